@@ -1,0 +1,1 @@
+"""Personal problems on games and search for every student, marked exactly."""

@@ -1,0 +1,1 @@
+"""Hex: the rules in `board`, and who wins in `search`."""

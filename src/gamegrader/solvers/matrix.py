@@ -1,0 +1,109 @@
+"""Constant-sum matrix games, in which the row player maximises.
+
+sympy's `linprog` is wrong or stalls on about one small game in ten, so the simplex method here is our own.
+"""
+
+from collections.abc import Sequence
+from math import lcm
+from typing import NamedTuple
+
+from sympy import Rational
+
+Matrix = Sequence[Sequence[Rational]]
+Strategy = tuple[Rational, ...]
+Interval = tuple[Rational, Rational]
+
+
+class Solution(NamedTuple):
+    value: Rational
+    row: Strategy
+    column: Strategy
+
+
+def solve(matrix: Matrix) -> Solution:
+    """The value and one optimal strategy for each player."""
+    scale = lcm(*(entry.denominator for row in matrix for entry in row))
+    whole = [[entry.numerator * (scale // entry.denominator) for entry in row] for row in matrix]
+    shift = 1 - min(map(min, whole))
+    positive = [[entry + shift for entry in row] for row in whole]
+    row, column, guarantee = _simplex(positive)
+    _certify(positive, row, column, guarantee)
+    total = sum(row)
+    return Solution(
+        Rational(guarantee - shift * total, total * scale),
+        tuple(Rational(weight, total) for weight in row),
+        tuple(Rational(weight, total) for weight in column),
+    )
+
+
+def earnings(matrix: Matrix, row: Sequence[Rational]) -> list[Rational]:
+    """What the row player's mixed strategy earns against each column."""
+    return [
+        sum(p * entry for p, entry in zip(row, column, strict=True)) for column in zip(*matrix, strict=True)
+    ]
+
+
+def swap_players(matrix: Matrix) -> Matrix:
+    """The same game as the column player sees it."""
+    return [[-entry for entry in column] for column in zip(*matrix, strict=True)]
+
+
+def has_saddle_point(matrix: Matrix) -> bool:
+    return bool(max(map(min, matrix)) == min(map(max, zip(*matrix, strict=True))))
+
+
+def has_optimal_strategy_within(matrix: Matrix, bounds: Sequence[Interval]) -> bool:
+    """Whether some optimal row strategy has each of its probabilities within its bounds.
+
+    Probabilities sum to 1, so each condition can be written as a column that the strategy must score 0 or
+    more against. They all hold at once just when the game with those columns has a value of 0 or more.
+    """
+    value = solve(matrix).value
+    conditions = [
+        [entry - value for entry in row]
+        + [int(i == k) - low for k, (low, _) in enumerate(bounds)]
+        + [high - int(i == k) for k, (_, high) in enumerate(bounds)]
+        for i, row in enumerate(matrix)
+    ]
+    return bool(solve(conditions).value >= 0)
+
+
+def _simplex(matrix: list[list[int]]) -> tuple[list[int], list[int], int]:
+    """Maximise sum(y) subject to matrix·y ≤ 1 and y ≥ 0, for a positive matrix.
+
+    Returns the dual and the primal solution and their common denominator. Pivots stay in the integers
+    (Edmonds 1967), and Bland's rule (1977) keeps degenerate games from cycling.
+    """
+    height, width = len(matrix), len(matrix[0])
+    table = [[*row, *(int(i == k) for k in range(height)), 1] for i, row in enumerate(matrix)]
+    table.append([-1] * width + [0] * (height + 1))
+    basis = list(range(width, width + height))
+    denominator = 1
+    while (entering := next((j for j, cost in enumerate(table[-1]) if cost < 0), None)) is not None:
+        leaving = _tightest_row(table, entering, basis)
+        pivot_row, pivot = table[leaving], table[leaving][entering]
+        table = [
+            row
+            if row is pivot_row
+            else [(a * pivot - row[entering] * b) // denominator for a, b in zip(row, pivot_row, strict=True)]
+            for row in table
+        ]
+        basis[leaving], denominator = entering, pivot
+    primal = [table[basis.index(j)][-1] if j in basis else 0 for j in range(width)]
+    return table[-1][width:-1], primal, denominator
+
+
+def _tightest_row(table: list[list[int]], entering: int, basis: list[int]) -> int:
+    best, *others = (i for i in sorted(range(len(basis)), key=basis.__getitem__) if table[i][entering] > 0)
+    for i in others:
+        if table[i][-1] * table[best][entering] < table[best][-1] * table[i][entering]:
+            best = i
+    return best
+
+
+def _certify(matrix: list[list[int]], row: list[int], column: list[int], guarantee: int) -> None:
+    """Two strategies that guarantee the same payoff are both optimal, however they were found."""
+    floor = min(earnings(matrix, row))
+    ceiling = -min(earnings(swap_players(matrix), column))
+    if not (min(row + column) >= 0 and sum(row) == sum(column) > 0 and floor == guarantee == ceiling):
+        raise ArithmeticError("the simplex method returned strategies that are not optimal")
