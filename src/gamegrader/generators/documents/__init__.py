@@ -1,0 +1,9 @@
+"""Statements, feedback and solutions as data, with one renderer for each medium."""
+
+from gamegrader.generators.documents.blocks import Block, Document, Figure, Table
+from gamegrader.generators.documents.figures import HexBoard, Piles
+from gamegrader.generators.documents.html import to_html
+from gamegrader.generators.documents.svg import to_svg
+from gamegrader.generators.documents.text import to_text
+
+__all__ = ["Block", "Document", "Figure", "HexBoard", "Piles", "Table", "to_html", "to_svg", "to_text"]

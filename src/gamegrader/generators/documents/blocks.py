@@ -1,0 +1,74 @@
+"""Statements, feedback and solutions as data. A plain string is Markdown with `$maths$`."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from gamegrader.generators.documents.shapes import Drawing
+
+
+class Element(BaseModel):
+    """A block that is not prose. Feedback is stored, so `kind` and the fields are a stored format."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        super().__init_subclass__()
+        if kind:
+            cls.kind = kind
+            _KINDS[kind] = cls
+
+
+_KINDS: dict[str, type[Element]] = {}
+
+Block = str | Element
+Document = Sequence[Block]
+
+
+class Table(Element, kind="table"):
+    """Cells are plain text, and the first of each row is its heading."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Excerpt(Element, kind="excerpt"):
+    """Someone's own text, with one place in it pointed at. None of it is read as Markdown."""
+
+    message: str
+    before: str
+    after: str
+
+    @classmethod
+    def of(cls, text: str, at: int, message: str) -> "Excerpt":
+        before, after = text[max(at - 30, 0) : at].split("\n")[-1], text[at : at + 30].split("\n")[0]
+        return cls(message=message, before=_printable(before), after=_printable(after))
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+class Figure(Element):
+    @abstractmethod
+    def description(self) -> str:
+        """All that the picture says, for someone who cannot see it."""
+
+    @abstractmethod
+    def drawing(self) -> Drawing: ...
+
+    @abstractmethod
+    def sketch(self) -> str:
+        """The picture in fixed-width characters."""
+
+
+def to_json(document: Document) -> list[Any]:
+    return [b if isinstance(b, str) else {"kind": b.kind, **b.model_dump(mode="json")} for b in document]
+
+
+def from_json(blocks: Sequence[Any]) -> Document:
+    return [b if isinstance(b, str) else _KINDS[b["kind"]].model_validate(b) for b in blocks]

@@ -1,0 +1,122 @@
+"""Pictures of positions."""
+
+from collections.abc import Sequence
+from math import cos, pi, sin, sqrt
+from string import ascii_lowercase
+from typing import Literal
+
+from gamegrader.generators.documents.blocks import Figure
+from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon
+from gamegrader.generators.notation.tokens import cell_name
+
+Colour = Literal["black", "white"]
+
+_ROW_HEIGHT = sqrt(3) / 2
+_MARGIN = 1.5
+_BORDER = 0.17
+
+
+class HexBoard(Figure, kind="hex"):
+    size: int
+    black: Sequence[str]
+    white: Sequence[str]
+    to_move: Colour = "black"
+    play: Sequence[str] = ()
+    """Moves drawn as numbered stones, `to_move` first."""
+    marked: Sequence[str] = ()
+
+    def description(self) -> str:
+        facts = {"Black": self.black, "White": self.white, "Marked": self.marked}
+        facts[f"Then, {self.to_move.title()} first"] = self.play
+        listed = [f"{title}: {', '.join(cells)}." for title, cells in facts.items() if cells]
+        return " ".join([f"A {self.size}×{self.size} Hex board.", *listed])
+
+    def drawing(self) -> Drawing:
+        stones, size = self._stones(), self.size
+        shapes: list[Polygon | Circle | Label] = [*self._borders()]
+        for row in range(size):
+            shapes.append(Label(_centre(row, -1.05), str(row + 1)))
+            shapes.append(Label(_centre(-1.15, row), ascii_lowercase[row]))
+            for col in range(size):
+                name, centre = cell_name(row, col), _centre(row, col)
+                shapes.append(Polygon(_corners(row, col), "marked" if name in self.marked else "board"))
+                if name in stones:
+                    shapes.append(Circle(centre, 0.37, stones[name]))
+                elif name in self.marked:
+                    shapes.append(Circle(centre, 0.08, "black"))
+                if name in self.play:
+                    contrast: Paint = "white" if stones[name] == "black" else "black"
+                    shapes.append(Label(centre, str(self.play.index(name) + 1), contrast))
+        right, bottom = _centre(size - 1, size - 1)
+        return Drawing(right + 1, bottom + 1, shapes)
+
+    def sketch(self) -> str:
+        signs = dict.fromkeys(self.marked, "*") | {name: c[0].upper() for name, c in self._stones().items()}
+        signs |= {name: f"{signs[name]}{number}" for number, name in enumerate(self.play, 1)}
+        lines = ["   " + "".join(letter.ljust(4) for letter in ascii_lowercase[: self.size])]
+        for row in range(self.size):
+            cells = "".join(signs.get(cell_name(row, col), ".").ljust(4) for col in range(self.size))
+            lines.append(f"{'  ' * row}{row + 1:>2}  {cells}")
+        return "\n".join(line.rstrip() for line in lines)
+
+    def _stones(self) -> dict[str, Colour]:
+        turns: list[Colour] = ["black", "white"] if self.to_move == "black" else ["white", "black"]
+        stones: dict[str, Colour] = dict.fromkeys(self.black, "black")
+        stones.update(dict.fromkeys(self.white, "white"))
+        return stones | {name: turns[index % 2] for index, name in enumerate(self.play)}
+
+    def _borders(self) -> list[Polygon]:
+        """Four triangles that meet in the middle. The cells cover all but a band along each side."""
+        low = -2 / 3 - _BORDER
+        high = self.size - 1 - low
+        middle = _centre((low + high) / 2, (low + high) / 2)
+        corners = [_centre(low, low), _centre(low, high), _centre(high, high), _centre(high, low)]
+        return [
+            Polygon([corners[side], corners[(side + 1) % 4], middle], "white" if side % 2 else "black")
+            for side in range(4)
+        ]
+
+
+def _centre(row: float, col: float) -> Point:
+    return _MARGIN + col + row / 2, _MARGIN + row * _ROW_HEIGHT
+
+
+def _corners(row: int, col: int) -> list[Point]:
+    x, y = _centre(row, col)
+    return [(x + sin(k * pi / 3) / sqrt(3), y + cos(k * pi / 3) / sqrt(3)) for k in range(6)]
+
+
+_MOST_STONES_DRAWN = 64
+_STONES_ACROSS = 5
+_STONE = 0.3
+
+
+class Piles(Figure, kind="piles"):
+    """Piles too large to count at a glance are drawn as bars."""
+
+    sizes: Sequence[int]
+
+    def description(self) -> str:
+        return f"Piles of {', '.join(map(str, self.sizes))} stones."
+
+    def drawing(self) -> Drawing:
+        largest, width = max(*self.sizes, 1), _STONES_ACROSS * _STONE
+        floor = 0.1 + _STONE * -(-min(largest, _MOST_STONES_DRAWN) // _STONES_ACROSS)
+        shapes: list[Polygon | Circle | Label] = []
+        for index, size in enumerate(self.sizes):
+            left = 0.3 + index * (width + 0.6)
+            shapes.append(Label((left + width / 2, floor + 0.35), str(size)))
+            if largest > _MOST_STONES_DRAWN:
+                top, right = floor - (floor - 0.1) * size / largest, left + width
+                shapes.append(Polygon([(left, top), (right, top), (right, floor), (left, floor)], "board"))
+                continue
+            for layer, place in (divmod(stone, _STONES_ACROSS) for stone in range(size)):
+                centre = left + (place + 0.5) * _STONE, floor - (layer + 0.5) * _STONE
+                shapes.append(Circle(centre, _STONE * 0.44, "board"))
+        return Drawing(len(self.sizes) * (width + 0.6), floor + 0.7, shapes)
+
+    def sketch(self) -> str:
+        scale, digits = max(*self.sizes, _MOST_STONES_DRAWN), len(str(max(self.sizes)))
+        return "\n".join(
+            f"{n:>{digits}} {'o' * -(-n * _MOST_STONES_DRAWN // scale)}".rstrip() for n in self.sizes
+        )

@@ -1,0 +1,22 @@
+"""Markdown with maths, as every renderer parses it."""
+
+from functools import cache
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+
+def markdown() -> MarkdownIt:
+    """Raw HTML stays text, and `$5 and $10` is not maths."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)
+
+
+@cache
+def mathml(latex: str, display: bool = False) -> str | None:
+    """Unsanitised MathML, or None for LaTeX that cannot be read."""
+    try:
+        return convert(latex, display="block" if display else "inline")
+    except Exception:  # latex2mathml has no common base for its errors
+        return None

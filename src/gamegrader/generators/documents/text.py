@@ -1,0 +1,81 @@
+"""Documents as plain text."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from textwrap import indent
+from xml.etree import ElementTree
+
+from markdown_it.tree import SyntaxTreeNode
+
+from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table
+from gamegrader.generators.documents.prose import markdown, mathml
+
+_markdown = cache(markdown)
+
+
+def to_text(document: Document) -> str:
+    return "\n\n".join(map(_block, document))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case str():
+            return _prose(SyntaxTreeNode(_markdown().parse(block)))
+        case Table(header=header, rows=rows):
+            return _columns([header, *rows])
+        case Excerpt(message=message, before=before, after=after):
+            return f"{message}\n  {before}{after}\n  {' ' * len(before)}^"
+        case Figure():
+            return indent(block.sketch(), "  ")
+    raise TypeError(f"no text for {type(block).__name__}")
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(("  " + "  ".join(map(str.rjust, row, widths))).rstrip() for row in rows)
+
+
+def _prose(node: SyntaxTreeNode) -> str:
+    if node.type == "table":
+        return _columns(
+            [[_prose(cell) for cell in row.children] for section in node.children for row in section.children]
+        )
+    parts = [_prose(child) for child in node.children]
+    match node.type:
+        case "root" | "blockquote" | "list_item":
+            return "\n\n".join(parts)
+        case "bullet_list":
+            return "\n".join(f"- {part}" for part in parts)
+        case "ordered_list":
+            return "\n".join(f"{number}. {part}" for number, part in enumerate(parts, 1))
+        case "softbreak":
+            return " "
+        case "hardbreak":
+            return "\n"
+        case "link":
+            return f"{''.join(parts)} ({node.attrs['href']})"
+        case "math_inline" | "math_block":
+            return _maths(node.content.strip())
+    return "".join(parts) if parts or not node.token else node.content.rstrip("\n")
+
+
+def _maths(latex: str) -> str:
+    try:
+        return _linear(ElementTree.fromstring(mathml(latex) or "")).strip()
+    except ElementTree.ParseError:
+        return latex
+
+
+def _linear(node: ElementTree.Element) -> str:
+    tag = node.tag.rpartition("}")[2]
+    parts = [_linear(child) for child in node]
+    if joiner := {"mfrac": "/", "msup": "^", "msub": "_"}.get(tag):
+        compact = [part.replace(" ", "") for part in parts]
+        return joiner.join(p if re.fullmatch(r"[\w.]+|\([^()]*\)", p) else f"({p})" for p in compact)
+    if tag == "msqrt":
+        return f"√({''.join(parts)})"
+    if tag == "mo" and (sign := node.text or "") not in "()[]{}|/!":
+        return f"{sign} " if sign in ",;" else f" {sign} "
+    # A sign with nothing to its left is unary.
+    return re.sub(r"(^|[(=+,·] ?) ([−+]) ", r"\1\2", "".join(parts)) if parts else node.text or ""

@@ -1,0 +1,113 @@
+"""From typed text to a mark. Commands, workers and the conformance test all come through here."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+from gamegrader.generators.documents import Document
+from gamegrader.generators.documents.blocks import Excerpt
+from gamegrader.generators.notation import Unreadable
+from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.notation.normalise import is_blank
+from gamegrader.generators.problem import Problem
+from gamegrader.solvers import OverBudget
+
+log = logging.getLogger(__name__)
+
+USUAL_PRECISION = Precision()
+
+
+class Status(StrEnum):
+    CORRECT = "correct"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    UNREADABLE = "unreadable"
+    BLANK = "blank"
+    REVIEW = "review"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    code: str
+    score: Fraction = Fraction(0)
+    read_as: str | None = None
+    hint: Document = ()
+    feedback: Document = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    value: Any
+    read_as: str
+
+
+def model_answer(problem: Problem, name: str) -> str:
+    """The key of a part, as a student would type it."""
+    part = problem.ask(name)
+    return part.notation.write(part.solve())
+
+
+def read(problem: Problem, name: str, text: str, precision: Precision = USUAL_PRECISION) -> Reading | Outcome:
+    """The answer's value, or the outcome that it has without being marked. Nothing is solved."""
+    if is_blank(text):
+        return Outcome(Status.BLANK, "blank")
+    notation = problem.ask(name).notation.with_precision(precision)
+    try:
+        value = notation.read(text)
+        return Reading(value, notation.write(value))
+    except Unreadable as fault:
+        pointer = [Excerpt.of(text, fault.at, f"{fault.reason} Type {notation.form}.")]
+        return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
+    except Exception as error:
+        return _for_staff(problem, name, error)
+
+
+def mark(
+    problem: Problem,
+    name: str,
+    answers: Mapping[str, str],
+    precision: Precision = USUAL_PRECISION,
+    key: str | None = None,
+) -> Outcome:
+    """Mark one part of `answers`. Without a `key`, the part is solved, but only if its answer is readable."""
+    reading = read(problem, name, answers.get(name, ""), precision)
+    if isinstance(reading, Outcome):
+        return reading
+    try:
+        part = problem.ask(name)
+        earlier = [read(problem, other, answers.get(other, ""), precision) for other in part.follows]
+        solved = (
+            part.solve() if key is None else part.notation.with_precision(Precision(exact=True)).read(key)
+        )
+        verdict = part.mark(
+            reading.value, solved, *(e.value if isinstance(e, Reading) else None for e in earlier)
+        )
+    except Exception as error:
+        return _for_staff(problem, name, error, reading.read_as)
+    score, feedback = Fraction(verdict.score), verdict.feedback or verdict.hint
+    return Outcome(status_of(score), verdict.code, score, reading.read_as, verdict.hint, feedback)
+
+
+def status_of(score: Fraction) -> Status:
+    return Status.CORRECT if score == 1 else Status.PARTIAL if score else Status.WRONG
+
+
+def weighted(scores: Mapping[str, Fraction], weights: Mapping[str, int]) -> Fraction:
+    return sum((scores[name] * weight for name, weight in weights.items()), Fraction(0)) / sum(
+        weights.values()
+    )
+
+
+def _for_staff(problem: Problem, name: str, error: Exception, read_as: str | None = None) -> Outcome:
+    """A check that fails says nothing about the answer, so it must not end as a zero."""
+    if isinstance(error, OverBudget):
+        code, reason = "over-budget", f"This could not be checked automatically: {error}."
+    else:
+        log.error("checking %s, part %s, failed", problem.name, name, exc_info=error)
+        code, reason = "checker-failed", "The automatic check failed."
+    message = [f"{reason} Staff will mark it."]
+    return Outcome(Status.REVIEW, code, read_as=read_as, hint=message, feedback=message)

@@ -1,0 +1,42 @@
+"""How answers are typed. A part names a notation, and its checker sees only the value."""
+
+from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.lists import Labelled, ListOf, SetOf
+from gamegrader.generators.notation.numbers import (
+    Count,
+    Expression,
+    Formula,
+    Number,
+    Rounded,
+    bounds,
+    face_value,
+)
+from gamegrader.generators.notation.strategies import AndOr, Branch, Junction, MoveTree
+from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, HeapMove, Take, Word
+from gamegrader.generators.notation.typed import Unreadable
+
+__all__ = [
+    "OUTCOME",
+    "YES_NO",
+    "AndOr",
+    "Branch",
+    "Cell",
+    "Count",
+    "Edge",
+    "Expression",
+    "Formula",
+    "HeapMove",
+    "Junction",
+    "Labelled",
+    "ListOf",
+    "MoveTree",
+    "Notation",
+    "Number",
+    "Rounded",
+    "SetOf",
+    "Take",
+    "Unreadable",
+    "Word",
+    "bounds",
+    "face_value",
+]

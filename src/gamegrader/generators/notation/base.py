@@ -1,0 +1,66 @@
+"""What every notation does: read text into a value, and write a value as a student would type it."""
+
+from abc import ABC, abstractmethod
+from random import Random
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from sympy import Rational
+
+from gamegrader.generators.notation.normalise import Keep, normalise
+from gamegrader.generators.notation.splitting import read_items
+from gamegrader.generators.notation.typed import Typed, Unreadable
+
+MAX_ANSWER_LENGTH = 20_000
+
+Value = TypeVar("Value")
+
+
+class Precision(NamedTuple):
+    """How near a number must be. By default, a decimal with three or more places may be rounded."""
+
+    exact: bool = False
+    tolerance: Rational | None = None
+
+
+class Notation(ABC, Generic[Value]):
+    keep: ClassVar[Keep] = Keep.NOTHING
+
+    @property
+    @abstractmethod
+    def form(self) -> str:
+        """The expected form in plain text, to follow the word "Type"."""
+
+    @property
+    def plural_form(self) -> str:
+        return self.form
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """Every possible answer, where there are only a few."""
+        return ()
+
+    @abstractmethod
+    def parse(self, typed: Typed) -> Value:
+        """The value of normalised text, or `Unreadable`."""
+
+    @abstractmethod
+    def write(self, value: Value) -> str: ...
+
+    @abstractmethod
+    def guess(self, rng: Random) -> Value:
+        """What someone might answer without reading the question."""
+
+    def read(self, raw: str) -> Value:
+        if len(raw) > MAX_ANSWER_LENGTH:
+            raise Unreadable(
+                f"An answer may have {MAX_ANSWER_LENGTH:,} characters at most.", MAX_ANSWER_LENGTH
+            )
+        typed = normalise(raw, self.keep)
+        typed.check_nesting()
+        return self.parse(typed)
+
+    def parse_many(self, typed: Typed, length: int | None) -> list[Value]:
+        return read_items(typed, self.parse, length)
+
+    def with_precision(self, precision: Precision) -> Self:
+        return self

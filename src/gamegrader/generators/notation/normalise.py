@@ -1,0 +1,83 @@
+"""The one normaliser. Unicode's NFKC will not do: it turns 1½ into 11⁄2 and 2² into 22."""
+
+import re
+import unicodedata
+from enum import Flag, auto
+
+from gamegrader.generators.notation.typed import Typed
+
+
+class Keep(Flag):
+    """The steps that a notation can switch off."""
+
+    NOTHING = 0
+    CASE = auto()
+    STOP = auto()
+    NAME = auto()
+    INDENT = auto()
+
+
+LEADING_NAME = r"^(?:\\?[^\W\d][\w*'^{}()|-]{0,20}(?: [^\W\d][\w()-]{0,20}){0,2} ?)?[=≈](?!>)\s*"
+
+_SYMBOLS = {
+    **dict.fromkeys("−⁃➖", "-"),
+    **dict.fromkeys("×✕·⋅∙∗", "*"),
+    **dict.fromkeys("÷⁄∕", "/"),
+    **dict.fromkeys("→⟶⇒⟹➔➜➝➞➡↦", "->"),
+    **dict.fromkeys("‘’′", "'"),
+    **dict.fromkeys("\u2028\u2029\x85", "\n"),
+    **dict.fromkeys("\ufe0e\ufe0f", ""),
+    "。": ".",
+    "、": ",",
+    "ˆ": "^",
+    "∞": "inf",
+    "∧": "&",
+    "∨": "|",
+}
+_LATEX = {
+    **dict.fromkeys(("left", "right", "displaystyle", "(", ")", "[", "]", "!"), ""),
+    **dict.fromkeys((",", ";", ":", " ", "quad", "qquad"), " "),
+    **dict.fromkeys(("times", "cdot"), "*"),
+    **dict.fromkeys(("to", "rightarrow", "Rightarrow", "mapsto"), "->"),
+    **dict.fromkeys(("dfrac", "tfrac"), r"\frac"),
+    **dict.fromkeys(("wedge", "land"), "&"),
+    **dict.fromkeys(("vee", "lor"), "|"),
+    **dict.fromkeys(("emptyset", "varnothing"), "∅"),
+    **{character: character for character in "{}%&"},
+    "div": "/",
+    "infty": "inf",
+    "approx": "≈",
+}
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏ"
+_LOWERED = str.maketrans(_SUPERSCRIPTS, "0123456789+-()nk")
+
+
+def is_blank(raw: str) -> bool:
+    return all(character.isspace() or unicodedata.category(character) == "Cf" for character in raw)
+
+
+def normalise(raw: str, keep: Keep = Keep.NOTHING) -> Typed:
+    typed = Typed.of(raw).replace(r"\r\n?", "\n").replace(r"[^\x00-\x7f]", _plain_character)
+    typed = typed.replace(r"^ *'|\$", "")
+    typed = typed.replace(r"\\([A-Za-z]+|.)", lambda command: _LATEX.get(command[1], command[0]))
+    typed = typed.replace(f"[{_SUPERSCRIPTS}]+", lambda power: f"^({power[0].translate(_LOWERED)})")
+    if Keep.INDENT not in keep:
+        typed = typed.replace("  +", " ").strip()
+    if Keep.STOP not in keep:
+        typed = typed.replace(r"(?<!\.)\.\s*\Z", "")
+    if Keep.NAME not in keep:
+        typed = typed.replace(LEADING_NAME, "")
+    if Keep.CASE not in keep:
+        typed = typed.replace(r"[^\W\d_]", lambda letter: letter[0].lower())
+    return typed[: len(typed.text.rstrip())]
+
+
+def _plain_character(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in _SYMBOLS:
+        return _SYMBOLS[character]
+    if unicodedata.decomposition(character).startswith(("<wide>", "<font>", "<small>")):
+        return unicodedata.normalize("NFKC", character).replace("—", "-")
+    if character.isdecimal():
+        return str(int(character))
+    return {"Cf": "", "Zs": " ", "Pd": "-"}.get(unicodedata.category(character), character)

@@ -1,0 +1,177 @@
+"""Numbers, counts and formulas."""
+
+import re
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from random import Random
+from typing import Self
+
+from sympy import Rational, oo
+
+from gamegrader.generators.notation import arithmetic
+from gamegrader.generators.notation.base import Notation, Precision
+from gamegrader.generators.notation.typed import Typed
+from gamegrader.solvers import OverBudget
+
+_FINEST_UNROUNDED = Fraction(1, 100)
+
+
+@dataclass(frozen=True, eq=False)
+class Rounded:
+    """A typed number that stands for a range, and equals each exact number in that range."""
+
+    value: Rational
+    slack: Rational
+    text: str
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Rounded):
+            return (self.value, self.slack) == (other.value, other.slack)
+        return isinstance(other, Rational | int) and bool(abs(other - self.value) <= self.slack)
+
+
+def face_value(number: Rational | Rounded) -> Rational:
+    return number.value if isinstance(number, Rounded) else number
+
+
+def bounds(number: Rational | Rounded) -> tuple[Rational, Rational]:
+    slack = number.slack if isinstance(number, Rounded) else 0
+    return face_value(number) - slack, face_value(number) + slack
+
+
+@dataclass(frozen=True)
+class Number(Notation[Rational | Rounded]):
+    infinite: bool = False
+    """Whether `inf` and `-inf` are numbers, as in a search window."""
+    precision: Precision = field(default_factory=Precision)
+
+    form = "a number, such as 3/8, -2 or 0.375"
+    plural_form = "numbers such as 3/8 or 0.375"
+
+    def parse(self, typed: Typed) -> Rational | Rounded:
+        if self.infinite and (infinity := re.fullmatch(r"([-+]?) ?inf(inity)?", typed.text)):
+            return -oo if infinity[1] == "-" else oo
+        tree = arithmetic.parse(typed)
+        value, unit = _value(tree, typed), arithmetic.last_place(tree)
+        if self.precision.tolerance:
+            return Rounded(value, self.precision.tolerance, str(value))
+        if unit and unit < _FINEST_UNROUNDED and not self.precision.exact:
+            places = len(str(unit.denominator)) - 1
+            digits = str(abs(value * unit.denominator)).zfill(places + 1)
+            text = f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+            return Rounded(value, Rational(1, 2 * unit.denominator), text)
+        return value
+
+    def write(self, value: Rational | Rounded) -> str:
+        return value.text if isinstance(value, Rounded) else str(value).replace("oo", "inf")
+
+    def guess(self, rng: Random) -> Rational:
+        return Rational(rng.randint(0, 4), rng.randint(1, 4))
+
+    def with_precision(self, precision: Precision) -> Self:
+        return replace(self, precision=precision)
+
+
+@dataclass(frozen=True)
+class Count(Notation[Rational]):
+    """A number that is never rounded: `1,446`, the nimber `*6`, or `0b110`. A fraction is just wrong."""
+
+    form = "a whole number"
+    plural_form = "whole numbers"
+
+    def parse(self, typed: Typed) -> Rational:
+        typed = typed.replace(r"^\*\Z", "1").replace(r"^\* ?(?=\d)", "")
+        if len(typed.text) <= arithmetic.MAX_NUMBER_LENGTH:
+            if binary := re.fullmatch(r"0b([01]+)|([01]+) ?(?:₂|_2|_\{2\})", typed.text):
+                return Rational(int(binary[1] or binary[2], 2))
+            if re.fullmatch(r"-?[1-9]\d{0,2}([,' ]|\.(?!000\Z))\d{3}(\1\d{3})*", typed.text):
+                typed = typed.replace(r"[,.' ]", "")
+        return _value(arithmetic.parse(typed), typed)
+
+    def parse_many(self, typed: Typed, length: int | None) -> list[Rational]:
+        # Without a length to settle it, `102 116` is two numbers.
+        return super().parse_many(typed if length else typed.replace(r"(?<=\d) (?=\d{3}\b)", "\t"), length)
+
+    def write(self, value: Rational) -> str:
+        return str(value)
+
+    def guess(self, rng: Random) -> Rational:
+        return Rational(rng.randrange(16))
+
+
+@dataclass(frozen=True)
+class Expression:
+    variable: str
+    text: str
+    tree: arithmetic.Node = field(compare=False, repr=False)
+
+    def at(self, number: int) -> Rational | None:
+        """None where it divides by zero. Raises `OverBudget` where it has no exact value of a sane size."""
+        try:
+            value = arithmetic.evaluate(self.tree, {self.variable: Fraction(number)})
+        except arithmetic.Undefined:
+            return None
+        return Rational(value.numerator, value.denominator)
+
+
+@dataclass(frozen=True)
+class Formula(Notation[Expression]):
+    variable: str
+
+    @property
+    def form(self) -> str:
+        return f"a formula in {self.variable}, such as ({self.variable} + 1) / 3^{self.variable}"
+
+    def parse(self, typed: Typed) -> Expression:
+        tree = arithmetic.parse(typed, (self.variable,))
+        _check_constants(tree, typed)
+        return Expression(self.variable, _spell(tree), tree)
+
+    def write(self, value: Expression) -> str:
+        return value.text
+
+    def guess(self, rng: Random) -> Expression:
+        return self.read(rng.choice(("1/{}", "1 - 1/{}", "1/2^{}", "1/2", "1")).format(self.variable))
+
+
+def _value(tree: arithmetic.Node, typed: Typed) -> Rational:
+    try:
+        value = arithmetic.evaluate(tree, {})
+    except (arithmetic.Undefined, OverBudget) as error:
+        raise typed.unreadable(f"{str(error).capitalize()}.") from None
+    return Rational(value.numerator, value.denominator)
+
+
+def _check_constants(node: arithmetic.Node, typed: Typed) -> None:
+    """What is unreadable as a number, such as `1/0`, is unreadable inside a formula too."""
+    if not any(node.find_data("name")):
+        _value(node, typed)
+    else:
+        for branch in arithmetic.branches(node):
+            _check_constants(branch, typed)
+
+
+_OPERATORS = {
+    "add": (" + ", 1),
+    "subtract": (" - ", 1),
+    "multiply": (" * ", 2),
+    "divide": (" / ", 2),
+    "power": ("^", 4),
+}
+
+
+def _spell(node: arithmetic.Node, binding: int = 0) -> str:
+    """The expression with brackets wherever they show how it was grouped."""
+    branches = arithmetic.branches(node)
+    if node.data in _OPERATORS:
+        symbol, strength = _OPERATORS[node.data]
+        left = _spell(branches[0], strength + (node.data == "power"))
+        text = left + symbol + _spell(branches[1], strength + 1)
+    elif node.data == "negate":
+        text, strength = "-" + _spell(branches[0], 3), 1
+    elif node.data == "name":
+        text, strength = str(node.children[0]), 5
+    else:
+        text = str(arithmetic.evaluate(node, {}))
+        strength = 2 if "/" in text else 5
+    return f"({text})" if strength < binding else text

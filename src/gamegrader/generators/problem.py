@@ -1,0 +1,95 @@
+"""The contract between a problem type and everything that uses it."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from gamegrader.generators.documents import Document
+from gamegrader.generators.notation.base import Notation, Value
+from gamegrader.generators.verdict import Verdict
+
+Asker = TypeVar("Asker", bound=Callable[..., "Part[Any]"])
+
+
+@dataclass(frozen=True)
+class Part(Generic[Value]):
+    """One thing asked. Building it must not search, since the web process builds it to read answers."""
+
+    prompt: str
+    notation: Notation[Value]
+    solve: Callable[[], Value]
+    """One right answer: the key."""
+    mark: Callable[..., Verdict]
+    """Takes the answer given and the key, then the student's answer (or None) to each part in `follows`."""
+    follows: tuple[str, ...] = ()
+
+
+class Guessable(NamedTuple):
+    """A type's admission that a lazy student earns more than a quarter of its marks."""
+
+    share: Fraction
+    reason: str
+
+
+def part(name: str, weight: int = 1) -> Callable[[Asker], Asker]:
+    """Declare that a method builds the part `name`. Parts are asked in the order of their methods."""
+
+    def declare(method: Asker) -> Asker:
+        vars(method)["declares"] = name, weight
+        return method
+
+    return declare
+
+
+class Problem(BaseModel):
+    """A subclass is a problem type, its fields are an instance, and its docstring's first line a summary."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it whenever a key or a verdict could change, so that cached keys are solved again."""
+    guessable: ClassVar[Guessable | None] = None
+    weights: ClassVar[dict[str, int]] = {}
+    """Each part's name and its suggested share of the points, as declared with `part`."""
+    _askers: ClassVar[dict[str, str]] = {}
+
+    class Options(BaseModel):
+        """What an instructor may set when instances are generated."""
+
+        model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        declared = {method: body.declares for method, body in vars(cls).items() if hasattr(body, "declares")}
+        cls.weights = cls.weights | dict(declared.values())
+        cls._askers = cls._askers | {name: method for method, (name, _) in declared.items()}
+
+    @classmethod
+    def draw(cls, rng: Random, options: Any) -> Self | None:
+        """A random instance, or None to reject this draw and be asked again. Never draw from a `set`."""
+        raise NotImplementedError(f"{cls.name} does not generate instances: the instructor writes them")
+
+    @abstractmethod
+    def statement(self) -> Document: ...
+
+    @abstractmethod
+    def solution(self) -> Document:
+        """The method, worked on this instance's own numbers."""
+
+    @abstractmethod
+    def difficulty(self) -> int:
+        """How much work the instance takes, comparable within the type only."""
+
+    def canonical(self) -> object:
+        """A JSON value shared by instances that are one question, such as the same piles in another order."""
+        return self.model_dump(mode="json")
+
+    def ask(self, name: str) -> Part[Any]:
+        asked: Part[Any] = getattr(self, self._askers[name])()
+        return asked

@@ -1,0 +1,16 @@
+"""The problem types that come with gamegrader, one module each."""
+
+from gamegrader.generators import Problem
+from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves
+from gamegrader.generators.problems.matrix.solve import SolveMatrix
+from gamegrader.generators.problems.nim.pile_targets import PileTargets
+from gamegrader.generators.problems.nim.win_probability import WinProbability
+from gamegrader.generators.problems.nim.winning_moves import NimWinningMoves
+
+BUILT_IN: tuple[type[Problem], ...] = (
+    HexWinningMoves,
+    SolveMatrix,
+    PileTargets,
+    WinProbability,
+    NimWinningMoves,
+)

@@ -1,0 +1,34 @@
+"""Piles in binary, as the Nim types show and explain them."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+from sympy import Rational
+
+from gamegrader.generators.documents import Table
+
+PileSizes = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**64)], ...], Field(min_length=1, max_length=26)]
+
+
+def binary_table(rows: Sequence[tuple[str, int]]) -> Table:
+    """Each row's number under the place values."""
+    width = max(1, *(number.bit_length() for _, number in rows))
+    return Table(
+        header=["", *(str(1 << place) for place in reversed(range(width)))],
+        rows=[[title, *f"{number:0{width}b}"] for title, number in rows],
+    )
+
+
+def odd_column(nim_sum: int) -> str:
+    """Names one column of a nim-sum that is not zero, which is all that a refutation needs."""
+    return f"the {nim_sum & -nim_sum}s column has an odd number of 1s"
+
+
+def means(given: Rational, number: int) -> bool:
+    """Someone who has just worked in binary may well answer in binary."""
+    return str(given) in (str(number), f"{number:b}")
+
+
+def is_size(given: Rational) -> bool:
+    return bool(given.denominator == 1 and given >= 0)

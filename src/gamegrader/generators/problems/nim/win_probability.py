@@ -1,0 +1,105 @@
+from fractions import Fraction
+from random import Random
+from typing import Self
+
+from pydantic import Field
+from sympy import Rational
+
+from gamegrader.generators import RIGHT, Guessable, Part, Problem, Verdict, part, wrong
+from gamegrader.generators.documents import Document
+from gamegrader.generators.notation import Expression, Formula, Number, Rounded, face_value
+from gamegrader.solvers import nim
+
+# Exact agreement at each of these stands for equivalence. Sound forms can be undefined at k = 1.
+BITS_TRIED = range(2, 65)
+
+
+class WinProbability(Problem):
+    """Find the probability that a random Nim position is winning."""
+
+    name = "nim.win-probability"
+    guessable = Guessable(
+        Fraction(55, 100), "One formula answers every instance with an even number of piles."
+    )
+
+    piles: int = Field(ge=1, le=1000)
+    bits: int = Field(ge=1, le=64)
+
+    class Options(Problem.Options):
+        max_piles: int = Field(12, ge=2, le=1000, description="The most piles.")
+        max_bits: int = Field(10, ge=3, le=64, description="The most bits in a pile.")
+        odd: bool = Field(False, description="Also draw odd numbers of piles, which always win.")
+
+    @classmethod
+    def draw(cls, rng: Random, options: Options) -> Self:
+        piles = rng.randrange(2, options.max_piles + 1, 1 if options.odd else 2)
+        return cls(piles=piles, bits=rng.randint(3, options.max_bits))
+
+    def statement(self) -> Document:
+        return [
+            f"A Nim position has {self.piles} piles. Each size is drawn independently and uniformly from the "
+            f"numbers with exactly {self.bits} bits, so its top bit is 1: from {2 ** (self.bits - 1)} to "
+            f"{2**self.bits - 1}. Whoever takes the last stone wins."
+        ]
+
+    @part("probability")
+    def ask_probability(self) -> Part[Rational | Rounded]:
+        def mark(given: Rational | Rounded, key: Rational) -> Verdict:
+            return RIGHT if given == key else self._refute(given, self.bits)
+
+        prompt = "What is the probability that the position is winning for the player to move?"
+        return Part(prompt, Number(), lambda: nim.win_probability(self.piles, self.bits), mark)
+
+    @part("formula")
+    def ask_formula(self) -> Part[Expression]:
+        def mark(given: Expression, key: Expression) -> Verdict:
+            for bits in BITS_TRIED:
+                if (value := given.at(bits)) is None:
+                    return wrong("undefined", f"For $k = {bits}$ your formula divides by zero.")
+                if value != key.at(bits):
+                    refuted, lead = self._refute(value, bits), f"For $k = {bits}$ your formula gives {value}."
+                    return wrong(refuted.code, lead, *refuted.hint, feedback=[lead, *refuted.feedback])
+            return RIGHT
+
+        formula = Formula("k")
+        prompt = (
+            f"What is the probability of a winning position if the {self.piles} piles have $k$ bits each?"
+        )
+        return Part(prompt, formula, lambda: formula.read("1" if self.piles % 2 else "1 - 2^(1 - k)"), mark)
+
+    def solution(self) -> Document:
+        start = "The position is losing just when every binary column has an even number of 1s."
+        if self.piles % 2:
+            return [
+                start,
+                f"The top column has {self.piles}, which is odd, so the probability is 1 for every $k$.",
+            ]
+        return [
+            start,
+            f"The top column has {self.piles}, which is even. In each of the other {self.bits - 1} columns "
+            "the last pile's bit is a fair coin that decides the parity, and the columns are independent.",
+            f"So the position is winning with probability $1 - 2^{{-{self.bits - 1}}}$ = "
+            f"{nim.win_probability(self.piles, self.bits)}, and with $k$ bits $1 - 2^{{1-k}}$.",
+        ]
+
+    def difficulty(self) -> int:
+        """The columns to think about: the top one alone, or the others too."""
+        return 1 if self.piles % 2 else 2
+
+    def _refute(self, given: Rational | Rounded, bits: int) -> Verdict:
+        key, lower = nim.win_probability(self.piles, bits), 2 ** (bits - 1)
+        if not 0 <= face_value(given) <= 1:
+            code, hint = "not-a-probability", "A probability is between 0 and 1."
+        elif given == 1 - Rational(1, 2 * lower):
+            code, hint = "top-bit-random", "That treats the top bit as random, but it is 1 in every pile."
+        elif given == 1 - key:
+            code, hint = "losing-probability", "That is not the share of the positions that are winning."
+        else:
+            too = "many" if face_value(given) > key else "few"
+            code, hint = "miscounted", f"That counts too {too} of the positions as winning."
+        count = (
+            "The top column is odd whatever the piles are, so every position is winning."
+            if self.piles % 2
+            else f"Whatever the other piles are, just 1 of the {lower} sizes of the last one loses."
+        )
+        return wrong(code, hint, feedback=[hint, count])

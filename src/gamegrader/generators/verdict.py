@@ -1,0 +1,59 @@
+"""What a checker says about one readable answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.notation import SetOf
+from gamegrader.generators.notation.base import Value
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: Fraction
+    code: str
+    """A stable name for the outcome, such as `added-piles`, that reports can count."""
+    hint: Document = ()
+    """Shown while attempts remain: it refutes at most one thing, and does not lead to the key."""
+    feedback: Document = ()
+    """Shown in place of the hint to staff, and to a student with no attempt left."""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.score, Fraction | int) and 0 <= self.score <= 1):
+            raise ValueError(f"a score is a Fraction from 0 to 1, not {self.score!r}")
+
+
+RIGHT = Verdict(Fraction(1), "right")
+
+
+def wrong(code: str, *hint: Block, feedback: Document = ()) -> Verdict:
+    return Verdict(Fraction(0), code, hint, feedback)
+
+
+def mark_set(
+    notation: SetOf[Value],
+    given: frozenset[Value],
+    key: frozenset[Value],
+    refute: Callable[[Value], Verdict],
+    candidates: int,
+) -> Verdict:
+    """Partial credit for a set chosen from `candidates` possible elements. Listing them all earns none.
+
+    The score is the overlap of the two sets as a share of their union, scaled by the share of the wrong
+    candidates that were left out.
+    """
+    if given == key:
+        return RIGHT
+    extra, missing = notation.ordered(given - key), key - given
+    avoided = 1 - Fraction(len(extra), max(candidates - len(key), len(extra), 1))
+    score = Fraction(len(given & key), len(given | key)) * avoided
+    summary = [
+        f"{title}: `{notation.write(elements)}`."
+        for title, elements in (("Should not be listed", given - key), ("Missing", missing))
+        if elements
+    ]
+    if not extra:
+        return Verdict(score, "incomplete", ["That is not the right list."], summary)
+    refuted = refute(extra[0])
+    return Verdict(score, refuted.code, refuted.hint, [*(refuted.feedback or refuted.hint), *summary])
