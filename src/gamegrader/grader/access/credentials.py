@@ -1,0 +1,154 @@
+"""Issuing, checking and revoking secrets. They are long and random, so a plain hash protects them."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from hashlib import sha256
+from typing import Self
+
+from pydantic import BaseModel
+from sqlalchemy import Select, select, update
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.access.models import Credential, SiteSecret
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.models import Course, Member, Role
+from gamegrader.grader.database import insert_if_absent, now
+from gamegrader.grader.errors import Forbidden, NotFound, Refusal
+
+
+class Kind(StrEnum):
+    TOKEN = "token"
+    LINK = "link"
+    SESSION = "session"
+
+
+LIFETIMES = {Kind.LINK: timedelta(days=7), Kind.SESSION: timedelta(days=180)}
+
+
+@dataclass(frozen=True)
+class Caller:
+    credential_id: int
+    course: Course
+    member: Member | None
+    role: Role
+
+    @property
+    def name(self) -> str:
+        return self.member.handle if self.member else f"{self.role} token {self.credential_id}"
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != Role.STUDENT
+
+    def student(self, db: Session, person: str | None = None) -> Member:
+        """Whose work this caller is asking about: their own or, for staff, that of the student named."""
+        if not self.is_staff and self.member:
+            if person and person.casefold() != self.member.student_key:
+                raise Forbidden("students see only their own work")
+            return self.member
+        if not person:
+            raise Refusal("each student has their own problems; name one with ?student=ID")
+        if (member := Directory(db, self.course).find(person)).role != Role.STUDENT:
+            raise NotFound(f"{person} is not a student")
+        return member
+
+
+class TokenView(BaseModel):
+    id: int
+    role: str
+    user: str | None
+    created_by: str
+    created_at: datetime
+    revoked_at: datetime | None
+
+    @classmethod
+    def of(cls, token: Credential) -> Self:
+        columns = {name: getattr(token, name) for name in cls.model_fields if name != "user"}
+        return cls(user=token.member.handle if token.member else None, **columns)
+
+
+def identify(db: Session, kind: Kind, secret: str) -> Caller | None:
+    found = db.scalar(select(Credential).where(Credential.digest == _digest(secret), Credential.kind == kind))
+    if not found or found.revoked_at or (found.expires_at and found.expires_at < now()):
+        return None
+    if found.member and found.member.withdrawn_at:
+        return None
+    # A promotion does not widen an old token, and a demotion narrows it.
+    roles = Role(found.role), Role(found.member.role if found.member else found.role)
+    return Caller(found.id, found.course, found.member, min(roles, key=lambda role: role.rank))
+
+
+def create_token(
+    db: Session, course: Course, actor: str, role: Role | None, person: str | None
+) -> tuple[int, str]:
+    if (role is None) == (person is None):
+        raise Refusal("a token is either for a role or for a person; give one of them")
+    if role == Role.STUDENT:
+        raise Refusal("a student's token belongs to one student; name the person instead of the role")
+    member = None if person is None else Directory(db, course).find(person)
+    token_id, secret = _issue(db, Kind.TOKEN, course, member, member.role if member else str(role), actor)
+    courses.record(db, course, actor, "token created", token=token_id)
+    return token_id, secret
+
+
+def tokens(course: Course) -> Select[Credential]:
+    in_course = Credential.course_id == course.id, Credential.kind == Kind.TOKEN
+    return select(Credential).where(*in_course).order_by(Credential.id)
+
+
+def revoke_token(db: Session, course: Course, actor: str, token_id: int) -> None:
+    if not db.scalar(tokens(course).where(Credential.id == token_id)):
+        raise NotFound(f"there is no token {token_id} in this course")
+    if revoke(db, token_id):
+        courses.record(db, course, actor, "token revoked", token=token_id)
+
+
+def revoke(db: Session, credential_id: int) -> bool:
+    """True for just one of any number of callers."""
+    live = update(Credential).where(Credential.id == credential_id, Credential.revoked_at.is_(None))
+    return db.scalar(live.values(revoked_at=now()).returning(Credential.id)) is not None
+
+
+def create_link(db: Session, course: Course, actor: str, person: str, base_url: str) -> str:
+    member = Directory(db, course).find(person)
+    courses.record(db, course, actor, "sign-in link created", person=member.handle)
+    return f"{base_url.rstrip('/')}/signin/{_issue(db, Kind.LINK, course, member, member.role, actor)[1]}"
+
+
+def spend_link(db: Session, secret: str) -> str | None:
+    """A link works once, and becomes a session."""
+    caller = identify(db, Kind.LINK, secret)
+    if not caller or not revoke(db, caller.credential_id):
+        return None
+    return _issue(db, Kind.SESSION, caller.course, caller.member, caller.role, caller.name)[1]
+
+
+def cookie_key(db: Session) -> str:
+    """Made on first use and shared by every web process, so there is no default to forget to change."""
+    insert_if_absent(db, SiteSecret, [{"name": "cookies", "value": secrets.token_hex(32)}])
+    return db.get_one(SiteSecret, "cookies").value
+
+
+def _issue(
+    db: Session, kind: Kind, course: Course, member: Member | None, role: str, actor: str
+) -> tuple[int, str]:
+    secret = f"gg_{secrets.token_urlsafe(32)}"
+    credential = Credential(
+        kind=kind,
+        digest=_digest(secret),
+        course_id=course.id,
+        member_id=member.id if member else None,
+        role=role,
+        created_by=actor,
+        expires_at=now() + LIFETIMES[kind] if kind in LIFETIMES else None,
+    )
+    db.add(credential)
+    db.flush()
+    return credential.id, secret
+
+
+def _digest(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,47 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.database import Base, now
+
+
+class Credential(Base):
+    """An API token, a sign-in link or a browser session. Only a hash of its secret is kept."""
+
+    __tablename__ = "credential"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("course.id"), index=True)
+    member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"))
+    role: Mapped[str]
+    created_by: Mapped[str]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    expires_at: Mapped[datetime | None]
+    revoked_at: Mapped[datetime | None]
+
+    course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
+    member: Mapped[Member | None] = relationship(lazy="joined")
+
+
+class RememberedRequest(Base):
+    """The response to a request that carried an Idempotency-Key."""
+
+    __tablename__ = "remembered_request"
+
+    credential_id: Mapped[int] = mapped_column(ForeignKey("credential.id"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[str]
+    response: Mapped[dict[str, Any] | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class SiteSecret(Base):
+    __tablename__ = "site_secret"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]

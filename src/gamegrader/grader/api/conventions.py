@@ -1,0 +1,125 @@
+"""What all routes share: paging, files as bodies, and Idempotency-Key."""
+
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from flask import Response, jsonify, request
+from pydantic import BaseModel, Field
+from sqlalchemy import Select, func, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.access.models import RememberedRequest
+from gamegrader.grader.api.access import View, caller
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Conflict, Refusal
+
+Row = TypeVar("Row")
+
+LONGEST_KEY = 255
+TEXT = {"type": "string"}
+
+
+class Paging(BaseModel, extra="forbid"):
+    limit: int = Field(200, ge=1, le=1000)
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class Page(BaseModel):
+    total: int
+    next: str | None = Field(description="The address of the next page, if there is one.")
+
+
+class DryRun(BaseModel, extra="forbid"):
+    dry_run: bool = Field(False, description="Report what would happen, and change nothing.")
+
+
+def page(db: Session, query: Select[Row], paging: Paging) -> tuple[Sequence[Row], dict[str, Any]]:
+    """The rows of one page, and the fields of `Page`."""
+    total = db.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
+    following = paging.offset + paging.limit
+    address = f"{request.path}?{urlencode(request.args.to_dict() | {'offset': str(following)})}"
+    rows = db.scalars(query.limit(paging.limit).offset(paging.offset)).all()
+    return rows, {"total": total, "next": address if following < total else None}
+
+
+def takes(bodies: dict[str, dict[str, Any]]) -> Callable[[View], View]:
+    """Describe a body that the view reads with `file_body`: a schema for each media type."""
+
+    def describe(view: View) -> View:
+        vars(view)["bodies"] = bodies
+        return view
+
+    return describe
+
+
+def file_body() -> bytes:
+    if request.mimetype.startswith("multipart/"):
+        raise Refusal("send the file itself as the body, not as a form (with curl, --data-binary @FILE)")
+    return request.get_data()
+
+
+def csv_response(text: str, name: str) -> Response:
+    return Response(
+        text, mimetype="text/csv", headers={"Content-Disposition": f"attachment; filename={name}.csv"}
+    )
+
+
+def once(status: int, action: Callable[[Session], BaseModel], holds_secret: bool = False) -> Response:
+    """Do `action` in one transaction. With an Idempotency-Key, a repeat gets the first response instead."""
+    if earlier := replayed(status):
+        return earlier
+    try:
+        with site().write() as db:
+            remembered = _remember(db)
+            body = action(db).model_dump(mode="json")
+            if remembered and not holds_secret:
+                remembered.response = body
+    except IntegrityError:
+        # The same request was in flight, and committed first.
+        if earlier := replayed(status):
+            return earlier
+        raise
+    return _json(body, status)
+
+
+def replayed(status: int) -> Response | None:
+    if (key := _key()) is None:
+        return None
+    with site().read() as db:
+        remembered = db.get(RememberedRequest, (caller().credential_id, key))
+    if remembered is None:
+        return None
+    if remembered.digest != _digest():
+        raise Refusal("this Idempotency-Key was used for a different request")
+    if remembered.response is None:
+        raise Conflict("this request was already carried out, and the secret that it made is shown only once")
+    return _json(remembered.response, status)
+
+
+def _remember(db: Session) -> RememberedRequest | None:
+    if (key := _key()) is None:
+        return None
+    remembered = RememberedRequest(credential_id=caller().credential_id, key=key, digest=_digest())
+    db.add(remembered)
+    db.flush()
+    return remembered
+
+
+def _key() -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key is not None and not 0 < len(key) <= LONGEST_KEY:
+        raise Refusal(f"an Idempotency-Key has 1 to {LONGEST_KEY} characters")
+    return key
+
+
+def _digest() -> str:
+    return sha256(request.full_path.encode() + b"\0" + request.get_data()).hexdigest()
+
+
+def _json(body: dict[str, Any], status: int) -> Response:
+    response = jsonify(body)
+    response.status_code = status
+    return response

@@ -1,0 +1,55 @@
+from apiflask import APIBlueprint
+from flask import Response, request
+from pydantic import BaseModel, Field
+
+from gamegrader.grader.api.access import EVERYONE, STUDENTS, caller, route
+from gamegrader.grader.api.conventions import once, replayed
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.current import site
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import NotFound
+from gamegrader.grader.lines import AnswerText
+from gamegrader.grader.submissions import accepting
+from gamegrader.grader.submissions.disclosure import receipt
+from gamegrader.grader.submissions.models import Submission
+from gamegrader.grader.submissions.views import Receipt
+
+blueprint = APIBlueprint("submissions", __name__)
+
+
+class NewSubmission(BaseModel, extra="forbid"):
+    answers: dict[str, AnswerText] = Field(description="By part. A part left out keeps its earlier answer.")
+
+
+@blueprint.before_request
+def limit_size() -> None:
+    request.max_content_length = accepting.LARGEST_SUBMISSION
+
+
+@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/questions/<question>/submissions", STUDENTS)
+@blueprint.input(NewSubmission)
+@blueprint.output(Receipt, status_code=202)
+def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
+    """Submit answers to one question. Poll the receipt for the verdicts."""
+    received_at, who = now(), caller()
+    # A retry that arrives after the deadline still gets the receipt of the request that was in time.
+    if earlier := replayed(202):
+        return earlier
+    with site().read() as db:
+        asked = assignments.find_question(assignments.find(db, who.course, slug, for_staff=False), question)
+        draft = accepting.read(db, asked, who.student(db), json_data.answers, received_at)
+    return once(202, lambda db: receipt(db, accepting.accept(db, draft), for_staff=False))
+
+
+@route(blueprint, "GET", "/submissions/<int:submission_id>", EVERYONE)
+@blueprint.output(Receipt)
+def read(submission_id: int) -> Receipt:
+    """Read a submission and its verdicts."""
+    who = caller()
+    with site().read() as db:
+        submission = db.get(Submission, submission_id)
+        if submission and submission.instance.member.course_id == who.course.id:
+            is_own = not submission.batch_id and who.member and submission.instance.member_id == who.member.id
+            if who.is_staff or is_own:
+                return receipt(db, submission, who.is_staff)
+    raise NotFound(f"there is no submission {submission_id}")

@@ -1,0 +1,1 @@
+"""Assignments, from the file to each student's own instances."""

@@ -1,0 +1,37 @@
+"""Drawing on every core."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+
+from gamegrader.grader.assignments.dealing import Mapper
+
+TASKS_A_MESSAGE = 4
+
+
+@contextmanager
+def every_core() -> Iterator[Mapper]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+    # A forked child would inherit the parent's database connections.
+    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    try:
+        yield partial(pool.map, chunksize=TASKS_A_MESSAGE)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

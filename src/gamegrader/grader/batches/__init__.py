@@ -1,0 +1,1 @@
+"""Answers that staff enter in bulk."""

@@ -1,0 +1,48 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.database import Base, now
+
+
+class RowStatus(StrEnum):
+    QUEUED = "queued"
+    GRADED = "graded"
+    REFUSED = "refused"
+    SKIPPED = "skipped"
+
+
+class Batch(Base):
+    __tablename__ = "batch"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignment.id"))
+    actor: Mapped[str]
+    dry_run: Mapped[bool]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    assignment: Mapped[Assignment] = relationship()
+
+
+class BatchRow(Base):
+    __tablename__ = "batch_row"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    batch_id: Mapped[int] = mapped_column(ForeignKey("batch.id"), index=True)
+    line: Mapped[int]
+    student: Mapped[str]
+    """As the row named them."""
+    member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"))
+    submitted_at: Mapped[datetime | None]
+    cells: Mapped[dict[str, Any]]
+    """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
+    status: Mapped[str]
+    reason: Mapped[str | None]
+    parts: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """Each part's result, which a dry run stores nowhere else."""
+
+    batch: Mapped[Batch] = relationship()

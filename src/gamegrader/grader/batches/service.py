@@ -1,0 +1,110 @@
+"""Taking a batch, and reporting on it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.marking import Status
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.gradebook.points import Points
+from gamegrader.grader.jobs.models import RUNNING
+from gamegrader.grader.jobs.queue import enqueue, unfinished
+
+ROWS_A_JOB = 20
+
+
+class PartResult(BaseModel):
+    status: Status
+    points: Points
+    read_as: str | None
+    feedback: str
+    code: str
+
+
+class RowResult(BaseModel):
+    line: int
+    student: str
+    status: RowStatus
+    reason: str | None
+    points: Points | None = Field(
+        description="Earned by this row's cells; the gradebook has the student's total."
+    )
+    parts: dict[str, PartResult]
+
+
+class Progress(BaseModel):
+    done: int
+    total: int
+
+
+class BatchSummary(BaseModel):
+    id: int
+    assignment: str
+    dry_run: bool
+    status: Literal["queued", "running", "done"]
+    progress: Progress
+    counts: dict[RowStatus, int]
+
+
+def subject(batch_id: int) -> str:
+    return f"batch {batch_id}"
+
+
+def create(db: Session, assignment: Assignment, actor: str, rows: Sequence[BatchRow], dry_run: bool) -> int:
+    batch = Batch(assignment_id=assignment.id, actor=actor, dry_run=dry_run)
+    db.add(batch)
+    db.flush()
+    for row in rows:
+        row.batch_id = batch.id
+    db.add_all(rows)
+    db.flush()
+    queued = [row.id for row in rows if row.status == RowStatus.QUEUED]
+    for start in range(0, len(queued), ROWS_A_JOB):
+        queue_rows(db, assignment.course_id, batch.id, queued[start : start + ROWS_A_JOB])
+    if not dry_run:
+        courses.record(
+            db, assignment.course, actor, "answers entered", assignment=assignment.slug, batch=batch.id
+        )
+    return batch.id
+
+
+def queue_rows(db: Session, course_id: int, batch_id: int, row_ids: list[int]) -> None:
+    enqueue(db, course_id, "batch", subject(batch_id), {"batch": batch_id, "rows": row_ids})
+
+
+def summary(db: Session, batch: Batch) -> BatchSummary:
+    by_status = select(BatchRow.status, func.count()).filter_by(batch_id=batch.id).group_by(BatchRow.status)
+    counts = dict.fromkeys(RowStatus, 0) | {
+        RowStatus(status): count for status, count in db.execute(by_status)
+    }
+    total, waiting = sum(counts.values()), counts[RowStatus.QUEUED]
+    has_begun = counts[RowStatus.GRADED] or any(
+        job.status == RUNNING for job in unfinished(db, subject(batch.id))
+    )
+    return BatchSummary(
+        id=batch.id,
+        assignment=batch.assignment.slug,
+        dry_run=batch.dry_run,
+        status="done" if not waiting else "running" if has_begun else "queued",
+        progress=Progress(done=total - waiting, total=total),
+        counts=counts,
+    )
+
+
+def rows_of(batch_id: int) -> Select[BatchRow]:
+    return select(BatchRow).where(BatchRow.batch_id == batch_id).order_by(BatchRow.line)
+
+
+def result(row: BatchRow) -> RowResult:
+    parts = {column: PartResult.model_validate(part) for column, part in row.parts.items()}
+    points = sum((part.points for part in parts.values()), Fraction(0)) if parts else None
+    status = RowStatus(row.status)
+    return RowResult(
+        line=row.line, student=row.student, status=status, reason=row.reason, points=points, parts=parts
+    )

@@ -1,0 +1,37 @@
+"""The `gamegrader` command. Commands import what they need as they run, so `--help` answers at once."""
+
+import sys
+from io import TextIOWrapper
+from typing import Any
+
+import click
+
+from gamegrader.grader.cli import assignments, courses, problems, serving
+from gamegrader.grader.errors import Refusal
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gamegrader")
+def gamegrader() -> None:
+    """Personal problems on games and search for every student, marked exactly."""
+
+
+for module in (problems, courses, assignments, serving):
+    for command in module.COMMANDS:
+        gamegrader.add_command(command)
+
+
+def main() -> None:
+    # Names and feedback are not ASCII, whatever the locale says.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gamegrader(prog_name="gamegrader")

@@ -1,0 +1,129 @@
+"""Commands on JSON Lines, which need no database."""
+
+import codecs
+import io
+import json
+import secrets
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, BinaryIO
+
+import click
+
+from gamegrader.grader.cli.terminal import FILE, say
+
+lines_argument = click.argument("file", type=FILE, default="-")
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Everything about each type, options included.")
+def problems(as_json: bool) -> None:
+    """List the problem types."""
+    from gamegrader.generators import registry
+
+    described = list(map(registry.describe, registry.problem_types().values()))
+    if as_json:
+        click.echo(json.dumps(described, ensure_ascii=False, indent=2))
+        return
+    for kind in described:
+        options = ", ".join(f"{name}={json.dumps(o.get('default'))}" for name, o in kind["options"].items())
+        click.echo(
+            f"{kind['name']}\n  {kind['summary']}\n  parts: {', '.join(kind['parts'])}\n  options: {options}"
+        )
+
+
+@click.command()
+@click.argument("problem")
+@click.option("--count", type=click.IntRange(min=0), default=1, help="How many instances.")
+@click.option("--seed", help="The same seed gives the same instances.")
+@click.option(
+    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options."
+)
+def generate(problem: str, count: int, seed: str | None, settings: tuple[str, ...]) -> None:
+    """Generate instances of a problem type."""
+    from gamegrader.grader import lines
+
+    options = dict(map(_option, settings))
+    for line in lines.generate(problem, options, secrets.token_hex() if seed is None else seed, count):
+        _echo(line)
+
+
+@click.command()
+@lines_argument
+def solve(file: BinaryIO) -> None:
+    """Add model answers to each line."""
+    from gamegrader.grader import lines
+
+    _process(file, lines.solve, _echo)
+
+
+@click.command()
+@lines_argument
+def check(file: BinaryIO) -> None:
+    """Mark the answers on each line."""
+    from gamegrader.grader import lines
+
+    _process(file, lines.check, _echo)
+
+
+@click.command()
+@lines_argument
+@click.option("--solution", is_flag=True, help="Add the worked solution.")
+def show(file: BinaryIO, solution: bool) -> None:
+    """Show each line's statement and figure."""
+    from gamegrader.grader import lines
+
+    def echo(result: dict[str, Any]) -> None:
+        click.echo(f"{result['text']}\n" if "text" in result else json.dumps(result, ensure_ascii=False))
+
+    _process(file, partial(lines.show, solution=solution), echo)
+
+
+def _option(setting: str) -> tuple[str, object]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise click.BadParameter(f"“{setting}” should be OPTION=VALUE", param_hint="--set")
+    try:
+        return name.strip(), json.loads(value)
+    except ValueError:
+        return name.strip(), value
+
+
+def _echo(line: dict[str, Any]) -> None:
+    # ASCII, so that no reader takes a character in someone's answer for the end of a line.
+    click.echo(json.dumps(line))
+
+
+def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Callable[[Any], None]) -> None:
+    from gamegrader.grader import lines
+
+    failures = 0
+    for number, text in enumerate(_text_lines(file), 1):
+        if not text.strip():
+            continue
+        try:
+            text.encode()
+            result = lines.attempt(command, json.loads(text))
+        except UnicodeEncodeError:
+            result = {"error": "the text is not UTF-8"}
+        except json.JSONDecodeError as error:
+            result = {"error": f"not JSON: {error.msg}, at column {error.pos + 1}"}
+        except (ValueError, RecursionError):
+            result = {"error": "a number is too long, or the nesting too deep"}
+        if set(result) == {"error"}:
+            failures += 1
+            result = {"error": f"line {number}: {result['error']}"}
+        echo(result)
+    if failures:
+        say(f"{failures} of the lines could not be processed.")
+        raise SystemExit(1)
+
+
+def _text_lines(file: BinaryIO) -> Iterator[str]:
+    """PowerShell's `>` writes UTF-16."""
+    is_utf16 = getattr(file, "peek", lambda _: b"")(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    encoding, errors = ("utf-16", "replace") if is_utf16 else ("utf-8-sig", "surrogateescape")
+    yield from io.TextIOWrapper(file, encoding=encoding, errors=errors)
+
+
+COMMANDS = (problems, generate, solve, check, show)

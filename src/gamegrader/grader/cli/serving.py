@@ -1,0 +1,94 @@
+"""Commands that run until they are stopped."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from gamegrader.grader.cli.terminal import open_site, progress_bar, say, system_user
+
+if TYPE_CHECKING:
+    from gamegrader.grader.site import Site
+
+WEB_THREADS = 8
+
+port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@port_option
+def serve(host: str, port: int) -> None:
+    """Serve the pages and the API. Without Redis, run the workers too."""
+    with open_site() as site:
+        _serve(site, host, port, with_workers=not site.settings.redis_url)
+
+
+@click.command()
+def worker() -> None:
+    """Mark answers and do other background work."""
+    from gamegrader.grader.jobs import supervisor, sweeper
+
+    _prepare_to_run()
+    with open_site() as site, supervisor.workers(site.settings), suppress(KeyboardInterrupt):
+        say("Working. Press Ctrl-C to stop.")
+        sweeper.sweep_forever(site)
+
+
+@click.command()
+@port_option
+def demo(port: int) -> None:
+    """Serve a sample course, with a sign-in link for each role."""
+    from gamegrader.grader import demo as sample
+
+    def welcome() -> None:
+        with progress_bar("Making the sample course") as progress:
+            links = sample.prepare(site, system_user(), progress)
+        say("The people in this course are invented. Each link works once.")
+        for role, link in links.items():
+            click.echo(f"{role:<11}{link}")
+
+    with open_site(base_url=os.environ.get("GAMEGRADER_BASE_URL") or f"http://127.0.0.1:{port}") as site:
+        _serve(site, "127.0.0.1", port, with_workers=True, once_listening=welcome)
+
+
+def _serve(
+    site: "Site", host: str, port: int, with_workers: bool, once_listening: Callable[[], None] = lambda: None
+) -> None:
+    import threading
+    from contextlib import nullcontext
+
+    from waitress.server import create_server
+
+    from gamegrader.grader.app import LARGEST_REQUEST, create_app
+    from gamegrader.grader.jobs import supervisor, sweeper
+
+    _prepare_to_run()
+    app = create_app(site)
+    try:
+        server = create_server(
+            app, host=host, port=port, threads=WEB_THREADS, max_request_body_size=2 * LARGEST_REQUEST
+        )
+    except (OSError, ValueError) as error:
+        raise click.ClickException(f"cannot listen on {host}:{port}: {error}") from None
+    with supervisor.workers(site.settings) if with_workers else nullcontext():
+        once_listening()
+        threading.Thread(target=sweeper.sweep_forever, args=[site], daemon=True).start()
+        say(f"Serving on http://{host}:{port}. Press Ctrl-C to stop.")
+        server.run()
+
+
+def _prepare_to_run() -> None:
+    import logging
+    import signal
+
+    from gamegrader.grader.jobs.supervisor import LOG_FORMAT
+
+    logging.basicConfig(format=LOG_FORMAT)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+COMMANDS = (demo, serve, worker)

@@ -1,0 +1,86 @@
+"""What commands share: the site, messages on standard error, and progress bars."""
+
+import getpass
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from gamegrader.grader.errors import BadFile, Refusal
+
+if TYPE_CHECKING:
+    from gamegrader.grader.site import Site
+
+FILE = click.File("rb")
+PLAIN_UPDATES = 10
+QUIET_STEPS = 200
+
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def system_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return f"user {os.getuid()}"
+
+
+@contextmanager
+def open_site(**overrides: object) -> Iterator["Site"]:
+    from sqlalchemy.exc import ArgumentError, DatabaseError
+
+    from gamegrader.grader.settings import Settings
+    from gamegrader.grader.site import Site
+
+    settings = Settings.from_environment().model_copy(update=overrides)
+    try:
+        try:
+            site = Site(settings)
+        except (OSError, ArgumentError, ValueError) as error:
+            raise Refusal(f"the database cannot be opened: {error}") from None
+        try:
+            yield site
+        finally:
+            site.close()
+    except DatabaseError as error:
+        raise Refusal(f"the database failed: {error.orig}") from None
+
+
+@contextmanager
+def reading(file: BinaryIO) -> Iterator[bytes]:
+    """Faults in the file are reported under its name."""
+    try:
+        yield file.read()
+    except BadFile as error:
+        faults = "\n".join(f"{file.name}, {line}" for line in str(error).split("\n"))
+        raise Refusal(f"{faults}\nNothing was changed.") from None
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A live bar on a terminal. A log gets a line for each tenth of a long task instead."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console, shown = Console(stderr=True), 0
+
+    def update(done: int, total: int) -> None:
+        nonlocal shown
+        bar.update(task, completed=done, total=total)
+        if bar.disable and total >= QUIET_STEPS and (tenths := done * PLAIN_UPDATES // total) > shown:
+            shown = tenths
+            say(f"{title} [{'#' * tenths:<{PLAIN_UPDATES}}] {done * 100 // total}%")
+
+    with Progress(console=console, disable=not console.is_terminal, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=None)
+        yield update

@@ -1,0 +1,68 @@
+"""Finding people by what a file or a command calls them. Ids are text, and case never matters."""
+
+import re
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.errors import NotFound
+from gamegrader.grader.tables import heading
+
+IDENTIFIERS = {
+    # Best first: a Canvas file has both `SIS User ID` and an `ID` of Canvas's own.
+    "student_id": ("studentid", "sisuserid", "idnumber", "orgdefinedid", "studentnumber", "studentno", "id"),
+    "email": ("email", "emailaddress"),
+    "username": ("username", "sisloginid", "login"),
+}
+
+
+def find_columns(titles: list[str], fields: dict[str, tuple[str, ...]]) -> dict[str, int]:
+    headings = list(map(heading, titles))
+    found = {field: [name for name in names if name in headings] for field, names in fields.items()}
+    return {field: headings.index(names[0]) for field, names in found.items() if names}
+
+
+def is_email(text: str) -> bool:
+    return len(text) <= 254 and text.isprintable() and bool(re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", text))
+
+
+def lost_digits(student_id: str) -> str | None:
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", student_id):
+        return f"a spreadsheet made the id {student_id}, and its digits are gone; format the column as text"
+    return None
+
+
+class Directory:
+    def __init__(self, db: Session, course: Course) -> None:
+        self.members = list(
+            db.scalars(select(Member).where(Member.course_id == course.id).order_by(Member.id))
+        )
+        self._index = {
+            field: {
+                getattr(member, field).casefold(): member for member in self.members if getattr(member, field)
+            }
+            for field in IDENTIFIERS
+        }
+        self._padded = {m.student_id.lstrip("0"): m for m in self.members if m.student_id.startswith("0")}
+
+    def by(self, field: str, value: str) -> Member | None:
+        return self._index[field].get(value.casefold())
+
+    def with_more_zeros(self, student_id: str) -> Member | None:
+        """Whose id this is, if a spreadsheet dropped its leading zeros."""
+        member = self._padded.get(student_id.lstrip("0"))
+        return member if member and len(member.student_id) > len(student_id) else None
+
+    def find(self, person: str) -> Member:
+        member = next(filter(None, (self.by(field, person.strip()) for field in IDENTIFIERS)), None)
+        if not member:
+            raise NotFound(self.not_found(person))
+        if member.withdrawn_at:
+            raise NotFound(f"{person} has been withdrawn from this course")
+        return member
+
+    def not_found(self, person: str) -> str:
+        padded = self.with_more_zeros(person)
+        hint = f"; did you mean {padded.student_id}?" if padded else ""
+        return lost_digits(person) or f"“{person}” is not in this course{hint}"

@@ -1,0 +1,51 @@
+"""A sample course, whose people are invented."""
+
+from importlib.resources import files
+
+from sqlalchemy import select
+
+from gamegrader.grader.access import credentials
+from gamegrader.grader.assignments import file as assignment_file
+from gamegrader.grader.assignments import pool, publishing
+from gamegrader.grader.courses import roster, roster_file
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Course, Role
+from gamegrader.grader.errors import Conflict
+from gamegrader.grader.jobs.queue import Progress
+from gamegrader.grader.site import Site
+
+SLUG = "demo"
+TITLE = "Games and search (a sample course with invented people)"
+PEOPLE = {Role.STUDENT: "1000123", Role.TA: "ta@example.edu", Role.INSTRUCTOR: "instructor@example.edu"}
+
+
+def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
+    """A fresh sign-in link for each role. Running it again keeps the work that was done."""
+    with site.write() as db:
+        course = db.scalar(select(Course).filter_by(slug=SLUG)) or courses.create(
+            db, actor, SLUG, TITLE, "UTC"
+        )
+        if course.title != TITLE:
+            raise Conflict(
+                f"a real course is called “{SLUG}”; set GAMEGRADER_HOME to an empty folder for the sample"
+            )
+        roster.merge(
+            db, course, actor, roster_file.read(_sample("roster.csv")), withdraw_absent=False, dry_run=False
+        )
+        for role in (Role.TA, Role.INSTRUCTOR):
+            courses.add_staff(db, course, actor, PEOPLE[role], role, f"Sample {role}")
+    with pool.every_core() as mapper:
+        prepared = publishing.prepare(
+            site, course, assignment_file.read(_sample("tour.toml"), "UTC"), progress, mapper
+        )
+    with site.write() as db:
+        publishing.commit(db, prepared, actor)
+        base_url = site.settings.base_url
+        return {
+            role: credentials.create_link(db, course, actor, person, base_url)
+            for role, person in PEOPLE.items()
+        }
+
+
+def _sample(name: str) -> bytes:
+    return files(__name__).joinpath(name).read_bytes()

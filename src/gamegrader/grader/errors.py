@@ -1,0 +1,43 @@
+"""Reasons to refuse a request. Each door shows them its own way, and none shows a traceback."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+MOST_FAULTS_SHOWN = 25
+
+
+class Refusal(Exception):
+    status = 422
+
+
+class NotFound(Refusal):
+    status = 404
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class Fault(NamedTuple):
+    line: int
+    cause: str
+
+
+class BadFile(Refusal):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__(faults)
+        self.faults = sorted(faults, key=lambda fault: fault.line)
+
+    def __str__(self) -> str:
+        lines = [f"line {line}: {cause}" for line, cause in self.faults[:MOST_FAULTS_SHOWN]]
+        if more := len(self.faults) - len(lines):
+            lines.append(f"and {more} more")
+        return "\n".join(lines)
+
+
+def bad_line(line: int, cause: str) -> BadFile:
+    return BadFile([Fault(line, cause)])

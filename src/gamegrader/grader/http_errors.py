@@ -1,0 +1,86 @@
+"""Errors over HTTP: RFC 9457 problem details for the API, and a page for people."""
+
+import logging
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from apiflask import APIFlask, HTTPError
+from flask import Response, jsonify, make_response, render_template, request
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from werkzeug.exceptions import HTTPException
+
+from gamegrader.grader.errors import BadFile, Refusal
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+SCHEMA = {
+    "type": "object",
+    "properties": {
+        "type": {"type": "string"},
+        "title": {"type": "string"},
+        "status": {"type": "integer"},
+        "detail": {"type": "string"},
+        "faults": {
+            "type": "array",
+            "items": {
+                "type": "object",
+                "properties": {"line": {"type": "integer"}, "cause": {"type": "string"}},
+            },
+        },
+    },
+    "required": ["type", "title", "status", "detail"],
+}
+
+
+def handle_errors(app: APIFlask) -> None:
+    app.config.update(HTTP_ERROR_SCHEMA=SCHEMA, VALIDATION_ERROR_SCHEMA=SCHEMA)
+
+    @app.error_processor
+    def from_apiflask(error: HTTPError) -> Response:
+        if error.status_code == HTTPStatus.UNAUTHORIZED:
+            response = _respond(error.status_code, "send a valid token as “Authorization: Bearer TOKEN”")
+            response.headers["WWW-Authenticate"] = "Bearer"
+            return response
+        return _respond(error.status_code, "; ".join(_causes(error.detail)) or str(error.message))
+
+    @app.errorhandler(HTTPException)
+    def from_flask(error: HTTPException) -> Response:
+        response = _respond(error.code or 500, error.description or error.name)
+        response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
+        return response
+
+    @app.errorhandler(Refusal)
+    def refused(error: Refusal) -> Response:
+        more = {"faults": [fault._asdict() for fault in error.faults]} if isinstance(error, BadFile) else {}
+        return _respond(error.status, str(error), **more)
+
+    @app.errorhandler(OperationalError)
+    @app.errorhandler(PoolTimeout)
+    def unavailable(error: Exception) -> Response:
+        log.error("the database failed: %s", error)
+        return _respond(
+            HTTPStatus.SERVICE_UNAVAILABLE, "the database is not answering; send this again shortly"
+        )
+
+
+def _respond(status: int, detail: str, **more: Any) -> Response:
+    title = HTTPStatus(status).phrase
+    if not request.path.startswith("/api/"):
+        sentence = f"{detail[:1].upper()}{detail[1:].rstrip('.')}."
+        if "HX-Request" in request.headers:
+            return Response(sentence, status, mimetype="text/plain")
+        return make_response(render_template("error.html", title=title, detail=sentence), status)
+    response = jsonify(type="about:blank", title=title, status=status, detail=detail, **more)
+    response.status_code, response.mimetype = status, MEDIA_TYPE
+    return response
+
+
+def _causes(detail: object, place: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _causes(inner, f"{place}.{key}".lstrip("."))
+    elif isinstance(detail, list):
+        yield from (f"{place}: {cause}" for cause in detail)

@@ -1,0 +1,1 @@
+"""Background work. The job table is the record; Redis only says where to look."""

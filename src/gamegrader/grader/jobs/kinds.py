@@ -1,0 +1,27 @@
+"""Every kind of job. The names and payloads are stored, so they are a stored format."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
+
+from gamegrader.grader import line_runs
+from gamegrader.grader.assignments import issuing, publishing
+from gamegrader.grader.batches import marking as batch_marking
+from gamegrader.grader.jobs.queue import Payload, Work
+from gamegrader.grader.submissions import marking
+
+
+class Kind(NamedTuple):
+    work: Work
+    give_up: Callable[[Session, Payload], None] | None = None
+    """Hands to staff whatever the job was to mark."""
+
+
+KINDS = {
+    "mark": Kind(marking.mark_submission, marking.hand_to_staff),
+    "batch": Kind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
+    "publish": Kind(publishing.publish_job),
+    "issue": Kind(issuing.issue_job),
+    "lines": Kind(line_runs.run_job),
+}

@@ -1,0 +1,122 @@
+"""Running one job under a lease: claim it, work outside any transaction, write only if it is still ours."""
+
+import faulthandler
+import logging
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select, update
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import BadFile, Refusal
+from gamegrader.grader.jobs.kinds import KINDS
+from gamegrader.grader.jobs.models import DONE, FAILED, QUEUED, RUNNING, Job
+from gamegrader.grader.jobs.queue import Payload, Progress, Save
+from gamegrader.grader.site import Site
+
+log = logging.getLogger(__name__)
+
+MOST_TRIES = 3
+PROGRESS_SECONDS = 1
+
+
+def run(site: Site, job_id: int, expendable: bool = False) -> bool:
+    """False if the job was not free. An `expendable` process exits when a step overruns the time limit."""
+    job = claim(site, job_id)
+    if job is None:
+        return False
+    try:
+        with _holding(site, job, expendable) as progress:
+            finish(site, job, KINDS[job.kind].work(site, job.payload, progress))
+    except Exception as error:
+        if isinstance(error, Refusal) and not KINDS[job.kind].give_up:
+            _refuse(site, job, error)
+        else:
+            log.exception("job %s (%s) failed on try %s", job.id, job.subject, job.tries)
+            release(site, job)
+    return True
+
+
+def claim(site: Site, job_id: int) -> Job | None:
+    taking = update(Job).where(Job.id == job_id, Job.status == QUEUED)
+    with site.write() as db:
+        return db.scalar(
+            taking.values(status=RUNNING, tries=Job.tries + 1, lapses_at=_lease_end(site)).returning(Job)
+        )
+
+
+def finish(site: Site, job: Job, save: Save) -> None:
+    with site.write() as db:
+        if _if_held(db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps):
+            db.execute(update(Job).where(Job.id == job.id).values(result=save(db)))
+
+
+def release(site: Site, job: Job) -> None:
+    """End a lease whose work was not done: the job is tried again, or its answers go to staff."""
+    with site.write() as db:
+        if job.tries < MOST_TRIES:
+            _if_held(db, job, status=QUEUED, lapses_at=now())
+            return
+        result = {"error": f"the job failed {job.tries} times; the workers' log has the cause"}
+        if _if_held(db, job, status=FAILED, finished_at=now(), result=result) and (
+            give_up := KINDS[job.kind].give_up
+        ):
+            give_up(db, job.payload)
+
+
+def next_queued(site: Site, queue: str) -> list[int]:
+    """A few, so that workers who lose the race for the first need not ask again."""
+    with site.read() as db:
+        waiting = select(Job.id).where(Job.status == QUEUED, Job.queue == queue)
+        return list(db.scalars(waiting.order_by(Job.id).limit(8)))
+
+
+def _refuse(site: Site, job: Job, refusal: Refusal) -> None:
+    result: Payload = {"error": str(refusal)}
+    if isinstance(refusal, BadFile):
+        result["faults"] = [fault._asdict() for fault in refusal.faults]
+    with site.write() as db:
+        _if_held(db, job, status=FAILED, finished_at=now(), result=result)
+
+
+def _if_held(db: Session, job: Job, **values: Any) -> bool:
+    held = update(Job).where(Job.id == job.id, Job.status == RUNNING, Job.tries == job.tries)
+    return db.scalar(held.values(values).returning(Job.id)) is not None
+
+
+def _lease_end(site: Site) -> datetime:
+    return now() + timedelta(seconds=site.settings.lease_seconds)
+
+
+@contextmanager
+def _holding(site: Site, job: Job, expendable: bool) -> Iterator[Progress]:
+    """Renew the lease, and record progress, for as long as this process lives and works."""
+    ended = threading.Event()
+
+    def renew() -> None:
+        while not ended.wait(min(PROGRESS_SECONDS, site.settings.lease_seconds / 3)):
+            with suppress(SQLAlchemyError), site.write() as db:
+                _if_held(db, job, lapses_at=_lease_end(site), steps_done=job.steps_done, steps=job.steps)
+
+    def progress(done: int, total: int) -> None:
+        job.steps_done, job.steps = done, total
+        if expendable:
+            # This fires even while native code holds the interpreter, and logs where it was stuck.
+            faulthandler.dump_traceback_later(
+                site.settings.time_limit_seconds, exit=True, file=sys.__stderr__ or 2
+            )
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        progress(0, 0)
+        yield progress
+    finally:
+        ended.set()
+        if expendable:
+            faulthandler.cancel_dump_traceback_later()

@@ -1,0 +1,71 @@
+"""Finding work that a dead process or a lost message left behind."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from sqlalchemy import select, update
+
+from gamegrader.grader.database import now
+from gamegrader.grader.jobs import leases
+from gamegrader.grader.jobs.models import FAILED, QUEUED, QUEUES, RUNNING, Job
+from gamegrader.grader.jobs.queue import unfinished
+from gamegrader.grader.site import Site
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1
+MOST_RESENT = 200
+WAIT_SECONDS = 0.1
+
+
+def sweep(site: Site) -> None:
+    with site.read() as db:
+        lapsed = db.scalars(select(Job).where(Job.status == RUNNING, Job.lapses_at < now())).all()
+    for job in lapsed:
+        log.warning("job %s (%s) lost its worker on try %s", job.id, job.subject, job.tries)
+        leases.release(site, job)
+    for queue in QUEUES:
+        _resend(site, queue)
+
+
+def sweep_forever(site: Site) -> None:
+    while True:
+        try:
+            sweep(site)
+        except Exception as error:
+            log.error("the sweeper failed, and will try again: %s", error)
+        time.sleep(SWEEP_SECONDS)
+
+
+def see_through(site: Site, subject: str, after_each: Callable[[], None] = lambda: None) -> list[str]:
+    """Do a subject's jobs here, waiting for any that a worker took first. Returns why some failed."""
+    seen: set[int] = set()
+    while True:
+        with site.read() as db:
+            if not (jobs := unfinished(db, subject)):
+                failed = db.scalars(select(Job).where(Job.subject == subject, Job.status == FAILED))
+                return [job.result["error"] for job in failed if job.id in seen and job.result]
+        seen.update(job.id for job in jobs)
+        for job in jobs:
+            if job.status == QUEUED:
+                leases.run(site, job.id)
+            elif job.lapses_at < now():
+                leases.release(site, job)
+            else:
+                time.sleep(WAIT_SECONDS)
+            after_each()
+
+
+def _resend(site: Site, queue: str) -> None:
+    """A second message does no harm, as only one worker can claim the job."""
+    if not (broker := site.broker):
+        return
+    with site.read() as db:
+        overdue = select(Job.id).where(Job.status == QUEUED, Job.queue == queue, Job.lapses_at < now())
+        job_ids = db.scalars(overdue.order_by(Job.id).limit(MOST_RESENT)).all()
+    if sent := [job_id for job_id in job_ids if broker.send(job_id, queue)]:
+        with site.write() as db:
+            later = now() + timedelta(seconds=site.settings.lease_seconds)
+            db.execute(update(Job).where(Job.id.in_(sent), Job.status == QUEUED).values(lapses_at=later))

@@ -1,0 +1,79 @@
+"""One queue's worker, as a process that `supervisor` starts: a poller, or Celery where there is Redis."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from functools import cache
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from gamegrader.grader.jobs import leases
+from gamegrader.grader.jobs.models import BULK
+from gamegrader.grader.jobs.supervisor import LOG_FORMAT
+from gamegrader.grader.settings import Settings
+from gamegrader.grader.site import Site
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.1
+GRACE_SECONDS = 5
+BULK_NICENESS = 10
+
+
+def poll(settings: Settings, queue: str) -> None:
+    site, stopping = Site(settings), threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    while not stopping.is_set():
+        try:
+            if not any(
+                leases.run(site, job_id, expendable=True) for job_id in leases.next_queued(site, queue)
+            ):
+                time.sleep(POLL_SECONDS)
+        except SQLAlchemyError as error:
+            log.error("the database failed, and will be tried again: %s", error)
+            time.sleep(1)
+
+
+def consume(settings: Settings, queue: str) -> None:
+    from gamegrader.grader.jobs.broker import TASK, celery_app, queue_name
+
+    app = celery_app(settings.redis_url or "")
+    app.conf.update(broker_connection_retry_on_startup=True, broker_connection_max_retries=None)
+    # Opened by each child after the fork, since processes cannot share a connection.
+    site = cache(lambda: Site(settings))
+
+    def run_job(job_id: int) -> None:
+        leases.run(site(), job_id, expendable=True)
+
+    app.task(name=TASK)(run_job)
+    options = (
+        f"--pool prefork --concurrency {settings.workers} --queues {queue_name(queue)} --loglevel WARNING"
+    )
+    alone = "--without-gossip --without-mingle --without-heartbeat"
+    app.worker_main(["--quiet", "worker", *options.split(), *alone.split()])
+
+
+def _stop_with_supervisor() -> None:
+    """The supervisor holds the other end of standard input, which closes however it dies."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(GRACE_SECONDS)
+    if hasattr(os, "killpg"):
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(1)
+
+
+def main(queue: str) -> None:
+    logging.basicConfig(format=LOG_FORMAT)
+    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    if queue == BULK and hasattr(os, "nice"):
+        os.nice(BULK_NICENESS)
+    settings = Settings.from_environment()
+    (consume if settings.redis_url else poll)(settings, queue)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

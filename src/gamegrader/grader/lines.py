@@ -1,0 +1,116 @@
+"""`generate`, `solve`, `check` and `show`: one JSON object in, one result out, and no database."""
+
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field
+from sympy import Rational
+
+from gamegrader.generators import Problem, marking, registry
+from gamegrader.generators.documents import Block, to_text
+from gamegrader.generators.notation.base import Precision
+from gamegrader.grader.errors import Refusal
+from gamegrader.grader.validation import validate
+from gamegrader.solvers import OverBudget
+
+Json = dict[str, Any]
+Tolerance = Annotated[Decimal, Field(gt=0, le=10**6, decimal_places=12)]
+
+
+def as_text(answer: object) -> object:
+    """A JSON number is an answer too, and null is a blank."""
+    return "" if answer is None else str(answer) if type(answer) in (int, float) else answer
+
+
+AnswerText = Annotated[str, BeforeValidator(as_text)]
+
+
+class Line(BaseModel):
+    problem: str
+    instance: Json
+    answers: dict[str, AnswerText] = {}
+    exact: bool = False
+    tolerance: Tolerance | None = None
+
+
+def precision(exact: bool, tolerance: Decimal | None) -> Precision:
+    return Precision(exact, Rational(*tolerance.as_integer_ratio()) if tolerance else None)
+
+
+def problem_type(name: str) -> type[Problem]:
+    try:
+        return registry.problem_type(name)
+    except registry.UnknownProblem as error:
+        raise Refusal(str(error)) from None
+
+
+def generate(name: str, options: Mapping[str, object], seed: str, count: int) -> Iterator[Json]:
+    kind = problem_type(name)
+    chosen = validate(kind.Options, options, "options")
+    for index in range(count):
+        try:
+            problem = registry.generate(kind, chosen, f"{seed}/{index}")
+        except (registry.NoInstance, OverBudget) as error:
+            raise Refusal(str(error)) from None
+        yield {"problem": kind.name, "version": kind.version, "instance": problem.model_dump(mode="json")}
+
+
+def solve(data: Json) -> Json:
+    _, problem = _load(data)
+    return data | {"answers": {name: marking.model_answer(problem, name) for name in problem.weights}}
+
+
+def check(data: Json) -> Json:
+    line, problem = _load(data)
+    check_part_names(line.answers, list(problem.weights), problem.name)
+    how_near = precision(line.exact, line.tolerance)
+    outcomes = {name: marking.mark(problem, name, line.answers, how_near) for name in problem.weights}
+    score = marking.weighted({name: outcome.score for name, outcome in outcomes.items()}, problem.weights)
+    parts = {
+        name: {
+            "status": outcome.status,
+            "score": float(outcome.score),
+            "read_as": outcome.read_as,
+            "feedback": to_text(outcome.feedback),
+            "code": outcome.code,
+        }
+        for name, outcome in outcomes.items()
+    }
+    return {"score": float(score), "parts": parts}
+
+
+def show(data: Json, solution: bool = False) -> Json:
+    _, problem = _load(data)
+    sections = [to_text(problem.statement())]
+    for name in problem.weights:
+        part = problem.ask(name)
+        sections.append(f"[{name}] {to_text([part.prompt])}\nType {part.notation.form}.")
+    if solution:
+        answers = [f"- {name}: `{marking.model_answer(problem, name)}`" for name in problem.weights]
+        worked: list[Block] = ["Solution", *problem.solution(), "\n".join(answers)]
+        sections.append(to_text(worked))
+    return {"text": "\n\n".join(sections)}
+
+
+def attempt(command: Callable[[Json], Json], data: object) -> Json:
+    """A line that fails, for whatever reason, must not stop the lines after it."""
+    try:
+        if not isinstance(data, dict):
+            raise Refusal("a line is a JSON object with “problem” and “instance”")
+        return command(data)
+    except (Refusal, OverBudget) as error:
+        return {"error": str(error)}
+    except Exception as error:
+        return {"error": f"the problem type failed: {error!r}"}
+
+
+def check_part_names(answers: Mapping[str, str], parts: list[str], owner: str) -> None:
+    for name in answers:
+        if name not in parts:
+            raise Refusal(f"{owner} has no part “{name[:80]}”{registry.nearest(name[:80], parts)}")
+
+
+def _load(data: Json) -> tuple[Line, Problem]:
+    line = validate(Line, data, "")
+    return line, validate(problem_type(line.problem), line.instance, "instance")

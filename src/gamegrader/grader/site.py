@@ -1,0 +1,46 @@
+"""One installation: its settings, its database and its way of waking workers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sqlalchemy.orm import Session
+
+from gamegrader.grader import models  # noqa: F401  (relationships are resolved by name)
+from gamegrader.grader.database import open_engines
+from gamegrader.grader.schema import migrate
+from gamegrader.grader.settings import Settings
+
+if TYPE_CHECKING:
+    from gamegrader.grader.jobs.broker import Broker
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.reader, self.writer = open_engines(settings)
+        migrate(self.reader, self.writer)
+
+    @cached_property
+    def broker(self) -> "Broker | None":
+        if not self.settings.redis_url:
+            return None
+        from gamegrader.grader.jobs.broker import Broker
+
+        return Broker(self.settings.redis_url)
+
+    def read(self) -> Session:
+        return Session(self.reader, autoflush=False)
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction. Workers hear of its jobs only once it has committed."""
+        with Session(self.writer, expire_on_commit=False) as db, db.begin():
+            yield db
+        for job in db.info.get("jobs", ()):
+            if self.broker:
+                self.broker.send(job.id, job.queue)
+
+    def close(self) -> None:
+        self.reader.dispose()

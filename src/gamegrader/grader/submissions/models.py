@@ -1,0 +1,88 @@
+from datetime import datetime
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, Self
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from gamegrader.generators.documents.blocks import to_json
+from gamegrader.generators.marking import Outcome
+from gamegrader.grader.assignments.models import Instance
+from gamegrader.grader.database import Base, now
+
+
+class Handling(StrEnum):
+    """What was done with an answer. It is decided on receipt, so no worker's timing can change it."""
+
+    CHARGED = "charged"
+    FREE = "free"
+    """Marked again because a part that it follows has changed."""
+    ENTERED = "entered"
+    """Entered by staff."""
+    UNCHANGED = "unchanged"
+    UNREADABLE = "unreadable"
+    NO_ATTEMPTS = "no-attempts"
+
+
+MARKED = (Handling.CHARGED, Handling.FREE, Handling.ENTERED)
+
+
+class Submission(Base):
+    __tablename__ = "submission"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    instance_id: Mapped[int] = mapped_column(ForeignKey("instance.id"), index=True)
+    batch_id: Mapped[int | None] = mapped_column(ForeignKey("batch.id"))
+    """Set for an entry by staff."""
+    actor: Mapped[str]
+    received_at: Mapped[datetime | None]
+    """None for an entry by staff that does not say when the work was handed in."""
+
+    instance: Mapped[Instance] = relationship()
+    answers: Mapped[list["Answer"]] = relationship(
+        back_populates="submission", order_by="Answer.id", lazy="selectin"
+    )
+
+
+class Answer(Base):
+    __tablename__ = "answer"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submission.id"), index=True)
+    part: Mapped[str]
+    raw: Mapped[str]
+    read_as: Mapped[str | None]
+    handling: Mapped[str]
+    context: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The student's answers, as they then stood, to the parts that this one follows."""
+
+    submission: Mapped[Submission] = relationship(back_populates="answers")
+    marks: Mapped[list["Mark"]] = relationship(order_by="Mark.id", lazy="selectin")
+
+
+class Mark(Base):
+    """Marks are only ever added. An answer's latest one counts."""
+
+    __tablename__ = "mark"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    answer_id: Mapped[int] = mapped_column(ForeignKey("answer.id"), index=True)
+    status: Mapped[str]
+    score: Mapped[Fraction]
+    code: Mapped[str]
+    hint: Mapped[list[Any]]
+    feedback: Mapped[list[Any]]
+    checker_version: Mapped[int | None]
+    marked_at: Mapped[datetime] = mapped_column(default=now)
+
+    @classmethod
+    def of(cls, outcome: Outcome, checker_version: int | None) -> Self:
+        return cls(
+            status=outcome.status,
+            score=outcome.score,
+            code=outcome.code,
+            hint=to_json(outcome.hint),
+            feedback=to_json(outcome.feedback),
+            checker_version=checker_version,
+        )
