@@ -35,7 +35,7 @@ _GRAMMAR = r"""
     SHORT_FRACTION.2: /\\frac ?\d\d/
     VULGAR.2: /(\d+ ?)?[¼-¾⅐-⅞]/
     DECIMAL: /(\d+([.,]\d+|\.)?|\.\d+)(e[-+]?\d+)?/
-    NAME: /[a-z]+/
+    NAME: /[a-z][a-z0-9]*/
     %ignore /\s/
 """
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

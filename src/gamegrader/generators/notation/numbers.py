@@ -89,6 +89,8 @@ class Count(Notation[Rational]):
         return _value(arithmetic.parse(typed), typed)
 
     def parse_many(self, typed: Typed, length: int | None) -> list[Rational]:
+        if typed.unwrapped().text.startswith("*"):
+            typed = typed.replace(r" (?=\*)", "\t")
         # Without a length to settle it, `102 116` is two numbers.
         return super().parse_many(typed if length else typed.replace(r"(?<=\d) (?=\d{3}\b)", "\t"), length)
 
@@ -172,6 +174,6 @@ def _spell(node: arithmetic.Node, binding: int = 0) -> str:
     elif node.data == "name":
         text, strength = str(node.children[0]), 5
     else:
-        text = str(arithmetic.evaluate(node, {}))
+        text = str(arithmetic.evaluate(node, {})).replace("/", " / ")
         strength = 2 if "/" in text else 5
     return f"({text})" if strength < binding else text

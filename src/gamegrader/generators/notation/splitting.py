@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 
 _BREAK = r"[;\n\t]|\band\b"
 # A space beside an operator is inside an item, as in `1 - 1/4`; `1 -2` is two items.
-_SPACE = r"(?<![-+*/^ ]) +(?![*/^% ]|[-+] )| +(?=\*\d)"
+_SPACE = r"(?<![-+*/^ ]) +(?![*/^% ]|[-+] )"
 _COMMA_AND_SPACE = r",(?!\d)|(?<!\d),"
 _SPACE_OUTSIDE_MIXED_NUMBER = rf"(?!(?<=\d) \d+/\d)(?:{_SPACE})"
 _CUTS = (

@@ -169,7 +169,10 @@ class HeapMove(NamedTuple):
 
 _SIZE = r"\d{1,200}(?!\d|\.\d)"
 _STONES = r"(?: (?:stones?|tokens?|counters?|objects?|coins?|sticks?|matches|match))?"
-_HEAP = rf"(?:(?:the|a) )?(?:(?:pile|heap) (?:(?:with|of size|of|that has) )?)?({_SIZE}){_STONES}(?:[ -](?:pile|heap)\b(?! \w))?"  # noqa: E501
+_HEAP = (
+    r"(?:(?:the|a) )?(?:(?:pile|heap) (?:(?:with|of size|of|that has) )?)?"
+    rf"({_SIZE}){_STONES}(?:[ -](?:pile|heap)\b)?"
+)
 _TAKE = (
     rf"(?:take|remove|subtract|taking|removing)(?: away)? (?:all )?({_SIZE}|all\b|everything|one\b){_STONES}"
 )

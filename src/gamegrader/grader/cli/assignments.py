@@ -9,6 +9,7 @@ from gamegrader.grader.cli.terminal import (
     FILE,
     counted,
     dry_run_option,
+    name_of,
     open_site,
     progress_bar,
     reading,
@@ -122,7 +123,7 @@ def grade(course: str, slug: str, file: BinaryIO, dry_run: bool) -> None:
             see_through(site, batches.subject(batch_id), show_progress)
         with site.read() as db:
             results = list(map(batches.result, db.scalars(batches.rows_of(batch_id))))
-    _report(file.name, results, dry_run)
+    _report(name_of(file), results, dry_run)
 
 
 def _report(name: str, results: list["RowResult"], dry_run: bool) -> None:

@@ -27,10 +27,15 @@ def serve(host: str, port: int) -> None:
 
 
 @click.command()
-def worker() -> None:
+@click.option("--check", is_flag=True, help="A health check: fail unless answers are being marked.")
+def worker(check: bool) -> None:
     """Mark answers and do other background work."""
     from gamegrader.grader.jobs import supervisor, sweeper
 
+    if check:
+        with open_site() as site:
+            sweeper.check_health(site)
+        return
     _prepare_to_run()
     with open_site() as site, supervisor.workers(site.settings), suppress(KeyboardInterrupt):
         say("Working. Press Ctrl-C to stop.")

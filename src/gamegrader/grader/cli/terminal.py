@@ -56,13 +56,17 @@ def open_site(**overrides: object) -> Iterator["Site"]:
         raise Refusal(f"the database failed: {error.orig}") from None
 
 
+def name_of(file: BinaryIO) -> str:
+    return str(getattr(file, "name", "<stdin>"))
+
+
 @contextmanager
 def reading(file: BinaryIO) -> Iterator[bytes]:
     """Faults in the file are reported under its name."""
     try:
         yield file.read()
     except BadFile as error:
-        faults = "\n".join(f"{file.name}, {line}" for line in str(error).split("\n"))
+        faults = "\n".join(f"{name_of(file)}, {line}" for line in str(error).split("\n"))
         raise Refusal(f"{faults}\nNothing was changed.") from None
 
 

@@ -85,10 +85,9 @@ def _conflicts(directory: Directory, students: dict[int, Student]) -> Iterator[F
             continue
         for field in ("email", "username"):
             owner = directory.by(field, getattr(student, field))
-            if (
-                owner
-                and owner is not member
-                and not getattr(listed.get(owner.student_key or ""), field, None)
-            ):
+            if not owner or owner is member:
+                continue
+            # Two students may swap addresses in one file.
+            if not getattr(listed.get(owner.student_key or ""), field, None):
                 who = f"the student {owner.student_id}" if owner.student_id else "a member of staff"
                 yield Fault(line, f"the {field} {getattr(student, field)} belongs to {who}")

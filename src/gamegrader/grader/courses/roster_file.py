@@ -35,8 +35,10 @@ def read(data: bytes) -> dict[int, Student]:
     faults = []
     for row in table.rows:
         cells = {field: " ".join(row.cells[index].split()) for field, index in columns.items()}
-        if "sisuserid" in headings and _is_canvas_filler(cells):
-            continue
+        if "sisuserid" in headings:
+            if _is_canvas_filler(cells):
+                continue
+            cells["name"] = " ".join(reversed(cells.get("name", "").split(", ", 1)))
         student = _student(cells, marked_ids="orgdefinedid" in headings)
         keys = [
             (field, getattr(student, field).casefold()) for field in IDENTIFIERS if getattr(student, field)

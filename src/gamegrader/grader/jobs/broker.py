@@ -44,6 +44,13 @@ class Broker:
             return False
         return True
 
+    def answers(self) -> bool:
+        try:
+            with self._app.connection_for_write() as connection:
+                return bool(connection.default_channel.client.ping())
+        except Exception:
+            return False
+
 
 def queue_name(queue: str) -> str:
     return f"gamegrader.{queue}"

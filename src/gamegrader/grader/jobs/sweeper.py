@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
 from gamegrader.grader.database import now
+from gamegrader.grader.errors import Refusal
 from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import FAILED, QUEUED, QUEUES, RUNNING, Job
+from gamegrader.grader.jobs.models import FAILED, LIVE, QUEUED, QUEUES, RUNNING, Job
 from gamegrader.grader.jobs.queue import unfinished
 from gamegrader.grader.site import Site
 
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 SWEEP_SECONDS = 1
 MOST_RESENT = 200
 WAIT_SECONDS = 0.1
+LONGEST_HEALTHY_WAIT = timedelta(minutes=2)
 
 
 def sweep(site: Site) -> None:
@@ -37,6 +39,15 @@ def sweep_forever(site: Site) -> None:
         except Exception as error:
             log.error("the sweeper failed, and will try again: %s", error)
         time.sleep(SWEEP_SECONDS)
+
+
+def check_health(site: Site) -> None:
+    if site.broker and not site.broker.answers():
+        raise Refusal("Redis is not answering")
+    with site.read() as db:
+        oldest = db.scalar(select(func.min(Job.created_at)).where(Job.status == QUEUED, Job.queue == LIVE))
+    if oldest and now() - oldest > LONGEST_HEALTHY_WAIT:
+        raise Refusal(f"a student's answer has been waiting for a worker since {oldest:%Y-%m-%d %H:%M} UTC")
 
 
 def see_through(site: Site, subject: str, after_each: Callable[[], None] = lambda: None) -> list[str]:

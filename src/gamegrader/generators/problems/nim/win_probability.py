@@ -19,7 +19,7 @@ class WinProbability(Problem):
 
     name = "nim.win-probability"
     guessable = Guessable(
-        Fraction(55, 100), "One formula answers every instance with an even number of piles."
+        Fraction(57, 100), "One formula answers every instance with an even number of piles."
     )
 
     piles: int = Field(ge=1, le=1000)
