@@ -1,0 +1,119 @@
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from gamegrader.generators import RIGHT, Guessable, Part, Problem, part, wrong
+from gamegrader.generators.conformance import faults
+from gamegrader.generators.notation import Count
+from gamegrader.generators.registry import problem_types
+
+
+@pytest.mark.parametrize("name", problem_types())
+def test_every_type_conforms(name):
+    assert faults(problem_types()[name]) == []
+
+
+class Double(Problem):
+    """Double a number."""
+
+    name = "test.double"
+    number: int
+
+    @classmethod
+    def draw(cls, rng, options):
+        return cls(number=rng.randrange(100, 1000))
+
+    def statement(self):
+        return [f"Take {self.number}."]
+
+    def solution(self):
+        return [f"It is {2 * self.number}."]
+
+    def difficulty(self):
+        return 1
+
+    def judge(self, given, key):
+        return RIGHT if given == key else wrong("wrong", "Half of that is another number.")
+
+    @part("double")
+    def ask_double(self):
+        return Part("Double it.", Count(), lambda: 2 * self.number, self.judge)
+
+
+class AcceptsAnything(Double):
+    def judge(self, given, key):
+        return RIGHT
+
+
+class RejectsEverything(Double):
+    def judge(self, given, key):
+        return wrong("wrong", "No.")
+
+
+class SaysNothing(Double):
+    def judge(self, given, key):
+        return RIGHT if given == key else wrong("wrong")
+
+
+class HintsTheKey(Double):
+    def judge(self, given, key):
+        return RIGHT if given == key else wrong("wrong", f"It is {key}.")
+
+
+class PrintsTheKey(Double):
+    def statement(self):
+        return [f"Take half of {2 * self.number}."]
+
+
+class HasFewAnswers(Double):
+    @classmethod
+    def draw(cls, rng, options):
+        return cls(number=rng.choice((100, 200)))
+
+
+class UnderstatesIt(HasFewAnswers):
+    guessable = Guessable(Fraction(3, 10), "There are two instances.")
+
+
+class IgnoresItsSeed(Double):
+    @classmethod
+    def draw(cls, rng, options):
+        return cls(number=Random().randrange(100, 10**6))
+
+
+class DrawsFromASet(Double):
+    @classmethod
+    def draw(cls, rng, options):
+        return cls(number=int(rng.choice(list({str(number) for number in range(100, 1000)}))))
+
+
+def test_a_sound_type_from_outside_conforms():
+    assert faults(Double, 30) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "fault"),
+    [
+        (AcceptsAnything, "damaged answer gets full marks"),
+        (RejectsEverything, "model answer to double is wrong"),
+        (SaysNothing, "not told why"),
+        (HintsTheKey, "guesses and reads feedback"),
+        (PrintsTheKey, "holds the key"),
+        (HasFewAnswers, "the lazy student"),
+        (UnderstatesIt, "declares 30%"),
+        (IgnoresItsSeed, "another process"),
+        (DrawsFromASet, "another process"),
+    ],
+)
+def test_each_kind_of_fault_is_found(kind, fault):
+    assert fault in "\n".join(faults(kind, 30))
+
+
+def test_the_type_in_the_guide_conforms(tmp_path, monkeypatch):
+    guide = (Path(__file__).parent.parent.parent / "docs/writing-a-type.md").read_text("utf-8")
+    (tmp_path / "guide.py").write_text(guide.split("```python")[1].split("```")[0], "utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert faults(import_module("guide").RaceToZero) == []

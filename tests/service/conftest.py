@@ -1,0 +1,59 @@
+from itertools import count
+
+import psycopg
+import pytest
+import redis
+
+from gamegrader.grader.settings import Settings
+from gamegrader.grader.site import Site
+
+from . import servers
+from .doors import QUIZ_FILE, ROSTER, Games, run
+
+database_numbers = count()
+
+
+@pytest.fixture(scope="session")
+def scaled_servers():
+    with servers.postgresql() as postgresql_url, servers.redis_server() as (redis_url, redis_process):
+        yield postgresql_url, redis_url, redis_process
+
+
+@pytest.fixture(params=["default", "scaled"])
+def mode(request, tmp_path, monkeypatch):
+    """An empty installation, named by the environment."""
+    monkeypatch.setenv("GAMEGRADER_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GAMEGRADER_WORKERS", "1")
+    if request.param == "scaled":
+        postgresql_url, redis_url, _ = request.getfixturevalue("scaled_servers")
+        name = f"test{next(database_numbers)}"
+        with psycopg.connect(f"{postgresql_url}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        redis.from_url(redis_url).flushall()
+        monkeypatch.setenv("GAMEGRADER_DATABASE_URL", f"{postgresql_url}/{name}")
+        monkeypatch.setenv("GAMEGRADER_REDIS_URL", redis_url)
+    return request.param
+
+
+@pytest.fixture
+def site(mode):
+    site = Site(Settings.from_environment())
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def empty(site):
+    return Games(site)
+
+
+@pytest.fixture
+def games(empty):
+    run("roster", "import", "games", "-", input=ROSTER)
+    return empty
+
+
+@pytest.fixture
+def quiz(games):
+    assert games.publish(QUIZ_FILE)["status"] == "done"
+    return games

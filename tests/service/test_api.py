@@ -1,0 +1,129 @@
+import re
+
+import pytest
+from openapi_spec_validator import validate
+from sqlalchemy import select
+
+from gamegrader.grader.database import Base
+
+from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, rows, run
+
+FOR_STUDENTS = {
+    "me",
+    "courses/games",
+    "courses/games/assignments",
+    "courses/games/assignments/quiz",
+    "submissions/1",
+}
+FOR_TAS = {"courses/games/assignments/quiz/batches", "problems/generate", "problems/run"}
+
+
+def routes(app):
+    values = {"course": "games", "slug": "quiz", "question": "game"}
+    for rule in app.url_map.iter_rules():
+        if rule.rule.startswith("/api/") and not rule.rule.endswith("openapi.json"):
+            path = re.sub(r"<(?:int:)?(\w+)>", lambda name: values.get(name[1], "1"), rule.rule)
+            (method,) = rule.methods - {"HEAD", "OPTIONS"}
+            yield method, path
+
+
+def status(games, token, method, path):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    return games.app.test_client().open(path, method=method, headers=headers).status_code
+
+
+def test_every_route_refuses_those_it_is_not_for(quiz):
+    quiz.answer("game", value="1")
+    quiz.post("ta", f"{QUIZ}/batches", data=f"student_id,game.value\n{ZOE},1")
+    stranger = quiz.post("instructor", "/api/v1/courses", 201, json={"slug": "other"})["token"]
+    for method, path in routes(quiz.app):
+        short, is_submit = path.removeprefix("/api/v1/"), path.endswith("/submissions")
+        student_may = is_submit or (method == "GET" and short in FOR_STUDENTS)
+        ta_may = short in FOR_TAS or (method == "GET" and not short.endswith("tokens"))
+        assert status(quiz, None, method, path) == status(quiz, "gg_unknown", method, path) == 401, path
+        assert (status(quiz, quiz.token(ZOE), method, path) != 403) == student_may, path
+        assert (status(quiz, quiz.token("ta"), method, path) != 403) == ta_may, path
+        if "games" in path or path.endswith("/1"):
+            assert status(quiz, stranger, method, path) == 404, path
+
+
+def test_students_see_only_their_own_work(quiz):
+    receipt = quiz.send("game", value="1")
+    quiz.get(JOSE, f"/api/v1/submissions/{receipt['id']}", 404)
+    quiz.get(JOSE, f"{QUIZ}?student={ZOE}", 403)
+
+
+def test_tokens_are_hashed_and_revocable(games):
+    token = games.token("ta")
+    with games.site.read() as db:
+        assert token not in str([db.execute(select(table)).all() for table in Base.metadata.sorted_tables])
+    assert games.get("ta", "/api/v1/me")["role"] == "ta"
+    (listed,) = rows(run("token", "list", "games").stdout)
+    run("token", "revoke", "games", listed["id"])
+    games.get("ta", "/api/v1/me", 401)
+
+
+def test_a_token_never_outranks_its_person_or_its_first_role(games):
+    def set_role(email, role):
+        games.post("instructor", f"{COURSE}/staff", 201, json={"email": email, "role": role})
+
+    for email, roles in (("a@example.edu", ["ta", "instructor"]), ("b@example.edu", ["instructor", "ta"])):
+        set_role(email, roles[0])
+        games.token(email)
+        set_role(email, roles[1])
+        assert games.get(email, "/api/v1/me")["role"] == "ta"
+
+
+def test_an_instructor_manages_tokens_and_no_secret_is_kept_for_a_retry(games):
+    request = {"json": {"user": ZOE}, "headers": {"Idempotency-Key": "k"}}
+    made = games.post("instructor", f"{COURSE}/tokens", 201, **request)
+    games.post("instructor", f"{COURSE}/tokens", 409, **request)
+    assert [token["user"] for token in games.get("instructor", f"{COURSE}/tokens")["items"]] == [None, ZOE]
+    games.call("instructor", "DELETE", f"{COURSE}/tokens/{made['id']}", 204)
+    assert status(games, made["token"], "GET", "/api/v1/me") == 401
+
+
+def test_the_line_commands_run_as_jobs(empty):
+    def finished(path, **body):
+        job = empty.post("ta", f"/api/v1/problems/{path}", 202, json=body)
+        empty.work()
+        return empty.get("ta", f"/api/v1/jobs/{job['id']}")["result"]
+
+    generated = finished("generate", problem="matrix.solve", count=2, seed=1)["lines"]
+    solved = finished("run", command="solve", lines=generated)["lines"]
+    assert [line["score"] for line in finished("run", command="check", lines=solved)["lines"]] == [1, 1]
+    assert "did you mean" in finished("generate", problem="matrix.slove")["error"]
+
+
+def test_a_dry_run_publishes_nothing(games):
+    games.post("instructor", f"{COURSE}/assignments?dry_run=true", 202, data=QUIZ_FILE)
+    games.work()
+    assert games.get("ta", f"{COURSE}/assignments")["total"] == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "code", "detail"),
+    [
+        ("GET", "/api/v1/nothing", None, 404, "not found"),
+        ("PUT", "/api/v1/me", None, 405, "not allowed"),
+        ("GET", "/api/v1/batches/99999999999999999999", None, 404, "not found"),
+        ("GET", f"{COURSE}/assignments/%00", None, 404, "no assignment"),
+        ("GET", f"{COURSE}/members?limit=0", None, 422, "limit"),
+        ("POST", f"{COURSE}/staff", "{", 400, ""),
+        ("POST", f"{COURSE}/staff", "[]", 422, ""),
+        ("POST", f"{COURSE}/staff", '{"email": 1}', 422, "role"),
+        ("POST", f"{COURSE}/roster", "name\n", 422, "line 1"),
+    ],
+)
+def test_errors_are_problem_details(empty, method, path, body, code, detail):
+    response = empty.call("instructor", method, path, code, data=body, content_type="application/json")
+    assert (response.mimetype, response.json["status"]) == ("application/problem+json", code)
+    assert detail in response.json["detail"]
+
+
+def test_the_description_is_valid_and_has_every_route(empty):
+    description = empty.app.test_client().get("/api/v1/openapi.json").json
+    validate(description)
+    assert sum(map(len, description["paths"].values())) == len(list(routes(empty.app)))
+    batches = description["paths"]["/api/v1/courses/{course}/assignments/{slug}/batches"]["post"]
+    assert set(batches["requestBody"]["content"]) == {"text/csv", "application/json"}

@@ -1,0 +1,62 @@
+from datetime import UTC, datetime
+from fractions import Fraction
+
+import pytest
+
+from gamegrader.grader.assignments import file as files
+from gamegrader.grader.errors import BadFile
+
+from .doors import ROOT
+
+HW1 = (ROOT / "examples/hw1.toml").read_text()
+
+
+def read(text):
+    return files.read(text.encode(), "America/Edmonton")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('title = "Nim', "title = Nim", "not TOML"),
+        ("attempts = 3", "atempts = 3", "did you mean “attempts”"),
+        ("attempts = 3", "attempts = 0", "greater than or equal to 1"),
+        ('"immediate"', '"soon"', "'after-due'"),
+        ('slug = "hw1"', 'slug = "hw 1"', "letters, digits"),
+        ('slug = "hw1"', 'slug = "name"', "column in every export"),
+        ("2030-02-01T23:59:00", "2030-02-01", "a date and a time"),
+        ("2030-02-01T23:59:00", "2030-03-10T02:30:00", "skips"),
+        ("2030-02-01T23:59:00", "2030-11-03T01:30:00", "repeats"),
+        ("attempts = 3", "closes = 2030-01-01T00:00:00", "is before “due”"),
+        ("digits = [4, 5]", "digit = [4, 5]", "did you mean “digits”"),
+        ('id = "hex"', 'id = "NIM"', "already the id of question 1"),
+        ('"matrix.solve"', '"matrix.slove"', "did you mean “matrix.solve”"),
+        ("points = 2", "points = -2", "greater than or equal to 0"),
+        ("points = 2", "points = 1e999999999", "question[3].points"),
+        ("points = 2", "points = nan", "finite"),
+        ("size = 5", "size = 9", "less than or equal to 5"),
+        ("rows = 2", "row = 2", "did you mean “rows”"),
+        ("[47, 80, 101, 118]", "[47, -80]", "versions[2].piles[2]"),
+        ('["probability"]', '["probabilty"]', "did you mean “probability”"),
+        ("options = { rows = 2, cols = 2 }", "weights = { value = 1 }", "no weight for row, column"),
+        ("options = { rows = 2, cols = 2 }", "attempts = { rows = 1 }", "did you mean “row”"),
+        ("options = { size = 5 }", 'instance = { size = 2, black = ["a1", "a2"] }', "already over"),
+        ('parts = ["probability"]', "difficulty = [1, 2]", "only a generated question"),
+    ],
+)
+def test_a_fault_has_its_line_and_cause(old, new, cause):
+    line = HW1[: HW1.index(old)].count("\n") + 1
+    with pytest.raises(BadFile) as error:
+        read(HW1.replace(old, new, 1))
+    assert any(fault.line == line and cause in fault.cause for fault in error.value.faults), error.value
+
+
+def test_a_missing_key_is_reported_at_its_question():
+    with pytest.raises(BadFile, match=r"line 26: question\[3\].points: is missing"):
+        read(HW1.replace("points = 2\n", ""))
+
+
+def test_times_are_in_the_courses_zone_and_points_are_exact():
+    file = read("\ufeff" + HW1.replace("points = 2", "points = 0.1").replace("\n", "\r\n"))
+    assert file.settings["due"] == file.settings["closes"] == datetime(2030, 2, 2, 6, 59, tzinfo=UTC)
+    assert file.questions[2]["points"] == Fraction(1, 10)

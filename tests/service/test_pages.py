@@ -1,0 +1,89 @@
+import re
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from sqlalchemy import update
+
+from gamegrader.grader.database import now
+from gamegrader.grader.models import Credential
+
+from .doors import JOSE, QUIZ_FILE, ZOE, exported, run
+
+PAGE = "/courses/games/assignments/quiz"
+SCRIPT = "<script>alert(1)</script>"
+
+
+def link(person):
+    return urlsplit(run("signin-link", "games", person).stdout.strip()).path
+
+
+def post(browser, form_page, path, **fields):
+    token = re.search(r'name="csrf_token" value="([^"]+)"', browser.get(form_page).text)[1]
+    return browser.post(path, data={"csrf_token": token, **fields})
+
+
+def sign_in(games, person, path=None):
+    browser, path = games.app.test_client(), path or link(person)
+    assert post(browser, path, path).status_code == 303
+    return browser
+
+
+def test_a_link_works_once_and_looking_does_not_spend_it(quiz):
+    path, stranger = link(ZOE), quiz.app.test_client()
+    assert stranger.get(path).status_code == 200
+    browser = sign_in(quiz, ZOE, path)
+    assert "A quiz" in browser.get(path, follow_redirects=True).text
+    assert stranger.get(path).status_code == 404
+    assert stranger.get(PAGE).status_code == 401
+    assert "signed in" in stranger.get(PAGE).text
+
+
+def test_a_link_expires_and_is_no_api_token(games):
+    path, browser = link(ZOE), games.app.test_client()
+    assert (
+        browser.get("/api/v1/me", headers={"Authorization": f"Bearer {path.split('/')[-1]}"}).status_code
+        == 401
+    )
+    with games.site.write() as db:
+        db.execute(update(Credential).values(expires_at=now() - timedelta(seconds=1)))
+    assert browser.get(path).status_code == 404
+
+
+def test_signing_out_ends_a_copied_cookie_too(quiz):
+    browser, thief = sign_in(quiz, ZOE), quiz.app.test_client()
+    cookie = browser.get_cookie("gamegrader")
+    assert (cookie.http_only, cookie.same_site) == (True, "Lax")
+    thief.set_cookie("gamegrader", cookie.value)
+    assert thief.get(PAGE).status_code == 200
+    post(browser, PAGE, "/signout")
+    assert thief.get(PAGE).status_code == 401
+
+
+def test_a_form_needs_its_token_and_works_without_javascript(quiz):
+    browser, answer = sign_in(quiz, ZOE), {"answer.value": "7/5"}
+    assert browser.post(f"{PAGE}/questions/game", data=answer).status_code == 400
+    assert exported()[ZOE] == ""
+    assert post(browser, PAGE, f"{PAGE}/questions/game", **answer).location == f"{PAGE}#q-game"
+    quiz.work()
+    assert "2 of 20 points" in browser.get(PAGE).text
+
+
+def test_only_staff_see_other_students(quiz):
+    run("staff", "add", "games", "ta@example.edu", "--role", "ta")
+    student, ta = sign_in(quiz, JOSE), sign_in(quiz, "ta@example.edu")
+    for path in (f"{PAGE}?student={ZOE}", f"{PAGE}/questions/game?student={ZOE}"):
+        assert (student.get(path).status_code, ta.get(path).status_code) == (403, 200)
+    assert (ZOE in student.get("/courses/games").text, ZOE in ta.get("/courses/games").text) == (False, True)
+    assert post(ta, "/courses/games", f"{PAGE}/questions/game?student={ZOE}").status_code == 403
+    assert ta.get("/courses/other").status_code == 404
+
+
+def test_text_stays_text(games):
+    run("roster", "import", "games", "-", input=f"student_id,name\n{ZOE},{SCRIPT}\n")
+    games.publish(f'intro = "{SCRIPT}"\n' + QUIZ_FILE.replace("A quiz", SCRIPT) + f'prompt = "{SCRIPT}"')
+    browser = sign_in(games, ZOE)
+    post(browser, PAGE, f"{PAGE}/questions/game", **{"answer.value": f'">{SCRIPT}'})
+    page = browser.get(PAGE)
+    assert "<script>" not in page.text
+    assert page.text.count("&lt;script&gt;") >= 6
+    assert page.headers["Content-Security-Policy"].startswith("default-src 'self'")

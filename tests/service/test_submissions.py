@@ -1,0 +1,135 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+
+from gamegrader.grader.gradebook import rules
+from gamegrader.grader.gradebook.points import show
+
+from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
+
+PAST = QUIZ_FILE.replace("2130", "2020")
+
+
+def test_a_submission_is_marked_in_the_background(quiz):
+    receipt = quiz.send("game", value="1,4")
+    assert (receipt["status"], receipt["parts"]["value"]["read_as"]) == ("queued", "7/5")
+    assert exported()[ZOE] == "marking"
+    quiz.work()
+    receipt = quiz.get(ZOE, f"/api/v1/submissions/{receipt['id']}")
+    assert (receipt["status"], receipt["parts"]["value"]["status"]) == ("done", "correct")
+    assert (exported()[ZOE], exported()[JOSE], quiz.get(ZOE, QUIZ)["points"]) == ("2", "", 2)
+
+
+def test_only_a_changed_readable_part_costs_an_attempt(quiz):
+    parts = quiz.answer("game", value="1", row="1/2 oops\0\ud800", column=" ")
+    assert {name: part["status"] for name, part in parts.items()} == {
+        "value": "incorrect",
+        "row": "unreadable",
+    }
+    assert "Type a list of 2" in parts["row"]["feedback"]["text"]
+    again = quiz.answer("game", value="2/2")["value"]
+    assert (again["handling"], again["status"]) == ("unchanged", "incorrect")
+    assert [quiz.part("game", name)["attempts_left"] for name in ("value", "row", "column")] == [1, 2, 2]
+
+
+def test_the_best_attempt_counts_and_none_after_the_last(quiz):
+    quiz.answer("game", value="7/5", row="1 0")
+    quiz.answer("game", value="0", row="0 1")
+    assert quiz.answer("game", row="2/5 3/5")["row"]["status"] == "not-marked"
+    assert exported()[ZOE] == "2"
+
+
+def test_feedback_hides_the_key_until_no_attempt_is_left(quiz):
+    hint = quiz.answer("nim", outcome="win", moves="45->44, 7->0")["moves"]
+    assert (hint["status"], hint["code"]) == ("incorrect", None)
+    assert "7->0" in hint["feedback"]["text"]
+    moves = quiz.part("nim", "moves")
+    assert (moves["points"], moves["pending"], quiz.get(ZOE, QUIZ)["points"]) == (0, True, 1)
+    assert "43->42" in json.dumps(quiz.get("ta", f"{QUIZ}?student={ZOE}"))
+
+    # The nim-sum can still be answered, and the missing moves would give it away.
+    assert quiz.answer("nim", moves="45->44")["moves"]["status"] == "partial"
+    assert "43->42" not in json.dumps(quiz.get(ZOE, QUIZ))
+    quiz.answer("nim", nimsum="1")
+    assert "43->42" in quiz.part("nim", "moves")["answer"]["feedback"]["text"]
+    assert quiz.get(ZOE, QUIZ)["points"] == float(exported()[ZOE]) == 6
+
+
+def test_a_choice_has_one_attempt_and_comes_before_other_feedback(quiz):
+    held = quiz.answer("nim", nimsum="1")["nimsum"]
+    assert (held["status"], held["feedback"], quiz.get(ZOE, QUIZ)["points"]) == ("held", None, 0)
+    assert quiz.answer("nim", outcome="losing")["outcome"]["status"] == "wrong"
+    assert quiz.part("nim", "nimsum")["answer"]["status"] == "correct"
+    assert quiz.answer("nim", outcome="winning")["outcome"]["status"] == "not-marked"
+    quiz.publish(QUIZ_FILE.replace("points = 10", "points = 10\nattempts = { outcome = 2 }"))
+    assert quiz.answer("nim", outcome="winning")["outcome"]["status"] == "correct"
+
+
+def test_a_part_that_follows_a_changed_one_is_marked_again_free(quiz):
+    assert quiz.answer("binary", legal="A, B")["legal"]["status"] == "incorrect"
+    again = quiz.answer("binary", targets="102, 70, 91, 116")["legal"]
+    assert (again["handling"], again["status"]) == ("free", "correct")
+    assert quiz.part("binary", "legal")["attempts_left"] == 1
+    assert exported()[ZOE] == "3.25"
+
+
+@pytest.mark.parametrize("feedback", ["after-due", "on-release"])
+def test_marks_are_held_but_reading_is_immediate(quiz, feedback):
+    quiz.publish(f'feedback = "{feedback}"\n{QUIZ_FILE}')
+    parts = quiz.answer("game", value="1.4", row="?")
+    assert [(part["status"], part["read_as"]) for part in parts.values()] == [
+        ("held", "7/5"),
+        ("unreadable", None),
+    ]
+    assert quiz.get(ZOE, QUIZ)["points"] == 0
+    quiz.publish(f'feedback = "{feedback}"\n{PAST}')
+    assert quiz.get(ZOE, QUIZ)["points"] == (2 if feedback == "after-due" else 0)
+    run("assignment", "release", "games", "quiz")
+    assert quiz.get(ZOE, QUIZ)["points"] == 2
+
+
+def test_receipt_decides_not_marking(quiz):
+    key = {"Idempotency-Key": "first"}
+    receipt = quiz.send("game", headers=key, value="7/5")
+    quiz.publish(PAST)
+    assert "closed on Sat 01 Feb 2020, 23:59 MST" in quiz.send("game", status=409, row="2/5 3/5")["detail"]
+    assert quiz.send("game", headers=key, value="7/5") == receipt
+    assert exported()[ZOE] == "2"
+
+
+def test_students_see_nothing_before_it_opens(quiz):
+    quiz.publish("opens = 2129-01-01T00:00:00\n" + QUIZ_FILE)
+    assert quiz.get(ZOE, f"{COURSE}/assignments")["items"] == []
+    assert "quiz" not in quiz.get(ZOE, f"{COURSE}/assignments/quit", 404)["detail"]
+    quiz.get(ZOE, QUIZ, 404)
+    quiz.send("game", status=404, value="7/5")
+
+
+def test_tabs_racing_for_the_attempts_get_only_as_many_as_there_are(quiz):
+    quiz.token(ZOE)
+    with ThreadPoolExecutor(8) as tabs:
+        receipts = list(tabs.map(lambda number: quiz.send("game", value=str(number)), range(8)))
+    assert sorted(r["parts"]["value"]["handling"] for r in receipts) == ["charged"] * 2 + ["no-attempts"] * 6
+
+
+def test_a_request_repeated_with_its_key_counts_once(quiz):
+    quiz.token(ZOE)
+    key = {"Idempotency-Key": "once"}
+    with ThreadPoolExecutor(6) as retries:
+        receipts = list(retries.map(lambda _: quiz.send("game", headers=key, value="1"), range(6)))
+    assert len({receipt["id"] for receipt in receipts}) == 1
+    quiz.send("game", status=422, headers=key, value="2")
+
+
+def test_the_closing_moment_is_in_time():
+    closes = datetime(2030, 1, 1, tzinfo=UTC)
+    assert rules.is_open(None, closes, closes)
+    assert not rules.is_open(None, closes, closes + timedelta(seconds=1))
+
+
+@pytest.mark.parametrize(("points", "text"), [("20", "20"), ("0", "0"), ("1/8", "0.13"), ("201/200", "1.01")])
+def test_points_are_rounded_half_up(points, text):
+    assert show(Fraction(points)) == text
