@@ -29,6 +29,7 @@ BOARD = Cell(3, 3)
 NOTATIONS = {
     "number": Number(),
     "count": Count(),
+    "binary": Count(bits=4),
     "formula": Formula("k"),
     "window": ListOf(Number(infinite=True), 2),
     "pair": ListOf(Number(), 2),
@@ -68,7 +69,26 @@ READABLE = {
     ],
     ("number", "-7/5"): ["−1.4", "–7/5", "-1 2/5", "'-7/5", "7/-5", r"-\frac{7}{5}", "- 7/5"],
     ("number", "15/16"): ["1 - 2^-4", "1-2**-4", "1 − 2⁻⁴", "1 - 1/2 × 1/8", "1-2^{-4}", "1 - (1/2)^4"],
-    ("number", "512"): ["2^3^2", "2(256)"],
+    ("number", "2/3"): [
+        "2/3 ≈ 0.667",
+        "0.67 (2/3)",
+        "2/3 (66.7%)",
+        "1 - 1/3 = 2/3",
+        "The value is 2/3",
+        "“2/3”",
+    ],
+    ("binary", "10"): ["10", "1010", "01010", "10 (1010)", "1010(2)", "1010 = 10", "Nim-sum: 10"],
+    ("pair", "(1/4, 3/4)"): [
+        *("p1=1/4, p2=3/4", "p = 1/4 and q = 3/4", "Row 1: 1/4, Row 2: 3/4", "(p1, p2) = (1/4, 3/4)"),
+        *("- 1/4\n- 3/4", "1/4 (25%), 3/4 (75%)", "1/4 = 0.25, 3/4 = 0.75"),
+    ],
+    ("labelled", "A=3, B=4"): ["A - 3, B – 4", "A\t3\nB\t4", "A) 3 B) 4", "A=3 (11), B=4 (100)"],
+    ("piles", "D"): ["D is a winning move", "Answer: D"],
+    ("takes", "11->1"): [
+        *("1011->0001", "take 10 from the pile containing 11", "reduce 11 by 10", "11->1 wins"),
+        "take 10 from the 11-stone pile",
+    ],
+    ("number", "512"): ["2^3^2", "2(4)^4", "(2)(256)"],
     ("number", "-4"): ["-2^2", "-2²"],
     ("number", "3/4"): [".75", "75 %", r"75\%", "¾", "(9/16)^(1/2)"],
     ("number", "0.667"): ["0.667", ".667", "66.7%", "0,667"],
@@ -85,7 +105,17 @@ READABLE = {
     ("pair", "(0, 1)"): ["0,1", "0 1"],
     ("triple", "(0, 1/2, 1/2)"): ["0 1/2 1/2", "0,1/2,1/2", "0 ½ ½", "0, 0.5 and 0.5"],
     ("counts", "(102, 116)"): ["102,116", "102 116", "*102 *116"],
-    ("set", "none"): ["None.", "{}", "∅", r"\emptyset", "[ ]", "no winning moves"],
+    ("set", "none"): [
+        "None.",
+        "None!",
+        "“none”",
+        "Winning moves: none",
+        "{}",
+        "∅",
+        r"\emptyset",
+        "[ ]",
+        "no winning moves",
+    ],
     ("set", "2, 10"): ["{10, 2, 2}"],
     ("labelled", "A=3, B=-1"): [
         "b=-1, a=3",
@@ -95,7 +125,15 @@ READABLE = {
         "t = (3, -1)",
         "A=3 B=-1",
     ],
-    ("outcome", "winning"): ["Win", "N", "N-position", "It is a winning position.", "first player wins"],
+    ("outcome", "winning"): [
+        "Win",
+        "winning for me",
+        "Outcome: winning",
+        "N",
+        "N-position",
+        "It is a winning position.",
+        "first player wins",
+    ],
     ("outcome", "losing"): ["P", "loss", "not winning", "second player wins"],
     ("yes", "no"): ["N", "False"],
     ("letters", "(P, N, N, P)"): ["PNNP", "p n n p", "P, N, N and P"],
@@ -127,12 +165,13 @@ READABLE = {
     ],
     ("tree", "b2 (a3 b3, b3 a3)"): [
         *("b2(a3(b3); b3(a3))", "b2\n  a3\n    b3\n  b3\n    a3", "- b2\n\t- a3 b3\n\n\t- b3 a3\n"),
+        "b2 (\n  a3 b3\n  b3 a3\n)",
         *("b2 (\n  a3 b3,\n  b3 a3\n)", "  B[b2]\n    W[a3] B[b3]\n    W[b3] B[a3]"),
     ],
 }
 
 UNREADABLE = [
-    ("number", "  v = 1 + ?", "?", "not expected"),
+    ("number", "  v = 1 + ?", "?", "cannot be read"),
     ("number", "1/0", "1/0", "zero"),
     ("number", "0^-1", "0^-1", "zero"),
     ("number", "9^9^9", "9^9^9", "1,000 digits"),
@@ -145,21 +184,29 @@ UNREADABLE = [
     ("number", "Mar-04", "Mar-04", "spreadsheet"),
     ("number", "1/2/2026", "1/2/2026", "spreadsheet"),
     ("number", "2026-01-02 00:00:00", "2026-01-02 00:00:00", "spreadsheet"),
-    ("number", "2 + E1", "E1", "not expected"),
-    ("number", "inf", "inf", "not expected"),
+    ("number", "2 + E1", "E1", "cannot be read"),
+    ("number", "inf", "inf", "cannot be read"),
     ("number", "1 +", "", "stops short"),
-    ("number", "1 2", "2", "not expected"),
-    ("formula", "1 - 2^n", "n", "not expected"),
+    ("number", "1 2", "2", "cannot be read"),
+    ("number", "1 (2/5)", "2/5)", "two different"),
+    ("number", "0.(6)", "6)", "two different"),
+    ("pair", "0,4 3/5", "0,4 3/5", "two ways"),
+    ("pair", "p2=1/4, p1=3/4", ", p1=3/4", "in order"),
+    ("pair", "0 1/2 1/2", "0 1/2 1/2", "needs 2"),
+    ("piles", "A-C", "-C", "cannot be read"),
+    ("cells", "the losing moves are a1", "losing moves are a1", "cannot be read"),
+    ("takes", "take 1 from pile 2", "take 1 from pile 2", "by its size"),
+    ("formula", "1 - 2^n", "n", "cannot be read"),
     ("formula", "k + 1/0", "k + 1/0", "zero"),
     ("pair", "1/3 1/3 1/3", "1/3 1/3 1/3", "needs 2"),
-    ("pair", "1/2, x", "x", "not expected"),
+    ("pair", "1/2, x", "x", "cannot be read"),
     ("labelled", "A=3", "", "no value for B"),
     ("labelled", "A=3, A=4", "A=4", "twice"),
     ("outcome", "winning or losing", "losing", "just one"),
-    ("outcome", "not losing", "not losing", "not expected"),
+    ("outcome", "not losing", "not losing", "cannot be read"),
     ("cells", "a1, d4", "d4", "off the board"),
     ("cells", "a0", "a0", "off the board"),
-    ("cells", "all except a1", "all except a1", "not expected"),
+    ("cells", "all except a1", "all except a1", "cannot be read"),
     ("cells", "pass", "pass", "no passing"),
     ("cells", "a1 " * 7000, " " + "a1 " * 333, "20,000"),
     ("takes", "take 5 from 11 leaving 7", "take 5 from 11 leaving 7", "does not leave"),
@@ -194,6 +241,7 @@ def test_points_at_the_place_and_gives_the_cause(name, text, rest, reason):
         ("0.667", Precision(), True),
         ("0.6667", Precision(), True),
         ("66.7%", Precision(), True),
+        ("0.6666666666666666", Precision(), True),
         ("0.666", Precision(), False),
         ("0.67", Precision(), False),
         ("0.6670", Precision(), False),
@@ -205,6 +253,11 @@ def test_points_at_the_place_and_gives_the_cause(name, text, rest, reason):
 )
 def test_rounding(text, precision, is_two_thirds):
     assert (Number().with_precision(precision).read(text) == Rational(2, 3)) == is_two_thirds
+
+
+def test_a_comma_before_three_digits_is_right_in_either_sense():
+    assert Number().read("1,500") == Rational(3, 2)
+    assert Number().read("1,500") == Rational(1500)
 
 
 def test_a_half_may_be_rounded_either_way():

@@ -117,6 +117,17 @@ def test_partial_credit_for_a_set(text, score):
     assert mark(EMPTY, "moves", {"moves": text}).score == score
 
 
+def test_an_endgame_has_more_than_one_answer():
+    problems = [generate(Nim, Nim.Options(misere=True, endgame=True), str(seed)) for seed in range(10)]
+    assert {model_answer(problem, "moves")[-1] for problem in problems} == {"0", "1"}
+
+
+def test_binary_is_read_before_hints_and_follow_through():
+    assert "32s column" in to_text(mark(Nim(piles=(3, 5, 7, 11)), "nimsum", {"nimsum": "101010"}).hint)
+    typed = {"targets": "0010011 0111110 0010111 0011100", "legal": "A B C D"}
+    assert mark(PileTargets(piles=(117, 88, 49, 122)), "legal", typed).score == 1
+
+
 def test_a_slip_in_the_targets_costs_once():
     slipped = {"targets": "102, 70, 91, 116", "legal": "A, B"}
     assert mark(TARGETS, "targets", slipped).score == Fraction(3, 4)

@@ -83,6 +83,7 @@ def test_text_stays_text(games):
     games.publish(f'intro = "{SCRIPT}"\n' + QUIZ_FILE.replace("A quiz", SCRIPT) + f'prompt = "{SCRIPT}"')
     browser = sign_in(games, ZOE)
     post(browser, PAGE, f"{PAGE}/questions/game", **{"answer.value": f'">{SCRIPT}'})
+    games.send("game", row="\ud800")
     page = browser.get(PAGE)
     assert "<script>" not in page.text
     assert page.text.count("&lt;script&gt;") >= 6

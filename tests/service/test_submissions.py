@@ -35,6 +35,11 @@ def test_only_a_changed_readable_part_costs_an_attempt(quiz):
     assert [quiz.part("game", name)["attempts_left"] for name in ("value", "row", "column")] == [1, 2, 2]
 
 
+def test_a_json_number_keeps_its_places(quiz):
+    receipt = quiz.post(ZOE, f"{QUIZ}/questions/game/submissions", data='{"answers": {"value": 0.630}}')
+    assert receipt["parts"]["value"]["read_as"] == "0.630"
+
+
 def test_the_best_attempt_counts_and_none_after_the_last(quiz):
     quiz.answer("game", value="7/5", row="1 0")
     quiz.answer("game", value="0", row="0 1")

@@ -1,13 +1,17 @@
 """The Flask application: the pages and the API, as two doors onto the same functions."""
 
+from typing import Any
+
 from apiflask import APIFlask
 from flask import Response
+from flask.json.provider import DefaultJSONProvider
 from sqlalchemy import literal, select
 from werkzeug.routing import IntegerConverter, Map
 
 from gamegrader.grader import api, web
 from gamegrader.grader.access.credentials import cookie_key
 from gamegrader.grader.http_errors import handle_errors
+from gamegrader.grader.lines import from_json
 from gamegrader.grader.site import Site
 
 LARGEST_REQUEST = 32 * 2**20
@@ -29,6 +33,13 @@ class IdConverter(IntegerConverter):
         super().__init__(url_map, max=LARGEST_ID)
 
 
+class ExactJson(DefaultJSONProvider):
+    sort_keys = False
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return from_json(s)
+
+
 def create_app(site: Site) -> APIFlask:
     # APIFlask's documentation page is off because it loads scripts from another host.
     app = APIFlask(
@@ -36,7 +47,7 @@ def create_app(site: Site) -> APIFlask:
     )
     app.extensions["site"] = site
     app.url_map.converters["int"] = IdConverter
-    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.json = ExactJson(app)
     with site.write() as db:
         app.config.update(SECRET_KEY=cookie_key(db), MAX_CONTENT_LENGTH=LARGEST_REQUEST)
     api.install(app)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from gamegrader.grader import lines
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
+from gamegrader.grader.lines import as_text
 from gamegrader.grader.site import Site
 
 MOST_LINES = 1000
@@ -25,6 +26,15 @@ class Process(BaseModel, extra="forbid"):
     command: Literal["solve", "check", "show"]
     lines: list[dict[str, object]] = Field(max_length=MOST_LINES)
     solution: bool = Field(False, description="For `show`: add the worked solution.")
+
+    @field_validator("lines")
+    @classmethod
+    def keep_digits(cls, given: list[dict[str, object]]) -> list[dict[str, object]]:
+        """Storing the job would turn the answer 0.630 into 0.63."""
+        for line in given:
+            if isinstance(answers := line.get("answers"), dict):
+                line["answers"] = {part: as_text(answer) for part, answer in answers.items()}
+        return given
 
 
 def run_job(_: Site, payload: Payload, progress: Progress) -> Save:

@@ -1,5 +1,6 @@
 """`generate`, `solve`, `check` and `show`: one JSON object in, one result out, and no database."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from typing import Annotated, Any
@@ -18,9 +19,27 @@ Json = dict[str, Any]
 Tolerance = Annotated[Decimal, Field(gt=0, le=10**6, decimal_places=12)]
 
 
+class WrittenNumber(float):
+    """A JSON decimal that remembers its digits: as an answer, 0.630 has three places and 0.63 has not."""
+
+    text: str
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def from_json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text, parse_float=WrittenNumber)
+    except RecursionError:
+        raise ValueError("the nesting is too deep") from None
+
+
 def as_text(answer: object) -> object:
     """A JSON number is an answer too, and null is a blank."""
-    return "" if answer is None else str(answer) if type(answer) in (int, float) else answer
+    if isinstance(answer, WrittenNumber):
+        return answer.text
+    return "" if answer is None else str(answer) if type(answer) is int else answer
 
 
 AnswerText = Annotated[str, BeforeValidator(as_text)]
@@ -63,6 +82,8 @@ def solve(data: Json) -> Json:
 
 def check(data: Json) -> Json:
     line, problem = _load(data)
+    if "answers" not in data:
+        raise Refusal("the line has no “answers”")
     check_part_names(line.answers, list(problem.weights), problem.name)
     how_near = precision(line.exact, line.tolerance)
     outcomes = {name: marking.mark(problem, name, line.answers, how_near) for name in problem.weights}
@@ -81,11 +102,12 @@ def check(data: Json) -> Json:
 
 
 def show(data: Json, solution: bool = False) -> Json:
-    _, problem = _load(data)
+    line, problem = _load(data)
     sections = [to_text(problem.statement())]
     for name in problem.weights:
         part = problem.ask(name)
-        sections.append(f"[{name}] {to_text([part.prompt])}\nType {part.notation.form}.")
+        form = part.notation.with_precision(precision(line.exact, line.tolerance)).form
+        sections.append(f"[{name}] {to_text([part.prompt])}\nType {form}.")
     if solution:
         answers = [f"- {name}: `{marking.model_answer(problem, name)}`" for name in problem.weights]
         worked: list[Block] = ["Solution", *problem.solution(), "\n".join(answers)]

@@ -14,6 +14,7 @@ from gamegrader.grader.errors import bad_line
 DELIMITERS = ",;\t"
 MOST_TITLE_ROWS = 20
 MOST_ROWS = 100_000
+_BAD_QUOTE = "a quoted cell is not closed, or has something after its closing quote"
 _FORMULA_START = r"'*[=+\-@\t\r]"
 
 
@@ -26,6 +27,7 @@ class Table(NamedTuple):
     header: Row
     rows: list[Row]
     """Each has a cell for every heading, and more only if the file does."""
+    delimiter: str = ","
 
 
 def heading(text: str) -> str:
@@ -72,7 +74,11 @@ def read(data: bytes, is_header: Callable[[list[str]], bool], expected: str) -> 
     rows = list(islice(_rows(text, delimiter, strict=True, skip=header.line - 1), 1, MOST_ROWS + 2))
     if len(rows) > MOST_ROWS:
         raise bad_line(rows[-1].line, f"a file may have {MOST_ROWS:,} rows at most")
-    return Table(header, [Row(line, cells + [""] * (len(header.cells) - len(cells))) for line, cells in rows])
+    return Table(
+        header,
+        [Row(line, cells + [""] * (len(header.cells) - len(cells))) for line, cells in rows],
+        delimiter,
+    )
 
 
 def check_headings(header: Row) -> None:
@@ -83,12 +89,21 @@ def check_headings(header: Row) -> None:
         seen.add(title.casefold())
 
 
-def overflow(table: Table, row: Row) -> str | None:
+def misshapen(table: Table, row: Row) -> str | None:
     """Why a row's cells cannot be trusted to be under their headings."""
-    if any(row.cells[len(table.header.cells) :]):
-        found, wanted = len(row.cells), len(table.header.cells)
+    found, wanted = len(row.cells), len(table.header.cells)
+    # A stray quote swallows the following rows into one cell.
+    if any(cell.count("\n") and _holds_a_row(cell, table) for cell in row.cells):
+        return "a quoted cell runs on over what look like other rows; is there a stray quote?"
+    if any(row.cells[wanted:]):
         return f"the row has {found} cells and the header {wanted}; put quotes round a cell that has a comma"
     return None
+
+
+def _holds_a_row(cell: str, table: Table) -> bool:
+    return any(
+        re.match(rf"[\w.@+-]*(\d{{3}}|@)[\w.@-]*{table.delimiter}", line) for line in cell.split("\n")[1:]
+    )
 
 
 def write(rows: Iterable[Sequence[str]]) -> str:
@@ -110,9 +125,7 @@ def _rows(text: str, delimiter: str, strict: bool, skip: int = 0) -> Iterator[Ro
             line = skip + reader.line_num + 1
     except csv.Error as error:
         if strict:
-            cause = (
-                "a cell is far too long" if "limit" in str(error) else "a quoted cell is not closed properly"
-            )
+            cause = "a cell is far too long" if "limit" in str(error) else _BAD_QUOTE
             raise bad_line(line, cause) from None
 
 

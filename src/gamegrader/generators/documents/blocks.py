@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 from gamegrader.generators.documents.shapes import Drawing
+from gamegrader.generators.notation.typed import printable
 
 
 class Element(BaseModel):
@@ -46,11 +47,7 @@ class Excerpt(Element, kind="excerpt"):
     @classmethod
     def of(cls, text: str, at: int, message: str) -> "Excerpt":
         before, after = text[max(at - 30, 0) : at].split("\n")[-1], text[at : at + 30].split("\n")[0]
-        return cls(message=message, before=_printable(before), after=_printable(after))
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+        return cls(message=message, before=printable(before), after=printable(after))
 
 
 class Figure(Element):

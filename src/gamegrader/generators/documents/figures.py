@@ -35,7 +35,7 @@ class HexBoard(Figure, kind="hex"):
         stones, size = self._stones(), self.size
         shapes: list[Polygon | Circle | Label] = [*self._borders()]
         for row in range(size):
-            shapes.append(Label(_centre(row, -1.05), str(row + 1)))
+            shapes.append(Label(_centre(row, -1.2), str(row + 1)))
             shapes.append(Label(_centre(-1.15, row), ascii_lowercase[row]))
             for col in range(size):
                 name, centre = cell_name(row, col), _centre(row, col)
@@ -48,7 +48,7 @@ class HexBoard(Figure, kind="hex"):
                     contrast: Paint = "white" if stones[name] == "black" else "black"
                     shapes.append(Label(centre, str(self.play.index(name) + 1), contrast))
         right, bottom = _centre(size - 1, size - 1)
-        return Drawing(right + 1, bottom + 1, shapes)
+        return Drawing(right + 1.35, bottom + 1, shapes)
 
     def sketch(self) -> str:
         signs = dict.fromkeys(self.marked, "*") | {name: c[0].upper() for name, c in self._stones().items()}

@@ -31,7 +31,7 @@ _GRAMMAR = r"""
     ?braced: "{" sum "}"
     number: DECIMAL
     _POWER: "^" | "**"
-    MIXED.2: /\d+ \d+ ?\/ ?\d+/ | /\d+ ?\\frac\{\d+\}\{\d+\}/
+    MIXED.2: /(?<![\/^])\d+ \d+ ?\/ ?\d+/ | /\d+ ?\\frac\{\d+\}\{\d+\}/
     SHORT_FRACTION.2: /\\frac ?\d\d/
     VULGAR.2: /(\d+ ?)?[¼-¾⅐-⅞]/
     DECIMAL: /(\d+([.,]\d+|\.)?|\.\d+)(e[-+]?\d+)?/

@@ -1,5 +1,6 @@
 """What every notation does: read text into a value, and write a value as a student would type it."""
 
+import re
 from abc import ABC, abstractmethod
 from random import Random
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -11,6 +12,11 @@ from gamegrader.generators.notation.splitting import read_items
 from gamegrader.generators.notation.typed import Typed, Unreadable
 
 MAX_ANSWER_LENGTH = 20_000
+
+# "The nim-sum is 10" and "Outcome: winning", but nothing that could turn the meaning round.
+_LEAD_IN = re.compile(
+    r"(?![^:]*\b(?:not|no|never|except|losing)\b.*(?::|\bis|\bare))[a-z][a-z' -]{2,60}?(?::| is| are)\s+"
+)
 
 Value = TypeVar("Value")
 
@@ -57,7 +63,12 @@ class Notation(ABC, Generic[Value]):
             )
         typed = normalise(raw, self.keep)
         typed.check_nesting()
-        return self.parse(typed)
+        try:
+            return self.parse(typed)
+        except Unreadable:
+            if not (lead_in := _LEAD_IN.match(typed.text)):
+                raise
+            return self.parse(typed[lead_in.end() :])
 
     def parse_many(self, typed: Typed, length: int | None) -> list[Value]:
         return read_items(typed, self.parse, length)

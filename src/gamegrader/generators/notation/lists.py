@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 from typing import Generic, Self
 
@@ -14,6 +15,7 @@ _NONE = re.compile(
     r"(there (are|is) )?(none|nothing|no (winning |legal |such )?(moves?|cells?|piles?))"
     r"|(the )?empty( set)?|[∅ø]"
 )
+_ENTRY_LABEL = r"[,; ]{0,3}(?:and )?\b[a-z]{1,10}[ _]?\{?(\d{1,3})?\}?\*? ?[=:](?!>) ?"
 
 
 def _is_empty(typed: Typed) -> bool:
@@ -41,12 +43,25 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
     length: int | None = None
     """Only a length that the statement shows: checking any other would reveal the key."""
 
+    keep = Keep.NAME
+
     @property
     def form(self) -> str:
         return f"{f'a list of {self.length}, ' if self.length else ''}in order: {self.item.plural_form}"
 
     def parse(self, typed: Typed) -> tuple[Value, ...]:
-        return tuple(self._items(typed, self.length))
+        listed = self._without_labels(typed) or typed.replace(LEADING_NAME, "")
+        return tuple(self._items(listed, self.length))
+
+    def _without_labels(self, typed: Typed) -> Typed | None:
+        """`p1 = 2/5, p2 = 3/5` is a list, so long as numbered labels come in order."""
+        labels = list(re.finditer(_ENTRY_LABEL, typed.text))
+        if len(labels) != self.length or len(labels) < 2:
+            return None
+        for before, label in pairwise(labels):
+            if before[1] and label[1] and int(label[1]) != int(before[1]) + 1:
+                raise typed.unreadable("Give the entries in order.", label.start())
+        return typed.replace(_ENTRY_LABEL, ";")
 
     def write(self, value: Sequence[Value]) -> str:
         return f"({', '.join(map(self.item.write, value))})" if value else "none"
@@ -94,7 +109,9 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
     def parse(self, typed: Typed) -> dict[str, Value]:
         names = {label.lower(): label for label in self.labels}
         any_name = "|".join(map(re.escape, names))
-        label = re.compile(rf"(?:\b(?:pile|heap|node) )?\b({any_name})\b(?: ?(?:=|:|->)| is| (?=[-\d]))")
+        label = re.compile(
+            rf"(?:\b(?:pile|heap|node) )?\b({any_name})\b(?: ?(?:=|:|->|\)|- )| is|[ \t](?=[-\d]))"
+        )
         if not label.match(typed.text):
             typed = typed.replace(LEADING_NAME, "")
         if not label.search(typed.text):

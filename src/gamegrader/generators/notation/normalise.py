@@ -17,7 +17,9 @@ class Keep(Flag):
     INDENT = auto()
 
 
-LEADING_NAME = r"^(?:\\?[^\W\d][\w*'^{}()|-]{0,20}(?: [^\W\d][\w()-]{0,20}){0,2} ?)?[=≈](?!>)\s*"
+_NAME = r"\\?[^\W\d][\w*'^{}()\[\]|-]{0,20}(?: [^\W\d][\w()-]{0,20}){0,5}"
+_TUPLE_OF_NAMES = r"\((?:[^\W\d][\w*]{0,9},? ?){1,12}\)"
+LEADING_NAME = rf"^(?:(?:{_NAME}|{_TUPLE_OF_NAMES}) ?)?[=≈](?!>)\s*"
 
 _SYMBOLS = {
     **dict.fromkeys("−⁃➖", "-"),
@@ -25,6 +27,7 @@ _SYMBOLS = {
     **dict.fromkeys("÷⁄∕", "/"),
     **dict.fromkeys("→⟶⇒⟹➔➜➝➞➡↦", "->"),
     **dict.fromkeys("‘’′", "'"),
+    **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("\u2028\u2029\x85", "\n"),
     **dict.fromkeys("\ufe0e\ufe0f", ""),
     "。": ".",
@@ -64,7 +67,9 @@ def normalise(raw: str, keep: Keep = Keep.NOTHING) -> Typed:
     if Keep.INDENT not in keep:
         typed = typed.replace("  +", " ").strip()
     if Keep.STOP not in keep:
-        typed = typed.replace(r"(?<!\.)\.\s*\Z", "")
+        typed = typed.replace(r"(?<!\.)\.\s*\Z|(?<=[^\W\d])!\Z", "")
+        if re.fullmatch(r'"[^"]+"', typed.text):
+            typed = typed[1:-1].strip()
     if Keep.NAME not in keep:
         typed = typed.replace(LEADING_NAME, "")
     if Keep.CASE not in keep:

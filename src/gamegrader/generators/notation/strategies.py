@@ -94,6 +94,8 @@ class MoveTree(Notation[Forest]):
         if not any(depth and mark == "\n" for depth, mark in zip(typed.depths(), typed.text, strict=True)):
             typed = _nest_outline(typed)
             typed.check_nesting()
+        else:
+            typed = typed.replace(r"(?<=[\w)\]}]) *\n\s*(?=\w)", ",")
         return self._forest(parse_with(_parser("forest"), typed), typed, 0)
 
     def _forest(self, node: Node, typed: Typed, depth: int) -> Forest:

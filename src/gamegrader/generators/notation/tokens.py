@@ -14,9 +14,12 @@ from gamegrader.generators.notation.typed import Typed
 
 # No word here can turn a sentence's meaning round, as "not" or "except" would.
 _FILLER = re.compile(
-    r"(?:and|or|then|also|only|either|both|i|we|you|it's|it|this|would|can|should|the|an?|is|are|answers?|best"
-    r"|winning|moves?|plays?|at|cells?|piles?|heaps?|position)\b|\d{1,3}[.)](?!\d)|->|[-\s,;:.!&•*\"()\[\]{}<>⟨⟩]"
+    r"(?:and|or|then|also|only|either|both|i|we|you|me|it's|it|this|would|can|should|the|an?|is|are|for"
+    r"|answers?|best|winning|wins?|legal|moves?|plays?|player to move|at|cells?|piles?|heaps?|position)\b"
+    # A dash counts only as a bullet: `a2-c2` may be meant as a range.
+    r"|\d{1,3}[.)](?!\d)|->|(?<![^\n]) *-(?= )|[\s,;:.!&•*\"()\[\]{}<>⟨⟩]"
 )
+_ARTICLE = r"\b(?:is|are) a (?=[a-z]{4})"
 
 
 class Token(Notation[Value]):
@@ -92,6 +95,7 @@ class Word(Token[str]):
 
     def parse_many(self, typed: Typed, length: int | None) -> list[str]:
         """Words of one letter may be run together, as in `PNNP`."""
+        typed = typed.replace(_ARTICLE, "")
         if letters := re.escape("".join(form for form in self._meanings if len(form) == 1)):
             run = rf"\b(?!(?:{self.pattern}|and\b))[{letters}]{{2,}}\b"
             typed = typed.replace(run, lambda letters_run: " ".join(letters_run[0]))
@@ -107,10 +111,20 @@ class Word(Token[str]):
 YES_NO = Word({"yes": ("y", "true", "t"), "no": ("n", "false", "f")})
 OUTCOME = Word(
     {
-        "winning": ("win", "wins", "won", "w", "n", "n-position", "first player wins", "next player wins"),
+        "winning": (
+            "win",
+            "wins",
+            "won",
+            "w",
+            "n",
+            "n-position",
+            "first player wins",
+            "first player win",
+            "next player wins",
+        ),
         "losing": (
             *("lose", "loses", "loss", "lost", "loosing", "l", "p", "p-position", "not winning"),
-            *("second player wins", "previous player wins", "first player loses"),
+            *("second player wins", "second player win", "previous player wins", "first player loses"),
         ),
     }
 )
@@ -170,11 +184,12 @@ class HeapMove(NamedTuple):
 _SIZE = r"\d{1,200}(?!\d|\.\d)"
 _STONES = r"(?: (?:stones?|tokens?|counters?|objects?|coins?|sticks?|matches|match))?"
 _HEAP = (
-    r"(?:(?:the|a) )?(?:(?:pile|heap) (?:(?:with|of size|of|that has) )?)?"
-    rf"({_SIZE}){_STONES}(?:[ -](?:pile|heap)\b)?"
+    r"(?:(?:the|a) )?(?:(?:pile|heap) (?:(?:(?:with|of)(?: size)?|that has|containing) )?)?"
+    rf"({_SIZE})(?:-stone)?{_STONES}(?:[ -](?:pile|heap)\b)?"
 )
 _TAKE = (
-    rf"(?:take|remove|subtract|taking|removing)(?: away)? (?:all )?({_SIZE}|all\b|everything|one\b){_STONES}"
+    rf"(?:take|remove|subtract|taking|removing|by)(?: away)? "
+    rf"(?:all )?({_SIZE}|all\b|everything|one\b){_STONES}"
 )
 _LEFT = rf"({_SIZE}(?: ?\+ ?{_SIZE})*){_STONES}"
 _LEAVING = rf"(?:,? \(?(?:leaving|to leave|to get|to make(?: it)?) {_LEFT}\)?)?"
@@ -191,14 +206,20 @@ class Take(Token[HeapMove]):
     pattern = (
         rf"(?:(?:reduce|change|split|from) )?{_HEAP} ?(?:-{{1,2}}>|=>|>|(?:down )?to|into|becomes) ?{_LEFT}"
         rf"|{_TAKE} (?:away )?(?:from|off|out of) {_HEAP}{_LEAVING}"
-        rf"|(?:from|in) {_HEAP}[,:]? {_TAKE}{_LEAVING}"
+        rf"|(?:from|in|reduce) {_HEAP}[,:]? {_TAKE}{_LEAVING}"
     )
 
     def build(self, match: re.Match[str], typed: Typed) -> HeapMove:
+        size = match[1] or match[4] or match[6]
+        is_place = int(size) not in self.heaps and 0 < int(size) <= len(self.heaps)
+        if is_place and re.search(rf"(?:pile|heap) {size}\b", match[0]):
+            raise typed.unreadable("Name a pile by its size, not by its place.", match.start())
         if match[1]:
-            return HeapMove.leaving(int(match[1]), *map(int, match[2].split("+")))
-        taken, size, left = match.group(3, 4, 5) if match[3] else match.group(7, 6, 8)
-        heap = int(size)
+            numbers = [size, *match[2].replace(" ", "").split("+")]
+            is_binary = set("".join(numbers)) <= set("01") and int(size) not in self.heaps
+            base = 2 if is_binary and int(size, 2) in self.heaps else 10
+            return HeapMove.leaving(*(int(number, base) for number in numbers))
+        taken, left, heap = match[3] or match[7], match[5] or match[8], int(size)
         rest = heap - int({"all": size, "everything": size, "one": "1"}.get(taken, taken))
         heaps = [int(part) for part in left.split("+")] if left else [rest]
         if sum(heaps) != rest:
@@ -211,7 +232,7 @@ class Take(Token[HeapMove]):
         return f"{value.heap}->{'+'.join(map(str, value.left)) or 0}"
 
     def guess(self, rng: Random) -> HeapMove:
-        heap = rng.choice(self.heaps)
+        heap = rng.choice(self.heaps or range(1, 10))
         return HeapMove.leaving(heap, rng.randrange(max(heap, 1)))
 
 

@@ -8,6 +8,10 @@ MAX_NESTING = 100
 OPENERS, CLOSERS = "([{<⟨", ")]}>⟩"
 
 
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
 class Unreadable(Exception):
     """The text is not an answer of the expected form. `at` is an index into the text as typed."""
 
@@ -51,7 +55,7 @@ class Typed:
     def unexpected(self, at: int) -> Unreadable:
         word = re.match(r"\w{1,20}|\S", self.text[at:])
         return self.unreadable(
-            f"“{word[0]}” was not expected here." if word else "The answer stops short.", at
+            f"This cannot be read from “{printable(word[0])}” on." if word else "The answer stops short.", at
         )
 
     def depths(self) -> list[int]:

@@ -94,7 +94,7 @@ def _answer_columns(header: Row, parts: list[str]) -> dict[str, int]:
 
 
 def _check_shape(table: Table, row: Row) -> None:
-    if cause := tables.overflow(table, row):
+    if cause := tables.misshapen(table, row):
         raise ValueError(cause)
     if any(cell and not title for title, cell in zip(table.header.cells, row.cells, strict=False)):
         raise ValueError("a cell is filled in under no heading")

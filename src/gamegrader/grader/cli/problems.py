@@ -103,12 +103,12 @@ def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Cal
             continue
         try:
             text.encode()
-            result = lines.attempt(command, json.loads(text))
+            result = lines.attempt(command, lines.from_json(text))
         except UnicodeEncodeError:
             result = {"error": "the text is not UTF-8"}
         except json.JSONDecodeError as error:
             result = {"error": f"not JSON: {error.msg}, at column {error.pos + 1}"}
-        except (ValueError, RecursionError):
+        except ValueError:
             result = {"error": "a number is too long, or the nesting too deep"}
         if set(result) == {"error"}:
             failures += 1

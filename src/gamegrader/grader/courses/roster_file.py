@@ -1,6 +1,8 @@
 """A roster file as a list of students."""
 
 import re
+from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from gamegrader.grader import tables
@@ -32,7 +34,7 @@ def read(data: bytes) -> dict[int, Student]:
     headings = set(map(tables.heading, table.header.cells))
     students: dict[int, Student] = {}
     first_lines: dict[tuple[str, str], int] = {}
-    faults = []
+    faults = list(_misspelt(table.header, columns))
     for row in table.rows:
         cells = {field: " ".join(row.cells[index].split()) for field, index in columns.items()}
         if "sisuserid" in headings:
@@ -44,7 +46,7 @@ def read(data: bytes) -> dict[int, Student]:
             (field, getattr(student, field).casefold()) for field in IDENTIFIERS if getattr(student, field)
         ]
         clash = next((key for key in keys if key in first_lines), None)
-        if cause := tables.overflow(table, row) or _fault(student):
+        if cause := tables.misshapen(table, row) or _fault(student):
             faults.append(Fault(row.line, cause))
         elif not clash:
             students[row.line] = student
@@ -58,6 +60,16 @@ def read(data: bytes) -> dict[int, Student]:
     if not students:
         raise bad_line(table.header.line, "there are no students under the header")
     return students
+
+
+def _misspelt(header: tables.Row, columns: dict[str, int]) -> Iterator[Fault]:
+    """Platforms add many columns that we ignore, but not `emial` where there is no `email`."""
+    wanted = [field for field in Student._fields if field not in columns]
+    for index, title in enumerate(header.cells):
+        if index not in columns.values() and (
+            meant := get_close_matches(title.lower(), wanted, 1, cutoff=0.8)
+        ):
+            yield Fault(header.line, f"the column “{title}” is not known; did you mean “{meant[0]}”?")
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -92,6 +104,10 @@ def _fault(student: Student) -> str | None:
         return "a cell has a control character"
     if re.search(r"[\s,;]", student.student_id) and not lost_digits(student.student_id):
         return f"“{student.student_id}” is not a student id: an id has no space, comma or semicolon"
+    if re.fullmatch(r"\d+\.0+", student.student_id):
+        return f"the id {student.student_id} has been treated as a number; format the column as text"
+    if not any(character.isalnum() for character in student.student_id):
+        return f"“{student.student_id}” is not a student id"
     if student.email and not is_email(student.email):
         return f"“{student.email}” is not an email address"
     return lost_digits(student.student_id)

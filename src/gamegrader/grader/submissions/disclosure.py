@@ -120,7 +120,7 @@ class Disclosure:
         return PartView(
             name=name,
             prompt=Rendered.of([part.prompt]),
-            form=part.notation.form,
+            form=part.notation.with_precision(self.record.question.precision).form,
             choices=list(part.notation.choices),
             attempts_left=self.record.attempts_left(name),
             max_points=worth,

@@ -70,17 +70,18 @@ class HexWinningMoves(HexProblem):
             steps += self._played_out(cell, f"**{self.name_of(cell)}** wins.", self.mover)
         # A move outside the cells that the opponent's win needs leaves that win standing.
         unexplained = self.position.empty & ~sum(winners)
-        reasons = []
         while unexplained:
             proofs = {cell: self._search.prove(self.position.play(cell)) for cell in each(unexplained)}
             proof = max(proofs.values(), key=lambda proof: (unexplained & ~proof.carrier).bit_count())
             losers = ", ".join(map(self.name_of, each(unexplained & ~proof.carrier)))
             needed = ", ".join(map(self.name_of, each(proof.carrier)))
-            reasons.append(f"- After {losers}: {self.name_of(proof.move)}, needing only {needed}.")
+            reply = self.name_of(proof.move)
+            steps.append(
+                f"If {self.mover} plays {'any of ' * (',' in losers)}{losers}, then {self.opponent} wins "
+                f"with {reply}, by a strategy that uses only the empty cells {needed}."
+            )
             unexplained &= proof.carrier
-        return (
-            [*steps, f"Every other move lets {self.opponent} win:", "\n".join(reasons)] if reasons else steps
-        )
+        return steps
 
     def difficulty(self) -> int:
         """The positions that a search looks at."""

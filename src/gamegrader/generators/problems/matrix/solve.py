@@ -67,7 +67,16 @@ class SolveMatrix(Problem):
         return self._ask_strategy("column")
 
     def solution(self) -> Document:
-        steps: list[Block] = []
+        rows, columns = (", ".join(str(i) for i, p in enumerate(self._optimal(s), 1) if p) for s in OTHER)
+        if games.has_saddle_point(exact(self.matrix)):
+            plan = "The best of the rows' minimums equals the least of the columns' maximums: a saddle point."
+        else:
+            plan = (
+                "No entry is both least in its row and greatest in its column, so the players must mix. Try "
+                f"sets of rows and columns, dominated ones last, until the checks below hold: rows {rows} "
+                f"and columns {columns} do. Let r1 be the probability of row 1, c1 of column 1, and so on."
+            )
+        steps: list[Block] = [plan]
         for side, other in OTHER.items():
             mix, faced = self._optimal(side), [i for i, p in enumerate(self._optimal(other)) if p]
             unknowns = [f"{side[0]}{i}" if p else 0 for i, p in enumerate(mix, 1)]

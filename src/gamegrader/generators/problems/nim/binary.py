@@ -7,6 +7,7 @@ from pydantic import Field
 from sympy import Rational
 
 from gamegrader.generators.documents import Table
+from gamegrader.generators.notation import Count
 
 PileSizes = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**64)], ...], Field(min_length=1, max_length=26)]
 
@@ -20,13 +21,17 @@ def binary_table(rows: Sequence[tuple[str, int]]) -> Table:
     )
 
 
+def size_notation(piles: Sequence[int]) -> Count:
+    return Count(bits=max(piles).bit_length())
+
+
 def odd_column(nim_sum: int) -> str:
     """Names one column of a nim-sum that is not zero, which is all that a refutation needs."""
     return f"the {nim_sum & -nim_sum}s column has an odd number of 1s"
 
 
 def means(given: Rational, number: int) -> bool:
-    """Someone who has just worked in binary may well answer in binary."""
+    """A short run of 0s and 1s, such as 110, is read as a decimal but may be meant as binary."""
     return str(given) in (str(number), f"{number:b}")
 
 

@@ -8,8 +8,15 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.notation import Count, Labelled, SetOf, Word
-from gamegrader.generators.problems.nim.binary import PileSizes, binary_table, is_size, means, odd_column
+from gamegrader.generators.notation import Labelled, SetOf, Word
+from gamegrader.generators.problems.nim.binary import (
+    PileSizes,
+    binary_table,
+    is_size,
+    means,
+    odd_column,
+    size_notation,
+)
 from gamegrader.solvers import nim
 
 Targets = dict[str, Rational]
@@ -45,10 +52,7 @@ class PileTargets(Problem):
                 return RIGHT
             code, hint = self._refute_target(misses[0], given[misses[0]])
             if all(given[label] == size - key[label] for label, size in self._sizes.items()):
-                code, hint = (
-                    "stones-taken",
-                    "Give the size that each pile is left with, not the stones taken.",
-                )
+                code, hint = "stones-taken", "Give each pile's new size, not the stones taken."
             right = ", ".join(f"{label} = {key[label]}" for label in misses)
             return Verdict(
                 1 - Fraction(len(misses), len(key)), code, [hint], [hint, f"It should be {right}."]
@@ -57,7 +61,7 @@ class PileTargets(Problem):
         return Part(
             "For each pile, what size would leave a losing position if only that pile changed? "
             "It may be larger than the pile is now.",
-            Labelled(Count(), list(self._sizes)),
+            Labelled(size_notation(self.piles), list(self._sizes)),
             lambda: {label: Rational(size) for label, size in self._targets.items()},
             mark,
         )

@@ -72,12 +72,13 @@ class WinProbability(Problem):
         if self.piles % 2:
             return [
                 start,
-                f"The top column has {self.piles}, which is odd, so the probability is 1 for every $k$.",
+                f"The top column has {self.piles} of them, which is odd, "
+                "so the probability is 1 for every $k$.",
             ]
         return [
             start,
-            f"The top column has {self.piles}, which is even. In each of the other {self.bits - 1} columns "
-            "the last pile's bit is a fair coin that decides the parity, and the columns are independent.",
+            f"The top column has {self.piles} of them, which is even. In each of the other {self.bits - 1} "
+            "columns the last pile's bit is a fair coin that decides the parity, independently of the rest.",
             f"So the position is winning with probability $1 - 2^{{-{self.bits - 1}}}$ = "
             f"{nim.win_probability(self.piles, self.bits)}, and with $k$ bits $1 - 2^{{1-k}}$.",
         ]

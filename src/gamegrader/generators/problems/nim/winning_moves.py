@@ -3,13 +3,20 @@ from operator import or_
 from random import Random
 from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Piles
-from gamegrader.generators.notation import OUTCOME, Count, HeapMove, SetOf, Take
-from gamegrader.generators.problems.nim.binary import PileSizes, binary_table, is_size, means, odd_column
+from gamegrader.generators.notation import OUTCOME, HeapMove, SetOf, Take
+from gamegrader.generators.problems.nim.binary import (
+    PileSizes,
+    binary_table,
+    is_size,
+    means,
+    odd_column,
+    size_notation,
+)
 from gamegrader.solvers import nim
 
 
@@ -25,27 +32,34 @@ class NimWinningMoves(Problem):
         piles: int = Field(4, ge=2, le=12, description="How many piles.")
         bits: int = Field(6, ge=2, le=16, description="Each pile has fewer than 2^bits stones.")
         misere: bool = Field(False, description="Whoever takes the last stone loses.")
-        endgame: bool = Field(
-            False, description="All piles but one have one stone, so the misère rule matters."
-        )
+        endgame: bool = Field(False, description="One pile and a few single stones, where misère differs.")
         losing: bool = Field(False, description="Make about half of the positions losing ones.")
+
+        @model_validator(mode="after")
+        def check_endgame(self) -> Self:
+            if self.endgame and self.losing:
+                raise ValueError("an endgame is always winning, so it cannot be “losing” too")
+            return self
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         piles = [rng.randrange(2, 2**options.bits) for _ in range(options.piles)]
-        lost = options.losing and rng.random() < 1 / 2
         if options.endgame:
-            piles = rng.sample([piles[0]] + [1] * (options.piles - 1), options.piles)
-        elif lost:
+            # The move depends on whether the single stones are odd or even in number, so both must occur.
+            piles[1:] = [1] * (options.piles - rng.randint(1, 2))
+            rng.shuffle(piles)
+        elif options.losing and rng.random() < 1 / 2:
             piles[-1] = nim.nim_sum(piles[:-1])
         elif len(set(piles)) < len(piles) <= 2**options.bits // 2 or not nim.is_winning(piles):
             return None
-        return cls(piles=tuple(piles), misere=options.misere) if all(piles) else None
+        # Adding the piles must not look like the nim-sum in binary.
+        is_fair = all(piles) and str(sum(piles)) != f"{nim.nim_sum(piles):b}"
+        return cls(piles=tuple(piles), misere=options.misere) if is_fair else None
 
     def statement(self) -> Document:
         return [
-            f"You are to move in {'**misère** ' if self.misere else ''}Nim, with piles of "
-            f"{', '.join(map(str, self.piles))} stones. A move takes one or more stones from one pile. "
+            f"You are to move in {'**misère** ' if self.misere else ''}Nim, with pile sizes "
+            f"{', '.join(map(str, self.piles))}. A move takes one or more stones from one pile. "
             f"Whoever takes the last stone **{'loses' if self.misere else 'wins'}**.",
             Piles(sizes=self.piles),
         ]
@@ -68,7 +82,9 @@ class NimWinningMoves(Problem):
                 "wrong-column", f"A pile of {given} would then cancel the rest, but with it {column}."
             )
 
-        return Part("What is the nim-sum?", Count(), lambda: Rational(nim.nim_sum(self.piles)), mark)
+        return Part(
+            "What is the nim-sum?", size_notation(self.piles), lambda: Rational(nim.nim_sum(self.piles)), mark
+        )
 
     @part("outcome")
     def ask_outcome(self) -> Part[str]:
@@ -100,7 +116,8 @@ class NimWinningMoves(Problem):
         else:
             sums = "; ".join(f"{pile} ⊕ {total} = {pile ^ total}" for pile in self.piles)
             method = (
-                f"A winning move leaves a nim-sum of 0, so it shrinks a pile to its XOR with {total}: {sums}."
+                f"To leave a nim-sum of 0, a pile must become its XOR with {total}: {sums}. "
+                "That is a move only where the pile gets smaller."
             )
         return [
             "Write the piles in binary. The nim-sum has a 1 under each column with an odd number of 1s.",
@@ -120,17 +137,11 @@ class NimWinningMoves(Problem):
         return nim.winning_moves(piles, self.misere)
 
     def _reason(self) -> str:
-        outcome = "winning" if nim.is_winning(self.piles, self.misere) else "losing"
+        total, outcome = nim.nim_sum(self.piles), self.ask_outcome().solve()
         if self.misere and max(self.piles) <= 1:
-            return (
-                f"The players can only take the {sum(self.piles)} single stones in turn, so it is {outcome}."
-            )
-        rule = (
-            " While a pile has two stones or more, misère play has the same outcome." if self.misere else ""
-        )
-        return (
-            f"The nim-sum is {'not ' if outcome == 'winning' else ''}0, so the position is {outcome}.{rule}"
-        )
+            return f"The players can only take the single stones in turn, so the position is {outcome}."
+        reason = f"The nim-sum is {'not ' if total else ''}0, so the position is {outcome}."
+        return f"{reason} That holds in misère too, while a pile has two stones." if self.misere else reason
 
     def _refute(self, given: HeapMove) -> Verdict:
         move, text = nim.Move(given.heap, sum(given.left)), Take(self.piles).write(given)
