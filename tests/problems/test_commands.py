@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from gamegrader.generators.registry import problem_types
+from gamegrader.generators.registry import generates, problem_types
 from gamegrader.grader.cli import gamegrader
 
 NIM = {"problem": "nim.winning-moves", "instance": {"piles": [3, 4, 5]}}
@@ -21,7 +21,7 @@ def results(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-@pytest.mark.parametrize("name", problem_types())
+@pytest.mark.parametrize("name", [name for name, kind in problem_types().items() if generates(kind)])
 def test_generate_solve_check_gives_full_marks(name):
     generated = run("generate", name, "--count", "3", "--seed", "7").stdout
     assert generated == run("generate", name, "--count", "3", "--seed", "7").stdout
@@ -35,7 +35,10 @@ def test_problems_describes_each_type():
     described = {kind["name"]: kind for kind in json.loads(run("problems", "--json").stdout)}
     assert described["matrix.solve"]["parts"] == ["value", "row", "column"]
     assert described["hex.winning-moves"]["options"]["size"]["default"] == 5
-    assert all(kind["generates"] and kind["summary"] and kind["version"] for kind in described.values())
+    assert all(
+        kind["generates"] != kind["name"].startswith("general.") and kind["summary"] and kind["version"]
+        for kind in described.values()
+    )
 
 
 def test_options_are_set_and_checked():

@@ -6,14 +6,15 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import cycle
 from pkgutil import resolve_name
 from random import Random
 
 from gamegrader.generators.documents import Figure, to_html, to_text
 from gamegrader.generators.lazy import lazy_scores
-from gamegrader.generators.marking import Status, mark, model_answer
+from gamegrader.generators.marking import Status, full_marks, mark, model_answer
 from gamegrader.generators.problem import Problem
-from gamegrader.generators.registry import generate
+from gamegrader.generators.registry import generate, generates
 
 LAZY_LIMIT = Fraction(1, 4)
 DECLARED_SHARE_SLACK = Fraction(1, 10)
@@ -25,16 +26,21 @@ __all__ = ["faults"]
 
 def faults(kind: type[Problem], count: int = 100) -> list[str]:
     """What is wrong with a type, judged on `count` instances at its default options. Empty if it conforms."""
-    problems = sample(kind, count)
+    if not (problems := sample(kind, count)):
+        return ["the type has neither `draw` nor `examples`"]
     found = [
         f"{fault}: {problem.model_dump_json()}" for problem in problems for fault in _of_instance(problem)
     ]
-    for check in (_blind_checkers, _leaked_keys, _unrepeatable, _lazy_students):
+    # How guessable a written question is depends on its author, not on its type.
+    for check in (_blind_checkers, _leaked_keys, _unrepeatable, *[_lazy_students] * generates(kind)):
         found += check(problems)
     return found
 
 
 def sample(kind: type[Problem], count: int) -> list[Problem]:
+    if not generates(kind):
+        written = zip(range(count), cycle(map(kind.model_validate, kind.examples)), strict=False)
+        return [problem.personalised(Random(seed)) for seed, problem in written]
     return [generate(kind, kind.Options(), f"conformance {seed}") for seed in range(count)]
 
 
@@ -44,7 +50,7 @@ def _of_instance(problem: Problem) -> Iterator[str]:
         yield "the instance does not survive JSON"
     keys = {name: model_answer(problem, name) for name in problem.weights}
     for name, key in keys.items():
-        if (status := mark(stored, name, keys, key=key).status) != Status.CORRECT:
+        if (status := mark(stored, name, keys, key=key).status) != full_marks(problem, name):
             yield f"the model answer to {name} is {status}"
         if mark(stored, name, {}).score:
             yield f"a blank answer to {name} earns marks"
@@ -71,6 +77,8 @@ def _damage(problem: Problem, name: str) -> str:
 def _blind_checkers(problems: Sequence[Problem]) -> Iterator[str]:
     """Damage can land on another right answer, but not most of the time."""
     for name in problems[0].weights:
+        if name in problems[0].by_hand or problems[0].is_declaration:
+            continue
         outcomes = [mark(problem, name, {name: _damage(problem, name)}) for problem in problems]
         if 2 * sum(outcome.status in (Status.WRONG, Status.PARTIAL) for outcome in outcomes) < len(outcomes):
             yield f"most damaged answers to {name} are not marked down"
@@ -84,7 +92,7 @@ def _leaked_keys(problems: Sequence[Problem]) -> Iterator[str]:
     """A short key can appear by chance, so its own statement must not hold it much more than another does."""
     texts = list(map(_all_that_is_shown, problems))
     for name in problems[0].weights:
-        if problems[0].ask(name).notation.choices:
+        if problems[0].is_declaration or any(problem.ask(name).has_few_choices for problem in problems):
             continue
         keys = [model_answer(problem, name) for problem in problems]
         own = [key for key, text in zip(keys, texts, strict=True) if _holds(text, key)]

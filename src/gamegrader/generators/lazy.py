@@ -50,7 +50,7 @@ def _guess(problem: Problem, rng: Random) -> dict[str, Fraction]:
         for name, notation in notations.items():
             outcome = mark(problem, name, answers)
             best[name] = max(best[name], outcome.score)
-            if outcome.score < 1 and not notation.choices:
+            if outcome.score < 1 and not problem.ask(name).has_few_choices:
                 mentioned = list(_mentions(notation, outcome.hint, problem.statement()))
                 tried[name].append(_next_guess(notation, tried[name], mentioned, rng))
     return best

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any
@@ -39,10 +39,16 @@ class Outcome:
     feedback: Document = ()
 
 
+FOR_STAFF = Outcome(
+    Status.REVIEW, "for-staff", hint=["Staff will mark this."], feedback=["Staff will mark this."]
+)
+
+
 @dataclass(frozen=True)
 class Reading:
     value: Any
     read_as: str
+    identity: str
 
 
 def model_answer(problem: Problem, name: str) -> str:
@@ -58,7 +64,7 @@ def read(problem: Problem, name: str, text: str, precision: Precision = USUAL_PR
     notation = problem.ask(name).notation.with_precision(precision)
     try:
         value = notation.read(text)
-        return Reading(value, notation.write(value))
+        return Reading(value, notation.write(value), notation.identity(value))
     except Unreadable as fault:
         pointer = [Excerpt.of(text, fault.at, f"{fault.reason} Type {notation.form}.")]
         return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
@@ -79,6 +85,8 @@ def mark(
         return reading
     try:
         part = problem.ask(name)
+        if part.mark is None:
+            return replace(FOR_STAFF, read_as=reading.read_as)
         earlier = [read(problem, other, answers.get(other, ""), precision) for other in part.follows]
         solved = (
             part.solve() if key is None else part.notation.with_precision(Precision(exact=True)).read(key)
@@ -90,6 +98,11 @@ def mark(
         return _for_staff(problem, name, error, reading.read_as)
     score, feedback = Fraction(verdict.score), verdict.feedback or verdict.hint
     return Outcome(status_of(score), verdict.code, score, reading.read_as, verdict.hint, feedback)
+
+
+def full_marks(problem: Problem, name: str) -> Status:
+    """The best that a check can say of a part."""
+    return Status.CORRECT if problem.ask(name).mark else Status.REVIEW
 
 
 def status_of(score: Fraction) -> Status:

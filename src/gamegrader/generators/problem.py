@@ -1,7 +1,7 @@
 """The contract between a problem type and everything that uses it."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from gamegrader.generators.documents import Document
+from gamegrader.generators.notation import Prose
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.verdict import Verdict
 
@@ -24,9 +25,19 @@ class Part(Generic[Value]):
     notation: Notation[Value]
     solve: Callable[[], Value]
     """One right answer: the key."""
-    mark: Callable[..., Verdict]
+    mark: Callable[..., Verdict] | None = None
     """Takes the answer given and the key, then the student's answer (or None) to each part in `follows`."""
     follows: tuple[str, ...] = ()
+    one_attempt: bool = False
+    """For a part that could be guessed in a few tries, though its notation lists no choices."""
+
+    @property
+    def has_few_choices(self) -> bool:
+        return self.one_attempt or bool(self.notation.choices)
+
+
+EXPLAIN = "explain"
+"""A part that an instructor can add to any question, for staff to mark."""
 
 
 class Guessable(NamedTuple):
@@ -36,11 +47,11 @@ class Guessable(NamedTuple):
     reason: str
 
 
-def part(name: str, weight: int = 1) -> Callable[[Asker], Asker]:
+def part(name: str, weight: int = 1, by_hand: bool = False) -> Callable[[Asker], Asker]:
     """Declare that a method builds the part `name`. Parts are asked in the order of their methods."""
 
     def declare(method: Asker) -> Asker:
-        vars(method)["declares"] = name, weight
+        vars(method)["declares"] = name, weight, by_hand
         return method
 
     return declare
@@ -57,6 +68,16 @@ class Problem(BaseModel):
     guessable: ClassVar[Guessable | None] = None
     weights: ClassVar[dict[str, int]] = {}
     """Each part's name and its suggested share of the points, as declared with `part`."""
+    by_hand: ClassVar[frozenset[str]] = frozenset()
+    """The parts that staff mark."""
+    position_kind: ClassVar[str | None] = None
+    """Types that name the same kind can be asked about one position: they share the fields that they have."""
+    key_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields in which an instructor writes the key. Students never see them, and they can be corrected."""
+    examples: ClassVar[Sequence[dict[str, Any]]] = ()
+    """Instances for the conformance test, where there is no `draw`."""
+    is_declaration: ClassVar[bool] = False
+    """Whether it records what a student says, with no limit on attempts, and tests nothing."""
     _askers: ClassVar[dict[str, str]] = {}
 
     class Options(BaseModel):
@@ -67,8 +88,9 @@ class Problem(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         declared = {method: body.declares for method, body in vars(cls).items() if hasattr(body, "declares")}
-        cls.weights = cls.weights | dict(declared.values())
-        cls._askers = cls._askers | {name: method for method, (name, _) in declared.items()}
+        cls.weights = cls.weights | {name: weight for name, weight, _ in declared.values()}
+        cls.by_hand = cls.by_hand | {name for name, _, by_hand in declared.values() if by_hand}
+        cls._askers = cls._askers | {name: method for method, (name, *_) in declared.items()}
 
     @classmethod
     def draw(cls, rng: Random, options: Any) -> Self | None:
@@ -82,14 +104,20 @@ class Problem(BaseModel):
     def solution(self) -> Document:
         """The method, worked on this instance's own numbers."""
 
-    @abstractmethod
     def difficulty(self) -> int:
         """How much work the instance takes, comparable within the type only."""
+        return 0
+
+    def personalised(self, rng: Random) -> Self:
+        """One student's copy of an instance that an instructor wrote, say with its choices shuffled."""
+        return self
 
     def canonical(self) -> object:
         """A JSON value shared by instances that are one question, such as the same piles in another order."""
         return self.model_dump(mode="json")
 
     def ask(self, name: str) -> Part[Any]:
+        if name == EXPLAIN and name not in self._askers:
+            return Part("Explain your reasoning.", Prose(), lambda: "")
         asked: Part[Any] = getattr(self, self._askers[name])()
         return asked

@@ -76,6 +76,7 @@ def describe(kind: type[Problem]) -> dict[str, Any]:
         "summary": (getdoc(kind) or "").partition("\n")[0],
         "parts": list(kind.weights),
         "options": kind.Options.model_json_schema()["properties"],
+        "fields": kind.model_json_schema()["properties"],
         "generates": generates(kind),
         "guessable": guessable,
     }

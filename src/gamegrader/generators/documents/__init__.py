@@ -5,5 +5,20 @@ from gamegrader.generators.documents.figures import HexBoard, Piles
 from gamegrader.generators.documents.html import to_html
 from gamegrader.generators.documents.svg import to_svg
 from gamegrader.generators.documents.text import to_text
+from gamegrader.generators.documents.trees import GameTree
+from gamegrader.generators.documents.written import Markdown, written
 
-__all__ = ["Block", "Document", "Figure", "HexBoard", "Piles", "Table", "to_html", "to_svg", "to_text"]
+__all__ = [
+    "Block",
+    "Document",
+    "Figure",
+    "GameTree",
+    "HexBoard",
+    "Markdown",
+    "Piles",
+    "Table",
+    "to_html",
+    "to_svg",
+    "to_text",
+    "written",
+]

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from math import cos, pi, sin, sqrt
 from string import ascii_lowercase
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
 
 from gamegrader.generators.documents.blocks import Figure
 from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon
@@ -17,13 +19,21 @@ _BORDER = 0.17
 
 
 class HexBoard(Figure, kind="hex"):
-    size: int
-    black: Sequence[str]
-    white: Sequence[str]
+    size: int = Field(ge=1, le=26)
+    black: Sequence[str] = ()
+    white: Sequence[str] = ()
     to_move: Colour = "black"
     play: Sequence[str] = ()
     """Moves drawn as numbered stones, `to_move` first."""
     marked: Sequence[str] = ()
+
+    @model_validator(mode="after")
+    def check_cells(self) -> Self:
+        cells = {cell_name(row, col) for row in range(self.size) for col in range(self.size)}
+        for name in (*self.black, *self.white, *self.play, *self.marked):
+            if name not in cells:
+                raise ValueError(f"{name} is not a cell of the board")
+        return self
 
     def description(self) -> str:
         facts = {"Black": self.black, "White": self.white, "Marked": self.marked}
@@ -94,7 +104,7 @@ _STONE = 0.3
 class Piles(Figure, kind="piles"):
     """Piles too large to count at a glance are drawn as bars."""
 
-    sizes: Sequence[int]
+    sizes: Sequence[NonNegativeInt] = Field(min_length=1, max_length=26)
 
     def description(self) -> str:
         return f"Piles of {', '.join(map(str, self.sizes))} stones."

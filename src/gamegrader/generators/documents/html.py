@@ -1,9 +1,10 @@
 """Documents as HTML that is safe to put in a page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 import nh3
 from markdown_it import MarkdownIt
@@ -13,7 +14,6 @@ from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Fig
 from gamegrader.generators.documents.prose import markdown, mathml
 from gamegrader.generators.documents.svg import to_svg
 
-_PROSE_TAGS = "p br hr em strong code pre blockquote ul ol li a h1 h2 h3 h4 h5 h6 table thead tbody tr th td"
 _MATHS_TAGS = (
     "math mrow mi mn mo mtext mspace mfrac msqrt mroot mstyle msub msup msubsup munder mover munderover "
     "mtable mtr mtd mpadded mphantom"
@@ -23,15 +23,15 @@ _MATHS_ATTRIBUTES = (
 )
 
 
-def to_html(document: Document) -> str:
-    return "\n".join(map(_block, document))
+def to_html(document: Document, files: Mapping[str, str] | None = None) -> str:
+    """`files` gives the address of each file that an image or a link names."""
+    return "\n".join(_block(block, files or {}) for block in document)
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, files: Mapping[str, str]) -> str:
     match block:
         case str():
-            # latex2mathml passes raw HTML and javascript: links through.
-            return _cleaner().clean(_markdown().render(block))
+            return str(_markdown().render(block, {"files": files}))
         case Table(header=header, rows=rows):
             head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in header)
             body = "".join(map(_row, rows))
@@ -53,21 +53,33 @@ def _row(cells: Sequence[str]) -> str:
 
 @cache
 def _markdown() -> MarkdownIt:
-    def maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-        latex = tokens[index].content.strip()
-        return mathml(latex, display=tokens[index].block) or f"<code>{escape(latex)}</code>"
-
     parser = markdown()
-    parser.add_render_rule("math_inline", maths)
-    parser.add_render_rule("math_block", maths)
+    rules = {"math_inline": _maths, "math_block": _maths, "image": _image, "link_open": _link}
+    for name, rule in rules.items():
+        parser.add_render_rule(name, rule)
     return parser
 
 
+def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    latex = tokens[index].content.strip()
+    converted = mathml(latex, display=tokens[index].block)
+    # latex2mathml passes raw HTML and javascript: links through.
+    return _maths_cleaner().clean(converted) if converted else f"<code>{escape(latex)}</code>"
+
+
+def _image(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
+    """Only a file of the course is shown, since pages load nothing from another host."""
+    description = escape(tokens[index].content)
+    address = env["files"].get(unquote(str(tokens[index].attrs["src"])))
+    return f'<img src="{escape(address)}" alt="{description}">' if address else description
+
+
+def _link(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
+    address = str(tokens[index].attrs["href"])
+    return f'<a href="{escape(env["files"].get(unquote(address), address))}" rel="noreferrer">'
+
+
 @cache
-def _cleaner() -> nh3.Cleaner:
+def _maths_cleaner() -> nh3.Cleaner:
     attributes = {tag: set(_MATHS_ATTRIBUTES.split()) for tag in _MATHS_TAGS.split()}
-    return nh3.Cleaner(
-        tags={*_PROSE_TAGS.split(), *attributes},
-        attributes=attributes | {"a": {"href"}, "ol": {"start"}},
-        url_schemes={"http", "https", "mailto"},
-    )
+    return nh3.Cleaner(tags=set(attributes), attributes=attributes)

@@ -13,6 +13,9 @@ def markdown() -> MarkdownIt:
     return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)
 
 
+shared_markdown = cache(markdown)
+
+
 @cache
 def mathml(latex: str, display: bool = False) -> str | None:
     """Unsanitised MathML, or None for LaTeX that cannot be read."""

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from textwrap import indent
 from xml.etree import ElementTree
 
 from markdown_it.tree import SyntaxTreeNode
 
 from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table
-from gamegrader.generators.documents.prose import markdown, mathml
-
-_markdown = cache(markdown)
+from gamegrader.generators.documents.prose import mathml, shared_markdown
 
 
 def to_text(document: Document) -> str:
@@ -21,7 +18,7 @@ def to_text(document: Document) -> str:
 def _block(block: Block) -> str:
     match block:
         case str():
-            return _prose(SyntaxTreeNode(_markdown().parse(block)))
+            return _prose(SyntaxTreeNode(shared_markdown().parse(block)))
         case Table(header=header, rows=rows):
             return _columns([header, *rows])
         case Excerpt(message=message, before=before, after=after):
@@ -55,6 +52,8 @@ def _prose(node: SyntaxTreeNode) -> str:
             return "\n"
         case "link":
             return f"{''.join(parts)} ({node.attrs['href']})"
+        case "image":
+            return f"[image {node.attrs['src']}: {''.join(parts)}]"
         case "math_inline" | "math_block":
             return _maths(node.content.strip())
     return "".join(parts) if parts or not node.token else node.content.rstrip("\n")

@@ -14,6 +14,7 @@ from gamegrader.generators.notation.numbers import (
 from gamegrader.generators.notation.strategies import AndOr, Branch, Junction, MoveTree
 from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, HeapMove, Take, Word
 from gamegrader.generators.notation.typed import Unreadable
+from gamegrader.generators.notation.writing import People, Phrase, Prose
 
 __all__ = [
     "OUTCOME",
@@ -32,6 +33,9 @@ __all__ = [
     "MoveTree",
     "Notation",
     "Number",
+    "People",
+    "Phrase",
+    "Prose",
     "Rounded",
     "SetOf",
     "Take",

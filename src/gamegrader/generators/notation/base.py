@@ -21,6 +21,10 @@ _LEAD_IN = re.compile(
 Value = TypeVar("Value")
 
 
+def too_long() -> Unreadable:
+    return Unreadable(f"An answer may have {MAX_ANSWER_LENGTH:,} characters at most.", MAX_ANSWER_LENGTH)
+
+
 class Precision(NamedTuple):
     """How near a number must be. By default, a decimal with three or more places may be rounded."""
 
@@ -58,9 +62,7 @@ class Notation(ABC, Generic[Value]):
 
     def read(self, raw: str) -> Value:
         if len(raw) > MAX_ANSWER_LENGTH:
-            raise Unreadable(
-                f"An answer may have {MAX_ANSWER_LENGTH:,} characters at most.", MAX_ANSWER_LENGTH
-            )
+            raise too_long()
         typed = normalise(raw, self.keep)
         typed.check_nesting()
         try:
@@ -69,6 +71,13 @@ class Notation(ABC, Generic[Value]):
             if not (lead_in := _LEAD_IN.match(typed.text)):
                 raise
             return self.parse(typed[lead_in.end() :])
+
+    def identity(self, value: Value) -> str:
+        """Equal for two students who gave the same answer to the same question."""
+        return self.write(value)
+
+    def same(self, given: Value, key: Value) -> bool:
+        return given == key
 
     def parse_many(self, typed: Typed, length: int | None) -> list[Value]:
         return read_items(typed, self.parse, length)

@@ -86,6 +86,9 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
     def write(self, value: frozenset[Value]) -> str:
         return ", ".join(map(self.item.write, self.ordered(value))) or "none"
 
+    def identity(self, value: frozenset[Value]) -> str:
+        return ", ".join(sorted(map(self.item.identity, value)))
+
     def ordered(self, value: frozenset[Value]) -> list[Value]:
         """In an order that is the same in every process, with `a2` before `a10`."""
         return sorted(value, key=lambda item: re.sub(r"\d+", lambda n: n[0].zfill(20), self.item.write(item)))

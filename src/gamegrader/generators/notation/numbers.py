@@ -16,6 +16,7 @@ from gamegrader.solvers import OverBudget
 _FINEST_UNROUNDED = Fraction(1, 100)
 # The last digits that a computer prints of a float are noise: 2/3 comes out as 0.6666666666666666.
 _FINEST_DEMANDED = Rational(1, 10**12)
+_POINTS_COMPARED = range(2, 33)
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
 _RESTATED = re.compile(r"(.*[\d%.¼-¾⅐-⅞}]) ?\(([^()]+)\)")
 
@@ -173,6 +174,11 @@ class Formula(Notation[Expression]):
 
     def write(self, value: Expression) -> str:
         return value.text
+
+    def same(self, given: Expression, key: Expression) -> bool:
+        """Exact agreement at many whole numbers stands for equivalence."""
+        defined = ((number, value) for number in _POINTS_COMPARED if (value := key.at(number)) is not None)
+        return all(given.at(number) == value for number, value in defined)
 
     def guess(self, rng: Random) -> Expression:
         return self.read(rng.choice(("1/{}", "1 - 1/{}", "1/2^{}", "1/2", "1")).format(self.variable))

@@ -13,6 +13,9 @@ from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.normalise import Keep
 from gamegrader.generators.notation.tokens import Cell
 from gamegrader.generators.notation.typed import MAX_NESTING, Typed
+from gamegrader.solvers import OverBudget
+
+MOST_CELL_SETS = 1000
 
 _GRAMMAR = r"""
     ?any: all (_OR all)*
@@ -68,8 +71,24 @@ class AndOr(Notation[Junction | str]):
         terms = [term if isinstance(term, str) else f"({self.write(term)})" for term in value.terms]
         return f" {value.kind} ".join(terms)
 
+    def same(self, given: Junction | str, key: Junction | str) -> bool:
+        return _least_cell_sets(given) == _least_cell_sets(key)
+
     def guess(self, rng: Random) -> Junction:
         return Junction("|", (self.cell.guess(rng), self.cell.guess(rng)))
+
+
+def _least_cell_sets(expression: Junction | str) -> set[frozenset[str]]:
+    """Without negation, two expressions are equivalent just when these are equal."""
+    if isinstance(expression, str):
+        return {frozenset([expression])}
+    sets = _least_cell_sets(expression.terms[0])
+    for others in map(_least_cell_sets, expression.terms[1:]):
+        if (len(sets) * len(others) if expression.kind == "&" else len(sets) + len(others)) > MOST_CELL_SETS:
+            raise OverBudget(f"the expression has more than {MOST_CELL_SETS:,} cell sets")
+        sets = {a | b for a in sets for b in others} if expression.kind == "&" else sets | others
+        sets = {cells for cells in sets if not any(other < cells for other in sets)}
+    return sets
 
 
 class Branch(NamedTuple):
@@ -114,6 +133,12 @@ class MoveTree(Notation[Forest]):
 
     def write(self, value: Forest) -> str:
         return ", ".join([self._write_branch(branch) for branch in value])
+
+    def same(self, given: Forest, key: Forest) -> bool:
+        def ordered(forest: Forest) -> Forest:
+            return tuple(sorted(Branch(move, ordered(replies)) for move, replies in forest))
+
+        return ordered(given) == ordered(key)
 
     def _write_branch(self, branch: Branch) -> str:
         replies = self.write(branch.replies)

@@ -16,10 +16,12 @@ CellName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][1-9][0-9]?$", to
 
 
 class HexProblem(Problem):
-    size: int = Field(ge=1, le=LARGEST_BOARD)
-    black: tuple[CellName, ...] = ()
-    white: tuple[CellName, ...] = ()
-    to_move: Literal["black", "white"] = "black"
+    position_kind = "hex"
+
+    size: int = Field(ge=1, le=LARGEST_BOARD, description="The side of the board.")
+    black: tuple[CellName, ...] = Field((), description="The cells of Black's stones.")
+    white: tuple[CellName, ...] = Field((), description="The cells of White's stones.")
+    to_move: Literal["black", "white"] = Field("black", description="Whose turn it is.")
 
     @model_validator(mode="after")
     def check_stones(self) -> Self:

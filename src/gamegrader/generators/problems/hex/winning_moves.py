@@ -21,7 +21,7 @@ class HexWinningMoves(HexProblem):
     class Options(Problem.Options):
         size: int = Field(5, ge=3, le=LARGEST_BOARD, description="The side of the board.")
         stones: int | None = Field(
-            None, ge=1, le=16, description="Stones on the board; by default about a third."
+            None, ge=1, le=16, description="Stones on the board; by default about a third.", examples=[8]
         )
         max_winning: int = Field(3, ge=1, description="The most winning moves that a position may have.")
 

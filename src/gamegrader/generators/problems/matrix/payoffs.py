@@ -35,7 +35,9 @@ def _rectangular(rows: tuple[tuple[int | str, ...], ...]) -> tuple[tuple[int | s
 
 
 _Side = Field(min_length=1, max_length=LARGEST_MATRIX)
-_Row = Annotated[tuple[Annotated[int | str, BeforeValidator(_stored)], ...], _Side]
+_Row = Annotated[
+    tuple[Annotated[int | str, BeforeValidator(_stored, json_schema_input_type=float | str)], ...], _Side
+]
 Payoffs = Annotated[tuple[_Row, ...], _Side, AfterValidator(_rectangular)]
 
 

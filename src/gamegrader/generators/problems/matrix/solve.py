@@ -20,8 +20,9 @@ class SolveMatrix(Problem):
     """Find the value of a matrix game and an optimal mixed strategy for each player."""
 
     name = "matrix.solve"
+    position_kind = "matrix"
 
-    matrix: Payoffs
+    matrix: Payoffs = Field(description="The row player's payoffs, row by row.")
 
     class Options(Problem.Options):
         rows: int = Field(2, ge=2, le=8, description="The row player's choices.")

@@ -9,7 +9,10 @@ from sympy import Rational
 from gamegrader.generators.documents import Table
 from gamegrader.generators.notation import Count
 
-PileSizes = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**64)], ...], Field(min_length=1, max_length=26)]
+PileSizes = Annotated[
+    tuple[Annotated[int, Field(ge=0, lt=2**64)], ...],
+    Field(min_length=1, max_length=26, description="The size of each pile."),
+]
 
 
 def binary_table(rows: Sequence[tuple[str, int]]) -> Table:

@@ -26,6 +26,7 @@ class PileTargets(Problem):
     """For each Nim pile, find the size that would leave a losing position."""
 
     name = "nim.pile-targets"
+    position_kind = "nim"
 
     piles: PileSizes
 

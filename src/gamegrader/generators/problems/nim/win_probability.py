@@ -22,8 +22,8 @@ class WinProbability(Problem):
         Fraction(57, 100), "One formula answers every instance with an even number of piles."
     )
 
-    piles: int = Field(ge=1, le=1000)
-    bits: int = Field(ge=1, le=64)
+    piles: int = Field(ge=1, le=1000, description="How many piles.")
+    bits: int = Field(ge=1, le=64, description="The bits in each pile.")
 
     class Options(Problem.Options):
         max_piles: int = Field(12, ge=2, le=1000, description="The most piles.")

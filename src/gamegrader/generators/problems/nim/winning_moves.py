@@ -24,9 +24,10 @@ class NimWinningMoves(Problem):
     """Find the nim-sum, the outcome and every winning move of a Nim position."""
 
     name = "nim.winning-moves"
+    position_kind = "nim"
 
     piles: PileSizes
-    misere: bool = False
+    misere: bool = Field(False, description="Whoever takes the last stone loses.")
 
     class Options(Problem.Options):
         piles: int = Field(4, ge=2, le=12, description="How many piles.")

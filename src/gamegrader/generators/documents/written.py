@@ -1,0 +1,62 @@
+"""An instructor's Markdown, in which a fenced block named after a figure draws it."""
+
+import tomllib
+from collections.abc import Iterator
+from typing import Annotated
+from urllib.parse import unquote, urlsplit
+
+from pydantic import AfterValidator, Field, ValidationError
+
+from gamegrader.generators.documents.blocks import Block, Document, Figure
+from gamegrader.generators.documents.figures import HexBoard, Piles
+from gamegrader.generators.documents.prose import shared_markdown
+from gamegrader.generators.documents.trees import GameTree
+
+LONGEST_TEXT = 50_000
+
+_FIGURES: dict[str, type[Figure]] = {figure.kind: figure for figure in (HexBoard, Piles, GameTree)}
+
+
+def written(text: str) -> Document:
+    if "```" not in text and "~~~" not in text:
+        return [text] if text.strip() else []
+    lines, done = text.replace("\r\n", "\n").split("\n"), 0
+    blocks: list[Block] = []
+    for token in shared_markdown().parse(text):
+        if token.type == "fence" and token.level == 0 and token.map and token.info.strip() in _FIGURES:
+            blocks += "\n".join(lines[done : token.map[0]]), _figure(token.info.strip(), token.content)
+            done = token.map[1]
+    blocks.append("\n".join(lines[done:]))
+    return [block for block in blocks if not isinstance(block, str) or block.strip()]
+
+
+def files_named(document: Document) -> Iterator[str]:
+    """The images and links that point at a file of the course, not at another host."""
+    for block in document:
+        for token in shared_markdown().parse(block) if isinstance(block, str) else ():
+            for child in token.children or ():
+                address = str(child.attrs.get("src") or child.attrs.get("href") or "")
+                if child.type == "image" or (
+                    address and not urlsplit(address).scheme and address[0] not in "#/"
+                ):
+                    yield unquote(address)
+
+
+def _figure(kind: str, source: str) -> Figure:
+    try:
+        return _FIGURES[kind].model_validate(tomllib.loads(source), extra="forbid")
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join([*map(str, first["loc"][:1]), first["msg"].removeprefix("Value error, ")])
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause = str(error)
+    raise ValueError(f"the {kind} figure cannot be drawn: {cause}")
+
+
+def _checked(text: str) -> str:
+    written(text)
+    return text
+
+
+Markdown = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_checked)]
+"""A field that holds an instructor's words."""

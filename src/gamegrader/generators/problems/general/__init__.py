@@ -1,0 +1,1 @@
+"""Questions whose content the instructor writes."""
