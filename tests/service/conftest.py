@@ -1,8 +1,11 @@
+from datetime import UTC, datetime
 from itertools import count
+from zoneinfo import ZoneInfo
 
 import psycopg
 import pytest
 import redis
+import time_machine
 
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
@@ -57,3 +60,15 @@ def games(empty):
 def quiz(games):
     assert games.publish(QUIZ_FILE)["status"] == "done"
     return games
+
+
+@pytest.fixture
+def clock():
+    """Sets the time, as the course's clocks show it unless it has an offset."""
+
+    def set_to(text):
+        moment = datetime.fromisoformat(text)
+        traveller.move_to(moment.replace(tzinfo=moment.tzinfo or ZoneInfo("America/Edmonton")).timestamp())
+
+    with time_machine.travel(datetime(2030, 1, 1, tzinfo=UTC).timestamp(), tick=False) as traveller:
+        yield set_to

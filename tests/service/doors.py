@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -51,6 +52,35 @@ problem = "matrix.solve"
 points = 6
 instance = { matrix = [[2, -1], [1, 3]] }
 """
+CHOICE = """
+[[question]]
+id = "mc"
+problem = "general.choice"
+points = 2
+instance = { text = "Who wins Hex?", choices = ["First", "Second", "Nobody"], answer = "B" }
+"""
+ESSAY = """
+[[question]]
+id = "why"
+problem = "general.essay"
+points = 5
+instance = { text = "Why?", answer = "Steal the strategy." }
+rubric = [
+  { id = "steal", text = "Steals the strategy", points = 3 },
+  { id = "draw", text = "Rules out a draw", points = 2 },
+  { id = "vague", text = "Vague", points = -1 },
+]
+"""
+DECLARATION = """
+[[question]]
+id = "honour"
+problem = "general.declaration"
+points = 0
+gate = true
+parts = ["accept", "group"]
+instance = { text = "Write alone.", group_limit = 2 }
+"""
+PDF = b"%PDF-1.4\n1 0 obj<<>>endobj\ntrailer<<>>\n%%EOF\n"
 
 
 def run(*arguments, input=None, status=0):
@@ -65,6 +95,12 @@ def rows(text):
 
 def exported(slug="quiz"):
     return {row["student_id"]: row[slug] for row in rows(run("grades", "export", "games").stdout)}
+
+
+def moved(report):
+    return {
+        one["student_id"]: (one["before"]["points"], one["after"]["points"]) for one in report["movements"]
+    }
 
 
 class Games:
@@ -99,6 +135,21 @@ class Games:
         job = self.post("instructor", f"{COURSE}/assignments", 202, data=text)
         self.work()
         return self.get("instructor", f"/api/v1/jobs/{job['id']}")
+
+    def adjust(self, name, slug="quiz", status=None, **fields):
+        """The report, or the error of a job that failed."""
+        path = f"{COURSE}/assignments/{slug}/actions/{name}"
+        result = self.post("instructor", path, status, json={"reason": "a test"} | fields)
+        if "progress" not in result:
+            return result
+        leases.run(self.site, result["id"])
+        return self.get("instructor", f"/api/v1/jobs/{result['id']}")["result"]
+
+    def letter(self, student, question, text, slug="quiz"):
+        """The letter that a choice has for this student."""
+        questions = self.get("ta", f"{COURSE}/assignments/{slug}?student={student}")["questions"]
+        (statement,) = (one["statement"]["text"] for one in questions if one["id"] == question)
+        return re.search(rf"(?m)^([A-Z])\. {text}$", statement)[1]
 
     def send(self, question, student=ZOE, status=202, headers=None, **answers):
         path = f"{QUIZ}/questions/{question}/submissions"

@@ -8,14 +8,9 @@ from gamegrader.grader.database import Base
 
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, rows, run
 
-FOR_STUDENTS = {
-    "me",
-    "courses/games",
-    "courses/games/assignments",
-    "courses/games/assignments/quiz",
-    "submissions/1",
-}
-FOR_TAS = {"courses/games/assignments/quiz/batches", "problems/generate", "problems/run"}
+STUDENTS_READ = r"(/me|/games|/assignments|/quiz|/submissions/1|/solution|/appeals|/files/1)$"
+STUDENTS_POST = r"/(submissions|uploads|appeals)$"
+TAS_POST = r"/(batches|generate|run|assignment-checks|next|marking/1|claim|reply|rubric-item)$"
 
 
 def routes(app):
@@ -37,13 +32,13 @@ def test_every_route_refuses_those_it_is_not_for(quiz):
     quiz.post("ta", f"{QUIZ}/batches", data=f"student_id,game.value\n{ZOE},1")
     stranger = quiz.post("instructor", "/api/v1/courses", 201, json={"slug": "other"})["token"]
     for method, path in routes(quiz.app):
-        short, is_submit = path.removeprefix("/api/v1/"), path.endswith("/submissions")
-        student_may = is_submit or (method == "GET" and short in FOR_STUDENTS)
-        ta_may = short in FOR_TAS or (method == "GET" and not short.endswith("tokens"))
+        for_students = bool(re.search(STUDENTS_READ if method == "GET" else STUDENTS_POST, path))
+        student_may = for_students and not path.endswith("/solution")
+        ta_may = bool(re.search(TAS_POST, path)) or (method == "GET" and not path.endswith("tokens"))
         assert status(quiz, None, method, path) == status(quiz, "gg_unknown", method, path) == 401, path
         assert (status(quiz, quiz.token(ZOE), method, path) != 403) == student_may, path
         assert (status(quiz, quiz.token("ta"), method, path) != 403) == ta_may, path
-        if "games" in path or path.endswith("/1"):
+        if "games" in path or (method != "POST" and "/1" in path):
             assert status(quiz, stranger, method, path) == 404, path
 
 

@@ -1,12 +1,15 @@
+import json
+import tomllib
 from datetime import UTC, datetime
 from fractions import Fraction
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from gamegrader.grader.assignments import file as files
 from gamegrader.grader.errors import BadFile
 
-from .doors import ROOT
+from .doors import ROOT, run
 
 HW1 = (ROOT / "examples/hw1.toml").read_text()
 
@@ -60,3 +63,61 @@ def test_times_are_in_the_courses_zone_and_points_are_exact():
     file = read("\ufeff" + HW1.replace("points = 2", "points = 0.1").replace("\n", "\r\n"))
     assert file.settings["due"] == file.settings["closes"] == datetime(2030, 2, 2, 6, 59, tzinfo=UTC)
     assert file.questions[2]["points"] == Fraction(1, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("late = { per_day = 10 }\n" + HW1, "line 1: late: applies between"),
+        ("closes = 2031-01-01T00:00:00\nlate = { per_day = 101 }\n" + HW1, "line 2: late.per_day"),
+        ("closes = 2031-01-01T00:00:00\nlate = {}\n" + HW1, "either “per_day” or “steps”"),
+        (HW1 + "gate = true", "only a declaration"),
+        (HW1 + 'rubric = [{ id = "a", text = "A", points = 1 }]', "did you mean “explain.rubric”"),
+        (HW1 + "explain = { point = 1 }", "did you mean “points”"),
+        (
+            HW1.replace("options = { size = 5 }", 'same_instance_as = "nim"'),
+            "cannot be asked about a position",
+        ),
+        (HW1.replace("options = { size = 5 }", 'same_instance_as = "saddle"'), "no earlier question"),
+        (
+            HW1 + 'prompt = "```hex\\nsize = 0\\n```"',
+            "line 44: question[5].prompt: the hex figure cannot be drawn",
+        ),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_fault_in_the_policy(text, cause):
+    with pytest.raises(BadFile) as error:
+        read(text)
+    assert cause in str(error.value)
+
+
+def test_check_shows_any_students_sample_with_no_course(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMEGRADER_HOME", str(tmp_path / "home"))
+    text = HW1.replace("size = 5", "size = 3") + "explain = 1"
+    sample = run("assignment", "check", "-", "--student", "0009100", input=text).stdout
+    assert "secret number 91, version 1" in sample and "A = 47" in sample and "[explain]" in sample
+    assert "Solution" not in sample and not (tmp_path / "home").exists()
+    assert (
+        "line 4" in run("assignment", "check", "-", input=HW1.replace("attempts", "tries"), status=1).stderr
+    )
+
+
+def test_the_shipped_schema_is_current_and_describes_every_key():
+    schema = json.loads(run("assignment", "schema").stdout)
+    assert schema == json.loads((ROOT / "docs/assignment.schema.json").read_text("utf-8"))
+    options = [rule["then"]["properties"]["options"] for rule in schema["$defs"]["QuestionKeys"]["allOf"]]
+    for table in (schema, *schema["$defs"].values(), *options):
+        for name, key in table["properties"].items():
+            assert key.get("description") and key["examples"][0] is not None, name
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "examples").glob("*.toml")), ids=lambda file: file.name)
+def test_the_examples_are_valid_by_the_schema_and_a_misspelt_option_is_not(file):
+    def errors(text):
+        return list(validator.iter_errors(json.loads(json.dumps(tomllib.loads(text), default=str))))
+
+    validator = Draft202012Validator(json.loads((ROOT / "docs/assignment.schema.json").read_text("utf-8")))
+    text = file.read_text("utf-8")
+    assert read(text).questions and errors(text) == []
+    assert errors(text.replace("bits =", "bit ="))

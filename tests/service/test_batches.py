@@ -3,7 +3,7 @@ from sqlalchemy import event
 
 from gamegrader.grader.jobs import leases
 
-from .doors import ANN, COURSE, JOSE, QUIZ, SOREN, STUDENTS, ZOE, exported, rows, run
+from .doors import ANN, COURSE, JOSE, QUIZ, QUIZ_FILE, SOREN, STUDENTS, ZOE, exported, rows, run
 
 NOTHING = dict.fromkeys(STUDENTS, "")
 
@@ -66,13 +66,13 @@ def test_every_row_is_accounted_for(quiz):
         f"{ANN},,1,4,,x": ("refused", "6 cells"),
         f"{ANN},,,3,": ("refused", "not from 0 to 2"),
         f"{ANN},,1,,soon": ("refused", "not a time"),
-        f"{ANN},,1,,2131-01-01 10:00": ("refused", "after the assignment closed"),
+        f"{ANN},,1,,2131-01-01 10:00": ("graded", "Late penalty: 100%"),
         f"{SOREN},,02-Jan,,": ("graded", "awaits staff: This looks like a date"),
     }
     result = grade("\n".join(["student_id,email,game.value,game.row:points,submitted_at", *lines]), status=1)
     for row, (status, note) in zip(rows(result.stdout), lines.values(), strict=True):
         assert (row["status"], note in row["note"]) == (status, True), row
-    assert exported() == NOTHING | {ZOE: "2", SOREN: "awaiting staff"}
+    assert exported() == NOTHING | {ZOE: "2", ANN: "0", SOREN: "awaiting staff"}
     grade(f"student_id,game.value:points\n{SOREN},0\n")
     assert exported()[SOREN] == "0"
 
@@ -81,14 +81,32 @@ def test_the_latest_entry_counts_and_its_best_row(quiz):
     quiz.answer("game", value="7/5", row="2/5 3/5")
     grade(f"student_id,game.value:points,game.row\n{ZOE},1.5,\n{ZOE},0.5,\n")
     assert exported()[ZOE] == "3.5"
-    grade(f"student_id,game.value\n{ZOE},0\n")
+    assert (
+        "hides the student's own attempt, which earned 2" in grade(f"student_id,game.value\n{ZOE},0\n").stderr
+    )
     assert exported()[ZOE] == "2"
     value = quiz.part("game", "value")
-    assert (value["staff_entry"]["text"], value["attempts_left"], quiz.get(ZOE, QUIZ)["points"]) == (
+    assert (value["best"]["text"], value["attempts_left"], quiz.get(ZOE, QUIZ)["points"]) == (
         "0",
         1,
         2,
     )
+
+
+def test_follow_through_holds_across_files(quiz):
+    slipped, header = '"102, 70, 91, 116"', "student_id,binary.targets,binary.legal"
+    grade(f'{header}\n{ZOE},{slipped},A B\n{JOSE},{slipped},A ?\n{ANN},"102, 7o, 91, 116",A B')
+    grade(f"{header}\n{JOSE},,A B\n{ANN},{slipped},")
+    assert exported() == NOTHING | dict.fromkeys((ZOE, JOSE, ANN), "3.25")
+
+
+def test_on_paper_students_see_nothing_until_marks_are_released(games):
+    games.publish('mode = "paper"\n' + QUIZ_FILE)
+    grade(f"student_id,game.value\n{ZOE},7/5")
+    games.get(ZOE, QUIZ, 404)
+    run("assignment", "release", "games", "quiz")
+    assert games.get(ZOE, QUIZ)["points"] == 2
+    assert "not answered online" in games.send("game", status=409, row="2/5 3/5")["detail"]
 
 
 def test_the_order_in_which_workers_finish_changes_nothing(quiz):

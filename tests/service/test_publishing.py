@@ -64,7 +64,11 @@ def test_publishing_again_changes_policy_but_not_instances(quiz):
     before = [instance.data for instance in stored(quiz, Instance)]
     edited = QUIZ_FILE.replace("points = 6", "points = 1").replace("attempts = 2", "attempts = 5")
     preview = run("assignment", "publish", "games", "-", "--dry-run", input=edited).stderr
-    assert preview.split("\n  ")[1:] == ["attempts: 2 → 5", "game.points: 6 → 1\n"]
+    assert preview.splitlines()[1:] == [
+        "  attempts: 2 → 5",
+        "  game.points: 6 → 1",
+        "1 grade affected: 0 up, 1 down.",
+    ]
     assert exported()[ZOE] == "2"
     quiz.publish(edited + NIM.replace('"nim"', '"more"'))
     assert exported()[ZOE] == "0.33"

@@ -100,6 +100,21 @@ def test_courses_and_staff_refuse_what_cannot_be(games):
     add = "staff", "add", "games"
     assert f"is the student {ZOE}" in run(*add, "u0012345@example.edu", "--role", "ta", status=1).stderr
     assert "did you mean 0012345" in run("signin-link", "games", "12345", status=1).stderr
-    assert rows(run("course", "list").stdout) == [
-        {"course": "games", "title": "games", "timezone": "America/Edmonton"}
-    ]
+    assert [row["timezone"] for row in rows(run("course", "list").stdout)] == ["America/Edmonton"]
+
+
+def test_a_corrected_id_keeps_instances_and_work(quiz):
+    quiz.answer("game", value="7/5")
+    before = quiz.get(ZOE, QUIZ)["questions"]
+    assert "already has the id" in run("roster", "correct-id", "games", ZOE, JOSE, status=1).stderr
+    run("roster", "correct-id", "games", ZOE, "0054321")
+    assert (exported()["0054321"], quiz.get(ZOE, QUIZ)["questions"]) == ("2", before)
+    assert "id corrected, old 0012345" in run("grades", "history", "games", "quiz", "0054321").stdout
+
+
+def test_removed_staff_lose_access(games):
+    run("staff", "add", "games", "ta@example.edu", "--role", "ta")
+    games.get("ta@example.edu", f"{COURSE}/grades")
+    run("staff", "remove", "games", "ta@example.edu")
+    games.get("ta@example.edu", f"{COURSE}/grades", 401)
+    assert rows(run("course", "log", "games").stdout)[-1]["what"] == "withdrawn, person ta@example.edu"

@@ -1,16 +1,12 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
 import pytest
 
-from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.points import show
 
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
-
-PAST = QUIZ_FILE.replace("2130", "2020")
 
 
 def test_a_submission_is_marked_in_the_background(quiz):
@@ -82,7 +78,7 @@ def test_a_part_that_follows_a_changed_one_is_marked_again_free(quiz):
 
 
 @pytest.mark.parametrize("feedback", ["after-due", "on-release"])
-def test_marks_are_held_but_reading_is_immediate(quiz, feedback):
+def test_marks_are_held_but_reading_is_immediate(quiz, clock, feedback):
     quiz.publish(f'feedback = "{feedback}"\n{QUIZ_FILE}')
     parts = quiz.answer("game", value="1.4", row="?")
     assert [(part["status"], part["read_as"]) for part in parts.values()] == [
@@ -90,19 +86,35 @@ def test_marks_are_held_but_reading_is_immediate(quiz, feedback):
         ("unreadable", None),
     ]
     assert quiz.get(ZOE, QUIZ)["points"] == 0
-    quiz.publish(f'feedback = "{feedback}"\n{PAST}')
+    clock("2130-02-02 00:00")
     assert quiz.get(ZOE, QUIZ)["points"] == (2 if feedback == "after-due" else 0)
     run("assignment", "release", "games", "quiz")
     assert quiz.get(ZOE, QUIZ)["points"] == 2
 
 
-def test_receipt_decides_not_marking(quiz):
+def test_receipt_decides_not_marking(quiz, clock):
     key = {"Idempotency-Key": "first"}
     receipt = quiz.send("game", headers=key, value="7/5")
-    quiz.publish(PAST)
-    assert "closed on Sat 01 Feb 2020, 23:59 MST" in quiz.send("game", status=409, row="2/5 3/5")["detail"]
+    clock("2130-02-02 00:00")
+    assert "closed on Wed 01 Feb 2130, 23:59 MST" in quiz.send("game", status=409, row="2/5 3/5")["detail"]
     assert quiz.send("game", headers=key, value="7/5") == receipt
+    quiz.work()
     assert exported()[ZOE] == "2"
+
+
+def test_an_answer_tried_before_costs_nothing(quiz):
+    for value in ("1", "7/5"):
+        quiz.answer("game", value=value)
+    stale = quiz.answer("game", value="1", row="2/5 3/5")
+    assert (stale["value"]["handling"], stale["value"]["status"]) == ("unchanged", "wrong")
+    assert quiz.part("game", "value")["best"]["text"] == "7/5"
+
+
+def test_each_retry_costs_its_penalty(games):
+    games.publish("retry_penalty = 25\n" + QUIZ_FILE.replace("attempts = 2", "attempts = 3"))
+    for value in ("1", "?", "1", "2", "7/5"):
+        games.answer("game", value=value)
+    assert (exported()[ZOE], games.part("game", "value")["notes"]) == ("1", ["Retry penalty: 50%."])
 
 
 def test_students_see_nothing_before_it_opens(quiz):
@@ -127,12 +139,6 @@ def test_a_request_repeated_with_its_key_counts_once(quiz):
         receipts = list(retries.map(lambda _: quiz.send("game", headers=key, value="1"), range(6)))
     assert len({receipt["id"] for receipt in receipts}) == 1
     quiz.send("game", status=422, headers=key, value="2")
-
-
-def test_the_closing_moment_is_in_time():
-    closes = datetime(2030, 1, 1, tzinfo=UTC)
-    assert rules.is_open(None, closes, closes)
-    assert not rules.is_open(None, closes, closes + timedelta(seconds=1))
 
 
 @pytest.mark.parametrize(("points", "text"), [("20", "20"), ("0", "0"), ("1/8", "0.13"), ("201/200", "1.01")])

@@ -10,12 +10,12 @@ from werkzeug.routing import IntegerConverter, Map
 
 from gamegrader.grader import api, web
 from gamegrader.grader.access.credentials import cookie_key
+from gamegrader.grader.database import LARGEST_ID
 from gamegrader.grader.http_errors import handle_errors
 from gamegrader.grader.lines import from_json
 from gamegrader.grader.site import Site
 
 LARGEST_REQUEST = 32 * 2**20
-LARGEST_ID = 2**31 - 1
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -23,6 +23,7 @@ HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
 }
 
 
@@ -62,8 +63,8 @@ def create_app(site: Site) -> APIFlask:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers.update(HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
     return app

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -27,6 +28,7 @@ from sqlalchemy.orm import DeclarativeBase, Session
 from gamegrader.grader.settings import Settings
 
 SQLITE_WAIT_SECONDS = 60
+LARGEST_ID = 2**31 - 1
 
 
 def now() -> datetime:
@@ -56,6 +58,10 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+# A gradebook reads the same few scores a great many times.
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
+
 class Exact(TypeDecorator[Fraction]):
     impl = Text
     cache_ok = True
@@ -64,7 +70,7 @@ class Exact(TypeDecorator[Fraction]):
         return None if value is None else str(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Fraction | None:
-        return None if value is None else Fraction(value)
+        return None if value is None else _fraction(value)
 
 
 class Base(DeclarativeBase):
@@ -84,6 +90,11 @@ class Base(DeclarativeBase):
         dict[str, Any]: JSON(none_as_null=True),
         list[Any]: JSON(none_as_null=True),
     }
+
+
+def assign(row: Base, columns: dict[str, Any]) -> None:
+    for name, value in columns.items():
+        setattr(row, name, value)
 
 
 def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]]) -> None:

@@ -22,6 +22,10 @@ class Conflict(Refusal):
     status = 409
 
 
+class TooLarge(Refusal):
+    status = 413
+
+
 class Fault(NamedTuple):
     line: int
     cause: str

@@ -1,7 +1,7 @@
 """`generate`, `solve`, `check` and `show`: one JSON object in, one result out, and no database."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -103,16 +103,29 @@ def check(data: Json) -> Json:
 
 def show(data: Json, solution: bool = False) -> Json:
     line, problem = _load(data)
+    return {
+        "text": describe(problem, list(problem.weights), precision(line.exact, line.tolerance), solution, {})
+    }
+
+
+def describe(
+    problem: Problem, parts: list[str], how_near: Precision, solution: bool, prompts: Mapping[str, str]
+) -> str:
     sections = [to_text(problem.statement())]
-    for name in problem.weights:
+    for name in parts:
         part = problem.ask(name)
-        form = part.notation.with_precision(precision(line.exact, line.tolerance)).form
-        sections.append(f"[{name}] {to_text([part.prompt])}\nType {form}.")
+        prompt, form = (
+            to_text([prompts.get(name) or part.prompt]),
+            part.notation.with_precision(how_near).form,
+        )
+        sections.append(f"[{name}] {prompt}\nType {form}.")
     if solution:
-        answers = [f"- {name}: `{marking.model_answer(problem, name)}`" for name in problem.weights]
+        answers = [
+            f"- {name}: `{marking.model_answer(problem, name)}`" for name in parts if problem.ask(name).mark
+        ]
         worked: list[Block] = ["Solution", *problem.solution(), "\n".join(answers)]
-        sections.append(to_text(worked))
-    return {"text": "\n\n".join(sections)}
+        sections.append(to_text(worked).strip())
+    return "\n\n".join(sections)
 
 
 def attempt(command: Callable[[Json], Json], data: object) -> Json:
@@ -127,7 +140,7 @@ def attempt(command: Callable[[Json], Json], data: object) -> Json:
         return {"error": f"the problem type failed: {error!r}"}
 
 
-def check_part_names(answers: Mapping[str, str], parts: list[str], owner: str) -> None:
+def check_part_names(answers: Iterable[str], parts: list[str], owner: str) -> None:
     for name in answers:
         if name not in parts:
             raise Refusal(f"{owner} has no part “{name[:80]}”{registry.nearest(name[:80], parts)}")

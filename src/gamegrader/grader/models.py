@@ -1,27 +1,46 @@
 """Every table, so that one import gives the whole schema."""
 
 from gamegrader.grader.access.models import Credential, RememberedRequest, SiteSecret
-from gamegrader.grader.assignments.models import AnswerKey, Assignment, Instance, Question
+from gamegrader.grader.adjustments.models import Action
+from gamegrader.grader.appeals.models import Appeal
+from gamegrader.grader.assignments.models import (
+    AnswerKey,
+    Assignment,
+    Instance,
+    KeySeen,
+    Question,
+    WorkedSolution,
+)
 from gamegrader.grader.batches.models import Batch, BatchRow
 from gamegrader.grader.courses.models import Course, Event, Member
+from gamegrader.grader.files.models import Blob, StoredFile
+from gamegrader.grader.handmarking.models import Claim, HandMark
 from gamegrader.grader.jobs.models import Job
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 __all__ = [
+    "Action",
     "Answer",
     "AnswerKey",
+    "Appeal",
     "Assignment",
     "Batch",
     "BatchRow",
+    "Blob",
+    "Claim",
     "Course",
     "Credential",
     "Event",
+    "HandMark",
     "Instance",
     "Job",
+    "KeySeen",
     "Mark",
     "Member",
     "Question",
     "RememberedRequest",
     "SiteSecret",
+    "StoredFile",
     "Submission",
+    "WorkedSolution",
 ]

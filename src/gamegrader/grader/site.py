@@ -1,6 +1,6 @@
 """One installation: its settings, its database and its way of waking workers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,6 +14,11 @@ from gamegrader.grader.settings import Settings
 
 if TYPE_CHECKING:
     from gamegrader.grader.jobs.broker import Broker
+
+
+def afterwards(db: Session, write: Callable[[Session], object]) -> None:
+    """For the rare read that must leave a trace: the write happens as the session ends."""
+    db.info.setdefault("afterwards", []).append(write)
 
 
 class Site:
@@ -30,14 +35,21 @@ class Site:
 
         return Broker(self.settings.redis_url)
 
-    def read(self) -> Session:
-        return Session(self.reader, autoflush=False)
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.reader, autoflush=False) as db:
+            yield db
+        if writes := db.info.get("afterwards"):
+            with self.write() as writer:
+                writer.info["afterwards"] = writes
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction. Workers hear of its jobs only once it has committed."""
         with Session(self.writer, expire_on_commit=False) as db, db.begin():
             yield db
+            for write in db.info.get("afterwards", ()):
+                write(db)
         for job in db.info.get("jobs", ()):
             if self.broker:
                 self.broker.send(job.id, job.queue)

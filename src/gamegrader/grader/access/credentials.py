@@ -43,7 +43,7 @@ class Caller:
     def is_staff(self) -> bool:
         return self.role != Role.STUDENT
 
-    def student(self, db: Session, person: str | None = None) -> Member:
+    def student(self, db: Session, person: str | None = None, even_if_withdrawn: bool = False) -> Member:
         """Whose work this caller is asking about: their own or, for staff, that of the student named."""
         if not self.is_staff and self.member:
             if person and person.casefold() != self.member.student_key:
@@ -51,9 +51,7 @@ class Caller:
             return self.member
         if not person:
             raise Refusal("each student has their own problems; name one with ?student=ID")
-        if (member := Directory(db, self.course).find(person)).role != Role.STUDENT:
-            raise NotFound(f"{person} is not a student")
-        return member
+        return Directory(db, self.course).find_student(person, even_if_withdrawn)
 
 
 class TokenView(BaseModel):

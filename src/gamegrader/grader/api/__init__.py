@@ -4,16 +4,27 @@ from typing import Any
 
 from apiflask import APIFlask
 
-from gamegrader.grader.api import assignments, batches, courses, jobs, people, submissions
+from gamegrader.grader.api import (
+    adjustments,
+    appeals,
+    assignments,
+    batches,
+    courses,
+    files,
+    jobs,
+    marking,
+    people,
+    submissions,
+)
 from gamegrader.grader.http_errors import MEDIA_TYPE
 
 PREFIX = "/api/v1"
-BLUEPRINTS = [module.blueprint for module in (courses, people, assignments, submissions, batches, jobs)]
+_MODULES = courses, people, assignments, submissions, batches, adjustments, marking, appeals, files, jobs
 
 
 def install(app: APIFlask) -> None:
-    for blueprint in BLUEPRINTS:
-        app.register_blueprint(blueprint, url_prefix=PREFIX)
+    for module in _MODULES:
+        app.register_blueprint(module.blueprint, url_prefix=PREFIX)
     app.spec_processor(lambda spec: _complete(app, spec))
 
 

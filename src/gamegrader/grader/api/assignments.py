@@ -20,8 +20,9 @@ from gamegrader.grader.assignments import file as files
 from gamegrader.grader.assignments import keys, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.current import site
-from gamegrader.grader.submissions.disclosure import assignment_view
-from gamegrader.grader.submissions.views import AssignmentSummary, AssignmentView
+from gamegrader.grader.jobs.queue import enqueue
+from gamegrader.grader.submissions.disclosure import assignment_view, solution, summaries
+from gamegrader.grader.submissions.views import AssignmentSummary, AssignmentView, SolutionView
 
 blueprint = APIBlueprint("assignments", __name__)
 
@@ -34,6 +35,15 @@ class Whose(BaseModel, extra="forbid"):
     student: str | None = Field(None, description="For staff: whose instances and marks to read.")
 
 
+class What(BaseModel, extra="forbid"):
+    solutions: bool = Field(False, description="Release the worked solutions, not the marks.")
+
+
+class Sample(BaseModel, extra="forbid"):
+    student: str = Field("1234567", max_length=200, description="Any student id.")
+    solution: bool = False
+
+
 @route(blueprint, "GET", "/courses/<course>/assignments", EVERYONE)
 @blueprint.input(Paging, location="query")
 @blueprint.output(AssignmentsPage)
@@ -41,7 +51,9 @@ def listing(query_data: Paging) -> AssignmentsPage:
     """List assignments."""
     with site().read() as db:
         found, paged = page(db, assignments.visible(caller().course, caller().is_staff), query_data)
-        return AssignmentsPage(items=list(map(AssignmentSummary.of, found)), **paged)
+        return AssignmentsPage(
+            items=summaries(db, found, None if caller().is_staff else caller().member), **paged
+        )
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments", INSTRUCTORS)
@@ -78,14 +90,40 @@ def key(slug: str) -> Response:
         )
 
 
+@route(blueprint, "GET", "/courses/<course>/assignments/<slug>/questions/<question>/solution", EVERYONE)
+@blueprint.input(Whose, location="query")
+@blueprint.output(SolutionView)
+def read_solution(slug: str, question: str, query_data: Whose) -> SolutionView:
+    """Read the worked solution of a student's own instance. Poll until its `status` is `done`."""
+    who = caller()
+    with site().read() as db:
+        asked = assignments.find_question(assignments.find(db, who.course, slug, who.is_staff), question)
+        return solution(db, asked, who.student(db, query_data.student), who.is_staff)
+
+
 @route(blueprint, "POST", "/courses/<course>/assignments/<slug>/release", INSTRUCTORS)
+@blueprint.input(What, location="query")
 @blueprint.output(AssignmentSummary)
-def release(slug: str) -> Response:
-    """Let students see their marks now."""
+def release(slug: str, query_data: What) -> Response:
+    """Let students see their marks, or the worked solutions."""
 
     def act(db: Session) -> AssignmentSummary:
-        assignment = assignments.find(db, caller().course, slug)
-        assignments.release_marks(db, assignment, caller().name)
+        assignment = assignments.lock(db, assignments.find(db, caller().course, slug).id)
+        assignments.release(db, assignment, caller().name, query_data.solutions)
         return AssignmentSummary.of(assignment)
 
     return once(200, act)
+
+
+@route(blueprint, "POST", "/assignment-checks", STAFF)
+@blueprint.input(Sample, location="query")
+@blueprint.output(JobView, status_code=202)
+@takes({"application/toml": TEXT})
+def check(query_data: Sample) -> Response:
+    """Check an assignment file, as a job whose result has the `sample` that such a student would get."""
+    course = caller().course
+    payload = query_data.model_dump() | {
+        "source": files.read(file_body(), course.timezone).source,
+        "timezone": course.timezone,
+    }
+    return once(202, lambda db: JobView.of(enqueue(db, course.id, "sample", "sample", payload)))

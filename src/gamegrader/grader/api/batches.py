@@ -41,7 +41,7 @@ def create(slug: str, query_data: DryRun) -> Response:
 
     def act(db: Session) -> service.BatchSummary:
         return service.summary(
-            db, db.get_one(Batch, service.create(db, assignment, who.name, rows, query_data.dry_run))
+            db, db.get_one(Batch, service.create(db, assignment.id, who.name, rows, query_data.dry_run))
         )
 
     return once(202, act)

@@ -39,10 +39,17 @@ class DryRun(BaseModel, extra="forbid"):
 def page(db: Session, query: Select[Row], paging: Paging) -> tuple[Sequence[Row], dict[str, Any]]:
     """The rows of one page, and the fields of `Page`."""
     total = db.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
+    return db.scalars(query.limit(paging.limit).offset(paging.offset)).all(), _page_fields(total, paging)
+
+
+def page_of(rows: Sequence[Row], paging: Paging) -> tuple[Sequence[Row], dict[str, Any]]:
+    return rows[paging.offset : paging.offset + paging.limit], _page_fields(len(rows), paging)
+
+
+def _page_fields(total: int, paging: Paging) -> dict[str, Any]:
     following = paging.offset + paging.limit
     address = f"{request.path}?{urlencode(request.args.to_dict() | {'offset': str(following)})}"
-    rows = db.scalars(query.limit(paging.limit).offset(paging.offset)).all()
-    return rows, {"total": total, "next": address if following < total else None}
+    return {"total": total, "next": address if following < total else None}
 
 
 def takes(bodies: dict[str, dict[str, Any]]) -> Callable[[View], View]:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Literal
 
 from apiflask import APIBlueprint
@@ -9,7 +10,9 @@ from gamegrader.grader.access import credentials
 from gamegrader.grader.api.access import EVERYONE, INSTRUCTORS, STAFF, caller, route
 from gamegrader.grader.api.conventions import Page, Paging, csv_response, once, page
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Role
+from gamegrader.grader.courses import terms
+from gamegrader.grader.courses.models import Course, Role
+from gamegrader.grader.courses.service import CourseView
 from gamegrader.grader.current import site
 from gamegrader.grader.gradebook import service as gradebook
 
@@ -22,10 +25,14 @@ class NewCourse(BaseModel, extra="forbid"):
     timezone: str = "UTC"
 
 
-class CourseView(BaseModel, from_attributes=True):
+class NextTerm(BaseModel, extra="forbid"):
     slug: str
-    title: str
-    timezone: str
+    title: str | None = Field(None, max_length=200)
+    shift_days: int = 364
+
+
+class EventsPage(Page):
+    items: list[courses.EventView]
 
 
 class CreatedCourse(CourseView):
@@ -65,11 +72,63 @@ def create(json_data: NewCourse) -> Response:
     """Create another course."""
 
     def act(db: Session) -> CreatedCourse:
-        course = courses.create(db, caller().name, json_data.slug, json_data.title, json_data.timezone)
-        _, token = credentials.create_token(db, course, caller().name, Role.INSTRUCTOR, None)
-        return CreatedCourse(slug=course.slug, title=course.title, timezone=course.timezone, token=token)
+        return _with_token(
+            db, courses.create(db, caller().name, json_data.slug, json_data.title, json_data.timezone)
+        )
 
     return once(201, act, holds_secret=True)
+
+
+@route(blueprint, "POST", "/courses/<course>/copies", INSTRUCTORS)
+@blueprint.input(NextTerm)
+@blueprint.output(CreatedCourse, status_code=201)
+def copy(json_data: NextTerm) -> Response:
+    """Start the next term: the same staff and assignments, with later dates and no students."""
+
+    def act(db: Session) -> CreatedCourse:
+        who = caller()
+        return _with_token(
+            db, terms.copy(db, who.course, who.name, json_data.slug, json_data.title, json_data.shift_days)
+        )
+
+    return once(201, act, holds_secret=True)
+
+
+def _with_token(db: Session, course: Course) -> CreatedCourse:
+    _, token = credentials.create_token(db, course, caller().name, Role.INSTRUCTOR, None)
+    return CreatedCourse(**dict(CourseView.model_validate(course)), token=token)
+
+
+@route(blueprint, "POST", "/courses/<course>/freeze", INSTRUCTORS)
+@blueprint.output(CourseView)
+def freeze() -> Response:
+    """End the term: everything can still be read, and no grade can change."""
+    return _change(terms.freeze)
+
+
+@route(blueprint, "POST", "/courses/<course>/thaw", INSTRUCTORS)
+@blueprint.output(CourseView)
+def thaw() -> Response:
+    """Let a frozen term change again."""
+    return _change(terms.thaw)
+
+
+def _change(change: Callable[[Session, Course, str], None]) -> Response:
+    def act(db: Session) -> CourseView:
+        change(db, caller().course, caller().name)
+        return CourseView.model_validate(db.get_one(Course, caller().course.id))
+
+    return once(200, act)
+
+
+@route(blueprint, "GET", "/courses/<course>/events", STAFF)
+@blueprint.input(Paging, location="query")
+@blueprint.output(EventsPage)
+def events(query_data: Paging) -> EventsPage:
+    """List who changed the course's people, assignments and tokens."""
+    with site().read() as db:
+        found, paged = page(db, courses.events(caller().course), query_data)
+        return EventsPage(items=list(map(courses.EventView.of, found)), **paged)
 
 
 @route(blueprint, "GET", "/courses/<course>", EVERYONE)
@@ -87,6 +146,6 @@ def grades(query_data: GradesQuery) -> GradesPage | Response:
     course = caller().course
     with site().read() as db:
         if query_data.format == "csv":
-            return csv_response(gradebook.as_csv(db, course), course.slug)
+            return csv_response(gradebook.as_csv(db, course, gradebook.of_class(db, course)), course.slug)
         students, paged = page(db, courses.students(course), query_data)
         return GradesPage(items=gradebook.grades(db, course, students), **paged)

@@ -46,6 +46,11 @@ class Person(BaseModel, extra="forbid"):
     person: str = Field(description="A student id or an email.")
 
 
+class IdCorrection(BaseModel, extra="forbid"):
+    old: str
+    new: str
+
+
 class Link(BaseModel):
     url: str
 
@@ -104,6 +109,29 @@ def add_staff(json_data: NewStaff) -> Response:
         )
 
     return once(201, act)
+
+
+@route(blueprint, "POST", "/courses/<course>/id-corrections", INSTRUCTORS)
+@blueprint.input(IdCorrection)
+@blueprint.output(MemberView)
+def correct_id(json_data: IdCorrection) -> Response:
+    """Correct a student's id. They keep their instances and their work."""
+    who, old, new = caller(), json_data.old, json_data.new
+    return once(
+        200, lambda db: MemberView.model_validate(roster.correct_id(db, who.course, who.name, old, new))
+    )
+
+
+@route(blueprint, "POST", "/courses/<course>/withdrawals", INSTRUCTORS)
+@blueprint.input(Person)
+@blueprint.output(MemberView)
+def withdraw(json_data: Person) -> Response:
+    """Withdraw a student or a member of staff. Their access ends, and their records stay."""
+    who = caller()
+    return once(
+        200,
+        lambda db: MemberView.model_validate(courses.withdraw(db, who.course, who.name, json_data.person)),
+    )
 
 
 @route(blueprint, "POST", "/courses/<course>/signin-links", INSTRUCTORS)

@@ -18,7 +18,12 @@ blueprint = APIBlueprint("submissions", __name__)
 
 
 class NewSubmission(BaseModel, extra="forbid"):
-    answers: dict[str, AnswerText] = Field(description="By part. A part left out keeps its earlier answer.")
+    answers: dict[str, AnswerText] = Field(
+        {}, description="By part. A part left out keeps its earlier answer."
+    )
+    files: dict[str, list[str]] = Field(
+        {}, description="By part that staff mark: the digests of your uploads."
+    )
 
 
 @blueprint.before_request
@@ -37,7 +42,7 @@ def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
         return earlier
     with site().read() as db:
         asked = assignments.find_question(assignments.find(db, who.course, slug, for_staff=False), question)
-        draft = accepting.read(db, asked, who.student(db), json_data.answers, received_at)
+        draft = accepting.read(db, asked, who.student(db), json_data.answers, received_at, json_data.files)
     return once(202, lambda db: receipt(db, accepting.accept(db, draft), for_staff=False))
 
 
@@ -50,6 +55,9 @@ def read(submission_id: int) -> Receipt:
         submission = db.get(Submission, submission_id)
         if submission and submission.instance.member.course_id == who.course.id:
             is_own = not submission.batch_id and who.member and submission.instance.member_id == who.member.id
-            if who.is_staff or is_own:
+            is_shown = assignments.visible(who.course, who.is_staff).filter_by(
+                id=submission.instance.question.assignment_id
+            )
+            if (who.is_staff or is_own) and db.scalar(is_shown):
                 return receipt(db, submission, who.is_staff)
     raise NotFound(f"there is no submission {submission_id}")

@@ -3,16 +3,19 @@
 import hmac
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from gamegrader.generators.registry import NoInstance
 from gamegrader.grader.assignments import drawing
-from gamegrader.grader.assignments.drawing import Drawn, Recipe
-from gamegrader.grader.assignments.models import Question
+from gamegrader.grader.assignments.drawing import Drawn, Recipe, Unfit
+from gamegrader.grader.assignments.models import Instance, Question
 from gamegrader.grader.courses.models import Member
+from gamegrader.grader.errors import Refusal
 from gamegrader.grader.jobs.queue import Progress
+from gamegrader.solvers import OverBudget
 
 BAND_SAMPLE = 40
 MOST_REPEATS_IN_A_ROW = 200
@@ -23,16 +26,34 @@ Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 
 class Hand(NamedTuple):
-    member_id: int
     drawn: Drawn
+    version: int | None = None
     secret_number: int | None = None
 
 
 @dataclass
+class Need:
+    question: Question
+    students: Sequence[Member]
+    taken: Sequence[str] = ()
+    """The likeness of every instance issued so far."""
+    replacing: Mapping[int, Instance] = field(default_factory=dict)
+    """By member id, in a reissue."""
+    shared: Mapping[int, Instance] = field(default_factory=dict)
+    """By member id: what they already have of the question whose position this one shares."""
+
+
+@dataclass
 class Deal:
+    hands: dict[int, Hand]
     band: list[int] | None = None
-    hands: list[Hand] = field(default_factory=list)
     repeats: int = 0
+
+
+class CannotIssue(Refusal):
+    def __init__(self, question: Question, cause: Exception) -> None:
+        super().__init__(f"{question.slug} cannot be issued: {cause}")
+        self.position, self.cause = question.position, cause
 
 
 @dataclass
@@ -45,21 +66,25 @@ class Dealer:
     steps: int = 0
     steps_done: int = 0
 
-    def expect(self, question: Question, students: Sequence[Member]) -> None:
-        """Count a question's work into the total that progress is measured against."""
-        sample = 0 if question.band else BAND_SAMPLE
-        self.steps += len(question.versions) if question.versions else sample + max(len(students), 1)
-
-    def deal(self, question: Question, students: Sequence[Member], taken: Iterable[str] = ()) -> Deal:
-        recipe = Recipe(question.problem, list(question.weights), question.options, question.band)
-        if question.versions:
-            return self._versions(recipe, question.versions, students)
-        if not recipe.band:
-            recipe = recipe._replace(band=self._band(recipe, question))
-        if not students:
-            # With nobody enrolled yet, a question that cannot be drawn must still be refused now.
-            list(self._each(partial(drawing.draw, recipe), [self._seed(question.slug, "trial")]))
-        return self._generated(recipe, question, students, set(taken))
+    def deal(self, needs: Sequence[Need]) -> dict[str, Deal]:
+        """By question id. A question that shares a position must come after the one that has it."""
+        self.steps = sum(
+            max(len(need.students), 1) + BAND_SAMPLE * _lacks_band(need.question) for need in needs
+        )
+        deals: dict[str, Deal] = {}
+        for need in needs:
+            question = need.question
+            recipe = Recipe(question.problem, list(question.weights), question.options, question.band)
+            try:
+                if question.same_instance_as:
+                    deals[question.slug] = self._shared(recipe, need, deals.get(question.same_instance_as))
+                else:
+                    deals[question.slug] = (self._written if question.versions else self._generated)(
+                        recipe, need
+                    )
+            except (Unfit, NoInstance, OverBudget) as error:
+                raise CannotIssue(question, error) from None
+        return deals
 
     def secret_number(self, student_id: str) -> int:
         digits = re.findall("[0-9]", student_id)
@@ -68,43 +93,69 @@ class Dealer:
         limit: int = 10 ** len(self.secret_digits) if self.secret_digits else DERIVED_NUMBERS
         return int(self._seed("", student_id.casefold()), 16) % limit
 
-    def _versions(self, recipe: Recipe, versions: list[Any], students: Sequence[Member]) -> Deal:
-        solved = list(self._each(partial(drawing.solve, recipe), versions))
-        numbers = {s.id: self.secret_number(s.student_id) if len(solved) > 1 else None for s in students}
-        return Deal(
-            hands=[Hand(who, solved[(number or 0) % len(solved)], number) for who, number in numbers.items()]
-        )
+    def _written(self, recipe: Recipe, need: Need) -> Deal:
+        versions = need.question.versions or []
+        solved = list(self.mapper(partial(drawing.solve, recipe), versions))
+        hands = {}
+        for student in self._counted(need.students or [None]):
+            if student:
+                number = self.secret_number(student.student_id) if len(versions) > 1 else None
+                version, old = (number or 0) % len(versions), need.replacing.get(student.id)
+                if old and old.content == solved[(old.version or 0) % len(versions)].content:
+                    # The versions are as they were, so a new instance must be another of them.
+                    version, number = ((old.version or 0) + 1) % len(versions), None
+                own = drawing.personalise(recipe, solved[version], self._own_seed(need, student, 0))
+                hands[student.id] = Hand(own, version, number)
+        return Deal(hands)
 
-    def _band(self, recipe: Recipe, question: Question) -> list[int]:
-        """The middle half of a sample."""
-        seeds = [self._seed(question.slug, "sample", number) for number in range(BAND_SAMPLE)]
-        sample = sorted(self._each(partial(drawing.sample_difficulty, recipe), seeds))
-        return [sample[BAND_SAMPLE // 4], sample[-1 - BAND_SAMPLE // 4]]
+    def _shared(self, recipe: Recipe, need: Need, source: Deal | None) -> Deal:
+        origins = {who: (one.data, one.version, one.secret_number) for who, one in need.shared.items()}
+        if source:
+            origins |= {who: (drawn.data, *rest) for who, (drawn, *rest) in source.hands.items()}  # type: ignore[misc]
+        ids = [student.id for student in need.students if student.id in origins]
+        solved = self._counted(self.mapper(partial(drawing.share, recipe), [origins[who][0] for who in ids]))
+        return Deal({who: Hand(drawn, *origins[who][1:]) for who, drawn in zip(ids, solved, strict=True)})
 
-    def _generated(
-        self, recipe: Recipe, question: Question, students: Sequence[Member], taken: set[str]
-    ) -> Deal:
+    def _generated(self, recipe: Recipe, need: Need) -> Deal:
+        recipe = recipe._replace(band=recipe.band or self._band(recipe, need.question))
+        draw, taken = partial(drawing.draw, recipe), set(need.taken)
+        if not need.students:
+            # With nobody enrolled yet, a question that cannot be drawn must still be refused now.
+            list(self._counted(self.mapper(draw, [self._seed(need.question.slug, "trial")])))
         hands: dict[int, Hand] = {}
-        waiting, round_number, repeats_in_a_row = list(students), 0, 0
+        waiting, round_number, repeats_in_a_row = list(need.students), 0, 0
         while waiting and repeats_in_a_row < MOST_REPEATS_IN_A_ROW:
             self.steps += len(waiting) if round_number else 0
-            seeds = [self._seed(question.slug, student.student_key, round_number) for student in waiting]
-            again = []
-            for student, drawn in zip(waiting, self._each(partial(drawing.draw, recipe), seeds), strict=True):
-                hands[student.id] = Hand(student.id, drawn)
+            seeds, again = [self._own_seed(need, student, round_number) for student in waiting], []
+            for student, drawn in zip(waiting, self._counted(self.mapper(draw, seeds)), strict=True):
+                hands[student.id] = Hand(drawn)
                 if drawn.likeness in taken:
                     again.append(student)
                 repeats_in_a_row = repeats_in_a_row + 1 if drawn.likeness in taken else 0
                 taken.add(drawn.likeness)
             waiting, round_number = again, round_number + 1
-        return Deal(recipe.band, list(hands.values()), len(waiting))
+        return Deal(hands, recipe.band, len(waiting))
 
-    def _each(self, function: Callable[[Any], Result], items: Sequence[Any]) -> Iterator[Result]:
-        for result in self.mapper(function, items):
+    def _band(self, recipe: Recipe, question: Question) -> list[int]:
+        """The middle half of a sample."""
+        seeds = [self._seed(question.slug, "sample", number) for number in range(BAND_SAMPLE)]
+        sample = sorted(self._counted(self.mapper(partial(drawing.sample_difficulty, recipe), seeds)))
+        return [sample[BAND_SAMPLE // 4], sample[-1 - BAND_SAMPLE // 4]]
+
+    def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
             self.steps_done += 1
             self.progress(self.steps_done, self.steps)
             yield result
 
+    def _own_seed(self, need: Need, student: Member, round_number: int) -> str:
+        old = need.replacing.get(student.id)
+        return self._seed(need.question.slug, student.student_key, old.id if old else 0, round_number)
+
     def _seed(self, *names: object) -> str:
         message = json.dumps([self.assignment, *names])
         return hmac.new(self.course_secret.encode(), message.encode(), "sha256").hexdigest()
+
+
+def _lacks_band(question: Question) -> bool:
+    return question.options is not None and not question.band

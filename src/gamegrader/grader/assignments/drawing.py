@@ -2,11 +2,14 @@
 
 import json
 from hashlib import sha256
+from random import Random
 from typing import Any, NamedTuple
+
+from pydantic import ValidationError
 
 from gamegrader.generators import Problem, registry
 from gamegrader.generators.documents import to_html
-from gamegrader.generators.marking import Status, mark, model_answer
+from gamegrader.generators.marking import full_marks, mark, model_answer
 
 MOST_DRAWS_FOR_BAND = 200
 
@@ -26,6 +29,7 @@ class Drawn(NamedTuple):
     data: dict[str, Any]
     problem_version: int
     fingerprint: str
+    content: str
     likeness: str
     difficulty: int
     keys: dict[str, str]
@@ -53,6 +57,21 @@ def solve(recipe: Recipe, data: dict[str, Any]) -> Drawn:
     return _solved(registry.problem_type(recipe.problem).model_validate(data), recipe.parts)
 
 
+def share(recipe: Recipe, source: dict[str, Any]) -> Drawn:
+    """This type's instance on the position of another type's."""
+    fields = registry.problem_type(recipe.problem).model_fields
+    try:
+        return solve(recipe, {name: value for name, value in source.items() if name in fields})
+    except ValidationError as error:
+        raise Unfit(f"the shared position does not suit it: {error.errors()[0]['msg']}") from None
+
+
+def personalise(recipe: Recipe, written: Drawn, seed: str) -> Drawn:
+    problem = registry.problem_type(recipe.problem).model_validate(written.data)
+    own = problem.personalised(Random(seed))
+    return written if own is problem else _solved(own, recipe.parts)._replace(content=written.content)
+
+
 def _generate(recipe: Recipe, seed: str) -> Problem:
     kind = registry.problem_type(recipe.problem)
     return registry.generate(kind, kind.Options.model_validate(recipe.options), seed)
@@ -62,13 +81,17 @@ def _solved(problem: Problem, parts: list[str]) -> Drawn:
     """Whatever would fail on the page or at marking should fail now, before any student sees it."""
     keys = {name: model_answer(problem, name) for name in parts}
     for name, key in keys.items():
-        if (status := mark(problem, name, keys, key=key).status) != Status.CORRECT:
+        if (status := mark(problem, name, keys, key=key).status) != full_marks(problem, name):
             raise Unfit(f"the model answer to “{name}” would be {status}")
     to_html(problem.statement())
     data = problem.model_dump(mode="json")
-    fingerprint, likeness = (_digest(problem.name, value) for value in (data, problem.canonical()))
-    return Drawn(data, problem.version, fingerprint, likeness, problem.difficulty(), keys)
+    own, likeness = fingerprint(problem.name, data), digest(problem.name, problem.canonical())
+    return Drawn(data, problem.version, own, own, likeness, problem.difficulty(), keys)
 
 
-def _digest(*values: object) -> str:
+def fingerprint(problem: str, data: dict[str, Any]) -> str:
+    return digest(problem, data)
+
+
+def digest(*values: object) -> str:
     return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]

@@ -1,28 +1,29 @@
-"""An assignment file, checked as far as it can be without solving anything."""
+"""An assignment file as the values to store, checked as far as it can be without solving anything."""
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from gamegrader.generators import Problem, registry
+from gamegrader.generators import registry
+from gamegrader.generators.documents import written
+from gamegrader.generators.documents.written import files_named
+from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader import tables, times
-from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys
+from gamegrader.grader.assignments import file_checks
+from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys, RubricKeys
 from gamegrader.grader.assignments.toml_lines import line_of
 from gamegrader.grader.errors import MOST_FAULTS_SHOWN, BadFile, Fault, bad_line
 from gamegrader.grader.validation import Path, explain, spell
 
-Faults = Iterator[tuple[Path, str]]
 Columns = dict[str, Any]
 
-EXPORT_HEADINGS = ("student_id", "name", "email")
+_AS_WRITTEN = {"slug", "title", "intro", "mode", "attempts", "feedback", "hide_names"}
 
 
 @dataclass(frozen=True)
@@ -31,143 +32,92 @@ class AssignmentFile:
     settings: Columns
     """The values of the assignment's columns."""
     questions: list[Columns]
+    files: dict[str, Path]
+    """The images and other files that it names, and where."""
 
-    def refuse(self, faults: list[tuple[Path, str]]) -> BadFile:
+    def refuse(self, faults: Iterable[tuple[Path, str]]) -> BadFile:
         return _bad_file(self.source, faults)
 
 
 def read(data: bytes, timezone: str) -> AssignmentFile:
     source = tables.decode(data)
     keys = _parse(source)
-    faults = [*_assignment_faults(keys, timezone)]
-    for index, question in enumerate(keys.question):
-        faults += [(("question", index, *path), cause) for path, cause in _question_faults(question)]
-    if faults:
+    if faults := list(file_checks.faults(keys, timezone)):
         raise _bad_file(source, faults)
-    moments = {name: moment and times.resolve(moment, timezone) for name, moment in _times(keys).items()}
-    settings = keys.model_dump(include={"slug", "title", "intro", "attempts", "feedback"}) | moments
-    settings["closes"] = moments["closes"] or moments["due"]
-    settings["secret_digits"] = keys.secret_number.digits if keys.secret_number else []
-    return AssignmentFile(
-        source, settings, [_columns(index, keys) for index, keys in enumerate(keys.question)]
-    )
+    settings = keys.model_dump(include=_AS_WRITTEN)
+    settings |= {
+        name: at and times.resolve(at, timezone) for name, at in file_checks.written_times(keys).items()
+    }
+    settings |= {
+        "closes": settings["closes"] or settings["due"],
+        "late": keys.late.model_dump(mode="json", exclude_none=True) if keys.late else {},
+        "retry_penalty": Fraction(keys.retry_penalty),
+        "secret_digits": keys.secret_number.digits if keys.secret_number else [],
+    }
+    questions = [_columns(position, question) for position, question in enumerate(keys.question)]
+    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)))
 
 
 def _parse(source: str) -> AssignmentKeys:
     try:
         return AssignmentKeys.model_validate(tomllib.loads(source, parse_float=Decimal))
     except ValidationError as error:
-        raise _bad_file(source, list(explain(AssignmentKeys, error))) from None
+        raise _bad_file(source, explain(AssignmentKeys, error)) from None
     except (ValueError, ArithmeticError, RecursionError) as error:
         place = re.search(r"\(at line (\d+), (column \d+)\)", str(error))
+        line = int(place[1]) if place else source.rstrip().count("\n") + 1
         cause = re.sub(r" \(at .*", "", str(error)) + (f", at {place[2]}" if place else "")
-        raise bad_line(
-            int(place[1]) if place else source.rstrip().count("\n") + 1, f"not TOML: {cause}"
-        ) from None
+        raise bad_line(line, f"not TOML: {cause}") from None
 
 
-def _bad_file(source: str, faults: list[tuple[Path, str]]) -> BadFile:
-    shown = faults[:MOST_FAULTS_SHOWN]
+def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:
+    shown = list(faults)[:MOST_FAULTS_SHOWN]
     return BadFile([Fault(line_of(source, path), f"{spell(path)}: {cause}") for path, cause in shown])
-
-
-def _times(keys: AssignmentKeys) -> dict[str, datetime | None]:
-    return {"opens": keys.opens, "due": keys.due, "closes": keys.closes}
-
-
-def _assignment_faults(keys: AssignmentKeys, timezone: str) -> Faults:
-    moments = {}
-    for name, moment in _times(keys).items():
-        try:
-            if moment:
-                moments[name] = times.resolve(moment, timezone)
-        except ValueError as error:
-            yield (name,), str(error)
-    for earlier, later in combinations(moments, 2):
-        if moments[later] < moments[earlier]:
-            yield (later,), f"is before “{earlier}”"
-    if keys.feedback == "after-due" and not keys.due:
-        yield ("feedback",), "“after-due” needs a “due” time"
-    if keys.slug.lower() in EXPORT_HEADINGS:
-        yield ("slug",), "is the name of a column in every export; choose another"
-    ids = [question.id.lower() for question in keys.question]
-    for index, name in enumerate(ids):
-        if name in ids[:index]:
-            yield ("question", index, "id"), f"“{name}” is already the id of question {ids.index(name) + 1}"
-
-
-def _question_faults(keys: QuestionKeys) -> Faults:
-    try:
-        kind = registry.problem_type(keys.problem)
-    except registry.UnknownProblem as error:
-        yield ("problem",), str(error)
-        return
-    yield from _content_faults(keys, kind)
-    asked = keys.parts or list(kind.weights)
-    by_part = keys.attempts if isinstance(keys.attempts, dict) else {}
-    for key, names, known in (
-        ("parts", asked, kind.weights),
-        ("weights", keys.weights, asked),
-        ("attempts", by_part, asked),
-    ):
-        for name in names or ():
-            if name not in known:
-                yield (key,), f"there is no part “{name}” here{registry.nearest(name, known)}"
-    if keys.weights is not None:
-        if missing := [name for name in asked if name not in keys.weights]:
-            yield ("weights",), f"there is no weight for {', '.join(missing)}"
-        elif not any(keys.weights.values()):
-            yield ("weights",), "at least one weight must be more than 0"
-    if keys.exact and keys.tolerance:
-        yield ("tolerance",), "an exact question has no tolerance"
-
-
-def _content_faults(keys: QuestionKeys, kind: type[Problem]) -> Faults:
-    given = [key for key in ("options", "instance", "versions") if getattr(keys, key) is not None]
-    if len(given) > 1:
-        yield (given[1],), f"a question has “{given[0]}” or “{given[1]}”, not both"
-    elif keys.instance is not None:
-        yield from _invalid(kind, keys.instance, ("instance",))
-    elif keys.versions:
-        for index, version in enumerate(keys.versions):
-            yield from _invalid(kind, version, ("versions", index))
-    elif registry.generates(kind):
-        yield from _invalid(kind.Options, keys.options or {}, ("options",))
-    else:
-        yield ("problem",), f"{kind.name} does not generate instances; give “instance” or “versions”"
-    if keys.difficulty and given not in ([], ["options"]):
-        yield ("difficulty",), "only a generated question has a band of difficulty"
-    elif keys.difficulty and keys.difficulty[0] > keys.difficulty[1]:
-        yield ("difficulty",), "should be [least, greatest]"
-
-
-def _invalid(model: type[BaseModel], data: object, root: Path) -> Faults:
-    try:
-        model.model_validate(data)
-    except ValidationError as error:
-        yield from (((*root, *path), cause) for path, cause in explain(model, error))
 
 
 def _columns(position: int, keys: QuestionKeys) -> Columns:
     kind = registry.problem_type(keys.problem)
-    weights = keys.weights or kind.weights
-    written = keys.versions if keys.instance is None else [keys.instance]
+    asked = [name for name in kind.weights if name in (keys.parts or kind.weights)]
+    versions = keys.versions if keys.instance is None else [keys.instance]
+    options = None if versions or keys.same_instance_as else kind.Options.model_validate(keys.options or {})
+    rubrics = {name: _rubric(keys) for name in asked if name in kind.by_hand}
     return {
         "slug": keys.id,
         "position": position,
         "prompt": keys.prompt,
         "points": Fraction(keys.points),
-        "weights": {
-            name: str(Fraction(weights[name])) for name in kind.weights if name in (keys.parts or weights)
-        },
+        "weights": {name: str(Fraction((keys.weights or kind.weights)[name])) for name in asked},
         "attempts": keys.attempts if isinstance(keys.attempts, int) else None,
         "part_attempts": keys.attempts if isinstance(keys.attempts, dict) else {},
+        "retry_penalty": None if keys.retry_penalty is None else Fraction(keys.retry_penalty),
         "exact": keys.exact,
         "tolerance": keys.tolerance and str(keys.tolerance),
+        "explain_points": Fraction(keys.explain.points) if keys.explain else None,
+        "explain_prompt": keys.explain.prompt if keys.explain else "",
+        "rubrics": rubrics | ({EXPLAIN: _rubric(keys.explain)} if keys.explain else {}),
+        "gate": keys.gate,
+        "is_declaration": kind.is_declaration,
         "problem": kind.name,
-        "options": None
-        if written
-        else kind.Options.model_validate(keys.options or {}).model_dump(mode="json"),
-        "versions": written and [kind.model_validate(version).model_dump(mode="json") for version in written],
+        "options": options and options.model_dump(mode="json"),
+        "versions": versions and [kind.model_validate(one).model_dump(mode="json") for one in versions],
+        "same_instance_as": keys.same_instance_as,
         "band": keys.difficulty and list(keys.difficulty),
     }
+
+
+def _rubric(keys: RubricKeys) -> dict[str, Any]:
+    only_subtracts = any(item.points for item in keys.rubric) and all(
+        item.points <= 0 for item in keys.rubric
+    )
+    start = keys.rubric_start or ("full" if only_subtracts else "zero")
+    return {"start": start, "items": [item.model_dump(mode="json") for item in keys.rubric]}
+
+
+def _files(keys: AssignmentKeys, questions: list[Columns]) -> Iterator[tuple[str, Path]]:
+    """Only what students are shown from the start: a file named in a key could be fetched too early."""
+    yield from ((name, ("intro",)) for name in files_named(written(keys.intro)))
+    for index, columns in enumerate(questions):
+        kind = registry.problem_type(columns["problem"])
+        statements = [kind.model_validate(version).statement() for version in columns["versions"] or ()]
+        for document in (written(columns["prompt"]), written(columns["explain_prompt"]), *statements):
+            yield from ((name, ("question", index)) for name in files_named(document))

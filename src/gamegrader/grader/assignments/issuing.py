@@ -1,11 +1,13 @@
 """Storing instances, and making them for students who joined after publishing."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Select, exists, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import service
-from gamegrader.grader.assignments.dealing import Deal, Dealer
-from gamegrader.grader.assignments.models import AnswerKey, Assignment, Instance, Question
+from gamegrader.grader.assignments import keys, service
+from gamegrader.grader.assignments.dealing import Deal, Dealer, Need
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.database import insert_if_absent
@@ -17,23 +19,30 @@ def subject(course: Course) -> str:
     return f"instances of course {course.id}"
 
 
-def store(db: Session, question: Question, deal: Deal) -> None:
-    """A student who already has an instance keeps it."""
-    instances = []
-    keys: dict[tuple[str, int, str], str] = {}
-    for member_id, drawn, secret_number in deal.hands:
-        columns = {name: value for name, value in drawn._asdict().items() if name != "keys"}
-        instances.append(
-            {"question_id": question.id, "member_id": member_id, "secret_number": secret_number, **columns}
-        )
-        keys |= {(drawn.fingerprint, drawn.problem_version, part): text for part, text in drawn.keys.items()}
-    insert_if_absent(db, Instance, instances)
-    # In one order everywhere, so that two transactions cannot each wait for the other's key.
-    rows = [
-        {"fingerprint": f, "problem_version": v, "part": p, "text": text}
-        for (f, v, p), text in sorted(keys.items())
-    ]
-    insert_if_absent(db, AnswerKey, rows)
+def need(db: Session, assignment: Assignment | None, question: Question, students: Sequence[Member]) -> Need:
+    """What dealing must know of the instances that exist. The question itself need not be stored yet."""
+    published = {one.slug: one for one in assignment.questions} if assignment else {}
+
+    def current(slug: str | None) -> dict[int, Instance]:
+        issued = service.instances(db, [published[slug]]) if slug and slug in published else {}
+        return {member_id: instance for (_, member_id), instance in issued.items()}
+
+    stored = published.get(question.slug)
+    taken = db.scalars(select(Instance.likeness).filter_by(question_id=stored.id)).all() if stored else ()
+    return Need(question, students, taken, current(question.slug), current(question.same_instance_as))
+
+
+def store(db: Session, question: Question, deal: Deal, issue: int) -> None:
+    """A student who already has an instance of this issue keeps it."""
+    rows = []
+    solved: dict[tuple[str, int, str], str] = {}
+    for member_id, (drawn, version, secret_number) in deal.hands.items():
+        row = {name: value for name, value in drawn._asdict().items() if name != "keys"}
+        row |= {"question_id": question.id, "member_id": member_id, "issue": issue}
+        rows.append(row | {"version": version, "secret_number": secret_number})
+        solved |= {(drawn.fingerprint, drawn.problem_version, part): key for part, key in drawn.keys.items()}
+    insert_if_absent(db, Instance, rows)
+    keys.store(db, solved)
 
 
 def request(db: Session, course: Course) -> None:
@@ -44,7 +53,8 @@ def request(db: Session, course: Course) -> None:
 
 
 def lacking(course: Course, question: Question) -> Select[Member]:
-    issued = exists().where(Instance.member_id == Member.id, Instance.question_id == question.id)
+    own = Instance.member_id == Member.id, Instance.question_id == question.id
+    issued = exists().where(*own, Instance.issue >= question.issue, service.not_undone(Instance.issue))
     return courses.students(course).where(~issued)
 
 
@@ -52,21 +62,16 @@ def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         assignment = db.get_one(Assignment, payload["assignment"])
         needs = [
-            (
-                question,
-                students,
-                db.scalars(select(Instance.likeness).filter_by(question_id=question.id)).all(),
-            )
+            need(db, assignment, question, students)
             for question in assignment.questions
             if (students := db.scalars(lacking(assignment.course, question)).all())
         ]
-    dealer = Dealer(assignment.course.secret, assignment.slug, assignment.secret_digits, progress)
-    for question, students, _ in needs:
-        dealer.expect(question, students)
-    deals = [(question, dealer.deal(question, students, taken)) for question, students, taken in needs]
+    deals = Dealer(assignment.course.secret, assignment.slug, assignment.secret_digits, progress).deal(needs)
 
     def save(db: Session) -> None:
-        for question, deal in deals:
-            store(db, question, deal)
+        # One job at a time, so that two cannot each store half of a shared position.
+        courses.lock(db, assignment.course, even_if_frozen=True)
+        for question in (one.question for one in needs):
+            store(db, question, deals[question.slug], question.issue)
 
     return save

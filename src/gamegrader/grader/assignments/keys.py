@@ -1,6 +1,6 @@
 """Model answers. They are cached by instance and by the version of its type."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -11,7 +11,10 @@ from gamegrader.grader import tables
 from gamegrader.grader.assignments import service
 from gamegrader.grader.assignments.models import AnswerKey, Assignment, Instance
 from gamegrader.grader.courses import service as courses
+from gamegrader.grader.database import insert_if_absent
 from gamegrader.grader.errors import Conflict
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Ruling
 
 FINGERPRINTS_A_QUERY = 5000
 
@@ -30,21 +33,38 @@ def cached(db: Session, instances: Iterable[Instance]) -> dict[str, dict[str, st
     return keys
 
 
+def store(db: Session, solved: Mapping[tuple[str, int, str], str]) -> None:
+    # In one order everywhere, so that two transactions cannot each wait for the other's key.
+    columns = "fingerprint", "problem_version", "part", "text"
+    rows = [dict(zip(columns, (*names, text), strict=True)) for names, text in sorted(solved.items())]
+    insert_if_absent(db, AnswerKey, rows)
+
+
+def corrected(rulings: Iterable[Ruling], instance: Instance) -> dict[str, object]:
+    """The fields of the key as staff have corrected them; empty if they have not."""
+    correction = rules.key_in_force(rulings, instance.question_id, instance.content)
+    return dict(correction.details["key"]) if correction else {}
+
+
 def as_csv(db: Session, assignment: Assignment, may_solve: bool) -> str:
-    """Every student's model answers, as an answers file."""
-    instances = service.instances(db, assignment.questions)
+    """Every student's model answers as an answers file, without the parts that staff mark."""
+    instances, rulings = service.instances(db, assignment.questions), loading.rulings(db, assignment.id)
     keys = cached(db, instances.values())
-    columns = [(question, part) for question in assignment.questions for part in question.weights]
+    columns = [(q, part) for q in assignment.questions for part in q.weights if part not in q.rubrics]
 
     def cells(member_id: int) -> Iterator[str]:
         for question, part in columns:
             if not (instance := instances.get((question.id, member_id))):
                 raise Conflict("instances for new students are still being made; ask again shortly")
-            if part not in keys[instance.fingerprint] and not may_solve:
+            key_fields = corrected(rulings, instance)
+            if part in keys[instance.fingerprint] and not key_fields:
+                yield keys[instance.fingerprint][part]
+            elif may_solve or key_fields:
+                yield model_answer(instance.load(key_fields), part)
+            else:
                 raise Conflict(
                     "an upgrade changed a solver; `gamegrader assignment key` solves the keys again"
                 )
-            yield keys[instance.fingerprint].get(part) or model_answer(instance.load(), part)
 
     students = db.scalars(courses.students(assignment.course)).all()
     header = ["student_id", *(f"{question.slug}.{part}" for question, part in columns)]

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gamegrader.generators import Problem
 from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader import lines
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.database import Base, now
@@ -22,16 +24,23 @@ class Assignment(Base):
     slug: Mapped[str]
     title: Mapped[str]
     intro: Mapped[str]
+    files: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The digest of each file that its words name."""
+    mode: Mapped[str]
     opens: Mapped[datetime | None]
     due: Mapped[datetime | None]
     closes: Mapped[datetime | None]
+    late: Mapped[dict[str, Any]]
     attempts: Mapped[int]
+    retry_penalty: Mapped[Fraction]
     feedback: Mapped[str]
+    hide_names: Mapped[bool]
     secret_digits: Mapped[list[Any]]
     source: Mapped[str]
     """The file as last published."""
     published_at: Mapped[datetime] = mapped_column(default=now)
     marks_released_at: Mapped[datetime | None]
+    solutions_released_at: Mapped[datetime | None]
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     questions: Mapped[list["Question"]] = relationship(
@@ -40,7 +49,9 @@ class Assignment(Base):
 
     @property
     def points(self) -> Fraction:
-        return sum((question.points for question in self.questions), Fraction(0))
+        return sum(
+            (question.points + (question.explain_points or 0) for question in self.questions), Fraction(0)
+        )
 
 
 class Question(Base):
@@ -57,13 +68,23 @@ class Question(Base):
     """The parts that are asked, in order, each with its weight as exact text."""
     attempts: Mapped[int | None]
     part_attempts: Mapped[dict[str, Any]]
+    retry_penalty: Mapped[Fraction | None]
     exact: Mapped[bool]
     tolerance: Mapped[str | None]
+    explain_points: Mapped[Fraction | None]
+    explain_prompt: Mapped[str]
+    rubrics: Mapped[dict[str, Any]]
+    """One for each part that staff mark."""
+    gate: Mapped[bool]
+    is_declaration: Mapped[bool]
 
     problem: Mapped[str]
     options: Mapped[dict[str, Any] | None]
     """With the defaults of the day filled in, so that a late student gets what the others got."""
     versions: Mapped[list[Any] | None]
+    same_instance_as: Mapped[str | None]
+    issue: Mapped[int] = mapped_column(default=0)
+    """The reissue that last changed the content, or 0."""
     band: Mapped[list[Any] | None]
     """The least and the greatest difficulty of a generated instance."""
 
@@ -72,7 +93,8 @@ class Question(Base):
     @property
     def part_points(self) -> dict[str, Fraction]:
         total = sum(map(Fraction, self.weights.values()))
-        return {name: self.points * Fraction(weight) / total for name, weight in self.weights.items()}
+        points = {name: self.points * Fraction(weight) / total for name, weight in self.weights.items()}
+        return points if self.explain_points is None else points | {EXPLAIN: self.explain_points}
 
     @property
     def precision(self) -> Precision:
@@ -88,21 +110,44 @@ class Instance(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     question_id: Mapped[int] = mapped_column(ForeignKey("question.id"))
     member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), index=True)
-    issue: Mapped[int] = mapped_column(default=1)
+    issue: Mapped[int]
+    """0, or the id of the reissue that made it. The highest that was not undone is current."""
     data: Mapped[dict[str, Any]]
     problem_version: Mapped[int]
     fingerprint: Mapped[str]
+    content: Mapped[str]
+    """The fingerprint before anything was shuffled for this student."""
     likeness: Mapped[str]
     """Equal for instances that are the same question in another form."""
     difficulty: Mapped[int] = mapped_column(BigInteger)
+    version: Mapped[int | None]
     secret_number: Mapped[int | None]
     issued_at: Mapped[datetime] = mapped_column(default=now)
 
     question: Mapped[Question] = relationship()
     member: Mapped[Member] = relationship()
 
-    def load(self) -> Problem:
-        return lines.problem_type(self.question.problem).model_validate(self.data)
+    def load(self, key_fields: Mapping[str, Any] | None = None) -> Problem:
+        """With `key_fields`, a corrected key takes the place of the one that was issued."""
+        return lines.problem_type(self.question.problem).model_validate({**self.data, **(key_fields or {})})
+
+
+class KeySeen(Base):
+    """The student has been shown this instance's solution, or feedback that gives its key away."""
+
+    __tablename__ = "key_seen"
+
+    instance_id: Mapped[int] = mapped_column(ForeignKey("instance.id"), primary_key=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+
+
+class WorkedSolution(Base):
+    """A cache, by instance, key and the version of its type."""
+
+    __tablename__ = "worked_solution"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    blocks: Mapped[list[Any]]
 
 
 class AnswerKey(Base):

@@ -1,25 +1,29 @@
 """Publishing: every instance is drawn and solved first, and then one transaction stores them all."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel
+from sqlalchemy import func
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.registry import NoInstance, problem_type
+from gamegrader.generators.registry import nearest, problem_type
 from gamegrader.grader.assignments import changes, issuing, service
-from gamegrader.grader.assignments import file as files
-from gamegrader.grader.assignments.dealing import Deal, Dealer, Mapper
-from gamegrader.grader.assignments.drawing import Unfit
+from gamegrader.grader.assignments import file as assignment_file
+from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
+from gamegrader.grader.database import assign
 from gamegrader.grader.errors import Conflict
+from gamegrader.grader.files import service as files
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.service import Movement, movements
 from gamegrader.grader.jobs.models import Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.site import Site
-from gamegrader.solvers import OverBudget
 
 
 class Report(BaseModel):
@@ -28,6 +32,7 @@ class Report(BaseModel):
     students: int
     changes: list[str]
     warnings: list[str]
+    movements: list[Movement] = []
 
 
 @dataclass(frozen=True)
@@ -38,70 +43,94 @@ class Prepared:
     """The published file that this one was compared with."""
     deals: dict[str, Deal]
     report: Report
+    new_files: Mapping[str, bytes] = field(default_factory=dict)
 
 
 def prepare(
-    site: Site, course: Course, file: AssignmentFile, progress: Progress, mapper: Mapper = map
+    site: Site,
+    course: Course,
+    file: AssignmentFile,
+    progress: Progress,
+    mapper: Mapper = map,
+    new_files: Mapping[str, bytes] | None = None,
 ) -> Prepared:
     with site.read() as db:
-        published = checked_against_published(db, course, file)
+        published = check(db, course, file, new_files or {})
         students = db.scalars(courses.students(course)).all()
-    known = {question.slug for question in published.questions} if published else set()
-    questions = [Question(**columns) for columns in file.questions if columns["slug"] not in known]
-    dealer = Dealer(course.secret, file.settings["slug"], file.settings["secret_digits"], progress, mapper)
-    for question in questions:
-        dealer.expect(question, students)
-    deals = {}
-    for question in questions:
-        try:
-            deals[question.slug] = dealer.deal(question, students)
-        except (Unfit, NoInstance, OverBudget) as error:
-            raise file.refuse([(("question", question.position), f"cannot be issued: {error}")]) from None
+        known = {question.slug for question in published.questions} if published else set()
+        questions = [Question(**columns) for columns in file.questions if columns["slug"] not in known]
+        needs = [issuing.need(db, published, question, students) for question in questions]
+        cautions = (
+            list(changes.cautions(published, loading.rulings(db, published.id), file)) if published else []
+        )
+    deals = deal(file, course.secret, needs, progress, mapper)
     report = Report(
         slug=file.settings["slug"],
         is_new=not published,
         students=len(students),
         changes=list(changes.describe(published, file)) if published else [],
-        warnings=[warning for question in questions for warning in _warnings(question, deals[question.slug])],
+        warnings=cautions + [warning for one in questions for warning in warnings(one, deals[one.slug])],
     )
-    return Prepared(course, file, published.source if published else None, deals, report)
+    return Prepared(course, file, published.source if published else None, deals, report, new_files or {})
 
 
-def commit(db: Session, prepared: Prepared, actor: str) -> None:
-    course, file = prepared.course, prepared.file
-    courses.lock(db, course)
-    assignment = _published(db, course, file)
-    if (assignment.source if assignment else None) != prepared.replaces:
-        raise Conflict(
-            f"someone else published {prepared.report.slug} meanwhile; publish again to see what differs"
+def deal(
+    file: AssignmentFile, secret: str, needs: list[Need], progress: Progress, mapper: Mapper
+) -> dict[str, Deal]:
+    try:
+        return Dealer(secret, file.settings["slug"], file.settings["secret_digits"], progress, mapper).deal(
+            needs
         )
-    assignment = assignment or Assignment(course_id=course.id)
-    _assign(assignment, file.settings | {"source": file.source})
-    db.add(assignment)
-    questions = {question.slug: question for question in assignment.questions}
-    for columns in file.questions:
-        if deal := prepared.deals.get(columns["slug"]):
-            assignment.questions.append(question := Question(**columns | {"band": deal.band}))
-            db.flush()
-            issuing.store(db, question, deal)
-        else:
-            _assign(questions[columns["slug"]], changes.editable(columns))
-    courses.record(
-        db, course, actor, "assignment published", source=file.source, **prepared.report.model_dump()
-    )
-    # Students may have joined while the instances were being drawn.
-    issuing.request(db, course)
+    except CannotIssue as error:
+        raise file.refuse([(("question", error.position), f"cannot be issued: {error.cause}")]) from None
 
 
-def checked_against_published(db: Session, course: Course, file: AssignmentFile) -> Assignment | None:
+def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -> Report:
+    course, report = prepared.course, prepared.report
+    courses.lock(db, course)
+    assignment = _published(db, course, prepared.file)
+    if (assignment.source if assignment else None) != prepared.replaces:
+        raise Conflict(f"someone else published {report.slug} meanwhile; publish again to see what differs")
+    if assignment:
+        service.lock(db, assignment.id)
+        with movements(db, assignment, dry_run) as moved, warn_if_reopened(db, assignment, report.warnings):
+            _store(db, assignment, prepared, actor)
+        report.movements = moved
+    elif not dry_run:
+        _store(db, Assignment(course_id=course.id), prepared, actor)
+    return report
+
+
+def check(
+    db: Session, course: Course, file: AssignmentFile, new_files: Mapping[str, bytes]
+) -> Assignment | None:
+    """Refuses a file that this course cannot take, and returns the assignment that it would replace."""
+    courses.check_not_frozen(db, course.id)
     published = _published(db, course, file)
-    if published and (faults := list(changes.forbidden(published, file))):
+    if published and (faults := list(changes.forbidden(published, loading.rulings(db, published.id), file))):
         raise file.refuse(faults)
+    check_files(db, course, file, new_files)
     return published
 
 
+def check_files(db: Session, course: Course, file: AssignmentFile, new_files: Mapping[str, bytes]) -> None:
+    available = [*files.named(db, course), *new_files]
+    if absent := [(path, name) for name, path in file.files.items() if name not in available]:
+        raise file.refuse(
+            (path, f"the course has no file “{name}”{nearest(name, available)}") for path, name in absent
+        )
+
+
+def pin_files(db: Session, assignment: Assignment, course: Course, file: AssignmentFile) -> None:
+    """Files that it named before stay too, since an instance that was issued may name them."""
+    stored = files.named(db, course)
+    assignment.files = (assignment.files or {}) | {
+        name: stored[name].digest for name in file.files if name in stored
+    }
+
+
 def request(db: Session, course: Course, actor: str, file: AssignmentFile, dry_run: bool) -> Job:
-    checked_against_published(db, course, file)
+    check(db, course, file, {})
     payload = {"course": course.id, "actor": actor, "source": file.source, "dry_run": dry_run}
     return enqueue(db, course.id, "publish", f"publishing {file.settings['slug']}", payload)
 
@@ -109,31 +138,44 @@ def request(db: Session, course: Course, actor: str, file: AssignmentFile, dry_r
 def publish_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         course = db.get_one(Course, payload["course"])
-    prepared = prepare(site, course, files.read(payload["source"].encode(), course.timezone), progress)
+    prepared = prepare(
+        site, course, assignment_file.read(payload["source"].encode(), course.timezone), progress
+    )
+    return lambda db: commit(db, prepared, payload["actor"], payload["dry_run"]).model_dump(mode="json")
 
-    def save(db: Session) -> Payload:
-        if not payload["dry_run"]:
-            commit(db, prepared, payload["actor"])
-        return prepared.report.model_dump()
 
-    return save
+def warnings(question: Question, dealt: Deal) -> Iterator[str]:
+    if dealt.repeats:
+        yield f"{question.slug}: too few instances with these options; {dealt.repeats} repeat a classmate's."
+    if guessable := problem_type(question.problem).guessable:
+        yield (
+            f"{question.slug}: at the default parts and options of {question.problem}, a student who does "
+            f"no work earns about {float(guessable.share):.0%}. {guessable.reason}"
+        )
+
+
+def _store(db: Session, assignment: Assignment, prepared: Prepared, actor: str) -> None:
+    course, file = prepared.course, prepared.file
+    for name, data in prepared.new_files.items():
+        files.add(db, course, actor, name, data)
+    pin_files(db, assignment, course, file)
+    assign(assignment, file.settings | {"source": file.source})
+    db.add(assignment)
+    questions = {question.slug: question for question in assignment.questions}
+    for columns in file.questions:
+        if dealt := prepared.deals.get(columns["slug"]):
+            assignment.questions.append(question := Question(**columns | {"band": dealt.band}))
+            db.flush()
+            issuing.store(db, question, dealt, question.issue)
+        else:
+            assign(questions[columns["slug"]], changes.editable(columns))
+    details = {"assignment": assignment.slug, "changes": prepared.report.changes, "source": file.source}
+    courses.record(db, course, actor, "published", **details)
+    # Students may have joined while the instances were being drawn.
+    issuing.request(db, course)
 
 
 def _published(db: Session, course: Course, file: AssignmentFile) -> Assignment | None:
-    return db.scalar(service.of_course(course).where(Assignment.slug == file.settings["slug"]))
-
-
-def _assign(row: Assignment | Question, columns: files.Columns) -> None:
-    for name, value in columns.items():
-        setattr(row, name, value)
-
-
-def _warnings(question: Question, deal: Deal) -> Iterator[str]:
-    if deal.repeats:
-        yield f"{question.slug}: too few instances with these options; {deal.repeats} repeat a classmate's."
-    if guessable := problem_type(question.problem).guessable:
-        share = f"{float(guessable.share):.0%}"
-        yield (
-            f"{question.slug}: at the default parts and options of {question.problem}, a student who does "
-            f"no work earns about {share}. {guessable.reason}"
-        )
+    return db.scalar(
+        service.of_course(course).where(func.lower(Assignment.slug) == file.settings["slug"].lower())
+    )

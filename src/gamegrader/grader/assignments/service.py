@@ -1,11 +1,13 @@
-"""Finding assignments and instances, and releasing marks."""
+"""Finding and locking assignments and instances, and releasing marks and solutions."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Select, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.generators.registry import nearest
+from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
@@ -18,11 +20,12 @@ def of_course(course: Course) -> Select[Assignment]:
 
 
 def visible(course: Course, to_staff: bool) -> Select[Assignment]:
-    """Students do not see an assignment before it opens."""
-    return (
-        of_course(course)
-        if to_staff
-        else of_course(course).where(Assignment.opens.is_(None) | (Assignment.opens <= now()))
+    """Students do not see an assignment before it opens, nor one on paper before its marks are released."""
+    if to_staff:
+        return of_course(course)
+    has_opened = Assignment.opens.is_(None) | (Assignment.opens <= now())
+    return of_course(course).where(
+        has_opened, (Assignment.mode != "paper") | Assignment.marks_released_at.is_not(None)
     )
 
 
@@ -40,17 +43,47 @@ def find_question(assignment: Assignment, slug: str) -> Question:
     return questions[slug]
 
 
+def find_part(question: Question, name: str | None) -> str:
+    """A question with one part need not have it named."""
+    parts = list(question.part_points)
+    if name in parts or (name is None and len(parts) == 1):
+        return name or parts[0]
+    cause = f"has no part “{name}”" if name else "has several parts, so name one"
+    raise NotFound(f"{question.slug} {cause}{nearest(name or '', parts)}")
+
+
+def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
+    """Answers and marks arrive side by side. A change by staff waits for them, and then has the grades alone."""
+    row = select(Assignment.id).where(Assignment.id == assignment_id)
+    db.execute(row.with_for_update(read=shared, key_share=shared))
+
+
+def lock(db: Session, assignment_id: int, shared: bool = False) -> Assignment:
+    """The assignment as it stands once it is held, unless its term is frozen."""
+    hold(db, assignment_id, shared)
+    assignment = db.get_one(Assignment, assignment_id, populate_existing=True)
+    courses.check_not_frozen(db, assignment.course_id)
+    return assignment
+
+
+def not_undone(action_id: InstrumentedAttribute[Any]) -> ColumnElement[bool]:
+    return action_id.is_(None) | action_id.not_in(select(Action.id).where(Action.undone_at.is_not(None)))
+
+
 def instances(
     db: Session, questions: Sequence[Question], member_ids: Sequence[int] | None = None
 ) -> dict[tuple[int, int], Instance]:
-    """The latest issue, by question id and member id."""
-    found = select(Instance).where(Instance.question_id.in_([question.id for question in questions]))
+    """The current issue, by question id and member id."""
+    found = select(Instance).where(
+        Instance.question_id.in_([q.id for q in questions]), not_undone(Instance.issue)
+    )
     if member_ids is not None:
         found = found.where(Instance.member_id.in_(member_ids))
     return {(one.question_id, one.member_id): one for one in db.scalars(found.order_by(Instance.issue))}
 
 
-def release_marks(db: Session, assignment: Assignment, actor: str) -> None:
-    if not assignment.marks_released_at:
-        assignment.marks_released_at = now()
-        courses.record(db, assignment.course, actor, "marks released", assignment=assignment.slug)
+def release(db: Session, assignment: Assignment, actor: str, solutions: bool) -> None:
+    what = "solutions" if solutions else "marks"
+    if not getattr(assignment, f"{what}_released_at"):
+        setattr(assignment, f"{what}_released_at", now())
+        courses.record(db, assignment.course, actor, f"{what} released", assignment=assignment.slug)

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
-from gamegrader.generators.notation import Number, Unreadable
-from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.notation.normalise import is_blank
 from gamegrader.generators.registry import nearest
 from gamegrader.grader import tables, times
@@ -15,7 +13,7 @@ from gamegrader.grader.batches.models import BatchRow, RowStatus
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
 from gamegrader.grader.courses.models import Member, Role
 from gamegrader.grader.errors import BadFile, Fault, bad_line
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.gradebook.points import share_of
 from gamegrader.grader.tables import Row, Table
 
 BY_HAND = ":points"
@@ -23,6 +21,12 @@ BY_HAND = ":points"
 _FIELDS = IDENTIFIERS | {"submitted_at": ("submittedat",)}
 _IGNORED = {"name", "student", "firstname", "lastname", "surname", "section", "notes", "comments"}
 _WHO = "a student_id, email or username column"
+
+
+class ReadRow(NamedTuple):
+    row: BatchRow
+    cells: dict[str, str]
+    """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
 
 
 def from_csv(data: bytes) -> Table:
@@ -40,7 +44,7 @@ def from_json(rows: Sequence[Mapping[str, str]]) -> Table:
     )
 
 
-def read(table: Table, assignment: Assignment, directory: Directory) -> list[BatchRow]:
+def read(table: Table, assignment: Assignment, directory: Directory) -> list[ReadRow]:
     worth = {
         f"{q.slug}.{part}": points for q in assignment.questions for part, points in q.part_points.items()
     }
@@ -59,13 +63,13 @@ def read(table: Table, assignment: Assignment, directory: Directory) -> list[Bat
             _check_shape(table, row)
             result.member_id = _student(directory, named).id
             result.submitted_at = _moment(submitted_at, assignment) if submitted_at else None
-            result.cells = cells | _hand_marks(cells, worth)
+            cells = cells | _hand_marks(cells, worth)
             result.status, result.reason = (
                 (RowStatus.QUEUED, None) if cells else (RowStatus.SKIPPED, "no answers")
             )
         except ValueError as error:
             result.status, result.reason = RowStatus.REFUSED, str(error)
-        rows.append(result)
+        rows.append(ReadRow(result, cells))
     return rows
 
 
@@ -117,30 +121,17 @@ def _student(directory: Directory, named: dict[str, str]) -> Member:
 
 def _moment(text: str, assignment: Assignment) -> datetime:
     try:
-        written = datetime.fromisoformat(text)
-    except ValueError:
-        raise ValueError(f"submitted_at: “{text[:40]}” is not a time such as 2030-02-01 23:59") from None
-    moment = times.resolve(written, assignment.course.timezone)
-    if assignment.closes and moment > assignment.closes:
-        raise ValueError(f"submitted_at: {text} is after the assignment closed")
-    return moment
+        return times.parse(text, assignment.course.timezone)
+    except ValueError as error:
+        raise ValueError(f"submitted_at: {error}") from None
 
 
-def _hand_marks(cells: dict[str, str], worth: dict[str, Fraction]) -> dict[str, Any]:
-    """Each as its share of the part, so that it keeps its meaning if the part's points change."""
+def _hand_marks(cells: dict[str, str], worth: dict[str, Fraction]) -> dict[str, str]:
     shares = {}
     for column, text in cells.items():
         if column.endswith(BY_HAND):
-            most = worth[column.removesuffix(BY_HAND)]
             try:
-                points = Fraction(str(Number(precision=Precision(exact=True)).read(text)))
-            except Unreadable as fault:
-                raise ValueError(f"{column}: {fault.reason}") from None
-            if "%" in text:
-                points *= most
-            if points == Fraction(show(most)):
-                points = most
-            if not 0 <= points <= most:
-                raise ValueError(f"{column}: {text} is not from 0 to {show(most)}")
-            shares[column] = str(points / most if most else 1)
+                shares[column] = str(share_of(text, worth[column.removesuffix(BY_HAND)]))
+            except ValueError as error:
+                raise ValueError(f"{column}: {error}") from None
     return shares

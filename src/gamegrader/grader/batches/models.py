@@ -39,7 +39,8 @@ class BatchRow(Base):
     member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"))
     submitted_at: Mapped[datetime | None]
     cells: Mapped[dict[str, Any]]
-    """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
+    entries: Mapped[list[Any]]
+    """For each instance that the row answers: what was typed, the points given, and earlier answers."""
     status: Mapped[str]
     reason: Mapped[str | None]
     parts: Mapped[dict[str, Any]] = mapped_column(default=dict)

@@ -9,7 +9,9 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import Status
-from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.batches import entries
+from gamegrader.grader.batches.answers_file import ReadRow
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.gradebook.points import Points
@@ -25,6 +27,7 @@ class PartResult(BaseModel):
     read_as: str | None
     feedback: str
     code: str
+    notes: list[str] = Field(description="Penalties, and whether the entry hides a better attempt.")
 
 
 class RowResult(BaseModel):
@@ -56,7 +59,9 @@ def subject(batch_id: int) -> str:
     return f"batch {batch_id}"
 
 
-def create(db: Session, assignment: Assignment, actor: str, rows: Sequence[BatchRow], dry_run: bool) -> int:
+def create(db: Session, assignment_id: int, actor: str, read: Sequence[ReadRow], dry_run: bool) -> int:
+    assignment, rows = assignments.lock(db, assignment_id, shared=True), [row for row, _ in read]
+    entries.pin(db, assignment, read)
     batch = Batch(assignment_id=assignment.id, actor=actor, dry_run=dry_run)
     db.add(batch)
     db.flush()

@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from gamegrader.grader.cli import assignments, courses, problems, serving
+from gamegrader.grader.cli import (
+    adjustments,
+    assignments,
+    courses,
+    grades,
+    marking,
+    people,
+    problems,
+    serving,
+)
 from gamegrader.grader.errors import Refusal
 
 
@@ -24,7 +33,7 @@ def gamegrader() -> None:
     """Personal problems on games and search for every student, marked exactly."""
 
 
-for module in (problems, courses, assignments, serving):
+for module in (problems, courses, people, assignments, grades, adjustments, marking, serving):
     for command in module.COMMANDS:
         gamegrader.add_command(command)
 

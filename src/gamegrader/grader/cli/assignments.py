@@ -1,29 +1,65 @@
-"""Commands for assignments and grades."""
+"""Commands for assignments and the files that they name."""
 
-from typing import TYPE_CHECKING, BinaryIO
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
 
 import click
 
-from gamegrader.grader.cli.courses import course_argument
+from gamegrader.grader.cli.adjustments import show_movements
 from gamegrader.grader.cli.terminal import (
     FILE,
+    assignment_arguments,
     counted,
+    course_argument,
     dry_run_option,
+    echo_table,
     name_of,
-    open_site,
+    open_assignment,
+    open_course,
     progress_bar,
     reading,
     say,
     system_user,
 )
 
-if TYPE_CHECKING:
-    from gamegrader.grader.batches.service import RowResult
-
 
 @click.group()
 def assignment() -> None:
-    """Publish assignments, print their keys and release marks."""
+    """Check and publish assignments, print their keys, and release marks."""
+
+
+@assignment.command()
+@click.argument("file", type=FILE)
+@click.option("--student", default="1234567", show_default=True, help="Any student id.")
+@click.option("--timezone", default="UTC", show_default=True, help="The zone in which to check the dates.")
+@click.option("--solution", is_flag=True, help="Add the worked solutions.")
+def check(file: BinaryIO, student: str, timezone: str, solution: bool) -> None:
+    """Check a file, and show a sample of what a student would get. It needs no course."""
+    from gamegrader.grader import times
+    from gamegrader.grader.assignments import file as assignment_file
+    from gamegrader.grader.assignments import pool, preview
+
+    with reading(file) as data, progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
+        checked = assignment_file.read(data, times.find_zone(timezone))
+        text, warnings = preview.sample(checked, student, solution, progress, mapper)
+    click.echo(text)
+    absent = checked.files.keys() - _beside(file, checked.files).keys()
+    for warning in [
+        *warnings,
+        *(f"{name} is not beside the file, so the course must have it." for name in sorted(absent)),
+    ]:
+        say(f"Warning: {warning}")
+    say(f"{name_of(file)} is valid. Generated questions are only a sample: a course draws its own.")
+
+
+@assignment.command()
+def schema() -> None:
+    """Print the JSON Schema of the assignment file, for an editor."""
+    from gamegrader.grader.assignments.file_schema import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=2, ensure_ascii=False))
 
 
 @assignment.command()
@@ -32,143 +68,113 @@ def assignment() -> None:
 @dry_run_option
 def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
     """Give every student their own problems, or apply an edited file."""
-    from gamegrader.grader.assignments import file as files
-    from gamegrader.grader.assignments import issuing, pool, publishing
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.jobs.sweeper import see_through
+    from gamegrader.grader.assignments import file as assignment_file
+    from gamegrader.grader.assignments import pool, publishing
+    from gamegrader.grader.jobs.sweeper import see_course_through
 
-    with open_site(redis_url=None) as site, reading(file) as data:
-        with site.read() as db:
-            found = courses.find(db, course)
-        checked = files.read(data, found.timezone)
+    with open_course(course) as (site, found), reading(file) as data:
+        checked = assignment_file.read(data, found.timezone)
         with progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
-            prepared = publishing.prepare(site, found, checked, progress, mapper)
-        if not dry_run:
-            with site.write() as db:
-                publishing.commit(db, prepared, system_user())
-            see_through(site, issuing.subject(found))
-    report = prepared.report
-    for warning in report.warnings:
-        say(f"Warning: {warning}")
+            prepared = publishing.prepare(
+                site, found, checked, progress, mapper, _beside(file, checked.files)
+            )
+        with site.write() as db:
+            report = publishing.commit(db, prepared, system_user(), dry_run)
+        see_course_through(site, found)
     if report.is_new:
         verb = "Would publish" if dry_run else "Published"
         say(f"{verb} {report.slug} to {counted(report.students, 'student')}.")
     elif report.changes:
         say("\n  ".join([f"{'Would change' if dry_run else 'Changed'} in {report.slug}:", *report.changes]))
+        show_movements(report.movements)
     else:
-        say(f"{report.slug} is already published, and nothing differs.")
+        say(f"{report.slug} is already published, and its settings do not differ.")
+    for warning in report.warnings:
+        say(f"Warning: {warning}")
+
+
+def _beside(file: BinaryIO, names: Iterable[str]) -> dict[str, bytes]:
+    """Only from the file's own folder and below: a file from a colleague must not publish your private ones."""
+    folder = Path(name_of(file)).absolute().parent.resolve()
+    paths = {name: (folder / name).resolve() for name in names if name.isprintable()}
+    try:
+        return {
+            name: path.read_bytes()
+            for name, path in paths.items()
+            if path.is_relative_to(folder) and path.is_file()
+        }
+    except OSError as error:
+        raise click.ClickException(str(error)) from None
 
 
 @assignment.command()
-@course_argument
-@click.argument("slug")
+@assignment_arguments
 def key(course: str, slug: str) -> None:
     """Print every student's model answers, as CSV that `grade` reads."""
-    from gamegrader.grader.assignments import issuing, keys
-    from gamegrader.grader.assignments import service as assignments
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.jobs.sweeper import see_through
+    from gamegrader.grader.assignments import keys
+    from gamegrader.grader.assignments.models import Assignment
+    from gamegrader.grader.jobs.sweeper import see_course_through
 
-    with open_site(redis_url=None) as site:
+    with open_assignment(course, slug) as (site, found):
+        see_course_through(site, found.course)
         with site.read() as db:
-            found = courses.find(db, course)
-        see_through(site, issuing.subject(found))
-        with site.read() as db:
-            click.echo(keys.as_csv(db, assignments.find(db, found, slug), may_solve=True), nl=False)
+            click.echo(keys.as_csv(db, db.get_one(Assignment, found.id), may_solve=True), nl=False)
 
 
 @assignment.command()
-@course_argument
-@click.argument("slug")
-def release(course: str, slug: str) -> None:
+@assignment_arguments
+@click.option("--solutions", is_flag=True, help="Release the worked solutions, not the marks.")
+def release(course: str, slug: str, solutions: bool) -> None:
     """Let students see their marks now."""
     from gamegrader.grader.assignments import service as assignments
-    from gamegrader.grader.courses import service as courses
 
-    with open_site() as site, site.write() as db:
-        assignments.release_marks(db, assignments.find(db, courses.find(db, course), slug), system_user())
-    say(f"The marks of {slug} are released.")
+    with open_assignment(course, slug) as (site, found), site.write() as db:
+        assignments.release(db, assignments.lock(db, found.id), system_user(), solutions)
+    ending = (
+        "solutions are released to students who can no longer submit" if solutions else "marks are released"
+    )
+    say(f"{slug}: the {ending}.")
 
 
-@click.command()
+@click.group("file")
+def file_commands() -> None:
+    """Store and fetch a course's files."""
+
+
+@file_commands.command("add")
 @course_argument
-@click.argument("slug")
 @click.argument("file", type=FILE)
-@dry_run_option
-def grade(course: str, slug: str, file: BinaryIO, dry_run: bool) -> None:
-    """Mark a file of answers, and print each row's result as CSV."""
-    from gamegrader.grader.assignments import issuing
-    from gamegrader.grader.assignments import service as assignments
-    from gamegrader.grader.batches import answers_file
-    from gamegrader.grader.batches import service as batches
-    from gamegrader.grader.batches.models import Batch
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.jobs.sweeper import see_through
+@click.option("--name", help="What assignment files call it; by default its own name.")
+def add_file(course: str, file: BinaryIO, name: str | None) -> None:
+    """Store a file for assignments to name. `assignment publish` does so for those beside its file."""
+    from gamegrader.grader.files import service as files
 
-    with open_site(redis_url=None) as site:
-        with reading(file) as data, site.read() as db:
-            found = assignments.find(db, courses.find(db, course), slug)
-            rows = answers_file.read(answers_file.from_csv(data), found, Directory(db, found.course))
-        see_through(site, issuing.subject(found.course))
-        with site.write() as db:
-            batch_id = batches.create(db, found, system_user(), rows, dry_run)
-
-        def show_progress() -> None:
-            with site.read() as db:
-                counts = batches.summary(db, db.get_one(Batch, batch_id)).progress
-            progress(counts.done, counts.total)
-
-        with progress_bar("Marking") as progress:
-            see_through(site, batches.subject(batch_id), show_progress)
-        with site.read() as db:
-            results = list(map(batches.result, db.scalars(batches.rows_of(batch_id))))
-    _report(name_of(file), results, dry_run)
+    with open_course(course) as (site, found), site.write() as db:
+        stored = files.add(db, found, system_user(), name or Path(name_of(file)).name, file.read())
+    say(f"Stored {stored.name}.")
 
 
-def _report(name: str, results: list["RowResult"], dry_run: bool) -> None:
-    from gamegrader.grader import tables
-    from gamegrader.grader.gradebook.points import show
-
-    table = [["line", "student", "status", "points", "note"]]
-    for row in results:
-        for_staff = {column: part.feedback for column, part in row.parts.items() if part.status == "review"}
-        notes = [
-            f"{column} awaits staff: {feedback.splitlines()[0]}" for column, feedback in for_staff.items()
-        ]
-        note = row.reason or " ".join(notes)
-        table.append(
-            [str(row.line), row.student, row.status, "" if row.points is None else show(row.points), note]
-        )
-        if row.status == "refused" or notes:
-            say(f"{name}, line {row.line}: {note}")
-    click.echo(tables.write(table), nl=False)
-    counts = {
-        status: sum(row.status == status for row in results) for status in ("graded", "refused", "skipped")
-    }
-    tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    ending = " This was a dry run: no grade was changed." if dry_run else ""
-    say(f"{counted(len(results), 'row')}: {tally}.{ending}")
-    if counts["refused"]:
-        raise SystemExit(1)
-
-
-@click.group()
-def grades() -> None:
-    """Export grades."""
-
-
-@grades.command()
+@file_commands.command("list")
 @course_argument
-@click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
-def export(course: str, form: str) -> None:
-    """Print the gradebook: a row for each student, a column for each assignment."""
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.gradebook import service as gradebook
+def list_files(course: str) -> None:
+    """List the course's own files, as CSV."""
+    from gamegrader.grader.files import service as files
 
-    with open_site() as site, site.read() as db:
-        write = gradebook.as_csv if form == "csv" else gradebook.as_json
-        click.echo(write(db, courses.find(db, course)), nl=False)
+    with open_course(course) as (site, found), site.read() as db:
+        echo_table(
+            files.FileView, [files.FileView.model_validate(one) for one in files.named(db, found).values()]
+        )
 
 
-COMMANDS = (assignment, grade, grades)
+@file_commands.command("get")
+@course_argument
+@click.argument("digest")
+def get_file(course: str, digest: str) -> None:
+    """Write a file or a student's upload to standard output."""
+    from gamegrader.grader.files import service as files
+
+    with open_course(course) as (site, found), site.read() as db:
+        click.echo(files.fetch(db, found, digest, None)[1], nl=False)
+
+
+COMMANDS = (assignment, file_commands)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from gamegrader.grader.cli.terminal import FILE, say
+from gamegrader.grader.cli.terminal import FILE, say, settings_given
 
 lines_argument = click.argument("file", type=FILE, default="-")
 
@@ -43,7 +43,7 @@ def generate(problem: str, count: int, seed: str | None, settings: tuple[str, ..
     """Generate instances of a problem type."""
     from gamegrader.grader import lines
 
-    options = dict(map(_option, settings))
+    options = settings_given(settings)
     for line in lines.generate(problem, options, secrets.token_hex() if seed is None else seed, count):
         _echo(line)
 
@@ -77,16 +77,6 @@ def show(file: BinaryIO, solution: bool) -> None:
         click.echo(f"{result['text']}\n" if "text" in result else json.dumps(result, ensure_ascii=False))
 
     _process(file, partial(lines.show, solution=solution), echo)
-
-
-def _option(setting: str) -> tuple[str, object]:
-    name, equals, value = setting.partition("=")
-    if not equals:
-        raise click.BadParameter(f"“{setting}” should be OPTION=VALUE", param_hint="--set")
-    try:
-        return name.strip(), json.loads(value)
-    except ValueError:
-        return name.strip(), value
 
 
 def _echo(line: dict[str, Any]) -> None:

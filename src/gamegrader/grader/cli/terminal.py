@@ -1,23 +1,58 @@
 """What commands share: the site, messages on standard error, and progress bars."""
 
 import getpass
+import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from gamegrader.grader.errors import BadFile, Refusal
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from gamegrader.grader.assignments.models import Assignment
+    from gamegrader.grader.courses.models import Course
     from gamegrader.grader.site import Site
 
+ID = click.IntRange(1, 2**31 - 1)
 FILE = click.File("rb")
 PLAIN_UPDATES = 10
 QUIET_STEPS = 200
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+course_argument = click.argument("course")
+
+
+def assignment_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
+    return course_argument(click.argument("slug")(command))
+
+
+def settings_given(settings: Iterable[str]) -> dict[str, object]:
+    """A value is JSON if it reads as JSON, and otherwise text. A decimal keeps its digits."""
+    given: dict[str, object] = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise click.BadParameter(f"“{setting}” should be NAME=VALUE", param_hint="--set")
+        try:
+            given[name.strip()] = json.loads(value, parse_float=str)
+        except (ValueError, RecursionError):
+            given[name.strip()] = value
+    return given
+
+
+def echo_table(kind: type["BaseModel"], rows: Iterable["BaseModel"]) -> None:
+    from gamegrader.grader import tables
+
+    cells = [
+        ["" if value is None else str(value) for value in row.model_dump(mode="json").values()]
+        for row in rows
+    ]
+    click.echo(tables.write([list(kind.model_fields), *cells]), nl=False)
 
 
 def say(message: str) -> None:
@@ -54,6 +89,27 @@ def open_site(**overrides: object) -> Iterator["Site"]:
             site.close()
     except DatabaseError as error:
         raise Refusal(f"the database failed: {error.orig}") from None
+
+
+@contextmanager
+def open_course(slug: str) -> Iterator[tuple["Site", "Course"]]:
+    """A command does its own jobs, so it has no use for Redis."""
+    from gamegrader.grader.courses import service as courses
+
+    with open_site(redis_url=None) as site:
+        with site.read() as db:
+            course = courses.find(db, slug)
+        yield site, course
+
+
+@contextmanager
+def open_assignment(course: str, slug: str) -> Iterator[tuple["Site", "Assignment"]]:
+    from gamegrader.grader.assignments import service as assignments
+
+    with open_course(course) as (site, found):
+        with site.read() as db:
+            assignment = assignments.find(db, found, slug)
+        yield site, assignment
 
 
 def name_of(file: BinaryIO) -> str:

@@ -5,7 +5,7 @@ import re
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.courses.models import Course, Member, Role
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.tables import heading
 
@@ -54,13 +54,24 @@ class Directory:
         member = self._padded.get(student_id.lstrip("0"))
         return member if member and len(member.student_id) > len(student_id) else None
 
-    def find(self, person: str) -> Member:
+    def find(self, person: str, even_if_withdrawn: bool = False) -> Member:
         member = next(filter(None, (self.by(field, person.strip()) for field in IDENTIFIERS)), None)
         if not member:
             raise NotFound(self.not_found(person))
-        if member.withdrawn_at:
+        if member.withdrawn_at and not even_if_withdrawn:
             raise NotFound(f"{person} has been withdrawn from this course")
         return member
+
+    def find_student(self, person: str, even_if_withdrawn: bool = False) -> Member:
+        if (member := self.find(person, even_if_withdrawn)).role != Role.STUDENT:
+            raise NotFound(f"{person} is not a student")
+        return member
+
+    def is_classmate(self, person: str, student: Member) -> bool:
+        try:
+            return self.find_student(person).id != student.id
+        except NotFound:
+            return False
 
     def not_found(self, person: str) -> str:
         padded = self.with_more_zeros(person)

@@ -28,6 +28,7 @@ class Course(Base):
     secret: Mapped[str]
     """The key of every seed in the course."""
     created_at: Mapped[datetime] = mapped_column(default=now)
+    frozen_at: Mapped[datetime | None]
 
 
 class Member(Base):

@@ -9,9 +9,9 @@ from gamegrader.grader.assignments import issuing
 from gamegrader.grader.courses import service
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.courses.roster_file import Student
+from gamegrader.grader.courses.roster_file import Student, fault_of
 from gamegrader.grader.database import now
-from gamegrader.grader.errors import BadFile, Fault
+from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal
 
 
 class RosterChanges(BaseModel):
@@ -91,3 +91,17 @@ def _conflicts(directory: Directory, students: dict[int, Student]) -> Iterator[F
             if not getattr(listed.get(owner.student_key or ""), field, None):
                 who = f"the student {owner.student_id}" if owner.student_id else "a member of staff"
                 yield Fault(line, f"the {field} {getattr(student, field)} belongs to {who}")
+
+
+def correct_id(db: Session, course: Course, actor: str, old: str, new: str) -> Member:
+    """The student keeps their instances, secret number and work."""
+    service.lock(db, course)
+    directory = Directory(db, course)
+    member = directory.find_student(old)
+    if cause := fault_of(Student(new, "", "", "", "")):
+        raise Refusal(cause)
+    if directory.by("student_id", new) not in (None, member):
+        raise Conflict(f"another student already has the id {new}")
+    service.record(db, course, actor, "id corrected", member=member.id, old=member.student_id, new=new)
+    member.student_id, member.student_key = new, new.casefold()
+    return member

@@ -46,7 +46,7 @@ def read(data: bytes) -> dict[int, Student]:
             (field, getattr(student, field).casefold()) for field in IDENTIFIERS if getattr(student, field)
         ]
         clash = next((key for key in keys if key in first_lines), None)
-        if cause := tables.misshapen(table, row) or _fault(student):
+        if cause := tables.misshapen(table, row) or fault_of(student):
             faults.append(Fault(row.line, cause))
         elif not clash:
             students[row.line] = student
@@ -93,7 +93,7 @@ def _student(cells: dict[str, str], marked_ids: bool) -> Student:
     return Student(student_id, name or cells.get("first", ""), email, username, cells.get("section", ""))
 
 
-def _fault(student: Student) -> str | None:
+def fault_of(student: Student) -> str | None:
     if not student.student_id:
         return "the student id is missing"
     if tables.heading(student.student_id) in IDENTIFIERS["student_id"]:

@@ -2,33 +2,53 @@
 
 import re
 import secrets
-from typing import Any
-from zoneinfo import available_timezones
+from datetime import datetime
+from typing import Any, Self
 
+from pydantic import BaseModel
 from sqlalchemy import Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest
+from gamegrader.grader import times
 from gamegrader.grader.courses.directory import Directory, is_email
 from gamegrader.grader.courses.models import Course, Event, Member, Role
+from gamegrader.grader.database import now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 
 SLUG = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 SLUG_RULE = "up to 64 letters, digits, - and _, starting with a letter or a digit"
 
 
+class CourseView(BaseModel, from_attributes=True):
+    slug: str
+    title: str
+    timezone: str
+    frozen_at: datetime | None
+
+
+class EventView(BaseModel):
+    at: datetime
+    actor: str
+    action: str
+    details: dict[str, Any]
+
+    @classmethod
+    def of(cls, event: Event) -> Self:
+        details = {name: value for name, value in event.details.items() if name not in ("source", "member")}
+        return cls(at=event.at, actor=event.actor, action=event.action, details=details)
+
+    def __str__(self) -> str:
+        values = {name: "; ".join(v) if isinstance(v, list) else v for name, v in self.details.items() if v}
+        return ", ".join([self.action, *(f"{name} {value}" for name, value in values.items())])
+
+
 def create(db: Session, actor: str, slug: str, title: str | None, timezone: str) -> Course:
     if not re.fullmatch(SLUG, slug):
         raise Refusal(f"a course's name is {SLUG_RULE}")
-    zones = {zone.lower(): zone for zone in available_timezones()}
-    if timezone.lower() not in zones:
-        cities = [zone for zone in sorted(zones.values()) if zone.lower().endswith(f"/{timezone.lower()}")]
-        meant = nearest(timezone, cities or zones.values())
-        hint = meant if len(meant) < 100 else "; use a name such as America/Edmonton"
-        raise Refusal(f"there is no time zone “{timezone}”{hint}")
     course = Course(
-        slug=slug, title=title or slug, timezone=zones[timezone.lower()], secret=secrets.token_hex(32)
+        slug=slug, title=title or slug, timezone=times.find_zone(timezone), secret=secrets.token_hex(32)
     )
     db.add(course)
     try:
@@ -45,9 +65,16 @@ def find(db: Session, slug: str) -> Course:
     raise NotFound(f"there is no course “{slug}”{nearest(slug, db.scalars(select(Course.slug)))}")
 
 
-def lock(db: Session, course: Course) -> None:
+def lock(db: Session, course: Course, even_if_frozen: bool = False) -> None:
     """Changes to a course's people and assignments take turns. Submissions are not held up."""
     db.execute(select(Course.id).where(Course.id == course.id).with_for_update(key_share=True))
+    if not even_if_frozen:
+        check_not_frozen(db, course.id)
+
+
+def check_not_frozen(db: Session, course_id: int) -> None:
+    if db.scalar(select(Course.frozen_at).where(Course.id == course_id)):
+        raise Conflict("this term is frozen, so nothing in it can change until it is thawed")
 
 
 def students(course: Course) -> Select[Member]:
@@ -59,7 +86,7 @@ def add_staff(db: Session, course: Course, actor: str, email: str, role: Role, n
     """Adding someone again changes their role."""
     if not is_email(email):
         raise Refusal(f"“{email}” is not an email address")
-    lock(db, course)
+    lock(db, course, even_if_frozen=True)
     member = Directory(db, course).by("email", email) or Member(course_id=course.id, email=email, name="")
     if member.role == Role.STUDENT:
         raise Conflict(f"{email} is the student {member.student_id} in this course")
@@ -68,6 +95,19 @@ def add_staff(db: Session, course: Course, actor: str, email: str, role: Role, n
     record(db, course, actor, "staff added", email=email, role=role)
     db.flush()
     return member
+
+
+def withdraw(db: Session, course: Course, actor: str, person: str) -> Member:
+    """Their sessions, links and tokens stop working. Their records stay."""
+    member = Directory(db, course).find(person)
+    lock(db, course, even_if_frozen=member.role != Role.STUDENT)
+    member.withdrawn_at = now()
+    record(db, course, actor, "withdrawn", member=member.id, person=member.handle)
+    return member
+
+
+def events(course: Course) -> Select[Event]:
+    return select(Event).where(Event.course_id == course.id).order_by(Event.id)
 
 
 def record(db: Session, course: Course, actor: str, action: str, **details: Any) -> None:

@@ -1,66 +1,324 @@
-"""The rules of grading, as pure functions. The page, the API and every export call these."""
+"""The rules of grading, as pure functions of `facts`. The page, the API and every export call these."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
-from gamegrader.generators.marking import Status
+from gamegrader.generators.marking import Status, status_of
+from gamegrader.grader import times
+from gamegrader.grader.gradebook.facts import (
+    Attempt,
+    ByHand,
+    Handling,
+    Kind,
+    Marked,
+    Policy,
+    QuestionPolicy,
+    Rubric,
+    RubricItem,
+    Ruling,
+    Student,
+)
 
-
-class Entry(NamedTuple):
-    """One answer that counts, with its latest mark. The status is None until a worker has marked it."""
-
-    batch_id: int | None
-    status: str | None
-    score: Fraction | None
+ZERO, ONE = Fraction(0), Fraction(1)
 
 
 class State(StrEnum):
-    """A whole is in the last of these that any of its parts is in."""
-
     MISSING = "missing"
     MARKED = "marked"
     MARKING = "marking"
     AWAITING_STAFF = "awaiting staff"
+    AWAITING_DECLARATION = "awaiting declaration"
+    EXCUSED = "excused"
+
+
+_UNSETTLED_FIRST = (State.AWAITING_STAFF, State.MARKING, State.MARKED)
+
+
+class Terms(NamedTuple):
+    """What holds for one student."""
+
+    due: datetime | None
+    closes: datetime | None
+    rulings: Sequence[Ruling]
+
+
+class Judged(NamedTuple):
+    attempt: Attempt
+    status: str | None
+    """None until a worker has marked it."""
+    merit: Fraction
+    """The score before penalties."""
+    basis: Marked | ByHand | Ruling | None
+    retry_loss: Fraction
+    late_loss: Fraction
+    score: Fraction
+
+
+class PartGrade(NamedTuple):
+    score: Fraction
+    state: State
+    judged: Sequence[Judged] = ()
+    counting: Sequence[Judged] = ()
+    """Those of which the best counts, unless a `ruling` sets the score."""
+    ruling: Ruling | None = None
 
 
 class Grade(NamedTuple):
     points: Fraction
     state: State
+    terms: Terms
+    parts: Mapping[tuple[int, str], PartGrade]
 
 
-def part_grade(worth: Fraction, entries: Sequence[Entry]) -> Grade:
-    """The latest batch from staff counts if there is one, and otherwise the student's attempts: the best."""
-    latest_batch = max((entry.batch_id for entry in entries if entry.batch_id), default=None)
-    counting = [entry for entry in entries if entry.batch_id == latest_batch]
-    best = max((entry.score for entry in counting if entry.score), default=Fraction(0))
-    statuses = {entry.status for entry in counting}
-    if best < 1 and Status.REVIEW in statuses:
-        return Grade(worth * best, State.AWAITING_STAFF)
-    if best < 1 and None in statuses:
-        return Grade(worth * best, State.MARKING)
-    return Grade(worth * best, State.MARKED if counting else State.MISSING)
+# Time
 
 
-def total(grades: Iterable[Grade]) -> Grade:
-    points, states = zip(Grade(Fraction(0), State.MISSING), *grades, strict=True)
-    return Grade(sum(points, Fraction(0)), max(states, key=list(State).index))
+def terms(policy: Policy, student: Student) -> Terms:
+    """Of several extensions, the latest dates hold."""
+    general = [r for r in policy.rulings.get(None, ()) if r.section in (None, student.section.casefold())]
+    rulings = sorted([*general, *policy.rulings.get(student.id, ())])
+    return Terms(*_extended(policy, rulings), rulings)
 
 
-def attempts_allowed(
-    for_assignment: int, for_question: int | None, for_part: int | None, few_choices: bool
-) -> int:
-    return for_part or (1 if few_choices else for_question or for_assignment)
+def _extended(policy: Policy, rulings: Iterable[Ruling]) -> tuple[datetime | None, datetime | None]:
+    due, closes = policy.due, policy.closes
+    for ruling in rulings:
+        if ruling.kind == Kind.EXTEND:
+            due = due and max(due, _moment(ruling, "due") or due)
+            closes = closes and max(closes, _moment(ruling, "closes") or closes)
+    return due, closes
 
 
-def is_open(opens: datetime | None, closes: datetime | None, at: datetime) -> bool:
-    return (opens is None or opens <= at) and (closes is None or at <= closes)
+def _moment(ruling: Ruling, name: str) -> datetime | None:
+    return datetime.fromisoformat(ruling.details[name]) if ruling.details.get(name) else None
 
 
-def marks_are_released(
-    feedback: str, due: datetime | None, released_at: datetime | None, at: datetime
-) -> bool:
-    is_past_due = due is not None and at > due
-    return feedback == "immediate" or released_at is not None or (feedback == "after-due" and is_past_due)
+def is_past(deadline: datetime | None, at: datetime) -> bool:
+    """A deadline includes the whole of its last second."""
+    return deadline is not None and at > deadline and at.replace(microsecond=0) > deadline
+
+
+def late_loss(policy: Policy, own: Terms, received_at: datetime | None) -> Fraction:
+    if not received_at:
+        return ZERO
+    if is_past(own.closes, received_at):
+        return ONE
+    if not own.due or not is_past(own.due, received_at):
+        return ZERO
+    days = 1
+    while days * policy.late_per_day < 1 and policy.late_per_day:
+        # A day ends when the course's clocks next show the due time, which can be after 23 hours or 25.
+        if not is_past(times.days_later(own.due, days, policy.timezone), received_at):
+            break
+        days += 1
+    late = Fraction((received_at - own.due) // timedelta(seconds=1), 3600)
+    steps = [loss for hours, loss in policy.late_steps if late > hours]
+    return min(max([days * policy.late_per_day, *steps]), ONE)
+
+
+def takes_answers(policy: Policy, own: Terms, question: QuestionPolicy, at: datetime) -> bool:
+    """A gate can be answered late, or the whole assignment would be lost with it."""
+    has_opened = not policy.is_paper and (policy.opens is None or policy.opens <= at)
+    return has_opened and (question.is_gate or not is_past(own.closes, at))
+
+
+def marks_are_released(policy: Policy, own: Terms, at: datetime) -> bool:
+    if policy.marks_released_at or policy.is_paper:
+        return policy.marks_released_at is not None
+    return policy.feedback == "immediate" or (policy.feedback == "after-due" and is_past(own.due, at))
+
+
+def solutions_are_open(policy: Policy, can_still_submit: bool, at: datetime) -> bool:
+    _, last_close = _extended(policy, (ruling for group in policy.rulings.values() for ruling in group))
+    return not can_still_submit and (policy.solutions_released_at is not None or is_past(last_close, at))
+
+
+# Attempts
+
+
+def about(own: Terms, student: Student, question: QuestionPolicy, part: str) -> list[Ruling]:
+    version = student.work[question.id].version if question.id in student.work else None
+    return [
+        ruling
+        for ruling in own.rulings
+        if ruling.question_id in (None, question.id)
+        and ruling.part in (None, part)
+        and ruling.version in (None, version)
+    ]
+
+
+def attempts_left(
+    own: Terms, student: Student, question: QuestionPolicy, part: str, has_few_choices: bool
+) -> int | None:
+    """None for no limit. A part with few choices gets more than one attempt only when it is named."""
+    if question.is_declaration:
+        return None
+    rulings = about(own, student, question, part)
+    allowed = question.part_attempts.get(part) or (1 if has_few_choices else question.attempts)
+    extensions = [r for r in rulings if r.kind == Kind.EXTEND and (r.part or not has_few_choices)]
+    extra: int = sum(ruling.details["attempts"] for ruling in extensions)
+    attempts, refunded = student.work[question.id].attempts.get(part, ()), _refunded_through(rulings)
+    return max(allowed + extra - sum(a.handling == Handling.CHARGED and a.id > refunded for a in attempts), 0)
+
+
+def _refunded_through(rulings: Sequence[Ruling]) -> int:
+    return max((r.details["through"] for r in rulings if r.kind == Kind.REFUND_ATTEMPTS), default=0)
+
+
+# Marks
+
+
+def key_in_force(rulings: Iterable[Ruling], question_id: int, content: str) -> Ruling | None:
+    corrections = (r for r in rulings if r.kind == Kind.CORRECT_KEY and r.question_id == question_id)
+    return max((ruling for ruling in corrections if ruling.details["content"] == content), default=None)
+
+
+def standing_mark(marks: Sequence[Marked], key: Ruling | None) -> Marked | None:
+    """The latest mark that a checker made with this key, or that owes nothing to a key."""
+    for mark in reversed(marks):
+        if mark.key_id == (key and key.id) or mark.checker_version is None:
+            return mark
+    return None
+
+
+def rubric(question: QuestionPolicy, part: str, rulings: Iterable[Ruling]) -> Rubric:
+    published = question.rubrics.get(part, {})
+    edits = (r for r in rulings if (r.kind, r.question_id, r.part) == (Kind.RUBRIC_ITEM, question.id, part))
+    items = [*published.get("items", ()), *(ruling.details for ruling in edits)]
+    by_id = {item["id"]: RubricItem(item["text"], Fraction(item["points"])) for item in items}
+    return Rubric(published.get("start") == "full", by_id)
+
+
+def hand_score(worth: Fraction, scheme: Rubric, mark: ByHand) -> Fraction:
+    ticked = sum(scheme.items[item].points for item in mark.items if item in scheme.items)
+    points = (worth if scheme.from_full else ZERO) + ticked + mark.points
+    return min(max(points / worth, ZERO), ONE) if worth else Fraction(points >= 0)
+
+
+def _merit(
+    question: QuestionPolicy, part: str, rulings: Sequence[Ruling], key: Ruling | None, attempt: Attempt
+) -> tuple[str | None, Fraction, Marked | ByHand | Ruling | None]:
+    for ruling in rulings:
+        if ruling.kind == Kind.ALSO_ACCEPT and ruling.details["identity"] == attempt.identity:
+            return Status.CORRECT, ONE, ruling
+    if by_hand := question.hand_marks.get(attempt.identity or ""):
+        score = hand_score(question.worth[part], rubric(question, part, rulings), by_hand)
+        return status_of(score), score, by_hand
+    mark = standing_mark(attempt.marks, key)
+    merit = mark.score if mark else ZERO
+    for earlier in attempt.marks:
+        merit = merit if earlier.floor is None else max(merit, earlier.floor)
+    return mark.status if mark else None, merit, mark
+
+
+# Grades
+
+
+def grade_part(
+    policy: Policy, own: Terms, student: Student, question: QuestionPolicy, part: str
+) -> PartGrade:
+    """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
+    work, rulings = student.work.get(question.id), own.rulings and about(own, student, question, part)
+    key = key_in_force(rulings, question.id, work.content) if work and rulings else None
+    refunded, tries, judged = _refunded_through(rulings) if rulings else 0, 0, []
+    is_revised_freely = question.is_declaration or part in question.rubrics
+    for attempt in work.attempts.get(part, ()) if work else ():
+        tries += attempt.handling == Handling.CHARGED and attempt.id > refunded
+        is_retry = tries > 1 and not attempt.batch_id and not is_revised_freely
+        retry = min((tries - 1) * question.retry_penalty, ONE) if is_retry else ZERO
+        late = late_loss(policy, own, attempt.received_at)
+        status, merit, basis = _merit(question, part, rulings, key, attempt)
+        score = merit if retry is ZERO and late is ZERO else merit * (1 - retry) * (1 - late)
+        judged.append(Judged(attempt, status, merit, basis, retry, late, score))
+    counting = _counting(judged, part in question.rubrics)
+    for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT) if rulings else ():
+        if ruling := max((r for r in rulings if r.kind == kind), default=None):
+            return PartGrade(Fraction(ruling.details.get("score", 1)), State.MARKED, judged, counting, ruling)
+    best = max([one.score for one in counting], default=ZERO)
+    return PartGrade(best, _state(counting, best), judged, counting)
+
+
+def _counting(judged: list[Judged], is_by_hand: bool) -> list[Judged]:
+    if len(judged) < 2:
+        return judged
+    latest_batch = max((one.attempt.batch_id for one in judged if one.attempt.batch_id), default=None)
+    counting = [one for one in judged if one.attempt.batch_id == latest_batch]
+    if is_by_hand and not latest_batch:
+        # Nobody marks a draft that was replaced, unless its replacement was later and could earn less.
+        last = {one.late_loss: one for one in counting}
+        return [one for one in counting if one is last[one.late_loss] or one.status != Status.REVIEW]
+    return counting
+
+
+def _state(counting: Sequence[Judged], best: Fraction) -> State:
+    state = State.MARKED if counting else State.MISSING
+    for one in counting:
+        if one.status == Status.REVIEW and could_raise(one, best):
+            return State.AWAITING_STAFF
+        if one.status is None and could_raise(one, best):
+            state = State.MARKING
+    return state
+
+
+def could_raise(unsettled: Judged, best: Fraction) -> bool:
+    return (1 - unsettled.retry_loss) * (1 - unsettled.late_loss) > best
+
+
+def dropped(own: Terms) -> set[int | None]:
+    return {ruling.question_id for ruling in own.rulings if ruling.kind == Kind.DROP}
+
+
+def scale(policy: Policy, own: Terms) -> Fraction:
+    """What the questions that were not dropped are multiplied by, to keep the assignment's total."""
+    if not (gone := dropped(own)):
+        return ONE
+    worth = {question.id: sum(question.worth.values(), ZERO) for question in policy.questions.values()}
+    kept = sum(points for question_id, points in worth.items() if question_id not in gone)
+    return sum(worth.values(), ZERO) / kept if kept else ONE
+
+
+def total(policy: Policy, own: Terms, parts: Mapping[tuple[int, str], PartGrade]) -> tuple[Fraction, State]:
+    if any(ruling.kind == Kind.EXCUSE for ruling in own.rulings):
+        return ZERO, State.EXCUSED
+    gone, states, products, is_gated = dropped(own), set(), [], False
+    for (question_id, part), graded in parts.items():
+        if question_id not in gone:
+            question = policy.questions[question_id]
+            states.add(graded.state)
+            products.append((question.worth[part], graded.score))
+            is_gated = is_gated or (question.is_gate and not _passes_gate(graded))
+    state = next((state for state in _UNSETTLED_FIRST if state in states), State.MISSING)
+    if is_gated and state != State.MISSING:
+        return ZERO, State.MARKING if state == State.MARKING else State.AWAITING_DECLARATION
+    return _sum_of_products(products) * scale(policy, own), state
+
+
+def _passes_gate(graded: PartGrade) -> bool:
+    return graded.score == 1 if graded.ruling else any(one.merit == 1 for one in graded.counting)
+
+
+def _sum_of_products(pairs: Sequence[tuple[Fraction, Fraction]]) -> Fraction:
+    """Over one denominator, which is several times as fast as adding Fractions."""
+    ratios = [(a.numerator * b.numerator, a.denominator * b.denominator) for a, b in pairs]
+    common = lcm(*[bottom for _, bottom in ratios])
+    return Fraction(sum([top * (common // bottom) for top, bottom in ratios]), common)
+
+
+def grade(policy: Policy, student: Student) -> Grade:
+    own = terms(policy, student)
+    parts = {
+        (question.id, part): grade_part(policy, own, student, question, part)
+        for question in policy.questions.values()
+        for part in question.worth
+    }
+    return Grade(*total(policy, own, parts), own, parts)
+
+
+def hidden_attempt(graded: PartGrade) -> Fraction | None:
+    """The score of the student's own best attempt, if an entry by staff hides it and is lower."""
+    best_own = max((one.score for one in graded.judged if not one.attempt.batch_id), default=ZERO)
+    return best_own if best_own > graded.score and not graded.ruling else None

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import line_runs
-from gamegrader.grader.assignments import issuing, publishing
+from gamegrader.grader.adjustments import service as adjustments
+from gamegrader.grader.assignments import issuing, preview, publishing, solutions
 from gamegrader.grader.batches import marking as batch_marking
 from gamegrader.grader.jobs.queue import Payload, Work
 from gamegrader.grader.submissions import marking
@@ -23,5 +24,8 @@ KINDS = {
     "batch": Kind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
     "publish": Kind(publishing.publish_job),
     "issue": Kind(issuing.issue_job),
+    "adjust": Kind(adjustments.adjust_job),
+    "solution": Kind(solutions.solution_job),
+    "sample": Kind(preview.sample_job),
     "lines": Kind(line_runs.run_job),
 }

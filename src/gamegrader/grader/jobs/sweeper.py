@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from sqlalchemy import func, select, update
 
+from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.jobs import leases
@@ -67,6 +68,15 @@ def see_through(site: Site, subject: str, after_each: Callable[[], None] = lambd
             else:
                 time.sleep(WAIT_SECONDS)
             after_each()
+
+
+def see_course_through(site: Site, course: Course) -> None:
+    """Finish making the course's instances, and any batch that an interrupted command left."""
+    with site.read() as db:
+        own = select(Job.subject).where(Job.course_id == course.id, Job.kind.in_(("issue", "batch")))
+        subjects = db.scalars(own.where(Job.status.in_((QUEUED, RUNNING))).order_by(Job.id)).all()
+    for subject in dict.fromkeys(subjects):
+        see_through(site, subject)
 
 
 def _resend(site: Site, queue: str) -> None:

@@ -1,94 +1,133 @@
 """Taking a student's submission. It is only read here; a worker marks it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy.orm import Session
 
-from gamegrader.generators import marking
-from gamegrader.generators.marking import Outcome, Reading, Status
+from gamegrader.generators.documents.blocks import Excerpt
+from gamegrader.generators.marking import Outcome, Status
 from gamegrader.generators.notation.normalise import is_blank
 from gamegrader.grader import times
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Instance, Question
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import Conflict
-from gamegrader.grader.gradebook import rules
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.files import service as files
+from gamegrader.grader.gradebook.facts import MARKED, Handling
 from gamegrader.grader.jobs.models import LIVE
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.lines import check_part_names
-from gamegrader.grader.submissions.models import MARKED, Answer, Handling, Mark, Submission
-from gamegrader.grader.submissions.record import Record, records
+from gamegrader.grader.submissions import reading as readings
+from gamegrader.grader.submissions.models import Answer, Mark, Submission
+from gamegrader.grader.submissions.record import Record, Sheet
 
 LARGEST_SUBMISSION = 2**20
 
 
 @dataclass(frozen=True)
 class Draft:
-    instance_id: int
-    student: str
+    instance: Instance
+    student: Member
     received_at: datetime
-    typed: dict[str, tuple[str, Reading | Outcome]]
+    answers: list[Answer]
 
 
 def read(
-    db: Session, question: Question, student: Member, answers: Mapping[str, str], received_at: datetime
+    db: Session,
+    question: Question,
+    student: Member,
+    typed: Mapping[str, str],
+    received_at: datetime,
+    attached: Mapping[str, Sequence[str]] | None = None,
 ) -> Draft:
     """Parsing comes first and apart, so that nobody waits on a lock for it."""
-    assignment = question.assignment
-    if assignment.closes and not rules.is_open(assignment.opens, assignment.closes, received_at):
-        closed = times.local(assignment.closes, assignment.course.timezone)
-        raise Conflict(f"{assignment.slug} closed on {closed}, so this answer was not taken")
-    check_part_names(answers, list(question.weights), question.slug)
+    attached = attached or {}
+    check_part_names([*typed, *attached], list(question.part_points), question.slug)
     instance = assignments.instances(db, [question], [student.id]).get((question.id, student.id))
     if not instance:
         raise Conflict("your problems are still being made; try again shortly")
-    problem = instance.load()
-    typed = {
-        part: (answers[part], marking.read(problem, part, answers[part], question.precision))
-        for part in question.weights
-        if not is_blank(answers.get(part, ""))
-    }
-    return Draft(instance.id, student.handle, received_at, typed)
+    problem, answers = instance.load(), []
+    for part in question.part_points:
+        raw, digests = typed.get(part, ""), attached.get(part, ())
+        if digests and part not in question.rubrics:
+            raise Refusal(f"the part “{part}” takes no files")
+        files.check_attached(db, student, digests)
+        if digests or not is_blank(raw):
+            answer, reading = readings.answer(instance, problem, part, raw, digests)
+            reading = _stranger(db, student, raw, readings.people_named(problem, part, reading)) or reading
+            if isinstance(reading, Outcome) and readings.is_unreadable(reading):
+                answer.handling, answer.marks = Handling.UNREADABLE, [Mark.of(reading)]
+            answers.append(answer)
+    return Draft(instance, student, received_at, answers)
 
 
 def accept(db: Session, draft: Draft) -> Submission:
     """The submission and its job commit together. The lock settles two tabs racing for one attempt."""
-    instance = db.get_one(Instance, draft.instance_id, with_for_update={"key_share": True})
-    (record,) = records(db, [instance])
-    answers = [_answer(record, part, raw, reading) for part, (raw, reading) in draft.typed.items()]
-    changed = {answer.part: answer for answer in answers if answer.handling == Handling.CHARGED}
-    current = {
-        part: last for part in record.parts if (last := changed.get(part) or record.last_attempt(part))
-    }
-    for part, answer in current.items():
-        follows = record.parts[part].follows
-        context = {earlier: current[earlier].raw for earlier in follows if earlier in current}
-        if part in changed:
-            answer.context = context
-        elif any(earlier in changed for earlier in follows):
-            again = Answer(
-                part=part, raw=answer.raw, read_as=answer.read_as, handling=Handling.FREE, context=context
-            )
-            answers.append(again)
+    assignment = assignments.lock(db, draft.instance.question.assignment_id, shared=True)
+    db.get_one(Instance, draft.instance.id, with_for_update={"key_share": True})
+    record = Sheet(db, assignment, draft.student).records.get(draft.instance.question_id)
+    if not record or record.instance.id != draft.instance.id:
+        raise Conflict("this question has just been reissued; reload it")
+    if not record.takes_answers(draft.received_at):
+        raise Conflict(f"{_why_closed(record.sheet)}, so this answer was not taken")
+    for answer in draft.answers:
+        answer.handling = answer.handling or _handling(record, answer)
+    answers = [*draft.answers, *_follow_through(record, draft.answers)]
     submission = Submission(
-        instance_id=instance.id, actor=draft.student, received_at=draft.received_at, answers=answers
+        instance_id=draft.instance.id,
+        actor=draft.student.handle,
+        received_at=draft.received_at,
+        answers=answers,
     )
     db.add(submission)
     db.flush()
-    if any(answer.handling in MARKED for answer in answers):
-        course_id = record.question.assignment.course_id
-        enqueue(db, course_id, "mark", f"submission {submission.id}", {"submission": submission.id}, LIVE)
+    if any(answer.handling in MARKED and not answer.marks for answer in answers):
+        payload = {"assignment": assignment.id, "submission": submission.id}
+        enqueue(db, assignment.course_id, "mark", f"submission {submission.id}", payload, LIVE)
     return submission
 
 
-def _answer(record: Record, part: str, raw: str, reading: Reading | Outcome) -> Answer:
-    answer, last = Answer(part=part, raw=raw, read_as=reading.read_as), record.last_attempt(part)
-    if isinstance(reading, Outcome) and reading.status == Status.UNREADABLE:
-        answer.handling, answer.marks = Handling.UNREADABLE, [Mark.of(reading, None)]
-    elif last and (last.read_as or last.raw) == (reading.read_as or raw):
-        answer.handling = Handling.UNCHANGED
-    else:
-        answer.handling = Handling.CHARGED if record.attempts_left(part) else Handling.NO_ATTEMPTS
-    return answer
+def _handling(record: Record, answer: Answer) -> Handling:
+    """An answer that was tried before is no new attempt, except where only the latest one is read."""
+    attempts = record.attempts(answer.part)
+    only_latest = record.policy.is_declaration or answer.part in record.policy.rubrics
+    if any(attempt.identity == answer.identity for attempt in (attempts[-1:] if only_latest else attempts)):
+        return Handling.UNCHANGED
+    return Handling.NO_ATTEMPTS if record.attempts_left(answer.part) == 0 else Handling.CHARGED
+
+
+def _follow_through(record: Record, answers: list[Answer]) -> list[Answer]:
+    """Gives each new attempt its context, and returns the earlier ones that must be marked again."""
+    changed = {answer.part for answer in answers if answer.handling == Handling.CHARGED}
+    current = {part: attempts[-1] for part in record.parts if (attempts := record.attempts(part))}
+    current |= {a.part: a for a in answers if a.handling in (Handling.CHARGED, Handling.UNCHANGED)}
+    again = []
+    for part, answer in current.items():
+        context = readings.context(record.problem, part, {name: one.raw for name, one in current.items()})
+        if part in changed:
+            answer.context = context
+        elif changed & set(context):
+            same = {name: getattr(answer, name) for name in ("part", "raw", "read_as", "identity")}
+            again.append(Answer(**same, handling=Handling.FREE, context=context))
+    return again
+
+
+def _stranger(db: Session, student: Member, raw: str, names: Sequence[str]) -> Outcome | None:
+    directory = Directory(db, db.get_one(Course, student.course_id)) if names else None
+    for name in names:
+        if directory and not directory.is_classmate(name, student):
+            pointer = [
+                Excerpt.of(raw, max(raw.lower().find(name), 0), "This is not a classmate's id or email.")
+            ]
+            return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
+    return None
+
+
+def _why_closed(sheet: Sheet) -> str:
+    closes, assignment = sheet.grade.terms.closes, sheet.assignment
+    if sheet.policy.is_paper or not closes:
+        return f"{assignment.slug} is not answered online"
+    return f"{assignment.slug} closed on {times.local(closes, assignment.course.timezone)}"

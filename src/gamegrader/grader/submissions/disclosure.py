@@ -1,61 +1,112 @@
 """How much of their marks a student may see yet. Feedback must not hand out the key."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
 from sqlalchemy.orm import Session
 
+from gamegrader.generators.documents import written
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
-from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment
+from gamegrader.generators.notation import Prose
+from gamegrader.generators.problem import EXPLAIN
+from gamegrader.grader.assignments import keys
+from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.solutions import find_or_request, note_key_seen
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import now
-from gamegrader.grader.gradebook import rules
-from gamegrader.grader.gradebook.rules import State
-from gamegrader.grader.submissions.models import MARKED, Answer, Handling, Submission
-from gamegrader.grader.submissions.record import Record, records
+from gamegrader.grader.errors import Conflict, Forbidden
+from gamegrader.grader.gradebook import explaining, loading, rules
+from gamegrader.grader.gradebook.facts import MARKED, ByHand, Handling, Marked, Student
+from gamegrader.grader.gradebook.rules import ZERO, Judged, PartGrade, State
+from gamegrader.grader.submissions.models import Answer, Mark, Submission
+from gamegrader.grader.submissions.record import Record, Sheet
 from gamegrader.grader.submissions.views import (
     AnswerView,
+    AssignmentSummary,
     AssignmentView,
     PartView,
     QuestionView,
     Receipt,
     Rendered,
+    RubricItemView,
+    SolutionView,
 )
 
 _OWN = [handling for handling in Handling if handling != Handling.ENTERED]
 
 
+def summaries(
+    db: Session, published: Sequence[Assignment], student: Member | None
+) -> list[AssignmentSummary]:
+    def terms(assignment: Assignment) -> rules.Terms | None:
+        if not student:
+            return None
+        return rules.terms(loading.policy(db, assignment), Student(student.id, student.section, {}))
+
+    return [AssignmentSummary.of(assignment, terms(assignment)) for assignment in published]
+
+
 def assignment_view(db: Session, assignment: Assignment, student: Member, for_staff: bool) -> AssignmentView:
-    issued = assignments.instances(db, assignment.questions, [student.id])
-    instances = [
-        issued[key] for question in assignment.questions if (key := (question.id, student.id)) in issued
-    ]
-    questions = [Disclosure(record, for_staff).question() for record in records(db, instances)]
+    sheet = Sheet(db, assignment, student)
+    disclosures = [Disclosure(record, for_staff) for record in sheet.records.values()]
+    questions, own = [disclosure.question() for disclosure in disclosures], sheet.grade.terms
+    shown = {
+        (d.record.question.id, part): d.shown_grade(part) for d in disclosures for part in d.record.parts
+    }
     return AssignmentView.of(
         assignment,
+        own,
         student_id=student.student_id,
-        intro=Rendered.of([assignment.intro]),
-        is_open=rules.is_open(assignment.opens, assignment.closes, now()),
+        intro=Rendered.of(written(assignment.intro), assignment),
+        rules=list(explaining.of_policy(sheet.policy)),
+        is_open=any(
+            record.takes_answers(now()) and not record.policy.is_gate for record in sheet.records.values()
+        ),
         is_ready=len(questions) == len(assignment.questions),
-        points=sum(question.points for question in questions),
-        pending=any(part.pending for question in questions for part in question.parts),
+        solutions_are_open=for_staff or sheet.solutions_are_open(now()),
+        points=rules.total(sheet.policy, own, shown)[0],
+        pending=any(
+            part.pending for question in questions if not question.is_dropped for part in question.parts
+        ),
+        notes=list(explaining.of_assignment(sheet.policy, own, sheet.grade.state)),
         questions=questions,
     )
 
 
 def receipt(db: Session, submission: Submission, for_staff: bool) -> Receipt:
-    (record,) = records(db, [submission.instance])
-    disclosure = Disclosure(record, for_staff)
-    parts = {answer.part: disclosure.answer(answer) for answer in _shown(submission.answers)}
+    instance = submission.instance
+    record = Sheet(db, instance.question.assignment, instance.member).records.get(instance.question_id)
+    view = Disclosure(record, for_staff).answer if record and record.instance.id == instance.id else _unmarked
+    parts = {answer.part: view(answer) for answer in _shown(submission.answers)}
     return Receipt(
         id=submission.id,
-        question=record.question.slug,
+        question=instance.question.slug,
         received_at=submission.received_at,
         status="queued" if any(part.status == "queued" for part in parts.values()) else "done",
         parts=parts,
+    )
+
+
+def solution(db: Session, question: Question, student: Member, for_staff: bool) -> SolutionView:
+    sheet = Sheet(db, question.assignment, student)
+    if not (for_staff or sheet.solutions_are_open(now())):
+        raise Forbidden("the solutions open once you can no longer submit, and the class has finished")
+    if not (record := sheet.records.get(question.id)):
+        raise Conflict("this student's problems are still being made; try again shortly")
+    key_fields = keys.corrected(sheet.grade.terms.rulings, record.instance)
+    if (worked := find_or_request(db, record.instance, key_fields)) is None:
+        return SolutionView(status="queued", solution=None)
+    if not for_staff:
+        note_key_seen(db, record.instance)
+    return SolutionView(status="done", solution=Rendered.of(worked, question.assignment))
+
+
+def _unmarked(answer: Answer) -> AnswerView:
+    handling = Handling(answer.handling)
+    return AnswerView(
+        text=answer.raw, files=answer.files, read_as=answer.read_as, handling=handling, status="not-marked"
     )
 
 
@@ -75,93 +126,135 @@ class Disclosure:
     for_staff: bool
 
     def question(self) -> QuestionView:
-        question, instance = self.record.question, self.record.instance
-        parts = [self._part(name, worth) for name, worth in question.part_points.items()]
+        record, question = self.record, self.record.question
+        parts = [self._part(name) for name in record.parts]
         return QuestionView(
             id=question.slug,
             problem=question.problem,
-            instance=instance.data,
-            secret_number=instance.secret_number,
-            statement=Rendered.of([*filter(None, [question.prompt]), *self.record.problem.statement()]),
-            max_points=question.points,
-            points=sum((part.points for part in parts), Fraction(0)),
+            instance=None if record.problem.key_fields else record.instance.data,
+            secret_number=record.instance.secret_number,
+            statement=Rendered.of(
+                [*written(question.prompt), *record.problem.statement()], question.assignment
+            ),
+            is_open=record.takes_answers(now()),
+            is_dropped=question.id in rules.dropped(record.sheet.grade.terms),
+            max_points=sum(record.policy.worth.values(), ZERO),
+            points=sum((part.points for part in parts), ZERO),
             waits_for=self._waits_for,
             parts=parts,
         )
 
-    def answer(self, answer: Answer) -> AnswerView:
-        view = AnswerView(
-            text=answer.raw, read_as=answer.read_as, handling=Handling(answer.handling), status="queued"
-        )
-        marks = self._standing_for(answer).marks
-        if answer.handling == Handling.NO_ATTEMPTS:
-            return view.model_copy(update={"status": "not-marked"})
-        if not marks:
-            return view
-        mark = marks[-1]
-        if mark.status != Status.UNREADABLE and self._is_held(answer.part):
-            return view.model_copy(update={"status": "held"})
-        is_vague = mark.status in (Status.PARTIAL, Status.WRONG) and self._may_improve(answer.part)
-        # One part's full feedback would give away the key of another.
-        is_full = not any(map(self._may_improve, self.record.parts))
-        shown = {
-            "status": "incorrect" if is_vague else mark.status,
-            "feedback": Rendered.of(from_json(mark.feedback if is_full else mark.hint)),
-            "code": mark.code if is_full else None,
-        }
-        return view.model_copy(update=shown)
+    def shown_grade(self, part: str) -> PartGrade:
+        graded = self.record.graded(part)
+        return PartGrade(ZERO, graded.state) if self._hides_points(part) else graded
 
-    def _part(self, name: str, worth: Fraction) -> PartView:
-        part, entries = self.record.parts[name], self.record.entries(name)
-        grade = rules.part_grade(worth, entries)
-        own, entered = _shown(self.record.answers(name, *_OWN)), self.record.answers(name, Handling.ENTERED)
-        is_hidden = self._is_held(name) or (self._may_improve(name) and not entered)
-        shows_entry = entered and not self._is_held(name)
+    def answer(self, answer: Answer) -> AnswerView:
+        view = _unmarked(answer)
+        if answer.handling == Handling.UNREADABLE:
+            return view.model_copy(
+                update={"status": "unreadable", "feedback": self._render(answer.marks[-1].hint)}
+            )
+        if answer.handling == Handling.NO_ATTEMPTS:
+            return view
+        judged = self._judged(answer)
+        if judged.status is None or self._is_held(answer.part):
+            return view.model_copy(update={"status": "held" if judged.status else "queued"})
+        is_vague = judged.status in (Status.PARTIAL, Status.WRONG) and self._hides_points(answer.part)
+        update = self._reasons(answer.part, judged) | {"status": "incorrect" if is_vague else judged.status}
+        return view.model_copy(update=update)
+
+    def _reasons(self, part: str, judged: Judged) -> dict[str, object]:
+        record, basis = self.record, judged.basis
+        if isinstance(basis, ByHand):
+            items = rules.rubric(record.policy, part, record.sheet.grade.terms.rulings).items
+            ticked = [
+                RubricItemView(id=item, **items[item]._asdict()) for item in basis.items if item in items
+            ]
+            return {"rubric": ticked, "comment": basis.comment or None}
+        if not isinstance(basis, Marked):
+            return {}
+        mark = record.sheet.db.get_one(Mark, basis.id)
+        # One part's full feedback would give away the key of another.
+        if any(map(self._may_improve, record.parts)):
+            return {"feedback": self._render(mark.hint)}
+        if mark.feedback != mark.hint and not self.for_staff:
+            note_key_seen(record.sheet.db, record.instance)
+        return {"feedback": self._render(mark.feedback), "code": mark.code}
+
+    def _part(self, name: str) -> PartView:
+        record, question = self.record, self.record.question
+        part, graded, is_hidden = record.parts[name], record.graded(name), self._hides_points(name)
+        latest = next(reversed(_shown(record.answers(name, *_OWN))), None)
+        counted = None if is_hidden else explaining.counted(graded)
+        if (
+            counted
+            and latest
+            and latest.handling in (*MARKED, Handling.UNCHANGED)
+            and self._judged(latest) is counted
+        ):
+            counted = None
+        prompt = question.explain_prompt if name == EXPLAIN and question.explain_prompt else part.prompt
         return PartView(
             name=name,
-            prompt=Rendered.of([part.prompt]),
-            form=part.notation.with_precision(self.record.question.precision).form,
+            prompt=Rendered.of(written(prompt), question.assignment),
+            form=part.notation.with_precision(question.precision).form,
             choices=list(part.notation.choices),
-            attempts_left=self.record.attempts_left(name),
-            max_points=worth,
-            points=Fraction(0) if is_hidden else grade.points,
-            pending=bool(entries) and (is_hidden or grade.state != State.MARKED),
-            answer=self.answer(own[-1]) if own else None,
-            staff_entry=self.answer(max(entered, key=_precedence)) if shows_entry else None,
+            is_prose=isinstance(part.notation, Prose),
+            takes_files=name in question.rubrics,
+            attempts_left=record.attempts_left(name),
+            max_points=record.policy.worth[name],
+            points=record.policy.worth[name] * self.shown_grade(name).score,
+            pending=graded.state != State.MISSING and (is_hidden or graded.state != State.MARKED),
+            notes=[] if is_hidden else list(explaining.of_part(graded)),
+            answer=latest and self.answer(latest),
+            best=counted and self.answer(record.sheet.db.get_one(Answer, counted.attempt.id)),
         )
 
-    def _standing_for(self, answer: Answer) -> Answer:
+    def _judged(self, answer: Answer) -> Judged:
         """An unchanged answer has the mark of the attempt that it repeats."""
-        if answer.handling != Handling.UNCHANGED:
-            return answer
-        attempts = self.record.answers(answer.part, Handling.CHARGED, Handling.FREE)
-        return [attempt for attempt in attempts if attempt.submission_id <= answer.submission_id][-1]
+        if answer.handling == Handling.UNCHANGED:
+            same = (
+                attempt
+                for attempt in self.record.attempts(answer.part)
+                if attempt.identity == answer.identity
+            )
+            answer = [attempt for attempt in same if attempt.submission_id <= answer.submission_id][-1]
+        return next(one for one in self.record.graded(answer.part).judged if one.attempt.id == answer.id)
+
+    def _render(self, stored: list[object]) -> Rendered:
+        return Rendered.of(from_json(stored), self.record.question.assignment)
 
     @cached_property
-    def _is_open(self) -> bool:
-        assignment = self.record.question.assignment
-        return not self.for_staff and rules.is_open(None, assignment.closes, now())
+    def _is_guarded(self) -> bool:
+        """Whether the viewer could still gain from knowing more."""
+        return (
+            not self.for_staff and not self.record.policy.is_declaration and self.record.takes_answers(now())
+        )
 
     @cached_property
     def _waits_for(self) -> list[str]:
         """Feedback on the other parts would tell a student which of a few choices to make."""
         choices = [
-            name for name, part in self.record.parts.items() if part.notation.choices and self._is_open
+            name for name, part in self.record.parts.items() if part.has_few_choices and self._is_guarded
         ]
-        return [name for name in choices if not self.record.answers(name, *MARKED)]
+        return [name for name in choices if self.record.graded(name).state == State.MISSING]
 
     def _is_held(self, part: str) -> bool:
-        assignment = self.record.question.assignment
-        released = rules.marks_are_released(
-            assignment.feedback, assignment.due, assignment.marks_released_at, now()
-        )
-        waits = bool(self._waits_for) and not self.record.answers(part, Handling.ENTERED)
-        return not self.for_staff and (waits or not released)
+        if self.for_staff or self.record.policy.is_declaration:
+            return False
+        sheet = self.record.sheet
+        waits = bool(self._waits_for) and not self._is_settled_by_staff(part)
+        return waits or not rules.marks_are_released(sheet.policy, sheet.grade.terms, now())
 
     def _may_improve(self, part: str) -> bool:
-        is_perfect = any(entry.score == 1 for entry in self.record.entries(part))
-        return self._is_open and self.record.attempts_left(part) > 0 and not is_perfect
+        if part in self.record.policy.rubrics or not self._is_guarded:
+            return False
+        is_right = any(one.merit == 1 for one in self.record.graded(part).counting)
+        return bool(self.record.attempts_left(part)) and not is_right
 
+    def _is_settled_by_staff(self, part: str) -> bool:
+        graded = self.record.graded(part)
+        return bool(graded.ruling) or any(one.attempt.batch_id for one in graded.counting)
 
-def _precedence(entry: Answer) -> tuple[int, Fraction]:
-    return entry.submission.batch_id or 0, entry.marks[-1].score
+    def _hides_points(self, part: str) -> bool:
+        return self._is_held(part) or (self._may_improve(part) and not self._is_settled_by_staff(part))

@@ -1,5 +1,4 @@
 from datetime import datetime
-from enum import StrEnum
 from fractions import Fraction
 from typing import Any, Self
 
@@ -10,22 +9,7 @@ from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.marking import Outcome
 from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.database import Base, now
-
-
-class Handling(StrEnum):
-    """What was done with an answer. It is decided on receipt, so no worker's timing can change it."""
-
-    CHARGED = "charged"
-    FREE = "free"
-    """Marked again because a part that it follows has changed."""
-    ENTERED = "entered"
-    """Entered by staff."""
-    UNCHANGED = "unchanged"
-    UNREADABLE = "unreadable"
-    NO_ATTEMPTS = "no-attempts"
-
-
-MARKED = (Handling.CHARGED, Handling.FREE, Handling.ENTERED)
+from gamegrader.grader.gradebook.facts import Marked
 
 
 class Submission(Base):
@@ -53,6 +37,9 @@ class Answer(Base):
     part: Mapped[str]
     raw: Mapped[str]
     read_as: Mapped[str | None]
+    identity: Mapped[str | None]
+    """Equal for the same answer to the same question. None where staff gave points and no checker has a say."""
+    files: Mapped[list[Any]] = mapped_column(default=list)
     handling: Mapped[str]
     context: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """The student's answers, as they then stood, to the parts that this one follows."""
@@ -62,7 +49,7 @@ class Answer(Base):
 
 
 class Mark(Base):
-    """Marks are only ever added. An answer's latest one counts."""
+    """Marks are only ever added. `rules.standing_mark` says which of an answer's counts."""
 
     __tablename__ = "mark"
 
@@ -74,10 +61,16 @@ class Mark(Base):
     hint: Mapped[list[Any]]
     feedback: Mapped[list[Any]]
     checker_version: Mapped[int | None]
+    key_id: Mapped[int | None] = mapped_column(ForeignKey("action.id"))
+    """The correction of the key that was in force."""
+    action_id: Mapped[int | None] = mapped_column(ForeignKey("action.id"))
+    """The regrade or correction that made it."""
+    floor: Mapped[Fraction | None]
+    """The score before that action, if it was never to lower one."""
     marked_at: Mapped[datetime] = mapped_column(default=now)
 
     @classmethod
-    def of(cls, outcome: Outcome, checker_version: int | None) -> Self:
+    def of(cls, outcome: Outcome, checker_version: int | None = None, key_id: int | None = None) -> Self:
         return cls(
             status=outcome.status,
             score=outcome.score,
@@ -85,4 +78,8 @@ class Mark(Base):
             hint=to_json(outcome.hint),
             feedback=to_json(outcome.feedback),
             checker_version=checker_version,
+            key_id=key_id,
         )
+
+    def fact(self) -> Marked:
+        return Marked(*(getattr(self, name) for name in Marked._fields))

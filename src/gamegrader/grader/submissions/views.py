@@ -1,5 +1,6 @@
 """What a student is shown. The page and the API both get it from here, so neither can leak more."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -7,8 +8,10 @@ from pydantic import BaseModel, Field
 
 from gamegrader.generators.documents import Document, to_html, to_text
 from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.files import service as files
+from gamegrader.grader.gradebook.facts import Handling
 from gamegrader.grader.gradebook.points import Points
-from gamegrader.grader.submissions.models import Handling
+from gamegrader.grader.gradebook.rules import Terms
 
 Verdict = Literal[
     "queued", "held", "correct", "incorrect", "partial", "wrong", "unreadable", "review", "not-marked"
@@ -20,20 +23,31 @@ class Rendered(BaseModel):
     html: str
 
     @classmethod
-    def of(cls, document: Document) -> Self:
-        return cls(text=to_text(document), html=to_html(document))
+    def of(cls, document: Document, assignment: Assignment) -> Self:
+        named: Mapping[str, str] = assignment.files
+        addresses = {name: files.address(assignment.course, digest) for name, digest in named.items()}
+        return cls(text=to_text(document), html=to_html(document, addresses))
+
+
+class RubricItemView(BaseModel):
+    id: str
+    text: str
+    points: Points
 
 
 class AnswerView(BaseModel):
     text: str
+    files: list[str]
     read_as: str | None
     handling: Handling
     status: Verdict = Field(
         description="`held` until feedback is released. `incorrect` stands for both `partial` and `wrong` "
-        "while the part has attempts left. `not-marked` if it had none left."
+        "while the part has attempts left. `not-marked` if it had none left, or its instance was replaced."
     )
     feedback: Rendered | None = None
     code: str | None = None
+    rubric: list[RubricItemView] = Field([], description="The items that a marker ticked.")
+    comment: str | None = None
 
 
 class PartView(BaseModel):
@@ -41,22 +55,27 @@ class PartView(BaseModel):
     prompt: Rendered
     form: str
     choices: list[str]
-    attempts_left: int
+    is_prose: bool
+    takes_files: bool
+    attempts_left: int | None = Field(description="None if there is no limit.")
     max_points: Points
     points: Points
     pending: bool = Field(
         description="Whether points may be hidden, or still to come from a worker or staff."
     )
+    notes: list[str] = Field(description="The penalties and rulings behind the points.")
     answer: AnswerView | None
-    staff_entry: AnswerView | None
+    best: AnswerView | None = Field(description="The answer that counts, where that is not the latest one.")
 
 
 class QuestionView(BaseModel):
     id: str
     problem: str
-    instance: dict[str, Any]
+    instance: dict[str, Any] | None = Field(description="None where it holds the key.")
     secret_number: int | None
     statement: Rendered
+    is_open: bool
+    is_dropped: bool
     max_points: Points
     points: Points
     waits_for: list[str] = Field(description="Parts to answer before the others get feedback.")
@@ -74,23 +93,29 @@ class AssignmentSummary(BaseModel):
     due: datetime | None
     closes: datetime | None
     feedback: str
+    mode: str
     max_points: Points
 
     @classmethod
-    def of(cls, assignment: Assignment, **more: Any) -> Self:
-        names = AssignmentSummary.model_fields.keys() - {"max_points"}
-        return cls(
-            **{name: getattr(assignment, name) for name in names}, max_points=assignment.points, **more
-        )
+    def of(cls, assignment: Assignment, own: Terms | None = None, **more: Any) -> Self:
+        """With a student's terms, the dates are theirs."""
+        fields = {
+            name: getattr(assignment, name) for name in AssignmentSummary.model_fields.keys() - {"max_points"}
+        }
+        dates = {"due": own.due, "closes": own.closes} if own else {}
+        return cls(**fields | dates, max_points=assignment.points, **more)
 
 
 class AssignmentView(AssignmentSummary):
     student_id: str
     intro: Rendered
+    rules: list[str] = Field(description="The penalties that may apply.")
     is_open: bool
     is_ready: bool = Field(description="False while a new student's instances are being made.")
+    solutions_are_open: bool
     points: Points
     pending: bool
+    notes: list[str] = Field(description="Extensions, and whatever else bears on the total.")
     questions: list[QuestionView]
 
 
@@ -100,3 +125,8 @@ class Receipt(BaseModel):
     received_at: datetime | None
     status: Literal["queued", "done"]
     parts: dict[str, AnswerView]
+
+
+class SolutionView(BaseModel):
+    status: Literal["queued", "done"]
+    solution: Rendered | None

@@ -13,9 +13,10 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.current import site
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import Forbidden, NotFound
+from gamegrader.grader.files import serving
 from gamegrader.grader.gradebook import service as gradebook
 from gamegrader.grader.submissions import accepting
-from gamegrader.grader.submissions.disclosure import assignment_view
+from gamegrader.grader.submissions.disclosure import assignment_view, summaries
 from gamegrader.grader.submissions.views import AssignmentView
 from gamegrader.grader.web.signin import signed_in
 
@@ -38,7 +39,13 @@ def course_page(course: str) -> ResponseReturnValue:
         published = db.scalars(assignments.visible(who.course, who.is_staff)).all()
         students = db.scalars(courses.students(who.course)).all() if who.is_staff else []
         grades = gradebook.grades(db, who.course, students) if students else []
-    return render_template("course.html", who=who, assignments=published, grades=grades)
+        listed = summaries(db, published, None if who.is_staff else who.member)
+    return render_template("course.html", who=who, assignments=listed, grades=grades)
+
+
+@blueprint.get("/courses/<course>/files/<digest>")
+def file(course: str, digest: str) -> ResponseReturnValue:
+    return serving.respond(signed_in(course), digest)
 
 
 @blueprint.get("/courses/<course>/assignments/<slug>")
@@ -59,7 +66,10 @@ def submit(course: str, slug: str, question: str) -> ResponseReturnValue:
     }
     with site().read() as db:
         asked = assignments.find_question(assignments.find(db, who.course, slug, for_staff=False), question)
-        draft = accepting.read(db, asked, who.student(db), answers, received_at)
+        attached = {
+            part: digests for part in asked.rubrics if (digests := request.form.getlist(f"file.{part}"))
+        }
+        draft = accepting.read(db, asked, who.student(db), answers, received_at, attached)
     with site().write() as db:
         accepting.accept(db, draft)
     if "HX-Request" in request.headers:

@@ -17,6 +17,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("fingerprint", "problem_version", "part", name="pk_answer_key"),
     )
     op.create_table(
+        "blob",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name="pk_blob"),
+    )
+    op.create_table(
         "course",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("slug", sa.Text(), nullable=False),
@@ -24,6 +30,7 @@ def upgrade() -> None:
         sa.Column("timezone", sa.Text(), nullable=False),
         sa.Column("secret", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("frozen_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_course"),
         sa.UniqueConstraint("slug", name="uq_course_slug"),
     )
@@ -34,21 +41,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name="pk_site_secret"),
     )
     op.create_table(
+        "worked_solution",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("blocks", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_worked_solution"),
+    )
+    op.create_table(
         "assignment",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=False),
         sa.Column("slug", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("intro", sa.Text(), nullable=False),
+        sa.Column("files", sa.JSON(), nullable=False),
+        sa.Column("mode", sa.Text(), nullable=False),
         sa.Column("opens", sa.DateTime(), nullable=True),
         sa.Column("due", sa.DateTime(), nullable=True),
         sa.Column("closes", sa.DateTime(), nullable=True),
+        sa.Column("late", sa.JSON(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("retry_penalty", sa.Text(), nullable=False),
         sa.Column("feedback", sa.Text(), nullable=False),
+        sa.Column("hide_names", sa.Boolean(), nullable=False),
         sa.Column("secret_digits", sa.JSON(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("published_at", sa.DateTime(), nullable=False),
         sa.Column("marks_released_at", sa.DateTime(), nullable=True),
+        sa.Column("solutions_released_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["course_id"], ["course.id"], name="fk_assignment_course_id"),
         sa.PrimaryKeyConstraint("id", name="pk_assignment"),
         sa.UniqueConstraint("course_id", "slug", name="uq_assignment_course_id_slug"),
@@ -144,16 +163,67 @@ def upgrade() -> None:
         sa.Column("weights", sa.JSON(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=True),
         sa.Column("part_attempts", sa.JSON(), nullable=False),
+        sa.Column("retry_penalty", sa.Text(), nullable=True),
         sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("tolerance", sa.Text(), nullable=True),
+        sa.Column("explain_points", sa.Text(), nullable=True),
+        sa.Column("explain_prompt", sa.Text(), nullable=False),
+        sa.Column("rubrics", sa.JSON(), nullable=False),
+        sa.Column("gate", sa.Boolean(), nullable=False),
+        sa.Column("is_declaration", sa.Boolean(), nullable=False),
         sa.Column("problem", sa.Text(), nullable=False),
         sa.Column("options", sa.JSON(), nullable=True),
         sa.Column("versions", sa.JSON(), nullable=True),
+        sa.Column("same_instance_as", sa.Text(), nullable=True),
+        sa.Column("issue", sa.Integer(), nullable=False),
         sa.Column("band", sa.JSON(), nullable=True),
         sa.ForeignKeyConstraint(["assignment_id"], ["assignment.id"], name="fk_question_assignment_id"),
         sa.PrimaryKeyConstraint("id", name="pk_question"),
         sa.UniqueConstraint("assignment_id", "slug", name="uq_question_assignment_id_slug"),
     )
+    op.create_table(
+        "stored_file",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("stored_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["course_id"], ["course.id"], name="fk_stored_file_course_id"),
+        sa.ForeignKeyConstraint(["digest"], ["blob.digest"], name="fk_stored_file_digest"),
+        sa.ForeignKeyConstraint(["member_id"], ["member.id"], name="fk_stored_file_member_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_stored_file"),
+    )
+    op.create_index("ix_stored_file_course_id", "stored_file", ["course_id"])
+    op.create_index("ix_stored_file_digest", "stored_file", ["digest"])
+
+    op.create_table(
+        "action",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=True),
+        sa.Column("part", sa.Text(), nullable=True),
+        sa.Column("member_id", sa.Integer(), nullable=True),
+        sa.Column("section", sa.Text(), nullable=True),
+        sa.Column("version", sa.Integer(), nullable=True),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("undone_at", sa.DateTime(), nullable=True),
+        sa.Column("undone_by", sa.Text(), nullable=True),
+        sa.Column("undo_reason", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["assignment_id"], ["assignment.id"], name="fk_action_assignment_id"),
+        sa.ForeignKeyConstraint(["member_id"], ["member.id"], name="fk_action_member_id"),
+        sa.ForeignKeyConstraint(["question_id"], ["question.id"], name="fk_action_question_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_action"),
+    )
+    op.create_index("ix_action_assignment_id", "action", ["assignment_id"])
+
     op.create_table(
         "batch_row",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -163,6 +233,7 @@ def upgrade() -> None:
         sa.Column("member_id", sa.Integer(), nullable=True),
         sa.Column("submitted_at", sa.DateTime(), nullable=True),
         sa.Column("cells", sa.JSON(), nullable=False),
+        sa.Column("entries", sa.JSON(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
         sa.Column("parts", sa.JSON(), nullable=False),
@@ -173,6 +244,30 @@ def upgrade() -> None:
     op.create_index("ix_batch_row_batch_id", "batch_row", ["batch_id"])
 
     op.create_table(
+        "claim",
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["question_id"], ["question.id"], name="fk_claim_question_id"),
+        sa.PrimaryKeyConstraint("question_id", "identity", name="pk_claim"),
+    )
+    op.create_table(
+        "hand_mark",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("items", sa.JSON(), nullable=False),
+        sa.Column("points", sa.Text(), nullable=False),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["question_id"], ["question.id"], name="fk_hand_mark_question_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_hand_mark"),
+    )
+    op.create_index("ix_hand_mark_question_id", "hand_mark", ["question_id"])
+
+    op.create_table(
         "instance",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("question_id", sa.Integer(), nullable=False),
@@ -181,8 +276,10 @@ def upgrade() -> None:
         sa.Column("data", sa.JSON(), nullable=False),
         sa.Column("problem_version", sa.Integer(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
         sa.Column("likeness", sa.Text(), nullable=False),
         sa.Column("difficulty", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=True),
         sa.Column("secret_number", sa.Integer(), nullable=True),
         sa.Column("issued_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["member_id"], ["member.id"], name="fk_instance_member_id"),
@@ -207,6 +304,34 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("credential_id", "key", name="pk_remembered_request"),
     )
     op.create_table(
+        "appeal",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("opened_by", sa.Text(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=True),
+        sa.Column("replied_by", sa.Text(), nullable=True),
+        sa.Column("replied_at", sa.DateTime(), nullable=True),
+        sa.Column("action_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["action_id"], ["action.id"], name="fk_appeal_action_id"),
+        sa.ForeignKeyConstraint(["member_id"], ["member.id"], name="fk_appeal_member_id"),
+        sa.ForeignKeyConstraint(["question_id"], ["question.id"], name="fk_appeal_question_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_appeal"),
+    )
+    op.create_index("ix_appeal_member_id", "appeal", ["member_id"])
+    op.create_index("ix_appeal_question_id", "appeal", ["question_id"])
+
+    op.create_table(
+        "key_seen",
+        sa.Column("instance_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["instance_id"], ["instance.id"], name="fk_key_seen_instance_id"),
+        sa.PrimaryKeyConstraint("instance_id", name="pk_key_seen"),
+    )
+    op.create_table(
         "submission",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("instance_id", sa.Integer(), nullable=False),
@@ -226,6 +351,8 @@ def upgrade() -> None:
         sa.Column("part", sa.Text(), nullable=False),
         sa.Column("raw", sa.Text(), nullable=False),
         sa.Column("read_as", sa.Text(), nullable=True),
+        sa.Column("identity", sa.Text(), nullable=True),
+        sa.Column("files", sa.JSON(), nullable=False),
         sa.Column("handling", sa.Text(), nullable=False),
         sa.Column("context", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["submission_id"], ["submission.id"], name="fk_answer_submission_id"),
@@ -243,8 +370,13 @@ def upgrade() -> None:
         sa.Column("hint", sa.JSON(), nullable=False),
         sa.Column("feedback", sa.JSON(), nullable=False),
         sa.Column("checker_version", sa.Integer(), nullable=True),
+        sa.Column("key_id", sa.Integer(), nullable=True),
+        sa.Column("action_id", sa.Integer(), nullable=True),
+        sa.Column("floor", sa.Text(), nullable=True),
         sa.Column("marked_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["action_id"], ["action.id"], name="fk_mark_action_id"),
         sa.ForeignKeyConstraint(["answer_id"], ["answer.id"], name="fk_mark_answer_id"),
+        sa.ForeignKeyConstraint(["key_id"], ["action.id"], name="fk_mark_key_id"),
         sa.PrimaryKeyConstraint("id", name="pk_mark"),
     )
     op.create_index("ix_mark_answer_id", "mark", ["answer_id"])

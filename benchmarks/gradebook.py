@@ -1,0 +1,125 @@
+"""The gradebook of 100 and of 1,000 invented students with 10 assignments, and a regrade with cached keys."""
+
+import sys
+import tempfile
+import time
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+from sqlalchemy import event, insert, select
+
+from gamegrader.grader.adjustments.base import Desk, carry_out
+from gamegrader.grader.adjustments.regrading import Regrade
+from gamegrader.grader.assignments import file, keys, publishing
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses import roster, roster_file
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.database import now
+from gamegrader.grader.gradebook import service as gradebook
+from gamegrader.grader.models import Answer, Instance, Mark, Submission
+from gamegrader.grader.settings import Settings
+from gamegrader.grader.site import Site
+from gamegrader.grader.submissions import checking
+
+ASSIGNMENTS = 10
+RETRIED = 0.2
+# The five questions and ten parts of examples/hw1.toml, with instances that are quick to issue.
+HW1 = (Path(__file__).parent.parent / "examples/hw1.toml").read_text()
+HOMEWORK = (
+    HW1.replace("options = { piles = 4, bits = 6 }", "instance = { piles = [45, 43, 7] }")
+    .replace("options = { size = 5 }", "instance = { size = 3 }")
+    .replace("options = { rows = 2, cols = 2 }", "instance = { matrix = [[2, -1], [1, 3]] }")
+)
+
+
+def build(site, students):
+    ids = "\n".join(["student_id", *(f"{number:07}" for number in Random(0).sample(range(10**7), students))])
+    with site.write() as db:
+        course = courses.create(db, "benchmark", "games", None, "UTC")
+        roster.merge(db, course, "benchmark", roster_file.read(ids.encode()), False, False)
+    for number in range(ASSIGNMENTS):
+        written = file.read(HOMEWORK.replace("hw1", f"hw{number}").encode(), "UTC")
+        prepared = publishing.prepare(site, course, written, lambda *_: None)
+        with site.write() as db:
+            publishing.commit(db, prepared, "benchmark")
+    with site.write() as db:
+        return course, answer_everything(db)
+
+
+def answer_everything(db):
+    """Every part is right in the end, and some only at the second attempt."""
+    rng, rows = Random(0), {Submission: [], Answer: [], Mark: []}
+    instances = db.scalars(select(Instance)).all()
+    solved = keys.cached(db, instances)
+    for instance in instances:
+        for score in (0, 1) if rng.random() < RETRIED else (1,):
+            submission = len(rows[Submission]) + 1
+            rows[Submission].append(
+                {"id": submission, "instance_id": instance.id, "actor": "", "received_at": now()}
+            )
+            for part, key in solved[instance.fingerprint].items():
+                answer = {"id": len(rows[Answer]) + 1, "submission_id": submission, "part": part, "raw": key}
+                rows[Answer].append(answer | {"handling": "charged", "identity": key})
+                mark = {"answer_id": answer["id"], "status": "correct" if score else "wrong", "code": ""}
+                rows[Mark].append(
+                    mark | {"score": Fraction(score), "hint": [], "feedback": [], "checker_version": 1}
+                )
+    for table, values in rows.items():
+        db.execute(insert(table), values)
+    return len(rows[Answer])
+
+
+def timed(work):
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+def export(site, course):
+    queries = []
+    event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
+    with site.read() as db:
+        text = gradebook.as_csv(db, course, gradebook.of_class(db, course))
+    assert all(line.endswith(",20" * ASSIGNMENTS) for line in text.splitlines()[1:])
+    return len(queries)
+
+
+def fetch_alone(site):
+    with site.read() as db:
+        return (
+            db.connection().execute(select(Answer.id, Answer.part, Mark.status, Mark.score).join(Mark)).all()
+        )
+
+
+def regrade(site, course):
+    """Returns how many keys it had to solve."""
+    solved, solve = [], checking.model_answer
+    checking.model_answer = lambda *asked: solved.append(asked) or solve(*asked)
+    with site.read() as db:
+        assignment = assignments.find(db, course, "hw0")
+    adjustment, desk = Regrade(reason="benchmark"), Desk("benchmark")
+    adjustment.prepare(site, assignment.id, desk)
+    with site.write() as db:
+        carry_out(db, assignment.id, adjustment, desk)
+    return len(solved)
+
+
+def measure(students):
+    with tempfile.TemporaryDirectory() as home:
+        site = Site(Settings(home=home))
+        course, answers = build(site, students)
+        queries, seconds = min(
+            (timed(lambda: export(site, course)) for _ in range(3)), key=lambda run: run[1]
+        )
+        bare = min(timed(lambda: fetch_alone(site))[1] for _ in range(3))
+        solved, regrading = timed(lambda: regrade(site, course))
+        site.close()
+    print(f"{students:,} students, {answers:,} answers: {queries} queries and {seconds:.2f} s,", end=" ")
+    print(f"{seconds / bare:.1f} times a bare fetch of the marks")
+    print(f"  regrading one assignment: {regrading:.1f} s, {solved} keys solved")
+    return queries, solved
+
+
+if __name__ == "__main__":
+    small, large = measure(100), measure(1000)
+    sys.exit(0 if small == large and not large[1] else 1)

@@ -1,0 +1,146 @@
+"""What every adjustment shares: a scope, a reason, a preview, and one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.registry import nearest
+from gamegrader.grader.adjustments.models import Action
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.dealing import Deal, Mapper
+from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.reopening import warn_if_reopened
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.errors import NotFound, Refusal
+from gamegrader.grader.gradebook.service import Movement, movements
+from gamegrader.grader.jobs.queue import Progress
+from gamegrader.grader.site import Site
+from gamegrader.grader.submissions.checking import Checker
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
+
+
+class Report(BaseModel):
+    action: int | None = Field(description="What `undo` takes. None in a dry run.")
+    summary: str
+    dry_run: bool
+    movements: list[Movement]
+    warnings: list[str]
+
+
+@dataclass
+class Desk:
+    """What an adjustment carries from its slow part into its transaction."""
+
+    actor: str
+    progress: Progress = lambda *_: None
+    mapper: Mapper = map
+    checker: Checker = field(default_factory=Checker)
+    deals: dict[str, Deal] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Scope:
+    question: Question | None = None
+    part: str | None = None
+    student: Member | None = None
+    section: str | None = None
+    version: int | None = None
+
+    @property
+    def what(self) -> str:
+        return ".".join(filter(None, [self.question.slug, self.part])) if self.question else "every question"
+
+    @property
+    def whom(self) -> str:
+        if self.student or self.section:
+            return self.student.student_id if self.student else f"section {self.section}"
+        return "everyone" if self.version is None else f"version {self.version}"
+
+
+class Adjustment(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    kind: ClassVar[str]
+    is_slow: ClassVar[bool] = False
+    """Whether it marks or draws, and so must run as a job."""
+
+    reason: Words = Field(description="Why. It is kept in the history.")
+    dry_run: bool = Field(False, description="Report who would gain or lose, and change nothing.")
+
+    def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
+        """Do the slow work ahead, holding no transaction and writing nothing."""
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        raise NotImplementedError
+
+    def scope(self, db: Session, assignment: Assignment) -> Scope:
+        """From whichever of `question`, `part`, `student`, `section` and `version` the adjustment has."""
+        slug, part, person, section, version = (
+            getattr(self, name, None) for name in Scope.__dataclass_fields__
+        )
+        if sum(who is not None for who in (person, section, version)) > 1:
+            raise Refusal("name one student, or one section or version, not several of these")
+        question = assignments.find_question(assignment, slug) if slug is not None else None
+        if not question and (part is not None or version is not None):
+            raise Refusal("a part or a version belongs to a question; name the question too")
+        if question and version is not None and version >= (count := len(question.versions or ())):
+            raise NotFound(f"{slug} has {f'versions 0 to {count - 1}' if count else 'no versions'}")
+        return Scope(
+            question,
+            assignments.find_part(question, part) if question and part is not None else None,
+            Directory(db, assignment.course).find_student(person) if person is not None else None,
+            _section(db.scalars(courses.students(assignment.course)).all(), section)
+            if section is not None
+            else None,
+            version,
+        )
+
+    def record(
+        self, db: Session, assignment: Assignment, desk: Desk, scope: Scope, summary: str, **details: Any
+    ) -> Action:
+        action = Action(
+            assignment_id=assignment.id,
+            kind=self.kind,
+            question_id=scope.question and scope.question.id,
+            part=scope.part,
+            member_id=scope.student and scope.student.id,
+            section=scope.section and scope.section.casefold(),
+            version=scope.version,
+            details=details,
+            summary=summary,
+            actor=desk.actor,
+            reason=self.reason,
+        )
+        db.add(action)
+        db.flush()
+        return action
+
+
+def carry_out(db: Session, assignment_id: int, adjustment: Adjustment, desk: Desk) -> Report:
+    assignment, warnings = assignments.lock(db, assignment_id), list[str]()
+    desk.warnings.clear()
+    with movements(db, assignment, adjustment.dry_run) as moved, warn_if_reopened(db, assignment, warnings):
+        action = adjustment.apply(db, assignment, desk)
+        summary = f"undo action {action.id}: {action.summary}" if action.undone_at else action.summary
+        action_id = None if adjustment.dry_run else action.id
+    return Report(
+        action=action_id,
+        summary=summary,
+        dry_run=adjustment.dry_run,
+        movements=moved,
+        warnings=desk.warnings + warnings,
+    )
+
+
+def _section(students: Sequence[Member], name: str) -> str:
+    sections = {student.section.casefold(): student.section for student in students if student.section}
+    if name.casefold() not in sections:
+        raise NotFound(f"no student is in a section “{name}”{nearest(name, sections.values())}")
+    return sections[name.casefold()]

@@ -1,0 +1,165 @@
+"""Adjustments that mark stored answers again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager, lazyload
+
+from gamegrader.generators.registry import nearest
+from gamegrader.grader import lines
+from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
+from gamegrader.grader.adjustments.models import Action
+from gamegrader.grader.adjustments.rulings import instance_meant
+from gamegrader.grader.assignments import keys
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
+from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import MARKED, Kind, Marked, Ruling
+from gamegrader.grader.site import Site
+from gamegrader.grader.submissions.models import Answer, Submission
+from gamegrader.grader.validation import validate
+
+NEVER_LOWER = "Keep each answer's old score as a floor."
+
+
+class Regrade(Adjustment):
+    """Mark the stored answers again with today's checker."""
+
+    kind, is_slow = Kind.REGRADE, True
+
+    question: str | None = None
+    part: str | None = None
+    student: str | None = None
+    never_lower: bool = Field(False, description=NEVER_LOWER)
+
+    def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
+        with site.read() as db:
+            assignment = db.get_one(Assignment, assignment_id)
+            answers, rulings = (
+                checked_answers(db, assignment, self.scope(db, assignment)),
+                loading.rulings(db, assignment_id),
+            )
+            desk.checker.load_keys(db, [answer.submission.instance for answer in answers])
+        for done, answer in enumerate(answers, 1):
+            desk.checker.mark(answer.submission.instance, answer, _key_of(rulings, answer))
+            desk.progress(done, len(answers))
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope, before = self.scope(db, assignment), loading.rulings(db, assignment.id)
+        summary = f"regrade {scope.what} for {scope.whom}{', never lowering' * self.never_lower}"
+        action = self.record(db, assignment, desk, scope, summary)
+        _mark_again(db, desk, action, checked_answers(db, assignment, scope), before, self.never_lower)
+        return action
+
+
+class CorrectKey(Adjustment):
+    """Correct the key of a question that you wrote, and mark its answers again."""
+
+    kind, is_slow = Kind.CORRECT_KEY, True
+
+    question: str
+    version: int | None = Field(None, ge=0, description="Counted from 0.")
+    key: dict[str, Any] = Field(min_length=1, description='As in the file, such as {"answer": "B"}.')
+    never_lower: bool = Field(False, description=NEVER_LOWER)
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        question, before = (
+            assignments.find_question(assignment, self.question),
+            loading.rulings(db, assignment.id),
+        )
+        kind = lines.problem_type(question.problem)
+        if not kind.key_fields:
+            raise Refusal(
+                f"the key of {kind.name} is computed, not written; regrade it, or also accept an answer"
+            )
+        for name in self.key:
+            if name not in kind.key_fields:
+                raise Refusal(f"“{name}” is not part of the key{nearest(name, kind.key_fields)}")
+        scope = self.scope(db, assignment)
+        written = instance_meant(db, question, scope)
+        corrected = validate(kind, written.data | keys.corrected(before, written) | self.key, "key")
+        key = corrected.model_dump(mode="json", include=set(kind.key_fields))
+        changed = "; ".join(
+            f"{name} {', '.join(v) if isinstance(v := key[name], list) else v}" for name in self.key
+        )
+        summary = f"correct the key of {scope.what} for {scope.whom}{', never lowering' * self.never_lower}: {changed}"
+        action = self.record(db, assignment, desk, Scope(question), summary, content=written.content, key=key)
+        answers = checked_answers(db, assignment, Scope(question), written.content)
+        _mark_again(db, desk, action, answers, before, self.never_lower)
+        return action
+
+
+def checked_answers(
+    db: Session, assignment: Assignment, scope: Scope, content: str | None = None
+) -> list[Answer]:
+    """Those on replaced instances too, since a reissue can be undone."""
+    questions = {
+        question.id: question for question in assignment.questions if scope.question in (None, question)
+    }
+    found = select(Answer).join(Submission).join(Instance).order_by(Answer.id)
+    found = found.where(
+        Instance.question_id.in_(questions), Answer.handling.in_(MARKED), Answer.identity.is_not(None)
+    )
+    wanted = {
+        Answer.part: scope.part,
+        Instance.member_id: scope.student and scope.student.id,
+        Instance.content: content,
+    }
+    found = found.where(*(column == value for column, value in wanted.items() if value is not None))
+    eager = contains_eager(Answer.submission).options(
+        lazyload(Submission.answers), contains_eager(Submission.instance)
+    )
+    answers = db.scalars(found.options(eager))
+    return [answer for answer in answers if answer.part not in answer.submission.instance.question.rubrics]
+
+
+def mark_where_missing(
+    db: Session, desk: Desk, assignment_id: int, answers: Sequence[Answer], rulings: Sequence[Ruling]
+) -> list[Marked]:
+    """Each answer's standing mark under these rulings. One that no worker has reached yet is marked here."""
+    undone = set(
+        db.scalars(
+            select(Action.id).filter_by(assignment_id=assignment_id).where(Action.undone_at.is_not(None))
+        )
+    )
+    standing = []
+    for answer in answers:
+        key, live = _key_of(rulings, answer), [mark for mark in answer.marks if mark.action_id not in undone]
+        found = rules.standing_mark([mark.fact() for mark in live], key)
+        if not found:
+            answer.marks.append(mark := desk.checker.mark(answer.submission.instance, answer, key))
+            found = mark.fact()
+        standing.append(found)
+    return standing
+
+
+def _mark_again(
+    db: Session,
+    desk: Desk,
+    action: Action,
+    answers: Sequence[Answer],
+    before: Sequence[Ruling],
+    never_lower: bool,
+) -> None:
+    waiting = (
+        select(Batch.id).join(BatchRow).where(Batch.assignment_id == action.assignment_id, ~Batch.dry_run)
+    )
+    if batch_id := db.scalar(waiting.where(BatchRow.status == RowStatus.QUEUED).limit(1)):
+        raise Conflict(f"batch {batch_id} is still being marked; try again when it is done")
+    desk.checker.load_keys(db, [answer.submission.instance for answer in answers])
+    old_marks = mark_where_missing(db, desk, action.assignment_id, answers, before)
+    after = loading.rulings(db, action.assignment_id)
+    for answer, old in zip(answers, old_marks, strict=True):
+        mark = desk.checker.mark(answer.submission.instance, answer, _key_of(after, answer))
+        mark.action_id, mark.floor = action.id, old.score if never_lower else None
+        answer.marks.append(mark)
+    desk.checker.store_keys(db)
+
+
+def _key_of(rulings: Sequence[Ruling], answer: Answer) -> Ruling | None:
+    instance = answer.submission.instance
+    return rules.key_in_force(rulings, instance.question_id, instance.content)

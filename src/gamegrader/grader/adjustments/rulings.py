@@ -1,0 +1,236 @@
+"""Adjustments that store a ruling and nothing else: the rules do the rest."""
+
+import re
+from datetime import datetime
+from fractions import Fraction
+
+from pydantic import Field
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
+
+from gamegrader.generators import marking
+from gamegrader.generators.documents import to_text
+from gamegrader.generators.marking import Outcome
+from gamegrader.grader import times
+from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope, Words
+from gamegrader.grader.adjustments.models import Action
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.drawing import fingerprint
+from gamegrader.grader.assignments.file_format import MOST_ATTEMPTS, Change
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
+from gamegrader.grader.courses.service import SLUG, SLUG_RULE
+from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.gradebook.points import share_of, show
+from gamegrader.grader.lines import AnswerText
+from gamegrader.grader.submissions import reading
+from gamegrader.grader.submissions.models import Answer
+
+
+class Extend(Adjustment):
+    """Give a student, or a section, later dates or more attempts."""
+
+    kind = Kind.EXTEND
+
+    student: str | None = None
+    section: str | None = None
+    due: str | None = Field(None, description="In the course's time zone, as 2030-02-01 23:59.")
+    closes: str | None = Field(
+        None, description="By default, as long after the new `due` as it is for the class."
+    )
+    attempts: int = Field(0, ge=0, le=MOST_ATTEMPTS, description="Extra attempts at each part.")
+    question: str | None = Field(None, description="Limits the extra attempts to one question.")
+    part: str | None = Field(None, description="Only a part that is named gets more tries at a few choices.")
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope = self.scope(db, assignment)
+        if not (scope.student or scope.section):
+            raise Refusal("name a student or a section; to move everyone's dates, publish the file again")
+        if not (self.due or self.closes or self.attempts):
+            raise Refusal("an extension needs a due time, a closing time or extra attempts")
+        if scope.question and (self.due or self.closes):
+            raise Refusal("dates belong to the whole assignment, so they cannot be extended for one question")
+        due, closes = (self._later(assignment, name) for name in ("due", "closes"))
+        if due and assignment.due and assignment.closes:
+            closes = closes or due + (assignment.closes - assignment.due)
+        if due and closes and closes < due:
+            raise Refusal("closes: it is before the new due time")
+        dates, zone = {"due": due, "closes": closes}, assignment.course.timezone
+        granted = [f"{name} {times.local(moment, zone)}" for name, moment in dates.items() if moment]
+        granted += [f"{self.attempts} more at {scope.what}"] if self.attempts else []
+        stored = {name: moment and moment.isoformat() for name, moment in dates.items()}
+        summary = f"extend {scope.whom}: {'; '.join(granted)}"
+        return self.record(db, assignment, desk, scope, summary, attempts=self.attempts, **stored)
+
+    def _later(self, assignment: Assignment, name: str) -> datetime | None:
+        if not (text := getattr(self, name)):
+            return None
+        try:
+            moment = times.parse(text, assignment.course.timezone)
+        except ValueError as error:
+            raise Refusal(f"{name}: {error}") from None
+        if not (usual := getattr(assignment, name)):
+            raise Refusal(f"{name}: the assignment has no such time to extend")
+        if moment < usual:
+            raise Refusal(
+                f"{name}: it is before the class's, {times.local(usual, assignment.course.timezone)}"
+            )
+        return moment
+
+
+class Override(Adjustment):
+    """Set a student's points for a part, or for a whole question."""
+
+    kind = Kind.OVERRIDE
+
+    student: str
+    question: str
+    part: str | None = None
+    points: AnswerText = Field(description="Points, or a percentage such as 50%.")
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope, worth = (
+            self.scope(db, assignment),
+            assignments.find_question(assignment, self.question).part_points,
+        )
+        most = worth[scope.part] if scope.part else sum(worth.values(), Fraction(0))
+        try:
+            share = share_of(self.points, most)
+        except ValueError as error:
+            raise Refusal(f"points: {error}") from None
+        summary = f"set {scope.what} of {scope.whom} to {show(share * most)} of {show(most)}"
+        return self.record(db, assignment, desk, scope, summary, score=str(share))
+
+
+class Excuse(Adjustment):
+    """Excuse a student from the assignment."""
+
+    kind = Kind.EXCUSE
+
+    student: str
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope = self.scope(db, assignment)
+        return self.record(db, assignment, desk, scope, f"excuse {scope.whom}")
+
+
+class OnQuestion(Adjustment):
+    question: str
+    part: str | None = None
+    student: str | None = None
+    version: int | None = Field(
+        None, ge=0, description="Counted from 0. With no student either, it is for all."
+    )
+
+
+class FullCredit(OnQuestion):
+    """Give full marks for a question or a part, answered or not."""
+
+    kind = Kind.FULL_CREDIT
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope = self.scope(db, assignment)
+        return self.record(db, assignment, desk, scope, f"full credit on {scope.what} for {scope.whom}")
+
+
+class RefundAttempts(OnQuestion):
+    """Give back the attempts used so far, and lift their retry penalty. Their scores still count."""
+
+    kind = Kind.REFUND_ATTEMPTS
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope, through = self.scope(db, assignment), db.scalar(select(func.max(Answer.id))) or 0
+        summary = f"refund attempts on {scope.what} for {scope.whom}"
+        return self.record(db, assignment, desk, scope, summary, through=through)
+
+
+class Drop(Adjustment):
+    """Drop a question, and scale the rest to the assignment's total."""
+
+    kind = Kind.DROP
+
+    question: str
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
+        gone = {
+            ruling.question_id for ruling in loading.rulings(db, assignment.id) if ruling.kind == Kind.DROP
+        }
+        if question.id in gone:
+            raise Conflict(f"{question.slug} is already dropped")
+        kept = [other for other in assignment.questions if other.id not in gone and other is not question]
+        if assignment.points and not any(any(other.part_points.values()) for other in kept):
+            raise Refusal(
+                "no question with points would be left; give full credit or excuse students instead"
+            )
+        return self.record(db, assignment, desk, scope, f"drop {scope.what}")
+
+
+class AlsoAccept(OnQuestion):
+    """Count one more answer as right, for everyone who has the same instance."""
+
+    kind = Kind.ALSO_ACCEPT
+
+    answer: AnswerText = Field(
+        description="As the student named would type it, or else as the file letters it."
+    )
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
+        part, instance = assignments.find_part(question, self.part), instance_meant(db, question, scope)
+        read = marking.read(instance.load(), part, self.answer, question.precision)
+        if isinstance(read, Outcome):
+            raise Refusal(f"answer: {to_text(read.feedback) or 'it is blank'}")
+        whose = f"the instance of {scope.whom}" if scope.student else f"version {instance.version}"
+        summary = f"also accept “{read.read_as[:200]}” in {question.slug}.{part} for {whose}"
+        identity = reading.identity(instance, part, read.identity)
+        return self.record(db, assignment, desk, Scope(question, part), summary, identity=identity)
+
+
+class RubricItem(Adjustment):
+    """Add or change a rubric item. Every mark that used it changes with it."""
+
+    kind = Kind.RUBRIC_ITEM
+
+    question: str
+    part: str | None = None
+    item: str = Field(description="The item's id.")
+    text: Words | None = None
+    points: Change | None = Field(None, description="Negative to subtract.")
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        question = assignments.find_question(assignment, self.question)
+        by_hand = next(iter(question.rubrics)) if len(question.rubrics) == 1 else None
+        scope = Scope(question, part := assignments.find_part(question, self.part or by_hand))
+        if not re.fullmatch(SLUG, self.item):
+            raise Refusal(f"item: an id is {SLUG_RULE}")
+        policy = loading.policy(db, assignment)
+        old = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ())).items.get(
+            self.item
+        )
+        text = self.text or (old and old.text)
+        points = Fraction(self.points) if self.points is not None else old and old.points
+        if not isinstance(text, str) or not isinstance(points, Fraction):
+            raise Refusal(f"the rubric has no item “{self.item}”; a new one needs its text and its points")
+        summary = f"rubric item {self.item} of {scope.what}: {show(points)} for “{text}”"
+        return self.record(db, assignment, desk, scope, summary, id=self.item, text=text, points=str(points))
+
+
+def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:
+    """A student's own, or a version as the file has it."""
+    if scope.student:
+        if not (issued := assignments.instances(db, [question], [scope.student.id])):
+            raise Conflict("this student's problems are still being made; try again shortly")
+        return next(iter(issued.values()))
+    versions = question.versions or []
+    if not versions or (scope.version is None and len(versions) > 1):
+        raise Refusal(
+            f"students have different instances of {question.slug}; name a student{' or a version' * bool(versions)}"
+        )
+    data = versions[scope.version or 0]
+    written = Instance(data=data, version=scope.version or 0, content=fingerprint(question.problem, data))
+    # This stand-in is never stored.
+    set_committed_value(written, "question", question)
+    return written

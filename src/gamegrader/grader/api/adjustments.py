@@ -1,0 +1,70 @@
+from apiflask import APIBlueprint
+from flask import Response
+from pydantic import BaseModel
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.adjustments import service
+from gamegrader.grader.adjustments.base import Adjustment, Desk, Report, carry_out
+from gamegrader.grader.adjustments.listing import ActionView, actions
+from gamegrader.grader.api.access import INSTRUCTORS, STAFF, caller, route
+from gamegrader.grader.api.assignments import Whose
+from gamegrader.grader.api.conventions import Page, Paging, once, page
+from gamegrader.grader.api.jobs import JobView
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.current import site
+from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.gradebook.history import History, history
+
+blueprint = APIBlueprint("adjustments", __name__)
+
+ASSIGNMENT = "/courses/<course>/assignments/<slug>"
+
+
+class ActionsPage(Page):
+    items: list[ActionView]
+
+
+@route(blueprint, "GET", f"{ASSIGNMENT}/actions", STAFF)
+@blueprint.input(Paging, location="query")
+@blueprint.output(ActionsPage)
+def listing(slug: str, query_data: Paging) -> ActionsPage:
+    """List what has been done to the assignment's grades."""
+    with site().read() as db:
+        found, paged = page(db, actions(assignments.find(db, caller().course, slug)), query_data)
+        return ActionsPage(items=[ActionView.model_validate(action) for action in found], **paged)
+
+
+@route(blueprint, "GET", f"{ASSIGNMENT}/history", STAFF)
+@blueprint.input(Whose, location="query")
+@blueprint.output(History)
+def read_history(slug: str, query_data: Whose) -> History:
+    """See how a student's grade came about."""
+    with site().read() as db:
+        assignment = assignments.find(db, caller().course, slug)
+        return history(db, assignment, caller().student(db, query_data.student, even_if_withdrawn=True))
+
+
+def _add_route(name: str, kind: type[Adjustment]) -> None:
+    status = 202 if kind.is_slow else 200
+
+    def adjust(slug: str, json_data: Adjustment) -> Response:
+        def act(db: Session) -> BaseModel:
+            assignment = assignments.find(db, caller().course, slug)
+            if kind.is_slow:
+                return JobView.of(service.request(db, assignment, caller().name, json_data))
+            return carry_out(db, assignment.id, json_data, Desk(caller().name))
+
+        return once(status, act)
+
+    adjust.__name__, adjust.__doc__ = name.replace("-", "_"), kind.__doc__
+    described = blueprint.input(kind)(
+        blueprint.output(JobView if kind.is_slow else Report, status_code=status)(adjust)
+    )
+    # Markers find the rubric's gaps as they mark.
+    route(
+        blueprint, "POST", f"{ASSIGNMENT}/actions/{name}", STAFF if name == Kind.RUBRIC_ITEM else INSTRUCTORS
+    )(described)
+
+
+for _name, _kind in service.ADJUSTMENTS.items():
+    _add_route(_name, _kind)

@@ -1,0 +1,1 @@
+"""A student's question about a mark, and the answer."""

@@ -1,0 +1,98 @@
+"""Opening and answering appeals."""
+
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.adjustments.base import Desk, Report, Words, carry_out
+from gamegrader.grader.adjustments.rulings import Override
+from gamegrader.grader.appeals.models import Appeal
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import Conflict, NotFound
+from gamegrader.grader.gradebook import rules
+from gamegrader.grader.lines import AnswerText
+from gamegrader.grader.submissions.record import Sheet
+
+
+class NewAppeal(BaseModel, extra="forbid"):
+    question: str
+    part: str | None = None
+    text: Words
+
+
+class Reply(BaseModel, extra="forbid"):
+    reply: Words
+    points: AnswerText | None = Field(None, description="Also set the part's points, as an override.")
+    dry_run: bool = False
+
+
+class AppealView(BaseModel):
+    id: int
+    student_id: str
+    question: str
+    part: str
+    text: str
+    opened_at: datetime
+    reply: str | None
+    replied_by: str | None
+    replied_at: datetime | None
+    action_id: int | None
+
+    @classmethod
+    def of(cls, appeal: Appeal) -> Self:
+        columns = {
+            name: getattr(appeal, name) for name in cls.model_fields.keys() - {"student_id", "question"}
+        }
+        return cls(student_id=appeal.member.student_id, question=appeal.question.slug, **columns)
+
+
+class Answered(BaseModel):
+    appeal: AppealView
+    override: Report | None
+
+
+def appeals(assignment: Assignment, student: Member | None = None) -> Select[Appeal]:
+    found = select(Appeal).where(Appeal.question_id.in_([question.id for question in assignment.questions]))
+    return (found.where(Appeal.member_id == student.id) if student else found).order_by(Appeal.id)
+
+
+def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str, asked: NewAppeal) -> Appeal:
+    assignment = assignments.lock(db, assignment.id)
+    question = assignments.find_question(assignment, asked.question)
+    part, sheet = assignments.find_part(question, asked.part), Sheet(db, assignment, student)
+    if not rules.marks_are_released(sheet.policy, sheet.grade.terms, now()):
+        raise Conflict("marks have not been released, so there is nothing to appeal yet")
+    same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)
+    if unanswered := db.scalar(same.where(Appeal.replied_at.is_(None))):
+        raise Conflict(f"appeal {unanswered.id} on this part has not been answered yet")
+    appeal = Appeal(
+        member_id=student.id, question_id=question.id, part=part, text=asked.text, opened_by=actor
+    )
+    db.add(appeal)
+    db.flush()
+    return appeal
+
+
+def answer(db: Session, course: Course, appeal_id: int, actor: str, reply: Reply) -> Answered:
+    appeal = db.get(Appeal, appeal_id)
+    if not appeal or appeal.member.course_id != course.id:
+        raise NotFound(f"there is no appeal {appeal_id}")
+    assignment = assignments.lock(db, appeal.question.assignment_id)
+    db.refresh(appeal)
+    if appeal.replied_at:
+        raise Conflict(f"{appeal.replied_by} has already answered this appeal")
+    report = None
+    if reply.points:
+        scope = {"student": appeal.member.student_id, "question": appeal.question.slug, "part": appeal.part}
+        override = Override(**scope, points=reply.points, reason=f"appeal {appeal.id}", dry_run=reply.dry_run)
+        report = carry_out(db, assignment.id, override, Desk(actor))
+    if not reply.dry_run:
+        appeal.reply, appeal.replied_by, appeal.replied_at = reply.reply, actor, now()
+        appeal.action_id = report.action if report else None
+    return Answered(appeal=AppealView.of(appeal), override=report)

@@ -1,0 +1,115 @@
+"""Storing files, and deciding who may fetch one."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+
+from pydantic import BaseModel, Field
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.database import insert_if_absent
+from gamegrader.grader.errors import NotFound, Refusal, TooLarge
+from gamegrader.grader.files.models import Blob, StoredFile
+
+LARGEST_FILE = 15 * 2**20
+MOST_UPLOADS = 200
+MOST_FILES_AN_ANSWER = 10
+UNKNOWN = "application/octet-stream"
+
+# How each kind starts, and something that a whole file of that kind holds.
+_KINDS = {
+    "image/png": (rb"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"IEND"),
+    "image/jpeg": (rb"\xff\xd8\xff", b"\xff\xd9"),
+    "image/heic": (rb"....ftyp(?:.{4}){0,12}?(?:hei[cxms]|hev[cx])", b"meta"),
+    "application/pdf": (rb"%PDF-\d\.\d", b"%%EOF"),
+}
+UPLOAD_TYPES = tuple(_KINDS)
+EXTENSIONS = {media_type: media_type.split("/")[1] for media_type in _KINDS} | {"image/svg+xml": "svg"}
+
+
+class FileView(BaseModel, from_attributes=True):
+    digest: str = Field(
+        description="The SHA-256 of the content, which names the file in answers and addresses."
+    )
+    media_type: str
+    size: int
+    name: str | None
+
+
+def upload(db: Session, course: Course, student: Member, data: bytes) -> StoredFile:
+    """What it is comes from the content alone. No file name is kept, as one could tell a marker whose it is."""
+    courses.check_not_frozen(db, course.id)
+    if not (media_type := _recognise(data)):
+        raise Refusal("this is not a whole PNG, JPEG, HEIC or PDF file, whatever its name says")
+    own = select(StoredFile).filter_by(member_id=student.id)
+    if stored := db.scalar(own.filter_by(digest=digest_of(data))):
+        return stored
+    if db.scalars(select(func.count()).select_from(own.subquery())).one() >= MOST_UPLOADS:
+        raise Refusal(f"a student may upload {MOST_UPLOADS} files to a course at most")
+    return _store(db, StoredFile(course_id=course.id, member_id=student.id, media_type=media_type), data)
+
+
+def add(db: Session, course: Course, actor: str, name: str, data: bytes) -> StoredFile:
+    """A file that assignments can name. One that is already published keeps the content that it had."""
+    courses.check_not_frozen(db, course.id)
+    if not (0 < len(name) <= 200 and name.isprintable()):
+        raise Refusal("a file's name has 1 to 200 printable characters")
+    if (stored := named(db, course).get(name)) and stored.digest == digest_of(data):
+        return stored
+    media_type = _recognise(data) or ("image/svg+xml" if name.lower().endswith(".svg") else UNKNOWN)
+    courses.record(db, course, actor, "file added", name=name)
+    return _store(db, StoredFile(course_id=course.id, name=name, media_type=media_type), data)
+
+
+def named(db: Session, course: Course) -> dict[str, StoredFile]:
+    found = select(StoredFile).filter_by(course_id=course.id, member_id=None).order_by(StoredFile.id)
+    return {stored.name or "": stored for stored in db.scalars(found)}
+
+
+def check_attached(db: Session, student: Member, digests: Sequence[str]) -> None:
+    if len(digests) > MOST_FILES_AN_ANSWER:
+        raise Refusal(f"an answer may have {MOST_FILES_AN_ANSWER} files at most")
+    own = set(db.scalars(select(StoredFile.digest).filter_by(member_id=student.id))) if digests else set()
+    for digest in digests:
+        if digest not in own:
+            raise Refusal(f"you have uploaded no file “{digest[:70]}”")
+
+
+def fetch(db: Session, course: Course, digest: str, student: Member | None) -> tuple[StoredFile, bytes]:
+    """Staff may have any file of the course; a student their own, and those of assignments that they see."""
+    copies = db.scalars(select(StoredFile).filter_by(course_id=course.id, digest=digest)).all()
+    if student and not any(copy.member_id == student.id for copy in copies):
+        shown = db.scalars(assignments.visible(course, to_staff=False))
+        copies = copies if any(digest in assignment.files.values() for assignment in shown) else []
+    if not copies:
+        raise NotFound("there is no such file")
+    return copies[0], db.get_one(Blob, digest).data
+
+
+def address(course: Course, digest: str) -> str:
+    return f"/courses/{course.slug}/files/{digest}"
+
+
+def digest_of(data: bytes) -> str:
+    if len(data) > LARGEST_FILE:
+        raise TooLarge(f"a file may have {LARGEST_FILE >> 20} MB at most")
+    return sha256(data).hexdigest()
+
+
+def _recognise(data: bytes) -> str | None:
+    kinds = (
+        kind for kind, (start, within) in _KINDS.items() if re.match(start, data, re.S) and within in data
+    )
+    return next(kinds, None)
+
+
+def _store(db: Session, stored: StoredFile, data: bytes) -> StoredFile:
+    stored.digest, stored.size = digest_of(data), len(data)
+    insert_if_absent(db, Blob, [{"digest": stored.digest, "data": data}])
+    db.add(stored)
+    db.flush()
+    return stored

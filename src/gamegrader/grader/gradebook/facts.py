@@ -1,0 +1,131 @@
+"""Everything that a grade depends on, as plain data for `rules`."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+
+class Kind(StrEnum):
+    EXTEND = "extend"
+    OVERRIDE = "override"
+    EXCUSE = "excuse"
+    FULL_CREDIT = "full-credit"
+    REFUND_ATTEMPTS = "refund-attempts"
+    DROP = "drop"
+    REGRADE = "regrade"
+    CORRECT_KEY = "correct-key"
+    ALSO_ACCEPT = "also-accept"
+    REISSUE = "reissue"
+    RUBRIC_ITEM = "rubric-item"
+
+
+class Handling(StrEnum):
+    """What was done with an answer. It is decided on receipt, so no worker's timing can change it."""
+
+    CHARGED = "charged"
+    FREE = "free"
+    """Marked again because a part that it follows has changed."""
+    ENTERED = "entered"
+    """Entered by staff."""
+    UNCHANGED = "unchanged"
+    UNREADABLE = "unreadable"
+    NO_ATTEMPTS = "no-attempts"
+
+
+MARKED = (Handling.CHARGED, Handling.FREE, Handling.ENTERED)
+
+
+class Ruling(NamedTuple):
+    """An action by staff that has not been undone. A None in its scope means "all"."""
+
+    id: int
+    kind: str
+    question_id: int | None
+    part: str | None
+    member_id: int | None
+    section: str | None
+    version: int | None
+    details: Mapping[str, Any]
+
+
+class Marked(NamedTuple):
+    id: int
+    status: str
+    score: Fraction
+    floor: Fraction | None
+    key_id: int | None
+    """The correction of the key that was in force."""
+    checker_version: int | None
+
+
+class Attempt(NamedTuple):
+    id: int
+    handling: str
+    batch_id: int | None
+    received_at: datetime | None
+    identity: str | None
+    marks: list[Marked]
+
+
+class Work(NamedTuple):
+    """A student's current instance of a question, and their answers to it, oldest first."""
+
+    version: int | None
+    content: str
+    attempts: Mapping[str, Sequence[Attempt]]
+
+
+class Student(NamedTuple):
+    id: int
+    section: str
+    work: Mapping[int, Work]
+
+
+class RubricItem(NamedTuple):
+    text: str
+    points: Fraction
+
+
+class Rubric(NamedTuple):
+    from_full: bool
+    items: Mapping[str, RubricItem]
+
+
+class ByHand(NamedTuple):
+    id: int
+    items: Sequence[str]
+    points: Fraction
+    comment: str
+
+
+class QuestionPolicy(NamedTuple):
+    id: int
+    worth: Mapping[str, Fraction]
+    attempts: int
+    part_attempts: Mapping[str, int]
+    retry_penalty: Fraction
+    is_declaration: bool
+    is_gate: bool
+    rubrics: Mapping[str, Mapping[str, Any]]
+    """As published, for each part that staff mark."""
+    hand_marks: Mapping[str, ByHand]
+    """By the identity of the answer."""
+
+
+class Policy(NamedTuple):
+    timezone: str
+    opens: datetime | None
+    due: datetime | None
+    closes: datetime | None
+    late_per_day: Fraction
+    late_steps: Sequence[tuple[Fraction, Fraction]]
+    """Hours past due, and the share that is lost from then on."""
+    feedback: str
+    is_paper: bool
+    marks_released_at: datetime | None
+    solutions_released_at: datetime | None
+    questions: Mapping[int, QuestionPolicy]
+    rulings: Mapping[int | None, Sequence[Ruling]]
+    """By the member that they name, oldest first."""

@@ -1,0 +1,1 @@
+"""Marking by staff: the queue and its marks."""

@@ -1,0 +1,116 @@
+"""What a marker is shown."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.documents import written
+from gamegrader.generators.documents.blocks import from_json
+from gamegrader.generators.marking import model_answer
+from gamegrader.generators.problem import EXPLAIN
+from gamegrader.grader.assignments import keys
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.courses.models import Course
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import ByHand, Rubric
+from gamegrader.grader.gradebook.points import Points
+from gamegrader.grader.handmarking import queue
+from gamegrader.grader.handmarking.models import HandMark
+from gamegrader.grader.handmarking.queue import Marking, Waiting
+from gamegrader.grader.submissions.models import Answer
+from gamegrader.grader.submissions.views import Rendered, RubricItemView
+
+
+class QueueEntry(BaseModel):
+    id: int
+    question: str
+    part: str
+    copies: int = Field(description="How many students gave this answer.")
+    claimed_by: str | None
+
+
+class GivenMark(BaseModel):
+    items: list[str]
+    points: Points = Field(description="What the mark comes to, before any late penalty.")
+    comment: str
+    marked_by: str
+
+
+class Item(BaseModel):
+    id: int
+    question: str
+    part: str
+    student: str | None = Field(description="None where names are hidden.")
+    statement: Rendered
+    prompt: Rendered
+    answer: str
+    files: list[str]
+    why: Rendered = Field(description="What the checker said.")
+    model_answers: dict[str, str]
+    max_points: Points
+    starts_from: Points
+    rubric: list[RubricItemView]
+    mark: GivenMark | None
+
+
+def entries(db: Session, assignment: Assignment, items: Sequence[Waiting]) -> list[QueueEntry]:
+    slugs, held = (
+        {question.id: question.slug for question in assignment.questions},
+        queue.claims(db, assignment),
+    )
+    return [
+        QueueEntry(
+            id=item.id,
+            question=slugs[item.question_id],
+            part=item.part,
+            copies=item.copies,
+            claimed_by=claim.holder if (claim := held.get((item.question_id, item.identity))) else None,
+        )
+        for item in items
+    ]
+
+
+def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
+    instance, part = answer.submission.instance, answer.part
+    question, assignment = instance.question, instance.question.assignment
+    policy = loading.policy(db, assignment)
+    rule, general = policy.questions[question.id], policy.rulings.get(None, ())
+    scheme, worth = rules.rubric(rule, part, general), rule.worth[part]
+    problem = instance.load(key_fields := keys.corrected(general, instance))
+    solved = keys.cached(db, [instance])[instance.fingerprint]
+    given = queue.latest_mark(db, question.id, answer.identity or "")
+    prompt = (
+        question.explain_prompt if part == EXPLAIN and question.explain_prompt else problem.ask(part).prompt
+    )
+    return Item(
+        id=answer.id,
+        question=question.slug,
+        part=part,
+        student=None
+        if hide_names or assignment.hide_names
+        else f"{instance.member.name} ({instance.member.student_id})",
+        statement=Rendered.of([*written(question.prompt), *problem.statement()], assignment),
+        prompt=Rendered.of(written(prompt), assignment),
+        answer=answer.raw,
+        files=answer.files,
+        why=Rendered.of(from_json(answer.marks[-1].feedback) if answer.marks else [], assignment),
+        model_answers={name: model_answer(problem, name) for name in question.weights}
+        if key_fields
+        else solved,
+        max_points=worth,
+        starts_from=worth * scheme.from_full,
+        rubric=[RubricItemView(id=name, **one._asdict()) for name, one in scheme.items.items()],
+        mark=_given(given, worth, scheme) if given else None,
+    )
+
+
+def mark_and_report(db: Session, course: Course, item_id: int, marker: str, marking: Marking) -> GivenMark:
+    answer = queue.find(db, course, item_id)
+    return _given(*queue.mark(db, answer, marker, marking))
+
+
+def _given(mark: HandMark, worth: Fraction, scheme: Rubric) -> GivenMark:
+    score = rules.hand_score(worth, scheme, ByHand(mark.id, mark.items, mark.points, mark.comment))
+    return GivenMark(items=mark.items, points=worth * score, comment=mark.comment, marked_by=mark.actor)

@@ -1,0 +1,62 @@
+"""Marking stored answers, with cached keys and whichever correction of the key is in force."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from sqlalchemy.orm import Session
+
+from gamegrader.generators import Problem
+from gamegrader.generators.marking import Outcome, Status, mark, model_answer
+from gamegrader.grader.assignments import keys
+from gamegrader.grader.assignments.models import Instance
+from gamegrader.grader.gradebook.facts import Handling, Ruling
+from gamegrader.grader.submissions.models import Answer, Mark
+
+_NOTICE = ["The automatic check did not finish. Staff will mark this."]
+NOT_CHECKED = Outcome(Status.REVIEW, "not-checked", hint=_NOTICE, feedback=_NOTICE)
+
+
+class Checker:
+    """It remembers its work. So answers can be marked outside a transaction, and asked for again inside it."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, dict[str, str]] = {}
+        self._solved: dict[tuple[str, int, str], str] = {}
+        self._outcomes: dict[object, tuple[Outcome, int]] = {}
+
+    def load_keys(self, db: Session, instances: Iterable[Instance]) -> None:
+        self._keys |= keys.cached(db, [one for one in instances if one.fingerprint not in self._keys])
+
+    def store_keys(self, db: Session) -> None:
+        keys.store(db, self._solved)
+
+    def mark(self, instance: Instance, answer: Answer, correction: Ruling | None) -> Mark:
+        outcome, version = self.outcome(
+            instance, answer.part, answer.context | {answer.part: answer.raw}, correction
+        )
+        if answer.handling == Handling.ENTERED and outcome.status == Status.UNREADABLE:
+            # The typist may be at fault, not the student.
+            outcome = replace(outcome, status=Status.REVIEW)
+        return Mark.of(outcome, version, correction.id if correction else None)
+
+    def outcome(
+        self, instance: Instance, part: str, answers: Mapping[str, str], correction: Ruling | None
+    ) -> tuple[Outcome, int]:
+        key_fields, precision = correction.details["key"] if correction else {}, instance.question.precision
+        asked = instance.fingerprint, repr(key_fields), precision, part, *answers.items()
+        if asked not in self._outcomes:
+            problem = instance.load(key_fields)
+            key = None if correction else self._key(instance, problem, part)
+            self._outcomes[asked] = mark(problem, part, answers, precision, key), problem.version
+        return self._outcomes[asked]
+
+    def _key(self, instance: Instance, problem: Problem, part: str) -> str | None:
+        known = self._keys.setdefault(instance.fingerprint, {})
+        if part not in known:
+            # If solving fails it fails again in `mark`, which sends the answer to staff with the reason.
+            with suppress(Exception):
+                known[part] = self._solved[instance.fingerprint, problem.version, part] = model_answer(
+                    problem, part
+                )
+        return known.get(part)
