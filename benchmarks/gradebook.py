@@ -3,19 +3,20 @@
 import sys
 import tempfile
 import time
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 from random import Random
 
 from sqlalchemy import event, insert, select
 
+from gamegrader.generators.marking import status_of
 from gamegrader.grader.adjustments.base import Desk, carry_out
 from gamegrader.grader.adjustments.regrading import Regrade
 from gamegrader.grader.assignments import file, keys, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.database import now
 from gamegrader.grader.gradebook import service as gradebook
 from gamegrader.grader.models import Answer, Instance, Mark, Submission
 from gamegrader.grader.settings import Settings
@@ -23,10 +24,13 @@ from gamegrader.grader.site import Site
 from gamegrader.grader.submissions import checking
 
 ASSIGNMENTS = 10
-RETRIED = 0.2
+RETRIED, LATE = 0.2, 0.05
+SCORES = [Fraction(1)] * 7 + [Fraction(0)] * 2 + [Fraction(1, 2)]
+DUE = datetime(2030, 2, 1, 23, 59, tzinfo=UTC)
+POLICY = "closes = 2030-02-05T00:00:00\nlate = { per_day = 10 }\nretry_penalty = 10\n"
 # The five questions and ten parts of examples/hw1.toml, with instances that are quick to issue.
 HW1 = (Path(__file__).parent.parent / "examples/hw1.toml").read_text()
-HOMEWORK = (
+HOMEWORK = POLICY + (
     HW1.replace("options = { piles = 4, bits = 6 }", "instance = { piles = [45, 43, 7] }")
     .replace("options = { size = 5 }", "instance = { size = 3 }")
     .replace("options = { rows = 2, cols = 2 }", "instance = { matrix = [[2, -1], [1, 3]] }")
@@ -48,23 +52,23 @@ def build(site, students):
 
 
 def answer_everything(db):
-    """Every part is right in the end, and some only at the second attempt."""
+    """Some answer twice and some late, and each answer is right, partly right or wrong at random."""
     rng, rows = Random(0), {Submission: [], Answer: [], Mark: []}
     instances = db.scalars(select(Instance)).all()
     solved = keys.cached(db, instances)
     for instance in instances:
-        for score in (0, 1) if rng.random() < RETRIED else (1,):
+        for _ in range(1 + (rng.random() < RETRIED)):
+            at = DUE + timedelta(minutes=rng.randrange(3000) * (1 if rng.random() < LATE else -1))
             submission = len(rows[Submission]) + 1
             rows[Submission].append(
-                {"id": submission, "instance_id": instance.id, "actor": "", "received_at": now()}
+                {"id": submission, "instance_id": instance.id, "actor": "", "received_at": at}
             )
             for part, key in solved[instance.fingerprint].items():
                 answer = {"id": len(rows[Answer]) + 1, "submission_id": submission, "part": part, "raw": key}
                 rows[Answer].append(answer | {"handling": "charged", "identity": key})
-                mark = {"answer_id": answer["id"], "status": "correct" if score else "wrong", "code": ""}
-                rows[Mark].append(
-                    mark | {"score": Fraction(score), "hint": [], "feedback": [], "checker_version": 1}
-                )
+                score = rng.choice(SCORES)
+                mark = {"answer_id": answer["id"], "status": status_of(score), "score": score, "code": ""}
+                rows[Mark].append(mark | {"hint": [], "feedback": [], "checker_version": 1})
     for table, values in rows.items():
         db.execute(insert(table), values)
     return len(rows[Answer])
@@ -79,8 +83,7 @@ def export(site, course):
     queries = []
     event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
     with site.read() as db:
-        text = gradebook.as_csv(db, course, gradebook.of_class(db, course))
-    assert all(line.endswith(",20" * ASSIGNMENTS) for line in text.splitlines()[1:])
+        gradebook.as_csv(db, course, gradebook.of_class(db, course))
     return len(queries)
 
 

@@ -9,17 +9,15 @@ from sqlalchemy import text
 
 DUE, CLOSES = datetime.fromisoformat("2030-01-10 07:00"), datetime.fromisoformat("2030-01-13 07:00")
 POINTS = {"game": 3, "mc": 2, "why": 5}
+READERS = dict.fromkeys(("details", "data", "items"), json.loads) | {"received_at": datetime.fromisoformat}
 RUBRIC = {"steal": 3, "draw": 2, "vague": -1}
 
 
 def recompute(db, slug, student_id):
     def rows(query, **values):
         found = [dict(row) for row in db.execute(text(query), values).mappings()]
-        for row, name in ((row, name) for row in found for name in row if isinstance(row[name], str)):
-            if name in ("details", "data", "items"):
-                row[name] = json.loads(row[name])
-            elif name == "received_at":
-                row[name] = datetime.fromisoformat(row[name])
+        for row in found:
+            row |= {name: read(row[name]) for name, read in READERS.items() if isinstance(row.get(name), str)}
         return found
 
     (member,) = rows("SELECT id FROM member WHERE student_id = :id", id=student_id)
@@ -51,14 +49,23 @@ def recompute(db, slug, student_id):
     def merit(question, instance, answer):
         """None while it awaits a marker."""
         marks = rows("SELECT * FROM mark WHERE answer_id = :id", id=answer["id"])
-        floors = [
-            Fraction(mark["floor"]) for mark in marks if mark["floor"] and mark["action_id"] not in undone
-        ]
+        corrections = [a for a in actions if a["kind"] == "correct-key"]
+
+        def is_right(keys):
+            key = [instance["data"], *(one["details"]["key"] for one in keys)][-1]
+            return instance["data"]["order"]["ABC".index(answer["raw"])] in key["answer"]
+
         if question["slug"] == "game":
-            return max([answer["raw"] == "7/5", *floors])
+            return answer["raw"] == "7/5"
         if question["slug"] == "mc":
-            key = [instance["data"], *(details["key"] for details in latest("correct-key", question))][-1]
-            return max([instance["data"]["order"]["ABC".index(answer["raw"])] in key["answer"], *floors])
+            live = [mark for mark in marks if mark["action_id"] not in undone]
+            sparing = [a["id"] for a in actions if a["details"].get("never_lower")]
+            floors = []
+            for action_id in {mark["action_id"] for mark in live} & set(sparing):
+                keys = [one for one in corrections if one["id"] < action_id]
+                met = {mark["key_id"] for mark in live if (mark["action_id"] or 0) < action_id}
+                floors.append((keys[-1]["id"] if keys else None) in met and is_right(keys))
+            return any([is_right(corrections), *floors])
         query = "SELECT * FROM hand_mark WHERE identity = :identity AND question_id = :question ORDER BY id"
         if not (by_hand := rows(query, identity=answer["identity"], question=question["id"])):
             return None
@@ -67,16 +74,17 @@ def recompute(db, slug, student_id):
 
     def score(question):
         """The score or None if there is no work, and whether an unmarked essay could raise it."""
-        if overrides := latest("override", question):
-            return Fraction(overrides[-1]["score"]), False
-        if latest("full-credit", question):
-            return 1, False
         issued = rows(
             "SELECT * FROM instance WHERE question_id = :q AND member_id = :m",
             q=question["id"],
             m=member["id"],
         )
         instance = max((one for one in issued if one["issue"] not in undone), key=lambda one: one["issue"])
+        since = [a for a in actions if a["question_id"] == question["id"] and a["id"] > instance["issue"]]
+        if overrides := [a["details"]["score"] for a in since if a["kind"] == "override"]:
+            return Fraction(overrides[-1]), False
+        if any(a["kind"] == "full-credit" for a in since):
+            return 1, False
         answers = rows(
             "SELECT answer.*, batch_id, received_at FROM answer JOIN submission s ON s.id = submission_id "
             "WHERE instance_id = :id AND handling IN ('charged', 'entered') ORDER BY answer.id",

@@ -118,6 +118,49 @@ def test_an_action_that_fails_midway_leaves_nothing(wrong_key, monkeypatch):
     assert len(history["parts"][0]["answers"][0]["marks"]) == 1
 
 
+def test_floors_follow_what_is_undone(wrong_key):
+    def correct(letter, **more):
+        return wrong_key.adjust("correct-key", question="mc", key={"answer": letter}, **more)["action"]
+
+    mistake = correct("A")
+    wrong_key.adjust("regrade", never_lower=True)
+    assert moved(wrong_key.adjust("undo", action=mistake)) == {ZOE: (2, 0), JOSE: (0, 2)}
+    typo = correct("C", never_lower=True)
+    correct("A", never_lower=True)
+    assert moved(wrong_key.adjust("undo", action=typo)) == {}
+    assert (exported()[ZOE], exported()[JOSE]) == ("2", "2")
+
+
+def test_a_reissue_ends_an_override_and_warns_of_what_would_go_wrong(games, clock):
+    written = "due = 2030-06-01T00:00:00\n" + HEAD + CHOICE
+    games.publish(written)
+    assert "can still submit" in games.adjust("override", student=ZOE, question="mc", points=1)["warnings"][0]
+    games.adjust("correct-key", question="mc", key={"answer": "A"})
+    clock("2030-07-01 00:00")
+    report = games.adjust("reissue", question="mc", file=written.replace("Hex?", "Hex, then?"))
+    assert moved(report) == {ZOE: (1, 0)}
+    assert ["was corrected" in report["warnings"][0], "Extend them first" in report["warnings"][1]] == [
+        True,
+        True,
+    ]
+    later = games.adjust("reissue", student=ANN)["action"]
+    assert f"action {later} reissued mc again" in games.adjust("undo", action=report["action"])["error"]
+
+
+def test_a_mistaken_file_can_be_taken_back(quiz):
+    batch = quiz.post("ta", f"{QUIZ}/batches", data=f"id,game.value\n{ZOE},9")["id"]
+    quiz.answer("game", value="7/5")
+    assert moved(quiz.adjust("void-batch", batch=batch)) == {ZOE: (0, 2)}
+    quiz.adjust("void-batch", status=404, batch=batch + 1)
+
+
+def test_naming_a_choice_question_gives_it_more_attempts(games):
+    games.publish(HEAD + CHOICE + "attempts = 2")
+    games.adjust("extend", student=ZOE, attempts=5)
+    games.adjust("extend", student=ZOE, question="mc", attempts=1)
+    assert games.part("mc", "answer")["attempts_left"] == 3
+
+
 def test_a_regrade_uses_todays_checker_and_cached_keys(quiz, monkeypatch):
     solved, real = [], checking.model_answer
     monkeypatch.setattr(checking, "model_answer", lambda *asked: solved.append(asked) or real(*asked))

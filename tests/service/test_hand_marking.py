@@ -22,7 +22,12 @@ from .doors import (
     run,
 )
 
-EXPLAIN = 'explain = { points = 2, prompt = "Show why.", rubric = [{ id = "gap", text = "A gap", points = -0.5 }] }\n'
+EXPLAIN = """
+[question.explain]
+points = 2
+prompt = "Show why."
+rubric = [{ id = "gap", text = "A gap", points = -0.5 }]
+"""
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(17) + b"\0\0\0\0IEND\xaeB`\x82"
 JPEG = b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(9) + b"\xff\xd9"
 HEIC = b"\0\0\0\x18ftypmif1\0\0\0\0mif1heic\0\0\0\x08meta"
@@ -169,6 +174,19 @@ def test_an_upload_is_known_by_content_and_served_to_its_owner_and_staff(essays,
     assert run("file", "get", "games", stored["digest"]).stdout_bytes == data
 
 
+def test_text_sent_after_a_file_keeps_the_file(essays):
+    digest = essays.post(ZOE, f"{COURSE}/uploads", data=PDF)["digest"]
+    essays.post(ZOE, f"{QUIZ}/questions/why/submissions", json={"files": {"essay": [digest]}})
+    essays.send("why", essay="See the file.")
+    item = take(essays)
+    assert (item["answer"], item["files"]) == ("See the file.", [digest])
+
+
+def test_a_marker_cannot_change_what_was_never_in_the_queue(essays):
+    essays.answer("game", value="1")
+    assert "never in the queue" in give(essays, {"id": 1}, status=409, points=2)["detail"]
+
+
 def test_other_uploads_are_refused(essays):
     for data in (b"", b"<script>", PNG[:30], PDF[:-7], b"\0\0\0\x18ftypmp42\0\0\0\0isommp42meta"):
         assert "not a whole PNG" in essays.post(ZOE, f"{COURSE}/uploads", 422, data=data)["detail"]
@@ -194,6 +212,7 @@ def test_images_beside_the_file_are_stored_and_shown_once_it_opens(games, tmp_pa
 def test_a_gate_holds_the_grade_at_zero_until_it_is_answered_even_late(games, clock):
     games.publish(QUIZ_FILE + DECLARATION)
     games.answer("game", value="7/5")
+    games.answer("honour", JOSE, accept="yes", group="none")
     view, export = games.get(ZOE, QUIZ), run("grades", "export", "games")
     assert (view["points"], exported()[ZOE], exported()[JOSE]) == (0, "0", "")
     assert "held at 0" in view["notes"][0] and f"{ZOE}: quiz is held at 0" in export.stderr

@@ -1,4 +1,4 @@
-"""Random histories, played on twin assignments: one whose workers keep up, and one whose jobs run in any order."""
+"""Random histories, on twin assignments: one whose workers keep up, and one whose jobs run in any order."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -214,6 +214,8 @@ class Twins(RuleBasedStateMachine):
                 assert (api[student]["state"], export[student] or "missing") == (expected, expected)
             else:
                 rounded = Fraction(int(expected * 100 + Fraction(1, 2)), 100)
+                page = self.games.get("ta", f"{COURSE}/assignments/{self.prompt}?student={student}")
+                assert Fraction(str(page["points"])) == rounded
                 assert Fraction(export[student]) == Fraction(str(api[student]["points"])) == rounded
 
     def teardown(self):

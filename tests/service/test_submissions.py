@@ -110,6 +110,22 @@ def test_an_answer_tried_before_costs_nothing(quiz):
     assert quiz.part("game", "value")["best"]["text"] == "7/5"
 
 
+def test_going_back_to_an_earlier_answer_carries_its_follow_through(quiz):
+    quiz.answer("binary", targets="102,94,91,90")
+    assert quiz.answer("binary", targets="102,60,91,116", legal="A,D")["legal"]["status"] == "incorrect"
+    assert quiz.answer("binary", targets="102,94,91,90")["legal"]["status"] == "correct"
+    assert exported()[ZOE] == "3.25"
+
+
+def test_full_feedback_waits_for_every_question_on_the_same_position(games):
+    games.publish(QUIZ_FILE.replace("instance = { piles = [113, 73, 76, 99] }", 'same_instance_as = "nim"'))
+    for targets, legal in (("1 1 1", "A"), ("2 2 2", "B")):
+        games.answer("binary", targets=targets, legal=legal)
+    assert "44" not in games.part("binary", "targets")["answer"]["feedback"]["text"]
+    games.answer("nim", nimsum="1", outcome="win", moves="45->44 43->42 7->6")
+    assert "A = 44" in games.part("binary", "targets")["answer"]["feedback"]["text"]
+
+
 def test_each_retry_costs_its_penalty(games):
     games.publish("retry_penalty = 25\n" + QUIZ_FILE.replace("attempts = 2", "attempts = 3"))
     for value in ("1", "?", "1", "2", "7/5"):

@@ -128,3 +128,12 @@ def test_a_copy_has_a_new_secret(games):
     run("roster", "import", "next", "-", input="\n".join(["student_id", *exported()]))
     old, new = (run("assignment", "key", course, "quiz").stdout for course in ("games", "next"))
     assert len(rows(new)) == len(rows(old)) and new != old
+
+
+def test_a_copy_can_be_rewritten_until_it_has_students(quiz):
+    run("course", "copy", "games", "next")
+    rewritten = 'slug = "quiz"\ntitle = "Q"\n' + CHOICE
+    run("assignment", "publish", "next", "-", input=rewritten)
+    run("roster", "import", "next", "-", input=f"student_id\n{ZOE}")
+    assert run("assignment", "key", "next", "quiz").stdout.startswith("student_id,mc.answer\n")
+    run("assignment", "publish", "next", "-", input=rewritten.replace("Hex", "Y"), status=1)

@@ -86,7 +86,9 @@ def test_extensions_by_student_and_by_section(games, clock):
     clock("2030-02-10 09:00")
     games.answer("game", JOSE, value="7/5")
     games.send("game", ANN, 409, value="7/5")
+    run("roster", "import", "games", "-", input=f"student_id,section\n{JOSE},C3")
     assert exported()[JOSE] == "10"
+    assert "extend section B2" in run("grades", "history", "games", "quiz", JOSE).stdout
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import sqlite3
 import time
 from datetime import UTC, datetime
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -58,10 +57,6 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-# A gradebook reads the same few scores a great many times.
-_fraction = lru_cache(maxsize=4096)(Fraction)
-
-
 class Exact(TypeDecorator[Fraction]):
     impl = Text
     cache_ok = True
@@ -70,7 +65,7 @@ class Exact(TypeDecorator[Fraction]):
         return None if value is None else str(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Fraction | None:
-        return None if value is None else _fraction(value)
+        return None if value is None else Fraction(value)
 
 
 class Base(DeclarativeBase):

@@ -1,6 +1,7 @@
 """`generate`, `solve`, `check` and `show`: one JSON object in, one result out, and no database."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Annotated, Any
@@ -30,9 +31,18 @@ class WrittenNumber(float):
 
 def from_json(text: str | bytes) -> Any:
     try:
-        return json.loads(text, parse_float=WrittenNumber)
+        return _storable(json.loads(text, parse_float=WrittenNumber))
     except RecursionError:
         raise ValueError("the nesting is too deep") from None
+
+
+def _storable(value: Any) -> Any:
+    """JSON can spell half a surrogate pair, which nothing else can write."""
+    if isinstance(value, dict):
+        return {_storable(key): _storable(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_storable(inner) for inner in value]
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else value
 
 
 def as_text(answer: object) -> object:

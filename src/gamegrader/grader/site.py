@@ -1,5 +1,6 @@
 """One installation: its settings, its database and its way of waking workers."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,6 +16,9 @@ from gamegrader.grader.settings import Settings
 if TYPE_CHECKING:
     from gamegrader.grader.jobs.broker import Broker
 
+# At Python's default of 700, a gradebook spends half its time looking for cycles among plain rows.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def afterwards(db: Session, write: Callable[[Session], object]) -> None:
     """For the rare read that must leave a trace: the write happens as the session ends."""
@@ -23,6 +27,7 @@ def afterwards(db: Session, write: Callable[[Session], object]) -> None:
 
 class Site:
     def __init__(self, settings: Settings) -> None:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         self.settings = settings
         self.reader, self.writer = open_engines(settings)
         migrate(self.reader, self.writer)

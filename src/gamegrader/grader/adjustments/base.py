@@ -105,6 +105,11 @@ class Adjustment(BaseModel):
     def record(
         self, db: Session, assignment: Assignment, desk: Desk, scope: Scope, summary: str, **details: Any
     ) -> Action:
+        if scope.section:
+            students = db.scalars(courses.students(assignment.course))
+            details["members"] = [
+                one.id for one in students if one.section.casefold() == scope.section.casefold()
+            ]
         action = Action(
             assignment_id=assignment.id,
             kind=self.kind,

@@ -7,7 +7,6 @@ from sqlalchemy import Select, select
 
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Member
 
 
 class ActionView(BaseModel, from_attributes=True):
@@ -22,10 +21,5 @@ class ActionView(BaseModel, from_attributes=True):
     undo_reason: str | None
 
 
-def actions(assignment: Assignment, student: Member | None = None) -> Select[Action]:
-    """With a student, without those that name someone else."""
-    found = select(Action).filter_by(assignment_id=assignment.id).order_by(Action.id)
-    if student:
-        found = found.where(Action.member_id.is_(None) | (Action.member_id == student.id))
-        found = found.where(Action.section.is_(None) | (Action.section == student.section.casefold()))
-    return found
+def actions(assignment: Assignment) -> Select[Action]:
+    return select(Action).filter_by(assignment_id=assignment.id).order_by(Action.id)

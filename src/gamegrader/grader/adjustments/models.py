@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from gamegrader.grader.database import Base, now
+from gamegrader.grader.gradebook.facts import Ruling
 
 
 class Action(Base):
@@ -29,3 +30,6 @@ class Action(Base):
     undone_at: Mapped[datetime | None]
     undone_by: Mapped[str | None]
     undo_reason: Mapped[str | None]
+
+    def fact(self) -> Ruling:
+        return Ruling(*(getattr(self, name) for name in Ruling._fields))

@@ -18,7 +18,7 @@ from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.errors import Conflict, Refusal
 from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import MARKED, Kind, Marked, Ruling
+from gamegrader.grader.gradebook.facts import MARKED, Kind, Ruling
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions.models import Answer, Submission
 from gamegrader.grader.validation import validate
@@ -51,8 +51,8 @@ class Regrade(Adjustment):
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
         scope, before = self.scope(db, assignment), loading.rulings(db, assignment.id)
         summary = f"regrade {scope.what} for {scope.whom}{', never lowering' * self.never_lower}"
-        action = self.record(db, assignment, desk, scope, summary)
-        _mark_again(db, desk, action, checked_answers(db, assignment, scope), before, self.never_lower)
+        action = self.record(db, assignment, desk, scope, summary, never_lower=self.never_lower)
+        _mark_again(db, desk, action, checked_answers(db, assignment, scope), before)
         return action
 
 
@@ -86,10 +86,12 @@ class CorrectKey(Adjustment):
         changed = "; ".join(
             f"{name} {', '.join(v) if isinstance(v := key[name], list) else v}" for name in self.key
         )
-        summary = f"correct the key of {scope.what} for {scope.whom}{', never lowering' * self.never_lower}: {changed}"
-        action = self.record(db, assignment, desk, Scope(question), summary, content=written.content, key=key)
+        summary = f"correct the key of {scope.what} for {scope.whom}: {changed}"
+        details = {"content": written.content, "key": key, "never_lower": self.never_lower}
+        summary += ", never lowering" * self.never_lower
+        action = self.record(db, assignment, desk, Scope(question), summary, **details)
         answers = checked_answers(db, assignment, Scope(question), written.content)
-        _mark_again(db, desk, action, answers, before, self.never_lower)
+        _mark_again(db, desk, action, answers, before)
         return action
 
 
@@ -119,22 +121,14 @@ def checked_answers(
 
 def mark_where_missing(
     db: Session, desk: Desk, assignment_id: int, answers: Sequence[Answer], rulings: Sequence[Ruling]
-) -> list[Marked]:
-    """Each answer's standing mark under these rulings. One that no worker has reached yet is marked here."""
-    undone = set(
-        db.scalars(
-            select(Action.id).filter_by(assignment_id=assignment_id).where(Action.undone_at.is_not(None))
-        )
-    )
-    standing = []
+) -> None:
+    """Give a mark to each answer that has none standing under these rulings."""
+    undone = select(Action.id).where(Action.assignment_id == assignment_id, Action.undone_at.is_not(None))
+    void = set(db.scalars(undone))
     for answer in answers:
-        key, live = _key_of(rulings, answer), [mark for mark in answer.marks if mark.action_id not in undone]
-        found = rules.standing_mark([mark.fact() for mark in live], key)
-        if not found:
-            answer.marks.append(mark := desk.checker.mark(answer.submission.instance, answer, key))
-            found = mark.fact()
-        standing.append(found)
-    return standing
+        key = _key_of(rulings, answer)
+        if not rules.standing_mark([mark.fact() for mark in answer.marks if mark.action_id not in void], key):
+            answer.marks.append(desk.checker.mark(answer.submission.instance, answer, key))
 
 
 def _mark_again(
@@ -143,7 +137,6 @@ def _mark_again(
     action: Action,
     answers: Sequence[Answer],
     before: Sequence[Ruling],
-    never_lower: bool,
 ) -> None:
     waiting = (
         select(Batch.id).join(BatchRow).where(Batch.assignment_id == action.assignment_id, ~Batch.dry_run)
@@ -151,11 +144,12 @@ def _mark_again(
     if batch_id := db.scalar(waiting.where(BatchRow.status == RowStatus.QUEUED).limit(1)):
         raise Conflict(f"batch {batch_id} is still being marked; try again when it is done")
     desk.checker.load_keys(db, [answer.submission.instance for answer in answers])
-    old_marks = mark_where_missing(db, desk, action.assignment_id, answers, before)
+    # A floor needs the old score, even of an answer that no worker has reached yet.
+    mark_where_missing(db, desk, action.assignment_id, answers, before)
     after = loading.rulings(db, action.assignment_id)
-    for answer, old in zip(answers, old_marks, strict=True):
+    for answer in answers:
         mark = desk.checker.mark(answer.submission.instance, answer, _key_of(after, answer))
-        mark.action_id, mark.floor = action.id, old.score if never_lower else None
+        mark.action_id = action.id
         answer.marks.append(mark)
     desk.checker.store_keys(db)
 

@@ -1,10 +1,12 @@
 """New instances and fresh attempts. The old instances and their answers stay in the history."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import Field
 from sqlalchemy.orm import Session
 
+from gamegrader.grader import lines
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import changes, issuing, publishing
@@ -14,9 +16,10 @@ from gamegrader.grader.assignments.dealing import Dealer, Need
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.database import assign
+from gamegrader.grader.database import assign, now
 from gamegrader.grader.errors import Refusal
-from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Kind, Ruling, Student
 from gamegrader.grader.site import Site
 
 
@@ -46,14 +49,15 @@ class Reissue(Adjustment):
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
         scope, file = self.scope(db, assignment), self._file(assignment)
         questions = [question for question in assignment.questions if question.slug in desk.deals]
-        changed = questions if file else []
+        changed, rulings = questions if file else [], loading.rulings(db, assignment.id)
         before = {q.slug: {name: getattr(q, name) for name in (*changes.REISSUED, "issue")} for q in changed}
         summary = f"reissue {', '.join(desk.deals)} to {scope.whom}{' with new content' * bool(file)}"
-        action = self.record(db, assignment, desk, scope, summary, before=before)
+        action = self.record(db, assignment, desk, scope, summary, before=before, questions=list(desk.deals))
         for question in questions:
             deal, old = desk.deals[question.slug], assignments.instances(db, [question])
             issuing.store(db, question, deal, action.id)
             if file:
+                desk.warnings += _uncorrected(question, rulings, self._content(file, question)["versions"])
                 assign(question, self._content(file, question) | {"band": deal.band, "issue": action.id})
                 publishing.pin_files(db, assignment, assignment.course, file)
             earlier = {member_id: instance.content for (_, member_id), instance in old.items()}
@@ -61,6 +65,9 @@ class Reissue(Adjustment):
                 desk.warnings.append(
                     f"{question.slug}: {same} get the same question again, with fresh attempts."
                 )
+        desk.warnings += _shut_out(
+            db, assignment, {who for deal in desk.deals.values() for who in deal.hands}
+        )
         # Students may have joined while the instances were being drawn.
         issuing.request(db, assignment.course)
         return action
@@ -78,16 +85,8 @@ class Reissue(Adjustment):
             s for s in students if not scope.section or s.section.casefold() == scope.section.casefold()
         ]
         # Questions that share a position are reissued together.
-        family = scope.question and (scope.question.same_instance_as or scope.question.slug)
-        questions = [
-            question
-            for question in assignment.questions
-            if (
-                family in (question.slug, question.same_instance_as)
-                if family
-                else not question.is_declaration
-            )
-        ]
+        owner = scope.question and scope.question.owner
+        questions = [q for q in assignment.questions if (q.owner == owner if owner else not q.is_declaration)]
         if file:
             publishing.check_files(db, assignment.course, file, {})
             questions = [self._with_content(file, question) for question in questions]
@@ -115,3 +114,19 @@ class Reissue(Adjustment):
         if key := changes.changed_form(question, columns):
             raise file.refuse([(("question", columns["position"], key), "a reissue cannot change this")])
         return {name: columns[name] for name in changes.REISSUED}
+
+
+def _uncorrected(question: Question, rulings: Sequence[Ruling], new: list[Any] | None) -> Iterator[str]:
+    fields = lines.problem_type(question.problem).key_fields
+    versions = question.versions or (), changes.corrected_versions(question, rulings), new or ()
+    for issued, corrected, written in zip(*versions, strict=False):
+        if any(issued.get(name) == written[name] != corrected[name] for name in fields):
+            yield f"{question.slug}: the file still has a key that was corrected, and that key would be back."
+
+
+def _shut_out(db: Session, assignment: Assignment, member_ids: set[int]) -> Iterator[str]:
+    policy = loading.policy(db, assignment)
+    students = [Student(one.id, one.section, {}) for one in db.scalars(courses.students(assignment.course))]
+    closings = [rules.terms(policy, student).closes for student in students if student.id in member_ids]
+    if closed := sum(rules.is_past(closes, now()) for closes in closings if not policy.is_paper):
+        yield f"it has closed for {closed} of them. Extend them first, or they cannot answer."

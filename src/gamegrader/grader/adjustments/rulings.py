@@ -19,14 +19,17 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.drawing import fingerprint
 from gamegrader.grader.assignments.file_format import MOST_ATTEMPTS, Change
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
+from gamegrader.grader.batches.models import Batch
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
-from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.database import LARGEST_ID, now
+from gamegrader.grader.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.gradebook.points import share_of, show
 from gamegrader.grader.lines import AnswerText
 from gamegrader.grader.submissions import reading
 from gamegrader.grader.submissions.models import Answer
+from gamegrader.grader.submissions.record import Sheet
 
 
 class Extend(Adjustment):
@@ -91,15 +94,16 @@ class Override(Adjustment):
     points: AnswerText = Field(description="Points, or a percentage such as 50%.")
 
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
-        scope, worth = (
-            self.scope(db, assignment),
-            assignments.find_question(assignment, self.question).part_points,
-        )
+        scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
+        worth = question.part_points
         most = worth[scope.part] if scope.part else sum(worth.values(), Fraction(0))
         try:
             share = share_of(self.points, most)
         except ValueError as error:
             raise Refusal(f"points: {error}") from None
+        record = scope.student and Sheet(db, assignment, scope.student).records.get(question.id)
+        if share < 1 and record and record.takes_answers(now()) and any(map(record.attempts_left, worth)):
+            desk.warnings.append("the student can still submit, but no attempt will count over this.")
         summary = f"set {scope.what} of {scope.whom} to {show(share * most)} of {show(most)}"
         return self.record(db, assignment, desk, scope, summary, score=str(share))
 
@@ -114,6 +118,20 @@ class Excuse(Adjustment):
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
         scope = self.scope(db, assignment)
         return self.record(db, assignment, desk, scope, f"excuse {scope.whom}")
+
+
+class VoidBatch(Adjustment):
+    """Take back a file of answers that staff entered, so that what it hid counts again."""
+
+    kind = Kind.VOID_BATCH
+
+    batch: int = Field(ge=1, le=LARGEST_ID)
+
+    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+        batch = db.get(Batch, self.batch)
+        if not batch or batch.assignment_id != assignment.id or batch.dry_run:
+            raise NotFound(f"no batch {self.batch} was entered for {assignment.slug}")
+        return self.record(db, assignment, desk, Scope(), f"void batch {batch.id}", batch=batch.id)
 
 
 class OnQuestion(Adjustment):
@@ -226,9 +244,7 @@ def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:
         return next(iter(issued.values()))
     versions = question.versions or []
     if not versions or (scope.version is None and len(versions) > 1):
-        raise Refusal(
-            f"students have different instances of {question.slug}; name a student{' or a version' * bool(versions)}"
-        )
+        raise Refusal(f"{question.slug} differs by student; name a student{' or a version' * bool(versions)}")
     data = versions[scope.version or 0]
     written = Instance(data=data, version=scope.version or 0, content=fingerprint(question.problem, data))
     # This stand-in is never stored.

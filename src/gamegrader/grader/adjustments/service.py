@@ -22,6 +22,7 @@ _ALL: tuple[type[Adjustment], ...] = (
     rulings.Drop,
     rulings.AlsoAccept,
     rulings.RubricItem,
+    rulings.VoidBatch,
     Regrade,
     CorrectKey,
     Reissue,

@@ -1,5 +1,7 @@
 """Undoing an action. It stays on record, and the rules stop reading it."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
 from sqlalchemy.orm import Session
 
@@ -13,7 +15,7 @@ from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.database import LARGEST_ID, assign, now
 from gamegrader.grader.errors import Conflict, NotFound
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.gradebook.facts import Kind, Ruling
 
 
 class Undo(Adjustment):
@@ -36,14 +38,14 @@ class Undo(Adjustment):
             answers = checked_answers(db, assignment, Scope(), action.details["content"])
             mark_where_missing(db, desk, assignment.id, answers, loading.rulings(db, assignment.id))
         if action.kind == Kind.REISSUE:
-            _restore_content(assignment, action)
+            _restore_content(assignment, action, loading.rulings(db, assignment.id))
             issuing.request(db, assignment.course)
         return action
 
 
-def _restore_content(assignment: Assignment, action: Action) -> None:
+def _restore_content(assignment: Assignment, action: Action, rulings: Sequence[Ruling]) -> None:
     for slug, content in action.details["before"].items():
-        question = assignments.find_question(assignment, slug)
-        if question.issue != action.id:
-            raise Conflict(f"action {question.issue} changed {slug} again; undo that first")
-        assign(question, content)
+        for later in rulings:
+            if later.kind == Kind.REISSUE and later.id > action.id and slug in later.details["questions"]:
+                raise Conflict(f"action {later.id} reissued {slug} again; undo that first")
+        assign(assignments.find_question(assignment, slug), content)

@@ -22,7 +22,7 @@ class NewSubmission(BaseModel, extra="forbid"):
         {}, description="By part. A part left out keeps its earlier answer."
     )
     files: dict[str, list[str]] = Field(
-        {}, description="By part that staff mark: the digests of your uploads."
+        {}, description="By part that staff mark: your uploads; [] removes them."
     )
 
 

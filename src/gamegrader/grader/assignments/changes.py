@@ -14,7 +14,7 @@ from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.facts import Kind, Ruling
 from gamegrader.grader.gradebook.points import show
 
-ISSUED = "students already have this question; `adjust reissue` changes its content, and `adjust correct-key` its key"
+ISSUED = "students have this question; `adjust reissue` changes its content, and `adjust correct-key` its key"
 REISSUED = ("options", "versions", "band")
 """The content that a reissue may change."""
 CONTENT = ("problem", "same_instance_as", *REISSUED)
@@ -44,12 +44,15 @@ def forbidden(assignment: Assignment, rulings: Sequence[Ruling], file: Assignmen
         yield ("slug",), f"differs only in case from the published “{assignment.slug}”"
 
 
-def describe(assignment: Assignment, file: AssignmentFile) -> Iterator[str]:
+def describe(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
     published, zone = (
         {question.slug: question for question in assignment.questions},
         assignment.course.timezone,
     )
     yield from _differences(assignment, file.settings, "", zone)
+    if not is_in_use:
+        yield "no student has it yet, so its questions are replaced by the file's"
+        return
     for columns in file.questions:
         if question := published.get(columns["slug"]):
             comparable = editable(columns) | {"position": question.position}
@@ -66,9 +69,14 @@ def cautions(assignment: Assignment, rulings: Sequence[Ruling], file: Assignment
         if question := published.get(columns["slug"]):
             if (question.exact, question.tolerance) != (columns["exact"], columns["tolerance"]):
                 yield f"{question.slug}: answers already marked keep their marks until `adjust regrade`."
+            if question.rubrics and (question.points, question.explain_points) != (
+                columns["points"],
+                columns["explain_points"],
+            ):
+                yield f"{question.slug}: rubric items and hand marks are in points, and do not scale with it."
             is_edited = any((r.kind, r.question_id) == (Kind.RUBRIC_ITEM, question.id) for r in rulings)
             if is_edited and question.rubrics != columns["rubrics"]:
-                yield f"{question.slug}: an item changed by `adjust rubric-item` stays so until that is undone."
+                yield f"{question.slug}: an item changed by `adjust rubric-item` keeps that change."
 
 
 def editable(columns: Columns) -> Columns:

@@ -88,7 +88,7 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
         "points": Fraction(keys.points),
         "weights": {name: str(Fraction((keys.weights or kind.weights)[name])) for name in asked},
         "attempts": keys.attempts if isinstance(keys.attempts, int) else None,
-        "part_attempts": keys.attempts if isinstance(keys.attempts, dict) else {},
+        "part_attempts": _by_part(keys.attempts, asked),
         "retry_penalty": None if keys.retry_penalty is None else Fraction(keys.retry_penalty),
         "exact": keys.exact,
         "tolerance": keys.tolerance and str(keys.tolerance),
@@ -103,6 +103,13 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
         "same_instance_as": keys.same_instance_as,
         "band": keys.difficulty and list(keys.difficulty),
     }
+
+
+def _by_part(attempts: int | dict[str, int] | None, asked: list[str]) -> dict[str, int]:
+    """A number names the part of a question that has only one, even if that part is a choice."""
+    if isinstance(attempts, int):
+        return {asked[0]: attempts} if len(asked) == 1 else {}
+    return attempts or {}
 
 
 def _rubric(keys: RubricKeys) -> dict[str, Any]:

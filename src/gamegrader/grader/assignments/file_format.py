@@ -91,7 +91,7 @@ class QuestionKeys(RubricKeys):
     parts: Annotated[list[str], Field(min_length=1)] | None = key("Ask only these parts.", ["moves"], None)
     weights: dict[str, Amount] | None = key("Each part's share of the points.", {"moves": 3}, None)
     attempts: Annotated[int | dict[str, int], BeforeValidator(_attempts)] | None = key(
-        "For each part, or a table by part. Only the table changes a part with few choices.", 2, None
+        "For each part, or a table by part. Among several parts, a choice must be named.", 2, None
     )
     retry_penalty: Percent | None = key(_RETRY, 10, None)
     exact: bool = key("Refuse rounded decimals.", True, False)

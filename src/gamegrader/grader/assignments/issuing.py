@@ -71,6 +71,10 @@ def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
     def save(db: Session) -> None:
         # One job at a time, so that two cannot each store half of a shared position.
         courses.lock(db, assignment.course, even_if_frozen=True)
+        if db.get_one(Assignment, assignment.id).source != assignment.source:
+            # It was published again meanwhile, perhaps with other questions.
+            request(db, assignment.course)
+            return
         for question in (one.question for one in needs):
             store(db, question, deals[question.slug], question.issue)
 

@@ -44,7 +44,10 @@ class Assignment(Base):
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     questions: Mapped[list["Question"]] = relationship(
-        back_populates="assignment", order_by="Question.position", lazy="selectin"
+        back_populates="assignment",
+        order_by="Question.position",
+        lazy="selectin",
+        cascade="all, delete-orphan",
     )
 
     @property
@@ -89,6 +92,11 @@ class Question(Base):
     """The least and the greatest difficulty of a generated instance."""
 
     assignment: Mapped[Assignment] = relationship(back_populates="questions")
+
+    @property
+    def owner(self) -> str:
+        """The id of the question whose position this one asks about: its own, unless it shares another's."""
+        return self.same_instance_as or self.slug
 
     @property
     def part_points(self) -> dict[str, Fraction]:

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
-from sqlalchemy import func
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest, problem_type
+from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import changes, issuing, service
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
 from gamegrader.grader.assignments.file import AssignmentFile
-from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
@@ -41,6 +42,7 @@ class Prepared:
     file: AssignmentFile
     replaces: str | None
     """The published file that this one was compared with."""
+    is_in_use: bool
     deals: dict[str, Deal]
     report: Report
     new_files: Mapping[str, bytes] = field(default_factory=dict)
@@ -57,9 +59,10 @@ def prepare(
     with site.read() as db:
         published = check(db, course, file, new_files or {})
         students = db.scalars(courses.students(course)).all()
-        known = {question.slug for question in published.questions} if published else set()
+        kept = published if published and _is_in_use(db, published) else None
+        known = {question.slug for question in kept.questions} if kept else set()
         questions = [Question(**columns) for columns in file.questions if columns["slug"] not in known]
-        needs = [issuing.need(db, published, question, students) for question in questions]
+        needs = [issuing.need(db, kept, question, students) for question in questions]
         cautions = (
             list(changes.cautions(published, loading.rulings(db, published.id), file)) if published else []
         )
@@ -68,10 +71,12 @@ def prepare(
         slug=file.settings["slug"],
         is_new=not published,
         students=len(students),
-        changes=list(changes.describe(published, file)) if published else [],
+        changes=list(changes.describe(published, file, bool(kept))) if published else [],
         warnings=cautions + [warning for one in questions for warning in warnings(one, deals[one.slug])],
     )
-    return Prepared(course, file, published.source if published else None, deals, report, new_files or {})
+    return Prepared(
+        course, file, published.source if published else None, bool(kept), deals, report, new_files or {}
+    )
 
 
 def deal(
@@ -93,6 +98,8 @@ def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -
         raise Conflict(f"someone else published {report.slug} meanwhile; publish again to see what differs")
     if assignment:
         service.lock(db, assignment.id)
+        if _is_in_use(db, assignment) != prepared.is_in_use:
+            raise Conflict(f"students were given {report.slug} meanwhile; publish again")
         with movements(db, assignment, dry_run) as moved, warn_if_reopened(db, assignment, report.warnings):
             _store(db, assignment, prepared, actor)
         report.movements = moved
@@ -107,7 +114,12 @@ def check(
     """Refuses a file that this course cannot take, and returns the assignment that it would replace."""
     courses.check_not_frozen(db, course.id)
     published = _published(db, course, file)
-    if published and (faults := list(changes.forbidden(published, loading.rulings(db, published.id), file))):
+    is_in_use = published and _is_in_use(db, published)
+    if (
+        published
+        and is_in_use
+        and (faults := list(changes.forbidden(published, loading.rulings(db, published.id), file)))
+    ):
         raise file.refuse(faults)
     check_files(db, course, file, new_files)
     return published
@@ -161,6 +173,9 @@ def _store(db: Session, assignment: Assignment, prepared: Prepared, actor: str) 
     pin_files(db, assignment, course, file)
     assign(assignment, file.settings | {"source": file.source})
     db.add(assignment)
+    if not prepared.is_in_use:
+        assignment.questions.clear()
+        db.flush()
     questions = {question.slug: question for question in assignment.questions}
     for columns in file.questions:
         if dealt := prepared.deals.get(columns["slug"]):
@@ -173,6 +188,12 @@ def _store(db: Session, assignment: Assignment, prepared: Prepared, actor: str) 
     courses.record(db, course, actor, "published", **details)
     # Students may have joined while the instances were being drawn.
     issuing.request(db, course)
+
+
+def _is_in_use(db: Session, assignment: Assignment) -> bool:
+    """Until a student has it, as in a course that was just copied, anything in it may change."""
+    issued = exists().where(Instance.question_id.in_([question.id for question in assignment.questions]))
+    return bool(db.scalar(select(issued | exists().where(Action.assignment_id == assignment.id))))
 
 
 def _published(db: Session, course: Course, file: AssignmentFile) -> Assignment | None:

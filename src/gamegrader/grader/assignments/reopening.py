@@ -28,7 +28,7 @@ def warn_if_reopened(db: Session, assignment: Assignment, warnings: list[str]) -
             )
             warnings.append(
                 f"{question.slug}: {listed} saw its solution or full feedback, and can now answer it again. "
-                "A reissue would give them a new instance."
+                "Consider a reissue."
             )
 
 

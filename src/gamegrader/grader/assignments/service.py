@@ -53,7 +53,7 @@ def find_part(question: Question, name: str | None) -> str:
 
 
 def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
-    """Answers and marks arrive side by side. A change by staff waits for them, and then has the grades alone."""
+    """Answers and marks arrive side by side. A change by staff waits, and then has the grades alone."""
     row = select(Assignment.id).where(Assignment.id == assignment_id)
     db.execute(row.with_for_update(read=shared, key_share=shared))
 

@@ -11,6 +11,8 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches.answers_file import BY_HAND, ReadRow
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.facts import Kind
 
 
 def pin(db: Session, assignment: Assignment, rows: Sequence[ReadRow]) -> None:
@@ -51,7 +53,8 @@ def _typed_before(db: Session, assignment: Assignment) -> dict[int, dict[str, An
     """By instance id, the latest answer to each part that staff entered and did not give points for."""
     typed: dict[int, dict[str, Any]] = defaultdict(dict)
     stored = select(BatchRow.entries).join(Batch).where(Batch.assignment_id == assignment.id, ~Batch.dry_run)
-    for entries in db.scalars(stored.order_by(BatchRow.id)):
+    voided = [r.details["batch"] for r in loading.rulings(db, assignment.id) if r.kind == Kind.VOID_BATCH]
+    for entries in db.scalars(stored.where(Batch.id.not_in(voided)).order_by(BatchRow.id)):
         for entry in entries:
             merged = typed[entry["instance"]] | entry["typed"]
             typed[entry["instance"]] = {

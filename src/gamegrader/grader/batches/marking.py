@@ -108,7 +108,7 @@ def _unmarked(entries: list[tuple[Instance, list[Answer]]]) -> list[tuple[Instan
 
 
 def _store(db: Session, payload: Payload, entered: Entered, mark: Callable[[Instance, Answer], Mark]) -> None:
-    """Results are read back through the rules. A dry run stores the same, reads the same, and takes it back."""
+    """Results are read back through the rules. A dry run does the same, and takes it back."""
     batch = db.get_one(Batch, payload["batch"])
     rows = [db.get_one(BatchRow, row_id) for row_id in entered]
     members = db.scalars(select(Member).where(Member.id.in_([row.member_id for row in rows]))).all()
@@ -138,7 +138,9 @@ def _results(
             graded, mark = grade.parts[question.id, answer.part], answer.marks[-1]
             judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
             notes = (
-                list(explaining.of_attempt(judged)) if judged else ["The question has since been reissued."]
+                list(explaining.of_attempt(judged))
+                if judged
+                else ["A reissue or a voiding has since set it aside."]
             )
             if graded.ruling:
                 notes.append("A score set by staff counts in its place.")

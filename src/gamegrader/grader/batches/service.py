@@ -1,6 +1,7 @@
 """Taking a batch, and reporting on it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -18,7 +19,7 @@ from gamegrader.grader.gradebook.points import Points
 from gamegrader.grader.jobs.models import RUNNING
 from gamegrader.grader.jobs.queue import enqueue, unfinished
 
-ROWS_A_JOB = 20
+STUDENTS_A_JOB = 20
 
 
 class PartResult(BaseModel):
@@ -69,14 +70,24 @@ def create(db: Session, assignment_id: int, actor: str, read: Sequence[ReadRow],
         row.batch_id = batch.id
     db.add_all(rows)
     db.flush()
-    queued = [row.id for row in rows if row.status == RowStatus.QUEUED]
-    for start in range(0, len(queued), ROWS_A_JOB):
-        queue_rows(db, assignment.course_id, batch.id, queued[start : start + ROWS_A_JOB])
+    for row_ids in _chunks(rows):
+        queue_rows(db, assignment.course_id, batch.id, row_ids)
     if not dry_run:
         courses.record(
             db, assignment.course, actor, "answers entered", assignment=assignment.slug, batch=batch.id
         )
     return batch.id
+
+
+def _chunks(rows: Sequence[BatchRow]) -> Iterator[list[int]]:
+    """A student's rows stay together, since the best of them counts."""
+    by_student = defaultdict(list)
+    for row in rows:
+        if row.status == RowStatus.QUEUED:
+            by_student[row.member_id].append(row.id)
+    groups = list(by_student.values())
+    for start in range(0, len(groups), STUDENTS_A_JOB):
+        yield [row_id for group in groups[start : start + STUDENTS_A_JOB] for row_id in group]
 
 
 def queue_rows(db: Session, course_id: int, batch_id: int, row_ids: list[int]) -> None:

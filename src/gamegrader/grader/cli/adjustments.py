@@ -92,6 +92,7 @@ _COMMANDS: dict[str, tuple[str, Sequence[Callable[[Any], Any]]]] = {
             click.option("--points", help="Negative to subtract."),
         ],
     ),
+    "void-batch": ("Take back a file of answers, by its batch number.", [click.argument("batch", type=ID)]),
     "undo": ("Undo an action, by the id that `adjust list` shows.", [click.argument("action", type=ID)]),
 }
 

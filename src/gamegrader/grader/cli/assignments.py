@@ -94,7 +94,7 @@ def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
 
 
 def _beside(file: BinaryIO, names: Iterable[str]) -> dict[str, bytes]:
-    """Only from the file's own folder and below: a file from a colleague must not publish your private ones."""
+    """Only from its own folder and below: a colleague's file must not publish your private ones."""
     folder = Path(name_of(file)).absolute().parent.resolve()
     paths = {name: (folder / name).resolve() for name in names if name.isprintable()}
     try:

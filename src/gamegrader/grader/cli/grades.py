@@ -52,10 +52,10 @@ def grade(course: str, slug: str, file: BinaryIO, dry_run: bool) -> None:
             see_through(site, batches.subject(batch_id), show_progress)
         with site.read() as db:
             results = list(map(batches.result, db.scalars(batches.rows_of(batch_id))))
-    _report(name_of(file), results, dry_run)
+    _report(name_of(file), results, None if dry_run else batch_id)
 
 
-def _report(name: str, results: list["RowResult"], dry_run: bool) -> None:
+def _report(name: str, results: list["RowResult"], batch_id: int | None) -> None:
     from gamegrader.grader import tables
     from gamegrader.grader.gradebook.points import show
 
@@ -70,7 +70,8 @@ def _report(name: str, results: list["RowResult"], dry_run: bool) -> None:
         status: sum(row.status == status for row in results) for status in ("graded", "refused", "skipped")
     }
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    say(f"{counted(len(results), 'row')}: {tally}.{' This was a dry run: no grade was changed.' * dry_run}")
+    ending = f"This is batch {batch_id}." if batch_id else "This was a dry run: no grade was changed."
+    say(f"{counted(len(results), 'row')}: {tally}. {ending}")
     if counts["refused"]:
         raise SystemExit(1)
 

@@ -116,7 +116,7 @@ def _lines(item: "Item") -> Iterator[str]:
     yield f"\nOut of {show(item.max_points)}, starting from {show(item.starts_from)}."
     yield from (f"  {one.id}: {show(one.points)} for {one.text}" for one in item.rubric)
     if mark := item.mark:
-        yield f"{mark.marked_by} gave {show(mark.points)} ({', '.join(mark.items) or 'no items'}): {mark.comment}"
+        yield f"{mark.marked_by} gave {show(mark.points)} {mark.items}: {mark.comment}"
 
 
 @click.group()

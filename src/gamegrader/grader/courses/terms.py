@@ -39,7 +39,7 @@ def thaw(db: Session, course: Course, actor: str) -> None:
 
 
 def copy(db: Session, old: Course, actor: str, slug: str, title: str | None, days: int) -> Course:
-    """The staff, files and assignments, with corrected keys and edited rubrics. No students, and a new secret."""
+    """The staff, files and assignments, with their corrected keys and edited rubrics."""
     if abs(days) > MOST_DAYS_SHIFTED:
         raise Refusal(f"dates may be shifted by {MOST_DAYS_SHIFTED:,} days at most")
     new = courses.create(db, actor, slug, title or old.title, old.timezone)

@@ -41,7 +41,7 @@ class FileView(BaseModel, from_attributes=True):
 
 
 def upload(db: Session, course: Course, student: Member, data: bytes) -> StoredFile:
-    """What it is comes from the content alone. No file name is kept, as one could tell a marker whose it is."""
+    """Only the content says what it is. No name is kept, as one could tell a marker whose it is."""
     courses.check_not_frozen(db, course.id)
     if not (media_type := _recognise(data)):
         raise Refusal("this is not a whole PNG, JPEG, HEIC or PDF file, whatever its name says")

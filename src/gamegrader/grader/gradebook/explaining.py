@@ -27,7 +27,7 @@ def of_assignment(policy: Policy, own: Terms, state: State) -> Iterator[str]:
     if own.closes and own.closes not in (policy.closes, own.due):
         yield f"Extended: closes {times.local(own.closes, policy.timezone)}."
     if rules.dropped(own):
-        yield f"A question was dropped, so the points of the others are multiplied by {rules.scale(policy, own)}."
+        yield f"A question was dropped, so the others are multiplied by {rules.scale(policy, own)}."
     if state == State.AWAITING_DECLARATION:
         yield "The grade is held at 0 until the declaration is complete. That can be done late."
     if state == State.EXCUSED:

@@ -17,6 +17,7 @@ class Kind(StrEnum):
     REGRADE = "regrade"
     CORRECT_KEY = "correct-key"
     ALSO_ACCEPT = "also-accept"
+    VOID_BATCH = "void-batch"
     REISSUE = "reissue"
     RUBRIC_ITEM = "rubric-item"
 
@@ -54,7 +55,8 @@ class Marked(NamedTuple):
     id: int
     status: str
     score: Fraction
-    floor: Fraction | None
+    action_id: int | None
+    """The regrade or correction that made it."""
     key_id: int | None
     """The correction of the key that was in force."""
     checker_version: int | None
@@ -72,6 +74,7 @@ class Attempt(NamedTuple):
 class Work(NamedTuple):
     """A student's current instance of a question, and their answers to it, oldest first."""
 
+    issue: int
     version: int | None
     content: str
     attempts: Mapping[str, Sequence[Attempt]]

@@ -123,7 +123,11 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
             _part(questions[question_id], part, graded, answers, hand_marks)
             for (question_id, part), graded in sheet.grade.parts.items()
         ],
-        actions=[ActionView.model_validate(action) for action in db.scalars(actions(assignment, member))],
+        actions=[
+            ActionView.model_validate(action)
+            for action in db.scalars(actions(assignment))
+            if rules.reaches(action.fact(), member.id, member.section)
+        ],
         appeals=[AppealView.of(appeal) for appeal in db.scalars(appeals(assignment, member))],
         events=[
             courses.EventView.of(event)

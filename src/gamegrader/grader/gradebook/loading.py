@@ -1,11 +1,12 @@
 """Reading `facts` from the database, in a number of queries that does not grow with the class."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, Text, case, literal, null, select, type_coerce
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments.models import Action
@@ -16,6 +17,7 @@ from gamegrader.grader.gradebook.facts import (
     MARKED,
     Attempt,
     ByHand,
+    Kind,
     Marked,
     Policy,
     QuestionPolicy,
@@ -27,6 +29,21 @@ from gamegrader.grader.handmarking.models import HandMark
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 MOST_IDS_LISTED = 100
+
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
+Row = tuple[Any, ...]
+
+_COLUMNS: dict[str, Any] = {
+    "part": Answer.part,
+    "id": Answer.id,
+    "handling": Answer.handling,
+    "batch_id": Submission.batch_id,
+    "received_at": Submission.received_at,
+    "identity": Answer.identity,
+    "mark": Mark.id,
+    **{name: getattr(Mark, name) for name in Marked._fields[1:]},
+}
 
 
 def rulings(db: Session, assignment_id: int) -> list[Ruling]:
@@ -66,29 +83,96 @@ def policy(db: Session, assignment: Assignment) -> Policy:
 
 def students(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[Student]:
     """Each member with their current instances, the answers to those, and the marks that were not undone."""
-    attempts: dict[int, dict[str, list[Attempt]]] = defaultdict(dict)
-    columns: list[Any] = [Instance.id, Answer.part, Answer.id, Answer.handling, Submission.batch_id]
-    columns += Submission.received_at, Answer.identity, *(getattr(Mark, name) for name in Marked._fields)
-    live_mark = (Mark.answer_id == Answer.id) & assignments.not_undone(Mark.action_id)
-    answers = select(*columns).select_from(Instance).join(Submission).join(Answer).outerjoin(Mark, live_mark)
-    answers = _of(answers, assignment, members).where(Answer.handling.in_(MARKED))
-    attempt = None
-    for row in db.connection().execute(answers.order_by(Answer.id, Mark.id)).all():
-        instance_id, part, answer_id, handling, batch_id, received_at, identity, *mark = row
-        if attempt is None or attempt.id != answer_id:
-            attempt = Attempt(answer_id, handling, batch_id, received_at, identity, [])
-            attempts[instance_id].setdefault(part, []).append(attempt)
-        if mark[0]:
-            attempt.marks.append(Marked(*mark))
+    rows = _rows(db, assignment, members, _COLUMNS.values())
+    return _students(
+        db,
+        assignment,
+        members,
+        lambda one: Work(one.issue, one.version, one.content, _attempts(rows[one.id])),
+    )
 
-    work: dict[int, dict[int, Work]] = defaultdict(dict)
-    issued = select(Instance.id, Instance.member_id, Instance.question_id, Instance.version, Instance.content)
-    issued = _of(issued, assignment, members).where(assignments.not_undone(Instance.issue))
-    for instance_id, member_id, question_id, version, content in db.connection().execute(
-        issued.order_by(Instance.issue)
-    ):
-        work[member_id][question_id] = Work(version, content, attempts[instance_id])
-    return [Student(member.id, member.section, work[member.id]) for member in members]
+
+def students_alike(
+    db: Session, assignment: Assignment, members: Sequence[Member], rules: Policy
+) -> list[Student]:
+    """The same for totals only, several times as fast: work that must get the same grade is one object.
+
+    Ids, times and identities make every answer different, so each is left out wherever no rule can read it.
+    """
+    ruled = {(ruling.kind, ruling.question_id) for group in rules.rulings.values() for ruling in group}
+    refunded, corrected, accepted = (
+        [question_id for one, question_id in ruled if one == kind]
+        for kind in (Kind.REFUND_ATTEMPTS, Kind.CORRECT_KEY, Kind.ALSO_ACCEPT)
+    )
+    recognised = accepted + [question.id for question in rules.questions.values() if question.hand_marks]
+    deadline = rules.due or rules.closes
+    blurred: dict[str, Any] = {
+        "id": case((Instance.question_id.in_(refunded), Answer.id), else_=1),
+        "received_at": case((Submission.received_at > deadline, Submission.received_at))
+        if deadline
+        else null(),
+        "identity": case((Instance.question_id.in_(recognised), Answer.identity)),
+        "mark": literal(0),
+        # Text is quicker to compare than a Fraction.
+        "score": type_coerce(Mark.score, Text),
+    }
+    rows = _rows(db, assignment, members, (_COLUMNS | blurred).values())
+    shared = cache(lambda issue, version, content, own: Work(issue, version, content, _attempts(own)))
+
+    def work(one: Any) -> Work:
+        instance_id, _, question_id, issue, version, content = one
+        return shared(issue, version, content if question_id in corrected else "", tuple(rows[instance_id]))
+
+    return _students(db, assignment, members, work)
+
+
+def _rows(
+    db: Session, assignment: Assignment, members: Sequence[Member], columns: Iterable[Any]
+) -> dict[int, list[Row]]:
+    """By instance id, a row for each mark of each answer. It starts with whether its answer is a new one."""
+    live_mark = (Mark.answer_id == Answer.id) & assignments.not_undone(Mark.action_id)
+    found = select(Instance.id, Answer.id, *(column.label(None) for column in columns))
+    found = found.select_from(Instance).join(Submission).join(Answer).outerjoin(Mark, live_mark)
+    found = _of(found, assignment, members).where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
+    rows, last_answer = defaultdict(list), None
+    for row in db.connection().execute(found).all():
+        rows[row[0]].append((row[1] != last_answer, *row[2:]))
+        last_answer = row[1]
+    return rows
+
+
+def _attempts(rows: Iterable[Row]) -> dict[str, list[Attempt]]:
+    attempts: dict[str, list[Attempt]] = {}
+    for is_new, part, *attempt, mark_id, status, score, action_id, key_id, version in rows:
+        if is_new:
+            attempts.setdefault(part, []).append(Attempt._make([*attempt, []]))
+        if status:
+            attempts[part][-1].marks.append(
+                Marked(mark_id, status, _fraction(score), action_id, key_id, version)
+            )
+    return attempts
+
+
+def _students(
+    db: Session, assignment: Assignment, members: Sequence[Member], work: Callable[[Any], Work]
+) -> list[Student]:
+    issued = select(
+        Instance.id,
+        Instance.member_id,
+        Instance.question_id,
+        Instance.issue,
+        Instance.version,
+        Instance.content,
+    )
+    issued = (
+        _of(issued, assignment, members)
+        .where(assignments.not_undone(Instance.issue))
+        .order_by(Instance.issue)
+    )
+    current: dict[int, dict[int, Work]] = defaultdict(dict)
+    for one in db.connection().execute(issued).all():
+        current[one[1]][one[2]] = work(one)
+    return [Student(member.id, member.section, current[member.id]) for member in members]
 
 
 def _of(query: Select[*tuple[Any, ...]], assignment: Assignment, members: Sequence[Member]) -> Any:

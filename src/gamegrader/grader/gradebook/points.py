@@ -1,7 +1,6 @@
 """Points are exact, and are rounded once: here, for display and export."""
 
 from fractions import Fraction
-from math import floor
 from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
@@ -12,12 +11,13 @@ from gamegrader.generators.notation.base import Precision
 
 def show(points: Fraction) -> str:
     """To two places, with a half rounded up and no trailing zeros."""
-    whole, hundredths = divmod(floor(abs(points) * 100 + Fraction(1, 2)), 100)
-    return f"{'-' if points < 0 else ''}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+    top, bottom = points.as_integer_ratio()
+    whole, hundredths = divmod((200 * abs(top) + bottom) // (2 * bottom), 100)
+    return f"{'-' if top < 0 else ''}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
 
 
 def share_of(text: str, most: Fraction) -> Fraction:
-    """Points or a percentage, typed by staff, as a share of `most`. So it keeps its meaning if `most` changes."""
+    """Typed points or a percentage as a share of `most`, which keeps its meaning if `most` changes."""
     try:
         points = Fraction(str(Number(precision=Precision(exact=True)).read(text)))
     except Unreadable as fault:
@@ -34,7 +34,7 @@ def share_of(text: str, most: Fraction) -> Fraction:
 
 Points = Annotated[
     Fraction,
-    PlainValidator(Fraction),
+    PlainValidator(lambda points: points if type(points) is Fraction else Fraction(points)),
     PlainSerializer(lambda points: float(show(points)), when_used="json"),
     WithJsonSchema({"type": "number"}),
 ]

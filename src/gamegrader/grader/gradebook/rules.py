@@ -1,6 +1,6 @@
 """The rules of grading, as pure functions of `facts`. The page, the API and every export call these."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
@@ -21,9 +21,11 @@ from gamegrader.grader.gradebook.facts import (
     RubricItem,
     Ruling,
     Student,
+    Work,
 )
 
 ZERO, ONE = Fraction(0), Fraction(1)
+NO_WORK = Work(0, None, "", {})
 
 
 class State(StrEnum):
@@ -79,9 +81,15 @@ class Grade(NamedTuple):
 
 def terms(policy: Policy, student: Student) -> Terms:
     """Of several extensions, the latest dates hold."""
-    general = [r for r in policy.rulings.get(None, ()) if r.section in (None, student.section.casefold())]
+    general = [r for r in policy.rulings.get(None, ()) if reaches(r, student.id, student.section)]
     rulings = sorted([*general, *policy.rulings.get(student.id, ())])
     return Terms(*_extended(policy, rulings), rulings)
+
+
+def reaches(ruling: Ruling, member_id: int, section: str) -> bool:
+    """What a section was granted stays with a student who then moves to another."""
+    is_member = ruling.section in (None, section.casefold()) or member_id in ruling.details.get("members", ())
+    return is_member and ruling.member_id in (None, member_id)
 
 
 def _extended(policy: Policy, rulings: Iterable[Ruling]) -> tuple[datetime | None, datetime | None]:
@@ -141,7 +149,7 @@ def solutions_are_open(policy: Policy, can_still_submit: bool, at: datetime) -> 
 
 
 def about(own: Terms, student: Student, question: QuestionPolicy, part: str) -> list[Ruling]:
-    version = student.work[question.id].version if question.id in student.work else None
+    version = student.work.get(question.id, NO_WORK).version
     return [
         ruling
         for ruling in own.rulings
@@ -158,8 +166,12 @@ def attempts_left(
     if question.is_declaration:
         return None
     rulings = about(own, student, question, part)
+
+    def is_named(ruling: Ruling) -> bool:
+        return bool(ruling.part or (ruling.question_id and len(question.worth) - len(question.rubrics) == 1))
+
     allowed = question.part_attempts.get(part) or (1 if has_few_choices else question.attempts)
-    extensions = [r for r in rulings if r.kind == Kind.EXTEND and (r.part or not has_few_choices)]
+    extensions = [r for r in rulings if r.kind == Kind.EXTEND and (is_named(r) or not has_few_choices)]
     extra: int = sum(ruling.details["attempts"] for ruling in extensions)
     attempts, refunded = student.work[question.id].attempts.get(part, ()), _refunded_through(rulings)
     return max(allowed + extra - sum(a.handling == Handling.CHARGED and a.id > refunded for a in attempts), 0)
@@ -199,20 +211,34 @@ def hand_score(worth: Fraction, scheme: Rubric, mark: ByHand) -> Fraction:
     return min(max(points / worth, ZERO), ONE) if worth else Fraction(points >= 0)
 
 
+def _floor(marks: Sequence[Marked], rulings: Sequence[Ruling], question_id: int, content: str) -> Fraction:
+    """The score just before each action that was never to lower it, without what has since been undone."""
+    floor = ZERO
+    for ruling in rulings:
+        if ruling.details.get("never_lower") and any(mark.action_id == ruling.id for mark in marks):
+            key = key_in_force(
+                (earlier for earlier in rulings if earlier.id < ruling.id), question_id, content
+            )
+            before = standing_mark([mark for mark in marks if (mark.action_id or 0) < ruling.id], key)
+            floor = max(floor, before.score if before else ZERO)
+    return floor
+
+
 def _merit(
-    question: QuestionPolicy, part: str, rulings: Sequence[Ruling], key: Ruling | None, attempt: Attempt
+    question: QuestionPolicy, part: str, rulings: Sequence[Ruling], content: str, attempt: Attempt
 ) -> tuple[str | None, Fraction, Marked | ByHand | Ruling | None]:
     for ruling in rulings:
         if ruling.kind == Kind.ALSO_ACCEPT and ruling.details["identity"] == attempt.identity:
             return Status.CORRECT, ONE, ruling
-    if by_hand := question.hand_marks.get(attempt.identity or ""):
+    mark = standing_mark(attempt.marks, key_in_force(rulings, question.id, content) if rulings else None)
+    # A checker that has since been mended, and finds the answer right, outranks a marker.
+    if (by_hand := question.hand_marks.get(attempt.identity or "")) and not (mark and mark.score == 1):
         score = hand_score(question.worth[part], rubric(question, part, rulings), by_hand)
         return status_of(score), score, by_hand
-    mark = standing_mark(attempt.marks, key)
-    merit = mark.score if mark else ZERO
-    for earlier in attempt.marks:
-        merit = merit if earlier.floor is None else max(merit, earlier.floor)
-    return mark.status if mark else None, merit, mark
+    if not mark:
+        return None, ZERO, None
+    merit = max(mark.score, _floor(attempt.marks, rulings, question.id, content)) if rulings else mark.score
+    return mark.status, merit, mark
 
 
 # Grades
@@ -222,21 +248,27 @@ def grade_part(
     policy: Policy, own: Terms, student: Student, question: QuestionPolicy, part: str
 ) -> PartGrade:
     """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
-    work, rulings = student.work.get(question.id), own.rulings and about(own, student, question, part)
-    key = key_in_force(rulings, question.id, work.content) if work and rulings else None
+    work, rulings = (
+        student.work.get(question.id, NO_WORK),
+        own.rulings and about(own, student, question, part),
+    )
+    voided = [ruling.details["batch"] for ruling in rulings if ruling.kind == Kind.VOID_BATCH]
     refunded, tries, judged = _refunded_through(rulings) if rulings else 0, 0, []
     is_revised_freely = question.is_declaration or part in question.rubrics
-    for attempt in work.attempts.get(part, ()) if work else ():
+    for attempt in work.attempts.get(part, ()):
+        if attempt.batch_id in voided:
+            continue
         tries += attempt.handling == Handling.CHARGED and attempt.id > refunded
         is_retry = tries > 1 and not attempt.batch_id and not is_revised_freely
         retry = min((tries - 1) * question.retry_penalty, ONE) if is_retry else ZERO
         late = late_loss(policy, own, attempt.received_at)
-        status, merit, basis = _merit(question, part, rulings, key, attempt)
-        score = merit if retry is ZERO and late is ZERO else merit * (1 - retry) * (1 - late)
+        status, merit, basis = _merit(question, part, rulings, work.content, attempt)
+        score = merit if not merit or not (retry or late) else merit * (1 - retry) * (1 - late)
         judged.append(Judged(attempt, status, merit, basis, retry, late, score))
     counting = _counting(judged, part in question.rubrics)
+    # A score that staff set ends with the instance that it was for.
     for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT) if rulings else ():
-        if ruling := max((r for r in rulings if r.kind == kind), default=None):
+        if ruling := max((r for r in rulings if r.kind == kind and r.id > work.issue), default=None):
             return PartGrade(Fraction(ruling.details.get("score", 1)), State.MARKED, judged, counting, ruling)
     best = max([one.score for one in counting], default=ZERO)
     return PartGrade(best, _state(counting, best), judged, counting)
@@ -288,34 +320,52 @@ def total(policy: Policy, own: Terms, parts: Mapping[tuple[int, str], PartGrade]
     for (question_id, part), graded in parts.items():
         if question_id not in gone:
             question = policy.questions[question_id]
-            states.add(graded.state)
-            products.append((question.worth[part], graded.score))
+            if graded.state != State.MARKED or not question.is_declaration or question.worth[part]:
+                states.add(graded.state)
+            products.append((*question.worth[part].as_integer_ratio(), *graded.score.as_integer_ratio()))
             is_gated = is_gated or (question.is_gate and not _passes_gate(graded))
     state = next((state for state in _UNSETTLED_FIRST if state in states), State.MISSING)
     if is_gated and state != State.MISSING:
         return ZERO, State.MARKING if state == State.MARKING else State.AWAITING_DECLARATION
-    return _sum_of_products(products) * scale(policy, own), state
+    points = _sum_of_products(products)
+    return points * scale(policy, own) if gone else points, state
 
 
 def _passes_gate(graded: PartGrade) -> bool:
     return graded.score == 1 if graded.ruling else any(one.merit == 1 for one in graded.counting)
 
 
-def _sum_of_products(pairs: Sequence[tuple[Fraction, Fraction]]) -> Fraction:
-    """Over one denominator, which is several times as fast as adding Fractions."""
-    ratios = [(a.numerator * b.numerator, a.denominator * b.denominator) for a, b in pairs]
-    common = lcm(*[bottom for _, bottom in ratios])
-    return Fraction(sum([top * (common // bottom) for top, bottom in ratios]), common)
+def _sum_of_products(products: Sequence[tuple[int, int, int, int]]) -> Fraction:
+    """Each a/b × c/d, over one denominator, which is several times as fast as adding Fractions."""
+    common = lcm(*[b * d for _, b, _, d in products])
+    return Fraction(sum([a * c * common // (b * d) for a, b, c, d in products]), common)
 
 
 def grade(policy: Policy, student: Student) -> Grade:
-    own = terms(policy, student)
-    parts = {
-        (question.id, part): grade_part(policy, own, student, question, part)
-        for question in policy.questions.values()
-        for part in question.worth
-    }
+    own, parts = terms(policy, student), {}
+    for question in policy.questions.values():
+        parts.update(_grade_question(policy, own, student, question))
     return Grade(*total(policy, own, parts), own, parts)
+
+
+def totals(policy: Policy, students: Sequence[Student]) -> Iterator[tuple[Fraction, State]]:
+    """As `grade`, but work that several students share is graded once."""
+    known: dict[tuple[object, ...], dict[tuple[int, str], PartGrade]] = {}
+    for student in students:
+        own, parts = terms(policy, student), {}
+        rulings = tuple(ruling.id for ruling in own.rulings)
+        for question in policy.questions.values():
+            case = question.id, id(student.work.get(question.id)), rulings
+            if case not in known:
+                known[case] = _grade_question(policy, own, student, question)
+            parts.update(known[case])
+        yield total(policy, own, parts)
+
+
+def _grade_question(
+    policy: Policy, own: Terms, student: Student, question: QuestionPolicy
+) -> dict[tuple[int, str], PartGrade]:
+    return {(question.id, part): grade_part(policy, own, student, question, part) for part in question.worth}
 
 
 def hidden_attempt(graded: PartGrade) -> Fraction | None:

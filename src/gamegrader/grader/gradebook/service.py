@@ -44,8 +44,8 @@ class Movement(BaseModel):
 
 def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[AssignmentGrade]:
     policy, most = loading.policy(db, assignment), assignment.points
-    graded = (rules.grade(policy, student) for student in loading.students(db, assignment, members))
-    return [AssignmentGrade(points=grade.points, max_points=most, state=grade.state) for grade in graded]
+    totals = rules.totals(policy, loading.students_alike(db, assignment, members, policy))
+    return [AssignmentGrade(points=points, max_points=most, state=state) for points, state in totals]
 
 
 def grades(db: Session, course: Course, members: Sequence[Member]) -> list[StudentGrades]:

@@ -100,6 +100,8 @@ def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> tuple[Ha
     """Marking it again replaces the mark, and both stay on record."""
     question, identity = answer.submission.instance.question, answer.identity or ""
     policy = loading.policy(db, assignments.lock(db, question.assignment_id, shared=True))
+    if not any(checked.status == Status.REVIEW for checked in answer.marks):
+        raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
     scheme = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
     worth, points = question.part_points[answer.part], Fraction(marking.points or 0)
     for item in marking.items:

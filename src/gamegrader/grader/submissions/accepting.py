@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents.blocks import Excerpt
@@ -54,6 +55,10 @@ def read(
         raw, digests = typed.get(part, ""), attached.get(part, ())
         if digests and part not in question.rubrics:
             raise Refusal(f"the part “{part}” takes no files")
+        # Text and files can be sent apart: the one that is left out stays as it was.
+        is_given = part in question.rubrics and (digests or not is_blank(raw))
+        if is_given and (last := _last_attempt(db, instance, part)):
+            raw, digests = typed.get(part, last.raw), attached.get(part, last.files)
         files.check_attached(db, student, digests)
         if digests or not is_blank(raw):
             answer, reading = readings.answer(instance, problem, part, raw, digests)
@@ -100,19 +105,27 @@ def _handling(record: Record, answer: Answer) -> Handling:
 
 
 def _follow_through(record: Record, answers: list[Answer]) -> list[Answer]:
-    """Gives each new attempt its context, and returns the earlier ones that must be marked again."""
-    changed = {answer.part for answer in answers if answer.handling == Handling.CHARGED}
-    current = {part: attempts[-1] for part in record.parts if (attempts := record.attempts(part))}
-    current |= {a.part: a for a in answers if a.handling in (Handling.CHARGED, Handling.UNCHANGED)}
+    """Gives each new attempt its context, and returns those not yet marked in the one that they now have."""
+    standing = Handling.CHARGED, Handling.FREE, Handling.UNCHANGED
+    current = {part: own[-1] for part in record.parts if (own := record.answers(part, *standing))}
+    current |= {answer.part: answer for answer in answers if answer.handling in standing}
     again = []
     for part, answer in current.items():
         context = readings.context(record.problem, part, {name: one.raw for name, one in current.items()})
-        if part in changed:
+        tried = [(attempt.identity, attempt.context) for attempt in record.attempts(part)]
+        if answer in answers and answer.handling == Handling.CHARGED:
             answer.context = context
-        elif changed & set(context):
+        elif (answer.identity, context) not in tried:
             same = {name: getattr(answer, name) for name in ("part", "raw", "read_as", "identity")}
             again.append(Answer(**same, handling=Handling.FREE, context=context))
     return again
+
+
+def _last_attempt(db: Session, instance: Instance, part: str) -> Answer | None:
+    attempts = (
+        select(Answer).join(Submission).where(Submission.instance_id == instance.id, Answer.part == part)
+    )
+    return db.scalar(attempts.where(Answer.handling == Handling.CHARGED).order_by(Answer.id.desc()).limit(1))
 
 
 def _stranger(db: Session, student: Member, raw: str, names: Sequence[str]) -> Outcome | None:

@@ -18,7 +18,7 @@ NOT_CHECKED = Outcome(Status.REVIEW, "not-checked", hint=_NOTICE, feedback=_NOTI
 
 
 class Checker:
-    """It remembers its work. So answers can be marked outside a transaction, and asked for again inside it."""
+    """It remembers, so answers can be marked outside a transaction and asked for again inside it."""
 
     def __init__(self) -> None:
         self._keys: dict[str, dict[str, str]] = {}

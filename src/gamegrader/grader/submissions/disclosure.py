@@ -174,8 +174,8 @@ class Disclosure:
         if not isinstance(basis, Marked):
             return {}
         mark = record.sheet.db.get_one(Mark, basis.id)
-        # One part's full feedback would give away the key of another.
-        if any(map(self._may_improve, record.parts)):
+        # One part's full feedback would give away the key of another on the same position.
+        if self._position_is_in_play:
             return {"feedback": self._render(mark.hint)}
         if mark.feedback != mark.hint and not self.for_staff:
             note_key_seen(record.sheet.db, record.instance)
@@ -230,6 +230,13 @@ class Disclosure:
         return (
             not self.for_staff and not self.record.policy.is_declaration and self.record.takes_answers(now())
         )
+
+    @cached_property
+    def _position_is_in_play(self) -> bool:
+        family = [
+            r for r in self.record.sheet.records.values() if r.question.owner == self.record.question.owner
+        ]
+        return any(Disclosure(one, self.for_staff)._may_improve(part) for one in family for part in one.parts)
 
     @cached_property
     def _waits_for(self) -> list[str]:

@@ -38,7 +38,7 @@ class Answer(Base):
     raw: Mapped[str]
     read_as: Mapped[str | None]
     identity: Mapped[str | None]
-    """Equal for the same answer to the same question. None where staff gave points and no checker has a say."""
+    """Equal for the same answer to the same question. None where staff gave points in a file."""
     files: Mapped[list[Any]] = mapped_column(default=list)
     handling: Mapped[str]
     context: Mapped[dict[str, Any]] = mapped_column(default=dict)
@@ -65,8 +65,6 @@ class Mark(Base):
     """The correction of the key that was in force."""
     action_id: Mapped[int | None] = mapped_column(ForeignKey("action.id"))
     """The regrade or correction that made it."""
-    floor: Mapped[Fraction | None]
-    """The score before that action, if it was never to lower one."""
     marked_at: Mapped[datetime] = mapped_column(default=now)
 
     @classmethod

@@ -66,9 +66,7 @@ def submit(course: str, slug: str, question: str) -> ResponseReturnValue:
     }
     with site().read() as db:
         asked = assignments.find_question(assignments.find(db, who.course, slug, for_staff=False), question)
-        attached = {
-            part: digests for part in asked.rubrics if (digests := request.form.getlist(f"file.{part}"))
-        }
+        attached = {part: request.form.getlist(f"file.{part}") for part in asked.rubrics}
         draft = accepting.read(db, asked, who.student(db), answers, received_at, attached)
     with site().write() as db:
         accepting.accept(db, draft)

@@ -372,7 +372,6 @@ def upgrade() -> None:
         sa.Column("checker_version", sa.Integer(), nullable=True),
         sa.Column("key_id", sa.Integer(), nullable=True),
         sa.Column("action_id", sa.Integer(), nullable=True),
-        sa.Column("floor", sa.Text(), nullable=True),
         sa.Column("marked_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["action_id"], ["action.id"], name="fk_mark_action_id"),
         sa.ForeignKeyConstraint(["answer_id"], ["answer.id"], name="fk_mark_answer_id"),
