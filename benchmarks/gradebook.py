@@ -90,7 +90,7 @@ def export(site, course):
 def fetch_alone(site):
     with site.read() as db:
         return (
-            db.connection().execute(select(Answer.id, Answer.part, Mark.status, Mark.score).join(Mark)).all()
+            db.connection().execute(select(Answer.id, Answer.part, Mark.status, Mark.code).join(Mark)).all()
         )
 
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
+from functools import lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from gamegrader.grader.errors import Refusal
@@ -34,6 +35,7 @@ def resolve(moment: datetime, timezone: str) -> datetime:
     return first
 
 
+@lru_cache(maxsize=1024)
 def days_later(moment: datetime, days: int, timezone: str) -> datetime:
     """The same time on the clock. If a clock change skips or repeats it, the later of the two instants."""
     later = moment.astimezone(ZoneInfo(timezone)) + timedelta(days=days)

@@ -117,15 +117,14 @@ def late_loss(policy: Policy, own: Terms, received_at: datetime | None) -> Fract
         return ONE
     if not own.due or not is_past(own.due, received_at):
         return ZERO
-    days = 1
-    while days * policy.late_per_day < 1 and policy.late_per_day:
-        # A day ends when the course's clocks next show the due time, which can be after 23 hours or 25.
-        if not is_past(times.days_later(own.due, days, policy.timezone), received_at):
-            break
+    if policy.late_steps:
+        hours_late = Fraction((received_at - own.due) // timedelta(seconds=1), 3600)
+        return max((loss for hours, loss in policy.late_steps if hours_late > hours), default=ZERO)
+    # A day ends when the course's clocks next show the due time, which can be after 23 hours or 25.
+    days = max((received_at - own.due).days, 1)
+    while is_past(times.days_later(own.due, days, policy.timezone), received_at):
         days += 1
-    late = Fraction((received_at - own.due) // timedelta(seconds=1), 3600)
-    steps = [loss for hours, loss in policy.late_steps if late > hours]
-    return min(max([days * policy.late_per_day, *steps]), ONE)
+    return min(days * policy.late_per_day, ONE)
 
 
 def takes_answers(policy: Policy, own: Terms, question: QuestionPolicy, at: datetime) -> bool:
