@@ -73,6 +73,12 @@ def test_a_corrected_key_changes_nothing_that_students_were_shown(wrong_key):
     assert "already undone" in wrong_key.adjust("undo", action=action)["error"]
 
 
+def test_a_written_key_waits_for_the_solutions_since_classmates_share_it(wrong_key):
+    assert "answer is" not in wrong_key.part("mc", "answer")["answer"]["feedback"]["text"]
+    run("assignment", "release", "games", "quiz", "--solutions")
+    assert "answer is" in wrong_key.part("mc", "answer")["answer"]["feedback"]["text"]
+
+
 def test_never_lower_keeps_a_floor_even_for_an_answer_that_no_worker_had_reached(wrong_key):
     wrong_key.send("mc", ANN, answer=wrong_key.letter(ANN, "mc", "Second"))
     wrong_key.adjust("correct-key", question="mc", key={"answer": "A"}, never_lower=True)

@@ -175,7 +175,7 @@ class Disclosure:
             return {}
         mark = record.sheet.db.get_one(Mark, basis.id)
         # One part's full feedback would give away the key of another on the same position.
-        if self._position_is_in_play:
+        if self._position_is_in_play or self._classmates_could_use_key:
             return {"feedback": self._render(mark.hint)}
         if mark.feedback != mark.hint and not self.for_staff:
             note_key_seen(record.sheet.db, record.instance)
@@ -237,6 +237,12 @@ class Disclosure:
             r for r in self.record.sheet.records.values() if r.question.owner == self.record.question.owner
         ]
         return any(Disclosure(one, self.for_staff)._may_improve(part) for one in family for part in one.parts)
+
+    @cached_property
+    def _classmates_could_use_key(self) -> bool:
+        """A key that the instructor wrote is the whole class's, so it waits for the solutions."""
+        is_shared = bool(self.record.problem.key_fields) and not self.for_staff
+        return is_shared and not self.record.sheet.solutions_are_open(now())
 
     @cached_property
     def _waits_for(self) -> list[str]:
