@@ -8,7 +8,7 @@ demo: .venv/installed
 	GAMEGRADER_HOME=.demo GAMEGRADER_DATABASE_URL= GAMEGRADER_REDIS_URL= $(BIN)/gamegrader demo --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
