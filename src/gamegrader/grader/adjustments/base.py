@@ -54,6 +54,17 @@ class Scope:
     version: int | None = None
 
     @property
+    def is_for_everyone(self) -> bool:
+        return not (self.student or self.section) and self.version is None
+
+    def students(self, db: Session, assignment: Assignment) -> list[Member]:
+        """The student or the section that it names, or else the class."""
+        enrolled = db.scalars(courses.students(assignment.course))
+        if self.section:
+            return [one for one in enrolled if one.section.casefold() == self.section.casefold()]
+        return [one for one in enrolled if self.student in (None, one)]
+
+    @property
     def what(self) -> str:
         return ".".join(filter(None, [self.question.slug, self.part])) if self.question else "every question"
 
@@ -106,10 +117,7 @@ class Adjustment(BaseModel):
         self, db: Session, assignment: Assignment, desk: Desk, scope: Scope, summary: str, **details: Any
     ) -> Action:
         if scope.section:
-            students = db.scalars(courses.students(assignment.course))
-            details["members"] = [
-                one.id for one in students if one.section.casefold() == scope.section.casefold()
-            ]
+            details["members"] = [student.id for student in scope.students(db, assignment)]
         action = Action(
             assignment_id=assignment.id,
             kind=self.kind,

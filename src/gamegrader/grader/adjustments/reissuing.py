@@ -73,17 +73,13 @@ class Reissue(Adjustment):
         return action
 
     def _needs(self, db: Session, assignment: Assignment, scope: Scope) -> list[Need]:
-        file, students = self._file(assignment), db.scalars(courses.students(assignment.course)).all()
-        if file and (not scope.question or scope.whom != "everyone"):
+        file, students = self._file(assignment), scope.students(db, assignment)
+        if file and not (scope.question and scope.is_for_everyone):
             raise Refusal("new content is for one question and for everyone; name the question alone")
         if scope.question and scope.version is not None:
             issued = assignments.instances(db, [scope.question]).values()
             holders = {instance.member_id for instance in issued if instance.version == scope.version}
             students = [student for student in students if student.id in holders]
-        students = [s for s in students if scope.student in (None, s)]
-        students = [
-            s for s in students if not scope.section or s.section.casefold() == scope.section.casefold()
-        ]
         # Questions that share a position are reissued together.
         owner = scope.question and scope.question.owner
         questions = [q for q in assignment.questions if (q.owner == owner if owner else not q.is_declaration)]

@@ -52,9 +52,7 @@ class Assignment(Base):
 
     @property
     def points(self) -> Fraction:
-        return sum(
-            (question.points + (question.explain_points or 0) for question in self.questions), Fraction(0)
-        )
+        return sum((question.total_points for question in self.questions), Fraction(0))
 
 
 class Question(Base):
@@ -99,6 +97,10 @@ class Question(Base):
         return self.same_instance_as or self.slug
 
     @property
+    def total_points(self) -> Fraction:
+        return self.points + (self.explain_points or 0)
+
+    @property
     def part_points(self) -> dict[str, Fraction]:
         total = sum(map(Fraction, self.weights.values()))
         points = {name: self.points * Fraction(weight) / total for name, weight in self.weights.items()}
@@ -107,6 +109,9 @@ class Question(Base):
     @property
     def precision(self) -> Precision:
         return lines.precision(self.exact, Decimal(self.tolerance) if self.tolerance else None)
+
+    def prompt_of(self, problem: Problem, part: str) -> str:
+        return self.explain_prompt if part == EXPLAIN and self.explain_prompt else problem.ask(part).prompt
 
 
 class Instance(Base):

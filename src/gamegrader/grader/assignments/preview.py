@@ -43,7 +43,7 @@ def sample_job(_: Site, payload: Payload, progress: Progress) -> Save:
 def _question(question: Question, deal: Deal, solution: bool) -> Iterator[str]:
     drawn, version, number = deal.hands[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
-    yield f"== {question.slug} ({show(question.points + (question.explain_points or 0))} points{chosen})"
+    yield f"== {question.slug} ({show(question.total_points)} points{chosen})"
     yield to_text(written(question.prompt))
     problem = lines.problem_type(question.problem).model_validate(drawn.data)
     prompts = {EXPLAIN: question.explain_prompt}

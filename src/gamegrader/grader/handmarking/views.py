@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents import written
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses.models import Course
@@ -81,9 +80,6 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     problem = instance.load(key_fields := keys.corrected(general, instance))
     solved = keys.cached(db, [instance])[instance.fingerprint]
     given = queue.latest_mark(db, question.id, answer.identity or "")
-    prompt = (
-        question.explain_prompt if part == EXPLAIN and question.explain_prompt else problem.ask(part).prompt
-    )
     return Item(
         id=answer.id,
         question=question.slug,
@@ -92,7 +88,7 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
         if hide_names or assignment.hide_names
         else f"{instance.member.name} ({instance.member.student_id})",
         statement=Rendered.of([*written(question.prompt), *problem.statement()], assignment),
-        prompt=Rendered.of(written(prompt), assignment),
+        prompt=Rendered.of(written(question.prompt_of(problem, part)), assignment),
         answer=answer.raw,
         files=answer.files,
         why=Rendered.of(from_json(answer.marks[-1].feedback) if answer.marks else [], assignment),

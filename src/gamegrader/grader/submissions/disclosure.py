@@ -10,7 +10,6 @@ from gamegrader.generators.documents import written
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
-from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.assignments.solutions import find_or_request, note_key_seen
@@ -138,7 +137,7 @@ class Disclosure:
             ),
             is_open=record.takes_answers(now()),
             is_dropped=question.id in rules.dropped(record.sheet.grade.terms),
-            max_points=sum(record.policy.worth.values(), ZERO),
+            max_points=question.total_points,
             points=sum((part.points for part in parts), ZERO),
             waits_for=self._waits_for,
             parts=parts,
@@ -193,10 +192,9 @@ class Disclosure:
             and self._judged(latest) is counted
         ):
             counted = None
-        prompt = question.explain_prompt if name == EXPLAIN and question.explain_prompt else part.prompt
         return PartView(
             name=name,
-            prompt=Rendered.of(written(prompt), question.assignment),
+            prompt=Rendered.of(written(question.prompt_of(record.problem, name)), question.assignment),
             form=part.notation.with_precision(question.precision).form,
             choices=list(part.notation.choices),
             is_prose=isinstance(part.notation, Prose),
