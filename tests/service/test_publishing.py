@@ -26,6 +26,9 @@ def stored(games, model):
 
 
 def test_instances_are_in_the_band_and_never_repeat_even_for_late_students(empty):
+    # The band comes from a sample that the course's secret seeds.
+    with empty.site.write() as db:
+        courses.find(db, "games").secret = "fixed"
     enrol(range(100))
     assert empty.publish(HEAD + NIM + "options = { piles = 3, bits = 4 }")["result"]["warnings"] == []
     enrol(range(120))
