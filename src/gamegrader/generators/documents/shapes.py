@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 Point = tuple[float, float]
 Paint = Literal["black", "white", "board", "marked", "ink", "none"]
 
+SMALL = 0.8
+"""The size of a caption."""
+
 
 class Polygon(NamedTuple):
     points: Sequence[Point]
@@ -18,13 +21,34 @@ class Circle(NamedTuple):
     fill: Paint
 
 
+class Line(NamedTuple):
+    points: Sequence[Point]
+    style: Literal["solid", "dashed", "bold"] = "solid"
+    arrow: bool = False
+    """Whether its last point has an arrowhead."""
+
+
 class Label(NamedTuple):
     centre: Point
     text: str
     fill: Paint = "ink"
+    size: float = 1
+
+
+Shape = Polygon | Circle | Line | Label
 
 
 class Drawing(NamedTuple):
     width: float
     height: float
-    shapes: Sequence[Polygon | Circle | Label]
+    shapes: Sequence[Shape]
+
+
+def rectangle(centre: Point, width: float, height: float, fill: Paint) -> Polygon:
+    corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
+    return Polygon([(centre[0] + dx * width / 2, centre[1] + dy * height / 2) for dx, dy in corners], fill)
+
+
+def text_width(text: str, size: float = 1) -> float:
+    """Enough for digits and letters in any usual sans-serif font."""
+    return 0.21 * size * len(text)

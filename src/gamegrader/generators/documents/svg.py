@@ -1,11 +1,15 @@
 """Figures as SVG. Colours are attributes, since a strict Content-Security-Policy forbids inline styles."""
 
+from collections.abc import Sequence
 from html import escape
+from math import atan2, cos, sin
 
 from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import Circle, Label, Paint, Polygon
+from gamegrader.generators.documents.shapes import Circle, Line, Paint, Point, Polygon, Shape
 
 _PIXELS = 44
+_FONT = 15
+_ARROWHEAD = 0.2
 _COLOURS: dict[Paint, str] = {
     "black": "#1c1c1e",
     "white": "#ffffff",
@@ -14,7 +18,9 @@ _COLOURS: dict[Paint, str] = {
     "ink": "currentColor",
     "none": "none",
 }
-_OUTLINE = 'stroke="#6b6257" stroke-linejoin="round"'
+_STROKE = "#6b6257"
+_OUTLINE = f'stroke="{_STROKE}" stroke-linejoin="round"'
+_LINE_STYLES = {"solid": "", "dashed": ' stroke-dasharray="4 4"', "bold": ' stroke-width="3"'}
 
 
 def to_svg(figure: Figure) -> str:
@@ -23,20 +29,35 @@ def to_svg(figure: Figure) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(figure.description())}" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        'font-family="sans-serif" font-size="15" text-anchor="middle">'
+        f'font-family="sans-serif" font-size="{_FONT}" text-anchor="middle">'
         f"{''.join(map(_shape, drawing.shapes))}</svg>"
     )
 
 
-def _shape(shape: Polygon | Circle | Label) -> str:
+def _shape(shape: Shape) -> str:
+    if isinstance(shape, Line):
+        line = (
+            f'<polyline points="{_points(shape.points)}" fill="none" {_OUTLINE}{_LINE_STYLES[shape.style]}/>'
+        )
+        return line + _arrowhead(*shape.points[-2:]) if shape.arrow else line
     fill = f'fill="{_COLOURS[shape.fill]}"'
     if isinstance(shape, Polygon):
-        points = " ".join(f"{_pixels(x)},{_pixels(y)}" for x, y in shape.points)
-        return f'<polygon points="{points}" {fill} {_OUTLINE}/>'
+        return f'<polygon points="{_points(shape.points)}" {fill} {_OUTLINE}/>'
     x, y = map(_pixels, shape.centre)
     if isinstance(shape, Circle):
         return f'<circle cx="{x}" cy="{y}" r="{_pixels(shape.radius)}" {fill} {_OUTLINE}/>'
-    return f'<text x="{x}" y="{y}" dy="0.35em" {fill}>{escape(shape.text)}</text>'
+    size = "" if shape.size == 1 else f' font-size="{_FONT * shape.size:g}"'
+    return f'<text x="{x}" y="{y}" dy="0.35em" {fill}{size}>{escape(shape.text)}</text>'
+
+
+def _arrowhead(tail: Point, tip: Point) -> str:
+    back = atan2(tail[1] - tip[1], tail[0] - tip[0])
+    barbs = [(tip[0] + _ARROWHEAD * cos(a), tip[1] + _ARROWHEAD * sin(a)) for a in (back - 0.35, back + 0.35)]
+    return f'<polygon points="{_points([tip, *barbs])}" fill="{_STROKE}"/>'
+
+
+def _points(points: Sequence[Point]) -> str:
+    return " ".join(f"{_pixels(x)},{_pixels(y)}" for x, y in points)
 
 
 def _pixels(units: float) -> str:

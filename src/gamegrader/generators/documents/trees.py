@@ -1,86 +1,139 @@
 """A picture of a game tree."""
 
-from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import count, product
-from string import ascii_uppercase
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
 
-from pydantic import field_validator
+from pydantic import model_validator
 
 from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Point, Polygon
+from gamegrader.generators.documents.shapes import (
+    SMALL,
+    Circle,
+    Drawing,
+    Label,
+    Line,
+    Paint,
+    Point,
+    Shape,
+    rectangle,
+    text_width,
+)
+from gamegrader.solvers.trees.nodes import Node, Tree
 
-MOST_NODES = 200
-_LEVEL = 1.3
-_RADIUS = 0.36
-
-
-@dataclass
-class _Node:
-    label: str = ""
-    children: list["_Node"] = field(default_factory=list)
+_RADIUS = 0.33
+_GAP = 0.14
+_NOTE = 0.36
+_EDGE = 0.65
 
 
 class GameTree(Figure, kind="tree"):
     """Nested lists. Inner nodes are A, B, … breadth-first, and a leaf shows its value."""
 
     tree: list[Any]
+    numbered: bool = False
+    """Whether the leaves are numbered. One without a value then shows its number."""
+    players: Sequence[str] = ()
+    """Who moves at the root and who next. The first one's nodes are square."""
+    notes: Mapping[str, str] = {}
+    """A few characters under a node, by its letter or number."""
+    marked: Sequence[str] = ()
+    cut: Sequence[str] = ()
+    """Nodes that a search never reaches. The edge into each is dashed."""
 
-    @field_validator("tree")
-    @classmethod
-    def check_tree(cls, tree: list[Any]) -> list[Any]:
-        _nodes(tree)
-        return tree
+    @model_validator(mode="after")
+    def check_names(self) -> Self:
+        if unknown := sorted({*self.notes, *self.marked, *self.cut} - set(Tree(self.tree).named)):
+            raise ValueError(f"{unknown[0]} is not a node of the tree")
+        if len(self.players) not in (0, 2):
+            raise ValueError("there are two players")
+        return self
 
     def description(self) -> str:
-        inner = [node for node in _nodes(self.tree) if node.children]
-        lines = [f"{node.label} leads to {', '.join(c.label for c in node.children)}." for node in inner]
+        tree = Tree(self.tree)
+        lines = [
+            f"{self._title(node)} leads to {', '.join(self._title(c, brief=True) for c in node.children)}."
+            for node in tree.inner
+        ]
         return " ".join(["A tree.", *lines])
 
-    def drawing(self) -> Drawing:
-        edges: list[Polygon] = []
-        marks: list[Circle | Label] = []
-        columns = count()
-
-        def place(node: _Node, depth: int) -> Point:
-            below = [place(child, depth + 1) for child in node.children]
-            x = (below[0][0] + below[-1][0]) / 2 if below else next(columns) * 0.9 + 0.5
-            centre = x, depth * _LEVEL + 0.5
-            edges.extend(Polygon([centre, end], "none") for end in below)
-            marks.append(Circle(centre, _RADIUS, "board" if below else "white"))
-            marks.append(Label(centre, node.label, "black"))
-            return centre
-
-        place(_nodes(self.tree)[0], 0)
-        width, height = (max(mark.centre[axis] for mark in marks) + 0.5 for axis in (0, 1))
-        return Drawing(width, height, [*edges, *marks])
-
     def sketch(self) -> str:
-        def outline(node: _Node, depth: int) -> Iterator[str]:
-            yield "  " * depth + node.label
+        def outline(node: Node, first: str, rest: str) -> Iterator[str]:
+            yield first + self._title(node)
             for child in node.children:
-                yield from outline(child, depth + 1)
+                stems = ("└─ ", "   ") if child is node.children[-1] else ("├─ ", "│  ")
+                yield from outline(child, rest + stems[0], rest + stems[1])
 
-        return "\n".join(outline(_nodes(self.tree)[0], 0))
+        return "\n".join(outline(Tree(self.tree).root, "", ""))
 
+    def drawing(self) -> Drawing:
+        tree = Tree(self.tree)
+        left = max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
+        level = 2 * _RADIUS + _EDGE + _NOTE * bool(self.notes)
+        across = self._across(tree.root, left)
+        centres = {node: (x, node.depth * level + 0.45) for node, x in across.items()}
+        shapes = [shape for node in tree.inner for shape in self._edges(node, centres)]
+        shapes += [shape for node, centre in centres.items() for shape in self._node(node, centre)]
+        if self.players:
+            levels = {node.depth: centres[node][1] for node in tree.inner}
+            shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
+        bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
+        return Drawing(left + self._span(tree.root) + 0.1, bottom + 0.15, shapes)
 
-def _nodes(tree: list[Any]) -> list[_Node]:
-    """Breadth-first."""
-    names = ("".join(letters) for length in (1, 2) for letters in product(ascii_uppercase, repeat=length))
-    nodes = [_Node()]
-    waiting: deque[tuple[_Node, Any]] = deque([(nodes[0], tree)])
-    while waiting:
-        node, content = waiting.popleft()
-        if content == [] or isinstance(content, dict):
-            raise ValueError("a node is a value, or a list of one node or more")
-        if not isinstance(content, list):
-            node.label = "?" if content is None else str(content)
-            continue
-        node.label, node.children = next(names), [_Node() for _ in content]
-        nodes += node.children
-        waiting += zip(node.children, content, strict=True)
-        if len(nodes) > MOST_NODES:
-            raise ValueError(f"a tree may have {MOST_NODES} nodes at most")
-    return nodes
+    def _title(self, node: Node, brief: bool = False) -> str:
+        if node.children and brief:
+            return node.name
+        if node.children:
+            title = f"{node.name} ({self.players[node.depth % 2]})" if self.players else node.name
+        elif self.numbered:
+            title = f"leaf {node.name}" + ("" if node.content is None else f" = {node.content}")
+        else:
+            title = self._face(node)
+        states = [word for word, names in (("marked", self.marked), ("cut", self.cut)) if node.name in names]
+        return " ".join([title, *filter(None, [self.notes.get(node.name)]), *(f"[{s}]" for s in states)])
+
+    def _face(self, node: Node) -> str:
+        if node.children or (self.numbered and node.content is None):
+            return node.name
+        return "?" if node.content is None else str(node.content)
+
+    def _captions(self, node: Node) -> list[str]:
+        has_number = self.numbered and not node.children and node.content is not None
+        return [*[f"#{node.name}"] * has_number, *filter(None, [self.notes.get(node.name)])]
+
+    def _span(self, node: Node) -> float:
+        own = max(
+            2 * _RADIUS, text_width(self._face(node)), *(text_width(c, SMALL) for c in self._captions(node))
+        )
+        return max(own + _GAP, sum(map(self._span, node.children)))
+
+    def _across(self, node: Node, left: float) -> dict[Node, float]:
+        """Each subtree has a strip to itself, so nothing overlaps."""
+        span, places = self._span(node), dict[Node, float]()
+        start = left + (span - sum(map(self._span, node.children))) / 2
+        for child in node.children:
+            places |= self._across(child, start)
+            start += self._span(child)
+        return {node: left + span / 2} | places
+
+    def _edges(self, node: Node, centres: Mapping[Node, Point]) -> Iterator[Shape]:
+        x, y = centres[node]
+        start = x, y + _RADIUS + _NOTE * len(self._captions(node))
+        for child in node.children:
+            end = centres[child][0], centres[child][1] - _RADIUS
+            is_on_path = node.name in self.marked and child.name in self.marked
+            yield Line(
+                [start, end], "dashed" if child.name in self.cut else "bold" if is_on_path else "solid"
+            )
+
+    def _node(self, node: Node, centre: Point) -> Iterator[Shape]:
+        x, y = centre
+        fill: Paint = "marked" if node.name in self.marked else "board" if node.children else "white"
+        width = max(2 * _RADIUS, text_width(self._face(node)))
+        is_square = bool(self.players and node.children and node.maximises) or width > 2 * _RADIUS
+        # Colour is lost in print, so a marked node has a second outline.
+        for grown in (0.07, 0) if node.name in self.marked else (0,):
+            wide, high = width + 2 * grown, 2 * (_RADIUS + grown)
+            yield rectangle(centre, wide, high, fill) if is_square else Circle(centre, high / 2, fill)
+        yield Label(centre, self._face(node), "black")
+        for row, caption in enumerate(self._captions(node)):
+            yield Label((x, y + _RADIUS + _NOTE * (row + 0.6)), caption, size=SMALL)

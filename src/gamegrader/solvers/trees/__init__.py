@@ -1,0 +1,1 @@
+"""Explicit game trees, and the searches that a course traces on them."""
