@@ -10,9 +10,11 @@ from gamegrader.generators.conformance import sample
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation import Count
-from gamegrader.generators.problems import HexWinningMoves as Hex
-from gamegrader.generators.problems import NimWinningMoves as Nim
-from gamegrader.generators.problems import PileTargets, SolveMatrix, WinProbability
+from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves as Hex
+from gamegrader.generators.problems.matrix.solve import SolveMatrix
+from gamegrader.generators.problems.nim.pile_targets import PileTargets
+from gamegrader.generators.problems.nim.win_probability import WinProbability
+from gamegrader.generators.problems.nim.winning_moves import NimWinningMoves as Nim
 from gamegrader.generators.registry import generate, problem_type
 from gamegrader.solvers import OverBudget, nim
 from gamegrader.solvers.hex.board import each

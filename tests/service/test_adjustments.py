@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gamegrader.generators.problems import SolveMatrix
+from gamegrader.generators.problems.matrix.solve import SolveMatrix
 from gamegrader.grader.adjustments import regrading
 from gamegrader.grader.submissions import checking
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from sqlalchemy import select
 
-from gamegrader.generators.problems import SolveMatrix
+from gamegrader.generators.problems.matrix.solve import SolveMatrix
 from gamegrader.grader.assignments import file as files
 from gamegrader.grader.assignments import publishing
 from gamegrader.grader.courses import service as courses

@@ -15,6 +15,7 @@ from gamegrader.generators.lazy import lazy_scores
 from gamegrader.generators.marking import Status, full_marks, mark, model_answer
 from gamegrader.generators.problem import Problem
 from gamegrader.generators.registry import generate, generates
+from gamegrader.generators.verdict import COMMON_CODES
 
 LAZY_LIMIT = Fraction(1, 4)
 DECLARED_SHARE_SLACK = Fraction(1, 10)
@@ -86,6 +87,10 @@ def _blind_checkers(problems: Sequence[Problem]) -> Iterator[str]:
             yield f"the checker of {name} crashes on a damaged answer"
         if not all(to_text(o.hint) and to_html(o.feedback) for o in outcomes if o.status == Status.WRONG):
             yield f"a wrong answer to {name} is not told why"
+        if mistakes := problems[0].mistakes:
+            codes = {o.code for o in outcomes if o.status in (Status.WRONG, Status.PARTIAL)}
+            for code in sorted(codes - COMMON_CODES - set(mistakes)):
+                yield f"the code “{code}” of {name} is not among the type's `mistakes`"
 
 
 def _leaked_keys(problems: Sequence[Problem]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The contract between a problem type and everything that uses it."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -58,7 +58,10 @@ def part(name: str, weight: int = 1, by_hand: bool = False) -> Callable[[Asker],
 
 
 class Problem(BaseModel):
-    """A subclass is a problem type, its fields are an instance, and its docstring's first line a summary."""
+    """A subclass is a problem type and its fields are an instance.
+
+    Its docstring is its entry in the reference: a summary line, then Markdown on how it is marked.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -66,6 +69,8 @@ class Problem(BaseModel):
     version: ClassVar[int] = 1
     """Raise it whenever a key or a verdict could change, so that cached keys are solved again."""
     guessable: ClassVar[Guessable | None] = None
+    mistakes: ClassVar[Mapping[str, str]] = {}
+    """What each code of its verdicts means. Reports count the codes, so one never changes its meaning."""
     weights: ClassVar[dict[str, int]] = {}
     """Each part's name and its suggested share of the points, as declared with `part`."""
     by_hand: ClassVar[frozenset[str]] = frozenset()

@@ -1,16 +1,18 @@
 """Problem types by name: our own, and those of the entry point group `gamegrader.problems`."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
+from importlib import import_module
 from importlib.metadata import entry_points
 from inspect import getdoc
+from pkgutil import walk_packages
 from random import Random
 from typing import Any
 
+from gamegrader.generators import problems
 from gamegrader.generators.problem import Problem
-from gamegrader.generators.problems import BUILT_IN
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ class NoInstance(ValueError):
 
 @cache
 def problem_types() -> dict[str, type[Problem]]:
-    types = {kind.name: kind for kind in BUILT_IN}
+    types = {kind.name: kind for kind in built_in()}
     for entry in entry_points(group="gamegrader.problems"):
         # One broken plugin must not stop every other question from being marked.
         try:
@@ -38,6 +40,14 @@ def problem_types() -> dict[str, type[Problem]]:
         except Exception as error:
             log.warning("The problem type %s was not loaded: %s", entry.value, error)
     return dict(sorted(types.items()))
+
+
+def built_in() -> Iterator[type[Problem]]:
+    for module in walk_packages(problems.__path__, f"{problems.__name__}."):
+        for kind in vars(import_module(module.name)).values():
+            is_type = isinstance(kind, type) and issubclass(kind, Problem) and "name" in vars(kind)
+            if is_type and kind.__module__ == module.name:
+                yield kind
 
 
 def problem_type(name: str) -> type[Problem]:

@@ -25,6 +25,10 @@ class Verdict:
 
 
 RIGHT = Verdict(Fraction(1), "right")
+FOLLOW_THROUGH = Verdict(
+    Fraction(1), "follow-through", ["That follows from your earlier answer, so it earns its marks."]
+)
+COMMON_CODES = frozenset([RIGHT.code, FOLLOW_THROUGH.code, "incomplete"])
 
 
 def wrong(code: str, *hint: Block, feedback: Document = ()) -> Verdict:
@@ -57,3 +61,13 @@ def mark_set(
         return Verdict(score, "incomplete", ["That is not the right list."], summary)
     refuted = refute(extra[0])
     return Verdict(score, refuted.code, refuted.hint, [*(refuted.feedback or refuted.hint), *summary])
+
+
+def table_score(slips: int, entries: int, guessed: Fraction = Fraction(1, 2)) -> Fraction:
+    """Partial credit for a table of entries. `guessed` is the share of slips that earns nothing.
+
+    Up to half of that share, each slip costs one entry. From there the score falls evenly to 0, since the
+    entries that a guess gets right by chance must not pay.
+    """
+    share, knee = Fraction(slips, entries), guessed / 2
+    return 1 - share if share <= knee else max(Fraction(0), (1 - knee) * (guessed - share) / knee)

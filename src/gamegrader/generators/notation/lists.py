@@ -102,6 +102,8 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
     """A value for each label: `A=3, B=-1` in any order, or the bare values in the labels' order."""
 
     labels: Sequence[str]
+    every: bool = True
+    """Whether each label needs a value. If not, which ones have one is part of the answer."""
 
     keep = Keep.NAME
 
@@ -113,14 +115,20 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
         names = {label.lower(): label for label in self.labels}
         any_name = "|".join(map(re.escape, names))
         label = re.compile(
-            rf"(?:\b(?:pile|heap|node) )?\b({any_name})\b(?: ?(?:=|:|->|\)|- )| is|[ \t](?=[-\d]))"
+            rf"(?:\b(?:pile|heap|node|leaf) )?#?\b({any_name})\b"
+            r"(?: ?(?:=|:|->|\)|- )| is|(?<!\d)[ \t](?=[-\d])|[ \t]?(?=[(\[]))"
         )
         if not label.match(typed.text):
             typed = typed.replace(LEADING_NAME, "")
-        if not label.search(typed.text):
+        if not self.every and _is_empty(typed):
+            return {}
+        inner = typed.unwrapped()
+        depths = inner.depths()
+        if not (matches := [m for m in label.finditer(inner.text) if not depths[m.start()]]):
+            if not self.every:
+                raise typed.unreadable("Put a label before each value.")
             return dict(zip(self.labels, self._items(typed, len(self.labels)), strict=True))
-        typed = typed.unwrapped()
-        matches = list(label.finditer(typed.text))
+        typed = inner
         if matches[0].start():
             raise typed.unexpected(0)
         values: dict[str, Value] = {}
@@ -129,12 +137,13 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
                 raise typed.unreadable(f"{names[match[1]]} is given twice.", match.start(1))
             text = typed[match.end() : end].strip().replace(r"\band\Z", "").strip(" \t\n,;")
             values[names[match[1]]] = self.item.parse(text)
-        if missing := [name for name in self.labels if name not in values]:
+        if self.every and (missing := [name for name in self.labels if name not in values]):
             raise typed.unreadable(f"There is no value for {', '.join(missing)}.", len(typed.text))
-        return {name: values[name] for name in self.labels}
+        return {name: values[name] for name in self.labels if name in values}
 
     def write(self, value: dict[str, Value]) -> str:
-        return ", ".join(f"{label}={self.item.write(value[label])}" for label in self.labels)
+        entries = [f"{label}={self.item.write(value[label])}" for label in self.labels if label in value]
+        return ", ".join(entries) or "none"
 
     def guess(self, rng: Random) -> dict[str, Value]:
         return {label: self.item.guess(rng) for label in self.labels}

@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation import Labelled, SetOf, Word
 from gamegrader.generators.problems.nim.binary import (
@@ -73,7 +73,7 @@ class PileTargets(Problem):
 
         def mark(given: frozenset[str], key: frozenset[str], own: Targets | None) -> Verdict:
             if given != key and own and self._is_slip(own) and given == self._shrinking(own):
-                return Verdict(Fraction(1), "follow-through", ["This follows from the sizes that you gave."])
+                return FOLLOW_THROUGH
             return mark_set(piles, given, key, refute, candidates=len(self.piles))
 
         def refute(label: str) -> Verdict:
