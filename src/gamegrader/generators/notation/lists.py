@@ -9,10 +9,11 @@ from typing import Generic, Self
 
 from gamegrader.generators.notation.base import Notation, Precision, Value
 from gamegrader.generators.notation.normalise import LEADING_NAME, Keep
+from gamegrader.generators.notation.splitting import without_bullets
 from gamegrader.generators.notation.typed import Typed
 
 _NONE = re.compile(
-    r"(there (are|is) )?(none|nothing|no (winning |legal |such )?(moves?|cells?|piles?))"
+    r"(there (are|is) )?(none|nothing|no (winning |legal |such )?(moves?|cells?|piles?|nodes?|leaf|leaves))"
     r"|(the )?empty( set)?|[∅ø]"
 )
 _ENTRY_LABEL = r"[,; ]{0,3}(?:and )?\b[a-z]{1,10}[ _]?\{?(\d{1,3})?\}?\*? ?[=:](?!>) ?"
@@ -118,6 +119,7 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
             rf"(?:\b(?:pile|heap|node|leaf) )?#?\b({any_name})\b"
             r"(?: ?(?:=|:|->|\)|- )| is|(?<!\d)[ \t](?=[-\d])|[ \t]?(?=[(\[]))"
         )
+        typed = without_bullets(typed)
         if not label.match(typed.text):
             typed = typed.replace(LEADING_NAME, "")
         if not self.every and _is_empty(typed):

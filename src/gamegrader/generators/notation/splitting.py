@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import TypeVar
 
 from gamegrader.generators.notation.typed import Typed, Unreadable
@@ -25,30 +26,41 @@ _BULLET = r"(?m)^ *[-*•] +"
 
 def read_items(typed: Typed, parse: Callable[[Typed], Item], length: int | None) -> list[Item]:
     """The way to cut the text that gives readable items, `length` of them if that is known."""
-    if "\n" in typed.text and all(re.match(_BULLET, line) for line in typed.text.split("\n") if line):
-        typed = typed.replace(_BULLET, "")
     readings: list[list[Item]] = []
-    miscounts: list[int] = []
-    faults: list[tuple[bool, int, Unreadable]] = []
-    for cut, pieces in _cuttings(typed):
-        try:
-            # A list that is far too long is not worth reading.
-            items = [parse(piece) for piece in pieces[: 2 * length if length else None]]
-        except Unreadable as fault:
-            faults.append((len(pieces) == length, fault.at, fault))
+    faults: list[Unreadable] = []
+    misfits: list[list[Typed]] = []
+    for cut, pieces in _cuttings(without_bullets(typed)):
+        if length not in (None, len(pieces)):
+            misfits.append(pieces)
             continue
-        if length is None or (length == len(pieces) and cut == _BREAK):
-            return items
-        if length == len(pieces):
-            readings.append(items)
-        miscounts.append(len(pieces))
+        try:
+            readings.append([parse(piece) for piece in pieces])
+        except Unreadable as fault:
+            faults.append(fault)
+            continue
+        if length is None or cut == _BREAK:
+            return readings[-1]
     if any(reading != readings[0] for reading in readings):
         raise typed.unreadable("This can be read in two ways: put semicolons between the entries.")
     if readings:
         return readings[0]
-    if miscounts and length:
-        raise wrong_length(typed, miscounts[0], length)
-    raise max(faults, key=lambda fault: fault[:2])[2]
+    misfit_faults = []
+    for pieces in misfits:
+        try:
+            # A list that is far too long is not worth reading.
+            for piece in pieces[: 2 * (length or 0)]:
+                parse(piece)
+        except Unreadable as fault:
+            misfit_faults.append(fault)
+        else:
+            raise wrong_length(typed, len(pieces), length or 0)
+    raise max(faults or misfit_faults, key=lambda fault: fault.at)
+
+
+def without_bullets(typed: Typed) -> Typed:
+    lines = typed.text.split("\n")
+    is_bulleted = len(lines) > 1 and all(re.match(_BULLET, line) for line in lines if line)
+    return typed.replace(_BULLET, "") if is_bulleted else typed
 
 
 def _cuttings(typed: Typed) -> Iterator[tuple[str, list[Typed]]]:
@@ -56,8 +68,13 @@ def _cuttings(typed: Typed) -> Iterator[tuple[str, list[Typed]]]:
     while (inner := texts[0].unwrapped()) is not texts[0] and len(texts) < 3:
         texts.insert(0, inner)
     for text in texts:
+        depths, tried = text.depths(), []
         for cut in (_BREAK, *_CUTS) if ";" in text.text else _CUTS:
-            pieces = _cut(text, cut)
+            gaps = [match.span() for match in re.finditer(cut, text.text) if not depths[match.start()]]
+            if gaps in tried:
+                continue
+            tried.append(gaps)
+            pieces = _between(text, gaps)
             if (spelt := tuple(piece.text for piece in pieces)) not in seen:
                 seen.add(spelt)
                 yield cut, pieces
@@ -69,10 +86,8 @@ def wrong_length(typed: Typed, found: int, length: int) -> Unreadable:
     )
 
 
-def _cut(typed: Typed, separator: str) -> list[Typed]:
-    depths, pieces, start = typed.depths(), [], 0
-    for match in re.finditer(separator, typed.text):
-        if not depths[match.start()]:
-            pieces.append(typed[start : match.start()].strip())
-            start = match.end()
-    return [piece for piece in (*pieces, typed[start:].strip()) if piece.text]
+def _between(typed: Typed, gaps: list[tuple[int, int]]) -> list[Typed]:
+    pieces = (
+        typed[start:stop].strip() for (_, start), (stop, _) in pairwise([(0, 0), *gaps, (len(typed.text), 0)])
+    )
+    return [piece for piece in pieces if piece.text]
