@@ -32,6 +32,8 @@ class GameTree(Figure, kind="tree"):
     tree: list[Any]
     numbered: bool = False
     """Whether the leaves are numbered. One without a value then shows its number."""
+    lettered: bool = False
+    """Whether the leaves have letters too, as in a tree that is still growing."""
     players: Sequence[str] = ()
     """Who moves at the root and who next. The first one's nodes are square."""
     notes: Mapping[str, str] = {}
@@ -42,14 +44,14 @@ class GameTree(Figure, kind="tree"):
 
     @model_validator(mode="after")
     def check_names(self) -> Self:
-        if unknown := sorted({*self.notes, *self.marked, *self.cut} - set(Tree(self.tree).named)):
+        if unknown := sorted({*self.notes, *self.marked, *self.cut} - set(self._nodes().named)):
             raise ValueError(f"{unknown[0]} is not a node of the tree")
         if len(self.players) not in (0, 2):
             raise ValueError("there are two players")
         return self
 
     def description(self) -> str:
-        tree = Tree(self.tree)
+        tree = self._nodes()
         lines = [
             f"{self._title(node)} leads to {', '.join(self._title(c, brief=True) for c in node.children)}."
             for node in tree.inner
@@ -63,10 +65,10 @@ class GameTree(Figure, kind="tree"):
                 stems = ("└─ ", "   ") if child is node.children[-1] else ("├─ ", "│  ")
                 yield from outline(child, rest + stems[0], rest + stems[1])
 
-        return "\n".join(outline(Tree(self.tree).root, "", ""))
+        return "\n".join(outline(self._nodes().root, "", ""))
 
     def drawing(self) -> Drawing:
-        tree = Tree(self.tree)
+        tree = self._nodes()
         left = max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
         level = 2 * _RADIUS + _EDGE + _NOTE * bool(self.notes)
         across = self._across(tree.root, left)
@@ -74,15 +76,21 @@ class GameTree(Figure, kind="tree"):
         shapes = [shape for node in tree.inner for shape in self._edges(node, centres)]
         shapes += [shape for node, centre in centres.items() for shape in self._node(node, centre)]
         if self.players:
-            levels = {node.depth: centres[node][1] for node in tree.inner}
+            levels = {node.depth: y for node, (_, y) in centres.items() if self._has_letter(node)}
             shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
         bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
         return Drawing(left + self._span(tree.root) + 0.1, bottom + 0.15, shapes)
 
+    def _nodes(self) -> Tree:
+        return Tree(self.tree, self.lettered)
+
+    def _has_letter(self, node: Node) -> bool:
+        return self.lettered or bool(node.children)
+
     def _title(self, node: Node, brief: bool = False) -> str:
         if node.children and brief:
             return node.name
-        if node.children:
+        if self._has_letter(node):
             title = f"{node.name} ({self.players[node.depth % 2]})" if self.players else node.name
         elif self.numbered:
             title = f"leaf {node.name}" + ("" if node.content is None else f" = {node.content}")
@@ -92,12 +100,12 @@ class GameTree(Figure, kind="tree"):
         return " ".join([title, *filter(None, [self.notes.get(node.name)]), *(f"[{s}]" for s in states)])
 
     def _face(self, node: Node) -> str:
-        if node.children or (self.numbered and node.content is None):
+        if self._has_letter(node) or (self.numbered and node.content is None):
             return node.name
         return "?" if node.content is None else str(node.content)
 
     def _captions(self, node: Node) -> list[str]:
-        has_number = self.numbered and not node.children and node.content is not None
+        has_number = self.numbered and not self._has_letter(node) and node.content is not None
         return [*[f"#{node.name}"] * has_number, *filter(None, [self.notes.get(node.name)])]
 
     def _span(self, node: Node) -> float:
@@ -129,7 +137,7 @@ class GameTree(Figure, kind="tree"):
         x, y = centre
         fill: Paint = "marked" if node.name in self.marked else "board" if node.children else "white"
         width = max(2 * _RADIUS, text_width(self._face(node)))
-        is_square = bool(self.players and node.children and node.maximises) or width > 2 * _RADIUS
+        is_square = bool(self.players and self._has_letter(node) and node.maximises) or width > 2 * _RADIUS
         # Colour is lost in print, so a marked node has a second outline.
         for grown in (0.07, 0) if node.name in self.marked else (0,):
             wide, high = width + 2 * grown, 2 * (_RADIUS + grown)
