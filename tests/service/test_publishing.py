@@ -122,3 +122,43 @@ def test_parts_weights_and_precision(games):
     games.send("game", status=422, column="1 0")
     grade = json.loads(run("grades", "export", "games", "--format", "json").stdout)[0]["grades"]["quiz"]
     assert grade == {"points": 1.5, "max_points": 20, "state": "marked"}
+
+
+FORMULA = """[[question]]
+id = "double"
+problem = "general.formula"
+points = 2
+instance = { text = "Double {{a}}.", variables = { a = "1..30" }, answer = "2*a + 1" }
+"""
+
+
+def test_a_formula_question_gives_each_student_other_numbers_until_they_run_out(empty):
+    with empty.site.write() as db:
+        courses.find(db, "games").secret = "fixed"
+    enrol(range(32))
+    warnings = empty.publish(HEAD + FORMULA)["result"]["warnings"]
+    assert warnings == ["double: too few instances; 2 repeat a classmate's."]
+    assert len({instance.data["values"]["a"] for instance in stored(empty, Instance)}) == 30
+
+
+def test_correcting_a_formula_keeps_everyones_numbers_and_hides_the_key(games):
+    games.publish(HEAD + FORMULA)
+    asked = [games.get(who, QUIZ)["questions"][0] for who in STUDENTS]
+    assert all(question["instance"] is None for question in asked)
+    numbers = [int(question["statement"]["text"].split()[1].strip(".")) for question in asked]
+    answers = [f"{who},{2 * number}" for who, number in zip(STUDENTS, numbers, strict=True)]
+    run("grade", "games", "quiz", "-", input="\n".join(["student_id,double.answer", *answers]))
+    assert set(exported().values()) == {"0"}
+    run(
+        "adjust",
+        "correct-key",
+        "games",
+        "quiz",
+        "double",
+        "--set",
+        "answer=2*a",
+        "--reason",
+        "A slip",
+        "--yes",
+    )
+    assert set(exported().values()) == {"2"}

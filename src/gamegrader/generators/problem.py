@@ -102,6 +102,11 @@ class Problem(BaseModel):
         """A random instance, or None to reject this draw and be asked again. Never draw from a `set`."""
         raise NotImplementedError(f"{cls.name} does not generate instances: the instructor writes them")
 
+    @classmethod
+    def sharing(cls, source: Mapping[str, Any]) -> Self:
+        """The instance on the position of another type's."""
+        return cls.model_validate({name: value for name, value in source.items() if name in cls.model_fields})
+
     @abstractmethod
     def statement(self) -> Document: ...
 

@@ -46,7 +46,7 @@ _DATE = re.compile(
 
 
 class Undefined(ArithmeticError):
-    """A division by zero."""
+    """A division by zero, or another operation that has no value."""
 
 
 @cache
@@ -59,7 +59,7 @@ def parse(typed: Typed, names: tuple[str, ...] = ()) -> Node:
         raise typed.unreadable(
             f"A number may have {MAX_NUMBER_LENGTH} characters at most.", MAX_NUMBER_LENGTH
         )
-    if _DATE.fullmatch(typed.text):
+    if looks_like_a_date(typed):
         raise typed.unreadable("This looks like a date: a spreadsheet probably changed a fraction.")
     typed.check_brackets()
     tree = parse_with(_parser(), typed)
@@ -67,6 +67,10 @@ def parse(typed: Typed, names: tuple[str, ...] = ()) -> Node:
         if token.type == "NAME" and token not in names:
             raise typed.unexpected(token.start_pos or 0)
     return tree
+
+
+def looks_like_a_date(typed: Typed) -> bool:
+    return bool(_DATE.fullmatch(typed.text))
 
 
 def parse_with(parser: Lark, typed: Typed) -> Node:
@@ -82,9 +86,13 @@ def evaluate(node: Node, names: Mapping[str, Fraction]) -> Fraction:
     if isinstance(token := node.children[0], Token):
         value = names[token] if node.data == "name" else _literal(node.data, token)
     else:
-        value = _apply(node.data, *[evaluate(child, names) for child in branches(node)])
+        value = apply(node.data, *[evaluate(child, names) for child in branches(node)])
+    return bounded(value)
+
+
+def bounded(value: Fraction) -> Fraction:
     if max(abs(value.numerator), value.denominator) >= _TOO_LARGE:
-        raise _too_large()
+        raise too_large()
     return value
 
 
@@ -107,7 +115,7 @@ def _literal(kind: str, text: str) -> Fraction:
     if kind == "vulgar":
         text = f"{text[:-1]} {unicodedata.normalize('NFKC', text[-1])}"
     *whole, top, bottom = map(int, re.findall(r"\d" if text.startswith("\\") else r"\d+", text))
-    return sum(whole) + _apply("divide", Fraction(top), Fraction(bottom))
+    return sum(whole) + apply("divide", Fraction(top), Fraction(bottom))
 
 
 def _decimal(text: str) -> tuple[int, int]:
@@ -117,7 +125,7 @@ def _decimal(text: str) -> tuple[int, int]:
     return int(whole + places), int(exponent or 0) - len(places)
 
 
-def _apply(operation: str, left: Fraction, right: Fraction = Fraction(0)) -> Fraction:
+def apply(operation: str, left: Fraction, right: Fraction = Fraction(0)) -> Fraction:
     match operation:
         case "add":
             return left + right
@@ -142,7 +150,7 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
         raise Undefined("this divides by zero")
     bits = max(abs(base.numerator), base.denominator).bit_length() - 1
     if bits * abs(exponent) > _TOO_LARGE.bit_length():
-        raise _too_large()
+        raise too_large()
     if exponent.denominator > 1:
         base = Fraction(
             _root(base.numerator, exponent.denominator), _root(base.denominator, exponent.denominator)
@@ -160,5 +168,5 @@ def _root(number: int, degree: int) -> int:
     raise OverBudget("this takes a root that is not a fraction")
 
 
-def _too_large() -> OverBudget:
+def too_large() -> OverBudget:
     return OverBudget(f"a value in this has more than {MAX_DIGITS:,} digits")

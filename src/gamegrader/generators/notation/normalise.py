@@ -19,7 +19,7 @@ class Keep(Flag):
 
 _NAME = r"\\?[^\W\d][\w*'^{}()\[\]|-]{0,20}(?: [^\W\d][\w()-]{0,20}){0,5}"
 _TUPLE_OF_NAMES = r"\((?:[^\W\d][\w*]{0,9},? ?){1,12}\)"
-LEADING_NAME = rf"^(?:(?:{_NAME}|{_TUPLE_OF_NAMES}) ?)?[=≈](?!>)\s*"
+LEADING_NAME = rf"^(?:(?:{_NAME}|{_TUPLE_OF_NAMES}) ?)?[=≈](?![>=])\s*"
 
 _SYMBOLS = {
     **dict.fromkeys("−⁃➖", "-"),

@@ -84,7 +84,7 @@ class CorrectKey(Adjustment):
         corrected = validate(kind, written.data | keys.corrected(before, written) | self.key, "key")
         key = corrected.model_dump(mode="json", include=set(kind.key_fields))
         changed = "; ".join(
-            f"{name} {', '.join(v) if isinstance(v := key[name], list) else v}" for name in self.key
+            f"{name} {', '.join(map(str, v)) if isinstance(v := key[name], list) else v}" for name in self.key
         )
         summary = f"correct the key of {scope.what} for {scope.whom}: {changed}"
         details = {"content": written.content, "key": key, "never_lower": self.never_lower}

@@ -96,17 +96,23 @@ class Dealer:
     def _written(self, recipe: Recipe, need: Need) -> Deal:
         versions = need.question.versions or []
         solved = list(self.mapper(partial(drawing.solve, recipe), versions))
-        hands = {}
+        deal, taken = Deal({}), set(need.taken)
         for student in self._counted(need.students or [None]):
-            if student:
-                number = self.secret_number(student.student_id) if len(versions) > 1 else None
-                version, old = (number or 0) % len(versions), need.replacing.get(student.id)
-                if old and old.content == solved[(old.version or 0) % len(versions)].content:
-                    # The versions are as they were, so a new instance must be another of them.
-                    version, number = ((old.version or 0) + 1) % len(versions), None
-                own = drawing.personalise(recipe, solved[version], self._own_seed(need, student, 0))
-                hands[student.id] = Hand(own, version, number)
-        return Deal(hands)
+            if not student:
+                continue
+            number = self.secret_number(student.student_id) if len(versions) > 1 else None
+            version, old = (number or 0) % len(versions), need.replacing.get(student.id)
+            if old and old.content == solved[(old.version or 0) % len(versions)].content:
+                # The versions are as they were, so a new instance must be another of them.
+                version, number = ((old.version or 0) + 1) % len(versions), None
+            # Once the values have run out for one student, they have for the rest.
+            rounds = range(1 if deal.repeats else MOST_REPEATS_IN_A_ROW)
+            seeds = (self._own_seed(need, student, round_number) for round_number in rounds)
+            own = drawing.personalise(recipe, solved[version], seeds, taken)
+            deal.repeats += own.likeness in taken and own.likeness != solved[version].likeness
+            taken.add(own.likeness)
+            deal.hands[student.id] = Hand(own, version, number)
+        return deal
 
     def _shared(self, recipe: Recipe, need: Need, source: Deal | None) -> Deal:
         origins = {who: (one.data, one.version, one.secret_number) for who, one in need.shared.items()}

@@ -1,6 +1,7 @@
 """Drawing and solving one instance. This runs in a pool of processes, so it takes and gives plain data."""
 
 import json
+from collections.abc import Container, Iterable
 from hashlib import sha256
 from random import Random
 from typing import Any, NamedTuple
@@ -59,17 +60,24 @@ def solve(recipe: Recipe, data: dict[str, Any]) -> Drawn:
 
 def share(recipe: Recipe, source: dict[str, Any]) -> Drawn:
     """This type's instance on the position of another type's."""
-    fields = registry.problem_type(recipe.problem).model_fields
     try:
-        return solve(recipe, {name: value for name, value in source.items() if name in fields})
+        return _solved(registry.problem_type(recipe.problem).sharing(source), recipe.parts)
     except ValidationError as error:
         raise Unfit(f"the shared position does not suit it: {error.errors()[0]['msg']}") from None
 
 
-def personalise(recipe: Recipe, written: Drawn, seed: str) -> Drawn:
-    problem = registry.problem_type(recipe.problem).model_validate(written.data)
-    own = problem.personalised(Random(seed))
+def personalise(recipe: Recipe, written: Drawn, seeds: Iterable[str], taken: Container[str]) -> Drawn:
+    """A copy that makes it another question, as drawn values do, is made again while a classmate has it."""
+    own = problem = registry.problem_type(recipe.problem).model_validate(written.data)
+    for seed in seeds:
+        own = problem.personalised(Random(seed))
+        if likeness(own) == written.likeness or likeness(own) not in taken:
+            break
     return written if own is problem else _solved(own, recipe.parts)._replace(content=written.content)
+
+
+def likeness(problem: Problem) -> str:
+    return digest(problem.name, problem.canonical())
 
 
 def _generate(recipe: Recipe, seed: str) -> Problem:
@@ -85,8 +93,8 @@ def _solved(problem: Problem, parts: list[str]) -> Drawn:
             raise Unfit(f"the model answer to “{name}” would be {status}")
     to_html(problem.statement())
     data = problem.model_dump(mode="json")
-    own, likeness = fingerprint(problem.name, data), digest(problem.name, problem.canonical())
-    return Drawn(data, problem.version, own, own, likeness, problem.difficulty(), keys)
+    own = fingerprint(problem.name, data)
+    return Drawn(data, problem.version, own, own, likeness(problem), problem.difficulty(), keys)
 
 
 def fingerprint(problem: str, data: dict[str, Any]) -> str:

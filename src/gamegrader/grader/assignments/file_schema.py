@@ -14,9 +14,13 @@ def json_schema() -> dict[str, Any]:
     question["properties"]["problem"]["enum"] = list(types)
     question["allOf"] = []
     for name, kind in types.items():
-        schema["$defs"][name], instance = _with_examples(kind, _samples(kind)), {"$ref": f"#/$defs/{name}"}
+        schema["$defs"][name], instance = (
+            _with_examples(kind, _samples(kind), name),
+            {"$ref": f"#/$defs/{name}"},
+        )
+        schema["$defs"][f"{name}.options"] = _with_examples(kind.Options, [], f"{name}.options")
         keys = {
-            "options": _with_examples(kind.Options, []),
+            "options": {"$ref": f"#/$defs/{name}.options"},
             "instance": instance,
             "versions": {"items": instance},
             "parts": {"items": {"enum": list(kind.weights)}},
@@ -32,8 +36,8 @@ def _samples(kind: type[Problem]) -> list[dict[str, Any]]:
     return [*kind.examples, *(problem.model_dump(mode="json") for problem in generated)]
 
 
-def _with_examples(model: type[BaseModel], samples: list[dict[str, Any]]) -> dict[str, Any]:
-    schema = model.model_json_schema()
+def _with_examples(model: type[BaseModel], samples: list[dict[str, Any]], home: str) -> dict[str, Any]:
+    schema = model.model_json_schema(ref_template=f"#/$defs/{home}/$defs/{{model}}")
     for name, field in schema["properties"].items():
         field.setdefault("examples", [next((s[name] for s in samples if name in s), field.get("default"))])
     return schema

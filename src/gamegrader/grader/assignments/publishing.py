@@ -158,7 +158,8 @@ def publish_job(site: Site, payload: Payload, progress: Progress) -> Save:
 
 def warnings(question: Question, dealt: Deal) -> Iterator[str]:
     if dealt.repeats:
-        yield f"{question.slug}: too few instances with these options; {dealt.repeats} repeat a classmate's."
+        with_options = "" if question.versions else " with these options"
+        yield f"{question.slug}: too few instances{with_options}; {dealt.repeats} repeat a classmate's."
     if guessable := problem_type(question.problem).guessable:
         yield (
             f"{question.slug}: at the default parts and options of {question.problem}, a student who does "

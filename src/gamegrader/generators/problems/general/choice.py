@@ -26,10 +26,16 @@ class Letter(Word):
 
 
 class Choice(Problem):
-    """Choose one option, or all that apply."""
+    """Choose one option, or all that apply.
+
+    There is one attempt. With `multiple`, the answer earns partial credit as a set.
+    """
 
     name = "general.choice"
     key_fields = ("answer", "explanation")
+    mistakes = {
+        "wrong-choice": "A choice that is not right.",
+    }
     examples = (
         {"text": "Who wins Hex on an empty board?", "choices": ["First", "Second", "Nobody"], "answer": "A"},
         {
@@ -66,6 +72,9 @@ class Choice(Problem):
     def personalised(self, rng: Random) -> Self:
         order = "".join(rng.sample(self._order, len(self.choices)))
         return self.model_copy(update={"order": order}) if self.shuffle else self
+
+    def canonical(self) -> object:
+        return self.model_dump(mode="json", exclude={"order"})
 
     def statement(self) -> Document:
         choices = [self.choices[ascii_uppercase.index(letter)] for letter in self._order]

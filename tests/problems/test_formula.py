@@ -1,0 +1,242 @@
+from fractions import Fraction
+from random import Random
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+from judging import assert_sound
+
+from gamegrader.generators.algebra import reals
+from gamegrader.generators.algebra.terms import Calculator, spell
+from gamegrader.generators.algebra.variables import expression
+from gamegrader.generators.documents import Piles, to_text
+from gamegrader.generators.marking import mark, model_answer
+from gamegrader.generators.notation.arithmetic import Undefined
+from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.problems.general.formula import FormulaQuestion
+from gamegrader.solvers import OverBudget
+
+
+def question(answer, **fields):
+    return FormulaQuestion(**{"text": "What is it?", "answer": answer} | fields)
+
+
+def value(text, **names):
+    return Calculator().value(expression(text, names), {n: Fraction(v) for n, v in names.items()})
+
+
+UCB = FormulaQuestion(**FormulaQuestion.examples[0], values={"w": 3, "n": 5, "N": 20})
+NODES = FormulaQuestion(**FormulaQuestion.examples[1], values={"b": 3})
+THIRD = question("1/3")
+TWO_SYMBOLS = question("binomial(n, 2) * K", symbols={"n": "2..30", "K": "1..n"})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2^3^2 - 2**-1", Fraction(1023, 2)),
+        ("-2^2", -4),
+        ("0.1 + 0.2", Fraction(3, 10)),
+        ("Rational(1, 3) + Max(1, 2, a) + Abs(-1)", Fraction(25, 3)),
+        ("-a // 2 + -a % 4", -3),
+        ("2a(a - 5)", 28),
+        ("Sum(i^2, (i, 1, a)) + product(i, (i, 1, 4)) + sum(i, (i, 1, 0))", 164),
+        ("sum(sum(i*j, (j, 1, i)), (i, 1, 2))", 7),
+        ("xor(3, 5, a) + mex(0, 1, 3) + gcd(12, 18) + lcm(4, 6)", 21),
+        ("5! + factorial(0) + binomial(a, 2) + binomial(2, 5)", 142),
+        ("floor(log(1024, 2)) + ceiling(sqrt(50)) + floor(-pi)", 14),
+        ("sqrt(2) * sqrt(8) + ln(E^3) + (-8)^(1/3) + 0^pi", 5),
+        ("1 if 1 < a <= 7 and not a == 3 else 1/0", 1),
+        ("a != 7 or a > 9", 0),
+    ],
+)
+def test_an_authors_syntax(text, expected):
+    assert value(text, a=7) == expected
+
+
+def combined(children):
+    operators = {"+": sympy.Add, "*": sympy.Mul, "-": lambda a, b: a - b, "/": lambda a, b: a / b}
+    functions = {"sqrt": sympy.sqrt, "ln": sympy.log}
+    return st.one_of(
+        st.builds(
+            lambda sign, a, b: (f"({a[0]}) {sign} ({b[0]})", operators[sign](a[1], b[1])),
+            st.sampled_from(list(operators)),
+            children,
+            children,
+        ),
+        st.builds(
+            lambda name, a: (f"{name}(abs({a[0]}) + 1)", functions[name](abs(a[1]) + 1)),
+            st.sampled_from(list(functions)),
+            children.filter(lambda a: a[1].is_finite),
+        ),
+        st.builds(lambda a, n: (f"(-({a[0]}))^{n}", (-a[1]) ** n), children, st.integers(-2, 3)),
+    )
+
+
+@given(st.recursive(st.integers(0, 9).map(lambda n: (str(n), sympy.Integer(n))), combined, max_leaves=6))
+def test_values_agree_with_sympy_and_survive_being_spelt(pair):
+    text, expected = pair
+    try:
+        found = value(text)
+    except Undefined:
+        assert "/" in text or "^-" in text
+        return
+    near = Fraction(str(sympy.Rational(expected.evalf(60, chop=True))))
+    assert abs(reals.bounds(found).low - near) <= Fraction(1, 10**40) * max(1, abs(near))
+    assert value(spell(expression(text, ()))) == found
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "code"),
+    [
+        (UCB, "3/5 + sqrt(2*ln(20)/5)", "right"),
+        (UCB, r"$0.6 + \sqrt{\frac{2 \ln 20}{5}}$", "right"),
+        (UCB, "score = .6 + √(0.4(ln 4 + ln 5)).", "right"),
+        (UCB, "3/5 + (ln(400)/5)^0.5", "right"),
+        (UCB, "1.695", "right"),
+        (UCB, "1,69467", "right"),
+        (UCB, "1.694", "wrong-value"),
+        (UCB, "1.69", "too-few-places"),
+        (UCB, "1.321", "base-ten"),
+        (UCB, "0.6 + sqrt(2*log10(20)/5)", "base-ten"),
+        (UCB, "3/5 + sqrt(2*ln(20)/5) + 10^-90", "wrong-value"),
+        (UCB, "0.6 + sqrt(2*log(20)/5)", "unreadable"),
+        (UCB, "w/n", "unreadable"),
+        (THIRD, "33.33%", "right"),
+        (THIRD, "2!/binomial(4, 2)", "right"),
+        (THIRD, "log_8(2)", "right"),
+        (THIRD, "-1/3", "sign-swapped"),
+        (THIRD, "0.667", "complement"),
+        (THIRD, "3", "reciprocal"),
+        (THIRD, "03-Jan", "unreadable"),
+        (THIRD, "sqrt(-1)", "unreadable"),
+        (THIRD, "1/gcd(6, 9)", "unreadable"),
+        (question("pi/2"), "π/2", "right"),
+        (question("1500"), "1,500", "right"),
+        (NODES, "(3^(d+1) - 1)/2", "right"),
+        (NODES, "1.5·3^D − 0.5", "right"),
+        (NODES, "floor(3^(d+1)/2)", "right"),
+        (NODES, "d(3^(d+1) - 1)/(2d)", "right"),
+        (NODES, "3^d", "wrong-value"),
+        (NODES, "1/(d - d)", "undefined"),
+        (NODES, "sum(3^i, (i, 0, d))", "unreadable"),
+        (NODES, "d + 1/0", "unreadable"),
+        (NODES, "d^d^d^d", "wrong-value"),
+        (NODES, "(3^(d+1) - 1)/2 * 9^9^d / 9^9^d", "over-budget"),
+        (TWO_SYMBOLS, "kn(n-1)/2", "right"),
+        (TWO_SYMBOLS, "K n! / (2 (n-2)!)", "right"),
+        (TWO_SYMBOLS, "nk(k-1)/2", "wrong-value"),
+    ],
+)
+def test_names_the_outcome(problem, text, code):
+    outcome = mark(problem, "answer", {"answer": text})
+    assert outcome.code == code
+    assert model_answer(problem, "answer") not in to_text(outcome.hint)
+
+
+def test_exact_and_tolerance():
+    def status(text, **precision):
+        return mark(UCB, "answer", {"answer": text}, Precision(**precision)).status
+
+    assert status("1.695", exact=True) == "wrong"
+    assert status("1.7", tolerance=sympy.Rational(1, 100)) == "correct"
+    assert status("sqrt(2.88)", tolerance=sympy.Rational(1, 100)) == "correct"
+    assert status("sqrt(3)", tolerance=sympy.Rational(1, 100)) == "wrong"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "__import__('os').system('true')",
+        "().__class__",
+        "open('/etc/passwd')",
+        "d.numerator",
+        "(lambda: 1)()",
+        "9**9**9",
+        "1e999999999",
+        "sqrt(1e999999999)",
+        "exp(exp(exp(9)))",
+        "exp(-exp(7))^9",
+        "(10^9)!",
+        "binomial(10^900, 10^800)",
+        "-" * 150 + "d",
+        "(" * 150 + "d" + ")" * 150,
+        "d+" * 5000 + "d",
+    ],
+)
+def test_nothing_reaches_python_or_runs_without_end(text):
+    assert mark(NODES, "answer", {"answer": text}).status == "unreadable"
+    with pytest.raises(ValueError):
+        question(text, symbols={"d": "1..9"})
+
+
+@given(
+    st.text("d12(),.!^*/-+<={}\\ ", max_size=20)
+    | st.from_regex(r"(sqrt|ln|log|max|if|e|d|[-(),2!^ ]){1,9}\Z")
+)
+def test_no_text_crashes_the_check(text):
+    assert mark(NODES, "answer", {"answer": text}).code != "checker-failed"
+
+
+def test_the_steps_are_counted():
+    with pytest.raises(OverBudget, match="too many steps"):
+        value("sum(sum(1, (j, 1, 10^9)), (i, 1, 10^9))")
+
+
+def test_draws_meet_the_constraints_and_avoid_answers_that_do_not_exist():
+    fields = {
+        "variables": {"total": "a + b", "b": "a..9 by 2", "a": [1, 2, 3], "p": "0.1..0.9 by 0.1"},
+        "constraints": ["total % 3 != 0"],
+        "text": "With $p = {{p:2}}$ and $\\frac{{{a}}}{{{b}}}$:\n\n```piles\nsizes = [{{a}}, {{total}}]\n```",
+    }
+    drawn = [question("p / (b - a)", **fields).personalised(Random(seed)) for seed in range(30)]
+    assert len({problem.model_dump_json() for problem in drawn}) > 15
+    for problem in drawn:
+        a, b, p = (Fraction(problem.values[name]) for name in "abp")
+        assert a < b <= 9 and (b - a) % 2 == 0 and (a + b) % 3
+        assert model_answer(problem, "answer") == str(p / (b - a))
+        assert problem.statement()[0].startswith(f"With $p = {float(p):.2f}$ and $\\frac{{{a}}}{{{b}}}$")
+        assert problem.statement()[1] == Piles(sizes=[a, a + b])
+        assert_sound(problem)
+
+
+def test_the_order_of_the_variables_does_not_matter():
+    forwards, backwards = (dict.fromkeys(order, "1..1000") for order in ("abc", "cba"))
+    drawn = [question("a", variables=one).personalised(Random(1)).values for one in (forwards, backwards)]
+    assert drawn[0] == drawn[1]
+
+
+def test_the_key_and_the_solution_are_on_the_students_numbers():
+    problem = question("c * r + 0", variables={"c": [1], "a": [2], "r": "sqrt(a)"}).personalised(Random(0))
+    assert model_answer(problem, "answer") == "sqrt(2)"
+    assert "a = 2, c = 1, r = about 1.414214" in to_text(problem.solution())
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "cause"),
+    [
+        ({"answer": "a +* 2"}, "answer", "at character 4"),
+        ({"answer": "b"}, "answer", "“b” has no meaning"),
+        ({"answer": True}, "answer", "should be a number"),
+        ({"answer": "sqrt(1, 2)"}, "answer", "cannot take 2 arguments"),
+        ({"text": "{{c}}"}, "text", "“c” has no meaning"),
+        ({"constraints": ["a = 1"]}, "constraints", "at character 3"),
+        ({"variables": {"a": "b", "b": "a + 1"}}, "variables", "defined by one another"),
+        ({"variables": {"a": []}}, "variables", "1 to 200 values"),
+        ({"variables": {"max": "1..2"}}, "variables", "cannot be a name"),
+        ({"symbols": {"a": "1..2"}}, "symbols", "name of its own"),
+        ({"symbols": {"k": "3"}}, "symbols", "has a range"),
+        ({"wrong_answers": [{"answer": "z", "code": "z", "hint": "No."}]}, "wrong_answers", "no meaning"),
+        ({"constraints": ["a > 9"]}, None, "the constraints are not met"),
+        ({"variables": {"a": "9..1"}}, None, "a range is empty"),
+        ({"answer": "1/(a - a)"}, None, "divides by zero"),
+        ({"answer": "a^1000"}, None, "a student could not type the answer"),
+        ({"text": "{{sqrt(a*a + 1)}}"}, None, "needs places"),
+        ({"values": {"b": 1}}, None, "has one for each of: a"),
+    ],
+)
+def test_a_fault_is_refused_with_its_field_and_cause(fields, field, cause):
+    with pytest.raises(ValueError, match=cause) as refusal:
+        question(**{"answer": "a", "variables": {"a": "2..9"}} | fields)
+    assert [error["loc"][:1] for error in refusal.value.errors()] == [(field,) if field else ()]
