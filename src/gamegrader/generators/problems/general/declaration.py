@@ -17,10 +17,17 @@ PROMPTS = {
 
 
 class Declaration(Problem):
-    """Accept the integrity policy, say how you worked, and name a discussion group."""
+    """Accept the integrity policy, say how you worked, and name a discussion group.
+
+    It has no limit on attempts. The group is of classmates on the roster, or `none`.
+    """
 
     name = "general.declaration"
     is_declaration = True
+    mistakes = {
+        "not-accepted": "The policy is not accepted.",
+        "no-words": "A required field has no words in it.",
+    }
     examples = ({"text": "Discuss ideas with anyone, but write up your answers alone."},)
 
     text: Markdown = Field(description="The policy.")

@@ -15,10 +15,17 @@ def _texts(answer: object) -> object:
 
 
 class Short(Problem):
-    """Type a word, a number or a list, which is compared with the accepted answers."""
+    """Type a word, a number or a list, which is compared with the accepted answers.
+
+    Equivalent AND/OR expressions are equal, and so are formulas that agree at each whole number from 2 to 32.
+    In a set, as many wrong elements as the key has right ones earn nothing.
+    """
 
     name = "general.short"
     key_fields = ("answer", "explanation")
+    mistakes = {
+        "not-accepted": "None of the accepted answers.",
+    }
     examples = (
         {"text": "Whose theorem solves Nim?", "answer": ["Bouton", "Charles Bouton"]},
         {"text": "How likely are two heads in two tosses?", "notation": "number", "answer": "1/4"},

@@ -23,10 +23,20 @@ Targets = dict[str, Rational]
 
 
 class PileTargets(Problem):
-    """For each Nim pile, find the size that would leave a losing position."""
+    """For each Nim pile, find the size that would leave a losing position.
+
+    Targets are also right in binary. `legal` follows through from the student's own targets, provided that
+    half of those are right or all come from one wrong nim-sum.
+    """
 
     name = "nim.pile-targets"
     position_kind = "nim"
+    mistakes = {
+        "stones-taken": "The stones to take, for the size to leave.",
+        "not-a-size": "A size that is negative or not whole.",
+        "wrong-column": "A slip in a binary column.",
+        "not-a-move": "A pile whose target is not smaller than it.",
+    }
 
     piles: PileSizes
 

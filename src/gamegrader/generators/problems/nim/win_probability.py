@@ -15,9 +15,20 @@ BITS_TRIED = range(2, 65)
 
 
 class WinProbability(Problem):
-    """Find the probability that a random Nim position is winning."""
+    """Find the probability that a random Nim position is winning.
+
+    A `formula` is right if it is exactly right for every k from 2 to 64. One that has no exact value there
+    goes to staff.
+    """
 
     name = "nim.win-probability"
+    mistakes = {
+        "not-a-probability": "A value outside 0 to 1.",
+        "top-bit-random": "The top bit treated as random.",
+        "losing-probability": "The probability of losing.",
+        "miscounted": "Any other value.",
+        "undefined": "A formula that divides by zero.",
+    }
     guessable = Guessable(
         Fraction(57, 100), "One formula answers every instance with an even number of piles."
     )

@@ -21,10 +21,24 @@ from gamegrader.solvers import nim
 
 
 class NimWinningMoves(Problem):
-    """Find the nim-sum, the outcome and every winning move of a Nim position."""
+    """Find the nim-sum, the outcome and every winning move of a Nim position.
+
+    A nim-sum is also right in binary. Misère play differs from normal play only near the end, so `misere`
+    tests the difference only with `endgame`.
+    """
 
     name = "nim.winning-moves"
     position_kind = "nim"
+    mistakes = {
+        "added-piles": "The ordinary sum for the nim-sum.",
+        "or-for-xor": "The bitwise OR for the nim-sum.",
+        "not-a-size": "A nim-sum that is negative or not whole.",
+        "wrong-column": "A slip in a binary column.",
+        "wrong-outcome": "Winning for losing, or the reverse.",
+        "illegal-move": "A move that the position does not allow.",
+        "normal-rule-in-misere": "A move that would win only in normal play.",
+        "losing-move": "Any other move that does not win.",
+    }
 
     piles: PileSizes
     misere: bool = Field(False, description="Whoever takes the last stone loses.")
