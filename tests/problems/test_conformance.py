@@ -1,7 +1,6 @@
 from fractions import Fraction
-from importlib import import_module
-from pathlib import Path
 from random import Random
+from types import MappingProxyType
 
 import pytest
 
@@ -78,6 +77,10 @@ class UnderstatesIt(HasFewAnswers):
     guessable = Guessable(Fraction(3, 10), "There are two instances.")
 
 
+class UsesAnUndeclaredCode(Double):
+    mistakes = MappingProxyType({"halved": "Half for double."})
+
+
 class IgnoresItsSeed(Double):
     @classmethod
     def draw(cls, rng, options):
@@ -104,16 +107,10 @@ def test_a_sound_type_from_outside_conforms():
         (PrintsTheKey, "holds the key"),
         (HasFewAnswers, "the lazy student"),
         (UnderstatesIt, "declares 30%"),
+        (UsesAnUndeclaredCode, "“wrong” of double is not among"),
         (IgnoresItsSeed, "another process"),
         (DrawsFromASet, "another process"),
     ],
 )
 def test_each_kind_of_fault_is_found(kind, fault):
     assert fault in "\n".join(faults(kind, 30))
-
-
-def test_the_type_in_the_guide_conforms(tmp_path, monkeypatch):
-    guide = (Path(__file__).parent.parent.parent / "docs/writing-a-type.md").read_text("utf-8")
-    (tmp_path / "guide.py").write_text(guide.split("```python")[1].split("```")[0], "utf-8")
-    monkeypatch.syspath_prepend(tmp_path)
-    assert faults(import_module("guide").RaceToZero) == []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
@@ -10,49 +10,45 @@ from random import Random
 from typing import Any
 
 from gamegrader.generators.documents import Document, Figure, to_text
-from gamegrader.generators.marking import mark, model_answer, weighted
+from gamegrader.generators.marking import weighted
 from gamegrader.generators.notation import Notation, Unreadable
-from gamegrader.generators.problem import Problem
+from gamegrader.generators.trial import Answers, Seat
 
 ATTEMPTS = 3
 LONGEST_MENTION = 6
 
-Answers = dict[str, str]
 
-
-def lazy_scores(problems: Sequence[Problem]) -> dict[str, Fraction]:
+def lazy_scores(seats: Sequence[Seat], weights: Mapping[str, Fraction | int]) -> dict[str, Fraction]:
     """What each lazy student averages over a class that was given these instances."""
-    weights, rng = problems[0].weights, Random(0)
-    keys = [{name: model_answer(problem, name) for name in weights} for problem in problems]
-    commonest = {name: Counter(key[name] for key in keys).most_common(1)[0][0] for name in weights}
+    rng, places = Random(0), range(len(seats))
+    commonest = {name: Counter(seat.keys[name] for seat in seats).most_common(1)[0][0] for name in weights}
     students: dict[str, Callable[[int], dict[str, Fraction]]] = {
-        "commonest answer": lambda seat: _scores(problems[seat], commonest),
-        "copies a neighbour": lambda seat: _scores(problems[seat], keys[seat - 1]),
-        "guesses and reads feedback": lambda seat: _guess(problems[seat], rng),
+        "commonest answer": lambda place: _scores(seats[place], commonest),
+        "copies a neighbour": lambda place: _scores(seats[place], seats[place - 1].keys),
+        "guesses and reads feedback": lambda place: _guess(seats[place], rng),
     }
-    seats = range(len(problems))
     return {
-        title: sum((weighted(student(seat), weights) for seat in seats), Fraction(0)) / len(seats)
+        title: sum((weighted(student(place), weights) for place in places), Fraction(0)) / len(seats)
         for title, student in students.items()
     }
 
 
-def _scores(problem: Problem, answers: Answers) -> dict[str, Fraction]:
-    return {name: mark(problem, name, answers).score for name in problem.weights}
+def _scores(seat: Seat, answers: Answers) -> dict[str, Fraction]:
+    return {name: seat.mark(name, answers).score for name in seat.keys}
 
 
-def _guess(problem: Problem, rng: Random) -> dict[str, Fraction]:
-    notations = {name: problem.ask(name).notation for name in problem.weights}
-    tried = {name: [notation.guess(rng)] for name, notation in notations.items()}
-    best = dict.fromkeys(notations, Fraction(0))
+def _guess(seat: Seat, rng: Random) -> dict[str, Fraction]:
+    parts, statement = {name: seat.problem.ask(name) for name in seat.keys}, seat.problem.statement()
+    tried = {name: [part.notation.guess(rng)] for name, part in parts.items()}
+    best = dict.fromkeys(parts, Fraction(0))
     for _ in range(ATTEMPTS):
-        answers = {name: notations[name].write(values[-1]) for name, values in tried.items()}
-        for name, notation in notations.items():
-            outcome = mark(problem, name, answers)
+        answers = {name: parts[name].notation.write(values[-1]) for name, values in tried.items()}
+        for name, part in parts.items():
+            outcome = seat.mark(name, answers)
             best[name] = max(best[name], outcome.score)
-            if outcome.score < 1 and not problem.ask(name).has_few_choices:
-                mentioned = list(_mentions(notation, outcome.hint, problem.statement()))
-                tried[name].append(_next_guess(notation, tried[name], mentioned, rng))
+            if outcome.score < 1 and not part.has_few_choices:
+                mentioned = list(_mentions(part.notation, outcome.hint, statement))
+                tried[name].append(_next_guess(part.notation, tried[name], mentioned, rng))
     return best
 
 

@@ -109,7 +109,7 @@ def status_of(score: Fraction) -> Status:
     return Status.CORRECT if score == 1 else Status.PARTIAL if score else Status.WRONG
 
 
-def weighted(scores: Mapping[str, Fraction], weights: Mapping[str, int]) -> Fraction:
+def weighted(scores: Mapping[str, Fraction], weights: Mapping[str, Fraction | int]) -> Fraction:
     return sum((scores[name] * weight for name, weight in weights.items()), Fraction(0)) / sum(
         weights.values()
     )

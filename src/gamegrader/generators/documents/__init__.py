@@ -3,6 +3,7 @@
 from gamegrader.generators.documents.blocks import Block, Document, Figure, Table
 from gamegrader.generators.documents.figures import HexBoard, Piles
 from gamegrader.generators.documents.html import to_html
+from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Line, Polygon
 from gamegrader.generators.documents.svg import to_svg
 from gamegrader.generators.documents.text import to_text
 from gamegrader.generators.documents.trees import GameTree
@@ -10,12 +11,17 @@ from gamegrader.generators.documents.written import Markdown, written
 
 __all__ = [
     "Block",
+    "Circle",
     "Document",
+    "Drawing",
     "Figure",
     "GameTree",
     "HexBoard",
+    "Label",
+    "Line",
     "Markdown",
     "Piles",
+    "Polygon",
     "Table",
     "to_html",
     "to_svg",

@@ -91,9 +91,7 @@ class Graph(Figure, kind="graph"):
         return Drawing(right + _GAP / 2, self._level(max(rows.values())) + self._height / 2 + _MARGIN, shapes)
 
     def _names(self) -> list[str]:
-        return list(
-            dict.fromkeys(chain(self.nodes, *self.layers, *self.edges))
-        )
+        return list(dict.fromkeys(chain(self.nodes, *self.layers, *self.edges)))
 
     def _rows(self) -> dict[str, int]:
         parents = {name: [tail for tail, head in self.edges if head == name] for name in self._names()}

@@ -1,4 +1,4 @@
-"""Commands on JSON Lines, which need no database."""
+"""Commands on problem types, which need no database."""
 
 import codecs
 import io
@@ -6,11 +6,12 @@ import json
 import secrets
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO, cast
 
 import click
 
-from gamegrader.grader.cli.terminal import FILE, say, settings_given
+from gamegrader.grader.cli.terminal import FILE, reading, say, settings_given
 
 lines_argument = click.argument("file", type=FILE, default="-")
 
@@ -79,6 +80,39 @@ def show(file: BinaryIO, solution: bool) -> None:
     _process(file, partial(lines.show, solution=solution), echo)
 
 
+@click.command()
+@click.argument("subject", metavar="[PROBLEM | FILE.toml]", required=False)
+@click.option("--count", type=click.IntRange(min=2), default=100, help="Instances to solve and mark.")
+@click.option("--draws", type=click.IntRange(min=2), default=500, help="Draws in which to look for repeats.")
+@click.option(
+    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options."
+)
+def selftest(subject: str | None, count: int, draws: int, settings: tuple[str, ...]) -> None:
+    """Run the conformance test on a type, on the questions of an assignment file, or on every type."""
+    from gamegrader.generators import registry
+    from gamegrader.grader import selftest as tests
+    from gamegrader.grader.assignments.file import read
+
+    is_file = bool(subject and (subject.lower().endswith(".toml") or Path(subject).is_file()))
+    if settings and (is_file or not subject):
+        raise click.UsageError("--set goes with one PROBLEM.")
+    if is_file:
+        file = FILE(subject, None, click.get_current_context())
+        with reading(cast(BinaryIO, file)) as data:
+            trials = tests.of_file(read(data, "UTC"))
+    else:
+        names = [subject] if subject else registry.problem_types()
+        trials = {name: tests.of_type(name, settings_given(settings)) for name in names}
+    failures = 0
+    for title, trial in trials.items():
+        report = tests.run(trial, count, draws)
+        failures += bool(report.faults)
+        click.echo(report.as_text(title))
+    if failures:
+        say(f"{failures} of {len(trials)} did not pass.")
+        raise SystemExit(1)
+
+
 def _echo(line: dict[str, Any]) -> None:
     # ASCII, so that no reader takes a character in someone's answer for the end of a line.
     click.echo(json.dumps(line))
@@ -116,4 +150,4 @@ def _text_lines(file: BinaryIO) -> Iterator[str]:
     yield from io.TextIOWrapper(file, encoding=encoding, errors=errors)
 
 
-COMMANDS = (problems, generate, solve, check, show)
+COMMANDS = (problems, generate, solve, check, show, selftest)

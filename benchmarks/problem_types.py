@@ -1,0 +1,46 @@
+"""For each type at its default options: how fast it is, and what the three lazy students earn.
+
+A check starts from the stored instance and the cached key, as a worker's does. It is timed on the right
+answer and on a neighbour's, and the slowest part is reported. Name types to measure only those.
+"""
+
+import sys
+from statistics import mean
+from time import process_time
+
+from gamegrader.generators.lazy import lazy_scores
+from gamegrader.generators.registry import generates, problem_types
+from gamegrader.generators.trial import Seat, Trial
+
+INSTANCES = 200
+HEADINGS = "Type", "Solved a second", "Checked a second", "Ratio", "Commonest", "Copies", "Guesses"
+
+
+def seconds_to_check(seat: Seat, name: str, answers: dict[str, str]) -> float:
+    stored = seat.problem.model_dump_json()
+    started = process_time()
+    seat._replace(problem=type(seat.problem).model_validate_json(stored)).mark(name, answers)
+    return process_time() - started
+
+
+def measure(trial: Trial) -> list[str]:
+    warm_up = trial.seat(trial.draw(INSTANCES))
+    for name in trial.weights:
+        warm_up.mark(name, warm_up.keys)
+    started = process_time()
+    seats = trial.seats(INSTANCES)
+    solving = (process_time() - started) / INSTANCES
+    checking = max(
+        mean(seconds_to_check(seat, name, dict(seats[place - back].keys)) for place, seat in enumerate(seats))
+        for name in trial.weights
+        for back in (0, 1)
+    )
+    lazy = [f"{float(share):.0%}" for share in lazy_scores(seats, trial.weights).values()]
+    speeds = [f"{1 / solving:,.0f}", f"{1 / checking:,.0f}", f"{solving / checking:.1f}"]
+    return [*speeds, *(lazy if generates(trial.kind) else [""] * len(lazy))]
+
+
+if __name__ == "__main__":
+    print(f"| {' | '.join(HEADINGS)} |\n{'|---' * len(HEADINGS)}|")
+    for name in sys.argv[1:] or problem_types():
+        print(f"| `{name}` | {' | '.join(measure(Trial(problem_types()[name])))} |", flush=True)

@@ -1,0 +1,62 @@
+"""A question as the conformance test sees it: where its instances come from, and how it is marked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+from gamegrader.generators.marking import USUAL_PRECISION, Outcome, mark, model_answer
+from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.problem import Problem
+from gamegrader.generators.registry import generate, generates
+
+Answers = Mapping[str, str]
+
+
+class Seat(NamedTuple):
+    """One student's instance. Its keys are solved once, as they are at publishing."""
+
+    problem: Problem
+    keys: Answers
+    precision: Precision
+
+    def mark(self, name: str, answers: Answers) -> Outcome:
+        return mark(self.problem, name, answers, self.precision, self.keys[name])
+
+
+@dataclass(frozen=True)
+class Trial:
+    """By default a type's own trial: all of its parts, on its default options or else its `examples`."""
+
+    kind: type[Problem]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    versions: Sequence[Mapping[str, Any]] = ()
+    asked: Mapping[str, Fraction] | None = None
+    precision: Precision = USUAL_PRECISION
+    shares: "Trial | None" = None
+    """The question whose positions it asks about."""
+
+    @property
+    def weights(self) -> Mapping[str, Fraction | int]:
+        return self.asked or self.kind.weights
+
+    @cached_property
+    def written(self) -> list[Problem]:
+        """The instances that students get copies of, unless they are generated."""
+        examples = () if generates(self.kind) else self.kind.examples
+        return list(map(self.kind.model_validate, self.versions or examples))
+
+    def draw(self, number: int) -> Problem:
+        if self.shares:
+            return self.kind.sharing(self.shares.draw(number).model_dump(mode="json"))
+        if self.written:
+            return self.written[number % len(self.written)].personalised(Random(number))
+        return generate(self.kind, self.kind.Options.model_validate(self.options), f"conformance {number}")
+
+    def seat(self, problem: Problem) -> Seat:
+        return Seat(problem, {name: model_answer(problem, name) for name in self.weights}, self.precision)
+
+    def seats(self, count: int) -> list[Seat]:
+        return [self.seat(self.draw(number)) for number in range(count)]
