@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks lock
+.PHONY: demo test lint docs benchmarks lock
 
 demo: .venv/installed
 	GAMEGRADER_HOME=.demo GAMEGRADER_DATABASE_URL= GAMEGRADER_REDIS_URL= $(BIN)/gamegrader demo --port $(PORT)
@@ -15,6 +15,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 benchmarks: .venv/installed
 	for script in benchmarks/*.py; do $(BIN)/python $$script || exit 1; done
