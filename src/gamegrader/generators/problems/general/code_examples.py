@@ -1,0 +1,90 @@
+"""Questions of the type `general.code-blanks`, as an instructor would write them."""
+
+AREA_SCORING = {
+    "text": "A Go board is a list of rows of `b`, `w` and `.`. Complete `score`, which gives Black's area "
+    "minus White's. A player's area is their stones, and the empty regions that touch only their stones.",
+    "code": """
+def score(board):
+    rows, cols = len(board), len(board[0])
+    b = w = 0
+    seen = set()
+    for r in range(rows):
+        for c in range(cols):
+            if board[r][c] == 'b':
+                b += 1
+            elif board[r][c] == 'w':
+                w += 1
+            elif (r, c) not in seen:
+                seen.add((r, c))
+                stack, n, touches = [(r, c)], 0, set()
+                while stack:
+                    y, x = stack.pop()
+                    n += 1
+                    for j, i in (y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1):
+                        if ____:
+                            if board[j][i] != '.':
+                                touches.add(board[j][i])
+                            elif (j, i) not in seen:
+                                seen.add((j, i))
+                                stack.append((j, i))
+                if touches == {'b'}:
+                    ____
+                elif ____:
+                    w += n
+    return b - w
+""",
+    "answer": ["0 <= j < rows and 0 <= i < cols", "b += n", "touches == {'w'}"],
+    "tests": ["score(['.b.', '.bw', '.b.']) == 5", "score(['.bw..', '.bw..']) == -2"],
+    "hidden": [
+        "score(['..', '..']) == 0",
+        "score(['...', '.w.', '...']) == -9",
+        "score(['b..', '...', '..w']) == 0",
+        "score(['.b.w', 'bb.w', '.bww'])",
+        "score(['..b', 'bbb', 'wwb', '.ww'])",
+        "score(['.w.b..b'])",
+        "score(['..bw.', '..bw.', 'bbbww', '..bw.'])",
+        "score(['.', 'w', '.', '.', 'w', 'b'])",
+    ],
+    "explanation": "Each empty region is filled once, and counts for a player if it touches no other.",
+}
+
+MEX = {
+    "text": "Complete `mex`, which gives the least whole number, from 0 up, that is not among the values.",
+    "code": "def mex(values):\n    ____",
+    "answer": "n = 0\nwhile n in values:\n    n += 1\nreturn n",
+    "tests": ["mex([0, 1, 3]) == 2", "mex([1, 2]) == 0"],
+    "hidden": ["mex([])", "mex([0])", "mex([2, 0, 1])", "mex([0, 0, 1, 1, 4])", "mex([3, 1, 0, 2, 5, 4, 9])"],
+}
+
+ALPHA_BETA = {
+    "text": "A tree is a list of subtrees, or a leaf's value for the player to move there. Complete this "
+    "negamax search, which cuts off when $\\alpha \\ge \\beta$. `search` gives the value and the number of "
+    "leaves read.",
+    "code": """
+def search(tree):
+    leaves = []
+
+    def negamax(node, alpha, beta):
+        if isinstance(node, int):
+            leaves.append(node)
+            return node
+        best = -inf
+        for child in node:
+            best = max(best, ____)
+            alpha = max(alpha, best)
+            if ____:
+                break
+        return best
+
+    return negamax(tree, -inf, inf), len(leaves)
+""",
+    "answer": ["-negamax(child, -beta, -alpha)", "alpha >= beta"],
+    "tests": ["search([[3, 5], [2, 9]]) == (3, 3)", "search([4, -1]) == (1, 2)"],
+    "hidden": [
+        "search([[4, 6], [4, 1], [7, 5]])",
+        "search([[1, 2], [3, 4], [0, 8, 9]])",
+        "search([[[1, -2], [-5, 4]], [[3, 6], [0, 2]]])",
+        "search([[5, 6], [[[2, 9], [7, 8]], 6]])",
+        "search([[-3, -1], [-7, 2], [-3, -9]])",
+    ],
+}
