@@ -1,0 +1,1 @@
+"""A solitaire game of chance with a row of coins."""

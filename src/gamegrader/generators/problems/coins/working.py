@@ -1,0 +1,61 @@
+"""The tables of the coin game: values that are given, and values worked from the end back."""
+
+from collections.abc import Sequence
+from math import lcm
+
+from gamegrader.generators.documents import Table
+from gamegrader.solvers import coins as game
+from gamegrader.solvers.coins import Coins
+
+
+def listed(spaces: Sequence[int]) -> str:
+    return ", ".join(map(str, spaces))
+
+
+def led_to(worked: Sequence[Coins]) -> list[Coins]:
+    """The other unfinished positions whose values are needed to work these out."""
+    results = {after for coins in worked for after in game.successors(coins)}
+    return sorted(filter(game.gaps, results.difference(worked)))
+
+
+def common_denominator(worked: Sequence[Coins]) -> int:
+    return lcm(*(game.expected_turns(coins).denominator for coins in (*worked, *led_to(worked))))
+
+
+def _over(under: int, coins: Coins) -> str:
+    """A position's value, over a common denominator to make adding easy, or in lowest terms if that is 1."""
+    turns = game.expected_turns(coins)
+    return f"{turns * under}/{under}" if under > 1 and turns else str(turns)
+
+
+def values_table(positions: Sequence[Coins], under: int) -> Table:
+    rows = [[listed(coins), _over(under, coins)] for coins in positions]
+    return Table(header=["Coins on", "Expected turns"], rows=rows)
+
+
+def working_table(worked: Sequence[Coins], under: int) -> Table:
+    rows = []
+    for coins in worked:
+        for index, run in enumerate(game.choices(coins)):
+            spaces = str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}"
+            least = _over(under, coins) if run == game.best_spaces(coins) else ""
+            rows.append(["" if index else listed(coins), spaces, turns_sum(coins, run[0], under), least])
+    return Table(header=["Coins on", "Space", "Expected turns", "Least"], rows=rows)
+
+
+def turns_sum(coins: Coins, space: int, under: int = 1) -> str:
+    """As in `1 + (3/2 + 1)/2 = 9/4`."""
+    results = game.outcomes(coins, space)
+    terms = " + ".join(_over(under, after) for after in results)
+    average = terms if len(results) == 1 else f"({terms})/{len(results)}"
+    return f"1 + {average} = {game.turns_after(results)}"
+
+
+def shortcut(coins: Coins) -> str:
+    counts = [(len(run), len(game.to_the_right(coins, run[0]))) for run in game.choices(coins)]
+    terms = " + ".join(f"{f'{times}·' if times > 1 else ''}H({count})" for times, count in counts)
+    return (
+        "There is a pattern, by which you can check. An empty space with m coins to its right costs "
+        "H(m) = 1 + 1/2 + … + 1/m turns, so long as you always choose in the last run of empty spaces. "
+        f"Here that is {terms} = {game.expected_turns(coins)}."
+    )
