@@ -22,10 +22,7 @@ class Solution(NamedTuple):
 
 def solve(matrix: Matrix) -> Solution:
     """The value and one optimal strategy for each player."""
-    scale = lcm(*(entry.denominator for row in matrix for entry in row))
-    whole = [[entry.numerator * (scale // entry.denominator) for entry in row] for row in matrix]
-    shift = 1 - min(map(min, whole))
-    positive = [[entry + shift for entry in row] for row in whole]
+    positive, scale, shift = made_positive(matrix)
     row, column, guarantee = _simplex(positive)
     _certify(positive, row, column, guarantee)
     total = sum(row)
@@ -38,18 +35,49 @@ def solve(matrix: Matrix) -> Solution:
 
 def earnings(matrix: Matrix, row: Sequence[Rational]) -> list[Rational]:
     """What the row player's mixed strategy earns against each column."""
-    return [
-        sum(p * entry for p, entry in zip(row, column, strict=True)) for column in zip(*matrix, strict=True)
-    ]
+    return [average(row, column) for column in transposed(matrix)]
+
+
+def average(weights: Sequence[Rational], entries: Sequence[Rational]) -> Rational:
+    return sum(weight * entry for weight, entry in zip(weights, entries, strict=True))
+
+
+def payoff(matrix: Matrix, row: Sequence[Rational], column: Sequence[Rational]) -> Rational:
+    return average(column, earnings(matrix, row))
+
+
+def best_rows(matrix: Matrix, column: Sequence[Rational]) -> list[int]:
+    """The best responses to a mix of columns are the mixes of these rows."""
+    earned = [average(column, row) for row in matrix]
+    best = max(earned)
+    return [i for i, amount in enumerate(earned) if amount == best]
+
+
+def support(strategy: Sequence[Rational]) -> list[int]:
+    return [i for i, probability in enumerate(strategy) if probability]
+
+
+def pure(choice: int, choices: int) -> Strategy:
+    return tuple(Rational(int(i == choice)) for i in range(choices))
+
+
+def transposed(matrix: Matrix) -> Matrix:
+    return list(zip(*matrix, strict=True))
 
 
 def swap_players(matrix: Matrix) -> Matrix:
     """The same game as the column player sees it."""
-    return [[-entry for entry in column] for column in zip(*matrix, strict=True)]
+    return [[-entry for entry in column] for column in transposed(matrix)]
 
 
 def has_saddle_point(matrix: Matrix) -> bool:
-    return bool(max(map(min, matrix)) == min(map(max, zip(*matrix, strict=True))))
+    return bool(max(map(min, matrix)) == min(map(max, transposed(matrix))))
+
+
+def has_strategy_within(bounds: Sequence[Interval]) -> bool:
+    """Whether some numbers within these bounds are probabilities that sum to 1."""
+    lows, highs = zip(*bounds, strict=True)
+    return bool(min(highs) >= 0 and sum(max(low, 0) for low in lows) <= 1 <= sum(highs))
 
 
 def has_optimal_strategy_within(matrix: Matrix, bounds: Sequence[Interval]) -> bool:
@@ -68,11 +96,42 @@ def has_optimal_strategy_within(matrix: Matrix, bounds: Sequence[Interval]) -> b
     return bool(solve(conditions).value >= 0)
 
 
+def has_mix_within(points: Matrix, bounds: Sequence[Interval]) -> bool:
+    """Whether some weighted average of the points has each coordinate within its bounds, by the same game."""
+    ranges = zip(transposed(points), bounds, strict=True)
+    if any(max(values) < low or high < min(values) for values, (low, high) in ranges):
+        return False
+    conditions = [
+        [room for x, (low, high) in zip(point, bounds, strict=True) for room in (x - low, high - x)]
+        for point in points
+    ]
+    return len(points) == 1 or bool(solve(conditions).value >= 0)
+
+
+def made_positive(matrix: Matrix) -> tuple[list[list[int]], int, int]:
+    """The same game in positive whole numbers, then the scale and the shift that were applied in turn."""
+    scale = lcm(*(entry.denominator for row in matrix for entry in row))
+    whole = [[entry.numerator * (scale // entry.denominator) for entry in row] for row in matrix]
+    shift = 1 - min(map(min, whole))
+    return [[entry + shift for entry in row] for row in whole], scale, shift
+
+
+def pivoted(table: list[list[int]], at: int, column: int, denominator: int) -> list[list[int]]:
+    """Clear a column with the row `at`. Dividing by the pivot before is exact (Edmonds 1967)."""
+    pivot_row, pivot = table[at], table[at][column]
+    return [
+        row
+        if row is pivot_row
+        else [(a * pivot - row[column] * b) // denominator for a, b in zip(row, pivot_row, strict=True)]
+        for row in table
+    ]
+
+
 def _simplex(matrix: list[list[int]]) -> tuple[list[int], list[int], int]:
     """Maximise sum(y) subject to matrix·y ≤ 1 and y ≥ 0, for a positive matrix.
 
-    Returns the dual and the primal solution and their common denominator. Pivots stay in the integers
-    (Edmonds 1967), and Bland's rule (1977) keeps degenerate games from cycling.
+    Returns the dual and the primal solution and their common denominator. Bland's rule (1977) keeps
+    degenerate games from cycling.
     """
     height, width = len(matrix), len(matrix[0])
     table = [[*row, *(int(i == k) for k in range(height)), 1] for i, row in enumerate(matrix)]
@@ -81,14 +140,8 @@ def _simplex(matrix: list[list[int]]) -> tuple[list[int], list[int], int]:
     denominator = 1
     while (entering := next((j for j, cost in enumerate(table[-1]) if cost < 0), None)) is not None:
         leaving = _tightest_row(table, entering, basis)
-        pivot_row, pivot = table[leaving], table[leaving][entering]
-        table = [
-            row
-            if row is pivot_row
-            else [(a * pivot - row[entering] * b) // denominator for a, b in zip(row, pivot_row, strict=True)]
-            for row in table
-        ]
-        basis[leaving], denominator = entering, pivot
+        table = pivoted(table, leaving, entering, denominator)
+        basis[leaving], denominator = entering, table[leaving][entering]
     primal = [table[basis.index(j)][-1] if j in basis else 0 for j in range(width)]
     return table[-1][width:-1], primal, denominator
 

@@ -1,7 +1,7 @@
 from functools import cached_property
 from math import lcm
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import Field
 from sympy import Rational
@@ -9,20 +9,41 @@ from sympy import Rational
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.notation import ListOf, Number, Rounded, bounds, face_value
-from gamegrader.generators.problems.matrix.payoffs import Payoffs, exact, payoff_table, weighted_sum
+from gamegrader.generators.notation.mixes import OTHER, Mix, is_distribution
+from gamegrader.generators.problems.matrix.payoffs import (
+    CONSTANT_SUM,
+    NOT_A_DISTRIBUTION,
+    Payoffs,
+    check_typeable,
+    each_gives,
+    exact,
+    gives,
+    payoff_table,
+    weighted_sum,
+)
 from gamegrader.solvers import matrix as games
-
-Mix = tuple[Rational | Rounded, ...]
-OTHER = {"row": "column", "column": "row"}
 
 
 class SolveMatrix(Problem):
-    """Find the value of a matrix game and an optimal mixed strategy for each player."""
+    """Find the value of a matrix game and an optimal mixed strategy for each player.
+
+    The game is constant-sum, and the row player maximises. Any optimal strategy is right, in degenerate games
+    too, and a rounded strategy is right if some optimal strategy rounds to it. The matrix is up to 12×12, of
+    numbers or text such as `"1/3"`. A generated game has no pure saddle point.
+    """
 
     name = "matrix.solve"
     position_kind = "matrix"
+    mistakes: ClassVar = {
+        "sign-swapped": "Gave the value from the column player's side.",
+        "pure-value": "Gave what a player can guarantee without mixing.",
+        "wrong-value": "Gave some other value.",
+        "not-a-distribution": "Gave probabilities that are negative or do not sum to 1.",
+        "players-swapped": "Gave the other player's optimal strategy.",
+        "exploitable": "Gave a strategy that some reply holds to less than the player can guarantee.",
+    }
 
-    matrix: Payoffs = Field(description="The row player's payoffs, row by row.")
+    matrix: Payoffs = Field(description="The row player's payoffs, row by row.", examples=[[[2, -1], [1, 3]]])
 
     class Options(Problem.Options):
         rows: int = Field(2, ge=2, le=8, description="The row player's choices.")
@@ -38,11 +59,7 @@ class SolveMatrix(Problem):
         return None if guessable or games.has_saddle_point(exact(problem.matrix)) else problem
 
     def statement(self) -> Document:
-        return [
-            "Two players choose at the same time, one a row and the other a column. The table gives the row "
-            "player's payoff, which the row player wants high and the column player wants low.",
-            payoff_table(self.matrix),
-        ]
+        return [CONSTANT_SUM, payoff_table(self.matrix)]
 
     @part("value")
     def ask_value(self) -> Part[Rational | Rounded]:
@@ -52,7 +69,7 @@ class SolveMatrix(Problem):
             side = "column" if face_value(given) > key else "row"
             hint = f"The {side} player can keep the payoff {'below' if side == 'column' else 'above'} that."
             payoffs = exact(self.matrix)
-            pure = max(map(min, payoffs)), min(map(max, zip(*payoffs, strict=True)))
+            pure = max(map(min, payoffs)), min(map(max, games.transposed(payoffs)))
             code = "sign-swapped" if given == -key else "pure-value" if given in pure else "wrong-value"
             proof = f"The mix {self._mix(side).write(self._optimal(side))} does: it guarantees {key}."
             return wrong(code, hint, feedback=[f"{hint} {proof}"])
@@ -79,7 +96,7 @@ class SolveMatrix(Problem):
             )
         steps: list[Block] = [plan]
         for side, other in OTHER.items():
-            mix, faced = self._optimal(side), [i for i, p in enumerate(self._optimal(other)) if p]
+            mix, faced = self._optimal(side), games.support(self._optimal(other))
             unknowns = [f"{side[0]}{i}" if p else 0 for i, p in enumerate(mix, 1)]
             lines = self._lines(side)
             if len(faced) > 1:
@@ -88,7 +105,7 @@ class SolveMatrix(Problem):
             steps.append(
                 f"With probabilities that sum to 1, the {side} player plays {self._mix(side).write(mix)}:"
             )
-            steps.append("\n".join(f"- {self._against(side, mix, i)}" for i in range(len(lines))))
+            steps.append(each_gives(other, lines, mix))
         value = self._solved.value
         return [
             *steps,
@@ -105,7 +122,9 @@ class SolveMatrix(Problem):
 
     @cached_property
     def _solved(self) -> games.Solution:
-        return games.solve(exact(self.matrix))
+        solved = games.solve(exact(self.matrix))
+        check_typeable(solved.value, *solved.row, *solved.column)
+        return solved
 
     def _optimal(self, side: str) -> games.Strategy:
         return self._solved.row if side == "row" else self._solved.column
@@ -116,15 +135,10 @@ class SolveMatrix(Problem):
 
     def _lines(self, side: str) -> games.Matrix:
         """The payoffs as printed, for each choice of the opponent."""
-        return list(zip(*exact(self.matrix), strict=True)) if side == "row" else exact(self.matrix)
+        return games.transposed(exact(self.matrix)) if side == "row" else exact(self.matrix)
 
     def _mix(self, side: str) -> ListOf[Rational | Rounded]:
         return ListOf(Number(), len(self._game(side)))
-
-    def _against(self, side: str, mix: games.Strategy, choice: int) -> str:
-        line = self._lines(side)[choice]
-        payoff = sum(p * entry for p, entry in zip(mix, line, strict=True))
-        return f"{OTHER[side].title()} {choice + 1} gives {weighted_sum(mix, line)} = {payoff}"
 
     def _is_optimal(self, side: str, given: Mix) -> bool:
         game = self._game(side)
@@ -134,15 +148,13 @@ class SolveMatrix(Problem):
         def mark(given: Mix, _: Mix) -> Verdict:
             if self._is_optimal(side, given):
                 return RIGHT
-            lows, highs = zip(*map(bounds, given), strict=True)
-            if min(highs) < 0 or not sum(max(low, 0) for low in lows) <= 1 <= sum(highs):
-                return wrong("not-a-distribution", "Probabilities are 0 or more, and sum to 1.")
+            if not is_distribution(given):
+                return NOT_A_DISTRIBUTION
             mix = tuple(map(face_value, given))
             earned = games.earnings(self._game(side), mix)
             worse = "below" if side == "row" else "above"
-            hint = (
-                f"{self._against(side, mix, earned.index(min(earned)))}, which is {worse} the game's value."
-            )
+            reply = gives(OTHER[side], earned.index(min(earned)), self._lines(side), mix)
+            hint = f"{reply}, which is {worse} the game's value."
             if self._is_optimal(OTHER[side], given):
                 return wrong(
                     "players-swapped", hint, feedback=[hint, f"That mix is the {OTHER[side]} player's."]
