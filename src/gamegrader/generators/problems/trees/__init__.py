@@ -1,0 +1,1 @@
+"""Minimax, alpha-beta and Monte Carlo tree search."""

@@ -1,0 +1,115 @@
+"""The game tree that minimax and alpha-beta questions share, and how one is drawn at random."""
+
+from functools import cached_property
+from random import Random
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from gamegrader.generators import Problem
+from gamegrader.generators.documents import Document, GameTree
+from gamegrader.solvers.trees.minimax import LARGEST_VALUE
+from gamegrader.solvers.trees.nodes import Node, Tree
+
+PLAYERS = ("MAX", "MIN")
+DEEPEST = 20
+USUAL_LEAVES = 18
+DEPTH = "How many moves deep the tree is."
+
+
+class TreeOptions(Problem.Options):
+    depth: int = Field(3, ge=2, le=6, description=DEPTH)
+    branching: int = Field(3, ge=2, le=5, description="The most children of a node. The fewest is 2.")
+    leaves: int | None = Field(
+        None,
+        le=81,
+        examples=[USUAL_LEAVES],
+        description=f"How many leaves; by default as near to {USUAL_LEAVES} as the shape allows. "
+        "branching^depth gives a uniform tree.",
+    )
+    ragged: bool = Field(False, description="End one or two lines of play early, which leaves fewer leaves.")
+    largest: int = Field(9, ge=5, le=99, description="The largest value of a leaf.")
+    negative: bool = Field(True, description="Values run from −largest, not from 0.")
+
+    @model_validator(mode="after")
+    def check_leaves(self) -> Self:
+        fewest, most = 2**self.depth, self.branching**self.depth
+        if self.leaves is not None and not fewest <= self.leaves <= most:
+            raise ValueError(f"a tree of this depth and branching has {fewest} to {most} leaves")
+        if self.ragged and (self.leaves or most) < 6:
+            raise ValueError("a ragged tree needs 6 leaves or more to start from")
+        return self
+
+
+def random_tree(rng: Random, options: TreeOptions) -> list[Any] | None:
+    """A binary tree, with children added until it has its leaves. None if that gets stuck."""
+    inner: list[tuple[list[Any], int]] = []
+
+    def binary(height: int) -> Any:
+        if not height:
+            return rng.randint(-options.largest * options.negative, options.largest)
+        children = [binary(height - 1), binary(height - 1)]
+        inner.append((children, height))
+        return children
+
+    root: list[Any] = binary(options.depth)
+    wanted = options.leaves or min(USUAL_LEAVES, options.branching**options.depth)
+    spare = wanted - 2**options.depth
+    while spare > 0:
+        roomy = [(node, h) for node, h in inner if len(node) < options.branching and 2 ** (h - 1) <= spare]
+        if not roomy:
+            return None
+        # A third move at the root comes first, as it makes the best move harder to guess.
+        is_root_next = len(root) == 2 and any(node is root for node, _ in roomy)
+        node, height = (root, options.depth) if is_root_next else rng.choice(roomy)
+        node.insert(rng.randint(0, len(node)), binary(height - 1))
+        spare -= 2 ** (height - 1)
+    for _ in range(rng.randint(1, 2) * options.ragged):
+        node = rng.choice([node for node, height in inner if height > 1])
+        node[rng.randrange(len(node))] = binary(0)
+    return root if max(leaf.depth for leaf in Tree(root).leaves) == options.depth else None
+
+
+def check_depth(tree: Tree) -> None:
+    if any(leaf.depth > DEEPEST for leaf in tree.leaves):
+        raise ValueError(f"a tree may be {DEEPEST} moves deep at most")
+
+
+def title(node: Node) -> str:
+    return node.name if node.children else f"leaf #{node.name}"
+
+
+def player(node: Node) -> str:
+    return PLAYERS[node.depth % 2]
+
+
+class TreePosition(Problem):
+    position_kind = "game-tree"
+
+    tree: list[Any] = Field(
+        description="Nested lists, with a whole number for each leaf. The root maximises.",
+        examples=[[[3, 5], [2, [9, 1]], 4]],
+    )
+
+    @field_validator("tree")
+    @classmethod
+    def check_tree(cls, nested: list[Any]) -> list[Any]:
+        check_depth(tree := Tree(nested))
+        for leaf in tree.leaves:
+            if type(leaf.content) is not int or abs(leaf.content) > LARGEST_VALUE:
+                raise ValueError(f"leaf {leaf.name} must be a whole number within ±{LARGEST_VALUE:,}")
+        return nested
+
+    @cached_property
+    def nodes(self) -> Tree:
+        return Tree(self.tree)
+
+    def figure(self, **marks: Any) -> GameTree:
+        return GameTree(tree=self.tree, numbered=True, players=PLAYERS, **marks)
+
+    def statement(self) -> Document:
+        return [
+            "MAX moves at the root, A, of this game tree, and the players then take turns. Each leaf shows "
+            "its value for MAX, and has a number (#1, #2, …) counted from the left.",
+            self.figure(),
+        ]
