@@ -18,6 +18,8 @@ _FINEST_UNROUNDED = Fraction(1, 100)
 _FINEST_DEMANDED = Rational(1, 10**12)
 _POINTS_COMPARED = range(2, 33)
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
+# Most entries of a long list are these, and the grammar takes far longer to say so.
+_PLAIN = re.compile(r"-?[0-9]{1,18}")
 _RESTATED = re.compile(r"(.*[\d%.¼-¾⅐-⅞}]) ?\(([^()]+)\)")
 
 
@@ -71,6 +73,8 @@ class Number(Notation[Rational | Rounded]):
         return "such as 3/8 or 0.375 (round to three places or more)"
 
     def parse(self, typed: Typed) -> Rational | Rounded:
+        if _PLAIN.fullmatch(typed.text) and not self.precision.tolerance:
+            return Rational(int(typed.text))
         if self.infinite and (infinity := re.fullmatch(r"([-+]?) ?inf(inity)?", typed.text)):
             return -oo if infinity[1] == "-" else oo
         typed = _most_exact(_restatements(typed))
@@ -110,6 +114,8 @@ class Count(Notation[Rational]):
     plural_form = "whole numbers"
 
     def parse(self, typed: Typed) -> Rational:
+        if _PLAIN.fullmatch(typed.text) and not self.bits:
+            return Rational(int(typed.text))
         typed = typed.replace(r"^\*\Z", "1").replace(r"^\* ?(?=\d)", "")
         typed = typed.replace(r"^[01]{2,}\(2\)\Z", lambda binary: f"0b{binary[0][:-3]}")
         values = [self._single(piece) for piece in _restatements(typed)]
