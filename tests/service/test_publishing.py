@@ -149,16 +149,7 @@ def test_correcting_a_formula_keeps_everyones_numbers_and_hides_the_key(games):
     answers = [f"{who},{2 * number}" for who, number in zip(STUDENTS, numbers, strict=True)]
     run("grade", "games", "quiz", "-", input="\n".join(["student_id,double.answer", *answers]))
     assert set(exported().values()) == {"0"}
-    run(
-        "adjust",
-        "correct-key",
-        "games",
-        "quiz",
-        "double",
-        "--set",
-        "answer=2*a",
-        "--reason",
-        "A slip",
-        "--yes",
-    )
+    correct = "adjust", "correct-key", "games", "quiz", "double", "--reason", "A slip", "--yes", "--set"
+    assert "that key fails for" in run(*correct, f"answer=1/(a - {numbers[0]})", status=1).stderr
+    run(*correct, "answer=2*a")
     assert set(exported().values()) == {"2"}

@@ -7,6 +7,7 @@ from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager, lazyload
 
+from gamegrader.generators.marking import model_answer
 from gamegrader.generators.registry import nearest
 from gamegrader.grader import lines
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
@@ -14,7 +15,7 @@ from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.adjustments.rulings import instance_meant
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.errors import Conflict, Refusal
 from gamegrader.grader.gradebook import loading, rules
@@ -22,6 +23,7 @@ from gamegrader.grader.gradebook.facts import MARKED, Kind, Ruling
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions.models import Answer, Submission
 from gamegrader.grader.validation import validate
+from gamegrader.solvers import OverBudget
 
 NEVER_LOWER = "Keep each answer's old score as a floor."
 
@@ -83,6 +85,7 @@ class CorrectKey(Adjustment):
         written = instance_meant(db, question, scope)
         corrected = validate(kind, written.data | keys.corrected(before, written) | self.key, "key")
         key = corrected.model_dump(mode="json", include=set(kind.key_fields))
+        _check_solvable(db, question, written.content, key)
         changed = "; ".join(
             f"{name} {', '.join(map(str, v)) if isinstance(v := key[name], list) else v}" for name in self.key
         )
@@ -93,6 +96,18 @@ class CorrectKey(Adjustment):
         answers = checked_answers(db, assignment, Scope(question), written.content)
         _mark_again(db, desk, action, answers, before)
         return action
+
+
+def _check_solvable(db: Session, question: Question, content: str, key: dict[str, Any]) -> None:
+    """A key can be well formed and still fail, as code can, or a formula on one student's numbers."""
+    issued = db.scalars(select(Instance).filter_by(question_id=question.id, content=content))
+    for instance in {one.likeness: one for one in issued}.values():
+        problem = validate(lines.problem_type(question.problem), instance.data | key, "key")
+        try:
+            for part in question.weights:
+                model_answer(problem, part)
+        except OverBudget as error:
+            raise Refusal(f"that key fails for {instance.member.student_id}: {error}") from None
 
 
 def checked_answers(
