@@ -13,6 +13,17 @@ from .doors import GAMEGRADER, JOSE, QUIZ_FILE, ZOE, exported, fetch, run, serve
 from .servers import eventually, free_port, missing, running
 
 HEX = '[[question]]\nid = "hex"\nproblem = "hex.winning-moves"\npoints = 5\ninstance = { size = 3 }\n'
+CODE = """[[question]]
+id = "code"
+problem = "general.code-blanks"
+points = 1
+[question.instance]
+text = "Find the mex."
+code = "def mex(values):\\n    ____"
+answer = "return min(set(range(9)) - set(values))"
+tests = ["mex([0, 2])"]
+hidden = ["mex([])", "mex([1, 0])"]
+"""
 
 # Loaded by each worker as Python starts. 14/10 kills the worker the first time, and 666 hangs every one.
 SABOTAGE = """
@@ -45,7 +56,7 @@ def page():
 
 
 def test_a_student_answers_in_a_browser_and_a_worker_marks_it(games, page):
-    games.publish(QUIZ_FILE + HEX)
+    games.publish(QUIZ_FILE + HEX + CODE)
     errors = []
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     with served() as (url, _):
@@ -66,12 +77,18 @@ def test_a_student_answers_in_a_browser_and_a_worker_marks_it(games, page):
         expect(question).to_contain_text("2 attempts left")
         answer("a1", "After a1, White")
         answer("a2 a3 b2 c1 c2", "Correct")
-        expect(page.locator("#total")).to_contain_text("5 of 25 points")
+        expect(page.locator("#total")).to_contain_text("5 of 26 points")
         expect(draft).to_have_value("half typed")
         assert page.evaluate("window.neverReloaded")
+        code, lines = page.locator("#q-code"), "n = 0\nwhile n in values:\n    n += 1\nreturn n"
+        code.get_by_role("textbox").fill(lines)
+        code.get_by_role("button", name="Submit").click()
+        expect(code).to_contain_text("Correct")
+        page.reload()
+        expect(code.get_by_role("textbox")).to_have_value(lines)
         assert errors == []
     answer("b2", "Not submitted")
-    assert exported()[ZOE] == "5"
+    assert exported()[ZOE] == "6"
 
 
 def test_workers_that_die_or_hang_are_replaced_and_nothing_is_lost(quiz, tmp_path):

@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
+from textwrap import indent
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 from sympy import Rational
 
 from gamegrader.generators import Problem, marking, registry
-from gamegrader.generators.documents import Block, to_text
+from gamegrader.generators.documents import to_text
 from gamegrader.generators.notation.base import Precision
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.validation import validate
@@ -130,11 +131,12 @@ def describe(
         )
         sections.append(f"[{name}] {prompt}\nType {form}.")
     if solution:
+        keys = {name: marking.model_answer(problem, name) for name in parts if problem.ask(name).mark}
         answers = [
-            f"- {name}: `{marking.model_answer(problem, name)}`" for name in parts if problem.ask(name).mark
+            f"- {name}:" + (f"\n{indent(key, '    ')}" if "\n" in key else f" {key}")
+            for name, key in keys.items()
         ]
-        worked: list[Block] = ["Solution", *problem.solution(), "\n".join(answers)]
-        sections.append(to_text(worked).strip())
+        sections += filter(None, [to_text(["Solution", *problem.solution()]), "\n".join(answers)])
     return "\n\n".join(sections)
 
 

@@ -34,6 +34,8 @@ class Precision(NamedTuple):
 
 class Notation(ABC, Generic[Value]):
     keep: ClassVar[Keep] = Keep.NOTHING
+    multiline: ClassVar[bool] = False
+    """Whether an answer needs a box of several lines."""
 
     @property
     @abstractmethod

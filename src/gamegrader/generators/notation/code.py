@@ -27,6 +27,8 @@ class Fills(Notation[tuple[str, ...]]):
 
     template: Template
 
+    multiline = True
+
     @property
     def form(self) -> str:
         if len(self.template.blanks) == 1:

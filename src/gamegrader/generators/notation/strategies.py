@@ -107,6 +107,7 @@ class MoveTree(Notation[Forest]):
 
     form = "a tree of moves, as in b2 (a3 b3, b3 a3), or an indented outline"
     keep = Keep.INDENT
+    multiline = True
 
     def parse(self, typed: Typed) -> Forest:
         typed.check_brackets()

@@ -198,6 +198,7 @@ class Disclosure:
             form=part.notation.with_precision(question.precision).form,
             choices=list(part.notation.choices),
             is_prose=isinstance(part.notation, Prose),
+            is_multiline=part.notation.multiline,
             takes_files=name in question.rubrics,
             attempts_left=record.attempts_left(name),
             max_points=record.policy.worth[name],

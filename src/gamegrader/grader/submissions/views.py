@@ -56,6 +56,7 @@ class PartView(BaseModel):
     form: str
     choices: list[str]
     is_prose: bool
+    is_multiline: bool
     takes_files: bool
     attempts_left: int | None = Field(description="None if there is no limit.")
     max_points: Points
