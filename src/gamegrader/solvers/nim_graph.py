@@ -1,0 +1,83 @@
+"""The positions that a game of Nim can reach, as a graph and as a tree."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from math import comb
+
+from gamegrader.solvers import OverBudget
+
+Position = tuple[int, ...]
+"""Piles up to order: largest first, and none empty."""
+Graph = Mapping[Position, Sequence[Position]]
+
+
+def position(piles: Iterable[int]) -> Position:
+    return tuple(sorted(filter(None, piles), reverse=True))
+
+
+def children(node: Position) -> list[Position]:
+    """One for each move, so equal piles give the same child more than once."""
+    return [
+        position((*node[:index], left, *node[index + 1 :]))
+        for index, pile in enumerate(node)
+        for left in reversed(range(pile))
+    ]
+
+
+def state_graph(piles: Iterable[int], most_edges: int) -> Graph:
+    """Each position's distinct children. A position is listed after all of its children."""
+    graph: dict[Position, list[Position]] = {}
+    waiting, edges = [position(piles)], 0
+    while waiting:
+        if (node := waiting.pop()) not in graph:
+            graph[node] = sorted(set(children(node)), reverse=True)
+            waiting += graph[node]
+            if (edges := edges + len(graph[node])) > most_edges:
+                raise OverBudget(f"the graph has more than {most_edges:,} edges")
+    return {node: graph[node] for node in sorted(graph, key=lambda node: (sum(node), node))}
+
+
+def losing_nodes(graph: Graph, misere: bool) -> frozenset[Position]:
+    """Backward induction, on any graph whose edges all take stones away."""
+    losing: set[Position] = set()
+    for node in sorted(graph, key=sum):
+        if losing.isdisjoint(graph[node]) if graph[node] else not misere:
+            losing.add(node)
+    return frozenset(losing)
+
+
+def subtree_sizes(graph: Graph) -> dict[Position, int]:
+    """The nodes of the full tree below each position, itself included."""
+    sizes: dict[Position, int] = {}
+    for node in graph:
+        sizes[node] = 1 + sum(sizes[child] for child in children(node))
+    return sizes
+
+
+def merged_tree_size(graph: Graph) -> int:
+    """The nodes of the tree in which a node's equal children are one."""
+    sizes: dict[Position, int] = {}
+    for node, distinct in graph.items():
+        sizes[node] = 1 + sum(sizes[child] for child in distinct)
+    return max(sizes.values())
+
+
+def nodes_by_depth(piles: Iterable[int]) -> list[int]:
+    """Of the full tree. A pile of n allows C(n, k) runs of k moves: one for each set of sizes to stop at."""
+    return _interleavings([comb(pile, moves) for moves in range(pile + 1)] for pile in piles)
+
+
+def complete_games(piles: Iterable[int]) -> int:
+    """The leaves of the full tree, where each pile's last stop is 0."""
+    return sum(_interleavings([0, *(comb(n - 1, stops) for stops in range(n))] for n in piles if n))
+
+
+def _interleavings(runs_of_piles: Iterable[Sequence[int]]) -> list[int]:
+    """Sequences of moves by length, from each pile's own. Runs of j and k moves mix in C(j + k, k) ways."""
+    counts = [1]
+    for runs in runs_of_piles:
+        longer = [0] * (len(counts) + len(runs) - 1)
+        for (j, count), (k, own) in product(enumerate(counts), enumerate(runs)):
+            longer[j + k] += count * own * comb(j + k, k)
+        counts = longer
+    return counts
