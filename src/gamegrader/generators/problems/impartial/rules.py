@@ -1,0 +1,95 @@
+"""The rule of a heap game: its code, its words, and how one is drawn."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from gamegrader.generators import Problem
+from gamegrader.generators.documents import Document
+from gamegrader.solvers.impartial import LEAVES_TWO, EqualSplit, Game, Octal
+
+EQUAL_SPLIT = "equal-split"
+LARGEST_HEAP = 200
+MOST_DIGITS = 12
+
+_DIGIT_IN_WORDS = {
+    1: "take a whole heap of exactly {}",
+    2: "take {} from a heap, leaving one heap (not nothing)",
+    3: "take {} from a heap, leaving one heap or nothing",
+    4: "take {} from a heap, and split the rest into two heaps",
+    5: "take {} from a heap, leaving two heaps or nothing (not one heap)",
+    6: "take {} from a heap, leaving one heap or two (not nothing)",
+    7: "take {} from a heap, leaving one heap, two heaps or nothing",
+}
+
+
+def _spelt(rule: object) -> str:
+    if not isinstance(rule, str):
+        raise ValueError('a rule is text, so it needs quotes: "0.77"')
+    if (rule := rule.strip().lower()) == EQUAL_SPLIT:
+        return rule
+    if not (code := re.fullmatch(rf"([04]?)[.·]([0-7]{{1,{MOST_DIGITS}}})", rule)):
+        raise ValueError(
+            f"a rule is “{EQUAL_SPLIT}” or an octal code such as 0.77: 0 or 4, a point, "
+            f"then up to {MOST_DIGITS} digits from 0 to 7"
+        )
+    if (spelt := f"{code[1] or 0}.{code[2].rstrip('0') or 0}") == "0.0":
+        raise ValueError("this rule allows no move")
+    return spelt
+
+
+Rule = Annotated[
+    str,
+    BeforeValidator(_spelt),
+    Field(description=f"An octal code, such as `0.77` for Kayles, or `{EQUAL_SPLIT}`.", examples=["0.77"]),
+]
+
+
+class RuleOptions(Problem.Options):
+    rules: tuple[Rule, ...] = Field(
+        (), max_length=100, description="The rules to choose from. If there are none, an octal code is drawn."
+    )
+    digits: int = Field(6, ge=3, le=8, description="The most stones that a move of a drawn rule takes.")
+    splits: int = Field(2, ge=0, le=3, description="The most digits of a drawn rule that split a heap.")
+
+    def draw_rule(self, rng: Random) -> str:
+        if self.rules:
+            return rng.choice(self.rules)
+        digits = [rng.randrange(LEAVES_TWO) for _ in range(self.digits)]
+        for place in rng.sample(range(self.digits), rng.randint(min(1, self.splits), self.splits)):
+            digits[place] |= LEAVES_TWO
+        return "0." + "".join(map(str, digits)) if any(digits) else self.draw_rule(rng)
+
+
+def game_of(rule: str) -> Game:
+    return EqualSplit() if rule == EQUAL_SPLIT else Octal(tuple(map(int, rule.replace(".", ""))))
+
+
+def in_words(rule: str) -> Document:
+    ending = "A player who cannot move loses."
+    game = game_of(rule)
+    if isinstance(game, EqualSplit):
+        return [
+            "Two players take turns with heaps of stones. A move either takes one stone from a heap, or "
+            f"takes none and splits a heap into two or more equal heaps. {ending}"
+        ]
+    kinds = ["take nothing, and split a heap into two heaps"] * bool(game.digits[0])
+    for digit in dict.fromkeys(filter(None, game.digits[1:])):
+        takes = [taken for taken, other in enumerate(game.digits) if taken and other == digit]
+        kinds.append(_DIGIT_IN_WORDS[digit].format(stones(takes)))
+    if any(digit & LEAVES_TWO for digit in game.digits):
+        ending = f"Two heaps that a move leaves may be equal or not, but neither may be empty. {ending}"
+    return [
+        f"Two players take turns with heaps of stones, in the octal game **{rule}**. The moves are:",
+        "\n".join(f"- {kind}" for kind in kinds),
+        ending,
+    ]
+
+
+def stones(amounts: Sequence[int]) -> str:
+    *others, last = amounts
+    listed = f"{', '.join(map(str, others))} or {last}" if others else str(last)
+    return f"{listed} stone{'s' * (listed != '1')}"
