@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.problems.impartial.grundy import Grundy
-from gamegrader.generators.problems.impartial.methods import MISTAKEN
+from gamegrader.generators.problems.impartial.methods import MISTAKEN, table_by
 from gamegrader.generators.problems.impartial.outcomes import Outcomes
 from gamegrader.generators.problems.impartial.rules import game_of
 from gamegrader.generators.problems.impartial.winning_move import ImpartialWinningMove
@@ -40,7 +40,7 @@ MISTAKES = [
     (HEAPS, "nimsum", "7", "or-for-xor"),
     (HEAPS, "nimsum", "24", "added-heaps"),
     (HEAPS, "nimsum", "5", "wrong-nimsum"),
-    (HEAPS, "nimsum", "11", "added-for-xor"),
+    (ImpartialWinningMove(rule="0.77", heaps=(1, 5, 9)), "nimsum", "9", "added-for-xor"),
     (HEAPS, "move", "12->10", "sizes-for-values"),
     (HEAPS, "move", "9->7", "value-as-size"),
     (HEAPS, "move", "9->4+4", "zeroed-one-heap"),
@@ -79,10 +79,8 @@ def test_a_mistake_is_named(problem, name, text, code):
 
 @pytest.mark.parametrize("code", MISTAKEN)
 def test_a_mistaken_method_is_recognised_from_its_table(code):
-    table = []
-    for heap in range(13):
-        table.append(MISTAKEN[code].entry(game_of("0.377").options(heap), table))
-    assert judge(Grundy(rule="0.377", upto=12), "values", str(table)).code == code
+    table = table_by(MISTAKEN[code], list(map(game_of("0.116").options, range(13))))
+    assert judge(Grundy(rule="0.116", upto=12), "values", str(table)).code == code
 
 
 @pytest.mark.parametrize("kind", [Grundy, Outcomes, ImpartialWinningMove, NimStateGraph])

@@ -10,7 +10,8 @@ from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.typed import Typed
 from gamegrader.solvers.impartial import Game, Heaps, Move, moves
 
-_MOST_HEAPS = 1000
+_LONGEST = 1000
+_MOST_HEAPS = 400
 _NUMBERS = [
     "zero",
     "one",
@@ -97,6 +98,8 @@ class HeapPlay(Notation[Move | None]):
     form = "a move as old size -> what is left, with + between the heaps of a split, or “none”"
 
     def parse(self, typed: Typed) -> Move | None:
+        if len(typed.text) > _LONGEST:
+            raise typed.unreadable(f"A move may have {_LONGEST:,} characters at most.", _LONGEST)
         if _NONE.fullmatch(typed.text) and re.search(r"[a-z∅{]", typed.text):
             return None
         typed = typed.replace(rf"\b(?:{'|'.join(_NUMBERS)})\b", lambda word: str(_NUMBERS.index(word[0])))

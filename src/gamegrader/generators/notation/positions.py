@@ -88,6 +88,13 @@ class NimPosition(Notation[Position]):
                 piles = self._piles(typed[at : match.end()])
                 if bare and len(piles) > 1 and (is_link or len(piles) > len(self.piles)):
                     raise typed.unreadable(_BRACKETS, at)
+                # Nobody lists a position twice running, so `(0), 2,2` is short of a pair of brackets.
+                if (
+                    len(self.piles) > 1
+                    and re.match(r"([1-9]),\1\b", typed.text[at : at + 4])
+                    and len(piles) == 1
+                ):
+                    raise typed.unreadable(_BRACKETS, at)
                 yield _Sign(kind, at, position(piles))
             elif kind != " ":
                 yield _Sign(kind, at)

@@ -57,7 +57,8 @@ class Sizes(SetOf[Rational]):
             skips = before and "," in span[0] and int(before[1]) != start - 1
             if skips or start >= int(span[2]):
                 raise typed.unreadable("List these sizes one by one.", span.start())
-        if sum(int(span[2]) - int(span[1]) for span in ranges) > _MOST_SIZES:
+        listed = len(re.findall(r"\d+", typed.text))
+        if listed + sum(int(span[2]) - int(span[1]) for span in ranges) > _MOST_SIZES:
             raise typed.unreadable(f"A list may have {_MOST_SIZES:,} sizes at most.")
         spelt = typed.replace(_RANGE, lambda span: " ".join(map(str, range(int(span[1]), int(span[2]) + 1))))
         return super().parse(spelt.replace(r"(?<=\d) (?=\d)", "\t"))

@@ -9,7 +9,7 @@ from sympy import Rational
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.sizes import BySize, Nimber
-from gamegrader.generators.problems.impartial.methods import MISTAKEN, misses
+from gamegrader.generators.problems.impartial.methods import MISTAKEN, misses, table_by
 from gamegrader.generators.problems.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
 from gamegrader.generators.problems.impartial.working import (
     plus,
@@ -33,8 +33,8 @@ class Grundy(Problem):
     An entry is right if it is the true value or follows from the student's own earlier entries, so one slip
     costs one entry. Past a sixth of the entries, slips cost more, and a third of them earn nothing.
 
-    By default each student has their own octal rule, on which the common mistakes change the table. Naming
-    `rules` gives one instance a rule. `impartial.winning-move` can share the rule.
+    By default each student has their own octal rule, on which the common mistakes give different tables.
+    Naming `rules` gives one instance a rule. `impartial.winning-move` can share the rule.
     """
 
     name = "impartial.grundy"
@@ -60,7 +60,8 @@ class Grundy(Problem):
         telling = _SHOWN_UP if options.splits else ("max-for-mex",)
         # Rules with no small move all have much the same table.
         is_rich = any(values[:3]) and max(values) >= 3 and 2 * values.count(0) <= len(values)
-        return problem if is_rich and all(misses(MISTAKEN[c], choices, values) for c in telling) else None
+        tables = {values, *(table_by(MISTAKEN[code], choices) for code in telling)}
+        return problem if is_rich and len(tables) > len(telling) else None
 
     def statement(self) -> Document:
         return [*in_words(self.rule), "Let $g(n)$ be the Grundy value (nim-value) of one heap of $n$ stones."]

@@ -18,7 +18,13 @@ class Method(NamedTuple):
 
 _SPLIT = "A move that leaves several heaps is one option, worth the XOR of their values."
 
+# Where two methods explain a table equally well, the earlier is named.
 MISTAKEN = {
+    "splits-forgotten": Method(
+        lambda options, g: next_value([left for left in options if len(left) < 2], g),
+        "Leaves out the moves that split a heap.",
+        "The moves that split a heap are options too.",
+    ),
     "split-not-xored": Method(
         lambda options, g: mex(g[heap] for left in options for heap in left or (0,)),
         "Takes the mex over the separate heaps of a split, without XORing them.",
@@ -28,11 +34,6 @@ MISTAKEN = {
         lambda options, g: mex(sum(g[heap] for heap in left) for left in options),
         "Adds Grundy values instead of XORing them.",
         "Grundy values combine by XOR, not by ordinary addition.",
-    ),
-    "splits-forgotten": Method(
-        lambda options, g: next_value([left for left in options if len(left) < 2], g),
-        "Leaves out the moves that split a heap.",
-        "The moves that split a heap are options too.",
     ),
     "max-for-mex": Method(
         lambda options, g: max((value_of(left, g) + 1 for left in options), default=0),
@@ -75,3 +76,10 @@ MISTAKEN = {
 def misses(method: Method, options: Sequence[Sequence[Heaps]], table: Sequence[int]) -> int:
     """The entries of a table that the method would not give from the entries before them."""
     return sum(entry != method.entry(own, table) for own, entry in zip(options, table, strict=True))
+
+
+def table_by(method: Method, options: Sequence[Sequence[Heaps]]) -> tuple[int, ...]:
+    table: list[int] = []
+    for own in options:
+        table.append(method.entry(own, table))
+    return tuple(table)

@@ -10,6 +10,7 @@ from gamegrader.generators.notation.sizes import Nimber
 from gamegrader.generators.problems.impartial.heap_sum import HeapSum
 from gamegrader.generators.problems.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
 from gamegrader.generators.problems.impartial.working import size_tables, worked_values
+from gamegrader.generators.problems.nim.binary import means
 from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, winning_moves
 from gamegrader.solvers.nim import nim_sum
 
@@ -75,7 +76,9 @@ class ImpartialWinningMove(Problem):
             heaps = tuple(rng.sample(sizes, options.heaps))
             total, winners = value_of(heaps, values), len(winning_moves(game, heaps))
             odds = _MOVES_PER_WINNER if options.splits and not options.rules else 2
-            is_telling = nim_sum(heaps) != total and (options.rules or total != sum(values[h] for h in heaps))
+            # A mistake must not look like the nim-sum, in decimal or in binary.
+            mistaken = [nim_sum(heaps), *[sum(values[heap] for heap in heaps)] * (not options.rules)]
+            is_telling = not any(means(Rational(number), total) for number in mistaken)
             if is_lost == (total == 0) and is_telling and odds * winners <= len(moves(game, heaps)):
                 return cls(rule=rule, heaps=heaps, show_values=options.show_values)
         return None
