@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gamegrader.generators.documents import HexBoard, Piles, Table, to_html, to_svg, to_text
+from gamegrader.generators.documents import HexBoard, Piles, Table, to_html, to_svg, to_text, written
 from gamegrader.generators.documents.blocks import Excerpt, from_json, to_json
 
 SCRIPT = "<script>alert(1)</script>"
@@ -62,3 +62,19 @@ def test_a_figure_is_svg_with_a_description(figure, circles):
 def test_feedback_survives_storage():
     document = ["text", BOARD, Piles(sizes=[1]), Table(header=["a"], rows=[["b"]]), Excerpt.of("x", 0, "y")]
     assert from_json(json.loads(json.dumps(to_json(document)))) == document
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "said"),
+    [
+        ("tree", 'tree = [[1, 2], 3]\nplayers = ["MAX", "MIN"]\ncut = ["2"]', "B (MIN) leads to 1, 2 [cut]"),
+        ("graph", 'edges = [["A", "B"]]', "A leads to B"),
+        ("tictactoe", 'board = "x...o...."', "X: a1"),
+        ("tiles", 'cols = 2\npanels = [["Start", [1, 2, 0, 3]]]', "Start"),
+        ("coins", "coins = [1, 4]", "coins on 1, 4"),
+    ],
+)
+def test_an_instructor_draws_a_figure_and_it_survives_storage(kind, keys, said):
+    (figure,) = written(f"```{kind}\n{keys}\n```")
+    assert said in ElementTree.fromstring(to_svg(figure)).get("aria-label")
+    assert to_svg(*from_json(json.loads(json.dumps(to_json([figure]))))) == to_svg(figure)

@@ -34,7 +34,9 @@ def cases(name):
     return [json.loads(line) for line in (DATA / name).read_text("utf-8").split("\n") if line]
 
 
-@pytest.mark.parametrize("case", cases("core.jsonl") + cases("typed.jsonl"))
+@pytest.mark.parametrize(
+    "case", [case for name in ("core", "typed", "search", "course") for case in cases(f"{name}.jsonl")]
+)
 def test_cases_from_independent_solvers(case):
     problem = problem_type(case["problem"]).model_validate(case["instance"])
     for name, expected in case["expect"].items():

@@ -2,6 +2,7 @@
 
 from gamegrader.generators.documents.blocks import Block, Document, Figure, Table
 from gamegrader.generators.documents.figures import HexBoard, Piles
+from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.documents.html import to_html
 from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Line, Polygon
 from gamegrader.generators.documents.svg import to_svg
@@ -16,6 +17,7 @@ __all__ = [
     "Drawing",
     "Figure",
     "GameTree",
+    "Graph",
     "HexBoard",
     "Label",
     "Line",

@@ -8,13 +8,19 @@ from urllib.parse import unquote, urlsplit
 from pydantic import AfterValidator, Field, ValidationError
 
 from gamegrader.generators.documents.blocks import Block, Document, Figure
+from gamegrader.generators.documents.coins import CoinRow
 from gamegrader.generators.documents.figures import HexBoard, Piles
+from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.documents.prose import shared_markdown
+from gamegrader.generators.documents.tictactoe import TicTacToeBoard
+from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.trees import GameTree
 
 LONGEST_TEXT = 50_000
 
-_FIGURES: dict[str, type[Figure]] = {figure.kind: figure for figure in (HexBoard, Piles, GameTree)}
+_FIGURES: dict[str, type[Figure]] = {
+    figure.kind: figure for figure in (HexBoard, Piles, GameTree, Graph, TicTacToeBoard, TileBoards, CoinRow)
+}
 
 
 def written(text: str) -> Document:

@@ -15,7 +15,8 @@ MAX_ANSWER_LENGTH = 20_000
 
 # "The nim-sum is 10" and "Outcome: winning", but nothing that could turn the meaning round.
 _LEAD_IN = re.compile(
-    r"(?![^:]*\b(?:not|no|never|except|losing)\b.*(?::|\bis|\bare))[a-z][a-z' -]{2,60}?(?::| is| are)\s+"
+    r"(?![^:]{0,60}\b(?:not|no|never|except|losing)\b.{0,200}(?::|\bis|\bare))"
+    r"[a-z][a-z' -]{2,60}?(?::| is| are)\s+"
 )
 
 Value = TypeVar("Value")
