@@ -35,7 +35,8 @@ READABLE = {
     "¦take 2 from 6 leaving one heap of 3 and one heap of 1¦6->3+1 wins",
     ("kayles", "6->2+2"): "take 2 from 6 leaving two heaps of 2¦take 2 from 6 and split it in half¦6->2x2"
     "¦take 2 from 6, then split the rest into two equal piles",
-    ("kayles", "6->5"): "take one from 6¦take a stone from the 6-stone pile¦reduce 6 by 1¦reduce 6 to 5",
+    ("kayles", "6->5"): "take one from 6¦take a stone from the 6-stone pile¦reduce 6 by 1¦reduce 6 to 5"
+    "¦take 1 from 6, leaving one heap",
     ("kayles", "3->0"): "3 -> 0¦3 -> nothing¦3 -> ∅¦take all from 3¦remove the whole heap of 3¦take 3 from 3"
     "¦take all 3 stones from the heap of 3¦3,6,12 -> 0,6,12",
     ("kayles", "take 9 from 6"): "remove 9 from 6",
@@ -54,7 +55,8 @@ READABLE = {
     "¦g(0)=0, g(1)=1, g(2)=2, g(4)=1, g(3)=3¦0:0 1:1 2:2 3:3 4:1¦0->0; 1->1; 2->2; 3->3; 4->1"
     "¦0 0\n1 1\n2 2\n3 3\n4 1¦0 - 0, 1 - 1, 2 - 2, 3 - 3, 4 - 1¦n 0 1 2 3 4\ng(n) 0 1 2 3 1¦g(n): 0,1,2,3,1"
     "¦| n | 0 | 1 | 2 | 3 | 4 |\n|--|--|\n| g | 0 | 1 | 2 | 3 | 1 |¦{0: 0, 1: 1, 2: 2, 3: 3, 4: 1}"
-    "¦G0=0 G1=1 G2=2 G3=3 G4=1¦0\t1\t2\t3\t1¦0\n1\n2\n3\n1¦g(n) = 0, 1, 2, 3, 1¦Values: 0 1 2 3 1",
+    "¦G0=0 G1=1 G2=2 G3=3 G4=1¦0\t1\t2\t3\t1¦0\n1\n2\n3\n1¦g(n) = 0, 1, 2, 3, 1¦Values: 0 1 2 3 1"
+    "¦n g(n)\n0 0\n1 1\n2 2\n3 3\n4 1¦g(0)=mex{}=0\ng(1) = mex({0}) = 1\ng(2)=mex{0, 1}=2\ng(3)=3\ng(4)=1",
     (
         "outcomes",
         "P, N, N, P",
@@ -84,6 +86,7 @@ READABLE = {
     "¦2, 2\n1, 1\n0¦((2,2),(1,1),(0,))¦2+2, 1+1, 0",
     ("nodes", "(1), (1,1,1), (2,2)"): "1, 22, 111¦(1), (2,2), (1,1,1)",
     ("large", "(0), (10,10)"): "(10, 10), 0",
+    ("edges", "(2)->(0), (2)->(1)"): "(2,) -> (1,), (0,)",
 }
 
 UNREADABLE = {
@@ -91,12 +94,13 @@ UNREADABLE = {
     "¦take 1 from 6 and split it into two piles¦take 1 from the middle of 3¦6-4¦take 1 from heap 3",
     "forced": "take 3 from 9",
     "equal": "split 6 into 2¦6 -> 3x2¦split 5 into 2 equal piles¦6 -> 4+4+...¦6 -> 999999 piles of 1"
-    "¦split 6 into 3 of 2",
+    "¦split 6 into 3 of 2¦6 -> 2 piles 3",
     "values": "0 1 2 3¦0123¦1:1, 2:2, 3:3, 4:1, 5:4¦g(0)=0, g(1)=1, g(1)=2, g(3)=3, g(4)=1",
     "outcomes": "PNN¦P: 0, 3; N: 1¦P: 0, 9¦P: 0, 1; N: 1, 2, 3",
     "sizes": "2, 4, ..., 10¦8-6¦all except 3",
     "nimber": "1^2",
-    "edges": "(2,1)¦2,1->2,2->1¦21 -> 11 -> 1, 0¦(2,1)->(1,1)\n(2)¦21->2, 2->{1,0}¦A->B¦(2,1->(1)¦-> (1)",
+    "edges": "(2,1)¦2,1->2,2->1¦21 -> 11 -> 1, 0¦(2,1)->(1,1)\n(2)¦21->2, 2->{1,0}¦A->B¦(2,1->(1)¦-> (1)"
+    "¦2,1 -> 1,1, 2, 1\n2 -> 1,0",
     "nodes": "0,0,1,1,2,2¦(1,1)->(1)¦2 2,1 1¦0, 1, 1, 2, 2¦(0), (1,1), 2,2",
     "large": "1010",
 }

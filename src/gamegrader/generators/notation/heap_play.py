@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from random import Random
 
 from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.tokens import HeapMove, Take
 from gamegrader.generators.notation.typed import Typed
 from gamegrader.solvers.impartial import Game, Heaps, Move, moves
 
@@ -55,7 +57,9 @@ _PLAIN = {
     rf"\b(\d+) (?:equal )?{_HEAP}s,? (?:each )?(?:of|with) (?:size )?(\d+)\b(?![\s,+&]*(?:and )?\d)": (
         r"\1 times \2"
     ),
-    rf"\b(?:2 (?:equal )?{_HEAP}s[,:]?|1 {_HEAP})(?: of| with)?(?: sizes?)? \(?(?=\d)": "",
+    rf"\b2 (?:equal )?{_HEAP}s[,:]?(?: of| with)?(?: sizes?)? \(?(?=\d+\D+\d)": "",
+    rf"\b1 {_HEAP}(?: of| with)?(?: size)? \(?(?=\d)": "",
+    rf"(?<=leaving )(?:1|a|a single) {_HEAP}\Z": "1 ways",
     rf"\b(\d+) equal {_HEAP}s\b": r"\1 ways equal",
     rf"\b(?:equal )?{_HEAP}s of (?:size )?(\d+)(?: {_STONES})?(?: each)?\Z": r" \1 ...",
     rf"\b(\d+) {_HEAP}s\b": r"\1 ways",
@@ -105,7 +109,7 @@ class HeapPlay(Notation[Move | None]):
         typed = typed.replace(rf"\b(?:{'|'.join(_NUMBERS)})\b", lambda word: str(_NUMBERS.index(word[0])))
         typed = self._without_place(typed)
         for pattern, plain in _PLAIN.items():
-            typed = typed.replace(pattern, lambda match: match.expand(plain)).strip()  # noqa: B023
+            typed = typed.replace(pattern, methodcaller("expand", plain)).strip()
         if positions := _POSITIONS.fullmatch(typed.text):
             return self._between(_heaps(positions[1]), _heaps(positions[2]), typed)
         for form in _FORMS:
@@ -116,11 +120,7 @@ class HeapPlay(Notation[Move | None]):
         raise typed.unreadable("This cannot be read as one move.")
 
     def write(self, value: Move | None) -> str:
-        if value is None:
-            return "none"
-        if sum(value.left) < 0:
-            return f"take {value.heap - sum(value.left)} from {value.heap}"
-        return f"{value.heap}->{'+'.join(map(str, value.left)) or 0}"
+        return "none" if value is None else Take(self.heaps).write(HeapMove(*value))
 
     def guess(self, rng: Random) -> Move | None:
         return rng.choice([*moves(self.game, self.heaps), None])

@@ -73,7 +73,9 @@ class NimPosition(Notation[Position]):
         if long := re.search(r"\d{27}", typed.text):
             raise typed.unexpected(long.start())
         bare = self._bare(typed)
-        spelling = "|".join([*self._grouped(typed), *filter(None, [bare]), r"[(\[<⟨]\d+[)\]>⟩]|\d+", _EMPTY])
+        spelling = "|".join(
+            [*self._grouped(typed), *filter(None, [bare]), r"[(\[<⟨]\d+,?[)\]>⟩]|\d+", _EMPTY]
+        )
         kinds = {"P": spelling, **_SIGNS}
         pattern, at = re.compile("|".join(f"({source})" for source in kinds.values())), 0
         while at < len(typed.text):
@@ -124,7 +126,12 @@ class NimPosition(Notation[Position]):
         gaps = [gap for gap in (",", " ") if re.search(rf"\d{gap}\d", text)]
         if len(gaps) > 1:
             raise typed.unreadable(_BRACKETS)
-        return rf"\d+(?:{gaps[0] if gaps else ', '}\d+)+"
+        pattern = rf"\d+(?:{gaps[0] if gaps else ', '}\d+)+"
+        # Where some positions have no empty piles written, `2 -> 1,0` may be two edges.
+        is_padded = any(re.search(r"\b0\b", piles) for piles in re.findall(pattern, text))
+        if is_padded and re.search("[1-9]", re.sub(pattern, "", text)):
+            raise typed.unreadable(_BRACKETS)
+        return pattern
 
     def _piles(self, typed: Typed) -> list[int]:
         if self._has_runs(typed.text):
@@ -139,7 +146,6 @@ class NimEdge(Notation[Step]):
     node: NimPosition
 
     form = "an edge: a position in brackets, ->, then another"
-    plural_form = "edges (a position in brackets, ->, then the position or positions that it leads to)"
 
     def parse(self, typed: Typed) -> Step:
         edge, *others = self.parse_many(typed, None)
@@ -190,6 +196,12 @@ def _arrows(signs: list[_Sign], typed: Typed) -> Iterator[Step]:
             yield tail, sign.node
         if after == ">":
             tail, is_path = sign.node, before == ">"
+
+
+@dataclass(frozen=True)
+class NimEdges(SetOf[Step]):
+    form = "a line for each position: the position in brackets, ->, then those that it leads to"
+    multiline = True
 
 
 def position_set(piles: Sequence[int]) -> SetOf[Position]:

@@ -19,6 +19,8 @@ _MOST_SIZES = 1000
 _RANGE = r"(?<![\d.])(\d{1,3})(?: ?- ?| to | through |[, ]*(?:\.{2,3}|…|\\l?dots)[, ]*)(\d{1,3})(?![\d.])"
 _TITLE_WORD = r"s?g|grundy|nim(?:ber)?s?|values?|outcomes?|normal|mis[eè]re|play|\([a-z]\)"
 _HEADING = rf"^[ |]*(?:(?:{_TITLE_WORD})[ :=-]{{0,5}}){{1,4}}(?![\w(]{{0,9}}\)? ?=)(?<![a-z])"
+_COLUMN_TITLES = rf"\A[ |]*(?:n|size|heap)[ \t|]+(?:{_TITLE_WORD})+[ |]*\n(?:[-|:+ ]*\n)?"
+_MEX = r"mex ?[({\[][\d, (){}\[\]∅]{0,200}= ?"
 _LABELLED = re.compile(
     r"(?:[\s,;|()\[\]{}]|and\b)*(?:[a-z]{1,8} ?[(\[_{=]{0,2} ?)?(\d{1,3})[)\]}]?"
     r"(?:( ?(?:->|[=:])| is)| ?[-|.]|[ \t]|(?=[a-z])|(?<=\))) ?(\*?\d+|\*|[a-z]+(?:-position)?)"
@@ -70,12 +72,15 @@ class BySize(ListOf[Entry]):
 
     length: int = 1
 
+    multiline = True
+
     @property
     def form(self) -> str:
         return f"{self.length} entries, for the sizes from 0 to {self.length - 1}: {self.item.plural_form}"
 
     def parse(self, typed: Typed) -> tuple[Entry, ...]:
-        typed = self._under_sizes(typed).replace(_HEADING, "").strip()
+        typed = self._under_sizes(typed).replace(_COLUMN_TITLES, "").replace(_HEADING, "").strip()
+        typed = typed.replace(_MEX, "")
         if labelled := self._labelled(typed) or self._labelled(typed.replace(LEADING_NAME, "")):
             return labelled
         if re.fullmatch(rf"\d{{{self.length}}}", typed.text):

@@ -197,7 +197,10 @@ _LEAVING = rf"(?:,? \(?(?:leaving|to leave|to get|to make(?: it)?) {_LEFT}\)?)?"
 
 @dataclass(frozen=True)
 class Take(Token[HeapMove]):
-    """A move in a heap game. One that the position does not allow is readable, and wrong."""
+    """A move in a heap game. One that the position does not allow is readable, and wrong.
+
+    Commas part the moves of a list. For a single move in a game whose rule is known, `HeapPlay` reads more.
+    """
 
     heaps: Sequence[int]
 
@@ -210,6 +213,10 @@ class Take(Token[HeapMove]):
     )
 
     def build(self, match: re.Match[str], typed: Typed) -> HeapMove:
+        is_counted = re.match(r" (?:pile|heap)s\b", typed.text[match.end() :])
+        if is_counted or (match[0].startswith("split") and "+" not in match[2]):
+            reason = "Is that how many piles, or a size? Give the sizes left, with + between them."
+            raise typed.unreadable(reason, match.start())
         size = match[1] or match[4] or match[6]
         is_place = int(size) not in self.heaps and 0 < int(size) <= len(self.heaps)
         if is_place and re.search(rf"(?:pile|heap) {size}\b", match[0]):

@@ -7,8 +7,7 @@ from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Verdict, mark_set, tabl
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.graphs import MOST_EDGES, MOST_NODES
 from gamegrader.generators.documents.graphs import Graph as Picture
-from gamegrader.generators.notation import SetOf
-from gamegrader.generators.notation.positions import NimEdge, NimPosition, Step, position_set
+from gamegrader.generators.notation.positions import NimEdge, NimEdges, NimPosition, Step, position_set
 from gamegrader.solvers.nim_graph import Graph, Position, losing_nodes
 
 
@@ -42,7 +41,7 @@ class StateGraph:
     def mark_edges(self, given: frozenset[Step], key: frozenset[Step]) -> Verdict:
         if given == key:
             return RIGHT
-        verdict = mark_set(SetOf(NimEdge(self.node)), given, key, self._refute_edge, len(key))
+        verdict = mark_set(NimEdges(NimEdge(self.node)), given, key, self._refute_edge, len(key))
         mistaken = {
             "reversed-edges": {(head, tail) for tail, head in key},
             "one-stone-only": {(tail, head) for tail, head in key if sum(tail) - sum(head) == 1},

@@ -8,8 +8,8 @@ from sympy import Rational
 
 from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.documents import Document, Piles
-from gamegrader.generators.notation import Count, SetOf
-from gamegrader.generators.notation.positions import NimEdge, NimPosition, Step, position_set
+from gamegrader.generators.notation import Count
+from gamegrader.generators.notation.positions import NimEdge, NimEdges, NimPosition, Step, position_set
 from gamegrader.generators.problems.nim.full_tree import MOST_EDGES, FullTree
 from gamegrader.generators.problems.nim.graph_marking import StateGraph
 from gamegrader.solvers import OverBudget, nim_graph
@@ -32,8 +32,11 @@ class NimStateGraph(Problem):
     one edge; past a quarter of the edges it costs more, and half earn nothing. `losing` earns partial credit
     as a set, and follows through from a graph that is nearly right.
 
-    `children` and `nodes` work for up to 100 stones, and the other parts for graphs of up to 400 edges. Few
-    games are small enough to draw: the default options give 32, half of them misère, so a class shares them.
+    `children` and `nodes` work for up to 100 stones, and the other parts for graphs of up to 400 edges.
+
+    **A class shares these instances**, since few games are small enough to draw. The default options give 46
+    (23 starts, in normal and misère play), and an assignment's default band of difficulty keeps about half.
+    `difficulty = [10, 38]` keeps them all.
     """
 
     name = "nim.state-graph"
@@ -72,7 +75,7 @@ class NimStateGraph(Problem):
 
     class Options(Problem.Options):
         fewest_edges: int = Field(10, ge=4, le=60, description="The fewest edges in the graph.")
-        most_edges: int = Field(32, ge=8, le=100, description="The most edges in the graph.")
+        most_edges: int = Field(38, ge=8, le=100, description="The most edges in the graph.")
         play: Literal["normal", "misere", "either"] = Field(
             "either", description="Whether taking the last stone wins, loses, or is drawn for each student."
         )
@@ -112,9 +115,8 @@ class NimStateGraph(Problem):
     @part("edges", weight=4)
     def ask_edges(self) -> Part[frozenset[Step]]:
         return Part(
-            "Give every edge of the graph, as `position -> position`. One arrow may lead to several "
-            "positions, with commas between them.",
-            SetOf(NimEdge(self._node)),
+            "Give every edge of the graph, as `position -> position, position, …`.",
+            NimEdges(NimEdge(self._node)),
             lambda: self._graph().edges(),
             lambda given, key: self._graph().mark_edges(given, key),
         )
