@@ -146,7 +146,7 @@ def test_a_tree_is_counted_even_where_its_graph_is_too_large():
         Outcomes(take=(200,), upto=200),
         Outcomes(take=(1,), upto=1),
         ImpartialWinningMove(rule="equal-split", heaps=(200, 199, 0), show_values=True),
-        ImpartialWinningMove(rule="0.07"),
+        ImpartialWinningMove.sharing({"rule": "0.07", "upto": 1}),
         NimStateGraph(piles=(3, 4, 5), misere=True),
         NimStateGraph(piles=(12, 1)),
         NimStateGraph(piles=(1, 0)),
@@ -200,3 +200,27 @@ def test_a_bad_instance_is_refused(kind, fields, field, cause):
         kind.model_validate(fields)
     first = refusal.value.errors()[0]
     assert first["loc"][0] == field and cause in first["msg"]
+
+
+def test_a_move_on_a_shared_rule_has_a_winner_within_the_table():
+    for table in [*drawn(Grundy, 10, upto=9), Grundy(rule="0.333", upto=4)]:
+        problem = ImpartialWinningMove.sharing(table.model_dump(mode="json"))
+        assert problem.rule == table.rule and max(problem.heaps) <= table.upto
+        assert model_answer(problem, "move") != "none" and not problem.show_values
+
+
+def test_a_table_on_a_shared_rule_covers_the_heaps_and_is_not_printed_beside_them():
+    source = {"rule": "0.77", "heaps": [3, 15], "show_values": False}
+    assert Grundy.sharing(source) == Grundy(rule="0.77", upto=15)
+    with pytest.raises(ValidationError, match="would print the answer"):
+        Grundy.sharing(source | {"show_values": True})
+
+
+def test_graphs_and_tables_get_a_box_of_several_lines():
+    parts = [GRAPH.ask("edges"), KAYLES.ask("values"), TAKE.ask("normal")]
+    assert all(part.notation.multiline for part in parts)
+
+
+def test_the_reference_counts_the_default_graphs():
+    distinct = {tuple(problem.canonical()) for problem in drawn(NimStateGraph, 250)}
+    assert f"give {len(distinct)}\n" in NimStateGraph.__doc__

@@ -1,9 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from random import Random
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score
@@ -23,6 +23,7 @@ from gamegrader.solvers.impartial import Heaps, grundy_values, next_value, value
 
 Values = tuple[Rational, ...]
 
+_UPTO = 12
 _SHOWN_UP = ("split-not-xored", "added-for-xor", "splits-forgotten", "max-for-mex")
 
 
@@ -34,7 +35,8 @@ class Grundy(Problem):
     costs one entry. Past a sixth of the entries, slips cost more, and a third of them earn nothing.
 
     By default each student has their own octal rule, on which the common mistakes give different tables.
-    Naming `rules` gives one instance a rule. `impartial.winning-move` can share the rule.
+    Naming `rules` gives one instance a rule. It can share the rule of an `impartial.winning-move` that does
+    not show the values, and then runs to 12 or the largest heap, whichever is more.
     """
 
     name = "impartial.grundy"
@@ -46,10 +48,10 @@ class Grundy(Problem):
     }
 
     rule: Rule
-    upto: int = Field(12, ge=1, le=LARGEST_HEAP, strict=True, description="The largest heap.")
+    upto: int = Field(_UPTO, ge=1, le=LARGEST_HEAP, strict=True, description="The largest heap.")
 
     class Options(RuleOptions):
-        upto: int = Field(12, ge=8, le=40, description="The largest heap.")
+        upto: int = Field(_UPTO, ge=8, le=40, description="The largest heap.")
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
@@ -62,6 +64,15 @@ class Grundy(Problem):
         is_rich = any(values[:3]) and max(values) >= 3 and 2 * values.count(0) <= len(values)
         tables = {values, *(table_by(MISTAKEN[code], choices) for code in telling)}
         return problem if is_rich and len(tables) > len(telling) else None
+
+    @classmethod
+    def sharing(cls, source: Mapping[str, Any]) -> Self:
+        if source.get("show_values"):
+            cause = {"error": ValueError("“show_values” there would print the answer to this question")}
+            raise ValidationError.from_exception_data(
+                cls.name, [{"type": "value_error", "input": source, "ctx": cause}]
+            )
+        return super().sharing({"upto": max([_UPTO, *source.get("heaps", ())]), **source})
 
     def statement(self) -> Document:
         return [*in_words(self.rule), "Let $g(n)$ be the Grundy value (nim-value) of one heap of $n$ stones."]
@@ -77,7 +88,8 @@ class Grundy(Problem):
 
     def solution(self) -> Document:
         method = (
-            "Work upwards from 0. A heap's value is the mex of its options' values: the least one missing."
+            "Work upwards from 0. A heap's value is the mex of its options' values: the least of 0, 1, 2, … "
+            "that none of them has."
         )
         values = self._values()
         splits = [left for options in self._options() for left in options if len(left) > 1]

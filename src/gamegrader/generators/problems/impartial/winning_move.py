@@ -1,5 +1,8 @@
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import combinations
 from random import Random
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationInfo, field_validator
 from sympy import Rational
@@ -15,6 +18,8 @@ from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, w
 from gamegrader.solvers.nim import nim_sum
 
 _MOVES_PER_WINNER = 8
+_SIZES_TRIED = 9
+_LARGEST_DRAWN = 40
 
 
 class ImpartialWinningMove(Problem):
@@ -24,8 +29,8 @@ class ImpartialWinningMove(Problem):
     whole position before and after, or as a sentence: `take 2 from 6 leaving 3 and 1`, `split 6 into 3 piles
     of 2`. The nim-sum may be in binary, and has one attempt since it is a small number.
 
-    Where the rule is drawn and splits heaps, at most one move in eight wins. The type can share its rule with
-    `impartial.grundy`; if that question draws the rule, everyone has the default heaps.
+    Where the rule is drawn and splits heaps, at most one move in eight wins. When it shares the rule of an
+    `impartial.grundy`, it picks three heaps from that table, with a winning move that is hard to guess.
     """
 
     name = "impartial.winning-move"
@@ -46,7 +51,7 @@ class ImpartialWinningMove(Problem):
 
     rule: Rule
     heaps: tuple[Annotated[int, Field(ge=0, le=LARGEST_HEAP, strict=True)], ...] = Field(
-        (7, 10, 12), min_length=1, max_length=12, validate_default=True, description="The size of each heap."
+        min_length=1, max_length=12, description="The size of each heap.", examples=[[7, 10, 12]]
     )
     show_values: bool = Field(False, strict=True, description="Print the table of Grundy values.")
 
@@ -59,7 +64,7 @@ class ImpartialWinningMove(Problem):
 
     class Options(RuleOptions):
         heaps: int = Field(3, ge=2, le=6, description="How many heaps.")
-        largest: int = Field(12, ge=9, le=40, description="The most stones in a heap.")
+        largest: int = Field(12, ge=9, le=_LARGEST_DRAWN, description="The most stones in a heap.")
         show_values: bool = Field(False, description="Print the table of Grundy values.")
         losing: bool = Field(False, description="Make about a third of the positions losing ones.")
 
@@ -76,12 +81,24 @@ class ImpartialWinningMove(Problem):
             heaps = tuple(rng.sample(sizes, options.heaps))
             total, winners = value_of(heaps, values), len(winning_moves(game, heaps))
             odds = _MOVES_PER_WINNER if options.splits and not options.rules else 2
-            # A mistake must not look like the nim-sum, in decimal or in binary.
-            mistaken = [nim_sum(heaps), *[sum(values[heap] for heap in heaps)] * (not options.rules)]
-            is_telling = not any(means(Rational(number), total) for number in mistaken)
+            is_telling = _is_telling(heaps, values, of_adding=not options.rules)
             if is_lost == (total == 0) and is_telling and odds * winners <= len(moves(game, heaps)):
                 return cls(rule=rule, heaps=heaps, show_values=options.show_values)
         return None
+
+    @classmethod
+    def sharing(cls, source: Mapping[str, Any]) -> Self:
+        if "heaps" in source:
+            return super().sharing(source)
+        game, largest = game_of(source["rule"]), min(max(source["upto"], 4), _LARGEST_DRAWN)
+        values = grundy_values(game, largest)
+
+        def flaws(heaps: tuple[int, ...]) -> tuple[bool, bool, Fraction]:
+            odds = Fraction(len(winning_moves(game, heaps)), len(moves(game, heaps)) or 1)
+            return not odds, not _is_telling(heaps, values, of_adding=True), odds
+
+        sizes = range(1, largest + 1)[-_SIZES_TRIED:]
+        return cls(rule=source["rule"], heaps=min(combinations(sizes, 3), key=flaws))
 
     def statement(self) -> Document:
         position = f"You are to move, with heap sizes {', '.join(map(str, self.heaps))}."
@@ -126,3 +143,9 @@ class ImpartialWinningMove(Problem):
     @property
     def _sum(self) -> HeapSum:
         return HeapSum(game_of(self.rule), self.heaps)
+
+
+def _is_telling(heaps: tuple[int, ...], values: tuple[int, ...], of_adding: bool) -> bool:
+    """Whether the classic mistakes look unlike the nim-sum, in decimal and in binary."""
+    mistaken = [nim_sum(heaps), *[sum(values[heap] for heap in heaps)] * of_adding]
+    return not any(means(Rational(number), value_of(heaps, values)) for number in mistaken)
