@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
-from gamegrader.generators.conformance import marking_faults
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.lazy import lazy_scores
@@ -56,6 +55,8 @@ def test_spellings_of_the_numbers(entry, between):
         ("D, F and H = (1,2); B=E=G=(1,3); C=(2,3); A=(3,3)", "correct"),
         (table() + ", 3=(1,1)", "correct"),
         (table() + ", 3=(1,2)", "partial"),
+        ("Node p d\n" + table("{n} {p} {d}", "\n"), "correct"),
+        (table("{n} (p,d)=({p},{d})").replace("A", "A (Max)"), "correct"),
         ("A=(3,3)", "unreadable"),
         (table(A=(3, "x")), "unreadable"),
         (table(A=("inf", -1)), "partial"),
@@ -139,6 +140,9 @@ def test_most_proving(text, code):
         "3: p=0, d=infinity; B: p=2, d=2; A: p=2, d=4",
         "3: 0/inf, B: 2/2, A: 2/4",
         "B=(2,2), A=(2,4)",
+        "I chose leaf 3 (win): B=(2,2), A=(2,4), C unchanged",
+        "L3: 3 -> (0,inf), B -> (2,2), A -> (2,4), and nothing else changes",
+        "leaf 3 becomes (0,inf), B becomes (2,2), A becomes (2,4), C stays (2,3)",
         table(A=(2, 4), B=(2, 2)) + ", 3=(0,inf), 4=(1,1)",
         "leaf 12: H=(1,1), C=(1,3), A=(3,2)",
     ],
@@ -147,7 +151,10 @@ def test_any_pick_is_right_however_it_is_written(text):
     assert judge(NUMBERS, "after_win", text).code == "right"
 
 
-@pytest.mark.parametrize("text", ["7=(1,3)", "leaf 7", "7: nothing else changes", "3: B=(2,3), A=(3,4)"])
+@pytest.mark.parametrize(
+    "text",
+    ["7=(1,3)", "leaf 7", "7: nothing else changes", "7=(1,3), no other node changes", "3: B=(2,3), A=(3,4)"],
+)
 def test_an_expansion_may_change_only_the_leaf(text):
     assert judge(NUMBERS, "after_expansion", text).code == "right"
 
@@ -218,13 +225,28 @@ def test_extreme_trees_are_sound(kind):
         assert_sound(problem)
 
 
+@pytest.mark.parametrize("kind", [PnsNumbers, PnsProofSets])
+@pytest.mark.parametrize("options", [{}, {"inner": 8, "depth": 3}, {"inner": 10, "width": 5, "depth": 8}])
+def test_generated_trees_have_no_forced_moves(kind, options):
+    assert all(len(children) != 1 for p in drawn(kind, 3, **options) for children in p.dag.values())
+
+
+def test_generated_trees_do_not_share_their_answers():
+    trial = Trial(PnsNumbers)
+    assert max(lazy_scores(trial.seats(20), trial.weights).values()) <= Fraction(1, 4)
+
+
+def test_answers_of_a_line_for_each_node_get_a_tall_box():
+    assert NUMBERS.ask("numbers").notation.multiline and WRONG.ask("graph").notation.multiline
+
+
 def test_the_two_types_share_a_tree():
     assert PnsProofSets.sharing(NUMBERS.model_dump()) == SETS
     assert PnsNumbers.sharing(SETS.model_dump()) == NUMBERS
 
 
 def test_options_without_room_are_refused():
-    with pytest.raises(ValidationError, match="room for 10 inner nodes"):
+    with pytest.raises(ValidationError, match="room for 16 inner nodes"):
         PnsNumbers.Options(inner=26, depth=3)
 
 
@@ -243,6 +265,7 @@ MANY, WRONG, MISSED = (PnsCounterexample(property=wanted, max_nodes=30) for want
         "A->B,C; B,C->D",
         "A: B C; B: D; C: D; D:",
         "A: B, C, B: D, C: D",
+        "A: B C. B: D. C: D. D: -",
         "{'A': ['B', 'C'], 'B': ['D'], 'C': ['D'], 'D': []}",
         "E = {(A,B), (A,C), (B,D), (C,D)}",
         "Edges: (A->B), (A->C), (B->D) and (C->D).",
@@ -291,6 +314,8 @@ def test_spellings_of_a_tree(text):
     [
         *((WRONG, text) for text in ("A->B,C->D", "A->B, A->C, B, C->D", "A->B (2,1)", "A", "->", "A(B")),
         *((WRONG, text) for text in ("A->B is the root", "A->B\nleaves: B", "[[a],[a]]", "A has B and C")),
+        *((WRONG, text) for text in ("A: BC; B: D; C: D", "A: B C; B: D E; C: D; D: leaf; E: leaf")),
+        (MANY, "A: B C; B: x x x; C: x x x x"),
         *((MANY, text) for text in ("(A (B 1 2 3) (C 4 5 6 7))", "(A, (B, 1, 2, 3), (C, 4, 5, 6, 7))")),
     ],
 )
@@ -339,10 +364,19 @@ def test_feedback_draws_the_students_own_graph():
 def test_each_property_generates_sound_and_personal_instances(wanted):
     trial = Trial(PnsCounterexample, {"property": wanted})
     seats = trial.seats(10)
-    assert list(marking_faults(trial, seats)) == []
+    for seat in seats:
+        assert_sound(seat.problem)
     assert max(lazy_scores(seats, trial.weights).values()) <= Fraction(1, 4)
-    for nodes in 15, 30:
+    for nodes in 14, 30:
         assert_sound(*drawn(PnsCounterexample, 1, property=wanted, nodes=nodes))
+
+
+@pytest.mark.parametrize("wanted", TASKS)
+def test_generated_bounds_are_met_by_the_plain_method_with_nodes_to_spare(wanted):
+    for problem in drawn(PnsCounterexample, 10, property=wanted):
+        edges = [edge.split("->") for edge in model_answer(problem, "graph").split(", ")]
+        assert sum(tail == "A" for tail, _ in edges) == problem.disproof > 1
+        assert len({node for edge in edges for node in edge}) + 2 <= problem.max_nodes
 
 
 def test_bounds_without_a_counterexample_are_refused():

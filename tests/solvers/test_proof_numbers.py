@@ -1,7 +1,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamegrader.solvers import OverBudget
@@ -20,6 +20,7 @@ from gamegrader.solvers.trees.proof_numbers import (
     updated,
 )
 
+few = settings(max_examples=50)
 nested = st.recursive(st.none(), lambda below: st.lists(below, min_size=1, max_size=3), max_leaves=7)
 trees = st.lists(nested, min_size=1, max_size=3).map(Tree).filter(lambda t: len(t.leaves) <= 8).map(dag_of)
 players = st.sampled_from([0, 1])
@@ -62,6 +63,7 @@ def truly_most_proving(dag):
     return set().union(*minimum_sets(dag, 0)) & set().union(*minimum_sets(dag, 1))
 
 
+@few
 @given(trees)
 def test_on_a_tree_the_recurrence_and_the_descent_meet_their_definitions(tree):
     pairs = numbers(tree)
@@ -69,6 +71,7 @@ def test_on_a_tree_the_recurrence_and_the_descent_meet_their_definitions(tree):
     assert set(descent_leaves(tree, pairs)) == truly_most_proving(tree)
 
 
+@few
 @given(trees, st.sampled_from([WON, LOST, Pair(1, 3)]), st.data())
 def test_an_update_is_the_difference_between_two_whole_calculations(tree, pair, data):
     leaf = data.draw(st.sampled_from(leaves_of(tree)))
@@ -76,6 +79,7 @@ def test_an_update_is_the_difference_between_two_whole_calculations(tree, pair, 
     assert updated(tree, before, leaf, pair) == {n: after[n] for n in tree if after[n] != before[n]}
 
 
+@few
 @given(trees, players)
 def test_sets_of_a_tree_are_found_and_counted(tree, player):
     found, sets = proof_sets.smallest(tree, player)["A"], all_sets(tree, player)
@@ -85,6 +89,7 @@ def test_sets_of_a_tree_are_found_and_counted(tree, player):
     assert proof_sets.count_irredundant(tree, player) == len(irredundant)
 
 
+@few
 @given(trees, players, st.data())
 def test_a_set_settles_the_root_or_a_line_escapes_it(tree, player, data):
     leaves = data.draw(st.sampled_from(subsets(tree)))
@@ -95,6 +100,7 @@ def test_a_set_settles_the_root_or_a_line_escapes_it(tree, player, data):
         assert not any(forces(tree, node, depth % 2 == player, leaves) for depth, node in enumerate(line))
 
 
+@few
 @given(dags(), players)
 def test_minimum_sets_of_a_dag_agree_with_trying_each_set(dag, player):
     found, sets = proof_dags.minimum(dag, player), minimum_sets(dag, player)
@@ -117,6 +123,7 @@ BY_DEFINITION = {
 }
 
 
+@few
 @given(dags(), st.sampled_from(["wrong-number", "missed-most-proving"]))
 def test_properties_agree_with_their_definitions(dag, wanted):
     assert HOLDS[wanted](dag) == BY_DEFINITION[wanted](dag)

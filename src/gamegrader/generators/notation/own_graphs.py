@@ -42,6 +42,7 @@ class OwnGraph(Notation[Edges]):
     """Whether a tree is asked for. Brackets then need no names, and a name used twice is two nodes."""
 
     keep = Keep.NAME | Keep.CASE
+    multiline = True
 
     @property
     def form(self) -> str:
@@ -117,9 +118,13 @@ class OwnGraph(Notation[Edges]):
 
 def _arrows(typed: Typed) -> Edges:
     if note := re.search(
-        r"(?i)\b(?:leaves|leaf|nodes|vertices) ?[:=]|\broot ?[:=] ?\w+(?:[\n;]|\Z)", typed.text
+        r"(?i)\b(?:leaves|leaf|nodes|vertices) ?[:=]|[:=] ?leaf(?= ?(?:[\n;,]|\Z))", typed.text
     ):
-        raise typed.unreadable("Give only the edges, with arrows.", note.start())
+        raise typed.unreadable("Give only the edges: a leaf needs no entry of its own.", note.start())
+    # `root: A` may only say which node the root is.
+    if note := re.search(r"(?i)\broot ?[:=] ?\w+(?:[\n;]|\Z)", typed.text):
+        raise typed.unreadable("Leave this out or, if it is an edge, write it with an arrow.", note.start())
+    typed = typed.replace(r"(?m)(?<=:) ?-(?= ?(?:;|$))|\.$", "").replace(r"\. ", "; ")
     typed = typed.unwrapped().replace(
         rf"[(\[] ?({_NAME} ?(?:{_ARROW}) ?{_NAME}) ?[)\]]", lambda edge: f"{edge[1]};"
     )
@@ -152,6 +157,9 @@ def _arrows(typed: Typed) -> Edges:
     # A->B,C->D is two separate edges, or a diamond.
     if len(tops := roots(tuple(edges))) > 1 and (loose := [top for top in tops if top in unsure]):
         raise unsure[loose[0]].unreadable(_TWO_WAYS)
+    # `A: BC; B: D; C: D` has its children run together.
+    if len(tops) > 1 and any(top in head and head.isalpha() for _, head in edges for top in tops[1:]):
+        raise typed.unreadable("Put a space or a comma between the names of two nodes.")
     return tuple(edges)
 
 
@@ -166,4 +174,6 @@ def _names(typed: Typed, spaced: bool) -> list[str]:
         is_prose = is_spaced and (not spaced or re.fullmatch("[a-z]{2,}", name[0]))
         if is_prose or not re.fullmatch(_NAME, name[0]):
             raise typed.unexpected(name.start())
+    if len({name[0] for name in names}) < len(names):
+        raise typed.unreadable("Give each of these nodes a name of its own.")
     return [name[0] for name in names]

@@ -20,6 +20,13 @@ _BRACKETED = rf"[(\[{{<⟨] ?{_TWO} ?[)\]}}>⟩]"
 _NODE = r"(?:[a-z]{1,2}|\d{1,3})\b"
 _P, _D = r"(?:pn?|proof(?: number)?)", r"(?:dn?|disproof(?: number)?)"
 _IS, _THEN = r" ?[=:] ?", r"(?:[,;]? ?|,? and )"
+_REMARK = (
+    r"[\s,;:.-]{0,5}(?:\b(?:and|so) )?\b(?:"
+    r"(?:none|nothing(?: else)?|no(?: other)?(?: nodes?)?(?= changes?))(?: changes?)?"
+    r"|(?:[a-z]|the rest|(?:all )?others):? (?:is |are )?unchanged"
+    r")\b"
+)
+"""What does not change need not be said."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,7 @@ class NodePairs(Notation[dict[str, Pair]]):
     optional: Sequence[str]
 
     keep = Keep.NAME
+    multiline = True
 
     @property
     def form(self) -> str:
@@ -121,11 +129,12 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
         return NodePairs((), [*self.leaves, *reversed(self.inner)])
 
     def parse(self, typed: Typed) -> tuple[str | None, dict[str, Pair]]:
+        typed = typed.replace(_REMARK, "").replace(r"\bl(?=\d)", "leaf ")
         pick = re.match(
-            r"(?:i )?(?:(?:pick|choose|expand) )?(?:(?:leaf|node) ?[=:]? ?)?#?(\d{1,3})"
-            r"(?: (?:wins|loses|is (?:won|lost|expanded)))?"
+            r"(?:i )?(?:(?:pick(?:ed)?|choo?se|expand|using|for) )?(?:(?:leaf|node) ?[=:]? ?)?#?(\d{1,3})"
+            r"(?: (?:wins|loses|is (?:won|lost|expanded)|\((?:win|won|loss|lost|expanded)\)))?"
             r"(?:\Z|(?:[ ,;:.\n]|->?){1,5}"
-            rf"(?=none|nothing|(?:leaf )?\d+ ?[=:(]|(?!inf|oo|is |{_P}{_IS}\d)[a-z]))",
+            rf"(?=(?:leaf )?\d+ ?(?:[=:(]|->|becomes)|(?!inf|oo|is |becomes|changes|{_P}{_IS}\d)[a-z]))",
             typed.text,
         )
         if not pick:
@@ -133,8 +142,7 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
         if pick[1] not in self.leaves:
             raise typed.unreadable(f"There is no leaf {pick[1]}.", pick.start(1))
         rest = typed[pick.end() :]
-        is_empty = re.fullmatch(r"|(?:none|nothing)(?: else)?(?: changes?)?|no changes?", rest.text)
-        return pick[1], {} if is_empty else self._pairs.parse(rest)
+        return pick[1], self._pairs.parse(rest) if rest.text else {}
 
     def write(self, value: tuple[str | None, dict[str, Pair]]) -> str:
         leaf, pairs = value
@@ -146,6 +154,8 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
 
 def _plainly(typed: Typed) -> Typed:
     """Other ways to give a node's pair, respelt as `b=(2,3)`."""
+    typed = typed.replace(rf"\Anodes?\W+{_P}\W+{_D}\W*\n", "")
+    typed = typed.replace(r"(?<=\w)(?: ?\((?:max|min|p, ?d)\)){1,2}", "")
     of = rf"[_ ]?[({{]?({_NODE})[)}}]?{_IS}"
     typed = typed.replace(
         rf"\b{_P}(?!n\b){of}({_SIZE}){_THEN}{_D}[_ ]?[({{]?\1[)}}]?{_IS}({_SIZE})",
@@ -157,7 +167,7 @@ def _plainly(typed: Typed) -> Typed:
     )
     # Of an old pair and a new one, the new one is the answer.
     typed = typed.replace(rf"(?:from )?{_BRACKETED} ?(?:-{{1,2}}>|=>|to) ?(?={_BRACKETED})", "")
-    typed = typed.replace(rf" becomes | changes to |\t(?={_SIZE}\t{_SIZE}(?:\n|\Z))", "=")
+    typed = typed.replace(rf" becomes | changes to | stays |\t(?={_SIZE}\t{_SIZE}(?:\n|\Z))", "=")
     return typed.replace(
         r"\b((?:[a-z]{1,2}(?: ?[,=] ?|,? and )){1,30}[a-z]{1,2}) ?[=:] ?" rf"({_BRACKETED})",
         lambda m: (

@@ -109,6 +109,14 @@ def seeds(wanted: Property, proof: int, disproof: int) -> Iterator[Dag]:
             yield from_edges([("root", "best"), *ways, *fan([proof] * (disproof - 1), pool)])
 
 
+def lengthened(dag: Dag, height: int) -> Dag:
+    """With a chain of forced moves below its deepest leaf, which changes no pair."""
+    depth = depths(dag)
+    leaf = max(reversed(depth), key=depth.__getitem__)
+    chain = [leaf, *(f"chain {n}" for n in range(depth[leaf], height))]
+    return {**dag, **{node: chain[place + 1 : place + 2] for place, node in enumerate(chain)}}
+
+
 def raised(dag: Dag) -> Dag:
     """Under a new root, which swaps the players."""
     return {str(len(dag)): [root_of(dag)], **dag}
@@ -122,13 +130,15 @@ def grown(dag: Dag) -> Iterator[Dag]:
         yield {**dag, node: [*children, new], new: []}
 
 
-def find(wanted: Property, bounds: Bounds, budget: int = BUDGET) -> Dag:
+def find(wanted: Property, bounds: Bounds) -> Dag:
     """Grows the seeds best-first, through graphs that all have the property. It may miss one that exists."""
     fresh: list[Dag] = []
     for proof, disproof in product(*([n] if n else range(1, 5) for n in (bounds.proof, bounds.disproof))):
-        fresh += [*seeds(wanted, proof, disproof), *map(raised, seeds(wanted, disproof, proof))]
+        plain = list(seeds(wanted, proof, disproof))
+        fresh += [lengthened(dag, bounds.height) for dag in plain] if bounds.height else []
+        fresh += [*plain, *map(raised, seeds(wanted, disproof, proof))]
     queue: list[tuple[int, int, Shape, Dag]] = []
-    order, visits = count(), Counter[Shape]()
+    order, visits, budget = count(), Counter[Shape](), BUDGET
     while (budget := budget - len(fresh)) >= 0:
         for dag in fresh:
             shape = shape_of(dag)

@@ -9,13 +9,20 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.own_graphs import Edges, OwnGraph, letters, roots
 from gamegrader.generators.problems.pns.evidence import findings, picture, shortfall
 from gamegrader.generators.problems.pns.position import RECURRENCE, SETS
-from gamegrader.solvers import OverBudget
 from gamegrader.solvers.trees import proof_dags
-from gamegrader.solvers.trees.proof_counterexamples import HOLDS, Bounds, Property, find, shape_of
+from gamegrader.solvers.trees.proof_counterexamples import (
+    HOLDS,
+    Bounds,
+    Property,
+    find,
+    lengthened,
+    seeds,
+    shape_of,
+)
 from gamegrader.solvers.trees.proof_numbers import Dag, depths
 
 MOST_NODES = 40
-DRAW_BUDGET = 300
+MOST_FAN_EDGES = 20
 
 Size = Annotated[int, Field(ge=1, le=MOST_NODES, strict=True)]
 
@@ -30,11 +37,12 @@ TASKS: dict[Property, str] = {
 }
 IDEAS: dict[Property, str] = {
     "many-disproof-sets": "Min must answer each of Max's moves, and chooses an answer to each independently. "
-    "So the choices multiply, while the nodes only add.",
-    "wrong-number": "The recurrence adds up the children's numbers as if they had no leaf in common. Let two "
-    "children of a node need the same leaf, and it is counted twice.",
-    "missed-most-proving": "Let one move need a single leaf, but reach it in several ways. The recurrence "
-    "counts that leaf each time, so the descent prefers a move that really needs more leaves.",
+    "So the choices multiply, while the nodes only add: spread the leaves evenly over the moves.",
+    "wrong-number": "The recurrence adds up the children's numbers as if they had no leaf in common. Put one "
+    "leaf under two of the root's children, and the root's $d$ counts it twice.",
+    "missed-most-proving": "Replace the leaves of one move by more than $p$ nodes that all lead to the same "
+    "leaf. That move needs one leaf, but the recurrence counts it once for each way there, so the descent "
+    "prefers a move that really needs more.",
 }
 MEASURES = {
     "leaves": "the number of leaves",
@@ -50,6 +58,7 @@ class PnsCounterexample(Problem):
     The student types edges, lists of children or nested brackets, with their own names. Any graph that meets
     the bounds and has the property is right, as judged by its true minimum sets; there is no partial credit.
     Every set of a DAG's leaves is tried, so one within the bounds that has over 20 leaves goes to staff.
+    Generated bounds fix the leaves, the height and the root's pair, and leave a few nodes to spare.
     Bounds within which the solver finds no counterexample are refused, though its search is not exhaustive.
     """
 
@@ -83,7 +92,7 @@ class PnsCounterexample(Problem):
 
     class Options(Problem.Options):
         property: Property = Field("wrong-number", description="What the graph must show.")
-        nodes: int = Field(21, ge=15, le=30, description="The most nodes required; the fewest is 9 less.")
+        nodes: int = Field(20, ge=14, le=30, description="The most nodes needed; a few more are allowed.")
 
     @field_validator("min_nodes")
     @classmethod
@@ -94,26 +103,15 @@ class PnsCounterexample(Problem):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        nodes, height = rng.randint(options.nodes - 9, options.nodes), rng.randint(3, 7)
-        leaves = rng.randint(2, min(3 * nodes // 4, proof_dags.MOST_LEAVES))
-        proof, disproof = rng.randint(1, 6), rng.randint(1, 6)
-        # A long path must fit beside the leaves, and the inner nodes must be worth arranging but not crowded.
-        if not height + 2 <= nodes - leaves <= height + leaves + 3 or not 3 <= proof * disproof <= 20:
+        """Bounds that the method of the solution meets directly, with nodes to spare for other methods."""
+        proof, disproof = rng.randint(2, 6), rng.randint(2, 6)
+        if proof * disproof > MOST_FAN_EDGES or not (plain := list(seeds(options.property, proof, disproof))):
             return None
-        problem = cls(
-            property=options.property,
-            min_nodes=nodes,
-            max_nodes=nodes,
-            leaves=leaves,
-            height=height,
-            proof=proof,
-            disproof=disproof,
-        )
-        try:
-            find(options.property, problem._bounds(), DRAW_BUDGET)
-        except OverBudget:
+        dag = lengthened(rng.choice(plain), rng.randint(3, 7))
+        if len(dag) > options.nodes or not HOLDS[options.property](dag):
             return None
-        return problem
+        shape = shape_of(dag)._asdict()
+        return cls(property=options.property, max_nodes=shape.pop("nodes") + rng.randint(2, 7), **shape)
 
     def statement(self) -> Document:
         graph = (
@@ -148,11 +146,11 @@ class PnsCounterexample(Problem):
     def solution(self) -> Document:
         dag = self._example()
         return [
-            IDEAS[self.property],
-            "Start from a root with $d$ children, the narrowest of which has $p$ leaves, work that idea in, "
-            "and add nodes until the counts fit. Giving a leaf a single child changes no pair, and nor does "
-            "widening a move that is not the cheapest. A new root above the old one swaps $p$ and $d$. "
-            "One answer:",
+            "A root with $d$ children, the narrowest of which has $p$ leaves, has the pair $(p, d)$. "
+            f"{IDEAS[self.property]}",
+            "Then fit the shape. A chain of single children below a leaf lengthens a path and changes no "
+            "pair. More leaves under a move that is not the narrowest leave the root's pair as it is, and a "
+            "new root above the old one swaps $p$ and $d$. One answer:",
             f"`{OwnGraph().write(tuple(proof_dags.edges_of(dag)))}`",
             *findings(self.property, dag),
         ]

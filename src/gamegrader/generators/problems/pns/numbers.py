@@ -29,9 +29,7 @@ from gamegrader.solvers.trees.proof_numbers import (
     depths,
     descent,
     descent_leaves,
-    leaves_of,
     numbers,
-    updated,
 )
 
 
@@ -73,12 +71,15 @@ class PnsNumbers(ProofTreeProblem):
         best = descent_leaves(dag, pairs)
         if len(best) < 2 or min(pairs["A"]) < 2:
             return None
-        # Expanding a leaf changes nothing above it if a sibling also has d = 1.
-        lone = {leaf for leaf in leaves_of(dag) if len(updated(dag, pairs, leaf, Pair(1, 2))) > 1}
+        # Expanding a leaf changes nothing above it if a sibling is a leaf too.
+        below = ([child for child in children if not dag[child]] for children in dag.values())
+        lone = {leaves[0] for leaves in below if len(leaves) == 1}
         if not lone.issuperset(best):
             return None
         # Given the room, neither being near the root nor being such a leaf should give the answer away.
-        if options.inner >= 10 and (lone == set(best) or min(map(depths(dag).__getitem__, best)) < 3):
+        depth = depths(dag)
+        has_decoy = any(depth[leaf] <= max(map(depth.__getitem__, best)) for leaf in lone.difference(best))
+        if options.depth >= 4 and options.inner >= 10 and not has_decoy:
             return None
         problem = cls(tree=tree, children=rng.randint(2, 4))
         is_telling = problem._by_least_p() != problem._most_proving(pairs)

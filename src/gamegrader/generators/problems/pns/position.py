@@ -49,8 +49,8 @@ class ProofTreeProblem(Problem):
 
     class Options(Problem.Options):
         inner: int = Field(10, ge=6, le=26, description="How many inner nodes.")
-        width: int = Field(3, ge=2, le=5, description="The most children of a node.")
-        depth: int = Field(4, ge=3, le=8, description="The most moves from the root to a leaf.")
+        width: int = Field(4, ge=2, le=5, description="The most children of a node.")
+        depth: int = Field(5, ge=3, le=8, description="The most moves from the root to a leaf.")
 
         @model_validator(mode="after")
         def check_room(self) -> Self:
@@ -92,10 +92,10 @@ class ProofTreeProblem(Problem):
 
 
 def random_tree(rng: Random, options: ProofTreeProblem.Options) -> list[Any] | None:
-    """Grown by expanding leaves at random. A few nodes have a single, forced move."""
+    """Grown by expanding leaves at random. Every inner node has a choice of moves."""
     root: list[Any] = [None] * rng.randint(2, options.width)
     open_leaves = [(root, place, 1) for place in range(len(root))]
-    widths = [1, 2, *range(2, options.width + 1), *range(2, options.width + 1)]
+    widths = [2, *range(2, options.width + 1)]
     for _ in range(options.inner - 1):
         if not open_leaves:
             return None
