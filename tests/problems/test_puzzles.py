@@ -138,6 +138,19 @@ def test_an_illegal_position_is_refused(fields, cause):
     assert re.match(cause, refusal(TicTacToeBestMove, **fields))
 
 
+def test_a_cell_may_be_spelt_out_and_a_result_qualified():
+    problem = game("..oo....x")
+    for text in ("(a, 3)", "a-3", "3,a", "column a, row 3", "row 3 col a"):
+        assert judge(problem, "move", text).code == "right"
+    assert judge(problem, "result", "a draw with best play").code == "right"
+
+
+def test_neither_the_centre_nor_a_win_is_usually_right():
+    problems = drawn(TicTacToeBestMove, 300)
+    assert sum(judge(problem, "move", "b2").score for problem in problems) < 100
+    assert sum(judge(problem, "result", "win").score for problem in problems) < 170
+
+
 @pytest.mark.parametrize("marks", range(1, 7))
 def test_each_number_of_marks_gives_quiet_positions_with_one_best_move(marks):
     for problem in drawn(TicTacToeBestMove, 3, fewest=marks, most=marks, max_best=1):

@@ -25,7 +25,7 @@ MINIMAX, SEARCH = TreeMinimax(tree=TREE), TreeAlphaBeta(tree=TREE)
 WINDOWS = "A=(-inf,inf), B=(-inf,inf), C=(3,inf), D=(-inf,inf), E=(-inf,3), F=(3,inf)"
 DEEP = TreeAlphaBeta(tree=[5, [[[3, 9], 7], 8], [5, 6]])
 RAGGED = TreeMinimax(tree=[2, [2, 7], 1])
-# At A: B 1.374, C 1.495, D 1.224. At C: G 1.703, H 1.794.
+# At A: B 1.374, C 1.495, D 1.224. At C: #3 1.703, #4 1.794.
 GROWN = node(11, 20, node(7, 11, node(3, 6), node(1, 4)), node(2, 5, node(2, 3), node(0, 1)), node(0, 4))
 STEP = MctsStep(tree=GROWN)
 TIED = node(2, 5, node(1, 2), node(1, 2))
@@ -38,6 +38,8 @@ SPELLINGS = [
             *("3 3 -1 3 4 -1 6", "G: 6; F: −1; e: 4; d: 3; c: -1; b: 3; a: 3"),
             *("A 3 B 3 C -1 D 3 E 4 F -1 G 6", "A (MAX) = 3, B (MIN) = 3, C=-1,D=3,E=4,F=-1,G=6."),
             "- A = +3\n- B = 3\n- C = -1\n- D = 3\n- E = 4\n- F = -1\n- G = 6",
+            *("A=B=D=3, C = F = -1, E=4, G=6", "A=max(B, C)=3, B = min(3,4) = 3, C=-1, D=3, E=4, F=-1, G=6"),
+            *("A, B and D = 3; C,F: -1; E=4; G=6", "A=B=D=+3.0, C=F=- 1, E=4, G=6"),
             "v(A)=3, v(B)=3, v(C)=-1, v(D)=3, v(E)=4, v(F)=-1, v(G)=6",
         ],
     ),
@@ -48,6 +50,7 @@ SPELLINGS = [
             *("B", "b.", "A->B", "A → B", "A-B", "A to B", "node B", "move = B", "B=3", "B (3)", "left"),
             *("B with value 3", "The best move is B", "I would move to B", "A -> B -> D -> #2", "(A, B)"),
             *("MAX should choose the leftmost child", "root -> B", "Move: B"),
+            *("B: 3", "B, value 3", "B (MIN)", "B is the best move for MAX"),
         ],
     ),
     (RAGGED, "move", ["B", "#1", "leaf 1", "L1", "A->#1", "leaf #1 = 2", "middle", "leaf 1 (value 2)"]),
@@ -73,6 +76,9 @@ SPELLINGS = [
             "A: a=-inf, b=inf; B: a=-inf, b=inf; C: a=3, b=inf; D: -oo, oo; E: -inf 3; F: <3,inf>",
             r"B: $(-\infty, \infty)$, C: $\alpha=3, \beta=\infty$, "
             "D=(-inf;inf), E: (α, β) = (-inf, 3], F=(3.0,inf)",
+            "A,B,D: (-inf,inf); G: n/a, C and F: (3,inf); E: (-inf,3)",
+            f"{WINDOWS} (G is pruned)",
+            "A=B=D=(-inf,inf), C=F=[3,inf], E=(-inf,3)",
             "B\t-inf\tinf\nC\t3\tinf\nD\t-inf\tinf\nE\t-inf\t3\nF\t3\tinf",
         ],
     ),
@@ -100,17 +106,23 @@ SPELLINGS = [
         STEP,
         "path",
         [
-            *("A->C->H", "a, c, h", "A C H", "ACH", "A-C-H", "C → H", "H", "root > C > H", "A->C, C->H"),
-            *("A (11/20) -> C (2/5) -> H (0/1)", "path = [A, C, H]", "The path is A, then C, then H."),
+            *("A->C->#4", "a, c, 4", "A C 4", "AC4", "AC#4", "A-C-4", "C → leaf 4", "4", "#4", "L4"),
+            *("A C L4", "1. A\n2. C\n3. 4", "A -> C (1.495) -> 4 (1.794)"),
+            *("root > C > 4", "A->C, C->4", "path = [A, C, 4]", "The path is A, then C, then leaf #4."),
+            *("A (11/20) -> C (2/5) -> 4 (0/1)", "A 11/20, C 2/5, #4 0/1", "A (11, 20), C (2, 5), 4 (0, 1)"),
         ],
     ),
     (
         STEP,
         "labels",
         [
-            *("A=11/21, C=3/6, H=0/2", "H: (0, 2); C: (3, 6); A: (11, 21)", "A 11/21 C 3 / 6 H 0/2"),
-            *("A=11/21, B=7/11, C=3/6, H=0/2", "A: 11/20 -> 11/21\nC: 2/5 → 3/6\nH: 0/1 -> 0/2"),
-            *("A: w=11, v=21; C: n=6, w=3; H: 0 wins, 2 visits", r"A=\frac{11}{21}, C=3 of 6, H=0:2"),
+            *("A=11/21, C=3/6, #4=0/2", "4: (0, 2); C: (3, 6); A: (11, 21)", "A 11/21 C 3 / 6 4 0/2"),
+            *("A=11/21, B=7/11, C=3/6, leaf 4=0/2", "A: 11/20 -> 11/21\nC: 2/5 → 3/6\n4: 0/1 -> 0/2"),
+            *("A: w=11, v=21; C: n=6, w=3; #4: 0 wins, 2 visits", r"A=\frac{11}{21}, C=3 of 6, 4=0:2"),
+            *("L4=0/2,C=3:6,A=11:21", "A:11/21,C:3/6,4:0/2", "A=11,21 C=3,6 leaf #4=0,2"),
+            *("4:0:2 C:3:6 A:11:21", "A (11/21) -> C (3/6) -> 4 (0/2)", "A=11/21 → C=3/6 → #4=0/2"),
+            "A becomes 11/21, C: 2/5 becomes 3/6, L4 becomes 0/2",
+            "leaf 4 (Black to move) 0/2\nC (White to move) 3/6\nA (Black to move) 11/21",
         ],
     ),
 ]
@@ -129,7 +141,10 @@ def test_a_right_answer_is_right_however_it_is_typed(problem, name, texts):
         (RAGGED, "move", ["1", "2"]),
         (SEARCH, "windows", ["(3, inf)", "B=3", "B=(1,2,3)", "B=(1,2), B=(1,3)", "B: α=3"]),
         (SEARCH, "pruned", ["9-7", "7 -9", "4789", "0", "1-999999999", "E (4)", "all except 1", "1) 4"]),
-        (STEP, "path", ["Z", "not H", "bad"]),
+        (SEARCH, "windows", [f"{WINDOWS}, F=pruned", f"{WINDOWS}, F and G are pruned"]),
+        (MINIMAX, "values", ["A=B=D=3.5, C=F=-1, E=4, G=6", "A=B=D=3/2, C=F=-1, E=4, G=6"]),
+        (SEARCH, "pruned", ["1, 2 are evaluated", "1, 2 are not pruned"]),
+        (STEP, "path", ["Z", "not 4", "bad", "2, 1", "A C 6", "A C 3 or 4"]),
         (STEP, "labels", ["A=0.43", "C=3/6=1/2", "11/21, 3/6, 0/2"]),
     ],
 )
@@ -165,28 +180,28 @@ MISTAKES = [
     (SEARCH, "pruned", "1-3, 5, 6", "evaluated-leaves-listed"),
     (SEARCH, "pruned", "3, 4, 7-9", "cut-too-early"),
     (SEARCH, "pruned", "1, 4, 7-9", "leaf-is-evaluated"),
-    (MctsStep(tree=node(5, 10, node(1, 5), node(4, 5))), "path", "B", "wrong-players-wins"),
-    (STEP, "path", "ABE", "win-rate-only"),
-    (MctsStep(tree=node(13, 20, node(1, 2), node(5, 12), node(1, 6))), "path", "C", "most-visited"),
+    (MctsStep(tree=node(5, 10, node(1, 5), node(4, 5))), "path", "1", "wrong-players-wins"),
+    (STEP, "path", "AB1", "win-rate-only"),
+    (MctsStep(tree=node(13, 20, node(1, 2), node(5, 12), node(1, 6))), "path", "2", "most-visited"),
     (
         MctsStep(tree=node(50, 999, node(11, 20, node(1, 4), node(8, 10), node(0, 6)))),
         "path",
-        "C",
+        "1",
         "root-visits-for-n",
     ),
-    (MctsStep(tree=node(8, 20, node(0, 2), node(3, 5), node(9, 12))), "path", "C", "log-base-10"),
-    (MctsStep(tree=TIED, ties="leftmost"), "path", "C", "tie-not-leftmost"),
+    (MctsStep(tree=node(8, 20, node(0, 2), node(3, 5), node(9, 12))), "path", "2", "log-base-10"),
+    (MctsStep(tree=TIED, ties="leftmost"), "path", "2", "tie-not-leftmost"),
     (STEP, "path", "A, C", "stopped-early"),
-    (STEP, "path", "A, B, H", "not-a-path"),
-    (STEP, "path", "A, C, G", "wrong-path"),
-    (STEP, "labels", "A=12/21, C=2/6, H=1/2", "wins-to-wrong-player"),
-    (STEP, "labels", "A=12/21, C=3/6, H=1/2", "wins-not-alternated"),
+    (STEP, "path", "A, B, 4", "not-a-path"),
+    (STEP, "path", "A, C, 3", "wrong-path"),
+    (STEP, "labels", "A=12/21, C=2/6, 4=1/2", "wins-to-wrong-player"),
+    (STEP, "labels", "A=12/21, C=3/6, 4=1/2", "wins-not-alternated"),
     (STEP, "labels", "C=3/6", "losses-not-counted"),
-    (STEP, "labels", "H=0/2", "only-leaf-updated"),
-    (STEP, "labels", "C=3/6, H=0/2", "root-not-updated"),
-    (STEP, "labels", "A=11/21, C=½, H=0/1", "fraction-reduced"),
-    (STEP, "labels", "A=21/11, C=6/3, H=2/0", "visits-before-wins"),
-    (STEP, "labels", "A=11/22, C=3/6, H=0/2", "wrong-label"),
+    (STEP, "labels", "4=0/2", "only-leaf-updated"),
+    (STEP, "labels", "C=3/6, 4=0/2", "root-not-updated"),
+    (STEP, "labels", "A=11/21, C=½, 4=0/1", "fraction-reduced"),
+    (STEP, "labels", "A=21/11, C=6/3, 4=2/0", "visits-before-wins"),
+    (STEP, "labels", "A=11/22, C=3/6, 4=0/2", "wrong-label"),
 ]
 
 
@@ -219,24 +234,30 @@ def test_a_hint_does_not_say_that_a_node_is_pruned():
     assert to_text(unvisited.hint).replace("G", "E") == to_text(miscounted.hint)
 
 
+def test_the_skipped_may_be_named_in_words():
+    assert judge(SEARCH, "pruned", "4, 7, 8 and 9 are never evaluated").code == "right"
+    search = TreeAlphaBeta(tree=[5, [1, [2, 3], [4, 6]], [7, 8]])
+    assert judge(search, "windows", "B=(5,inf), D, E pruned, C=(5,inf)").code == "right"
+
+
 def test_labels_follow_the_students_own_path():
-    along_b = "A=11/21, B=8/12, E=3/7"
-    assert judge(STEP, "labels", along_b, path="ABE").code == "follow-through"
-    assert judge(STEP, "labels", "A=11/21, C=3/6, H=0/2", path="ABE").code == "right"
+    along_b = "A=11/21, B=8/12, 1=3/7"
+    assert judge(STEP, "labels", along_b, path="AB1").code == "follow-through"
+    assert judge(STEP, "labels", "A=11/21, C=3/6, 4=0/2", path="AB1").code == "right"
     assert judge(STEP, "labels", along_b).score == 0
     assert judge(STEP, "labels", "A=11/21", path="A").score == 0
 
 
 def test_a_tie_may_go_either_way():
     tied = MctsStep(tree=TIED)
-    for end in "BC":
+    for end in "12":
         assert judge(tied, "path", end).code == judge(tied, "labels", f"A=2/6, {end}=2/3").code == "right"
 
 
 def test_an_unvisited_child_is_first_or_scored():
     tree = node(0, 4, node(3, 3), node(0, 0))
-    assert judge(MctsStep(tree=tree, rule="ratio"), "path", "C").code == "right"
-    assert judge(MctsStep(tree=tree, rule="ratio", unvisited="scored"), "path", "B").code == "right"
+    assert judge(MctsStep(tree=tree, rule="ratio"), "path", "2").code == "right"
+    assert judge(MctsStep(tree=tree, rule="ratio", unvisited="scored"), "path", "1").code == "right"
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from gamegrader.solvers.trees.mcts import Policy, Score, Tally, highest, ratio, 
 from gamegrader.solvers.trees.nodes import Tree
 
 DIGITS = Context(prec=120)
-TREE = Tree([[None, None, None], [None, None], None], lettered=True)
+TREE = Tree([[None, None, None], [None, None], None])
 tallies = st.integers(0, 4).flatmap(lambda visits: st.builds(Tally, st.integers(0, visits), st.just(visits)))
 
 
@@ -62,7 +62,7 @@ def test_selection_follows_the_definition(labels, wins_for, c_squared, leftmost)
 
 
 def test_a_win_goes_to_the_labels_that_count_the_winner():
-    before, path = dict.fromkeys(TREE.named, Tally(0, 0)), TREE.named["E"].path()
+    before, path = dict.fromkeys(TREE.named, Tally(0, 0)), TREE.named["1"].path()
     for wins_for, wins in {"moved": [0, 1, 0], "to-move": [1, 0, 1], "root": [1, 1, 1]}.items():
         after = Policy(ratio(1, 2), wins_for).backed_up(path, before, root_player_won=True)
         assert list(after.values()) == [(win, 1) for win in wins]

@@ -55,8 +55,3 @@ def test_a_shallow_search_misses_the_deep_cut_off():
     assert [leaf.name for leaf in search.pruned] == ["3"]
     assert search.bound_setter(tree.named["D"]) is tree.root
     assert AlphaBeta(tree, Method(shallow=True)).pruned == []
-
-
-def test_a_lettered_tree_names_every_node_breadth_first():
-    tree = Tree([[None, None], None], lettered=True)
-    assert [leaf.name for leaf in tree.leaves] == ["D", "E", "C"]

@@ -32,8 +32,8 @@ class GameTree(Figure, kind="tree"):
     tree: list[Any]
     numbered: bool = False
     """Whether the leaves are numbered. One without a value then shows its number."""
-    lettered: bool = False
-    """Whether the leaves have letters too, as in a tree that is still growing."""
+    growing: bool = False
+    """Whether the game goes on below the leaves, so that a player is to move there too."""
     players: Sequence[str] = ()
     """Who moves at the root and who next. The first one's nodes are square."""
     notes: Mapping[str, str] = {}
@@ -76,36 +76,38 @@ class GameTree(Figure, kind="tree"):
         shapes = [shape for node in tree.inner for shape in self._edges(node, centres)]
         shapes += [shape for node, centre in centres.items() for shape in self._node(node, centre)]
         if self.players:
-            levels = {node.depth: y for node, (_, y) in centres.items() if self._has_letter(node)}
+            levels = {node.depth: y for node, (_, y) in centres.items() if self._has_player(node)}
             shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
         bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
         return Drawing(left + self._span(tree.root) + 0.1, bottom + 0.15, shapes)
 
     def _nodes(self) -> Tree:
-        return Tree(self.tree, self.lettered)
+        return Tree(self.tree)
 
-    def _has_letter(self, node: Node) -> bool:
-        return self.lettered or bool(node.children)
+    def _has_player(self, node: Node) -> bool:
+        return bool(self.players and (self.growing or node.children))
 
     def _title(self, node: Node, brief: bool = False) -> str:
         if node.children and brief:
             return node.name
-        if self._has_letter(node):
-            title = f"{node.name} ({self.players[node.depth % 2]})" if self.players else node.name
+        if node.children:
+            title = node.name
         elif self.numbered:
             title = f"leaf {node.name}" + ("" if node.content is None else f" = {node.content}")
         else:
             title = self._face(node)
+        if self._has_player(node):
+            title += f" ({self.players[node.depth % 2]})"
         states = [word for word, names in (("marked", self.marked), ("cut", self.cut)) if node.name in names]
         return " ".join([title, *filter(None, [self.notes.get(node.name)]), *(f"[{s}]" for s in states)])
 
     def _face(self, node: Node) -> str:
-        if self._has_letter(node) or (self.numbered and node.content is None):
+        if node.children or (self.numbered and node.content is None):
             return node.name
         return "?" if node.content is None else str(node.content)
 
     def _captions(self, node: Node) -> list[str]:
-        has_number = self.numbered and not self._has_letter(node) and node.content is not None
+        has_number = self.numbered and not node.children and node.content is not None
         return [*[f"#{node.name}"] * has_number, *filter(None, [self.notes.get(node.name)])]
 
     def _span(self, node: Node) -> float:
@@ -137,7 +139,7 @@ class GameTree(Figure, kind="tree"):
         x, y = centre
         fill: Paint = "marked" if node.name in self.marked else "board" if node.children else "white"
         width = max(2 * _RADIUS, text_width(self._face(node)))
-        is_square = bool(self.players and self._has_letter(node) and node.maximises) or width > 2 * _RADIUS
+        is_square = (self._has_player(node) and node.maximises) or width > 2 * _RADIUS
         # Colour is lost in print, so a marked node has a second outline.
         for grown in (0.07, 0) if node.name in self.marked else (0,):
             wide, high = width + 2 * grown, 2 * (_RADIUS + grown)

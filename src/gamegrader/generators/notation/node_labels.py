@@ -8,6 +8,7 @@ from sympy import Rational, oo
 
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.lists import Labelled
+from gamegrader.generators.notation.node_names import spelt
 from gamegrader.generators.notation.typed import Typed
 from gamegrader.solvers.trees.mcts import Tally
 
@@ -17,17 +18,34 @@ _BOUND = r"(?:[-+] ?)?(?:inf(?:inity|ty)?|oo|\d{1,20}(?:\.0+)?)(?!\w|\.\d)"
 _ALPHA = rf"(?:α|\\?\balpha|\ba) ?[=:]? ?({_BOUND})"
 _BETA = rf"(?:β|ß|\\?\bbeta|\bb) ?[=:]? ?({_BOUND})"
 _AND = r"(?: ?[,;] ?| and |[ \t])"
+_SHARED = r"[(\[][^()\[\]]{1,60}[)\]]|(?:[-+] ?)?\d{1,20}(?:\.0+)?(?![\w.,]?\d| ?[-+*/^×])"
+"""The whole of a value that several nodes are given at once, so not the 3 of `3.5`."""
+_UNVISITED = r"(?:pruned|cut(?: off)?|skipped|(?:not |never |un)visited|none|n/a|-(?= ?(?:[,;\n]|\Z)))"
 _COUNT = r"\d{1,20}"
 _WINS = rf"(?:\b(?:w|wins?) ?[=:]? ?|(?={_COUNT} ?win))({_COUNT})(?: ?wins?\b)?"
 _VISITS = rf"(?:\b(?:v|n|visits?) ?[=:]? ?|(?={_COUNT} ?visit))({_COUNT})(?: ?visits?\b)?"
 
 
 class ByNode(Labelled[Value]):
-    """Labelled values, where a label may also be written `v(A)` or, as under a figure, `A (MAX)`."""
+    """Labelled values, also written `v(A)=3`, `A (MAX) = 3`, `A = max(3, 1) = 3`, `A = B = 3`, `A, B = 3`."""
+
+    @property
+    def _letter(self) -> str:
+        return rf"\b(?:{'|'.join(name.lower() for name in self.labels if name.isalpha())})\b"
+
+    @property
+    def _group(self) -> str:
+        return rf"(?:{self._letter}(?: ?[=,&] ?|,? and )){{0,30}}{self._letter}"
 
     def parse(self, typed: Typed) -> dict[str, Value]:
         typed = typed.replace(r"\b(?:v|val|value|minimax)(?:\(([a-z]{1,2})\)|_([a-z]{1,2}))(?= ?[=:])", _name)
-        return super().parse(typed.replace(r" ?\((?:max|min|black|white|root)\)", ""))
+        typed = typed.replace(r" ?\((?:max|min|root|(?:black|white)(?: to move)?)\)", "")
+        typed = typed.replace(r"\b(?:max|min) ?[({][-+\w, ]*[)}] ?= ?", "")
+        return super().parse(typed.replace(rf"({self._group}) ?[=:] ?({_SHARED})", self._one_each))
+
+    def _one_each(self, match: re.Match[str]) -> str:
+        names = re.findall(self._letter, match[1])
+        return ", ".join(f"{name}={match[2]}" for name in names) if len(names) > 1 else match[0]
 
 
 def _name(match: re.Match[str]) -> str:
@@ -70,9 +88,13 @@ class Windows(ByNode[Bounds]):
     def parse(self, typed: Typed) -> dict[str, Bounds]:
         typed = _paired(typed, _ALPHA, _BETA, _AND)
         typed = typed.replace(r"\((?:α|alpha), ?(?:β|beta)\) ?= ?", "")
-        unvisited = r"(?:pruned|cut(?: off)?|skipped|(?:not |never |un)visited|none|n/a|-(?= ?(?:[,;\n]|\Z)))"
-        typed = typed.replace(rf"\b[a-z]{{1,2}}(?: ?[=:] ?| is | )\(?{unvisited}\)?[,;\s]*", "")
-        return super().parse(typed)
+        left_out = rf"(\()?({self._group})(?: ?[=:] ?| is | are | )(?:{_UNVISITED}|\({_UNVISITED}\))(?(1)\))"
+        windows = super().parse(typed.replace(rf"{left_out}[,;\s]*", ""))
+        for match in re.finditer(left_out, typed.text):
+            for name in map(str.upper, re.findall(self._letter, match[2])):
+                if name in windows:
+                    raise typed.unreadable(f"{name} is given twice.", match.start())
+        return windows
 
 
 class WinsOfVisits(Notation[Tally]):
@@ -98,10 +120,23 @@ class WinsOfVisits(Notation[Tally]):
 class NodeTallies(ByNode[Tally]):
     """Also `w=3, v=7`, `3 wins, 7 visits`, LaTeX fractions, and the ½ that an editor makes of 1/2."""
 
+    @property
+    def form(self) -> str:
+        return f"{self.item.plural_form}, as in A=…, #1=…"
+
     def parse(self, typed: Typed) -> dict[str, Tally]:
         typed = typed.replace(rf"\\frac\{{({_COUNT})\}}\{{({_COUNT})\}}", lambda m: f"{m[1]}/{m[2]}")
         typed = typed.replace(
             r"(?<!\d)[¼-¾⅐-⅞]", lambda m: unicodedata.normalize("NFKC", m[0]).replace("⁄", "/")
         )
         gap = rf"(?: ?/ ?| (?:out of|of|in) |{_AND})"
-        return super().parse(_paired(typed, _WINS, _VISITS, gap))
+        typed = _paired(typed, _WINS, _VISITS, gap).replace(r"\bl(?=\d+[ =:])", "#")
+        # Out of brackets, the 3 of `1/3 -> 2/4` or of `3:7` would pass for a leaf's number.
+        tally = rf"\b({_COUNT})(?: ?/ ?| (?:out )?of |:(?!\d+(?: ?/|:| of| out)))({_COUNT})\b"
+        typed = typed.replace(tally, lambda m: f"({m[1]},{m[2]})").replace(r"(?<=\w) becomes ", "=")
+        # An arrow before a name leads down the path, not from an old label to a new one.
+        return super().parse(typed.replace(r"(?<=\)) ?-+> ?(?=[a-z#]|\d+ ?[=:(])", ", "))
+
+    def write(self, value: dict[str, Tally]) -> str:
+        entries = (f"{spelt(name)}={self.item.write(value[name])}" for name in self.labels if name in value)
+        return ", ".join(entries) or "none"

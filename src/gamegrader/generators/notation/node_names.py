@@ -16,11 +16,21 @@ from gamegrader.solvers.trees.nodes import Node, Tree
 # No word here can turn a sentence's meaning round, as "not" or "except" would.
 _FILLER = (
     r"(?:and|then|to|the|is|are|from|via|only|nodes?|child|branch|best|optimal|moves?|plays?|go(?:es)?"
-    r"|chooses?|picks?|selects?|should|would|max|path|leaf|leaves|numbers?)\b|[\s,;&*\"()\[\]{}<>⟨⟩]"
+    r"|chooses?|picks?|selects?|should|would|(?:for )?max|path|leaf|leaves|numbers?)\b|[\s,;&*\"()\[\]{}<>⟨⟩]"
 )
 _LEAF = r"(?:(?:leaf(?: number| no\.?)? ?#?|#) ?|l)"
 _RANGE = r"(?:-{1,2}|\.{2,3}|…|to|through)"
+_REMARK = (
+    r"(?<=\w),? ?(?:\((?:min|(?:value ?[=:]? ?)?-?\d+)\)"
+    r"|(?:=|(?<=\b[b-z]):|(?:(?:with|for) (?:a )?)?\bvalue(?: of| ?[=:])?) ?-?\d+)"
+)
+"""What may follow the name of a move: its value, or who is to move there."""
 _SPEAKER = r"^i(?:'d| (?=would|choose|pick|play|move|go))"
+
+
+def spelt(name: str) -> str:
+    """A leaf's number takes a #, which tells it from a value."""
+    return f"#{name}" if name.isdigit() else name
 
 
 def _scan(typed: Typed, token: str, filler: str) -> Iterator[re.Match[str]]:
@@ -56,8 +66,7 @@ class RootMove(Notation[str]):
         root = self.tree.root
         if not re.match(rf"(?:node )?(?:{_letters(self.tree.inner)}|{_LEAF}\d)", typed.text):
             typed = typed.replace(LEADING_NAME, "")
-        value = r"(?<=\w),? ?(?:\((?:value ?[=:]? ?)?-?\d+\)|(?:=|(?:with|for) (?:a )?value(?: of)?) ?-?\d+)"
-        typed = typed.replace(_SPEAKER, "").replace(value, "")
+        typed = typed.replace(_SPEAKER, "").replace(_REMARK, "")
         token = (
             rf"{_letters(self.tree.inner)}|{_LEAF}(?P<leaf>\d{{1,9}})\b|(?P<bare>-?\d{{1,9}})\b"
             r"|(?P<side>left|right|middle)(?:-?most)?\b|(?P<root>root)\b"
@@ -88,7 +97,7 @@ class RootMove(Notation[str]):
         return meant[0]
 
     def write(self, value: str) -> str:
-        return f"#{value}" if value.isdigit() else value
+        return spelt(value)
 
     def guess(self, rng: Random) -> str:
         return rng.choice(self.tree.root.children).name
@@ -96,27 +105,39 @@ class RootMove(Notation[str]):
 
 @dataclass(frozen=True)
 class RootPath(Notation[tuple[str, ...]]):
-    """A path down a lettered tree. Its last node settles it, so those before may be left out."""
+    """A path down from the root. Its last node settles it, so those before may be left out."""
 
     tree: Tree
 
-    form = "the letters of the nodes in order, from A down, separated by commas or arrows"
+    form = "the letters of the nodes from A down, and then the leaf's number, separated by commas or arrows"
 
     def parse(self, typed: Typed) -> tuple[str, ...]:
         named = self.tree.named
-        typed = without_bullets(typed).replace(_SPEAKER, "").replace(r" ?[(\[]\d+ ?[/,] ?\d+[)\]]", "")
+        label_or_score = r"[(\[]\d+(?: ?, ?|\.)\d+[)\]]|(?:[=:] ?)?\d+ ?/ ?\d+"
+        typed = without_bullets(typed).replace(r"(?m)^\d{1,2}\. (?=\w|#)", "")
+        typed = typed.replace(_SPEAKER, "").replace(label_or_score, " ")
         # Letters rise along a path, which tells `ABE` from most words.
-        if typed.text.upper() not in named and list(typed.text) == sorted(typed.text):
+        run = re.fullmatch(r"([a-z]+)#?\d*", typed.text)
+        if run and run[1].upper() not in named and list(run[1]) == sorted(run[1]):
             typed = typed.replace(r"(?<=[a-z])(?=[a-z])", " ")
-        token = rf"{_letters(list(named.values()))}|root\b"
-        names = [(match["letter"] or "a").upper() for match in _scan(typed, token, rf"{_FILLER}|[-=/]")]
-        if not (given := list(dict.fromkeys(names))):
+        typed = typed.replace(r"(?<=[a-z])(?<!\bl)(?=\d)", " ")
+        token = rf"{_LEAF}?(?P<leaf>\d{{1,9}})\b|{_letters(self.tree.inner)}|root\b"
+        nodes = [self._node(match, typed) for match in _scan(typed, token, rf"{_FILLER}|[-=/]")]
+        if not (given := list(dict.fromkeys(nodes))):
             raise typed.unexpected(0)
-        whole = [node.name for node in max((named[name] for name in given), key=lambda n: n.depth).path()]
-        return tuple(whole if set(given) <= set(whole) else given)
+        # Several numbers may be the places of children.
+        if sum(not node.children for node in given) > 1:
+            raise typed.unreadable("A path has just one leaf number, at its end.")
+        whole = max(given, key=lambda node: node.depth).path()
+        return tuple(node.name for node in (whole if set(given) <= set(whole) else given))
+
+    def _node(self, match: re.Match[str], typed: Typed) -> Node:
+        if match["leaf"]:
+            return _leaf(self.tree, match["leaf"], typed, match.start())
+        return self.tree.named[(match["letter"] or "a").upper()]
 
     def write(self, value: tuple[str, ...]) -> str:
-        return "->".join(value)
+        return "->".join(map(spelt, value))
 
     def guess(self, rng: Random) -> tuple[str, ...]:
         return tuple(node.name for node in rng.choice(self.tree.leaves).path())
@@ -150,7 +171,8 @@ class LeafNumber(Notation[int]):
             # `E (4)` and `E-4` may mean only a part of what is below E.
             rf"|{_letters(self.tree.inner[1:])}(?! ?[-(\[{{])"
         )
-        filler = rf"(?!to\b|from\b|>)(?:{_FILLER})|(?:pruned|cut(?: off)?|skipped|get|were)\b"
+        pruned = r"(?:pruned|cut(?: off)?|skipped|(?:not|never) (?:evaluated|visited)|get|were)\b"
+        filler = rf"(?!to\b|from\b|>)(?:{_FILLER})|{pruned}"
         numbers = [number for match in _scan(typed, token, filler) for number in self._numbers(match, typed)]
         if set(numbers) == {0}:
             raise typed.unreadable("The leaves are numbered from 1. If there are none, say “none”.")

@@ -14,7 +14,9 @@ _ROWS = {"top": 0, "upper": 0, "bottom": 2, "lower": 2}
 _COLS = {"left": 0, "right": 2}
 _SIDE = "(?:top|upper|bottom|lower|left|right|middle|centre|center)"
 _PLACE = rf"\b(?:in (?:the )?)?({_SIDE})(?:[ -]({_SIDE}))?\b(?: (?:corner|edge|side|square)\b)?"
+_COLUMN, _ROW = r"(?:col(?:umn)? )?([a-c])", r"(?:row )?([1-3])"
 _PLAYER = r"(?:player )?\b(x|o|opponent)\b"
+_BEST_PLAY = r"(?:,? with (?:best|perfect|optimal) play)?"
 _OPPOSITES = {"win": "lose", "draw": "draw", "lose": "win"}
 _RESULTS = {
     "win": ("wins", "winning", "won", "w", "victory"),
@@ -28,7 +30,7 @@ _RESULTS = {
 
 @dataclass(frozen=True)
 class Square(Cell):
-    """`b2`, and also `X at b2`, `2b` or `centre`."""
+    """`b2`, and also `X at b2`, `2b`, `(b, 2)`, `column b, row 2` or `centre`."""
 
     rows: int = 3
     cols: int = 3
@@ -39,7 +41,8 @@ class Square(Cell):
             r"\b[xo](?:\b(?! ?\d)(?:'s| (?:to|on|in)\b)?|(?=[a-c]\d))|\b(?:put|place)\b", " "
         )
         typed = typed.replace(_PLACE, _named_place)
-        return super().parse(typed.replace(r"^([1-3]) ?([a-c])\Z", lambda cell: cell[2] + cell[1]))
+        either_way = rf"^\(?(?:{_COLUMN}[-, ]*{_ROW}|{_ROW}[-, ]*{_COLUMN})\)?\Z"
+        return super().parse(typed.replace(either_way, lambda m: (m[1] or m[4]) + (m[2] or m[3])))
 
     def guess(self, rng: Random) -> str:
         """Even someone who does no work can see which cells are taken."""
@@ -65,7 +68,8 @@ class Result(Word):
     @property
     def pattern(self) -> str:
         verbs = r"(?: (?:is|will|would|can|must|always|forces?|has|gets?|an?|forced)\b)*"
-        return rf"(?:{_PLAYER}{verbs} |forced? (?:a )?)?({super().pattern})(?: for (?:the )?{_PLAYER})?"
+        before = rf"(?:{_PLAYER}{verbs} |forced? (?:a )?)?"
+        return rf"{before}({super().pattern})(?: for (?:the )?{_PLAYER})?{_BEST_PLAY}"
 
     def read(self, raw: str) -> str:
         result, whole = super().read(raw), normalise(raw, Keep.NAME)

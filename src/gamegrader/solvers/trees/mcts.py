@@ -54,6 +54,8 @@ def highest(scores: Iterable[Score]) -> Score:
     only if their means and their weights are. The bounds of any others part in the end.
     """
     rivals = list(scores)
+    if not any(score.weight for score in rivals):
+        return max(rivals)
     for bits in _PRECISIONS:
         bounds = [score.bounds(bits) for score in rivals]
         floor = max(low for low, _ in bounds)

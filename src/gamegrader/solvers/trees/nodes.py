@@ -36,8 +36,7 @@ class Node:
 
 
 class Tree:
-    def __init__(self, nested: Sequence[Any], lettered: bool = False) -> None:
-        """In a `lettered` tree the leaves take letters too, in the one breadth-first order."""
+    def __init__(self, nested: Sequence[Any]) -> None:
         self.root = Node(nested)
         nodes = [self.root]
         for node in nodes:
@@ -50,9 +49,9 @@ class Tree:
                 nodes += node.children
         self.inner, self.leaves = [node for node in nodes if node.children], self.root.leaves()
         letters = ("".join(name) for length in (1, 2) for name in product(ascii_uppercase, repeat=length))
-        for node, name in zip(nodes if lettered else self.inner, letters, strict=False):
+        for node, name in zip(self.inner, letters, strict=False):
             node.name = name
         for number, leaf in enumerate(self.leaves, 1):
-            leaf.name = leaf.name or str(number)
+            leaf.name = str(number)
         self.named = {node.name: node for node in nodes}
         """Every node, breadth-first."""

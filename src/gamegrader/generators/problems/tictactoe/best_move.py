@@ -1,7 +1,7 @@
 from fractions import Fraction
 from math import comb
 from random import Random
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, ValidationInfo, field_validator, model_validator
 
@@ -12,6 +12,7 @@ from gamegrader.generators.notation.tictactoe import CELLS, Result, Square
 from gamegrader.solvers.tictactoe import DRAW, LOSS, WIN, Position, best_moves, best_play, value, value_of
 
 RESULTS = {WIN: "win", DRAW: "draw", LOSS: "lose"}
+_CENTRE = CELLS.index("b2")
 
 AnyCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
 
@@ -36,9 +37,9 @@ class TicTacToeBestMove(Problem):
 
     name = "tictactoe.best-move"
     guessable = Guessable(
-        Fraction(2, 5), "A position has only a few empty cells, and three possible results."
+        Fraction(1, 3), "A position has only a few empty cells, and three possible results."
     )
-    mistakes: ClassVar = {
+    mistakes = {
         "occupied-cell": "The cell already has a mark.",
         "missed-win": "A line could be completed at once, and the move gives the win away.",
         "missed-block": "The opponent completes a line with the next move.",
@@ -101,8 +102,13 @@ class TicTacToeBestMove(Problem):
         position = _position(board, mover)
         if not position.moves or position.wins or (position.threats and not options.blocks):
             return None
-        is_fair = len(best_moves(position)) <= min(options.max_best, len(position.moves) // 2)
-        return cls.model_validate({"board": board, "to_move": mover}) if is_fair else None
+        best = best_moves(position)
+        if len(best) > min(options.max_best, len(position.moves) // 2):
+            return None
+        # Unless these are thinned out, "the centre, and a win" earns nearly half of the marks.
+        if (_CENTRE in best and rng.random() < 1 / 3) or (value(position) == WIN and rng.random() < 1 / 2):
+            return None
+        return cls.model_validate({"board": board, "to_move": mover})
 
     def statement(self) -> Document:
         return [

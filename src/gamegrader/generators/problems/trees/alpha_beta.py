@@ -1,8 +1,7 @@
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import ClassVar, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 from sympy import Rational
@@ -34,7 +33,7 @@ class TreeAlphaBeta(TreePosition):
     """
 
     name = "tree.alpha-beta"
-    mistakes: ClassVar[Mapping[str, str]] = {
+    mistakes = {
         "missed-deep-cut-off": "Compared a node only with its parent's bound, and so missed a cut-off.",
         "bounds-not-inherited": "Passed each child only the bound that its parent found.",
         "cut-only-when-greater": "Cut when α > β, but not when α = β.",

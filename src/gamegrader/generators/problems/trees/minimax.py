@@ -1,7 +1,6 @@
-from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
-from typing import ClassVar, Self
+from typing import Self
 
 from sympy import Rational
 
@@ -44,7 +43,7 @@ class TreeMinimax(TreePosition):
     """
 
     name = "tree.minimax"
-    mistakes: ClassVar[Mapping[str, str]] = {
+    mistakes = {
         "max-min-swapped": "Minimised at MAX's nodes and maximised at MIN's.",
         "max-at-every-level": "Took the greatest child everywhere, or headed for the greatest leaf.",
         "min-at-every-level": "Took the least child everywhere.",

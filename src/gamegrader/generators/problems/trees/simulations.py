@@ -1,14 +1,13 @@
-"""A tree of wins and visits, the conventions for searching it, and a history of simulations to grow one."""
+"""A tree of wins and visits, and the conventions for searching it."""
 
 import re
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from random import Random
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, ValidationInfo, field_validator
 
+from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally, WinsFor
 from gamegrader.solvers.trees.nodes import Node, Tree
@@ -16,6 +15,10 @@ from gamegrader.solvers.trees.nodes import Node, Tree
 MOST_VISITS = 10**6
 PLAYERS = ("Black", "White")
 _CONSTANT = re.compile(r"(sqrt\()?(\d{1,2}(?:\.\d{1,4})?)(?(1)\))")
+
+
+def label(tally: Tally) -> str:
+    return f"{tally.wins}/{tally.visits}"
 
 
 def _constant(given: object) -> str:
@@ -72,7 +75,7 @@ class Conventions(BaseModel):
         }[self.wins_for]
         if self.rule == "ucb1":
             c = self.c.replace("sqrt(", r"\sqrt{").replace(")", "}")
-            score = rf"$w/v + c\sqrt{{(\ln N)/v}}$, with $c = {c}$"
+            score = rf"$w/v + c\sqrt{{\ln(N)/v}}$, with $c = {c}$"
             parent = ", $N$ is the parent's visits,"
         else:
             score, parent = f"$(w + {self.a})/(v + {self.b})$", ","
@@ -80,7 +83,7 @@ class Conventions(BaseModel):
         tie = "may go to any of the tied children" if self.ties == "any" else "goes to the leftmost"
         return (
             f"Each label is wins/visits, and counts the wins of {whose}. There are no draws.",
-            "Selection starts at A and stops at a node with no children. At each step, the player to move "
+            "Selection starts at A and stops at a leaf. At each step, the player to move "
             f"chooses the child with the highest score {score}. Here $v$ is the child's visits{parent} and "
             f"$w$ is how many of the child's visits **the player choosing** won. An unvisited child "
             f"{unvisited}. A tie {tie}.",
@@ -107,7 +110,7 @@ class Visited(BaseModel):
         return [child.shape() for child in self.children] or None
 
     def labelled(self) -> tuple[Tree, dict[str, Tally]]:
-        tree, nodes = Tree(self.shape(), lettered=True), [self]
+        tree, nodes = Tree(self.shape()), [self]
         for node in nodes:
             nodes += node.children
         return tree, {name: Tally(n.wins, n.visits) for name, n in zip(tree.named, nodes, strict=True)}
@@ -117,7 +120,7 @@ def check_history(tree: Tree, tallies: Tallies, policy: Policy) -> None:
     """Every simulation through a child went through its parent, and had the same winner there."""
     for name, tally in tallies.items():
         if tally.wins > tally.visits:
-            raise ValueError(f"{name} has more wins than visits")
+            raise ValueError(f"{spelt(name)} has more wins than visits")
     for node in tree.inner:
         if sum(tallies[child.name].visits for child in node.children) > tallies[node.name].visits:
             raise ValueError(f"the children of {node.name} have more visits than it has")
@@ -128,31 +131,3 @@ def check_history(tree: Tree, tallies: Tallies, policy: Policy) -> None:
                     f"{player} has more wins in the children of {node.name} than in {node.name} itself, "
                     f"when wins_for is “{policy.wins_for}”"
                 )
-
-
-def random_shape(rng: Random, depth: int, branching: int) -> Tree:
-    """Two full levels, and below them two nodes with children on each level."""
-    root: list[Any] = []
-    level = [root]
-    for reached in range(depth):
-        growing = level if reached < 2 else rng.sample(level, 2)
-        for node in growing:
-            node += [[] for _ in range(branching if node is root else rng.randint(2, min(branching, 3)))]
-        level = [child for node in growing for child in node]
-
-    def closed(node: list[Any]) -> Any:
-        return [closed(child) for child in node] or None
-
-    return Tree(closed(root), lettered=True)
-
-
-def history(rng: Random, tree: Tree, policy: Policy) -> Iterator[Tallies]:
-    """The tallies after each simulation of a real search. A node's first visit is a playout from it."""
-    tallies = dict.fromkeys(tree.named, Tally(0, 0))
-    black_percent = {name: rng.randint(20, 80) for name in tree.named}
-    while True:
-        node = tree.root
-        while node.children and tallies[node.name].visits:
-            node = rng.choice(policy.choices(node, tallies))
-        tallies |= policy.backed_up(node.path(), tallies, rng.randrange(100) < black_percent[node.name])
-        yield tallies
