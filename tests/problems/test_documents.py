@@ -78,3 +78,7 @@ def test_an_instructor_draws_a_figure_and_it_survives_storage(kind, keys, said):
     (figure,) = written(f"```{kind}\n{keys}\n```")
     assert said in ElementTree.fromstring(to_svg(figure)).get("aria-label")
     assert to_svg(*from_json(json.loads(json.dumps(to_json([figure]))))) == to_svg(figure)
+
+
+def test_nested_lists_keep_their_depth_as_text():
+    assert to_text(["1. a\n   - b\n     - c\n2. d"]).split("\n") == ["1. a", "   - b", "     - c", "2. d"]

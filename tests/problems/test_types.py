@@ -43,7 +43,7 @@ def test_cases_from_independent_solvers(case):
         assert mark(problem, name, case["answers"]).status in STATUSES[expected]
 
 
-@pytest.mark.parametrize("case", cases("hex-positions.jsonl"))
+@pytest.mark.parametrize("case", cases("hex-benchmark.jsonl"))
 def test_hex_positions_from_an_independent_solver(case):
     problem = Hex(**{field: case[field] for field in Hex.model_fields})
     assert model_answer(problem, "moves") == (", ".join(sorted(case["winning_moves"])) or "none")
@@ -93,7 +93,9 @@ def test_hex_positions_from_an_independent_solver(case):
         (SolveMatrix(matrix=[[1, 0, 0], [0, 1, 0], [0, 0, 1]]), "column", "0.333 0.333 0.333", "right"),
         (SolveMatrix(matrix=[[0.1, "1/3"]]), "value", "1/10", "right"),
         (Hex(size=3, black=["a1"], to_move="white"), "moves", "a1", "occupied-cell"),
-        (EMPTY, "moves", "a1", "losing-move"),
+        (EMPTY, "moves", "a1", "ignored-threat"),
+        (Hex(size=4, black=["c2"], white=["b3"]), "moves", "a1", "losing-move"),
+        (EMPTY, "moves", "b1 c1 b2 a3 b3", "wrong-player"),
     ],
 )
 def test_names_the_outcome(problem, name, text, code):

@@ -1,80 +1,79 @@
-from functools import cache
-from itertools import product
-
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import given
+from plain_hex import joined, positions, winning_moves, wins
 
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Player, Position, board_of, each
-from gamegrader.solvers.hex.bridges import bridge_chain
+from gamegrader.solvers.hex.kernels import dfpn
+from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search
 
 
-def joined(size, stones, axis):
-    reached, frontier = set(), [cell for cell in stones if cell[axis] == 0]
-    while frontier:
-        row, col = cell = frontier.pop()
-        if cell in stones and cell not in reached:
-            reached.add(cell)
-            frontier += [(row + r, col + c) for r, c in ((0, 1), (0, -1), (1, 0), (-1, 0), (-1, 1), (1, -1))]
-    return any(cell[axis] == size - 1 for cell in reached)
-
-
-@cache
-def wins_with(size, mine, theirs, axis, move):
-    mine |= {move}
-    replies = set(product(range(size), repeat=2)) - mine - theirs
-    return joined(size, mine, axis) or not any(wins_with(size, theirs, mine, 1 - axis, r) for r in replies)
-
-
-@st.composite
-def positions(draw):
-    size = draw(st.integers(1, 5))
-    cells = draw(st.permutations(list(product(range(size), repeat=2))))
-    stones = cells[draw(st.integers(min(4, size * size), min(9, size * size))) :]
-    mine, theirs, player = frozenset(stones[::2]), frozenset(stones[1::2]), draw(st.sampled_from(Player))
-    assume(not joined(size, mine, player) and not joined(size, theirs, player.opponent))
-    board = board_of(size)
-    return Position(board, *(sum(board.cell(*cell) for cell in s) for s in (mine, theirs)), player)
-
-
-def slow_winners(position):
-    board = position.board
-    mine, theirs = (frozenset(map(board.place, each(s))) for s in (position.mine, position.theirs))
-    empty = each(position.empty)
-    return [c for c in empty if wins_with(board.size, mine, theirs, position.to_move, board.place(c))]
+def empty_board(size):
+    return Position(board_of(size), 0, 0, Player.BLACK)
 
 
 @given(positions())
 def test_winning_moves_agree_with_plain_search(position):
-    assert Search().winning_moves(position) == slow_winners(position)
+    assert Search(position.board).winning_moves(position) == winning_moves(position)
 
 
 @given(positions())
 def test_the_winner_needs_only_the_carrier(position):
-    proof = Search().prove(position)
-    spare = position.empty & ~proof.carrier
-    side = "theirs" if proof.mover_wins else "mine"
-    handicapped = position._replace(**{side: getattr(position, side) | spare})
-    assert not handicapped.is_over
-    assert bool(slow_winners(handicapped)) == proof.mover_wins
+    board, mine, theirs, mover = position
+    mover_wins, carrier = Search(board).prove(position)
+    assert not carrier & ~position.empty
+    assert wins(board, *((mover, mine) if mover_wins else (mover.opponent, theirs)), carrier, mover_wins)
 
 
-@given(positions())
-def test_a_line_of_play_ends_with_the_winner_bridged(position):
-    winner = position.to_move if slow_winners(position) else position.to_move.opponent
-    moves, bridges = Search().line(position)
-    for move in moves:
-        assert move & position.empty
-        position = position.play(move)
-    assert position.to_move == winner.opponent
-    assert bridge_chain(position.board, winner, position.theirs, position.empty) == bridges
+@given(positions(largest=6, most_empty=18))
+def test_a_move_is_left_out_only_if_a_search_of_its_own_refutes_it(position):
+    alone = [c for c in each(position.empty) if not Search(position.board).prove(position.play(c)).mover_wins]
+    assert Search(position.board).winning_moves(position) == alone
+
+
+def test_the_search_is_the_same_without_numba():
+    compiled, plain = Search(board_of(4)), Search(board_of(4))
+    plain._solve = dfpn.solve
+    assert plain.winning_moves(empty_board(4)) == compiled.winning_moves(empty_board(4))
+    assert plain.nodes == compiled.nodes
 
 
 def test_the_budget_is_counted_in_nodes():
-    empty = Position(board_of(4), 0, 0, Player.BLACK)
-    search = Search()
-    assert [empty.board.place(c) for c in search.winning_moves(empty)] == [(0, 3), (1, 2), (2, 1), (3, 0)]
+    board, search = board_of(4), Search(board_of(4))
+    assert [board.place(c) for c in search.winning_moves(empty_board(4))] == [(0, 3), (1, 2), (2, 1), (3, 0)]
     with pytest.raises(OverBudget):
-        Search(budget=search.nodes - 1).winning_moves(empty)
+        Search(board, budget=search.nodes - 1).winning_moves(empty_board(4))
+
+
+def test_the_empty_6x6_board_has_its_24_known_winning_moves():
+    board = board_of(6)
+    losers = board.cells - sum(Search(board).winning_moves(empty_board(6)))
+    top = {(0, col) for col in range(5)} | {(1, 0)}
+    assert set(map(board.place, each(losers))) == top | {(5 - row, 5 - col) for row, col in top}
+
+
+def survives(planner, stones, links):
+    """Play the plan against every order of the opponent's moves."""
+    assert sum(link.cells for link in links).bit_count() == sum(link.cells.bit_count() for link in links)
+    if not links:
+        return joined(planner.search.board, planner.player, stones)
+    for link in links:
+        others, replies = [other for other in links if other != link], planner.replies(link)
+        assert sum(reply.intrusions for reply in replies) == link.cells
+        for intrusions, plan in replies:
+            assert not plan.cells & (intrusions | ~link.cells)
+            if not survives(planner, stones | plan.move, [*others, *plan.links]):
+                return False
+    return True
+
+
+@given(positions(largest=5, most_empty=10))
+def test_a_plan_wins_against_every_defence(position):
+    board, mine, theirs, mover = position
+    ours, others = (Planner(Search(board), player) for player in (mover, mover.opponent))
+    attack, defence = ours.moving_first(mine, position.empty), others.moving_second(theirs, position.empty)
+    assert (attack is None) != (defence is None)
+    planner, stones, plan = (ours, mine, attack) if attack else (others, theirs, defence)
+    assert not plan.cells & ~position.empty
+    assert survives(planner, stones | plan.move, plan.links)

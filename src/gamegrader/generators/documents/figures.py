@@ -1,9 +1,9 @@
 """Pictures of positions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import cos, pi, sin, sqrt
 from string import ascii_lowercase
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
@@ -26,11 +26,13 @@ class HexBoard(Figure, kind="hex"):
     play: Sequence[str] = ()
     """Moves drawn as numbered stones, `to_move` first."""
     marked: Sequence[str] = ()
+    labels: Mapping[str, Annotated[str, Field(max_length=3)]] = {}
+    """A few characters on a cell. A numbered stone shows its number instead."""
 
     @model_validator(mode="after")
     def check_cells(self) -> Self:
         cells = {cell_name(row, col) for row in range(self.size) for col in range(self.size)}
-        for name in (*self.black, *self.white, *self.play, *self.marked):
+        for name in (*self.black, *self.white, *self.play, *self.marked, *self.labels):
             if name not in cells:
                 raise ValueError(f"{name} is not a cell of the board")
         return self
@@ -38,11 +40,14 @@ class HexBoard(Figure, kind="hex"):
     def description(self) -> str:
         facts = {"Black": self.black, "White": self.white, "Marked": self.marked}
         facts[f"Then, {self.to_move.title()} first"] = self.play
+        for cell, text in self.labels.items():
+            facts[f"Labelled {text}"] = [*facts.get(f"Labelled {text}", ()), cell]
         listed = [f"{title}: {', '.join(cells)}." for title, cells in facts.items() if cells]
         return " ".join([f"A {self.size}×{self.size} Hex board.", *listed])
 
     def drawing(self) -> Drawing:
         stones, size = self._stones(), self.size
+        texts = {**self.labels, **{name: str(number) for number, name in enumerate(self.play, 1)}}
         shapes: list[Polygon | Circle | Label] = [*self._borders()]
         for row in range(size):
             shapes.append(Label(_centre(row, -1.2), str(row + 1)))
@@ -52,17 +57,18 @@ class HexBoard(Figure, kind="hex"):
                 shapes.append(Polygon(_corners(row, col), "marked" if name in self.marked else "board"))
                 if name in stones:
                     shapes.append(Circle(centre, 0.37, stones[name]))
-                elif name in self.marked:
+                elif name in self.marked and name not in texts:
                     shapes.append(Circle(centre, 0.08, "black"))
-                if name in self.play:
-                    contrast: Paint = "white" if stones[name] == "black" else "black"
-                    shapes.append(Label(centre, str(self.play.index(name) + 1), contrast))
+                if name in texts:
+                    contrast: Paint = "white" if stones.get(name) == "black" else "black"
+                    shapes.append(Label(centre, texts[name], contrast))
         right, bottom = _centre(size - 1, size - 1)
         return Drawing(right + 1.35, bottom + 1, shapes)
 
     def sketch(self) -> str:
         signs = dict.fromkeys(self.marked, "*") | {name: c[0].upper() for name, c in self._stones().items()}
-        signs |= {name: f"{signs[name]}{number}" for number, name in enumerate(self.play, 1)}
+        signs |= {name: signs.get(name, "") + text for name, text in self.labels.items()}
+        signs |= {name: f"{signs[name][0]}{number}" for number, name in enumerate(self.play, 1)}
         lines = ["   " + "".join(letter.ljust(4) for letter in ascii_lowercase[: self.size])]
         for row in range(self.size):
             cells = "".join(signs.get(cell_name(row, col), ".").ljust(4) for col in range(self.size))
@@ -115,7 +121,8 @@ class Piles(Figure, kind="piles"):
         shapes: list[Polygon | Circle | Label] = []
         for index, size in enumerate(self.sizes):
             left = 0.3 + index * (width + 0.6)
-            shapes.append(Label((left + width / 2, floor + 0.35), str(size)))
+            across = size if 0 < size < _STONES_ACROSS and largest <= _MOST_STONES_DRAWN else _STONES_ACROSS
+            shapes.append(Label((left + across * _STONE / 2, floor + 0.35), str(size)))
             if largest > _MOST_STONES_DRAWN:
                 top, right = floor - (floor - 0.1) * size / largest, left + width
                 shapes.append(Polygon([(left, top), (right, top), (right, floor), (left, floor)], "board"))

@@ -40,12 +40,14 @@ def _prose(node: SyntaxTreeNode) -> str:
         )
     parts = [_prose(child) for child in node.children]
     match node.type:
-        case "root" | "blockquote" | "list_item":
+        case "root" | "blockquote":
             return "\n\n".join(parts)
+        case "list_item":
+            return "\n".join(parts)
         case "bullet_list":
-            return "\n".join(f"- {part}" for part in parts)
+            return "\n".join(_item("- ", part) for part in parts)
         case "ordered_list":
-            return "\n".join(f"{number}. {part}" for number, part in enumerate(parts, 1))
+            return "\n".join(_item(f"{number}. ", part) for number, part in enumerate(parts, 1))
         case "softbreak":
             return " "
         case "hardbreak":
@@ -57,6 +59,10 @@ def _prose(node: SyntaxTreeNode) -> str:
         case "math_inline" | "math_block":
             return _maths(node.content.strip())
     return "".join(parts) if parts or not node.token else node.content.rstrip("\n")
+
+
+def _item(marker: str, text: str) -> str:
+    return marker + indent(text, " " * len(marker)).lstrip(" ")
 
 
 def _maths(latex: str) -> str:

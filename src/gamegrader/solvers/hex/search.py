@@ -1,12 +1,12 @@
-"""Who wins a Hex position, by depth-first search of the mustplay region (Hayward et al. 2003)."""
+"""Who wins a Hex position, up to 7×7."""
 
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cell, Cells, Position, each
-from gamegrader.solvers.hex.bridges import bridge_chain
-from gamegrader.solvers.hex.ordering import best_first
+from gamegrader.solvers.compiling import compiled
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Position, each
 
+LARGEST_SOLVED = 7
 NODE_BUDGET = 1_000_000
 
 
@@ -14,29 +14,45 @@ class Proof(NamedTuple):
     mover_wins: bool
     carrier: Cells
     """The empty cells that the winner needs: the loser could be given all the others."""
-    move: Cell = 0
-    """The mover's winning move, or else the last defence to fail; 0 if bridges already decide the game."""
 
 
 class Search:
-    def __init__(self, budget: int = NODE_BUDGET) -> None:
-        self.budget = budget
-        self.nodes = 0
-        self._proofs: dict[Position, Proof] = {}
+    """It remembers what it has proved, and its budget covers all that it is asked."""
+
+    def __init__(self, board: Board, budget: int = NODE_BUDGET) -> None:
+        # The kernels bring in numpy, which a process that never searches should not wait for.
+        from gamegrader.solvers.hex.kernels import dfpn, grid, table
+
+        if board.size > LARGEST_SOLVED:
+            raise OverBudget(f"the search takes boards up to {LARGEST_SOLVED}×{LARGEST_SOLVED}")
+        self.board, self.budget = board, budget
+        self._dfpn, self._tables, self._solve = dfpn, table, compiled(dfpn.solve)
+        self._grid = grid.grid_of(board)
+        self._table = table.new_table(budget)
+
+    @property
+    def nodes(self) -> int:
+        return int(self._table.used[0])
 
     def prove(self, position: Position) -> Proof:
-        if position not in self._proofs:
-            self.nodes += 1
-            if self.nodes > self.budget:
+        _, mine, theirs, mover = position
+        while True:
+            result, carrier = self._solve(self._grid, self._table, int(mover), mine, theirs)
+            if result != self._dfpn.UNFINISHED:
+                return Proof(result == self._dfpn.WON, int(carrier))
+            if (room := self._tables.room(self._table)) >= self.budget:
                 raise OverBudget(f"the search needs more than {self.budget:,} positions")
-            self._proofs[position] = self._expand(position)
-        return self._proofs[position]
+            self._table = self._tables.with_room(self._table, min(4 * room, self.budget))
 
-    def winning_moves(self, position: Position) -> list[Cell]:
-        """Every winning move, in row order, dominated ones included."""
+    def winning_moves(self, position: Position, most: int | None = None) -> list[Cell]:
+        """Every winning move, in row order; or the first `most` that are found.
+
+        Pruning that only keeps some winning move would lose others, so here a move is passed over only if it
+        is outside the carrier of a refutation.
+        """
         mustplay, winners = position.empty, 0
-        for cell in best_first(position, mustplay):
-            if cell & mustplay:
+        for cell in from_the_centre(self.board, mustplay):
+            if cell & mustplay and winners.bit_count() != most:
                 reply = self.prove(position.play(cell))
                 if reply.mover_wins:
                     mustplay &= reply.carrier
@@ -44,26 +60,10 @@ class Search:
                     winners |= cell
         return list(each(winners))
 
-    def line(self, position: Position) -> tuple[list[Cell], Cells]:
-        """Best play until bridges decide the game, and the empty cells of those bridges."""
-        moves = []
-        while (proof := self.prove(position)).move:
-            moves.append(proof.move)
-            position = position.play(proof.move)
-        return moves, proof.carrier
 
-    def _expand(self, position: Position) -> Proof:
-        bridges = bridge_chain(position.board, position.to_move.opponent, position.theirs, position.empty)
-        if bridges is not None:
-            return Proof(False, bridges)
-        mustplay, carrier, defence = position.empty, 0, 0
-        for cell in best_first(position, mustplay):
-            if cell & mustplay:
-                reply = self.prove(position.play(cell))
-                if not reply.mover_wins:
-                    return Proof(True, reply.carrier | cell, cell)
-                # A move outside this carrier loses to the same strategy.
-                mustplay &= reply.carrier
-                carrier |= reply.carrier
-                defence = cell
-        return Proof(False, carrier, defence)
+def from_the_centre(board: Board, cells: Cells) -> list[Cell]:
+    def distance(cell: Cell) -> int:
+        row, col = (2 * place - board.size + 1 for place in board.place(cell))
+        return row * row + col * col + row * col
+
+    return sorted(each(cells), key=distance)

@@ -1,43 +1,73 @@
 """The position that every Hex type starts from."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from random import Random
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import HexBoard
 from gamegrader.generators.notation.tokens import cell_name, cell_place
-from gamegrader.solvers.hex.board import Cell, Cells, Player, Position, board_of, each
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, board_of, each
 
-LARGEST_BOARD = 5
+LARGEST_BOARD = 11
+SIDE = "The side of the board."
 
 CellName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][1-9][0-9]?$", to_lower=True)]
+Colour = Literal["black", "white"]
+
+
+def check_on_board(names: Iterable[str], size: int) -> None:
+    for name in names:
+        if max(cell_place(name)) >= size:
+            raise ValueError(f"{name} is off the {size}×{size} board")
 
 
 class HexProblem(Problem):
+    """A type that searches declares `size` again, with a lower limit."""
+
     position_kind = "hex"
 
-    size: int = Field(ge=1, le=LARGEST_BOARD, description="The side of the board.")
-    black: tuple[CellName, ...] = Field((), description="The cells of Black's stones.")
-    white: tuple[CellName, ...] = Field((), description="The cells of White's stones.")
-    to_move: Literal["black", "white"] = Field("black", description="Whose turn it is.")
+    size: StrictInt = Field(ge=1, le=LARGEST_BOARD, description=SIDE)
+    black: tuple[CellName, ...] = Field((), max_length=121, description="The cells of Black's stones.")
+    white: tuple[CellName, ...] = Field((), max_length=121, description="The cells of White's stones.")
+    to_move: Colour = Field("black", description="Whose turn it is.")
 
-    @model_validator(mode="after")
-    def check_stones(self) -> Self:
-        stones = self.black + self.white
-        for name in stones:
-            if max(cell_place(name)) >= self.size:
-                raise ValueError(f"{name} is off the {self.size}×{self.size} board")
-            if stones.count(name) > 1:
-                raise ValueError(f"{name} has two stones")
-        return self
+    @field_validator("black", "white")
+    @classmethod
+    def check_stones(cls, stones: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if "size" in info.data:
+            board, player = board_of(info.data["size"]), Player[str(info.field_name).upper()]
+            check_on_board(stones, board.size)
+            for name in stones:
+                if (*info.data.get("black", ()), *stones).count(name) > 1:
+                    raise ValueError(f"{name} has two stones")
+            if board.joins(player, sum(board.cell(*cell_place(name)) for name in stones)):
+                raise ValueError(f"the game is already over: {player.name.title()} has joined the borders")
+        return stones
+
+    @classmethod
+    def scattered(cls, rng: Random, size: int, stones: int, **fields: Any) -> Self | None:
+        """After that many random moves, Black first; or None if that is no legal instance."""
+        names = [cell_name(row, col) for row in range(size) for col in range(size)]
+        moves = rng.sample(names, min(stones, len(names)))
+        position = {"size": size, "black": sorted(moves[::2]), "white": sorted(moves[1::2])}
+        with suppress(ValueError):
+            return cls.model_validate(position | {"to_move": "white" if stones % 2 else "black"} | fields)
+        return None
 
     @property
+    def board(self) -> Board:
+        return board_of(self.size)
+
+    @cached_property
     def position(self) -> Position:
         stones = self.cells(self.black), self.cells(self.white)
         mover = Player[self.to_move.upper()]
-        return Position(board_of(self.size), stones[mover], stones[mover.opponent], mover)
+        return Position(self.board, stones[mover], stones[mover.opponent], mover)
 
     @property
     def mover(self) -> str:
@@ -48,10 +78,13 @@ class HexProblem(Problem):
         return self.position.to_move.opponent.name.title()
 
     def cells(self, names: Iterable[str]) -> Cells:
-        return sum(board_of(self.size).cell(*cell_place(name)) for name in names)
+        return sum({self.board.cell(*cell_place(name)) for name in names})
 
     def name_of(self, cell: Cell) -> str:
-        return cell_name(*board_of(self.size).place(cell))
+        return cell_name(*self.board.place(cell))
+
+    def listed(self, cells: Cells) -> str:
+        return ", ".join(sorted(map(self.name_of, each(cells)), key=lambda name: cell_place(name)[::-1]))
 
     def rules(self) -> str:
         return (
@@ -60,7 +93,10 @@ class HexProblem(Problem):
             "There is no swap rule."
         )
 
-    def figure(self, play: Sequence[Cell] = (), marked: Cells = 0) -> HexBoard:
+    def figure(
+        self, play: Sequence[Cell] = (), marked: Cells = 0, labels: Mapping[Cells, str] | None = None
+    ) -> HexBoard:
+        """`play` is drawn as numbered stones, and each label on all of its cells."""
         return HexBoard(
             size=self.size,
             black=self.black,
@@ -68,6 +104,9 @@ class HexProblem(Problem):
             to_move=self.to_move,
             play=[self.name_of(cell) for cell in play],
             marked=[self.name_of(cell) for cell in each(marked)],
+            labels={
+                self.name_of(cell): text for cells, text in (labels or {}).items() for cell in each(cells)
+            },
         )
 
     def canonical(self) -> object:

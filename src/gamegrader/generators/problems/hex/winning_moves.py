@@ -1,53 +1,60 @@
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictInt
 
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.notation import Cell, SetOf
-from gamegrader.generators.notation.tokens import cell_name
-from gamegrader.generators.problems.hex.position import LARGEST_BOARD, HexProblem
+from gamegrader.generators.problems.hex.explaining import PAIRS, Explanation
+from gamegrader.generators.problems.hex.position import SIDE, HexProblem
+from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.search import Search
+from gamegrader.solvers.hex.plans import Planner
+from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search, from_the_centre
+
+# A draw that needs more is no puzzle for a person, and a refutation that does is not worth the wait.
+QUICK_BUDGET = 20_000
+MOST_MOVES_EXPLAINED = 4
 
 
 class HexWinningMoves(HexProblem):
-    """Find every winning move of a Hex position."""
+    """Find every winning move of a Hex position.
+
+    A move that wins is right even if another is plainly better. The search may visit 1,000,000 positions,
+    which is enough for the empty 6×6 board and for 7×7 with a few stones.
+    """
 
     name = "hex.winning-moves"
+    version = 2
+    mistakes = {
+        "occupied-cell": "A cell that already has a stone.",
+        "wrong-player": "The moves that would win for the opponent.",
+        "ignored-threat": "A move that leaves untouched a win that the opponent already threatens.",
+        "losing-move": "Any other move that does not win.",
+    }
+
+    size: StrictInt = Field(ge=1, le=LARGEST_SOLVED, description=SIDE)
 
     class Options(Problem.Options):
-        size: int = Field(5, ge=3, le=LARGEST_BOARD, description="The side of the board.")
+        size: int = Field(5, ge=3, le=LARGEST_SOLVED, description=SIDE)
         stones: int | None = Field(
-            None, ge=1, le=16, description="Stones on the board; by default about a third.", examples=[8]
+            None, ge=1, le=32, description="Stones on the board; by default about a third.", examples=[8]
         )
         max_winning: int = Field(3, ge=1, description="The most winning moves that a position may have.")
 
-    @model_validator(mode="after")
-    def check_unfinished(self) -> Self:
-        if self.position.is_over:
-            raise ValueError("the game is already over")
-        return self
-
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        names = [cell_name(row, col) for row in range(options.size) for col in range(options.size)]
-        count = options.stones or len(names) // 3 + rng.randint(0, 1)
-        stones = rng.sample(names, min(count, len(names)))
-        black, white = tuple(sorted(stones[::2])), tuple(sorted(stones[1::2]))
-        try:
-            problem = cls(
-                size=options.size, black=black, white=white, to_move="white" if count % 2 else "black"
-            )
-        except ValueError:
-            return None
-        return (
-            problem
-            if not problem._is_obvious() and 0 < len(problem._winners) <= options.max_winning
-            else None
-        )
+        stones = options.stones or options.size**2 // 3 + rng.randint(0, 1)
+        if (problem := cls.scattered(rng, options.size, stones)) and not problem._is_obvious():
+            with suppress(OverBudget):
+                search = Search(problem.board, QUICK_BUDGET)
+                winners = search.winning_moves(problem.position, options.max_winning + 1)
+                return problem if 0 < len(winners) <= options.max_winning else None
+        return None
 
     def statement(self) -> Document:
         return [self.rules(), self.figure()]
@@ -57,48 +64,31 @@ class HexWinningMoves(HexProblem):
         cells = SetOf(Cell(self.size, self.size))
 
         def mark(given: frozenset[str], key: frozenset[str]) -> Verdict:
-            empty = self.position.empty.bit_count()
-            return mark_set(cells, given, key, lambda name: self._refute(name, self.cells(key)), empty)
+            def refute(name: str) -> Verdict:
+                return self._refute(name, self.cells(given), self.cells(key))
+
+            return mark_set(cells, given, key, refute, self.position.empty.bit_count())
 
         prompt = f"List every move with which {self.mover} wins against any defence."
-        return Part(prompt, cells, lambda: frozenset(map(self.name_of, self._winners)), mark)
+        return Part(prompt, cells, lambda: frozenset(map(self.name_of, each(self._solved[0]))), mark)
 
     def solution(self) -> Document:
-        winners = self._winners
-        steps: list[Block] = [f"Winning moves: {', '.join(map(self.name_of, winners)) or 'none'}."]
-        for cell in winners:
-            steps += self._played_out(cell, f"**{self.name_of(cell)}** wins.", self.mover)
-        # A move outside the cells that the opponent's win needs leaves that win standing.
-        unexplained = self.position.empty & ~sum(winners)
-        while unexplained:
-            proofs = {cell: self._search.prove(self.position.play(cell)) for cell in each(unexplained)}
-            proof = max(proofs.values(), key=lambda proof: (unexplained & ~proof.carrier).bit_count())
-            losers = ", ".join(map(self.name_of, each(unexplained & ~proof.carrier)))
-            needed = ", ".join(map(self.name_of, each(proof.carrier)))
-            reply = self.name_of(proof.move)
-            steps.append(
-                f"If {self.mover} plays {'any of ' * (',' in losers)}{losers}, then {self.opponent} wins "
-                f"with {reply}, by a strategy that uses only the empty cells {needed}."
-            )
-            unexplained &= proof.carrier
-        return steps
+        winners = self._solved[0]
+        steps: list[Block] = [f"Winning moves: {self.listed(winners) or 'none'}. {PAIRS}"]
+        with suppress(OverBudget):
+            for explained in self._explanations(winners):
+                steps += explained
+            return steps
+        return [*steps, "The remaining strategies are too large to write out."]
 
     def difficulty(self) -> int:
-        """The positions that a search looks at."""
+        """The positions that the search looks at."""
         return self._solved[1]
 
     @cached_property
-    def _search(self) -> Search:
-        return Search()
-
-    @cached_property
-    def _solved(self) -> tuple[list[int], int]:
-        search = Search()
-        return search.winning_moves(self.position), search.nodes
-
-    @property
-    def _winners(self) -> list[int]:
-        return self._solved[0]
+    def _solved(self) -> tuple[Cells, int]:
+        search = Search(self.board)
+        return sum(search.winning_moves(self.position)), search.nodes
 
     def _is_obvious(self) -> bool:
         """One stone wins at once, or must block one that would."""
@@ -108,23 +98,44 @@ class HexWinningMoves(HexProblem):
             for cell in each(self.position.empty)
         )
 
-    def _refute(self, name: str, key: Cells) -> Verdict:
-        cell = self.cells([name])
+    def _explanations(self, winners: Cells) -> Iterator[Document]:
+        (board, mine, theirs, mover), empty = self.position, self.position.empty
+        ours, others = (Planner(Search(board), player) for player in (mover, mover.opponent))
+        for cell in from_the_centre(board, winners)[:MOST_MOVES_EXPLAINED]:
+            if plan := ours.moving_first(mine, empty, cell):
+                yield Explanation(self, ours).of(plan, f"**{self.name_of(cell)}** wins.")
+        # A move outside the cells that the opponent's win needs leaves that win standing.
+        unexplained = empty & ~winners
+        for cell in from_the_centre(board, unexplained):
+            if cell & unexplained and (plan := others.moving_first(theirs, empty & ~cell)):
+                losers, reply = self.listed(unexplained & ~plan.cells), self.name_of(plan.move)
+                lead = f"After {'any of ' * (',' in losers)}{losers}, {self.opponent} wins with {reply}."
+                yield Explanation(self, others, most_replies=4).of(plan, lead, [cell])
+                unexplained &= plan.cells
+
+    def _refute(self, name: str, given: Cells, key: Cells) -> Verdict:
+        cell, search = self.cells([name]), Search(self.board, QUICK_BUDGET)
         if not cell & self.position.empty:
             return wrong("occupied-cell", f"{name} already has a stone.")
-        feedback = self._played_out(cell, f"{name} loses.", self.opponent)
-        # The opponent's best reply is often the move that the student missed.
-        replies = [reply for reply in self._search.winning_moves(self.position.play(cell)) if not reply & key]
-        if not replies:
-            return wrong(
-                "losing-move", f"After {name}, {self.opponent} has a winning reply.", feedback=feedback
-            )
-        hint = f"After {name}, {self.opponent} wins with {self.name_of(replies[0])}."
-        return wrong("losing-move", hint, self.figure([cell, replies[0]]), feedback=feedback)
+        after, vague = self.position.play(cell), f"After {name}, {self.opponent} has a winning reply."
+        try:
+            planner = Planner(search, after.to_move)
+            # The opponent's best reply is often the move that the student missed.
+            replies = sum(search.winning_moves(after, key.bit_count() + 1))
+            reply = from_the_centre(self.board, replies & ~key or replies)[0]
+            plan = planner.moving_first(after.mine, after.empty, reply)
+            assert plan, "the reply wins"
+            lead = f"After {name}, {self.opponent} wins with {self.name_of(reply)}."
+            feedback = [*Explanation(self, planner, most_replies=0).of(plan, lead, [cell]), PAIRS]
+            code = self._mistake(search, cell, given)
+        except OverBudget:
+            return wrong("losing-move", vague)
+        return wrong(
+            code, *([vague] if reply & key else [lead, self.figure([cell, reply])]), feedback=feedback
+        )
 
-    def _played_out(self, cell: int, lead: str, winner: str) -> Document:
-        rest, bridges = self._search.line(self.position.play(cell))
-        moves = [cell, *rest]
-        ending = "cannot be cut: each link left has two marked cells" if bridges else "has joined the borders"
-        line = f"Play can go {' '.join(map(self.name_of, moves))}, and then" if rest else "Now"
-        return [f"{lead} {line} {winner} {ending}.", self.figure(moves, bridges)]
+    def _mistake(self, search: Search, cell: Cells, given: Cells) -> str:
+        passed = self.position.play(0)
+        if given == sum(search.winning_moves(passed, given.bit_count() + 1)):
+            return "wrong-player"
+        return "losing-move" if cell & search.prove(passed).carrier else "ignored-threat"

@@ -1,0 +1,106 @@
+"""Dead, captured and vulnerable cells (Björnsson, Hayward, Johanson and van Rijswijck 2007).
+
+A cell is dead if its colour never changes who wins, so once filled in it counts as a stone of both players.
+Each test looks at the six neighbours of every cell at once.
+"""
+
+from gamegrader.solvers.compiling import kernel
+from gamegrader.solvers.hex.kernels.grid import BLACK, Grid
+
+Ring = tuple[int, int, int, int, int, int]
+"""A set of cells for each direction, anticlockwise from the right."""
+
+
+@kernel
+def dead(grid: Grid, player: int, own: int, other: int) -> int:
+    """Stones can be dead too."""
+    return _dead(_ring(grid, player, own), _ring(grid, 1 - player, other)) & grid.cells
+
+
+@kernel
+def captured(grid: Grid, player: int, own: int, other: int) -> int:
+    """Pairs in which the player's stone on either cell kills the other. Both are as good as the player's."""
+    killable, pairs = _killable(grid, player, own, other), 0
+    for direction, step in enumerate(_steps(grid)):
+        pairs |= killable[direction] & _moved(killable[(direction + 3) % 6], -step)
+    return pairs
+
+
+@kernel
+def fill_in(grid: Grid, player: int, own: int, other: int) -> tuple[int, int]:
+    """Both players' stones with the dead and captured cells added, which leaves the winner the same."""
+    before = -1
+    while before != own | other:
+        before = own | other
+        lifeless = dead(grid, player, own, other) & ~before
+        own, other = own | lifeless, other | lifeless
+        own |= captured(grid, player, own, other)
+        other |= captured(grid, 1 - player, other, own)
+    return own, other
+
+
+@kernel
+def vulnerable(grid: Grid, player: int, own: int, other: int, cells: int) -> tuple[int, int]:
+    """Those of `cells` where a reply would kill the player's stone, and one such reply to each.
+
+    A player who can win has a winning move that is not vulnerable, though one that is may win too.
+    """
+    killable, found, replies = _killable(grid, 1 - player, other, own), 0, 0
+    for direction, step in enumerate(_steps(grid)):
+        replies |= _moved(killable[direction] & cells & ~found, step)
+        found |= killable[direction] & cells
+    return found, replies
+
+
+@kernel
+def _steps(grid: Grid) -> Ring:
+    return 1, -grid.size, -grid.size - 1, -1, grid.size, grid.size + 1
+
+
+@kernel
+def _moved(cells: int, step: int) -> int:
+    return cells << step if step > 0 else cells >> -step
+
+
+@kernel
+def _ring(grid: Grid, player: int, stones: int) -> Ring:
+    """The cells whose neighbour in each direction is one of the stones, or the player's border."""
+    top, bottom = (grid.top, grid.bottom) if player == BLACK else (0, 0)
+    left, right = (0, 0) if player == BLACK else (grid.left, grid.right)
+    slant, down = grid.size, grid.size + 1
+    return (
+        stones >> 1 | right,
+        stones << slant | top | right,
+        stones << down | top,
+        stones << 1 | left,
+        stones >> slant | bottom | left,
+        stones >> down | bottom,
+    )
+
+
+@kernel
+def _turned(ring: Ring, last: int) -> Ring:
+    return ring[1], ring[2], ring[3], ring[4], ring[5], last
+
+
+@kernel
+def _dead(a: Ring, b: Ring) -> int:
+    """Four neighbours in a row of one colour; three, facing one of the other; or two facing two."""
+    found = 0
+    for _ in range(6):
+        found |= a[0] & a[1] & (a[2] & (a[3] | b[4]) | b[3] & b[4]) | b[0] & b[1] & b[2] & (b[3] | a[4])
+        a, b = _turned(a, a[0]), _turned(b, b[0])
+    return found
+
+
+@kernel
+def _killable(grid: Grid, player: int, own: int, other: int) -> Ring:
+    """The empty cells that the player would kill with a stone on the empty neighbour in each direction."""
+    empty = grid.cells & ~(own | other)
+    a, b = _ring(grid, player, own), _ring(grid, 1 - player, other)
+    killable = a
+    for step in _steps(grid):
+        killed = _dead((a[0] | empty, a[1], a[2], a[3], a[4], a[5]), b)
+        killable = _turned(killable, killed & empty & _moved(empty, -step))
+        a, b = _turned(a, a[0]), _turned(b, b[0])
+    return killable
