@@ -1,5 +1,6 @@
 """How answers are typed. A part names a notation, and its checker sees only the value."""
 
+from gamegrader.generators.notation.and_or import AndOr, Junction
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.lists import Labelled, ListOf, SetOf
 from gamegrader.generators.notation.numbers import (
@@ -11,7 +12,7 @@ from gamegrader.generators.notation.numbers import (
     bounds,
     face_value,
 )
-from gamegrader.generators.notation.strategies import AndOr, Branch, Junction, MoveTree
+from gamegrader.generators.notation.strategies import Branch, MoveTree
 from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, HeapMove, Take, Word
 from gamegrader.generators.notation.typed import Unreadable
 from gamegrader.generators.notation.writing import People, Phrase, Prose

@@ -1,10 +1,10 @@
-"""Strategies: AND/OR expressions over cells, and trees of moves."""
+"""Trees of moves."""
 
 import re
 from dataclasses import dataclass
 from functools import cache
 from random import Random
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from lark import Lark, Token
 
@@ -13,21 +13,12 @@ from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.normalise import Keep
 from gamegrader.generators.notation.tokens import Cell
 from gamegrader.generators.notation.typed import MAX_NESTING, Typed
-from gamegrader.solvers import OverBudget
-
-MOST_CELL_SETS = 1000
 
 _GRAMMAR = r"""
-    ?any: all (_OR all)*
-    ?all: term (_AND term)*
-    ?term: CELL -> cell | _OPEN any _CLOSE
-
     forest: branch (_COMMA branch)*
     branch: CELL+ (_OPEN forest _CLOSE)?
 
     CELL: /(\d+\. ?)?(black|white|b|w)\[([a-z]\d+|pass)\]|(\d+\. ?)?([a-z]\d+|pass)/
-    _AND: /&&?|and\b|\/\\/
-    _OR: /\|\|?|or\b|\\\//
     _OPEN: /[(\[{]/
     _CLOSE: /[)\]}]/
     _COMMA: /[,;]/
@@ -42,53 +33,6 @@ def _parser(start: str) -> Lark:
 
 def _cells(node: Node, cell: Cell, typed: Typed) -> list[str]:
     return [cell.parse(typed[t.start_pos : t.end_pos]) for t in node.children if isinstance(t, Token)]
-
-
-class Junction(NamedTuple):
-    kind: Literal["&", "|"]
-    terms: tuple["Junction | str", ...]
-
-
-@dataclass(frozen=True)
-class AndOr(Notation[Junction | str]):
-    cell: Cell
-
-    form = "cells joined by & (and) and | (or), with brackets"
-
-    def parse(self, typed: Typed) -> Junction | str:
-        typed.check_brackets()
-        return self._build(parse_with(_parser("any"), typed), typed)
-
-    def _build(self, node: Node, typed: Typed) -> Junction | str:
-        if node.data == "cell":
-            return _cells(node, self.cell, typed)[0]
-        terms = tuple([self._build(branch, typed) for branch in branches(node)])
-        return Junction("&" if node.data == "all" else "|", terms)
-
-    def write(self, value: Junction | str) -> str:
-        if isinstance(value, str):
-            return value
-        terms = [term if isinstance(term, str) else f"({self.write(term)})" for term in value.terms]
-        return f" {value.kind} ".join(terms)
-
-    def same(self, given: Junction | str, key: Junction | str) -> bool:
-        return _least_cell_sets(given) == _least_cell_sets(key)
-
-    def guess(self, rng: Random) -> Junction:
-        return Junction("|", (self.cell.guess(rng), self.cell.guess(rng)))
-
-
-def _least_cell_sets(expression: Junction | str) -> set[frozenset[str]]:
-    """Without negation, two expressions are equivalent just when these are equal."""
-    if isinstance(expression, str):
-        return {frozenset([expression])}
-    sets = _least_cell_sets(expression.terms[0])
-    for others in map(_least_cell_sets, expression.terms[1:]):
-        if (len(sets) * len(others) if expression.kind == "&" else len(sets) + len(others)) > MOST_CELL_SETS:
-            raise OverBudget(f"the expression has more than {MOST_CELL_SETS:,} cell sets")
-        sets = {a | b for a in sets for b in others} if expression.kind == "&" else sets | others
-        sets = {cells for cells in sets if not any(other < cells for other in sets)}
-    return sets
 
 
 class Branch(NamedTuple):
