@@ -2,6 +2,7 @@
 
 from gamegrader.generators.documents.blocks import Block, Document, Figure, Table
 from gamegrader.generators.documents.figures import HexBoard, Piles
+from gamegrader.generators.documents.go import GoBoard
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.documents.html import to_html
 from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Line, Polygon
@@ -17,6 +18,7 @@ __all__ = [
     "Drawing",
     "Figure",
     "GameTree",
+    "GoBoard",
     "Graph",
     "HexBoard",
     "Label",

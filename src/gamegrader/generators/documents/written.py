@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from gamegrader.generators.documents.blocks import Block, Document, Figure
 from gamegrader.generators.documents.coins import CoinRow
 from gamegrader.generators.documents.figures import HexBoard, Piles
+from gamegrader.generators.documents.go import GoBoard
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.documents.prose import shared_markdown
 from gamegrader.generators.documents.tictactoe import TicTacToeBoard
@@ -19,7 +20,8 @@ from gamegrader.generators.documents.trees import GameTree
 LONGEST_TEXT = 50_000
 
 _FIGURES: dict[str, type[Figure]] = {
-    figure.kind: figure for figure in (HexBoard, Piles, GameTree, Graph, TicTacToeBoard, TileBoards, CoinRow)
+    figure.kind: figure
+    for figure in (HexBoard, GoBoard, Piles, GameTree, Graph, TicTacToeBoard, TileBoards, CoinRow)
 }
 
 

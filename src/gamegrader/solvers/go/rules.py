@@ -1,0 +1,142 @@
+"""The rules of Go, on bitboards.
+
+A set of points is an integer. Each row ends with one unused bit, so that no shift wraps round an edge.
+"""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from gamegrader.solvers.hex.board import Player, each
+
+__all__ = ["PASS", "Board", "Fault", "Move", "Player", "Points", "Position", "Stones", "board_of", "each"]
+
+Points = int
+Move = int
+"""One point, or `PASS`."""
+PASS: Move = 0
+Stones = tuple[Points, Points]
+"""Black's and White's, so that a `Player` is an index."""
+
+
+class Fault(Enum):
+    """Why a move is illegal."""
+
+    GAME_OVER = auto()
+    OCCUPIED = auto()
+    SUICIDE = auto()
+    SUPERKO = auto()
+
+
+class Board:
+    def __init__(self, rows: int, cols: int) -> None:
+        self.rows, self.cols, self.stride = rows, cols, cols + 1
+        self.area = rows * cols
+        self.points = sum(self.point(row, col) for row in range(rows) for col in range(cols))
+
+    def point(self, row: int, col: int) -> Move:
+        return 1 << (row * self.stride + col)
+
+    def place(self, point: Move) -> tuple[int, int]:
+        return divmod(point.bit_length() - 1, self.stride)
+
+    def around(self, points: Points) -> Points:
+        """The points and their neighbours."""
+        down = self.stride
+        return (points | points << 1 | points >> 1 | points << down | points >> down) & self.points
+
+    def flood(self, start: Points, within: Points) -> Points:
+        """The points of `within` that are joined through it to those in `start`."""
+        reached = start & within
+        while (grown := self.around(reached) & within) != reached:
+            reached = grown
+        return reached
+
+    def blocks(self, points: Points) -> Iterator[Points]:
+        """The connected parts, in row order."""
+        while points:
+            block = self.flood(points & -points, points)
+            yield block
+            points ^= block
+
+    def empty(self, stones: Stones) -> Points:
+        return self.points & ~(stones[0] | stones[1])
+
+    def without_liberties(self, own: Points, other: Points) -> Points:
+        """The stones of `own` whose blocks touch no empty point."""
+        return own & ~self.flood(self.around(self.empty((own, other))), own)
+
+    def placed(self, stones: Stones, player: Player, point: Move) -> Stones:
+        """With a stone on an empty point and its captures removed. A suicide is left on the board."""
+        own, other = stones[player] | point, stones[player.opponent]
+        other ^= self.without_liberties(other, own)
+        return (own, other) if player is Player.BLACK else (other, own)
+
+    def territory(self, stones: Stones) -> Stones:
+        """The empty points that reach only Black's stones, and those that reach only White's."""
+        black, white = (self.flood(self.around(own), self.empty(stones)) for own in stones)
+        return black & ~white, white & ~black
+
+    def score(self, stones: Stones) -> int:
+        """Black's area minus White's."""
+        black, white = self.territory(stones)
+        return (stones[0] | black).bit_count() - (stones[1] | white).bit_count()
+
+
+@cache
+def board_of(rows: int, cols: int) -> Board:
+    return Board(rows, cols)
+
+
+class Position(NamedTuple):
+    """`Position(board)` is the start of a game."""
+
+    board: Board
+    history: tuple[Stones, ...] = ((0, 0),)
+    """The stones at the start and after each move, passes included."""
+    to_move: Player = Player.BLACK
+    passes: int = 0
+    """How many passes in a row were just made."""
+
+    @property
+    def stones(self) -> Stones:
+        return self.history[-1]
+
+    @property
+    def empty(self) -> Points:
+        return self.board.empty(self.stones)
+
+    @property
+    def is_over(self) -> bool:
+        return self.passes >= 2
+
+    @property
+    def score(self) -> int:
+        return self.board.score(self.stones)
+
+    def fault(self, move: Move) -> Fault | None:
+        if self.is_over:
+            return Fault.GAME_OVER
+        if move == PASS:
+            return None
+        if not move & self.empty:
+            return Fault.OCCUPIED
+        after = self.board.placed(self.stones, self.to_move, move)
+        if move & self.board.without_liberties(after[self.to_move], after[self.to_move.opponent]):
+            return Fault.SUICIDE
+        return Fault.SUPERKO if after in self.history else None
+
+    def legal_points(self) -> list[Move]:
+        """In row order. A pass is legal too, until the game is over."""
+        return [point for point in each(self.empty) if not self.fault(point)]
+
+    def captures(self, point: Move) -> Points:
+        other = self.to_move.opponent
+        return self.stones[other] ^ self.board.placed(self.stones, self.to_move, point)[other]
+
+    def play(self, move: Move) -> "Position":
+        """The move is taken to have no `fault`."""
+        stones = self.board.placed(self.stones, self.to_move, move) if move else self.stones
+        passes = 0 if move else self.passes + 1
+        return Position(self.board, (*self.history, stones), self.to_move.opponent, passes)
