@@ -141,9 +141,9 @@ class GoGame(GoProblem):
     @field_validator("moves")
     @classmethod
     def check_moves(cls, moves: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-        if {"rows", "cols"} <= info.data.keys():
-            if replayed(board_of(info.data["rows"], info.data["cols"]), moves).is_over:
-                raise ValueError("the game is already over: it ends with two passes")
+        rows, cols = info.data.get("rows"), info.data.get("cols")
+        if rows and cols and replayed(board_of(rows, cols), moves).is_over:
+            raise ValueError("the game is already over: it ends with two passes")
         return moves
 
     @cached_property
