@@ -53,6 +53,11 @@ def test_the_formula_question_in_the_manual_passes(selftest_file):
     assert (result.exit_code, result.stdout.split("\n")[0]) == (0, "mix (general.formula): passes")
 
 
+def test_the_code_questions_in_the_manual_pass(selftest_file):
+    result = selftest_file("".join(blocks("code-questions.md", "toml")))
+    assert (result.exit_code, result.stdout.count(": passes\n")) == (0, 2)
+
+
 @pytest.mark.parametrize(
     ("instance", "finding"),
     [

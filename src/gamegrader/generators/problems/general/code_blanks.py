@@ -46,6 +46,7 @@ class CodeBlanks(Problem):
     An interpreter of our own runs a subset of Python, which the statement lists: no classes, `try`, `yield`,
     attributes or files. Code that runs out of steps, recurses about 90 calls deep or computes a number of
     over 1,000 digits goes to staff, unless it is plainly wrong on another test.
+    [Code questions](code-questions.md) has an example, the syntax and the limits.
     """
 
     name = "general.code-blanks"

@@ -28,6 +28,7 @@ class OrderLines(WrittenLines):
     Partial credit falls with the share of dependent pairs that are the wrong way round, to nothing at a third
     (a random order breaks half). It is scaled down again for each line left out and each distractor used.
     With three lines or fewer there is one attempt. To correct the key, change `needs` or `distractors`.
+    [Code questions](code-questions.md#ordering-lines) has an example.
     """
 
     name = "general.order-lines"
