@@ -12,12 +12,13 @@ from gamegrader.generators.notation.numbers import (
     bounds,
     face_value,
 )
-from gamegrader.generators.notation.strategies import Branch, MoveTree
+from gamegrader.generators.notation.strategies import OTHERS, Branch, MoveTree
 from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, HeapMove, Take, Word
 from gamegrader.generators.notation.typed import Unreadable
 from gamegrader.generators.notation.writing import People, Phrase, Prose
 
 __all__ = [
+    "OTHERS",
     "OUTCOME",
     "YES_NO",
     "AndOr",
