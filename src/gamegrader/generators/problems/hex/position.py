@@ -26,6 +26,14 @@ def check_on_board(names: Iterable[str], size: int) -> None:
             raise ValueError(f"{name} is off the {size}×{size} board")
 
 
+def check_empty(names: Sequence[str], info: ValidationInfo) -> None:
+    """For the validator of a field that comes after the position's own."""
+    check_on_board(names, info.data.get("size", LARGEST_BOARD))
+    for name in names:
+        if name in (*info.data.get("black", ()), *info.data.get("white", ())):
+            raise ValueError(f"{name} already has a stone")
+
+
 class HexProblem(Problem):
     """A type that searches declares `size` again, with a lower limit."""
 
