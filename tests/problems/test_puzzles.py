@@ -270,3 +270,20 @@ def test_the_farthest_boards_are_generated_and_none_beyond(rows, cols):
 )  # fmt: skip
 def test_an_illegal_board_is_refused(board):
     assert refusal(SolveTiles, board=board).startswith("board: ")
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("4,5,8, 3 moves", "correct"),
+        ("4 5 8 - 3 slides", "correct"),
+        ("4, 5, 8 = 3 moves", "correct"),
+        ("3 moves\n4 5 8", "correct"),
+        ("4,5,8 (3)", "correct"),
+        ("4 5 (8)", "correct"),
+        ("4 slides, 5 slides, 8 slides", "correct"),
+        ("4 5 8, 4 moves", "unreadable"),
+    ],
+)
+def test_a_count_of_the_slides_is_not_read_as_a_tile(text, status):
+    assert judge(SolveTiles(board=[[1, 2, 3], [0, 4, 6], [7, 5, 8]]), "moves", text).status == status

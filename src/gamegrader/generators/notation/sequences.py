@@ -41,6 +41,27 @@ def _without_step_numbers(typed: Typed) -> Typed:
     return typed.replace(_STEP_NUMBER, " ") if is_list and re.match(_STEP_NUMBER, typed.text) else typed
 
 
+def _without_count(typed: Typed) -> Typed:
+    """The 3 of `4 5 8, 3 moves` or of `4 5 8 (3)` is no tile. In `4 slides, 5 slides` each number is one."""
+    counts = list(
+        re.finditer(r"(?<!tile )(?<!\d)(?:(\d{1,3}) (?:moves|slides|steps)\b|\((\d{1,3})\))", typed.text)
+    )
+    if len(counts) != 1:
+        return typed
+    count = counts[0]
+    before, after = typed[: count.start()], typed[count.end() :]
+    rest = max(before, after, key=lambda side: _digits(side.text))
+    if _digits(rest.text) == _digits(before.text + after.text) == int(count[1] or count[2]):
+        return rest.strip().strip("=:")
+    if count[1]:
+        raise typed.unreadable("Give only the tiles, and not the number of slides.", count.start())
+    return typed
+
+
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
+
+
 @dataclass(frozen=True)
 class TilesSlid(Notation[tuple[int, ...] | None]):
     """The tiles slid, in order, or None for a puzzle that cannot be solved."""
@@ -62,7 +83,8 @@ class TilesSlid(Notation[tuple[int, ...] | None]):
             reason = "Leave out directions, which could mean the tile's or the blank's."
             raise typed.unreadable(reason, direction.start())
         typed = typed.replace(rf"^{_HOW_MANY}:|(?:\({_HOW_MANY}\)|\bin {_HOW_MANY})\Z", "")
-        typed, words = _without_step_numbers(typed), r"(?:slides?|moves?|tiles?|the)\b|-(?!>)|(?m:^) *\* "
+        typed = _without_count(_without_step_numbers(typed))
+        words = r"(?:slides?|moves?|tiles?|the)\b|-(?!>)|(?m:^) *\* "
         slides: list[int] = []
         for at, digit in _scan(typed, "[0-9]", words):
             if not 0 < int(digit) <= self.tiles:
