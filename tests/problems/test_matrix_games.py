@@ -304,3 +304,10 @@ def test_about_half_of_the_pairs_are_saddle_points_and_the_rest_fail_in_every_wa
 def test_generated_games_need_mixing():
     for problem in drawn(NashEquilibrium, 20):
         assert all(max(mix) < 1 for mix in problem.ask("equilibrium").solve())
+
+
+@pytest.mark.parametrize("text", ["1, 2", "2 and 1", "1 2", "{1,2}", "1; 2", "1 or 2"])
+def test_rows_that_tie_may_be_listed_by_number(text):
+    even = {"row": ["1/2", "1/2"], "column": ["1/2", "1/2"]}
+    assert judge(CheckSaddle(matrix=[[1, 0], [0, 1]], **even), "response", text).status == "correct"
+    assert judge(CheckSaddle(matrix=[[2, 0], [0, 1]], **even), "response", text).status == "wrong"

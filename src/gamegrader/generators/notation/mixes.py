@@ -33,6 +33,7 @@ _LABEL = (
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six")
 _FILLER = r"\b(?:always|only|just|either|both|pure(?:ly)?|strategy|the|of|on|prob(?:ability|\.)?)(?!\w) ?"
+_ALSO = r",? (?:or|and) |, ?| ?& ?"
 _CHOICE = r"@(\d+)"
 _WEIGHTED = re.compile(
     rf"{_CHOICE} ?(?:[=:≈]|with|w\.?p\.?|w/|is|at|(?=\()) ?(?P<after>[^@]+)|(?P<before>[^@]+?)[ *]*{_CHOICE}"
@@ -115,10 +116,13 @@ class MixedStrategy(Notation[Mix]):
 
     def _from_numbers(self, typed: Typed, is_labelled: bool) -> Mix:
         text = typed.unwrapped().text
-        if re.fullmatch(r"#?[1-9]\d{0,2}", text) or (
-            not self.in_profile and re.fullmatch(r"\d+( or \d+)+", text)
-        ):
+        if re.fullmatch(r"#?[1-9]\d{0,2}", text):
             return self._from_choices(typed.unwrapped())
+        # No list of probabilities has two whole numbers above 0, so `1, 3` names choices that tie.
+        numbers = re.split(f"{_ALSO}|[; ] ?", text)
+        choices = {one for one in numbers if re.fullmatch(r"[1-9]\d?", one)}
+        if len(choices) == len(numbers) and not self.in_profile:
+            return self._from_choices(typed.unwrapped().replace(r"\D+", ","))
         if not self.in_profile or self.length != 2:
             return ListOf(self.number, self.length).parse(typed)
         if has_decimal_comma := re.fullmatch(r"0,\d+", typed.text):
@@ -141,9 +145,7 @@ class MixedStrategy(Notation[Mix]):
 
     def _from_choices(self, typed: Typed) -> Mix:
         plain = r"[@#]?\d{1,3}"
-        if re.fullmatch(
-            plain if self.in_profile else rf"{plain}(?:(?:,? (?:or|and) |, ?| ?& ?){plain})*", typed.text
-        ):
+        if re.fullmatch(plain if self.in_profile else rf"{plain}(?:(?:{_ALSO}){plain})*", typed.text):
             listed = {self._index(typed, number) for number in re.finditer(r"(\d+)", typed.text)}
             return tuple(Rational(int(i in listed), len(listed)) for i in range(self.length))
         weights: dict[int, Rational | Rounded] = {}
