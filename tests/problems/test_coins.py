@@ -95,3 +95,24 @@ def test_the_figure_shows_coins_and_crosses():
     assert to_text([figure]).split() == [".", "O", "x", "O", "0", "1", "2", "3"]
     assert to_svg(figure).count("<circle") == 2
     assert from_json(to_json([figure]))[0].description() == figure.description()
+
+
+def test_the_solution_shows_where_each_value_comes_from():
+    text = " ".join(to_text(ExpectedTurns(coins=[0, 2, 3, 6], to_work=1).solution()).split())
+    assert "With coins on 0, 2, 3, 6" in text
+    assert "2 → 1 0, 1, 3, 6 21/6 3 → 1 0, 1, 2, 6 18/6 6 → 5 0, 2, 3, 5 17/6" in text
+    assert "1 2, 3, 6 1 + (21/6 + 18/6 + 17/6)/3 = 37/9 ≈ 4.111 4–5 6 1 + 17/6 = 23/6 ≈ 3.833" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("10–14", "correct"),
+        ("any space from 10 to 14", "correct"),
+        ("8-14", "wrong"),
+        ("10-16", "unreadable"),
+        ("15 to 14", "unreadable"),
+    ],
+)
+def test_a_run_of_spaces_stands_for_each_of_them(text, status):
+    assert judge(ExpectedTurns(coins=[1, 5, 9, 15], to_work=3), "space", text).status == status

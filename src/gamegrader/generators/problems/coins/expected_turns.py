@@ -144,11 +144,10 @@ class ExpectedTurns(Problem):
         later = working.led_to(self._worked)
         under = working.common_denominator(self._worked) if later else 1
         method: Document = [
-            "Work from the end back. A finished game needs 0 turns. Choosing a space costs one turn, plus "
-            "the average of what is still needed after each coin to its right moves (listed here from left "
-            "to right). Empty spaces side by side are the same choice. A position needs the least of its "
-            "choices.",
-            working.working_table(self._worked, under),
+            "Work from the end back: a finished game needs 0 turns. In each position, see what each coin's "
+            "move would leave. Choosing a space costs one turn, plus the average of what is still needed "
+            "after a coin to its right moves. Empty spaces side by side are the same choice.",
+            *(block for coins in self._worked for block in working.worked_out(coins, under)),
             f"So expect {game.expected_turns(self.coins)} turns, and start with "
             f"{'space' if len(best) == 1 else 'any of the spaces'} {working.listed(best)}.",
             CoinRow(coins=self.coins, marked=best),

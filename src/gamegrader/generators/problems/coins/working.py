@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import lcm
 
-from gamegrader.generators.documents import Table
+from gamegrader.generators.documents import Document, Table
 from gamegrader.solvers import coins as game
 from gamegrader.solvers.coins import Coins
 
@@ -33,22 +33,38 @@ def values_table(positions: Sequence[Coins], under: int) -> Table:
     return Table(header=["Coins on", "Expected turns"], rows=rows)
 
 
-def working_table(worked: Sequence[Coins], under: int) -> Table:
-    rows = []
-    for coins in worked:
-        for index, run in enumerate(game.choices(coins)):
-            spaces = str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}"
-            least = _over(under, coins) if run == game.best_spaces(coins) else ""
-            rows.append(["" if index else listed(coins), spaces, turns_sum(coins, run[0], under), least])
-    return Table(header=["Coins on", "Space", "Expected turns", "Least"], rows=rows)
+def worked_out(coins: Coins, under: int) -> Document:
+    """Where each coin would go, and then what each choice costs."""
+    results = game.successors(coins)
+    moves = [
+        [f"{coin} → {min(set(after) - set(coins))}", listed(after), _over(under, after)]
+        for coin, after in zip(coins[-len(results) :], results, strict=True)
+    ]
+    choices = [
+        [_run(run), listed(game.to_the_right(coins, run[0])), turns_sum(coins, run[0], under)]
+        for run in game.choices(coins)
+    ]
+    least = " = ".join(dict.fromkeys([str(game.expected_turns(coins)), _over(under, coins)]))
+    return [
+        f"**With coins on {listed(coins)}**",
+        Table(header=["Move", "Leaves coins on", "Turns still needed"], rows=moves),
+        Table(header=["Choose", "Coins that may move", "Expected turns"], rows=choices),
+        f"The least is {least}.",
+    ]
+
+
+def _run(spaces: Sequence[int]) -> str:
+    return str(spaces[0]) if len(spaces) == 1 else f"{spaces[0]}–{spaces[-1]}"
 
 
 def turns_sum(coins: Coins, space: int, under: int = 1) -> str:
-    """As in `1 + (3/2 + 1)/2 = 9/4`."""
+    """As in `1 + (3/2 + 1)/2 = 9/4 = 2.250`. The decimal makes choices easy to compare."""
     results = game.outcomes(coins, space)
     terms = " + ".join(_over(under, after) for after in results)
     average = terms if len(results) == 1 else f"({terms})/{len(results)}"
-    return f"1 + {average} = {game.turns_after(results)}"
+    turns = game.turns_after(results)
+    decimal = "" if turns.is_integer else f" {'≈' if 1000 % turns.denominator else '='} {float(turns):.3f}"
+    return f"1 + {average} = {turns}{decimal}"
 
 
 def shortcut(coins: Coins) -> str:
