@@ -1,18 +1,14 @@
 from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_uppercase
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Markdown, written
 from gamegrader.generators.notation import SetOf, Word
-
-
-def _letters(answer: object) -> object:
-    listed = answer.replace(",", " ").split() if isinstance(answer, str) else answer
-    return sorted({str(letter).upper() for letter in listed}) if isinstance(listed, list | tuple) else listed
+from gamegrader.generators.problems.general.letters import Letters
 
 
 @dataclass(frozen=True)
@@ -50,10 +46,8 @@ class Choice(Problem):
     choices: tuple[Markdown, ...] = Field(
         min_length=2, max_length=26, description="What there is to choose from."
     )
-    answer: Annotated[tuple[str, ...], BeforeValidator(_letters, json_schema_input_type=str | list[str])] = (
-        Field(
-            description="The right choices, lettered from A as listed. Without `multiple`, any one will do."
-        )
+    answer: Letters = Field(
+        description="The right choices, lettered from A as listed. Without `multiple`, any one will do."
     )
     multiple: bool = Field(False, description="Ask for all that apply, with partial credit.")
     shuffle: bool = Field(True, description="Give each student the choices in an order of their own.")

@@ -13,21 +13,16 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Markdown, written
 from gamegrader.generators.notation.sequences import LineOrder
+from gamegrader.generators.problems.general.letters import Letters
 from gamegrader.solvers import dependencies
 
 MOST_READINGS = 720
-
-
-def _split_letters(given: object) -> object:
-    listed = given.replace(",", " ").split() if isinstance(given, str) else given
-    return sorted({str(letter).upper() for letter in listed}) if isinstance(listed, list | tuple) else listed
 
 
 def _split_lines(given: object) -> object:
     return [line for line in given.splitlines() if line.strip()] if isinstance(given, str) else given
 
 
-Letters = Annotated[tuple[str, ...], BeforeValidator(_split_letters, json_schema_input_type=str | list[str])]
 Lines = Annotated[
     tuple[Annotated[str, Field(max_length=2000)], ...],
     Field(min_length=2, max_length=26),
