@@ -294,3 +294,15 @@ def test_a_model_that_fails_is_found_by_solving_and_not_by_validating(fields, ca
     assert to_text(problem.statement())
     with pytest.raises(OverBudget, match=cause):
         model_answer(problem, "fills")
+
+
+def test_a_whole_function_pasted_into_its_blank_costs_no_attempt():
+    whole = "def mex(values):\n    return next(n for n in count() if n not in values)"
+    for text in whole, f"from itertools import count\n{whole}":
+        outcome = check(MEX, text)
+        assert outcome.status == "unreadable" and "“def” line" in to_text(outcome.hint)
+    assert check(MEX, f"{whole}\nreturn mex(values)").status == "correct"
+
+
+def test_an_error_names_pythons_types():
+    assert "not float" in to_text(check(MEX, "return values[2 / 2]").hint)

@@ -29,7 +29,7 @@ _ERRORS = (
     TypeError,
     ValueError,
 )
-_PYTHON_NAMES = {"'Fraction'": "'float'", "'Function'": "'function'", "'Lazy'": "'iterator'"}
+_PYTHON_NAMES = {"Fraction": "float", "Function": "function", "Lazy": "iterator"}
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Program:
             raise too_deep() from None
         except _ERRORS as error:
             message = show(error.args[0]) if isinstance(error, KeyError) else str(error)
-            message = re.sub(r"'\w+'", lambda name: _PYTHON_NAMES.get(name[0], name[0]), message)
+            message = re.sub(r"\w+", lambda name: _PYTHON_NAMES.get(name[0], name[0]), message)
             line = self._to.source.split("\n")[meter.line - 1].strip() if meter.line else ""
             return Raised(type(error).__name__, message, line)
         return Returned(value, show(value), meter.steps - meter.left)

@@ -43,14 +43,26 @@ class Template(NamedTuple):
             if blank.takes_statements:
                 # Statements that stand alone cannot continue or take over a block of the instructor's.
                 try:
-                    parse(fill.text)
+                    statements = parse(fill.text).body
                 except Unreadable as fault:
                     raise fill.unreadable(fault.reason, fault.at) from None
+                if self._repeats_a_function(statements):
+                    raise fill.unreadable("Leave out the “def” line, and all else that the question gives.")
         source = self._paste(fills, bracket_all=True)
         try:
             return load(source.text)
         except Unreadable as fault:
             raise source.unreadable(fault.reason, fault.at) from None
+
+    def _repeats_a_function(self, statements: Sequence[ast.stmt]) -> bool:
+        """A whole function pasted into its own blank would be defined there, and never called."""
+        given = re.findall(r"\bdef +(\w+)", masked(self.code))
+        others = [
+            one for one in statements if not isinstance(one, ast.FunctionDef | ast.Import | ast.ImportFrom)
+        ]
+        return not others and any(
+            isinstance(one, ast.FunctionDef) and one.name in given for one in statements
+        )
 
     def _paste(self, fills: Sequence[Typed], bracket_all: bool) -> Typed:
         """The instructor's text takes the place of the end of the fill before it."""
