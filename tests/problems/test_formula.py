@@ -240,3 +240,42 @@ def test_a_fault_is_refused_with_its_field_and_cause(fields, field, cause):
     with pytest.raises(ValueError, match=cause) as refusal:
         question(**{"answer": "a", "variables": {"a": "2..9"}} | fields)
     assert [error["loc"][:1] for error in refusal.value.errors()] == [(field,) if field else ()]
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"),
+    [
+        ("n*(n+1)/2", "½n(n+1)"),
+        ("n*(n+1)/2", r"\frac12 n(n+1)"),
+        ("n*(n+1)/2", "C(n+1, 2)"),
+        ("n*k", "f(n, k) = nk"),
+        ("binomial(2*n, n)", "(2n)!/n!^2"),
+        ("n*2^(n-1)", "n2^(n-1)"),
+        ("n*2^(n-1)", "n 2^{n-1}"),
+        ("(n+1)*2^n", "(n+1)2^n"),
+        ("n*ln(n)^2", "n ln(n)^2"),
+        ("n^2*ln(2)", "n^2 ln 2"),
+    ],
+)
+def test_formulas_as_they_are_written_by_hand(answer, text):
+    problem = question(answer, symbols={"n": "1..20", "k": "1..20"})
+    assert mark(problem, "answer", {"answer": text}).status == "correct"
+
+
+@pytest.mark.parametrize("text", ["ln n^2", "ln 2n", "ln n!", "log_2 n^2", "1½n", r"1\frac12 n"])
+def test_a_formula_with_two_readings_is_not_marked(text):
+    problem = question("ln(n^2)", symbols={"n": "1..20"})
+    assert mark(problem, "answer", {"answer": text}).status == "unreadable"
+
+
+def test_a_symbol_may_end_in_a_digit():
+    problem = question("x + x2^2", symbols={"x": "1..20", "x2": "1..20"})
+    assert mark(problem, "answer", {"answer": "x2^2 + x"}).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("9.537*10^-7", "correct"), (r"9.54 \times 10^{-7}", "correct"), ("9.536×10^(-7)", "wrong")],
+)
+def test_scientific_notation_may_be_rounded(text, status):
+    assert mark(question("1/2^20"), "answer", {"answer": text}).status == status

@@ -36,10 +36,11 @@ _GRAMMAR = rf"""
     ?comparison: sum (COMPARE sum)*
     ?sum: product | sum (PLUS | MINUS) product -> operation
     ?product: signed | product TIMES signed -> operation | product juxtaposed -> multiply
-    ?juxtaposed: enclosed | enclosed _POWER signed -> power | enclosed "!" -> factorial
+    ?juxtaposed: factor | factor _POWER signed -> power
+    ?factor: enclosed | enclosed "!" -> factorial
     ?signed: power | MINUS signed -> negate | PLUS signed -> group
-    ?power: atom | atom _POWER signed | atom "!" -> factorial
-    ?atom: enclosed | number
+    ?power: atom | atom _POWER signed
+    ?atom: factor | number | number "!" -> factorial
     ?enclosed: name | braced | bracketed | "[" choice "]"
              | FUNCTION (bracketed | braced | name | number) -> call
              | LOG_TO_BASE (bracketed | braced | name | number) -> log_to_base

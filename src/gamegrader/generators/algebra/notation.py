@@ -1,11 +1,12 @@
 """A student's answer to `general.formula`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from random import Random
 from typing import Self
+from unicodedata import normalize
 
 from sympy import Rational
 
@@ -38,6 +39,11 @@ _NOT_IN_A_NUMBER = {
     "mex",
 }
 
+# `9.537*10^-7` is a rounded decimal, as `9.537e-7` is.
+_SCIENTIFIC = r"\A(-?\d+\.\d+) ?\* ?10 ?(?:\^|\*\*) ?[({]?(-\d{1,3})[)}]?\Z"
+# People read `ln n^2` as ln(n^2) and `ln 2n` as ln(2n), and the grammar would not.
+_BARE_LOGARITHM = r"(?<![a-z])(?:ln|log_?\d+ |log_\{\d+\}) ?(?:[\w.]+ ?(?:[!^]|\*\*)|[\d.]+[a-z])"
+
 
 @dataclass(frozen=True)
 class Algebra(Notation[Term | Rounded]):
@@ -52,11 +58,14 @@ class Algebra(Notation[Term | Rounded]):
     def form(self) -> str:
         if self.symbols:
             first = self.symbols[0]
-            return f"a formula in {', '.join(self.symbols)}, such as ({first} + 1) / 3^{first}"
+            return (
+                f"a formula in {', '.join(self.symbols)}, with brackets round a whole denominator or "
+                f"exponent, as in ({first} + 1) / (7{first}) + 3^(5{first})"
+            )
         return f"{Number(precision=self.precision).form}, or an exact form such as 2*sqrt(7) or ln(7)/7!"
 
     def parse(self, typed: Typed) -> Term | Rounded:
-        typed = typed.replace(r"\.\Z", "")
+        typed = typed.replace(r"\.\Z", "").replace(_SCIENTIFIC, lambda found: f"{found[1]}e{found[2]}")
         try:
             number = Number(precision=self.precision).parse(typed)
         except Unreadable:
@@ -70,7 +79,10 @@ class Algebra(Notation[Term | Rounded]):
             raise typed.unreadable(
                 f"A formula may have {LONGEST_FORMULA} characters at most.", LONGEST_FORMULA
             )
-        term = grammar.parse(typed, {symbol.lower(): symbol for symbol in self.symbols}, by_author=False)
+        if unclear := re.search(_BARE_LOGARITHM, typed.text):
+            raise typed.unreadable("Put brackets round what the logarithm is taken of.", unclear.start())
+        names = {symbol.lower(): symbol for symbol in self.symbols}
+        term = grammar.parse(_spelt_out(typed, names), names, by_author=False)
         if barred := sorted(set(calls(term)) & (_NEVER if self.symbols else _NEVER | _NOT_IN_A_NUMBER)):
             raise typed.unreadable(
                 f"Work out the “{barred[0]}” yourself.", max(typed.text.find(barred[0]), 0)
@@ -96,6 +108,23 @@ class Algebra(Notation[Term | Rounded]):
 
     def with_precision(self, precision: Precision) -> Self:
         return replace(self, precision=precision)
+
+
+def _spelt_out(typed: Typed, names: Collection[str]) -> Typed:
+    """With the short forms of handwriting and LaTeX in the grammar's own: `½n`, `C(n, 2)`, `n2^n`."""
+
+    def product(found: re.Match[str]) -> str:
+        return found[0] if found[0] in names or found[1] not in (")", *names) else f"{found[1]}*{found[2]}"
+
+    typed = typed.replace(r"\A[a-z]\w* ?\([a-z][\w, ]*\) ?=(?!=)", "")
+    # After a digit these would be a mixed number.
+    typed = typed.replace(r"(?<!\d)(?<!\d )\\frac ?(\d)(\d)", lambda found: f"({found[1]}/{found[2]})")
+    typed = typed.replace(
+        r"(?<!\d)(?<!\d )[¼-¾⅐-⅞]", lambda found: f"({normalize('NFKC', found[0]).replace('⁄', '/')})"
+    )
+    if "c" not in names:
+        typed = typed.replace(r"(?<![a-z\\])c(?=\()", "binomial")
+    return typed.replace(r"(\)|(?<![\w.\\])[a-z]+) ?(\d+)(?= ?(?:\^|\*\*))", product)
 
 
 def _check_constants(term: Term, calculator: Calculator) -> None:
