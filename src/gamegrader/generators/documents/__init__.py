@@ -10,6 +10,7 @@ from gamegrader.generators.documents.svg import to_svg
 from gamegrader.generators.documents.text import to_text
 from gamegrader.generators.documents.trees import GameTree
 from gamegrader.generators.documents.written import Markdown, written
+from gamegrader.generators.documents.y import YBoard
 
 __all__ = [
     "Block",
@@ -27,6 +28,7 @@ __all__ = [
     "Piles",
     "Polygon",
     "Table",
+    "YBoard",
     "to_html",
     "to_svg",
     "to_text",

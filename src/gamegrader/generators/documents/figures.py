@@ -1,14 +1,14 @@
 """Pictures of positions."""
 
 from collections.abc import Mapping, Sequence
-from math import cos, pi, sin, sqrt
+from math import sqrt
 from string import ascii_lowercase
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
 from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon
+from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon, hexagon
 from gamegrader.generators.notation.tokens import cell_name
 
 Colour = Literal["black", "white"]
@@ -54,7 +54,7 @@ class HexBoard(Figure, kind="hex"):
             shapes.append(Label(_centre(-1.15, row), ascii_lowercase[row]))
             for col in range(size):
                 name, centre = cell_name(row, col), _centre(row, col)
-                shapes.append(Polygon(_corners(row, col), "marked" if name in self.marked else "board"))
+                shapes.append(hexagon(centre, "marked" if name in self.marked else "board"))
                 if name in stones:
                     shapes.append(Circle(centre, 0.37, stones[name]))
                 elif name in self.marked and name not in texts:
@@ -95,11 +95,6 @@ class HexBoard(Figure, kind="hex"):
 
 def _centre(row: float, col: float) -> Point:
     return _MARGIN + col + row / 2, _MARGIN + row * _ROW_HEIGHT
-
-
-def _corners(row: int, col: int) -> list[Point]:
-    x, y = _centre(row, col)
-    return [(x + sin(k * pi / 3) / sqrt(3), y + cos(k * pi / 3) / sqrt(3)) for k in range(6)]
 
 
 _MOST_STONES_DRAWN = 64

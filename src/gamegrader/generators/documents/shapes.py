@@ -1,6 +1,7 @@
 """What figures are drawn with. One unit is about the width of a stone; y grows downwards."""
 
 from collections.abc import Sequence
+from math import cos, pi, sin, sqrt
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
@@ -47,6 +48,12 @@ class Drawing(NamedTuple):
 def rectangle(centre: Point, width: float, height: float, fill: Paint) -> Polygon:
     corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
     return Polygon([(centre[0] + dx * width / 2, centre[1] + dy * height / 2) for dx, dy in corners], fill)
+
+
+def hexagon(centre: Point, fill: Paint) -> Polygon:
+    """A cell one unit wide, with a corner at the top."""
+    x, y = centre
+    return Polygon([(x + sin(k * pi / 3) / sqrt(3), y + cos(k * pi / 3) / sqrt(3)) for k in range(6)], fill)
 
 
 def text_width(text: str, size: float = 1) -> float:

@@ -16,12 +16,13 @@ from gamegrader.generators.documents.prose import shared_markdown
 from gamegrader.generators.documents.tictactoe import TicTacToeBoard
 from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.trees import GameTree
+from gamegrader.generators.documents.y import YBoard
 
 LONGEST_TEXT = 50_000
 
 _FIGURES: dict[str, type[Figure]] = {
     figure.kind: figure
-    for figure in (HexBoard, GoBoard, Piles, GameTree, Graph, TicTacToeBoard, TileBoards, CoinRow)
+    for figure in (HexBoard, GoBoard, YBoard, Piles, GameTree, Graph, TicTacToeBoard, TileBoards, CoinRow)
 }
 
 

@@ -14,7 +14,7 @@ from gamegrader.generators.notation.typed import Typed
 
 _NONE = re.compile(
     r"(there (are|is) )?(none|nothing|no (winning |legal |such )?(moves?|cells?|piles?|nodes?|leaf|leaves))"
-    r"|(the )?empty( set)?|[∅ø]"
+    r"|no (legal )?points?|(the )?empty( set)?|[∅ø]"
 )
 _ENTRY_LABEL = r"[,; ]{0,3}(?:and )?\b[a-z]{1,10}[ _]?\{?(\d{1,3})?\}?\*? ?[=:](?!>) ?"
 

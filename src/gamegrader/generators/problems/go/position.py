@@ -163,14 +163,16 @@ class GoGame(GoProblem):
     ) -> GoBoard:
         return self.picture(self.position, play, marked, labels)
 
-    def setting(self, scored: bool = True, labels: Mapping[Points, str] | None = None) -> Document:
+    def setting(
+        self, scored: bool = True, labels: Mapping[Points, str] | None = None, marked: Points = 0
+    ) -> Document:
         """The rules, the game so far and the board now."""
         rules = f"This is Go on a {self.rows}×{self.cols} board. {PLAYING} {SCORING * scored}".strip()
         if not self.moves:
-            return [rules, "The board is empty, and **Black** is to move.", self.figure(labels=labels)]
+            return [rules, "The board is empty, and **Black** is to move.", self.figure((), marked, labels)]
         record = ", ".join(
             f"{n}.\N{NO-BREAK SPACE}{'WB'[n % 2]}[{name}]" for n, name in enumerate(self.moves, 1)
         )
         now = f"From the empty board the game went {record}. **{self.mover}** is to move"
         ending = ", and a pass would end the game." if self.position.passes else "."
-        return [rules, now + ending, self.figure(labels=labels)]
+        return [rules, now + ending, self.figure((), marked, labels)]

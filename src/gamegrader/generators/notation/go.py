@@ -1,0 +1,90 @@
+"""Answers about Go: a score, and what a move does."""
+
+import re
+from dataclasses import dataclass
+from random import Random
+
+from sympy import Rational
+
+from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.lists import Labelled
+from gamegrader.generators.notation.normalise import LEADING_NAME, Keep, normalise
+from gamegrader.generators.notation.numbers import Count
+from gamegrader.generators.notation.tokens import Word
+from gamegrader.generators.notation.typed import Typed
+
+_PLAYER = r"(?P<player>black|white|b|w)"
+_POINTS = r"(?P<points>\d{1,9})(?: (?:points?|pts?))?"
+_MARGINS = (
+    re.compile(rf"{_PLAYER}(?: (?:wins|leads|is ahead|ahead))? ?(?:\+|by) ?{_POINTS}"),
+    re.compile(rf"\+?{_POINTS} (?:for|to|in favou?r of) {_PLAYER}"),
+)
+_DIFFERENCE = r"\(?\b(?:black|b)(?:'s)?(?: area)? ?(?:-|minus) ?(?:white|w)(?:'s)?(?: area)?\b\)?"
+_POINT_LABEL = r"\b([a-z]\d{1,2})\b(?:[ \t]?(?:[=:]|->|-)| is| would be)?"
+_WHITE = re.compile(r"\b(?:white|w)\b")
+
+
+@dataclass(frozen=True)
+class Score(Notation[Rational]):
+    """Black's area minus White's: `-3`, or as players write it, `W+3`."""
+
+    area: int
+
+    keep = Keep.NAME
+    form = "a whole number, negative if White is ahead"
+
+    def read(self, raw: str) -> Rational:
+        score = super().read(raw)
+        text = re.sub(_DIFFERENCE, "", normalise(raw, self.keep).text)
+        # A label is dropped unread, so `White: 3` would count for Black.
+        if score and _WHITE.search(text) and not any(margin.search(text) for margin in _MARGINS):
+            raise Typed.of(raw).unreadable("Is that White's lead, or Black's area minus White's?")
+        return score
+
+    def parse(self, typed: Typed) -> Rational:
+        typed = typed.replace(rf"^{_DIFFERENCE} ?[=:] ?", "").replace(LEADING_NAME, "")
+        if re.fullmatch(r"(?:an? )?(?:draw|tie|jigo)", typed.text):
+            return Rational(0)
+        for pattern in _MARGINS:
+            if margin := pattern.fullmatch(typed.text):
+                return Rational(int(margin["points"]) * (1 if margin["player"][0] == "b" else -1))
+        return Count().parse(typed.replace(r" (?:points?|pts?)\Z", ""))
+
+    def write(self, value: Rational) -> str:
+        return str(value)
+
+    def guess(self, rng: Random) -> Rational:
+        return Rational(rng.randint(-self.area, self.area))
+
+
+EFFECT = Word(
+    {
+        "capture": ("captures", "capturing", "captured"),
+        "suicide": ("suicidal", "self-capture", "self capture", "selfcapture"),
+        "superko": (
+            *("ko", "super-ko", "super ko", "positional superko", "psk"),
+            *("repeat", "repeats", "repetition"),
+        ),
+        "ordinary": (
+            "normal",
+            "plain",
+            "quiet",
+            "nothing",
+            "nothing happens",
+            "none",
+            "no capture",
+            "neither",
+        ),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Effects(Labelled[str]):
+    """A word for each point, which need not be parted from it by a sign: `a1 capture, b2 illegal (ko)`."""
+
+    def parse(self, typed: Typed) -> dict[str, str]:
+        typed = typed.replace(
+            r"\billegal\b\W{1,3}(?:by |due to |because of )?(?=su|self|ko|pos|psk|rep)", " "
+        )
+        return super().parse(typed.replace(_POINT_LABEL, lambda label: f"{label[1]}="))

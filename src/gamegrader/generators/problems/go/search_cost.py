@@ -1,0 +1,199 @@
+from contextlib import suppress
+from functools import cached_property
+from random import Random
+from typing import Self
+
+from pydantic import Field, StrictBool, model_validator
+from sympy import Rational
+
+from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.notation import Count
+from gamegrader.generators.notation.go import Score
+from gamegrader.generators.problems.go.position import COLS, ROWS, GoGame, random_game, replayed
+from gamegrader.solvers import OverBudget
+from gamegrader.solvers.go.counting.search import LARGEST_AREA, Visit, counted, traced
+from gamegrader.solvers.go.rules import Position, board_of, each
+
+MOST_TRACED = 100
+PASS_FIRST = "Whether the pass is tried before the points, or after them."
+_HINTS = {
+    "second-pass-counted": "A second pass in a row is scored in place, and is no node.",
+    "other-order": "Look again at when the pass is tried.",
+}
+
+
+class GoSearchCost(GoGame):
+    """Count the nodes that alpha-beta visits in a small Go position, and give the value that it finds.
+
+    Fail-soft and fail-hard search give the same answers. The board may have 16 points and the search
+    50,000,000 nodes: the empty 2×2 board takes 1,446 with the pass first, and 19,397,529 with it last.
+    The solution lists every node of a search of up to 100, and otherwise the nodes below each first move.
+    """
+
+    name = "go.search-cost"
+    mistakes = {
+        "sign-swapped": "The value from White's side.",
+        "scored-at-once": "The score of the board as it stands.",
+        "wrong-value": "Any other value.",
+        "root-not-counted": "One node too few.",
+        "second-pass-counted": "Counted each finished game as a node.",
+        "other-order": "Tried the pass last in place of first, or first in place of last.",
+        "miscounted": "Any other count.",
+    }
+
+    pass_first: StrictBool = Field(False, description=PASS_FIRST)
+
+    class Options(Problem.Options):
+        rows: int = Field(2, ge=1, le=3, description=ROWS)
+        cols: int = Field(3, ge=2, le=5, description=COLS)
+        pass_first: bool = Field(True, description=PASS_FIRST)
+        max_nodes: int = Field(
+            24, ge=6, le=MOST_TRACED, description="The most nodes. A search has at least a third as many."
+        )
+
+    @model_validator(mode="after")
+    def check_area(self) -> Self:
+        if self.board.area > LARGEST_AREA:
+            raise ValueError(f"rows, cols: the board may have {LARGEST_AREA} points at most")
+        return self
+
+    @classmethod
+    def draw(cls, rng: Random, options: Options) -> Self | None:
+        board = board_of(options.rows, options.cols)
+        moves = random_game(rng, board, rng.randint(board.area - 1, 2 * board.area + 2), pass_chance=0.1)
+        with suppress(OverBudget):
+            root = traced(replayed(board, moves), options.pass_first, options.max_nodes)
+            prunes = any(visit.skipped for _, visit in root.lines())
+            if prunes and len(root.children) > 1 and 3 * root.nodes >= options.max_nodes:
+                return cls(rows=board.rows, cols=board.cols, moves=moves, pass_first=options.pass_first)
+        return None
+
+    def statement(self) -> Document:
+        points, area = (
+            "the legal points in row order (the top row first, each from the left)",
+            self.board.area,
+        )
+        order = (
+            f"**the pass first**, then {points}" if self.pass_first else f"{points}, and **the pass last**"
+        )
+        return [
+            *self.setting(),
+            f"Search this position with alpha-beta, with no table. Each node tries {order}. Black maximises "
+            f"the score and White minimises it. The root's window is (α, β) = (−{area}, {area}), each node "
+            "passes its current window to the child that it searches, and it skips its remaining moves as "
+            "soon as **α ≥ β**. Superko looks at the whole game, the moves before the root included.",
+            "The root is a node, and so is each position that the search moves to, by a stone or by a pass. "
+            "The exception is a second pass in a row: the board is scored in place, and that is no node.",
+        ]
+
+    @part("value")
+    def ask_value(self) -> Part[Rational]:
+        def mark(given: Rational, key: Rational) -> Verdict:
+            if given == key:
+                return RIGHT
+            code = {self.position.score: "scored-at-once", int(-key): "sign-swapped"}.get(
+                given, "wrong-value"
+            )
+            feedback = [f"The search returns {key}.", *self._steps()]
+            return wrong(code, f"The search does not return {given}.", feedback=feedback)
+
+        prompt = "What value does the search return, as Black's area minus White's?"
+        return Part(prompt, Score(self.board.area), lambda: Rational(self._root.value), mark)
+
+    @part("nodes", weight=4)
+    def ask_nodes(self) -> Part[Rational]:
+        def mark(given: Rational, key: Rational) -> Verdict:
+            if given == key:
+                return RIGHT
+            code = self._miscount(given, key)
+            hint = _HINTS.get(code, f"The search does not visit {given} nodes.")
+            return wrong(code, hint, feedback=[f"{hint} The count is {int(key):,}.", *self._steps()])
+
+        return Part("How many nodes does it visit?", Count(), lambda: Rational(self._root.nodes), mark)
+
+    def solution(self) -> Document:
+        root = self._root
+        rows = [
+            [self.name_of(move), _window(child), f"{child.nodes:,}", str(child.value)]
+            for move, child in root.children.items()
+        ]
+        summary: Document = [
+            "There are too many nodes to list. These are the ones below each move that the root tries.",
+            Table(header=["Move", "Window", "Nodes", "Returns"], rows=rows),
+        ]
+        total = f"The value is **{root.value}**. With the root, the nodes number **{root.nodes:,}**."
+        return [*(self._steps() or summary), total]
+
+    def difficulty(self) -> int:
+        """The nodes."""
+        return self._root.nodes
+
+    @cached_property
+    def _trace(self) -> Visit | None:
+        return self._traced(self.pass_first)
+
+    @cached_property
+    def _root(self) -> Visit:
+        return self._trace or counted(self.position, self.pass_first)
+
+    def _traced(self, pass_first: bool) -> Visit | None:
+        with suppress(OverBudget):
+            return traced(self.position, pass_first, MOST_TRACED)
+        return None
+
+    def _miscount(self, given: Rational, key: Rational) -> str:
+        if self._trace and given == len(list(self._trace.lines())):
+            return "second-pass-counted"
+        if given == key - 1:
+            return "root-not-counted"
+        other = self._traced(not self.pass_first)
+        return "other-order" if other and given == other.nodes else "miscounted"
+
+    def _steps(self) -> Document:
+        """Nothing, for a search too long to list."""
+        if not self._trace:
+            return []
+        visits = [(line, visit) for line, visit in self._trace.lines() if visit.nodes]
+        numbers = {line: number for number, (line, _) in enumerate(visits, 1)}
+        rows = [
+            [
+                str(numbers[line]),
+                f"node {numbers[line[:-1]]}, {'WB'[visit.position.to_move]}[{self.name_of(line[-1])}]"
+                if line
+                else "root",
+                self._spelled(visit.position),
+                _window(visit),
+                str(visit.value),
+                self._remarks(visit),
+            ]
+            for line, visit in visits
+        ]
+        return [
+            "The nodes are in the order of the visits, each with the window passed to it. A board is "
+            "written row by row. A value at or beyond the edge of its window may be only a bound.",
+            Table(header=["Node", "From", "Board", "Window", "Returns", "Notes"], rows=rows),
+        ]
+
+    def _spelled(self, position: Position) -> str:
+        black, white = position.stones
+        rows = ([self.board.point(row, col) for col in range(self.cols)] for row in range(self.rows))
+        return " / ".join(
+            "".join("B" if p & black else "W" if p & white else "·" for p in row) for row in rows
+        )
+
+    def _remarks(self, visit: Visit) -> str:
+        position = visit.position
+        remarks = [f"a pass scores {child.value}" for child in visit.children.values() if not child.nodes]
+        remarks += [
+            f"{self.name_of(point)} is {fault.name.lower()}"
+            for point in each(position.empty)
+            if (fault := position.fault(point))
+        ]
+        if visit.skipped:
+            remarks.append(f"α ≥ β cuts off {', '.join(map(self.name_of, visit.skipped))}")
+        return "; ".join(remarks)
+
+
+def _window(visit: Visit) -> str:
+    return f"({visit.window[0]}, {visit.window[1]})"

@@ -1,0 +1,80 @@
+"""Alpha-beta with the points in row order. Values and windows are from Black's side."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gamegrader.solvers import OverBudget
+from gamegrader.solvers.go.rules import PASS, Move, Player, Position
+
+NODE_BUDGET = 50_000_000
+LARGEST_AREA = 16
+"""Such a board takes at most 31 bits, so that the kernel keeps both colours in one word."""
+
+
+class Visit(NamedTuple):
+    position: Position
+    window: tuple[int, int]
+    value: int
+    """Exact inside the window, and otherwise a bound."""
+    nodes: int
+    """This one and all below it. A finished game is none."""
+    children: dict[Move, "Visit"]
+    skipped: list[Move]
+    """The legal moves that a cut-off left untried."""
+
+    def lines(self, line: tuple[Move, ...] = ()) -> Iterator[tuple[tuple[Move, ...], "Visit"]]:
+        """Each visit with the moves that lead to it, in the order of the search."""
+        yield line, self
+        for move, child in self.children.items():
+            yield from child.lines((*line, move))
+
+
+def traced(position: Position, pass_first: bool, budget: int) -> Visit:
+    """The whole of a small search. The budget must be below Python's limit on recursion."""
+    return _Search(pass_first, budget, budget).root(position)
+
+
+def counted(position: Position, pass_first: bool, budget: int = NODE_BUDGET) -> Visit:
+    """The root and its children, whose subtrees are only counted."""
+    return _Search(pass_first, budget, 1).root(position)
+
+
+class _Search:
+    def __init__(self, pass_first: bool, budget: int, levels_kept: int) -> None:
+        self.pass_first, self.budget, self.levels_kept = pass_first, budget, levels_kept
+        self.nodes = 0
+
+    def root(self, position: Position) -> Visit:
+        return self._visit(position, -position.board.area, position.board.area, 0)
+
+    def _visit(self, position: Position, alpha: int, beta: int, depth: int) -> Visit:
+        window, before = (alpha, beta), self.nodes
+        if position.is_over:
+            return Visit(position, window, position.score, 0, {}, [])
+        if depth == self.levels_kept:
+            return self._count(position, alpha, beta)
+        self._spend(1)
+        points, maximises = position.legal_points(), position.to_move is Player.BLACK
+        untried, children = [PASS, *points] if self.pass_first else [*points, PASS], {}
+        while untried and alpha < beta:
+            move = untried.pop(0)
+            child = children[move] = self._visit(position.play(move), alpha, beta, depth + 1)
+            alpha, beta = (max(alpha, child.value), beta) if maximises else (alpha, min(beta, child.value))
+        value = (max if maximises else min)(child.value for child in children.values())
+        return Visit(position, window, value, self.nodes - before, children, untried)
+
+    def _count(self, position: Position, alpha: int, beta: int) -> Visit:
+        if position.board.area > LARGEST_AREA:
+            raise OverBudget(f"the search takes boards of up to {LARGEST_AREA} points")
+        # No need to load numpy and numba if there is no budget left.
+        self._spend(1)
+        from gamegrader.solvers.go.counting.kernel import value_and_nodes
+
+        value, nodes = value_and_nodes(position, alpha, beta, self.pass_first, self.budget - self.nodes + 1)
+        self._spend(nodes - 1)
+        return Visit(position, (alpha, beta), value, nodes, {}, [])
+
+    def _spend(self, nodes: int) -> None:
+        self.nodes += nodes
+        if self.nodes > self.budget:
+            raise OverBudget(f"the search needs more than {self.budget:,} nodes")
