@@ -21,8 +21,8 @@ _GRAMMAR = r"""
     ?term: CELL -> cell | _OPEN any _CLOSE
 
     CELL: /(\d+\. ?)?(black|white|b|w)\[([a-z]\d+|pass)\]|(\d+\. ?)?([a-z]\d+|pass)/
-    _AND: /&&?|and\b|\/\\/
-    _OR: /\|\|?|or\b|\\\//
+    _AND: /&&?|and(?!\d)|\/\\|[*^]/
+    _OR: /\|\|?|or(?!\d)|\\\/|v(?!\d)|\+/
     _OPEN: /[(\[{]/
     _CLOSE: /[)\]}]/
     %ignore /\s+/
@@ -63,20 +63,37 @@ class AndOr(Notation[Junction | str]):
         return f" {value.kind} ".join(terms)
 
     def same(self, given: Junction | str, key: Junction | str) -> bool:
-        return _least_cell_sets(given) == _least_cell_sets(key)
+        """Without negation, two expressions are equivalent just when their minimal cell sets are equal."""
+        return cell_sets(given, least=True) == cell_sets(key, least=True)
 
     def guess(self, rng: Random) -> Junction:
         return Junction("|", (self.cell.guess(rng), self.cell.guess(rng)))
 
 
-def _least_cell_sets(expression: Junction | str) -> set[frozenset[str]]:
-    """Without negation, two expressions are equivalent just when these are equal."""
+def cell_sets(expression: Junction | str, least: bool = False) -> frozenset[frozenset[str]]:
+    """The terms of its expansion. With `least`, only those that contain no other."""
     if isinstance(expression, str):
-        return {frozenset([expression])}
-    sets = _least_cell_sets(expression.terms[0])
-    for others in map(_least_cell_sets, expression.terms[1:]):
+        return frozenset([frozenset([expression])])
+    sets = cell_sets(expression.terms[0], least)
+    for term in expression.terms[1:]:
+        others = cell_sets(term, least)
         if (len(sets) * len(others) if expression.kind == "&" else len(sets) + len(others)) > MOST_CELL_SETS:
             raise OverBudget(f"the expression has more than {MOST_CELL_SETS:,} cell sets")
-        sets = {a | b for a in sets for b in others} if expression.kind == "&" else sets | others
-        sets = {cells for cells in sets if not any(other < cells for other in sets)}
+        sets = frozenset(a | b for a in sets for b in others) if expression.kind == "&" else sets | others
+        if least:
+            sets = frozenset(cells for cells in sets if not any(other < cells for other in sets))
     return sets
+
+
+def names_in(expression: Junction | str) -> list[str]:
+    """Its cells as they are written, repeats included."""
+    if isinstance(expression, str):
+        return [expression]
+    return [name for term in expression.terms for name in names_in(term)]
+
+
+def swapped(expression: Junction | str) -> Junction | str:
+    """With AND for OR, and OR for AND."""
+    if isinstance(expression, str):
+        return expression
+    return Junction("|" if expression.kind == "&" else "&", tuple([swapped(t) for t in expression.terms]))

@@ -1,0 +1,59 @@
+"""Two winning AND/OR strategies: a short one that follows a plan, and the OR of all paths."""
+
+from collections.abc import Iterator
+
+from gamegrader.solvers import OverBudget
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
+from gamegrader.solvers.hex.expressions import Expression, all_of, any_of
+from gamegrader.solvers.hex.plans import Link, Plan, Planner
+
+MOST_WRITTEN = 1500
+
+
+def plans_for(planner: Planner, position: Position) -> Iterator[Plan]:
+    """Winning plans for the planner's player, if there are any. The first is usually the shortest."""
+    _, mine, theirs, mover = position
+    if mover != planner.player:
+        yield from filter(None, [planner.moving_second(theirs, position.empty)])
+    elif plan := planner.moving_first(mine, position.empty):
+        yield plan
+        moves = planner.search.winning_moves(position)
+        yield from filter(None, (planner.moving_first(mine, position.empty, move) for move in moves))
+
+
+def expression_of(plan: Plan, planner: Planner, most: int = MOST_WRITTEN) -> Expression:
+    """The move AND every link, where a link is the OR of its replies. It may write `most` cells."""
+    left = most
+
+    def of_plan(plan: Plan) -> Expression:
+        return all_of([*map(spend, each(plan.move)), *map(of_link, plan.links)])
+
+    def of_link(link: Link) -> Expression:
+        if link.is_pair:
+            return any_of(map(spend, each(link.cells)))
+        return any_of([of_plan(reply.plan) for reply in planner.replies(link)])
+
+    def spend(cell: Cell) -> Cell:
+        nonlocal left
+        if (left := left - 1) < 0:
+            raise OverBudget(f"the winning strategy found takes more than {most:,} cells to write")
+        return cell
+
+    return of_plan(plan)
+
+
+def paths(board: Board, player: Player, stones: Cells, empty: Cells) -> Iterator[Cells]:
+    """Each minimal set of empty cells that joins the player's borders, once."""
+    near, far = board.borders[player]
+
+    def extend(path: Cells, passed: Cells) -> Iterator[Cells]:
+        reached = board.flood(near, stones | path)
+        if reached & far:
+            yield path
+        elif board.joins(player, stones | path | empty & ~passed):
+            # A cell that could have been taken earlier would make the cells in between needless.
+            steps = (near | board.around(reached)) & empty & ~passed
+            for cell in each(steps):
+                yield from extend(path | cell, passed | steps)
+
+    return extend(0, 0)
