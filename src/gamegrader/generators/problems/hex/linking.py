@@ -1,0 +1,38 @@
+"""Why two cells can be joined, or can be cut, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gamegrader.generators.problems.hex.position import HexProblem
+from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.hex.duels import Duel, Result, confined
+
+DEEPEST_REPLY = 2
+
+
+@dataclass
+class Linking:
+    problem: HexProblem
+    duel: Duel
+
+    def strategy(self, stones: Cells, empty: Cells, result: Result, depth: int = 0) -> tuple[str, list[str]]:
+        """What the winner of a tidy `result` does: a phrase, then the lines of a list of replies."""
+        stones, empty = confined(stones, empty, result.joins, result.carrier)
+        stones, empty = stones | result.move * result.joins, empty ^ result.move
+        steps = [f"plays **{self.problem.name_of(result.move)}**"] if result.move else []
+        if not empty:
+            return "".join(steps), []
+        if pairs := self.duel.pairing(stones, empty, result.joins):
+            named = " and ".join(self.problem.listed(pair).replace(", ", "/") for pair in pairs)
+            return " and ".join([*steps, f"holds the pair{'s' * (len(pairs) > 1)} {named}"]), []
+        phrase = " and ".join([*steps, f"answers within {{{self.problem.listed(empty)}}}"])
+        return phrase, list(
+            self._replies(stones, empty, result.joins, depth) if depth < DEEPEST_REPLY else ()
+        )
+
+    def _replies(self, stones: Cells, empty: Cells, joins: bool, depth: int) -> Iterator[str]:
+        for intrusions, result in self.duel.answers(stones, empty, moving_first=not joins):
+            cells = self.problem.listed(intrusions)
+            phrase, lines = self.strategy(stones, empty, result, depth + 1)
+            yield f"{'  ' * depth}- after {'any of ' * (',' in cells)}{cells}, {phrase}"
+            yield from lines
