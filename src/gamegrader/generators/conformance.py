@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 from pkgutil import resolve_name
 from random import Random
 
@@ -75,7 +76,10 @@ def _of_instance(seat: Seat, damaged: Mapping[str, str]) -> Iterator[str]:
             yield f"the model answer to {name} is {status}"
         if stored.mark(name, {}).score:
             yield f"a blank answer to {name} earns marks"
-    if all(stored.mark(name, damaged).status == Status.CORRECT for name in seat.keys):
+    # A guess can happen to be another right answer, but not time after time.
+    again = ({name: _damage(seat, name, salt) for name in seat.keys} for salt in "12")
+    tries = chain([damaged], again)
+    if all(stored.mark(name, answers).status == Status.CORRECT for answers in tries for name in seat.keys):
         yield "a damaged answer gets full marks"
     if not all(
         to_text(document) and to_html(document) for document in (problem.statement(), problem.solution())
@@ -83,9 +87,9 @@ def _of_instance(seat: Seat, damaged: Mapping[str, str]) -> Iterator[str]:
         yield "the statement or the solution is empty"
 
 
-def _damage(seat: Seat, name: str) -> str:
+def _damage(seat: Seat, name: str, salt: str = "") -> str:
     """The model answer with its last number changed or, if that does not read, a different guess."""
-    key, notation, rng = seat.keys[name], seat.problem.ask(name).notation, Random(name)
+    key, notation, rng = seat.keys[name], seat.problem.ask(name).notation, Random(name + salt)
 
     def tries() -> Iterator[str]:
         if last := re.search(r"\d+(?=\D*$)", key):
