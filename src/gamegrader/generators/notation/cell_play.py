@@ -1,0 +1,94 @@
+"""Cells as a game or a search takes them: a move, a game, an order, and a count for each of some moves."""
+
+import re
+from dataclasses import dataclass
+from random import Random
+
+from sympy import Rational
+
+from gamegrader.generators.notation.lists import Labelled, ListOf
+from gamegrader.generators.notation.numbers import Count
+from gamegrader.generators.notation.tokens import Cell
+from gamegrader.generators.notation.typed import Typed
+
+NO_MOVE = "none"
+
+_CELL = r"[a-z] ?\d{1,3}(?!\d)"
+_COLOUR = r"\b(?:black|white|[bw](?= ?[:\[a-z]))(?: plays)? ?:? ?"
+
+
+@dataclass(frozen=True)
+class CountOf(Count):
+    """A count that may be followed by its unit: `24 calls`."""
+
+    unit: str = ""
+
+    def parse(self, typed: Typed) -> Rational:
+        return super().parse(typed.replace(rf"(?<=\d) ?(?:more )?{self.unit}s?\Z", ""))
+
+
+@dataclass(frozen=True)
+class CellOrNone(Cell):
+    form = f"{Cell.form}, or “{NO_MOVE}”"
+
+    def parse(self, typed: Typed) -> str:
+        return super().parse(typed) if ListOf(self).parse(typed) else NO_MOVE
+
+
+def _without_dashes(typed: Typed) -> Typed:
+    """In a sequence, a dash between two cells only parts them."""
+    return typed.replace(r"(?<=[\d\]]) ?- ?(?=[a-z])", " ")
+
+
+@dataclass(frozen=True)
+class GameLine(ListOf[str]):
+    """Both players' moves in turn. A move may carry its colour, but then the colour must be that turn's."""
+
+    first: str = "black"
+
+    form = "both players' moves in the order played, each as a cell (column letter, then row number)"
+
+    def parse(self, typed: Typed) -> tuple[str, ...]:
+        typed = _without_dashes(typed)
+        moves = super().parse(typed.replace(rf"{_COLOUR}(?=\[?{_CELL})", " "))
+        for turn, move in enumerate(re.finditer(rf"({_COLOUR})?\[?(?<![a-z]){_CELL}", typed.text)):
+            if move[1] and (move[1][0] == self.first[0]) != (turn % 2 == 0):
+                reason = f"The players take turns, {self.first.title()} first: list the moves in that order."
+                raise typed.unreadable(reason, move.start())
+        return moves
+
+
+@dataclass(frozen=True)
+class CellOrder(ListOf[str]):
+    """Each of `cells` once. Any other cell of the board may be listed too, and is skipped."""
+
+    cells: tuple[str, ...] = ()
+
+    form = "every empty cell once, first to last, separated by commas"
+
+    def parse(self, typed: Typed) -> tuple[str, ...]:
+        order = tuple(name for name in super().parse(_without_dashes(typed)) if name in self.cells)
+        for name in self.cells:
+            if name not in order:
+                raise typed.unreadable(f"{name} is missing.", len(typed.text))
+            if order.count(name) > 1:
+                raise typed.unreadable(f"{name} is given more than once.", max(typed.text.rfind(name), 0))
+        return order
+
+    def guess(self, rng: Random) -> tuple[str, ...]:
+        return tuple(rng.sample(self.cells, len(self.cells)))
+
+
+class ByCell(Labelled[Rational]):
+    """A count for some of the cells: `b2=677`, `b2 677`, `(b2, 677)` or `after b2: 677`."""
+
+    form = "each move with its count, as cell=count, separated by commas, or “none”"
+
+    def parse(self, typed: Typed) -> dict[str, Rational]:
+        typed = typed.replace(r"""\bafter |["']""", "")
+        pair = rf"[(\[] ?({_CELL})(?: ?[,;:=] ?| )(\d[^()\[\]=:]{{0,40}})[)\]](?= ?(?:[,;\n(\[\]}}]|and|\Z))"
+        typed = typed.replace(pair, lambda match: f"{match[1]}={match[2]},")
+        return super().parse(typed.replace(rf"\b({_CELL})(?: ?, ?|[ \t])(?=\d)", lambda cell: f"{cell[1]}="))
+
+    def guess(self, rng: Random) -> dict[str, Rational]:
+        return {rng.choice(self.labels): self.item.guess(rng)}
