@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from sqlalchemy import select
@@ -153,3 +155,22 @@ def test_correcting_a_formula_keeps_everyones_numbers_and_hides_the_key(games):
     assert "that key fails for" in run(*correct, f"answer=1/(a - {numbers[0]})", status=1).stderr
     run(*correct, "answer=2*a")
     assert set(exported().values()) == {"2"}
+
+
+BOOK_QUESTION = """[[question]]
+id = "book"
+problem = "hex.follow-strategy"
+points = 5
+options = { book = { file = "book.txt" }, moves = 2 }
+"""
+
+
+def test_a_field_takes_its_text_from_a_file_beside_or_of_the_course(games, tmp_path):
+    (tmp_path / "quiz.toml").write_text(HEAD + BOOK_QUESTION)
+    refused = run("assignment", "publish", "games", str(tmp_path / "quiz.toml"), status=1).stderr
+    assert "line 7" in refused and "there is no file “book.txt”" in refused
+    shutil.copy(Path(__file__).parents[1] / "data" / "book-5x5.txt", tmp_path / "book.txt")
+    run("assignment", "publish", "games", str(tmp_path / "quiz.toml"))
+    assert games.publish(HEAD.replace("quiz", "next") + BOOK_QUESTION)["status"] == "done"
+    assert {(one.data["size"], *one.data["black"]) for one in stored(games, Instance)} == {(5, "c3")}
+    assert len(stored(games, Instance)) == 2 * len(STUDENTS)

@@ -10,7 +10,6 @@ from gamegrader.grader import lines
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import changes, issuing, publishing
-from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Dealer, Need
 from gamegrader.grader.assignments.file import AssignmentFile
@@ -47,7 +46,7 @@ class Reissue(Adjustment):
         desk.deals = dealer.deal(needs)
 
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
-        scope, file = self.scope(db, assignment), self._file(assignment)
+        scope, file = self.scope(db, assignment), self._file(db, assignment)
         questions = [question for question in assignment.questions if question.slug in desk.deals]
         changed, rulings = questions if file else [], loading.rulings(db, assignment.id)
         before = {q.slug: {name: getattr(q, name) for name in (*changes.REISSUED, "issue")} for q in changed}
@@ -73,7 +72,7 @@ class Reissue(Adjustment):
         return action
 
     def _needs(self, db: Session, assignment: Assignment, scope: Scope) -> list[Need]:
-        file, students = self._file(assignment), scope.students(db, assignment)
+        file, students = self._file(db, assignment), scope.students(db, assignment)
         if file and not (scope.question and scope.is_for_everyone):
             raise Refusal("new content is for one question and for everyone; name the question alone")
         if scope.question and scope.version is not None:
@@ -88,12 +87,8 @@ class Reissue(Adjustment):
             questions = [self._with_content(file, question) for question in questions]
         return [issuing.need(db, assignment, question, students) for question in questions]
 
-    def _file(self, assignment: Assignment) -> AssignmentFile | None:
-        return (
-            None
-            if self.file is None
-            else assignment_file.read(self.file.encode(), assignment.course.timezone)
-        )
+    def _file(self, db: Session, assignment: Assignment) -> AssignmentFile | None:
+        return None if self.file is None else publishing.read_for(db, assignment.course, self.file.encode())
 
     def _with_content(self, file: AssignmentFile, question: Question) -> Question:
         """A stand-in to draw from, which is never stored."""

@@ -16,9 +16,9 @@ from gamegrader.grader.api.conventions import (
     takes,
 )
 from gamegrader.grader.api.jobs import JobView
-from gamegrader.grader.assignments import file as files
 from gamegrader.grader.assignments import keys, publishing
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.current import site
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.submissions.disclosure import assignment_view, solution, summaries
@@ -63,7 +63,7 @@ def listing(query_data: Paging) -> AssignmentsPage:
 def publish(query_data: DryRun) -> Response:
     """Publish an assignment file, as a job."""
     who = caller()
-    file = files.read(file_body(), who.course.timezone)
+    file = _file_sent()
     return once(
         202, lambda db: JobView.of(publishing.request(db, who.course, who.name, file, query_data.dry_run))
     )
@@ -122,8 +122,11 @@ def release(slug: str, query_data: What) -> Response:
 def check(query_data: Sample) -> Response:
     """Check an assignment file, as a job whose result has the `sample` that such a student would get."""
     course = caller().course
-    payload = query_data.model_dump() | {
-        "source": files.read(file_body(), course.timezone).source,
-        "timezone": course.timezone,
-    }
+    payload = query_data.model_dump() | {"source": _file_sent().source, "course": course.id}
     return once(202, lambda db: JobView.of(enqueue(db, course.id, "sample", "sample", payload)))
+
+
+def _file_sent() -> AssignmentFile:
+    data = file_body()
+    with site().read() as db:
+        return publishing.read_for(db, caller().course, data)

@@ -63,7 +63,8 @@ def share(recipe: Recipe, source: dict[str, Any]) -> Drawn:
     try:
         return _solved(registry.problem_type(recipe.problem).sharing(source), recipe.parts)
     except ValidationError as error:
-        raise Unfit(f"the shared position does not suit it: {error.errors()[0]['msg']}") from None
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise Unfit(f"the shared position does not suit it: {cause}") from None
 
 
 def personalise(recipe: Recipe, written: Drawn, seeds: Iterable[str], taken: Container[str]) -> Drawn:

@@ -17,6 +17,7 @@ from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader import tables, times
 from gamegrader.grader.assignments import file_checks
 from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys, RubricKeys
+from gamegrader.grader.assignments.including import Fetch, include, no_files
 from gamegrader.grader.assignments.toml_lines import line_of
 from gamegrader.grader.errors import MOST_FAULTS_SHOWN, BadFile, Fault, bad_line
 from gamegrader.grader.validation import Path, explain, spell
@@ -33,16 +34,18 @@ class AssignmentFile:
     """The values of the assignment's columns."""
     questions: list[Columns]
     files: dict[str, Path]
-    """The images and other files that it names, and where."""
+    """The images and other files that it shows to students, and where."""
+    included: dict[str, bytes]
+    """The files whose text it took."""
 
     def refuse(self, faults: Iterable[tuple[Path, str]]) -> BadFile:
         return _bad_file(self.source, faults)
 
 
-def read(data: bytes, timezone: str) -> AssignmentFile:
+def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
     source = tables.decode(data)
-    keys = _parse(source)
-    if faults := list(file_checks.faults(keys, timezone)):
+    keys, included = _parse(source), dict[str, bytes]()
+    if faults := list(include(keys, fetch, included)) or list(file_checks.faults(keys, timezone)):
         raise _bad_file(source, faults)
     settings = keys.model_dump(include=_AS_WRITTEN)
     settings |= {
@@ -55,7 +58,7 @@ def read(data: bytes, timezone: str) -> AssignmentFile:
         "secret_digits": keys.secret_number.digits if keys.secret_number else [],
     }
     questions = [_columns(position, question) for position, question in enumerate(keys.question)]
-    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)))
+    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)), included)
 
 
 def _parse(source: str) -> AssignmentKeys:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from gamegrader.generators import Problem, registry
 from gamegrader.grader.assignments.file_format import AssignmentKeys
+from gamegrader.grader.assignments.including import FROM_FILE, text_fields
 
 
 def json_schema() -> dict[str, Any]:
@@ -40,4 +41,7 @@ def _with_examples(model: type[BaseModel], samples: list[dict[str, Any]], home: 
     schema = model.model_json_schema(ref_template=f"#/$defs/{home}/$defs/{{model}}")
     for name, field in schema["properties"].items():
         field.setdefault("examples", [next((s[name] for s in samples if name in s), field.get("default"))])
+    for name in text_fields(model):
+        about = {word: schema["properties"][name].pop(word, None) for word in ("description", "examples")}
+        schema["properties"][name] = {**about, "anyOf": [schema["properties"][name], FROM_FILE]}
     return schema

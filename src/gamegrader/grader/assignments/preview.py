@@ -7,9 +7,9 @@ from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader import lines
 from gamegrader.grader.assignments import publishing
 from gamegrader.grader.assignments.dealing import Deal, Mapper, Need
-from gamegrader.grader.assignments.file import AssignmentFile, read
+from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Question
-from gamegrader.grader.courses.models import Member
+from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
@@ -34,8 +34,9 @@ def sample(
     return "\n\n".join(filter(None, sections)), warnings
 
 
-def sample_job(_: Site, payload: Payload, progress: Progress) -> Save:
-    file = read(payload["source"].encode(), payload["timezone"])
+def sample_job(site: Site, payload: Payload, progress: Progress) -> Save:
+    with site.read() as db:
+        file = publishing.read_for(db, db.get_one(Course, payload["course"]), payload["source"].encode())
     text, warnings = sample(file, payload["student"], payload["solution"], progress)
     return lambda _: {"sample": text, "warnings": warnings}
 

@@ -13,6 +13,7 @@ from gamegrader.grader.assignments import changes, issuing, service
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
 from gamegrader.grader.assignments.file import AssignmentFile
+from gamegrader.grader.assignments.including import Fetch, no_files
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import service as courses
@@ -46,6 +47,13 @@ class Prepared:
     deals: dict[str, Deal]
     report: Report
     new_files: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def read_for(db: Session, course: Course, data: bytes, beside: Fetch = no_files) -> AssignmentFile:
+    def fetch(name: str) -> bytes | None:
+        return beside(name) or files.content_named(db, course, name)
+
+    return assignment_file.read(data, course.timezone, fetch)
 
 
 def prepare(
@@ -150,9 +158,8 @@ def request(db: Session, course: Course, actor: str, file: AssignmentFile, dry_r
 def publish_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         course = db.get_one(Course, payload["course"])
-    prepared = prepare(
-        site, course, assignment_file.read(payload["source"].encode(), course.timezone), progress
-    )
+        file = read_for(db, course, payload["source"].encode())
+    prepared = prepare(site, course, file, progress)
     return lambda db: commit(db, prepared, payload["actor"], payload["dry_run"]).model_dump(mode="json")
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +12,7 @@ from gamegrader.grader.cli.adjustments import show_movements
 from gamegrader.grader.cli.terminal import (
     FILE,
     assignment_arguments,
+    beside,
     counted,
     course_argument,
     dry_run_option,
@@ -42,10 +44,10 @@ def check(file: BinaryIO, student: str, timezone: str, solution: bool) -> None:
     from gamegrader.grader.assignments import pool, preview
 
     with reading(file) as data, progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
-        checked = assignment_file.read(data, times.find_zone(timezone))
+        checked = assignment_file.read(data, times.find_zone(timezone), partial(beside, file))
         text, warnings = preview.sample(checked, student, solution, progress, mapper)
     click.echo(text)
-    absent = checked.files.keys() - _beside(file, checked.files).keys()
+    absent = checked.files.keys() - _all_beside(file, checked.files).keys()
     for warning in [
         *warnings,
         *(f"{name} is not beside the file, so the course must have it." for name in sorted(absent)),
@@ -68,15 +70,15 @@ def schema() -> None:
 @dry_run_option
 def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
     """Give every student their own problems, or apply an edited file."""
-    from gamegrader.grader.assignments import file as assignment_file
     from gamegrader.grader.assignments import pool, publishing
     from gamegrader.grader.jobs.sweeper import see_course_through
 
     with open_course(course) as (site, found), reading(file) as data:
-        checked = assignment_file.read(data, found.timezone)
+        with site.read() as db:
+            checked = publishing.read_for(db, found, data, partial(beside, file))
         with progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
             prepared = publishing.prepare(
-                site, found, checked, progress, mapper, _beside(file, checked.files)
+                site, found, checked, progress, mapper, _all_beside(file, [*checked.files, *checked.included])
             )
         with site.write() as db:
             report = publishing.commit(db, prepared, system_user(), dry_run)
@@ -93,18 +95,8 @@ def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
         say(f"Warning: {warning}")
 
 
-def _beside(file: BinaryIO, names: Iterable[str]) -> dict[str, bytes]:
-    """Only from its own folder and below: a colleague's file must not publish your private ones."""
-    folder = Path(name_of(file)).absolute().parent.resolve()
-    paths = {name: (folder / name).resolve() for name in names if name.isprintable()}
-    try:
-        return {
-            name: path.read_bytes()
-            for name, path in paths.items()
-            if path.is_relative_to(folder) and path.is_file()
-        }
-    except OSError as error:
-        raise click.ClickException(str(error)) from None
+def _all_beside(file: BinaryIO, names: Iterable[str]) -> dict[str, bytes]:
+    return {name: data for name in names if (data := beside(file, name)) is not None}
 
 
 @assignment.command()

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, cast
 
 import click
 
-from gamegrader.grader.cli.terminal import FILE, reading, say, settings_given
+from gamegrader.grader.cli.terminal import FILE, beside, reading, say, settings_given
 
 lines_argument = click.argument("file", type=FILE, default="-")
 
@@ -97,9 +97,9 @@ def selftest(subject: str | None, count: int, draws: int, settings: tuple[str, .
     if settings and (is_file or not subject):
         raise click.UsageError("--set goes with one PROBLEM.")
     if is_file:
-        file = FILE(subject, None, click.get_current_context())
-        with reading(cast(BinaryIO, file)) as data:
-            trials = tests.of_file(read(data, "UTC"))
+        file = cast(BinaryIO, FILE(subject, None, click.get_current_context()))
+        with reading(file) as data:
+            trials = tests.of_file(read(data, "UTC", partial(beside, file)))
     else:
         names = [subject] if subject else registry.problem_types()
         trials = {name: tests.of_type(name, settings_given(settings)) for name in names}

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
@@ -144,3 +145,13 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(console=console, disable=not console.is_terminal, redirect_stdout=False) as bar:
         task = bar.add_task(title, total=None)
         yield update
+
+
+def beside(file: BinaryIO, name: str) -> bytes | None:
+    """Only from its own folder and below: a colleague's file must not publish your private ones."""
+    folder = Path(name_of(file)).absolute().parent.resolve()
+    try:
+        path = (folder / name).resolve() if name.isprintable() else folder
+        return path.read_bytes() if path.is_relative_to(folder) and path.is_file() else None
+    except OSError as error:
+        raise click.ClickException(str(error)) from None

@@ -70,6 +70,11 @@ def named(db: Session, course: Course) -> dict[str, StoredFile]:
     return {stored.name or "": stored for stored in db.scalars(found)}
 
 
+def content_named(db: Session, course: Course, name: str) -> bytes | None:
+    stored = named(db, course).get(name)
+    return db.get_one(Blob, stored.digest).data if stored else None
+
+
 def check_attached(db: Session, student: Member, digests: Sequence[str]) -> None:
     if len(digests) > MOST_FILES_AN_ANSWER:
         raise Refusal(f"an answer may have {MOST_FILES_AN_ANSWER} files at most")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from random import Random
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_validator
 
@@ -37,7 +37,7 @@ def check_empty(names: Sequence[str], info: ValidationInfo) -> None:
 class HexProblem(Problem):
     """A type that searches declares `size` again, with a lower limit."""
 
-    position_kind = "hex"
+    position_kind: ClassVar[str | None] = "hex"
 
     size: StrictInt = Field(ge=1, le=LARGEST_BOARD, description=SIDE)
     black: tuple[CellName, ...] = Field((), max_length=121, description="The cells of Black's stones.")
