@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import HexBoard, to_text
@@ -9,7 +10,6 @@ from gamegrader.generators.problems.hex.connections import HexConnections
 from gamegrader.generators.problems.hex.mustplay import HexMustplay
 from gamegrader.generators.problems.hex.proof_tree import HexProofTree
 from gamegrader.solvers import OverBudget
-from tests.problems.judging import assert_sound, drawn, judge
 
 EMPTY = HexProofTree(size=3)
 TOP, BOTTOM = "(b1 c1, * b1)", "(a3 b3, * a3)"

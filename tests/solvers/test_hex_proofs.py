@@ -3,6 +3,7 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from plain_hex import STEPS, joined, positions, winning_moves, wins
 
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Player, board_of, each
@@ -11,7 +12,6 @@ from gamegrader.solvers.hex.proof_trees import OTHERS, Fault, Step, Verifier
 from gamegrader.solvers.hex.search import Search
 from gamegrader.solvers.hex.smallest_proofs import Prover
 from gamegrader.solvers.hex.threats import is_threat, narrowing_threats
-from tests.solvers.plain_hex import STEPS, joined, positions, winning_moves, wins
 
 NO_TREE = 10**9
 

@@ -189,9 +189,10 @@ class HexMustplay(HexProblem):
         return frozenset(map(self.name_of, each(cells)))
 
     def _spells_out_region(self) -> bool:
-        """Whether the answer stands, word for word, in the list of a carrier's cells."""
+        """Whether the answer stands, word for word, in a list of a carrier's cells."""
         answer = self._notation.write(self._names(self._region))
-        return any(answer in self.listed(carrier) for carrier in self._carriers)
+        lists = (self.listed(cells) + self.figure(marked=cells).description() for cells in self._carriers)
+        return any(answer in cells for cells in lists)
 
     def _shown(self, number: int) -> HexBoard:
         move = self.cells([self.threats[number - 1].move])

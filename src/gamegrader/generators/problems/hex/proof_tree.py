@@ -4,6 +4,7 @@ from random import Random
 from typing import Self
 
 from pydantic import Field, ValidationInfo, field_validator
+from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
@@ -119,8 +120,8 @@ class HexProofTree(HexProblem):
         return Part(prompt, notation, lambda: (self._branch(self._tree),) if self._tree else (), mark)
 
     @part("size")
-    def ask_size(self) -> Part[int]:
-        def mark(given: int, key: int, own: Forest | None) -> Verdict:
+    def ask_size(self) -> Part[Rational]:
+        def mark(given: Rational, key: Rational, own: Forest | None) -> Verdict:
             tree = self._step(own[0]) if own else None
             if not tree or not _answers_two_replies(tree):
                 hint = "This counts your own tree, so give a whole one first."
@@ -128,7 +129,7 @@ class HexProofTree(HexProblem):
             nodes = self._verifier().nodes(tree, *self._start)
             if given == nodes or given == self._verifier().nodes(tree, *self._start, past_the_end=True):
                 return FOLLOW_THROUGH if self._verifier().flaw(tree, *self._start) else RIGHT
-            return _miscounted(given, nodes, tree, f"Your tree has {nodes:,} nodes.")
+            return _miscounted(given, nodes, tree, f"Your tree has {nodes} nodes.")
 
         prompt = (
             "How many nodes has your own tree, once each `*` is expanded to the replies that it stands for?"
@@ -136,12 +137,12 @@ class HexProofTree(HexProblem):
         return Part(prompt, Count(), self._nodes, mark, follows=("tree",))
 
     @part("nodes", weight=2)
-    def ask_nodes(self) -> Part[int]:
-        def mark(given: int, key: int, own: Forest | None) -> Verdict:
+    def ask_nodes(self) -> Part[Rational]:
+        def mark(given: Rational, key: Rational, own: Forest | None) -> Verdict:
             if given == key:
                 return RIGHT
             tree = self._step(own[0]) if own else None
-            told = f"The smallest has {key:,} nodes." if key else "There is no proof tree."
+            told = f"The smallest has {key} nodes." if key else "There is no proof tree."
             with suppress(OverBudget):
                 if tree and given > key and given == self._verifier().nodes(tree, *self._start):
                     return wrong("not-smallest", "That is the size of your own tree.", feedback=[told])
@@ -182,8 +183,8 @@ class HexProofTree(HexProblem):
             raise OverBudget("the smallest tree is too long to type")
         return tree
 
-    def _nodes(self) -> int:
-        return self._smallest.nodes if self._smallest else 0
+    def _nodes(self) -> Rational:
+        return Rational(self._smallest.nodes if self._smallest else 0)
 
     def _verifier(self) -> Verifier:
         return Verifier(self.board, self.position.to_move)
@@ -207,11 +208,11 @@ def _answers_two_replies(tree: Step) -> bool:
     return len(tree.answers) > 1 or proof_trees.OTHERS in tree.answers
 
 
-def _miscounted(given: int, nodes: int, tree: Step | None, told: str) -> Verdict:
+def _miscounted(given: Rational, nodes: Rational | int, tree: Step | None, told: str) -> Verdict:
     hint = "That is not the count. Every node counts, and the opponent has a child for each empty cell."
     if given == nodes - 1:
         code, reason = "root-left-out", " The root is a node too."
-    elif tree and given - tree.written in (0, 1) and tree.written < nodes - 1:
+    elif tree and given in (tree.written, tree.written + 1) and given < nodes:
         code, reason = "not-expanded", " Each `*` counts once for every reply that it stands for."
     else:
         code, reason = "wrong-count", ""
