@@ -5,7 +5,7 @@ game" (2001). A pattern numbers its own cells from 1, so one can be used in many
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -116,33 +116,57 @@ class Follower:
                     seen[inner] = None
                     waiting.append(inner)
 
-    def longest(self, game: Game, budget: int = STATE_BUDGET) -> tuple[Cell, ...]:
-        """White's moves in a longest game. It plays out every branch, so it also proves that the book wins.
+    def verify(self, game: Game, budget: int = STATE_BUDGET) -> None:
+        """Proves that the book wins from here.
 
-        The patterns are checked to lie apart. So all moves of one branch do the same, a move outside them
-        does what some branch does, and their order does not matter.
+        Patterns that lie apart are separate games, so it is enough that Black has joined the borders however
+        each of them ends.
         """
+        endings: dict[Pattern, set[Cells]] = {}
+
+        def together(stones: Cells, patterns: Iterable[Pattern]) -> set[Cells]:
+            found = {stones}
+            for pattern in patterns:
+                if pattern not in endings:
+                    self._check(pattern)
+                    each_way = (together(b.reply, b.patterns) for b in self.branches(pattern))
+                    endings[pattern] = set[Cells]().union(*each_way)
+                if len(found) * len(endings[pattern]) + len(endings) > budget:
+                    raise OverBudget(f"the book can end in more than {budget:,} ways")
+                found = {before | added for before in found for added in endings[pattern]}
+            return found
+
         self._check_apart(game.active, game.empty, "the patterns that remain")
+        if not all(self.board.joins(Player.BLACK, black) for black in together(game.black, game.active)):
+            raise BookFault(_RUNS_OUT)
+
+    def longest(self, game: Game, budget: int = STATE_BUDGET) -> tuple[Cell, ...]:
+        """White's moves in a longest game.
+
+        In a verified book all moves of one branch do the same, a move outside the patterns does what some
+        branch does, and the order of the patterns does not matter.
+        """
+        self.verify(game, budget)
         lines: dict[tuple[Cells, frozenset[Pattern]], tuple[Cell, ...]] = {}
-        checked: set[Pattern] = set()
+
+        @cache
+        def most_replies(branch: Branch) -> int:
+            return 1 + sum(max(map(most_replies, self.branches(pattern))) for pattern in branch.patterns)
 
         def line(black: Cells, active: frozenset[Pattern]) -> tuple[Cell, ...]:
-            if (black, active) not in lines:
-                if len(lines) >= budget:
-                    raise OverBudget(f"the book leaves more than {budget:,} positions to play out")
-                is_won = self.board.joins(Player.BLACK, black)
-                lines[black, active] = () if is_won else max(options(black, active), key=len)
-            return lines[black, active]
-
-        def options(black: Cells, active: frozenset[Pattern]) -> Iterator[tuple[Cell, ...]]:
-            if not active:
-                raise BookFault(_RUNS_OUT)
-            for pattern in sorted(active):
-                if pattern not in checked:
-                    self._check(pattern)
-                    checked.add(pattern)
-                for white, reply, patterns in self.branches(pattern):
-                    yield white[0], *line(black | reply, active.difference([pattern]).union(patterns))
+            if (black, active) in lines or self.board.joins(Player.BLACK, black):
+                return lines.get((black, active), ())
+            if len(lines) >= budget:
+                raise OverBudget(f"the book leaves more than {budget:,} positions to play out")
+            most = {pattern: max(map(most_replies, self.branches(pattern))) for pattern in sorted(active)}
+            best: tuple[Cell, ...] = ()
+            options = [(most[p] - most_replies(b), p, b) for p in most for b in self.branches(p)]
+            for wasted, pattern, (white, reply, patterns) in sorted(options):
+                if len(best) < sum(most.values()) - wasted:
+                    rest = line(black | reply, active.difference([pattern]).union(patterns))
+                    best = max(best, (white[0], *rest), key=len)
+            lines[black, active] = best
+            return best
 
         return line(game.black, frozenset(game.active))
 

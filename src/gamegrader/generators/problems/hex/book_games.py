@@ -32,7 +32,7 @@ def own_book(position: Position) -> Book | None:
         if plan and plan.cells.bit_count() in _CARRIER_SIZES and not all(k.is_pair for k in plan.links):
             book = write_book(planner, plan, position.empty, _MOST_BRANCHES)
             follower = Follower(board, book)
-            follower.longest(follower.start(black, position.empty, 0))
+            follower.verify(follower.start(black, position.empty, 0))
             return book
     return None
 

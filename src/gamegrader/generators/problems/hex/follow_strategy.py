@@ -19,7 +19,7 @@ from gamegrader.solvers.hex.books import BookFault, Follower, Step
 from gamegrader.solvers.hex.quickest import quickest_game
 
 DRAW_BUDGET = 1_500
-LINES_A_BOOK = 12
+LINES_A_BOOK = 30
 
 Names = tuple[str, ...]
 
