@@ -12,6 +12,7 @@ MOST_POINTS = 9
 NODE_BUDGET = 100_000_000
 _DEPTH_TO_A_RECENT_BOARD = 4
 _LONGEST_FIGHT = 8
+_FEWEST_FAILURES, _MOST_FAILURES = 1 << 12, 1 << 20
 
 
 def for_player(player: Player, score: int) -> int:
@@ -34,7 +35,7 @@ class Search:
             raise OverBudget(f"the search takes boards of up to {MOST_POINTS} points")
         self.board, self.budget, self.nodes = board, budget, 0
         self._bounds, self._graph = bounds, graph.graph_of(board.rows, board.cols)
-        self._failures = bounds.new_failures()
+        self._failures = bounds.new_failures(_FEWEST_FAILURES)
         self._memories: dict[tuple[Player, int], Any] = {}
         self._searches = 0
 
@@ -44,6 +45,10 @@ class Search:
         Either they can prove it or the opponent can prove otherwise, so both try, with equal effort.
         """
         goal = for_player(player, value)
+        if position.is_over:
+            return for_player(player, position.score) >= goal
+        if goal <= -self.board.area:
+            return True
         attempts = {player: self._deepen(position, player, goal)}
         attempts[player.opponent] = self._deepen(position, player.opponent, 1 - goal)
         effort = dict.fromkeys(attempts, 0)
@@ -57,7 +62,11 @@ class Search:
         raise OverBudget(f"the search needs lines of more than {self._bounds.DEEPEST} moves")
 
     def value(self, position: Position) -> int:
-        least, most = -self.board.area, self.board.area
+        # One side usually takes the whole board, and that is quick to prove.
+        for player in (position.to_move, position.to_move.opponent):
+            if self.secures(position, player, everything := for_player(player, self.board.area)):
+                return everything
+        least, most = 1 - self.board.area, self.board.area - 1
         while least < most:
             middle = (least + most + 1) // 2
             if self.secures(position, Player.BLACK, middle):
@@ -72,16 +81,20 @@ class Search:
     def best_moves(self, position: Position, value: int) -> list[Move]:
         return [move for move in legal_moves(position) if self.keeps(position, move, value)]
 
-    def best_line(self, position: Position, value: int) -> list[Move]:
+    def best_play(self, position: Position, value: int) -> Iterator[Move]:
         """Best moves to the end of the game. They are natural ones, and a lost fight is not dragged out."""
-        line: list[Move] = []
+        start = len(position.history)
         while not position.is_over:
-            moves = sorted(position.legal_points(), key=lambda point: -_promise(position, point))
-            is_settled = position.score == value or len(line) >= _LONGEST_FIGHT
-            moves.insert(0 if is_settled else sum(_promise(position, point) > 0 for point in moves), PASS)
-            line.append(next(move for move in moves if self.keeps(position, move, value)))
-            position = position.play(line[-1])
-        return line
+            promise = {point: _promise(position, point) for point in position.legal_points()}
+            is_settled = position.score == value or len(position.history) - start >= _LONGEST_FIGHT
+            moves = sorted(promise, key=promise.__getitem__, reverse=True)
+            moves.insert(0 if is_settled else sum(worth > 0 for worth in promise.values()), PASS)
+            move = next(move for move in moves if self.keeps(position, move, value))
+            yield move
+            position = position.play(move)
+
+    def best_line(self, position: Position, value: int) -> list[Move]:
+        return list(self.best_play(position, value))
 
     def _deepen(self, position: Position, prover: Player, goal: int) -> Iterator[bool]:
         """Whether there is a proof, at each depth in turn."""
@@ -92,6 +105,9 @@ class Search:
         self._searches += 1
         line = bounds.new_line(graph, memory, history, position.to_move, position.passes, self._searches)
         for depth in range(2, bounds.DEEPEST + 1, 2):
+            # The table starts small, since most searches are.
+            if len(self._failures) < min(self.nodes, _MOST_FAILURES):
+                self._failures = bounds.new_failures(4 * len(self._failures))
             limits = bounds.Limits(depth, depth // _DEPTH_TO_A_RECENT_BOARD, self.budget - self.nodes)
             result, nodes = compiled(bounds.prove)(graph, memory, line, self._failures, limits)
             self.nodes += nodes

@@ -20,7 +20,6 @@ FAILED, PROVED, OPEN = 0, 1, 2
 DEEPEST = 120
 _IN_HISTORY = 1
 _UNLIMITED = 127
-_FAILURES_KEPT = 1 << 18
 _PRIME = 2**31 - 1
 
 Frame = Array
@@ -62,9 +61,9 @@ class Limits(NamedTuple):
     nodes: int
 
 
-def new_failures() -> Array:
+def new_failures(size: int) -> Array:
     """A hash table of keys, each with the depth that was not enough."""
-    return np.zeros((_FAILURES_KEPT, 2), np.int32)
+    return np.zeros((size, 2), np.int32)
 
 
 def new_memory(graph: Graph, prover: int, goal: int) -> Memory:
@@ -126,7 +125,7 @@ def _open(graph: Graph, memory: Memory, line: Line, failures: Array, limits: Lim
     frame["first"] = memory.best[passes, mover, board]
     recent = frame["trail"] - line.frames[max(ply - limits.recent, 0)]["trail"]
     frame["key"] = (line.salt + recent + (limits.recent << 17) + 4 * board + 2 * mover + passes) % _PRIME
-    place = frame["key"] % _FAILURES_KEPT
+    place = frame["key"] % len(failures)
     has_failed = failures[place, 0] == frame["key"] and depth <= failures[place, 1]
     return FAILED if depth == 0 or has_failed else OPEN
 
@@ -181,7 +180,7 @@ def _absorb(graph: Graph, memory: Memory, parent: Frame, child: Frame) -> None:
 def _remember(memory: Memory, line: Line, failures: Array, frame: Frame, result: int, depth: int) -> None:
     board, mover, passes = frame["board"], frame["mover"], frame["passes"]
     if result == FAILED:
-        place = frame["key"] % _FAILURES_KEPT
+        place = frame["key"] % len(failures)
         failures[place, 0], failures[place, 1] = frame["key"], depth
     elif frame["earliest_ban"] > _IN_HISTORY and frame["earliest_ban"] >= line.made[board]:
         known = memory.fewest_stones[passes, mover, board]
