@@ -29,7 +29,7 @@ class CellSets(SetOf[frozenset[str]]):
     multiline = True
 
     def parse(self, typed: Typed) -> frozenset[frozenset[str]]:
-        typed = typed.replace(_NUMBERING, "")
+        typed = typed.replace(_NUMBERING, "").replace("[<⟨]", "{").replace("[>⟩]", "}")
         typed.check_brackets()
         if not re.search(_CELL, typed.text):
             return super().parse(typed)
@@ -55,7 +55,9 @@ class CellSets(SetOf[frozenset[str]]):
         kinds = set(gaps)
         if is_wrapped and set(gaps[:-1]) <= {_COMMA} and kinds <= {_AND, _COMMA}:
             return [self._one(typed)]
-        if kinds == {_COMMA} or {_AND, _COMMA} <= kinds or {_JOINED, _SPACE} < kinds:
+        # An "and" may end a list, unless it comes too early for that.
+        is_and_clear = kinds == {_AND, _COMMA} and _AND in gaps[:-1]
+        if kinds == {_COMMA} or ({_AND, _COMMA} <= kinds and not is_and_clear) or {_JOINED, _SPACE} < kinds:
             raise typed.unreadable(f"This can be read in two ways. {_USE_BRACES}")
         joining = min(kinds - {_BREAK}, default=None)
         ends = [at + 1 for at, gap in enumerate(gaps) if gap != joining]

@@ -30,6 +30,10 @@ Sets = frozenset[frozenset[str]]
 LONGEST_KEY = 2000
 
 
+def _yes(is_so: bool) -> str:
+    return "yes" if is_so else "no"
+
+
 class HexAndOrRead(PlayedProblem):
     """Expand an AND/OR strategy for Hex, say whether it wins, and find the moves that keep it alive.
 
@@ -58,7 +62,7 @@ class HexAndOrRead(PlayedProblem):
     strategy: str = Field(description="An AND/OR expression over cells.", examples=["b2 & (a3 | b3)"])
 
     class Options(StrategyOptions):
-        pass
+        cells: int = Field(12, ge=8, le=20, description="The most cells written in the strategy.")
 
     @field_validator("strategy")
     @classmethod
@@ -117,7 +121,7 @@ class HexAndOrRead(PlayedProblem):
             return wrong(code, "The strategy does not win.", feedback=self._strategy.account())
 
         prompt = "Does the strategy win, from the position drawn?"
-        return Part(prompt, YES_NO, lambda: "yes" if self._strategy.wins else "no", mark)
+        return Part(prompt, YES_NO, lambda: _yes(self._strategy.wins), mark)
 
     @part("next", weight=2)
     def ask_next(self) -> Part[frozenset[str]]:
@@ -126,31 +130,31 @@ class HexAndOrRead(PlayedProblem):
         def mark(given: frozenset[str], key: frozenset[str]) -> Verdict:
             return mark_set(cells, given, key, self._refute_move, self.empty_after_play.bit_count())
 
-        played = f"Play goes {', '.join(self.play)}, starting with {self.mover}. " if self.play else ""
         prompt = (
-            f"{played}List every move that {self.owner if self.is_players_turn else self.rival} can make now "
-            f"after which {self.owner} can force the expression, whether or not its cell sets join."
+            f"{self.the_play()}List every move that {self.owner if self.is_players_turn else self.rival} can "
+            f"make now after which {self.owner} can force the expression, whether or not its cell sets join."
         )
         return Part(prompt, cells, lambda: frozenset(map(self.name_of, each(self._keeping_moves))), mark)
 
     def solution(self) -> Document:
-        def joins(names: frozenset[str]) -> str:
-            return "yes" if self.board.joins(self.side, self.stones | self.cells(names)) else "no"
-
-        rows = [
-            [self._sets.item.write(names), joins(names)] for names in self._sets.ordered(self._least_sets())
+        sets = [
+            [self._sets.item.write(names), _yes(self.board.joins(self.side, self.stones | self.cells(names)))]
+            for names in self._sets.ordered(self._least_sets())
         ]
-        left = [[self.name_of(c), self._write(self._after(c))] for c in each(cells_of(self._left))]
-        keeping = self.listed(self._keeping_moves) or "none"
-        steps: Document = [
+        moves = [
+            [self.name_of(cell), self._write(self._after(cell)), _yes(cell & self._keeping_moves != 0)]
+            for cell in each(cells_of(self._left))
+        ]
+        return [
             "Take every side of each & and one side of each |, and drop any set that contains another.",
-            Table(header=["Cell set", "Joins the borders"], rows=rows),
+            Table(header=["Cell set", "Joins the borders"], rows=sets),
             *self._strategy.account(),
-            *self.the_play(),
-            f"With {self.owner}'s cells true and {self.rival}'s false, it is `{self._write(self._left)}`.",
-            *([Table(header=["Next move", "Leaves"], rows=left)] if left else []),
+            f"{self.the_play()}Making {self.owner}'s cells true and {self.rival}'s false leaves "
+            f"`{self._write(self._left)}`. A move on any other cell changes nothing.",
+            self.figure(self.line, marked=self._keeping_moves),
+            *([Table(header=["Next move", "Leaves", "Can be forced"], rows=moves)] if moves else []),
+            f"The moves that keep it forceable are marked: **{self.listed(self._keeping_moves) or 'none'}**.",
         ]
-        return [*steps, f"The moves after which {self.owner} can force what is left: **{keeping}**."]
 
     def difficulty(self) -> int:
         """The cells written in the minimal cell sets."""

@@ -14,7 +14,7 @@ from gamegrader.generators.notation.optional import OrNone
 from gamegrader.generators.notation.tokens import cell_name
 from gamegrader.generators.problems.hex.pairing_layout import lay_out
 from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, CellName
-from gamegrader.generators.problems.hex.sided import PlayedProblem, check_empty
+from gamegrader.generators.problems.hex.sided import PlayedProblem, check_free
 from gamegrader.solvers.hex.board import Cells, Player, board_of, each
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 
@@ -53,18 +53,12 @@ class HexPairing(PlayedProblem):
     @field_validator("pairs")
     @classmethod
     def check_pairs(cls, pairs: Pairs, info: ValidationInfo) -> Pairs:
-        check_empty(list(chain(*pairs)), info)
+        check_free(list(chain(*pairs)), info)
         return pairs
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        # Spoilt layouts fail more often, so drawing the verdict afresh each time would favour "yes".
-        is_spoilt = rng.random() < 1 / 2
-        return next(filter(None, (cls._drawn(rng, options, is_spoilt) for _ in range(30))), None)
-
-    @classmethod
-    def _drawn(cls, rng: Random, options: Options, is_spoilt: bool) -> Self | None:
-        board, player = board_of(options.size), rng.choice(list(Player))
+        board, player, is_spoilt = board_of(options.size), rng.choice(list(Player)), rng.random() < 1 / 2
         if not (layout := lay_out(rng, board, player, options.pairs, is_spoilt)):
             return None
 
@@ -103,8 +97,7 @@ class HexPairing(PlayedProblem):
             code = "other-pair" if partner(self._pairs, cell) else "not-the-partner"
             return wrong(code, "The pairing does not call for that.", feedback=feedback)
 
-        played = f"Play goes {', '.join(self.play)}, starting with {self.mover}. " if self.play else ""
-        prompt = f"{played}Which move does the pairing now call for from {self.owner}?"
+        prompt = f"{self.the_play()}Which move does the pairing now call for from {self.owner}?"
         return Part(prompt, OrNone(Cell(self.size, self.size)), self._reply, mark, one_attempt=True)
 
     @part("winning")

@@ -1,10 +1,11 @@
 """Positions with a pairing strategy, made by loosening a finished chain one stone at a time."""
 
+from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
-from gamegrader.solvers.hex.pairing import Pair, losing_choice
+from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 
 
 class Layout(NamedTuple):
@@ -14,7 +15,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(rng: Random, board: Board, player: Player, count: int, is_spoilt: bool) -> Layout | None:
-    """`count` pairs that win, or that would if one cell of one pair had not been moved a step."""
+    """`count` pairs that win, or that would if one cell of one pair had not been moved."""
     stones, pairs = _chain(rng, board, player), list[Pair]()
     for stone in _shuffled(rng, stones):
         if len(pairs) < count:
@@ -28,15 +29,22 @@ def lay_out(rng: Random, board: Board, player: Player, count: int, is_spoilt: bo
     if len(pairs) < count:
         return None
     if is_spoilt:
-        kept, moved = _shuffled(rng, pairs.pop(rng.randrange(count)))
-        # Neighbours stay neighbours, so that the look of a pair says nothing.
-        alike = board.around(kept) if board.around(kept) & moved else ~board.around(kept)
-        if not (places := board.around(moved) & alike & ~(stones | sum(pairs) | kept | moved)):
+        slips = _slips(rng, board, stones, pairs)
+        if not (pairs := next((p for p in slips if losing_choice(board, player, stones, p) is not None), [])):
             return None
-        pairs.append(kept | _shuffled(rng, places)[0])
     free = _shuffled(rng, board.cells & ~(stones | sum(pairs)))
     stones |= sum(free[: (strays := board.size // 3)])
     return Layout(stones, sum(free[strays:][: stones.bit_count() - (player == Player.BLACK)]), pairs)
+
+
+def _slips(rng: Random, board: Board, stones: Cells, pairs: list[Pair]) -> Iterator[list[Pair]]:
+    """The pairs with one cell moved. Neighbours stay neighbours, so that the look of a pair says nothing."""
+    for cell in _shuffled(rng, sum(pairs)):
+        kept = partner(pairs, cell)
+        near = board.around(kept)
+        for place in _shuffled(rng, (near if near & cell else board.around(cell) & ~near)):
+            if not place & (stones | sum(pairs)):
+                yield [kept | place if pair & cell else pair for pair in pairs]
 
 
 def _chain(rng: Random, board: Board, player: Player) -> Cells:

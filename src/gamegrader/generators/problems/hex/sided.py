@@ -8,22 +8,19 @@ from pydantic import Field, ValidationInfo, field_validator
 from gamegrader.generators.documents import HexBoard
 from gamegrader.generators.notation.tokens import cell_place
 from gamegrader.generators.problems.hex.position import (
-    LARGEST_BOARD,
     CellName,
     Colour,
     HexProblem,
-    check_on_board,
+    check_empty,
 )
 from gamegrader.solvers.hex.board import Cell, Cells, Player, board_of, each
 from gamegrader.solvers.hex.distance import shortest_route
 
 
-def check_empty(names: Sequence[str], info: ValidationInfo) -> None:
-    """For the validator of a field that comes after the position's."""
-    check_on_board(names, info.data.get("size", LARGEST_BOARD))
+def check_free(names: Sequence[str], info: ValidationInfo) -> None:
+    """Empty cells, no two the same."""
+    check_empty(names, info)
     for at, name in enumerate(names):
-        if name in (*info.data.get("black", ()), *info.data.get("white", ())):
-            raise ValueError(f"{name} already has a stone")
         if name in names[:at]:
             raise ValueError(f"{name} is given twice")
 
@@ -88,7 +85,7 @@ class PlayedProblem(SidedProblem):
     @field_validator("play")
     @classmethod
     def check_play(cls, play: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-        check_empty(play, info)
+        check_free(play, info)
         if info.data.keys() >= {"size", "black", "white", "to_move"}:
             board, mover = board_of(info.data["size"]), Player[info.data["to_move"].upper()]
             for number, name in enumerate(play):
@@ -111,8 +108,5 @@ class PlayedProblem(SidedProblem):
     def empty_after_play(self) -> Cells:
         return self.position.empty & ~self.cells(self.play)
 
-    def the_play(self) -> list[str | HexBoard]:
-        if not self.play:
-            return []
-        told = f"Play goes {', '.join(self.play)}, starting with {self.mover}:"
-        return [told, self.figure(self.line)]
+    def the_play(self) -> str:
+        return f"Play goes {', '.join(self.play)}, starting with {self.mover}. " if self.play else ""

@@ -28,9 +28,9 @@ Kind = TypeVar("Kind", bound=SidedProblem)
 
 
 class StrategyOptions(Problem.Options):
-    size: int = Field(5, ge=3, le=LARGEST_SOLVED, description=SIDE)
+    size: int = Field(5, ge=4, le=LARGEST_SOLVED, description=SIDE)
     cells: int = Field(
-        12, ge=6, le=40, description="The most cells written in the model strategy; it has over half as many."
+        12, ge=8, le=30, description="The most cells written in the model strategy; it has over half as many."
     )
 
 
