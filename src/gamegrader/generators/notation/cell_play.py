@@ -35,25 +35,27 @@ class CellOrNone(Cell):
         return super().parse(typed) if ListOf(self).parse(typed) else NO_MOVE
 
 
-def _without_dashes(typed: Typed) -> Typed:
-    """In a sequence, a dash between two cells only parts them."""
-    return typed.replace(r"(?<=[\d\]]) ?- ?(?=[a-z])", " ")
+def _bare(typed: Typed) -> Typed:
+    """Without the quotes of a Python list, or dashes between cells, which in a sequence only part them."""
+    return typed.replace(r"(?<=[\d\]]) ?- ?(?=[a-z])|(?<=\d)'|'(?=[a-z]\d)", " ")
 
 
 @dataclass(frozen=True)
 class GameLine(ListOf[str]):
-    """Both players' moves in turn. A move may carry its colour, but then the colour must be that turn's."""
+    """Both players' moves in turn. Colours, if given, must show that they are not grouped by player."""
 
     first: str = "black"
 
     form = "both players' moves in the order played, each as a cell (column letter, then row number)"
 
     def parse(self, typed: Typed) -> tuple[str, ...]:
-        typed = _without_dashes(typed)
+        typed = _bare(typed)
         moves = super().parse(typed.replace(rf"{_COLOUR}(?=\[?{_CELL})", " "))
-        for turn, move in enumerate(re.finditer(rf"({_COLOUR})?\[?(?<![a-z]){_CELL}", typed.text)):
-            if move[1] and (move[1][0] == self.first[0]) != (turn % 2 == 0):
-                reason = f"The players take turns, {self.first.title()} first: list the moves in that order."
+        found = list(re.finditer(rf"({_COLOUR})?\[?{_CELL}", typed.text))
+        is_coloured = any(move[1] for move in found[1:])
+        for turn, move in enumerate(found):
+            if (move[1][0] == self.first[0]) != (turn % 2 == 0) if move[1] else is_coloured:
+                reason = f"List the moves in turn, {self.first.title()} first, with every colour or none."
                 raise typed.unreadable(reason, move.start())
         return moves
 
@@ -67,7 +69,7 @@ class CellOrder(ListOf[str]):
     form = "every empty cell once, first to last, separated by commas"
 
     def parse(self, typed: Typed) -> tuple[str, ...]:
-        order = tuple(name for name in super().parse(_without_dashes(typed)) if name in self.cells)
+        order = tuple(name for name in super().parse(_bare(typed)) if name in self.cells)
         for name in self.cells:
             if name not in order:
                 raise typed.unreadable(f"{name} is missing.", len(typed.text))

@@ -185,15 +185,17 @@ class HexFastestWin(HexProblem):
 
     def _worked_count(self) -> Document:
         found = waves(self.board, self._player, self._stones, self.position.empty) or []
+        labels = {wave & ~self._route: str(n) for n, wave in enumerate(found, 1)}
+        labels |= {wave & self._route: f"{n}*" for n, wave in enumerate(found, 1)}
         near, far = ("top row", "bottom row") if self.player == "black" else ("left column", "right column")
         return [
             f"Label each empty cell with the fewest new stones, itself included, that join it to the {near}. "
             f"A 1 goes on the empty cells of the {near}. Each next number goes on the cells that touch the "
             f"last, or touch a chain of {self._winner}'s stones that does. A chain that is already on the "
             f"{near} passes on a 1.",
-            self.figure(marked=self._route, labels={wave: str(n) for n, wave in enumerate(found, 1)}),
+            self.figure(labels=labels),
             f"The {far} is first reached with a {self._needed}, so {self._winner} needs **{self._needed}** "
-            f"more. Going back down the numbers gives one route: {self.listed(self._route)}.",
+            f"more. Going back down the numbers gives the starred route: {self.listed(self._route)}.",
         ]
 
     def _worked_line(self) -> Document:

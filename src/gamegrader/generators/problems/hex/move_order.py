@@ -1,7 +1,8 @@
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
@@ -83,6 +84,14 @@ class HexMoveOrder(HexProblem):
         if abs(baseline - target) < SMALLEST_GAP:
             return None
         return cls(**start.model_dump() | {"goal": options.goal, "target": target, "baseline": baseline})
+
+    @classmethod
+    def sharing(cls, source: Mapping[str, Any]) -> Self:
+        """Another type's position has no target, so it is given the fewest calls of any order."""
+        if source.keys() >= {"goal", "target"}:
+            return super().sharing(source)
+        position = super().sharing({**source, "target": 1}).position
+        return super().sharing({**source, "target": Orders(position).best().calls})
 
     def statement(self) -> Document:
         return [self.rules(), self.figure(), *SEARCH]
