@@ -5,7 +5,7 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import HexBoard, to_text
-from gamegrader.generators.marking import model_answer
+from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.problems.hex.connections import HexConnections
 from gamegrader.generators.problems.hex.mustplay import HexMustplay
 from gamegrader.generators.problems.hex.proof_tree import HexProofTree
@@ -54,8 +54,10 @@ def test_any_tree_that_wins_is_right(text):
     [
         ("b2", "stops-early", ["b2", "a3"]),
         ("b2 (a3 b3, b3 a3)", "missing-reply", ["b2", "a2"]),
+        ("b2 (* a3, a3)", "occupied-cell", ["b2", "a3"]),
+        ("b2 (a3 b3, b3)", "missing-reply", ["b2", "a2"]),
         ("b2 * a3", "occupied-cell", ["b2", "a3"]),
-        ("b2 (a3 c3, * a3)", "losing-move", ["b2", "a3", "c3", "b3"]),
+        ("c3 * a2", "losing-move", ["c3", "b2", "a2", "a3"]),
     ],
 )
 def test_a_tree_that_fails_is_shown_the_line_that_beats_it(text, code, play):
@@ -83,7 +85,7 @@ def test_a_tree_of_another_shape_is_unreadable(text):
         ("nodes", "18", "b2 (a3 b3, c3 a2 (a3 b3, * a3), * a3)", "not-smallest"),
         ("nodes", "40", "", "wrong-count"),
         ("size", "18", "b2 (a3 b3, c3 a2 (a3 b3, * a3), * a3)", "right"),
-        ("size", "12", "b2 (a3 b3, c3 a2 (a3 b3, * a3), * a3)", "wrong-count"),
+        ("size", "12", "b2 (a3 b3, c3 a2 (a3 b3, * a3), * a3)", "not-expanded"),
         ("size", "12", "b2 (a3 b3 c3 c2, * a3)", "right"),
         ("size", "14", "b2 (a3 b3 c3 c2, * a3)", "right"),
         ("size", "6", "b2 (a3 b3, b3 a3)", "follow-through"),
@@ -112,7 +114,7 @@ def test_a_lost_position_has_no_tree():
 
 def test_a_tree_too_large_to_count_goes_to_staff():
     line = " * ".join(f"{col}{row}" for row in (1, 3) for col in "abcdef")
-    assert judge(HexProofTree(size=6), "size", "5", tree=line).status != "wrong"
+    assert mark(HexProofTree(size=6), "size", {"size": "5", "tree": line}, key="2").code == "over-budget"
 
 
 LINKS = HexConnections(
@@ -148,14 +150,15 @@ def test_unclear_kinds_are_unreadable(text):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("semi, full, none, full", "full-as-semi"),
-        ("full, none, none, full", "missed-connection"),
-        ("full, full, full, full", "used-borders"),
-        ("full, full, semi, full", "no-connection"),
+        ("semi, semi, none, semi", "full-as-semi"),
+        ("full, none, none, semi", "missed-connection"),
+        ("full, full, none, semi", "used-borders"),
+        ("full, semi, full, semi", "used-borders"),
+        ("full, semi, semi, semi", "no-connection"),
     ],
 )
 def test_mistakes_about_connections(text, code):
-    assert model_answer(LINKS, "kinds") == "full, full, none, full"
+    assert model_answer(LINKS, "kinds") == "full, semi, none, semi"
     outcome = judge(LINKS, "kinds", text)
     assert (outcome.code, outcome.score) == (code, Fraction(3, 4))
 
@@ -168,7 +171,7 @@ def test_one_route_is_no_full_connection():
 
 THREATS = [
     {"move": "b2", "carrier": ["a2", "a3", "c1", "c2"]},
-    {"move": "c1", "carrier": ["c1", "a1", "b1", "a2", "b2", "a3"]},
+    {"move": "c1", "carrier": ["c1", "a1", "b1", "a2", "b2", "c2", "a3", "b3"]},
 ]
 THREATENED = HexMustplay(size=3, threats=THREATS)
 
@@ -176,10 +179,10 @@ THREATENED = HexMustplay(size=3, threats=THREATS)
 @pytest.mark.parametrize(
     ("name", "text", "code"),
     [
-        ("mustplay", "a2 a3 b2 c1", "right"),
-        ("mustplay", "a2 a3", "moves-left-out"),
-        ("mustplay", "a1 b1 c1 a2 b2 c2 a3", "took-union"),
-        ("mustplay", "a2 a3 b2 c1 c2", "outside-carrier"),
+        ("mustplay", "a2 a3 b2 c1 c2", "right"),
+        ("mustplay", "a2 a3 c2", "moves-left-out"),
+        ("mustplay", "a1 b1 c1 a2 b2 c2 a3 b3", "took-union"),
+        ("mustplay", "a2 a3 b2 c1 c2 a1", "outside-carrier"),
         ("mustplay", "b2", "incomplete"),
         ("moves", "a2 a3 b2 c1 b3", "outside-carrier"),
     ],

@@ -7,7 +7,7 @@ from plain_hex import STEPS, joined, positions, winning_moves, wins
 
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Player, board_of, each
-from gamegrader.solvers.hex.duels import Between, Duel, confined
+from gamegrader.solvers.hex.duels import Duel, between, confined
 from gamegrader.solvers.hex.proof_trees import OTHERS, Fault, Step, Verifier
 from gamegrader.solvers.hex.search import Search
 from gamegrader.solvers.hex.smallest_proofs import Prover
@@ -93,7 +93,7 @@ def test_two_cells_connect_as_by_the_definition(position, rng, first):
     board = position.board
     one, other = rng.sample(list(each(position.mine | position.empty)), 2)
     stones, empty = position.mine | one | other, position.empty & ~(one | other)
-    duel = Duel(Between(board.size, one, other), position.to_move)
+    duel = Duel(between(board, one, other), position.to_move)
     assert duel.connection(stones, empty) == sum(linked(board, one, other, stones, empty, m) for m in (0, 1))
     result = duel.tidy(stones, empty, first)
     assert result.joins == linked(board, one, other, stones, empty, first)

@@ -11,7 +11,7 @@ _NO_TREE = re.compile(r"none|impossible|(there is )?no (such |proof )?tree")
 
 @dataclass(frozen=True)
 class ProofTree(MoveTree):
-    """One tree, or none. A tree of another shape is unreadable, as it is more likely mistyped than meant."""
+    """One tree, or none. Several moves at the winner's turn are unreadable: that is a slip in typing."""
 
     def parse(self, typed: Typed) -> Forest:
         if _NO_TREE.fullmatch(typed.text.strip()):
@@ -33,4 +33,6 @@ def _check_shape(own_moves: Forest, line: tuple[str, ...], typed: Typed) -> None
     if move == OTHERS:
         raise typed.unreadable(f"It is the winner's turn {place}, and {OTHERS} is only for replies.")
     for reply in replies:
-        _check_shape(reply.replies, (*line, move, reply.move), typed)
+        # In `a2, c2 a3` the answer may be meant for both, so only the last reply can plainly have none.
+        if reply.replies or reply is not replies[-1]:
+            _check_shape(reply.replies, (*line, move, reply.move), typed)

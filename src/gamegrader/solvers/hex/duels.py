@@ -4,7 +4,8 @@ The ends are the player's borders, or two cells. Cells that are neither the play
 count as the opponent's. Unlike the compiled search, this loads nothing and takes a board of any size.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from copy import copy
 from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
@@ -31,18 +32,22 @@ class Result(NamedTuple):
     """A winning move, if the winner moves first and needs one."""
 
 
-class Between(Board):
-    """The board on which two cells are the ends to join. The cells of a `conducting` border all touch."""
+class Conducting(Board):
+    """A board on which all the cells along a border of the player's touch one another."""
 
-    def __init__(self, size: int, one: Cell, other: Cell, conducting: Sequence[Cells] = ()) -> None:
+    def __init__(self, size: int, player: Player) -> None:
         super().__init__(size)
-        self.borders, self._conducting = ((one, other), (one, other)), conducting
+        self._conducting = self.borders[player]
 
     def around(self, cells: Cells) -> Cells:
-        near = super().around(cells)
-        for border in self._conducting:
-            near |= border if border & cells else 0
-        return near
+        return super().around(cells) | sum(border for border in self._conducting if border & cells)
+
+
+def between(board: Board, one: Cell, other: Cell) -> Board:
+    """The same board, with two cells as the ends to join."""
+    linked = copy(board)
+    linked.borders = (one, other), (one, other)
+    return linked
 
 
 class Duel:

@@ -1,7 +1,7 @@
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 from random import Random
 from typing import Self
 
@@ -22,9 +22,9 @@ from gamegrader.generators.problems.hex.position import (
     check_on_board,
 )
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cells, Player
+from gamegrader.solvers.hex.board import Board, Cells, Player, each
 from gamegrader.solvers.hex.distance import distance
-from gamegrader.solvers.hex.duels import NODE_BUDGET, Between, Connection, Duel
+from gamegrader.solvers.hex.duels import NODE_BUDGET, Conducting, Connection, Duel, between
 
 Pair = tuple[str, str]
 Kinds = tuple[str, ...]
@@ -33,6 +33,8 @@ MOST_PAIRS = 12
 # A pair that needs more is too hard to settle by hand.
 QUICK_BUDGET = 300
 MISTAKE_BUDGET = 5_000
+
+LEGEND = f"A picture shows the two cells as X, and marks the cells that the first strategy uses. {PAIRS}"
 
 
 class HexConnections(HexProblem):
@@ -95,16 +97,14 @@ class HexConnections(HexProblem):
         wanted = [rng.choice(list(Connection)) for _ in range(options.pairs)]
         if len(set(wanted)) == 1:
             return None
-        pairs: dict[int, Pair] = {}
-        for pair in candidates:
-            open_places = {kind: place for place, kind in enumerate(wanted) if place not in pairs}
-            if (kind := judge._kind_to_ask(pair, open_places, options.max_cells)) is not None:
-                pairs[open_places[kind]] = pair
-            if len(pairs) == options.pairs:
-                return cls.model_validate(
-                    judge.model_dump() | {"pairs": [pairs[place] for place in sorted(pairs)]}
-                )
-        return None
+        found: dict[Connection, list[Pair]] = {}
+        # Full connections are the rarest, so a position that lacks them is dropped soonest this way.
+        for kind in sorted(set(wanted), reverse=True):
+            worthy = (pair for pair in candidates if judge._is_worth_asking(pair, kind, options.max_cells))
+            found[kind] = list(islice(worthy, wanted.count(kind)))
+            if len(found[kind]) < wanted.count(kind):
+                return None
+        return cls.model_validate(judge.model_dump() | {"pairs": [found[kind].pop() for kind in wanted]})
 
     def statement(self) -> Document:
         player, other = self._sides
@@ -133,14 +133,14 @@ class HexConnections(HexProblem):
             hint = "Not every pair is right. For each, try both players moving first."
             feedback = [block for pair, _, kind in slips for block in self._explained(pair, kind)]
             code = max(mistakes, key=mistakes.count)
-            return Verdict(table_score(len(slips), len(key)), code, [hint], [*feedback, PAIRS])
+            return Verdict(table_score(len(slips), len(key)), code, [hint], [*feedback, LEGEND])
 
         prompt = "Is each pair's connection full, semi or none?"
         return Part(prompt, PairKinds(self.pairs), lambda: self._kinds, mark, one_attempt=True)
 
     def solution(self) -> Document:
         explained = map(self._explained, self.pairs, self._kinds)
-        return [PAIRS, *(block for blocks in explained for block in blocks)]
+        return [LEGEND, *(block for blocks in explained for block in blocks)]
 
     def difficulty(self) -> int:
         """The positions that the search looks at."""
@@ -154,14 +154,17 @@ class HexConnections(HexProblem):
     def _sides(self) -> tuple[str, str]:
         return self.player.title(), self._player.opponent.name.title()
 
+    @cached_property
+    def _stones(self) -> Cells:
+        return self.cells(self.black if self.player == "black" else self.white)
+
     def _duel(
-        self, pair: Pair, budget: int = NODE_BUDGET, conducting: Sequence[Cells] = ()
+        self, pair: Pair, budget: int = NODE_BUDGET, on: Board | None = None
     ) -> tuple[Duel, Cells, Cells]:
         """With the player's stones, and the empty cells."""
-        one, other = (self.cells([name]) for name in pair)
-        stones = self.cells(self.black if self.player == "black" else self.white) | one | other
-        board = Between(self.size, one, other, conducting)
-        return Duel(board, self._player, budget), stones, self.position.empty & ~stones
+        ends = self.cells(pair)
+        duel = Duel(between(on or self.board, *each(ends)), self._player, budget)
+        return duel, self._stones | ends, self.position.empty & ~ends
 
     @cached_property
     def _solved(self) -> list[tuple[Connection, int]]:
@@ -174,22 +177,24 @@ class HexConnections(HexProblem):
     def _kinds(self) -> Kinds:
         return tuple(kind.name.lower() for kind, _ in self._solved)
 
-    def _kind_to_ask(self, pair: Pair, wanted: Container[Connection], max_cells: int) -> Connection | None:
+    def _is_worth_asking(self, pair: Pair, kind: Connection, max_cells: int) -> bool:
         """Not cells that touch, are walled off or make a bare bridge, nor a proof that needs many cells."""
-        duel, stones, empty = self._duel(pair, QUICK_BUDGET)
+        (duel, stones, empty), is_full = self._duel(pair, QUICK_BUDGET), kind is Connection.FULL
+        gap = distance(duel.board, self._player, stones, empty)
+        # To fill a gap moving second, the player needs twice as many cells.
+        if not gap or (is_full and 2 * gap > max_cells):
+            return False
         with suppress(OverBudget):
-            gap = distance(duel.board, self._player, stones, empty)
-            if gap and (kind := duel.connection(stones, empty)) in wanted:
-                needed = duel.tidy(stones, empty, moving_first=kind is not Connection.FULL).carrier
-                fewest = 2 if kind is Connection.NONE else 3
-                return kind if fewest <= needed.bit_count() <= max_cells else None
-        return None
+            if duel.result(stones, empty, False).joins == is_full and duel.connection(stones, empty) is kind:
+                needed = duel.tidy(stones, empty, moving_first=not is_full).carrier
+                return (2 if kind is Connection.NONE else 3) <= needed.bit_count() <= max_cells
+        return False
 
     def _mistake(self, pair: Pair, given: str, key: str) -> str:
         said, true = Connection[given.upper()], Connection[key.upper()]
         if said < true:
             return "missed-connection" if said is Connection.NONE else "full-as-semi"
-        duel, stones, empty = self._duel(pair, MISTAKE_BUDGET, conducting=self.board.borders[self._player])
+        duel, stones, empty = self._duel(pair, MISTAKE_BUDGET, Conducting(self.size, self._player))
         with suppress(OverBudget):
             if duel.connection(stones, empty) is said:
                 return "used-borders"

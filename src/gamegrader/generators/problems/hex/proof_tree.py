@@ -32,8 +32,8 @@ class HexProofTree(HexProblem):
 
     Any tree that wins is right, however large, and there is no partial credit. `*` stands for every other
     reply. Answers to replies that cannot be made, and moves after the borders are joined, do no harm. A tree
-    that does not give the winner exactly one move at each turn is unreadable. One that takes more than
-    300,000 moves to play out goes to staff.
+    with several moves at one of the winner's turns is unreadable, as is `a2, c2 a3`, which could be meant for
+    `a2/c2 a3`. One that takes more than 300,000 moves to play out goes to staff.
 
     `size` is marked on the student's own tree, even a faulty one, if that answers at least two replies. If
     the mover cannot win, the answers are `none`, 0 and 0. The search may visit 200,000 positions, which is
@@ -192,7 +192,8 @@ class HexProofTree(HexProblem):
     def _step(self, branch: Branch) -> Step:
         answers = {
             proof_trees.OTHERS if reply == OTHERS else self.cells([reply]): self._step(answer)
-            for reply, (answer,) in branch.replies
+            for reply, own_moves in branch.replies
+            for answer in own_moves
         }
         return Step(self.cells([branch.move]), answers)
 
