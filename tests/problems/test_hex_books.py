@@ -53,6 +53,7 @@ def test_replies_follow_the_book(moves, replies):
         ("quickest", "d2 b2 c2 b3 e1 c1 e2 c4 e3 c5", "right"),
         ("quickest", "a1 b1 a2 b4 a3 e5 e4 a5", "not-quickest"),
         ("quickest", "e2 e5 c1 d5 b1 c5 a1", "overlooked-winner"),
+        ("quickest", "W: a1, B: b1, W: a2, B: b4, W: a3, B: a5", "right"),
         ("quickest", "a1 b1", "unfinished"),
         ("quickest", "a1 b1 a2 b4 a3 a5 e5", "played-on"),
         ("quickest", "b3 b1", "occupied-cell"),

@@ -34,9 +34,10 @@ def cases(name):
     return [json.loads(line) for line in (DATA / name).read_text("utf-8").split("\n") if line]
 
 
-@pytest.mark.parametrize(
-    "case", [case for name in ("core", "typed", "search", "course") for case in cases(f"{name}.jsonl")]
-)
+CASE_FILES = "core", "typed", "search", "course", "boards", "hex-6x6", "hex-7x7"
+
+
+@pytest.mark.parametrize("case", [case for name in CASE_FILES for case in cases(f"{name}.jsonl")])
 def test_cases_from_independent_solvers(case):
     problem = problem_type(case["problem"]).model_validate(case["instance"])
     for name, expected in case["expect"].items():

@@ -12,6 +12,7 @@ from gamegrader.generators.notation.cell_play import CountOf, GameLine
 from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, Colour, HexProblem
 from gamegrader.solvers.hex.board import Cells, Player, each
 from gamegrader.solvers.hex.distance import distance, shortest_route, waves
+from gamegrader.solvers.hex.quickest import quickest_win
 
 
 class HexFastestWin(HexProblem):
@@ -132,11 +133,7 @@ class HexFastestWin(HexProblem):
 
     @cached_property
     def _quickest(self) -> list[Cells]:
-        """The opponent cannot win by accident: no chain of theirs could cross the route."""
-        if self._length > self.position.empty.bit_count():
-            return []
-        turns = each(self._route), each(self.position.empty & ~self._route)
-        return [next(turns[(turn + self._first_turn) % 2]) for turn in range(self._length)]
+        return quickest_win(self.position, self._player)
 
     def _mirrored(self, cells: Cells) -> Cells:
         return sum(

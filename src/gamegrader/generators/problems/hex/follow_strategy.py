@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 from gamegrader.generators import FOLLOW_THROUGH, Part, Problem, Verdict, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation import Cell, ListOf
+from gamegrader.generators.notation.cell_play import GameLine
 from gamegrader.generators.problems.hex import book_games, book_marking
 from gamegrader.generators.problems.hex.book_file import book_text, read_book
 from gamegrader.generators.problems.hex.book_pages import HOW_TO_READ
@@ -110,7 +111,7 @@ class HexFollowStrategy(BookProblem):
             return book_marking.replies(self, self._replies_in(given))
 
         prompt = f"List Black's {len(self.moves)} replies." if self.moves[1:] else "Give Black's reply."
-        return Part(prompt, self._line, lambda: self._names(self.replies), mark)
+        return Part(prompt, ListOf(self._line.item), lambda: self._names(self.replies), mark)
 
     @part("quickest")
     def ask_quickest(self) -> Part[Names]:
@@ -174,8 +175,8 @@ class HexFollowStrategy(BookProblem):
         return len(self.moves)
 
     @property
-    def _line(self) -> ListOf[str]:
-        return ListOf(Cell(self.size, self.size))
+    def _line(self) -> GameLine:
+        return GameLine(Cell(self.size, self.size), first="white")
 
     @cached_property
     def _longest(self) -> list[int]:
