@@ -169,22 +169,19 @@ def test_one_route_is_no_full_connection():
     assert "plays **b2**" in problem.solution()[1]
 
 
-THREATS = [
-    {"move": "b2", "carrier": ["a2", "a3", "c1", "c2"]},
-    {"move": "c1", "carrier": ["c1", "a1", "b1", "a2", "b2", "c2", "a3", "b3"]},
-]
-THREATENED = HexMustplay(size=3, threats=THREATS)
+THREATS = [{"move": "b2", "carrier": ["c1", "c2"]}, {"move": "c1", "carrier": ["c1", "b1", "b2"]}]
+THREATENED = HexMustplay(size=3, white=["a2"], threats=THREATS)
 
 
 @pytest.mark.parametrize(
     ("name", "text", "code"),
     [
-        ("mustplay", "a2 a3 b2 c1 c2", "right"),
-        ("mustplay", "a2 a3 c2", "moves-left-out"),
-        ("mustplay", "a1 b1 c1 a2 b2 c2 a3 b3", "took-union"),
-        ("mustplay", "a2 a3 b2 c1 c2 a1", "outside-carrier"),
+        ("mustplay", "b2 c1", "right"),
+        ("mustplay", "none", "moves-left-out"),
+        ("mustplay", "b1 c1 b2 c2", "took-union"),
+        ("mustplay", "b2 c1 c2", "outside-carrier"),
         ("mustplay", "b2", "incomplete"),
-        ("moves", "a2 a3 b2 c1 b3", "outside-carrier"),
+        ("moves", "b3", "outside-carrier"),
     ],
 )
 def test_mistakes_about_threats(name, text, code):
