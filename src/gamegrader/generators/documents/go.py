@@ -109,8 +109,9 @@ class GoBoard(Figure, kind="go"):
         contrast: Paint = "white" if stone == "black" else "black"
         shapes: list[Shape] = [Circle(centre, _STONE, stone)] if stone else []
         if name in self.marked and not (stone and text):
-            side = 0.5 if text else 0.3
-            shapes.append(rectangle(centre, side, side, "marked"))
+            shapes.append(rectangle(centre, 0.5, 0.5, "marked"))
+            # Colour is lost in print.
+            shapes += [] if text else [Circle(centre, 0.1, "black")]
         elif text and not stone:
             shapes.append(rectangle(centre, max(0.5, text_width(text)), 0.5, "board"))
         elif not stone and 1 in (self.rows, self.cols):

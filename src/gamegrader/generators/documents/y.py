@@ -34,13 +34,13 @@ def _triangle(rows: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(str.lower, rows))
 
 
-Triangle = Annotated[tuple[str, ...], Field(min_length=1, max_length=26), AfterValidator(_triangle)]
+Triangle = Annotated[tuple[str, ...], Field(max_length=26), AfterValidator(_triangle)]
 
 
 class YBoard(Figure, kind="y"):
     """A cell is named by its place in the row, as a letter, and then the row: the apex is a1."""
 
-    rows: Triangle
+    rows: Triangle = Field(min_length=1)
     marked: Sequence[str] = ()
     labels: Mapping[str, Annotated[str, Field(max_length=3)]] = {}
 

@@ -194,6 +194,10 @@ def _is_telling(position: Position, superko: bool) -> bool:
     """It has legal and illegal points, and nearly every kind of them."""
     if position.empty.bit_count() < min(MARKED + 1, position.board.area // 3 + 1):
         return False
+    # A repetition adds one stone to the mover's, which is far quicker to look for.
+    own, mover = position.stones[position.to_move], position.to_move
+    if superko and not any(own & past[mover] == own != past[mover] for past in position.history):
+        return False
     if superko and not any(position.fault(point) is Fault.SUPERKO for point in each(position.empty)):
         return False
     return len({effect(position, point) for point in each(position.empty)}) >= 3

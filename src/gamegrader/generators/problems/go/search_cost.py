@@ -10,13 +10,17 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.go import Score
-from gamegrader.generators.problems.go.position import COLS, ROWS, GoGame, random_game, replayed
+from gamegrader.generators.problems.go.position import COLS, ROWS, GoGame, move_named, random_game
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.counting.search import LARGEST_AREA, Visit, counted, traced
 from gamegrader.solvers.go.rules import Position, board_of, each
 
 MOST_TRACED = 100
+MOST_OPEN = 2
+"""With more legal points than this at the root, a search is seldom short enough to be worth trying."""
 PASS_FIRST = "Whether the pass is tried before the points, or after them."
+_BOARDS = (1, 6), (2, 3), (2, 4), (3, 3)
+_VARIES = "By default the board varies, since on any one a few counts are common."
 _HINTS = {
     "second-pass-counted": "A second pass in a row is scored in place, and is no node.",
     "other-order": "Look again at when the pass is tried.",
@@ -45,11 +49,13 @@ class GoSearchCost(GoGame):
     pass_first: StrictBool = Field(False, description=PASS_FIRST)
 
     class Options(Problem.Options):
-        rows: int = Field(2, ge=1, le=3, description=ROWS)
-        cols: int = Field(3, ge=2, le=5, description=COLS)
-        pass_first: bool = Field(True, description=PASS_FIRST)
+        rows: int | None = Field(None, ge=1, le=3, examples=[2], description=f"{ROWS} {_VARIES}")
+        cols: int | None = Field(None, ge=2, le=6, examples=[3], description=f"{COLS} {_VARIES}")
+        pass_first: bool = Field(
+            True, description=f"{PASS_FIRST} Few searches are short with it last, so their counts repeat."
+        )
         max_nodes: int = Field(
-            24, ge=6, le=MOST_TRACED, description="The most nodes. A search has at least a third as many."
+            30, ge=12, le=MOST_TRACED, description="The most nodes. A search has more than a third as many."
         )
 
     @model_validator(mode="after")
@@ -60,13 +66,19 @@ class GoSearchCost(GoGame):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        board = board_of(options.rows, options.cols)
-        moves = random_game(rng, board, rng.randint(board.area - 1, 2 * board.area + 2), pass_chance=0.1)
-        with suppress(OverBudget):
-            root = traced(replayed(board, moves), options.pass_first, options.max_nodes)
-            prunes = any(visit.skipped for _, visit in root.lines())
-            if prunes and len(root.children) > 1 and 3 * root.nodes >= options.max_nodes:
-                return cls(rows=board.rows, cols=board.cols, moves=moves, pass_first=options.pass_first)
+        rows, cols = rng.choice(_BOARDS)
+        board = board_of(options.rows or rows, options.cols or cols)
+        if board.area > LARGEST_AREA:
+            return None
+        position, moves = Position(board), random_game(rng, board, board.area + 6, pass_chance=0.1)
+        for length, name in enumerate(moves, 1):
+            position = position.play(move_named(board, name))
+            if 2 * length > board.area and _is_worth_counting(
+                position, options.pass_first, options.max_nodes
+            ):
+                return cls(
+                    rows=board.rows, cols=board.cols, moves=moves[:length], pass_first=options.pass_first
+                )
         return None
 
     def statement(self) -> Document:
@@ -184,7 +196,9 @@ class GoSearchCost(GoGame):
 
     def _remarks(self, visit: Visit) -> str:
         position = visit.position
-        remarks = [f"a pass scores {child.value}" for child in visit.children.values() if not child.nodes]
+        remarks = [
+            f"a second pass scores {child.value}" for child in visit.children.values() if not child.nodes
+        ]
         remarks += [
             f"{self.name_of(point)} is {fault.name.lower()}"
             for point in each(position.empty)
@@ -193,6 +207,16 @@ class GoSearchCost(GoGame):
         if visit.skipped:
             remarks.append(f"α ≥ β cuts off {', '.join(map(self.name_of, visit.skipped))}")
         return "; ".join(remarks)
+
+
+def _is_worth_counting(position: Position, pass_first: bool, max_nodes: int) -> bool:
+    """The search is of the right length, tries more than one move, and prunes."""
+    if 0 < len(position.legal_points()) <= MOST_OPEN:
+        with suppress(OverBudget):
+            root = traced(position, pass_first, max_nodes)
+            prunes = any(visit.skipped for _, visit in root.lines())
+            return prunes and len(root.children) > 1 and 3 * root.nodes > max_nodes
+    return False
 
 
 def _window(visit: Visit) -> str:

@@ -69,9 +69,9 @@ class YReduce(Problem):
             "In the game of Y, a player wins with a chain of their stones that touches all three sides of "
             "the board. A corner belongs to both of its sides.",
             YBoard(rows=self.rows),
-            "To **reduce** a board, make one with a row fewer. Cell $i$ of its row $r$ comes from three cells "
-            "of the old board: cell $i$ of row $r$, and the two that touch it from below. It takes the colour "
-            "that has at least two of the three, and is empty if neither does.",
+            "To **reduce** a board, make one with a row fewer. Cell $i$ of its row $r$ comes from three "
+            "cells of the old board: cell $i$ of row $r$, and the two that touch it from below. It takes the "
+            "colour that has at least two of the three, and is empty if neither does.",
         ]
 
     @part("reduced", weight=4)
@@ -125,7 +125,7 @@ class YReduce(Problem):
         result = "Neither colour has two" if colour == EMPTY else f"{_WORDS[colour].title()} has the majority"
         becomes = "empty" if colour == EMPTY else _WORDS[colour]
         return [
-            f"The new {three[0]} comes from the marked cells {', '.join(three)}. {result}, so it is {becomes}.",
+            f"The new {three[0]} comes from {', '.join(three)}. {result}, so it is {becomes}.",
             YBoard(rows=self.rows, marked=three),
         ]
 
