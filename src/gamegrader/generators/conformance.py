@@ -76,7 +76,7 @@ def _of_instance(seat: Seat, damaged: Mapping[str, str]) -> Iterator[str]:
             yield f"the model answer to {name} is {status}"
         if stored.mark(name, {}).score:
             yield f"a blank answer to {name} earns marks"
-    # A guess can happen to be another right answer, but not time after time.
+    # Damage can happen to be another right answer, but not time after time.
     again = ({name: _damage(seat, name, salt) for name in seat.keys} for salt in "12")
     tries = chain([damaged], again)
     if all(stored.mark(name, answers).status == Status.CORRECT for answers in tries for name in seat.keys):
@@ -88,11 +88,11 @@ def _of_instance(seat: Seat, damaged: Mapping[str, str]) -> Iterator[str]:
 
 
 def _damage(seat: Seat, name: str, salt: str = "") -> str:
-    """The model answer with its last number changed or, if that does not read, a different guess."""
+    """The model answer with its last number changed or, if that does not read or with a salt, a guess."""
     key, notation, rng = seat.keys[name], seat.problem.ask(name).notation, Random(name + salt)
 
     def tries() -> Iterator[str]:
-        if last := re.search(r"\d+(?=\D*$)", key):
+        if not salt and (last := re.search(r"\d+(?=\D*$)", key)):
             yield from (f"{key[: last.start()]}{abs(int(last[0]) + n)}{key[last.end() :]}" for n in (1, -1))
         yield from (notation.write(notation.guess(rng)) for _ in range(20))
 

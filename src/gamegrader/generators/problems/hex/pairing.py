@@ -82,11 +82,11 @@ class HexPairing(PlayedProblem):
         return [
             self.rules(),
             f"**{self.owner}** follows a pairing strategy: when {self.rival} takes a cell of a pair, "
-            f"{self.owner} takes the other. The pairs are {pairs}.",
+            f"{self.owner} takes the other, and counts on no further cells. The pairs are {pairs}.",
             self.figure(labels=self._letters),
         ]
 
-    @part("reply", weight=2)
+    @part("reply", weight=3)
     def ask_reply(self) -> Part[str | None]:
         def mark(given: str | None, key: str | None) -> Verdict:
             if given == key:
@@ -126,7 +126,7 @@ class HexPairing(PlayedProblem):
             self.player,
             self.stones,
             self.rival_stones,
-            *self._pairs,
+            *sorted(self._pairs),
             *self.play,
         ]
 
@@ -169,7 +169,7 @@ class HexPairing(PlayedProblem):
             told += f" {self.rival} plays first in the line {self.names(line)}"
             told += "." if rest else ", and joins the borders."
         if rest:
-            told += f" {self.rival} then crosses by {self.listed(rest)} (marked), where no pair is."
+            told += f" No pair stops {self.rival} from crossing by {self.listed(rest)} (marked)."
         return [told, self.figure(line, marked=rest).model_copy(update={"to_move": self.rival.lower()})]
 
     def _touches(self, pair: Pair) -> str:

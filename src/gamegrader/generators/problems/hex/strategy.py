@@ -109,7 +109,7 @@ class Strategy:
             race = problem.race(self.unjoined)
             return [
                 f"The cell set {{{problem.listed(self.unjoined)}}} does not join {owner}'s borders. "
-                f"{owner} can have all of it, and {rival} still crosses"
+                f"While {owner} takes its empty cells, {rival} can cross"
                 f"{' by the marked cells' if race.marked else ''}:",
                 race,
             ]
