@@ -11,7 +11,7 @@ from gamegrader.solvers.go.rules import Move, Player, Position
 from gamegrader.solvers.go.search import Search, legal_moves
 
 LARGEST_PROOF = 1_000
-POSITION_BUDGET = 100_000
+POSITION_BUDGET = 50_000
 
 
 class Proof(NamedTuple):

@@ -5,15 +5,16 @@ from typing import Literal, Self
 
 from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.notation.optional_cell import CellOrNone
 from gamegrader.generators.problems.go.position import PLAYING, SCORING, GoProblem, PointName, move_named
-from gamegrader.generators.problems.go.valued import QUICK_BUDGET, VALUE, Cols, Rows, played_out
+from gamegrader.generators.problems.go.valued import QUICK_BUDGET, VALUE, BoardOptions, Cols, Rows, played_out
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import Board, Move, Player, Position, Stones, board_of, each
 from gamegrader.solvers.go.search import Search
 
+_USUAL_BOARDS = ((2, 3), (2, 4), (4, 2), (3, 3))
 _FEWEST_CHOICES = 3
 _MOST_EMPTY = 7
 
@@ -29,7 +30,8 @@ class GoExtraStone(GoProblem):
     The board has up to nine points. The extra stone is not a move: it captures nothing, the turn does not
     change, and it may not leave any block without a liberty. Each position starts a game of its own, so only
     its own board is banned by superko. Any point that lowers the value is right, or `none` if there is no
-    such point. There is one attempt. In a generated position, under a third of the empty points do.
+    such point. There is one attempt. In a generated position, under a third of the empty points lower the
+    value. Its board is 2×3, 2×4, 4×2 or 3×3 by default.
     """
 
     name = "go.extra-stone"
@@ -47,11 +49,9 @@ class GoExtraStone(GoProblem):
     white: tuple[PointName, ...] = Field((), max_length=9, description="The points of White's stones.")
     to_move: Literal["black", "white"] = Field("black", description="Whose turn it is.")
 
-    class Options(Problem.Options):
-        rows: Rows = 3
-        cols: Cols = Field(3, validate_default=True)
+    class Options(BoardOptions):
         max_search: StrictInt = Field(
-            20_000,
+            50_000,
             ge=1_000,
             le=5_000_000,
             description="The most positions that our search may need to try every point.",
@@ -72,8 +72,8 @@ class GoExtraStone(GoProblem):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        blank = cls(rows=options.rows, cols=options.cols)
-        board = blank.board
+        board = options.board(rng, _USUAL_BOARDS)
+        blank = cls(rows=board.rows, cols=board.cols)
         empty = rng.randint(_FEWEST_CHOICES + 1, _MOST_EMPTY)
         points = rng.sample(list(each(board.points)), max(board.area - empty, 0))
         black = sum(point for point in points if rng.random() < 1 / 2)
@@ -86,6 +86,9 @@ class GoExtraStone(GoProblem):
         if len(problem._choices) >= _FEWEST_CHOICES:
             with suppress(OverBudget):
                 harmful = problem._harmful(Search(board, options.max_search))
+                # The stone is often in a corner, and every board has a corner called a1.
+                if board.point(0, 0) in harmful and rng.random() < 1 / 2:
+                    return None
                 return problem if 0 < 3 * len(harmful) < board.area - len(points) else None
         return None
 

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, StrictInt
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.notation import Cell
 from gamegrader.generators.problems.go.position import random_game, why_illegal
@@ -12,16 +12,16 @@ from gamegrader.generators.problems.go.valued import (
     QUICK_BUDGET,
     VALUE,
     VALUE_MISTAKES,
-    Cols,
-    Rows,
+    BoardOptions,
     ValuedGame,
     played_out,
 )
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import PASS, Fault, Move, board_of, each
+from gamegrader.solvers.go.rules import PASS, Fault, Move, each
 from gamegrader.solvers.go.search import Search, legal_moves
 
 _ILLEGAL = {Fault.OCCUPIED: "occupied-point", Fault.SUICIDE: "suicide", Fault.SUPERKO: "superko"}
+_USUAL_BOARDS = ((1, 6), (2, 3), (2, 4), (3, 3))
 _WHOLE_BOARD_WINS_KEPT = 1 / 6
 
 
@@ -30,8 +30,8 @@ class GoMinimax(ValuedGame):
 
     The board has up to nine points. Any move that keeps the value is right, however slowly, and it may be a
     pass. The move has one attempt, and there is no partial credit. The search may visit 100,000,000
-    positions; the empty 3×3 board takes about 200,000. In a generated position at least half of the legal
-    moves are mistakes.
+    positions; the empty 3×3 board takes about 200,000. Generated boards are 1×6, 2×3, 2×4 or 3×3
+    by default, and at least half of the legal moves are mistakes.
     """
 
     name = "go.minimax"
@@ -45,9 +45,7 @@ class GoMinimax(ValuedGame):
         "worse-move": "Any other move that gives up some of the value.",
     }
 
-    class Options(Problem.Options):
-        rows: Rows = 3
-        cols: Cols = Field(3, validate_default=True)
+    class Options(BoardOptions):
         moves: StrictInt | None = Field(
             None, ge=0, le=30, description="The moves so far; by default, from half of the points to all."
         )
@@ -60,7 +58,7 @@ class GoMinimax(ValuedGame):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        board = board_of(options.rows, options.cols)
+        board = options.board(rng, _USUAL_BOARDS)
         length = rng.randint(board.area // 2, board.area) if options.moves is None else options.moves
         problem = cls(rows=board.rows, cols=board.cols, moves=random_game(rng, board, length))
         position, search = problem.position, Search(board, options.max_search)

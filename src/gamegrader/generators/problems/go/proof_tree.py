@@ -4,18 +4,24 @@ from functools import cached_property
 from random import Random
 from typing import Self
 
-from pydantic import Field, StrictInt, model_validator
+from pydantic import Field, StrictInt
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.notation import Branch, Cell, Count, MoveTree
 from gamegrader.generators.problems.go.position import random_game
 from gamegrader.generators.problems.go.refuting import first_flaw
-from gamegrader.generators.problems.go.valued import VALUE, VALUE_MISTAKES, Cols, Rows, ValuedGame, played_out
+from gamegrader.generators.problems.go.valued import (
+    VALUE,
+    VALUE_MISTAKES,
+    BoardOptions,
+    ValuedGame,
+    played_out,
+)
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.proofs import Proof, smallest_proof
-from gamegrader.solvers.go.rules import Player, Position, board_of
+from gamegrader.solvers.go.rules import Player, Position
 from gamegrader.solvers.go.search import Search
 
 # On larger boards, few positions have two proofs that are short enough to write out.
@@ -40,7 +46,7 @@ class GoProofTree(ValuedGame):
     never be played (an illegal move by the opponent, or a move after the game's end) are passed over. If the
     prover is given several moves, each must work. Where several trees are smallest, the `depth` of any is
     right. There is no partial credit within a part. A key may have 1,000 nodes, and a tree that stands for
-    more than 20,000 positions goes to staff.
+    more than 20,000 positions goes to staff. Generated boards are 2×2 or 1×5 by default.
     """
 
     name = "go.proof-tree"
@@ -59,23 +65,14 @@ class GoProofTree(ValuedGame):
         "wrong-depth": "Any other depth.",
     }
 
-    class Options(Problem.Options):
-        rows: Rows | None = Field(None, description="With `cols`, the board; by default 2×2 or 1×5.")
-        cols: Cols | None = Field(None, description="With `rows`, the board, of up to 9 points.")
+    class Options(BoardOptions):
         max_nodes: StrictInt = Field(
             25, ge=15, le=150, description="The most nodes that the smallest proof of either bound may have."
         )
 
-        @model_validator(mode="after")
-        def check_board(self) -> Self:
-            if (self.rows is None) != (self.cols is None):
-                raise ValueError("give both “rows” and “cols”, or neither")
-            return self
-
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        rows, cols = rng.choice(_USUAL_BOARDS)
-        board = board_of(options.rows or rows, options.cols or cols)
+        board = options.board(rng, _USUAL_BOARDS)
         moves = random_game(rng, board, rng.randint(board.area - 1, board.area + 8), pass_chance=0.1)
         problem, search = cls(rows=board.rows, cols=board.cols, moves=moves), Search(board, _DRAW_BUDGET)
         position = problem.position

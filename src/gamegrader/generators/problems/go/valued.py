@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Annotated
+from random import Random
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, StrictInt, ValidationInfo
+from pydantic import AfterValidator, Field, StrictInt, ValidationInfo, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
+from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.go import Score
 from gamegrader.generators.problems.go.position import COLS, ROWS, GoGame, GoProblem
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import Move, Position
+from gamegrader.solvers.go.rules import Board, Move, Position, board_of
 from gamegrader.solvers.go.search import MOST_POINTS, Search
 
 # Naming or showing a mistake is not worth a longer wait.
@@ -43,6 +44,22 @@ Cols = Annotated[
     Field(ge=1, le=MOST_POINTS, description=f"{COLS} There may be {MOST_POINTS} points in all."),
     AfterValidator(_check_area),
 ]
+
+
+class BoardOptions(Problem.Options):
+    """One small board has too few good questions for a class, so by default there are several."""
+
+    rows: Rows | None = Field(None, description="The rows of the board; by default, boards vary.")
+    cols: Cols | None = Field(None, description=f"Its columns. There may be {MOST_POINTS} points in all.")
+
+    @model_validator(mode="after")
+    def check_board(self) -> Self:
+        if (self.rows is None) != (self.cols is None):
+            raise ValueError("give both “rows” and “cols”, or neither")
+        return self
+
+    def board(self, rng: Random, usual: Sequence[tuple[int, int]]) -> Board:
+        return board_of(*((self.rows, self.cols) if self.rows else rng.choice(usual)))
 
 
 def played_out(problem: GoProblem, position: Position, line: Sequence[Move]) -> Document:
