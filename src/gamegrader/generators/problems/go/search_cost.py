@@ -7,13 +7,14 @@ from pydantic import Field, StrictBool, model_validator
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
-from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.go import Score
 from gamegrader.generators.problems.go.position import COLS, ROWS, GoGame, move_named, random_game
+from gamegrader.generators.problems.go.tracing import every_node, first_moves
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.counting.search import LARGEST_AREA, Visit, counted, traced
-from gamegrader.solvers.go.rules import Position, board_of, each
+from gamegrader.solvers.go.rules import Position, board_of
 
 MOST_TRACED = 100
 MOST_OPEN = 2
@@ -55,7 +56,10 @@ class GoSearchCost(GoGame):
             True, description=f"{PASS_FIRST} Few searches are short with it last, so their counts repeat."
         )
         max_nodes: int = Field(
-            30, ge=12, le=MOST_TRACED, description="The most nodes. A search has more than a third as many."
+            30,
+            ge=12,
+            le=MOST_TRACED,
+            description="The most nodes. A search has over two fifths as many.",
         )
 
     @model_validator(mode="after")
@@ -126,16 +130,8 @@ class GoSearchCost(GoGame):
 
     def solution(self) -> Document:
         root = self._root
-        rows = [
-            [self.name_of(move), _window(child), f"{child.nodes:,}", str(child.value)]
-            for move, child in root.children.items()
-        ]
-        summary: Document = [
-            "There are too many nodes to list. These are the ones below each move that the root tries.",
-            Table(header=["Move", "Window", "Nodes", "Returns"], rows=rows),
-        ]
         total = f"The value is **{root.value}**. With the root, the nodes number **{root.nodes:,}**."
-        return [*(self._steps() or summary), total]
+        return [*(self._steps() or first_moves(root)), total]
 
     def difficulty(self) -> int:
         """The nodes."""
@@ -164,49 +160,7 @@ class GoSearchCost(GoGame):
 
     def _steps(self) -> Document:
         """Nothing, for a search too long to list."""
-        if not self._trace:
-            return []
-        visits = [(line, visit) for line, visit in self._trace.lines() if visit.nodes]
-        numbers = {line: number for number, (line, _) in enumerate(visits, 1)}
-        rows = [
-            [
-                str(numbers[line]),
-                f"node {numbers[line[:-1]]}, {'WB'[visit.position.to_move]}[{self.name_of(line[-1])}]"
-                if line
-                else "root",
-                self._spelled(visit.position),
-                _window(visit),
-                str(visit.value),
-                self._remarks(visit),
-            ]
-            for line, visit in visits
-        ]
-        return [
-            "The nodes are in the order of the visits, each with the window passed to it. A board is "
-            "written row by row. A value at or beyond the edge of its window may be only a bound.",
-            Table(header=["Node", "From", "Board", "Window", "Returns", "Notes"], rows=rows),
-        ]
-
-    def _spelled(self, position: Position) -> str:
-        black, white = position.stones
-        rows = ([self.board.point(row, col) for col in range(self.cols)] for row in range(self.rows))
-        return " / ".join(
-            "".join("B" if p & black else "W" if p & white else "·" for p in row) for row in rows
-        )
-
-    def _remarks(self, visit: Visit) -> str:
-        position = visit.position
-        remarks = [
-            f"a second pass scores {child.value}" for child in visit.children.values() if not child.nodes
-        ]
-        remarks += [
-            f"{self.name_of(point)} is {fault.name.lower()}"
-            for point in each(position.empty)
-            if (fault := position.fault(point))
-        ]
-        if visit.skipped:
-            remarks.append(f"α ≥ β cuts off {', '.join(map(self.name_of, visit.skipped))}")
-        return "; ".join(remarks)
+        return every_node(self._trace) if self._trace else []
 
 
 def _is_worth_counting(position: Position, pass_first: bool, max_nodes: int) -> bool:
@@ -215,9 +169,5 @@ def _is_worth_counting(position: Position, pass_first: bool, max_nodes: int) -> 
         with suppress(OverBudget):
             root = traced(position, pass_first, max_nodes)
             prunes = any(visit.skipped for _, visit in root.lines())
-            return prunes and len(root.children) > 1 and 3 * root.nodes > max_nodes
+            return prunes and len(root.children) > 1 and 5 * root.nodes > 2 * max_nodes
     return False
-
-
-def _window(visit: Visit) -> str:
-    return f"({visit.window[0]}, {visit.window[1]})"
