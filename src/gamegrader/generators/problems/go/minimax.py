@@ -23,6 +23,8 @@ from gamegrader.solvers.go.search import Search, legal_moves
 _ILLEGAL = {Fault.OCCUPIED: "occupied-point", Fault.SUICIDE: "suicide", Fault.SUPERKO: "superko"}
 _USUAL_BOARDS = ((1, 6), (2, 3), (2, 4), (3, 3))
 _WHOLE_BOARD_WINS_KEPT = 1 / 6
+# Fewer are enough for a capture that leaves the opponent nothing to try.
+_FEWEST_NODES = 20
 
 
 class GoMinimax(ValuedGame):
@@ -67,7 +69,7 @@ class GoMinimax(ValuedGame):
             # Most random positions are such wins, and their value would be easy to guess.
             if abs(value) == board.area and rng.random() > _WHOLE_BOARD_WINS_KEPT:
                 return None
-            is_plain = position.passes and value == position.score
+            is_plain = search.nodes < _FEWEST_NODES
             if not is_plain and 2 * len(search.best_moves(position, value)) <= len(legal_moves(position)):
                 return problem
         return None
