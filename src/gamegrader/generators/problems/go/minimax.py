@@ -21,7 +21,7 @@ from gamegrader.solvers.go.rules import PASS, Fault, Move, each
 from gamegrader.solvers.go.search import Search, legal_moves
 
 _ILLEGAL = {Fault.OCCUPIED: "occupied-point", Fault.SUICIDE: "suicide", Fault.SUPERKO: "superko"}
-_USUAL_BOARDS = ((1, 6), (2, 3), (2, 4), (3, 3))
+_USUAL_BOARDS = ((1, 6), (2, 3), (2, 4), (4, 2), (3, 3))
 _WHOLE_BOARD_WINS_KEPT = 1 / 6
 # Fewer are enough for a capture that leaves the opponent nothing to try.
 _FEWEST_NODES = 20
@@ -32,7 +32,7 @@ class GoMinimax(ValuedGame):
 
     The board has up to nine points. Any move that keeps the value is right, however slowly, and it may be a
     pass. The move has one attempt, and there is no partial credit. The search may visit 100,000,000
-    positions; the empty 3×3 board takes about 200,000. Generated boards are 1×6, 2×3, 2×4 or 3×3
+    positions; the empty 3×3 board takes about 200,000. Generated boards are 1×6, 2×3, 2×4, 4×2 or 3×3
     by default, and at least half of the legal moves are mistakes.
     """
 
