@@ -82,7 +82,9 @@ def test_drawn_instances_are_sound(kind):
         (GoExtraStone(rows=1, cols=3, to_move="white"), "point", "b1", "helpful-stone"),
         (GoExtraStone(rows=1, cols=4), "point", "a1", "right"),
         (GoExtraStone(rows=1, cols=4), "point", "d1", "right"),
+        (GoExtraStone(rows=1, cols=4), "point", "An extra stone on the point d1", "right"),
         (GoExtraStone(rows=1, cols=1), "point", "None", "right"),
+        (GoExtraStone(rows=1, cols=1), "point", "There is no such point", "right"),
     ],
 )
 def test_verdicts(problem, part, text, code):

@@ -12,7 +12,7 @@ from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.problems.hex.book_file import book_text, read_book
 from gamegrader.generators.problems.hex.follow_strategy import HexFollowStrategy
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import FaultyInstance
 from gamegrader.solvers.hex.board import Player, Position, board_of, each
 from gamegrader.solvers.hex.quickest import quickest_game
 
@@ -144,5 +144,5 @@ def test_bad_games_are_refused(moves, old, new, message):
     [('"PP 2 5 6"', '"PP 2 3 6"', "overlap"), ('"PP 2 5 6",', "", "runs out"), ('"BM 4"', '"BM 3"', "stone")],
 )
 def test_an_error_that_lies_ahead_is_found_before_the_game_is_issued(old, new, fault):
-    with pytest.raises(OverBudget, match=fault):
+    with pytest.raises(FaultyInstance, match=fault):
         model_answer(game("d2 c2", BOOK.replace(old, new)), "longest")

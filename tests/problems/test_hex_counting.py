@@ -9,7 +9,7 @@ from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.problems.hex.move_order import HexMoveOrder
 from gamegrader.generators.problems.hex.search_cost import HexSearchCost
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import FaultyInstance, OverBudget
 
 ORDER = ["b2", "c1", "a3", "a2", "c2", "b1", "b3", "a1", "c3"]
 OPEN = HexSearchCost(size=3, order=ORDER)
@@ -25,7 +25,10 @@ FEWEST = HexMoveOrder(**SMALL, target=7, baseline=27)
     ("problem", "name", "text"),
     [
         *((COST, "move", text) for text in ("b1", "B1.", "W[b1]", "move = b1", "the move is b1")),
-        *((LOST, "move", text) for text in ("none", "No winning move", "∅")),
+        *(
+            (LOST, "move", text)
+            for text in ("none", "No winning move", "∅", "{}", "there are no winning moves")
+        ),
         *((COST, "calls", text) for text in ("23", "23 calls", "calls = 23", "1 + 1 + 21")),
         (HexSearchCost(size=3), "calls", "5,677"),
         (LOST, "calls_by_move", "none"),
@@ -113,11 +116,14 @@ def test_refusals(kind, fields, cause):
 
 
 @pytest.mark.parametrize(
-    ("fields", "cause"),
-    [({**SMALL, "target": 6}, "no order makes at most 6"), ({"size": 4, "target": 10**6}, "10 empty cells")],
+    ("fields", "error", "cause"),
+    [
+        ({**SMALL, "target": 6}, FaultyInstance, "no order makes at most 6"),
+        ({"size": 4, "target": 10**6}, OverBudget, "10 empty cells"),
+    ],
 )
-def test_a_target_needs_an_order_that_reaches_it(fields, cause):
-    with pytest.raises(OverBudget, match=cause):
+def test_a_target_needs_an_order_that_reaches_it(fields, error, cause):
+    with pytest.raises(error, match=cause):
         model_answer(HexMoveOrder(**fields), "order")
 
 
@@ -135,6 +141,10 @@ def test_a_target_needs_an_order_that_reaches_it(fields, cause):
 )
 def test_orders_that_reach_the_target(text):
     assert judge(FEWEST, "order", text).status == "correct"
+
+
+def test_cells_numbered_out_of_order_are_not_read_as_they_stand():
+    assert judge(FEWEST, "order", "2. a1 3. a2 5. a3 1. b1 6. c2 4. c3").status == "unreadable"
 
 
 @pytest.mark.parametrize("text", ["b1 a1 a2", "b1 a1 a2 c3 a3 c2 a1", "none", "b1 a1 a2 c3 a3 d2"])

@@ -9,7 +9,7 @@ from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.problems.hex.connections import HexConnections
 from gamegrader.generators.problems.hex.mustplay import HexMustplay
 from gamegrader.generators.problems.hex.proof_tree import HexProofTree
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import FaultyInstance
 
 EMPTY = HexProofTree(size=3)
 TOP, BOTTOM = "(b1 c1, * b1)", "(a3 b3, * a3)"
@@ -56,6 +56,7 @@ def test_any_tree_that_wins_is_right(text):
         ("b2 (a3 b3, b3 a3)", "missing-reply", ["b2", "a2"]),
         ("b2 (* a3, a3)", "occupied-cell", ["b2", "a3"]),
         ("b2 (a3 b3, b3)", "missing-reply", ["b2", "a2"]),
+        ("b2 a3 b3 c3 c2", "missing-reply", ["b2", "a2"]),
         ("b2 * a3", "occupied-cell", ["b2", "a3"]),
         ("c3 * a2", "losing-move", ["c3", "b2", "a2", "a3"]),
     ],
@@ -69,6 +70,11 @@ def test_a_tree_that_fails_is_shown_the_line_that_beats_it(text, code, play):
 def test_every_other_reply_must_work_for_each_of_them():
     assert judge(EMPTY, "tree", BRIDGES).status == "correct"
     assert judge(EMPTY, "tree", f"b2 (b1 c1 {BOTTOM}, a3 b3 {TOP}, * a3 {TOP})").status == "wrong"
+
+
+@pytest.mark.parametrize("text", ["b2 (a3 b3 * a3)", "b2 a3 b3 * a3", "b2 (a3->b3 b3->a3 a2->a3)"])
+def test_replies_without_commas_are_unreadable_and_not_wrong(text):
+    assert "Put commas between the replies to b2" in to_text(judge(BRIDGED, "tree", text).hint)
 
 
 @pytest.mark.parametrize("text", ["b2, a3", "* b2", "b2 (a3, b3)", "b2 (a2, c2: a3)", "b2 a3 (b3, c3)", "d4"])
@@ -107,9 +113,18 @@ def test_a_lost_position_has_no_tree():
     lost = HexProofTree(size=3, white=["b2"])
     assert [model_answer(lost, name) for name in lost.weights] == ["none", "0", "0"]
     assert judge(lost, "tree", "impossible").status == "correct"
+    assert judge(lost, "tree", "No proof tree exists.").status == "correct"
     assert judge(EMPTY, "tree", "none").code == "tree-exists"
     assert_sound(lost)
     assert_sound(HexProofTree(size=1))
+
+
+def test_a_lost_position_is_explained_by_the_opponents_strategy():
+    solution = HexProofTree(size=3, white=["b2"]).solution()
+    assert "After a2, White plays **a3** and holds the pair c1/c2." in solution
+    shown = [(list(block.play), list(block.marked)) for block in solution if isinstance(block, HexBoard)]
+    assert (["a2", "a3"], ["c1", "c2"]) in shown
+    assert "cannot force a win with a1." in to_text(HexProofTree(size=3, first_move="a1").solution())
 
 
 def test_a_tree_too_large_to_count_goes_to_staff():
@@ -220,5 +235,5 @@ def test_illegal_instances_are_refused(kind, fields, cause):
 def test_a_false_threat_has_no_key():
     problem = HexMustplay(size=3, threats=[{"move": "b2", "carrier": ["a2", "c1", "c2"]}])
     for name in problem.weights:
-        with pytest.raises(OverBudget, match="threat 1: b2 does not win for White"):
+        with pytest.raises(FaultyInstance, match="threat 1: b2 does not win for White"):
             model_answer(problem, name)

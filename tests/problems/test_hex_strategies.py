@@ -68,6 +68,7 @@ def test_a_failed_pairing_is_shown_the_line_that_beats_it():
         (READ, "cell_sets", "{b2, b1}", "part-of-a-set"),
         (READ, "cell_sets", "{b2, b1, c1, a3}", "not-a-cell-set"),
         (READ, "cell_sets", "{b2, b1, a3}", "incomplete"),
+        (READ, "cell_sets", "[['b2', 'b1', 'a3'], ['b2', 'c1', 'a3']]", "incomplete"),
         (READ, "cell_sets", "none", "incomplete"),
         (READ, "winning", "no", "rejected-a-win"),
         (Read(size=3, strategy="b2 & (a1 | c1)"), "winning", "yes", "missed-gap"),

@@ -1,17 +1,15 @@
-"""Cells as a game or a search takes them: a move, a game, an order, and a count for each of some moves."""
+"""Cells as a game or a search takes them: a game, an order, and a count for each of some moves."""
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from sympy import Rational
 
 from gamegrader.generators.notation.lists import Labelled, ListOf
 from gamegrader.generators.notation.numbers import Count
-from gamegrader.generators.notation.tokens import Cell
 from gamegrader.generators.notation.typed import Typed
-
-NO_MOVE = "none"
 
 _CELL = r"[a-z] ?\d{1,3}(?!\d)"
 _COLOUR = r"\b(?:black|white|[bw](?= ?[:\[a-z]))(?: plays)? ?:? ?"
@@ -27,16 +25,11 @@ class CountOf(Count):
         return super().parse(typed.replace(rf"(?<=\d) ?(?:more )?{self.unit}s?\Z", ""))
 
 
-@dataclass(frozen=True)
-class CellOrNone(Cell):
-    form = f"{Cell.form}, or “{NO_MOVE}”"
-
-    def parse(self, typed: Typed) -> str:
-        return super().parse(typed) if ListOf(self).parse(typed) else NO_MOVE
-
-
 def _bare(typed: Typed) -> Typed:
     """Without the quotes of a Python list, or dashes between cells, which in a sequence only part them."""
+    for before, number in pairwise(re.finditer(r"\b(\d{1,3})[.)](?!\d)", typed.text)):
+        if int(number[1]) < int(before[1]):
+            raise typed.unreadable("List the cells in the order of their numbers.", number.start())
     return typed.replace(r"(?<=[\d\]]) ?- ?(?=[a-z])|(?<=\d)'|'(?=[a-z]\d)", " ")
 
 

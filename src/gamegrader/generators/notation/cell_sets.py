@@ -30,6 +30,7 @@ class CellSets(SetOf[frozenset[str]]):
 
     def parse(self, typed: Typed) -> frozenset[frozenset[str]]:
         typed = typed.replace(_NUMBERING, "").replace("[<⟨]", "{").replace("[>⟩]", "}")
+        typed = typed.replace(rf"""['"]({_CELL})['"]""", lambda quoted: quoted[1])
         typed.check_brackets()
         if not re.search(_CELL, typed.text):
             return super().parse(typed)

@@ -1,4 +1,4 @@
-"""Answers about Go: a score, and what a move does."""
+"""Answers about Go: a score, what a move does, and where a stone goes."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.lists import Labelled
 from gamegrader.generators.notation.normalise import LEADING_NAME, Keep, normalise
 from gamegrader.generators.notation.numbers import Count
-from gamegrader.generators.notation.tokens import Word
+from gamegrader.generators.notation.tokens import Cell, Word
 from gamegrader.generators.notation.typed import Typed
 
 _PLAYER = r"(?P<player>black|white|b|w)"
@@ -88,3 +88,17 @@ class Effects(Labelled[str]):
             r"\billegal\b\W{1,3}(?:by |due to |because of )?(?=su|self|ko|pos|psk|rep)", " "
         )
         return super().parse(typed.replace(_POINT_LABEL, lambda label: f"{label[1]}="))
+
+
+@dataclass(frozen=True)
+class ExtraStone(Cell):
+    """A point, perhaps in a sentence: `an extra stone on b2`."""
+
+    empty: tuple[str, ...] = ()
+
+    def parse(self, typed: Typed) -> str:
+        return super().parse(typed.replace(r"\bpoints?\b|\b(?:extra )?(?:black )?stone(?: on)?\b", " "))
+
+    def guess(self, rng: Random) -> str:
+        """Even someone who does no work can see which points are taken."""
+        return rng.choice(self.empty) if self.empty else super().guess(rng)

@@ -7,11 +7,20 @@ from random import Random
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.typed import Typed
 
-_THING = r"(?: (?:such|forced|winning|and/or|and-or))*(?: (?:strategy|reply|move|cell))?"
-_NOTHING = re.compile(
-    r"(?:it is |it's |this is )?(?:impossible|not possible)|nothing|∅"
-    rf"|(?:there is |there's )?(?:none|no{_THING})(?: exists| is forced| is possible)?"
+_THING = (
+    r"(?: (?:such|forced|legal|winning|proof|and/or|and-or))*"
+    r"(?: (?:strategy|tree|reply|moves?|cells?|points?))?"
 )
+_NOTHING = re.compile(
+    r"(?:it is |it's |this is )?(?:impossible|not possible)|nothing|[∅ø]|(?:the )?empty(?: set)?"
+    rf"|(?:there is |there's |there are )?(?:none|no{_THING})(?: exists| is forced| is possible)?"
+)
+
+
+def says_none(typed: Typed) -> bool:
+    """In words, or with empty brackets."""
+    inner = typed.strip().unwrapped().text
+    return bool(_NOTHING.fullmatch(inner) or (typed.text and not inner))
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class OrNone(Notation[Value | None]):
         return f"{self.item.form}, or “{self.word}”"
 
     def parse(self, typed: Typed) -> Value | None:
-        return None if _NOTHING.fullmatch(typed.unwrapped().text) else self.item.parse(typed)
+        return None if says_none(typed) else self.item.parse(typed)
 
     def write(self, value: Value | None) -> str:
         return self.word if value is None else self.item.write(value)

@@ -3,7 +3,7 @@
 A set of cells is an integer. Each row ends with one unused bit, so that no shift wraps round an edge.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -91,3 +91,13 @@ class Position(NamedTuple):
 
     def play(self, cell: Cell) -> "Position":
         return Position(self.board, self.theirs, self.mine | cell, self.to_move.opponent)
+
+    def play_out(self, line: Sequence[Cell]) -> tuple["Position", list[Cell]]:
+        """The position reached and the moves made. Play stops once the game is won, or at a taken cell."""
+        position, played = self, []
+        for cell in line:
+            if position.is_over or not cell & position.empty:
+                break
+            position = position.play(cell)
+            played.append(cell)
+        return position, played

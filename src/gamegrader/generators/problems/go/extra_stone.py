@@ -7,7 +7,8 @@ from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
-from gamegrader.generators.notation.optional_cell import CellOrNone
+from gamegrader.generators.notation.go import ExtraStone
+from gamegrader.generators.notation.optional import OrNone
 from gamegrader.generators.problems.go.position import PLAYING, SCORING, GoProblem, PointName, move_named
 from gamegrader.generators.problems.go.valued import QUICK_BUDGET, VALUE, BoardOptions, Cols, Rows, played_out
 from gamegrader.solvers import OverBudget
@@ -103,14 +104,14 @@ class GoExtraStone(GoProblem):
         ]
 
     @part("point")
-    def ask_point(self) -> Part[str]:
-        def solve() -> str:
+    def ask_point(self) -> Part[str | None]:
+        def solve() -> str | None:
             search = Search(self.board)
-            return next((self.name_of(point) for point in self._harmful(search)), "none")
+            return next((self.name_of(point) for point in self._harmful(search)), None)
 
         prompt = "Give a point where the extra stone makes the value lower than it is without it."
-        cell = CellOrNone(self.rows, self.cols, empty=tuple(self.names(self._with(0).empty)))
-        return Part(prompt, cell, solve, self._mark, one_attempt=True)
+        cell = ExtraStone(self.rows, self.cols, empty=tuple(self.names(self._with(0).empty)))
+        return Part(prompt, OrNone(cell), solve, self._mark, one_attempt=True)
 
     def solution(self) -> Document:
         search, start = Search(self.board), self._with(0)
@@ -164,11 +165,11 @@ class GoExtraStone(GoProblem):
             point for point in self._choices if not search.secures(self._with(point), Player.BLACK, value)
         ]
 
-    def _mark(self, given: str, key: str) -> Verdict:
+    def _mark(self, given: str | None, key: str | None) -> Verdict:
         if given == key:
             return RIGHT
-        answer = "No point lowers the value." if key == "none" else f"A stone at {key} lowers the value."
-        if given == "none":
+        answer = "No point lowers the value." if key is None else f"A stone at {key} lowers the value."
+        if given is None:
             return wrong("never-hurts", "In Go, a stone can do its owner harm.", feedback=[answer])
         point = self.move_named(given)
         if not point & self._with(0).empty:

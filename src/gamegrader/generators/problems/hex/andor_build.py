@@ -106,7 +106,7 @@ class HexAndOrBuild(SidedProblem):
             return RIGHT if strategy.wins else wrong(self._mistake(strategy), *strategy.refutation())
 
         cap = f" Write at most {self.max_cells} cells, counting each repeat." if self.max_cells else ""
-        prompt = f"Give a winning AND/OR strategy for {self.owner}, or say that {self.owner} has none.{cap}"
+        prompt = f"Give a winning AND/OR strategy for {self.owner}, or “impossible” if there is none.{cap}"
         notation = OrNone(notation_for(self.size), "impossible")
         return Part(prompt, notation, lambda: self._model.strategy.text if self._model else None, mark)
 

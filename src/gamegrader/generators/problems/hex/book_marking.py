@@ -23,6 +23,19 @@ MISTAKES = {
 }
 
 
+def replies_in(problem: BookProblem, given: tuple[str, ...]) -> list[Cell]:
+    """Black's opening stone, or White's moves, may be listed too."""
+    given = given[1:] if given[:1] == problem.black and len(given) > len(problem.moves) else given
+    return problem.in_order(given[1::2] if given[::2] == problem.moves and given[1:] else given)
+
+
+def rest_in(problem: BookProblem, given: tuple[str, ...]) -> list[Cell]:
+    """The game may be listed from its start."""
+    given = given[1:] if given[:2] == (*problem.black, problem.moves[0]) else given
+    so_far = 2 * len(problem.moves)
+    return problem.in_order(given[so_far:] if given[:so_far:2] == problem.moves else given)
+
+
 def replies(problem: BookProblem, given: list[Cell]) -> Verdict:
     key = problem.replies
     if given == key:
@@ -46,8 +59,8 @@ def replies(problem: BookProblem, given: list[Cell]) -> Verdict:
 def is_playable(problem: BookProblem, replies: list[Cell]) -> bool:
     """Whether a student's own replies leave a game that can go on."""
     line = interleaved(problem.in_order(problem.moves), replies)
-    fault = _fault(problem, problem.position, [], line)
-    return len(replies) == len(problem.moves) and bool(fault and fault.code == "unfinished")
+    end, made = problem.position.play_out(line)
+    return len(replies) == len(problem.moves) and made == line and not end.is_over
 
 
 def quickest(problem: BookProblem, replies: list[Cell], line: list[Cell]) -> Verdict:
@@ -93,16 +106,14 @@ def _by_the_book(problem: BookProblem, line: list[Cell], most: int) -> Verdict:
 
 def _fault(problem: BookProblem, position: Position, before: list[Cell], line: list[Cell]) -> Verdict | None:
     """Why `line` is not a whole game from `position`, which `before` led to."""
-    code, reason, length = "unfinished", "After those moves nobody has won.", len(line)
-    for number, cell in enumerate(line):
-        if position.is_over:
-            code, reason, length = "played-on", f"The game is over after {number} of those moves.", number
-            break
-        if not cell & position.empty:
-            code, reason, length = "occupied-cell", f"{problem.name_of(cell)} already has a stone.", number
-            break
-        position = position.play(cell)
-    if code == "unfinished" and position.is_over:
+    end, made = position.play_out(line)
+    if made == line and end.is_over:
         return None
+    if made == line:
+        code, reason = "unfinished", "After those moves nobody has won."
+    elif end.is_over:
+        code, reason = "played-on", f"The game is over after {len(made)} of those moves."
+    else:
+        code, reason = "occupied-cell", f"{problem.name_of(line[len(made)])} already has a stone."
     hint = "Those moves are not a legal finish of this game." if code == "occupied-cell" else reason
-    return wrong(code, hint, feedback=[reason, problem.figure(before + line[:length])])
+    return wrong(code, hint, feedback=[reason, problem.figure(before + made)])

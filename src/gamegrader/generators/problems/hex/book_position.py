@@ -91,14 +91,8 @@ class BookProblem(HexProblem):
     def replies(self) -> list[Cell]:
         return [step.branch.reply for step in self.steps]
 
-    def in_order(self, names: tuple[str, ...]) -> list[Cell]:
-        return [self.cells([name]) for name in names]
-
     def after(self, replies: list[Cell]) -> Position:
-        position = self.position
-        for cell in interleaved(self.in_order(self.moves), replies):
-            position = position.play(cell)
-        return position
+        return self.position.play_out(interleaved(self.in_order(self.moves), replies))[0]
 
 
 def interleaved(white: list[Cell], black: list[Cell]) -> list[Cell]:

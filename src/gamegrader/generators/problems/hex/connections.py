@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations, islice
@@ -8,7 +7,7 @@ from typing import Self
 from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score
-from gamegrader.generators.documents import Block, Document, Table
+from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation.pair_kinds import PairKinds
 from gamegrader.generators.notation.tokens import cell_name
 from gamegrader.generators.problems.hex.explaining import PAIRS
@@ -18,11 +17,11 @@ from gamegrader.generators.problems.hex.position import (
     SIDE,
     CellName,
     Colour,
-    HexProblem,
     check_on_board,
 )
+from gamegrader.generators.problems.hex.sided import SidedProblem
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Cells, each
 from gamegrader.solvers.hex.distance import distance
 from gamegrader.solvers.hex.duels import NODE_BUDGET, Conducting, Connection, Duel, between
 
@@ -37,7 +36,7 @@ MISTAKE_BUDGET = 5_000
 LEGEND = f"A picture shows the two cells as X, and marks the cells that the first strategy uses. {PAIRS}"
 
 
-class HexConnections(HexProblem):
+class HexConnections(SidedProblem):
     """Say of pairs of cells whether a Hex player has a full connection, a semi-connection or none.
 
     Each pair is a separate question, settled by exact search on the whole board. Its two cells count as the
@@ -107,12 +106,12 @@ class HexConnections(HexProblem):
         return cls.model_validate(judge.model_dump() | {"pairs": [found[kind].pop() for kind in wanted]})
 
     def statement(self) -> Document:
-        player, other = self._sides
+        player, other = self.owner, self.rival
         return [
             f"On this Hex board, {player} tries to join two cells by a chain of stones, and {other} tries to "
             "prevent it. They take turns to place a stone on any empty cell. The two cells count as "
-            f"{player}'s stones, even if they are empty. The borders do not conduct, and joining them does "
-            "not end the game. Each pair is a separate question on the position shown.",
+            f"{player}'s stones, even if they are empty. The borders do not conduct, and joining the "
+            "borders wins nothing. Each pair is a separate question on the position shown.",
             self.figure(),
             f"- **full**: {player} joins them even when {other} moves first.\n"
             f"- **semi**: {player} joins them only by moving first.\n"
@@ -146,25 +145,13 @@ class HexConnections(HexProblem):
         """The positions that the search looks at."""
         return sum(nodes for _, nodes in self._solved)
 
-    @property
-    def _player(self) -> Player:
-        return Player[self.player.upper()]
-
-    @property
-    def _sides(self) -> tuple[str, str]:
-        return self.player.title(), self._player.opponent.name.title()
-
-    @cached_property
-    def _stones(self) -> Cells:
-        return self.cells(self.black if self.player == "black" else self.white)
-
     def _duel(
         self, pair: Pair, budget: int = NODE_BUDGET, on: Board | None = None
     ) -> tuple[Duel, Cells, Cells]:
         """With the player's stones, and the empty cells."""
         ends = self.cells(pair)
-        duel = Duel(between(on or self.board, *each(ends)), self._player, budget)
-        return duel, self._stones | ends, self.position.empty & ~ends
+        duel = Duel(between(on or self.board, *each(ends)), self.side, budget)
+        return duel, self.stones | ends, self.position.empty & ~ends
 
     @cached_property
     def _solved(self) -> list[tuple[Connection, int]]:
@@ -180,7 +167,7 @@ class HexConnections(HexProblem):
     def _is_worth_asking(self, pair: Pair, kind: Connection, max_cells: int) -> bool:
         """Not cells that touch, are walled off or make a bare bridge, nor a proof that needs many cells."""
         (duel, stones, empty), is_full = self._duel(pair, QUICK_BUDGET), kind is Connection.FULL
-        gap = distance(duel.board, self._player, stones, empty)
+        gap = distance(duel.board, self.side, stones, empty)
         # To fill a gap moving second, the player needs twice as many cells.
         if not gap or (is_full and 2 * gap > max_cells):
             return False
@@ -194,7 +181,7 @@ class HexConnections(HexProblem):
         said, true = Connection[given.upper()], Connection[key.upper()]
         if said < true:
             return "missed-connection" if said is Connection.NONE else "full-as-semi"
-        duel, stones, empty = self._duel(pair, MISTAKE_BUDGET, Conducting(self.size, self._player))
+        duel, stones, empty = self._duel(pair, MISTAKE_BUDGET, Conducting(self.size, self.side))
         with suppress(OverBudget):
             if duel.connection(stones, empty) is said:
                 return "used-borders"
@@ -203,21 +190,6 @@ class HexConnections(HexProblem):
     def _explained(self, pair: Pair, kind: str) -> Document:
         title = f"**{' and '.join(pair)}: {kind}.**"
         with suppress(OverBudget):
-            return list(self._proofs(pair, kind, title))
+            duel, stones, empty = self._duel(pair)
+            return list(Linking(self, duel).proof(stones, empty, self.cells(pair), title))
         return [f"{title} The proof is too large to write out."]
-
-    def _proofs(self, pair: Pair, kind: str, title: str) -> Iterator[Block]:
-        (duel, stones, empty), (player, other) = self._duel(pair), self._sides
-        marked = 0
-        for moving_first in {"full": [False], "semi": [True, False], "none": [True]}[kind]:
-            result = duel.tidy(stones, empty, moving_first)
-            phrase, lines = Linking(self, duel).strategy(stones, empty, result)
-            turn = "first" if moving_first == result.joins else "second"
-            winner, aim = (player, "join") if result.joins else (other, "cut")
-            if phrase:
-                yield f"{title} To {aim} them moving {turn}, {winner} {phrase}{':' if lines else '.'}".strip()
-            else:
-                yield f"{title} They are already {'joined' if result.joins else 'cut apart'}."
-            yield from ["\n".join(lines)] if lines else ()
-            title, marked = "", marked or result.carrier
-        yield self.figure(marked=marked, labels={self.cells(pair): "X"})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from gamegrader.generators.documents import Document
+from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.problems.hex.position import HexProblem
 from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
@@ -48,4 +48,20 @@ def traced(problem: HexProblem, search: CountedSearch) -> Document:
     return [
         f"The calls, as they begin{'' if is_whole else ', with the deeper ones left out'}:",
         "\n".join(listed),
+    ]
+
+
+def tabled(problem: HexProblem, search: CountedSearch) -> Document:
+    """The calls after each winning move, added up reply by reply."""
+    if not (winners := search.calls_by_move(problem.position)):
+        return [f"{problem.mover} has no winning move."]
+    rows = []
+    for move, calls in winners.items():
+        replies = search.tries(problem.position.play(move)) if calls else ()
+        costs = {cell: f"{reply.calls:,} ({problem.name_of(reply.move)})" for cell, reply in replies}
+        rows.append([problem.name_of(move), *(costs.get(cell, "–") for cell in search.order), f"{calls:,}"])
+    return [
+        f"After a winning move, one call tries every reply of {problem.opponent}'s. Each row adds that 1 to "
+        f"the calls after each reply. In brackets is the move with which {problem.mover} then wins.",
+        Table(header=["Winning move", *map(problem.name_of, search.order), "Calls"], rows=rows),
     ]

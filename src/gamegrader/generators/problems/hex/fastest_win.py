@@ -9,13 +9,14 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import Cell
 from gamegrader.generators.notation.cell_play import CountOf, GameLine
-from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, Colour, HexProblem
-from gamegrader.solvers.hex.board import Cells, Player, each
+from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, Colour
+from gamegrader.generators.problems.hex.sided import SidedProblem
+from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.distance import distance, shortest_route, waves
 from gamegrader.solvers.hex.quickest import quickest_win
 
 
-class HexFastestWin(HexProblem):
+class HexFastestWin(SidedProblem):
     """Find the fewest stones that join a player's borders, and a quickest game if the opponent helps.
 
     Any game of the least length that `player` wins is right. It lists both players' moves, with no passes,
@@ -60,7 +61,7 @@ class HexFastestWin(HexProblem):
         return [
             f"{self.rules()} Cells touch if they share a side, and nobody may pass.",
             self.figure(),
-            f"Suppose that both players want **{self._winner}** to win, as soon as possible.",
+            f"Suppose that both players want **{self.owner}** to win, as soon as possible.",
         ]
 
     @part("stones")
@@ -72,7 +73,7 @@ class HexFastestWin(HexProblem):
             code = next(codes, "too-few" if given < key else "too-many")
             return wrong(code, "That is not the fewest.", feedback=self._worked_count())
 
-        prompt = f"What is the fewest more stones with which {self._winner} can join the borders?"
+        prompt = f"What is the fewest more stones with which {self.owner} can join the borders?"
         return Part(prompt, CountOf(unit="stone"), lambda: Rational(self._needed), mark, one_attempt=True)
 
     @part("line", weight=2)
@@ -83,11 +84,11 @@ class HexFastestWin(HexProblem):
             if not (fault := self._fault(given)):
                 if len(given) == len(key):
                     return RIGHT
-                fault = wrong("not-quickest", f"{self._winner} wins that game, but can win sooner.")
+                fault = wrong("not-quickest", f"{self.owner} wins that game, but can win sooner.")
             return wrong(fault.code, *fault.hint, feedback=[*fault.hint, *self._worked_line()])
 
         prompt = (
-            f"Give a quickest game that {self._winner} wins: the moves of both players in turn, {self.mover} "
+            f"Give a quickest game that {self.owner} wins: the moves of both players in turn, {self.mover} "
             "first, ending with the winning stone. If there is no such game, answer “none”."
         )
         line = GameLine(Cell(self.size, self.size), first=self.to_move)
@@ -101,25 +102,13 @@ class HexFastestWin(HexProblem):
         return self._needed
 
     @property
-    def _player(self) -> Player:
-        return Player[self.player.upper()]
-
-    @property
-    def _winner(self) -> str:
-        return self.player.title()
-
-    @property
-    def _stones(self) -> Cells:
-        return self.cells(getattr(self, self.player))
-
-    @property
     def _first_turn(self) -> int:
         """The moves before the player's first."""
         return int(self.player != self.to_move)
 
     @cached_property
     def _route(self) -> Cells:
-        route = shortest_route(self.board, self._player, self._stones, self.position.empty)
+        route = shortest_route(self.board, self.side, self.stones, self.position.empty)
         assert route, "until one player has joined the borders, both have a route"
         return route
 
@@ -133,7 +122,7 @@ class HexFastestWin(HexProblem):
 
     @cached_property
     def _quickest(self) -> list[Cells]:
-        return quickest_win(self.position, self._player)
+        return quickest_win(self.position, self.side)
 
     def _mirrored(self, cells: Cells) -> Cells:
         return sum(
@@ -141,7 +130,7 @@ class HexFastestWin(HexProblem):
         )
 
     def _misreadings(self) -> dict[str, int | None]:
-        board, player, stones, empty = self.board, self._player, self._stones, self.position.empty
+        board, player, stones, empty = self.board, self.side, self.stones, self.position.empty
         return {
             "counted-both": self._length,
             "through-opponent": distance(board, player, stones, board.cells & ~stones),
@@ -151,28 +140,25 @@ class HexFastestWin(HexProblem):
 
     def _fault(self, line: tuple[str, ...]) -> Verdict | None:
         """Why the line is not a game that the player wins."""
-        position, played = self.position, list[Cells]()
-        for number, name in enumerate(line, 1):
-            if position.is_over:
-                won = f"{position.to_move.opponent.name.title()} has won at move {len(played)}"
-                code = "wrong-player" if position.to_move == self._player else "played-on"
-                return wrong(code, f"{won}, so the game ends there.", self.figure(played))
-            if not (cell := self.cells([name])) & position.empty:
-                return wrong(
-                    "occupied-cell", f"Move {number} is on {name}, which is taken.", self.figure(played)
-                )
-            position, played = position.play(cell), [*played, cell]
-        if position.is_over and position.to_move != self._player:
+        position, played = self.position.play_out(self.in_order(line))
+        if unplayed := line[len(played) :]:
+            if not position.is_over:
+                hint = f"Move {len(played) + 1} is on {unplayed[0]}, which is taken."
+                return wrong("occupied-cell", hint, self.figure(played))
+            won = f"{position.to_move.opponent.name.title()} has won at move {len(played)}"
+            code = "wrong-player" if position.to_move == self.side else "played-on"
+            return wrong(code, f"{won}, so the game ends there.", self.figure(played))
+        if position.is_over and position.to_move != self.side:
             return None
-        hint = f"At the end of that game, {self._winner} has not joined the borders."
+        hint = f"At the end of that game, {self.owner} has not joined the borders."
         return wrong(self._why_unjoined(played), hint, self.figure(played))
 
     def _why_unjoined(self, played: list[Cells]) -> str:
-        joins, player = self.board.joins, self._player
-        own = self._stones | sum(played[self._first_turn :: 2])
+        joins, player = self.board.joins, self.side
+        own = self.stones | sum(played[self._first_turn :: 2])
         others = sum(played) & ~own
         causes = {
-            "wrong-player": joins(player, self._stones | others)
+            "wrong-player": joins(player, self.stones | others)
             or joins(player.opponent, self.board.cells & ~(self.position.empty | own) | others),
             "one-side-only": len(played) < self._length and joins(player, own | others),
             "wrong-borders": joins(player.opponent, own),
@@ -181,17 +167,17 @@ class HexFastestWin(HexProblem):
         return next((code for code, holds in causes.items() if holds), "not-joined")
 
     def _worked_count(self) -> Document:
-        found = waves(self.board, self._player, self._stones, self.position.empty) or []
+        found = waves(self.board, self.side, self.stones, self.position.empty) or []
         labels = {wave & ~self._route: str(n) for n, wave in enumerate(found, 1)}
         labels |= {wave & self._route: f"{n}*" for n, wave in enumerate(found, 1)}
         near, far = ("top row", "bottom row") if self.player == "black" else ("left column", "right column")
         return [
             f"Label each empty cell with the fewest new stones, itself included, that join it to the {near}. "
             f"A 1 goes on the empty cells of the {near}. Each next number goes on the cells that touch the "
-            f"last, or touch a chain of {self._winner}'s stones that does. A chain that is already on the "
+            f"last, or touch a chain of {self.owner}'s stones that does. A chain that is already on the "
             f"{near} passes on a 1.",
             self.figure(labels=labels),
-            f"The {far} is first reached with a {self._needed}, so {self._winner} needs **{self._needed}** "
+            f"The {far} is first reached with a {self._needed}, so {self.owner} needs **{self._needed}** "
             f"more. Going back down the numbers gives the starred route: {self.listed(self._route)}.",
         ]
 
@@ -200,7 +186,7 @@ class HexFastestWin(HexProblem):
         if not self._quickest:
             return [f"{length}, which is more than the empty cells. So there is no such game."]
         return [
-            f"{self._winner} fills a shortest route while the opponent plays anywhere else. {length}, "
+            f"{self.owner} fills a shortest route while the opponent plays anywhere else. {length}, "
             f"such as {', '.join(map(self.name_of, self._quickest))}.",
             self.figure(self._quickest),
         ]

@@ -15,7 +15,7 @@ from gamegrader.generators.problems.hex.book_file import book_text, read_book
 from gamegrader.generators.problems.hex.book_pages import HOW_TO_READ
 from gamegrader.generators.problems.hex.book_position import BookProblem, BookText, interleaved, opening
 from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, HexProblem
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import FaultyInstance, OverBudget
 from gamegrader.solvers.hex.books import BookFault, Follower, Step
 from gamegrader.solvers.hex.quickest import quickest_game
 
@@ -108,7 +108,7 @@ class HexFollowStrategy(BookProblem):
     @part("replies", weight=2)
     def ask_replies(self) -> Part[Names]:
         def mark(given: Names, key: Names) -> Verdict:
-            return book_marking.replies(self, self._replies_in(given))
+            return book_marking.replies(self, book_marking.replies_in(self, given))
 
         prompt = f"List Black's {len(self.moves)} replies." if self.moves[1:] else "Give Black's reply."
         return Part(prompt, ListOf(self._line.item), lambda: self._names(self.replies), mark)
@@ -116,7 +116,7 @@ class HexFollowStrategy(BookProblem):
     @part("quickest")
     def ask_quickest(self) -> Part[Names]:
         def mark(given: Names, key: Names, replies: Names | None) -> Verdict:
-            line, own = self._rest_in(given), self._replies_in(replies or ())
+            line, own = book_marking.rest_in(self, given), book_marking.replies_in(self, replies or ())
             verdict = book_marking.quickest(self, self.replies, line)
             if not verdict.score and book_marking.is_playable(self, own):
                 return FOLLOW_THROUGH if book_marking.quickest(self, own, line).score else verdict
@@ -137,7 +137,7 @@ class HexFollowStrategy(BookProblem):
     @part("longest", weight=2)
     def ask_longest(self) -> Part[Names]:
         def mark(given: Names, key: Names) -> Verdict:
-            return book_marking.longest(self, self._rest_in(given), len(key))
+            return book_marking.longest(self, book_marking.rest_in(self, given), len(key))
 
         prompt = (
             "Suppose instead that Black keeps to the book until the borders are joined, and White delays "
@@ -183,21 +183,10 @@ class HexFollowStrategy(BookProblem):
         try:
             white = list(self.follower.longest(self.game))
         except BookFault as fault:
-            raise OverBudget(f"the book does not win from here: {fault}") from None
+            raise FaultyInstance(f"the book does not win from here: {fault}") from None
         return interleaved(
             white, [s.branch.reply for s in book_games.played(self.follower, self.game, white)]
         )
-
-    def _replies_in(self, given: Names) -> list[int]:
-        """Black's opening stone, or White's moves, may be listed too."""
-        given = given[1:] if given[:1] == self.black and len(given) > len(self.moves) else given
-        return self.in_order(given[1::2] if given[::2] == self.moves and given[1:] else given)
-
-    def _rest_in(self, given: Names) -> list[int]:
-        """The game may be listed from its start."""
-        given = given[1:] if given[:2] == (*self.black, self.moves[0]) else given
-        so_far = 2 * len(self.moves)
-        return self.in_order(given[so_far:] if given[:so_far:2] == self.moves else given)
 
     def _names(self, cells: Sequence[int]) -> Names:
         return tuple(map(self.name_of, cells))

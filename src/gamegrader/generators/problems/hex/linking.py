@@ -1,11 +1,12 @@
-"""Why two cells can be joined, or can be cut, in words."""
+"""Why two cells, or two borders, can be joined, or can be cut, in words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gamegrader.generators.documents import Block
 from gamegrader.generators.problems.hex.position import HexProblem
 from gamegrader.solvers.hex.board import Cells
-from gamegrader.solvers.hex.duels import Duel, Result, confined
+from gamegrader.solvers.hex.duels import Connection, Duel, Result, confined
 
 DEEPEST_REPLY = 2
 
@@ -14,6 +15,24 @@ DEEPEST_REPLY = 2
 class Linking:
     problem: HexProblem
     duel: Duel
+
+    def proof(self, stones: Cells, empty: Cells, ends: Cells, title: str) -> Iterator[Block]:
+        """Of the kind of connection: a strategy to join the ends, one to cut them, or both. Then a figure."""
+        duel, marked = self.duel, 0
+        turns = {Connection.FULL: [False], Connection.SEMI: [True, False], Connection.NONE: [True]}
+        for moving_first in turns[duel.connection(stones, empty)]:
+            result = duel.tidy(stones, empty, moving_first)
+            phrase, lines = self.strategy(stones, empty, result)
+            turn = "first" if moving_first == result.joins else "second"
+            winner, aim = (duel.player, "join") if result.joins else (duel.player.opponent, "cut")
+            if phrase:
+                told = f"To {aim} them moving {turn}, {winner.name.title()} {phrase}{':' if lines else '.'}"
+                yield f"{title} {told}".strip()
+            else:
+                yield f"{title} They are already {'joined' if result.joins else 'cut apart'}."
+            yield from ["\n".join(lines)] if lines else ()
+            title, marked = "", marked or result.carrier
+        yield self.problem.figure(marked=marked, labels={ends: "X"})
 
     def strategy(self, stones: Cells, empty: Cells, result: Result, depth: int = 0) -> tuple[str, list[str]]:
         """What the winner of a tidy `result` does: a phrase, then the lines of a list of replies."""

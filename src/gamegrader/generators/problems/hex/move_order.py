@@ -12,7 +12,7 @@ from gamegrader.generators.notation import Cell
 from gamegrader.generators.notation.cell_play import CellOrder
 from gamegrader.generators.problems.hex.counting import SEARCH, traced
 from gamegrader.generators.problems.hex.position import SIDE, HexProblem
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import FaultyInstance, OverBudget
 from gamegrader.solvers.hex.board import each
 from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
 from gamegrader.solvers.hex.orders import Order, Orders
@@ -154,7 +154,7 @@ class HexMoveOrder(HexProblem):
     @cached_property
     def _order(self) -> Order:
         if not (found := Orders(self.position, self._most).reaching(self.target)):
-            raise OverBudget(f"the target cannot be reached, as no order makes {self._aim} calls")
+            raise FaultyInstance(f"the target cannot be reached, as no order makes {self._aim} calls")
         return found.order
 
     def _calls(self, order: Order) -> int:

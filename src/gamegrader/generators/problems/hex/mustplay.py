@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, reduce
@@ -11,17 +10,16 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationInfo, fi
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Block, Document, HexBoard
 from gamegrader.generators.notation import Cell, SetOf
-from gamegrader.generators.problems.hex.explaining import PAIRS, Explanation
+from gamegrader.generators.problems.hex.move_flaws import QUICK_BUDGET, refute_move
+from gamegrader.generators.problems.hex.mustplay_explaining import explain_region
 from gamegrader.generators.problems.hex.position import SIDE, CellName, HexProblem, check_empty
-from gamegrader.generators.problems.hex.winning_moves import QUICK_BUDGET, HexWinningMoves
-from gamegrader.solvers import OverBudget
+from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves
+from gamegrader.solvers import FaultyInstance, OverBudget
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.plans import Planner
-from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search, from_the_centre
+from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
 from gamegrader.solvers.hex.threats import is_threat, narrowing_threats
 
 MOST_THREATS = 8
-MOST_MOVES_EXPLAINED = 6
 
 
 class Threat(BaseModel):
@@ -117,7 +115,8 @@ class HexMustplay(HexProblem):
             return verdict
 
         prompt = (
-            f"List the **mustplay region**: the cells where one {self.to_move} stone meets all these threats."
+            f"List the **mustplay region**: the cells where one {self.to_move} stone would disturb all these "
+            "threats, whether or not it then wins."
         )
         return Part(prompt, self._notation, lambda: self._names(self._checked_region), mark)
 
@@ -128,7 +127,7 @@ class HexMustplay(HexProblem):
                 if not self.cells([name]) & self._region:
                     return self._refute_cell(name)
                 code = "whole-region" if self.cells(given) == self._region else "losing-move"
-                return replace(self._refute_move(name, key), code=code)
+                return replace(refute_move(self, name, self.cells(given), self.cells(key)), code=code)
 
             return mark_set(self._notation, given, key, refute, self._region.bit_count())
 
@@ -136,22 +135,7 @@ class HexMustplay(HexProblem):
         return Part(prompt, self._notation, lambda: self._names(self._solved[0]), mark)
 
     def solution(self) -> Document:
-        region, winners, left = self._checked_region, self._solved[0], self.position.empty
-        narrowing = []
-        for number, carrier in enumerate(self._carriers, 1):
-            left &= carrier
-            narrowing.append(f"- Threat {number} leaves {self.listed(left) or 'no cell'}.")
-        steps: list[Block] = [
-            "A move outside a carrier leaves its threat standing, so only a cell in every carrier can win.",
-            "\n".join(narrowing),
-            self.figure(marked=region),
-            f"Try each of them. Winning moves: {self.listed(winners) or 'none'}. {PAIRS}",
-        ]
-        with suppress(OverBudget):
-            for explained in self._explanations(region, winners):
-                steps += explained
-            return steps
-        return [*steps, "The remaining strategies are too large to write out."]
+        return explain_region(self, self._carriers, self._solved[0])
 
     def difficulty(self) -> int:
         """The positions that the search looks at."""
@@ -174,8 +158,7 @@ class HexMustplay(HexProblem):
         search = Search(self.board)
         for number, (threat, carrier) in enumerate(zip(self.threats, self._carriers, strict=True), 1):
             if not is_threat(search, self.position, self.cells([threat.move]), carrier):
-                # Of what a key can raise, this is what publishing reports as a refusal.
-                raise OverBudget(
+                raise FaultyInstance(
                     f"threat {number}: {threat.move} does not win for {self.opponent} within its carrier"
                 )
         return self._region
@@ -207,22 +190,3 @@ class HexMustplay(HexProblem):
         return wrong(
             "outside-carrier", f"{hint}.", feedback=[f"{hint}, so {self.opponent} wins with {move}.", line]
         )
-
-    def _refute_move(self, name: str, winners: frozenset[str]) -> Verdict:
-        asked = HexWinningMoves.sharing(self.model_dump()).ask_moves()
-        assert asked.mark
-        verdict = asked.mark(winners | {name}, winners)
-        # Its feedback ends with a summary of the list, which here is not the student's.
-        return replace(verdict, feedback=verdict.feedback[:-1])
-
-    def _explanations(self, region: Cells, winners: Cells) -> Iterator[Document]:
-        (board, mine, theirs, mover), empty = self.position, self.position.empty
-        ours, others = (Planner(Search(board), player) for player in (mover, mover.opponent))
-        cells = [*from_the_centre(board, winners), *from_the_centre(board, region & ~winners)]
-        for cell in cells[:MOST_MOVES_EXPLAINED]:
-            name = self.name_of(cell)
-            if cell & winners and (plan := ours.moving_first(mine, empty, cell)):
-                yield Explanation(self, ours).of(plan, f"**{name}** wins.")
-            elif plan := others.moving_first(theirs, empty & ~cell):
-                lead = f"After {name}, {self.opponent} wins with {self.name_of(plan.move)}."
-                yield Explanation(self, others, most_replies=4).of(plan, lead, [cell])

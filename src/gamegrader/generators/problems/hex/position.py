@@ -88,6 +88,9 @@ class HexProblem(Problem):
     def cells(self, names: Iterable[str]) -> Cells:
         return sum({self.board.cell(*cell_place(name)) for name in names})
 
+    def in_order(self, names: Iterable[str]) -> list[Cell]:
+        return [self.cells([name]) for name in names]
+
     def name_of(self, cell: Cell) -> str:
         return cell_name(*self.board.place(cell))
 

@@ -8,13 +8,14 @@ from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import OTHERS, Branch, Cell, Count
+from gamegrader.generators.notation import Cell, Count
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 from gamegrader.generators.notation.hex_proofs import ProofTree
 from gamegrader.generators.notation.strategies import Forest
 from gamegrader.generators.problems.hex.position import SIDE, CellName, HexProblem, check_empty
 from gamegrader.generators.problems.hex.tree_explaining import explain_no_tree, explain_tree
-from gamegrader.generators.problems.hex.tree_flaws import QUICK_BUDGET, refute
+from gamegrader.generators.problems.hex.tree_flaws import QUICK_BUDGET, miscounted, refute
+from gamegrader.generators.problems.hex.tree_writing import branch_of, step_of
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex import proof_trees
 from gamegrader.solvers.hex.board import Cells
@@ -107,7 +108,7 @@ class HexProofTree(HexProblem):
                 return wrong("tree-exists", f"{self.mover} can force a win.") if key else RIGHT
             if self.first_move not in (None, given[0].move):
                 return wrong("other-first-move", f"The tree must start with {self.first_move}.")
-            tree = self._step(given[0])
+            tree = step_of(self, given[0])
             flaw = self._verifier().flaw(tree, *self._start)
             return refute(self, tree, flaw) if flaw else RIGHT
 
@@ -117,22 +118,23 @@ class HexProofTree(HexProblem):
             "follows it works after each of them."
         )
         notation = ProofTree(Cell(self.size, self.size))
-        return Part(prompt, notation, lambda: (self._branch(self._tree),) if self._tree else (), mark)
+        return Part(prompt, notation, lambda: (branch_of(self, self._tree),) if self._tree else (), mark)
 
     @part("size")
     def ask_size(self) -> Part[Rational]:
         def mark(given: Rational, key: Rational, own: Forest | None) -> Verdict:
-            tree = self._step(own[0]) if own else None
+            tree = step_of(self, own[0]) if own else None
             if not tree or not _answers_two_replies(tree):
                 hint = "This counts your own tree, so give a whole one first."
                 return RIGHT if given == key else wrong("wrong-count", hint)
             nodes = self._verifier().nodes(tree, *self._start)
             if given == nodes or given == self._verifier().nodes(tree, *self._start, past_the_end=True):
                 return FOLLOW_THROUGH if self._verifier().flaw(tree, *self._start) else RIGHT
-            return _miscounted(given, nodes, tree, f"Your tree has {nodes} nodes.")
+            return miscounted(given, nodes, tree, f"Your tree has {nodes} nodes.")
 
         prompt = (
-            "How many nodes has your own tree, once each `*` is expanded to the replies that it stands for?"
+            "How many nodes has your own tree, once each `*` is expanded to the replies that it stands for? "
+            "Answer 0 if there is no tree."
         )
         return Part(prompt, Count(), self._nodes, mark, follows=("tree",))
 
@@ -141,12 +143,12 @@ class HexProofTree(HexProblem):
         def mark(given: Rational, key: Rational, own: Forest | None) -> Verdict:
             if given == key:
                 return RIGHT
-            tree = self._step(own[0]) if own else None
+            tree = step_of(self, own[0]) if own else None
             told = f"The smallest has {key} nodes." if key else "There is no proof tree."
             with suppress(OverBudget):
                 if tree and given > key and given == self._verifier().nodes(tree, *self._start):
                     return wrong("not-smallest", "That is the size of your own tree.", feedback=[told])
-            return _miscounted(given, key, tree, told)
+            return miscounted(given, key, tree, told)
 
         prompt = "How many nodes has the smallest proof tree, fully expanded? Answer 0 if there is none."
         return Part(prompt, Count(), self._nodes, mark, follows=("tree",))
@@ -154,7 +156,7 @@ class HexProofTree(HexProblem):
     def solution(self) -> Document:
         if self._tree:
             return explain_tree(self, self._tree)
-        return explain_no_tree(self, self._prover.duel, self._first_moves)
+        return explain_no_tree(self, self._first_moves)
 
     def difficulty(self) -> int:
         """The moves that the model tree takes to write."""
@@ -189,32 +191,6 @@ class HexProofTree(HexProblem):
     def _verifier(self) -> Verifier:
         return Verifier(self.board, self.position.to_move)
 
-    def _step(self, branch: Branch) -> Step:
-        answers = {
-            proof_trees.OTHERS if reply == OTHERS else self.cells([reply]): self._step(answer)
-            for reply, own_moves in branch.replies
-            for answer in own_moves
-        }
-        return Step(self.cells([branch.move]), answers)
-
-    def _branch(self, step: Step) -> Branch:
-        replies = tuple(
-            Branch(self.name_of(reply) if reply else OTHERS, (self._branch(answer),))
-            for reply, answer in step.answers.items()
-        )
-        return Branch(self.name_of(step.move), replies)
-
 
 def _answers_two_replies(tree: Step) -> bool:
     return len(tree.answers) > 1 or proof_trees.OTHERS in tree.answers
-
-
-def _miscounted(given: Rational, nodes: Rational | int, tree: Step | None, told: str) -> Verdict:
-    hint = "That is not the count. Every node counts, and the opponent has a child for each empty cell."
-    if given == nodes - 1:
-        code, reason = "root-left-out", " The root is a node too."
-    elif tree and given in (tree.written, tree.written + 1) and given < nodes:
-        code, reason = "not-expanded", " Each `*` counts once for every reply that it stands for."
-    else:
-        code, reason = "wrong-count", ""
-    return wrong(code, hint, feedback=[told + reason])

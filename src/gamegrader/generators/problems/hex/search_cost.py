@@ -9,10 +9,12 @@ from pydantic import Field, ValidationInfo, field_validator
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
-from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.notation.cell_play import NO_MOVE, ByCell, CellOrNone, CountOf
+from gamegrader.generators.documents import Document
+from gamegrader.generators.notation import Cell
+from gamegrader.generators.notation.cell_play import ByCell, CountOf
+from gamegrader.generators.notation.optional import OrNone
 from gamegrader.generators.notation.tokens import cell_name
-from gamegrader.generators.problems.hex.counting import SEARCH, traced
+from gamegrader.generators.problems.hex.counting import SEARCH, tabled, traced
 from gamegrader.generators.problems.hex.position import SIDE, CellName, HexProblem, check_on_board
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
@@ -97,20 +99,20 @@ class HexSearchCost(HexProblem):
         return [self.rules(), self.figure(), *SEARCH, f"The order is **{order}**."]
 
     @part("move")
-    def ask_move(self) -> Part[str]:
-        def solve() -> str:
+    def ask_move(self) -> Part[str | None]:
+        def solve() -> str | None:
             move = self._search.run(self.position).move
-            return self.name_of(move) if move else NO_MOVE
+            return self.name_of(move) if move else None
 
-        def mark(given: str, key: str) -> Verdict:
+        def mark(given: str | None, key: str | None) -> Verdict:
             if given == key:
                 return RIGHT
-            code = "missed-win" if given == NO_MOVE else self._why_losing(given) or "later-winner"
+            code = "missed-win" if given is None else self._why_losing(given) or "later-winner"
             feedback = [self.mistakes[code], *traced(self, self._search)]
             return wrong(code, "That is not what the search finds.", feedback=feedback)
 
         prompt = f"Which winning move does the search find for {self.mover}? If it finds none, say so."
-        return Part(prompt, CellOrNone(self.size, self.size), solve, mark, one_attempt=True)
+        return Part(prompt, OrNone(Cell(self.size, self.size)), solve, mark, one_attempt=True)
 
     @part("calls", weight=2)
     def ask_calls(self) -> Part[Rational]:
@@ -137,7 +139,7 @@ class HexSearchCost(HexProblem):
                 if count != key.get(name)
             )
             hint = "A move or a count is wrong, or a move is missing."
-            return Verdict(score, next(codes, None) or "missed-win", [hint], self._worked_by_move())
+            return Verdict(score, next(codes, None) or "missed-win", [hint], tabled(self, self._search))
 
         def solve() -> dict[str, Rational]:
             found = self._search.calls_by_move(self.position)
@@ -155,7 +157,7 @@ class HexSearchCost(HexProblem):
         found = f"finds **{self.name_of(move)}**" if move else "finds no winning move"
         steps = [*traced(self, self._search), f"So the search {found}, and the count is **{calls:,}**."]
         with suppress(OverBudget):
-            steps += self._worked_by_move()
+            steps += tabled(self, self._search)
         return steps
 
     def difficulty(self) -> int:
@@ -202,20 +204,6 @@ class HexSearchCost(HexProblem):
             with suppress(OverBudget):
                 _, calls = search.after(self.position, move) if move else search.run(self.position)
                 yield code, search.positions if code == "remembered" else calls
-
-    def _worked_by_move(self) -> Document:
-        if not (winners := self._search.calls_by_move(self.position)):
-            return [f"{self.mover} has no winning move."]
-        rows = []
-        for move, calls in winners.items():
-            replies = self._search.tries(self.position.play(move)) if calls else ()
-            costs = {cell: f"{reply.calls:,} ({self.name_of(reply.move)})" for cell, reply in replies}
-            rows.append([self.name_of(move), *(costs.get(cell, "–") for cell in self._order), f"{calls:,}"])
-        return [
-            f"After a winning move, one call tries every reply of {self.opponent}'s. Each row adds that 1 to "
-            f"the calls after each reply. In brackets is the move with which {self.mover} then wins.",
-            Table(header=["Winning move", *map(self.name_of, self._order), "Calls"], rows=rows),
-        ]
 
 
 def _row_by_row(size: int) -> list[str]:

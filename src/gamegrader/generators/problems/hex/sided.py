@@ -6,14 +6,13 @@ from itertools import zip_longest
 from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators.documents import HexBoard
-from gamegrader.generators.notation.tokens import cell_place
 from gamegrader.generators.problems.hex.position import (
     CellName,
     Colour,
     HexProblem,
     check_empty,
 )
-from gamegrader.solvers.hex.board import Cell, Cells, Player, board_of, each
+from gamegrader.solvers.hex.board import Cell, Cells, Player, each
 from gamegrader.solvers.hex.distance import shortest_route
 
 
@@ -87,17 +86,16 @@ class PlayedProblem(SidedProblem):
     def check_play(cls, play: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         check_free(play, info)
         if info.data.keys() >= {"size", "black", "white", "to_move"}:
-            board, mover = board_of(info.data["size"]), Player[info.data["to_move"].upper()]
-            for number, name in enumerate(play):
-                stones = *info.data[mover.name.lower()], *play[number % 2 : number + 1 : 2]
-                if board.joins(mover, sum(board.cell(*cell_place(stone)) for stone in stones)):
-                    raise ValueError(f"the game ends at {name}: {mover.name.title()} has joined the borders")
-                mover = mover.opponent
+            start = cls.model_construct(**info.data)
+            end, played = start.position.play_out(start.in_order(play))
+            if end.is_over:
+                last, winner = start.name_of(played[-1]), end.to_move.opponent.name.title()
+                raise ValueError(f"the game ends at {last}: {winner} has joined the borders")
         return play
 
     @property
     def line(self) -> list[Cell]:
-        return [self.cells([name]) for name in self.play]
+        return self.in_order(self.play)
 
     @property
     def is_players_turn(self) -> bool:

@@ -1,12 +1,17 @@
-"""A smallest proof tree as an outline, with its nodes counted."""
+"""A smallest proof tree as an outline, with its nodes counted, or why there is none."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from gamegrader.generators.documents import Document
+from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.problems.hex.explaining import PAIRS
+from gamegrader.generators.problems.hex.linking import Linking
 from gamegrader.generators.problems.hex.position import HexProblem
+from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.duels import Duel
 from gamegrader.solvers.hex.proof_trees import Step, Verifier
+from gamegrader.solvers.hex.search import from_the_centre
 
 MOST_LINES = 40
 
@@ -37,16 +42,23 @@ def explain_tree(problem: HexProblem, tree: Step) -> Document:
     ]
 
 
-def explain_no_tree(problem: HexProblem, duel: Duel, moves: Cells) -> Document:
-    stones, empty = problem.position.mine, problem.position.empty
-    replies = {
-        move: duel.result(stones | move, empty ^ move, moving_first=False).move for move in each(moves)
-    }
-    lines = [
-        f"- after {problem.name_of(move)}, {problem.opponent} wins with **{problem.name_of(reply)}**"
-        for move, reply in replies.items()
-    ]
-    return [f"There is no proof tree, since {problem.mover} cannot force a win:", "\n".join(lines)]
+def explain_no_tree(problem: HexProblem, moves: Cells) -> Document:
+    """How the opponent wins after each of `moves`. Those that one strategy beats are taken together."""
+    (board, stones, _, mover), empty = problem.position, problem.position.empty
+    duel, start = Duel(board, mover), "" if moves == empty else f" with {problem.listed(moves)}"
+    steps: list[Block] = [f"There is no proof tree, since {problem.mover} cannot force a win{start}. {PAIRS}"]
+    with suppress(OverBudget):
+        while moves:
+            move = from_the_centre(board, moves)[-1]
+            result = duel.tidy(stones | move, empty ^ move, moving_first=False)
+            phrase, lines = Linking(problem, duel).strategy(stones | move, empty ^ move, result)
+            beaten = problem.listed(moves & ~result.carrier)
+            lead = f"After {'any of ' * (',' in beaten)}{beaten}, {problem.opponent} {phrase}"
+            steps += [f"{lead}:", "\n".join(lines)] if lines else [f"{lead}."]
+            steps.append(problem.figure([move, result.move], marked=result.carrier ^ result.move))
+            moves &= result.carrier
+        return steps
+    return [*steps, "The remaining strategies are too large to write out."]
 
 
 def _times(count: int, size: int) -> str:

@@ -1,7 +1,9 @@
-"""The line of play that beats a proof tree, in words and on the board."""
+"""Verdicts on a proof tree: the line of play that beats it, or the slip in counting it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+
+from sympy import Rational
 
 from gamegrader.generators import Verdict, wrong
 from gamegrader.generators.problems.hex.position import HexProblem
@@ -56,3 +58,14 @@ def _losing_move(duel: Duel, stones: Cells, empty: Cells, line: tuple[Cell, ...]
             return move
         stones, empty = stones | move, empty ^ move ^ reply
     return 0
+
+
+def miscounted(given: Rational, nodes: Rational | int, tree: Step | None, told: str) -> Verdict:
+    hint = "That is not the count. Every node counts, and the opponent has a child for each empty cell."
+    if given == nodes - 1:
+        code, reason = "root-left-out", " The root is a node too."
+    elif tree and given in (tree.written, tree.written + 1) and given < nodes:
+        code, reason = "not-expanded", " Each `*` counts once for every reply that it stands for."
+    else:
+        code, reason = "wrong-count", ""
+    return wrong(code, hint, feedback=[told + reason])

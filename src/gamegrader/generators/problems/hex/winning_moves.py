@@ -6,18 +6,17 @@ from typing import Self
 
 from pydantic import Field, StrictInt
 
-from gamegrader.generators import Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import Part, Problem, Verdict, mark_set, part
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.notation import Cell, SetOf
 from gamegrader.generators.problems.hex.explaining import PAIRS, Explanation
+from gamegrader.generators.problems.hex.move_flaws import QUICK_BUDGET, refute_move
 from gamegrader.generators.problems.hex.position import SIDE, HexProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search, from_the_centre
 
-# A draw that needs more is no puzzle for a person, and a refutation that does is not worth the wait.
-QUICK_BUDGET = 20_000
 MOST_MOVES_EXPLAINED = 4
 
 
@@ -65,7 +64,7 @@ class HexWinningMoves(HexProblem):
 
         def mark(given: frozenset[str], key: frozenset[str]) -> Verdict:
             def refute(name: str) -> Verdict:
-                return self._refute(name, self.cells(given), self.cells(key))
+                return refute_move(self, name, self.cells(given), self.cells(key))
 
             return mark_set(cells, given, key, refute, self.position.empty.bit_count())
 
@@ -112,30 +111,3 @@ class HexWinningMoves(HexProblem):
                 lead = f"After {'any of ' * (',' in losers)}{losers}, {self.opponent} wins with {reply}."
                 yield Explanation(self, others, most_replies=4).of(plan, lead, [cell])
                 unexplained &= plan.cells
-
-    def _refute(self, name: str, given: Cells, key: Cells) -> Verdict:
-        cell, search = self.cells([name]), Search(self.board, QUICK_BUDGET)
-        if not cell & self.position.empty:
-            return wrong("occupied-cell", f"{name} already has a stone.")
-        after, vague = self.position.play(cell), f"After {name}, {self.opponent} has a winning reply."
-        try:
-            planner = Planner(search, after.to_move)
-            # The opponent's best reply is often the move that the student missed.
-            replies = sum(search.winning_moves(after, key.bit_count() + 1))
-            reply = from_the_centre(self.board, replies & ~key or replies)[0]
-            plan = planner.moving_first(after.mine, after.empty, reply)
-            assert plan, "the reply wins"
-            lead = f"After {name}, {self.opponent} wins with {self.name_of(reply)}."
-            feedback = [*Explanation(self, planner, most_replies=0).of(plan, lead, [cell]), PAIRS]
-            code = self._mistake(search, cell, given)
-        except OverBudget:
-            return wrong("losing-move", vague)
-        return wrong(
-            code, *([vague] if reply & key else [lead, self.figure([cell, reply])]), feedback=feedback
-        )
-
-    def _mistake(self, search: Search, cell: Cells, given: Cells) -> str:
-        passed = self.position.play(0)
-        if given == sum(search.winning_moves(passed, given.bit_count() + 1)):
-            return "wrong-player"
-        return "losing-move" if cell & search.prove(passed).carrier else "ignored-threat"
