@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 from itertools import permutations
 
@@ -171,6 +172,11 @@ def test_credit_rises_evenly_to_the_target():
 )
 def test_mistakes_of_order(problem, text, code):
     assert judge(problem, "order", text).code == code
+
+
+def test_default_targets_vary():
+    targets = Counter(problem.target for problem in drawn(HexMoveOrder, 20))
+    assert len(targets) >= 4 and max(targets.values()) <= 10
 
 
 def test_a_shared_position_gets_the_best_target():

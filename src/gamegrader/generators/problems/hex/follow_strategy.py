@@ -140,8 +140,9 @@ class HexFollowStrategy(BookProblem):
             return book_marking.longest(self, book_marking.rest_in(self, given), len(key))
 
         prompt = (
-            "Suppose instead that Black keeps to the book until the borders are joined, and White delays "
-            "that as long as possible. List the further moves of such a game, both sides', White's first."
+            "Suppose instead that after those replies Black keeps to the book until the borders are joined, "
+            "and White delays that as long as possible. List the further moves of such a game, both sides', "
+            "White's first."
         )
         return Part(prompt, self._line, lambda: self._names(self._longest), mark)
 
@@ -183,7 +184,7 @@ class HexFollowStrategy(BookProblem):
         try:
             white = list(self.follower.longest(self.game))
         except BookFault as fault:
-            raise FaultyInstance(f"the book does not win from here: {fault}") from None
+            raise FaultyInstance(f"the book is faulty from here on: {fault}") from None
         return interleaved(
             white, [s.branch.reply for s in book_games.played(self.follower, self.game, white)]
         )

@@ -13,7 +13,7 @@ from gamegrader.generators.notation.cell_play import CellOrder
 from gamegrader.generators.problems.hex.counting import SEARCH, traced
 from gamegrader.generators.problems.hex.position import SIDE, HexProblem
 from gamegrader.solvers import FaultyInstance, OverBudget
-from gamegrader.solvers.hex.board import each
+from gamegrader.solvers.hex.board import Position, each
 from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
 from gamegrader.solvers.hex.orders import Order, Orders
 
@@ -21,6 +21,7 @@ Goal = Literal["fewest", "most"]
 
 GOAL = "Whether the search is to make few calls or many."
 SMALLEST_GAP = 4
+DOUBLE_THREATS_KEPT = 1 / 4
 # The baseline is what about one random order in six reaches.
 ORDERS_SAMPLED, BASELINE_RANK = 17, 2
 
@@ -63,15 +64,21 @@ class HexMoveOrder(HexProblem):
 
     class Options(Problem.Options):
         size: int = Field(4, ge=3, le=5, description=SIDE)
-        empty: int = Field(6, ge=6, le=8, description="The empty cells.")
+        empty: int | None = Field(
+            None, ge=6, le=8, description="The empty cells; by default 6 or 7.", examples=[8]
+        )
         goal: Goal = Field("fewest", description=GOAL)
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        if not (start := cls.scattered(rng, options.size, options.size**2 - options.empty, target=1)):
+        empty = options.empty or rng.choice((6, 6, 7))
+        if not (start := cls.scattered(rng, options.size, options.size**2 - empty, target=1)):
             return None
         position, cells, most = start.position, list(each(start.position.empty)), options.goal == "most"
         if any(joins_at_once(side, cell) for side in (position, position.play(0)) for cell in cells):
+            return None
+        # A win in two stones is the commonest draw by far, and always has much the same answer.
+        if not most and _has_double_threat(position) and rng.random() >= DOUBLE_THREATS_KEPT:
             return None
         if len(CountedSearch(cells).calls_by_move(position)) != 1:
             return None
@@ -172,3 +179,11 @@ class HexMoveOrder(HexProblem):
         if self._most:
             return "short-of-target" if wins == sorted(wins) else "winning-move-early"
         return "losing-move-first" if winners and not wins[0] else "short-of-target"
+
+
+def _has_double_threat(position: Position) -> bool:
+    """Whether some move leaves two cells that would each join the borders."""
+    return any(
+        sum(joins_at_once(position, move | cell) for cell in each(position.empty ^ move)) > 1
+        for move in each(position.empty)
+    )

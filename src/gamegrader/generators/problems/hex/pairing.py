@@ -166,8 +166,8 @@ class HexPairing(PlayedProblem):
         if not rest:
             line.pop()
         if line:
-            told += f" {self.rival} plays first in the line {self.names(line)}"
-            told += "." if rest else ", and joins the borders."
+            told += f" Play can go {self.names(line)}, starting with {self.rival}"
+            told += "." if rest else ", who then has joined the borders."
         if rest:
             told += f" No pair stops {self.rival} from crossing by {self.listed(rest)} (marked)."
         return [told, self.figure(line, marked=rest).model_copy(update={"to_move": self.rival.lower()})]
