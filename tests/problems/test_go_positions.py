@@ -33,6 +33,7 @@ EMPTY = GoSearchCost(rows=2, cols=2, pass_first=True)
         *((text, "right") for text in ("3 for White", "B - W = -3", "The score is -3", "score: W + 3")),
         *((text, "unreadable") for text in ("White: 3", "W = 3", "White = -3", "Black", "6, 9, 3")),
         *((text, "sign-swapped") for text in ("3", "+3", "B+3", "Black minus White = 3")),
+        *((text, "right") for text in ("White won by 3", "W+3.0")),
         ("1", "stones-only"),
         ("-4", "territory-only"),
         ("6", "one-area"),
@@ -70,7 +71,7 @@ def test_a_score(text, code):
         (KO, "effects", "ko, capture, suicide, ordinary", "wrong-effect"),
         (SHORT, "value", "W+6", "right"),
         (SHORT, "value", "6", "sign-swapped"),
-        (EMPTY, "value", "0", "scored-at-once"),
+        (EMPTY, "value", "0", "scored-too-soon"),
         (EMPTY, "value", "4", "wrong-value"),
         (SHORT, "nodes", "10", "right"),
         (SHORT, "nodes", "9", "root-not-counted"),
@@ -152,7 +153,7 @@ def test_the_figure_notes_what_numbered_stones_cannot_show():
     figure = GoBoard(rows=1, cols=4, white=["d1"], play=["a1", "b1", "pass", "a1", "c1", "pass", "d1"])
     assert figure.sketch().split("\n")[1].split() == ["1", "B1", "W2", "B5", "W"]
     notes = " ".join(figure.sketch().split("\n")[2:])
-    assert notes == "2 takes a1; 3 passes; 4 at 1; 5 takes a1 b1 d1; 6 passes; 7 at d1"
+    assert notes == "2 takes a1; 3 is a pass; 4 at 1; 5 takes a1 b1 d1; 6 is a pass; 7 at d1"
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_drawn_instances_are_sound(kind):
     ("problem", "part", "text", "code"),
     [
         (FIGHT, "value", "B+9", "right"),
-        (FIGHT, "value", "-9", "wrong-side"),
+        (FIGHT, "value", "-9", "sign-swapped"),
         (FIGHT, "value", "0", "scored-too-soon"),
         (FIGHT, "value", "10", "wrong-value"),
         (FIGHT, "move", "7.Black[B2]", "right"),
@@ -57,6 +57,11 @@ def test_drawn_instances_are_sound(kind):
         (PAIR, "lower", "pass a1 b1 pass pass, pass b1 a1 pass pass, pass pass", "right"),
         (PAIR, "lower", "pass (a1 b1 * pass, b1 a1 * pass, *)", "right"),
         (PAIR, "lower", "pass (a1 b1 (a1, pass pass), b1 a1 pass pass, pass pass)", "right"),
+        (PAIR, "lower", "pass (a1 b1 pass pass = 2, b1 a1 pass pass (+2), pass: 0)", "right"),
+        (PAIR, "lower", "1. pass (2. a1 3. b1 4. pass 5. pass, b1 a1 pass pass, pass)", "right"),
+        (PAIR, "lower", "pass, a1, b1, pass, pass\npass, b1, a1, pass, pass\npass, pass", "unreadable"),
+        (PAIR, "lower", "pass (a1 b1 (pass, pass), b1 a1 (pass, pass), pass)", "unreadable"),
+        (PAIR, "upper", "a1 b1 pass pass; b1 a1 pass pass; B[pass], W[pass]", "unreadable"),
         (PAIR, "lower", "pass (a1 b1 pass pass, pass)", "missing-reply"),
         (PAIR, "lower", "pass (a1 b1 pass pass, b1 a1 pass pass)", "missing-pass"),
         (PAIR, "lower", "pass (a1 b1 pass, b1 a1 pass pass, pass)", "unfinished-line"),
@@ -97,6 +102,12 @@ def test_a_failed_tree_is_shown_the_line_that_beats_it():
         ("pass", "a1", "pass", "pass")
     ]
     assert "the score is -2" in to_text(hint)
+
+
+def test_the_trees_of_a_solution_can_be_typed_as_they_are_shown():
+    for problem in [PAIR, *drawn(GoProofTree, 5)]:
+        lower, _, upper = problem.solution()[-3:]
+        assert judge(problem, "lower", lower).code == judge(problem, "upper", upper).code == "right"
 
 
 def test_two_by_two():

@@ -66,6 +66,8 @@ def test_spellings_of_a_board(text):
         (GAPPY, "reduced", "b/b./w.b", "no-majority"),
         (GAPPY, "reduced", "b/../w..", "wrong-cell"),
         (GAPPY, "winner", "nobody", "right"),
+        (GAPPY, "winner", "Neither player", "right"),
+        (GAPPY, "reduced", "`b / .. / w.b`", "right"),
         (GAPPY, "winner", "b", "wrong-winner"),
         (FULL, "winner", "Black wins.", "right"),
         (FULL, "winner", "not white", "unreadable"),

@@ -141,7 +141,7 @@ class GoBoard(Figure, kind="go"):
                 raise ValueError(f"move {number}, {name}, {cause}")
             facts, first = [], self.play.index(name) + 1
             if move == PASS:
-                facts.append("passes")
+                facts.append("is a pass")
             elif name in self.black or name in self.white:
                 facts.append(f"at {name}")
             elif first < number:

@@ -1,4 +1,4 @@
-"""Answers about Go: a score, what a move does, and where a stone goes."""
+"""Answers about Go: a score, what a move does, where a stone goes, and a proof tree."""
 
 import re
 from dataclasses import dataclass
@@ -10,17 +10,24 @@ from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.lists import Labelled
 from gamegrader.generators.notation.normalise import LEADING_NAME, Keep, normalise
 from gamegrader.generators.notation.numbers import Count
+from gamegrader.generators.notation.strategies import Forest, MoveTree
 from gamegrader.generators.notation.tokens import Cell, Word
 from gamegrader.generators.notation.typed import Typed
 
 _PLAYER = r"(?P<player>black|white|b|w)"
-_POINTS = r"(?P<points>\d{1,9})(?: (?:points?|pts?))?"
+_POINTS = r"(?P<points>\d{1,9})(?:\.0)?(?: (?:points?|pts?))?"
 _MARGINS = (
-    re.compile(rf"{_PLAYER}(?: (?:wins|leads|is ahead|ahead))? ?(?:\+|by) ?{_POINTS}"),
+    re.compile(rf"{_PLAYER}(?: (?:wins|won|leads|is ahead|ahead))? ?(?:\+|by) ?{_POINTS}"),
     re.compile(rf"\+?{_POINTS} (?:for|to|in favou?r of) {_PLAYER}"),
 )
 _DIFFERENCE = r"\(?\b(?:black|b)(?:'s)?(?: area)? ?(?:-|minus) ?(?:white|w)(?:'s)?(?: area)?\b\)?"
 _POINT_LABEL = r"\b([a-z]\d{1,2})\b(?:[ \t]?(?:[=:]|->|-)| is| would be)?"
+_LEAF_SCORE = (
+    r"(?:(?<=pass)|(?<=pass\]))"
+    r"(?:(?: ?[:=] ?| )(?:score:? )?[-+]?\d{1,3}(?![\d.])| ?[(\[](?:score:? )?[-+]?\d{1,3}[)\]])"
+)
+_PASS = r"(?:[bw]\[pass\]|pass)"
+_PASSES_AS_A_LIST = rf"(?m)(?:^|[,;(]|[a-z]\d\]?:?) *{_PASS} ?(,) ?{_PASS} *(?:$|[,;)])"
 _WHITE = re.compile(r"\b(?:white|w)\b")
 
 
@@ -102,3 +109,21 @@ class ExtraStone(Cell):
     def guess(self, rng: Random) -> str:
         """Even someone who does no work can see which points are taken."""
         return rng.choice(self.empty) if self.empty else super().guess(rng)
+
+
+@dataclass(frozen=True)
+class GoTree(MoveTree):
+    """A tree of moves in which a pass may be followed by the score. That is a note, and is not checked."""
+
+    form = (
+        "a tree of moves, as in b2 (a1 pass pass, pass pass), or an indented outline; spaces part the moves "
+        "of a line, commas part the branches, and * is every other reply"
+    )
+
+    def parse(self, typed: Typed) -> Forest:
+        typed = typed.replace(_LEAF_SCORE, "")
+        # As branches, these would leave a line unfinished, so they are likelier to be the moves of one line.
+        if listed := re.search(_PASSES_AS_A_LIST, typed.text):
+            reason = "A comma starts another branch. Do these two passes follow one another?"
+            raise typed.unreadable(reason, listed.start(1))
+        return super().parse(typed)

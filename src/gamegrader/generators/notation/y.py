@@ -20,7 +20,7 @@ Y_WINNER = Word(
     {
         "black": ("b", "black has won", "black won"),
         "white": ("w", "white has won", "white won"),
-        "neither": ("none", "nobody", "no one", "no-one", "no winner", "empty"),
+        "neither": ("none", "nobody", "no one", "no-one", "no winner", "empty", "neither player"),
     }
 )
 
@@ -37,7 +37,7 @@ class YRows(Notation[Rows]):
         typed = typed.replace(_ROW_LABEL, "/")
         for spelling, cells in _SPELLINGS.items():
             typed = typed.replace(spelling, cells)
-        if stray := re.search(r"[^bw./\\|;,\s()\[\]{}'\"]", typed.text):
+        if stray := re.search(r"[^bw./\\|;,\s()\[\]{}'\"`]", typed.text):
             raise typed.unexpected(stray.start())
         lengths = list(range(1, self.size + 1))
         # A full stop is an empty cell, unless it is one too many.

@@ -9,7 +9,8 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.notation import Branch, Cell, Count, MoveTree
+from gamegrader.generators.notation import Branch, Cell, Count
+from gamegrader.generators.notation.go import GoTree
 from gamegrader.generators.problems.go.position import random_game
 from gamegrader.generators.problems.go.refuting import first_flaw
 from gamegrader.generators.problems.go.valued import (
@@ -44,9 +45,10 @@ class GoProofTree(ValuedGame):
     Any tree that proves the true value's bound is right, whatever its size, and one that fails is answered
     with the line that beats it. `*` stands for every other legal move, the pass included. Branches that can
     never be played (an illegal move by the opponent, or a move after the game's end) are passed over. If the
-    prover is given several moves, each must work. Where several trees are smallest, the `depth` of any is
-    right. There is no partial credit within a part. A key may have 1,000 nodes, and a tree that stands for
-    more than 20,000 positions goes to staff. Generated boards are 2×2 or 1×5 by default.
+    prover is given several moves, each must work. A score written after a line is not checked. Where several
+    trees are smallest, the `depth` of any is right. There is no partial credit within a part. A key may have
+    1,000 nodes, and a tree that stands for more than 20,000 positions goes to staff. Generated boards are 2×2
+    or 1×5 by default.
     """
 
     name = "go.proof-tree"
@@ -160,7 +162,7 @@ class GoProofTree(ValuedGame):
             f"Give a proof tree for {prover.name.title()}, starting with {self.mover}'s turn, in which every "
             f"final score is {_BOUNDS[prover]} the value."
         )
-        notation = MoveTree(Cell(self.rows, self.cols, may_pass=True))
+        notation = GoTree(Cell(self.rows, self.cols, may_pass=True))
         return Part(
             prompt,
             notation,

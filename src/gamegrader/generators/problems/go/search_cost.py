@@ -39,7 +39,7 @@ class GoSearchCost(GoGame):
     name = "go.search-cost"
     mistakes = {
         "sign-swapped": "The value from White's side.",
-        "scored-at-once": "The score of the board as it stands.",
+        "scored-too-soon": "The score of the board as it stands.",
         "wrong-value": "Any other value.",
         "root-not-counted": "One node too few.",
         "second-pass-counted": "Counted each finished game as a node.",
@@ -108,7 +108,7 @@ class GoSearchCost(GoGame):
         def mark(given: Rational, key: Rational) -> Verdict:
             if given == key:
                 return RIGHT
-            code = {self.position.score: "scored-at-once", int(-key): "sign-swapped"}.get(
+            code = {self.position.score: "scored-too-soon", int(-key): "sign-swapped"}.get(
                 given, "wrong-value"
             )
             feedback = [f"The search returns {key}.", *self._steps()]

@@ -25,7 +25,7 @@ VALUE = (
     "as low as possible."
 )
 VALUE_MISTAKES = {
-    "wrong-side": "The value has the wrong sign: it is White's, not Black's.",
+    "sign-swapped": "The value has the wrong sign: it is White's, not Black's.",
     "scored-too-soon": "The score of the board as it stands.",
     "ignored-history": "The value that the board would have if no earlier board were banned.",
     "wrong-value": "Any other value.",
@@ -91,7 +91,7 @@ class ValuedGame(GoGame):
         if given == key:
             return RIGHT
         hint, search = "That is not the score that best play leads to.", Search(self.board, QUICK_BUDGET)
-        code = "wrong-side" if given == -key else "wrong-value"
+        code = "sign-swapped" if given == -key else "wrong-value"
         feedback: Document = [f"The value is {key}."]
         with suppress(OverBudget):
             line = search.best_line(self.position, int(key))
