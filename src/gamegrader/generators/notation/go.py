@@ -116,7 +116,7 @@ class GoTree(MoveTree):
     """A tree of moves in which a pass may be followed by the score. That is a note, and is not checked."""
 
     form = (
-        "a tree of moves, as in b2 (a1 pass pass, pass pass), or an indented outline; spaces part the moves "
+        "a tree of moves, as in d4 (c4 pass pass, pass pass), or an indented outline; spaces part the moves "
         "of a line, commas part the branches, and * is every other reply"
     )
 
