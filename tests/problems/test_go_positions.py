@@ -118,6 +118,7 @@ def test_a_hint_on_the_legal_points_does_not_answer_the_effects():
         (GoLegalMoves, {"moves": ["a1"], "marked": ["a1"]}, "a1 is not an empty point"),
         (GoLegalMoves, {"marked": ["a1", "a1"]}, "a1 is given twice"),
         (GoSearchCost, {"rows": 9}, "16 points at most"),
+        (GoSearchCost.Options, {"rows": 3, "cols": 6}, "16 points at most"),
     ],
 )
 def test_an_illegal_instance_is_refused(kind, instance, cause):

@@ -5,7 +5,7 @@ A set of points is an integer. Each row ends with one unused bit, so that no shi
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gamegrader.solvers.hex.board import Player, each
@@ -89,6 +89,13 @@ def board_of(rows: int, cols: int) -> Board:
     return Board(rows, cols)
 
 
+# A search meets the same few boards again and again, with different histories.
+@lru_cache(maxsize=1 << 14)
+def _unless_suicide(board: Board, stones: Stones, player: Player, point: Move) -> Stones | None:
+    after = board.placed(stones, player, point)
+    return None if point & board.without_liberties(after[player], after[player.opponent]) else after
+
+
 class Position(NamedTuple):
     """`Position(board)` is the start of a game."""
 
@@ -122,14 +129,18 @@ class Position(NamedTuple):
             return None
         if not move & self.empty:
             return Fault.OCCUPIED
-        after = self.board.placed(self.stones, self.to_move, move)
-        if move & self.board.without_liberties(after[self.to_move], after[self.to_move.opponent]):
+        if not (after := _unless_suicide(self.board, self.stones, self.to_move, move)):
             return Fault.SUICIDE
         return Fault.SUPERKO if after in self.history else None
 
     def legal_points(self) -> list[Move]:
         """In row order. A pass is legal too, until the game is over."""
-        return [point for point in each(self.empty) if not self.fault(point)]
+        board, history, player, _ = self
+        return [
+            point
+            for point in each(0 if self.is_over else self.empty)
+            if (after := _unless_suicide(board, history[-1], player, point)) and after not in history
+        ]
 
     def captures(self, point: Move) -> Points:
         other = self.to_move.opponent

@@ -62,10 +62,14 @@ class GoSearchCost(GoGame):
             description="The most nodes. A search has over two fifths as many.",
         )
 
+        @model_validator(mode="after")
+        def check_area(self) -> Self:
+            _check_area((self.rows or 1) * (self.cols or 1))
+            return self
+
     @model_validator(mode="after")
     def check_area(self) -> Self:
-        if self.board.area > LARGEST_AREA:
-            raise ValueError(f"rows, cols: the board may have {LARGEST_AREA} points at most")
+        _check_area(self.board.area)
         return self
 
     @classmethod
@@ -161,6 +165,11 @@ class GoSearchCost(GoGame):
     def _steps(self) -> Document:
         """Nothing, for a search too long to list."""
         return every_node(self._trace) if self._trace else []
+
+
+def _check_area(area: int) -> None:
+    if area > LARGEST_AREA:
+        raise ValueError(f"rows, cols: the board may have {LARGEST_AREA} points at most")
 
 
 def _is_worth_counting(position: Position, pass_first: bool, max_nodes: int) -> bool:
