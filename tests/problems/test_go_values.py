@@ -25,6 +25,8 @@ SEKI = game(GoMinimax, 3, 3, "b1 b2 a2 c3 a3 c2 a1 b3")
 KO = game(GoMinimax, 1, 2, "a1 b1")
 PAIR = game(GoProofTree, 1, 2)
 EYE = GoExtraStone(rows=3, cols=3, black=["a2", "b2", "b3"], white=["a1", "c2"], to_move="white")
+# Black takes all 8 points, but leads by only 3 with another stone at d1.
+CORNER = GoExtraStone(rows=2, cols=4, black=["d2"])
 
 
 @pytest.mark.parametrize("kind", [GoMinimax, GoProofTree, GoExtraStone])
@@ -88,6 +90,11 @@ def test_drawn_instances_are_sound(kind):
         (GoExtraStone(rows=1, cols=4), "point", "a1", "right"),
         (GoExtraStone(rows=1, cols=4), "point", "d1", "right"),
         (GoExtraStone(rows=1, cols=4), "point", "An extra stone on the point d1", "right"),
+        (CORNER, "loss", "5", "right"),
+        (CORNER, "loss", "-5", "right"),
+        (CORNER, "loss", "3", "value-for-loss"),
+        (CORNER, "loss", "0", "wrong-loss"),
+        (GoExtraStone(rows=1, cols=1), "loss", "0", "right"),
         (GoExtraStone(rows=1, cols=1), "point", "None", "right"),
         (GoExtraStone(rows=1, cols=1), "point", "There is no such point", "right"),
     ],
@@ -108,6 +115,14 @@ def test_the_trees_of_a_solution_can_be_typed_as_they_are_shown():
     for problem in [PAIR, *drawn(GoProofTree, 5)]:
         lower, _, upper = problem.solution()[-3:]
         assert judge(problem, "lower", lower).code == judge(problem, "upper", upper).code == "right"
+
+
+def test_an_extra_stone_is_drawn_for_a_crowded_board_on_which_not_any_corner_will_do():
+    for problem in drawn(GoExtraStone, 20):
+        assert 4 <= problem.board.area - len(problem.black) - len(problem.white) <= 6
+        corners = [f"{col}{row}" for col in ("a", "abcd"[problem.cols - 1]) for row in (1, problem.rows)]
+        codes = [judge(problem, "point", corner).code for corner in corners]
+        assert codes.count("right") <= codes.count("harmless-stone") + codes.count("helpful-stone")
 
 
 def test_two_by_two():

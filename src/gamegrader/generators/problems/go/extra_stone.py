@@ -4,25 +4,38 @@ from random import Random
 from typing import Literal, Self
 
 from pydantic import Field, StrictInt, ValidationInfo, field_validator
+from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
+from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.go import ExtraStone
 from gamegrader.generators.notation.optional import OrNone
-from gamegrader.generators.problems.go.position import PLAYING, SCORING, GoProblem, PointName, move_named
+from gamegrader.generators.problems.go.position import (
+    PLAYING,
+    SCORING,
+    GoProblem,
+    PointName,
+    move_named,
+    name_of,
+)
 from gamegrader.generators.problems.go.valued import QUICK_BUDGET, VALUE, BoardOptions, Cols, Rows, played_out
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import Board, Move, Player, Position, Stones, board_of, each
 from gamegrader.solvers.go.search import Search
 
-_USUAL_BOARDS = ((2, 3), (2, 4), (4, 2), (3, 3))
+_USUAL_BOARDS = ((2, 4), (4, 2), (3, 3), (3, 3))
 _FEWEST_CHOICES = 3
-_MOST_EMPTY = 7
+_MOST_EMPTY = 6
 
 
 def _breathless(board: Board, stones: Stones) -> int:
     black, white = stones
     return board.without_liberties(black, white) | board.without_liberties(white, black)
+
+
+def _corners(board: Board) -> int:
+    return sum({board.point(row, col) for row in (0, board.rows - 1) for col in (0, board.cols - 1)})
 
 
 class GoExtraStone(GoProblem):
@@ -31,8 +44,9 @@ class GoExtraStone(GoProblem):
     The board has up to nine points. The extra stone is not a move: it captures nothing, the turn does not
     change, and it may not leave any block without a liberty. Each position starts a game of its own, so only
     its own board is banned by superko. Any point that lowers the value is right, or `none` if there is no
-    such point. There is one attempt. In a generated position, under a third of the empty points lower the
-    value. Its board is 2×3, 2×4, 4×2 or 3×3 by default.
+    such point. `point` has one attempt, and is usually a corner, so `loss` also asks for the most that a
+    stone can cost; its sign is ignored. A generated position has four to six empty points, of which one
+    lowers the value. Its board is 2×4, 4×2 or 3×3 by default, which gives about a thousand positions.
     """
 
     name = "go.extra-stone"
@@ -42,6 +56,8 @@ class GoExtraStone(GoProblem):
         "harmless-stone": "The stone leaves the value as it was.",
         "helpful-stone": "The stone raises the value.",
         "never-hurts": "The answer is that there is no such point, as there would be none in Hex.",
+        "value-for-loss": "Gave the value with the stone, not how far it falls.",
+        "wrong-loss": "Any other loss.",
     }
 
     rows: Rows
@@ -74,23 +90,30 @@ class GoExtraStone(GoProblem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         board = options.board(rng, _USUAL_BOARDS)
-        blank = cls(rows=board.rows, cols=board.cols)
-        empty = rng.randint(_FEWEST_CHOICES + 1, _MOST_EMPTY)
-        points = rng.sample(list(each(board.points)), max(board.area - empty, 0))
-        black = sum(point for point in points if rng.random() < 1 / 2)
-        if _breathless(board, (black, sum(points) - black)):
+        # Every board is as likely as any other, so that the few with hardly a stone do not keep coming up.
+        colours = {point: rng.choice(("black", "white", None)) for point in each(board.points)}
+        black, white = (sum(p for p in colours if colours[p] == colour) for colour in ("black", "white"))
+        empty = board.empty((black, white)).bit_count()
+        if not _FEWEST_CHOICES < empty <= _MOST_EMPTY or _breathless(board, (black, white)):
             return None
-        stones = {"black": blank.names(black), "white": blank.names(sum(points) - black)}
-        problem = cls.model_validate(
-            blank.model_dump() | stones | {"to_move": rng.choice(("black", "white"))}
+        problem = cls(
+            rows=board.rows,
+            cols=board.cols,
+            black=tuple(name_of(board, point) for point in each(black)),
+            white=tuple(name_of(board, point) for point in each(white)),
+            to_move=rng.choice(("black", "white")),
         )
         if len(problem._choices) >= _FEWEST_CHOICES:
             with suppress(OverBudget):
                 harmful = problem._harmful(Search(board, options.max_search))
-                # The stone is often in a corner, and every board has a corner called a1.
+                # The stone is nearly always in a corner, so knowing that must not be enough.
+                corners = _corners(board) & sum(problem._choices)
+                if 2 * (corners & sum(harmful)).bit_count() > corners.bit_count():
+                    return None
+                # Every board has a corner called a1.
                 if board.point(0, 0) in harmful and rng.random() < 1 / 2:
                     return None
-                return problem if 0 < 3 * len(harmful) < board.area - len(points) else None
+                return problem if 0 < 3 * len(harmful) < empty else None
         return None
 
     def statement(self) -> Document:
@@ -113,6 +136,23 @@ class GoExtraStone(GoProblem):
         cell = ExtraStone(self.rows, self.cols, empty=tuple(self.names(self._with(0).empty)))
         return Part(prompt, OrNone(cell), solve, self._mark, one_attempt=True)
 
+    @part("loss")
+    def ask_loss(self) -> Part[Rational]:
+        def solve() -> Rational:
+            search = Search(self.board)
+            values = [search.value(self._with(point)) for point in self._harmful(search)]
+            return Rational(self._value - min(values, default=self._value))
+
+        def mark(given: Rational, key: Rational) -> Verdict:
+            if abs(given) == key:
+                return RIGHT
+            code = "value-for-loss" if key and given == self._value - key else "wrong-loss"
+            feedback = [f"The value is {self._value}, and an extra stone lowers it by {key} at most."]
+            return wrong(code, "That is not the most that a stone can cost.", feedback=feedback)
+
+        prompt = "By how many points, at most, can one extra stone lower the value? Answer 0 if none does."
+        return Part(prompt, Count(), solve, mark)
+
     def solution(self) -> Document:
         search, start = Search(self.board), self._with(0)
         values = {point: search.value(self._with(point)) for point in self._choices}
@@ -131,8 +171,9 @@ class GoExtraStone(GoProblem):
                 Table(header=("Extra stone", f"Best play, {self.to_move.title()} first", "Value"), rows=rows),
             ]
         if not (harmful := [point for point, value in values.items() if value < self._value]):
-            return [*steps, "No point lowers the value, so the answer is **none**."]
-        lead = f"The value falls with **{' or '.join(map(self.name_of, harmful))}**."
+            return [*steps, "No point lowers the value, so the answer is **none**, and the loss **0**."]
+        loss = self._value - min(values.values())
+        lead = f"The value falls with **{' or '.join(map(self.name_of, harmful))}**, by **{loss}** at most."
         shown = played_out(self, self._with(harmful[0]), lines[harmful[0]])
         return [*steps, f"{lead} Here the extra stone is at {self.name_of(harmful[0])}.", *shown]
 
