@@ -49,7 +49,11 @@ class GoMinimax(ValuedGame):
 
     class Options(BoardOptions):
         moves: StrictInt | None = Field(
-            None, ge=0, le=30, description="The moves so far; by default, from half of the points to all."
+            None,
+            ge=0,
+            le=30,
+            description="The moves so far; by default, from half of the points to all.",
+            examples=[4],
         )
         max_search: StrictInt = Field(
             5_000,

@@ -49,8 +49,12 @@ Cols = Annotated[
 class BoardOptions(Problem.Options):
     """One small board has too few good questions for a class, so by default there are several."""
 
-    rows: Rows | None = Field(None, description="The rows of the board; by default, boards vary.")
-    cols: Cols | None = Field(None, description=f"Its columns. There may be {MOST_POINTS} points in all.")
+    rows: Rows | None = Field(
+        None, description="The rows of the board; by default, boards vary.", examples=[3]
+    )
+    cols: Cols | None = Field(
+        None, description=f"Its columns. There may be {MOST_POINTS} points in all.", examples=[3]
+    )
 
     @model_validator(mode="after")
     def check_board(self) -> Self:

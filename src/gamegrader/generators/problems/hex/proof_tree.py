@@ -55,7 +55,9 @@ class HexProofTree(HexProblem):
         "wrong-count": "Any other wrong count.",
     }
 
-    first_move: CellName | None = Field(None, description="The move with which the tree must start.")
+    first_move: CellName | None = Field(
+        None, description="The move with which the tree must start.", examples=["b2"]
+    )
 
     class Options(Problem.Options):
         size: int = Field(4, ge=3, le=6, description=SIDE)
