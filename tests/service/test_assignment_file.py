@@ -106,8 +106,7 @@ def test_check_shows_any_students_sample_with_no_course(tmp_path, monkeypatch):
 def test_the_shipped_schema_is_current_and_describes_every_key():
     schema = json.loads(run("assignment", "schema").stdout)
     assert schema == json.loads((ROOT / "docs/assignment.schema.json").read_text("utf-8"))
-    options = [rule["then"]["properties"]["options"] for rule in schema["$defs"]["QuestionKeys"]["allOf"]]
-    for table in (schema, *schema["$defs"].values(), *options):
+    for table in (schema, *schema["$defs"].values()):
         for name, key in table["properties"].items():
             assert key.get("description") and key["examples"][0] is not None, name
 

@@ -8,8 +8,8 @@ from gamegrader.solvers.hex.books import Book, Branch, Pattern
 
 LONGEST_BOOK = 2_000_000
 
-_RECORD = re.compile(r'"?(RN|BT|BN|WM|BM|ND|PS|PP)((?:[ \t]+[0-9]{1,6})*)[ \t]*"?[ \t]*,?')
-_SIZE = re.compile(r"#[ \t]*BOARDSIZE[ \t]+([0-9]{1,3})")
+_RECORD = re.compile(r'"?(RN|BT|BN|WM|BM|ND|PS|PP)((?:\s+[0-9]{1,6})*)\s*"?\s*,?')
+_SIZE = re.compile(r"#\s*BOARDSIZE\s+([0-9]{1,3})")
 
 
 class BookFile(NamedTuple):
