@@ -17,7 +17,7 @@ from gamegrader.grader.assignments import file, keys, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.gradebook import service as gradebook
+from gamegrader.grader.gradebook import exports
 from gamegrader.grader.models import Answer, Instance, Mark, Submission
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
@@ -83,7 +83,7 @@ def export(site, course):
     queries = []
     event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
     with site.read() as db:
-        gradebook.as_csv(db, course, gradebook.of_class(db, course))
+        exports.export(db, course, exports.Export())
     return len(queries)
 
 

@@ -80,3 +80,7 @@ def redis_server():
         url = f"redis://127.0.0.1:{port}/0"
         eventually(lambda: redis.from_url(url).ping())
         yield url, process
+
+
+def find_program(name):
+    return shutil.which(name) or missing(name)

@@ -19,7 +19,7 @@ def enrolled():
 @pytest.mark.parametrize("file", sorted((ROOT / "tests/data/rosters").iterdir()), ids=lambda file: file.name)
 def test_each_platform_gives_the_same_class(file):
     expected = [(row["student_id"], row["name"]) for row in rows(ROSTER)]
-    assert [student[:2] for student in roster_file.read(file.read_bytes()).values()] == expected
+    assert [student[:2] for student in roster_file.read(file.read_bytes()).students.values()] == expected
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,10 @@ MOST_FAULTS_SHOWN = 25
 class Refusal(Exception):
     status = 422
 
+    def details(self) -> dict[str, object]:
+        """What a program is told besides the message."""
+        return {}
+
 
 class NotFound(Refusal):
     status = 404
@@ -35,6 +39,9 @@ class BadFile(Refusal):
     def __init__(self, faults: Sequence[Fault]) -> None:
         super().__init__(faults)
         self.faults = sorted(faults, key=lambda fault: fault.line)
+
+    def details(self) -> dict[str, object]:
+        return {"faults": [fault._asdict() for fault in self.faults]}
 
     def __str__(self) -> str:
         lines = [f"line {line}: {cause}" for line, cause in self.faults[:MOST_FAULTS_SHOWN]]

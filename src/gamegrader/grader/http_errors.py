@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException
 
-from gamegrader.grader.errors import BadFile, Refusal
+from gamegrader.grader.errors import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ SCHEMA = {
                 "properties": {"line": {"type": "integer"}, "cause": {"type": "string"}},
             },
         },
+        "suggested_mapping": {"type": "object"},
     },
     "required": ["type", "title", "status", "detail"],
 }
@@ -54,8 +55,7 @@ def handle_errors(app: APIFlask) -> None:
 
     @app.errorhandler(Refusal)
     def refused(error: Refusal) -> Response:
-        more = {"faults": [fault._asdict() for fault in error.faults]} if isinstance(error, BadFile) else {}
-        return _respond(error.status, str(error), **more)
+        return _respond(error.status, str(error), **error.details())
 
     @app.errorhandler(OperationalError)
     @app.errorhandler(PoolTimeout)

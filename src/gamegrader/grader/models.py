@@ -13,9 +13,10 @@ from gamegrader.grader.assignments.models import (
 )
 from gamegrader.grader.batches.models import Batch, BatchRow
 from gamegrader.grader.courses.models import Course, Event, Member
-from gamegrader.grader.files.models import Blob, StoredFile
+from gamegrader.grader.files.models import Blob, Download, StoredFile
 from gamegrader.grader.handmarking.models import Claim, HandMark
 from gamegrader.grader.jobs.models import Job
+from gamegrader.grader.paper.models import SparePaper
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Claim",
     "Course",
     "Credential",
+    "Download",
     "Event",
     "HandMark",
     "Instance",
@@ -40,6 +42,7 @@ __all__ = [
     "Question",
     "RememberedRequest",
     "SiteSecret",
+    "SparePaper",
     "StoredFile",
     "Submission",
     "WorkedSolution",

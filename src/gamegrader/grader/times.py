@@ -1,6 +1,10 @@
 """Times as a course's people write and read them."""
 
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from datetime import timezone as fixed_zone
 from difflib import get_close_matches
 from functools import lru_cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -8,6 +12,11 @@ from zoneinfo import ZoneInfo, available_timezones
 from gamegrader.grader.errors import Refusal
 
 YEARS = range(1970, 3000)
+
+_WRITTEN = re.compile(
+    r"(.{6,40}?)[ T](\d\d?:\d\d(?::\d\d)?)(?:\.\d+)? ?([AaPp][Mm])? ?([A-Z]{1,5}|(?:UTC|GMT)?[+-][\d:]{1,5})?"
+)
+_NUMBERED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 
 
 def find_zone(name: str) -> str:
@@ -42,14 +51,60 @@ def days_later(moment: datetime, days: int, timezone: str) -> datetime:
     return max(later.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
-def parse(text: str, timezone: str) -> datetime:
-    try:
-        if ":" not in text:
-            raise ValueError
-        written = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise ValueError(f"“{text[:40]}” is not a time such as 2030-02-01 23:59") from None
-    return resolve(written, timezone)
+def parse(text: str, timezone: str, day_first: bool | None = None) -> datetime:
+    """ISO 8601, or a time as spreadsheets, Moodle and Google Forms write it."""
+    if not (found := _WRITTEN.fullmatch(" ".join(text.replace(",", " ").split()))):
+        raise _not_a_time(text)
+    day, clock, half, zone = found.groups()
+    forms = [
+        f"{form} {'%I' if half else '%H'}:%M{':%S' * (clock.count(':') - 1)}{'%p' * bool(half)}"
+        for form in _day_forms(day, day_first)
+    ]
+    readings = set(filter(None, (_read(f"{day} {clock}{half or ''}", form) for form in forms)))
+    if len(readings) > 1:
+        raise ValueError(f"“{text}” could have its day or its month first; write it as 2030-02-01 23:59")
+    if not readings:
+        raise _not_a_time(text)
+    return resolve(_in_zone(readings.pop(), zone, timezone), timezone)
+
+
+def has_day_first(texts: Iterable[str]) -> bool | None:
+    """Of a column of times such as 13/02/2030, if some of them show it and none disagrees."""
+    pairs = [(int(found[1]), int(found[2])) for text in texts if (found := _NUMBERED.match(text))]
+    shown = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _day_forms(day: str, day_first: bool | None) -> list[str]:
+    if not (numbered := _NUMBERED.match(day)):
+        return ["%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%A %d %B %Y"]
+    year, mark = "%Y" if len(numbered[3]) == 4 else "%y", day[len(numbered[1])]
+    orders = {True: ("%d", "%m", year), False: ("%m", "%d", year)}
+    # Only those who put the day first use dots.
+    known = True if mark == "." else day_first
+    return [mark.join(order) for first, order in orders.items() if known in (None, first)]
+
+
+def _read(text: str, form: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, form)  # noqa: DTZ007
+    return None
+
+
+def _in_zone(moment: datetime, zone: str | None, timezone: str) -> datetime:
+    if not zone:
+        return moment
+    if offset := re.fullmatch(r"Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]?\d):?([0-5]\d)?", zone):
+        shift = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
+        return moment.replace(tzinfo=fixed_zone(-shift if offset[1] == "-" else shift))
+    for own in (moment.replace(tzinfo=ZoneInfo(timezone), fold=fold) for fold in (0, 1)):
+        if own.tzname() == zone:
+            return own
+    raise ValueError(f"{zone} is not the course's time zone on that day; give an offset, such as -07:00")
+
+
+def _not_a_time(text: str) -> ValueError:
+    return ValueError(f"“{text[:40]}” is not a time such as 2030-02-01 23:59")
 
 
 def local(moment: datetime, timezone: str, seconds: bool = False) -> str:

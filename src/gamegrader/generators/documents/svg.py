@@ -5,7 +5,7 @@ from html import escape
 from math import atan2, cos, sin
 
 from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import Circle, Line, Paint, Point, Polygon, Shape
+from gamegrader.generators.documents.shapes import Circle, Drawing, Line, Paint, Point, Polygon, Shape
 
 _PIXELS = 44
 _FONT = 15
@@ -21,15 +21,33 @@ _COLOURS: dict[Paint, str] = {
 _STROKE = "#6b6257"
 _OUTLINE = f'stroke="{_STROKE}" stroke-linejoin="round"'
 _LINE_STYLES = {"solid": "", "dashed": ' stroke-dasharray="4 4"', "bold": ' stroke-width="3"'}
+_IN_PRINT = {
+    _COLOURS["black"]: "#000000",
+    _COLOURS["board"]: "#f0f0f0",
+    _COLOURS["marked"]: "#b0b0b0",
+    _COLOURS["ink"]: "#000000",
+    _STROKE: "#000000",
+}
 
 
 def to_svg(figure: Figure) -> str:
-    drawing = figure.drawing()
+    return _svg(figure.drawing(), figure.description(), "sans-serif")
+
+
+def printed(drawing: Drawing) -> str:
+    """In black and greys. Quotes in a label are escaped, so only attributes can match."""
+    svg = _svg(drawing, "", "Libertinus Serif")
+    for colour, grey in _IN_PRINT.items():
+        svg = svg.replace(f'="{colour}"', f'="{grey}"')
+    return svg
+
+
+def _svg(drawing: Drawing, description: str, font: str) -> str:
     width, height = _pixels(drawing.width), _pixels(drawing.height)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(figure.description())}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(description)}" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        f'font-family="sans-serif" font-size="{_FONT}" text-anchor="middle">'
+        f'font-family="{font}" font-size="{_FONT}" text-anchor="middle">'
         f"{''.join(map(_shape, drawing.shapes))}</svg>"
     )
 

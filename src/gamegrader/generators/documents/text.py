@@ -10,6 +10,9 @@ from markdown_it.tree import SyntaxTreeNode
 from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table
 from gamegrader.generators.documents.prose import mathml, shared_markdown
 
+# A wider column is words, which read better from the left.
+_WIDEST_NUMBER = 16
+
 
 def to_text(document: Document) -> str:
     return "\n\n".join(map(_block, document))
@@ -30,7 +33,11 @@ def _block(block: Block) -> str:
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(("  " + "  ".join(map(str.rjust, row, widths))).rstrip() for row in rows)
+
+    def padded(cell: str, width: int) -> str:
+        return cell.ljust(width) if width > _WIDEST_NUMBER else cell.rjust(width)
+
+    return "\n".join(("  " + "  ".join(map(padded, row, widths))).rstrip() for row in rows)
 
 
 def _prose(node: SyntaxTreeNode) -> str:

@@ -1,13 +1,11 @@
 """What every adjustment shares: a scope, a reason, a preview, and one transaction."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.registry import nearest
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Deal, Mapper
@@ -59,9 +57,7 @@ class Scope:
 
     def students(self, db: Session, assignment: Assignment) -> list[Member]:
         """The student or the section that it names, or else the class."""
-        enrolled = db.scalars(courses.students(assignment.course))
-        if self.section:
-            return [one for one in enrolled if one.section.casefold() == self.section.casefold()]
+        enrolled = courses.in_section(db, assignment.course, self.section)
         return [one for one in enrolled if self.student in (None, one)]
 
     @property
@@ -107,9 +103,7 @@ class Adjustment(BaseModel):
             question,
             assignments.find_part(question, part) if question and part is not None else None,
             Directory(db, assignment.course).find_student(person) if person is not None else None,
-            _section(db.scalars(courses.students(assignment.course)).all(), section)
-            if section is not None
-            else None,
+            courses.in_section(db, assignment.course, section)[0].section if section is not None else None,
             version,
         )
 
@@ -150,10 +144,3 @@ def carry_out(db: Session, assignment_id: int, adjustment: Adjustment, desk: Des
         movements=moved,
         warnings=desk.warnings + warnings,
     )
-
-
-def _section(students: Sequence[Member], name: str) -> str:
-    sections = {student.section.casefold(): student.section for student in students if student.section}
-    if name.casefold() not in sections:
-        raise NotFound(f"no student is in a section “{name}”{nearest(name, sections.values())}")
-    return sections[name.casefold()]

@@ -6,6 +6,7 @@ from gamegrader.grader.adjustments import rulings
 from gamegrader.grader.adjustments.base import Adjustment, Desk, carry_out
 from gamegrader.grader.adjustments.regrading import CorrectKey, Regrade
 from gamegrader.grader.adjustments.reissuing import Reissue
+from gamegrader.grader.adjustments.spare_use import UseSpare
 from gamegrader.grader.adjustments.undoing import Undo
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import service as courses
@@ -26,6 +27,7 @@ _ALL: tuple[type[Adjustment], ...] = (
     Regrade,
     CorrectKey,
     Reissue,
+    UseSpare,
     Undo,
 )
 ADJUSTMENTS = {str(adjustment.kind): adjustment for adjustment in _ALL}

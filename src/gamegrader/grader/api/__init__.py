@@ -11,15 +11,20 @@ from gamegrader.grader.api import (
     batches,
     courses,
     files,
+    insight,
     jobs,
     marking,
+    paper,
     people,
     submissions,
 )
 from gamegrader.grader.http_errors import MEDIA_TYPE
 
 PREFIX = "/api/v1"
-_MODULES = courses, people, assignments, submissions, batches, adjustments, marking, appeals, files, jobs
+_MODULES = (
+    *(courses, people, assignments, submissions, batches, adjustments),
+    *(marking, appeals, files, paper, insight, jobs),
+)
 
 
 def install(app: APIFlask) -> None:

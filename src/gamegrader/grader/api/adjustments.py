@@ -1,14 +1,14 @@
 from apiflask import APIBlueprint
 from flask import Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments import service
+from gamegrader.grader.adjustments import extensions_file, service
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Report, carry_out
 from gamegrader.grader.adjustments.listing import ActionView, actions
 from gamegrader.grader.api.access import INSTRUCTORS, STAFF, caller, route
 from gamegrader.grader.api.assignments import Whose
-from gamegrader.grader.api.conventions import Page, Paging, once, page
+from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.current import site
@@ -22,6 +22,10 @@ ASSIGNMENT = "/courses/<course>/assignments/<slug>"
 
 class ActionsPage(Page):
     items: list[ActionView]
+
+
+class Reasoned(Mapped):
+    reason: str = Field("", description="For the rows that give none.")
 
 
 @route(blueprint, "GET", f"{ASSIGNMENT}/actions", STAFF)
@@ -42,6 +46,23 @@ def read_history(slug: str, query_data: Whose) -> History:
     with site().read() as db:
         assignment = assignments.find(db, caller().course, slug)
         return history(db, assignment, caller().student(db, query_data.student, even_if_withdrawn=True))
+
+
+@route(blueprint, "POST", f"{ASSIGNMENT}/extensions", INSTRUCTORS)
+@blueprint.input(Reasoned, location="query")
+@blueprint.output(extensions_file.ExtensionsReport)
+@takes(TABLE)
+def extend_many(slug: str, query_data: Reasoned) -> Response:
+    """Grant the extensions in a table, all or none."""
+    table, who = extensions_file.read(file_body(), query_data.mapping), caller()
+
+    def act(db: Session) -> BaseModel:
+        assignment = assignments.find(db, who.course, slug)
+        return extensions_file.grant(
+            db, assignment.id, who.name, table, query_data.reason, query_data.dry_run
+        )
+
+    return once(200, act)
 
 
 def _add_route(name: str, kind: type[Adjustment]) -> None:

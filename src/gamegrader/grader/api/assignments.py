@@ -9,7 +9,6 @@ from gamegrader.grader.api.conventions import (
     DryRun,
     Page,
     Paging,
-    csv_response,
     file_body,
     once,
     page,
@@ -20,6 +19,8 @@ from gamegrader.grader.assignments import keys, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.current import site
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.submissions.disclosure import assignment_view, solution, summaries
 from gamegrader.grader.submissions.views import AssignmentSummary, AssignmentView, SolutionView
@@ -63,7 +64,7 @@ def listing(query_data: Paging) -> AssignmentsPage:
 def publish(query_data: DryRun) -> Response:
     """Publish an assignment file, as a job."""
     who = caller()
-    file = _file_sent()
+    file = file_sent()
     return once(
         202, lambda db: JobView.of(publishing.request(db, who.course, who.name, file, query_data.dry_run))
     )
@@ -85,9 +86,8 @@ def read(slug: str, query_data: Whose) -> AssignmentView:
 def key(slug: str) -> Response:
     """Every student's model answers, as CSV that a batch takes."""
     with site().read() as db:
-        return csv_response(
-            keys.as_csv(db, assignments.find(db, caller().course, slug), may_solve=False), slug
-        )
+        text = keys.as_csv(db, assignments.find(db, caller().course, slug), may_solve=False)
+    return attachment(File.csv(slug, text))
 
 
 @route(blueprint, "GET", "/courses/<course>/assignments/<slug>/questions/<question>/solution", EVERYONE)
@@ -122,11 +122,11 @@ def release(slug: str, query_data: What) -> Response:
 def check(query_data: Sample) -> Response:
     """Check an assignment file, as a job whose result has the `sample` that such a student would get."""
     course = caller().course
-    payload = query_data.model_dump() | {"source": _file_sent().source, "course": course.id}
+    payload = query_data.model_dump() | {"source": file_sent().source, "course": course.id}
     return once(202, lambda db: JobView.of(enqueue(db, course.id, "sample", "sample", payload)))
 
 
-def _file_sent() -> AssignmentFile:
+def file_sent() -> AssignmentFile:
     data = file_body()
     with site().read() as db:
         return publishing.read_for(db, caller().course, data)

@@ -1,17 +1,19 @@
-from apiflask import APIBlueprint
+from typing import Literal
+
+from apiflask import APIBlueprint, FileSchema
 from flask import Response, request
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import tables
 from gamegrader.grader.api.access import STAFF, caller, route
-from gamegrader.grader.api.conventions import TEXT, DryRun, Page, Paging, file_body, once, page, takes
+from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import answers_file, service
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.batches import answers_file, columns, service, sheets, suggesting
 from gamegrader.grader.batches.models import Batch
-from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
+from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.lines import AnswerText
 from gamegrader.grader.validation import validate
 
@@ -24,20 +26,28 @@ class JsonBatch(BaseModel, extra="forbid"):
     )
 
 
+class BatchQuery(Mapped):
+    accept_mapping: bool = Field(False, description="Use the `suggested_mapping` that a refusal gave.")
+
+
+class Form(BaseModel, extra="forbid"):
+    format: Literal["csv", "xlsx"] = "csv"
+
+
 class BatchView(service.BatchSummary, Page):
     rows: list[service.RowResult]
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments/<slug>/batches", STAFF)
-@blueprint.input(DryRun, location="query")
+@blueprint.input(BatchQuery, location="query")
 @blueprint.output(service.BatchSummary, status_code=202)
-@takes({"text/csv": TEXT, "application/json": JsonBatch.model_json_schema()})
-def create(slug: str, query_data: DryRun) -> Response:
+@takes({**TABLE, "application/json": JsonBatch.model_json_schema()})
+def create(slug: str, query_data: BatchQuery) -> Response:
     """Enter many students' answers. Poll the batch for each row's result."""
     who = caller()
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        rows = answers_file.read(_table(), assignment, Directory(db, who.course))
+        rows = answers_file.read(db, assignment, _columns(db, assignment, query_data))
 
     def act(db: Session) -> service.BatchSummary:
         return service.summary(
@@ -53,17 +63,24 @@ def create(slug: str, query_data: DryRun) -> Response:
 def read(batch_id: int, query_data: Paging) -> BatchView:
     """Read a batch's progress and a page of its rows."""
     with site().read() as db:
-        batch = db.get(Batch, batch_id)
-        if not batch or batch.assignment.course_id != caller().course.id:
-            raise NotFound(f"there is no batch {batch_id}")
+        batch = service.find(db, caller().course, batch_id)
         rows, paged = page(db, service.rows_of(batch.id), query_data)
         return BatchView(**dict(service.summary(db, batch)), **paged, rows=list(map(service.result, rows)))
 
 
-def _table() -> tables.Table:
+@route(blueprint, "GET", "/batches/<int:batch_id>/refused", STAFF)
+@blueprint.input(Form, location="query")
+@blueprint.output(FileSchema(), content_type="text/csv")
+def refused(batch_id: int, query_data: Form) -> Response:
+    """The refused rows, as a file to fix and send again."""
+    with site().read() as db:
+        batch = service.find(db, caller().course, batch_id)
+        return attachment(sheets.refused_rows(db, batch, query_data.format == "xlsx"))
+
+
+def _columns(db: Session, assignment: Assignment, query: BatchQuery) -> columns.Columns:
     if not request.is_json:
-        return answers_file.from_csv(file_body())
+        return suggesting.columns_of(db, assignment, file_body(), query.mapping, query.accept_mapping)
     body = request.get_json()
-    return answers_file.from_json(
-        validate(JsonBatch, {"rows": body} if isinstance(body, list) else body, "body").rows
-    )
+    rows = validate(JsonBatch, {"rows": body} if isinstance(body, list) else body, "body").rows
+    return columns.of_json(rows, assignment)

@@ -11,15 +11,18 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from gamegrader.grader import tables
 from gamegrader.grader.access.models import RememberedRequest
 from gamegrader.grader.api.access import View, caller
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.tables import workbooks
 
 Row = TypeVar("Row")
 
 LONGEST_KEY = 255
 TEXT = {"type": "string"}
+TABLE = {"text/csv": TEXT, workbooks.MEDIA_TYPE: TEXT | {"format": "binary"}}
 
 
 class Paging(BaseModel, extra="forbid"):
@@ -34,6 +37,16 @@ class Page(BaseModel):
 
 class DryRun(BaseModel, extra="forbid"):
     dry_run: bool = Field(False, description="Report what would happen, and change nothing.")
+
+
+class Mapped(DryRun):
+    map: list[str] = Field(
+        [], description="`HEADING=MEANING` for a column of another name; `HEADING=` ignores it."
+    )
+
+    @property
+    def mapping(self) -> dict[str, str]:
+        return tables.mapping_of(self.map)
 
 
 def page(db: Session, query: Select[Row], paging: Paging) -> tuple[Sequence[Row], dict[str, Any]]:
@@ -66,12 +79,6 @@ def file_body() -> bytes:
     if request.mimetype.startswith("multipart/"):
         raise Refusal("send the file itself as the body, not as a form (with curl, --data-binary @FILE)")
     return request.get_data()
-
-
-def csv_response(text: str, name: str) -> Response:
-    return Response(
-        text, mimetype="text/csv", headers={"Content-Disposition": f"attachment; filename={name}.csv"}
-    )
 
 
 def once(status: int, action: Callable[[Session], BaseModel], holds_secret: bool = False) -> Response:

@@ -8,12 +8,14 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
 from gamegrader.grader.api.access import EVERYONE, INSTRUCTORS, STAFF, caller, route
-from gamegrader.grader.api.conventions import Page, Paging, csv_response, once, page
+from gamegrader.grader.api.conventions import Page, Paging, once, page
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses import terms
 from gamegrader.grader.courses.models import Course, Role
 from gamegrader.grader.courses.service import CourseView
 from gamegrader.grader.current import site
+from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.gradebook import exports
 from gamegrader.grader.gradebook import service as gradebook
 
 blueprint = APIBlueprint("courses", __name__)
@@ -46,9 +48,12 @@ class Me(BaseModel):
 
 
 class GradesQuery(Paging):
-    format: Literal["json", "csv"] = Field(
-        "json", description="`csv` is the whole class, as the command exports it."
+    format: exports.Format = Field(
+        "json", description="`json` is paged. Any other is the whole class, as a file."
     )
+    by: Literal["assignment", "part"] = Field("assignment", description="`part` is never paged.")
+    assignment: list[str] = Field([], description="Only these. It is then not paged.")
+    column: list[str] = Field([], description="`SLUG=HEADING`, for a column that the platform already has.")
 
 
 class GradesPage(Page):
@@ -145,7 +150,10 @@ def grades(query_data: GradesQuery) -> GradesPage | Response:
     """Read or export the gradebook."""
     course = caller().course
     with site().read() as db:
-        if query_data.format == "csv":
-            return csv_response(gradebook.as_csv(db, course, gradebook.of_class(db, course)), course.slug)
+        if (query_data.format, query_data.by, query_data.assignment) != ("json", "assignment", []):
+            asked = exports.Export.of(
+                query_data.format, query_data.by, query_data.assignment, query_data.column
+            )
+            return attachment(exports.export(db, course, asked))
         students, paged = page(db, courses.students(course), query_data)
         return GradesPage(items=gradebook.grades(db, course, students), **paged)

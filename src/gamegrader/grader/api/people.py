@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
 from gamegrader.grader.api.access import INSTRUCTORS, STAFF, caller, route
-from gamegrader.grader.api.conventions import TEXT, DryRun, Page, Paging, file_body, once, page, takes
+from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Member, Role
@@ -32,7 +32,7 @@ class MembersPage(Page):
     items: list[MemberView]
 
 
-class RosterQuery(DryRun):
+class RosterQuery(Mapped):
     withdraw_absent: bool = False
 
 
@@ -84,10 +84,10 @@ def members(query_data: Paging) -> MembersPage:
 @route(blueprint, "POST", "/courses/<course>/roster", INSTRUCTORS)
 @blueprint.input(RosterQuery, location="query")
 @blueprint.output(roster.RosterChanges)
-@takes({"text/csv": TEXT})
+@takes(TABLE)
 def import_roster(query_data: RosterQuery) -> Response:
     """Merge a roster into the course."""
-    students, who = roster_file.read(file_body()), caller()
+    students, who = roster_file.read(file_body(), query_data.mapping), caller()
     return once(
         200,
         lambda db: roster.merge(

@@ -86,13 +86,6 @@ class Dealer:
                 raise CannotIssue(question, error) from None
         return deals
 
-    def secret_number(self, student_id: str) -> int:
-        digits = re.findall("[0-9]", student_id)
-        if self.secret_digits and max(self.secret_digits) <= len(digits):
-            return int("".join(digits[place - 1] for place in self.secret_digits))
-        limit: int = 10 ** len(self.secret_digits) if self.secret_digits else DERIVED_NUMBERS
-        return int(self._seed("", student_id.casefold()), 16) % limit
-
     def _written(self, recipe: Recipe, need: Need) -> Deal:
         versions = need.question.versions or []
         solved = list(self.mapper(partial(drawing.solve, recipe), versions))
@@ -100,7 +93,10 @@ class Dealer:
         for student in self._counted(need.students or [None]):
             if not student:
                 continue
-            number = self.secret_number(student.student_id) if len(versions) > 1 else None
+            own_number = secret_number(
+                self.course_secret, self.assignment, self.secret_digits, student.student_id
+            )
+            number = own_number if len(versions) > 1 else None
             version, old = (number or 0) % len(versions), need.replacing.get(student.id)
             if old and old.content == solved[(old.version or 0) % len(versions)].content:
                 # The versions are as they were, so a new instance must be another of them.
@@ -159,8 +155,19 @@ class Dealer:
         return self._seed(need.question.slug, student.student_key, old.id if old else 0, round_number)
 
     def _seed(self, *names: object) -> str:
-        message = json.dumps([self.assignment, *names])
-        return hmac.new(self.course_secret.encode(), message.encode(), "sha256").hexdigest()
+        return _seed(self.course_secret, self.assignment, *names)
+
+
+def secret_number(course_secret: str, assignment: str, places: Sequence[int], student_id: str) -> int:
+    digits = re.findall("[0-9]", student_id)
+    if places and max(places) <= len(digits):
+        return int("".join(digits[place - 1] for place in places))
+    limit: int = 10 ** len(places) if places else DERIVED_NUMBERS
+    return int(_seed(course_secret, assignment, "", student_id.casefold()), 16) % limit
+
+
+def _seed(course_secret: str, *names: object) -> str:
+    return hmac.new(course_secret.encode(), json.dumps(names).encode(), "sha256").hexdigest()
 
 
 def _lacks_band(question: Question) -> bool:

@@ -36,6 +36,8 @@ class Assignment(Base):
     feedback: Mapped[str]
     hide_names: Mapped[bool]
     secret_digits: Mapped[list[Any]]
+    column_map: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """What staff have said that the columns of their answers files mean."""
     source: Mapped[str]
     """The file as last published."""
     published_at: Mapped[datetime] = mapped_column(default=now)

@@ -1,4 +1,4 @@
-"""Drawing on every core."""
+"""Working on every core."""
 
 import multiprocessing
 import os
@@ -14,13 +14,22 @@ from gamegrader.grader.assignments.dealing import Mapper
 TASKS_A_MESSAGE = 4
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @contextmanager
 def every_core() -> Iterator[Mapper]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
-    # A forked child would inherit the parent's database connections.
-    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), initializer=_follow_parent)
-    try:
+    with processes() as pool:
         yield partial(pool.map, chunksize=TASKS_A_MESSAGE)
+
+
+@contextmanager
+def processes() -> Iterator[ProcessPoolExecutor]:
+    # A forked child would inherit the parent's database connections.
+    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    try:
+        yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 

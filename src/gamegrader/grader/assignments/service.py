@@ -82,6 +82,13 @@ def instances(
     return {(one.question_id, one.member_id): one for one in db.scalars(found.order_by(Instance.issue))}
 
 
+def instance_ids(db: Session, questions: Sequence[Question]) -> dict[tuple[int, int], int]:
+    """As `instances`, without loading them."""
+    found = select(Instance.question_id, Instance.member_id, Instance.id).order_by(Instance.issue)
+    found = found.where(Instance.question_id.in_([q.id for q in questions]), not_undone(Instance.issue))
+    return {(question_id, member_id): own for question_id, member_id, own in db.execute(found)}
+
+
 def release(db: Session, assignment: Assignment, actor: str, solutions: bool) -> None:
     what = "solutions" if solutions else "marks"
     if not getattr(assignment, f"{what}_released_at"):

@@ -1,26 +1,27 @@
 """An answers file as rows to mark. A faulty header refuses the file; a faulty row refuses only itself."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from sqlalchemy.orm import Session
+
 from gamegrader.generators.notation.normalise import is_blank
-from gamegrader.generators.registry import nearest
-from gamegrader.grader import tables, times
+from gamegrader.grader import times
 from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.batches.columns import BY_HAND, FIELDS, Columns, is_moodle
 from gamegrader.grader.batches.models import BatchRow, RowStatus
-from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
-from gamegrader.grader.courses.models import Member, Role
-from gamegrader.grader.errors import BadFile, Fault, bad_line
+from gamegrader.grader.courses import class_table
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.errors import bad_line
 from gamegrader.grader.gradebook.points import share_of
-from gamegrader.grader.tables import Row, Table
+from gamegrader.grader.paper.spares import Spares
+from gamegrader.grader.tables import Row
 
-BY_HAND = ":points"
-
-_FIELDS = IDENTIFIERS | {"submitted_at": ("submittedat",)}
-_IGNORED = {"name", "student", "firstname", "lastname", "surname", "section", "notes", "comments"}
-_WHO = "a student_id, email or username column"
+_UNFINISHED = ("in progress", "never submitted", "overdue")
+_PART_LABEL = re.compile(r"(?:^|; ?)part (\d{1,3}): ?")
 
 
 class ReadRow(NamedTuple):
@@ -29,109 +30,89 @@ class ReadRow(NamedTuple):
     """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
 
 
-def from_csv(data: bytes) -> Table:
-    return tables.read(data, _names_students, _WHO)
+class Answers(NamedTuple):
+    columns: Columns
+    rows: list[ReadRow]
 
 
-def from_json(rows: Sequence[Mapping[str, str]]) -> Table:
-    """A row's line is its place in the list."""
-    header = Row(1, list(dict.fromkeys(title for row in rows for title in row)))
-    if not _names_students(header.cells):
-        raise bad_line(1, f"the rows need {_WHO}")
-    tables.check_headings(header)
-    return Table(
-        header, [Row(n, [row.get(t, "").strip() for t in header.cells]) for n, row in enumerate(rows, 1)]
-    )
-
-
-def read(table: Table, assignment: Assignment, directory: Directory) -> list[ReadRow]:
-    worth = {
-        f"{q.slug}.{part}": points for q in assignment.questions for part, points in q.part_points.items()
-    }
-    fields, columns = find_columns(table.header.cells, _FIELDS), _answer_columns(table.header, list(worth))
+def read(db: Session, assignment: Assignment, columns: Columns) -> Answers:
+    table = columns.table
     if not table.rows:
         raise bad_line(table.header.line, "there are no rows under the header")
-    rows = []
-    for row in table.rows:
-        named = {field: row.cells[index] for field, index in fields.items() if row.cells[index]}
-        submitted_at = named.pop("submitted_at", None)
-        cells = {
-            column: row.cells[index] for column, index in columns.items() if not is_blank(row.cells[index])
-        }
-        result = BatchRow(line=row.line, student=next(iter(named.values()), ""), cells=cells)
+    named = list(class_table.fields(table, FIELDS))
+    day_first = times.has_day_first(fields.get("submitted_at", "") for _, fields in named)
+    reader = _Reader(assignment, columns, Directory(db, assignment.course), Spares(db, assignment), day_first)
+    return Answers(columns, [reader.read(row, fields) for row, fields in named])
+
+
+@dataclass
+class _Reader:
+    assignment: Assignment
+    columns: Columns
+    directory: Directory
+    spares: Spares
+    day_first: bool | None
+
+    def __post_init__(self) -> None:
+        self.parts = {question.slug: question.part_points for question in self.assignment.questions}
+        self.blanks = ("", "-") if is_moodle(self.columns.table) else ("",)
+
+    def read(self, row: Row, fields: Mapping[str, str]) -> ReadRow:
+        student = next(iter(class_table.identifiers(fields).values()), "")
+        result, cells = BatchRow(line=row.line, student=student, cells={}, typed=row.cells), {}
+        result.status = RowStatus.SKIPPED
         try:
-            _check_shape(table, row)
-            result.member_id = _student(directory, named).id
-            result.submitted_at = _moment(submitted_at, assignment) if submitted_at else None
-            cells = cells | _hand_marks(cells, worth)
-            result.status, result.reason = (
-                (RowStatus.QUEUED, None) if cells else (RowStatus.SKIPPED, "no answers")
-            )
+            if class_table.is_filler(self.columns.table, row, fields):
+                result.reason = "not a student's row"
+            elif (state := fields.get("status", "").casefold()) in _UNFINISHED:
+                result.reason = f"the attempt is {state}"
+            else:
+                cells = self._fill(result, row, fields)
+                result.status, result.reason = (
+                    (RowStatus.QUEUED, None) if cells else (RowStatus.SKIPPED, "no answers")
+                )
         except ValueError as error:
             result.status, result.reason = RowStatus.REFUSED, str(error)
-        rows.append(ReadRow(result, cells))
-    return rows
+        return ReadRow(result, cells)
 
-
-def _names_students(titles: list[str]) -> bool:
-    return bool(find_columns(titles, IDENTIFIERS))
-
-
-def _answer_columns(header: Row, parts: list[str]) -> dict[str, int]:
-    known = {name.lower(): name for part in parts for name in (part, part + BY_HAND)}
-    harmless = _IGNORED.union(*_FIELDS.values())
-    columns, faults = {}, []
-    for index, title in enumerate(header.cells):
-        if name := known.get("".join(title.lower().split())):
-            if name in columns:
-                faults.append(Fault(header.line, f"the column “{name}” is there twice"))
-            columns[name] = index
-        elif title and tables.heading(title) not in harmless:
-            suffix = BY_HAND if ":" in title else ""
-            meant = nearest(title[:80], [part + suffix for part in parts])
-            faults.append(
-                Fault(header.line, f"the column “{title[:80]}” is no part of this assignment{meant}")
-            )
-    if faults or not columns:
-        raise BadFile(faults or [Fault(header.line, f"there is no column of answers, such as {parts[0]}")])
-    return columns
-
-
-def _check_shape(table: Table, row: Row) -> None:
-    if cause := tables.misshapen(table, row):
-        raise ValueError(cause)
-    if any(cell and not title for title, cell in zip(table.header.cells, row.cells, strict=False)):
-        raise ValueError("a cell is filled in under no heading")
-
-
-def _student(directory: Directory, named: dict[str, str]) -> Member:
-    if not named:
-        raise ValueError("the row names no student")
-    found = {value: directory.by(field, value) for field, value in named.items()}
-    first, member = next(iter(found.items()))
-    if not member:
-        raise ValueError(directory.not_found(first))
-    for field, value in named.items():
-        if found[value] is not member and (found[value] or getattr(member, field)):
-            raise ValueError(f"{first} and the {field} {value} are not the same person")
-    if member.role != Role.STUDENT or member.withdrawn_at:
-        raise ValueError(f"{first} is {'withdrawn' if member.withdrawn_at else 'on the staff'}")
-    return member
-
-
-def _moment(text: str, assignment: Assignment) -> datetime:
-    try:
-        return times.parse(text, assignment.course.timezone)
-    except ValueError as error:
-        raise ValueError(f"submitted_at: {error}") from None
-
-
-def _hand_marks(cells: dict[str, str], worth: dict[str, Fraction]) -> dict[str, str]:
-    shares = {}
-    for column, text in cells.items():
-        if column.endswith(BY_HAND):
+    def _fill(self, result: BatchRow, row: Row, fields: Mapping[str, str]) -> dict[str, str]:
+        class_table.check_shape(self.columns.table, row)
+        self.spares.check_is_no_code(result.student)
+        member = class_table.student(self.directory, fields)
+        result.member_id = member.id
+        self.spares.check_is_matched(fields.get("spare", ""), member)
+        if (submitted_at := fields.get("submitted_at", "")) not in self.blanks:
             try:
-                shares[column] = str(share_of(text, worth[column.removesuffix(BY_HAND)]))
+                result.submitted_at = times.parse(
+                    submitted_at, self.assignment.course.timezone, self.day_first
+                )
             except ValueError as error:
-                raise ValueError(f"{column}: {error}") from None
-    return shares
+                raise ValueError(f"submitted_at: {error}") from None
+        typed: dict[str, str] = {}
+        for name, index in self.columns.answers.items():
+            typed |= self._by_part(name, row.cells[index]) if name in self.parts else {name: row.cells[index]}
+        result.cells = {name: text for name, text in typed.items() if self._is_answer(text)}
+        return {
+            name: str(self._share(name, text)) if name.endswith(BY_HAND) else text
+            for name, text in result.cells.items()
+        }
+
+    def _is_answer(self, text: str) -> bool:
+        return text not in self.blanks and not is_blank(text)
+
+    def _by_part(self, question: str, text: str) -> dict[str, str]:
+        """A cell for a whole question, which Moodle writes as `part 1: x; part 2: y`."""
+        parts = list(self.parts[question])
+        before, *pieces = _PART_LABEL.split(text) if text.startswith("part ") else [text]
+        if not pieces and (len(parts) == 1 or not self._is_answer(text)):
+            return {f"{question}.{parts[0]}": text}
+        if before or list(map(int, pieces[::2])) != list(range(1, len(parts) + 1)):
+            raise ValueError(f"{question}: expected its {len(parts)} parts, as “part 1: …; part 2: …”")
+        return {f"{question}.{part}": piece.strip() for part, piece in zip(parts, pieces[1::2], strict=True)}
+
+    def _share(self, column: str, text: str) -> Fraction:
+        question, _, part = column.removesuffix(BY_HAND).partition(".")
+        try:
+            return share_of(text, self.parts[question][part])
+        except ValueError as error:
+            raise ValueError(f"{column}: {error}") from None

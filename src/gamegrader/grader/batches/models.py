@@ -23,6 +23,7 @@ class Batch(Base):
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignment.id"))
     actor: Mapped[str]
     dry_run: Mapped[bool]
+    header: Mapped[list[Any]] = mapped_column(default=list)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     assignment: Mapped[Assignment] = relationship()
@@ -38,6 +39,8 @@ class BatchRow(Base):
     """As the row named them."""
     member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"))
     submitted_at: Mapped[datetime | None]
+    typed: Mapped[list[Any]] = mapped_column(default=list)
+    """The whole row, under the batch's `header`."""
     cells: Mapped[dict[str, Any]]
     entries: Mapped[list[Any]]
     """For each instance that the row answers: what was typed, the points given, and earlier answers."""

@@ -12,9 +12,11 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.marking import Status
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import entries
-from gamegrader.grader.batches.answers_file import ReadRow
+from gamegrader.grader.batches.answers_file import Answers
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Course
+from gamegrader.grader.errors import NotFound
 from gamegrader.grader.gradebook.points import Points
 from gamegrader.grader.jobs.models import RUNNING
 from gamegrader.grader.jobs.queue import enqueue, unfinished
@@ -60,10 +62,18 @@ def subject(batch_id: int) -> str:
     return f"batch {batch_id}"
 
 
-def create(db: Session, assignment_id: int, actor: str, read: Sequence[ReadRow], dry_run: bool) -> int:
-    assignment, rows = assignments.lock(db, assignment_id, shared=True), [row for row, _ in read]
-    entries.pin(db, assignment, read)
-    batch = Batch(assignment_id=assignment.id, actor=actor, dry_run=dry_run)
+def find(db: Session, course: Course, batch_id: int) -> Batch:
+    batch = db.get(Batch, batch_id)
+    if not batch or batch.assignment.course_id != course.id:
+        raise NotFound(f"there is no batch {batch_id}")
+    return batch
+
+
+def create(db: Session, assignment_id: int, actor: str, answers: Answers, dry_run: bool) -> int:
+    assignment, rows = assignments.lock(db, assignment_id, shared=True), [row for row, _ in answers.rows]
+    entries.pin(db, assignment, answers.rows)
+    header = answers.columns.table.header.cells
+    batch = Batch(assignment_id=assignment.id, actor=actor, dry_run=dry_run, header=header)
     db.add(batch)
     db.flush()
     for row in rows:
@@ -73,6 +83,8 @@ def create(db: Session, assignment_id: int, actor: str, read: Sequence[ReadRow],
     for row_ids in _chunks(rows):
         queue_rows(db, assignment.course_id, batch.id, row_ids)
     if not dry_run:
+        assignment.column_map = assignment.column_map | answers.columns.mapping
+    if not dry_run and any(row.entries for row in rows):
         courses.record(
             db, assignment.course, actor, "answers entered", assignment=assignment.slug, batch=batch.id
         )

@@ -11,7 +11,9 @@ from gamegrader.grader.cli import (
     assignments,
     courses,
     grades,
+    insight,
     marking,
+    paper,
     people,
     problems,
     serving,
@@ -33,7 +35,7 @@ def gamegrader() -> None:
     """Personal problems on games and search for every student, marked exactly."""
 
 
-for module in (problems, courses, people, assignments, grades, adjustments, marking, serving):
+for module in (problems, courses, people, assignments, grades, paper, adjustments, marking, insight, serving):
     for command in module.COMMANDS:
         gamegrader.add_command(command)
 

@@ -13,8 +13,10 @@ from gamegrader.grader.cli.terminal import (
     counted,
     dry_run_option,
     echo_table,
+    map_option,
     open_assignment,
     progress_bar,
+    reading,
     say,
     settings_given,
     system_user,
@@ -92,6 +94,10 @@ _COMMANDS: dict[str, tuple[str, Sequence[Callable[[Any], Any]]]] = {
             click.option("--points", help="Negative to subtract."),
         ],
     ),
+    "use-spare": (
+        "Give a student the problems of the spare paper that they wrote on.",
+        [click.argument("code"), click.argument("student")],
+    ),
     "void-batch": ("Take back a file of answers, by its batch number.", [click.argument("batch", type=ID)]),
     "undo": ("Undo an action, by the id that `adjust list` shows.", [click.argument("action", type=ID)]),
 }
@@ -112,6 +118,30 @@ def list_actions(course: str, slug: str) -> None:
         echo_table(
             ActionView, [ActionView.model_validate(action) for action in db.scalars(actions(assignment))]
         )
+
+
+@adjust.command()
+@assignment_arguments
+@click.argument("file", type=FILE)
+@click.option("--reason", default="", help="For the rows that give none.")
+@map_option
+@dry_run_option
+def extensions(
+    course: str, slug: str, file: BinaryIO, reason: str, mapped: tuple[str, ...], dry_run: bool
+) -> None:
+    """Grant the extensions in a table, all or none."""
+    from gamegrader.grader import tables
+    from gamegrader.grader.adjustments import extensions_file
+
+    with open_assignment(course, slug) as (site, found), reading(file) as data, site.write() as db:
+        table = extensions_file.read(data, tables.mapping_of(mapped))
+        report = extensions_file.grant(db, found.id, system_user(), table, reason, dry_run)
+    for summary in report.granted:
+        say(f"{'Would ' * dry_run}{summary}.")
+    say(f"{counted(len(report.granted), 'extension')}; {counted(report.unchanged, 'row')} with nothing new.")
+    show_movements(report.movements)
+    for warning in report.warnings:
+        say(f"Warning: {warning}")
 
 
 def _add_command(name: str, summary: str, parameters: Sequence[Callable[[Any], Any]]) -> None:

@@ -1,58 +1,116 @@
 """Commands that enter, export and explain grades."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from gamegrader.grader.cli.terminal import (
     FILE,
+    OUTPUT,
     assignment_arguments,
     counted,
     course_argument,
     dry_run_option,
+    map_option,
     name_of,
     open_assignment,
     open_course,
     progress_bar,
     reading,
+    save,
     say,
     system_user,
 )
 
 if TYPE_CHECKING:
+    from gamegrader.grader.assignments.models import Assignment
+    from gamegrader.grader.batches.columns import Columns
     from gamegrader.grader.batches.service import RowResult
+    from gamegrader.grader.site import Site
+
+FORMATS = "csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"
 
 
 @click.command()
 @assignment_arguments
 @click.argument("file", type=FILE)
+@map_option
+@click.option("--yes", "-y", is_flag=True, help="Accept the suggested mapping of columns.")
+@click.option("--refused", type=OUTPUT, metavar="FILE", help="Write the refused rows here, as xlsx or CSV.")
 @dry_run_option
-def grade(course: str, slug: str, file: BinaryIO, dry_run: bool) -> None:
+def grade(
+    course: str,
+    slug: str,
+    file: BinaryIO,
+    mapped: tuple[str, ...],
+    yes: bool,
+    refused: Path | None,
+    dry_run: bool,
+) -> None:
     """Mark a file of answers, and print each row's result as CSV."""
-    from gamegrader.grader.batches import answers_file
+    from gamegrader.grader import tables
+    from gamegrader.grader.batches import answers_file, sheets
     from gamegrader.grader.batches import service as batches
     from gamegrader.grader.batches.models import Batch
-    from gamegrader.grader.courses.directory import Directory
+    from gamegrader.grader.jobs import helping
     from gamegrader.grader.jobs.sweeper import see_course_through, see_through
 
     with open_assignment(course, slug) as (site, found):
-        with reading(file) as data, site.read() as db:
-            rows = answers_file.read(answers_file.from_csv(data), found, Directory(db, found.course))
+        with reading(file) as data:
+            columns = _confirmed(site, found, data, tables.mapping_of(mapped), yes)
+            with site.read() as db:
+                answers = answers_file.read(db, found, columns)
         see_course_through(site, found.course)
         with site.write() as db:
-            batch_id = batches.create(db, found.id, system_user(), rows, dry_run)
+            batch_id = batches.create(db, found.id, system_user(), answers, dry_run)
+            if refused:
+                as_workbook = refused.suffix.lower() == ".xlsx"
+                save(sheets.refused_rows(db, db.get_one(Batch, batch_id), as_workbook), refused)
 
         def show_progress() -> None:
             with site.read() as db:
                 counts = batches.summary(db, db.get_one(Batch, batch_id)).progress
             progress(counts.done, counts.total)
 
-        with progress_bar("Marking") as progress:
+        with progress_bar("Marking") as progress, helping.on_other_cores(site, batches.subject(batch_id)):
             see_through(site, batches.subject(batch_id), show_progress)
         with site.read() as db:
             results = list(map(batches.result, db.scalars(batches.rows_of(batch_id))))
     _report(name_of(file), results, None if dry_run else batch_id)
+
+
+def _confirmed(
+    site: "Site", assignment: "Assignment", data: bytes, chosen: dict[str, str], yes: bool
+) -> "Columns":
+    from gamegrader.grader.batches.suggesting import Suggested, columns_of
+
+    try:
+        with site.read() as db:
+            columns = columns_of(db, assignment, data, chosen, yes)
+    except Suggested as refusal:
+        if not any(refusal.mapping.values()):
+            raise
+        _show_mapping("Suggested mapping:", refusal.mapping)
+        if all(refusal.mapping.values()) and sys.stdin.isatty() and click.confirm("Use it?", err=True):
+            return _confirmed(site, assignment, data, chosen, yes=True)
+        say("Add --yes to accept it. --map HEADING=MEANING settles or changes one column.")
+        raise
+    if columns.mapping:
+        _show_mapping("Columns read as:", columns.mapping)
+    return columns
+
+
+def _show_mapping(title: str, mapping: Mapping[str, str | None]) -> None:
+    from gamegrader.generators.notation.typed import printable
+
+    say(
+        "\n  ".join(
+            [title, *(f"{printable(heading)} → {meant or '?'}" for heading, meant in mapping.items())]
+        )
+    )
 
 
 def _report(name: str, results: list["RowResult"], batch_id: int | None) -> None:
@@ -90,18 +148,21 @@ def grades() -> None:
 
 @grades.command()
 @course_argument
-@click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
-def export(course: str, form: str) -> None:
-    """Print the gradebook: a row for each student, a column for each assignment."""
-    from gamegrader.grader.gradebook import service as gradebook
-    from gamegrader.grader.gradebook.rules import State
+@click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
+@click.option("--by", type=click.Choice(["assignment", "part"]), default="assignment", show_default=True)
+@click.option("--assignment", "slugs", multiple=True, metavar="SLUG", help="Only these.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="SLUG=HEADING", help="A column that the platform has."
+)
+@click.option("--out", type=OUTPUT, metavar="FILE", help="By default, standard output.")
+def export(
+    course: str, form: str, by: str, slugs: tuple[str, ...], columns: tuple[str, ...], out: Path | None
+) -> None:
+    """Write the gradebook: a row for each student, a column for each assignment or part."""
+    from gamegrader.grader.gradebook import exports
 
     with open_course(course) as (site, found), site.read() as db:
-        rows = gradebook.of_class(db, found)
-        click.echo(gradebook.as_csv(db, found, rows) if form == "csv" else gradebook.as_json(rows), nl=False)
-    for row in rows:
-        for slug in (slug for slug, one in row.grades.items() if one.state == State.AWAITING_DECLARATION):
-            say(f"{row.student_id}: {slug} is held at 0 until its declaration is complete.")
+        save(exports.export(db, found, exports.Export.of(form, by, slugs, columns)), out)
 
 
 @grades.command("history")

@@ -11,6 +11,7 @@ from gamegrader.grader.cli.terminal import (
     course_argument,
     dry_run_option,
     echo_table,
+    map_option,
     open_course,
     open_site,
     reading,
@@ -30,9 +31,13 @@ def roster() -> None:
 @course_argument
 @click.argument("file", type=FILE)
 @click.option("--withdraw-absent", is_flag=True, help="Withdraw students who are not in the file.")
+@map_option
 @dry_run_option
-def import_roster(course: str, file: BinaryIO, withdraw_absent: bool, dry_run: bool) -> None:
+def import_roster(
+    course: str, file: BinaryIO, withdraw_absent: bool, mapped: tuple[str, ...], dry_run: bool
+) -> None:
     """Merge a roster into a course, by student id."""
+    from gamegrader.grader import tables
     from gamegrader.grader.assignments import issuing
     from gamegrader.grader.courses import roster, roster_file
     from gamegrader.grader.courses import service as courses
@@ -40,8 +45,8 @@ def import_roster(course: str, file: BinaryIO, withdraw_absent: bool, dry_run: b
 
     with open_site(redis_url=None) as site:
         with reading(file) as data, site.write() as db:
-            found = courses.find(db, course)
-            changes = roster.merge(db, found, system_user(), roster_file.read(data), withdraw_absent, dry_run)
+            found, listed = courses.find(db, course), roster_file.read(data, tables.mapping_of(mapped))
+            changes = roster.merge(db, found, system_user(), listed, withdraw_absent, dry_run)
         for title, ids in (
             ("Added", changes.added),
             ("Updated", changes.updated),

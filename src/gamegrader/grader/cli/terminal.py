@@ -3,6 +3,7 @@
 import getpass
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,14 +18,23 @@ if TYPE_CHECKING:
 
     from gamegrader.grader.assignments.models import Assignment
     from gamegrader.grader.courses.models import Course
+    from gamegrader.grader.files.downloads import File
     from gamegrader.grader.site import Site
 
 ID = click.IntRange(1, 2**31 - 1)
 FILE = click.File("rb")
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
 PLAIN_UPDATES = 10
 QUIET_STEPS = 200
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+map_option = click.option(
+    "--map",
+    "mapped",
+    multiple=True,
+    metavar="HEADING=MEANING",
+    help="Say what a column is; HEADING= ignores it.",
+)
 course_argument = click.argument("course")
 
 
@@ -155,3 +165,38 @@ def beside(file: BinaryIO, name: str) -> bytes | None:
         return path.read_bytes() if path.is_relative_to(folder) and path.is_file() else None
     except OSError as error:
         raise click.ClickException(str(error)) from None
+
+
+def save(file: "File", path: Path | None) -> None:
+    """To standard output, without a path."""
+    if path and str(path) != "-":
+        with replacing(path) as temporary:
+            temporary.write_bytes(file.data)
+    elif sys.stdout.isatty() and file.name.endswith((".xls", ".xlsx")):
+        raise click.UsageError(f"This is not for a terminal: add --out {file.name}.")
+    else:
+        click.echo(file.data, nl=False)
+    for warning in file.warnings:
+        say(f"Warning: {warning}")
+
+
+@contextmanager
+def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only once it is whole."""
+    is_device = path.exists() and not path.is_file() and not path.is_dir()
+    temporary = path if is_device else path.absolute().parent / f".{path.name}.{os.getpid()}.part"
+    try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise click.ClickException(f"{path} is a folder")
+        if not is_device:
+            temporary.touch()
+        yield temporary
+        if not is_device:
+            temporary.replace(path)
+    except OSError as error:
+        raise click.ClickException(f"{path} cannot be written: {error.strerror}") from None
+    finally:
+        if not is_device and temporary.exists():
+            temporary.unlink()

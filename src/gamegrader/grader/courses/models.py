@@ -29,6 +29,8 @@ class Course(Base):
     """The key of every seed in the course."""
     created_at: Mapped[datetime] = mapped_column(default=now)
     frozen_at: Mapped[datetime | None]
+    platform_columns: Mapped[list[Any]] = mapped_column(default=list)
+    """The grade columns that rosters from a learning platform had, with its own ids in their headings."""
 
 
 class Member(Base):
@@ -47,6 +49,9 @@ class Member(Base):
     email: Mapped[str] = mapped_column(default="")
     username: Mapped[str] = mapped_column(default="")
     section: Mapped[str] = mapped_column(default="")
+    family_name: Mapped[str] = mapped_column(default="")
+    """The end of `name`, where a roster told the two apart."""
+    canvas_id: Mapped[str] = mapped_column(default="")
     withdrawn_at: Mapped[datetime | None]
 
     course: Mapped[Course] = relationship()
@@ -54,6 +59,13 @@ class Member(Base):
     @property
     def handle(self) -> str:
         return self.student_id or self.email
+
+    @property
+    def split_name(self) -> tuple[str, str]:
+        """Given and family. Where no roster told them apart, the family name is the last word."""
+        is_known = self.family_name and f" {self.name}".endswith(f" {self.family_name}")
+        family = self.family_name if is_known else self.name.rpartition(" ")[2]
+        return self.name.removesuffix(family).strip(), family
 
 
 class Event(Base):

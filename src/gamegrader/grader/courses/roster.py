@@ -9,8 +9,8 @@ from gamegrader.grader.assignments import issuing
 from gamegrader.grader.courses import service
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.courses.roster_file import Student, fault_of
-from gamegrader.grader.database import now
+from gamegrader.grader.courses.roster_file import Roster, Student, fault_of
+from gamegrader.grader.database import assign, now
 from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal
 
 
@@ -27,12 +27,12 @@ def merge(
     db: Session,
     course: Course,
     actor: str,
-    students: dict[int, Student],
+    roster: Roster,
     withdraw_absent: bool,
     dry_run: bool,
 ) -> RosterChanges:
     service.lock(db, course)
-    directory = Directory(db, course)
+    directory, students = Directory(db, course), roster.students
     if faults := list(_conflicts(directory, students)):
         raise BadFile(faults)
     changes = RosterChanges()
@@ -50,6 +50,8 @@ def merge(
         if dry_run:
             trial.rollback()
             return changes
+    stored = db.get_one(Course, course.id)
+    stored.platform_columns = list(dict.fromkeys([*roster.platform_columns, *stored.platform_columns]))
     service.record(db, course, actor, "roster imported", **changes.model_dump())
     issuing.request(db, course)
     return changes
@@ -66,9 +68,9 @@ def _merge_one(
         return
     # A blank cell, or a column that this file lacks, erases nothing.
     new = {field: value for field, value in student._asdict().items() if value and field != "student_id"}
-    if member.withdrawn_at or any(getattr(member, field) != value for field, value in new.items()):
-        for field, value in new.items():
-            setattr(member, field, value)
+    differs = {field for field, value in new.items() if getattr(member, field) != value}
+    assign(member, new)
+    if member.withdrawn_at or differs - {"family_name", "canvas_id"}:
         member.withdrawn_at = None
         changes.updated.append(member.student_id)
     else:

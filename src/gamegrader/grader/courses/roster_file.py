@@ -1,22 +1,19 @@
 """A roster file as a list of students."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from gamegrader.grader import tables
+from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns, is_email, lost_digits
 from gamegrader.grader.errors import BadFile, Fault, bad_line
 
 LONGEST_FIELD = 200
 
-_FIELDS = IDENTIFIERS | {
-    "name": ("name", "fullname", "studentname", "student"),
-    "first": ("firstname", "givenname", "forename"),
-    "last": ("lastname", "surname", "familyname"),
-    "section": ("section",),
-}
+_FIELDS = IDENTIFIERS | class_table.NAMES | {"section": ("section",)}
+_TARGETS = (*IDENTIFIERS, "name", "first_name", "last_name", "section")
 
 
 class Student(NamedTuple):
@@ -25,23 +22,34 @@ class Student(NamedTuple):
     email: str
     username: str
     section: str
+    family_name: str = ""
+    canvas_id: str = ""
 
 
-def read(data: bytes) -> dict[int, Student]:
-    """Each student by the line that names them. Any fault refuses the whole file."""
-    table = tables.read(data, _is_header, "a student_id or an email column")
-    columns = find_columns(table.header.cells, _FIELDS)
-    headings = set(map(tables.heading, table.header.cells))
+class Roster(NamedTuple):
+    students: dict[int, Student]
+    """By the line that names them."""
+    platform_columns: list[str]
+
+
+def read(data: bytes, mapping: Mapping[str, str] | None = None) -> Roster:
+    """Any fault refuses the whole file."""
+    table = tables.read(data, class_table.names_students, class_table.WHO, mapping or {})
+    table.check_mapping(mapping or {}, _TARGETS)
+    headings = list(map(tables.heading, table.names))
+    is_canvas = "id" in headings[1:3] and bool({"sisuserid", "sisloginid"} & set(headings))
+    rows = [
+        (row, {field: " ".join(cell.split()) for field, cell in cells.items()})
+        for row, cells in class_table.fields(table, _FIELDS | ({"canvas_id": ("id",)} if is_canvas else {}))
+        if not class_table.is_filler(table, row, cells)
+    ]
+    # One column gives everyone's id, so that a gap in it is reported and never filled from another.
+    id_field = next((field for field in IDENTIFIERS if any(cells.get(field) for _, cells in rows)), "")
     students: dict[int, Student] = {}
     first_lines: dict[tuple[str, str], int] = {}
-    faults = list(_misspelt(table.header, columns))
-    for row in table.rows:
-        cells = {field: " ".join(row.cells[index].split()) for field, index in columns.items()}
-        if "sisuserid" in headings:
-            if _is_canvas_filler(cells):
-                continue
-            cells["name"] = " ".join(reversed(cells.get("name", "").split(", ", 1)))
-        student = _student(cells, marked_ids="orgdefinedid" in headings)
+    faults = list(_misspelt(table))
+    for row, cells in rows:
+        student = _student(cells, id_field, is_canvas)
         keys = [
             (field, getattr(student, field).casefold()) for field in IDENTIFIERS if getattr(student, field)
         ]
@@ -59,38 +67,29 @@ def read(data: bytes) -> dict[int, Student]:
         raise BadFile(faults)
     if not students:
         raise bad_line(table.header.line, "there are no students under the header")
-    return students
+    return Roster(students, [title for title in table.header.cells if re.search(r"(\(\d+\)|\|\d+)$", title)])
 
 
-def _misspelt(header: tables.Row, columns: dict[str, int]) -> Iterator[Fault]:
+def _misspelt(table: tables.Table) -> Iterator[Fault]:
     """Platforms add many columns that we ignore, but not `emial` where there is no `email`."""
-    wanted = [field for field in Student._fields if field not in columns]
-    for index, title in enumerate(header.cells):
+    columns = find_columns(table.names, _FIELDS)
+    wanted = [field for field in (*IDENTIFIERS, "name", "section") if field not in columns]
+    for index, title in enumerate(table.names):
         if index not in columns.values() and (
             meant := get_close_matches(title.lower(), wanted, 1, cutoff=0.8)
         ):
-            yield Fault(header.line, f"the column “{title}” is not known; did you mean “{meant[0]}”?")
+            yield Fault(table.header.line, f"the column “{title}” is not known; did you mean “{meant[0]}”?")
 
 
-def _is_header(cells: list[str]) -> bool:
-    return bool({"student_id", "email"} & set(find_columns(cells, _FIELDS)))
-
-
-def _is_canvas_filler(cells: dict[str, str]) -> bool:
-    name = cells.get("name", "").casefold()
-    return not cells["student_id"] and name in ("", "points possible", "student, test", "test student")
-
-
-def _student(cells: dict[str, str], marked_ids: bool) -> Student:
-    name, email, username = cells.get("name", ""), cells.get("email", ""), cells.get("username", "")
-    student_id = cells.get("student_id", email).removeprefix("'")
-    if "first" in cells and "last" in cells:
-        name = f"{cells['first']} {cells['last']}".strip() or name
-    elif "last" in cells:
-        name = f"{name} {cells['last']}".strip()
-    if marked_ids:
-        student_id, username = student_id.removeprefix("#"), username.removeprefix("#")
-    return Student(student_id, name or cells.get("first", ""), email, username, cells.get("section", ""))
+def _student(cells: dict[str, str], id_field: str, is_canvas: bool) -> Student:
+    given, family = cells.get("first", ""), cells.get("last", "")
+    if is_canvas and ", " in cells.get("name", ""):
+        family, given = cells["name"].split(", ", 1)
+    name = f"{given or cells.get('name', '')} {family}".strip() if family else cells.get("name") or given
+    named = class_table.identifiers(cells)
+    email, username = named.get("email", ""), named.get("username", "")
+    rest = cells.get("section", ""), family, cells.get("canvas_id", "")
+    return Student(cells.get(id_field, ""), name, email, username, *rest)
 
 
 def fault_of(student: Student) -> str | None:

@@ -4,6 +4,7 @@ import re
 import secrets
 from datetime import datetime
 from typing import Any, Self
+from unicodedata import normalize
 
 from pydantic import BaseModel
 from sqlalchemy import Select, select
@@ -80,6 +81,25 @@ def check_not_frozen(db: Session, course_id: int) -> None:
 def students(course: Course) -> Select[Member]:
     enrolled = Member.course_id == course.id, Member.role == Role.STUDENT, Member.withdrawn_at.is_(None)
     return select(Member).where(*enrolled).order_by(Member.id)
+
+
+def in_section(db: Session, course: Course, section: str | None) -> list[Member]:
+    """With None, the whole class."""
+    enrolled = list(db.scalars(students(course)))
+    sections = {student.section.casefold(): student.section for student in enrolled if student.section}
+    if section is not None and section.casefold() not in sections:
+        raise NotFound(f"no student is in a section “{section}”{nearest(section, sections.values())}")
+    return [one for one in enrolled if section is None or one.section.casefold() == section.casefold()]
+
+
+def in_paper_order(db: Session, course: Course, section: str | None) -> list[Member]:
+    """By section, then by family name, whatever its accents."""
+
+    def place(student: Member) -> list[str]:
+        names = student.section, *reversed(student.split_name), student.student_id
+        return [re.sub(r"[\u0300-\u036f]", "", normalize("NFD", name.casefold())) for name in names]
+
+    return sorted(in_section(db, course, section), key=place)
 
 
 def add_staff(db: Session, course: Course, actor: str, email: str, role: Role, name: str = "") -> Member:

@@ -28,3 +28,18 @@ class StoredFile(Base):
     member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"))
     name: Mapped[str | None]
     stored_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Download(Base):
+    """A file that a job made."""
+
+    __tablename__ = "download"
+    # An old link must not find a newer file under its id.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("course.id"))
+    name: Mapped[str]
+    media_type: Mapped[str]
+    data: Mapped[bytes] = mapped_column(LargeBinary)
+    created_at: Mapped[datetime] = mapped_column(default=now)

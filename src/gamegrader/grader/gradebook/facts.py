@@ -20,6 +20,7 @@ class Kind(StrEnum):
     VOID_BATCH = "void-batch"
     REISSUE = "reissue"
     RUBRIC_ITEM = "rubric-item"
+    USE_SPARE = "use-spare"
 
 
 class Handling(StrEnum):

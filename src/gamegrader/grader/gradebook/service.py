@@ -1,13 +1,12 @@
 """A course's grades, their exports, and how a change would move them."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from gamegrader.grader import tables
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import service as courses
@@ -24,6 +23,10 @@ class AssignmentGrade(BaseModel):
     max_points: Points
     state: State
 
+    @property
+    def is_final(self) -> bool:
+        return self.state in (State.MARKED, State.AWAITING_DECLARATION)
+
     def __str__(self) -> str:
         return show(self.points) if self.state == State.MARKED else f"{show(self.points)} ({self.state})"
 
@@ -33,6 +36,10 @@ class StudentGrades(BaseModel):
     name: str
     email: str
     grades: dict[str, AssignmentGrade]
+
+    @classmethod
+    def of(cls, member: Member, grades: dict[str, AssignmentGrade]) -> Self:
+        return cls(student_id=member.student_id, name=member.name, email=member.email, grades=grades)
 
 
 class Movement(BaseModel):
@@ -51,12 +58,7 @@ def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]
 def grades(db: Session, course: Course, members: Sequence[Member]) -> list[StudentGrades]:
     columns = {a.slug: of_assignment(db, a, members) for a in db.scalars(assignments.of_course(course)).all()}
     return [
-        StudentGrades(
-            student_id=member.student_id,
-            name=member.name,
-            email=member.email,
-            grades={slug: column[row] for slug, column in columns.items()},
-        )
+        StudentGrades.of(member, {slug: column[row] for slug, column in columns.items()})
         for row, member in enumerate(members)
     ]
 
@@ -77,24 +79,3 @@ def movements(db: Session, assignment: Assignment, dry_run: bool) -> Iterator[li
                 moved.append(Movement(student_id=member.student_id, name=member.name, before=old, after=new))
         if dry_run:
             trial.rollback()
-
-
-def of_class(db: Session, course: Course) -> list[StudentGrades]:
-    return grades(db, course, db.scalars(courses.students(course)).all())
-
-
-def as_csv(db: Session, course: Course, rows: Sequence[StudentGrades]) -> str:
-    slugs = [assignment.slug for assignment in db.scalars(assignments.of_course(course))]
-    cells = [[row.student_id, row.name, row.email, *map(_cell, row.grades.values())] for row in rows]
-    return tables.write([[*EXPORT_HEADINGS, *slugs], *cells])
-
-
-def as_json(rows: Sequence[StudentGrades]) -> str:
-    return json.dumps([row.model_dump(mode="json") for row in rows], ensure_ascii=False, indent=2) + "\n"
-
-
-def _cell(grade: AssignmentGrade) -> str:
-    """A number only when no marking is outstanding, so that nobody files a grade that is about to rise."""
-    if grade.state in (State.MARKED, State.AWAITING_DECLARATION):
-        return show(grade.points)
-    return "" if grade.state == State.MISSING else grade.state

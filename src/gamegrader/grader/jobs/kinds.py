@@ -9,7 +9,9 @@ from gamegrader.grader import line_runs
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.assignments import issuing, preview, publishing, solutions
 from gamegrader.grader.batches import marking as batch_marking
+from gamegrader.grader.insight import fairness
 from gamegrader.grader.jobs.queue import Payload, Work
+from gamegrader.grader.paper import feedback, printing
 from gamegrader.grader.submissions import marking
 
 
@@ -27,5 +29,8 @@ KINDS = {
     "adjust": Kind(adjustments.adjust_job),
     "solution": Kind(solutions.solution_job),
     "sample": Kind(preview.sample_job),
+    "print": Kind(printing.print_job),
+    "feedback": Kind(feedback.feedback_job),
+    "fairness": Kind(fairness.fairness_job),
     "lines": Kind(line_runs.run_job),
 }

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.database import now
-from gamegrader.grader.errors import BadFile, Refusal
+from gamegrader.grader.errors import Refusal
 from gamegrader.grader.jobs.kinds import KINDS
 from gamegrader.grader.jobs.models import DONE, FAILED, QUEUED, RUNNING, Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
@@ -78,9 +78,7 @@ def next_queued(site: Site, queue: str) -> list[int]:
 
 
 def _refuse(site: Site, job: Job, refusal: Refusal) -> None:
-    result: Payload = {"error": str(refusal)}
-    if isinstance(refusal, BadFile):
-        result["faults"] = [fault._asdict() for fault in refusal.faults]
+    result: Payload = {"error": str(refusal), **refusal.details()}
     with site.write() as db:
         _if_held(db, job, status=FAILED, finished_at=now(), result=result)
 

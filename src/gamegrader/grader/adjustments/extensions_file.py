@@ -1,0 +1,98 @@
+"""Many extensions from one table, all or none. Each row becomes an action of its own."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.registry import nearest
+from gamegrader.grader import tables, times
+from gamegrader.grader.adjustments.base import Desk
+from gamegrader.grader.adjustments.rulings import Extend
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.assignments.reopening import warn_if_reopened
+from gamegrader.grader.courses import class_table
+from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
+from gamegrader.grader.errors import BadFile, Fault, Refusal, bad_line
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.service import Movement, movements
+from gamegrader.grader.validation import validate
+
+_GRANTS = {"due": ("due", "duedate"), "closes": ("closes",), "attempts": ("attempts", "extraattempts")}
+_FIELDS = _GRANTS | {name: (name,) for name in ("question", "part", "reason")}
+
+
+class ExtensionsReport(BaseModel):
+    dry_run: bool
+    granted: list[str]
+    unchanged: int = Field(description="Rows that grant nothing, or what is already granted.")
+    movements: list[Movement]
+    warnings: list[str]
+
+
+def read(data: bytes, mapping: Mapping[str, str]) -> tables.Table:
+    table = tables.read(data, class_table.names_students, class_table.WHO, mapping)
+    table.check_mapping(mapping, [*IDENTIFIERS, *_FIELDS])
+    known, headings = class_table.HARMLESS.union(*_FIELDS.values()), list(map(tables.heading, table.names))
+    for title, name in zip(table.header.cells, headings, strict=True):
+        if title and name not in known:
+            raise bad_line(
+                table.header.line, f"the column “{title[:80]}” is not known{nearest(title, _FIELDS)}"
+            )
+    if not any(name in headings for names in _GRANTS.values() for name in names):
+        raise bad_line(table.header.line, "there is no due, closes or attempts column")
+    return table
+
+
+def grant(
+    db: Session, assignment_id: int, actor: str, table: tables.Table, reason: str, dry_run: bool
+) -> ExtensionsReport:
+    assignment, warnings, faults, granted = assignments.lock(db, assignment_id), list[str](), [], []
+    directory, rows = Directory(db, assignment.course), list(class_table.fields(table, _FIELDS))
+    day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
+    standing = [ruling[1:] for ruling in loading.rulings(db, assignment.id)]
+    with movements(db, assignment, dry_run) as moved, warn_if_reopened(db, assignment, warnings):
+        for row, cells in rows:
+            if class_table.is_filler(table, row, cells) or not any(map(cells.get, _GRANTS)):
+                continue
+            try:
+                class_table.check_shape(table, row)
+                student = class_table.student(directory, cells).student_id
+                extend = _extension(
+                    assignment, student, {"reason": reason} if reason else {}, cells, day_first
+                )
+                action = extend.apply(db, assignment, Desk(actor))
+            except (ValueError, Refusal) as error:
+                faults.append(Fault(row.line, str(error)))
+                continue
+            if action.fact()[1:] in standing:
+                db.delete(action)
+            else:
+                standing.append(action.fact()[1:])
+                granted.append(action.summary)
+        if faults:
+            raise BadFile(faults)
+    return ExtensionsReport(
+        dry_run=dry_run,
+        granted=granted,
+        unchanged=len(rows) - len(granted),
+        movements=moved,
+        warnings=warnings,
+    )
+
+
+def _extension(
+    assignment: Assignment,
+    student: str,
+    usual: dict[str, str],
+    cells: Mapping[str, str],
+    day_first: bool | None,
+) -> Extend:
+    given = usual | {name: cells[name] for name in _FIELDS if cells.get(name)}
+    for name in given.keys() & {"due", "closes"}:
+        try:
+            given[name] = times.parse(given[name], assignment.course.timezone, day_first).isoformat()
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+    return validate(Extend, given | {"student": student}, "")

@@ -1,0 +1,59 @@
+"""Tables for staff to fill in: the template, and the rows of a batch that must be sent again."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.documents import to_text, written
+from gamegrader.grader import tables
+from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.batches import service
+from gamegrader.grader.batches.columns import BY_HAND, WHY_REFUSED
+from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.paper.spares import Spares
+from gamegrader.grader.tables import workbooks
+
+_SENT_AGAIN = "graded, but sent again with this student's refused row, so that the best still counts"
+
+
+def template(db: Session, assignment: Assignment, section: str | None = None) -> File:
+    """In the order in which papers are printed. A part that staff mark takes its points."""
+    notes = {"spare": "The code of the spare paper, if the student wrote on one."}
+    notes = notes if Spares(db, assignment).by_code else {}
+    for question in assignment.questions:
+        instance = db.scalar(select(Instance).filter_by(question_id=question.id).limit(1))
+        for part, worth in question.part_points.items():
+            column = f"{question.slug}.{part}"
+            if part in question.rubrics:
+                notes[column + BY_HAND] = f"The mark, from 0 to {show(worth)}."
+            elif instance:
+                problem = instance.load()
+                asked, form = (
+                    to_text(written(question.prompt_of(problem, part))),
+                    problem.ask(part).notation.form,
+                )
+                notes[column] = f"Type what the student wrote: {form}.\n\nOne student was asked: {asked}"
+            else:
+                notes[column] = "Type what the student wrote."
+    students = courses.in_paper_order(db, assignment.course, section)
+    rows = [[one.student_id, one.name, one.section, *[""] * len(notes)] for one in students]
+    data = workbooks.write([["student_id", "name", "section", *notes], *rows], notes, all_text=True)
+    return File(f"{assignment.slug}-answers.xlsx", workbooks.MEDIA_TYPE, data)
+
+
+def refused_rows(db: Session, batch: Batch, as_workbook: bool) -> File:
+    """As they were typed, after a column that says why and that the reader ignores."""
+    refused = select(BatchRow.member_id).filter_by(batch_id=batch.id, status=RowStatus.REFUSED)
+    is_beside = BatchRow.status.in_((RowStatus.QUEUED, RowStatus.GRADED)) & BatchRow.member_id.in_(refused)
+    rows = db.scalars(service.rows_of(batch.id).where((BatchRow.status == RowStatus.REFUSED) | is_beside))
+    skipped = int(batch.header[:1] == [WHY_REFUSED])
+    table = [
+        [WHY_REFUSED, *batch.header[skipped:]],
+        *([row.reason or _SENT_AGAIN, *row.typed[skipped:]] for row in rows),
+    ]
+    name = f"batch-{batch.id}-refused"
+    if as_workbook:
+        return File(f"{name}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(table, all_text=True))
+    return File.csv(name, tables.write(table))

@@ -1,0 +1,117 @@
+"""A guess at what the columns of a Moodle quiz or a Google Form mean, for staff to confirm."""
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.batches import columns
+from gamegrader.grader.batches.columns import Columns, Unmapped
+from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns
+from gamegrader.grader.errors import BadFile
+from gamegrader.grader.tables import IGNORED, heading
+
+_TIMES = ("completed", "timestamp")
+_NOT_ANSWERS = re.compile(
+    r"started(on)?|duration|timetaken|grade\d*|(total)?score|(question|rightanswer|q)\d+|"
+    r"(whatis)?(your)?(full|first|last)?name|.*(score|feedback)"
+)
+_ID = re.compile(r".*student(id|number|no).{0,20}")
+
+
+class Suggested(BadFile):
+    """The file is refused until its mapping is confirmed."""
+
+    def __init__(self, refusal: Unmapped, mapping: dict[str, str | None]) -> None:
+        super().__init__(refusal.faults)
+        self.table, self.mapping = refusal.table, mapping
+        """None where there is no guess."""
+
+    def details(self) -> dict[str, object]:
+        return super().details() | {"suggested_mapping": self.mapping}
+
+
+def columns_of(
+    db: Session, assignment: Assignment, data: bytes, chosen: Mapping[str, str], accept: bool = False
+) -> Columns:
+    try:
+        return columns.of_file(data, assignment, chosen)
+    except Unmapped as refusal:
+        mapping = _suggest(db, assignment, refusal)
+        if not (accept and all(mapping.values())):
+            raise Suggested(refusal, mapping) from None
+    return columns.of_file(data, assignment, {**{t: name or "" for t, name in mapping.items()}, **chosen})
+
+
+def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str, str | None]:
+    table, found = refusal.table, dict[str, str]()
+    taken = {name.lower() for name in table.names}
+    free = [name for name in columns.targets(assignment) if "." in name and name.lower() not in taken]
+    for title in refusal.titles:
+        if close := get_close_matches(title.lower(), free, n=1, cutoff=0.85):
+            found[title] = close[0]
+        elif heading(title) in _TIMES:
+            found[title] = "submitted_at" if assignment.due and "submitted_at" not in taken else IGNORED
+        elif _ID.fullmatch(heading(title)) and "student_id" not in find_columns(table.names, IDENTIFIERS):
+            found[title] = "student_id"
+        elif _NOT_ANSWERS.fullmatch(heading(title)) and not _is_numbered_answer(title, table.names):
+            found[title] = IGNORED
+    parts = {name: words for name, words in _words_of_parts(db, assignment) if name in free}
+    parts = {name: words for name, words in parts.items() if name not in found.values()}
+    rest = [title for title in refusal.titles if title not in found]
+    found |= _by_words(rest, parts)
+    left = [part for part in parts if part not in found.values()]
+    cells = {title: [row.cells[table.header.cells.index(title)] for row in table.rows] for title in rest}
+    found |= _in_order({title: cells[title] for title in rest if title not in found}, left)
+    return {title: found.get(title) for title in refusal.titles}
+
+
+def _is_numbered_answer(title: str, names: list[str]) -> bool:
+    """Beside “Response 1”, Moodle's “Question 1” is the question's text. In a form it is the answer."""
+    return bool(re.fullmatch(r"(question|q)\d+", heading(title))) and "response1" not in map(heading, names)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{3,}", text.casefold()))
+
+
+def _words_of_parts(db: Session, assignment: Assignment) -> Iterator[tuple[str, set[str]]]:
+    for question in assignment.questions:
+        instance = db.scalar(select(Instance).filter_by(question_id=question.id).limit(1))
+        for part in question.part_points:
+            prompt = question.prompt_of(instance.load(), part) if instance else ""
+            yield f"{question.slug}.{part}", _words(f"{question.slug} {part} {question.prompt} {prompt}")
+
+
+def _by_words(titles: list[str], parts: Mapping[str, set[str]]) -> dict[str, str]:
+    """Where a column and a part are each the other's one best match. The part's name counts most."""
+
+    def likeness(title: str, part: str) -> float:
+        own = _words(title)
+        shared = sum(1 / sum(word in words for words in parts.values()) for word in own & parts[part])
+        return shared + 2 * len(own & _words(part))
+
+    scores = {(title, part): likeness(title, part) for title in titles for part in parts}
+    found: dict[str, str] = {}
+    for (title, part), score in sorted(scores.items(), key=lambda entry: -entry[1]):
+        open_pairs = [pair for pair in scores if pair[0] not in found and pair[1] not in found.values()]
+        rivals = (scores[t, p] for t, p in open_pairs if (t == title) != (p == part)) if score >= 1 else ()
+        if score >= 1 and (title, part) in open_pairs and all(score > rival for rival in rivals):
+            found[title] = part
+    return found
+
+
+def _in_order(cells: Mapping[str, list[str]], parts: list[str]) -> dict[str, str]:
+    """Each column is the next part, or the next whole question; but only if that uses up both."""
+    found, left = {}, list(parts)
+    for title, column in cells.items():
+        if not left:
+            return {}
+        question = left[0].partition(".")[0]
+        is_whole = any(cell.startswith("part 1:") for cell in column)
+        found[title] = question if is_whole else left[0]
+        left = [part for part in left[1:] if not (is_whole and part.startswith(f"{question}."))]
+    return {} if left else found

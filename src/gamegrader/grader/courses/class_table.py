@@ -1,0 +1,82 @@
+"""What every table with a row for each student shares, whichever platform saved it."""
+
+from collections.abc import Iterator, Mapping
+
+from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
+from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.tables import IGNORED, Row, Table, heading, misshapen
+
+WHO = "a student_id, email or username column"
+
+NAMES = {
+    "name": ("name", "fullname", "studentname", "student"),
+    "first": ("firstname", "givenname", "forename"),
+    "last": ("lastname", "surname", "familyname"),
+}
+_OF_PLATFORMS = (
+    "section notes comments institution department lastaccess availability endoflineindicator integrationid "
+    "rootaccount groups"
+)
+HARMLESS = {IGNORED, *_OF_PLATFORMS.split()}.union(*NAMES.values(), *IDENTIFIERS.values())
+"""Headings that a file may have without being asked what they mean."""
+
+_FILLERS = {"pointspossible", "studenttest", "teststudent", "overallaverage"}
+
+
+def names_students(titles: list[str]) -> bool:
+    return bool(find_columns(titles, IDENTIFIERS))
+
+
+def fields(table: Table, wanted: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[Row, dict[str, str]]]:
+    """Each row with its identifiers and the fields wanted, as far as the file has columns for them."""
+    columns = find_columns(table.names, {**IDENTIFIERS, **wanted})
+    is_brightspace = {"orgdefinedid", "endoflineindicator"} & set(map(heading, table.names))
+    for row in table.rows:
+        cells = {field: row.cells[index] for field, index in columns.items()}
+        for field in cells.keys() & {"student_id", "username"}:
+            cells[field] = cells[field].removeprefix("#" if is_brightspace else "'")
+        yield row, cells
+
+
+def is_filler(table: Table, row: Row, cells: Mapping[str, str]) -> bool:
+    """A row that Canvas or Moodle adds, and that is nobody's."""
+    if cells.get("email") or (cells.get("student_id") and "sisuserid" in map(heading, table.names)):
+        return False
+    is_posting = all(cell.startswith(("Manual Posting", "Muted")) for cell in row.cells if cell)
+    return (
+        is_posting
+        or heading("".join(row.cells[:1])) in _FILLERS
+        or heading("".join(row.cells[:2])) in _FILLERS
+    )
+
+
+def check_shape(table: Table, row: Row) -> None:
+    if cause := misshapen(table, row):
+        raise ValueError(cause)
+    if any(cell and not title for title, cell in zip(table.names, row.cells, strict=False)):
+        raise ValueError("a cell is filled in under no heading")
+
+
+def identifiers(cells: Mapping[str, str]) -> dict[str, str]:
+    named = {field: cells[field] for field in IDENTIFIERS if cells.get(field)}
+    # Google Forms heads the address “Username”.
+    if "email" not in named and "@" in named.get("username", "") and len(named) == 1:
+        return {"email": named["username"]}
+    return named
+
+
+def student(directory: Directory, cells: Mapping[str, str]) -> Member:
+    if not (named := identifiers(cells)):
+        raise ValueError("the row names no student")
+    found = {field: directory.by(field, value) for field, value in named.items()}
+    (kind, first), *_ = named.items()
+    if not (member := found[kind] or (directory.by("username", first) if kind == "email" else None)):
+        raise ValueError(directory.not_found(first))
+    for field, value in named.items():
+        if field != kind and found[field] is not member and (found[field] or getattr(member, field)):
+            is_own_address = field == "username" and value.casefold() == member.email.casefold()
+            if not is_own_address:
+                raise ValueError(f"{first} and the {field} {value} are not the same person")
+    if member.role != Role.STUDENT or member.withdrawn_at:
+        raise ValueError(f"{first} is {'withdrawn' if member.withdrawn_at else 'on the staff'}")
+    return member

@@ -1,0 +1,41 @@
+"""Files that we make: exports, templates and papers. One that a job made is kept for a day."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.courses.models import Course
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import NotFound
+from gamegrader.grader.files.models import Download
+
+KEPT_FOR = timedelta(days=1)
+
+
+class File(NamedTuple):
+    name: str
+    media_type: str
+    data: bytes
+    warnings: Sequence[str] = ()
+
+    @classmethod
+    def csv(cls, stem: str, text: str) -> "File":
+        return cls(f"{stem}.csv", "text/csv; charset=utf-8", text.encode(errors="replace"))
+
+
+def keep(db: Session, course_id: int, file: File) -> dict[str, object]:
+    """Returns the result of the job that made it."""
+    db.execute(delete(Download).where(Download.created_at < now() - KEPT_FOR))
+    db.add(kept := Download(course_id=course_id, name=file.name, media_type=file.media_type, data=file.data))
+    db.flush()
+    return {"download": kept.id, "name": file.name, "warnings": list(file.warnings)}
+
+
+def fetch(db: Session, course: Course, download_id: int) -> File:
+    kept = db.get(Download, download_id)
+    if not kept or kept.course_id != course.id or kept.created_at < now() - KEPT_FOR:
+        raise NotFound(f"there is no download {download_id}; one is kept for a day")
+    return File(kept.name, kept.media_type, kept.data)

@@ -1,0 +1,140 @@
+"""The gradebook as a file: for a person, a program or a learning platform."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from sqlalchemy.orm import Session
+
+from gamegrader.grader import tables
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.errors import NotFound, Refusal
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.gradebook import loading, platforms, rules, service
+from gamegrader.grader.gradebook.platforms import Column
+from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.gradebook.rules import ZERO, State
+from gamegrader.grader.gradebook.service import EXPORT_HEADINGS, AssignmentGrade, StudentGrades
+from gamegrader.grader.tables import workbooks
+
+Format = Literal["csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
+
+
+class Export(NamedTuple):
+    format: str = "csv"
+    by: str = "assignment"
+    assignments: Sequence[str] = ()
+    """Their slugs; by default all."""
+    columns: Mapping[str, str] = {}
+    """By slug: the heading of the platform's own column."""
+
+    @classmethod
+    def of(cls, form: str, by: str, slugs: Sequence[str], columns: Sequence[str]) -> "Export":
+        named = [column.partition("=") for column in columns]
+        if not all(heading for _, _, heading in named):
+            raise Refusal("a column is given as SLUG=HEADING")
+        return cls(form, by, slugs, {name.strip(): heading.strip() for name, _, heading in named})
+
+
+class Book(NamedTuple):
+    members: Sequence[Member]
+    columns: list[Column]
+
+
+def export(db: Session, course: Course, asked: Export) -> File:
+    chosen = [assignments.find(db, course, slug) for slug in dict.fromkeys(asked.assignments)]
+    members, columns = db.scalars(courses.students(course)).all(), list[Column]()
+    platform = platforms.PLATFORMS.get(asked.format)
+    for assignment in chosen or db.scalars(assignments.of_course(course)).all():
+        # A platform adds up its columns, so it must not get both the parts and their total.
+        columns += _parts(db, assignment, members) if asked.by == "part" else []
+        if asked.by == "assignment" or not platform:
+            grades = service.of_assignment(db, assignment, members)
+            columns.append(Column(assignment.slug, assignment.title, assignment.points, grades))
+    for name in asked.columns.keys() - {column.name for column in columns}:
+        raise NotFound(f"the export has no column “{name}”")
+    warnings = list(_held(members, columns))
+    if not platform:
+        return _OWN_FORMATS[asked.format](course, Book(members, columns))._replace(warnings=warnings)
+    headings = [asked.columns.get(one.name) or platform.heading(course, one) for one in columns]
+    warnings += [*_left_blank(platform, columns), *platform.cautions(members, columns, headings)]
+    return platform.write(f"{course.slug}-{asked.format}", members, columns, headings)._replace(
+        warnings=warnings
+    )
+
+
+def _parts(db: Session, assignment: Assignment, members: Sequence[Member]) -> Iterator[Column]:
+    """Each is what it adds to the total, so a dropped question is left out and the others are scaled."""
+    policy = loading.policy(db, assignment)
+    grades = [rules.grade(policy, student) for student in loading.students(db, assignment, members)]
+    own = rules.Terms(None, None, policy.rulings.get(None, ()))
+    for question in (one for one in assignment.questions if one.id not in rules.dropped(own)):
+        for part, points in question.part_points.items():
+            worth, name = points * rules.scale(policy, own), f"{question.slug}.{part}"
+            cells = [_part_grade(grade, grade.parts[question.id, part], worth) for grade in grades]
+            yield Column(f"{assignment.slug}.{name}", f"{assignment.title}: {name}", worth, cells)
+
+
+def _part_grade(whole: rules.Grade, part: rules.PartGrade, worth: Fraction) -> AssignmentGrade:
+    if whole.state in (State.EXCUSED, State.AWAITING_DECLARATION):
+        return AssignmentGrade(points=ZERO, max_points=worth, state=whole.state)
+    return AssignmentGrade(points=worth * part.score, max_points=worth, state=part.state)
+
+
+def _held(members: Sequence[Member], columns: Sequence[Column]) -> Iterator[str]:
+    held = (
+        (member.student_id, column.name.partition(".")[0])
+        for column in columns
+        for member, grade in zip(members, column.grades, strict=True)
+        if grade.state == State.AWAITING_DECLARATION
+    )
+    for student, slug in dict.fromkeys(held):
+        yield f"{student}: {slug} is held at 0 until its declaration is complete."
+
+
+def _left_blank(platform: platforms.Platform, columns: Sequence[Column]) -> Iterator[str]:
+    for column in columns:
+        blank = Counter(grade.state for grade in column.grades if not platform.cell(grade))
+        if blank:
+            counts = ", ".join(f"{count:,} {state}" for state, count in blank.items())
+            yield f"{column.name} is left blank for {counts}."
+
+
+def _rows(book: Book, number: Callable[[str], str | Decimal]) -> list[list[str | Decimal]]:
+    """A number only when no marking is outstanding, so that nobody files a grade that is about to rise."""
+
+    def cell(grade: AssignmentGrade) -> str | Decimal:
+        if grade.is_final:
+            return number(show(grade.points))
+        return "" if grade.state == State.MISSING else grade.state.value
+
+    rows: list[list[str | Decimal]] = [[*EXPORT_HEADINGS, *(column.name for column in book.columns)]]
+    for place, one in enumerate(book.members):
+        rows.append([one.student_id, one.name, one.email, *(cell(c.grades[place]) for c in book.columns)])
+    return rows
+
+
+def _csv(course: Course, book: Book) -> File:
+    return File.csv(course.slug, tables.write([list(map(str, row)) for row in _rows(book, str)]))
+
+
+def _xlsx(course: Course, book: Book) -> File:
+    return File(f"{course.slug}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(_rows(book, Decimal)))
+
+
+def _json(course: Course, book: Book) -> File:
+    rows = [
+        StudentGrades.of(member, {column.name: column.grades[place] for column in book.columns})
+        for place, member in enumerate(book.members)
+    ]
+    text = json.dumps([row.model_dump(mode="json") for row in rows], ensure_ascii=False, indent=2)
+    return File(f"{course.slug}.json", "application/json", f"{text}\n".encode())
+
+
+_OWN_FORMATS: Mapping[str, Callable[[Course, Book], File]] = {"csv": _csv, "xlsx": _xlsx, "json": _json}

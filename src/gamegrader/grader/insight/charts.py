@@ -1,0 +1,69 @@
+"""Small bar charts side by side, as a figure that every renderer can draw."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gamegrader.generators.documents import Drawing, Figure, Label, Line, Polygon
+from gamegrader.generators.documents.shapes import SMALL, Shape
+
+_WIDTH, _HEIGHT, _PLOT, _MARGIN = 7.6, 4.3, 2.3, 0.4
+_ACROSS = 3
+_LONGEST_TITLE = 38
+
+
+class Bar(NamedTuple):
+    label: str
+    value: int
+    stands_out: bool = False
+
+
+class Panel(NamedTuple):
+    title: str
+    axis: str
+    bars: Sequence[Bar]
+    unit: str = ""
+    """With `%`, the scale runs to 100."""
+
+
+class Charts(Figure, kind="charts"):
+    panels: Sequence[Panel]
+
+    def description(self) -> str:
+        return " ".join(f"{line}." for line in self.sketch().splitlines()) or "There is nothing to chart."
+
+    def sketch(self) -> str:
+        return "\n".join(
+            f"{title}, by {axis}: {', '.join(f'{label}: {value}{unit}' for label, value, _ in bars)}"
+            for title, axis, bars, unit in self.panels
+        )
+
+    def drawing(self) -> Drawing:
+        shapes = [
+            shape
+            for place, panel in enumerate(self.panels)
+            for shape in _panel(panel, place % _ACROSS * _WIDTH, place // _ACROSS * _HEIGHT)
+        ]
+        if not shapes:
+            return Drawing(_WIDTH, 1, [Label((_WIDTH / 2, 0.5), self.description())])
+        return Drawing(
+            min(len(self.panels), _ACROSS) * _WIDTH, -(-len(self.panels) // _ACROSS) * _HEIGHT, shapes
+        )
+
+
+def _panel(panel: Panel, left: float, top: float) -> Iterator[Shape]:
+    floor, middle = top + 0.95 + _PLOT, left + _WIDTH / 2
+    step = (_WIDTH - 2 * _MARGIN) / max(len(panel.bars), 1)
+    tallest = 100 if panel.unit == "%" else max(1, 1, *(bar.value for bar in panel.bars))
+    half = min(0.4 * step, 0.6)
+    is_short = len(panel.title) <= _LONGEST_TITLE
+    yield Label((middle, top + 0.3), panel.title if is_short else f"{panel.title[: _LONGEST_TITLE - 1]}…")
+    for place, (label, value, stands_out) in enumerate(panel.bars):
+        x, y = left + _MARGIN + (place + 0.5) * step, floor - _PLOT * value / tallest
+        if value:
+            corners = [(x - half, y), (x + half, y), (x + half, floor), (x - half, floor)]
+            yield Polygon(corners, "ink" if stands_out else "marked")
+        size = min(SMALL, step / (0.21 * max(len(bar.label) for bar in panel.bars) + 0.1))
+        yield Label((x, y - 0.18), f"{value}{panel.unit}", size=size)
+        yield Label((x, floor + 0.22), label, size=size)
+    yield Line([(left + _MARGIN, floor), (left + _WIDTH - _MARGIN, floor)])
+    yield Label((middle, floor + 0.58), panel.axis, size=SMALL)

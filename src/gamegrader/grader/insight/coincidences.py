@@ -1,0 +1,142 @@
+"""Wrong answers that are right for a classmate, and how likely an honest student is to give them.
+
+The model is hard on accusations: it supposes that an honest slip looks just like the key of some instance.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from heapq import nlargest
+from math import comb, expm1, log, prod
+from typing import NamedTuple
+
+FALSE_FLAGS = 0.1
+"""How many honest students a whole class may be expected to have flagged."""
+MOST_HOLDERS_TRIED = 50
+CANDIDATES = 5
+
+
+class Part(NamedTuple):
+    position: str
+    """Parts that ask about one position are not independent."""
+    name: str
+
+
+class Work(NamedTuple):
+    keys: Mapping[Part, str]
+    right: Mapping[Part, Collection[str]]
+    """Other answers of theirs that were marked right."""
+    wrong: Mapping[Part, Collection[str]]
+
+
+class Coincidence(NamedTuple):
+    student: int
+    classmate: int
+    answers: dict[Part, str]
+    others: int
+    """How many more classmates all of those answers are right for."""
+    chance: float
+    """That an honest student with as many wrong answers matches some classmate this well."""
+    flagged: bool
+
+
+def find(works: Sequence[Work], close: Mapping[int, Collection[int]]) -> list[Coincidence]:
+    """Each student's best match, least likely first. Among equals, a classmate in `close` is named."""
+    model = _Model(works)
+    suspects = sum(any(work.wrong.values()) for work in works)
+    found = []
+    for student, work in enumerate(works):
+        near = close.get(student, ())
+        matches = {other: model.shared(work, other) for other in (*near, *model.candidates(student))}
+        chances = {
+            other: model.chance(work, answers)
+            for other, answers in matches.items()
+            if answers and other != student
+        }
+        if chances:
+            best = min(chances, key=chances.__getitem__)
+            others = len(model.holders_of(matches[best])) - 1
+            found.append(
+                Coincidence(
+                    student,
+                    best,
+                    matches[best],
+                    others,
+                    chances[best],
+                    chances[best] * suspects <= FALSE_FLAGS,
+                )
+            )
+    return sorted(found, key=lambda one: (one.chance, -len(one.answers)))
+
+
+def _tokens(part: Part, answer: str) -> Iterator[tuple[Part, int, str]]:
+    return ((part, place, token) for place, token in enumerate(re.findall(r"[-\w/.]+", answer)))
+
+
+class _Model:
+    def __init__(self, works: Sequence[Work]) -> None:
+        self.works, self.size = works, len(works)
+        self.holders: dict[tuple[Part, str], set[int]] = defaultdict(set)
+        self.tokens: Counter[tuple[Part, int, str]] = Counter()
+        for student, work in enumerate(works):
+            own = {
+                *work.keys.items(),
+                *((part, text) for part, texts in work.right.items() for text in texts),
+            }
+            for answer in own:
+                self.holders[answer].add(student)
+            self.tokens.update({token for answer in own for token in _tokens(*answer)})
+        self._unique = cache(self._chance_of_a_unique_key)
+
+    def candidates(self, student: int) -> list[int]:
+        """The classmates with the rarest matches."""
+        wrong = self.works[student].wrong
+        groups = sorted(
+            filter(None, (self.holders.get((p, text)) for p in wrong for text in wrong[p])), key=len
+        )
+        common = groups[0] if groups else set()
+        for group in groups[1:]:
+            common = common & group or common
+        tried = set(sorted(common)[:CANDIDATES]).union(
+            *(group for group in groups if len(group) <= MOST_HOLDERS_TRIED)
+        )
+        rarity = [(group, log(self.size / len(group))) for group in groups]
+        return nlargest(
+            CANDIDATES, sorted(tried), key=lambda other: sum(r for group, r in rarity if other in group)
+        )
+
+    def shared(self, work: Work, other: int) -> dict[Part, str]:
+        return {
+            p: text for p in work.wrong for text in work.wrong[p] if other in self.holders.get((p, text), ())
+        }
+
+    def holders_of(self, answers: Mapping[Part, str]) -> set[int]:
+        return set.intersection(*sorted((self.holders[answer] for answer in answers.items()), key=len))
+
+    def chance(self, work: Work, answers: Mapping[Part, str]) -> float:
+        wrong = Counter(part.position for part, texts in work.wrong.items() if texts)
+        matched = Counter(part.position for part in answers)
+        # Any choice of as many wrong answers would have been as striking.
+        ways = comb(len(wrong), len(matched)) * prod(
+            comb(wrong[name], count) for name, count in matched.items()
+        )
+        ways *= prod(len(work.wrong[part]) for part in answers)
+        each = prod(
+            self._of_one_classmate({p: answers[p] for p in answers if p.position == name}) for name in matched
+        )
+        return -expm1(-(self.size - 1) * ways * each)
+
+    def _of_one_classmate(self, answers: Mapping[Part, str]) -> float:
+        """That these answers on one position are right for a given classmate: the larger of two guesses."""
+        holders = len(self.holders_of(answers))
+        as_a_whole = holders / self.size if holders > 1 else self._unique(tuple(answers))
+        piece_by_piece = prod(
+            self.tokens[token] / self.size for answer in answers.items() for token in _tokens(*answer)
+        )
+        return max(as_a_whole, piece_by_piece)
+
+    def _chance_of_a_unique_key(self, parts: tuple[Part, ...]) -> float:
+        """Good and Turing's estimate, from how many keys the class has once and how many twice."""
+        times = Counter(Counter(tuple(map(work.keys.get, parts)) for work in self.works).values())
+        return min(2 * times[2] / times[1], 1) / self.size if times[1] else 1 / self.size

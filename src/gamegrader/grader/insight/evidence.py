@@ -1,0 +1,38 @@
+"""A class's marked work, loaded once for a report."""
+
+from functools import cached_property
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Marked
+from gamegrader.grader.gradebook.rules import Judged
+from gamegrader.grader.submissions.models import Answer, Mark, Submission
+
+
+class Evidence:
+    def __init__(self, db: Session, assignment: Assignment) -> None:
+        self.db, self.assignment = db, assignment
+        self.members = db.scalars(courses.students(assignment.course)).all()
+        self.issued = assignments.instances(db, assignment.questions)
+        policy = loading.policy(db, assignment)
+        self.grades = {
+            one.id: rules.grade(policy, one) for one in loading.students(db, assignment, self.members)
+        }
+
+    def code(self, judged: Judged) -> str | None:
+        """What the checker called it, unless staff have had the last word."""
+        return self._marks[judged.basis.id][0] if isinstance(judged.basis, Marked) else None
+
+    def read_as(self, judged: Judged) -> str | None:
+        return self._marks[judged.attempt.marks[0].id][1] if judged.attempt.marks else None
+
+    @cached_property
+    def _marks(self) -> dict[int, tuple[str, str | None]]:
+        found = select(Mark.id, Mark.code, Answer.read_as).join(Answer).join(Submission).join(Instance)
+        found = found.where(Instance.question_id.in_([question.id for question in self.assignment.questions]))
+        return {mark_id: (code, read_as) for mark_id, code, read_as in self.db.execute(found)}

@@ -1,0 +1,37 @@
+"""What the three reports share."""
+
+from abc import abstractmethod
+
+from pydantic import BaseModel
+
+from gamegrader.generators.documents import Document, to_svg
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.insight.charts import Charts
+
+
+class Report(BaseModel):
+    assignment: str
+    students: int
+
+    @abstractmethod
+    def document(self) -> Document:
+        """People's names and answers go only in tables, whose cells are never read as Markdown."""
+
+    @abstractmethod
+    def charts(self) -> Charts: ...
+
+    def svg(self) -> File:
+        # A file has no page to take its colours from.
+        picture = to_svg(self.charts()).replace("><", '><rect width="100%" height="100%" fill="white"/><', 1)
+        return File(f"{self.assignment}-{type(self).__name__.lower()}.svg", "image/svg+xml", picture.encode())
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def one_in(chance: float) -> str:
+    """To two figures."""
+    if chance < 1e-9:
+        return "under 1 in a billion"
+    return "likely" if chance > 0.5 else f"1 in {float(f'{1 / chance:.2g}'):,.0f}"

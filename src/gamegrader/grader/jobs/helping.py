@@ -1,0 +1,32 @@
+"""A command that has many jobs to do shares them with the machine's other cores."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gamegrader.grader.assignments import pool
+from gamegrader.grader.jobs.queue import unfinished
+from gamegrader.grader.jobs.sweeper import see_through
+from gamegrader.grader.settings import Settings
+from gamegrader.grader.site import Site
+
+# Starting a process costs about as much as this many jobs.
+JOBS_A_HELPER = 10
+MOST_HELPERS = 7
+
+
+@contextmanager
+def on_other_cores(site: Site, subject: str) -> Iterator[None]:
+    with site.read() as db:
+        helpers = min(len(unfinished(db, subject)) // JOBS_A_HELPER, pool.cores() - 1, MOST_HELPERS)
+    with pool.processes() as processes:
+        for _ in range(helpers):
+            processes.submit(_help, site.settings, subject)
+        yield
+
+
+def _help(settings: Settings, subject: str) -> None:
+    site = Site(settings)
+    try:
+        see_through(site, subject)
+    finally:
+        site.close()

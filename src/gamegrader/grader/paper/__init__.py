@@ -1,0 +1,1 @@
+"""Printed papers, markers' copies, spare papers and feedback files."""

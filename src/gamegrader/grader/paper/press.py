@@ -1,0 +1,120 @@
+"""What papers and feedback files share: the assignment's own words, and the run that makes the files."""
+
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments.dealing import Mapper
+from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.files.models import Blob, StoredFile
+from gamegrader.grader.gradebook import rules
+from gamegrader.grader.gradebook.facts import Policy
+from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.jobs.queue import Progress
+from gamegrader.grader.paper import papers, typesetting
+from gamegrader.grader.paper.papers import Asked, Paper, Style
+
+Size = Literal["a4", "letter"]
+
+MOST_NAMED = 3
+_PRINTABLE = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg"}
+
+
+@dataclass
+class Run:
+    """Papers that are ready to be set, with no further need of the database."""
+
+    name: str
+    style: Style
+    papers: Sequence[Paper]
+    warnings: list[str] = field(default_factory=list)
+
+    def pdfs(self, progress: Progress, mapper: Mapper) -> Iterator[tuple[str, bytes]]:
+        """Each with a name for its file. The warnings are complete once this ends."""
+        characters, names = set[str](), set[str]()
+        made = mapper(partial(papers.make, self.style), self.papers)
+        for done, (paper, (pdf, own)) in enumerate(zip(self.papers, made, strict=True), 1):
+            characters |= own
+            name = re.sub(r"[^\w@.-]|^\.", "_", paper.code)
+            while name.casefold() in names:
+                name += "_"
+            names.add(name.casefold())
+            progress(done, len(self.papers))
+            yield f"{name}.pdf", pdf
+        for font, missing in typesetting.missing_fonts(characters).items():
+            whose = [paper.code for paper in self.papers if missing.intersection(paper.name)]
+            where = f" in the name of {', '.join(whose[:MOST_NAMED])}" if whose else ""
+            others = f" and {len(whose) - MOST_NAMED:,} more" if whose[MOST_NAMED:] else ""
+            sample = "".join(sorted(missing)[:MOST_NAMED])
+            self.warnings.append(f"“{sample}”{where}{others} prints as boxes; install the font {font}.")
+
+    def write(self, path: Path, each: bool, progress: Progress, mapper: Mapper) -> None:
+        """One PDF or, with `each`, a zip of them."""
+        if not each:
+            typesetting.merge((pdf for _, pdf in self.pdfs(progress, mapper)), path)
+            return
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, pdf in self.pdfs(progress, mapper):
+                archive.writestr(name, pdf)
+
+    def file(self, each: bool, progress: Progress) -> File:
+        self.write(path := Path(self.style.folder, "out"), each, progress, map)
+        kind = "zip" if each else "pdf"
+        return File(f"{self.name}.{kind}", f"application/{kind}", path.read_bytes(), self.warnings)
+
+
+def style(
+    db: Session, assignment: Assignment, folder: Path, size: Size, stamp: str, two_sided: bool
+) -> Style:
+    """It copies the images that the assignment names into `folder`."""
+    stored = select(StoredFile.digest, StoredFile.media_type).filter_by(course_id=assignment.course_id)
+    kinds = {row.digest: row.media_type for row in db.execute(stored.filter_by(member_id=None))}
+    images = {}
+    for name, digest in assignment.files.items():
+        if extension := _PRINTABLE.get(kinds.get(digest, "")):
+            images[name] = f"/{digest}.{extension}"
+            (folder / f"{digest}.{extension}").write_bytes(db.get_one(Blob, digest).data)
+    page = "us-letter" if size == "letter" else size
+    words = assignment.title, assignment.course.title, assignment.intro
+    return Style(*words, stamp, page, str(folder), images, two_sided)
+
+
+def asked(question: Question, policy: Policy) -> Asked:
+    """Without anyone's instance."""
+    rubrics = {}
+    for part in question.rubrics:
+        from_full, items = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
+        lines = [f"{item.text}: {show(item.points)}" for item in items.values()]
+        rubrics[part] = ["Start from full marks.", *lines] if from_full else lines
+    return Asked(
+        question.slug,
+        question.problem,
+        question.prompt,
+        question.explain_prompt,
+        question.precision,
+        points(question.total_points),
+        {
+            part: points(worth) if len(question.part_points) > 1 else ""
+            for part, worth in question.part_points.items()
+        },
+        rubrics,
+    )
+
+
+def points(worth: Fraction) -> str:
+    return f"{show(worth)} point{'s' * (worth != 1)}" if worth else ""
+
+
+def person(student: Member) -> list[tuple[str, str]]:
+    section = [("Section", student.section)] if student.section else []
+    return [("Name", student.name), ("Student id", student.student_id), *section]

@@ -1,0 +1,93 @@
+"""Spare papers: problems of their own under a code, for whoever turns up without a paper."""
+
+import hmac
+import re
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments import issuing
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.dealing import Dealer, Hand, Mapper
+from gamegrader.grader.assignments.drawing import Drawn, digest
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.database import insert_if_absent
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.jobs.queue import Progress
+from gamegrader.grader.paper.models import SparePaper
+from gamegrader.grader.site import Site
+
+# No vowels or digits, so that a code is never a word, a date, a number or a student id.
+_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
+
+
+class Spares:
+    def __init__(self, db: Session, assignment: Assignment) -> None:
+        made = select(SparePaper).filter_by(assignment_id=assignment.id).order_by(SparePaper.number)
+        self.by_code = {spare.code: spare for spare in db.scalars(made)}
+        self.current = [spare for spare in self.by_code.values() if spare.edition == _edition(assignment)]
+        uses = (r for r in loading.rulings(db, assignment.id) if r.kind == Kind.USE_SPARE)
+        self.holders = {ruling.details["code"]: ruling.member_id for ruling in uses}
+
+    def find(self, typed: str) -> SparePaper | None:
+        letters = re.sub(r"[\W_]", "", typed).upper()
+        return self.by_code.get(f"{letters[:3]}-{letters[3:]}")
+
+    def check_is_no_code(self, student: str) -> None:
+        if spare := self.find(student):
+            raise ValueError(f"{spare.code} is a spare paper: match it to its student, and name them here")
+
+    def check_is_matched(self, code: str, student: Member) -> None:
+        """Otherwise its answers would be marked against other problems."""
+        if code and not (spare := self.find(code)):
+            raise ValueError(f"there is no spare paper “{code[:40]}”")
+        if code and spare and self.holders.get(spare.code) != student.id:
+            raise ValueError(f"match {spare.code} to {student.student_id} first, with `adjust use-spare`")
+
+
+def hand(spare: SparePaper, question: str) -> Hand:
+    return Hand(Drawn(**spare.hands[question]["drawn"]), spare.hands[question]["version"])
+
+
+def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper: Mapper) -> None:
+    """Up to `count` in all. They are stored before any is printed."""
+    with site.read() as db:
+        assignment = db.get_one(Assignment, assignment_id)
+        made = Spares(db, assignment).current
+        if not (codes := {number: _code(assignment, number) for number in range(len(made) + 1, count + 1)}):
+            return
+        stand_ins = [Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()]
+        needs = [issuing.need(db, assignment, question, stand_ins) for question in assignment.questions]
+    for need in needs:
+        need.taken = [*need.taken, *(hand(spare, need.question.slug).drawn.likeness for spare in made)]
+    deals = Dealer(assignment.course.secret, assignment.slug, [], progress, mapper).deal(needs)
+    rows = []
+    for number, code in codes.items():
+        hands = {slug: deal.hands[-number] for slug, deal in deals.items()}
+        stored = {
+            q.slug: {
+                "problem": q.problem,
+                "drawn": hands[q.slug].drawn._asdict(),
+                "version": hands[q.slug].version,
+            }
+            for q in assignment.questions
+        }
+        names = {"assignment_id": assignment.id, "code": code, "edition": _edition(assignment)}
+        rows.append(names | {"number": number, "hands": stored})
+    with site.write() as db:
+        assignments.lock(db, assignment.id, shared=True)
+        insert_if_absent(db, SparePaper, rows)
+
+
+def _edition(assignment: Assignment) -> str:
+    return digest(sorted((q.slug, q.problem, q.issue, q.options, q.versions) for q in assignment.questions))
+
+
+def _code(assignment: Assignment, number: int) -> str:
+    message = f"spare {assignment.slug} {_edition(assignment)} {number}".encode()
+    code = "".join(
+        _LETTERS[b % len(_LETTERS)] for b in hmac.digest(assignment.course.secret.encode(), message, "sha256")
+    )
+    return f"{code[:3]}-{code[3:7]}"

@@ -1,0 +1,95 @@
+"""Typst and PDF files. This runs in a pool of processes, so it takes and gives plain data."""
+
+import json
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gamegrader.grader.errors import Refusal
+
+if TYPE_CHECKING:
+    import typst
+
+_PROBE = b'#set text(font: "Libertinus Serif")\n#sys.inputs.text'
+_SCRIPT_FONTS = dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA", "HANGUL"), "Noto Sans CJK")
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    characters: frozenset[str]
+    """Those that our own fonts may lack."""
+
+
+def typeset(paper: dict[str, Any], folder: str) -> Typeset:
+    """Images come from `folder`, and Typst can read no other."""
+    import typst
+
+    data = json.dumps(paper, ensure_ascii=False).encode(errors="replace").decode()
+    try:
+        pdf = _compiler().compile(_template(), root=folder, sys_inputs={"paper": data}, pdf_tags=False)
+    except typst.TypstError as error:
+        raise Refusal(f"the paper of {paper['whose']} cannot be printed: {error.message}") from None
+    assert isinstance(pdf, bytes)
+    return Typeset(pdf, frozenset(character for character in set(data) if character > "ſ"))
+
+
+def missing_fonts(characters: Iterable[str]) -> dict[str, set[str]]:
+    """The characters that no installed font has, by a font that would. Typst prints boxes silently."""
+    missing: dict[str, set[str]] = {}
+    by_script: dict[str, list[str]] = {}
+    for character in sorted(characters):
+        if unicodedata.category(character)[0] not in "CZ":
+            by_script.setdefault(_font_for(character), []).append(character)
+    for font, own in by_script.items():
+        if lacking := set(_unprintable(own)):
+            missing[font] = lacking
+    return missing
+
+
+def merge(pdfs: Iterable[bytes], path: Path) -> int:
+    """Returns the number of pages."""
+    import pypdfium2
+
+    with pypdfium2.PdfDocument.new() as whole:
+        for pdf in pdfs:
+            with pypdfium2.PdfDocument(pdf) as one:
+                whole.import_pages(one)
+        whole.save(path)
+        return len(whole)
+
+
+def _unprintable(characters: list[str]) -> Iterator[str]:
+    import typst
+
+    try:
+        # An archival PDF may not have a missing glyph, so Typst refuses to write one.
+        _compiler().compile(
+            _PROBE, sys_inputs={"text": " ".join(characters)}, pdf_standards="a-2b", timestamp=0
+        )
+    except typst.TypstError:
+        half = len(characters) // 2
+        yield from (
+            [*_unprintable(characters[:half]), *_unprintable(characters[half:])] if half else characters
+        )
+
+
+def _font_for(character: str) -> str:
+    if unicodedata.category(character)[0] == "S":
+        return "Noto Sans Symbols or Noto Emoji"
+    script = unicodedata.name(character, "").partition(" ")[0].partition("-")[0]
+    return _SCRIPT_FONTS.get(script, f"Noto Sans {script.title()}".strip())
+
+
+@cache
+def _compiler() -> "typst.Compiler":
+    import typst
+
+    return typst.Compiler()
+
+
+@cache
+def _template() -> bytes:
+    return files(__package__).joinpath("paper.typ").read_bytes()

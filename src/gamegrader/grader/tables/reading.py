@@ -1,0 +1,112 @@
+"""The one reader of rosters, answers, marks and extensions."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from gamegrader.generators.registry import nearest
+from gamegrader.grader.errors import Refusal, bad_line
+from gamegrader.grader.tables import text, workbooks
+from gamegrader.grader.tables.rows import MOST_ROWS, Row
+
+DELIMITERS = ",;\t"
+MOST_TITLE_ROWS = 20
+IGNORED = "ignore"
+
+IsHeader = Callable[[list[str]], bool]
+
+
+class Table(NamedTuple):
+    header: Row
+    names: list[str]
+    """The header as it is to be understood: a column that was mapped has its target's name."""
+    rows: list[Row]
+    """Each has a cell for every heading, and more only if the file does."""
+    delimiter: str = ""
+
+    @classmethod
+    def of(cls, header: Row, rows: Iterable[Row], mapping: Mapping[str, str], delimiter: str = "") -> "Table":
+        seen: set[str] = set()
+        for title in filter(None, header.cells):
+            if title.casefold() in seen:
+                raise bad_line(header.line, f"the column “{title}” is there twice")
+            seen.add(title.casefold())
+        found = list(islice(rows, MOST_ROWS + 1))
+        if len(found) > MOST_ROWS:
+            raise bad_line(found[-1].line, f"a file may have {MOST_ROWS:,} rows at most")
+        padded = [Row(line, cells + [""] * (len(header.cells) - len(cells))) for line, cells in found]
+        return cls(header, _renamed(header.cells, mapping), padded, delimiter)
+
+    def check_mapping(self, mapping: Mapping[str, str], targets: Iterable[str]) -> None:
+        """For a mapping that someone typed."""
+        known, titles = [*targets, IGNORED], set(map(_key, self.header.cells))
+        for title, target in mapping.items():
+            if _key(title) not in titles:
+                meant = nearest(title, filter(None, self.header.cells))
+                raise bad_line(self.header.line, f"there is no column “{title}” to map{meant}")
+            if (target or IGNORED).lower() not in map(str.lower, known):
+                raise bad_line(self.header.line, f"“{title}” cannot mean “{target}”{nearest(target, known)}")
+
+
+def read(data: bytes, is_header: IsHeader, expected: str, mapping: Mapping[str, str]) -> Table:
+    """The table under the first row that `is_header` accepts, once mapped. `expected` describes that row."""
+
+    def headers(rows: Iterator[Row]) -> Iterator[Row]:
+        return (row for row in islice(rows, MOST_TITLE_ROWS) if is_header(_renamed(row.cells, mapping)))
+
+    no_header = bad_line(1, f"there is no header row with {expected}; a column of another name can be mapped")
+    if workbooks.is_workbook(data):
+        with workbooks.sheets(data) as sheets:
+            found = {name: row for name, rows in sheets.items() if (row := next(headers(rows), None))}
+            if len(found) > 1:
+                raise bad_line(1, f"the sheets {' and '.join(found)} each have a table; send one at a time")
+            for name, header in found.items():
+                return Table.of(header, sheets[name], mapping)
+        raise no_header
+    if not (content := text.decode(data)).strip():
+        raise bad_line(1, "the file is empty")
+    candidates = [
+        (row, mark) for mark in DELIMITERS for row in headers(text.rows(content, mark, strict=False))
+    ]
+    if not candidates:
+        raise no_header
+    header, delimiter = max(candidates, key=lambda found: sum(map(bool, found[0].cells)))
+    rows = islice(text.rows(content, delimiter, strict=True, skip=header.line - 1), 1, None)
+    return Table.of(header, rows, mapping, delimiter)
+
+
+def mapping_of(settings: Iterable[str]) -> dict[str, str]:
+    """From `HEADING=MEANING`. A heading may have an equals sign of its own."""
+    mapping = {}
+    for title, equals, target in (setting.rpartition("=") for setting in settings):
+        if not equals:
+            raise Refusal(f"the mapping “{target}” should be HEADING=MEANING")
+        mapping[title.strip()] = target.strip()
+    return mapping
+
+
+def _renamed(titles: list[str], mapping: Mapping[str, str]) -> list[str]:
+    targets = {_key(title): target or IGNORED for title, target in mapping.items()}
+    return [targets.get(_key(title), title) for title in titles]
+
+
+def misshapen(table: Table, row: Row) -> str | None:
+    """Why a row's cells cannot be trusted to be under their headings."""
+    found, wanted = len(row.cells), len(table.header.cells)
+    # A stray quote swallows the following rows into one cell.
+    if table.delimiter and any(cell.count("\n") and _holds_a_row(cell, table) for cell in row.cells):
+        return "a quoted cell runs on over what look like other rows; is there a stray quote?"
+    if any(row.cells[wanted:]):
+        return f"the row has {found} cells and the header {wanted}; put quotes round a cell that has a comma"
+    return None
+
+
+def _holds_a_row(cell: str, table: Table) -> bool:
+    return any(
+        re.match(rf"[\w.@+-]*(\d{{3}}|@)[\w.@-]*{table.delimiter}", line) for line in cell.split("\n")[1:]
+    )
+
+
+def _key(title: str) -> str:
+    return " ".join(title.casefold().split())

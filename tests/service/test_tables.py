@@ -1,0 +1,158 @@
+import io
+import zipfile
+from datetime import UTC, date, datetime
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamegrader.grader import tables, times
+from gamegrader.grader.courses import roster_file
+from gamegrader.grader.errors import BadFile
+from gamegrader.grader.tables import workbooks
+
+from .doors import ROOT, ROSTER, rows
+from .spreadsheets import saved, workbook
+
+CLASS = [(row["student_id"], row["name"]) for row in rows(ROSTER)]
+
+
+def read(data):
+    return tables.read(data, lambda names: "id" in names, "an id", {})
+
+
+def enrolled(data, **mapping):
+    return [student[:2] for student in roster_file.read(data, mapping).students.values()]
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "tests/data/rosters").iterdir()), ids=lambda file: file.name)
+def test_each_platforms_roster_reads_the_same_as_a_workbook(file):
+    table = tables.read(file.read_bytes(), lambda names: len(list(filter(None, names))) > 2, "", {})
+    assert enrolled(workbook(["Winter"], [], table.header.cells, *(row.cells for row in table.rows))) == CLASS
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("First name,Surname,ID number,Email address\nAl,Lee,,a@example.edu", "a@example.edu"),
+        ("Timestamp,Username,Name\n1,a@example.edu,Al Lee\n2,a@example.edu,Al Lee", "a@example.edu"),
+        ("Last Name,First Name,Username\nLee,Al,alee", "alee"),
+        (
+            "LastName,FirstName,ID,SIS User ID,SIS Login ID\n"
+            "Points Possible,,,,\nLee,Al,9,07,al\nStudent,Test,1,,x",
+            "07",
+        ),
+    ],
+)
+def test_other_shapes_of_roster(text, expected):
+    assert enrolled(text.encode()) == [(expected, "Al Lee")]
+
+
+def test_unknown_headings_can_be_mapped():
+    data = b"Matrikel;Vorname;Nachname;ID\n007;Al;Lee;1"
+    mapping = {"matrikel": "student_id", "Vorname": "first_name", "Nachname": "last_name", "ID": ""}
+    assert enrolled(data, **mapping) == [("007", "Al Lee")]
+    with pytest.raises(BadFile, match="no column “Vornme” to map; did you mean “Vorname”"):
+        enrolled(data, Vornme="name")
+    with pytest.raises(BadFile, match="cannot mean “studnt_id”; did you mean “student_id”"):
+        enrolled(data, Matrikel="studnt_id")
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "text"),
+    [
+        (12345, "0000000", "0012345"),
+        (123456789012, "General", "123456789012"),
+        (1.2345678901234567e19, "General", "1.23456789012346E+19"),
+        (7.0, "General", "7"),
+        (0.1 + 0.2, "General", "0.3"),
+        (0.00001, "General", "0.00001"),
+        (0.57, "0%", "57%"),
+        (4 / 3, "# ?/?", "4/3"),
+        (date(2030, 1, 2), "d-mmm", "02-Jan-2030"),
+        (datetime(2030, 1, 2, tzinfo=UTC).replace(tzinfo=None), "m/d/yy h:mm", "2030-01-02 00:00:00"),
+        (True, "General", "TRUE"),
+        (" '=1 ", "@", "=1"),
+    ],
+)
+def test_a_cell_reads_as_it_was_typed(value, form, text):
+    assert read(workbook(["id"], [value], formats={"A2": form})).rows == [(2, [text])]
+
+
+def test_the_table_is_found_among_sheets_but_two_are_refused():
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    book.create_sheet("A1").append(["id"])
+    book["A1"].append(["7"])
+    assert read(saved(book)).rows == [(2, ["7"])]
+    book.create_sheet("A2").append(["id"])
+    with pytest.raises(BadFile, match="the sheets A1 and A2 each have a table"):
+        read(saved(book))
+
+
+def swollen():
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(workbooks.LARGEST_UNPACKED + 1))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: workbook(["id"], ["1"], ["=A2+1"]), "line 3: a formula has no saved value"),
+        (lambda: workbook(["id", "ID"]), "line 1: the column “ID” is there twice"),
+        (lambda: workbook(["id"], ["1"] * 2001), "line 2: a sheet may have 2,000 columns"),
+        (lambda: workbook(["name"]), "no header row"),
+        (lambda: workbook(["id"], ["1"])[:-200], "damaged"),
+        (lambda: b"\xd0\xcf\x11\xe0", "old xls format"),
+        (swollen, "100 MB at most once unpacked"),
+    ],
+)
+def test_a_faulty_workbook_has_its_cause(make, message):
+    with pytest.raises(BadFile, match=message):
+        read(make())
+
+
+@given(st.text(st.sampled_from("=+-@'a1/,;\" é"), min_size=1).map(str.strip).filter(bool))
+def test_what_we_write_stays_text_and_reads_back(text):
+    assert read(tables.write([["id", "x"], ["1", text]]).encode()).rows[0].cells == ["1", text]
+    cell = openpyxl.load_workbook(io.BytesIO(workbooks.write([["id"], [text]]))).active["A2"]
+    assert (cell.value, cell.data_type) == (text, "s")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2030-02-13 23:59",
+        "2030-02-13T23:59:00.250",
+        "2030-02-14T06:59:00Z",
+        "2030-02-14 07:59+01:00",
+        "13 February 2030  11:59 PM",
+        "February 13 2030 11:59 pm",
+        "Wednesday, 13 February 2030, 11:59 PM",
+        "2030/02/13 11:59:00 PM MST",
+        "2030/02/14 12:29:00 PM GMT+5:30",
+        "2/13/2030 23:59:00",
+        "13/02/30 23:59",
+        "13.02.2030 23:59",
+    ],
+)
+def test_times_as_platforms_write_them(text):
+    assert times.parse(text, "America/Edmonton") == datetime(2030, 2, 14, 6, 59, tzinfo=UTC)
+
+
+def test_day_and_month_are_never_guessed():
+    with pytest.raises(ValueError, match="day or its month first"):
+        times.parse("01/02/2030 10:00", "UTC")
+    column = ["01/02/2030 10:00", "13/01/2030 10:00"]
+    assert times.parse(column[0], "UTC", times.has_day_first(column)).month == 2
+    assert times.has_day_first([*column, "01/13/2030 10:00"]) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["2030-02-01", "2030-02-30 10:00", "2030-02-01 10:00 PST", "2030-02-01 10:00+99", "13:00 PM"]
+)
+def test_what_is_no_time_is_refused(text):
+    with pytest.raises(ValueError, match=r"not a time|not the course's"):
+        times.parse(text, "America/Edmonton")
