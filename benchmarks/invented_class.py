@@ -30,10 +30,11 @@ class Timed(NamedTuple):
 
 def resident_megabytes(pid):
     """Of a process and of each of its descendants."""
-    with suppress(OSError):
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+    with suppress(OSError, IndexError):
+        # Libraries and fonts that processes share are divided among them.
+        kilobytes = int(Path(f"/proc/{pid}/smaps_rollup").read_text().partition("Pss:")[2].split()[0])
         listed = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children"))
-        return [pages * os.sysconf("SC_PAGE_SIZE") >> 20, *chain(*map(resident_megabytes, listed.split()))]
+        return [kilobytes >> 10, *chain(*map(resident_megabytes, listed.split()))]
     return [0]
 
 
@@ -43,7 +44,7 @@ def run(*arguments):
         with subprocess.Popen([*GAMEGRADER, *arguments], stdout=output, stderr=messages) as process:
             while process.poll() is None:
                 sizes.append(resident_megabytes(process.pid))
-                time.sleep(0.05)
+                time.sleep(0.2)
         seconds = time.perf_counter() - started
         output.seek(0), messages.seek(0)
         if process.returncode:

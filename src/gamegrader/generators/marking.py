@@ -78,9 +78,13 @@ def mark(
     answers: Mapping[str, str],
     precision: Precision = USUAL_PRECISION,
     key: str | None = None,
+    reading: Reading | Outcome | None = None,
 ) -> Outcome:
-    """Mark one part of `answers`. Without a `key`, the part is solved, but only if its answer is readable."""
-    reading = read(problem, name, answers.get(name, ""), precision)
+    """Mark one part of `answers`. Without a `key`, the part is solved, but only if its answer is readable.
+
+    `reading` saves reading the answer again.
+    """
+    reading = reading or read(problem, name, answers.get(name, ""), precision)
     if isinstance(reading, Outcome):
         return reading
     try:

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Any, ClassVar
@@ -96,6 +97,22 @@ def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]])
     if rows:
         insert = sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
         db.execute(insert(model).on_conflict_do_nothing(), rows)
+
+
+def insert_all(db: Session, rows: Sequence[Any]) -> None:
+    """New rows of one model, several times as fast as a flush. They get their ids, and stay out of the session."""
+    if not rows:
+        return
+    table = rows[0].__table__
+    names = [column.name for column in table.columns if column.name != "id"]
+    values = [{name: own[name] for name in names if name in own} for own in map(vars, rows)]
+    # Asked for the order, SQLAlchemy sends SQLite one row at a time. Its one writer numbers them in order anyway.
+    is_sqlite = db.get_bind().dialect.name == "sqlite"
+    ids = db.scalars(
+        table.insert().returning(table.c.id, sort_by_parameter_order=not is_sqlite), values
+    ).all()
+    for row, own_id in zip(rows, sorted(ids) if is_sqlite else ids, strict=True):
+        row.id = own_id
 
 
 def open_engines(settings: Settings) -> tuple[Engine, Engine]:

@@ -60,4 +60,5 @@ class Site:
                 self.broker.send(job.id, job.queue)
 
     def close(self) -> None:
+        """It connects again if it is used again."""
         self.reader.dispose()

@@ -87,6 +87,9 @@ def has_optimal_strategy_within(matrix: Matrix, bounds: Sequence[Interval]) -> b
     more against. They all hold at once just when the game with those columns has a value of 0 or more.
     """
     value = solve(matrix).value
+    if all(low == high for low, high in bounds):
+        mix = [low for low, _ in bounds]
+        return bool(sum(mix) == 1 and min(mix) >= 0 and min(earnings(matrix, mix)) >= value)
     conditions = [
         [entry - value for entry in row]
         + [int(i == k) - low for k, (low, _) in enumerate(bounds)]

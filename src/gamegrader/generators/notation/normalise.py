@@ -53,6 +53,7 @@ _LATEX = {
 }
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏ"
 _LOWERED = str.maketrans(_SUPERSCRIPTS, "0123456789+-()nk")
+_NOTHING_TO_DO = re.compile(r"[-a-z0-9/>,()]+(?: [-a-z0-9/>,()]+)*")
 
 
 def is_blank(raw: str) -> bool:
@@ -60,6 +61,8 @@ def is_blank(raw: str) -> bool:
 
 
 def normalise(raw: str, keep: Keep = Keep.NOTHING) -> Typed:
+    if _NOTHING_TO_DO.fullmatch(raw):
+        return Typed.of(raw)
     typed = Typed.of(raw).replace(r"\r\n?", "\n").replace(r"[^\x00-\x7f]", _plain_character)
     typed = typed.replace(r"^ *'|\$", "")
     typed = typed.replace(r"\\([A-Za-z]+|.)", lambda command: _LATEX.get(command[1], command[0]))
@@ -72,7 +75,7 @@ def normalise(raw: str, keep: Keep = Keep.NOTHING) -> Typed:
             typed = typed[1:-1].strip()
     if Keep.NAME not in keep:
         typed = typed.replace(LEADING_NAME, "")
-    if Keep.CASE not in keep:
+    if Keep.CASE not in keep and typed.text != typed.text.lower():
         typed = typed.replace(r"[^\W\d_]", lambda letter: letter[0].lower())
     return typed[: len(typed.text.rstrip())]
 

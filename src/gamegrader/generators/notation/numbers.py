@@ -20,6 +20,7 @@ _POINTS_COMPARED = range(2, 33)
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
 # Most entries of a long list are these, and the grammar takes far longer to say so.
 _PLAIN = re.compile(r"-?[0-9]{1,18}")
+_FRACTION = re.compile(rf"({_PLAIN.pattern})(?:/([1-9][0-9]{{0,8}}))?")
 _RESTATED = re.compile(r"(.*[\d%.¼-¾⅐-⅞}]) ?\(([^()]+)\)")
 
 
@@ -73,8 +74,8 @@ class Number(Notation[Rational | Rounded]):
         return "such as 3/8 or 0.375 (round to three places or more)"
 
     def parse(self, typed: Typed) -> Rational | Rounded:
-        if _PLAIN.fullmatch(typed.text) and not self.precision.tolerance:
-            return Rational(int(typed.text))
+        if (plain := _FRACTION.fullmatch(typed.text)) and not self.precision.tolerance:
+            return Rational(int(plain[1]), int(plain[2] or 1))
         if self.infinite and (infinity := re.fullmatch(r"([-+]?) ?inf(inity)?", typed.text)):
             return -oo if infinity[1] == "-" else oo
         typed = _most_exact(_restatements(typed))
@@ -114,7 +115,7 @@ class Count(Notation[Rational]):
     plural_form = "whole numbers"
 
     def parse(self, typed: Typed) -> Rational:
-        if _PLAIN.fullmatch(typed.text) and not self.bits:
+        if _PLAIN.fullmatch(typed.text) and not (self.bits and set(typed.text) <= set("01")):
             return Rational(int(typed.text))
         typed = typed.replace(r"^\*\Z", "1").replace(r"^\* ?(?=\d)", "")
         typed = typed.replace(r"^[01]{2,}\(2\)\Z", lambda binary: f"0b{binary[0][:-3]}")

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -20,14 +21,16 @@ def cores() -> int:
 
 @contextmanager
 def every_core() -> Iterator[Mapper]:
-    with processes() as pool:
+    with processes(cores()) as pool:
         yield partial(pool.map, chunksize=TASKS_A_MESSAGE)
 
 
 @contextmanager
-def processes() -> Iterator[ProcessPoolExecutor]:
-    # A forked child would inherit the parent's database connections.
-    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), initializer=_follow_parent)
+def processes(count: int, may_fork: bool = False) -> Iterator[ProcessPoolExecutor]:
+    """A forked child has nothing to import, but it must inherit no database connection and no thread."""
+    is_forked = may_fork and sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if is_forked else "spawn")
+    pool = ProcessPoolExecutor(count, context, initializer=_follow_parent)
     try:
         yield pool
     finally:

@@ -60,7 +60,7 @@ class _Reader:
     def read(self, row: Row, fields: Mapping[str, str]) -> ReadRow:
         student = next(iter(class_table.identifiers(fields).values()), "")
         result, cells = BatchRow(line=row.line, student=student, cells={}, typed=row.cells), {}
-        result.status = RowStatus.SKIPPED
+        result.status, result.member_id, result.submitted_at = RowStatus.SKIPPED, None, None
         try:
             if class_table.is_filler(self.columns.table, row, fields):
                 result.reason = "not a student's row"

@@ -1,6 +1,6 @@
 """The job that marks a few rows of a batch. Each row is stored whole, together with its marks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,14 +9,16 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.blocks import from_json
-from gamegrader.generators.marking import Outcome, status_of
+from gamegrader.generators.marking import Outcome, Reading, status_of
+from gamegrader.generators.problem import EXPLAIN, Problem
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses.models import Member
+from gamegrader.grader.database import insert_all
 from gamegrader.grader.gradebook import explaining, loading, rules
-from gamegrader.grader.gradebook.facts import Handling, Marked
+from gamegrader.grader.gradebook.facts import Handling, Marked, Policy, Ruling
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
@@ -35,25 +37,28 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
         rulings = loading.rulings(db, batch.assignment_id)
         checker.load_keys(db, instances.values())
 
-    # No regrade or correction starts while a batch is unfinished, but one can be undone.
-    def mark(instance: Instance, answer: Answer) -> Mark:
-        return checker.mark(
-            instance, answer, rules.key_in_force(rulings, instance.question_id, instance.content)
-        )
+    def key_of(instance: Instance) -> Ruling | None:
+        return rules.key_in_force(rulings, instance.question_id, instance.content)
+
+    def answers(entry: dict[str, Any]) -> tuple[Instance, list[Answer]]:
+        instance = instances[entry["instance"]]
+        found = list(_answers(instance, entry, checker.problem(instance)))
+        for answer, read in found:
+            answer.marks = answer.marks or [checker.mark(instance, answer, key_of(instance), read)]
+        return instance, [answer for answer, _ in found]
 
     entered: Entered = {}
     for row in rows:
-        entered[row.id] = [
-            (instances[e["instance"]], list(_answers(instances[e["instance"]], e))) for e in row.entries
-        ]
-        for instance, answer in _unmarked(entered[row.id]):
-            mark(instance, answer)
+        entered[row.id] = list(map(answers, row.entries))
         progress(len(entered), len(rows))
 
     def save(db: Session) -> None:
         assignments.hold(db, batch.assignment_id)
-        rulings[:] = loading.rulings(db, batch.assignment_id)
-        _store(db, payload, entered, mark)
+        # No regrade or correction starts while a batch is unfinished, but one can be undone.
+        if (standing := loading.rulings(db, batch.assignment_id)) != rulings:
+            rulings[:] = standing
+            entered.update((row.id, list(map(answers, row.entries))) for row in rows)
+        _store(db, payload, entered)
         checker.store_keys(db)
 
     return save
@@ -68,8 +73,10 @@ def split_or_hand_to_staff(db: Session, payload: Payload) -> None:
             service.queue_rows(db, batch.assignment.course_id, batch.id, [row.id])
         else:
             own = [(instances[entry["instance"]], entry) for entry in row.entries]
-            unread = [(instance, list(_answers(instance, entry, may_read=False))) for instance, entry in own]
-            _store(db, payload, {row.id: unread}, lambda *_: Mark.of(NOT_CHECKED))
+            unread = [
+                (instance, [answer for answer, _ in _answers(instance, e, None)]) for instance, e in own
+            ]
+            _store(db, payload, {row.id: unread})
 
 
 def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dict[int, Instance]]:
@@ -82,59 +89,74 @@ def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dic
     return batch, rows, {instance.id: instance for instance in found if instance.question}
 
 
-def _answers(instance: Instance, entry: dict[str, Any], may_read: bool = True) -> Iterator[Answer]:
+def _answers(
+    instance: Instance, entry: dict[str, Any], problem: Problem | None
+) -> Iterator[tuple[Answer, Reading | Outcome | None]]:
+    """Without a `problem`, nothing is read and staff get them all."""
     typed, shares = entry["typed"], entry["points"]
-    problem = instance.load() if may_read else None
-    for part in instance.question.part_points:
+    for part in dict.fromkeys([*instance.question.weights, EXPLAIN]):
+        if part not in shares and part not in typed:
+            continue
+        read = None
         if part in shares:
             score = Fraction(shares[part])
-            by_hand = Mark.of(Outcome(status_of(score), "by-hand", score))
-            yield Answer(part=part, raw=typed.get(part, ""), handling=Handling.ENTERED, marks=[by_hand])
-        elif part in typed:
-            if problem:
-                answer, _ = reading.answer(instance, problem, part, typed[part])
-                answer.context = reading.context(problem, part, entry["earlier"] | typed)
-            else:
-                identity = reading.identity(instance, part, f"unread {typed[part]}")
-                answer = Answer(
-                    part=part, raw=typed[part], identity=identity, context=entry["earlier"] | typed
-                )
-            answer.handling = Handling.ENTERED
-            yield answer
+            answer = _unread(part, typed.get(part, ""), None, {}, Outcome(status_of(score), "by-hand", score))
+        elif problem:
+            answer, read = reading.answer(instance, problem, part, typed[part])
+            answer.context = reading.context(problem, part, entry["earlier"] | typed)
+        else:
+            identity = reading.identity(instance, part, f"unread {typed[part]}")
+            answer = _unread(part, typed[part], identity, entry["earlier"] | typed, NOT_CHECKED)
+        answer.handling = Handling.ENTERED
+        yield answer, read
 
 
-def _unmarked(entries: list[tuple[Instance, list[Answer]]]) -> list[tuple[Instance, Answer]]:
-    return [(instance, answer) for instance, answers in entries for answer in answers if not answer.marks]
+def _unread(part: str, raw: str, identity: str | None, context: dict[str, str], outcome: Outcome) -> Answer:
+    given = {"part": part, "raw": raw, "identity": identity, "context": context}
+    return Answer(**given, read_as=None, files=[], marks=[Mark.of(outcome)])
 
 
-def _store(db: Session, payload: Payload, entered: Entered, mark: Callable[[Instance, Answer], Mark]) -> None:
+def _store(db: Session, payload: Payload, entered: Entered) -> None:
     """Results are read back through the rules. A dry run does the same, and takes it back."""
     batch = db.get_one(Batch, payload["batch"])
-    rows = [db.get_one(BatchRow, row_id) for row_id in entered]
+    rows = db.scalars(select(BatchRow).where(BatchRow.id.in_(entered)).order_by(BatchRow.id)).all()
     members = db.scalars(select(Member).where(Member.id.in_([row.member_id for row in rows]))).all()
+    who = {"batch_id": batch.id, "actor": batch.actor}
+    submissions = {
+        Submission(instance_id=instance.id, received_at=row.submitted_at, **who): answers
+        for row in rows
+        for instance, answers in entered[row.id]
+    }
     with db.begin_nested() as trial:
-        for row in rows:
-            for instance, answer in _unmarked(entered[row.id]):
-                answer.marks = [mark(instance, answer)]
-            for instance, answers in entered[row.id]:
-                who = {"batch_id": batch.id, "actor": batch.actor, "received_at": row.submitted_at}
-                db.add(Submission(instance_id=instance.id, answers=answers, **who))
-        db.flush()
+        _insert(db, submissions)
         policy = loading.policy(db, batch.assignment)
         grades = {one.id: rules.grade(policy, one) for one in loading.students(db, batch.assignment, members)}
-        results = {row.id: dict(_results(entered[row.id], grades[row.member_id or 0])) for row in rows}
         if batch.dry_run:
             trial.rollback()
     for row in rows:
-        row.status, row.parts = RowStatus.GRADED, results[row.id]
+        row.status = RowStatus.GRADED
+        row.parts = dict(_results(entered[row.id], policy, grades[row.member_id or 0]))
+
+
+def _insert(db: Session, submissions: dict[Submission, list[Answer]]) -> None:
+    insert_all(db, list(submissions))
+    for submission, own in submissions.items():
+        for answer in own:
+            answer.submission_id = submission.id
+    insert_all(db, answers := [answer for own in submissions.values() for answer in own])
+    for answer in answers:
+        answer.marks[0].answer_id = answer.id
+    insert_all(db, [answer.marks[0] for answer in answers])
 
 
 def _results(
-    entries: list[tuple[Instance, list[Answer]]], grade: rules.Grade
+    entries: list[tuple[Instance, list[Answer]]], policy: Policy, grade: rules.Grade
 ) -> Iterator[tuple[str, Payload]]:
     for instance, answers in entries:
         question = instance.question
-        for answer, worth in ((answer, question.part_points[answer.part]) for answer in answers):
+        for answer, worth in (
+            (answer, policy.questions[question.id].worth[answer.part]) for answer in answers
+        ):
             graded, mark = grade.parts[question.id, answer.part], answer.marks[-1]
             judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
             notes = (

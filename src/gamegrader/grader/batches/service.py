@@ -16,12 +16,13 @@ from gamegrader.grader.batches.answers_file import Answers
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
+from gamegrader.grader.database import insert_all
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.gradebook.points import Points
 from gamegrader.grader.jobs.models import RUNNING
 from gamegrader.grader.jobs.queue import enqueue, unfinished
 
-STUDENTS_A_JOB = 20
+STUDENTS_A_JOB = 40
 
 
 class PartResult(BaseModel):
@@ -78,8 +79,7 @@ def create(db: Session, assignment_id: int, actor: str, answers: Answers, dry_ru
     db.flush()
     for row in rows:
         row.batch_id = batch.id
-    db.add_all(rows)
-    db.flush()
+    insert_all(db, rows)
     for row_ids in _chunks(rows):
         queue_rows(db, assignment.course_id, batch.id, row_ids)
     if not dry_run:

@@ -75,7 +75,7 @@ def grade(
                 counts = batches.summary(db, db.get_one(Batch, batch_id)).progress
             progress(counts.done, counts.total)
 
-        with progress_bar("Marking") as progress, helping.on_other_cores(site, batches.subject(batch_id)):
+        with helping.on_other_cores(site, batches.subject(batch_id)), progress_bar("Marking") as progress:
             see_through(site, batches.subject(batch_id), show_progress)
         with site.read() as db:
             results = list(map(batches.result, db.scalars(batches.rows_of(batch_id))))

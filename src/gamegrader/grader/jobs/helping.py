@@ -10,7 +10,7 @@ from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
 
 # Starting a process costs about as much as this many jobs.
-JOBS_A_HELPER = 10
+JOBS_A_HELPER = 4
 MOST_HELPERS = 7
 
 
@@ -18,7 +18,8 @@ MOST_HELPERS = 7
 def on_other_cores(site: Site, subject: str) -> Iterator[None]:
     with site.read() as db:
         helpers = min(len(unfinished(db, subject)) // JOBS_A_HELPER, pool.cores() - 1, MOST_HELPERS)
-    with pool.processes() as processes:
+    site.close()
+    with pool.processes(max(helpers, 1), may_fork=True) as processes:
         for _ in range(helpers):
             processes.submit(_help, site.settings, subject)
         yield

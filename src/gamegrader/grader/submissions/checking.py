@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import Problem
-from gamegrader.generators.marking import Outcome, Status, mark, model_answer
+from gamegrader.generators.marking import Outcome, Reading, Status, mark, model_answer
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.gradebook.facts import Handling, Ruling
@@ -24,6 +25,7 @@ class Checker:
         self._keys: dict[str, dict[str, str]] = {}
         self._solved: dict[tuple[str, int, str], str] = {}
         self._outcomes: dict[object, tuple[Outcome, int]] = {}
+        self._last: tuple[object, Problem] | None = None
 
     def load_keys(self, db: Session, instances: Iterable[Instance]) -> None:
         self._keys |= keys.cached(db, [one for one in instances if one.fingerprint not in self._keys])
@@ -31,25 +33,33 @@ class Checker:
     def store_keys(self, db: Session) -> None:
         keys.store(db, self._solved)
 
-    def mark(self, instance: Instance, answer: Answer, correction: Ruling | None) -> Mark:
-        outcome, version = self.outcome(
-            instance, answer.part, answer.context | {answer.part: answer.raw}, correction
-        )
+    def problem(self, instance: Instance, key_fields: Mapping[str, Any] | None = None) -> Problem:
+        """The parts of one instance come together, so the last one is worth keeping."""
+        asked = instance.fingerprint, key_fields or {}
+        if not self._last or self._last[0] != asked:
+            self._last = asked, instance.load(key_fields)
+        return self._last[1]
+
+    def mark(
+        self,
+        instance: Instance,
+        answer: Answer,
+        correction: Ruling | None,
+        reading: Reading | Outcome | None = None,
+    ) -> Mark:
+        key_fields, precision = correction.details["key"] if correction else {}, instance.question.precision
+        answers = answer.context | {answer.part: answer.raw}
+        asked = instance.fingerprint, repr(key_fields), precision, answer.part, *answers.items()
+        if asked not in self._outcomes:
+            problem = self.problem(instance, key_fields)
+            # A corrected key may change how an answer is read.
+            known = (None, None) if correction else (self._key(instance, problem, answer.part), reading)
+            self._outcomes[asked] = mark(problem, answer.part, answers, precision, *known), problem.version
+        outcome, version = self._outcomes[asked]
         if answer.handling == Handling.ENTERED and outcome.status == Status.UNREADABLE:
             # The typist may be at fault, not the student.
             outcome = replace(outcome, status=Status.REVIEW)
         return Mark.of(outcome, version, correction.id if correction else None)
-
-    def outcome(
-        self, instance: Instance, part: str, answers: Mapping[str, str], correction: Ruling | None
-    ) -> tuple[Outcome, int]:
-        key_fields, precision = correction.details["key"] if correction else {}, instance.question.precision
-        asked = instance.fingerprint, repr(key_fields), precision, part, *answers.items()
-        if asked not in self._outcomes:
-            problem = instance.load(key_fields)
-            key = None if correction else self._key(instance, problem, part)
-            self._outcomes[asked] = mark(problem, part, answers, precision, key), problem.version
-        return self._outcomes[asked]
 
     def _key(self, instance: Instance, problem: Problem, part: str) -> str | None:
         known = self._keys.setdefault(instance.fingerprint, {})
