@@ -1,6 +1,8 @@
 """Commands that make papers, the template for their answers, and feedback files."""
 
+import shutil
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -21,8 +23,7 @@ from gamegrader.grader.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from gamegrader.grader.assignments.dealing import Mapper
-    from gamegrader.grader.paper.press import Run
+    from gamegrader.grader.paper.press import Printed
 
 section_option = click.option("--section", help="Only this section.")
 
@@ -44,20 +45,10 @@ def whose_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @whose_options
 def print_papers(course: str, slug: str, out: Path, **given: Any) -> None:
     """Print each student's own paper, ready for two-sided printing."""
-    from gamegrader.grader.assignments import pool
-    from gamegrader.grader.jobs.sweeper import see_course_through
-    from gamegrader.grader.paper import printing
+    from gamegrader.grader.paper.printing import Printing, papers_of
     from gamegrader.grader.validation import validate
 
-    asked = validate(printing.Printing, given, "")
-    with (
-        open_assignment(course, slug) as (site, found),
-        TemporaryDirectory() as folder,
-        pool.every_core() as mapper,
-    ):
-        see_course_through(site, found.course)
-        run = printing.prepare(site, found.id, asked, Path(folder), lambda *_: None, mapper)
-        _write(run, out, asked.each, mapper)
+    _print(course, slug, papers_of, validate(Printing, given, ""), out, given["each"])
 
 
 @assignment.command()
@@ -78,29 +69,35 @@ def template(course: str, slug: str, out: Path | None, section: str | None) -> N
 @whose_options
 def feedback(course: str, slug: str, out: Path, **given: Any) -> None:
     """Make a PDF for each student, with their answers, marks and feedback."""
-    from gamegrader.grader.assignments import pool
-    from gamegrader.grader.paper.feedback import prepare
+    from gamegrader.grader.paper.feedback import feedback_of
     from gamegrader.grader.paper.printing import Whose
 
-    with (
-        open_assignment(course, slug) as (site, found),
-        TemporaryDirectory() as folder,
-        pool.every_core() as mapper,
-    ):
-        _write(prepare(site, found.id, Whose.model_validate(given), Path(folder)), out, True, mapper)
+    _print(course, slug, feedback_of, Whose.model_validate(given), out, each=True)
 
 
-def _write(run: "Run", out: Path, each: bool, mapper: "Mapper") -> None:
-    with progress_bar("Printing") as progress:
-        if each and out.suffix.lower() != ".zip":
-            for name, pdf in run.pdfs(progress, mapper):
-                with replacing(out / name, make_folder=True) as path:
-                    path.write_bytes(pdf)
-        else:
-            with replacing(out) as path:
-                run.write(path, each, progress, mapper)
-    say(f"Wrote {counted(len(run.papers), 'paper')} to {out}.")
-    for warning in run.warnings:
+def _print(
+    course: str, slug: str, make: Callable[..., "Printed"], asked: object, out: Path, each: bool
+) -> None:
+    from gamegrader.grader.assignments import pool
+    from gamegrader.grader.jobs.sweeper import see_course_through
+
+    is_folder = each and out.suffix.lower() != ".zip"
+    with TemporaryDirectory() as folder, nullcontext(out) if is_folder else replacing(out) as path:
+        # The pool ends before the papers are put together, which needs memory of its own.
+        with (
+            open_assignment(course, slug) as (site, found),
+            progress_bar("Printing") as progress,
+            pool.every_core() as mapper,
+        ):
+            see_course_through(site, found.course)
+            printed = make(site, found.id, asked, Path(folder), progress, mapper)
+        for pdf in printed.pdfs if is_folder else ():
+            with replacing(out / pdf.name, make_folder=True) as own:
+                shutil.copyfile(pdf, own)
+        if not is_folder:
+            printed.write(path, each)
+    say(f"Wrote {counted(len(printed.pdfs), 'paper')} to {out}.")
+    for warning in printed.warnings:
         say(f"Warning: {warning}")
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.dealing import Mapper
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import now
@@ -28,7 +29,9 @@ STUDENTS_A_QUERY = 100
 _VERDICTS = {"correct": "Right.", "partial": "Partly right.", "wrong": "Wrong."}
 
 
-def prepare(site: Site, assignment_id: int, asked: Whose, folder: Path) -> press.Run:
+def feedback_of(
+    site: Site, assignment_id: int, asked: Whose, folder: Path, progress: Progress, mapper: Mapper
+) -> press.Printed:
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
         if not (members := asked.members(db, assignment)):
@@ -41,18 +44,18 @@ def prepare(site: Site, assignment_id: int, asked: Whose, folder: Path) -> press
             for paper in _papers(db, assignment, policy, members[start : start + STUDENTS_A_QUERY])
         ]
     own = [rules.terms(policy, facts.Student(member.id, member.section, {})) for member in members]
-    warnings = []
+    printed = press.run(f"{assignment.slug}-feedback", style, papers, progress, mapper)
     if not policy.is_paper and (still_open := sum(not rules.is_past(one.closes, now()) for one in own)):
-        warnings.append(
+        printed.warnings.append(
             f"{still_open:,} of these students can still submit, and feedback gives answers away."
         )
-    return press.Run(f"{assignment.slug}-feedback", style, papers, warnings)
+    return printed
 
 
 def feedback_job(site: Site, payload: Payload, progress: Progress) -> Save:
+    asked = Whose.model_validate(payload["asked"])
     with TemporaryDirectory() as folder:
-        run = prepare(site, payload["assignment"], Whose.model_validate(payload["asked"]), Path(folder))
-        file = run.file(True, progress)
+        file = feedback_of(site, payload["assignment"], asked, Path(folder), progress, map).file(each=True)
     return lambda db: downloads.keep(db, payload["course"], file)
 
 

@@ -69,14 +69,12 @@
   } else if kind == "hr" {
     line(length: 100%, stroke: 0.4pt)
   } else if kind == "question" {
-    let title = block(sticky: true, width: 100%, stroke: (top: 1pt), inset: (top: 6pt))[
+    block(sticky: true, above: 2em, width: 100%, stroke: (top: 1pt), inset: (top: 6pt))[
       #text(size: 13pt, strong(node.title)) #h(1fr) #node.points
     ]
-    // A question stays on one page, so that its figure is beside its boxes, unless it is too long for any.
-    block(above: 2em, layout(room => {
-      let whole = title + set-node(body)
-      block(width: 100%, breakable: measure(whole, width: room.width).height > 215mm, whole)
-    }))
+    // Each piece sticks to the next, so a figure is on the page of its boxes unless they fill more than one.
+    for piece in body.slice(0, -1) { block(sticky: true, width: 100%, set-node(piece)) }
+    set-node(body.last())
   } else if kind == "part" {
     block(breakable: node.room == none, width: 100%, above: 1.2em, {
       grid(columns: (auto, 1fr, auto), column-gutter: (if node.label == "" { 0pt } else { 6pt }, 8pt), strong(node.label), set-node(body), small(node.points))

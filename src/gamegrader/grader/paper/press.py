@@ -3,11 +3,10 @@
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -21,56 +20,57 @@ from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.facts import Policy
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.jobs.queue import Progress
-from gamegrader.grader.paper import papers, typesetting
-from gamegrader.grader.paper.papers import Asked, Paper, Style
+from gamegrader.grader.paper import typesetting
+from gamegrader.grader.paper.papers import Asked, Paper, Style, make
 
 Size = Literal["a4", "letter"]
 
 MOST_NAMED = 3
+LONGEST_STEM = 60
 _PRINTABLE = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg"}
 
 
-@dataclass
-class Run:
-    """Papers that are ready to be set, with no further need of the database."""
-
+class Printed(NamedTuple):
     name: str
-    style: Style
-    papers: Sequence[Paper]
-    warnings: list[str] = field(default_factory=list)
+    pdfs: list[Path]
+    warnings: list[str]
 
-    def pdfs(self, progress: Progress, mapper: Mapper) -> Iterator[tuple[str, bytes]]:
-        """Each with a name for its file. The warnings are complete once this ends."""
-        characters, names = set[str](), set[str]()
-        made = mapper(partial(papers.make, self.style), self.papers)
-        for done, (paper, (pdf, own)) in enumerate(zip(self.papers, made, strict=True), 1):
-            characters |= own
-            name = re.sub(r"[^\w@.-]|^\.", "_", paper.code)
-            while name.casefold() in names:
-                name += "_"
-            names.add(name.casefold())
-            progress(done, len(self.papers))
-            yield f"{name}.pdf", pdf
-        for font, missing in typesetting.missing_fonts(characters).items():
-            whose = [paper.code for paper in self.papers if missing.intersection(paper.name)]
-            where = f" in the name of {', '.join(whose[:MOST_NAMED])}" if whose else ""
-            others = f" and {len(whose) - MOST_NAMED:,} more" if whose[MOST_NAMED:] else ""
-            sample = "".join(sorted(missing)[:MOST_NAMED])
-            self.warnings.append(f"“{sample}”{where}{others} prints as boxes; install the font {font}.")
-
-    def write(self, path: Path, each: bool, progress: Progress, mapper: Mapper) -> None:
+    def write(self, path: Path, each: bool) -> None:
         """One PDF or, with `each`, a zip of them."""
         if not each:
-            typesetting.merge((pdf for _, pdf in self.pdfs(progress, mapper)), path)
+            typesetting.merge(self.pdfs, path)
             return
         with zipfile.ZipFile(path, "w") as archive:
-            for name, pdf in self.pdfs(progress, mapper):
-                archive.writestr(name, pdf)
+            for pdf in self.pdfs:
+                archive.write(pdf, pdf.name)
 
-    def file(self, each: bool, progress: Progress) -> File:
-        self.write(path := Path(self.style.folder, "out"), each, progress, map)
+    def file(self, each: bool) -> File:
+        self.write(path := self.pdfs[0].with_name("whole"), each)
         kind = "zip" if each else "pdf"
         return File(f"{self.name}.{kind}", f"application/{kind}", path.read_bytes(), self.warnings)
+
+
+def run(name: str, style: Style, papers: Sequence[Paper], progress: Progress, mapper: Mapper) -> Printed:
+    """A PDF for each paper, in the style's folder. It needs no database."""
+    characters, pdfs = set[str](), dict[str, Path]()
+    for paper, (pdf, own) in zip(papers, mapper(partial(make, style), papers), strict=True):
+        characters |= own
+        stem = re.sub(r"[^\w@.-]|^\.", "_", paper.code)[:LONGEST_STEM]
+        while stem.casefold() in pdfs:
+            stem += "_"
+        pdfs[stem.casefold()] = Path(style.folder, f"{stem}.pdf")
+        pdfs[stem.casefold()].write_bytes(pdf)
+        progress(len(pdfs), len(papers))
+    return Printed(name, list(pdfs.values()), list(_font_warnings(characters, papers)))
+
+
+def _font_warnings(characters: set[str], papers: Sequence[Paper]) -> Iterator[str]:
+    for font, missing in typesetting.missing_fonts(characters).items():
+        whose = [paper.code for paper in papers if missing.intersection(paper.name)]
+        where = f" in the name of {', '.join(whose[:MOST_NAMED])}" if whose else ""
+        others = f" and {len(whose) - MOST_NAMED:,} more" if whose[MOST_NAMED:] else ""
+        sample = "".join(sorted(missing)[:MOST_NAMED])
+        yield f"“{sample}”{where}{others} prints as boxes; install the font {font}."
 
 
 def style(

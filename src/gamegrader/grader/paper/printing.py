@@ -47,9 +47,9 @@ class Printing(Whose):
     each: bool = Field(False, description="A file for each paper, in a zip.")
 
 
-def prepare(
+def papers_of(
     site: Site, assignment_id: int, asked: Printing, folder: Path, progress: Progress, mapper: Mapper
-) -> press.Run:
+) -> press.Printed:
     spares.make(site, assignment_id, asked.spares or 0, progress, mapper)
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
@@ -58,7 +58,7 @@ def prepare(
         papers = list(_Printer(db, assignment, asked).papers())
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
-    return press.Run(assignment.slug + "-solutions" * asked.solutions, style, papers)
+    return press.run(assignment.slug + "-solutions" * asked.solutions, style, papers, progress, mapper)
 
 
 def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
@@ -72,9 +72,7 @@ def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
 def print_job(site: Site, payload: Payload, progress: Progress) -> Save:
     asked = Printing.model_validate(payload["asked"])
     with TemporaryDirectory() as folder:
-        file = prepare(site, payload["assignment"], asked, Path(folder), progress, map).file(
-            asked.each, progress
-        )
+        file = papers_of(site, payload["assignment"], asked, Path(folder), progress, map).file(asked.each)
     return lambda db: downloads.keep(db, payload["course"], file)
 
 

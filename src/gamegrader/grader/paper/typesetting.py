@@ -49,8 +49,7 @@ def missing_fonts(characters: Iterable[str]) -> dict[str, set[str]]:
     return missing
 
 
-def merge(pdfs: Iterable[bytes], path: Path) -> int:
-    """Returns the number of pages."""
+def merge(pdfs: Iterable[Path], path: Path) -> None:
     import pypdfium2
 
     with pypdfium2.PdfDocument.new() as whole:
@@ -58,7 +57,6 @@ def merge(pdfs: Iterable[bytes], path: Path) -> int:
             with pypdfium2.PdfDocument(pdf) as one:
                 whole.import_pages(one)
         whole.save(path)
-        return len(whole)
 
 
 def _unprintable(characters: list[str]) -> Iterator[str]:
