@@ -100,13 +100,13 @@ def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]])
 
 
 def insert_all(db: Session, rows: Sequence[Any]) -> None:
-    """New rows of one model, several times as fast as a flush. They get their ids, and stay out of the session."""
+    """New rows of one model, far faster than a flush. They get their ids, and stay out of the session."""
     if not rows:
         return
     table = rows[0].__table__
     names = [column.name for column in table.columns if column.name != "id"]
     values = [{name: own[name] for name in names if name in own} for own in map(vars, rows)]
-    # Asked for the order, SQLAlchemy sends SQLite one row at a time. Its one writer numbers them in order anyway.
+    # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
     is_sqlite = db.get_bind().dialect.name == "sqlite"
     ids = db.scalars(
         table.insert().returning(table.c.id, sort_by_parameter_order=not is_sqlite), values
