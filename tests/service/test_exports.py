@@ -106,3 +106,18 @@ def test_bad_requests_are_refused(quiz, tmp_path):
         (["--out", tmp_path / "none" / "x.csv"], "cannot be written"),
     ):
         assert message in run("grades", "export", "games", *flags, status=1).stderr
+
+
+def test_a_skipped_part_is_a_zero_on_a_platform_unless_nothing_was_handed_in(marked):
+    _, zoe, _, ann, _ = rows(export("canvas", "--by", "part").stdout)
+    assert (zoe["HW0: game.value"], zoe["HW0: game.row"], ann["HW0: game.row"]) == ("2", "0", "")
+
+
+def test_two_assignments_never_share_a_platforms_column(empty):
+    roster = f"Student,ID,SIS User ID,Quiz 12 (7),Quiz 1.2 (8),Lab (9),lab2 (10)\nZoë,900,{ZOE},,,,"
+    run("roster", "import", "games", "-", input=roster)
+    for slug, title in (("quiz", "Quiz 1.2"), ("lab1", "Lab"), ("lab2", "Lab")):
+        empty.publish(QUIZ_FILE.replace('"A quiz"', f'"{title}"').replace('"quiz"', f'"{slug}"'))
+    assert set(list(rows(export("canvas").stdout)[0])[5:]) == {"Quiz 1.2 (8)", "Lab - lab1", "lab2 (10)"}
+    flags = "--format", "canvas", "--column", "quiz=lab2 (10)"
+    assert "two columns would be headed" in run("grades", "export", "games", *flags, status=1).stderr

@@ -51,25 +51,33 @@ def export(db: Session, course: Course, asked: Export) -> File:
     chosen = [assignments.find(db, course, slug) for slug in dict.fromkeys(asked.assignments)]
     members, columns = db.scalars(courses.students(course)).all(), list[Column]()
     platform = platforms.PLATFORMS.get(asked.format)
-    for assignment in chosen or db.scalars(assignments.of_course(course)).all():
+    every = db.scalars(assignments.of_course(course)).all()
+    namesakes = Counter(platforms.title_key(one.title) for one in every)
+    for assignment in chosen or every:
+        is_unique = namesakes[platforms.title_key(assignment.title)] == 1
+        title = assignment.title if is_unique else f"{assignment.title} - {assignment.slug}"
         # A platform adds up its columns, so it must not get both the parts and their total.
-        columns += _parts(db, assignment, members) if asked.by == "part" else []
+        columns += _parts(db, assignment, title, members, bool(platform)) if asked.by == "part" else []
         if asked.by == "assignment" or not platform:
             grades = service.of_assignment(db, assignment, members)
-            columns.append(Column(assignment.slug, assignment.title, assignment.points, grades))
+            columns.append(Column(assignment.slug, title, assignment.points, grades))
     for name in asked.columns.keys() - {column.name for column in columns}:
         raise NotFound(f"the export has no column “{name}”")
     warnings = list(_held(members, columns))
     if not platform:
         return _OWN_FORMATS[asked.format](course, Book(members, columns))._replace(warnings=warnings)
     headings = [asked.columns.get(one.name) or platform.heading(course, one) for one in columns]
+    if repeated := [heading for heading, count in Counter(headings).items() if count > 1]:
+        raise Refusal(f"two columns would be headed “{repeated[0]}”; give one a heading of its own")
     warnings += [*_left_blank(platform, columns), *platform.cautions(members, columns, headings)]
     return platform.write(f"{course.slug}-{asked.format}", members, columns, headings)._replace(
         warnings=warnings
     )
 
 
-def _parts(db: Session, assignment: Assignment, members: Sequence[Member]) -> Iterator[Column]:
+def _parts(
+    db: Session, assignment: Assignment, title: str, members: Sequence[Member], for_platform: bool
+) -> Iterator[Column]:
     """Each is what it adds to the total, so a dropped question is left out and the others are scaled."""
     policy = loading.policy(db, assignment)
     grades = [rules.grade(policy, student) for student in loading.students(db, assignment, members)]
@@ -77,13 +85,20 @@ def _parts(db: Session, assignment: Assignment, members: Sequence[Member]) -> It
     for question in (one for one in assignment.questions if one.id not in rules.dropped(own)):
         for part, points in question.part_points.items():
             worth, name = points * rules.scale(policy, own), f"{question.slug}.{part}"
-            cells = [_part_grade(grade, grade.parts[question.id, part], worth) for grade in grades]
-            yield Column(f"{assignment.slug}.{name}", f"{assignment.title}: {name}", worth, cells)
+            cells = [
+                _part_grade(grade, grade.parts[question.id, part], worth, for_platform) for grade in grades
+            ]
+            yield Column(f"{assignment.slug}.{name}", f"{title}: {name}", worth, cells)
 
 
-def _part_grade(whole: rules.Grade, part: rules.PartGrade, worth: Fraction) -> AssignmentGrade:
+def _part_grade(
+    whole: rules.Grade, part: rules.PartGrade, worth: Fraction, for_platform: bool
+) -> AssignmentGrade:
     if whole.state in (State.EXCUSED, State.AWAITING_DECLARATION):
         return AssignmentGrade(points=ZERO, max_points=worth, state=whole.state)
+    # A platform leaves a blank out of the total, which would reward skipping a part.
+    if for_platform and part.state == State.MISSING and whole.state != State.MISSING:
+        return AssignmentGrade(points=ZERO, max_points=worth, state=State.MARKED)
     return AssignmentGrade(points=worth * part.score, max_points=worth, state=part.state)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import ClassVar, NamedTuple
 
 from gamegrader.grader import tables
@@ -20,6 +21,11 @@ class Column(NamedTuple):
     title: str
     most: Fraction
     grades: Sequence[AssignmentGrade]
+
+
+def title_key(title: str) -> tuple[str, ...]:
+    """`HW 1` and `hw1` are one title, but `Quiz 1.2` and `Quiz 12` are two."""
+    return tables.heading(title), *re.findall(r"\d+", title)
 
 
 class Platform:
@@ -43,9 +49,9 @@ class Platform:
 
     def heading(self, course: Course, column: Column) -> str:
         """The platform's own, if a roster showed one of this name, so that no second column is made."""
-        ours = tables.heading(column.title), tables.heading(column.name)
-        for title in course.platform_columns if self.own_column else ():
-            if (found := re.fullmatch(self.own_column or "", title)) and tables.heading(found[1]) in ours:
+        for ours, title in product((column.title, column.name), course.platform_columns):
+            found = self.own_column and re.fullmatch(self.own_column, title)
+            if found and title_key(found[1]) == title_key(ours):
                 return str(title)
         return self.new_column(column)
 
