@@ -92,6 +92,7 @@ def test_a_spare_paper_is_matched_and_marked(games):
         f"already matched to {ZOE}"
         in games.adjust("use-spare", status=409, code=second, student=ANN)["detail"]
     )
+    assert "undo that first" in games.adjust("use-spare", status=409, code=first, student=ZOE)["detail"]
     run("grade", "games", "quiz", "-", input=entry, status=1)
     assert exported()[ZOE] == "6"
     assert second not in (after := printed(games, solutions=True)) and f"Spare paper {second}" in after[ZOE]
@@ -251,3 +252,14 @@ def test_a_paper_exam_goes_the_whole_way(empty, tmp_path):
         ("902", "42.67"),
         ("903", ""),
     ]
+
+
+@one_mode
+def test_a_markers_copy_never_replaces_a_students_file(games, tmp_path):
+    run("roster", "import", "games", "-", input=f"student_id,section\n{ZOE},A")
+    games.publish(PAPER)
+    command = "assignment", "print", "games", "quiz", "--each", "--section", "A", "--out", tmp_path / "out"
+    assert "the same spare papers" in run(*command, "--spares", 1).stderr
+    run(*command, "--solutions")
+    assert "MARKER" not in pages(tmp_path / "out" / f"{ZOE}.pdf")[0]
+    assert "MARKER" in pages(tmp_path / "out" / f"{ZOE}-solutions.pdf")[0]

@@ -29,6 +29,11 @@ class UseSpare(Adjustment):
             raise NotFound(f"{assignment.slug} has no spare paper “{self.code}”")
         if holder := made.holders.get(spare.code):
             raise Conflict(f"{spare.code} is already matched to {db.get_one(Member, holder).student_id}")
+        for held in made.current:
+            if made.holders.get(held.code) == scope.student.id:
+                raise Conflict(
+                    f"{scope.student.student_id} is already matched to {held.code}; undo that first"
+                )
         summary = f"give spare paper {spare.code} to {scope.whom}"
         action = self.record(db, assignment, desk, scope, summary, code=spare.code)
         for question in assignment.questions:

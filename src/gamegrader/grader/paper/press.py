@@ -50,7 +50,9 @@ class Printed(NamedTuple):
         return File(f"{self.name}.{kind}", f"application/{kind}", path.read_bytes(), self.warnings)
 
 
-def run(name: str, style: Style, papers: Sequence[Paper], progress: Progress, mapper: Mapper) -> Printed:
+def run(
+    name: str, style: Style, papers: Sequence[Paper], progress: Progress, mapper: Mapper, suffix: str = ""
+) -> Printed:
     """A PDF for each paper, in the style's folder. It needs no database."""
     characters, pdfs = set[str](), dict[str, Path]()
     for paper, (pdf, own) in zip(papers, mapper(partial(make, style), papers), strict=True):
@@ -58,7 +60,7 @@ def run(name: str, style: Style, papers: Sequence[Paper], progress: Progress, ma
         stem = re.sub(r"[^\w@.-]|^\.", "_", paper.code)[:LONGEST_STEM]
         while stem.casefold() in pdfs:
             stem += "_"
-        pdfs[stem.casefold()] = Path(style.folder, f"{stem}.pdf")
+        pdfs[stem.casefold()] = Path(style.folder, f"{stem}{suffix}.pdf")
         pdfs[stem.casefold()].write_bytes(pdf)
         progress(len(pdfs), len(papers))
     return Printed(name, list(pdfs.values()), list(_font_warnings(characters, papers)))

@@ -58,7 +58,14 @@ def papers_of(
         papers = list(_Printer(db, assignment, asked).papers())
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
-    return press.run(assignment.slug + "-solutions" * asked.solutions, style, papers, progress, mapper)
+    # A marker's copy must never take the name of the file that its student is sent.
+    suffix = "-solutions" * asked.solutions
+    printed = press.run(assignment.slug + suffix, style, papers, progress, mapper, suffix)
+    if asked.spares and asked.section and not asked.solutions:
+        printed.warnings.append(
+            "Every section gets the same spare papers; give each code to one student only."
+        )
+    return printed
 
 
 def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
