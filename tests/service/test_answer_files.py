@@ -163,3 +163,54 @@ def test_extensions_from_a_table(quiz):
     assert quiz.get(ANN, QUIZ)["due"].startswith("2130-02-03")
     assert (quiz.part("game", "value")["attempts_left"], quiz.get("ta", f"{QUIZ}/actions")["total"]) == (3, 2)
     assert "“dew” is not known; did you mean “due”" in extend("email,dew\n", status=1)
+
+
+def test_an_unquoted_comma_is_refused_even_before_a_blank_cell(quiz):
+    text = f"student_id,game.value,game.row\n{ZOE},1,4,\n{ANN},7/5,\n"
+    assert "line 2: the row has 4 cells" in grade(text, status=1).stderr
+    assert exported() == NOTHING | {ANN: "2"}
+
+
+def test_a_second_table_with_its_columns_in_another_order_stops_the_file(quiz):
+    text = f"student_id,game.value,nim.nimsum\n{ZOE},7/5,1\nstudent_id,nim.nimsum,game.value\n{ANN},1,7/5\n"
+    assert "line 3: a table with other columns" in grade(text, status=1).stderr
+    assert exported() == NOTHING
+
+
+def test_a_row_with_a_classmates_name_is_refused(quiz):
+    text = f'student_id,name,game.value\n{ZOE},"Muestra, José",7/5\n{ANN},Annie,7/5\n{SOREN},,7/5\n'
+    assert f"{ZOE} is Zoë Example, and José Muestra is {JOSE}" in grade(text, status=1).stderr
+    assert exported() == NOTHING | {ANN: "2", SOREN: "2"}
+
+
+def test_a_question_about_a_score_is_not_taken_for_the_forms_own(quiz):
+    question = "In the matrix game what value is the score?"
+    text = f"Username,Total score,{question},{question} [Score],{question} [Feedback]\n"
+    grade(f"{text}u{ZOE}@example.edu,0,7/5,0,\n", "--yes")
+    assert exported()[ZOE] == "2"
+
+
+def test_a_parts_own_heading_is_remapped_for_one_file_and_its_refused_rows(quiz, tmp_path):
+    header, again = "student_id,game.value,game.row,game.column,nim.nimsum\n", tmp_path / "again.csv"
+    swap = ["game.value=nim.nimsum", "nim.nimsum=game.value", "game.row=", "game.column="]
+    grade(f"{header}12345,1,?,?,7/5", *(f"--map={one}" for one in swap), "--refused", again, status=1)
+    grade(again.read_bytes().replace(b",12345,", f",{ZOE},".encode()))
+    grade(f"{header}{ANN},7/5,2/5 3/5,,1")
+    assert exported() == NOTHING | {ZOE: "5", ANN: "7"}
+
+
+def test_refused_rows_bring_along_the_rows_entered_before_and_spare_the_original(quiz, tmp_path):
+    (path := tmp_path / "answers.csv").write_text(
+        f"student_id,game.value,submitted_at\n{ANN},7/5,\n{ANN},0,soon"
+    )
+    run("grade", "games", "quiz", path, status=1)
+    assert "overwrite" in run("grade", "games", "quiz", path, "--refused", path, status=2).stderr
+    run("grade", "games", "quiz", path, "--refused", again := tmp_path / "again.csv", status=1)
+    grade(again.read_bytes().replace(b",soon\n", b",\n"))
+    assert exported()[ANN] == "2"
+
+
+def test_an_extension_that_is_brought_forward_has_a_warning(quiz):
+    text = f"student_id,due,reason\n{ZOE},2130-03-20 12:00,ill\n"
+    assert "keeps" not in extend(text)
+    assert f"{ZOE} keeps a later due time, Mon 20 Mar 2130" in extend(text.replace("03-20", "02-20"))

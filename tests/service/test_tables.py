@@ -69,6 +69,10 @@ def test_unknown_headings_can_be_mapped():
         (0.1 + 0.2, "General", "0.3"),
         (0.00001, "General", "0.00001"),
         (0.57, "0%", "57%"),
+        (0.33, "0.000", "0.330"),
+        (0.33333, "0.000", "0.33333"),
+        (102116, "#,##0", "102,116"),
+        ("  a1\n    b2\n  c3", "@", "a1\n  b2\nc3"),
         (4 / 3, "# ?/?", "4/3"),
         (date(2030, 1, 2), "d-mmm", "02-Jan-2030"),
         (datetime(2030, 1, 2, tzinfo=UTC).replace(tzinfo=None), "m/d/yy h:mm", "2030-01-02 00:00:00"),
@@ -136,6 +140,10 @@ def test_what_we_write_stays_text_and_reads_back(text):
         "2/13/2030 23:59:00",
         "13/02/30 23:59",
         "13.02.2030 23:59",
+        "2030/02/13 11:59:00 p.m. MST",
+        "Feb 13, 2030 at 11:59pm",
+        "13-Feb-2030 23:59",
+        "Wed 13 Feb 2030, 23:59 MST",
     ],
 )
 def test_times_as_platforms_write_them(text):
@@ -156,3 +164,28 @@ def test_day_and_month_are_never_guessed():
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(ValueError, match=r"not a time|not the course's"):
         times.parse(text, "America/Edmonton")
+
+
+@pytest.mark.parametrize("save", [lambda *table: tables.write(table).encode(), workbook])
+def test_the_header_is_neither_a_title_nor_a_second_tables(save):
+    first = ["ID", "Name"], ["1", "Al"]
+    assert enrolled(save(["Email", "ta@example.edu", "Winter"], [*first[0], "a", "b"], first[1])) == [
+        ("1", "Al")
+    ]
+    with pytest.raises(BadFile, match="line 3: "):
+        enrolled(save(*first, ["ID", "Name", "Section"], ["2", "Bo", "B"]))
+
+
+def test_excels_separator_line_and_a_delimiter_after_every_row_make_no_difference():
+    assert enrolled(b"sep=;\nID;Name\n1;Al;\n2;Bo;\n") == [("1", "Al"), ("2", "Bo")]
+
+
+def test_two_columns_of_one_meaning_are_refused():
+    with pytest.raises(BadFile, match="“Student ID” and “Matrikel” mean the same"):
+        enrolled(b"Student ID,Matrikel\n1,2", Matrikel="student_id")
+
+
+def test_a_canvas_roster_without_sis_columns_is_still_canvass():
+    data = b'Student,ID,Section,Q (1)\n  Points Possible,,,5\n"Lee, Al",900,A,'
+    (student,) = roster_file.read(data).students.values()
+    assert (student.name, student.canvas_id) == ("Al Lee", "900")

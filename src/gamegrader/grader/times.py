@@ -16,6 +16,8 @@ YEARS = range(1970, 3000)
 _WRITTEN = re.compile(
     r"(.{6,40}?)[ T](\d\d?:\d\d(?::\d\d)?)(?:\.\d+)? ?([AaPp][Mm])? ?([A-Z]{1,5}|(?:UTC|GMT)?[+-][\d:]{1,5})?"
 )
+_NAMED_DAYS = "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"
+_DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", *(w + day for w in ("", "%A ", "%a ") for day in _NAMED_DAYS)]
 _NUMBERED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 
 
@@ -53,7 +55,7 @@ def days_later(moment: datetime, days: int, timezone: str) -> datetime:
 
 def parse(text: str, timezone: str, day_first: bool | None = None) -> datetime:
     """ISO 8601, or a time as spreadsheets, Moodle and Google Forms write it."""
-    if not (found := _WRITTEN.fullmatch(" ".join(text.replace(",", " ").split()))):
+    if not (found := _WRITTEN.fullmatch(_tidied(text))):
         raise _not_a_time(text)
     day, clock, half, zone = found.groups()
     forms = [
@@ -68,6 +70,12 @@ def parse(text: str, timezone: str, day_first: bool | None = None) -> datetime:
     return resolve(_in_zone(readings.pop(), zone, timezone), timezone)
 
 
+def _tidied(text: str) -> str:
+    """Canvas writes “at” before the clock, and Canadian spreadsheets “p.m.” after it."""
+    words = (word for word in text.replace(",", " ").split() if word != "at")
+    return re.sub(r"(?i)([ap])\. ?m\.", r"\1m", " ".join(words))
+
+
 def has_day_first(texts: Iterable[str]) -> bool | None:
     """Of a column of times such as 13/02/2030, if some of them show it and none disagrees."""
     pairs = [(int(found[1]), int(found[2])) for text in texts if (found := _NUMBERED.match(text))]
@@ -77,7 +85,7 @@ def has_day_first(texts: Iterable[str]) -> bool | None:
 
 def _day_forms(day: str, day_first: bool | None) -> list[str]:
     if not (numbered := _NUMBERED.match(day)):
-        return ["%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%A %d %B %Y"]
+        return _DAYS
     year, mark = "%Y" if len(numbered[3]) == 4 else "%y", day[len(numbered[1])]
     orders = {True: ("%d", "%m", year), False: ("%m", "%d", year)}
     # Only those who put the day first use dots.

@@ -1,6 +1,7 @@
 """Many extensions from one table, all or none. Each row becomes an action of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import datetime
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -14,8 +15,9 @@ from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
+from gamegrader.grader.courses.models import Member
 from gamegrader.grader.errors import BadFile, Fault, Refusal, bad_line
-from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook import facts, loading, rules
 from gamegrader.grader.gradebook.service import Movement, movements
 from gamegrader.grader.validation import validate
 
@@ -52,13 +54,14 @@ def grant(
     directory, rows = Directory(db, assignment.course), list(class_table.fields(table, _FIELDS))
     day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
     standing = [ruling[1:] for ruling in loading.rulings(db, assignment.id)]
+    dues: dict[Member, str | None] = {}
     with movements(db, assignment, dry_run) as moved, warn_if_reopened(db, assignment, warnings):
         for row, cells in rows:
             if class_table.is_filler(table, row, cells) or not any(map(cells.get, _GRANTS)):
                 continue
             try:
                 class_table.check_shape(table, row)
-                student = class_table.student(directory, cells).student_id
+                student = (member := class_table.student(directory, cells)).student_id
                 extend = _extension(
                     assignment, student, {"reason": reason} if reason else {}, cells, day_first
                 )
@@ -71,8 +74,10 @@ def grant(
             else:
                 standing.append(action.fact()[1:])
                 granted.append(action.summary)
+                dues[member] = extend.due or dues.get(member)
         if faults:
             raise BadFile(faults)
+        warnings += _outlasted(db, assignment, dues)
     return ExtensionsReport(
         dry_run=dry_run,
         granted=granted,
@@ -80,6 +85,16 @@ def grant(
         movements=moved,
         warnings=warnings,
     )
+
+
+def _outlasted(db: Session, assignment: Assignment, dues: Mapping[Member, str | None]) -> Iterator[str]:
+    """The latest date holds, so a file that brings one forward does not correct it."""
+    policy = loading.policy(db, assignment)
+    for member, due in dues.items():
+        holds = rules.terms(policy, facts.Student(member.id, member.section, {})).due
+        if due and holds and holds > datetime.fromisoformat(due):
+            later = times.local(holds, assignment.course.timezone)
+            yield f"{member.student_id} keeps a later due time, {later}, until that extension is undone."
 
 
 def _extension(

@@ -14,13 +14,15 @@ from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches.columns import BY_HAND, FIELDS, Columns, is_moodle
 from gamegrader.grader.batches.models import BatchRow, RowStatus
 from gamegrader.grader.courses import class_table
-from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
+from gamegrader.grader.courses.models import Member
 from gamegrader.grader.errors import bad_line
 from gamegrader.grader.gradebook.points import share_of
 from gamegrader.grader.paper.spares import Spares
-from gamegrader.grader.tables import Row
+from gamegrader.grader.tables import Row, heading
 
 _UNFINISHED = ("in progress", "never submitted", "overdue")
+_ID_HEADINGS = set[str]().union(*IDENTIFIERS.values())
 _PART_LABEL = re.compile(r"(?:^|; ?)part (\d{1,3}): ?")
 
 
@@ -39,10 +41,25 @@ def read(db: Session, assignment: Assignment, columns: Columns) -> Answers:
     table = columns.table
     if not table.rows:
         raise bad_line(table.header.line, "there are no rows under the header")
-    named = list(class_table.fields(table, FIELDS))
+    named = list(class_table.fields(table, FIELDS | class_table.NAMES))
+    for row, _ in named:
+        if _is_another_header(row, table.header):
+            raise bad_line(row.line, "a table with other columns starts here; send one at a time")
     day_first = times.has_day_first(fields.get("submitted_at", "") for _, fields in named)
     reader = _Reader(assignment, columns, Directory(db, assignment.course), Spares(db, assignment), day_first)
     return Answers(columns, [reader.read(row, fields) for row, fields in named])
+
+
+def _is_another_header(row: Row, header: Row) -> bool:
+    if not (set(row.cells) & set(header.cells)) - {""} and heading(row.cells[0]) not in _ID_HEADINGS:
+        return False
+    return class_table.names_students(row.cells) and list(map(heading, row.cells)) != list(
+        map(heading, header.cells)
+    )
+
+
+def _name_key(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", name.casefold()))
 
 
 @dataclass
@@ -56,6 +73,7 @@ class _Reader:
     def __post_init__(self) -> None:
         self.parts = {question.slug: question.part_points for question in self.assignment.questions}
         self.blanks = ("", "-") if is_moodle(self.columns.table) else ("",)
+        self.by_name = {_name_key(one.name): one for one in self.directory.members if one.student_id}
 
     def read(self, row: Row, fields: Mapping[str, str]) -> ReadRow:
         student = next(iter(class_table.identifiers(fields).values()), "")
@@ -79,6 +97,7 @@ class _Reader:
         class_table.check_shape(self.columns.table, row)
         self.spares.check_is_no_code(result.student)
         member = class_table.student(self.directory, fields)
+        self._check_name(fields, member)
         result.member_id = member.id
         self.spares.check_is_matched(fields.get("spare", ""), member)
         if (submitted_at := fields.get("submitted_at", "")) not in self.blanks:
@@ -96,6 +115,12 @@ class _Reader:
             name: str(self._share(name, text)) if name.endswith(BY_HAND) else text
             for name, text in result.cells.items()
         }
+
+    def _check_name(self, fields: Mapping[str, str], member: Member) -> None:
+        """A name may be spelt in any way, but a classmate's means a mistyped id or a column sorted alone."""
+        name = _name_key(" ".join(fields.get(field, "") for field in class_table.NAMES))
+        if not name <= _name_key(member.name) and (other := self.by_name.get(name)) and member.name:
+            raise ValueError(f"{member.student_id} is {member.name}, and {other.name} is {other.student_id}")
 
     def _is_answer(self, text: str) -> bool:
         return text not in self.blanks and not is_blank(text)

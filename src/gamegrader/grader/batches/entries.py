@@ -19,6 +19,8 @@ from gamegrader.grader.gradebook.facts import Kind
 
 Entry = dict[str, Any]
 
+ALREADY_ENTERED = "already entered"
+
 
 @dataclass
 class _Entered:
@@ -81,7 +83,7 @@ def _skip_repeats(rows: Sequence[BatchRow], before: dict[int, _Entered], new: di
     }
     for row in rows:
         if row.entries and row.member_id not in changed:
-            row.status, row.reason, row.entries = RowStatus.SKIPPED, "already entered", []
+            row.status, row.reason, row.entries = RowStatus.SKIPPED, ALREADY_ENTERED, []
 
 
 def _follows(instance: Instance) -> dict[str, set[str]]:

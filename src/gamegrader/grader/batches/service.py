@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import Status
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import entries
+from gamegrader.grader.batches import columns, entries
 from gamegrader.grader.batches.answers_file import Answers
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
@@ -73,7 +73,10 @@ def find(db: Session, course: Course, batch_id: int) -> Batch:
 def create(db: Session, assignment_id: int, actor: str, answers: Answers, dry_run: bool) -> int:
     assignment, rows = assignments.lock(db, assignment_id, shared=True), [row for row, _ in answers.rows]
     entries.pin(db, assignment, answers.rows)
-    header = answers.columns.table.header.cells
+    # A part's own heading is remapped for one file only: the next template must mean what it says.
+    mapping, own = answers.columns.mapping, {name for name in columns.targets(assignment) if "." in name}
+    for_once = {title: name for title, name in mapping.items() if title.lower() in map(str.lower, own)}
+    header = [for_once.get(title, title) for title in answers.columns.table.header.cells]
     batch = Batch(assignment_id=assignment.id, actor=actor, dry_run=dry_run, header=header)
     db.add(batch)
     db.flush()
@@ -83,7 +86,9 @@ def create(db: Session, assignment_id: int, actor: str, answers: Answers, dry_ru
     for row_ids in _chunks(rows):
         queue_rows(db, assignment.course_id, batch.id, row_ids)
     if not dry_run:
-        assignment.column_map = assignment.column_map | answers.columns.mapping
+        assignment.column_map = assignment.column_map | {
+            t: n for t, n in mapping.items() if t not in for_once
+        }
     if not dry_run and any(row.entries for row in rows):
         courses.record(
             db, assignment.course, actor, "answers entered", assignment=assignment.slug, batch=batch.id

@@ -8,6 +8,7 @@ from gamegrader.grader import tables
 from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.columns import BY_HAND, WHY_REFUSED
+from gamegrader.grader.batches.entries import ALREADY_ENTERED
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.files.downloads import File
@@ -46,14 +47,19 @@ def template(db: Session, assignment: Assignment, section: str | None = None) ->
 def refused_rows(db: Session, batch: Batch, as_workbook: bool) -> File:
     """As they were typed, after a column that says why and that the reader ignores."""
     refused = select(BatchRow.member_id).filter_by(batch_id=batch.id, status=RowStatus.REFUSED)
-    is_beside = BatchRow.status.in_((RowStatus.QUEUED, RowStatus.GRADED)) & BatchRow.member_id.in_(refused)
+    counts = BatchRow.status.in_((RowStatus.QUEUED, RowStatus.GRADED)) | (BatchRow.reason == ALREADY_ENTERED)
+    is_beside = counts & BatchRow.member_id.in_(refused)
     rows = db.scalars(service.rows_of(batch.id).where((BatchRow.status == RowStatus.REFUSED) | is_beside))
     skipped = int(batch.header[:1] == [WHY_REFUSED])
     table = [
         [WHY_REFUSED, *batch.header[skipped:]],
-        *([row.reason or _SENT_AGAIN, *row.typed[skipped:]] for row in rows),
+        *([_why(row), *row.typed[skipped:]] for row in rows),
     ]
     name = f"batch-{batch.id}-refused"
     if as_workbook:
         return File(f"{name}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(table, all_text=True))
     return File.csv(name, tables.write(table))
+
+
+def _why(row: BatchRow) -> str:
+    return row.reason if row.reason and row.status == RowStatus.REFUSED else _SENT_AGAIN

@@ -17,8 +17,10 @@ from gamegrader.grader.tables import IGNORED, heading
 _TIMES = ("completed", "timestamp")
 _NOT_ANSWERS = re.compile(
     r"started(on)?|duration|timetaken|grade\d*|(total)?score|(question|rightanswer|q)\d+|"
-    r"(whatis)?(your)?(full|first|last)?name|.*(score|feedback)"
+    r"(whatis)?(your)?(full|first|last)?name"
 )
+# A Google quiz adds these after each question. One that merely ends in “score” may be a question on Go.
+_ABOUT_AN_ANSWER = "[score]", "[feedback]"
 _ID = re.compile(r".*student(id|number|no).{0,20}")
 
 
@@ -51,7 +53,9 @@ def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str
     taken = {name.lower() for name in table.names}
     free = [name for name in columns.targets(assignment) if "." in name and name.lower() not in taken]
     for title in refusal.titles:
-        if close := get_close_matches(title.lower(), free, n=1, cutoff=0.85):
+        if title.lower().endswith(_ABOUT_AN_ANSWER):
+            found[title] = IGNORED
+        elif close := get_close_matches(title.lower(), free, n=1, cutoff=0.85):
             found[title] = close[0]
         elif heading(title) in _TIMES:
             found[title] = "submitted_at" if assignment.due and "submitted_at" not in taken else IGNORED

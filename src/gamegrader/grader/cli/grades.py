@@ -58,6 +58,8 @@ def grade(
     from gamegrader.grader.jobs import helping
     from gamegrader.grader.jobs.sweeper import see_course_through, see_through
 
+    if refused and refused.resolve() == Path(name_of(file)).resolve():
+        raise click.UsageError("--refused would overwrite the file of answers; give it another name.")
     with open_assignment(course, slug) as (site, found):
         with reading(file) as data:
             columns = _confirmed(site, found, data, tables.mapping_of(mapped), yes)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
 from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.errors import bad_line
 from gamegrader.grader.tables import IGNORED, Row, Table, heading, misshapen
 
 WHO = "a student_id, email or username column"
@@ -30,7 +31,12 @@ def names_students(titles: list[str]) -> bool:
 def fields(table: Table, wanted: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[Row, dict[str, str]]]:
     """Each row with its identifiers and the fields wanted, as far as the file has columns for them."""
     columns = find_columns(table.names, {**IDENTIFIERS, **wanted})
-    is_brightspace = {"orgdefinedid", "endoflineindicator"} & set(map(heading, table.names))
+    headings = list(map(heading, table.names))
+    for index in columns.values():
+        if headings[index] in headings[index + 1 :]:
+            one, other = (table.header.cells[n] for n in (index, headings.index(headings[index], index + 1)))
+            raise bad_line(table.header.line, f"the columns “{one}” and “{other}” mean the same; ignore one")
+    is_brightspace = {"orgdefinedid", "endoflineindicator"} & set(headings)
     for row in table.rows:
         cells = {field: row.cells[index] for field, index in columns.items()}
         for field in cells.keys() & {"student_id", "username"}:

@@ -37,7 +37,9 @@ def read(data: bytes, mapping: Mapping[str, str] | None = None) -> Roster:
     table = tables.read(data, class_table.names_students, class_table.WHO, mapping or {})
     table.check_mapping(mapping or {}, _TARGETS)
     headings = list(map(tables.heading, table.names))
-    is_canvas = "id" in headings[1:3] and bool({"sisuserid", "sisloginid"} & set(headings))
+    # Staff who may not see SIS data get neither of its columns.
+    marks = {*headings, *(tables.heading(row.cells[0]) for row in table.rows[:2])}
+    is_canvas = "id" in headings[1:3] and bool({"sisuserid", "sisloginid", "pointspossible"} & marks)
     rows = [
         (row, {field: " ".join(cell.split()) for field, cell in cells.items()})
         for row, cells in class_table.fields(table, _FIELDS | ({"canvas_id": ("id",)} if is_canvas else {}))

@@ -1,8 +1,9 @@
 """The one reader of rosters, answers, marks and extensions."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from gamegrader.generators.registry import nearest
@@ -24,19 +25,23 @@ class Table(NamedTuple):
     rows: list[Row]
     """Each has a cell for every heading, and more only if the file does."""
     delimiter: str = ""
+    width: int = 0
+    """How many cells most rows have, which is more than the header if each ends with a delimiter."""
 
     @classmethod
     def of(cls, header: Row, rows: Iterable[Row], mapping: Mapping[str, str], delimiter: str = "") -> "Table":
         seen: set[str] = set()
         for title in filter(None, header.cells):
-            if title.casefold() in seen:
+            if title.casefold() in seen and title != IGNORED:
                 raise bad_line(header.line, f"the column “{title}” is there twice")
             seen.add(title.casefold())
         found = list(islice(rows, MOST_ROWS + 1))
         if len(found) > MOST_ROWS:
             raise bad_line(found[-1].line, f"a file may have {MOST_ROWS:,} rows at most")
         padded = [Row(line, cells + [""] * (len(header.cells) - len(cells))) for line, cells in found]
-        return cls(header, _renamed(header.cells, mapping), padded, delimiter)
+        widths = Counter(len(row.cells) for row in padded)
+        width = max(sorted(widths), key=widths.__getitem__, default=0)
+        return cls(header, _renamed(header.cells, mapping), padded, delimiter, width)
 
     def check_mapping(self, mapping: Mapping[str, str], targets: Iterable[str]) -> None:
         """For a mapping that someone typed."""
@@ -50,30 +55,45 @@ class Table(NamedTuple):
 
 
 def read(data: bytes, is_header: IsHeader, expected: str, mapping: Mapping[str, str]) -> Table:
-    """The table under the first row that `is_header` accepts, once mapped. `expected` describes that row."""
+    """The table under a row that `is_header` accepts, once mapped. `expected` describes that row."""
 
-    def headers(rows: Iterator[Row]) -> Iterator[Row]:
-        return (row for row in islice(rows, MOST_TITLE_ROWS) if is_header(_renamed(row.cells, mapping)))
+    def header_of(rows: Iterable[Row]) -> Row | None:
+        found = [row for row in islice(rows, MOST_TITLE_ROWS) if is_header(_renamed(row.cells, mapping))]
+        return next(
+            (row for row, following in zip_longest(found, found[1:]) if not _is_title(row, following)), None
+        )
 
     no_header = bad_line(1, f"there is no header row with {expected}; a column of another name can be mapped")
     if workbooks.is_workbook(data):
         with workbooks.sheets(data) as sheets:
-            found = {name: row for name, rows in sheets.items() if (row := next(headers(rows), None))}
+            tops = {name: list(islice(rows, MOST_TITLE_ROWS)) for name, rows in sheets.items()}
+            found = {name: row for name, top in tops.items() if (row := header_of(top))}
             if len(found) > 1:
                 raise bad_line(1, f"the sheets {' and '.join(found)} each have a table; send one at a time")
             for name, header in found.items():
-                return Table.of(header, sheets[name], mapping)
+                below = (row for row in tops[name] if row.line > header.line)
+                return Table.of(header, chain(below, sheets[name]), mapping)
         raise no_header
     if not (content := text.decode(data)).strip():
         raise bad_line(1, "the file is empty")
     candidates = [
-        (row, mark) for mark in DELIMITERS for row in headers(text.rows(content, mark, strict=False))
+        (row, mark) for mark in DELIMITERS if (row := header_of(text.rows(content, mark, strict=False)))
     ]
     if not candidates:
         raise no_header
-    header, delimiter = max(candidates, key=lambda found: sum(map(bool, found[0].cells)))
+    header, delimiter = max(candidates, key=lambda found: _filled(found[0]))
     rows = islice(text.rows(content, delimiter, strict=True, skip=header.line - 1), 1, None)
     return Table.of(header, rows, mapping, delimiter)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _is_title(row: Row, following: Row | None) -> bool:
+    """Of a row that could be the header, such as `Email, ta@example.edu`."""
+    is_above_a_wider = following and following.line == row.line + 1 and _filled(following) > _filled(row)
+    return bool(is_above_a_wider) or any(re.fullmatch(r"\S+@\S+\.\w+", cell) for cell in row.cells)
 
 
 def mapping_of(settings: Iterable[str]) -> dict[str, str]:
@@ -97,15 +117,17 @@ def misshapen(table: Table, row: Row) -> str | None:
     # A stray quote swallows the following rows into one cell.
     if table.delimiter and any(cell.count("\n") and _holds_a_row(cell, table) for cell in row.cells):
         return "a quoted cell runs on over what look like other rows; is there a stray quote?"
-    if any(row.cells[wanted:]):
+    if not table.delimiter:
+        return "a cell is filled in under no heading" if any(row.cells[wanted:]) else None
+    # An unquoted comma moves the later cells along, even when the last of them is blank.
+    if any(row.cells[wanted:]) or found > table.width:
         return f"the row has {found} cells and the header {wanted}; put quotes round a cell that has a comma"
     return None
 
 
 def _holds_a_row(cell: str, table: Table) -> bool:
-    return any(
-        re.match(rf"[\w.@+-]*(\d{{3}}|@)[\w.@-]*{table.delimiter}", line) for line in cell.split("\n")[1:]
-    )
+    start = rf"[\w.@+-]*(\d{{3}}|@)[\w.@-]*{table.delimiter}"
+    return any(re.match(start, line) for line in cell.split("\n")[1:])
 
 
 def _key(title: str) -> str:

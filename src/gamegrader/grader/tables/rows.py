@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from textwrap import dedent
 from typing import NamedTuple
 
 MOST_ROWS = 100_000
@@ -20,7 +21,10 @@ def heading(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
+def trim(cell: str) -> str:
+    """An indented answer keeps its shape: every line loses the margin, and not only the first."""
+    return (dedent(cell) if "\n" in cell else cell).strip()
+
+
 def clean(cell: str) -> str:
-    return unicodedata.normalize(
-        "NFC", _GUARD.sub("", cell.strip().strip("\u200b\u200e\u200f\ufeff").strip())
-    )
+    return unicodedata.normalize("NFC", _GUARD.sub("", trim(cell).strip("\u200b\u200e\u200f\ufeff").strip()))

@@ -9,13 +9,10 @@ from contextlib import closing, contextmanager
 from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gamegrader.grader.errors import BadFile, bad_line
 from gamegrader.grader.tables.rows import Row, clean
-
-if TYPE_CHECKING:
-    pass
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 LARGEST_UNPACKED = 100 * 2**20
@@ -89,6 +86,11 @@ def _as_shown(value: object, form: str) -> str:
             return str(Fraction(value).limit_denominator(10_000))
         case int() if re.fullmatch("0+", form):
             return str(value).zfill(len(form))
+        # `102,116` may have been a list, and `0.330` was rounded to three places.
+        case int() if form == "#,##0" and abs(value) < 1e15:
+            return f"{value:,}"
+        case int() | float() if re.fullmatch(r"0\.0{3,}", form) and round(value, len(form) - 2) == value:
+            return f"{value:.{len(form) - 2}f}"
         case int() | float():
             # Spreadsheets keep fifteen digits.
             return f"{value:.15g}".upper() if abs(value) >= 1e15 else f"{Decimal(f'{value:.15g}'):f}"
