@@ -183,6 +183,7 @@ UNREADABLE = [
     ("number", "02-Jan", "02-Jan", "spreadsheet"),
     ("number", "Mar-04", "Mar-04", "spreadsheet"),
     ("number", "1/2/2026", "1/2/2026", "spreadsheet"),
+    ("number", "01/02/26", "01/02/26", "spreadsheet"),
     ("number", "2026-01-02 00:00:00", "2026-01-02 00:00:00", "spreadsheet"),
     ("number", "2 + E1", "E1", "cannot be read"),
     ("number", "inf", "inf", "cannot be read"),

@@ -41,7 +41,7 @@ _GRAMMAR = r"""
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"\d{{1,2}}[-/. ]*{_MONTH}\b.*|{_MONTH}[-/. ]*\d+.*"
-    r"|((19|20)\d\d([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(19|20)\d\d)([ t]\d\d?:.*)?"
+    r"|((19|20)\d\d([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(19|20)\d\d|\d\d?/\d\d?/\d\d)([ t]\d\d?:.*)?"
 )
 
 
