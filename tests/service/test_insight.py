@@ -168,3 +168,11 @@ def test_among_500_copiers_are_found_and_honest_slips_are_not():
     flagged = {one.student: one.classmate for one in found if one.flagged}
     assert len(found) > 200 and len(flagged) <= 21
     assert all(flagged[copier] == 100 + copier for copier in range(20))
+
+
+@pytest.mark.parametrize("size", [4, 60, 500])
+def test_one_match_is_not_flagged_because_the_keys_were_dealt_to_differ(size):
+    part = Part("game", "game.row")
+    works = [Work({part: f"{n} {n + 1} {n + 2}"}, {}, {part: ["0 0 0"]}) for n in range(size)]
+    works[0].wrong[part] = [works[1].keys[part]]
+    assert [(one.classmate, one.flagged) for one in coincidences.find(works, {})] == [(1, False)]

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 FALSE_FLAGS = 0.1
 """How many honest students a whole class may be expected to have flagged."""
+UNSEEN_PAIRS = 1
+"""Instances are dealt to differ, so a class may show no two keys alike though slips can match one."""
 MOST_HOLDERS_TRIED = 50
 CANDIDATES = 5
 
@@ -139,4 +141,4 @@ class _Model:
     def _chance_of_a_unique_key(self, parts: tuple[Part, ...]) -> float:
         """Good and Turing's estimate, from how many keys the class has once and how many twice."""
         times = Counter(Counter(tuple(map(work.keys.get, parts)) for work in self.works).values())
-        return min(2 * times[2] / times[1], 1) / self.size if times[1] else 1 / self.size
+        return min(2 * (times[2] + UNSEEN_PAIRS) / times[1], 1) / self.size if times[1] else 1 / self.size
