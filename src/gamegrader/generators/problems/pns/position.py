@@ -40,11 +40,17 @@ def notes(pairs: Numbers, nodes: Iterable[str]) -> dict[str, str]:
     return {node: spell(pairs[node]) for node in nodes}
 
 
+def _with_null_leaves(nested: list[Any]) -> list[Any]:
+    """TOML has no null. One spelling is stored, so that one tree is one instance."""
+    return [_with_null_leaves(node) if isinstance(node, list) else None for node in nested]
+
+
 class ProofTreeProblem(Problem):
     position_kind = "pns"
 
     tree: list[Any] = Field(
-        description="Nested lists, with null for each leaf.", examples=[[[None, None], [[None, None], None]]]
+        description='Nested lists, with "?" for each leaf. In JSON, null means the same.',
+        examples=[[["?", "?"], [["?", "?"], "?"]]],
     )
 
     class Options(Problem.Options):
@@ -63,11 +69,11 @@ class ProofTreeProblem(Problem):
     @classmethod
     def check_tree(cls, nested: list[Any]) -> list[Any]:
         for leaf in Tree(nested).leaves:
-            if leaf.content is not None:
-                raise ValueError(f"leaf {leaf.name} has a value, but every leaf must be null")
+            if leaf.content not in (None, "?"):
+                raise ValueError(f'leaf {leaf.name} has a value, but every leaf must be "?" or null')
             if leaf.depth > DEEPEST:
                 raise ValueError(f"a leaf may be {DEEPEST} moves from the root at most")
-        return nested
+        return _with_null_leaves(nested)
 
     @cached_property
     def dag(self) -> Dag:
