@@ -13,6 +13,7 @@ from gamegrader.generators.trial import Trial
 from gamegrader.grader.assignments.file_schema import json_schema
 
 DOCS = Path(__file__).parent
+GALLERY = "../src/gamegrader/grader/web/static/gallery"
 INTRO = """# Problem types
 
 <!-- Written by `make docs` from the types themselves. -->
@@ -31,6 +32,7 @@ def files() -> dict[str, str]:
         "problem-types.md": "\n\n".join([INTRO.strip(), table(["Type", "Task"], index), *sections]) + "\n",
         "assignment.schema.json": json.dumps(json_schema(), ensure_ascii=False, indent=2) + "\n",
         **figures,
+        **{f"{GALLERY}/{path[8:-6]}.svg": svg for path, svg in figures.items() if path.endswith("-1.svg")},
     }
 
 
@@ -91,8 +93,9 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 if __name__ == "__main__":
-    (DOCS / "figures").mkdir(exist_ok=True)
-    for old in (DOCS / "figures").glob("*.svg"):
-        old.unlink()
+    for folder in (DOCS / "figures", DOCS / GALLERY):
+        folder.mkdir(exist_ok=True)
+        for old in folder.glob("*.svg"):
+            old.unlink()
     for path, text in files().items():
         (DOCS / path).write_text(text, "utf-8")

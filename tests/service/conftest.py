@@ -1,11 +1,14 @@
+import shutil
 from datetime import UTC, datetime
 from itertools import count
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import psycopg
 import pytest
 import redis
 import time_machine
+from playwright.sync_api import expect, sync_playwright
 
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
@@ -72,3 +75,21 @@ def clock():
 
     with time_machine.travel(datetime(2030, 1, 1, tzinfo=UTC).timestamp(), tick=False) as traveller:
         yield set_to
+
+
+@pytest.fixture
+def browser():
+    with sync_playwright() as playwright:
+        found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+        path = next(filter(None, found), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            servers.missing("Chromium")
+        launched = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        expect.set_options(timeout=30_000)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    return browser.new_page()

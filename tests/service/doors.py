@@ -14,8 +14,11 @@ from urllib.request import Request, urlopen
 
 from click.testing import CliRunner
 
+from gamegrader.grader.access import credentials
 from gamegrader.grader.app import create_app
 from gamegrader.grader.cli import gamegrader
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.jobs import leases
 from gamegrader.grader.jobs.models import QUEUES
 
@@ -114,6 +117,10 @@ class Games:
     def token(self, who):
         option = "--role" if who in ("ta", "instructor") else "--user"
         return run("token", "create", "games", option, who).stdout.strip()
+
+    def invitation(self, person, course="games"):
+        with self.site.write() as db:
+            return credentials.invite(db, Directory(db, courses.find(db, course)).find(person), "a test", "")
 
     def call(self, who, method, path, status=None, headers=None, **options):
         headers = {"Authorization": f"Bearer {self.token(who)}"} | (headers or {})

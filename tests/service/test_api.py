@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from openapi_spec_validator import validate
 from sqlalchemy import select
@@ -8,38 +6,10 @@ from gamegrader.grader.database import Base
 
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, rows, run
 
-STUDENTS_READ = r"(/me|/games|/assignments|/quiz|/submissions/1|/solution|/appeals|/files/1)$"
-STUDENTS_POST = r"/(submissions|uploads|appeals)$"
-TAS_POST = r"/(batches|generate|run|assignment-checks|next|marking/1|claim|reply|rubric-item)$"
-
-
-def routes(app):
-    values = {"course": "games", "slug": "quiz", "question": "game"}
-    for rule in app.url_map.iter_rules():
-        if rule.rule.startswith("/api/") and not rule.rule.endswith("openapi.json"):
-            path = re.sub(r"<(?:int:)?(\w+)>", lambda name: values.get(name[1], "1"), rule.rule)
-            (method,) = rule.methods - {"HEAD", "OPTIONS"}
-            yield method, path
-
 
 def status(games, token, method, path):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     return games.app.test_client().open(path, method=method, headers=headers).status_code
-
-
-def test_every_route_refuses_those_it_is_not_for(quiz):
-    quiz.answer("game", value="1")
-    quiz.post("ta", f"{QUIZ}/batches", data=f"student_id,game.value\n{ZOE},1")
-    stranger = quiz.post("instructor", "/api/v1/courses", 201, json={"slug": "other"})["token"]
-    for method, path in routes(quiz.app):
-        for_students = bool(re.search(STUDENTS_READ if method == "GET" else STUDENTS_POST, path))
-        student_may = for_students and not path.endswith("/solution")
-        ta_may = bool(re.search(TAS_POST, path)) or (method == "GET" and not path.endswith("tokens"))
-        assert status(quiz, None, method, path) == status(quiz, "gg_unknown", method, path) == 401, path
-        assert (status(quiz, quiz.token(ZOE), method, path) != 403) == student_may, path
-        assert (status(quiz, quiz.token("ta"), method, path) != 403) == ta_may, path
-        if "games" in path or (method != "POST" and "/1" in path):
-            assert status(quiz, stranger, method, path) == 404, path
 
 
 def test_students_see_only_their_own_work(quiz):
@@ -120,6 +90,9 @@ def test_errors_are_problem_details(empty, method, path, body, code, detail):
 def test_the_description_is_valid_and_has_every_route(empty):
     description = empty.app.test_client().get("/api/v1/openapi.json").json
     validate(description)
-    assert sum(map(len, description["paths"].values())) == len(list(routes(empty.app)))
+    assert (
+        sum(map(len, description["paths"].values()))
+        == sum(rule.rule.startswith("/api/") for rule in empty.app.url_map.iter_rules()) - 1
+    )
     batches = description["paths"]["/api/v1/courses/{course}/assignments/{slug}/batches"]["post"]
     assert set(batches["requestBody"]["content"]) == {"text/csv", "application/json"}

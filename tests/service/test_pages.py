@@ -1,31 +1,15 @@
-import re
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 from sqlalchemy import update
 
 from gamegrader.grader.database import now
 from gamegrader.grader.models import Credential
 
+from .browsing import link, post, sign_in
 from .doors import JOSE, QUIZ_FILE, ZOE, exported, run
 
 PAGE = "/courses/games/assignments/quiz"
 SCRIPT = "<script>alert(1)</script>"
-
-
-def link(person):
-    return urlsplit(run("signin-link", "games", person).stdout.strip()).path
-
-
-def post(browser, form_page, path, **fields):
-    token = re.search(r'name="csrf_token" value="([^"]+)"', browser.get(form_page).text)[1]
-    return browser.post(path, data={"csrf_token": token, **fields})
-
-
-def sign_in(games, person, path=None):
-    browser, path = games.app.test_client(), path or link(person)
-    assert post(browser, path, path).status_code == 303
-    return browser
 
 
 def test_a_link_works_once_and_looking_does_not_spend_it(quiz):
@@ -73,7 +57,8 @@ def test_only_staff_see_other_students(quiz):
     student, ta = sign_in(quiz, JOSE), sign_in(quiz, "ta@example.edu")
     for path in (f"{PAGE}?student={ZOE}", f"{PAGE}/questions/game?student={ZOE}"):
         assert (student.get(path).status_code, ta.get(path).status_code) == (403, 200)
-    assert (ZOE in student.get("/courses/games").text, ZOE in ta.get("/courses/games").text) == (False, True)
+    assert student.get("/courses/games/gradebook").status_code == 403
+    assert ZOE in ta.get("/courses/games/gradebook").text and ZOE not in student.get("/courses/games").text
     assert post(ta, "/courses/games", f"{PAGE}/questions/game?student={ZOE}").status_code == 403
     assert ta.get("/courses/other").status_code == 404
 

@@ -1,16 +1,15 @@
 """Real `serve` and `worker` processes, and a real browser."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from .doors import GAMEGRADER, JOSE, QUIZ_FILE, ZOE, exported, fetch, run, served
-from .servers import eventually, free_port, missing, running
+from .servers import eventually, free_port, running
 
 HEX = '[[question]]\nid = "hex"\nproblem = "hex.winning-moves"\npoints = 5\ninstance = { size = 3 }\n'
 CODE = """[[question]]
@@ -40,19 +39,6 @@ if "gamegrader.grader.jobs.worker" in sys.orig_argv:
         return real(problem, part, answers, *rest)
     marking.mark = mark
 """
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-        path = next(filter(None, found), playwright.chromium.executable_path)
-        if not Path(path).exists():
-            missing("Chromium")
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-        expect.set_options(timeout=60_000)
-        yield browser.new_page()
-        browser.close()
 
 
 def test_a_student_answers_in_a_browser_and_a_worker_marks_it(games, page):

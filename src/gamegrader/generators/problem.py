@@ -69,6 +69,8 @@ class Problem(BaseModel):
     version: ClassVar[int] = 1
     """Raise it whenever a key or a verdict could change, so that cached keys are solved again."""
     guessable: ClassVar[Guessable | None] = None
+    has_few_instances: ClassVar[bool] = False
+    """Under a few thousand at the default options. Practice is then off while the type is being graded."""
     mistakes: ClassVar[Mapping[str, str]] = {}
     """What each code of its verdicts means. Reports count the codes, so one never changes its meaning."""
     weights: ClassVar[dict[str, int]] = {}

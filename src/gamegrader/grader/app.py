@@ -5,7 +5,6 @@ from typing import Any
 from apiflask import APIFlask
 from flask import Response
 from flask.json.provider import DefaultJSONProvider
-from sqlalchemy import literal, select
 from werkzeug.routing import IntegerConverter, Map
 
 from gamegrader.grader import api, web
@@ -54,12 +53,6 @@ def create_app(site: Site) -> APIFlask:
     api.install(app)
     web.install(app, site.settings)
     handle_errors(app)
-
-    @app.get("/healthz")
-    @app.doc(hide=True)
-    def healthz() -> dict[str, str]:
-        with site.read() as db:
-            return {"status": db.scalars(select(literal("ok"))).one()}
 
     @app.after_request
     def add_headers(response: Response) -> Response:

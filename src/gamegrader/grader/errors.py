@@ -26,6 +26,14 @@ class Conflict(Refusal):
     status = 409
 
 
+class SignedOut(Refusal):
+    status = 401
+
+
+class TooMany(Refusal):
+    status = 429
+
+
 class TooLarge(Refusal):
     status = 413
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -72,10 +73,22 @@ def _respond(status: int, detail: str, **more: Any) -> Response:
         sentence = f"{detail[:1].upper()}{detail[1:].rstrip('.')}."
         if "HX-Request" in request.headers:
             return Response(sentence, status, mimetype="text/plain")
-        return make_response(render_template("error.html", title=title, detail=sentence), status)
+        return make_response(
+            render_template("error.html", title=title, detail=sentence, status=status, answers=_unsent()),
+            status,
+        )
     response = jsonify(type="about:blank", title=title, status=status, detail=detail, **more)
     response.status_code, response.mimetype = status, MEDIA_TYPE
     return response
+
+
+def _unsent() -> list[tuple[str, str]]:
+    """Without scripts there is no draft, so the page that refuses an answer gives it back."""
+    with suppress(HTTPException):
+        return [
+            (name[7:], text) for name, text in request.form.items() if name.startswith("answer.") and text
+        ]
+    return []
 
 
 def _causes(detail: object, place: str = "") -> Iterator[str]:

@@ -1,11 +1,19 @@
 """Every table, so that one import gives the whole schema."""
 
-from gamegrader.grader.access.models import Credential, RememberedRequest, SiteSecret
+from gamegrader.grader.access.models import (
+    Account,
+    AccountKey,
+    Credential,
+    RememberedRequest,
+    SignInTry,
+    SiteSecret,
+)
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.appeals.models import Appeal
 from gamegrader.grader.assignments.models import (
     AnswerKey,
     Assignment,
+    Draft,
     Instance,
     KeySeen,
     Question,
@@ -17,9 +25,12 @@ from gamegrader.grader.files.models import Blob, Download, StoredFile
 from gamegrader.grader.handmarking.models import Claim, HandMark
 from gamegrader.grader.jobs.models import Job
 from gamegrader.grader.paper.models import SparePaper
+from gamegrader.grader.practice.models import Practice
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 __all__ = [
+    "Account",
+    "AccountKey",
     "Action",
     "Answer",
     "AnswerKey",
@@ -32,6 +43,7 @@ __all__ = [
     "Course",
     "Credential",
     "Download",
+    "Draft",
     "Event",
     "HandMark",
     "Instance",
@@ -39,8 +51,10 @@ __all__ = [
     "KeySeen",
     "Mark",
     "Member",
+    "Practice",
     "Question",
     "RememberedRequest",
+    "SignInTry",
     "SiteSecret",
     "SparePaper",
     "StoredFile",

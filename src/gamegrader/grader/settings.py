@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -16,6 +17,8 @@ class Settings(BaseModel, frozen=True):
     database_url: str | None = Field(None, pattern=r"^postgres(ql)?(\+psycopg)?://")
     redis_url: str | None = Field(None, pattern=r"^rediss?://")
     base_url: str = Field("http://127.0.0.1:8000", pattern=r"^https?://[^/\s]+/?$")
+    smtp_url: str | None = Field(None, pattern=r"^smtps?://[^/\s]+/?$")
+    mail_from: str | None = Field(None, pattern=r"^[^\r\n]+@[^\r\n]+$")
     workers: int = Field(2, ge=1, le=256)
     lease_seconds: float = Field(30, gt=0, le=3600)
     time_limit_seconds: float = Field(120, gt=0, le=86400)
@@ -28,6 +31,10 @@ class Settings(BaseModel, frozen=True):
         except ValidationError as error:
             first = error.errors()[0]
             raise Refusal(f"{PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}") from None
+
+    @property
+    def sender(self) -> str:
+        return self.mail_from or f"gamegrader@{urlsplit(self.base_url).hostname}"
 
     def as_environment(self) -> dict[str, str]:
         return {PREFIX + name.upper(): "" if value is None else str(value) for name, value in self}

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from gamegrader.generators.documents.shapes import Drawing
+from gamegrader.generators.documents.shapes import Drawing, Point
 from gamegrader.generators.notation.typed import printable
 
 
@@ -61,6 +61,18 @@ class Figure(Element):
     @abstractmethod
     def sketch(self) -> str:
         """The picture in fixed-width characters."""
+
+    def spots(self) -> dict[str, Point]:
+        """Where in the drawing each thing that an answer can name is."""
+        return {}
+
+    @property
+    def moves(self) -> int:
+        """The length of a line of play that a reader can step through."""
+        return len(getattr(self, "play", ()))
+
+    def after(self, moves: int) -> "Figure":
+        return self.model_copy(update={"play": getattr(self, "play", ())[: max(moves, 0)]})
 
 
 def to_json(document: Document) -> list[Any]:

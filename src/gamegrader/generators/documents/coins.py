@@ -6,7 +6,16 @@ from typing import Annotated
 from pydantic import Field
 
 from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import SMALL, Circle, Drawing, Label, Line, Shape, rectangle
+from gamegrader.generators.documents.shapes import (
+    SMALL,
+    Circle,
+    Drawing,
+    Label,
+    Line,
+    Point,
+    Shape,
+    rectangle,
+)
 
 LAST_SPACE = 59
 
@@ -29,8 +38,7 @@ class CoinRow(Figure, kind="coins"):
     def drawing(self) -> Drawing:
         shapes: list[Shape] = []
         for space in self._spaces():
-            line, place = divmod(space, _ACROSS)
-            x, y = 0.1 + (place + 0.5) * _SIDE, 0.1 + _SIDE / 2 + line * _LINE_HEIGHT
+            x, y = _centre(space)
             shapes.append(rectangle((x, y), _SIDE, _SIDE, "marked" if space in self.marked else "white"))
             shapes.append(Label((x, y + 0.6), str(space), size=SMALL))
             if space in self.coins:
@@ -49,5 +57,13 @@ class CoinRow(Figure, kind="coins"):
             lines.append(" ".join(f"{space:>2}" for space in spaces))
         return "\n".join(lines)
 
+    def spots(self) -> dict[str, Point]:
+        return {str(space): _centre(space) for space in self._spaces() if space not in self.coins}
+
     def _spaces(self) -> range:
         return range(max(*self.coins, *self.marked, 0) + 1)
+
+
+def _centre(space: int) -> Point:
+    line, place = divmod(space, _ACROSS)
+    return 0.1 + (place + 0.5) * _SIDE, 0.1 + _SIDE / 2 + line * _LINE_HEIGHT

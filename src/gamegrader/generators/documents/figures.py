@@ -75,6 +75,12 @@ class HexBoard(Figure, kind="hex"):
             lines.append(f"{'  ' * row}{row + 1:>2}  {cells}")
         return "\n".join(line.rstrip() for line in lines)
 
+    def spots(self) -> dict[str, Point]:
+        places = ((row, col) for row in range(self.size) for col in range(self.size))
+        return {
+            cell_name(*place): _centre(*place) for place in places if cell_name(*place) not in self._stones()
+        }
+
     def _stones(self) -> dict[str, Colour]:
         turns: list[Colour] = ["black", "white"] if self.to_move == "black" else ["white", "black"]
         stones: dict[str, Colour] = dict.fromkeys(self.black, "black")

@@ -94,6 +94,22 @@ class GoBoard(Figure, kind="go"):
             lines.append(f"{row + 1:>2}  {points}")
         return "\n".join(line.rstrip() for line in [*lines, *self._note_lines()])
 
+    def spots(self) -> dict[str, Point]:
+        """Points with stones too, since a capture may empty them."""
+        return {name: _at(*cell_place(name)) for name in self._names(self._board.points)}
+
+    def after(self, moves: int) -> Figure:
+        """The board as it then stands, without what has been captured."""
+        position = Position(
+            self._board, ((self._points(self.black), self._points(self.white)),), Player[self.to_move.upper()]
+        )
+        played = self.play[: max(moves, 0)]
+        for name in played:
+            position = position.play(PASS if name == "pass" else self._points([name]))._replace(passes=0)
+        black, white = map(self._names, position.stones)
+        numbers = {name: str(number) for number, name in enumerate(played, 1) if name in (*black, *white)}
+        return GoBoard(rows=self.rows, cols=self.cols, black=black, white=white, labels=numbers)
+
     @property
     def _board(self) -> Board:
         return board_of(self.rows, self.cols)

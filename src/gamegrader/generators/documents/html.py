@@ -1,5 +1,6 @@
 """Documents as HTML that is safe to put in a page."""
 
+import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
@@ -10,7 +11,7 @@ import nh3
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table
+from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table, to_json
 from gamegrader.generators.documents.prose import markdown, mathml
 from gamegrader.generators.documents.svg import to_svg
 
@@ -21,6 +22,9 @@ _MATHS_TAGS = (
 _MATHS_ATTRIBUTES = (
     "display mathvariant stretchy fence form linethickness displaystyle width columnalign accent"
 )
+
+# A table that is too wide scrolls, which must be possible from the keyboard.
+_SCROLLING = '<div class="table" tabindex="0">'
 
 
 def to_html(document: Document, files: Mapping[str, str] | None = None) -> str:
@@ -35,14 +39,13 @@ def _block(block: Block, files: Mapping[str, str]) -> str:
         case Table(header=header, rows=rows):
             head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in header)
             body = "".join(map(_row, rows))
-            return (
-                f'<div class="table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-            )
+            return f"{_SCROLLING}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
         case Excerpt(message=message, before=before, after=after):
             text = f"{escape(before)}<mark>{escape(after[:1] or ' ')}</mark>{escape(after[1:])}"
             return f"<p>{escape(message)}</p><pre>{text}</pre>"
         case Figure():
-            return f"<figure>{to_svg(block)}</figure>"
+            line = f' data-line="{escape(json.dumps(to_json([block])[0]))}"' if block.moves else ""
+            return f"<figure{line}>{to_svg(block)}</figure>"
     raise TypeError(f"no HTML for {type(block).__name__}")
 
 
@@ -57,6 +60,8 @@ def _markdown() -> MarkdownIt:
     rules = {"math_inline": _maths, "math_block": _maths, "image": _image, "link_open": _link}
     for name, rule in rules.items():
         parser.add_render_rule(name, rule)
+    parser.add_render_rule("table_open", lambda *_: f"{_SCROLLING}<table>")
+    parser.add_render_rule("table_close", lambda *_: "</table></div>")
     return parser
 
 

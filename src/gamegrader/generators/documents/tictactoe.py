@@ -56,6 +56,13 @@ class TicTacToeBoard(Figure, kind="tictactoe"):
         rows = [(" ", *"abc"), *((str(row + 1), *signs[3 * row : 3 * row + 3]) for row in range(3))]
         return "\n".join("".join(sign.ljust(3) for sign in row).rstrip() for row in rows)
 
+    def spots(self) -> dict[str, Point]:
+        return {
+            CELLS[cell]: _at(cell // 3 + 0.5, cell % 3 + 0.5)
+            for cell, sign in enumerate(self._signs())
+            if sign == "."
+        }
+
     def _signs(self) -> list[str]:
         signs, turns = list(self.board.upper()), "XO" if self.to_move == "x" else "OX"
         for index, name in enumerate(self.play):

@@ -68,11 +68,8 @@ class GameTree(Figure, kind="tree"):
         return "\n".join(outline(self._nodes().root, "", ""))
 
     def drawing(self) -> Drawing:
-        tree = self._nodes()
-        left = max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
-        level = 2 * _RADIUS + _EDGE + _NOTE * bool(self.notes)
-        across = self._across(tree.root, left)
-        centres = {node: (x, node.depth * level + 0.45) for node, x in across.items()}
+        tree, left = self._nodes(), self._left
+        centres = self._centres(tree)
         shapes = [shape for node in tree.inner for shape in self._edges(node, centres)]
         shapes += [shape for node, centre in centres.items() for shape in self._node(node, centre)]
         if self.players:
@@ -80,6 +77,19 @@ class GameTree(Figure, kind="tree"):
             shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
         bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
         return Drawing(left + self._span(tree.root) + 0.1, bottom + 0.15, shapes)
+
+    def spots(self) -> dict[str, Point]:
+        return {node.name: centre for node, centre in self._centres(self._nodes()).items()}
+
+    @property
+    def _left(self) -> float:
+        return max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
+
+    def _centres(self, tree: Tree) -> dict[Node, Point]:
+        level = 2 * _RADIUS + _EDGE + _NOTE * bool(self.notes)
+        return {
+            node: (x, node.depth * level + 0.45) for node, x in self._across(tree.root, self._left).items()
+        }
 
     def _nodes(self) -> Tree:
         return Tree(self.tree)

@@ -87,5 +87,12 @@ class YBoard(Figure, kind="y"):
         )
         return "\n".join(line.rstrip() for line in lines)
 
+    def spots(self) -> dict[str, Point]:
+        return {
+            cell_name(row, col): self._centre(row, col)
+            for row in range(len(self.rows))
+            for col in range(row + 1)
+        }
+
     def _centre(self, row: float, col: float) -> Point:
         return 0.7 + (len(self.rows) - row) / 2 + col, 1.1 + row * _ROW_HEIGHT

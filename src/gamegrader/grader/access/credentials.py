@@ -23,9 +23,14 @@ class Kind(StrEnum):
     TOKEN = "token"
     LINK = "link"
     SESSION = "session"
+    INVITATION = "invitation"
 
 
-LIFETIMES = {Kind.LINK: timedelta(days=7), Kind.SESSION: timedelta(days=180)}
+LIFETIMES = {
+    Kind.LINK: timedelta(days=7),
+    Kind.SESSION: timedelta(days=180),
+    Kind.INVITATION: timedelta(days=14),
+}
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class TokenView(BaseModel):
 
 
 def identify(db: Session, kind: Kind, secret: str) -> Caller | None:
-    found = db.scalar(select(Credential).where(Credential.digest == _digest(secret), Credential.kind == kind))
+    found = db.scalar(select(Credential).where(Credential.digest == digest(secret), Credential.kind == kind))
     if not found or found.revoked_at or (found.expires_at and found.expires_at < now()):
         return None
     if found.member and found.member.withdrawn_at:
@@ -116,6 +121,15 @@ def create_link(db: Session, course: Course, actor: str, person: str, base_url: 
     return f"{base_url.rstrip('/')}/signin/{_issue(db, Kind.LINK, course, member, member.role, actor)[1]}"
 
 
+def invite(db: Session, member: Member, actor: str, base_url: str) -> str:
+    """A link that sets a password. It takes the place of any earlier one."""
+    earlier = update(Credential).filter_by(member_id=member.id, kind=Kind.INVITATION, revoked_at=None)
+    db.execute(earlier.values(revoked_at=now()))
+    courses.record(db, member.course, actor, "invited", person=member.handle)
+    _, secret = _issue(db, Kind.INVITATION, member.course, member, member.role, actor)
+    return f"{base_url.rstrip('/')}/invitations/{secret}"
+
+
 def spend_link(db: Session, secret: str) -> str | None:
     """A link works once, and becomes a session."""
     caller = identify(db, Kind.LINK, secret)
@@ -133,10 +147,10 @@ def cookie_key(db: Session) -> str:
 def _issue(
     db: Session, kind: Kind, course: Course, member: Member | None, role: str, actor: str
 ) -> tuple[int, str]:
-    secret = f"gg_{secrets.token_urlsafe(32)}"
+    secret = new_secret()
     credential = Credential(
         kind=kind,
-        digest=_digest(secret),
+        digest=digest(secret),
         course_id=course.id,
         member_id=member.id if member else None,
         role=role,
@@ -148,5 +162,9 @@ def _issue(
     return credential.id, secret
 
 
-def _digest(secret: str) -> str:
+def new_secret() -> str:
+    return f"gg_{secrets.token_urlsafe(32)}"
+
+
+def digest(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()

@@ -45,3 +45,40 @@ class SiteSecret(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     value: Mapped[str]
+
+
+class Account(Base):
+    """A password. It holds the places in courses whose invitations were accepted with it, and no others."""
+
+    __tablename__ = "account"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    login: Mapped[str] = mapped_column(unique=True)
+    """In lower case. If it is an email address, resets are sent there."""
+    password_hash: Mapped[str]
+    is_admin: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class AccountKey(Base):
+    """A session or a reset link of an account, or the link that makes the first administrator."""
+
+    __tablename__ = "account_key"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    account_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"), index=True)
+    expires_at: Mapped[datetime]
+
+    account: Mapped[Account | None] = relationship(lazy="joined")
+
+
+class SignInTry(Base):
+    """A recent sign-in that has not succeeded, or a request for a reset."""
+
+    __tablename__ = "sign_in_try"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    login_digest: Mapped[str] = mapped_column(index=True)
+    address: Mapped[str] = mapped_column(index=True)
+    at: Mapped[datetime] = mapped_column(default=now, index=True)

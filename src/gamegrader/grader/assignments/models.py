@@ -174,3 +174,16 @@ class AnswerKey(Base):
     problem_version: Mapped[int] = mapped_column(primary_key=True)
     part: Mapped[str] = mapped_column(primary_key=True)
     text: Mapped[str]
+
+
+class Draft(Base):
+    """An assignment file that an instructor is writing on the pages."""
+
+    __tablename__ = "draft"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("course.id"), index=True)
+    title: Mapped[str]
+    source: Mapped[str]
+    saved_at: Mapped[datetime]

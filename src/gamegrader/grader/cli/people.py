@@ -181,4 +181,16 @@ def revoke_token(course: str, token_id: int) -> None:
     say(f"Token {token_id} is revoked.")
 
 
-COMMANDS = (roster, staff, signin_link, token)
+@click.command("reset-link")
+@click.argument("login")
+def reset_link(login: str) -> None:
+    """Print a link that sets a new password for an account, once."""
+    from gamegrader.grader.access import accounts
+
+    with open_site(redis_url=None) as site, site.write() as db:
+        if not (account := accounts.named(db, login)):
+            raise click.ClickException(f"there is no account “{login}”")
+        click.echo(accounts.reset_link(db, account, site.settings.base_url))
+
+
+COMMANDS = (reset_link, roster, staff, signin_link, token)

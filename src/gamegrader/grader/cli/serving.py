@@ -22,8 +22,15 @@ port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000
 @port_option
 def serve(host: str, port: int) -> None:
     """Serve the pages and the API. Without Redis, run the workers too."""
-    with open_site() as site:
-        _serve(site, host, port, with_workers=not site.settings.redis_url)
+    from gamegrader.grader.access.accounts import setup_link
+
+    def welcome() -> None:
+        with site.write() as db:
+            if link := setup_link(db, site.settings.base_url):
+                say(f"There is no administrator yet. To become the first, open {link}")
+
+    with open_site(base_url=os.environ.get("GAMEGRADER_BASE_URL") or f"http://127.0.0.1:{port}") as site:
+        _serve(site, host, port, with_workers=not site.settings.redis_url, once_listening=welcome)
 
 
 @click.command()

@@ -52,6 +52,7 @@ class Member(Base):
     family_name: Mapped[str] = mapped_column(default="")
     """The end of `name`, where a roster told the two apart."""
     canvas_id: Mapped[str] = mapped_column(default="")
+    account_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"), index=True)
     withdrawn_at: Mapped[datetime | None]
 
     course: Mapped[Course] = relationship()

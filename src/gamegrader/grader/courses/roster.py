@@ -10,7 +10,7 @@ from gamegrader.grader.courses import service
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member, Role
 from gamegrader.grader.courses.roster_file import Roster, Student, fault_of
-from gamegrader.grader.database import assign, now
+from gamegrader.grader.database import assign
 from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal
 
 
@@ -43,7 +43,7 @@ def merge(
         for member in directory.members:
             if member.role == Role.STUDENT and not member.withdrawn_at and member.student_key not in listed:
                 if withdraw_absent:
-                    member.withdrawn_at = now()
+                    service.shut_out(db, member)
                     changes.withdrawn.append(member.student_id)
                 else:
                     changes.absent += 1

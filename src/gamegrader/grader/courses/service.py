@@ -7,17 +7,19 @@ from typing import Any, Self
 from unicodedata import normalize
 
 from pydantic import BaseModel
-from sqlalchemy import Select, select
+from sqlalchemy import Select, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest
 from gamegrader.grader import times
+from gamegrader.grader.access.models import Credential
 from gamegrader.grader.courses.directory import Directory, is_email
 from gamegrader.grader.courses.models import Course, Event, Member, Role
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 
+LONGEST_TITLE = 200
 SLUG = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 SLUG_RULE = "up to 64 letters, digits, - and _, starting with a letter or a digit"
 
@@ -78,6 +80,13 @@ def check_not_frozen(db: Session, course_id: int) -> None:
         raise Conflict("this term is frozen, so nothing in it can change until it is thawed")
 
 
+def find_member(db: Session, course: Course, member_id: int) -> Member:
+    member = db.get(Member, member_id)
+    if not member or member.course_id != course.id or member.withdrawn_at:
+        raise NotFound("there is no such person in this course")
+    return member
+
+
 def students(course: Course) -> Select[Member]:
     enrolled = Member.course_id == course.id, Member.role == Role.STUDENT, Member.withdrawn_at.is_(None)
     return select(Member).where(*enrolled).order_by(Member.id)
@@ -121,9 +130,15 @@ def withdraw(db: Session, course: Course, actor: str, person: str) -> Member:
     """Their sessions, links and tokens stop working. Their records stay."""
     member = Directory(db, course).find(person)
     lock(db, course, even_if_frozen=member.role != Role.STUDENT)
-    member.withdrawn_at = now()
+    shut_out(db, member)
     record(db, course, actor, "withdrawn", member=member.id, person=member.handle)
     return member
+
+
+def shut_out(db: Session, member: Member) -> None:
+    """Their secrets are revoked too, so that coming back does not bring an old token back to life."""
+    member.withdrawn_at = now()
+    db.execute(update(Credential).filter_by(member_id=member.id, revoked_at=None).values(revoked_at=now()))
 
 
 def events(course: Course) -> Select[Event]:

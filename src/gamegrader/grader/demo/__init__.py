@@ -7,16 +7,20 @@ from sqlalchemy import select
 from gamegrader.grader.access import credentials
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments import pool, publishing
+from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course, Role
+from gamegrader.grader.demo import classwork
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.jobs.queue import Progress
+from gamegrader.grader.jobs.sweeper import see_course_through
 from gamegrader.grader.site import Site
 
 SLUG = "demo"
 TITLE = "Games and search (a sample course with invented people)"
 PEOPLE = {Role.STUDENT: "1000123", Role.TA: "ta@example.edu", Role.INSTRUCTOR: "instructor@example.edu"}
+ASSIGNMENTS = "homework", "tour"
 
 
 def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
@@ -34,12 +38,16 @@ def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
         )
         for role in (Role.TA, Role.INSTRUCTOR):
             courses.add_staff(db, course, actor, PEOPLE[role], role, f"Sample {role}")
+        published = {assignment.slug for assignment in db.scalars(assignments.of_course(course))}
     with pool.every_core() as mapper:
-        prepared = publishing.prepare(
-            site, course, assignment_file.read(_sample("tour.toml"), "UTC"), progress, mapper
-        )
+        for slug in (slug for slug in ASSIGNMENTS if slug not in published):
+            file = assignment_file.read(_sample(f"{slug}.toml"), "UTC")
+            prepared = publishing.prepare(site, course, file, progress, mapper)
+            with site.write() as db:
+                publishing.commit(db, prepared, actor)
+    see_course_through(site, course)
+    classwork.do_once(site, course, ASSIGNMENTS[0], PEOPLE[Role.STUDENT], PEOPLE[Role.TA], progress)
     with site.write() as db:
-        publishing.commit(db, prepared, actor)
         base_url = site.settings.base_url
         return {
             role: credentials.create_link(db, course, actor, person, base_url)

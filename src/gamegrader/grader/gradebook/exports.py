@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy.orm import Session
 
@@ -24,6 +24,7 @@ from gamegrader.grader.gradebook.service import EXPORT_HEADINGS, AssignmentGrade
 from gamegrader.grader.tables import workbooks
 
 Format = Literal["csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
+FORMATS = get_args(Format)
 
 
 class Export(NamedTuple):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import Status
@@ -15,14 +15,14 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file_format import Change
 from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course
+from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.database import insert_if_absent, now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.gradebook.facts import Rubric
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.handmarking.models import Claim, HandMark
-from gamegrader.grader.submissions.models import Answer, Submission
+from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 CLAIM = timedelta(minutes=30)
 
@@ -48,7 +48,7 @@ def waiting(db: Session, assignment: Assignment, question: str | None = None) ->
     """Question by question, oldest first. Only answers that could change a grade are here."""
     wanted = [assignments.find_question(assignment, question)] if question else assignment.questions
     order = {one.id: place for place, one in enumerate(wanted)}
-    policy, members = loading.policy(db, assignment), db.scalars(courses.students(assignment.course)).all()
+    policy, members = loading.policy(db, assignment), _with_unmarked_answers(db, assignment, list(order))
     answer_ids: dict[tuple[int, str, str], list[int]] = {}
     for student in loading.students(db, assignment, members):
         grade = rules.grade(policy, student)
@@ -131,6 +131,15 @@ def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> tuple[Ha
 def latest_mark(db: Session, question_id: int, identity: str) -> HandMark | None:
     marks = select(HandMark).filter_by(question_id=question_id, identity=identity)
     return db.scalar(marks.order_by(HandMark.id.desc()).limit(1))
+
+
+def _with_unmarked_answers(db: Session, assignment: Assignment, question_ids: list[int]) -> Sequence[Member]:
+    is_marked = exists().where(
+        HandMark.question_id == Instance.question_id, HandMark.identity == Answer.identity
+    )
+    owners = select(Instance.member_id).join(Submission).join(Answer).join(Mark)
+    owners = owners.where(Instance.question_id.in_(question_ids), Mark.status == Status.REVIEW, ~is_marked)
+    return db.scalars(courses.students(assignment.course).where(Member.id.in_(owners))).all()
 
 
 def _take(db: Session, question_id: int, identity: str, marker: str, even_if_own: bool) -> bool:

@@ -31,6 +31,10 @@ class Charts(Figure, kind="charts"):
     def description(self) -> str:
         return " ".join(f"{line}." for line in self.sketch().splitlines()) or "There is nothing to chart."
 
+    def apart(self) -> list["Charts"]:
+        """One to a figure, so that a page can arrange them for its width."""
+        return [Charts(panels=[panel]) for panel in self.panels]
+
     def sketch(self) -> str:
         return "\n".join(
             f"{title}, by {axis}: {', '.join(f'{label}: {value}{unit}' for label, value, _ in bars)}"

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import line_runs
+from gamegrader.grader.access import mail
 from gamegrader.grader.adjustments import service as adjustments
-from gamegrader.grader.assignments import issuing, preview, publishing, solutions
+from gamegrader.grader.assignments import drafts, issuing, preview, publishing, solutions
 from gamegrader.grader.batches import marking as batch_marking
 from gamegrader.grader.insight import fairness
 from gamegrader.grader.jobs.queue import Payload, Work
 from gamegrader.grader.paper import feedback, printing
+from gamegrader.grader.practice import service as practice
 from gamegrader.grader.submissions import marking
 
 
@@ -32,5 +34,9 @@ KINDS = {
     "print": Kind(printing.print_job),
     "feedback": Kind(feedback.feedback_job),
     "fairness": Kind(fairness.fairness_job),
+    "preview": Kind(drafts.preview_job),
+    "practice": Kind(practice.practice_job, practice.give_up),
+    "invite": Kind(mail.invite_job),
+    "reset": Kind(mail.reset_job),
     "lines": Kind(line_runs.run_job),
 }

@@ -127,6 +127,7 @@ class Disclosure:
     def question(self) -> QuestionView:
         record, question = self.record, self.record.question
         parts = [self._part(name) for name in record.parts]
+        latest = next((one for one in reversed(record.submissions) if not one.batch_id), None)
         return QuestionView(
             id=question.slug,
             problem=question.problem,
@@ -140,12 +141,18 @@ class Disclosure:
             max_points=question.total_points,
             points=sum((part.points for part in parts), ZERO),
             waits_for=self._waits_for,
+            receipt=latest and latest.id,
+            received_at=latest and latest.received_at,
             parts=parts,
         )
 
     def shown_grade(self, part: str) -> PartGrade:
         graded = self.record.graded(part)
         return PartGrade(ZERO, graded.state) if self._hides_points(part) else graded
+
+    def is_pending(self, part: str) -> bool:
+        state = self.record.graded(part).state
+        return state != State.MISSING and (state != State.MARKED or self._hides_points(part))
 
     def answer(self, answer: Answer) -> AnswerView:
         view = _unmarked(answer)
@@ -203,7 +210,7 @@ class Disclosure:
             attempts_left=record.attempts_left(name),
             max_points=record.policy.worth[name],
             points=record.policy.worth[name] * self.shown_grade(name).score,
-            pending=graded.state != State.MISSING and (is_hidden or graded.state != State.MARKED),
+            pending=self.is_pending(name),
             notes=[] if is_hidden else list(explaining.of_part(graded)),
             answer=latest and self.answer(latest),
             best=counted and self.answer(record.sheet.db.get_one(Answer, counted.attempt.id)),

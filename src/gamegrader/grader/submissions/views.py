@@ -80,6 +80,8 @@ class QuestionView(BaseModel):
     max_points: Points
     points: Points
     waits_for: list[str] = Field(description="Parts to answer before the others get feedback.")
+    receipt: int | None = Field(description="The id of the student's latest submission.")
+    received_at: datetime | None
     parts: list[PartView]
 
     @property

@@ -1,15 +1,38 @@
 """The pages."""
 
+from datetime import UTC, datetime
+
 from apiflask import APIFlask
-from flask import request
+from flask import g, request
 from flask_wtf import CSRFProtect
+from flask_wtf.csrf import CSRFError
+from markupsafe import Markup
 
 from gamegrader.grader import times
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
+from gamegrader.grader.errors import SignedOut
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.submissions.accepting import LARGEST_SUBMISSION
-from gamegrader.grader.web import pages, signin
+from gamegrader.grader.web import (
+    access,
+    adjusting,
+    answering,
+    batches,
+    builder,
+    courses,
+    jobs,
+    marking,
+    monitoring,
+    overview,
+    people,
+    practice,
+    signin,
+    terms,
+)
+
+_FOR_STAFF = people, overview, adjusting, batches, marking, builder, jobs, terms
+_MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
 
 
 def install(app: APIFlask, settings: Settings) -> None:
@@ -18,21 +41,43 @@ def install(app: APIFlask, settings: Settings) -> None:
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=settings.base_url.startswith("https"),
         PERMANENT_SESSION_LIFETIME=LIFETIMES[Kind.SESSION],
+        MAX_FORM_MEMORY_SIZE=LARGEST_SUBMISSION,
         # A page left open overnight must still be able to submit.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=False,
     )
-    csrf = CSRFProtect(app)
+    csrf, names = CSRFProtect(app), {module.blueprint.name for module in _MODULES}
 
     @app.before_request
     def protect_pages() -> None:
         # The API takes no cookies, so another site cannot make a browser call it as someone.
-        if request.blueprint in (pages.blueprint.name, signin.blueprint.name):
-            request.max_content_length = request.max_form_memory_size = LARGEST_SUBMISSION
-            csrf.protect()
+        if request.blueprint in names:
+            try:
+                csrf.protect()
+            except CSRFError:
+                raise StalePage(
+                    "your session has ended; sign in again in another tab, and reload this"
+                ) from None
 
-    signin.login_manager.init_app(app)
-    app.register_blueprint(signin.blueprint)
-    app.register_blueprint(pages.blueprint)
-    app.jinja_env.filters.update(points=show, local=times.local)
+    @app.url_defaults
+    def stay_in_the_course(endpoint: str, values: dict[str, object]) -> None:
+        for name, value in (request.view_args or {}).items() if request else ():
+            if name in ("course", "slug") and app.url_map.is_endpoint_expecting(endpoint, name):
+                values.setdefault(name, value)
+
+    access.login_manager.init_app(app)
+    for module in _MODULES:
+        app.register_blueprint(module.blueprint)
+    app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
+    app.jinja_env.filters.update(points=show, time=_time)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+
+
+class StalePage(SignedOut):
+    status = 400
+
+
+def _time(moment: datetime, timezone: str | None = None) -> Markup:
+    """In the course's zone. A script then shows it in the reader's own."""
+    shown = times.local(moment, timezone or g.who.course.timezone)
+    return Markup('<time datetime="{}">{}</time>').format(moment.astimezone(UTC).isoformat(), shown)

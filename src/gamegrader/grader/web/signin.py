@@ -1,78 +1,150 @@
-"""Signing in by link. The cookie names a stored session, so signing out or withdrawal ends it everywhere."""
+"""Signing in and out. Mail scanners open every link, so only a form on a link's page spends it."""
 
-from dataclasses import dataclass
-from http import HTTPStatus
+import re
+from collections.abc import Callable
 
 from apiflask import APIBlueprint
-from flask import abort, redirect, render_template, session, url_for
+from flask import flash, redirect, request, session
 from flask.typing import ResponseReturnValue
-from flask_login import LoginManager, UserMixin, current_user, login_user
+from flask_login import current_user
+from sqlalchemy.orm import Session
 
-from gamegrader.grader.access import credentials
-from gamegrader.grader.access.credentials import Caller, Kind
+from gamegrader.grader.access import accounts, credentials, mail, throttling
+from gamegrader.grader.access.accounts import SPENT, Key
+from gamegrader.grader.access.credentials import Kind
+from gamegrader.grader.access.models import Account
 from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
+from gamegrader.grader.errors import NotFound, Refusal
+from gamegrader.grader.web.access import ANYONE, SIGNED_IN, begin_session, page, visitor
+from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 
 blueprint = APIBlueprint("signin", __name__, enable_openapi=False)
-login_manager = LoginManager()
-login_manager.session_protection = None
 
-SPENT = "this sign-in link has been used or has expired; ask your instructor for a new one"
+RESETS_A_WINDOW = 3
 
 
-@dataclass(eq=False)
-class Visitor(UserMixin):  # type: ignore[misc]
-    id: str
-    caller: Caller
+@page(blueprint, "GET POST", "/signin", ANYONE)
+def with_password() -> ResponseReturnValue:
+    if is_posted():
+        with kept("password"):
+            account = _checked(typed("login"), request.form.get("password", ""))
+            response, onward = _enter(lambda _: account), request.args.get("next", "")
+            return redirect(onward, 303) if re.fullmatch(r"/[a-z][\w/.-]*", onward) else response
+    return show("signin/password.html")
 
 
-def load_visitor(secret: str) -> Visitor | None:
-    with site().read() as db:
-        caller = credentials.identify(db, Kind.SESSION, secret)
-    return Visitor(secret, caller) if caller else None
-
-
-login_manager.user_loader(load_visitor)
-
-
-def signed_in(course: str | None = None) -> Caller:
-    if not current_user.is_authenticated:
-        abort(HTTPStatus.UNAUTHORIZED, "You are not signed in. Open the link that your instructor gave you.")
-    caller: Caller = current_user.caller
-    if course not in (None, caller.course.slug):
-        raise NotFound(f"you are signed in to {caller.course.title}, which has no such page")
-    return caller
-
-
-@blueprint.get("/signin/<secret>")
-def confirm(secret: str) -> ResponseReturnValue:
-    """Mail scanners open every link, so opening one does not spend it."""
+@page(blueprint, "GET POST", "/signin/<secret>", ANYONE)
+def with_link(secret: str) -> ResponseReturnValue:
+    if is_posted():
+        with site().write() as db:
+            if not (session_secret := credentials.spend_link(db, secret)):
+                raise NotFound(SPENT)
+        session.update(link=secret)
+        begin_session(session_secret)
+        return go("course.home")
     with site().read() as db:
         invited = credentials.identify(db, Kind.LINK, secret)
     if invited:
-        return render_template("signin.html", invited=invited)
+        return show("signin/link.html", invited=invited)
     if session.get("link") == secret and current_user.is_authenticated:
-        return redirect(url_for("pages.home"))
+        return go("course.home")
     raise NotFound(SPENT)
 
 
-@blueprint.post("/signin/<secret>")
-def sign_in(secret: str) -> ResponseReturnValue:
-    with site().write() as db:
-        session_secret = credentials.spend_link(db, secret)
-    if not session_secret:
-        raise NotFound(SPENT)
-    # The CSRF token stays, so that an answer typed in another tab can still be sent.
-    session.update(link=secret)
-    session.permanent = True
-    login_user(load_visitor(session_secret))
-    return redirect(url_for("pages.home"), HTTPStatus.SEE_OTHER)
+@page(blueprint, "GET POST", "/invitations/<secret>", ANYONE)
+def invitation(secret: str) -> ResponseReturnValue:
+    with site().read() as db:
+        if not (invited := credentials.identify(db, Kind.INVITATION, secret)):
+            raise NotFound(SPENT)
+    account = visitor().account if current_user.is_authenticated else None
+    with kept():
+        if is_posted("join") and account:
+            return _enter(lambda db: accounts.accept_with(db, secret, account))
+        if is_posted():
+            password_hash = accounts.hashed(request.form.get("password", ""))
+            return _enter(lambda db: accounts.accept(db, secret, typed("login"), password_hash))
+    return show("signin/invitation.html", invited=invited, account=account)
 
 
-@blueprint.post("/signout")
+@page(blueprint, "GET POST", "/setup/<secret>", ANYONE)
+def setup(secret: str) -> ResponseReturnValue:
+    return _by_key(Key.SETUP, secret, lambda db, hashed: accounts.set_up(db, secret, typed("login"), hashed))
+
+
+@page(blueprint, "GET POST", "/reset/<secret>", ANYONE)
+def reset(secret: str) -> ResponseReturnValue:
+    return _by_key(Key.RESET, secret, lambda db, hashed: accounts.reset(db, secret, hashed))
+
+
+@page(blueprint, "GET POST", "/reset", ANYONE)
+def forgotten() -> ResponseReturnValue:
+    has_mail = bool(site().settings.smtp_url)
+    if is_posted() and has_mail:
+        with kept("login"):
+            with site().write() as db:
+                throttling.count_try(db, f"reset {typed('login')}", _address(), RESETS_A_WINDOW)
+                mail.request_reset(db, typed("login"))
+            flash("If an account has that address, a link is on its way there.")
+            return go(".with_password")
+    return show("signin/forgotten.html", has_mail=has_mail)
+
+
+@page(blueprint, "GET POST", "/account", SIGNED_IN)
+def account_page() -> ResponseReturnValue:
+    account = visitor().account
+    if is_posted("password") and account:
+        with kept("current"):
+            _checked(account.login, request.form.get("current", ""))
+            password_hash = accounts.hashed(request.form.get("password", ""))
+            flash("Your password is changed, and every other browser is signed out.")
+            return _enter(lambda db: accounts.set_password(db, account.id, password_hash))
+    if is_posted("everywhere"):
+        with site().write() as db:
+            members = [place.member.id for place in visitor().places if place.member]
+            accounts.sign_out_everywhere(db, account.id if account else None, members)
+        return sign_out()  # type: ignore[no-any-return]
+    return show("signin/account.html", account=account)
+
+
+@page(blueprint, "POST", "/signout", ANYONE)
 def sign_out() -> ResponseReturnValue:
     if current_user.is_authenticated:
         with site().write() as db:
-            credentials.revoke(db, signed_in().credential_id)
+            accounts.end_session(db, visitor().id)
+            for place in visitor().places:
+                credentials.revoke(db, place.credential_id)
     session.clear()
-    return redirect(url_for("pages.home"), HTTPStatus.SEE_OTHER)
+    return go("course.home")
+
+
+def _by_key(kind: Key, secret: str, spend: Callable[[Session, str], Account]) -> ResponseReturnValue:
+    with site().read() as db:
+        if not (key := accounts.find_key(db, kind, secret)):
+            raise NotFound(SPENT)
+    if is_posted():
+        with kept():
+            password_hash = accounts.hashed(request.form.get("password", ""))
+            return _enter(lambda db: spend(db, password_hash))
+    return show("signin/new-password.html", account=key.account)
+
+
+def _checked(login: str, password: str) -> Account:
+    with site().write() as db:
+        throttling.count_try(db, login, _address())
+        account = accounts.named(db, login)
+    if not (accounts.is_password(account, password) and account):
+        raise Refusal("the name or the password is wrong")
+    with site().write() as db:
+        throttling.forgive(db, login, _address())
+    return account
+
+
+def _enter(find: Callable[[Session], Account]) -> ResponseReturnValue:
+    with site().write() as db:
+        secret = accounts.issue(db, Key.SESSION, find(db))
+    begin_session(secret)
+    return go("course.home")
+
+
+def _address() -> str:
+    return request.remote_addr or ""

@@ -50,6 +50,7 @@ class GoExtraStone(GoProblem):
     """
 
     name = "go.extra-stone"
+    has_few_instances = True
     mistakes = {
         "occupied-point": "The point already has a stone.",
         "no-liberty": "The stone would leave a block with no liberty.",

@@ -37,6 +37,7 @@ class GoMinimax(ValuedGame):
     """
 
     name = "go.minimax"
+    has_few_instances = True
     mistakes = VALUE_MISTAKES | {
         "occupied-point": "The point already has a stone.",
         "suicide": "The move is suicide.",

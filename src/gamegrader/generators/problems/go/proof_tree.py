@@ -52,6 +52,7 @@ class GoProofTree(ValuedGame):
     """
 
     name = "go.proof-tree"
+    has_few_instances = True
     mistakes = VALUE_MISTAKES | {
         "other-bound": "The tree proves the other bound.",
         "missing-reply": "A stone that the opponent can play has no branch.",

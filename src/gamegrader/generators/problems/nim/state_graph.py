@@ -40,6 +40,7 @@ class NimStateGraph(Problem):
     """
 
     name = "nim.state-graph"
+    has_few_instances = True
     position_kind = "nim"
     mistakes = {
         "reversed-edges": "Draws each edge from the child to the parent.",

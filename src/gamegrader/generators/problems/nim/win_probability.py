@@ -22,6 +22,7 @@ class WinProbability(Problem):
     """
 
     name = "nim.win-probability"
+    has_few_instances = True
     mistakes = {
         "not-a-probability": "A value outside 0 to 1.",
         "top-bit-random": "The top bit treated as random.",

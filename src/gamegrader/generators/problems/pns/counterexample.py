@@ -63,6 +63,7 @@ class PnsCounterexample(Problem):
     """
 
     name = "pns.counterexample"
+    has_few_instances = True
     mistakes = {
         "cycle": "The graph has a cycle.",
         "several-roots": "More than one node has no parent.",

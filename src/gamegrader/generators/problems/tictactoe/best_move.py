@@ -36,6 +36,7 @@ class TicTacToeBestMove(Problem):
     """
 
     name = "tictactoe.best-move"
+    has_few_instances = True
     guessable = Guessable(
         Fraction(1, 3), "A position has only a few empty cells, and three possible results."
     )

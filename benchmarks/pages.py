@@ -1,0 +1,87 @@
+"""Each page's queries and time with 100 and with 1,000 invented students, who have answered ten assignments.
+
+It fails if a page makes more queries for the larger class.
+"""
+
+import re
+import sys
+import tempfile
+from statistics import median
+
+from gradebook import build, timed
+from sqlalchemy import event
+
+from gamegrader.grader.access import credentials
+from gamegrader.grader.app import create_app
+from gamegrader.grader.appeals import service as appeals
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Role
+from gamegrader.grader.settings import Settings
+from gamegrader.grader.site import Site
+
+INSTRUCTOR, HW = "prof@example.edu", "/courses/games/assignments/hw0"
+STUDENTS_PAGES = [
+    "/courses/games",
+    HW,
+    f"{HW}/questions/nim",
+    f"{HW}/questions/nim/attempts",
+    "/courses/games/practice",
+]
+STAFF_PAGES = [
+    *(
+        f"/courses/games{page}"
+        for page in ("", "/gradebook", "/gradebook?search=12", "/people", "/export", "/term")
+    ),
+    *(f"{HW}/{page}" for page in ("overview", "marking", "appeals", "actions", "batches", "print")),
+    *(
+        f"{HW}/{page}"
+        for page in ("history?student=STUDENT", "insight/fairness", "insight/results", "insight/sharing")
+    ),
+]
+
+
+def signed_in(app, site, course, person):
+    with site.write() as db:
+        path = credentials.create_link(db, course, "benchmark", person, "")
+    browser = app.test_client()
+    browser.post(path, data={"csrf_token": re.search(r'token" value="(.*?)"', browser.get(path).text)[1]})
+    return browser
+
+
+def measure(size):
+    with tempfile.TemporaryDirectory() as home:
+        site, queries, found = Site(Settings(home=home)), [], {}
+        course, _ = build(site, size)
+        with site.write() as db:
+            courses.add_staff(db, course, "benchmark", INSTRUCTOR, Role.INSTRUCTOR)
+            students, first = db.scalars(courses.students(course)).all(), assignments.find(db, course, "hw0")
+            for student in students[::20]:
+                asked = appeals.NewAppeal(question="hex", text="Please look again.")
+                appeals.open_appeal(db, first, student, student.handle, asked)
+        app = create_app(site)
+        event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
+        visits = [("nobody", app.test_client(), ["/healthz"])]
+        visits.append(("student", signed_in(app, site, course, students[0].handle), STUDENTS_PAGES))
+        visits.append(("staff", signed_in(app, site, course, INSTRUCTOR), STAFF_PAGES))
+        for role, browser, pages in visits:
+            for page in pages:
+                times, path = [], page.replace("STUDENT", students[0].handle)
+                for _ in range(3 if "insight" in page else 9):
+                    queries.clear()
+                    response, seconds = timed(lambda browser=browser, path=path: browser.get(path))
+                    assert response.status_code == 200, page
+                    times.append(seconds)
+                found[role, page] = len(queries), median(times)
+        site.close()
+    return found
+
+
+if __name__ == "__main__":
+    small, large = measure(100), measure(1000)
+    bare = large["nobody", "/healthz"][1]
+    for (role, page), (queries, seconds) in large.items():
+        few, quick = small[role, page]
+        print(f"{role:<8}{page:<58}{few:>3} → {queries:>3} queries,", end=" ")
+        print(f"{quick * 1000:4.0f} → {seconds * 1000:4.0f} ms, {seconds / bare:4.0f} times /healthz")
+    sys.exit(any(large[page][0] > small[page][0] for page in large))

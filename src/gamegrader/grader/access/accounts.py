@@ -1,0 +1,168 @@
+"""Passwords, and the single-use links that set them.
+
+Whoever runs a course can download its invitations, so one proves a place in that course and nothing about an
+email address. That is why places are never joined to an account by their address.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from enum import StrEnum
+from functools import cache
+
+from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy.orm import Session, joinedload
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from gamegrader.grader.access import credentials
+from gamegrader.grader.access.credentials import Kind, digest, new_secret
+from gamegrader.grader.access.models import Account, AccountKey, Credential
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import Conflict, NotFound, Refusal
+
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 500
+SPENT = "this link has been used or has expired; ask for a new one"
+
+
+class Key(StrEnum):
+    SESSION = "session"
+    RESET = "reset"
+    SETUP = "setup"
+
+
+_LIFETIMES = {Key.SESSION: timedelta(days=180), Key.RESET: timedelta(hours=2), Key.SETUP: timedelta(days=1)}
+
+
+def hashed(password: str) -> str:
+    """With scrypt. It is slow on purpose, so call it outside any transaction."""
+    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+        raise Refusal(f"password: use {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters")
+    return generate_password_hash(password, "scrypt")
+
+
+def is_password(account: Account | None, password: str) -> bool:
+    """It takes as long for a name that has no account."""
+    stored = account.password_hash if account else _decoy()
+    return check_password_hash(stored, password[: LONGEST_PASSWORD + 1]) and account is not None
+
+
+def named(db: Session, login: str) -> Account | None:
+    return db.scalar(select(Account).filter_by(login=login.strip().casefold()))
+
+
+def places(db: Session, account: Account) -> Sequence[Member]:
+    own = select(Member).filter_by(account_id=account.id, withdrawn_at=None).order_by(Member.id.desc())
+    return db.scalars(own.options(joinedload(Member.course))).all()
+
+
+def issue(db: Session, kind: Key, account: Account | None) -> str:
+    db.execute(delete(AccountKey).where(AccountKey.expires_at < now()))
+    secret, owner = new_secret(), account.id if account else None
+    db.add(
+        AccountKey(digest=digest(secret), kind=kind, account_id=owner, expires_at=now() + _LIFETIMES[kind])
+    )
+    return secret
+
+
+def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
+    found = db.get(AccountKey, digest(secret))
+    return found if found and found.kind == kind and found.expires_at > now() else None
+
+
+def end_session(db: Session, secret: str) -> None:
+    db.execute(delete(AccountKey).filter_by(digest=digest(secret)))
+
+
+def sign_out_everywhere(db: Session, account_id: int | None, member_ids: Sequence[int] = ()) -> None:
+    """API tokens are not sessions, and stay."""
+    theirs: ColumnElement[bool] = Credential.member_id.in_(member_ids)
+    if account_id:
+        db.execute(delete(AccountKey).filter_by(account_id=account_id))
+        theirs |= Credential.member_id.in_(select(Member.id).filter_by(account_id=account_id))
+    db.execute(update(Credential).where(theirs, Credential.kind == Kind.SESSION).values(revoked_at=now()))
+
+
+def set_password(db: Session, account_id: int, password_hash: str) -> Account:
+    account = db.get_one(Account, account_id)
+    account.password_hash = password_hash
+    sign_out_everywhere(db, account.id)
+    return account
+
+
+def reset(db: Session, secret: str, password_hash: str) -> Account:
+    return set_password(db, _spend(db, Key.RESET, secret) or 0, password_hash)
+
+
+def setup_link(db: Session, base_url: str) -> str | None:
+    """None once there is an administrator."""
+    if db.scalar(select(exists().where(Account.is_admin))):
+        return None
+    return f"{base_url.rstrip('/')}/setup/{issue(db, Key.SETUP, None)}"
+
+
+def reset_link(db: Session, account: Account, base_url: str) -> str:
+    return f"{base_url.rstrip('/')}/reset/{issue(db, Key.RESET, account)}"
+
+
+def set_up(db: Session, secret: str, login: str, password_hash: str) -> Account:
+    _spend(db, Key.SETUP, secret)
+    db.execute(delete(AccountKey).filter_by(kind=Key.SETUP))
+    account = _create(db, login, password_hash)
+    account.is_admin = True
+    return account
+
+
+def accept(db: Session, secret: str, login: str, password_hash: str) -> Account:
+    """With a new account, or a new password for one that has nothing outside this course."""
+    member, account = _invited(db, secret), named(db, login)
+    if account and account.id == member.account_id and not account.is_admin:
+        elsewhere = exists().where(Member.account_id == account.id, Member.id != member.id)
+        if not db.scalar(select(elsewhere)):
+            return set_password(db, account.id, password_hash)
+    return _join(db, member, _create(db, login, password_hash))
+
+
+def accept_with(db: Session, secret: str, account: Account) -> Account:
+    member = _invited(db, secret)
+    if any(own.course_id == member.course_id and own.id != member.id for own in places(db, account)):
+        raise Conflict("your account already has a place in this course; this invitation is someone else's")
+    return _join(db, member, account)
+
+
+def _invited(db: Session, secret: str) -> Member:
+    invited = credentials.identify(db, Kind.INVITATION, secret)
+    if not (invited and invited.member and credentials.revoke(db, invited.credential_id)):
+        raise NotFound(SPENT)
+    return invited.member
+
+
+def _join(db: Session, member: Member, account: Account) -> Account:
+    member.account_id = account.id
+    courses.record(db, member.course, member.handle, "invitation accepted", login=account.login)
+    return account
+
+
+def _create(db: Session, login: str, password_hash: str) -> Account:
+    login = login.strip().casefold()
+    if not (3 <= len(login) <= 254 and login.isprintable() and " " not in login):
+        raise Refusal("login: use 3 to 254 characters, with no space")
+    if named(db, login):
+        raise Conflict("login: an account has this name already; sign in with it first, or choose another")
+    db.add(account := Account(login=login, password_hash=password_hash))
+    db.flush()
+    return account
+
+
+def _spend(db: Session, kind: Key, secret: str) -> int | None:
+    """The account's id, for just one of any number of callers."""
+    live = delete(AccountKey).filter_by(digest=digest(secret), kind=kind).where(AccountKey.expires_at > now())
+    if not (spent := db.execute(live.returning(AccountKey.account_id)).first()):
+        raise NotFound(SPENT)
+    owner: int | None = spent[0]
+    return owner
+
+
+@cache
+def _decoy() -> str:
+    return generate_password_hash(new_secret(), "scrypt")

@@ -1,0 +1,41 @@
+"""Limits on guessing passwords. They are kept in the database, so every web process shares them.
+
+A lecture hall has one address, so an address is never refused: a name that has not failed gets a try.
+"""
+
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.access.credentials import digest
+from gamegrader.grader.access.models import SignInTry
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import TooMany
+
+WINDOW = timedelta(minutes=10)
+TRIES_FROM_ONE_ADDRESS, TRIES_FROM_ALL = 8, 40
+NOISY_ADDRESS, TRIES_WHEN_NOISY = 500, 3
+
+
+def count_try(db: Session, login: str, address: str, most: int = TRIES_FROM_ONE_ADDRESS) -> None:
+    """Counted before the password is checked, so that tries sent together cannot outrun the limit."""
+
+    def tries(*which: ColumnElement[bool]) -> int:
+        return db.scalars(select(func.count()).select_from(SignInTry).where(*which)).one()
+
+    db.execute(delete(SignInTry).where(SignInTry.at < now() - WINDOW))
+    by_name, by_address = SignInTry.login_digest == _name(login), SignInTry.address == address
+    allowed = min(most, TRIES_WHEN_NOISY) if tries(by_address) >= NOISY_ADDRESS else most
+    if tries(by_name, by_address) >= allowed or tries(by_name) >= TRIES_FROM_ALL:
+        raise TooMany(f"there have been too many tries for this name; wait {WINDOW.seconds // 60} minutes")
+    db.add(SignInTry(login_digest=_name(login), address=address))
+
+
+def forgive(db: Session, login: str, address: str) -> None:
+    db.execute(delete(SignInTry).filter_by(login_digest=_name(login), address=address))
+
+
+def _name(login: str) -> str:
+    # People type passwords into the wrong box.
+    return digest(login.strip().casefold())

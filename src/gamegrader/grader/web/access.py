@@ -1,0 +1,93 @@
+"""Who is reading a page. The cookie names a stored session, so it can be ended from elsewhere."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from apiflask import APIBlueprint
+from flask import g, session
+from flask_login import LoginManager, UserMixin, current_user, login_user
+
+from gamegrader.grader.access import accounts, credentials
+from gamegrader.grader.access.credentials import Caller, Kind
+from gamegrader.grader.access.models import Account
+from gamegrader.grader.courses.models import Role
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Forbidden, NotFound, SignedOut
+
+View = Callable[..., Any]
+
+ANYONE, SIGNED_IN = "anyone", "signed in"
+EVERYONE = tuple(Role)
+STAFF = (Role.TA, Role.INSTRUCTOR)
+INSTRUCTORS = (Role.INSTRUCTOR,)
+STUDENTS = (Role.STUDENT,)
+
+COURSE = "/courses/<course>"
+ASSIGNMENT = f"{COURSE}/assignments/<slug>"
+
+login_manager = LoginManager()
+login_manager.session_protection = None
+
+
+@dataclass(eq=False)
+class Visitor(UserMixin):  # type: ignore[misc]
+    id: str
+    account: Account | None
+    """None for someone who came by a sign-in link, which opens one course."""
+    places: list[Caller]
+
+    @property
+    def may_create_courses(self) -> bool:
+        teaches = any(place.role == Role.INSTRUCTOR for place in self.places)
+        return bool(self.account and (self.account.is_admin or teaches))
+
+
+def _load_visitor(secret: str) -> Visitor | None:
+    with site().read() as db:
+        if (key := accounts.find_key(db, accounts.Key.SESSION, secret)) and key.account:
+            places = [Caller(0, own.course, own, Role(own.role)) for own in accounts.places(db, key.account)]
+            return Visitor(secret, key.account, places)
+        caller = credentials.identify(db, Kind.SESSION, secret)
+    return Visitor(secret, None, [caller]) if caller else None
+
+
+login_manager.user_loader(_load_visitor)
+
+
+def begin_session(secret: str) -> None:
+    # The CSRF token stays, so that an answer typed in another tab can still be sent.
+    session.permanent = True
+    login_user(_load_visitor(secret))
+
+
+def visitor() -> Visitor:
+    if not current_user.is_authenticated:
+        raise SignedOut("you are not signed in")
+    found: Visitor = current_user._get_current_object()
+    return found
+
+
+def page(
+    blueprint: APIBlueprint, methods: str, path: str, rule: str | tuple[Role, ...]
+) -> Callable[[View], View]:
+    """Every page declares who may open it. With roles, the view gets their place in the path's course."""
+
+    def register(view: View) -> View:
+        @wraps(view)
+        def guarded(**arguments: Any) -> Any:
+            if rule == ANYONE or (visitor() and rule == SIGNED_IN):
+                return view(**arguments)
+            slug = arguments.pop("course")
+            if not (who := next((one for one in visitor().places if one.course.slug == slug), None)):
+                raise NotFound("you are in no course of that name")
+            g.who = who
+            if who.role not in rule:
+                raise Forbidden(f"this page is for the role {' or '.join(rule)}")
+            return view(who, **arguments)
+
+        guarded.roles = rule  # type: ignore[attr-defined]
+        return blueprint.route(path, methods=methods.split())(guarded)
+
+    return register

@@ -1,0 +1,99 @@
+"""Putting things right. Every action is previewed before it is applied."""
+
+from datetime import datetime
+from inspect import getdoc
+
+from apiflask import APIBlueprint
+from flask import flash
+from flask.typing import ResponseReturnValue
+
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.adjustments import extensions_file, service
+from gamegrader.grader.adjustments.base import Desk, carry_out
+from gamegrader.grader.adjustments.listing import actions
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses.models import Role
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Forbidden, NotFound
+from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.validation import validate
+from gamegrader.grader.web import fields
+from gamegrader.grader.web.access import ASSIGNMENT, INSTRUCTORS, STAFF, page
+from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
+
+blueprint = APIBlueprint("adjusting", __name__, enable_openapi=False)
+
+
+@page(blueprint, "GET", f"{ASSIGNMENT}/actions", STAFF)
+def listed(who: Caller, slug: str) -> ResponseReturnValue:
+    offered = {
+        name: getdoc(kind) for name, kind in service.ADJUSTMENTS.items() if _may(who, name) and name != "undo"
+    }
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        return show(
+            "staff/actions.html",
+            assignment=assignment,
+            offered=offered,
+            taken=db.scalars(actions(assignment)).all(),
+        )
+
+
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/actions/<name>", STAFF)
+def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
+    if not (kind := service.ADJUSTMENTS.get(name)):
+        raise NotFound("there is no such action")
+    if not _may(who, name):
+        raise Forbidden("this action is for instructors")
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+    choices = {"question": [question.slug for question in assignment.questions]}
+    form = [
+        field._replace(kind="choice", choices=choices[field.key]) if field.key in choices else field
+        for field in sorted(fields.of(kind, {}, without=["dry_run"]), key=lambda field: field.key == "reason")
+    ]
+    report = None
+    if is_posted():
+        with kept(), site().write() as db:
+            given = {
+                key: str(v) if isinstance(v, datetime) else fields.plain(v) for key, v in fields.changes(form)
+            }
+            adjustment = validate(kind, given | {"dry_run": kind.is_slow or not is_posted("apply")}, "")
+            if kind.is_slow:
+                return go(
+                    "job.follow",
+                    job_id=service.request(
+                        db, assignments.find(db, who.course, slug), who.name, adjustment
+                    ).id,
+                )
+            report = carry_out(db, assignment.id, adjustment, Desk(who.name))
+            if not report.dry_run:
+                flash(f"Done: {report.summary}.")
+                return go(".listed")
+    return show(
+        "staff/adjust.html", assignment=assignment, name=name, about=getdoc(kind), form=form, report=report
+    )
+
+
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/extensions", INSTRUCTORS)
+def extensions(who: Caller, slug: str) -> ResponseReturnValue:
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+    held, report = None, None
+    if is_posted():
+        with kept("file"):
+            held, data = held_upload(who)
+            with site().write() as db:
+                table = extensions_file.read(data, {})
+                report = extensions_file.grant(
+                    db, assignment.id, who.name, table, typed("reason"), not is_posted("apply")
+                )
+            if not report.dry_run:
+                flash(f"Extensions granted: {len(report.granted):,}.")
+                return go(".listed")
+    return show("staff/extensions.html", assignment=assignment, held=held, report=report)
+
+
+def _may(who: Caller, name: str) -> bool:
+    """Markers find the rubric's gaps as they mark."""
+    return who.role == Role.INSTRUCTOR or name == Kind.RUBRIC_ITEM

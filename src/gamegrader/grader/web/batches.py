@@ -1,0 +1,78 @@
+"""Answers from a file: upload, map its columns, read the dry run, and apply it."""
+
+from apiflask import APIBlueprint
+from flask import request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from gamegrader.grader import tables
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.batches import answers_file, columns, service, sheets, suggesting
+from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
+from gamegrader.grader.courses.directory import IDENTIFIERS
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import NotFound
+from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.web.access import ASSIGNMENT, STAFF, page
+from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
+from gamegrader.grader.web.listing import Paged
+
+blueprint = APIBlueprint("entering", __name__, enable_openapi=False)
+
+
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/batches", STAFF)
+def upload(who: Caller, slug: str) -> ResponseReturnValue:
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        entered = db.scalars(
+            select(Batch).filter_by(assignment_id=assignment.id, dry_run=False).order_by(Batch.id.desc())
+        ).all()
+    if is_posted():
+        with kept("file"):
+            held, data = held_upload(who)
+            settings = [*filter(str.strip, typed("map").splitlines()), *request.form.getlist("column")]
+            try:
+                with site().read() as db:
+                    found = assignments.find(db, who.course, slug)
+                    meant = suggesting.columns_of(db, found, data, tables.mapping_of(settings))
+                    answers = answers_file.read(db, found, meant)
+            except suggesting.Suggested as refusal:
+                targets = [tables.IGNORED, *IDENTIFIERS, "submitted_at", *columns.targets(assignment)]
+                return show(
+                    "staff/mapping.html", assignment=assignment, held=held, refusal=refusal, targets=targets
+                )
+            with site().write() as db:
+                batch_id = service.create(db, assignment.id, who.name, answers, not is_posted("apply"))
+            again = {} if is_posted("apply") else {"held": held, "column": settings}
+            return go(".batch", batch_id=batch_id, **again)
+    return show("staff/upload.html", assignment=assignment, entered=entered)
+
+
+@page(blueprint, "GET", f"{ASSIGNMENT}/batches/<int:batch_id>", STAFF)
+def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
+    with site().read() as db:
+        found = service.find(db, who.course, batch_id)
+        if found.assignment.slug != slug:
+            raise NotFound(f"there is no batch {batch_id}")
+        if "refused" in request.args:
+            return attachment(sheets.refused_rows(db, found, as_workbook=True))
+        summary = service.summary(db, found)
+        paged = Paged.of(summary.progress.total)
+        refused_first = (
+            service.rows_of(batch_id)
+            .order_by(None)
+            .order_by(BatchRow.status != RowStatus.REFUSED, BatchRow.line)
+        )
+        rows = (
+            db.scalars(refused_first.slice(paged.rows.start, paged.rows.stop))
+            if summary.status == "done"
+            else ()
+        )
+        return show(
+            "staff/batch.html",
+            assignment=found.assignment,
+            batch=summary,
+            paged=paged,
+            rows=list(map(service.result, rows)),
+        )

@@ -1,0 +1,104 @@
+"""A person's courses, a course's front page, and its gradebook."""
+
+from zoneinfo import available_timezones
+
+from apiflask import APIBlueprint
+from flask import flash, request
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.assignments import drafts
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import is_email
+from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Forbidden, Refusal
+from gamegrader.grader.files import downloads, serving
+from gamegrader.grader.gradebook import exports
+from gamegrader.grader.gradebook import service as gradebook
+from gamegrader.grader.submissions.standing import standing
+from gamegrader.grader.web import listing
+from gamegrader.grader.web.access import ANYONE, COURSE, EVERYONE, SIGNED_IN, STAFF, page, visitor
+from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+
+blueprint = APIBlueprint("course", __name__, enable_openapi=False)
+
+
+@page(blueprint, "GET", "/", ANYONE)
+def home() -> ResponseReturnValue:
+    if not current_user.is_authenticated:
+        return show("signin/password.html")
+    if len(places := visitor().places) == 1 and not visitor().may_create_courses:
+        return go(".front", course=places[0].course.slug)
+    return show("home.html")
+
+
+@page(blueprint, "GET POST", "/new-course", SIGNED_IN)
+def create() -> ResponseReturnValue:
+    if not (visitor().may_create_courses and (account := visitor().account)):
+        raise Forbidden("courses are created by administrators, and by instructors who have a password")
+    if is_posted():
+        with kept("slug"), site().write() as db:
+            if len(typed("title")) > courses.LONGEST_TITLE:
+                raise Refusal(f"title: use {courses.LONGEST_TITLE} characters at most")
+            course = courses.create(db, account.login, typed("slug"), typed("title"), typed("timezone"))
+            email = account.login if is_email(account.login) else f"{account.id}@accounts.invalid"
+            db.add(Member(course_id=course.id, role=Role.INSTRUCTOR, email=email, account_id=account.id))
+            flash("The course is ready. Start with its roster.")
+            return go("members.listed", course=course.slug)
+    return show(
+        "new-course.html",
+        zones=sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC"),
+    )
+
+
+@page(blueprint, "GET", COURSE, EVERYONE)
+def front(who: Caller) -> ResponseReturnValue:
+    with site().read() as db:
+        published = db.scalars(assignments.visible(who.course, who.is_staff)).all()
+        if who.is_staff:
+            return show("staff/course.html", assignments=published, drafts=drafts.of_course(db, who.course))
+        return show(
+            "student/course.html", standings=[standing(db, one, who.student(db)) for one in published]
+        )
+
+
+@page(blueprint, "GET", f"{COURSE}/files/<digest>", EVERYONE)
+def file(who: Caller, digest: str) -> ResponseReturnValue:
+    return serving.respond(who, digest)
+
+
+@page(blueprint, "GET", f"{COURSE}/downloads/<int:download_id>", STAFF)
+def download(who: Caller, download_id: int) -> ResponseReturnValue:
+    with site().read() as db:
+        return serving.attachment(downloads.fetch(db, who.course, download_id))
+
+
+@page(blueprint, "GET", f"{COURSE}/gradebook", STAFF)
+def grades(who: Caller) -> ResponseReturnValue:
+    with site().read() as db:
+        found = listing.students(db, who.course)
+        published = db.scalars(assignments.of_course(who.course)).all()
+        rows = gradebook.grades(db, who.course, found.members) if found.members else []
+        return show("staff/gradebook.html", listing=found, assignments=published, rows=rows)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/export", STAFF)
+def export(who: Caller) -> ResponseReturnValue:
+    made = None
+    if is_posted():
+        with kept():
+            if typed("format") not in exports.FORMATS:
+                raise Refusal("format: choose one")
+            asked = exports.Export(
+                typed("format"), typed("by"), list(filter(None, request.form.getlist("only")))
+            )
+            with site().read() as db:
+                exported = exports.export(db, who.course, asked)
+            with site().write() as db:
+                made = downloads.keep(db, who.course.id, exported)
+    with site().read() as db:
+        slugs = [one.slug for one in db.scalars(assignments.of_course(who.course))]
+    return show("staff/export.html", slugs=slugs, formats=exports.FORMATS, made=made)

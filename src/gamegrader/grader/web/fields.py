@@ -1,0 +1,122 @@
+"""Form fields made from a model's JSON Schema, so that every type and every action has a form."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import tomlkit
+from flask import request
+from pydantic import BaseModel
+from tomlkit.exceptions import TOMLKitError
+
+from gamegrader.grader.errors import Refusal
+
+_TIMES = ("opens", "due", "closes")
+_LONG = ("intro", "prompt", "text", "explanation", "code", "lines", "file", "book")
+
+
+class Field(NamedTuple):
+    name: str
+    key: str
+    kind: str
+    """`text`, `long`, `datetime-local`, `choice`, or `toml` for a value as the file has it."""
+    help: str
+    value: str
+    placeholder: str
+    choices: list[str]
+    required: bool
+
+    @property
+    def label(self) -> str:
+        return self.key.replace("_", " ").capitalize()
+
+
+def of(
+    model: type[BaseModel], values: Mapping[str, Any], prefix: str = "", without: Collection[str] = ()
+) -> list[Field]:
+    schema = model.model_json_schema()
+    required = schema.get("required", ())
+    found = [
+        _field(prefix, key, about, values.get(key), key in required)
+        for key, about in schema["properties"].items()
+        if key not in without
+    ]
+    return sorted(found, key=lambda field: not field.required)
+
+
+def changes(fields: list[Field]) -> Iterator[tuple[str, Any]]:
+    """The keys whose text was changed. A blank is None."""
+    for field in fields:
+        text = request.form.get(field.name, field.value).replace("\r\n", "\n")
+        if text.strip() != field.value.strip():
+            yield field.key, _read(field, text) if text.strip() else None
+
+
+def plain(value: Any) -> Any:
+    return value.unwrap() if hasattr(value, "unwrap") else value
+
+
+def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: bool) -> Field:
+    forms = [form for form in about.get("anyOf", [about]) if form.get("type") != "null"]
+    only, value = forms[0] if len(forms) == 1 else {}, plain(value)
+    choices = ["true", "false"] if only.get("type") == "boolean" else list(map(str, only.get("enum", ())))
+    if choices:
+        kind = "choice"
+    elif only.get("type") == "string" and not isinstance(value, dict):
+        is_time = key in _TIMES and not getattr(value, "tzinfo", None)
+        kind = "datetime-local" if is_time else "long" if key in _LONG or "\n" in str(value) else "text"
+    else:
+        kind = "toml"
+    default, example = about.get("default"), next(iter(about.get("examples", ())), None)
+    hint = _written(default, "text") if default not in (None, [], {}, "") else ""
+    limits = (
+        f" From {only['minimum']:,} to {only['maximum']:,}." if {"minimum", "maximum"} <= set(only) else ""
+    )
+    sample = (
+        f" Such as `{_written(example, kind)}`."
+        if kind == "toml" and isinstance(example, list | dict)
+        else ""
+    )
+    about_it = f"{about.get('description', '')}{limits}{sample}"
+    return Field(
+        prefix + key,
+        key,
+        kind,
+        about_it,
+        "" if value is None else _written(value, kind),
+        hint,
+        choices,
+        required,
+    )
+
+
+def _written(value: Any, kind: str) -> str:
+    match value:
+        case str() if kind != "toml":
+            return value
+        case datetime():
+            return value.isoformat(timespec="seconds" if value.second or value.tzinfo else "minutes")
+        case dict():
+            pairs = (
+                f"{tomlkit.key(name).as_string()} = {_written(own, 'toml')}" for name, own in value.items()
+            )
+            return f"{{ {', '.join(pairs)} }}"
+        case list():
+            return f"[{', '.join(_written(own, 'toml') for own in value)}]"
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _read(field: Field, text: str) -> Any:
+    try:
+        if field.kind == "datetime-local":
+            return datetime.fromisoformat(text.strip())
+        if field.kind == "long":
+            return tomlkit.string(text, multiline="\n" in text)
+        is_text = field.kind == "text" or (field.kind == "choice" and field.choices != ["true", "false"])
+        return text.strip() if is_text else tomlkit.value(text.strip())
+    except (TOMLKitError, ValueError, RecursionError):
+        form = (
+            "a date and a time" if field.kind == "datetime-local" else 'a value such as 3, "text" or [1, 2]'
+        )
+        raise Refusal(f"{field.name}: this is not {form}") from None

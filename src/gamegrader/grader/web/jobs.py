@@ -1,0 +1,80 @@
+"""Following a job, and applying one that was a dry run."""
+
+from apiflask import APIBlueprint
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.documents import to_html
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.adjustments.base import Report as Adjusted
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.assignments.publishing import Report as Published
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Conflict, NotFound
+from gamegrader.grader.insight.fairness import Fairness
+from gamegrader.grader.jobs.models import DONE, Job
+from gamegrader.grader.jobs.queue import Payload, enqueue
+from gamegrader.grader.web.access import COURSE, INSTRUCTORS, STAFF, page
+from gamegrader.grader.web.forms import go, show
+
+blueprint = APIBlueprint("job", __name__, enable_openapi=False)
+
+TITLES = {
+    "publish": "Publishing",
+    "adjust": "Putting things right",
+    "print": "Printing",
+    "feedback": "Feedback files",
+    "fairness": "Fairness",
+    "invite": "Invitations",
+    "preview": "Preview",
+}
+
+
+@page(blueprint, "GET", f"{COURSE}/jobs/<int:job_id>", STAFF)
+def follow(who: Caller, job_id: int) -> ResponseReturnValue:
+    with site().read() as db:
+        job = _find(db, who, job_id)
+        assignment = db.get(Assignment, job.payload.get("assignment", 0))
+    shown: object = job.result
+    if job.status == DONE and job.kind == "fairness":
+        report = Fairness.model_validate(job.result)
+        shown = {"tables": to_html(report.document()), "charts": to_html(report.charts().apart())}
+    elif job.status == DONE and job.kind in ("publish", "adjust"):
+        shown = (Published if job.kind == "publish" else Adjusted).model_validate(job.result)
+    return show(
+        "staff/job.html",
+        job=job,
+        title=TITLES[job.kind],
+        result=shown,
+        assignment=assignment,
+        is_trial=_is_trial(job),
+    )
+
+
+@page(blueprint, "POST", f"{COURSE}/jobs/<int:job_id>", INSTRUCTORS)
+def apply(who: Caller, job_id: int) -> ResponseReturnValue:
+    with site().write() as db:
+        job = _find(db, who, job_id)
+        db.refresh(job, with_for_update=True)
+        if not (_is_trial(job) and job.status == DONE and job.result):
+            raise Conflict("this is not a finished preview")
+        # A second press of the button follows the first.
+        if "applied_as" not in job.result:
+            payload: Payload = job.payload | {"actor": who.name, "dry_run": False}
+            if job.kind == "adjust":
+                payload["adjustment"] = payload["adjustment"] | {"dry_run": False}
+            job.result = job.result | {
+                "applied_as": enqueue(db, job.course_id, job.kind, job.subject, payload).id
+            }
+        return go(".follow", job_id=job.result["applied_as"])
+
+
+def _find(db: Session, who: Caller, job_id: int) -> Job:
+    job = db.get(Job, job_id)
+    if not job or job.course_id != who.course.id or job.kind not in TITLES:
+        raise NotFound(f"there is no job {job_id}")
+    return job
+
+
+def _is_trial(job: Job) -> bool:
+    return bool(job.payload.get("adjustment", job.payload).get("dry_run"))

@@ -1,0 +1,88 @@
+"""Marking by hand, and answering appeals."""
+
+from collections import Counter
+
+from apiflask import APIBlueprint
+from flask import flash, request
+from flask.typing import ResponseReturnValue
+
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.appeals import service as appeals
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import NotFound
+from gamegrader.grader.handmarking import queue, views
+from gamegrader.grader.validation import validate
+from gamegrader.grader.web.access import ASSIGNMENT, STAFF, page
+from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+
+blueprint = APIBlueprint("markers", __name__, enable_openapi=False)
+
+
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/marking", STAFF)
+def waiting(who: Caller, slug: str) -> ResponseReturnValue:
+    if is_posted():
+        return _next(who, slug, typed("question"))
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        entries = views.entries(db, assignment, queue.waiting(db, assignment))
+        own = [entry for entry in entries if entry.claimed_by == who.name]
+        return show(
+            "staff/queue.html", assignment=assignment, counts=Counter(e.question for e in entries), own=own
+        )
+
+
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/marking/<int:item_id>", STAFF)
+def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
+    with site().read() as db:
+        answer = queue.find(db, who.course, item_id)
+        assignment, shown = answer.submission.instance.question.assignment, views.item(db, answer)
+    if assignment.slug != slug:
+        raise NotFound(f"there is no answer {item_id} to mark")
+    if is_posted("release"):
+        with site().write() as db:
+            queue.release(db, queue.find(db, who.course, item_id))
+        return go(".waiting")
+    if is_posted():
+        with kept():
+            items = request.form.getlist("items")
+            points = typed("points") or ("0" if shown.rubric and not items else None)
+            given = validate(
+                queue.Marking, {"items": items, "points": points, "comment": typed("comment")}, ""
+            )
+            with site().write() as db:
+                views.mark_and_report(db, who.course, item_id, who.name, given)
+            return _next(who, slug, shown.question, previous=item_id)
+    return show("staff/item.html", assignment=assignment, item=shown)
+
+
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/appeals", STAFF)
+def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
+    preview = None
+    if is_posted():
+        with kept(), site().write() as db:
+            given = {"reply": typed("reply"), "points": typed("points") or None}
+            reply = validate(
+                appeals.Reply, given | {"dry_run": bool(given["points"]) and not is_posted("apply")}, ""
+            )
+            appeal_id = min(request.form.get("appeal", 0, type=int), 2**31 - 1)
+            preview = appeals.answer(db, who.course, appeal_id, who.name, reply).override
+            if not reply.dry_run:
+                flash("The appeal is answered.")
+                return go(".answer_appeals")
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        listed = sorted(db.scalars(appeals.appeals(assignment)), key=lambda appeal: bool(appeal.replied_at))
+        return show("staff/appeals.html", assignment=assignment, appeals=listed, preview=preview)
+
+
+def _next(who: Caller, slug: str, question: str, previous: int | None = None) -> ResponseReturnValue:
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        items = queue.waiting(db, assignment, question or None)
+    with site().write() as db:
+        taken = queue.claim_next(db, assignment, items, who.name)
+    if taken:
+        return go(".item", item_id=taken.id, previous=previous)
+    flash("All that is left is in markers' hands." if items else "Nothing more awaits a marker there.")
+    return go(".waiting")

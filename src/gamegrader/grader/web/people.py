@@ -1,0 +1,130 @@
+"""The roster, the staff, invitations and API tokens."""
+
+from apiflask import APIBlueprint
+from flask import flash, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from gamegrader.grader import tables
+from gamegrader.grader.access import credentials, mail
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.courses import roster, roster_file
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Refusal
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.web import listing
+from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page
+from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
+
+blueprint = APIBlueprint("members", __name__, enable_openapi=False)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/people", INSTRUCTORS)
+def listed(who: Caller) -> ResponseReturnValue:
+    if is_posted():
+        with kept("email"), site().write() as db:
+            role = Role.INSTRUCTOR if typed("role") == Role.INSTRUCTOR else Role.TA
+            _check_is_another(who, typed("email"))
+            added = courses.add_staff(db, who.course, who.name, typed("email"), role, typed("name")[:200])
+            flash(f"{added.email} is on the staff. Now invite them.")
+            return go(".person", member_id=added.id)
+    with site().read() as db:
+        staff = (
+            select(Member)
+            .filter_by(course_id=who.course.id, withdrawn_at=None)
+            .where(Member.role != Role.STUDENT)
+        )
+        found = {
+            "listing": listing.students(db, who.course),
+            "staff": db.scalars(staff.order_by(Member.id)).all(),
+        }
+        return show("staff/people.html", has_mail=bool(site().settings.smtp_url), **found)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/roster", INSTRUCTORS)
+def import_roster(who: Caller) -> ResponseReturnValue:
+    if is_posted():
+        with kept("file"):
+            held, data = held_upload(who)
+            students = roster_file.read(data, tables.mapping_of(filter(str.strip, typed("map").splitlines())))
+            with site().write() as db:
+                changes = roster.merge(
+                    db, who.course, who.name, students, bool(typed("withdraw")), not is_posted("apply")
+                )
+            if not is_posted("apply"):
+                names = {
+                    student.student_id.casefold(): student.name for student in students.students.values()
+                }
+                return show("staff/roster-preview.html", changes=changes, held=held, names=names)
+            flash("The roster is imported.")
+            return go(".listed")
+    return show("staff/roster.html")
+
+
+@page(blueprint, "GET POST", f"{COURSE}/people/<int:member_id>", INSTRUCTORS)
+def person(who: Caller, member_id: int) -> ResponseReturnValue:
+    with site().read() as db:
+        member = courses.find_member(db, who.course, member_id)
+    link = None
+    if is_posted():
+        with kept("new_id" if is_posted("correct") else ""), site().write() as db:
+            if is_posted("withdraw"):
+                _check_is_another(who, member.handle)
+                courses.withdraw(db, who.course, who.name, member.handle)
+                flash(f"{member.handle} is withdrawn. Their records stay.")
+                return go(".listed")
+            if is_posted("correct"):
+                roster.correct_id(db, who.course, who.name, member.student_id, typed("new_id"))
+                flash("The id is corrected.")
+                return go(".person", member_id=member_id)
+            if is_posted("mail") and site().settings.smtp_url:
+                return go(
+                    "job.follow", job_id=mail.request_invitations(db, who.course, who.name, [member]).id
+                )
+            link = credentials.invite(db, db.get_one(Member, member.id), who.name, site().settings.base_url)
+    return show("staff/person.html", member=member, link=link, has_mail=bool(site().settings.smtp_url))
+
+
+@page(blueprint, "POST", f"{COURSE}/invitations", INSTRUCTORS)
+def invite_all(who: Caller) -> ResponseReturnValue:
+    """Everyone who has no password yet."""
+    with site().write() as db:
+        waiting = [m for m in Directory(db, who.course).members if not (m.account_id or m.withdrawn_at)]
+        if is_posted("mail") and site().settings.smtp_url:
+            return go("job.follow", job_id=mail.request_invitations(db, who.course, who.name, waiting).id)
+        base_url = site().settings.base_url
+        rows = [
+            [m.student_id, m.name, m.email, credentials.invite(db, m, who.name, base_url)] for m in waiting
+        ]
+    return attachment(
+        File.csv(
+            f"{who.course.slug}-invitations", tables.write([["student_id", "name", "email", "link"], *rows])
+        )
+    )
+
+
+@page(blueprint, "GET POST", f"{COURSE}/tokens", INSTRUCTORS)
+def tokens(who: Caller) -> ResponseReturnValue:
+    secret = None
+    if is_posted():
+        with kept("person"), site().write() as db:
+            if revoked := request.form.get("revoke", type=int):
+                credentials.revoke_token(db, who.course, who.name, min(revoked, 2**31 - 1))
+                flash(f"Token {revoked} is revoked.")
+                return go(".tokens")
+            role = (
+                None if typed("person") else Role.INSTRUCTOR if typed("role") == Role.INSTRUCTOR else Role.TA
+            )
+            _, secret = credentials.create_token(db, who.course, who.name, role, typed("person") or None)
+    with site().read() as db:
+        made = list(map(credentials.TokenView.of, db.scalars(credentials.tokens(who.course))))
+    return show("staff/tokens.html", tokens=made, secret=secret)
+
+
+def _check_is_another(who: Caller, handle: str) -> None:
+    if handle.casefold() == who.name.casefold():
+        raise Refusal("that is you; ask another instructor, so that the course is not left without one")

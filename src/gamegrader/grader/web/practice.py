@@ -1,0 +1,118 @@
+"""Practice, games against the solver, and stepping through a line of play."""
+
+import json
+
+from apiflask import APIBlueprint
+from flask import Response, request
+from flask.typing import ResponseReturnValue
+
+from gamegrader.generators import marking
+from gamegrader.generators.documents import Figure, to_html, to_svg
+from gamegrader.generators.documents.blocks import from_json
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import NotFound, Refusal
+from gamegrader.grader.practice import guard, service
+from gamegrader.grader.practice.games import GAMES
+from gamegrader.grader.practice.models import Practice
+from gamegrader.grader.web import widgets
+from gamegrader.grader.web.access import COURSE, EVERYONE, SIGNED_IN, page
+from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.gallery import cards
+from gamegrader.grader.web.typing_aids import answers_typed, read_as
+
+blueprint = APIBlueprint("practice", __name__, enable_openapi=False)
+
+LONGEST_FIGURE = 10_000
+_STEPPED = ("hex", "go", "tictactoe")
+
+
+@page(blueprint, "GET POST", f"{COURSE}/practice", EVERYONE)
+def menu(who: Caller) -> ResponseReturnValue:
+    if is_posted():
+        with kept(), site().write() as db:
+            member = db.get_one(Member, _member(who).id)
+            started = service.start(db, member, typed("game") or typed("problem"), bool(typed("game")))
+            return go(".one", practice_id=started.id)
+    with site().read() as db:
+        off = guard.switched_off(db, who.course)
+    return show("practice/menu.html", families=cards(only_generated=True), games=GAMES.values(), off=off)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/practice/<int:practice_id>", EVERYONE)
+def one(who: Caller, practice_id: int) -> ResponseReturnValue:
+    if is_posted():
+        with kept(), site().write() as db:
+            practice = service.find(db, _member(who), practice_id)
+            if practice.is_game:
+                service.play(db, _member(who), practice, answers_typed().get("move", ""))
+            else:
+                service.check(db, _member(who), practice, answers_typed())
+            return go(".one", practice_id=practice_id)
+    with site().read() as db:
+        practice = service.find(db, _member(who), practice_id)
+        context = {"practice": practice, "waiting": service.is_waiting(db, practice)}
+    if "instance" not in practice.state:
+        return show("practice/waiting.html", **context)
+    return (
+        show("practice/game.html", **context, **_game(practice))
+        if practice.is_game
+        else show("practice/problem.html", **context, **_problem(practice))
+    )
+
+
+@page(blueprint, "POST", f"{COURSE}/practice/<int:practice_id>/reading/<part>", EVERYONE)
+def reading(who: Caller, practice_id: int, part: str) -> ResponseReturnValue:
+    with site().read() as db:
+        problem = service.problem_of(service.find(db, _member(who), practice_id))
+    if part not in problem.weights:
+        raise NotFound(f"there is no part “{part}”")
+    return read_as(problem, part, marking.USUAL_PRECISION)
+
+
+@page(blueprint, "GET", "/frame", SIGNED_IN)
+def frame() -> ResponseReturnValue:
+    """A figure that the reader already has, after its first few moves."""
+    try:
+        block = json.loads(request.args.get("figure", "")[:LONGEST_FIGURE])
+        (figure,) = from_json([block if block["kind"] in _STEPPED else {}])
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise Refusal("this is no figure with a line of play") from None
+    assert isinstance(figure, Figure)
+    return Response(to_svg(figure.after(request.args.get("moves", 0, type=int))), mimetype="image/svg+xml")
+
+
+def _member(who: Caller) -> Member:
+    assert who.member, "a session is always someone's"
+    return who.member
+
+
+def _problem(practice: Practice) -> dict[str, object]:
+    problem, state = service.problem_of(practice), practice.state
+    parts = {name: problem.ask(name) for name in problem.weights}
+    return {
+        "statement": to_html(problem.statement()),
+        "parts": parts,
+        "prompts": {name: to_html([part.prompt]) for name, part in parts.items()},
+        "widgets": widgets.of(problem, parts),
+        "hints": {name: to_html(from_json(one["hint"])) for name, one in state.get("outcomes", {}).items()},
+        "solution": to_html(from_json(state["solution"])),
+    }
+
+
+def _game(practice: Practice) -> dict[str, object]:
+    game = service.game_of(practice)
+    is_yours = len(game.moves) % 2 == 0
+    result = (
+        None
+        if game.legal()
+        else "It is a draw."
+        if game.is_drawn()
+        else "The solver wins."
+        if is_yours
+        else "You win!"
+    )
+    widget = widgets.describe(game.notation(), [game.figure()]) if is_yours and not result else None
+    shown = {"rules": to_html([game.rules()]), "figure": to_html([game.figure()])}
+    return {"game": game, "result": result, "widget": widget and widget | {"submits": True}, **shown}

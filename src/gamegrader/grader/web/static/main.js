@@ -1,0 +1,28 @@
+// Every page works without these.
+import { keepDrafts } from "./drafts.js";
+import "./failures.js";
+import { markByKeys } from "./marking.js";
+import { addSteps } from "./steps.js";
+import { showOwnTime } from "./times.js";
+import { addWidget } from "./widgets/index.js";
+
+const enhancements = {
+  "form[data-draft]": keepDrafts,
+  ".widget": addWidget,
+  "figure[data-line]": addSteps,
+  "time, [data-own-zone]": showOwnTime,
+  "#marking": markByKeys,
+};
+const done = new WeakSet();
+
+function enhance() {
+  for (const [selector, improve] of Object.entries(enhancements)) {
+    for (const element of document.querySelectorAll(selector)) {
+      if (!done.has(element)) improve(element);
+      done.add(element);
+    }
+  }
+}
+
+enhance();
+document.body.addEventListener("htmx:afterSettle", enhance);

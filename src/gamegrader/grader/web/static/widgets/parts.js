@@ -1,0 +1,52 @@
+// What the widgets are made of. People's text only ever becomes text nodes.
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function button(text, act, label) {
+  const made = element("button", { type: "button", onclick: act }, text);
+  if (label) made.ariaLabel = label;
+  return made;
+}
+
+export const row = (...children) => element("div", { className: "row" }, ...children);
+
+/** A board too wide for a phone keeps its cells large enough to touch. */
+export function scrolling(frame) {
+  const pane = element("div", { className: "scroll" }, frame);
+  const hint = element("p", { className: "muted", hidden: true }, "Scroll sideways for the rest.");
+  new ResizeObserver(() => (hint.hidden = pane.scrollWidth <= pane.clientWidth + 8)).observe(pane);
+  return element("div", {}, pane, hint);
+}
+
+/** Only for SVG that the server drew. */
+export function picture(svg) {
+  return new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+}
+
+/** Enter in a widget's own box must not submit the answer. */
+export function onEnter(input, act) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    act();
+  });
+  return input;
+}
+
+/** Redraws, and keeps the focus on the button that has the same label. */
+export function refill(container, ...children) {
+  const label = container.contains(document.activeElement) && document.activeElement.ariaLabel;
+  container.replaceChildren(...children);
+  const buttons = [...container.querySelectorAll("button")];
+  if (label) (buttons.find((one) => one.ariaLabel === label) ?? buttons[0])?.focus();
+}
+
+/** The names in a text that `known` has, in order. */
+export function namesIn(text, known) {
+  const byCase = new Map(known.map((name) => [name.toLowerCase(), name]));
+  return (text.toLowerCase().match(/[a-z]*\d+|[a-z]+/g) ?? []).map((word) => byCase.get(word)).filter(Boolean);
+}

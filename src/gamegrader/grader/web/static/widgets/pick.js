@@ -1,0 +1,45 @@
+// One spot, a set of them, or a sequence. Words such as “pass” are picked in the same way.
+import { board, stones } from "./board.js";
+import { button, namesIn } from "./parts.js";
+
+const HELP = { one: "Click your answer.", set: "Click each one, and again to take it out.", list: "Click them in order." };
+
+export function pick(about, write) {
+  const { mode, words = [], typed = {}, covers = {}, joiner = ", " } = about;
+  const figure = about.svg && board(about, press);
+  const buttons = words.map((word) => button(word, () => press(word)));
+  const known = [...(figure ? figure.names : []).filter((name) => !covers[name]), ...words];
+  const isPicked = (name) => (covers[name] ?? [name]).every((one) => picked.includes(one));
+  let picked = [];
+
+  function press(name) {
+    const these = covers[name] ?? [name];
+    if (mode === "one") picked = isPicked(name) ? [] : these;
+    else if (mode === "list") picked = picked.includes(name) ? picked.slice(0, picked.indexOf(name)) : [...picked, name];
+    else picked = known.filter((one) => (these.includes(one) ? !isPicked(name) : picked.includes(one)));
+    write(picked.map((one) => typed[one] ?? one).join(joiner));
+    paint();
+  }
+
+  function look(name) {
+    const place = picked.indexOf(name) + 1;
+    if (!isPicked(name)) return null;
+    if (mode === "list") return { kind: "picked", text: `${place}`, says: `number ${place}` };
+    return { kind: "picked", text: about.sign ?? "✓", says: about.sign ? "cut" : "picked" };
+  }
+
+  function paint() {
+    if (figure) figure.paint(about.alternates ? stones(picked, about.first) : look);
+    buttons.forEach((one, place) => (one.ariaPressed = isPicked(words[place])));
+  }
+
+  return {
+    help: about.covers ? "Click a node to cut it off, with all the leaves below it." : HELP[mode],
+    view: figure ? [figure.view] : [],
+    buttons,
+    load(text) {
+      picked = namesIn(text, known);
+      paint();
+    },
+  };
+}

@@ -1,0 +1,39 @@
+"""Ending a term, starting the next, and what has been done in the course."""
+
+from apiflask import APIBlueprint
+from flask import flash, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import func
+
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses import terms
+from gamegrader.grader.courses.models import Event
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Forbidden
+from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page, visitor
+from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.listing import Paged
+
+blueprint = APIBlueprint("term", __name__, enable_openapi=False)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/term", INSTRUCTORS)
+def manage(who: Caller) -> ResponseReturnValue:
+    if is_posted("copy"):
+        with kept("slug"), site().write() as db:
+            if not visitor().may_create_courses:
+                raise Forbidden("sign in with a password to create a course")
+            title, days = typed("title")[: courses.LONGEST_TITLE], request.form.get("days", 0, type=int)
+            new = terms.copy(db, who.course, who.name, typed("slug"), title, days)
+            flash("The new term is ready. Start with its roster.")
+            return go("members.listed", course=new.slug)
+    elif is_posted():
+        with kept(), site().write() as db:
+            (terms.freeze if is_posted("freeze") else terms.thaw)(db, who.course, who.name)
+            return go(".manage")
+    with site().read() as db:
+        events = courses.events(who.course).order_by(None)
+        paged = Paged.of(db.scalars(events.with_only_columns(func.count(Event.id))).one())
+        latest = db.scalars(events.order_by(Event.id.desc()).slice(paged.rows.start, paged.rows.stop))
+        return show("staff/term.html", events=list(map(courses.EventView.of, latest)), paged=paged)
