@@ -15,3 +15,12 @@ def no_real_installation():
             if name.startswith("GAMEGRADER_") and not name.startswith("GAMEGRADER_TEST_"):
                 patch.delenv(name)
         yield
+
+
+def pytest_collection_modifyitems(config, items):
+    """The everyday run leaves out what is slow, the browser and the scaled mode, unless a file is named."""
+    if os.environ.get("GAMEGRADER_TEST_EVERYTHING") or config.args_source == config.ArgsSource.ARGS:
+        return
+    for item in items:
+        if item.get_closest_marker("slow") or "browser" in item.fixturenames or "scaled" in item.name:
+            item.add_marker(pytest.mark.skip(reason="set GAMEGRADER_TEST_EVERYTHING=1, or name the file"))

@@ -11,6 +11,7 @@ from gamegrader.generators.registry import problem_types
 
 
 @pytest.mark.parametrize("name", problem_types())
+@pytest.mark.slow
 def test_every_type_conforms(name):
     assert faults(problem_types()[name]) == []
 

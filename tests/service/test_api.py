@@ -3,6 +3,7 @@ from openapi_spec_validator import validate
 from sqlalchemy import select
 
 from gamegrader.grader.database import Base
+from gamegrader.grader.tables import workbooks
 
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, rows, run
 
@@ -95,4 +96,4 @@ def test_the_description_is_valid_and_has_every_route(empty):
         == sum(rule.rule.startswith("/api/") for rule in empty.app.url_map.iter_rules()) - 1
     )
     batches = description["paths"]["/api/v1/courses/{course}/assignments/{slug}/batches"]["post"]
-    assert set(batches["requestBody"]["content"]) == {"text/csv", "application/json"}
+    assert set(batches["requestBody"]["content"]) == {"text/csv", "application/json", workbooks.MEDIA_TYPE}

@@ -119,4 +119,6 @@ def test_the_examples_are_valid_by_the_schema_and_a_misspelt_option_is_not(file)
     validator = Draft202012Validator(json.loads((ROOT / "docs/assignment.schema.json").read_text("utf-8")))
     text = file.read_text("utf-8")
     assert read(text).questions and errors(text) == []
-    assert errors(text.replace("bits =", "bit ="))
+    assert errors(
+        text.replace("bits =", "bit =") if "bits =" in text else text.replace("points =", "point =")
+    )

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from itertools import count
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -225,6 +226,7 @@ class Twins(RuleBasedStateMachine):
         assert [row[self.prompt] for row in export] == [row[self.slow] for row in export]
 
 
+@pytest.mark.slow
 def test_random_histories(games, clock):
     budget = settings(
         max_examples=HISTORIES,

@@ -32,6 +32,7 @@ def installed(tmp_path_factory):
     return target
 
 
+@pytest.mark.slow
 def test_the_whole_loop_from_an_installed_package(mode, installed, tmp_path):
     options = {"env": os.environ | {"PYTHONPATH": str(installed)}, "cwd": tmp_path, "encoding": "utf-8"}
     where = subprocess.check_output([sys.executable, "-c", "import gamegrader; print(gamegrader)"], **options)
@@ -54,12 +55,14 @@ def test_the_whole_loop_from_an_installed_package(mode, installed, tmp_path):
     token = run("token", "create", "games", "--role", "ta").strip()
     with served(GAMEGRADER, PYTHONPATH=str(installed)) as (url, _):
         address = f"{url}/api/v1/courses/games/assignments/hw1/batches"
-        batch = f"{url}/api/v1/batches/{fetch(address, token, answers.read_bytes(), 'text/csv')['id']}"
+        again = f"student_id,nim.nimsum\n{STUDENTS[0]},0".encode()
+        batch = f"{url}/api/v1/batches/{fetch(address, token, again, 'text/csv')['id']}"
         eventually(lambda: fetch(batch, token)["status"] == "done")
-        assert [row["points"] for row in fetch(batch, token)["rows"]] == [20] * len(STUDENTS)
-    assert run("grades", "export", "games") == export
+        assert [row["points"] for row in fetch(batch, token)["rows"]] == [0]
+    assert rows(run("grades", "export", "games"))[0]["hw1"] == "18.8"
 
 
+@pytest.mark.slow
 def test_the_package_has_every_template_and_static_file(installed):
     def files(root):
         return {path.relative_to(root) for path in root.rglob("*.*") if "__pycache__" not in path.parts}

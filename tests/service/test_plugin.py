@@ -6,11 +6,14 @@ import sys
 from functools import cache
 from itertools import product
 
+import pytest
+
 from .doors import ROOT, STUDENTS, rows
 
 PLUGIN = ROOT / "examples/plugin"
 
 
+@pytest.mark.slow
 def test_the_example_plugin_installs_conforms_and_is_published_and_graded(tmp_path):
     source, site = shutil.copytree(PLUGIN, tmp_path / "plugin"), tmp_path / "site"
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]

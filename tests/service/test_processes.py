@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from .doors import GAMEGRADER, JOSE, QUIZ_FILE, ZOE, exported, fetch, run, served
+from .doors import GAMEGRADER, JOSE, QUIZ_FILE, ROOT, ZOE, exported, fetch, run, served
 from .servers import eventually, free_port, running
+
+pytestmark = pytest.mark.slow
 
 HEX = '[[question]]\nid = "hex"\nproblem = "hex.winning-moves"\npoints = 5\ninstance = { size = 3 }\n'
 CODE = """[[question]]
@@ -82,7 +84,7 @@ def test_workers_that_die_or_hang_are_replaced_and_nothing_is_lost(quiz, tmp_pat
     quiz.send("game", ZOE, value="14/10")
     quiz.send("game", JOSE, value="666")
     limits = {"GAMEGRADER_LEASE_SECONDS": "2", "GAMEGRADER_TIME_LIMIT_SECONDS": "3"}
-    with served(PYTHONPATH=str(tmp_path), **limits):
+    with served(PYTHONPATH=os.pathsep.join([str(tmp_path), str(ROOT / "src")]), **limits):
         eventually(lambda: "marking" not in exported().values(), 180)
     assert (tmp_path / "died").exists()
     assert (exported()[ZOE], exported()[JOSE]) == ("2", "awaiting staff")
