@@ -8,7 +8,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 from waitress.server import create_server
+
+from gamegrader.grader.jobs import sweeper
 
 from .doors import run
 
@@ -32,12 +35,13 @@ def sign_in(games, person, path=None):
 
 
 @contextmanager
-def hosted(games):
+def hosted(games, port=0):
     """The pages and a worker, in threads of this process."""
-    server, ended = create_server(games.app, host="127.0.0.1", port=0), threading.Event()
+    server, ended = create_server(games.app, host="127.0.0.1", port=port), threading.Event()
 
     def work():
         while not ended.wait(0.05):
+            sweeper.sweep(games.site)
             games.work()
 
     worker = threading.Thread(target=work)
@@ -77,3 +81,21 @@ def audit(page, name):
         found = Axe().run(page, options=WCAG).response["violations"]
         assert [(one["id"], one["nodes"][0]["html"][:200]) for one in found] == [], (name, look)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, look)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).or_(
+        page.get_by_role("link", name=name, exact=True)
+    ).first.click()
+    getattr(page, "page", page).wait_for_load_state()
+
+
+def fill(page, **values):
+    for name, value in values.items():
+        page.locator(f"[name='{name.replace('__', '.')}']:not([type=hidden])").fill(value)
+
+
+def see(page, words, picture=None):
+    expect(page.locator("main")).to_contain_text(words)
+    if picture:
+        audit(page, picture)

@@ -15,6 +15,7 @@ from gamegrader.grader.site import Site
 
 from . import servers
 from .doors import QUIZ_FILE, ROSTER, Games, run
+from .launching import Linked
 
 database_numbers = count()
 
@@ -78,13 +79,22 @@ def clock():
 
 
 @pytest.fixture
+def platform(clock, quiz):
+    with Linked(quiz, clock).hosted() as linked:
+        linked.set_up()
+        yield linked
+
+
+@pytest.fixture
 def browser():
     with sync_playwright() as playwright:
         found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
         path = next(filter(None, found), playwright.chromium.executable_path)
         if not Path(path).exists():
             servers.missing("Chromium")
-        launched = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        # As Safari does, it refuses cookies in another site's frame.
+        options = ["--disable-background-networking", "--test-third-party-cookie-phaseout"]
+        launched = playwright.chromium.launch(executable_path=path, args=options)
         expect.set_options(timeout=30_000)
         yield launched
         launched.close()

@@ -28,6 +28,7 @@ RULES = [
     (r"\w+ /(new-course|platforms.*|metrics)", set()),
     (r"POST /api/v1/courses", {INSTRUCTOR, STRANGER}),
     (r"\w+ /api/v1/(problems.*|assignment-checks)", STAFF | {STRANGER}),
+    (r"GET .*/platform/grades/<slug>", STAFF),
     (r"\w+ .*/practice/<int:practice_id>.*", OWNER),
     (r"GET .*/(submissions/<int:submission_id>|files/<digest>)", OWNER | STAFF),
     (r"POST .*/(<question>|reading/<part>|submissions|uploads)|POST /api/.*/appeals", STUDENTS),
@@ -39,7 +40,7 @@ RULES = [
         r"GET /api/.*/tokens|GET /courses/.*/(people.*|roster|tokens|extensions|gallery|drafts.*)",
         {INSTRUCTOR},
     ),
-    (r"GET /courses/.*/(files|term|platform.*|actions/<name>)", {INSTRUCTOR}),
+    (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>)", {INSTRUCTOR}),
     (r"GET .*", STAFF),
     (
         r".*/(batches|marking.*|reply|appeals|rubric-item|export|prints?|feedback-files|fairness-checks)",
@@ -138,8 +139,13 @@ def test_every_route_refuses_those_it_is_not_for_and_no_others(lived_in):
     for method, rule, people in routes:
         for person in people:
             status = lived_in.open(person, method, rule).status_code
-            is_unknown = status == 404 and re.search("<secret>|token_id|/lti/", rule.rule)
-            assert is_unknown or (status < 500 and status not in (401, 403, 404)), (method, rule.rule, person)
+            is_unknown = status == 404 and re.search("<secret>|token_id|rosters", rule.rule)
+            needs_launch = rule.rule.startswith("/lti/") and status == 403
+            assert is_unknown or needs_launch or (status < 500 and status not in (401, 403, 404)), (
+                method,
+                rule.rule,
+                person,
+            )
 
 
 def test_a_student_can_fetch_no_key_no_seed_and_nothing_of_a_classmate(lived_in):

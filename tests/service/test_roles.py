@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from gamegrader.grader.access import accounts
 
-from .browsing import audit, enter, hosted, watch
+from .browsing import audit, click, enter, fill, hosted, see, watch
 from .doors import ANN, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ROOT, ZOE, exported, run
 from .spreadsheets import cells, pages
 
@@ -23,24 +23,6 @@ points = 5
 attempts = 1
 instance = { size = 3 }
 """
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).or_(
-        page.get_by_role("link", name=name, exact=True)
-    ).first.click()
-    getattr(page, "page", page).wait_for_load_state()
-
-
-def fill(page, **values):
-    for name, value in values.items():
-        page.locator(f"[name='{name.replace('__', '.')}']:not([type=hidden])").fill(value)
-
-
-def see(page, words, picture=None):
-    expect(page.locator("main")).to_contain_text(words)
-    if picture:
-        audit(page, picture)
 
 
 def download(page, name):

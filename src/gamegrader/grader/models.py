@@ -24,6 +24,7 @@ from gamegrader.grader.courses.models import Course, Event, Member
 from gamegrader.grader.files.models import Blob, Download, StoredFile
 from gamegrader.grader.handmarking.models import Claim, HandMark
 from gamegrader.grader.jobs.models import Job
+from gamegrader.grader.lti import models as lti
 from gamegrader.grader.paper.models import SparePaper
 from gamegrader.grader.practice.models import Practice
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
@@ -60,4 +61,5 @@ __all__ = [
     "StoredFile",
     "Submission",
     "WorkedSolution",
+    "lti",
 ]

@@ -21,6 +21,10 @@ _DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", *(w + day for w in ("", "%A ", "%a 
 _NUMBERED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 
 
+def zone_names() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
 def find_zone(name: str) -> str:
     zones = {zone.lower(): zone for zone in sorted(available_timezones())}
     if name.lower() in zones:

@@ -24,13 +24,17 @@ class Kind(StrEnum):
     LINK = "link"
     SESSION = "session"
     INVITATION = "invitation"
+    LINKING = "linking"
 
 
 LIFETIMES = {
     Kind.LINK: timedelta(days=7),
     Kind.SESSION: timedelta(days=180),
     Kind.INVITATION: timedelta(days=14),
+    Kind.LINKING: timedelta(days=1),
 }
+# A platform does not tell us when it removes someone.
+LAUNCHED_SESSION = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -136,6 +140,16 @@ def spend_link(db: Session, secret: str) -> str | None:
     if not caller or not revoke(db, caller.credential_id):
         return None
     return _issue(db, Kind.SESSION, caller.course, caller.member, caller.role, caller.name)[1]
+
+
+def launched_session(db: Session, course: Course, member: Member, role: Role) -> str:
+    credential_id, secret = _issue(db, Kind.SESSION, course, member, role, "the platform")
+    db.get_one(Credential, credential_id).expires_at = now() + LAUNCHED_SESSION
+    return secret
+
+
+def linking_code(db: Session, instructor: Caller) -> str:
+    return _issue(db, Kind.LINKING, instructor.course, instructor.member, instructor.role, instructor.name)[1]
 
 
 def cookie_key(db: Session) -> str:

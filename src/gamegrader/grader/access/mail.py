@@ -15,7 +15,7 @@ from gamegrader.grader.access.models import Account
 from gamegrader.grader.courses.directory import is_email
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.errors import Refusal
-from gamegrader.grader.jobs.models import Job
+from gamegrader.grader.jobs.models import OUTSIDE, Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
@@ -27,14 +27,14 @@ _RESET = "Open this link within two hours to set a new password. If you did not 
 
 def request_invitations(db: Session, course: Course, actor: str, members: Sequence[Member]) -> Job:
     payload = {"actor": actor, "members": [member.id for member in members]}
-    return enqueue(db, course.id, "invite", f"invitations of course {course.id}", payload)
+    return enqueue(db, course.id, "invite", f"invitations of course {course.id}", payload, OUTSIDE)
 
 
 def request_reset(db: Session, login: str) -> None:
     account = accounts.named(db, login)
     # Every job belongs to a course. An account that is in none is reset by command.
     if account and is_email(account.login) and (places := accounts.places(db, account)):
-        enqueue(db, places[0].course_id, "reset", "reset", {"account": account.id})
+        enqueue(db, places[0].course_id, "reset", "reset", {"account": account.id}, OUTSIDE)
 
 
 def invite_job(site: Site, payload: Payload, progress: Progress) -> Save:

@@ -13,6 +13,8 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import NotFound
+from gamegrader.grader.lti.models import Column
+from gamegrader.grader.lti.notices import notice
 
 
 def of_course(course: Course) -> Select[Assignment]:
@@ -56,6 +58,7 @@ def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
     """Answers and marks arrive side by side. A change by staff waits, and then has the grades alone."""
     row = select(Assignment.id).where(Assignment.id == assignment_id)
     db.execute(row.with_for_update(read=shared, key_share=shared))
+    notice(db, Column.assignment_id == assignment_id)
 
 
 def lock(db: Session, assignment_id: int, shared: bool = False) -> Assignment:

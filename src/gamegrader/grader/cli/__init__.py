@@ -15,6 +15,7 @@ from gamegrader.grader.cli import (
     marking,
     paper,
     people,
+    platforms,
     problems,
     serving,
 )
@@ -35,7 +36,8 @@ def gamegrader() -> None:
     """Personal problems on games and search for every student, marked exactly."""
 
 
-for module in (problems, courses, people, assignments, grades, paper, adjustments, marking, insight, serving):
+_OF_A_COURSE = courses, people, assignments, grades, paper, adjustments, marking, insight
+for module in (problems, *_OF_A_COURSE, platforms, serving):
     for command in module.COMMANDS:
         gamegrader.add_command(command)
 

@@ -31,6 +31,10 @@ class Roster(NamedTuple):
     """By the line that names them."""
     platform_columns: list[str]
 
+    @property
+    def names(self) -> dict[str, str]:
+        return {student.student_id.casefold(): student.name for student in self.students.values()}
+
 
 def read(data: bytes, mapping: Mapping[str, str] | None = None) -> Roster:
     """Any fault refuses the whole file."""

@@ -12,6 +12,7 @@ from gamegrader.grader.assignments import drafts, issuing, preview, publishing, 
 from gamegrader.grader.batches import marking as batch_marking
 from gamegrader.grader.insight import fairness
 from gamegrader.grader.jobs.queue import Payload, Work
+from gamegrader.grader.lti import people, scores
 from gamegrader.grader.paper import feedback, printing
 from gamegrader.grader.practice import service as practice
 from gamegrader.grader.submissions import marking
@@ -38,5 +39,7 @@ KINDS = {
     "practice": Kind(practice.practice_job, practice.give_up),
     "invite": Kind(mail.invite_job),
     "reset": Kind(mail.reset_job),
+    "members": Kind(people.roster_job),
+    "scores": Kind(scores.scores_job),
     "lines": Kind(line_runs.run_job),
 }

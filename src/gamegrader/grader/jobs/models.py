@@ -6,8 +6,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from gamegrader.grader.database import Base, now
 
-LIVE, BULK = QUEUES = "live", "bulk"
-"""Each queue has workers of its own, so a student's answer never waits behind a batch or a publish."""
+LIVE, BULK, OUTSIDE = QUEUES = "live", "bulk", "outside"
+"""Each has workers of its own, so an answer never waits behind a batch, nor either behind another server."""
 
 QUEUED, RUNNING, DONE, FAILED = "queued", "running", "done", "failed"
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from gamegrader.grader.jobs.models import QUEUES
+from gamegrader.grader.jobs.models import OUTSIDE, QUEUES
 from gamegrader.grader.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -18,10 +18,16 @@ LOG_FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 CHECK_SECONDS = 0.5
 
 
+def how_many(settings: Settings, queue: str) -> int:
+    return 1 if queue == OUTSIDE else settings.workers
+
+
 @contextmanager
 def workers(settings: Settings) -> Iterator[None]:
     # One Celery process forks a queue's workers itself.
-    queues = QUEUES * (1 if settings.redis_url else settings.workers)
+    queues = [
+        queue for queue in QUEUES for _ in range(1 if settings.redis_url else how_many(settings, queue))
+    ]
     stopping = threading.Event()
     keepers = [
         threading.Thread(target=_keep, args=(settings, queue, stopping), daemon=True) for queue in queues

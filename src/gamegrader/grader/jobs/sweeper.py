@@ -13,6 +13,7 @@ from gamegrader.grader.errors import Refusal
 from gamegrader.grader.jobs import leases
 from gamegrader.grader.jobs.models import FAILED, LIVE, QUEUED, QUEUES, RUNNING, Job
 from gamegrader.grader.jobs.queue import unfinished
+from gamegrader.grader.lti import scores
 from gamegrader.grader.site import Site
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ def sweep(site: Site) -> None:
     for job in lapsed:
         log.warning("job %s (%s) lost its worker on try %s", job.id, job.subject, job.tries)
         leases.release(site, job)
+    scores.start_due(site)
     for queue in QUEUES:
         _resend(site, queue)
 

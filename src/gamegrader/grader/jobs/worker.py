@@ -11,8 +11,8 @@ from functools import cache
 from sqlalchemy.exc import SQLAlchemyError
 
 from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import BULK
-from gamegrader.grader.jobs.supervisor import LOG_FORMAT
+from gamegrader.grader.jobs.models import LIVE
+from gamegrader.grader.jobs.supervisor import LOG_FORMAT, how_many
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
 
@@ -49,9 +49,8 @@ def consume(settings: Settings, queue: str) -> None:
         leases.run(site(), job_id, expendable=True)
 
     app.task(name=TASK)(run_job)
-    options = (
-        f"--pool prefork --concurrency {settings.workers} --queues {queue_name(queue)} --loglevel WARNING"
-    )
+    pool = f"--pool prefork --concurrency {how_many(settings, queue)}"
+    options = f"{pool} --queues {queue_name(queue)} --loglevel WARNING"
     alone = "--without-gossip --without-mingle --without-heartbeat"
     app.worker_main(["--quiet", "worker", *options.split(), *alone.split()])
 
@@ -69,7 +68,7 @@ def _stop_with_supervisor() -> None:
 def main(queue: str) -> None:
     logging.basicConfig(format=LOG_FORMAT)
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
-    if queue == BULK and hasattr(os, "nice"):
+    if queue != LIVE and hasattr(os, "nice"):
         os.nice(BULK_NICENESS)
     settings = Settings.from_environment()
     (consume if settings.redis_url else poll)(settings, queue)

@@ -22,16 +22,18 @@ from gamegrader.grader.web import (
     builder,
     courses,
     jobs,
+    launching,
     marking,
     monitoring,
     overview,
     people,
+    platforms,
     practice,
     signin,
     terms,
 )
 
-_FOR_STAFF = people, overview, adjusting, batches, marking, builder, jobs, terms
+_FOR_STAFF = people, overview, adjusting, batches, marking, builder, jobs, terms, platforms
 _MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
 
 
@@ -66,7 +68,8 @@ def install(app: APIFlask, settings: Settings) -> None:
                 values.setdefault(name, value)
 
     access.login_manager.init_app(app)
-    for module in _MODULES:
+    # A launch comes from another site, and carries a signed state in place of our form's token.
+    for module in (*_MODULES, launching):
         app.register_blueprint(module.blueprint)
     app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
     app.jinja_env.filters.update(points=show, time=_time)

@@ -1,12 +1,11 @@
 """A person's courses, a course's front page, and its gradebook."""
 
-from zoneinfo import available_timezones
-
 from apiflask import APIBlueprint
 from flask import flash, request
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
+from gamegrader.grader import times
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import drafts
 from gamegrader.grader.assignments import service as assignments
@@ -48,10 +47,7 @@ def create() -> ResponseReturnValue:
             db.add(Member(course_id=course.id, role=Role.INSTRUCTOR, email=email, account_id=account.id))
             flash("The course is ready. Start with its roster.")
             return go("members.listed", course=course.slug)
-    return show(
-        "new-course.html",
-        zones=sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC"),
-    )
+    return show("new-course.html", zones=times.zone_names())
 
 
 @page(blueprint, "GET", COURSE, EVERYONE)

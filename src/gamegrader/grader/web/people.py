@@ -56,10 +56,7 @@ def import_roster(who: Caller) -> ResponseReturnValue:
                     db, who.course, who.name, students, bool(typed("withdraw")), not is_posted("apply")
                 )
             if not is_posted("apply"):
-                names = {
-                    student.student_id.casefold(): student.name for student in students.students.values()
-                }
-                return show("staff/roster-preview.html", changes=changes, held=held, names=names)
+                return show("staff/roster-preview.html", changes=changes, held=held, names=students.names)
             flash("The roster is imported.")
             return go(".listed")
     return show("staff/roster.html")

@@ -11,6 +11,7 @@ const enhancements = {
   ".widget": addWidget,
   "figure[data-line]": addSteps,
   "time, [data-own-zone]": showOwnTime,
+  "form[data-sends-itself]": (form) => form.submit(),
   "#marking": markByKeys,
 };
 const done = new WeakSet();

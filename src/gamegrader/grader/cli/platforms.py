@@ -1,0 +1,84 @@
+"""Commands for learning platforms."""
+
+import json
+
+import click
+
+from gamegrader.grader.cli.terminal import ID, open_site, say
+
+
+@click.group()
+def lti() -> None:
+    """Register learning platforms, for LTI 1.3."""
+
+
+@lti.command()
+def config() -> None:
+    """Print the JSON for a Canvas developer key, and the URLs for any platform."""
+    from gamegrader.grader.lti import platforms
+    from gamegrader.grader.settings import Settings
+
+    base_url = Settings.from_environment().base_url
+    for name, url in platforms.our_urls(base_url).items():
+        say(f"{name:<8}{url}")
+    click.echo(json.dumps(platforms.canvas_configuration(base_url), indent=2))
+
+
+@lti.command()
+@click.argument("kind", type=click.Choice(["canvas", "moodle", "other"]))
+@click.argument("address")
+@click.option("--client-id", required=True)
+@click.option("--deployment", "deployments", multiple=True, required=True, help="Repeat it for each.")
+@click.option("--issuer", help="This and the URLs are known for Canvas and Moodle.")
+@click.option("--auth-url")
+@click.option("--token-url")
+@click.option("--keys-url")
+@click.pass_context
+def register(context: click.Context, /, deployments: tuple[str, ...], **given: str | None) -> None:
+    """Register the platform at ADDRESS, or replace its settings, and print what it needs of us."""
+    from gamegrader.grader.lti import platforms
+    from gamegrader.grader.validation import validate
+
+    asked = validate(platforms.NewPlatform, given | {"deployments": " ".join(deployments)}, "")
+    with open_site() as site, site.write() as db:
+        platform = platforms.register(db, asked)
+    say(f"Registered {platform.address} as platform {platform.id}.")
+    context.invoke(config)
+
+
+@lti.command("list")
+def list_platforms() -> None:
+    """List the registered platforms."""
+    from gamegrader.grader import tables
+    from gamegrader.grader.lti import platforms
+
+    with open_site() as site, site.read() as db:
+        rows = [
+            [str(p.id), p.address, p.issuer, p.client_id, " ".join(p.deployments)]
+            for p in platforms.registered(db)
+        ]
+    click.echo(tables.write([["id", "address", "issuer", "client_id", "deployments"], *rows]), nl=False)
+
+
+@lti.command()
+@click.argument("platform_id", metavar="ID", type=ID)
+def remove(platform_id: int) -> None:
+    """Remove a platform, and unlink its courses. Their people and grades stay."""
+    from gamegrader.grader.lti import platforms
+
+    with open_site() as site, site.write() as db:
+        platforms.remove(db, platform_id)
+    say(f"Removed platform {platform_id}.")
+
+
+@lti.command("rotate-key")
+def rotate_key() -> None:
+    """Sign with a new key. The old one stays published until the next rotation."""
+    from gamegrader.grader.lti import keys
+
+    with open_site() as site, site.write() as db:
+        keys.rotate(db)
+    say("A new key signs from now on.")
+
+
+COMMANDS = (lti,)

@@ -1,0 +1,92 @@
+"""Every call to a platform. The library sets no timeout and follows any address, so its session is ours."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urljoin
+
+import requests
+from pylti1p3.exception import LtiException, LtiServiceException
+from pylti1p3.registration import Registration
+from pylti1p3.service_connector import ServiceConnector
+
+from gamegrader.grader.errors import Refusal
+from gamegrader.grader.lti import keys, platforms
+from gamegrader.grader.lti.models import Platform
+from gamegrader.grader.site import Site
+
+TIMEOUT_SECONDS = 10.0
+LONGEST_REASON = 300
+
+
+class Failed(Refusal):
+    status = 502
+
+    def __init__(self, reason: str, answer: int | None = None) -> None:
+        super().__init__(reason)
+        self.answer = answer
+        """The status that a roster or grade service answered with, if it was reached."""
+
+
+class Line(requests.Session):
+    def __init__(self, platform: Platform) -> None:
+        super().__init__()
+        self.platform, self.headers["User-Agent"] = platform, "gamegrader"
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        platforms.check_is_its_own(self.platform, request.url or "")
+        response = super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "allow_redirects": False})
+        if response.is_redirect:
+            raise Failed(f"the platform redirected {request.url} to {response.headers['Location'][:200]}")
+        # The library knows one spelling of a link to the next page, and would take any other for the end.
+        if following := response.links.get("next"):
+            response.headers["Link"] = f'<{urljoin(response.url, following["url"])}>; rel="next"'
+        return response
+
+
+class Connector(ServiceConnector):
+    def __init__(self, site: Site, platform: Platform) -> None:
+        super().__init__(registration(site, platform), Line(platform))
+        self._tokens: dict[str, tuple[str, float]] = {}
+
+    def _get_cached_access_token(self, scope_key: str) -> str | None:
+        token, expiry = self._tokens.get(scope_key, (None, 0))
+        return token if time.monotonic() < expiry else None
+
+    def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
+        self._tokens[scope_key] = access_token, time.monotonic() + float(expires_in) / 2
+
+
+def registration(site: Site, platform: Platform) -> Registration:
+    key, made = keys.signing(site), Registration()
+    made.set_issuer(platform.issuer).set_client_id(platform.client_id).set_auth_token_url(platform.token_url)
+    return made.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
+
+
+@contextmanager
+def calling() -> Iterator[None]:
+    """Turns whatever goes wrong in a call into words for staff."""
+    try:
+        yield
+    except LtiServiceException as error:
+        response, said = error.response, " ".join(error.response.text[:LONGEST_REASON].split())
+        words = f"{response.status_code} {response.reason}{': ' if said else ''}{said}"
+        if "Authorization" not in response.request.headers:
+            raise Failed(f"the platform gave us no access token ({words})") from None
+        raise Failed(f"the platform answered {words}", response.status_code) from None
+    except requests.Timeout:
+        raise Failed(f"the platform did not answer within {TIMEOUT_SECONDS:g} seconds") from None
+    except requests.exceptions.SSLError:
+        raise Failed("the platform's TLS certificate is not trusted") from None
+    except requests.ConnectionError:
+        raise Failed("the platform could not be reached") from None
+    except (
+        requests.RequestException,
+        LtiException,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+    ) as error:
+        raise Failed(f"the platform's answer made no sense ({str(error)[:LONGEST_REASON]})") from None

@@ -1,0 +1,52 @@
+"""Joining a platform's course to one of ours. It takes an instructor of each."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.access import credentials
+from gamegrader.grader.access.credentials import Kind
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Course, Member, Role
+from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.lti.messages import Launch
+from gamegrader.grader.lti.models import Identity, Link
+
+
+def of_launch(db: Session, launch: Launch) -> Link | None:
+    link = db.scalar(select(Link).filter_by(platform_id=launch.platform_id, context=launch.context))
+    if link:
+        link.title, link.services = launch.title, link.services | launch.services
+    return link
+
+
+def of_course(db: Session, course: Course) -> Link | None:
+    return db.scalar(select(Link).filter_by(course_id=course.id))
+
+
+def to_new_course(db: Session, launch: Launch, slug: str, timezone: str) -> None:
+    _join(db, launch, courses.create(db, str(launch.person), slug, launch.title, timezone), None)
+
+
+def by_code(db: Session, launch: Launch, code: str) -> None:
+    """The code also says which of our instructors this is."""
+    maker = credentials.identify(db, Kind.LINKING, code)
+    if not (maker and maker.role == Role.INSTRUCTOR and credentials.revoke(db, maker.credential_id)):
+        raise Refusal("code: this code is wrong, used or expired; make another")
+    _join(db, launch, maker.course, maker.member)
+
+
+def unlink(db: Session, link: Link, actor: str) -> None:
+    courses.record(db, link.course, actor, "unlinked", platform=link.platform.address)
+    db.delete(link)
+
+
+def _join(db: Session, launch: Launch, course: Course, member: Member | None) -> None:
+    courses.lock(db, course)
+    if of_course(db, course) or of_launch(db, launch):
+        raise Conflict("one of the two courses is linked already; unlink it first")
+    names = {"platform_id": launch.platform_id, "context": launch.context, "title": launch.title}
+    db.add(link := Link(course_id=course.id, services=launch.services, **names))
+    db.flush()
+    if member:
+        db.add(Identity(link_id=link.id, subject=launch.person.subject, member_id=member.id))
+    courses.record(db, course, str(launch.person), "linked", platform=link.platform.address, to=launch.title)

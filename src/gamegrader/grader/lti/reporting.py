@@ -1,0 +1,53 @@
+"""What a platform is told of a grade: no more than the student's own page shows."""
+
+from datetime import datetime
+from hashlib import sha256
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.gradebook import explaining, rules
+from gamegrader.grader.gradebook.facts import Policy
+from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.gradebook.rules import Grade, State
+from gamegrader.grader.submissions.standing import standing
+
+NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
+
+
+def is_ready(policy: Policy, grade: Grade, at: datetime) -> bool:
+    has_opened = policy.opens is None or policy.opens <= at
+    return has_opened and rules.marks_are_released(policy, grade.terms, at) and grade.state != State.MARKING
+
+
+def basis(assignment: Assignment, grade: Grade, at: datetime) -> str:
+    """It changes whenever `report` could, and is far quicker to work out."""
+    parts = [(one.score, one.state, len(one.judged)) for one in grade.parts.values()]
+    is_closed = rules.is_past(grade.terms.closes, at) or bool(assignment.course.frozen_at)
+    rulings = [ruling.id for ruling in grade.terms.rulings]
+    return sha256(
+        repr((grade.points, grade.state, parts, rulings, is_closed, assignment.source)).encode()
+    ).hexdigest()
+
+
+def report(db: Session, assignment: Assignment, member: Member, grade: Grade) -> dict[str, Any]:
+    if grade.state in (State.MISSING, State.EXCUSED) or not assignment.points:
+        return NO_GRADE
+    shown = standing(db, assignment, member)
+    counted = filter(None, map(explaining.counted, grade.parts.values()))
+    # Without a time, Canvas calls the work late if its score arrives after the deadline.
+    moments = [one.attempt.received_at for one in counted if one.attempt.received_at]
+    handed_in = max(moments, default=min(assignment.published_at, assignment.due or assignment.published_at))
+    return {
+        "scoreGiven": float(show(shown.points)),
+        "scoreMaximum": float(show(assignment.points)),
+        "activityProgress": "Submitted" if shown.is_pending else "Completed",
+        "gradingProgress": "PendingManual" if grade.state == State.AWAITING_STAFF else "FullyGraded",
+        "submission": {"submittedAt": stamp(handed_in)},
+    }
+
+
+def stamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds")

@@ -1,0 +1,161 @@
+"""Keeping a platform's column equal to ours. Each pass sends whatever differs, so a lost one does no harm."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from pylti1p3.assignments_grades import AssignmentsGradesService
+from pylti1p3.grade import Grade
+from pylti1p3.lineitem import LineItem
+from sqlalchemy import delete, exists, select, update
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.database import assign, insert_if_absent, now
+from gamegrader.grader.errors import Refusal
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.jobs.models import OUTSIDE
+from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.lti import columns, reporting
+from gamegrader.grader.lti.connection import Failed, calling
+from gamegrader.grader.lti.models import Column, Identity, Notice, Score
+from gamegrader.grader.site import Site
+
+REST = timedelta(seconds=10)
+LONGEST_OUTAGE_WAIT, LONGEST_REFUSAL_WAIT = timedelta(minutes=15), timedelta(hours=6)
+BETWEEN_CHECKS = timedelta(days=1)
+_OF_ONE_STUDENT = 400, 403, 409, 412, 422
+
+
+class Change(NamedTuple):
+    identity: Identity
+    basis: str
+    report: dict[str, Any] | None
+    """None if the platform has it already."""
+
+
+def start_due(site: Site) -> None:
+    is_due = (Column.look_at <= now()) | exists().where(Notice.column_id == Column.id)
+    is_rested = Column.rests_until <= now()
+    with site.read() as db:
+        due = db.scalars(select(Column).where(is_rested, is_due)).all()
+    for column in due:
+        with site.write() as db:
+            # Only one of several sweepers moves the time.
+            turn = update(Column).filter_by(id=column.id).where(is_rested).values(rests_until=now() + REST)
+            if db.scalar(turn.returning(Column.id)) and not unfinished(db, subject := f"column {column.id}"):
+                enqueue(db, column.link.course_id, "scores", subject, {"column": column.id}, OUTSIDE)
+
+
+def scores_job(site: Site, payload: Payload, progress: Progress) -> Save:
+    # Scores carry the time of reading, not of sending, so a platform drops those of a worker that stalled.
+    at, failure = now(), None
+    with site.read() as db:
+        if not (column := db.get(Column, payload["column"])):
+            return lambda _: None
+        noticed = db.scalars(select(Notice.id).filter_by(column_id=column.id)).all()
+        survey = _Survey(db, column, at)
+        changes = list(survey.changes(progress))
+    try:
+        _send(site, column, changes, at, progress)
+    except Refusal as refusal:
+        failure = refusal
+
+    def save(db: Session) -> None:
+        for start in range(0, len(noticed), 1000):
+            db.execute(delete(Notice).where(Notice.id.in_(noticed[start : start + 1000])))
+        failures = column.failures + 1 if failure else 0
+        rests_until = now() + _wait(failures, LONGEST_OUTAGE_WAIT)
+        retries = db.scalars(select(Score.retry_at).filter_by(column_id=column.id).where(Score.retry_at > at))
+        look_at = rests_until if failure else min(filter(None, [survey.next_deadline, *retries]))
+        state = {"failures": failures, "error": failure and str(failure), "look_at": look_at}
+        db.execute(update(Column).filter_by(id=column.id).values(rests_until=rests_until, **state))
+
+    return save
+
+
+class _Survey:
+    def __init__(self, db: Session, column: Column, at: datetime) -> None:
+        self.db, self.assignment, self.at = db, column.assignment, at
+        self.scores = {
+            one.identity_id: one for one in db.scalars(select(Score).filter_by(column_id=column.id))
+        }
+        linked = select(Identity).filter_by(link_id=column.link_id).join(Member)
+        linked = linked.where(Member.role == Role.STUDENT, Member.withdrawn_at.is_(None))
+        # A student whose score makes the platform fail must not keep the others waiting.
+        self.identities = sorted(db.scalars(linked), key=lambda one: self._score(one).failures)
+        self.next_deadline = at + BETWEEN_CHECKS
+
+    def changes(self, progress: Progress) -> Iterator[Change]:
+        members = [one.member for one in self.identities if one.member]
+        policy, at = loading.policy(self.db, self.assignment), self.at
+        students = loading.students(self.db, self.assignment, members) if members else []
+        for identity, member, student in zip(self.identities, members, students, strict=True):
+            grade, score = rules.grade(policy, student), self._score(identity)
+            for moment in filter(None, (policy.opens, grade.terms.due, grade.terms.closes)):
+                if (passed := moment + timedelta(seconds=1)) > at:
+                    self.next_deadline = min(self.next_deadline, passed)
+            basis = reporting.basis(self.assignment, grade, at)
+            is_waiting = score.retry_at and score.retry_at > at
+            if basis != score.basis and not is_waiting and reporting.is_ready(policy, grade, at):
+                report = reporting.report(self.db, self.assignment, member, grade)
+                sent = reporting.NO_GRADE if score.sent is None else score.sent
+                yield Change(identity, basis, None if report == sent else report)
+                progress(0, 0)
+
+    def _score(self, identity: Identity) -> Score:
+        return self.scores.get(identity.id) or Score(basis="", failures=0)
+
+
+def _send(site: Site, column: Column, changes: list[Change], at: datetime, progress: Progress) -> None:
+    with site.write() as db:
+        for change in (change for change in changes if change.report is None):
+            _record(db, column, change, at, None)
+    if not (column.may_create or any(change.report for change in changes)):
+        return
+    grades = columns.service(site, column.link)
+    url = columns.locate(site, grades, column, column.assignment)
+    for done, change in enumerate(change for change in changes if change.report):
+        progress(done, len(changes))
+        failure = _post(grades, url, change, at)
+        with site.write() as db:
+            _record(db, column, change, at, failure)
+            if failure and failure.answer in (404, 410):
+                db.execute(update(Column).filter_by(id=column.id).values(url=None))
+                db.execute(delete(Score).filter_by(column_id=column.id))
+        if failure and failure.answer not in _OF_ONE_STUDENT:
+            raise failure
+
+
+def _post(grades: AssignmentsGradesService, url: str, change: Change, at: datetime) -> Failed | None:
+    grade = Grade().set_user_id(change.identity.subject).set_timestamp(reporting.stamp(at))
+    try:
+        with calling():
+            grades.put_grade(grade.set_extra_claims(change.report or {}), LineItem().set_id(url))
+    except Failed as failure:
+        return failure
+    return None
+
+
+def _record(db: Session, column: Column, change: Change, at: datetime, failure: Failed | None) -> None:
+    names = {"column_id": column.id, "identity_id": change.identity.id}
+    insert_if_absent(db, Score, [names])
+    score = db.get_one(Score, names, with_for_update=True)
+    if score.sent_at and score.sent_at > at:
+        # A platform that ignores timestamps may now hold the older score, so the newer goes again.
+        score.basis, score.sent = "", {}
+        columns.look_again(db, column.link)
+    elif failure:
+        score.failures, score.error = score.failures + 1, str(failure)
+        if failure.answer in _OF_ONE_STUDENT:
+            score.retry_at = now() + _wait(score.failures, LONGEST_REFUSAL_WAIT)
+        else:
+            # It may have arrived all the same, so we no longer know what the platform holds.
+            score.basis, score.sent, score.retry_at = "", {}, None
+    else:
+        assign(score, {"basis": change.basis, "failures": 0, "error": None, "retry_at": None})
+        assign(score, {"sent": change.report, "sent_at": at} if change.report else {})
+
+
+def _wait(failures: int, longest: timedelta) -> timedelta:
+    return min(REST * (1 << min(max(failures - 1, 0), 20)), longest)

@@ -1,0 +1,134 @@
+"""Learning platforms: the administrator's list, and a course's link, roster and grades."""
+
+import json
+from collections import Counter
+
+from apiflask import APIBlueprint
+from flask import flash, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from gamegrader.grader.access import credentials
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses.models import Role
+from gamegrader.grader.current import site
+from gamegrader.grader.errors import Conflict, Forbidden, NotFound
+from gamegrader.grader.jobs.models import DONE, Job
+from gamegrader.grader.lti import columns, keys, links, people, platforms
+from gamegrader.grader.lti.messages import Person
+from gamegrader.grader.lti.models import Column, Link, Score
+from gamegrader.grader.validation import validate
+from gamegrader.grader.web import fields
+from gamegrader.grader.web.access import COURSE, INSTRUCTORS, SIGNED_IN, STAFF, page, visitor
+from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.listing import Paged
+
+blueprint = APIBlueprint("platform", __name__, enable_openapi=False)
+
+NEW = "new"
+
+
+@page(blueprint, "GET POST", "/platforms", SIGNED_IN)
+def registered() -> ResponseReturnValue:
+    if not ((account := visitor().account) and account.is_admin):
+        raise Forbidden("platforms are registered by administrators")
+    form, base_url = fields.of(platforms.NewPlatform, {}), site().settings.base_url
+    if is_posted():
+        with kept(), site().write() as db:
+            if is_posted("rotate"):
+                keys.rotate(db)
+            elif removed := request.form.get("remove", type=int):
+                platforms.remove(db, min(removed, 2**31 - 1))
+            else:
+                platforms.register(db, validate(platforms.NewPlatform, dict(fields.changes(form)), ""))
+            flash("A new key signs from now on." if is_posted("rotate") else "The platforms are saved.")
+            return go(".registered")
+    canvas = json.dumps(platforms.canvas_configuration(base_url), indent=2)
+    with site().read() as db:
+        found = {"platforms": platforms.registered(db), "urls": platforms.our_urls(base_url)}
+        return show("lti/platforms.html", form=form, canvas=canvas, **found)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/platform", STAFF)
+def status(who: Caller) -> ResponseReturnValue:
+    code = None
+    if is_posted():
+        if who.role != Role.INSTRUCTOR:
+            raise Forbidden("this is for instructors")
+        with kept(), site().write() as db:
+            if not is_posted("code"):
+                return _act(db, who, _link(db, who))
+            code = credentials.linking_code(db, who)
+    with site().read() as db:
+        if not (link := links.of_course(db, who.course)):
+            return show("lti/unlinked.html", code=code)
+        own = select(Score.column_id, Score.error.is_not(None), Score.sent_at.is_not(None))
+        counts = Counter(
+            (column_id, "failed" if has_failed else "sent")
+            for column_id, has_failed, was_sent in db.execute(own.join(Column).filter_by(link_id=link.id))
+            if has_failed or was_sent
+        )
+        held = people.doubts(db, link)
+        return show(
+            "lti/status.html",
+            link=link,
+            assignments=db.scalars(assignments.of_course(who.course)).all(),
+            columns={one.assignment_id: one for one in db.scalars(select(Column).filter_by(link_id=link.id))},
+            counts=counts,
+            doubts=[(one, Person.model_validate((one.doubt or {})["person"])) for one in held],
+        )
+
+
+@page(blueprint, "GET", f"{COURSE}/platform/grades/<slug>", STAFF)
+def scores(who: Caller, slug: str) -> ResponseReturnValue:
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        own = select(Score).join(Column).filter_by(assignment_id=assignment.id)
+        own = own.where(Score.error.is_not(None) | Score.sent_at.is_not(None))
+        listed = db.scalars(
+            own.order_by(Score.failures.desc(), Score.identity_id).options(joinedload(Score.identity))
+        ).all()
+        paged = Paged.of(len(listed))
+        return show("lti/scores.html", assignment=assignment, scores=listed[paged.rows], paged=paged)
+
+
+@page(blueprint, "GET POST", f"{COURSE}/platform/rosters/<int:job_id>", INSTRUCTORS)
+def roster(who: Caller, job_id: int) -> ResponseReturnValue:
+    """What is applied is the list that was fetched for the preview."""
+    with site().read() as db:
+        if not (job := db.scalar(select(Job).filter_by(id=job_id, course_id=who.course.id, kind="members"))):
+            raise NotFound(f"there is no roster {job_id}")
+    preview = None
+    if job.status == DONE and job.result:
+        listed = list(map(Person.model_validate, job.result["people"]))
+        with kept(), site().write() as db:
+            preview = people.merge(
+                db, _link(db, who), who.name, listed, "withdraw" in request.args, not is_posted()
+            )
+            if is_posted():
+                flash("The roster is imported.")
+                return go(".status")
+    return show("lti/roster.html", job=job, preview=preview)
+
+
+def _act(db: Session, who: Caller, link: Link) -> ResponseReturnValue:
+    if is_posted("roster"):
+        return go(".roster", job_id=people.request_roster(db, link).id, withdraw=typed("withdraw") or None)
+    if is_posted("unlink"):
+        links.unlink(db, link, who.name)
+    elif is_posted("settle"):
+        for identity in people.doubts(db, link):
+            if handle := typed(f"person-{identity.id}"):
+                people.settle(db, link, who.name, identity, None if handle.lower() == NEW else handle)
+    elif typed("send"):
+        columns.send_now(db, link, assignments.find(db, who.course, typed("send")))
+        flash("Its grades will be sent in a moment.")
+    return go(".status")
+
+
+def _link(db: Session, who: Caller) -> Link:
+    if not (link := links.of_course(db, who.course)):
+        raise Conflict("this course is linked to no platform")
+    return link
