@@ -6,7 +6,7 @@ from gamegrader.grader.database import now
 from gamegrader.grader.models import Credential
 
 from .browsing import link, post, sign_in
-from .doors import JOSE, QUIZ_FILE, ZOE, exported, run
+from .doors import JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
 
 PAGE = "/courses/games/assignments/quiz"
 SCRIPT = "<script>alert(1)</script>"
@@ -73,3 +73,19 @@ def test_text_stays_text(games):
     assert "<script>" not in page.text
     assert page.text.count("&lt;script&gt;") >= 6
     assert page.headers["Content-Security-Policy"].startswith("default-src 'self'")
+
+
+def test_a_box_gives_back_just_what_was_sent_and_a_choice_can_be_left_open(quiz):
+    quiz.answer("game", row="2/5\n3/5")
+    page = sign_in(quiz, ZOE).get(PAGE).text
+    assert ">\n2/5\n3/5</textarea>" in page and 'name="answer.outcome" value="" checked' in page
+
+
+def test_a_reply_to_an_appeal_that_was_answered_meanwhile_is_given_back(quiz):
+    run("staff", "add", "games", "ta@example.edu", "--role", "ta")
+    quiz.answer("game", value="1")
+    appeal = quiz.post(ZOE, f"{QUIZ}/appeals", json={"question": "game", "part": "value", "text": "Why?"})
+    browser = sign_in(quiz, "ta@example.edu")
+    assert post(browser, f"{PAGE}/appeals", appeal=appeal["id"], reply="First.").status_code == 303
+    late = post(browser, f"{PAGE}/appeals", appeal=appeal["id"], reply="Second.")
+    assert late.status_code == 409 and "not sent" in late.text and "Second." in late.text

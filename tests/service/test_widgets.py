@@ -68,11 +68,14 @@ def colours(widget, about, key):
 
 
 def piles(widget, about, key):
-    for size, left, apart in re.findall(r"(\d+)->(\d+)(?:\+(\d+))?", key):
-        pile = widget.locator(".pile").nth(about["sizes"].index(int(size)))
-        pile.locator(".stones span").nth(int(left) + int(apart or 0)).click()
-        for _ in range(int(apart or 0)):
-            pile.get_by_label("split off").press("ArrowRight")
+    for size, heaps in re.findall(r"(\d+)->([\d+]+)", key):
+        pile, left = widget.locator(".pile").nth(about["sizes"].index(int(size))), heaps.split("+")
+        if sum(map(int, left)) < int(size):
+            pile.locator(".stones span").nth(sum(map(int, left))).click()
+        for _ in range(int(size)):
+            if pile.locator("span").first.inner_text() == f"{size}->{heaps}":
+                break
+            pile.get_by_label("Split of").press("ArrowRight")
 
 
 def tiles(widget, about, key):
@@ -148,6 +151,86 @@ def test_each_type_is_answered_by_pointing(empty, page, families):
         if part["answer"]
     }
     assert verdicts == dict.fromkeys(pointed, "correct") and errors == []
+
+
+def test_odd_instances_and_typing_between_clicks(empty, browser):
+    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
+    instances = {
+        "impartial.winning-move": {"rule": "equal-split", "heaps": [12, 5]},
+        "go.proof-tree": {"rows": 2, "cols": 2, "moves": ["a1", "b1"]},
+        "hex.proof-tree": {"size": 3},
+        "hex.andor-build": {"size": 3, "player": "black"},
+        "nim.winning-moves": {"piles": [3, 5, 7]},
+        "pns.numbers": {"tree": [[None, None], [None]]},
+    }
+    empty.publish(assignment(registry.problem_type(name)(**given) for name, given in instances.items()))
+    context = browser.new_context()
+    errors = watch(page := context.new_page())
+
+    def part(name):
+        return page.locator(f".widget[data-for='answer-{name}']"), page.locator(f"#answer-{name}")
+
+    with hosted(empty) as url:
+        enter(page, url, ZOE)
+        page.goto(address := f"{url}/courses/games/assignments/quiz")
+        (other := context.new_page()).goto(address)
+        widget, box = part("impartial-winning-move--move")
+        piles(widget, {"sizes": [12, 5]}, "12->4+4+4")
+        expect(box).to_have_value("12->4+4+4")
+
+        # White takes two stones, and Black plays where one stood. A second click on a stone is no move.
+        widget, box = part("go-proof-tree--lower")
+        for name in ("a2", "a2", "b2", "a1"):
+            press(widget, name)
+        expect(box).to_have_value("a2 b2 a1")
+        shown = widget.locator(".spot").evaluate_all("all => all.map(spot => spot.ariaLabel)")
+        assert shown == ["a1, black, move 3", "b1, white", "a2", "b2, white, move 2"]
+
+        widget, box = part("hex-andor-build--strategy")
+        box.fill("b2 and (a3 or")
+        press(widget, "b3")
+        expect(box).to_have_value("b2 & (a3 | b3")
+        box.press_sequentially("x")
+        box.press("Backspace")
+        press(widget, ")")
+        expect(box).to_have_value("b2 & (a3 | b3)")
+
+        widget, box = part("pns-numbers--after_win")
+        box.fill("leaf 3: C=(2,1)")
+        labels(widget, {}, "A=(1,2)")
+        expect(box).to_have_value("leaf 3: C=(2,1), A=(1,2)")
+
+        # Spellings that only the server reads: one submitted, and one a draft that another tab must leave.
+        part("hex-proof-tree--tree")[1].fill("b2\n  a3 b3\n  b3 a3")
+        page.locator("#q-hex-proof-tree").get_by_role("button", name="Submit").click()
+        expect(page.locator("#receipt-hex-proof-tree")).to_contain_text("Receipt")
+        part("nim-winning-moves--moves")[1].fill("take 1 from 3")
+        other.locator("#answer-nim-winning-moves--nimsum").fill("1")
+        page.reload()
+        widget, box = part("hex-proof-tree--tree")
+        for name in ("b2", "c1"):
+            press(widget, name)
+        expect(box).to_have_value("b2 (a3 b3, b3 a3, c1)")
+        widget, box = part("nim-winning-moves--moves")
+        expect(widget).to_contain_text("3->2")
+        piles(widget, {"sizes": [3, 5, 7]}, "5->4")
+        expect(box).to_have_value("3->2, 5->4")
+        expect(part("nim-winning-moves--nimsum")[1]).to_have_value("1")
+    assert errors == []
+
+
+def test_what_a_widget_is_told_of_odd_instances(mode):
+    def told(name, part, **given):
+        return widgets.of(registry.problem_type(name)(**given), [part])[part]
+
+    assert told("nim.winning-moves", "moves", piles=[2**60 + 1, 3]) is None
+    assert told("tiles.solve", "moves", board=[[1, 2], [3, 0]])["also"] == "already solved"
+    assert told("hex.fastest-win", "line", size=3, player="black")["none"] == "none"
+    for is_code in (True, False):
+        given = {"text": "Order them.", "lines": ["if x:\n  a", "if x:\n  b"], "code": is_code}
+        assert sorted(
+            text[-1] for text in told("general.order-lines", "order", **given)["lines"].values()
+        ) == ["a", "b"]
 
 
 def test_every_kind_of_widget_is_used_by_some_type(mode):

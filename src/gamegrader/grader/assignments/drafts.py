@@ -49,8 +49,14 @@ def save(db: Session, course: Course, draft: Draft | None, source: bytes) -> Dra
     return draft
 
 
+def document_of(draft: Draft) -> TOMLDocument:
+    """The last line needs its end, in case its question is moved up."""
+    return tomlkit.parse(draft.source.replace("\r\n", "\n").removesuffix("\n") + "\n")
+
+
 def blank(db: Session, course: Course) -> TOMLDocument:
     taken = {assignment.slug.lower() for assignment in db.scalars(assignments.of_course(course))}
+    taken |= {str(document_of(draft)["slug"]).lower() for draft in of_course(db, course)}
     number = next(number for number in count(1) if f"hw{number}" not in taken)
     return tomlkit.parse(f'slug = "hw{number}"\ntitle = "Homework {number}"\n')
 

@@ -23,7 +23,7 @@ from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed, uploaded
+from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed, uploaded
 from gamegrader.grader.web.gallery import cards
 
 blueprint = APIBlueprint("builder", __name__, enable_openapi=False)
@@ -36,10 +36,10 @@ _STEPS = {"up": -1, "down": 1, "remove": None}
 @page(blueprint, "GET POST", f"{COURSE}/gallery", INSTRUCTORS)
 def gallery(who: Caller) -> ResponseReturnValue:
     """Choosing a type adds a question to a draft, or starts one. So does a file or an assignment."""
-    draft_id = request.args.get("draft", type=int)
+    draft_id = request.args.get("draft", type=row_id)
     if is_posted():
         with kept("file" if is_posted("file") else ""), site().write() as db:
-            draft = drafts.find(db, who.course, min(draft_id, 2**31 - 1)) if draft_id else None
+            draft = drafts.find(db, who.course, draft_id) if draft_id else None
             if is_posted("file") or typed("edit"):
                 source = (
                     uploaded()
@@ -47,7 +47,7 @@ def gallery(who: Caller) -> ResponseReturnValue:
                     else assignments.find(db, who.course, typed("edit")).source.encode()
                 )
                 return go(".draft", draft_id=drafts.save(db, who.course, None, source).id)
-            document = tomlkit.parse(draft.source) if draft else drafts.blank(db, who.course)
+            document = drafts.document_of(draft) if draft else drafts.blank(db, who.course)
             place = drafts.add_question(document, typed("problem"))
             draft = drafts.save(db, who.course, draft, tomlkit.dumps(document).encode())
             return go(".question", draft_id=draft.id, place=place)
@@ -137,7 +137,7 @@ def course_files(who: Caller) -> ResponseReturnValue:
 def _open(who: Caller, draft_id: int) -> tuple[Draft, TOMLDocument]:
     with site().read() as db:
         stored = drafts.find(db, who.course, draft_id)
-    return stored, tomlkit.parse(stored.source)
+    return stored, drafts.document_of(stored)
 
 
 def _save(who: Caller, draft_id: int, source: str) -> str:

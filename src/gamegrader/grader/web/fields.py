@@ -10,10 +10,13 @@ from flask import request
 from pydantic import BaseModel
 from tomlkit.exceptions import TOMLKitError
 
+from gamegrader.generators.documents.written import LONGEST_TEXT
 from gamegrader.grader.errors import Refusal
 
+_TALL = ("rubric", "versions", "choices", "lines", "tests", "hidden", "wrong_answers")
 _TIMES = ("opens", "due", "closes")
-_LONG = ("intro", "prompt", "text", "explanation", "code", "lines", "file", "book")
+_LONG = ("intro", "prompt", "text", "file", "instance.text", "instance.code", "instance.book", "options.book")
+_LONGEST_LINE = 40
 
 
 class Field(NamedTuple):
@@ -21,6 +24,7 @@ class Field(NamedTuple):
     key: str
     kind: str
     """`text`, `long`, `datetime-local`, `choice`, or `toml` for a value as the file has it."""
+    is_tall: bool
     help: str
     value: str
     placeholder: str
@@ -65,7 +69,8 @@ def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: b
         kind = "choice"
     elif only.get("type") == "string" and not isinstance(value, dict):
         is_time = key in _TIMES and not getattr(value, "tzinfo", None)
-        kind = "datetime-local" if is_time else "long" if key in _LONG or "\n" in str(value) else "text"
+        is_long = prefix + key in _LONG or only.get("maxLength") == LONGEST_TEXT or "\n" in str(value)
+        kind = "datetime-local" if is_time else "long" if is_long else "text"
     else:
         kind = "toml"
     default, example = about.get("default"), next(iter(about.get("examples", ())), None)
@@ -83,12 +88,20 @@ def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: b
         prefix + key,
         key,
         kind,
+        kind == "toml" and key in _TALL,
         about_it,
-        "" if value is None else _written(value, kind),
+        "" if value is None else _shown(value, kind),
         hint,
         choices,
         required,
     )
+
+
+def _shown(value: Any, kind: str) -> str:
+    """A long list has an item to a line."""
+    if len(text := _written(value, kind)) > _LONGEST_LINE and isinstance(value, list):
+        return "[\n{}]".format("".join(f"  {_written(own, kind)},\n" for own in value))
+    return text
 
 
 def _written(value: Any, kind: str) -> str:
@@ -112,11 +125,18 @@ def _read(field: Field, text: str) -> Any:
         if field.kind == "datetime-local":
             return datetime.fromisoformat(text.strip())
         if field.kind == "long":
-            return tomlkit.string(text, multiline="\n" in text)
+            return _string(text)
         is_text = field.kind == "text" or (field.kind == "choice" and field.choices != ["true", "false"])
         return text.strip() if is_text else tomlkit.value(text.strip())
     except (TOMLKitError, ValueError, RecursionError):
+        # Text needs no quotes. If this key takes none, its model says so.
+        if field.kind == "toml" and not text.lstrip().startswith(tuple("[{\"'")):
+            return _string(text.strip())
         form = (
             "a date and a time" if field.kind == "datetime-local" else 'a value such as 3, "text" or [1, 2]'
         )
         raise Refusal(f"{field.name}: this is not {form}") from None
+
+
+def _string(text: str) -> Any:
+    return tomlkit.string(text, multiline="\n" in text)

@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.current import site
+from gamegrader.grader.database import LARGEST_ID
 from gamegrader.grader.errors import BadFile, Refusal
 from gamegrader.grader.files import downloads
 from gamegrader.grader.files.downloads import File
@@ -43,6 +44,11 @@ def typed(name: str) -> str:
     return request.form.get(name, "").strip()
 
 
+def row_id(text: str) -> int:
+    """PostgreSQL fails on a number that its column cannot hold."""
+    return max(-1, min(int(text), LARGEST_ID))
+
+
 def show(template: str, **context: Any) -> ResponseReturnValue:
     return render_template(template, **context), g.get("status", HTTPStatus.OK)
 
@@ -59,9 +65,9 @@ def uploaded() -> bytes:
 
 def held_upload(who: Caller) -> tuple[int, bytes]:
     """A file that is previewed before it is applied is kept, so that it need not be chosen twice."""
-    if held := request.form.get("held", type=int):
+    if held := request.form.get("held", type=row_id):
         with site().read() as db:
-            return held, downloads.fetch(db, who.course, min(held, 2**31 - 1)).data
+            return held, downloads.fetch(db, who.course, held).data
     file = File("upload", "application/octet-stream", uploaded())
     with site().write() as db:
         return int(str(downloads.keep(db, who.course.id, file)["download"])), file.data

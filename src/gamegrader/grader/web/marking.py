@@ -14,7 +14,7 @@ from gamegrader.grader.errors import NotFound
 from gamegrader.grader.handmarking import queue, views
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web.access import ASSIGNMENT, STAFF, page
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
 
 blueprint = APIBlueprint("markers", __name__, enable_openapi=False)
 
@@ -65,7 +65,7 @@ def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
             reply = validate(
                 appeals.Reply, given | {"dry_run": bool(given["points"]) and not is_posted("apply")}, ""
             )
-            appeal_id = min(request.form.get("appeal", 0, type=int), 2**31 - 1)
+            appeal_id = request.form.get("appeal", 0, type=row_id)
             preview = appeals.answer(db, who.course, appeal_id, who.name, reply).override
             if not reply.dry_run:
                 flash("The appeal is answered.")

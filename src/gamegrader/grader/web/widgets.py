@@ -6,6 +6,7 @@ from typing import Any
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document, Figure, GameTree, Piles, to_svg
+from gamegrader.generators.documents.go import GoBoard
 from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.y import YBoard
 from gamegrader.generators.notation import AndOr, Cell, ListOf, MoveTree, Notation, SetOf, Take, Word
@@ -22,9 +23,13 @@ from gamegrader.generators.notation.proof_numbers import Leaves, NodePairs, Upda
 from gamegrader.generators.notation.sequences import LineOrder, TilesSlid
 from gamegrader.generators.notation.spaces import Spaces
 from gamegrader.generators.notation.y import YRows
+from gamegrader.solvers.impartial import EqualSplit
 from gamegrader.solvers.trees.nodes import Node, Tree
 
 Widget = dict[str, Any]
+
+LARGEST_PILE = 1_000
+"""A slider cannot be set to one size among more."""
 
 
 def of(problem: Problem, parts: Iterable[str]) -> dict[str, Widget | None]:
@@ -54,18 +59,25 @@ def describe(notation: Notation[Any], statement: Document) -> Widget | None:
     if isinstance(figure, Piles):
         return _on_piles(notation, figure)
     if isinstance(figure, TileBoards) and isinstance(notation, TilesSlid):
-        return {"kind": "tiles", "cols": figure.cols, "tiles": figure.panels[0].tiles, "none": "impossible"}
+        words = {"none": notation.write(None), "also": notation.write(()) * notation.is_solved}
+        return {"kind": "tiles", "cols": figure.cols, "tiles": figure.panels[0].tiles, **words}
     if isinstance(figure, GameTree):
         return _on_tree(notation, figure)
     if figure and figure.spots() and (found := _on_cells(notation)):
+        if isinstance(figure, GoBoard) and found["kind"] == "moves":
+            # A line can capture any stone, so the script draws them all.
+            found["stones"] = dict.fromkeys(figure.black, "black") | dict.fromkeys(figure.white, "white")
+            figure = figure.model_copy(update={"black": (), "white": ()})
         return _board(figure) | found | {"first": getattr(figure, "to_move", "")}
     return None
 
 
 def _lettered(statement: Document) -> dict[str, str]:
     """The lines to put in order, as prose or as the rows of a listing."""
-    text = "\n".join(block for block in statement if isinstance(block, str))
-    return dict(re.findall(r"(?m)^(?:\*\*)?([A-Z])(?:\.\*\*\n| \| )(.*)", text))
+    texts = [block for block in statement if isinstance(block, str)]
+    prose = [found for text in texts for found in re.findall(r"(?s)\A\*\*([A-Z])\.\*\*\n(.*)", text)]
+    rows = re.findall(r"(?m)^([A-Z]) \| (.*(?:\n  \| .*)*)", texts[-1] if texts else "")
+    return dict(prose) | {letter: code.replace("\n  | ", "\n   ") for letter, code in rows}
 
 
 def _board(figure: Figure, only: Iterable[str] | None = None) -> Widget:
@@ -76,15 +88,17 @@ def _board(figure: Figure, only: Iterable[str] | None = None) -> Widget:
 
 def _on_piles(notation: Notation[Any], figure: Piles) -> Widget | None:
     item = notation.item if isinstance(notation, SetOf) else notation
-    if not isinstance(item, Take | HeapPlay):
+    if not isinstance(item, Take | HeapPlay) or max(figure.sizes) > LARGEST_PILE:
         return None
-    is_many, splits = item is not notation, isinstance(item, HeapPlay)
+    is_many, splits = item is not notation, ""
+    if isinstance(item, HeapPlay):
+        splits = "equal" if isinstance(item.game, EqualSplit) else "two"
     return {
         "kind": "piles",
         "sizes": list(figure.sizes),
         "many": is_many,
         "splits": splits,
-        "none": "none" * (is_many or splits),
+        "none": "none" if is_many or splits else "",
     }
 
 
@@ -98,8 +112,10 @@ def _on_cells(notation: Notation[Any]) -> Widget | None:
             return {"kind": "sets"}
         case SetOf(item=Cell()):
             return {"kind": "pick", "mode": "set", "none": "none"}
+        case GameLine():
+            return {"kind": "pick", "mode": "list", "alternates": True, "none": "none"}
         case ListOf(item=Cell()):
-            return {"kind": "pick", "mode": "list", "alternates": isinstance(notation, GameLine)}
+            return {"kind": "pick", "mode": "list"}
         case AndOr():
             return {"kind": "expression"}
         case MoveTree():

@@ -20,15 +20,23 @@ export function keepDrafts(form) {
   served.reset();
   let sent = typed(served);
   let sending = sent;
+  const stored = () => new Map(JSON.parse(store.getItem(key) ?? "[]"));
+  let seen = sent;
 
+  // Another tab may hold a draft too, so this one changes only the parts that it has touched or sent.
   function save() {
-    const changed = Object.entries(typed()).filter(([name, text]) => text !== sent[name]);
-    if (changed.length) store.setItem(key, JSON.stringify(changed));
+    const [drafts, now] = [stored(), typed()];
+    for (const [name, text] of Object.entries(now)) {
+      if (text !== seen[name]) drafts.set(name, text);
+      if (drafts.get(name) === sent[name]) drafts.delete(name);
+    }
+    seen = now;
+    if (drafts.size) store.setItem(key, JSON.stringify([...drafts]));
     else store.removeItem(key);
-    note.textContent = changed.length ? "Draft kept in this browser, not submitted." : "";
+    note.textContent = Object.keys(now).some((name) => now[name] !== sent[name]) ? "Draft kept in this browser, not submitted." : "";
   }
 
-  for (const [name, text] of JSON.parse(store.getItem(key) ?? "[]")) {
+  for (const [name, text] of stored()) {
     if (form.elements[name]) form.elements[name].value = text;
   }
   save();
@@ -39,7 +47,7 @@ export function keepDrafts(form) {
     sending = Object.fromEntries(Object.keys(typed()).map((name) => [name, parameters.get(name)]));
   });
   form.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-    if (target === form && detail.successful) sent = sending;
+    if (target === form && detail.successful) [sent, seen] = [sending, sending];
     save();
   });
 }

@@ -25,5 +25,6 @@ function enhance() {
   }
 }
 
-enhance();
+// By then htmx, which some of them send events to, is listening.
+document.addEventListener("DOMContentLoaded", enhance);
 document.body.addEventListener("htmx:afterSettle", enhance);

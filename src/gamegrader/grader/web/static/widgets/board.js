@@ -50,9 +50,11 @@ function towards(places, from, [across, down]) {
   return places.filter(([, spot]) => (spot[1] - y) * down > 0.1).sort((a, b) => distance(a) - distance(b))[0]?.[0];
 }
 
+export const turnsFrom = (first) => (first === "white" ? ["white", "black"] : ["black", "white"]);
+
 /** A line of play as numbered stones. */
 export function stones(line, first) {
-  const turns = first === "white" ? ["white", "black"] : ["black", "white"];
+  const turns = turnsFrom(first);
   return (name) => {
     const turn = line.lastIndexOf(name);
     return turn < 0 ? null : { kind: turns[turn % 2], text: `${turn + 1}`, says: `move ${turn + 1}` };

@@ -3,6 +3,7 @@ import { board } from "./board.js";
 import { button, namesIn } from "./parts.js";
 
 const OPERATORS = { "&": "and", "|": "or", "(": "open bracket", ")": "close bracket" };
+const SPELLINGS = { __proto__: null, and: "&", "∧": "&", or: "|", "∨": "|" };
 
 export function expression(about, write) {
   const figure = board(about, add);
@@ -27,7 +28,9 @@ export function expression(about, write) {
     view: [figure.view],
     buttons: [...operators, button("Undo", () => change(tokens.slice(0, -1)))],
     load(text) {
-      tokens = text.toLowerCase().match(/[a-z]\d+|[&|()]/g) ?? [];
+      // Half an expression has no reading, so whatever else was typed must stay in its place.
+      if (text === about.none) text = "";
+      tokens = (text.toLowerCase().match(/[a-z]\d+|[a-z]+|[()]|[^\s\w()]+/g) ?? []).map((token) => SPELLINGS[token] ?? token);
       paint();
     },
   };
@@ -49,11 +52,16 @@ export function sets(about, write) {
     paint();
   }
 
+  function previous() {
+    if (all.length > 1) all = [all.at(-1), ...all.slice(0, -1)].filter((cells) => cells.length);
+    paint();
+  }
+
   const paint = () => figure.paint((name) => (all.at(-1).includes(name) ? { kind: "picked", text: "✓", says: "in this set" } : null));
   return {
     help: "Click the cells of one set, then start the next.",
     view: [figure.view],
-    buttons: [button("Next set", next)],
+    buttons: [button("Next set", next), button("Previous set", previous)],
     load(text) {
       all = [...(text.match(/\{[^{}]*\}/g) ?? []).map((cells) => namesIn(cells, figure.names)), []];
       paint();

@@ -16,11 +16,14 @@ const KINDS = { colours, expression, graph, labels, moves, order, pick, piles, s
 export function addWidget(holder) {
   const about = JSON.parse(holder.dataset.widget);
   const box = document.getElementById(holder.dataset.for);
-  let written = null;
+  // Whether the box holds what the widget wrote, and whether it is writing that now.
+  let [isOwn, isWriting] = [false, false];
 
   function write(text) {
-    box.value = written = text;
+    box.value = text;
+    isOwn = isWriting = true;
     box.dispatchEvent(new Event("input", { bubbles: true }));
+    isWriting = false;
     if (about.submits && about.kind === "pick" && text) box.form.requestSubmit();
   }
 
@@ -30,19 +33,25 @@ export function addWidget(holder) {
   }
 
   const widget = KINDS[about.kind](about, write);
-  const others = [button("Clear", () => replaceWith(""))];
-  if (about.none) others.unshift(button(`Answer “${about.none}”`, () => replaceWith(about.none)));
+  const words = [about.none, about.also].filter(Boolean);
+  const others = [...words.map((word) => button(`Answer “${word}”`, () => replaceWith(word))), button("Clear", () => replaceWith(""))];
   holder.append(element("p", { className: "muted" }, widget.help), ...widget.view, row(...(widget.buttons ?? []), ...others));
   holder.addEventListener("input", (event) => event.stopPropagation());
-  widget.load(box.value);
-  box.addEventListener("input", () => box.value === written || widget.load(box.value));
+  box.addEventListener("input", () => {
+    if (isWriting) return;
+    isOwn = false;
+    widget.load(box.value);
+  });
 
   // The server reads more spellings than the widget does, and says what it read in the plainest.
   const reading = holder.parentElement.querySelector(".reading");
   reading.addEventListener("htmx:afterSwap", () => {
     const plainly = reading.querySelector("p > code");
-    if (plainly && box.value !== written) widget.load(plainly.textContent);
+    if (plainly && !isOwn) widget.load(plainly.textContent);
   });
+  const served = box.value === box.defaultValue && holder.dataset.readAs;
+  widget.load(served || box.value);
+  if (box.value && !served) box.dispatchEvent(new Event("reread"));
   if (about.svg) hideRepeated(holder);
 }
 

@@ -9,6 +9,7 @@ export function labels(about, write) {
   const input = choices ? element("select", {}, ...options) : element("input", { type: "text", size: 10, placeholder: `such as ${about.example}` });
   const title = element("span");
   let values = new Map();
+  let leaf = "";
   let current = figure.names[0];
 
   function choose(name, focus) {
@@ -23,7 +24,7 @@ export function labels(about, write) {
     values.set(current, input.value);
     const shown = (value) => (pairs ? `(${value.replace(/[()]/g, "").trim()})` : value.trim());
     const given = [...values].filter(([, value]) => value.trim());
-    write(given.map(([name, value]) => `${typed[name] ?? name}=${shown(value)}`).join(", "));
+    write(leaf + given.map(([name, value]) => `${typed[name] ?? name}=${shown(value)}`).join(", "));
     choose(current);
   };
   onEnter(input, () => choose(figure.names[(figure.names.indexOf(current) + 1) % figure.names.length]));
@@ -33,6 +34,7 @@ export function labels(about, write) {
     view: [figure.view, row(element("label", {}, title, input))],
     load(text) {
       const named = (word) => figure.names.find((name) => name.toLowerCase() === word.toLowerCase());
+      leaf = /^leaf \d+: (?=[a-z\d]+=)/i.exec(text)?.[0] ?? "";
       const found = [...text.matchAll(/(\w+) ?= ?(?:\(([^()]*)\)|([^\s,;]+))/g)];
       values = new Map(found.map(([, word, pair, single]) => [named(word), pair ?? single]).filter(([name]) => name));
       choose(current);
