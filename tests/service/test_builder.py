@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from .browsing import post, sign_in
-from .doors import run
+from .doors import CHOICE, QUIZ_FILE, run
 
 GALLERY = "/courses/games/gallery"
 QUESTION = '[[question]]\nid = "{}"\nproblem = "go.score"\npoints = 1'
@@ -54,6 +54,18 @@ def test_text_needs_no_quotes_and_long_values_have_room(instructor):
     boxes = dict(re.findall(r'(?s)<textarea[^>]* name="([\w.]+)"[^>]*>(.*?)<', instructor.get(address).text))
     assert "instance.answer" in boxes
     assert html.unescape(boxes["rubric"]).splitlines()[3] == '  { id = "b", text = "No draw", points = 1 },'
+
+
+@on_sqlite
+def test_a_key_is_corrected_as_its_help_shows(games, instructor):
+    games.publish(QUIZ_FILE + CHOICE)
+    address = "/courses/games/assignments/quiz/actions/correct-key"
+    example = re.search(r"such as (\{.*?\})", html.unescape(instructor.get(address).text))[1]
+    job = post(instructor, address, question="mc", key=example.replace("B", "A"), reason="r").location
+    games.work()
+    assert "answer A" in instructor.get(job).text
+    for broken in ('{"answer": null}', "{answer"):
+        assert post(instructor, address, question="mc", key=broken, reason="r").status_code == 422
 
 
 def test_an_id_that_no_column_holds_is_not_found(instructor):

@@ -89,3 +89,8 @@ def test_a_reply_to_an_appeal_that_was_answered_meanwhile_is_given_back(quiz):
     assert post(browser, f"{PAGE}/appeals", appeal=appeal["id"], reply="First.").status_code == 303
     late = post(browser, f"{PAGE}/appeals", appeal=appeal["id"], reply="Second.")
     assert late.status_code == 409 and "not sent" in late.text and "Second." in late.text
+
+
+def test_code_scrolls_and_can_be_reached_by_keyboard(games):
+    games.publish('intro = "```\\nif a < b:\\n    c\\n```"\n' + QUIZ_FILE)
+    assert 'tabindex="0"><pre><code>if a &lt; b:\n    c\n<' in sign_in(games, ZOE).get(PAGE).text

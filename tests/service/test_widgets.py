@@ -208,7 +208,7 @@ def test_odd_instances_and_typing_between_clicks(empty, browser):
         other.locator("#answer-nim-winning-moves--nimsum").fill("1")
         page.reload()
         widget, box = part("hex-proof-tree--tree")
-        for name in ("b2", "c1"):
+        for name in ("b2", "c1", "Answer “none”", "Clear", "Bring it back"):
             press(widget, name)
         expect(box).to_have_value("b2 (a3 b3, b3 a3, c1)")
         widget, box = part("nim-winning-moves--moves")

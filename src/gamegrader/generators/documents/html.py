@@ -62,7 +62,14 @@ def _markdown() -> MarkdownIt:
         parser.add_render_rule(name, rule)
     parser.add_render_rule("table_open", lambda *_: f"{_SCROLLING}<table>")
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
+    for name in ("fence", "code_block"):
+        parser.add_render_rule(name, _code)
     return parser
+
+
+def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """It scrolls, since a wrapped line would hide its indentation."""
+    return f"{_SCROLLING}<pre><code>{escape(tokens[index].content)}</code></pre></div>"
 
 
 def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -127,15 +128,19 @@ def _read(field: Field, text: str) -> Any:
         if field.kind == "long":
             return _string(text)
         is_text = field.kind == "text" or (field.kind == "choice" and field.choices != ["true", "false"])
-        return text.strip() if is_text else tomlkit.value(text.strip())
+        return text.strip() if is_text else _value(text.strip())
     except (TOMLKitError, ValueError, RecursionError):
-        # Text needs no quotes. If this key takes none, its model says so.
-        if field.kind == "toml" and not text.lstrip().startswith(tuple("[{\"'")):
-            return _string(text.strip())
         form = (
             "a date and a time" if field.kind == "datetime-local" else 'a value such as 3, "text" or [1, 2]'
         )
         raise Refusal(f"{field.name}: this is not {form}") from None
+
+
+def _value(text: str) -> Any:
+    """TOML, or JSON as the API takes it, or else text with no quotes. The model judges which is wanted."""
+    with suppress(TOMLKitError, ValueError):
+        return tomlkit.value(text)
+    return tomlkit.value(_written(json.loads(text), "toml")) if text[0] in "[{\"'" else _string(text)
 
 
 def _string(text: str) -> Any:

@@ -18,23 +18,33 @@ export function addWidget(holder) {
   const box = document.getElementById(holder.dataset.for);
   // Whether the box holds what the widget wrote, and whether it is writing that now.
   let [isOwn, isWriting] = [false, false];
+  let replaced = "";
 
   function write(text) {
     box.value = text;
     isOwn = isWriting = true;
     box.dispatchEvent(new Event("input", { bubbles: true }));
     isWriting = false;
+    box.scrollLeft = box.scrollWidth;
     if (about.submits && about.kind === "pick" && text) box.form.requestSubmit();
   }
 
+  // One slip must not lose a whole proof tree.
   function replaceWith(text) {
+    if (box.value && !words.includes(box.value)) [replaced, restore.hidden] = [box.value, false];
     write(text);
     widget.load(text);
   }
 
+  function bringBack() {
+    box.value = replaced;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
   const widget = KINDS[about.kind](about, write);
   const words = [about.none, about.also].filter(Boolean);
-  const others = [...words.map((word) => button(`Answer “${word}”`, () => replaceWith(word))), button("Clear", () => replaceWith(""))];
+  const restore = Object.assign(button("Bring it back", bringBack), { hidden: true });
+  const others = [...words.map((word) => button(`Answer “${word}”`, () => replaceWith(word))), button("Clear", () => replaceWith("")), restore];
   holder.append(element("p", { className: "muted" }, widget.help), ...widget.view, row(...(widget.buttons ?? []), ...others));
   holder.addEventListener("input", (event) => event.stopPropagation());
   box.addEventListener("input", () => {
