@@ -174,6 +174,7 @@ def test_odd_instances_and_typing_between_clicks(empty, browser):
         enter(page, url, ZOE)
         page.goto(address := f"{url}/courses/games/assignments/quiz")
         (other := context.new_page()).goto(address)
+        page.bring_to_front()
         widget, box = part("impartial-winning-move--move")
         piles(widget, {"sizes": [12, 5]}, "12->4+4+4")
         expect(box).to_have_value("12->4+4+4")
