@@ -7,7 +7,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from urllib.request import Request, urlopen
@@ -170,6 +170,14 @@ class Games:
     def part(self, question, name, student=ZOE):
         (asked,) = (one for one in self.get(student, QUIZ)["questions"] if one["id"] == question)
         return next(part for part in asked["parts"] if part["name"] == name)
+
+
+@contextmanager
+def served_by(games, site):
+    """The same people and tokens, at another installation."""
+    games.site, games.app = site, create_app(site)
+    with closing(site):
+        yield
 
 
 def fetch(url, token="", data=None, content_type="application/json"):

@@ -22,10 +22,10 @@ ANYONE = SIGNED_IN | {None}
 
 # The first that matches holds.
 RULES = [
-    (r"\w+ /(|static/.*|healthz|readyz|api/v1/openapi.json|lti/.*)", ANYONE),
+    (r"\w+ /(|static/.*|healthz|readyz|metrics|api/v1/openapi.json|lti/.*)", ANYONE),
     (r"\w+ /(signin|signout|invitations|setup|reset)(/<secret>)?", ANYONE),
     (r"\w+ /(account|frame|api/v1/me)", SIGNED_IN),
-    (r"\w+ /(new-course|platforms.*|metrics)", set()),
+    (r"\w+ /(new-course|platforms.*)", set()),
     (r"POST /api/v1/courses", {INSTRUCTOR, STRANGER}),
     (r"\w+ /api/v1/(problems.*|assignment-checks)", STAFF | {STRANGER}),
     (r"GET .*/platform/grades/<slug>", STAFF),
@@ -139,7 +139,7 @@ def test_every_route_refuses_those_it_is_not_for_and_no_others(lived_in):
     for method, rule, people in routes:
         for person in people:
             status = lived_in.open(person, method, rule).status_code
-            is_unknown = status == 404 and re.search("<secret>|token_id|rosters", rule.rule)
+            is_unknown = status == 404 and re.search("<secret>|token_id|rosters|metrics", rule.rule)
             needs_launch = rule.rule.startswith("/lti/") and status == 403
             assert is_unknown or needs_launch or (status < 500 and status not in (401, 403, 404)), (
                 method,

@@ -1,9 +1,11 @@
 """The Flask application: the pages and the API, as two doors onto the same functions."""
 
+import logging
+import time
 from typing import Any
 
 from apiflask import APIFlask
-from flask import Response
+from flask import Response, g, request
 from flask.json.provider import DefaultJSONProvider
 from werkzeug.routing import IntegerConverter, Map
 
@@ -13,6 +15,8 @@ from gamegrader.grader.database import LARGEST_ID
 from gamegrader.grader.http_errors import handle_errors
 from gamegrader.grader.lines import from_json
 from gamegrader.grader.site import Site
+
+log = logging.getLogger(__name__)
 
 LARGEST_REQUEST = 32 * 2**20
 
@@ -50,14 +54,33 @@ def create_app(site: Site) -> APIFlask:
     app.json = ExactJson(app)
     with site.write() as db:
         app.config.update(SECRET_KEY=cookie_key(db), MAX_CONTENT_LENGTH=LARGEST_REQUEST)
+    _log_requests(app)
     api.install(app)
     web.install(app, site.settings)
     handle_errors(app)
 
+    headers = HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if site.settings.is_secure else {})
+
     @app.after_request
     def add_headers(response: Response) -> Response:
-        for name, value in HEADERS.items():
+        for name, value in headers.items():
             response.headers.setdefault(name, value)
         return response
 
     return app
+
+
+def _log_requests(app: APIFlask) -> None:
+    @app.before_request
+    def note_the_time() -> None:
+        g.began = time.perf_counter()
+
+    @app.after_request
+    def record(response: Response) -> Response:
+        # The route's pattern and not its path, which may hold a secret or a student's id.
+        fields = {"method": request.method, "route": request.url_rule and request.url_rule.rule}
+        measures = {"status": response.status_code, "ms": round(1000 * (time.perf_counter() - g.began))}
+        who = {"course": g.who.course.slug, "member": g.who.member and g.who.member.id} if "who" in g else {}
+        if request.blueprint != "monitoring" and request.endpoint != "static":
+            log.info("request", extra={"fields": fields | measures | who | {"address": request.remote_addr}})
+        return response

@@ -23,8 +23,10 @@ from sqlalchemy import (
     make_url,
 )
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from gamegrader.grader.errors import Refusal
 from gamegrader.grader.settings import Settings
 
 SQLITE_WAIT_SECONDS = 60
@@ -117,14 +119,25 @@ def insert_all(db: Session, rows: Sequence[Any]) -> None:
 
 def open_engines(settings: Settings) -> tuple[Engine, Engine]:
     """One engine for readers, who see one moment of the database, and one for writers."""
+    try:
+        return _engines(settings)
+    except (OSError, ArgumentError, ValueError) as error:
+        raise Refusal(f"the database cannot be opened: {error}") from None
+
+
+def _engines(settings: Settings) -> tuple[Engine, Engine]:
     if settings.database_url:
         url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
-        engine = create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        engine = create_engine(
+            url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 10}
+        )
         return engine.execution_options(isolation_level="REPEATABLE READ"), engine
     home = settings.home.expanduser()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     url = URL.create("sqlite", database=str(home.absolute() / "gamegrader.sqlite3"))
-    engine = create_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None})
+    engine = create_engine(
+        url, hide_parameters=True, connect_args={"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
+    )
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine, engine.execution_options(writes=True)

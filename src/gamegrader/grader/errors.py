@@ -38,6 +38,10 @@ class TooLarge(Refusal):
     status = 413
 
 
+class Unavailable(Refusal):
+    status = 503
+
+
 class Fault(NamedTuple):
     line: int
     cause: str

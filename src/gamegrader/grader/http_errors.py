@@ -10,13 +10,21 @@ from apiflask import APIFlask, HTTPError
 from flask import Response, jsonify, make_response, render_template, request
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from gamegrader.grader.errors import Refusal
+from gamegrader.grader.operations.logs import cause
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+_RETRY_SECONDS: dict[int, int] = {HTTPStatus.TOO_MANY_REQUESTS: 60, HTTPStatus.SERVICE_UNAVAILABLE: 2}
+_TITLES = {
+    400: "This page is out of date",
+    401: "Sign in to go on",
+    409: "Not now",
+    422: "This cannot be done",
+}
 SCHEMA = {
     "type": "object",
     "properties": {
@@ -54,6 +62,18 @@ def handle_errors(app: APIFlask) -> None:
         response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
         return response
 
+    @app.errorhandler(RequestEntityTooLarge)
+    def too_large(error: RequestEntityTooLarge) -> Response:
+        whole, typed = request.max_content_length or 0, request.max_form_memory_size or 0
+        limits = (
+            f"it may have {whole >> 20} MB"
+            + f", and a form {typed >> 20} MB of text in {request.max_form_parts:,} fields"
+            * ("form" in request.mimetype)
+        )
+        return _respond(
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"this request is too large, and was not taken; {limits}"
+        )
+
     @app.errorhandler(Refusal)
     def refused(error: Refusal) -> Response:
         return _respond(error.status, str(error), **error.details())
@@ -61,20 +81,33 @@ def handle_errors(app: APIFlask) -> None:
     @app.errorhandler(OperationalError)
     @app.errorhandler(PoolTimeout)
     def unavailable(error: Exception) -> Response:
-        log.error("the database failed: %s", error)
+        log.error("the database failed: %s", cause(error))
         return _respond(
             HTTPStatus.SERVICE_UNAVAILABLE, "the database is not answering; send this again shortly"
         )
 
 
 def _respond(status: int, detail: str, **more: Any) -> Response:
+    response = _response(status, detail, **more)
+    if status in _RETRY_SECONDS:
+        response.retry_after = _RETRY_SECONDS[status]
+    return response
+
+
+def _response(status: int, detail: str, **more: Any) -> Response:
     title = HTTPStatus(status).phrase
     if not request.path.startswith("/api/"):
         sentence = f"{detail[:1].upper()}{detail[1:].rstrip('.')}."
         if "HX-Request" in request.headers:
             return Response(sentence, status, mimetype="text/plain")
         return make_response(
-            render_template("error.html", title=title, detail=sentence, status=status, answers=_unsent()),
+            render_template(
+                "error.html",
+                title=_TITLES.get(status, title),
+                detail=sentence,
+                status=status,
+                answers=_unsent(),
+            ),
             status,
         )
     response = jsonify(type="about:blank", title=title, status=status, detail=detail, **more)
@@ -96,4 +129,4 @@ def _causes(detail: object, place: str = "") -> Iterator[str]:
         for key, inner in detail.items():
             yield from _causes(inner, f"{place}.{key}".lstrip("."))
     elif isinstance(detail, list):
-        yield from (f"{place}: {cause}" for cause in detail)
+        yield from (f"{place}: {one}" for one in detail)

@@ -1,12 +1,13 @@
 """Bring a database up to date."""
 
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Engine, func, select
+from sqlalchemy import Connection, Engine, func, select
 
 from gamegrader.grader.errors import Refusal
 
@@ -14,24 +15,48 @@ MIGRATIONS = Path(__file__).parent.parent / "migrations"
 MIGRATION_LOCK = 0x67616D65
 
 
-def alembic_config() -> Config:
+def migrate(reader: Engine, writer: Engine) -> None:
+    with reader.connect() as connection:
+        current = revision(connection)
+    if current == latest():
+        return
+    if current and not is_known(current):
+        raise Refusal("this database was written by a newer gamegrader; upgrade before you use it")
+    with writer.begin() as connection:
+        lock(connection)
+        upgrade(connection)
+
+
+def revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def latest() -> str | None:
+    return _scripts().get_current_head()
+
+
+def is_known(name: str) -> bool:
+    return name in {script.revision for script in _scripts().walk_revisions()}
+
+
+def lock(connection: Connection) -> None:
+    """Several processes may start at once. On SQLite the writer's transaction is itself the lock."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+
+
+def upgrade(connection: Connection, to: str = "head") -> None:
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, to)
+
+
+def _config() -> Config:
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
-def migrate(reader: Engine, writer: Engine) -> None:
-    config = alembic_config()
-    scripts = ScriptDirectory.from_config(config)
-    with reader.connect() as connection:
-        current = MigrationContext.configure(connection).get_current_revision()
-    if current == scripts.get_current_head():
-        return
-    if current and current not in {script.revision for script in scripts.walk_revisions()}:
-        raise Refusal("this database was written by a newer gamegrader; upgrade before you use it")
-    # Several processes may start at once. On SQLite the writer's transaction is itself the lock.
-    with writer.begin() as connection:
-        if connection.dialect.name == "postgresql":
-            connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(_config())

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
@@ -19,6 +19,9 @@ class Settings(BaseModel, frozen=True):
     base_url: str = Field("http://127.0.0.1:8000", pattern=r"^https?://[^/\s]+/?$")
     smtp_url: str | None = Field(None, pattern=r"^smtps?://[^/\s]+/?$")
     mail_from: str | None = Field(None, pattern=r"^[^\r\n]+@[^\r\n]+$")
+    proxy: str | None = Field(None, pattern=r"^([\d.]+|[\da-f:]+|\*)$")
+    metrics_token: str | None = Field(None, min_length=16)
+    log_level: Literal["info", "warning", "error"] = "info"
     workers: int = Field(2, ge=1, le=256)
     lease_seconds: float = Field(30, gt=0, le=3600)
     time_limit_seconds: float = Field(120, gt=0, le=86400)
@@ -31,6 +34,10 @@ class Settings(BaseModel, frozen=True):
         except ValidationError as error:
             first = error.errors()[0]
             raise Refusal(f"{PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}") from None
+
+    @property
+    def is_secure(self) -> bool:
+        return self.base_url.startswith("https")
 
     @property
     def sender(self) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import models  # noqa: F401  (relationships are resolved by name)
+from gamegrader.grader.access.rates import Rates
 from gamegrader.grader.database import open_engines
 from gamegrader.grader.schema import migrate
 from gamegrader.grader.settings import Settings
@@ -29,6 +30,7 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         self.settings = settings
+        self.rates = Rates()
         self.reader, self.writer = open_engines(settings)
         migrate(self.reader, self.writer)
 

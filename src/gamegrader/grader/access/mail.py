@@ -39,7 +39,7 @@ def request_reset(db: Session, login: str) -> None:
 
 def invite_job(site: Site, payload: Payload, progress: Progress) -> Save:
     unsent = []
-    with _connection(site.settings) as server:
+    with connection(site.settings) as server:
         for done, member_id in enumerate(payload["members"], 1):
             with site.write() as db:
                 member = db.get_one(Member, member_id)
@@ -56,7 +56,7 @@ def reset_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.write() as db:
         account = db.get_one(Account, payload["account"])
         link = accounts.reset_link(db, account, site.settings.base_url)
-    with _connection(site.settings) as server:
+    with connection(site.settings) as server:
         _send(server, site.settings, account.login, "Your gamegrader password", _RESET, link)
     return lambda _: None
 
@@ -77,7 +77,7 @@ def _send(server: smtplib.SMTP, settings: Settings, to: str, subject: str, words
 
 
 @contextmanager
-def _connection(settings: Settings) -> Iterator[smtplib.SMTP]:
+def connection(settings: Settings) -> Iterator[smtplib.SMTP]:
     url, tls = urlsplit(settings.smtp_url or ""), ssl.create_default_context()
     try:
         if url.scheme == "smtps":

@@ -5,8 +5,10 @@ from functools import wraps
 from typing import Any
 
 from apiflask import APIBlueprint, HTTPTokenAuth
+from flask import g
 
 from gamegrader.grader.access.credentials import Caller, Kind, identify
+from gamegrader.grader.access.rates import REQUESTS
 from gamegrader.grader.courses.models import Role
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Forbidden, NotFound
@@ -40,6 +42,8 @@ def route(blueprint: APIBlueprint, method: str, path: str, roles: tuple[Role, ..
     def register(view: View) -> View:
         @wraps(view)
         def guarded(course: str | None = None, **arguments: Any) -> Any:
+            g.who = caller()
+            site().rates.count(REQUESTS, g.who.credential_id)
             if course not in (None, caller().course.slug):
                 raise NotFound(f"this token has no access to a course “{course}”")
             if caller().role not in roles:

@@ -2,6 +2,7 @@ from apiflask import APIBlueprint
 from flask import Response, request
 from pydantic import BaseModel, Field
 
+from gamegrader.grader.access.rates import SUBMISSIONS
 from gamegrader.grader.api.access import EVERYONE, STUDENTS, caller, route
 from gamegrader.grader.api.conventions import once, replayed
 from gamegrader.grader.assignments import service as assignments
@@ -40,6 +41,7 @@ def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
     # A retry that arrives after the deadline still gets the receipt of the request that was in time.
     if earlier := replayed(202):
         return earlier
+    site().rates.count(SUBMISSIONS, who.member and who.member.id)
     with site().read() as db:
         asked = assignments.find_question(assignments.find(db, who.course, slug, for_staff=False), question)
         draft = accepting.read(db, asked, who.student(db), json_data.answers, received_at, json_data.files)

@@ -13,6 +13,7 @@ from gamegrader.grader.cli import (
     grades,
     insight,
     marking,
+    operations,
     paper,
     people,
     platforms,
@@ -37,7 +38,7 @@ def gamegrader() -> None:
 
 
 _OF_A_COURSE = courses, people, assignments, grades, paper, adjustments, marking, insight
-for module in (problems, *_OF_A_COURSE, platforms, serving):
+for module in (problems, *_OF_A_COURSE, platforms, serving, operations):
     for command in module.COMMANDS:
         gamegrader.add_command(command)
 

@@ -1,5 +1,6 @@
 """Commands for a course's people and their access."""
 
+from pathlib import Path
 from typing import BinaryIO
 
 import click
@@ -7,6 +8,7 @@ import click
 from gamegrader.grader.cli.terminal import (
     FILE,
     ID,
+    OUTPUT,
     counted,
     course_argument,
     dry_run_option,
@@ -15,6 +17,7 @@ from gamegrader.grader.cli.terminal import (
     open_course,
     open_site,
     reading,
+    save,
     say,
     system_user,
 )
@@ -84,6 +87,33 @@ def correct_id(course: str, old: str, new: str) -> None:
 def withdraw_student(course: str, person: str) -> None:
     """Withdraw a student. They leave the exports and keep their records."""
     _withdraw(course, person)
+
+
+@roster.command("export-student")
+@course_argument
+@click.argument("person")
+@click.option("--out", type=OUTPUT, required=True, metavar="FILE.zip")
+def export_student(course: str, person: str, out: Path) -> None:
+    """Write all that the course holds about a student: work, marks, history and uploads."""
+    from gamegrader.grader.courses.directory import Directory
+    from gamegrader.grader.personal.exporting import export
+
+    with open_course(course) as (site, found), site.read() as db:
+        save(export(db, Directory(db, found).find_student(person, even_if_withdrawn=True)), out)
+
+
+@roster.command("erase-student")
+@course_argument
+@click.argument("person")
+@click.confirmation_option(prompt="Their answers and grades will be gone for good. Erase them?")
+def erase_student(course: str, person: str) -> None:
+    """Erase a student's details, answers, marks and uploads. It cannot be undone."""
+    from gamegrader.grader.courses.directory import Directory
+    from gamegrader.grader.personal.erasing import erase
+
+    with open_course(course) as (site, found), site.write() as db:
+        erase(db, Directory(db, found).find_student(person, even_if_withdrawn=True), system_user())
+    say(f"{person} is erased from {course}. Backups and the learning platform keep what they have.")
 
 
 def _withdraw(course: str, person: str) -> None:

@@ -12,15 +12,14 @@ from gamegrader.grader.cli.terminal import open_site, progress_bar, say, system_
 if TYPE_CHECKING:
     from gamegrader.grader.site import Site
 
-WEB_THREADS = 8
-
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @port_option
-def serve(host: str, port: int) -> None:
+@click.option("--no-workers", is_flag=True, help="Leave the work to another `serve` or `worker`.")
+def serve(host: str, port: int, no_workers: bool) -> None:
     """Serve the pages and the API. Without Redis, run the workers too."""
     from gamegrader.grader.access.accounts import setup_link
 
@@ -29,8 +28,10 @@ def serve(host: str, port: int) -> None:
             if link := setup_link(db, site.settings.base_url):
                 say(f"There is no administrator yet. To become the first, open {link}")
 
-    with open_site(base_url=os.environ.get("GAMEGRADER_BASE_URL") or f"http://127.0.0.1:{port}") as site:
-        _serve(site, host, port, with_workers=not site.settings.redis_url, once_listening=welcome)
+    with open_site(base_url=_base_url(port)) as site:
+        _serve(
+            site, host, port, with_workers=not (site.settings.redis_url or no_workers), once_listening=welcome
+        )
 
 
 @click.command()
@@ -43,10 +44,11 @@ def worker(check: bool) -> None:
         with open_site() as site:
             sweeper.check_health(site)
         return
-    _prepare_to_run()
-    with open_site() as site, supervisor.workers(site.settings), suppress(KeyboardInterrupt):
-        say("Working. Press Ctrl-C to stop.")
-        sweeper.sweep_forever(site)
+    with open_site() as site, suppress(KeyboardInterrupt):
+        _prepare_to_run(site)
+        with supervisor.workers(site.settings):
+            say("Working. Press Ctrl-C to stop.")
+            sweeper.sweep_forever(site)
 
 
 @click.command()
@@ -62,44 +64,39 @@ def demo(port: int) -> None:
         for role, link in links.items():
             click.echo(f"{role:<11}{link}")
 
-    with open_site(base_url=os.environ.get("GAMEGRADER_BASE_URL") or f"http://127.0.0.1:{port}") as site:
+    with open_site(base_url=_base_url(port), log_level="warning") as site:
         _serve(site, "127.0.0.1", port, with_workers=True, once_listening=welcome)
 
 
+def _base_url(port: int) -> str:
+    return os.environ.get("GAMEGRADER_BASE_URL") or f"http://127.0.0.1:{port}"
+
+
 def _serve(
-    site: "Site", host: str, port: int, with_workers: bool, once_listening: Callable[[], None] = lambda: None
+    site: "Site", host: str, port: int, with_workers: bool, once_listening: Callable[[], None]
 ) -> None:
     import threading
     from contextlib import nullcontext
 
-    from waitress.server import create_server
-
-    from gamegrader.grader.app import LARGEST_REQUEST, create_app
+    from gamegrader.grader.app import create_app
     from gamegrader.grader.jobs import supervisor, sweeper
+    from gamegrader.grader.operations.server import Server
 
-    _prepare_to_run()
-    app = create_app(site)
-    try:
-        server = create_server(
-            app, host=host, port=port, threads=WEB_THREADS, max_request_body_size=2 * LARGEST_REQUEST
-        )
-    except (OSError, ValueError) as error:
-        raise click.ClickException(f"cannot listen on {host}:{port}: {error}") from None
-    with supervisor.workers(site.settings) if with_workers else nullcontext():
+    _prepare_to_run(site)
+    server = Server(create_app(site), site.settings, host, port)
+    with suppress(KeyboardInterrupt), supervisor.workers(site.settings) if with_workers else nullcontext():
         once_listening()
         threading.Thread(target=sweeper.sweep_forever, args=[site], daemon=True).start()
         say(f"Serving on http://{host}:{port}. Press Ctrl-C to stop.")
         server.run()
 
 
-def _prepare_to_run() -> None:
-    import logging
+def _prepare_to_run(site: "Site") -> None:
     import signal
 
-    from gamegrader.grader.jobs.supervisor import LOG_FORMAT
+    from gamegrader.grader.operations import logs
 
-    logging.basicConfig(format=LOG_FORMAT)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    logs.begin(site.settings.log_level)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 

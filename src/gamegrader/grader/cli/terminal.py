@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -82,24 +82,22 @@ def system_user() -> str:
 
 
 @contextmanager
-def open_site(**overrides: object) -> Iterator["Site"]:
-    from sqlalchemy.exc import ArgumentError, DatabaseError
+def database_faults() -> Iterator[None]:
+    from sqlalchemy.exc import DatabaseError
 
+    try:
+        yield
+    except DatabaseError as error:
+        raise Refusal(f"the database failed: {error.orig}") from None
+
+
+@contextmanager
+def open_site(**overrides: object) -> Iterator["Site"]:
     from gamegrader.grader.settings import Settings
     from gamegrader.grader.site import Site
 
-    settings = Settings.from_environment().model_copy(update=overrides)
-    try:
-        try:
-            site = Site(settings)
-        except (OSError, ArgumentError, ValueError) as error:
-            raise Refusal(f"the database cannot be opened: {error}") from None
-        try:
-            yield site
-        finally:
-            site.close()
-    except DatabaseError as error:
-        raise Refusal(f"the database failed: {error.orig}") from None
+    with database_faults(), closing(Site(Settings.from_environment().model_copy(update=overrides))) as site:
+        yield site
 
 
 @contextmanager

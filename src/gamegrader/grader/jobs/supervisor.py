@@ -14,7 +14,6 @@ from gamegrader.grader.settings import Settings
 
 log = logging.getLogger(__name__)
 
-LOG_FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 CHECK_SECONDS = 0.5
 
 

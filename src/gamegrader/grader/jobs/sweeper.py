@@ -14,6 +14,7 @@ from gamegrader.grader.jobs import leases
 from gamegrader.grader.jobs.models import FAILED, LIVE, QUEUED, QUEUES, RUNNING, Job
 from gamegrader.grader.jobs.queue import unfinished
 from gamegrader.grader.lti import scores
+from gamegrader.grader.operations.logs import cause
 from gamegrader.grader.site import Site
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def sweep_forever(site: Site) -> None:
         try:
             sweep(site)
         except Exception as error:
-            log.error("the sweeper failed, and will try again: %s", error)
+            log.error("the sweeper failed, and will try again: %s", cause(error))
         time.sleep(SWEEP_SECONDS)
 
 

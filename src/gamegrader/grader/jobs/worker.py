@@ -12,11 +12,12 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from gamegrader.grader.jobs import leases
 from gamegrader.grader.jobs.models import LIVE
-from gamegrader.grader.jobs.supervisor import LOG_FORMAT, how_many
+from gamegrader.grader.jobs.supervisor import how_many
+from gamegrader.grader.operations import logs
 from gamegrader.grader.settings import Settings
 from gamegrader.grader.site import Site
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("gamegrader.grader.jobs.worker")
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 5
@@ -33,11 +34,13 @@ def poll(settings: Settings, queue: str) -> None:
             ):
                 time.sleep(POLL_SECONDS)
         except SQLAlchemyError as error:
-            log.error("the database failed, and will be tried again: %s", error)
+            log.error("the database failed, and will be tried again: %s", logs.cause(error))
             time.sleep(1)
 
 
 def consume(settings: Settings, queue: str) -> None:
+    from celery.signals import setup_logging
+
     from gamegrader.grader.jobs.broker import TASK, celery_app, queue_name
 
     app = celery_app(settings.redis_url or "")
@@ -46,7 +49,13 @@ def consume(settings: Settings, queue: str) -> None:
     site = cache(lambda: Site(settings))
 
     def run_job(job_id: int) -> None:
-        leases.run(site(), job_id, expendable=True)
+        try:
+            leases.run(site(), job_id, expendable=True)
+        except SQLAlchemyError as error:
+            log.error("the database failed, and job %s will be sent again: %s", job_id, logs.cause(error))
+
+    # A receiver of this signal stops Celery from setting up logs of its own.
+    setup_logging.connect(lambda **_: None, weak=False)
 
     app.task(name=TASK)(run_job)
     pool = f"--pool prefork --concurrency {how_many(settings, queue)}"
@@ -66,11 +75,11 @@ def _stop_with_supervisor() -> None:
 
 
 def main(queue: str) -> None:
-    logging.basicConfig(format=LOG_FORMAT)
+    settings = Settings.from_environment()
+    logs.begin(settings.log_level)
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     if queue != LIVE and hasattr(os, "nice"):
         os.nice(BULK_NICENESS)
-    settings = Settings.from_environment()
     (consume if settings.redis_url else poll)(settings, queue)
 
 

@@ -41,11 +41,13 @@ def install(app: APIFlask, settings: Settings) -> None:
     app.config.update(
         SESSION_COOKIE_NAME="gamegrader",
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=settings.base_url.startswith("https"),
+        SESSION_COOKIE_SECURE=settings.is_secure,
         PERMANENT_SESSION_LIFETIME=LIFETIMES[Kind.SESSION],
         MAX_FORM_MEMORY_SIZE=LARGEST_SUBMISSION,
         # A page left open overnight must still be able to submit.
         WTF_CSRF_TIME_LIMIT=None,
+        # Its check of the referrer fails behind a proxy that rewrites Host, and the token is enough.
+        WTF_CSRF_SSL_STRICT=False,
         WTF_CSRF_CHECK_DEFAULT=False,
     )
     csrf, names = CSRFProtect(app), {module.blueprint.name for module in _MODULES}

@@ -12,6 +12,7 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 from gamegrader.grader.access import accounts, credentials
 from gamegrader.grader.access.credentials import Caller, Kind
 from gamegrader.grader.access.models import Account
+from gamegrader.grader.access.rates import REQUESTS
 from gamegrader.grader.courses.models import Role
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Forbidden, NotFound, SignedOut
@@ -77,7 +78,9 @@ def page(
     def register(view: View) -> View:
         @wraps(view)
         def guarded(**arguments: Any) -> Any:
-            if rule == ANYONE or (visitor() and rule == SIGNED_IN):
+            if rule != ANYONE:
+                site().rates.count(REQUESTS, visitor().id)
+            if rule in (ANYONE, SIGNED_IN):
                 return view(**arguments)
             slug = arguments.pop("course")
             if not (who := next((one for one in visitor().places if one.course.slug == slug), None)):

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.access.rates import SUBMISSIONS
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Question
@@ -45,6 +46,7 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
 @page(blueprint, "POST", QUESTION, STUDENTS)
 def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     received_at = now()
+    site().rates.count(SUBMISSIONS, who.member and who.member.id)
     with site().read() as db:
         asked = _question(db, who, slug, question)
     attached = {part: request.form.getlist(f"file.{part}") for part in asked.rubrics}

@@ -16,9 +16,10 @@ from gamegrader.grader.current import site
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.personal import exporting
 from gamegrader.grader.web import listing
 from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page
-from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
 
 blueprint = APIBlueprint("members", __name__, enable_openapi=False)
 
@@ -66,6 +67,8 @@ def import_roster(who: Caller) -> ResponseReturnValue:
 def person(who: Caller, member_id: int) -> ResponseReturnValue:
     with site().read() as db:
         member = courses.find_member(db, who.course, member_id)
+        if "export" in request.args and member.role == Role.STUDENT:
+            return attachment(exporting.export(db, member))
     link = None
     if is_posted():
         with kept("new_id" if is_posted("correct") else ""), site().write() as db:
@@ -109,8 +112,8 @@ def tokens(who: Caller) -> ResponseReturnValue:
     secret = None
     if is_posted():
         with kept("person"), site().write() as db:
-            if revoked := request.form.get("revoke", type=int):
-                credentials.revoke_token(db, who.course, who.name, min(revoked, 2**31 - 1))
+            if revoked := request.form.get("revoke", type=row_id):
+                credentials.revoke_token(db, who.course, who.name, revoked)
                 flash(f"Token {revoked} is revoked.")
                 return go(".tokens")
             role = (

@@ -1,0 +1,58 @@
+"""Commands for whoever runs the service."""
+
+from pathlib import Path
+
+import click
+
+from gamegrader.grader.cli.terminal import OUTPUT, counted, database_faults, open_site, replacing, say
+
+
+@click.command()
+@click.argument("file", type=OUTPUT)
+def backup(file: Path) -> None:
+    """Write everything to FILE, uploads and secrets included. The service may be running."""
+    from gamegrader.grader.operations import backups
+
+    with open_site() as site, replacing(file) as temporary:
+        if temporary.is_file():
+            temporary.chmod(0o600)
+        rows = backups.back_up(site, temporary)
+    say(f"Backed up {_summary(rows)}. The file holds secrets and grades, so keep it private.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+def restore(file: str) -> None:
+    """Load a backup into an empty installation, on either database."""
+    import shutil
+    import tempfile
+
+    from gamegrader.grader.operations import backups
+    from gamegrader.grader.settings import Settings
+
+    with click.open_file(file, "rb") as given, tempfile.TemporaryFile() as copy, database_faults():
+        if file == "-":  # A zip is read from its end.
+            shutil.copyfileobj(given, copy)
+        rows = backups.restore(Settings.from_environment(), copy if file == "-" else given)
+    say(f"Restored {_summary(rows)}.")
+
+
+@click.command()
+def doctor() -> None:
+    """Check the database, the workers and the settings. The exit status is 1 if a check fails."""
+    from gamegrader.grader.operations.doctor import examine
+
+    has_failed = False
+    with open_site() as site:
+        for grade, subject, words in examine(site):
+            click.echo(f"{grade:<9}{subject:<15}{words}")
+            has_failed |= grade == "failed"
+    raise SystemExit(int(has_failed))
+
+
+def _summary(rows: dict[str, int]) -> str:
+    courses, answers = counted(rows["course"], "course"), counted(rows["answer"], "answer")
+    return f"{courses}, {answers} and {counted(rows['blob'], 'file')}"
+
+
+COMMANDS = (backup, restore, doctor)

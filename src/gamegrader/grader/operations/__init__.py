@@ -1,0 +1,1 @@
+"""Running the service: its server, logs, metrics, backups and health."""

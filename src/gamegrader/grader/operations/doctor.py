@@ -1,0 +1,140 @@
+"""What could be wrong with an installation, and what to do about it."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import UTC
+from importlib.util import find_spec
+from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from sqlalchemy import exists, func, select, text
+from sqlalchemy.orm import Session
+
+from gamegrader.generators import registry
+from gamegrader.grader import schema
+from gamegrader.grader.access import mail
+from gamegrader.grader.database import now
+from gamegrader.grader.errors import Refusal, Unavailable
+from gamegrader.grader.jobs.models import LIVE, QUEUES
+from gamegrader.grader.jobs.sweeper import LONGEST_HEALTHY_WAIT
+from gamegrader.grader.models import Account, Question
+from gamegrader.grader.operations import metrics
+from gamegrader.grader.paper.typesetting import missing_fonts
+from gamegrader.grader.site import Site
+
+LEAST_FREE, LITTLE_FREE = 20 * 2**20, 2**30
+MOST_CLOCK_SECONDS = 2
+_SCRIPTS = "Жαبאक漢한"
+
+Grade = Literal["ok", "warning", "failed"]
+
+
+class Finding(NamedTuple):
+    grade: Grade
+    subject: str
+    words: str
+
+
+def check_ready(site: Site) -> None:
+    """Whether a submission could be stored now. That needs neither Redis nor a worker."""
+    with site.writer.begin() as connection:
+        if schema.revision(connection) != schema.latest():
+            raise Unavailable("another version of gamegrader has migrated the database; restart this one")
+        if site.settings.database_url and connection.scalar(text("SHOW transaction_read_only")) == "on":
+            raise Unavailable("the database is read-only")
+    if not site.settings.database_url and _free(site) < LEAST_FREE:
+        raise Unavailable("the database's disk is full")
+
+
+def examine(site: Site) -> Iterator[Finding]:
+    try:
+        check_ready(site)
+        yield Finding("ok", "database", f"{site.writer.dialect.name}, schema {schema.latest()}")
+    except Unavailable as error:
+        yield Finding("failed", "database", str(error))
+    with site.read() as db:
+        yield from _postgresql(db) if site.settings.database_url else _sqlite(site, db)
+        yield from _work(site, db)
+        yield from _content(db)
+    yield from _address(site)
+    yield _mail(site)
+    yield _unless(
+        not find_spec("numba"), "warning", "solvers", "numba is missing, so Hex and Go are slow", "compiled"
+    )
+    lacking = ", ".join(missing_fonts(_SCRIPTS))
+    yield _unless(
+        lacking, "warning", "fonts", f"some names will not print without {lacking}", "the usual scripts print"
+    )
+
+
+def _unless(is_wrong: object, grade: Grade, subject: str, fault: str, otherwise: str) -> Finding:
+    return Finding(grade, subject, fault) if is_wrong else Finding("ok", subject, otherwise)
+
+
+def _free(site: Site) -> int:
+    return shutil.disk_usage(site.settings.home.expanduser()).free
+
+
+def _sqlite(site: Site, db: Session) -> Iterator[Finding]:
+    verdict, free = db.scalar(text("PRAGMA quick_check(1)")), _free(site)
+    yield _unless(verdict != "ok", "failed", "integrity", f"{verdict}; restore a backup", "no damage")
+    yield Finding("warning" if free < LITTLE_FREE else "ok", "disk", f"{free >> 20:,} MB free")
+
+
+def _postgresql(db: Session) -> Iterator[Finding]:
+    apart = abs((db.scalars(select(func.clock_timestamp())).one().astimezone(UTC) - now()).total_seconds())
+    fault = f"this machine and the database are {apart:.0f} s apart; deadlines and leases need them in step"
+    yield _unless(apart > MOST_CLOCK_SECONDS, "failed", "clock", fault, "in step with the database")
+    is_unsafe = "off" in (db.scalar(text("SHOW fsync")), db.scalar(text("SHOW synchronous_commit")))
+    fault = "fsync or synchronous_commit is off, so a power cut could lose accepted answers"
+    yield _unless(is_unsafe, "warning", "durability", fault, "commits reach the disk")
+
+
+def _work(site: Site, db: Session) -> Iterator[Finding]:
+    if site.broker:
+        fault = "it is not answering; answers are taken, and marked once it is back"
+        yield _unless(not site.broker.answers(), "failed", "redis", fault, "answering")
+    for queue in QUEUES:
+        depth, age, _, failed = metrics.backlog(db, queue)
+        if age > LONGEST_HEALTHY_WAIT.total_seconds():
+            fault = f"{depth:,} waiting, the oldest for {age / 60:.0f} minutes; is a worker running?"
+            yield Finding("failed" if queue == LIVE else "warning", f"queue {queue}", fault)
+        else:
+            fault = f"{failed:,} given up on in the last day; the workers' log has the cause"
+            yield _unless(failed, "warning", f"queue {queue}", fault, f"{depth:,} waiting")
+    if metrics.platform_failures(db):
+        yield Finding(
+            "warning", "platforms", "some grades have not been taken; see each course's Platform page"
+        )
+
+
+def _content(db: Session) -> Iterator[Finding]:
+    missing = ", ".join(sorted(set(db.scalars(select(Question.problem))) - set(registry.problem_types())))
+    yield _unless(
+        missing, "failed", "problem types", f"assignments need {missing}; install it", "all installed"
+    )
+    has_none = not db.scalar(select(exists().where(Account.is_admin)))
+    yield _unless(
+        has_none, "warning", "administrator", "none yet; `serve` prints a link that makes one", "exists"
+    )
+
+
+def _address(site: Site) -> Iterator[Finding]:
+    url = urlsplit(base_url := site.settings.base_url)
+    if url.hostname in ("127.0.0.1", "localhost"):
+        yield Finding("warning", "address", "links work only on this machine; set GAMEGRADER_BASE_URL")
+    elif url.scheme != "https":
+        yield Finding("failed", "address", f"{base_url} is not https, so passwords travel in the clear")
+    else:
+        fault = "everyone seems to come from the proxy's address; set GAMEGRADER_PROXY"
+        yield _unless(not site.settings.proxy, "warning", "address", fault, base_url)
+
+
+def _mail(site: Site) -> Finding:
+    if not site.settings.smtp_url:
+        return Finding("ok", "mail", "not set up, so staff hand out invitations")
+    try:
+        with mail.connection(site.settings):
+            return Finding("ok", "mail", "the server answers")
+    except Refusal as error:
+        return Finding("failed", "mail", str(error))

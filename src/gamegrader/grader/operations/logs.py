@@ -1,0 +1,43 @@
+"""Logs are JSON Lines on standard error. They never hold an answer or a secret."""
+
+import json
+import logging
+import re
+import traceback
+from datetime import UTC, datetime
+
+_SECRETS = re.compile(r"gg_[\w-]+|(?<=://)[^/@\s]*(?=@)")
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "process": record.process,
+            "source": record.name,
+            "message": _SECRETS.sub("…", record.getMessage()),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info and (error := record.exc_info[1]):
+            # An exception's own words often quote what was typed.
+            stack = traceback.extract_tb(error.__traceback__)
+            line |= {
+                "error": type(error).__name__,
+                "stack": [f"{f.filename}:{f.lineno} {f.name}" for f in stack],
+            }
+        return json.dumps(line)
+
+
+def cause(error: Exception) -> str:
+    """Of a database's error, without the statement and the values that follow its first line."""
+    return str(getattr(error, "orig", None) or error).partition("\n")[0]
+
+
+def begin(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler], force=True)
+    logging.getLogger("gamegrader").setLevel(level.upper())
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    logging.captureWarnings(True)

@@ -1,0 +1,58 @@
+"""The HTTP server, which answers the requests that it has taken before it stops."""
+
+import signal
+import threading
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Flask
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+
+from gamegrader.grader.errors import Refusal
+from gamegrader.grader.settings import Settings
+
+THREADS, MOST_CONNECTIONS = 8, 900
+DRAIN_SECONDS = 20
+TURN_SECONDS = 0.2
+
+
+class Server:
+    def __init__(self, app: Flask, settings: Settings, host: str, port: int) -> None:
+        self.sockets: dict[int, Any] = {}
+        options: dict[str, Any] = {
+            "threads": THREADS,
+            "connection_limit": MOST_CONNECTIONS,
+            # Above the application's limit, so that the usual refusal is its own clear one.
+            "max_request_body_size": 2 * app.config["MAX_CONTENT_LENGTH"],
+            "url_scheme": urlsplit(settings.base_url).scheme,
+        }
+        if settings.proxy:
+            options |= {"trusted_proxy": settings.proxy, "trusted_proxy_headers": {"x-forwarded-for"}}
+        try:
+            create_server(app, self.sockets, host=host, port=port, **options)
+        except (OSError, ValueError) as error:
+            raise Refusal(f"cannot listen on {host}:{port}: {error}") from None
+
+    def run(self) -> None:
+        """Until SIGTERM or Ctrl-C."""
+        stopping = threading.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: stopping.set())
+        while not stopping.is_set():
+            self._turn()
+        self._turn()
+        for listener in [one for one in self.sockets.values() if isinstance(one, BaseWSGIServer)]:
+            wasyncore.dispatcher.close(listener)
+        deadline = time.monotonic() + DRAIN_SECONDS
+        while self._is_busy() and time.monotonic() < deadline:
+            self._turn()
+
+    def _turn(self) -> None:
+        wasyncore.loop(TURN_SECONDS, use_poll=True, map=self.sockets, count=1)
+
+    def _is_busy(self) -> bool:
+        channels = (one for one in self.sockets.values() if isinstance(one, HTTPChannel))
+        return any(one.request or one.requests or one.total_outbufs_len for one in channels)

@@ -1,0 +1,47 @@
+"""One student's data as a zip. It is what staff see, marks that are not yet released included."""
+
+import io
+import json
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.database import Base
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.files.service import EXTENSIONS
+from gamegrader.grader.gradebook.history import history
+from gamegrader.grader.lti.models import Identity, Score
+from gamegrader.grader.models import Account, BatchRow, Blob, Credential, Member, Practice, StoredFile
+
+_PERSON = "student_id name family_name email username section canvas_id withdrawn_at"
+
+
+def export(db: Session, member: Member) -> File:
+    def rows(model: type[Base], names: str, **which: object) -> list[dict[str, Any]]:
+        columns = (getattr(model, name) for name in names.split())
+        return list(map(dict, db.execute(select(*columns).filter_by(**which)).mappings()))
+
+    identity_id = db.scalar(select(Identity.id).filter_by(member_id=member.id))
+    published = db.scalars(assignments.of_course(member.course)).all()
+    data = {
+        "course": member.course.slug,
+        "person": rows(Member, _PERSON, id=member.id)[0],
+        "account": rows(Account, "login created_at", id=member.account_id),
+        "sign_ins": rows(Credential, "kind created_at created_by expires_at revoked_at", member_id=member.id),
+        "platform": rows(Identity, "subject", member_id=member.id),
+        "sent_to_platform": rows(Score, "sent sent_at", identity_id=identity_id),
+        "assignments": [history(db, one, member).model_dump(mode="json") for one in published],
+        "rows_entered_by_staff": rows(BatchRow, "batch_id student typed status reason", member_id=member.id),
+        "practice": rows(Practice, "problem state created_at", member_id=member.id),
+    }
+    with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        text = json.dumps(data, indent=2, default=str, ensure_ascii=False)
+        archive.writestr("student.json", text.encode(errors="replace"))
+        for own in db.scalars(select(StoredFile).filter_by(member_id=member.id)):
+            archive.writestr(
+                f"files/{own.digest}.{EXTENSIONS[own.media_type]}", db.get_one(Blob, own.digest).data
+            )
+    return File(f"{member.course.slug}-student-{member.id}.zip", "application/zip", packed.getvalue())
