@@ -39,6 +39,7 @@ class LearningPlatform:
         self.people, self.links, self.columns, self.scores, self.calls = {}, [], [], {}, []
         self.hints, self.tokens, self.assertions = {}, {}, set()
         self.is_down, self.before_call, self.after_call = False, lambda: None, lambda: None
+        self.answer_if_deleted = 404
         self.app = app = Flask(__name__)
         app.before_request(self._arrive)
         app.after_request(lambda response: self.after_call() or response)
@@ -49,6 +50,7 @@ class LearningPlatform:
         app.post("/picked")(self._picked)
         app.get("/members")(self._members)
         app.route("/columns", methods=["GET", "POST"])(self._columns)
+        app.get("/columns/<int:place>")(self._column)
         app.post("/columns/<int:place>/scores")(self._score)
 
     @contextmanager
@@ -202,13 +204,17 @@ class LearningPlatform:
         self._allow(COLUMNS, "Content-Type", "lis.v2.lineitem")
         return self._add_column(json.loads(request.data)), 201
 
+    def _column(self, place):
+        self._allow(COLUMNS, "Accept", "lis.v2.lineitem")
+        return self.columns[place] or abort(404)
+
     def _score(self, place):
         self._allow(SCORE, "Content-Type", "lis.v1.score")
         score = json.loads(request.data)
         assert request.args["type_id"] and "." in score["timestamp"] and score["activityProgress"]
         assert "scoreGiven" not in score or (score["scoreMaximum"] > 0 and score["submission"]["submittedAt"])
         if not self.columns[place]:
-            abort(404)
+            return "No such column", self.answer_if_deleted
         if f"{ROLE}#Learner" not in self.people.get(score["userId"], {}).get("roles", ()):
             return "Incorrect score received", 400
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())

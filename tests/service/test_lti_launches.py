@@ -1,5 +1,6 @@
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
 import jwt
@@ -168,9 +169,12 @@ def test_a_roster_is_paged_previewed_and_merged_as_a_file_is(platform):
     platform.enrol("new", number="0099", name="New Student")
     platform.enrol("left", number=ANN, status="Inactive")
     platform.enrol("parent", "Mentor", email="p@example.edu")
+    # Moodle lists non-editing teachers as learners.
+    run("staff", "add", "games", "helper@example.edu", "--role", "ta")
+    platform.enrol("helper", email="helper@example.edu")
     before = members(platform.games)
     assert "3 added, 1 updated, 2 withdrawn and 1 unchanged" in platform.sync(apply=False, withdraw="on")
-    assert members(platform.games) == before and platform.calls.count("GET /members") == 4
+    assert members(platform.games) == before and platform.calls.count("GET /members") == 5
     platform.sync()
     platform.games.work()
     assert {"w@example.edu", "0099", ANN} < set(exported()) and len(exported()) == 7
@@ -217,6 +221,7 @@ def test_either_side_can_change_its_key(platform):
     run("lti", "rotate-key")
     assert len(ours()) == 2 and first not in ours() and '"d"' not in json.dumps(platform.tool_keys())
     platform.kid = "second"
+    assert "do not have its public key yet" in who(platform, "prof")
     platform.wait(16)
     assert "Gradebook" in who(platform, "prof")
     platform.is_down = True
@@ -239,6 +244,21 @@ def test_linking_takes_a_code_or_makes_a_course(platform):
     (listed,) = rows(run("lti", "list").stdout)
     run("lti", "remove", listed["id"])
     assert "linked to no learning platform" in platform.staff.get(STATUS).text
+
+
+def test_first_launches_and_links_made_at_once_make_one_of_each(platform):
+    platform.enrol("new", number="777")
+    with ThreadPoolExecutor() as pool:
+        assert set(pool.map(lambda _: platform.launch("new")[1].status_code, range(3))) == {200}
+        begun = [platform.launch("prof", changed={f"{CLAIM}context": {"id": "2"}}) for _ in range(2)]
+
+        def link(place):
+            browser, response = begun[place]
+            form = {"ticket": hidden(response, "ticket"), "slug": f"new{place}", "timezone": "UTC"}
+            return browser.post("/lti/link", data=form).status_code
+
+        assert list(pool.map(link, range(2))) == [303, 303]
+    assert len(members(platform.games)) == 6 and run("course", "list").stdout.count("new") == 1
 
 
 def test_registration_says_what_is_wrong(empty):

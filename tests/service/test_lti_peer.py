@@ -60,6 +60,8 @@ def test_launches_picks_tokens_and_pages_agree_with_it(empty, clock):
             "members": [{"user_id": page, "roles": ["Learner"], "email": f"{page}@example.edu"}]
         }, following
 
+    app.get("/column")(lambda: {"id": request.url})
+
     @app.post("/column/scores")
     def score():
         assert peer.validate_token(request.authorization.token, [SCORE, COLUMNS])

@@ -1,5 +1,7 @@
 """An assignment's column in the platform's gradebook: picking it, finding it, and making it at most once."""
 
+from contextlib import suppress
+from itertools import islice
 from typing import Any, cast
 
 from pylti1p3.assignments_grades import AssignmentsGradesService
@@ -11,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.database import insert_if_absent, now
+from gamegrader.grader.errors import Refusal
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.lti import platforms
 from gamegrader.grader.lti.connection import Connector, Failed, calling, registration
@@ -20,24 +23,49 @@ from gamegrader.grader.lti.notices import notice
 from gamegrader.grader.site import Site
 
 _WANTED = platforms.SCORE, platforms.COLUMNS, f"{platforms.COLUMNS}.readonly"
+GONE = 404, 410
+MOST_COLUMNS = 2_000
 _DATA = "https://purl.imsglobal.org/spec/lti-dl/claim/data"
 
 
-def follow(db: Session, link: Link, assignment: Assignment, url: str | None = None) -> Column:
-    """Its grades go to the platform from now on. The first column that we learn of is the one used."""
+def follow(db: Session, link: Link, assignment: Assignment) -> Column:
+    """Its grades go to the platform from now on."""
     insert_if_absent(db, Column, [{"link_id": link.id, "assignment_id": assignment.id}])
-    column = db.scalars(select(Column).filter_by(assignment_id=assignment.id)).one()
-    if url and not column.url:
-        column.url, column.look_at, column.rests_until = url, now(), now()
-    return column
+    return db.scalars(select(Column).filter_by(assignment_id=assignment.id)).one()
+
+
+def launched_from(db: Session, link: Link, assignment: Assignment, url: str) -> None:
+    """The first column that we learn of is the one used, for as long as it is this assignment's."""
+    column = follow(db, link, assignment)
+    if column.url == url or not platforms.is_its_own(link.platform, url):
+        return
+    # The instructor has picked another assignment for it, so the scores in it are the wrong one's.
+    for earlier in db.scalars(select(Column).filter_by(link_id=link.id, url=url)).all():
+        left = db.scalars(
+            select(Score.identity_id).filter_by(column_id=earlier.id).where(Score.sent.is_not(None))
+        ).all()
+        forget(db, earlier)
+        if not column.url:
+            insert_if_absent(db, Score, [{"column_id": column.id, "identity_id": one} for one in left])
+            db.execute(update(Score).filter_by(column_id=column.id).values(basis="", sent={}))
+    if not column.url:
+        column.url = url
+        _wake(db, column)
+
+
+def forget(db: Session, column: Column) -> None:
+    """Whichever column is found next gets every grade, even if it is the same one restored."""
+    db.execute(update(Column).filter_by(id=column.id).values(url=None))
+    _send_afresh(db, column)
+    db.execute(update(Score).filter_by(column_id=column.id).values(sent_at=None))
 
 
 def send_now(db: Session, link: Link, assignment: Assignment) -> None:
     """Every grade is sent afresh, and a column is made if the platform has none."""
     column = follow(db, link, assignment)
-    column.may_create, column.look_at, column.rests_until = not column.url, now(), now()
-    db.execute(delete(Score).filter_by(column_id=column.id, sent=None))
-    db.execute(update(Score).filter_by(column_id=column.id).values(basis="", sent={}, retry_at=None))
+    column.may_create = True
+    _send_afresh(db, column)
+    _wake(db, column)
 
 
 def look_again(db: Session, link: Link) -> None:
@@ -53,8 +81,9 @@ def picked(site: Site, launch: Launch, link: Link, assignment: Assignment | None
         item.set_custom_params({"assignment": assignment.slug})
     if assignment and assignment.points:
         with site.write() as db:
-            if not follow(db, link, assignment).url and settings.get("accept_lineitem") is not False:
-                item.set_lineitem(_line_item(assignment))
+            column = follow(db, link, assignment)
+        if not _exists(site, column, assignment) and settings.get("accept_lineitem") is not False:
+            item.set_lineitem(_line_item(assignment))
     answer = DeepLink(registration(site, link.platform), launch.deployment, settings)
     message = answer.get_message_jwt([item])
     if "data" not in settings:
@@ -72,28 +101,82 @@ def service(site: Site, link: Link) -> AssignmentsGradesService:
 
 
 def locate(site: Site, grades: AssignmentsGradesService, column: Column, assignment: Assignment) -> str:
-    if column.url:
-        return column.url
-    wanted, own = _line_item(assignment), update(Column).filter_by(id=column.id)
-    with calling():
-        can_list = grades.can_read_lineitem() and "lineitems" in column.link.services
-        found = grades.find_lineitem_by_resource_id(wanted.get_resource_id() or "") if can_list else None
-    if not found:
-        # The permission is spent before the call: one that timed out may still have made the column.
+    if column.url and _was_deleted(site, grades, column):
+        raise Failed("its column is no longer on the platform")
+    url = column.url or _search(site, grades, column, assignment) or _create(site, grades, column, assignment)
+    if column.may_create or not column.url:
         with site.write() as db:
-            if not db.scalar(own.where(Column.may_create).values(may_create=False).returning(Column.id)):
-                raise Failed(
-                    "the platform has no column for it; add the assignment there, or press “Send now”"
-                )
-        if not (can_list and grades.can_create_lineitem()):
-            raise Failed("the platform does not let us make a column; add the assignment there")
-        with calling():
-            found = grades.create_lineitem(wanted)
-    if not isinstance(url := found.get_id(), str):
-        raise Failed("the platform gave its column no address")
-    with site.write() as db:
-        db.execute(own.values(url=url, may_create=False))
+            own = update(Column).filter_by(id=column.id)
+            db.execute(own.filter_by(url=column.url).values(url=url))
+            db.execute(own.values(may_create=False))
     return url
+
+
+def _exists(site: Site, column: Column, assignment: Assignment) -> bool:
+    """If the platform will not say, we go by what we knew."""
+    is_known = bool(column.url)
+    with suppress(Refusal):
+        grades = service(site, column.link)
+        is_known = is_known and not _was_deleted(site, grades, column)
+        return is_known or bool(_search(site, grades, column, assignment))
+    return is_known
+
+
+def _was_deleted(site: Site, grades: AssignmentsGradesService, column: Column) -> bool:
+    """A score would not tell: Canvas refuses it for a deleted assignment as for an unpublished one."""
+    try:
+        with calling():
+            if grades.can_read_lineitem():
+                grades.get_lineitem(column.url)
+    except Failed as failure:
+        if failure.answer is None:
+            raise
+        if failure.answer in GONE:
+            with site.write() as db:
+                forget(db, column)
+                _wake(db, column)
+            return True
+    return False
+
+
+def _search(
+    site: Site, grades: AssignmentsGradesService, column: Column, assignment: Assignment
+) -> str | None:
+    if not (grades.can_read_lineitem() and "lineitems" in column.link.services):
+        return None
+    with site.read() as db:
+        others = select(Column.url).filter_by(link_id=column.link_id).where(Column.id != column.id)
+        taken, name = set(db.scalars(others)), _line_item(assignment).get_resource_id()
+    with calling():
+        listed = islice(grades.get_lineitems(), MOST_COLUMNS)
+        named = (one["id"] for one in listed if one.get("resourceId") == name)
+        return next((str(url) for url in named if url not in taken), None)
+
+
+def _create(site: Site, grades: AssignmentsGradesService, column: Column, assignment: Assignment) -> str:
+    # The permission is spent before the call: one that timed out may still have made the column.
+    with site.write() as db:
+        allowed = update(Column).filter_by(id=column.id, may_create=True, url=None)
+        if not db.scalar(allowed.values(may_create=False).returning(Column.id)):
+            raise Failed("the platform has no column for it; add the assignment there, or press “Send now”")
+    if not (grades.can_create_lineitem() and "lineitems" in column.link.services):
+        raise Failed("the platform does not let us make a column; add the assignment there")
+    with calling():
+        url = grades.create_lineitem(_line_item(assignment)).get_id()
+    if not isinstance(url, str):
+        raise Failed("the platform gave its column no address")
+    return url
+
+
+def _send_afresh(db: Session, column: Column) -> None:
+    db.execute(delete(Score).filter_by(column_id=column.id, sent=None))
+    db.execute(update(Score).filter_by(column_id=column.id).values(basis="", sent={}, retry_at=None))
+
+
+def _wake(db: Session, column: Column) -> None:
+    """By a notice, as a job that is running now will set the time of the next look when it ends."""
+    db.execute(update(Column).filter_by(id=column.id).values(rests_until=now()))
+    notice(db, Column.id == column.id)
 
 
 def _line_item(assignment: Assignment) -> LineItem:

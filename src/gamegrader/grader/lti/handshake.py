@@ -89,6 +89,8 @@ def _keys(site: Site, platform: Platform, kid: object) -> list[Any]:
     is_due = Platform.keys_asked_at.is_(None) | (Platform.keys_asked_at < now() - BETWEEN_FETCHES)
     with site.write() as db:
         if not db.scalar(own.where(is_due).values(keys_asked_at=now()).returning(Platform.id)):
+            if not is_known:
+                raise Refused("we do not have its public key yet, and will ask again in a few seconds")
             return platform.keys
     with suppress(*[Failed] * is_known), calling():
         listed = Line(platform).get(platform.keys_url).json()["keys"]

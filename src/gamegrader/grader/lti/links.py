@@ -1,6 +1,7 @@
 """Joining a platform's course to one of ours. It takes an instructor of each."""
 
 from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
@@ -42,11 +43,12 @@ def unlink(db: Session, link: Link, actor: str) -> None:
 
 def _join(db: Session, launch: Launch, course: Course, member: Member | None) -> None:
     courses.lock(db, course)
-    if of_course(db, course) or of_launch(db, launch):
-        raise Conflict("one of the two courses is linked already; unlink it first")
     names = {"platform_id": launch.platform_id, "context": launch.context, "title": launch.title}
     db.add(link := Link(course_id=course.id, services=launch.services, **names))
-    db.flush()
+    try:
+        db.flush()
+    except IntegrityError:
+        raise Conflict("one of the two courses is linked already; unlink it first") from None
     if member:
         db.add(Identity(link_id=link.id, subject=launch.person.subject, member_id=member.id))
     courses.record(db, course, str(launch.person), "linked", platform=link.platform.address, to=launch.title)

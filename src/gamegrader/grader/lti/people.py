@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pylti1p3.names_roles import NamesRolesProvisioningService
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.access.credentials import Kind
+from gamegrader.grader.access.models import Credential
 from gamegrader.grader.courses import roster
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Member, Role
 from gamegrader.grader.courses.roster_file import Roster
+from gamegrader.grader.database import now
 from gamegrader.grader.errors import Conflict, Refusal
 from gamegrader.grader.jobs.models import OUTSIDE, Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
@@ -54,7 +57,10 @@ def settle(db: Session, link: Link, actor: str, identity: Identity, handle: str 
         raise Refusal(cause)
     for earlier in matcher.known.values():
         if earlier.member_id == member.id and earlier is not identity:
-            db.delete(earlier)
+            # The row stays, so that the grades that were sent to them are cleared.
+            earlier.member = None
+            sessions = update(Credential).filter_by(member_id=member.id, kind=Kind.SESSION, revoked_at=None)
+            db.execute(sessions.values(revoked_at=now()))
     db.flush()
     matcher.remember(person, Match(member))
     courses.record(db, link.course, actor, "matched to the platform", member=member.id, person=member.handle)
@@ -96,6 +102,10 @@ def merge(
     matcher = Matcher(db, link)
     # Those with a number go first, so that the rows left over are the ones really in doubt.
     matches = [(one, matcher.match(one)) for one in sorted(people, key=lambda one: not one.number)]
+    # Moodle lists its non-editing teachers as learners.
+    matches = [
+        (one, found) for one, found in matches if not found.member or found.member.role == Role.STUDENT
+    ]
     rows = {one.subject: matcher.as_student(one, found.member) for one, found in matches if not found.doubt}
     held = [person for person, found in matches if found.doubt]
     if held and withdraw_absent:

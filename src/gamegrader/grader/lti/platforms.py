@@ -98,9 +98,13 @@ def find(db: Session, issuer: str, client_id: str | None) -> Platform:
     return found[0]
 
 
-def check_is_its_own(platform: Platform, url: str) -> None:
+def is_its_own(platform: Platform, url: str) -> bool:
     own = platform.address, platform.auth_url, platform.token_url, platform.keys_url
-    if not origin(url) or origin(url) not in map(origin, own):
+    return bool(origin(url)) and origin(url) in map(origin, own)
+
+
+def check_is_its_own(platform: Platform, url: str) -> None:
+    if not is_its_own(platform, url):
         raise Refusal(f"the platform named {url[:200]}, which is on none of the hosts registered for it")
 
 

@@ -17,19 +17,18 @@ from gamegrader.grader.submissions.standing import standing
 NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
 
 
-def is_ready(policy: Policy, grade: Grade, at: datetime) -> bool:
+def is_shown(policy: Policy, grade: Grade, at: datetime) -> bool:
     has_opened = policy.opens is None or policy.opens <= at
-    return has_opened and rules.marks_are_released(policy, grade.terms, at) and grade.state != State.MARKING
+    return has_opened and rules.marks_are_released(policy, grade.terms, at)
 
 
-def basis(assignment: Assignment, grade: Grade, at: datetime) -> str:
+def basis(assignment: Assignment, member: Member, grade: Grade, at: datetime) -> str:
     """It changes whenever `report` could, and is far quicker to work out."""
     parts = [(one.score, one.state, len(one.judged)) for one in grade.parts.values()]
     is_closed = rules.is_past(grade.terms.closes, at) or bool(assignment.course.frozen_at)
     rulings = [ruling.id for ruling in grade.terms.rulings]
-    return sha256(
-        repr((grade.points, grade.state, parts, rulings, is_closed, assignment.source)).encode()
-    ).hexdigest()
+    facts = member.id, grade.points, grade.state, parts, rulings, is_closed, assignment.source
+    return sha256(repr(facts).encode()).hexdigest()
 
 
 def report(db: Session, assignment: Assignment, member: Member, grade: Grade) -> dict[str, Any]:

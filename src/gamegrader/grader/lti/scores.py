@@ -10,10 +10,11 @@ from pylti1p3.lineitem import LineItem
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.courses.models import Role
 from gamegrader.grader.database import assign, insert_if_absent, now
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.rules import State
 from gamegrader.grader.jobs.models import OUTSIDE
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
 from gamegrader.grader.lti import columns, reporting
@@ -25,6 +26,7 @@ REST = timedelta(seconds=10)
 LONGEST_OUTAGE_WAIT, LONGEST_REFUSAL_WAIT = timedelta(minutes=15), timedelta(hours=6)
 BETWEEN_CHECKS = timedelta(days=1)
 _OF_ONE_STUDENT = 400, 403, 409, 412, 422
+_NOT_SHOWN = "not shown"
 
 
 class Change(NamedTuple):
@@ -80,35 +82,56 @@ class _Survey:
         self.scores = {
             one.identity_id: one for one in db.scalars(select(Score).filter_by(column_id=column.id))
         }
-        linked = select(Identity).filter_by(link_id=column.link_id).join(Member)
-        linked = linked.where(Member.role == Role.STUDENT, Member.withdrawn_at.is_(None))
+        linked = db.scalars(select(Identity).filter_by(link_id=column.link_id))
         # A student whose score makes the platform fail must not keep the others waiting.
-        self.identities = sorted(db.scalars(linked), key=lambda one: self._score(one).failures)
+        self.identities = sorted(linked, key=lambda one: self._score(one).failures)
         self.next_deadline = at + BETWEEN_CHECKS
 
     def changes(self, progress: Progress) -> Iterator[Change]:
-        members = [one.member for one in self.identities if one.member]
+        # These go first, since a platform may have merged the two accounts of one student.
+        for identity in self.identities:
+            if not identity.member and self._differs(identity, _NOT_SHOWN):
+                yield self._change(identity, _NOT_SHOWN, reporting.NO_GRADE)
+        enrolled = {
+            one: one.member
+            for one in self.identities
+            if one.member and one.member.role == Role.STUDENT and not one.member.withdrawn_at
+        }
         policy, at = loading.policy(self.db, self.assignment), self.at
-        students = loading.students(self.db, self.assignment, members) if members else []
-        for identity, member, student in zip(self.identities, members, students, strict=True):
-            grade, score = rules.grade(policy, student), self._score(identity)
+        students = loading.students(self.db, self.assignment, list(enrolled.values())) if enrolled else []
+        for (identity, member), student in zip(enrolled.items(), students, strict=True):
+            grade = rules.grade(policy, student)
             for moment in filter(None, (policy.opens, grade.terms.due, grade.terms.closes)):
                 if (passed := moment + timedelta(seconds=1)) > at:
                     self.next_deadline = min(self.next_deadline, passed)
-            basis = reporting.basis(self.assignment, grade, at)
-            is_waiting = score.retry_at and score.retry_at > at
-            if basis != score.basis and not is_waiting and reporting.is_ready(policy, grade, at):
-                report = reporting.report(self.db, self.assignment, member, grade)
-                sent = reporting.NO_GRADE if score.sent is None else score.sent
-                yield Change(identity, basis, None if report == sent else report)
+            is_shown = reporting.is_shown(policy, grade, at)
+            basis = reporting.basis(self.assignment, member, grade, at) if is_shown else _NOT_SHOWN
+            if not self._differs(identity, basis):
+                continue
+            if not is_shown:
+                yield self._change(identity, basis, reporting.NO_GRADE)
+            elif grade.state != State.MARKING:
+                yield self._change(identity, basis, reporting.report(self.db, self.assignment, member, grade))
                 progress(0, 0)
 
+    def _differs(self, identity: Identity, basis: str) -> bool:
+        score = self._score(identity)
+        return basis != score.basis and not (score.retry_at and score.retry_at > self.at)
+
+    def _change(self, identity: Identity, basis: str, report: dict[str, Any]) -> Change:
+        sent = self._score(identity).sent
+        return Change(
+            identity, basis, None if report == (reporting.NO_GRADE if sent is None else sent) else report
+        )
+
     def _score(self, identity: Identity) -> Score:
-        return self.scores.get(identity.id) or Score(basis="", failures=0)
+        return self.scores.get(identity.id) or Score(basis=_NOT_SHOWN, failures=0)
 
 
 def _send(site: Site, column: Column, changes: list[Change], at: datetime, progress: Progress) -> None:
     with site.write() as db:
+        if not _held(db, column):
+            return
         for change in (change for change in changes if change.report is None):
             _record(db, column, change, at, None)
     if not (column.may_create or any(change.report for change in changes)):
@@ -119,12 +142,18 @@ def _send(site: Site, column: Column, changes: list[Change], at: datetime, progr
         progress(done, len(changes))
         failure = _post(grades, url, change, at)
         with site.write() as db:
+            if not (held := _held(db, column)) or held.url != url:
+                return
             _record(db, column, change, at, failure)
-            if failure and failure.answer in (404, 410):
-                db.execute(update(Column).filter_by(id=column.id).values(url=None))
-                db.execute(delete(Score).filter_by(column_id=column.id))
+            if failure and failure.answer in columns.GONE:
+                columns.forget(db, column)
         if failure and failure.answer not in _OF_ONE_STUDENT:
             raise failure
+
+
+def _held(db: Session, column: Column) -> Column | None:
+    """The course may be unlinked, or the column given to another assignment, while we send."""
+    return db.get(Column, column.id, with_for_update={"key_share": True, "of": Column})
 
 
 def _post(grades: AssignmentsGradesService, url: str, change: Change, at: datetime) -> Failed | None:
@@ -152,7 +181,8 @@ def _record(db: Session, column: Column, change: Change, at: datetime, failure: 
         else:
             # It may have arrived all the same, so we no longer know what the platform holds.
             score.basis, score.sent, score.retry_at = "", {}, None
-    else:
+    # “Send now” may have been pressed since we found that the platform had it.
+    elif change.report or score.sent != {}:
         assign(score, {"basis": change.basis, "failures": 0, "error": None, "retry_at": None})
         assign(score, {"sent": change.report, "sent_at": at} if change.report else {})
 

@@ -146,9 +146,9 @@ def _proceed(launched: Launch) -> ResponseReturnValue:
         published = db.scalars(assignments.of_course(link.course)).all()
         if launched.picking:
             return show("lti/pick.html", assignments=published, ticket=ticket)
-        for assignment in published if launched.column_url else ():
-            if assignment.slug == launched.assignment:
-                columns.follow(db, link, assignment, launched.column_url)
+        for assignment in published:
+            if launched.column_url and assignment.slug == launched.assignment:
+                columns.launched_from(db, link, assignment, launched.column_url)
         secret = credentials.launched_session(db, link.course, member, person.role)
     response = make_response(
         redirect(url_for(".enter", assignment=launched.assignment), HTTPStatus.SEE_OTHER)

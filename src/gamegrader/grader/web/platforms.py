@@ -22,7 +22,7 @@ from gamegrader.grader.lti.models import Column, Link, Score
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import COURSE, INSTRUCTORS, SIGNED_IN, STAFF, page, visitor
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
 from gamegrader.grader.web.listing import Paged
 
 blueprint = APIBlueprint("platform", __name__, enable_openapi=False)
@@ -39,8 +39,8 @@ def registered() -> ResponseReturnValue:
         with kept(), site().write() as db:
             if is_posted("rotate"):
                 keys.rotate(db)
-            elif removed := request.form.get("remove", type=int):
-                platforms.remove(db, min(removed, 2**31 - 1))
+            elif removed := request.form.get("remove", type=row_id):
+                platforms.remove(db, removed)
             else:
                 platforms.register(db, validate(platforms.NewPlatform, dict(fields.changes(form)), ""))
             flash("A new key signs from now on." if is_posted("rotate") else "The platforms are saved.")
@@ -119,13 +119,21 @@ def _act(db: Session, who: Caller, link: Link) -> ResponseReturnValue:
     if is_posted("unlink"):
         links.unlink(db, link, who.name)
     elif is_posted("settle"):
-        for identity in people.doubts(db, link):
-            if handle := typed(f"person-{identity.id}"):
-                people.settle(db, link, who.name, identity, None if handle.lower() == NEW else handle)
+        _settle(db, who, link)
     elif typed("send"):
         columns.send_now(db, link, assignments.find(db, who.course, typed("send")))
         flash("Its grades will be sent in a moment.")
     return go(".status")
+
+
+def _settle(db: Session, who: Caller, link: Link) -> None:
+    given = set()
+    for identity in people.doubts(db, link):
+        if handle := typed(f"person-{identity.id}"):
+            people.settle(db, link, who.name, identity, None if handle.lower() == NEW else handle)
+            if identity.member in given:
+                raise Conflict(f"{handle} is given to two people")
+            given.add(identity.member)
 
 
 def _link(db: Session, who: Caller) -> Link:
