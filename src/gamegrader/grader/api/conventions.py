@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from flask import Response, jsonify, request
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 from sqlalchemy import Select, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -39,7 +39,16 @@ class DryRun(BaseModel, extra="forbid"):
     dry_run: bool = Field(False, description="Report what would happen, and change nothing.")
 
 
-class Mapped(DryRun):
+class WithLists(BaseModel):
+    @field_validator("*", mode="before")
+    @classmethod
+    def every_value(cls, first: object, info: ValidationInfo) -> object:
+        """APIFlask passes on only the first value of a query's parameter."""
+        name = info.field_name or ""
+        return request.args.getlist(name) if cls.model_fields[name].annotation == list[str] else first
+
+
+class Mapped(DryRun, WithLists):
     map: list[str] = Field(
         [], description="`HEADING=MEANING` for a column of another name; `HEADING=` ignores it."
     )

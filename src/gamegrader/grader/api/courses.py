@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
 from gamegrader.grader.api.access import EVERYONE, INSTRUCTORS, STAFF, caller, route
-from gamegrader.grader.api.conventions import Page, Paging, once, page
+from gamegrader.grader.api.conventions import Page, Paging, WithLists, once, page
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses import terms
 from gamegrader.grader.courses.models import Course, Role
@@ -47,7 +47,7 @@ class Me(BaseModel):
     person: str | None
 
 
-class GradesQuery(Paging):
+class GradesQuery(Paging, WithLists):
     format: exports.Format = Field(
         "json", description="`json` is paged. Any other is the whole class, as a file."
     )
