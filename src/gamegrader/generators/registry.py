@@ -59,7 +59,7 @@ def problem_type(name: str) -> type[Problem]:
 def nearest(name: str, names: Iterable[str]) -> str:
     """The end of a sentence about an unknown name: the likeliest one meant, or else all of them."""
     known = list(names)
-    if close := get_close_matches(name.lower(), known, n=1):
+    if close := get_close_matches(name[:200].lower(), known, n=1):
         return f"; did you mean “{close[0]}”?"
     return f"; there {'is' if len(known) == 1 else 'are'}: {', '.join(known)}" if known else ""
 

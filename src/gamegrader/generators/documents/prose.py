@@ -1,6 +1,6 @@
 """Markdown with maths, as every renderer parses it."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
@@ -16,7 +16,7 @@ def markdown() -> MarkdownIt:
 shared_markdown = cache(markdown)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> str | None:
     """Unsanitised MathML, or None for LaTeX that cannot be read."""
     try:

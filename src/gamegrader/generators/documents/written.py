@@ -1,9 +1,9 @@
 """An instructor's Markdown, in which a fenced block named after a figure draws it."""
 
-import tomllib
+import re
 from collections.abc import Iterator
 from typing import Annotated
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from pydantic import AfterValidator, Field, ValidationError
 
@@ -17,9 +17,11 @@ from gamegrader.generators.documents.tictactoe import TicTacToeBoard
 from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.trees import GameTree
 from gamegrader.generators.documents.y import YBoard
+from gamegrader.generators.toml import read_toml
 
 LONGEST_TEXT = 50_000
 
+_ELSEWHERE = re.compile(r"\Z|[#/]|[A-Za-z][A-Za-z0-9+.-]*:")
 _FIGURES: dict[str, type[Figure]] = {
     figure.kind: figure
     for figure in (HexBoard, GoBoard, YBoard, Piles, GameTree, Graph, TicTacToeBoard, TileBoards, CoinRow)
@@ -45,19 +47,17 @@ def files_named(document: Document) -> Iterator[str]:
         for token in shared_markdown().parse(block) if isinstance(block, str) else ():
             for child in token.children or ():
                 address = str(child.attrs.get("src") or child.attrs.get("href") or "")
-                if child.type == "image" or (
-                    address and not urlsplit(address).scheme and address[0] not in "#/"
-                ):
+                if child.type == "image" or not _ELSEWHERE.match(address):
                     yield unquote(address)
 
 
 def _figure(kind: str, source: str) -> Figure:
     try:
-        return _FIGURES[kind].model_validate(tomllib.loads(source), extra="forbid")
+        return _FIGURES[kind].model_validate(read_toml(source), extra="forbid")
     except ValidationError as error:
         first = error.errors()[0]
         cause = ": ".join([*map(str, first["loc"][:1]), first["msg"].removeprefix("Value error, ")])
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except ValueError as error:
         cause = str(error)
     raise ValueError(f"the {kind} figure cannot be drawn: {cause}")
 

@@ -113,7 +113,7 @@ class RootPath(Notation[tuple[str, ...]]):
 
     def parse(self, typed: Typed) -> tuple[str, ...]:
         named = self.tree.named
-        label_or_score = r"[(\[]\d+(?: ?, ?|\.)\d+[)\]]|(?:[=:] ?)?\d+ ?/ ?\d+"
+        label_or_score = r"[(\[]\d+(?: ?, ?|\.)\d+[)\]]|(?:[=:] ?)?(?<!\d)\d+ ?/ ?\d+"
         typed = without_bullets(typed).replace(r"(?m)^\d{1,2}\. (?=\w|#)", "")
         typed = typed.replace(_SPEAKER, "").replace(label_or_score, " ")
         # Letters rise along a path, which tells `ABE` from most words.

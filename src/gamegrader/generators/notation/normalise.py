@@ -18,7 +18,8 @@ class Keep(Flag):
 
 
 _NAME = r"\\?[^\W\d][\w*'^{}()\[\]|-]{0,20}(?: [^\W\d][\w()-]{0,20}){0,5}"
-_TUPLE_OF_NAMES = r"\((?:[^\W\d][\w*]{0,9},? ?){1,12}\)"
+# Possessive, or a long word would be tried as every way of cutting it into names.
+_TUPLE_OF_NAMES = r"\((?:[^\W\d][\w*]{0,120}+,? ?){1,12}\)"
 LEADING_NAME = rf"^(?:(?:{_NAME}|{_TUPLE_OF_NAMES}) ?)?[=≈](?![>=])\s*"
 
 _SYMBOLS = {

@@ -9,7 +9,7 @@ from gamegrader.generators.notation.tokens import cell_name
 from gamegrader.generators.problems.hex.book_file import LONGEST_BOOK, read_book
 from gamegrader.generators.problems.hex.book_games import played
 from gamegrader.generators.problems.hex.book_pages import Pages
-from gamegrader.generators.problems.hex.position import CellName, HexProblem, check_on_board
+from gamegrader.generators.problems.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
 from gamegrader.solvers.hex.board import Cell, Position
 from gamegrader.solvers.hex.books import BookFault, Follower, Game, Step
 
@@ -39,6 +39,8 @@ class BookProblem(HexProblem):
     def start_in_the_centre(cls, data: Any) -> Any:
         if isinstance(data, dict) and isinstance(text := data.get("book"), str) and "size" not in data:
             size = read_book(text).size if len(text) <= LONGEST_BOOK else None
+            if size and size > LARGEST_BOARD:
+                raise ValueError(f"a book's board may be {LARGEST_BOARD}×{LARGEST_BOARD} at most")
             return opening(size) | data if size else data
         return data
 
