@@ -76,7 +76,7 @@ def test_a_dry_run_publishes_nothing(games):
         ("GET", f"{COURSE}/assignments/%00", None, 404, "no assignment"),
         ("GET", f"{COURSE}/members?limit=0", None, 422, "limit"),
         ("POST", f"{COURSE}/staff", "{", 400, ""),
-        pytest.param("POST", f"{COURSE}/staff", "[" * 100_000, 400, "", id="deep"),
+        pytest.param("POST", f"{COURSE}/staff", "[" * 100_000, 413, "", id="deep"),
         ("POST", f"{COURSE}/staff", "[]", 422, ""),
         ("POST", f"{COURSE}/staff", '{"email": 1}', 422, "role"),
         ("POST", f"{COURSE}/roster", "name\n", 422, "line 1"),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gamegrader.grader import tables, times
 from gamegrader.grader.courses import roster_file
 from gamegrader.grader.errors import BadFile
-from gamegrader.grader.tables import workbooks
+from gamegrader.grader.tables import archives, workbooks
 
 from .doors import ROOT, ROSTER, rows
 from .spreadsheets import saved, workbook
@@ -97,7 +97,7 @@ def test_the_table_is_found_among_sheets_but_two_are_refused():
 
 def swollen():
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(workbooks.LARGEST_UNPACKED + 1))
+        archive.writestr("xl/sharedStrings.xml", bytes(archives.LARGEST_UNPACKED + 1))
     return data.getvalue()
 
 
@@ -106,7 +106,7 @@ def swollen():
     [
         (lambda: workbook(["id"], ["1"], ["=A2+1"]), "line 3: a formula has no saved value"),
         (lambda: workbook(["id", "ID"]), "line 1: the column “ID” is there twice"),
-        (lambda: workbook(["id"], ["1"] * 2001), "line 2: a sheet may have 2,000 columns"),
+        (lambda: workbook(["id"], ["1"] * 2001), "line 2: a file may have 2,000 columns"),
         (lambda: workbook(["name"]), "no header row"),
         (lambda: workbook(["id"], ["1"])[:-200], "damaged"),
         (lambda: b"\xd0\xcf\x11\xe0", "old xls format"),

@@ -13,9 +13,15 @@ from sympy import Rational
 from gamegrader.generators import Problem, marking, registry
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.notation.base import Precision
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.errors import Refusal, TooLarge
 from gamegrader.grader.validation import validate
 from gamegrader.solvers import OverBudget
+
+MOST_JSON_VALUES = 1_000_000
+MAX_JSON_NESTING = 220
+"""A game tree can be a chain of 200 nodes, and pydantic writes no more than 255 levels."""
+
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 Json = dict[str, Any]
 Tolerance = Annotated[Decimal, Field(gt=0, le=10**6, decimal_places=12)]
@@ -31,18 +37,31 @@ class WrittenNumber(float):
 
 
 def from_json(text: str | bytes) -> Any:
+    """Raises ValueError if it is not JSON, and `TooLarge` if it is past a limit."""
+    text = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "surrogatepass")
+    if len(text) > MOST_JSON_VALUES:
+        # Counted before they are built, since each takes a hundred times the room of its text.
+        structure = _STRING.sub("", text, count=2 * MOST_JSON_VALUES)
+        if sum(map(structure.count, ",[{")) > MOST_JSON_VALUES:
+            raise TooLarge(f"JSON may have {MOST_JSON_VALUES:,} values at most")
     try:
-        return _storable(json.loads(text, parse_float=WrittenNumber))
+        return _storable(json.loads(text, parse_float=WrittenNumber), 0)
     except RecursionError:
-        raise ValueError("the nesting is too deep") from None
+        raise _too_deep() from None
 
 
-def _storable(value: Any) -> Any:
+def _too_deep() -> TooLarge:
+    return TooLarge(f"the nesting is too deep: JSON may have {MAX_JSON_NESTING} levels at most")
+
+
+def _storable(value: Any, depth: int) -> Any:
     """JSON can spell half a surrogate pair, which nothing else can write."""
+    if depth > MAX_JSON_NESTING:
+        raise _too_deep()
     if isinstance(value, dict):
-        return {_storable(key): _storable(inner) for key, inner in value.items()}
+        return {_storable(key, depth): _storable(inner, depth + 1) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_storable(inner) for inner in value]
+        return [_storable(inner, depth + 1) for inner in value]
     return re.sub(r"[\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else value
 
 

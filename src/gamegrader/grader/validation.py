@@ -1,6 +1,7 @@
 """pydantic's errors, in the words of the person who wrote the input."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -24,16 +25,17 @@ def validate(model: type[Model], data: object, root: str) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        causes = [f"{spell((root, *path))}: {cause}" for path, cause in explain(model, error)]
-        raise Refusal("; ".join(causes[:5])) from None
+        causes = (f"{spell((root, *path))}: {cause}" for path, cause in explain(model, error))
+        raise Refusal("; ".join(islice(causes, 5))) from None
 
 
 def explain(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[Path, str]]:
-    found = error.errors()
+    found = error.errors(include_url=False, include_input=False)
+    above = {detail["loc"][:end] for detail in found for end in range(len(detail["loc"]))}
     for detail in found:
         path, cause = detail["loc"], detail["msg"]
         # A list whose items were refused is also reported as too short.
-        if any(other["loc"][: len(path)] == path != other["loc"] for other in found):
+        if path in above:
             continue
         if detail["type"] == "extra_forbidden":
             cause = f"unknown key{nearest(str(path[-1]), _keys(model, path[:-1]))}"
@@ -43,7 +45,7 @@ def explain(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[Pa
             cause = "should be a table of keys and values"
         for old, new in _PLAINER.items():
             cause = cause.replace(old, new)
-        yield path, cause[0].lower() + cause[1:]
+        yield path, cause[:1].lower() + cause[1:]
 
 
 def spell(path: Sequence[str | int]) -> str:

@@ -1,11 +1,11 @@
 """An assignment file as the values to store, checked as far as it can be without solving anything."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -14,15 +14,18 @@ from gamegrader.generators import registry
 from gamegrader.generators.documents import written
 from gamegrader.generators.documents.written import files_named
 from gamegrader.generators.problem import EXPLAIN
+from gamegrader.generators.toml import read_toml
 from gamegrader.grader import tables, times
 from gamegrader.grader.assignments import file_checks
 from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys, RubricKeys
 from gamegrader.grader.assignments.including import Fetch, include, no_files
-from gamegrader.grader.assignments.toml_lines import line_of
+from gamegrader.grader.assignments.toml_lines import Lines
 from gamegrader.grader.errors import MOST_FAULTS_SHOWN, BadFile, Fault, bad_line
 from gamegrader.grader.validation import Path, explain, spell
 
 Columns = dict[str, Any]
+
+LARGEST_ASSIGNMENT = 4 * 2**20
 
 _AS_WRITTEN = {"slug", "title", "intro", "mode", "attempts", "feedback", "hide_names"}
 
@@ -43,9 +46,13 @@ class AssignmentFile:
 
 
 def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
+    if len(data) > LARGEST_ASSIGNMENT:
+        raise bad_line(1, f"an assignment file may have {LARGEST_ASSIGNMENT >> 20} MB at most")
     source = tables.decode(data)
     keys, included = _parse(source), dict[str, bytes]()
-    if faults := list(include(keys, fetch, included)) or list(file_checks.faults(keys, timezone)):
+    if faults := list(include(keys, fetch, included)) or list(
+        islice(file_checks.faults(keys, timezone), MOST_FAULTS_SHOWN)
+    ):
         raise _bad_file(source, faults)
     settings = keys.model_dump(include=_AS_WRITTEN)
     settings |= {
@@ -63,10 +70,10 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
 
 def _parse(source: str) -> AssignmentKeys:
     try:
-        return AssignmentKeys.model_validate(tomllib.loads(source, parse_float=Decimal))
+        return AssignmentKeys.model_validate(read_toml(source, parse_float=Decimal))
     except ValidationError as error:
         raise _bad_file(source, explain(AssignmentKeys, error)) from None
-    except (ValueError, ArithmeticError, RecursionError) as error:
+    except ValueError as error:
         place = re.search(r"\(at line (\d+), (column \d+)\)", str(error))
         line = int(place[1]) if place else source.rstrip().count("\n") + 1
         cause = re.sub(r" \(at .*", "", str(error)) + (f", at {place[2]}" if place else "")
@@ -74,8 +81,8 @@ def _parse(source: str) -> AssignmentKeys:
 
 
 def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:
-    shown = list(faults)[:MOST_FAULTS_SHOWN]
-    return BadFile([Fault(line_of(source, path), f"{spell(path)}: {cause}") for path, cause in shown])
+    shown, lines = islice(faults, MOST_FAULTS_SHOWN), Lines(source)
+    return BadFile([Fault(lines.of(path), f"{spell(path)}: {cause}") for path, cause in shown])
 
 
 def _columns(position: int, keys: QuestionKeys) -> Columns:

@@ -7,24 +7,43 @@ from typing import Any
 
 from gamegrader.grader.validation import Path
 
+MOST_CHARACTERS_PARSED = 5_000_000
+
 # What may be open at the end of a line.
 _CLOSERS = ("", "]", '"""', "'''", "]]", "]}", "]]}", "]}]", "]]}]")
 
 
-def line_of(source: str, path: Path) -> int:
-    """Where `path` starts or, if it is missing, the nearest table that should hold it."""
-    lines, whole = source.split("\n"), tomllib.loads(source)
-    while not _holds(whole, path):
-        path = path[:-1]
+class Lines:
+    def __init__(self, source: str) -> None:
+        self._lines, self._whole = source.split("\n"), tomllib.loads(source)
+        self._prefixes: dict[int, dict[str, Any]] = {}
+        self._allowance = MOST_CHARACTERS_PARSED
 
-    def is_within(count: int) -> bool:
-        for end in range(count, len(lines) + 1):
+    def of(self, path: Path) -> int:
+        """Where `path` starts or, if it is missing, the nearest table that should hold it.
+
+        In a huge file the search is given up, and the line is then an earlier one.
+        """
+        while not _holds(self._whole, path):
+            path = path[:-1]
+        counts = range(len(self._lines))
+        return max(bisect_left(counts, True, key=lambda count: _holds(self._prefix(count), path)), 1)
+
+    def _prefix(self, count: int) -> dict[str, Any]:
+        if count not in self._prefixes:
+            self._prefixes[count] = self._parsed_to(count)
+        return self._prefixes[count]
+
+    def _parsed_to(self, count: int) -> dict[str, Any]:
+        for end in range(count, len(self._lines) + 1):
+            text = "\n".join(self._lines[:end])
             for closer in _CLOSERS:
-                with suppress(tomllib.TOMLDecodeError):
-                    return _holds(tomllib.loads("\n".join([*lines[:end], closer])), path)
-        return True
-
-    return max(bisect_left(range(len(lines)), True, key=is_within), 1)
+                if (allowance := self._allowance - len(text)) < 0:
+                    return self._whole
+                self._allowance = allowance
+                with suppress(tomllib.TOMLDecodeError, RecursionError):
+                    return tomllib.loads(f"{text}\n{closer}")
+        return self._whole
 
 
 def _holds(data: Any, path: Path) -> bool:

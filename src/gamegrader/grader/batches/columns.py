@@ -57,7 +57,7 @@ def of_json(rows: Sequence[Mapping[str, str]], assignment: Assignment) -> Column
     header = Row(1, list(dict.fromkeys(title for row in rows for title in row)))
     if not class_table.names_students(header.cells):
         raise bad_line(1, f"the rows need {class_table.WHO}")
-    cells = [Row(n, [trim(row.get(t, "")) for t in header.cells]) for n, row in enumerate(rows, 1)]
+    cells = (Row(n, [trim(row.get(t, "")) for t in header.cells]) for n, row in enumerate(rows, 1))
     return _understood(Table.of(header, cells, {}), assignment)
 
 

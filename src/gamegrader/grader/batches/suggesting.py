@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from itertools import chain
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -101,9 +102,13 @@ def _by_words(titles: list[str], parts: Mapping[str, set[str]]) -> dict[str, str
     scores = {(title, part): likeness(title, part) for title in titles for part in parts}
     found: dict[str, str] = {}
     for (title, part), score in sorted(scores.items(), key=lambda entry: -entry[1]):
-        open_pairs = [pair for pair in scores if pair[0] not in found and pair[1] not in found.values()]
-        rivals = (scores[t, p] for t, p in open_pairs if (t == title) != (p == part)) if score >= 1 else ()
-        if score >= 1 and (title, part) in open_pairs and all(score > rival for rival in rivals):
+        if score < 1 or title in found or part in found.values():
+            continue
+        rivals = chain(
+            (scores[other, part] for other in titles if other != title and other not in found),
+            (scores[title, other] for other in parts if other != part and other not in found.values()),
+        )
+        if all(score > rival for rival in rivals):
             found[title] = part
     return found
 

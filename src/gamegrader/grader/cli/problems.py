@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, cast
 import click
 
 from gamegrader.grader.cli.terminal import FILE, beside, reading, say, settings_given
+from gamegrader.grader.errors import Refusal
 
 lines_argument = click.argument("file", type=FILE, default="-")
 
@@ -133,7 +134,9 @@ def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Cal
         except json.JSONDecodeError as error:
             result = {"error": f"not JSON: {error.msg}, at column {error.pos + 1}"}
         except ValueError:
-            result = {"error": "a number is too long, or the nesting too deep"}
+            result = {"error": "a number is too long"}
+        except Refusal as error:
+            result = {"error": str(error)}
         if set(result) == {"error"}:
             failures += 1
             result = {"error": f"line {number}: {result['error']}"}

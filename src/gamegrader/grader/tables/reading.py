@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gamegrader.generators.registry import nearest
 from gamegrader.grader.errors import Refusal, bad_line
 from gamegrader.grader.tables import text, workbooks
-from gamegrader.grader.tables.rows import MOST_ROWS, Row
+from gamegrader.grader.tables.rows import MOST_ROWS, Extent, Row, check_width, too_many_rows
 
 DELIMITERS = ",;\t"
 MOST_TITLE_ROWS = 20
@@ -30,15 +30,18 @@ class Table(NamedTuple):
 
     @classmethod
     def of(cls, header: Row, rows: Iterable[Row], mapping: Mapping[str, str], delimiter: str = "") -> "Table":
+        check_width(header.line, header.cells)
         seen: set[str] = set()
         for title in filter(None, header.cells):
             if title.casefold() in seen and title != IGNORED:
                 raise bad_line(header.line, f"the column “{title}” is there twice")
             seen.add(title.casefold())
-        found = list(islice(rows, MOST_ROWS + 1))
-        if len(found) > MOST_ROWS:
-            raise bad_line(found[-1].line, f"a file may have {MOST_ROWS:,} rows at most")
-        padded = [Row(line, cells + [""] * (len(header.cells) - len(cells))) for line, cells in found]
+        padded, extent = list[Row](), Extent()
+        for line, cells in rows:
+            padded.append(Row(line, cells + [""] * (len(header.cells) - len(cells))))
+            extent.add(*padded[-1])
+            if len(padded) > MOST_ROWS:
+                raise too_many_rows(line)
         widths = Counter(len(row.cells) for row in padded)
         width = max(sorted(widths), key=widths.__getitem__, default=0)
         return cls(header, _renamed(header.cells, mapping), padded, delimiter, width)
@@ -93,7 +96,7 @@ def _filled(row: Row) -> int:
 def _is_title(row: Row, following: Row | None) -> bool:
     """Of a row that could be the header, such as `Email, ta@example.edu`."""
     is_above_a_wider = following and following.line == row.line + 1 and _filled(following) > _filled(row)
-    return bool(is_above_a_wider) or any(re.fullmatch(r"\S+@\S+\.\w+", cell) for cell in row.cells)
+    return bool(is_above_a_wider) or any(re.fullmatch(r"[^\s@]+@\S+\.\w+", cell) for cell in row.cells)
 
 
 def mapping_of(settings: Iterable[str]) -> dict[str, str]:
@@ -126,8 +129,8 @@ def misshapen(table: Table, row: Row) -> str | None:
 
 
 def _holds_a_row(cell: str, table: Table) -> bool:
-    start = rf"[\w.@+-]*(\d{{3}}|@)[\w.@-]*{table.delimiter}"
-    return any(re.match(start, line) for line in cell.split("\n")[1:])
+    starts = re.findall(rf"\n([\w.@+-]++){table.delimiter}", cell)
+    return any(re.search(r"(\d{3}|@)", start.rpartition("+")[2]) for start in starts)
 
 
 def _key(title: str) -> str:

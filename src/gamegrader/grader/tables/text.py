@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from gamegrader.grader.errors import bad_line
-from gamegrader.grader.tables.rows import FORMULA_START, Row, clean
+from gamegrader.grader.tables.rows import FORMULA_START, Extent, Row, check_width, clean
 
 _BAD_QUOTE = "a quoted cell is not closed, or has something after its closing quote"
 
@@ -23,7 +23,7 @@ def decode(data: bytes) -> str:
         encodings = ["utf-8"] if data.startswith(codecs.BOM_UTF8) else ["utf-8", "cp1252"]
     for encoding in encodings:
         try:
-            text = re.sub(r"\r\n?", "\n", data.decode(encoding).lstrip("\ufeff"))
+            text = data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             continue
@@ -45,12 +45,16 @@ def write(rows: Iterable[Sequence[str]], dialect: str = "excel", quote_all: bool
 
 
 def rows(text: str, delimiter: str, strict: bool, skip: int = 0) -> Iterator[Row]:
-    lines = islice(io.StringIO(text), skip, None)
+    # A spreadsheet may write a million empty rows under the table.
+    end = text.find("\n", len(text.rstrip(f"{delimiter}\n")))
+    lines, extent = islice(io.StringIO(text if end < 0 else text[:end]), skip, None), Extent()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = skip + 1
     try:
         for cells in reader:
-            if any(cleaned := list(map(clean, cells))):
+            extent.add(line, cells)
+            check_width(line, cells)
+            if any(cells) and any(cleaned := list(map(clean, cells))):
                 yield Row(line, cleaned)
             line = skip + reader.line_num + 1
     except csv.Error as error:

@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import date, datetime, time
@@ -12,11 +11,10 @@ from fractions import Fraction
 from typing import Any
 
 from gamegrader.grader.errors import BadFile, bad_line
-from gamegrader.grader.tables.rows import Row, clean
+from gamegrader.grader.tables import archives
+from gamegrader.grader.tables.rows import Extent, Row, check_width, clean
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-LARGEST_UNPACKED = 100 * 2**20
-MOST_COLUMNS = 2_000
 LONGEST_CELL = 32_767
 
 _SAVE_AGAIN = "save it as xlsx or CSV"
@@ -35,9 +33,7 @@ def sheets(data: bytes) -> Iterator[dict[str, Iterator[Row]]]:
     if not data.startswith(b"PK"):
         raise bad_line(1, f"this workbook is in the old xls format, or has a password; {_SAVE_AGAIN}")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-                raise bad_line(1, f"a workbook may have {LARGEST_UNPACKED >> 20} MB at most once unpacked")
+        archives.check_size(data)
         with (
             warnings.catch_warnings(action="ignore"),
             closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
@@ -55,22 +51,22 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
     # Some programs write a size that leaves rows out.
     values.reset_dimensions()
     formulas.reset_dimensions()
+    extent = Extent()
     for line, (cells, typed) in enumerate(zip(values.rows, formulas.values, strict=True), 1):
+        extent.add(line, cells)
+        if not cells:
+            continue
+        check_width(line, typed)
         for cell, formula in zip(cells, typed, strict=True):
             if cell.value is None and formula is not None and cell.data_type == "n":
                 raise bad_line(line, "a formula has no saved value; open the workbook and save it again")
-        texts = [
-            clean(_as_shown(cell.value, cell.number_format or "")) for cell in cells[: _width(line, typed)]
-        ]
+        texts = [clean(_as_shown(cell.value, cell.number_format or "")) for cell in cells[: _width(typed)]]
         if any(texts):
             yield Row(line, texts)
 
 
-def _width(line: int, typed: Sequence[object]) -> int:
-    width = next((place for place in range(len(typed), 0, -1) if typed[place - 1] is not None), 0)
-    if width > MOST_COLUMNS:
-        raise bad_line(line, f"a sheet may have {MOST_COLUMNS:,} columns at most")
-    return width
+def _width(typed: Sequence[object]) -> int:
+    return next((place for place in range(len(typed), 0, -1) if typed[place - 1] is not None), 0)
 
 
 def _as_shown(value: object, form: str) -> str:

@@ -53,6 +53,14 @@ def install(app: APIFlask, settings: Settings) -> None:
     csrf, names = CSRFProtect(app), {module.blueprint.name for module in _MODULES}
 
     @app.before_request
+    def limit_forms() -> None:
+        # Werkzeug holds only a multipart form to MAX_FORM_MEMORY_SIZE.
+        if request.blueprint in {*names, launching.blueprint.name} and not request.mimetype.startswith(
+            "multipart/"
+        ):
+            request.max_content_length = LARGEST_SUBMISSION
+
+    @app.before_request
     def protect_pages() -> None:
         # The API takes no cookies, so another site cannot make a browser call it as someone.
         if request.blueprint in names:
