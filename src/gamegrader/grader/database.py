@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import cache
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -15,7 +16,9 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Engine,
+    Executable,
     MetaData,
+    Table,
     Text,
     TypeDecorator,
     create_engine,
@@ -90,6 +93,10 @@ class Base(DeclarativeBase):
     }
 
 
+def is_sqlite(db: Session) -> bool:
+    return db.get_bind().dialect.name == "sqlite"
+
+
 def assign(row: Base, columns: dict[str, Any]) -> None:
     for name, value in columns.items():
         setattr(row, name, value)
@@ -97,7 +104,7 @@ def assign(row: Base, columns: dict[str, Any]) -> None:
 
 def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]]) -> None:
     if rows:
-        insert = sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
+        insert = sqlite.insert if is_sqlite(db) else postgresql.insert
         db.execute(insert(model).on_conflict_do_nothing(), rows)
 
 
@@ -109,12 +116,14 @@ def insert_all(db: Session, rows: Sequence[Any]) -> None:
     names = [column.name for column in table.columns if column.name != "id"]
     values = [{name: own[name] for name in names if name in own} for own in map(vars, rows)]
     # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
-    is_sqlite = db.get_bind().dialect.name == "sqlite"
-    ids = db.scalars(
-        table.insert().returning(table.c.id, sort_by_parameter_order=not is_sqlite), values
-    ).all()
-    for row, own_id in zip(rows, sorted(ids) if is_sqlite else ids, strict=True):
+    ids = db.connection().scalars(_insert(table, in_order=not is_sqlite(db)), values).all()
+    for row, own_id in zip(rows, sorted(ids) if is_sqlite(db) else ids, strict=True):
         row.id = own_id
+
+
+@cache
+def _insert(table: Table, in_order: bool) -> Executable:
+    return table.insert().returning(table.c.id, sort_by_parameter_order=in_order)
 
 
 def open_engines(settings: Settings) -> tuple[Engine, Engine]:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from enum import StrEnum
 from functools import cache
 
-from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
 from sqlalchemy.orm import Session, joinedload
 from werkzeug.security import check_password_hash, generate_password_hash
 
@@ -32,6 +32,9 @@ class Key(StrEnum):
 
 
 _LIFETIMES = {Key.SESSION: timedelta(days=180), Key.RESET: timedelta(hours=2), Key.SETUP: timedelta(days=1)}
+_KEY = select(AccountKey).where(AccountKey.digest == bindparam("digest"))
+_PLACES = select(Member).filter_by(account_id=bindparam("account"), withdrawn_at=None)
+_PLACES = _PLACES.order_by(Member.id.desc()).options(joinedload(Member.course))
 
 
 def hashed(password: str) -> str:
@@ -52,8 +55,7 @@ def named(db: Session, login: str) -> Account | None:
 
 
 def places(db: Session, account: Account) -> Sequence[Member]:
-    own = select(Member).filter_by(account_id=account.id, withdrawn_at=None).order_by(Member.id.desc())
-    return db.scalars(own.options(joinedload(Member.course))).all()
+    return db.scalars(_PLACES, {"account": account.id}).all()
 
 
 def issue(db: Session, kind: Key, account: Account | None) -> str:
@@ -66,7 +68,7 @@ def issue(db: Session, kind: Key, account: Account | None) -> str:
 
 
 def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
-    found = db.get(AccountKey, digest(secret))
+    found = db.scalar(_KEY, {"digest": digest(secret)})
     return found if found and found.kind == kind and found.expires_at > now() else None
 
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Self
 
 from pydantic import BaseModel
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.models import Credential, SiteSecret
@@ -35,6 +35,8 @@ LIFETIMES = {
 }
 # A platform does not tell us when it removes someone.
 LAUNCHED_SESSION = timedelta(days=1)
+
+_BY_DIGEST = select(Credential).where(Credential.digest == bindparam("digest"))
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,8 @@ class TokenView(BaseModel):
 
 
 def identify(db: Session, kind: Kind, secret: str) -> Caller | None:
-    found = db.scalar(select(Credential).where(Credential.digest == digest(secret), Credential.kind == kind))
-    if not found or found.revoked_at or (found.expires_at and found.expires_at < now()):
+    found = db.scalar(_BY_DIGEST, {"digest": digest(secret)})
+    if not found or found.kind != kind or found.revoked_at or (found.expires_at and found.expires_at < now()):
         return None
     if found.member and found.member.withdrawn_at:
         return None

@@ -17,7 +17,7 @@ class Credential(Base):
     kind: Mapped[str]
     digest: Mapped[str] = mapped_column(unique=True)
     course_id: Mapped[int] = mapped_column(ForeignKey("course.id"), index=True)
-    member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"))
+    member_id: Mapped[int | None] = mapped_column(ForeignKey("member.id"), index=True)
     role: Mapped[str]
     created_by: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)

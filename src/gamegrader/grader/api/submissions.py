@@ -10,9 +10,9 @@ from gamegrader.grader.current import site
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.lines import AnswerText
-from gamegrader.grader.submissions import accepting
+from gamegrader.grader.submissions import accepting, snapshots
 from gamegrader.grader.submissions.disclosure import receipt
-from gamegrader.grader.submissions.models import Submission
+from gamegrader.grader.submissions.record import sent
 from gamegrader.grader.submissions.views import Receipt
 
 blueprint = APIBlueprint("submissions", __name__)
@@ -43,9 +43,12 @@ def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
         return earlier
     site().rates.count(SUBMISSIONS, who.member and who.member.id)
     with site().read() as db:
-        asked = assignments.find_question(assignments.find(db, who.course, slug, for_staff=False), question)
+        asked = assignments.find_question(snapshots.find(db, who.course, slug, for_staff=False), question)
         draft = accepting.read(db, asked, who.student(db), json_data.answers, received_at, json_data.files)
-    return once(202, lambda db: receipt(db, accepting.accept(db, draft), for_staff=False))
+    return once(
+        202,
+        lambda db: receipt(db, accepting.accept(db, draft), draft.instance, draft.student, for_staff=False),
+    )
 
 
 @route(blueprint, "GET", "/submissions/<int:submission_id>", EVERYONE)
@@ -54,12 +57,12 @@ def read(submission_id: int) -> Receipt:
     """Read a submission and its verdicts."""
     who = caller()
     with site().read() as db:
-        submission = db.get(Submission, submission_id)
-        if submission and submission.instance.member.course_id == who.course.id:
-            is_own = not submission.batch_id and who.member and submission.instance.member_id == who.member.id
-            is_shown = assignments.visible(who.course, who.is_staff).filter_by(
-                id=submission.instance.question.assignment_id
-            )
-            if (who.is_staff or is_own) and db.scalar(is_shown):
-                return receipt(db, submission, who.is_staff)
+        submission = sent(db, submission_id)
+        if submission and (assignment := submission.instance.question.assignment).course_id == who.course.id:
+            instance = submission.instance
+            if who.is_staff:
+                return receipt(db, submission, instance, instance.member, for_staff=True)
+            if not submission.batch_id and instance.member_id == who.student(db).id:
+                snapshots.find(db, who.course, assignment.slug, for_staff=False)
+                return receipt(db, submission, instance, who.student(db), for_staff=False)
     raise NotFound(f"there is no submission {submission_id}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import model_answer
@@ -18,6 +18,10 @@ from gamegrader.grader.gradebook.facts import Ruling
 
 FINGERPRINTS_A_QUERY = 5000
 
+_KEYS = select(AnswerKey.fingerprint, AnswerKey.problem_version, AnswerKey.part, AnswerKey.text).where(
+    AnswerKey.fingerprint.in_(bindparam("fingerprints", expanding=True))
+)
+
 
 def cached(db: Session, instances: Iterable[Instance]) -> dict[str, dict[str, str]]:
     """By fingerprint and part, without keys that an older solver made."""
@@ -27,9 +31,9 @@ def cached(db: Session, instances: Iterable[Instance]) -> dict[str, dict[str, st
     fingerprints = list(versions)
     for start in range(0, len(fingerprints), FINGERPRINTS_A_QUERY):
         some = fingerprints[start : start + FINGERPRINTS_A_QUERY]
-        for key in db.scalars(select(AnswerKey).where(AnswerKey.fingerprint.in_(some))):
-            if key.problem_version == versions[key.fingerprint]:
-                keys[key.fingerprint][key.part] = key.text
+        for fingerprint, version, part, text in db.connection().execute(_KEYS, {"fingerprints": some}):
+            if version == versions[fingerprint]:
+                keys[fingerprint][part] = text
     return keys
 
 

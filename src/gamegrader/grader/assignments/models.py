@@ -2,6 +2,8 @@ from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
+from secrets import token_hex
 from typing import Any
 
 from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
@@ -43,6 +45,8 @@ class Assignment(Base):
     published_at: Mapped[datetime] = mapped_column(default=now)
     marks_released_at: Mapped[datetime | None]
     solutions_released_at: Mapped[datetime | None]
+    revision: Mapped[str] = mapped_column(default=token_hex, server_default="")
+    """It changes whenever staff change the assignment, its questions or its rulings."""
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     questions: Mapped[list["Question"]] = relationship(
@@ -104,8 +108,7 @@ class Question(Base):
 
     @property
     def part_points(self) -> dict[str, Fraction]:
-        total = sum(map(Fraction, self.weights.values()))
-        points = {name: self.points * Fraction(weight) / total for name, weight in self.weights.items()}
+        points = dict(_shares(self.points, *self.weights.items()))
         return points if self.explain_points is None else points | {EXPLAIN: self.explain_points}
 
     @property
@@ -114,6 +117,12 @@ class Question(Base):
 
     def prompt_of(self, problem: Problem, part: str) -> str:
         return self.explain_prompt if part == EXPLAIN and self.explain_prompt else problem.ask(part).prompt
+
+
+@lru_cache(maxsize=1000)
+def _shares(points: Fraction, *weights: tuple[str, str]) -> list[tuple[str, Fraction]]:
+    total = sum(Fraction(weight) for _, weight in weights)
+    return [(name, points * Fraction(weight) / total) for name, weight in weights]
 
 
 class Instance(Base):

@@ -1,9 +1,10 @@
 """Finding and locking assignments and instances, and releasing marks and solutions."""
 
 from collections.abc import Sequence
+from secrets import token_hex
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, bindparam, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.generators.registry import nearest
@@ -11,10 +12,17 @@ from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
-from gamegrader.grader.database import now
+from gamegrader.grader.database import is_sqlite, now
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.lti.models import Column
-from gamegrader.grader.lti.notices import notice
+from gamegrader.grader.lti.notices import noticing
+
+CHANGING = "changing an assignment"
+
+# Built once, as building a statement takes longer than running it.
+_ROW = select(Assignment.id).where(Assignment.id == bindparam("assignment"))
+_SHARE, _TAKE = _ROW.with_for_update(read=True, key_share=True), _ROW.with_for_update()
+_NOTICE = noticing(Column.assignment_id == bindparam("assignment"))
 
 
 def of_course(course: Course) -> Select[Assignment]:
@@ -22,13 +30,13 @@ def of_course(course: Course) -> Select[Assignment]:
 
 
 def visible(course: Course, to_staff: bool) -> Select[Assignment]:
+    return of_course(course) if to_staff else of_course(course).where(is_shown(now()))
+
+
+def is_shown(at: object) -> ColumnElement[bool]:
     """Students do not see an assignment before it opens, nor one on paper before its marks are released."""
-    if to_staff:
-        return of_course(course)
-    has_opened = Assignment.opens.is_(None) | (Assignment.opens <= now())
-    return of_course(course).where(
-        has_opened, (Assignment.mode != "paper") | Assignment.marks_released_at.is_not(None)
-    )
+    has_opened = Assignment.opens.is_(None) | (Assignment.opens <= at)
+    return has_opened & ((Assignment.mode != "paper") | Assignment.marks_released_at.is_not(None))
 
 
 def find(db: Session, course: Course, slug: str, for_staff: bool = True) -> Assignment:
@@ -56,9 +64,13 @@ def find_part(question: Question, name: str | None) -> str:
 
 def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
     """Answers and marks arrive side by side. A change by staff waits, and then has the grades alone."""
-    row = select(Assignment.id).where(Assignment.id == assignment_id)
-    db.execute(row.with_for_update(read=shared, key_share=shared))
-    notice(db, Column.assignment_id == assignment_id)
+    asked = {"assignment": assignment_id}
+    if not is_sqlite(db):
+        db.connection().execute(_SHARE if shared else _TAKE, asked)
+    if not shared:
+        db.info[CHANGING] = True
+        db.execute(update(Assignment).filter_by(id=assignment_id).values(revision=token_hex()))
+    db.connection().execute(_NOTICE, asked)
 
 
 def lock(db: Session, assignment_id: int, shared: bool = False) -> Assignment:

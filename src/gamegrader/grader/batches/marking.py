@@ -16,7 +16,6 @@ from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import insert_all
 from gamegrader.grader.gradebook import explaining, loading, rules
 from gamegrader.grader.gradebook.facts import Handling, Marked, Policy, Ruling
 from gamegrader.grader.gradebook.points import show
@@ -24,7 +23,7 @@ from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions import reading
 from gamegrader.grader.submissions.checking import NOT_CHECKED, Checker
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
+from gamegrader.grader.submissions.models import Answer, Mark, Submission, insert_submissions
 
 Entered = dict[int, list[tuple[Instance, list[Answer]]]]
 """By row id."""
@@ -122,13 +121,13 @@ def _store(db: Session, payload: Payload, entered: Entered) -> None:
     rows = db.scalars(select(BatchRow).where(BatchRow.id.in_(entered)).order_by(BatchRow.id)).all()
     members = db.scalars(select(Member).where(Member.id.in_([row.member_id for row in rows]))).all()
     who = {"batch_id": batch.id, "actor": batch.actor}
-    submissions = {
-        Submission(instance_id=instance.id, received_at=row.submitted_at, **who): answers
+    submissions = [
+        Submission(instance_id=instance.id, received_at=row.submitted_at, answers=answers, **who)
         for row in rows
         for instance, answers in entered[row.id]
-    }
+    ]
     with db.begin_nested() as trial:
-        _insert(db, submissions)
+        insert_submissions(db, submissions)
         policy = loading.policy(db, batch.assignment)
         grades = {one.id: rules.grade(policy, one) for one in loading.students(db, batch.assignment, members)}
         if batch.dry_run:
@@ -136,17 +135,6 @@ def _store(db: Session, payload: Payload, entered: Entered) -> None:
     for row in rows:
         row.status = RowStatus.GRADED
         row.parts = dict(_results(entered[row.id], policy, grades[row.member_id or 0]))
-
-
-def _insert(db: Session, submissions: dict[Submission, list[Answer]]) -> None:
-    insert_all(db, list(submissions))
-    for submission, own in submissions.items():
-        for answer in own:
-            answer.submission_id = submission.id
-    insert_all(db, answers := [answer for own in submissions.values() for answer in own])
-    for answer in answers:
-        answer.marks[0].answer_id = answer.id
-    insert_all(db, [answer.marks[0] for answer in answers])
 
 
 def _results(

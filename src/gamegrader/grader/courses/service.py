@@ -20,6 +20,7 @@ from gamegrader.grader.database import now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 
 LONGEST_TITLE = 200
+FROZEN = "this term is frozen, so nothing in it can change until it is thawed"
 SLUG = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 SLUG_RULE = "up to 64 letters, digits, - and _, starting with a letter or a digit"
 
@@ -77,7 +78,7 @@ def lock(db: Session, course: Course, even_if_frozen: bool = False) -> None:
 
 def check_not_frozen(db: Session, course_id: int) -> None:
     if db.scalar(select(Course.frozen_at).where(Course.id == course_id)):
-        raise Conflict("this term is frozen, so nothing in it can change until it is thawed")
+        raise Conflict(FROZEN)
 
 
 def find_member(db: Session, course: Course, member_id: int) -> Member:

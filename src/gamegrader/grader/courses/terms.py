@@ -34,6 +34,8 @@ def freeze(db: Session, course: Course, actor: str) -> None:
 
 def thaw(db: Session, course: Course, actor: str) -> None:
     if (stored := db.get_one(Course, course.id)).frozen_at:
+        for assignment in db.scalars(assignments.of_course(course)).all():
+            assignments.hold(db, assignment.id, shared=False)
         stored.frozen_at = None
         courses.record(db, course, actor, "thawed")
 

@@ -44,6 +44,9 @@ _COLUMNS: dict[str, Any] = {
     "mark": Mark.id,
     **{name: getattr(Mark, name) for name in Marked._fields[1:]},
 }
+HAND_MARKS = select(
+    HandMark.question_id, HandMark.identity, *(getattr(HandMark, name) for name in ByHand._fields)
+).order_by(HandMark.id)
 
 
 def rulings(db: Session, assignment_id: int) -> list[Ruling]:
@@ -54,14 +57,24 @@ def rulings(db: Session, assignment_id: int) -> list[Ruling]:
 
 
 def policy(db: Session, assignment: Assignment) -> Policy:
+    asked = HandMark.question_id.in_([question.id for question in assignment.questions])
+    return with_hand_marks(standing_policy(db, assignment), db.execute(HAND_MARKS.where(asked)))
+
+
+def with_hand_marks(rules: Policy, rows: Iterable[Sequence[Any]]) -> Policy:
+    """The rows are those of `HAND_MARKS`."""
+    marks: dict[int, dict[str, ByHand]] = defaultdict(dict)
+    for question_id, identity, *mark in rows:
+        marks[question_id][identity] = ByHand(*mark)
+    questions = {name: one._replace(hand_marks=marks[name]) for name, one in rules.questions.items()}
+    return rules._replace(questions=questions)
+
+
+def standing_policy(db: Session, assignment: Assignment) -> Policy:
+    """All but the hand marks."""
     by_member = defaultdict(list)
     for ruling in rulings(db, assignment.id):
         by_member[ruling.member_id].append(ruling)
-    hand_marks: dict[int, dict[str, ByHand]] = {question.id: {} for question in assignment.questions}
-    columns = HandMark.question_id, HandMark.identity, *(getattr(HandMark, name) for name in ByHand._fields)
-    found = select(*columns).where(HandMark.question_id.in_(hand_marks)).order_by(HandMark.id)
-    for question_id, identity, *mark in db.execute(found):
-        hand_marks[question_id][identity] = ByHand(*mark)
     late = assignment.late
     return Policy(
         timezone=assignment.course.timezone,
@@ -76,7 +89,7 @@ def policy(db: Session, assignment: Assignment) -> Policy:
         is_paper=assignment.mode == "paper",
         marks_released_at=assignment.marks_released_at,
         solutions_released_at=assignment.solutions_released_at,
-        questions={q.id: _question(assignment, q, hand_marks[q.id]) for q in assignment.questions},
+        questions={q.id: _question(assignment, q) for q in assignment.questions},
         rulings=dict(by_member),
     )
 
@@ -185,7 +198,7 @@ def _of(query: Select[*tuple[Any, ...]], assignment: Assignment, members: Sequen
     return query.where(Instance.question_id.in_([question.id for question in assignment.questions]), whose)
 
 
-def _question(assignment: Assignment, question: Question, hand_marks: dict[str, ByHand]) -> QuestionPolicy:
+def _question(assignment: Assignment, question: Question) -> QuestionPolicy:
     penalty = assignment.retry_penalty if question.retry_penalty is None else question.retry_penalty
     return QuestionPolicy(
         id=question.id,
@@ -196,5 +209,5 @@ def _question(assignment: Assignment, question: Question, hand_marks: dict[str, 
         is_declaration=question.is_declaration,
         is_gate=question.gate,
         rubrics=question.rubrics,
-        hand_marks=hand_marks,
+        hand_marks={},
     )

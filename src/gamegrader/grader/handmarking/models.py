@@ -15,7 +15,7 @@ class HandMark(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     question_id: Mapped[int] = mapped_column(ForeignKey("question.id"), index=True)
-    identity: Mapped[str]
+    identity: Mapped[str] = mapped_column(index=True)
     items: Mapped[list[Any]]
     """The ids of rubric items. Their points are looked up afresh, so editing an item changes this mark."""
     points: Mapped[Fraction]

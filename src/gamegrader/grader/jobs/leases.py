@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
@@ -24,6 +24,11 @@ log = logging.getLogger(__name__)
 
 MOST_TRIES = 3
 PROGRESS_SECONDS = 1
+
+_CLAIM = update(Job).where(Job.id == bindparam("job"), Job.status == QUEUED)
+_CLAIM = _CLAIM.values(status=RUNNING, tries=Job.tries + 1).returning(*Job.__table__.columns)
+_HELD = update(Job).where(Job.id == bindparam("job"), Job.status == RUNNING, Job.tries == bindparam("lease"))
+_NEXT = select(Job.id).where(Job.status == QUEUED, Job.queue == bindparam("name")).order_by(Job.id).limit(8)
 
 
 def run(site: Site, job_id: int, expendable: bool = False) -> bool:
@@ -44,17 +49,18 @@ def run(site: Site, job_id: int, expendable: bool = False) -> bool:
 
 
 def claim(site: Site, job_id: int) -> Job | None:
-    taking = update(Job).where(Job.id == job_id, Job.status == QUEUED)
     with site.write() as db:
-        return db.scalar(
-            taking.values(status=RUNNING, tries=Job.tries + 1, lapses_at=_lease_end(site)).returning(Job)
+        row = (
+            db.connection().execute(_CLAIM, {"job": job_id, "lapses_at": _lease_end(site)}).mappings().first()
         )
+    return Job(**row) if row else None
 
 
 def finish(site: Site, job: Job, save: Save) -> None:
     with site.write() as db:
-        if _if_held(db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps):
-            db.execute(update(Job).where(Job.id == job.id).values(result=save(db)))
+        is_ours = _if_held(db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps)
+        if is_ours and (result := save(db)) is not None:
+            db.execute(update(Job).where(Job.id == job.id).values(result=result))
 
 
 def release(site: Site, job: Job) -> None:
@@ -73,8 +79,7 @@ def release(site: Site, job: Job) -> None:
 def next_queued(site: Site, queue: str) -> list[int]:
     """A few, so that workers who lose the race for the first need not ask again."""
     with site.read() as db:
-        waiting = select(Job.id).where(Job.status == QUEUED, Job.queue == queue)
-        return list(db.scalars(waiting.order_by(Job.id).limit(8)))
+        return list(db.connection().scalars(_NEXT, {"name": queue}))
 
 
 def _refuse(site: Site, job: Job, refusal: Refusal) -> None:
@@ -84,8 +89,7 @@ def _refuse(site: Site, job: Job, refusal: Refusal) -> None:
 
 
 def _if_held(db: Session, job: Job, **values: Any) -> bool:
-    held = update(Job).where(Job.id == job.id, Job.status == RUNNING, Job.tries == job.tries)
-    return db.scalar(held.values(values).returning(Job.id)) is not None
+    return db.connection().execute(_HELD, {"job": job.id, "lease": job.tries, **values}).rowcount == 1
 
 
 def _lease_end(site: Site) -> datetime:

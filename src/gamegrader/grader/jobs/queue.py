@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.database import now
+from gamegrader.grader.database import insert_all, now
 from gamegrader.grader.jobs.models import BULK, QUEUED, RUNNING, Job
 
 if TYPE_CHECKING:
@@ -31,10 +31,12 @@ def enqueue(db: Session, course_id: int, kind: str, subject: str, payload: Paylo
         subject=subject,
         payload=payload,
         queue=queue,
+        status=QUEUED,
+        steps_done=0,
+        steps=0,
         lapses_at=now() + FIRST_RESEND,
     )
-    db.add(job)
-    db.flush()
+    insert_all(db, [job])
     db.info.setdefault("jobs", []).append(job)
     return job
 

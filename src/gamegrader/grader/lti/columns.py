@@ -19,7 +19,7 @@ from gamegrader.grader.lti import platforms
 from gamegrader.grader.lti.connection import Connector, Failed, calling, registration
 from gamegrader.grader.lti.messages import Launch
 from gamegrader.grader.lti.models import Column, Link, Score
-from gamegrader.grader.lti.notices import notice
+from gamegrader.grader.lti.notices import noticing
 from gamegrader.grader.site import Site
 
 _WANTED = platforms.SCORE, platforms.COLUMNS, f"{platforms.COLUMNS}.readonly"
@@ -69,7 +69,7 @@ def send_now(db: Session, link: Link, assignment: Assignment) -> None:
 
 
 def look_again(db: Session, link: Link) -> None:
-    notice(db, Column.link_id == link.id)
+    db.execute(noticing(Column.link_id == link.id))
 
 
 def picked(site: Site, launch: Launch, link: Link, assignment: Assignment | None) -> str:

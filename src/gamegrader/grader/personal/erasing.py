@@ -16,7 +16,7 @@ from gamegrader.grader import models as m
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Role
-from gamegrader.grader.database import Base, assign, now
+from gamegrader.grader.database import Base, assign, is_sqlite, now
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.gradebook.facts import Handling
 from gamegrader.grader.jobs.models import QUEUED, RUNNING
@@ -33,7 +33,7 @@ def erase(db: Session, member: m.Member, actor: str) -> None:
         assignments.hold(db, assignment.id, shared=False)
     if db.scalar(select(exists().where(m.Job.course_id == course.id, m.Job.status.in_((QUEUED, RUNNING))))):
         raise Conflict("the course has work in progress; erase the student once the workers have finished")
-    if db.get_bind().dialect.name == "sqlite":
+    if is_sqlite(db):
         db.execute(text("PRAGMA secure_delete = ON"))
     names = _names(db, member)
     _work(db, member)

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.marking import Outcome, Status
 from gamegrader.generators.notation.normalise import is_blank
 from gamegrader.grader import times
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Instance, Question
+from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.database import is_sqlite
 from gamegrader.grader.errors import Conflict, Refusal
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook.facts import MARKED, Handling
@@ -22,10 +23,14 @@ from gamegrader.grader.jobs.models import LIVE
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.lines import check_part_names
 from gamegrader.grader.submissions import reading as readings
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
-from gamegrader.grader.submissions.record import Record, Sheet
+from gamegrader.grader.submissions import snapshots
+from gamegrader.grader.submissions.models import Answer, Mark, Submission, insert_submissions
+from gamegrader.grader.submissions.posed import posed
+from gamegrader.grader.submissions.record import Record, Sheet, issued
 
 LARGEST_SUBMISSION = 2**20
+
+_LOCK = select(Instance.id).where(Instance.id == bindparam("id")).with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
@@ -47,10 +52,8 @@ def read(
     """Parsing comes first and apart, so that nobody waits on a lock for it."""
     attached = attached or {}
     check_part_names([*typed, *attached], list(question.part_points), question.slug)
-    instance = assignments.instances(db, [question], [student.id]).get((question.id, student.id))
-    if not instance:
-        raise Conflict("your problems are still being made; try again shortly")
-    problem, answers = instance.load(), []
+    instance = current(db, question, student)
+    problem, answers = posed(instance).problem, []
     for part in question.part_points:
         raw, digests = typed.get(part, ""), attached.get(part, ())
         if digests and part not in question.rubrics:
@@ -69,10 +72,19 @@ def read(
     return Draft(instance, student, received_at, answers)
 
 
+def current(db: Session, question: Question, student: Member) -> Instance:
+    if not (instance := issued(db, snapshots.of(db, question.assignment_id), student.id).get(question.id)):
+        raise Conflict("your problems are still being made; try again shortly")
+    return instance
+
+
 def accept(db: Session, draft: Draft) -> Submission:
     """The submission and its job commit together. The lock settles two tabs racing for one attempt."""
-    assignment = assignments.lock(db, draft.instance.question.assignment_id, shared=True)
-    db.get_one(Instance, draft.instance.id, with_for_update={"key_share": True})
+    assignment = snapshots.held(db, draft.instance.question.assignment_id).assignment
+    if assignment.course.frozen_at:
+        raise Conflict(courses.FROZEN)
+    if not is_sqlite(db):
+        db.connection().execute(_LOCK, {"id": draft.instance.id})
     record = Sheet(db, assignment, draft.student).records.get(draft.instance.question_id)
     if not record or record.instance.id != draft.instance.id:
         raise Conflict("this question has just been reissued; reload it")
@@ -87,8 +99,7 @@ def accept(db: Session, draft: Draft) -> Submission:
         received_at=draft.received_at,
         answers=answers,
     )
-    db.add(submission)
-    db.flush()
+    insert_submissions(db, [submission])
     if any(answer.handling in MARKED and not answer.marks for answer in answers):
         payload = {"assignment": assignment.id, "submission": submission.id}
         enqueue(db, assignment.course_id, "mark", f"submission {submission.id}", payload, LIVE)
@@ -117,7 +128,7 @@ def _follow_through(record: Record, answers: list[Answer]) -> list[Answer]:
             answer.context = context
         elif (answer.identity, context) not in tried:
             same = {name: getattr(answer, name) for name in ("part", "raw", "read_as", "identity")}
-            again.append(Answer(**same, handling=Handling.FREE, context=context))
+            again.append(Answer(**same, handling=Handling.FREE, context=context, files=[]))
     return again
 
 

@@ -1,6 +1,6 @@
 """How much of their marks a student may see yet. Feedback must not hand out the key."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
 from gamegrader.grader.assignments import keys
-from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.assignments.solutions import find_or_request, note_key_seen
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import now
@@ -48,9 +48,15 @@ def summaries(
 
 
 def assignment_view(db: Session, assignment: Assignment, student: Member, for_staff: bool) -> AssignmentView:
-    sheet = Sheet(db, assignment, student)
+    return view_of(Sheet(db, assignment, student), for_staff)
+
+
+def view_of(sheet: Sheet, for_staff: bool, only: str | None = None) -> AssignmentView:
+    """With `only`, it lists just that question, though its totals are of them all."""
+    assignment, student = sheet.assignment, sheet.member
     disclosures = [Disclosure(record, for_staff) for record in sheet.records.values()]
-    questions, own = [disclosure.question() for disclosure in disclosures], sheet.grade.terms
+    questions = [d.question() for d in disclosures if only in (None, d.record.question.slug)]
+    own = sheet.terms
     shown = {
         (d.record.question.id, part): d.shown_grade(part) for d in disclosures for part in d.record.parts
     }
@@ -63,21 +69,36 @@ def assignment_view(db: Session, assignment: Assignment, student: Member, for_st
         is_open=any(
             record.takes_answers(now()) and not record.policy.is_gate for record in sheet.records.values()
         ),
-        is_ready=len(questions) == len(assignment.questions),
+        is_ready=len(disclosures) == len(assignment.questions),
         solutions_are_open=for_staff or sheet.solutions_are_open(now()),
         points=rules.total(sheet.policy, own, shown)[0],
         pending=any(
-            part.pending for question in questions if not question.is_dropped for part in question.parts
+            d.is_pending(part)
+            for d in disclosures
+            for part in d.record.parts
+            if d.record.question.id not in rules.dropped(own)
         ),
         notes=list(explaining.of_assignment(sheet.policy, own, sheet.grade.state)),
         questions=questions,
     )
 
 
-def receipt(db: Session, submission: Submission, for_staff: bool) -> Receipt:
-    instance = submission.instance
-    record = Sheet(db, instance.question.assignment, instance.member).records.get(instance.question_id)
-    view = Disclosure(record, for_staff).answer if record and record.instance.id == instance.id else _unmarked
+def is_unmarked(answers: Iterable[Answer]) -> bool:
+    """Then there is nothing to disclose yet, and no need to load the rest of the student's work."""
+    return all(answer.handling in MARKED and not answer.marks for answer in answers)
+
+
+def receipt(
+    db: Session, submission: Submission, instance: Instance, student: Member, for_staff: bool
+) -> Receipt:
+    view: Callable[[Answer], AnswerView] = _queued
+    if not is_unmarked(submission.answers):
+        record = Sheet(db, instance.question.assignment, student).records.get(instance.question_id)
+        view = (
+            Disclosure(record, for_staff).answer
+            if record and record.instance.id == instance.id
+            else _unmarked
+        )
     parts = {answer.part: view(answer) for answer in _shown(submission.answers)}
     return Receipt(
         id=submission.id,
@@ -109,6 +130,10 @@ def _unmarked(answer: Answer) -> AnswerView:
     )
 
 
+def _queued(answer: Answer) -> AnswerView:
+    return _unmarked(answer).model_copy(update={"status": "queued"})
+
+
 def _shown(answers: list[Answer]) -> list[Answer]:
     """A part that was marked again for free speaks for itself, unless what was typed for it was refused."""
     refused = {
@@ -133,9 +158,7 @@ class Disclosure:
             problem=question.problem,
             instance=None if record.problem.key_fields else record.instance.data,
             secret_number=record.instance.secret_number,
-            statement=Rendered.of(
-                [*written(question.prompt), *record.problem.statement()], question.assignment
-            ),
+            statement=record.posed.statement,
             is_open=record.takes_answers(now()),
             is_dropped=question.id in rules.dropped(record.sheet.grade.terms),
             max_points=question.total_points,
@@ -148,7 +171,7 @@ class Disclosure:
 
     def shown_grade(self, part: str) -> PartGrade:
         graded = self.record.graded(part)
-        return PartGrade(ZERO, graded.state) if self._hides_points(part) else graded
+        return PartGrade(ZERO, graded.state) if graded.score and self._hides_points(part) else graded
 
     def is_pending(self, part: str) -> bool:
         state = self.record.graded(part).state
@@ -201,7 +224,7 @@ class Disclosure:
             counted = None
         return PartView(
             name=name,
-            prompt=Rendered.of(written(question.prompt_of(record.problem, name)), question.assignment),
+            prompt=record.posed.prompts[name],
             form=part.notation.with_precision(question.precision).form,
             choices=list(part.notation.choices),
             is_prose=isinstance(part.notation, Prose),

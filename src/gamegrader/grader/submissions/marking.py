@@ -1,49 +1,66 @@
 """The job that marks a student's submission."""
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.assignments.models import Instance
+from gamegrader.grader.database import insert_all
+from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.facts import MARKED, Ruling
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
+from gamegrader.grader.submissions import snapshots
 from gamegrader.grader.submissions.checking import NOT_CHECKED, Checker
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
+from gamegrader.grader.submissions.record import sent
+from gamegrader.grader.submissions.snapshots import Snapshot
+
+_MARKED = select(Mark.answer_id).join(Answer).where(Answer.submission_id == bindparam("submission"))
 
 
 def mark_submission(site: Site, payload: Payload, progress: Progress) -> Save:
     checker = Checker()
     with site.read() as db:
-        submission = db.get_one(Submission, payload["submission"])
-        correction = _correction(db, submission)
-        checker.load_keys(db, [submission.instance])
+        submission = _load(db, payload)
+        instance, correction = (
+            submission.instance,
+            _correction(snapshots.of(db, payload["assignment"]), submission.instance),
+        )
+        checker.load_keys(db, [instance])
     for answer in _unmarked(submission):
-        checker.mark(submission.instance, answer, correction)
+        checker.mark(instance, answer, correction)
 
     def save(db: Session) -> None:
         # Staff may have corrected the key or regraded meanwhile, so look again.
-        fresh = _locked(db, payload)
-        correction = _correction(db, fresh)
-        for answer in _unmarked(fresh):
-            answer.marks.append(checker.mark(fresh.instance, answer, correction))
+        correction = _correction(snapshots.held(db, payload["assignment"]), instance)
+        done = set(db.connection().scalars(_MARKED, payload))
+        _store(
+            db, {a: checker.mark(instance, a, correction) for a in _unmarked(submission) if a.id not in done}
+        )
         checker.store_keys(db)
 
     return save
 
 
 def hand_to_staff(db: Session, payload: Payload) -> None:
-    for answer in _unmarked(_locked(db, payload)):
-        answer.marks.append(Mark.of(NOT_CHECKED))
+    snapshots.held(db, payload["assignment"])
+    _store(db, {answer: Mark.of(NOT_CHECKED) for answer in _unmarked(_load(db, payload))})
 
 
-def _locked(db: Session, payload: Payload) -> Submission:
-    assignments.hold(db, payload["assignment"])
-    return db.get_one(Submission, payload["submission"])
+def _load(db: Session, payload: Payload) -> Submission:
+    submission = sent(db, payload["submission"])
+    assert submission, "a submission commits with its job"
+    return submission
 
 
-def _correction(db: Session, submission: Submission) -> Ruling | None:
-    instance = submission.instance
-    rulings = loading.rulings(db, instance.question.assignment_id)
+def _store(db: Session, marks: dict[Answer, Mark]) -> None:
+    for answer, mark in marks.items():
+        mark.answer_id = answer.id
+    insert_all(db, list(marks.values()))
+
+
+def _correction(snapshot: Snapshot, instance: Instance) -> Ruling | None:
+    rulings = (ruling for group in snapshot.policy.rulings.values() for ruling in group)
     return rules.key_in_force(rulings, instance.question_id, instance.content)
 
 

@@ -1,14 +1,15 @@
+from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, Self
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.marking import Outcome
 from gamegrader.grader.assignments.models import Instance
-from gamegrader.grader.database import Base, now
+from gamegrader.grader.database import Base, insert_all, now
 from gamegrader.grader.gradebook.facts import Marked
 
 
@@ -81,3 +82,16 @@ class Mark(Base):
 
     def fact(self) -> Marked:
         return Marked(*(getattr(self, name) for name in Marked._fields))
+
+
+def insert_submissions(db: Session, submissions: Sequence[Submission]) -> None:
+    """With their answers, and any marks that those have already."""
+    insert_all(db, submissions)
+    for submission in submissions:
+        for answer in submission.answers:
+            answer.submission_id = submission.id
+    insert_all(db, answers := [answer for one in submissions for answer in one.answers])
+    for answer in answers:
+        for mark in answer.marks:
+            mark.answer_id = answer.id
+    insert_all(db, [mark for answer in answers for mark in answer.marks])

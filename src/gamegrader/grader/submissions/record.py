@@ -6,36 +6,111 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, contains_eager, joinedload
+from sqlalchemy.orm.attributes import set_committed_value
 
 from gamegrader.generators import Part, Problem
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Handling, QuestionPolicy
+from gamegrader.grader.gradebook.facts import MARKED, Attempt, Handling, QuestionPolicy, Student, Work
+from gamegrader.grader.handmarking.models import HandMark
+from gamegrader.grader.submissions import snapshots
 from gamegrader.grader.submissions.models import Answer, Submission
+from gamegrader.grader.submissions.posed import Posed, posed
+from gamegrader.grader.submissions.snapshots import Snapshot
+
+_THEIRS = Instance.member_id == bindparam("member"), Question.assignment_id == bindparam("assignment")
+_INSTANCES = select(Instance).join(Question).where(*_THEIRS).order_by(Instance.issue)
+_SUBMISSIONS = (
+    select(Submission)
+    .join(Instance)
+    .join(Question)
+    .where(*_THEIRS)
+    .order_by(Submission.id)
+    .options(joinedload(Submission.answers).joinedload(Answer.marks))
+)
+_SENT = (
+    select(Submission, Question.assignment_id)
+    .join(Submission.instance)
+    .join(Instance.question)
+    .where(Submission.id == bindparam("id"))
+    .options(contains_eager(Submission.instance), joinedload(Submission.answers).joinedload(Answer.marks))
+)
+_WAITING = (
+    select(Answer.id)
+    .join(Submission)
+    .join(Instance)
+    .where(Submission.id == bindparam("id"), Instance.member_id == bindparam("member"))
+    .where(Answer.handling == Handling.CHARGED, ~Answer.marks.any())
+)
+_HAND_MARKS = loading.HAND_MARKS.where(HandMark.identity.in_(bindparam("identities", expanding=True)))
+
+
+def issued(db: Session, snapshot: Snapshot, member_id: int) -> dict[int, Instance]:
+    """The current instances, by question id."""
+    questions = {question.id: question for question in snapshot.assignment.questions}
+    found = db.scalars(_INSTANCES, {"member": member_id, "assignment": snapshot.assignment.id}).all()
+    for instance in found:
+        set_committed_value(instance, "question", questions[instance.question_id])
+    return {one.question_id: one for one in found if one.issue not in snapshot.undone}
+
+
+def sent(db: Session, submission_id: int) -> Submission | None:
+    """With its answers, their marks, its instance and that one's question."""
+    if not (found := db.execute(_SENT, {"id": submission_id}).unique().first()):
+        return None
+    submission, assignment_id = found
+    questions = {question.id: question for question in snapshots.of(db, assignment_id).assignment.questions}
+    set_committed_value(submission.instance, "question", questions[submission.instance.question_id])
+    return submission
+
+
+def is_waiting(db: Session, submission_id: int, student: Member) -> bool:
+    return bool(db.connection().execute(_WAITING, {"id": submission_id, "member": student.id}).all())
 
 
 class Sheet:
     def __init__(self, db: Session, assignment: Assignment, member: Member) -> None:
-        self.db, self.assignment, self.member = db, assignment, member
-        self.policy = loading.policy(db, assignment)
-        (self.student,) = loading.students(db, assignment, [member])
-        self.grade = rules.grade(self.policy, self.student)
-
-    @cached_property
-    def records(self) -> dict[int, "Record"]:
-        """By question id, for each question that the student has been issued."""
-        issued = assignments.instances(self.db, self.assignment.questions, [self.member.id])
-        found = select(Submission).where(Submission.instance_id.in_([one.id for one in issued.values()]))
-        submissions = self.db.scalars(found.order_by(Submission.id)).all()
-        return {
+        snapshot = snapshots.of(db, assignment.id)
+        self.db, self.assignment, self.member, self._undone = db, snapshot.assignment, member, snapshot.undone
+        instances = issued(db, snapshot, member.id)
+        submissions = (
+            db.scalars(_SUBMISSIONS, {"member": member.id, "assignment": assignment.id}).unique().all()
+        )
+        self.records = {
             question.id: Record(self, question, one, [s for s in submissions if s.instance_id == one.id])
             for question in self.assignment.questions
-            if (one := issued.get((question.id, self.member.id)))
+            if (one := instances.get(question.id))
         }
+        """By question id, for each question that the student has been issued."""
+        identities = list({answer.identity for one in submissions for answer in one.answers})
+        by_hand = db.connection().execute(_HAND_MARKS, {"identities": identities}).all() if identities else ()
+        self.policy = loading.with_hand_marks(snapshot.policy, by_hand) if by_hand else snapshot.policy
+        self.student = Student(
+            member.id, member.section, {name: self._work(r) for name, r in self.records.items()}
+        )
+
+    @cached_property
+    def terms(self) -> rules.Terms:
+        return rules.terms(self.policy, self.student)
+
+    @cached_property
+    def grade(self) -> rules.Grade:
+        return rules.grade(self.policy, self.student)
+
+    def _work(self, record: "Record") -> Work:
+        """What `loading.students` would fetch."""
+        attempts: dict[str, list[Attempt]] = {}
+        for own in record.submissions:
+            for answer in (answer for answer in own.answers if answer.handling in MARKED):
+                marks = [mark.fact() for mark in answer.marks if mark.action_id not in self._undone]
+                attempt = Attempt(
+                    answer.id, answer.handling, own.batch_id, own.received_at, answer.identity, marks
+                )
+                attempts.setdefault(answer.part, []).append(attempt)
+        return Work(record.instance.issue, record.instance.version, record.instance.content, attempts)
 
     def solutions_are_open(self, at: datetime) -> bool:
         can_submit = len(self.records) < len(self.policy.questions) or any(
@@ -58,12 +133,16 @@ class Record:
         return self.sheet.policy.questions[self.question.id]
 
     @cached_property
-    def problem(self) -> Problem:
-        return self.instance.load()
+    def posed(self) -> Posed:
+        return posed(self.instance)
 
-    @cached_property
+    @property
+    def problem(self) -> Problem:
+        return self.posed.problem
+
+    @property
     def parts(self) -> dict[str, Part[Any]]:
-        return {name: self.problem.ask(name) for name in self.policy.worth}
+        return self.posed.parts
 
     def graded(self, part: str) -> rules.PartGrade:
         return self.sheet.grade.parts[self.question.id, part]
@@ -78,8 +157,8 @@ class Record:
 
     def attempts_left(self, part: str) -> int | None:
         sheet, has_few_choices = self.sheet, self.parts[part].has_few_choices
-        return rules.attempts_left(sheet.grade.terms, sheet.student, self.policy, part, has_few_choices)
+        return rules.attempts_left(sheet.terms, sheet.student, self.policy, part, has_few_choices)
 
     def takes_answers(self, at: datetime) -> bool:
-        is_open = rules.takes_answers(self.sheet.policy, self.sheet.grade.terms, self.policy, at)
+        is_open = rules.takes_answers(self.sheet.policy, self.sheet.terms, self.policy, at)
         return is_open and not self.sheet.assignment.course.frozen_at

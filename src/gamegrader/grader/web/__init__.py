@@ -40,6 +40,7 @@ _MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
 def install(app: APIFlask, settings: Settings) -> None:
     app.config.update(
         SESSION_COOKIE_NAME="gamegrader",
+        SESSION_REFRESH_EACH_REQUEST=False,
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=settings.is_secure,
         PERMANENT_SESSION_LIFETIME=LIFETIMES[Kind.SESSION],

@@ -1,5 +1,8 @@
 """A student's assignment: answering, verdicts, earlier attempts, appeals and solutions."""
 
+from functools import lru_cache
+from http import HTTPStatus
+
 from apiflask import APIBlueprint
 from flask import flash, request
 from flask.typing import ResponseReturnValue
@@ -13,14 +16,16 @@ from gamegrader.grader.assignments.models import Question
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.current import site
 from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, NotFound
+from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files import service as files
-from gamegrader.grader.submissions import accepting, disclosure, standing
+from gamegrader.grader.submissions import accepting, disclosure, snapshots, standing
+from gamegrader.grader.submissions.posed import Posed, posed
+from gamegrader.grader.submissions.record import Sheet, is_waiting
 from gamegrader.grader.submissions.views import AssignmentView, QuestionView
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web import widgets
 from gamegrader.grader.web.access import ASSIGNMENT, EVERYONE, STUDENTS, page
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
 from gamegrader.grader.web.typing_aids import answers_typed, read_as
 
 blueprint = APIBlueprint("answering", __name__, enable_openapi=False)
@@ -33,13 +38,12 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     if who.is_staff and not request.args.get("student"):
         return go("overview.summary")
     with site().read() as db:
-        found, student = assignments.find(db, who.course, slug, who.is_staff), _student(db, who)
-        view = disclosure.assignment_view(db, found, student, who.is_staff)
-        issued = assignments.instances(db, found.questions, [student.id]).values()
-        aids = {
-            one.question.slug: (one.id, {} if who.is_staff else widgets.of(one.load(), one.question.weights))
-            for one in issued
-        }
+        sheet = _sheet(db, who, slug)
+        view = disclosure.view_of(sheet, who.is_staff)
+    aids = {
+        own.question.slug: (own.instance.id, {} if who.is_staff else _widgets(own.posed))
+        for own in sheet.records.values()
+    }
     return show("student/assignment.html", assignment=view, aids=aids)
 
 
@@ -47,37 +51,37 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
 def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     received_at = now()
     site().rates.count(SUBMISSIONS, who.member and who.member.id)
+    attached = _attached(who)
     with site().read() as db:
         asked = _question(db, who, slug, question)
-    attached = {part: request.form.getlist(f"file.{part}") for part in asked.rubrics}
-    for part, digests in attached.items():
-        for upload in filter(lambda upload: upload.filename, request.files.getlist(f"upload.{part}")):
-            with site().write() as db:
-                stored = files.upload(db, who.course, who.student(db), upload.read())
-            digests += [stored.digest] * (stored.digest not in digests)
-    with site().read() as db:
-        draft = accepting.read(
-            db, _question(db, who, slug, question), who.student(db), answers_typed(), received_at, attached
-        )
+        attached = {part: [] for part in asked.rubrics} | attached
+        draft = accepting.read(db, asked, who.student(db), answers_typed(), received_at, attached)
     with site().write() as db:
-        accepting.accept(db, draft)
+        submission = accepting.accept(db, draft)
     if "HX-Request" in request.headers:
+        is_plain = submission.answers and not asked.rubrics and disclosure.is_unmarked(submission.answers)
+        if is_plain:
+            return show("student/taken.html", question=question, submission=submission)
         return _verdicts(who, slug, question)
     return go(".assignment", _anchor=f"q-{question}")
 
 
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
+    """With `after`, it has nothing to say until that submission of theirs is marked."""
+    if (after := request.args.get("after", type=row_id)) and who.member:
+        with site().read() as db:
+            if is_waiting(db, after, who.member):
+                return "", HTTPStatus.NO_CONTENT
     return _verdicts(who, slug, question)
 
 
 @page(blueprint, "POST", f"{QUESTION}/reading/<part>", STUDENTS)
 def reading(who: Caller, slug: str, question: str, part: str) -> ResponseReturnValue:
     with site().read() as db:
-        asked, student = _question(db, who, slug, question), who.student(db)
-        if not (instance := assignments.instances(db, [asked], [student.id]).get((asked.id, student.id))):
-            raise Conflict("your problems are still being made")
-        return read_as(instance.load(), assignments.find_part(asked, part), asked.precision)
+        asked = _question(db, who, slug, question)
+        problem = posed(accepting.current(db, asked, who.student(db))).problem
+    return read_as(problem, assignments.find_part(asked, part), asked.precision)
 
 
 @page(blueprint, "GET POST", f"{QUESTION}/attempts", EVERYONE)
@@ -120,16 +124,35 @@ def _verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 
 def _view(who: Caller, slug: str, question: str) -> tuple[AssignmentView, QuestionView]:
     with site().read() as db:
-        found = assignments.find(db, who.course, slug, who.is_staff)
-        view = disclosure.assignment_view(db, found, _student(db, who), who.is_staff)
-    for shown in view.questions:
-        if shown.id == question:
-            return view, shown
-    raise NotFound(f"there is no question “{question}”")
+        view = disclosure.view_of(_sheet(db, who, slug), who.is_staff, only=question)
+    if not view.questions:
+        raise NotFound(f"there is no question “{question}”")
+    return view, view.questions[0]
+
+
+def _attached(who: Caller) -> dict[str, list[str]]:
+    """By part, the files that are kept and those that are new."""
+    listed = {name[5:]: digests for name, digests in request.form.lists() if name.startswith("file.")}
+    for name, upload in request.files.items(multi=True):
+        if upload.filename:
+            with site().write() as db:
+                stored = files.upload(db, who.course, who.student(db), upload.read())
+            digests = listed.setdefault(name.removeprefix("upload."), [])
+            digests += [stored.digest] * (stored.digest not in digests)
+    return listed
+
+
+@lru_cache(maxsize=1000)
+def _widgets(asked: Posed) -> dict[str, widgets.Widget | None]:
+    return widgets.of(asked.problem, asked.question.weights)
+
+
+def _sheet(db: Session, who: Caller, slug: str) -> Sheet:
+    return Sheet(db, snapshots.find(db, who.course, slug, who.is_staff), _student(db, who))
 
 
 def _question(db: Session, who: Caller, slug: str, question: str) -> Question:
-    return assignments.find_question(assignments.find(db, who.course, slug, who.is_staff), question)
+    return assignments.find_question(snapshots.find(db, who.course, slug, who.is_staff), question)
 
 
 def _student(db: Session, who: Caller) -> Member:
