@@ -1,0 +1,84 @@
+"""The two promises: programs keep working, and what was stored still opens."""
+
+import json
+from contextlib import closing
+from zipfile import ZipFile
+
+import pytest
+
+from gamegrader.generators import registry
+from gamegrader.grader import schema
+from gamegrader.grader.app import create_app
+from gamegrader.grader.settings import Settings
+from gamegrader.grader.site import Site
+
+from . import public
+from .browsing import post
+from .doors import COURSE, JOSE, PDF, SOREN, ZOE, Games, run
+from .stored_course import EVERY, PASSWORD, PROF, STORED, grades, instances
+
+BACKUPS = sorted(STORED.glob("*.zip"))
+
+
+def expected_of(backup):
+    return json.loads(backup.with_suffix(".json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
+def test_nothing_public_is_removed_renamed_or_newly_required(site):
+    today = public.promises(create_app(site))
+    assert sorted(public.recorded() - today) == [], "this would break programs that rely on it"
+    assert sorted(today - public.recorded()) == [], "to promise these, run `python -m tests.service.public`"
+
+
+def test_a_course_is_stored_with_todays_schema_and_every_type():
+    advice = "run `python -m tests.service.stored_course`"
+    schemas = set()
+    for backup in BACKUPS:
+        with ZipFile(backup) as archive:
+            schemas.add(json.loads(archive.read("manifest.json"))["schema"])
+    assert schema.latest() in schemas, advice
+    stored = {one["problem"] for backup in BACKUPS for one in expected_of(backup)["instances"].values()}
+    assert stored == {kind.name for kind in registry.built_in()}, advice
+
+
+class Restored(Games):
+    def __init__(self, site, tokens):
+        self.site, self.app, self.token = site, create_app(site), tokens.get
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
+def test_a_stored_course_opens_with_the_same_instances_and_grades(mode, clock, backup):
+    then = expected_of(backup)
+    clock(then["at"])
+    run("restore", backup)
+    with closing(Site(Settings.from_environment())) as site:
+        games, today = Restored(site, then["tokens"]), instances(site)
+        # A type may gain fields.
+        assert {name: {field: today[name][field] for field in then["instances"][name]} for name in today} == (
+            then["instances"]
+        )
+        games.work()
+        assert grades() == then["grades"]
+        for slug, text in then["files"].items():
+            assert run("adjust", "regrade", "games", slug, "--reason", "a test", "--yes").stdout == ""
+            assert "Changed" not in run("assignment", "publish", "games", "-", input=text).stderr
+        assert grades() == then["grades"]
+        batch = games.post("ta", f"{EVERY}/batches?dry_run=true", data=then["key"])
+        games.work()
+        marked = games.get("ta", f"/api/v1/batches/{batch['id']}")["rows"]
+        verdicts = {row["student"]: {part["status"] for part in row["parts"].values()} for row in marked}
+        # The fourth student's row was entered then, so it is skipped.
+        assert [verdicts[student] for student in (ZOE, JOSE, SOREN)] == [{"correct"}] * 3
+
+        assert games.call(ZOE, "GET", f"{COURSE}/files/{then['upload']}").data == PDF
+        assert len(games.get(JOSE, EVERY)["questions"]) == then["files"]["every"].count("[[question]]")
+        (student := games.app.test_client()).set_cookie("gamegrader", then["cookie"])
+        assert post(prof := games.app.test_client(), "/signin", login=PROF, password=PASSWORD).location
+        for browser, paths in (
+            (student, ["assignments/every", "assignments/quiz/questions/why/attempts", "practice/1"]),
+            (prof, ["drafts/1", "assignments/quiz/actions", f"assignments/every/history?student={JOSE}"]),
+        ):
+            for path in paths:
+                assert browser.get(f"/courses/games/{path}").status_code == 200, path
