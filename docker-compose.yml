@@ -4,10 +4,11 @@ x-gamegrader: &gamegrader
   build: .
   init: true
   restart: unless-stopped
+  stop_grace_period: 30s
+  env_file: .env
   environment:
     GAMEGRADER_DATABASE_URL: postgresql://gamegrader:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/gamegrader
     GAMEGRADER_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
-    GAMEGRADER_BASE_URL: ${GAMEGRADER_BASE_URL:-http://127.0.0.1:8000}
   depends_on:
     postgres:
       condition: service_healthy
@@ -22,7 +23,7 @@ services:
     ports:
       - "127.0.0.1:8000:8000"
     healthcheck:
-      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz', timeout=5)"]
       interval: 15s
       timeout: 10s
       start_period: 30s

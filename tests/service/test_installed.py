@@ -76,7 +76,7 @@ def test_compose_has_health_checks_volumes_and_no_default_secret():
     assert list(services) == ["web", "worker", "postgres", "redis"]
     assert all("healthcheck" in service for service in services.values())
     assert services["postgres"]["volumes"]
-    assert text.count("_PASSWORD:?") == text.count("${") - 1
+    assert text.count("_PASSWORD:?") == text.count("${")
     for command in (
         services["web"]["command"],
         services["worker"]["command"],
