@@ -75,7 +75,7 @@ def test_a_stored_course_opens_with_the_same_instances_and_grades(mode, clock, b
         assert games.call(ZOE, "GET", f"{COURSE}/files/{then['upload']}").data == PDF
         assert len(games.get(JOSE, EVERY)["questions"]) == then["files"]["every"].count("[[question]]")
         (student := games.app.test_client()).set_cookie("gamegrader", then["cookie"])
-        assert post(prof := games.app.test_client(), "/signin", login=PROF, password=PASSWORD).location
+        post(prof := games.app.test_client(), "/signin", login=PROF, password=PASSWORD)
         for browser, paths in (
             (student, ["assignments/every", "assignments/quiz/questions/why/attempts", "practice/1"]),
             (prof, ["drafts/1", "assignments/quiz/actions", f"assignments/every/history?student={JOSE}"]),

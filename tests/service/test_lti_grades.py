@@ -166,3 +166,14 @@ def test_a_column_is_made_only_when_asked_for_and_never_twice(platform):
     platform.pick()
     platform.wait(60)
     assert len(platform.columns) == 5 and platform.grade("zoe", 4) == 6
+
+
+def test_a_student_who_is_back_on_the_roster_gets_their_grade_at_once(platform):
+    platform.pick()
+    platform.games.answer("game", value="7/5")
+    run("roster", "withdraw", "games", ZOE)
+    platform.wait()
+    assert platform.grade("zoe") is None
+    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
+    platform.wait()
+    assert platform.grade("zoe") == 2

@@ -12,6 +12,8 @@ from gamegrader.grader.courses.models import Course, Member, Role
 from gamegrader.grader.courses.roster_file import Roster, Student, fault_of
 from gamegrader.grader.database import assign
 from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal
+from gamegrader.grader.lti.models import Column
+from gamegrader.grader.lti.notices import noticing
 
 
 class RosterChanges(BaseModel):
@@ -54,6 +56,7 @@ def merge(
     stored.platform_columns = list(dict.fromkeys([*roster.platform_columns, *stored.platform_columns]))
     service.record(db, course, actor, "roster imported", **changes.model_dump())
     issuing.request(db, course)
+    db.execute(noticing(Column.link.has(course_id=course.id)))
     return changes
 
 

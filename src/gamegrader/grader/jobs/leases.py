@@ -4,13 +4,15 @@ import faulthandler
 import logging
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from math import ceil
 from typing import Any
 
 from sqlalchemy import bindparam, select, update
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.database import now
@@ -18,11 +20,13 @@ from gamegrader.grader.errors import Refusal
 from gamegrader.grader.jobs.kinds import KINDS
 from gamegrader.grader.jobs.models import DONE, FAILED, QUEUED, RUNNING, Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
+from gamegrader.grader.operations.logs import cause
 from gamegrader.grader.site import Site
 
 log = logging.getLogger(__name__)
 
-MOST_TRIES = 3
+MOST_TRIES, MOST_SPARED = 3, 20
+RETRY_SECONDS = 0.5
 PROGRESS_SECONDS = 1
 
 _CLAIM = update(Job).where(Job.id == bindparam("job"), Job.status == QUEUED)
@@ -39,6 +43,10 @@ def run(site: Site, job_id: int, expendable: bool = False) -> bool:
     try:
         with _holding(site, job, expendable) as progress:
             finish(site, job, KINDS[job.kind].work(site, job.payload, progress))
+    except OperationalError as error:
+        log.error("job %s (%s) lost the database on try %s: %s", job.id, job.subject, job.tries, cause(error))
+        job.spared = min(job.spared + 1, MOST_SPARED)
+        _release_once_it_is_back(site, job)
     except Exception as error:
         if isinstance(error, Refusal) and not KINDS[job.kind].give_up:
             _refuse(site, job, error)
@@ -66,8 +74,8 @@ def finish(site: Site, job: Job, save: Save) -> None:
 def release(site: Site, job: Job) -> None:
     """End a lease whose work was not done: the job is tried again, or its answers go to staff."""
     with site.write() as db:
-        if job.tries < MOST_TRIES:
-            _if_held(db, job, status=QUEUED, lapses_at=now())
+        if job.tries - job.spared < MOST_TRIES:
+            _if_held(db, job, status=QUEUED, lapses_at=now(), spared=job.spared)
             return
         result = {"error": f"the job failed {job.tries} times; the workers' log has the cause"}
         if _if_held(db, job, status=FAILED, finished_at=now(), result=result) and (
@@ -80,6 +88,13 @@ def next_queued(site: Site, queue: str) -> list[int]:
     """A few, so that workers who lose the race for the first need not ask again."""
     with site.read() as db:
         return list(db.connection().scalars(_NEXT, {"name": queue}))
+
+
+def _release_once_it_is_back(site: Site, job: Job) -> None:
+    for _ in range(ceil(site.settings.lease_seconds / RETRY_SECONDS)):
+        time.sleep(RETRY_SECONDS)
+        with suppress(OperationalError):
+            return release(site, job)
 
 
 def _refuse(site: Site, job: Job, refusal: Refusal) -> None:

@@ -26,6 +26,8 @@ class Job(Base):
     status: Mapped[str] = mapped_column(default=QUEUED)
     tries: Mapped[int] = mapped_column(default=0)
     """Also names the lease: only the worker that made the latest try may write."""
+    spared: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Tries that failed because the database did, which say nothing against the job."""
     lapses_at: Mapped[datetime]
     """When the sweeper steps in: to end the lease of a running job, or to send a queued one again."""
     steps_done: Mapped[int] = mapped_column(default=0)

@@ -176,7 +176,7 @@ def _send_afresh(db: Session, column: Column) -> None:
 def _wake(db: Session, column: Column) -> None:
     """By a notice, as a job that is running now will set the time of the next look when it ends."""
     db.execute(update(Column).filter_by(id=column.id).values(rests_until=now()))
-    notice(db, Column.id == column.id)
+    db.execute(noticing(Column.id == column.id))
 
 
 def _line_item(assignment: Assignment) -> LineItem:
