@@ -20,7 +20,7 @@ docs: .venv/installed
 	$(BIN)/python docs/generate.py
 
 benchmarks: .venv/installed
-	for script in $(filter-out %/invented_class.py,$(wildcard benchmarks/*.py)); do $(BIN)/python $$script || exit 1; done
+	for script in $(filter-out %/invented_class.py %/bare_route.py,$(wildcard benchmarks/*.py)); do $(BIN)/python $$script || exit 1; done
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \

@@ -22,8 +22,8 @@ database_numbers = count()
 
 @pytest.fixture(scope="session")
 def scaled_servers():
-    with servers.postgresql() as postgresql_url, servers.redis_server() as (redis_url, redis_process):
-        yield postgresql_url, redis_url, redis_process
+    with servers.postgresql() as postgresql, servers.redis_server() as broker:
+        yield postgresql.url, broker.url, broker.process
 
 
 @pytest.fixture(params=["default", "scaled"])

@@ -39,47 +39,65 @@ def eventually(condition, seconds=90):
 
 
 @contextmanager
-def running(command, stop=signal.SIGTERM, **options):
-    with subprocess.Popen(list(map(str, command)), **options) as process:
-        try:
-            yield process
-        finally:
-            process.send_signal(signal.SIGCONT)
-            process.send_signal(stop)
+def running(command, **options):
+    with Service(command, **options) as service:
+        yield service.process
+
+
+class Service:
+    """A process that can be stopped and started again."""
+
+    def __init__(self, command, is_up=lambda: True, stop=signal.SIGTERM, url=None, **options):
+        self.command, self.is_up, self.options = list(map(str, command)), is_up, options
+        self.usual_signal, self.url = stop, url
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, **self.options)
+        eventually(lambda: self.process.poll() is not None or self.is_up())
+
+    def stop(self, number=None):
+        with self.process:
+            self.process.send_signal(signal.SIGCONT)
+            self.process.send_signal(number or self.usual_signal)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
 
 
 @contextmanager
-def postgresql():
+def postgresql(within=None, durable=False):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
     initdb = next(filter(None, [shutil.which("initdb"), *debian]), None)
     if not initdb:
         missing("PostgreSQL (scaled mode)")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=within) as folder:
         quiet = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             quiet["user"] = pwd.getpwnam("nobody").pw_uid
             os.chown(folder, quiet["user"], -1)
         set_up = "-D data -U gamegrader -A trust -E UTF8 --no-locale --no-sync"
         subprocess.run([initdb, *set_up.split()], check=True, **quiet)
-        port = free_port()
-        options = f"-D data -F -h 127.0.0.1 -p {port} -c unix_socket_directories="
-        server = Path(initdb).resolve().with_name("postgres")
-        with running([server, *options.split()], signal.SIGQUIT, **quiet):
-            url = f"postgresql://gamegrader@127.0.0.1:{port}"
-            eventually(lambda: psycopg.connect(f"{url}/postgres").close() or True)
-            yield url
+        port, server = free_port(), Path(initdb).resolve().with_name("postgres")
+        options = f"-D data -c fsync={durable} -h 127.0.0.1 -p {port} -c unix_socket_directories="
+        url = f"postgresql://gamegrader@127.0.0.1:{port}"
+
+        def is_up():
+            return psycopg.connect(f"{url}/postgres").close() or True
+
+        with Service([server, *options.split()], is_up, signal.SIGQUIT, url, **quiet) as service:
+            yield service
 
 
-@contextmanager
 def redis_server():
     if not shutil.which("redis-server"):
         missing("Redis (scaled mode)")
-    port = free_port()
+    url = f"redis://127.0.0.1:{(port := free_port())}/0"
     command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL) as process:
-        url = f"redis://127.0.0.1:{port}/0"
-        eventually(lambda: redis.from_url(url).ping())
-        yield url, process
+    return Service(command, lambda: redis.from_url(url).ping(), url=url, stdout=subprocess.DEVNULL)
 
 
 def find_program(name):

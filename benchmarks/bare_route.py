@@ -1,0 +1,31 @@
+"""The yardstick of deadline_night.py: a Flask route that inserts one row, on our server and database."""
+
+import sys
+
+from flask import Flask, request
+from sqlalchemy import Column, Integer, MetaData, Table, Text
+
+from gamegrader.grader.database import open_engines
+from gamegrader.grader.operations.server import Server
+from gamegrader.grader.settings import Settings
+
+rows = Table("bare", MetaData(), Column("id", Integer, primary_key=True), Column("text", Text))
+app, settings = Flask(__name__), Settings.from_environment()
+app.config["MAX_CONTENT_LENGTH"] = 2**20
+_, writer = open_engines(settings)
+
+
+@app.get("/healthz")
+def health():
+    return {"status": "ok"}
+
+
+@app.post("/rows")
+def insert():
+    with writer.begin() as connection:
+        return {"id": connection.execute(rows.insert(), request.json).inserted_primary_key[0]}, 202
+
+
+if __name__ == "__main__":
+    rows.create(writer)
+    Server(app, settings, "127.0.0.1", int(sys.argv[1])).run()
