@@ -26,13 +26,13 @@ from sqlalchemy import (
     make_url,
 )
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.settings import Settings
 
-SQLITE_WAIT_SECONDS = 60
+SQLITE_WAIT_SECONDS, SQLITE_RETRY_SECONDS = 60, 0.002
 LARGEST_ID = 2**31 - 1
 
 
@@ -154,21 +154,35 @@ def _engines(settings: Settings) -> tuple[Engine, Engine]:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = FULL")
-    # Switching a new file to WAL does not wait for a lock as other statements do.
-    deadline = time.monotonic() + SQLITE_WAIT_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.05)
+    _when_free(connection, "PRAGMA journal_mode = WAL")
 
 
 def _begin_sqlite(connection: Connection) -> None:
     """A writer takes the lock before it reads, or two of them could both act on the same old value."""
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )
+    options, own = connection.get_execution_options(), connection.connection.driver_connection
+    assert own
+    try:
+        if not options.get("writes"):
+            own.execute("BEGIN")
+            return
+        own.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
+        _when_free(own, "BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        raise OperationalError("BEGIN", None, error) from None
+
+
+def _when_free(connection: sqlite3.Connection, statement: str) -> None:
+    """SQLite's own waiting backs off to a tenth of a second, and so starves whoever has waited longest."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    deadline = time.monotonic() + SQLITE_WAIT_SECONDS
+    try:
+        while True:
+            try:
+                connection.execute(statement)
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise
+                time.sleep(SQLITE_RETRY_SECONDS)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {1000 * SQLITE_WAIT_SECONDS}")

@@ -32,6 +32,7 @@ class Site:
         self.settings = settings
         self.rates = Rates()
         self.reader, self.writer = open_engines(settings)
+        self._hasty = self.writer.execution_options(repeatable=True)
         migrate(self.reader, self.writer)
 
     @cached_property
@@ -51,9 +52,12 @@ class Site:
                 writer.info["afterwards"] = writes
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """One transaction. Workers hear of its jobs only once it has committed."""
-        with Session(self.writer, expire_on_commit=False) as db, db.begin():
+    def write(self, repeatable: bool = False) -> Iterator[Session]:
+        """One transaction. Workers hear of its jobs only once it has committed.
+
+        SQLite does not wait for the disk after a `repeatable` one: what a power cut undoes is done again.
+        """
+        with Session(self._hasty if repeatable else self.writer, expire_on_commit=False) as db, db.begin():
             yield db
             for write in db.info.get("afterwards", ()):
                 write(db)

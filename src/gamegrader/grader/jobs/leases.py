@@ -57,7 +57,7 @@ def run(site: Site, job_id: int, expendable: bool = False) -> bool:
 
 
 def claim(site: Site, job_id: int) -> Job | None:
-    with site.write() as db:
+    with site.write(repeatable=True) as db:
         row = (
             db.connection().execute(_CLAIM, {"job": job_id, "lapses_at": _lease_end(site)}).mappings().first()
         )
@@ -65,7 +65,7 @@ def claim(site: Site, job_id: int) -> Job | None:
 
 
 def finish(site: Site, job: Job, save: Save) -> None:
-    with site.write() as db:
+    with site.write(repeatable=job.kind == "mark") as db:
         is_ours = _if_held(db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps)
         if is_ours and (result := save(db)) is not None:
             db.execute(update(Job).where(Job.id == job.id).values(result=result))

@@ -46,8 +46,9 @@ def _keep(settings: Settings, queue: str, stopping: threading.Event) -> None:
     environment = os.environ | settings.as_environment()
     while not stopping.is_set():
         # Leaving the block closes the worker's standard input, which tells it to stop, and waits for it.
+        # It gets a group and not a session, since Linux shares out time by session and would ignore `nice`.
         with subprocess.Popen(
-            command, env=environment, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
+            command, env=environment, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0
         ) as worker:
             while not stopping.wait(CHECK_SECONDS):
                 if worker.poll() is not None:

@@ -14,9 +14,18 @@ from waitress.server import BaseWSGIServer, create_server
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.settings import Settings
 
-THREADS, MOST_CONNECTIONS = 8, 900
+# More threads only take turns at the interpreter, and answer fewer requests.
+THREADS, MOST_CONNECTIONS = 4, 900
 DRAIN_SECONDS = 20
 TURN_SECONDS = 0.2
+SHORT_RESPONSE = 2**20
+
+
+class _Channel(HTTPChannel):
+    def writable(self) -> bool:
+        """A thread sends its own short response. Offering to help would spin, and keep the GIL from it."""
+        is_being_sent = self.requests and self.total_outbufs_len < SHORT_RESPONSE
+        return bool(super().writable()) and not is_being_sent
 
 
 class Server:
@@ -35,6 +44,9 @@ class Server:
             create_server(app, self.sockets, host=host, port=port, **options)
         except (OSError, ValueError) as error:
             raise Refusal(f"cannot listen on {host}:{port}: {error}") from None
+        self.listeners = [one for one in self.sockets.values() if isinstance(one, BaseWSGIServer)]
+        for listener in self.listeners:
+            listener.channel_class = _Channel
 
     def run(self) -> None:
         """Until SIGTERM or Ctrl-C."""
@@ -44,7 +56,7 @@ class Server:
         while not stopping.is_set():
             self._turn()
         self._turn()
-        for listener in [one for one in self.sockets.values() if isinstance(one, BaseWSGIServer)]:
+        for listener in self.listeners:
             wasyncore.dispatcher.close(listener)
         deadline = time.monotonic() + DRAIN_SECONDS
         while self._is_busy() and time.monotonic() < deadline:
