@@ -15,10 +15,6 @@ from gamegrader.grader.errors import Forbidden, NotFound
 
 View = Callable[..., Any]
 
-EVERYONE = tuple(Role)
-STAFF = (Role.TA, Role.INSTRUCTOR)
-INSTRUCTORS = (Role.INSTRUCTOR,)
-STUDENTS = (Role.STUDENT,)
 
 _auth = HTTPTokenAuth()
 

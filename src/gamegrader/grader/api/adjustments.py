@@ -6,11 +6,12 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments import extensions_file, service
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Report, carry_out
 from gamegrader.grader.adjustments.listing import ActionView, actions
-from gamegrader.grader.api.access import INSTRUCTORS, STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.assignments import Whose
 from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.gradebook.history import History, history

@@ -3,7 +3,7 @@ from flask import Response
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import EVERYONE, INSTRUCTORS, STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import (
     TEXT,
     DryRun,
@@ -18,6 +18,7 @@ from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import keys, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file import AssignmentFile
+from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment

@@ -6,12 +6,13 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import tables
-from gamegrader.grader.api.access import STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches import answers_file, columns, service, sheets, suggesting
 from gamegrader.grader.batches.models import Batch
+from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.lines import AnswerText

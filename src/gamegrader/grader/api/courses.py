@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.api.access import EVERYONE, INSTRUCTORS, STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, WithLists, once, page
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses import terms
-from gamegrader.grader.courses.models import Course, Role
+from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF, Course, Role
 from gamegrader.grader.courses.service import CourseView
 from gamegrader.grader.current import site
 from gamegrader.grader.files.serving import attachment

@@ -2,8 +2,9 @@ from apiflask import APIBlueprint, FileSchema
 from flask import Response
 from pydantic import BaseModel, Field
 
-from gamegrader.grader.api.access import EVERYONE, INSTRUCTORS, STAFF, STUDENTS, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, file_body, once, page_of, takes
+from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF, STUDENTS
 from gamegrader.grader.current import site
 from gamegrader.grader.files import service, serving
 from gamegrader.grader.files.service import FileView

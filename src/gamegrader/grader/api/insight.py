@@ -6,12 +6,13 @@ from flask import Response
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.assignments import file_sent
 from gamegrader.grader.api.conventions import TEXT, once, takes
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.insight import fairness, results, sharing

@@ -6,9 +6,10 @@ from pydantic import BaseModel, Field
 
 from gamegrader.generators import registry
 from gamegrader.grader import line_runs
-from gamegrader.grader.api.access import STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once
 from gamegrader.grader.batches.service import Progress
+from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.jobs.models import Job

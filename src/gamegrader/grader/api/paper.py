@@ -3,11 +3,12 @@ from flask import Response
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import sheets
+from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.files import downloads
 from gamegrader.grader.files.serving import attachment

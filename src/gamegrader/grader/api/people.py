@@ -8,11 +8,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.api.access import INSTRUCTORS, STAFF, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.courses.models import INSTRUCTORS, STAFF, Member, Role
 from gamegrader.grader.current import site
 
 blueprint = APIBlueprint("people", __name__)

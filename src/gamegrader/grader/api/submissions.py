@@ -3,9 +3,10 @@ from flask import Response, request
 from pydantic import BaseModel, Field
 
 from gamegrader.grader.access.rates import SUBMISSIONS
-from gamegrader.grader.api.access import EVERYONE, STUDENTS, caller, route
+from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once, replayed
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses.models import EVERYONE, STUDENTS
 from gamegrader.grader.current import site
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import NotFound

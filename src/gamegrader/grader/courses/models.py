@@ -18,6 +18,12 @@ class Role(StrEnum):
         return list(Role).index(self)
 
 
+EVERYONE = tuple(Role)
+STAFF = (Role.TA, Role.INSTRUCTOR)
+INSTRUCTORS = (Role.INSTRUCTOR,)
+STUDENTS = (Role.STUDENT,)
+
+
 class Course(Base):
     __tablename__ = "course"
 

@@ -10,7 +10,7 @@ from gamegrader.grader.assignments import pool, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course, Role
+from gamegrader.grader.courses.models import STAFF, Course, Role
 from gamegrader.grader.demo import classwork
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.jobs.queue import Progress
@@ -36,7 +36,7 @@ def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
         roster.merge(
             db, course, actor, roster_file.read(_sample("roster.csv")), withdraw_absent=False, dry_run=False
         )
-        for role in (Role.TA, Role.INSTRUCTOR):
+        for role in STAFF:
             courses.add_staff(db, course, actor, PEOPLE[role], role, f"Sample {role}")
         published = {assignment.slug for assignment in db.scalars(assignments.of_course(course))}
     with pool.every_core() as mapper:

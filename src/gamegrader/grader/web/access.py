@@ -20,10 +20,6 @@ from gamegrader.grader.errors import Forbidden, NotFound, SignedOut
 View = Callable[..., Any]
 
 ANYONE, SIGNED_IN = "anyone", "signed in"
-EVERYONE = tuple(Role)
-STAFF = (Role.TA, Role.INSTRUCTOR)
-INSTRUCTORS = (Role.INSTRUCTOR,)
-STUDENTS = (Role.STUDENT,)
 
 COURSE = "/courses/<course>"
 ASSIGNMENT = f"{COURSE}/assignments/<slug>"

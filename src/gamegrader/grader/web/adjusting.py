@@ -12,13 +12,13 @@ from gamegrader.grader.adjustments import extensions_file, service
 from gamegrader.grader.adjustments.base import Desk, carry_out
 from gamegrader.grader.adjustments.listing import actions
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import Role
+from gamegrader.grader.courses.models import INSTRUCTORS, STAFF, Role
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Forbidden, NotFound
 from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web import fields
-from gamegrader.grader.web.access import ASSIGNMENT, INSTRUCTORS, STAFF, page
+from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
 
 blueprint = APIBlueprint("adjusting", __name__, enable_openapi=False)

@@ -13,7 +13,7 @@ from gamegrader.grader.access.rates import SUBMISSIONS
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Question
-from gamegrader.grader.courses.models import Member
+from gamegrader.grader.courses.models import EVERYONE, STUDENTS, Member
 from gamegrader.grader.current import site
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import NotFound
@@ -24,7 +24,7 @@ from gamegrader.grader.submissions.record import Sheet, is_waiting
 from gamegrader.grader.submissions.views import AssignmentView, QuestionView
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web import widgets
-from gamegrader.grader.web.access import ASSIGNMENT, EVERYONE, STUDENTS, page
+from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
 from gamegrader.grader.web.typing_aids import answers_typed, read_as
 

@@ -11,10 +11,11 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import answers_file, columns, service, sheets, suggesting
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses.directory import IDENTIFIERS
+from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.web.access import ASSIGNMENT, STAFF, page
+from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
 from gamegrader.grader.web.listing import Paged
 

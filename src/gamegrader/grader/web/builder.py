@@ -15,6 +15,7 @@ from gamegrader.grader.assignments import drafts, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys
 from gamegrader.grader.assignments.models import Draft
+from gamegrader.grader.courses.models import INSTRUCTORS
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files import service as files
@@ -22,7 +23,7 @@ from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.web import fields
-from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page
+from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed, uploaded
 from gamegrader.grader.web.gallery import cards
 

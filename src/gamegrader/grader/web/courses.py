@@ -11,7 +11,7 @@ from gamegrader.grader.assignments import drafts
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import is_email
-from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.courses.models import EVERYONE, STAFF, Member, Role
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Forbidden, Refusal
 from gamegrader.grader.files import downloads, serving
@@ -19,7 +19,7 @@ from gamegrader.grader.gradebook import exports
 from gamegrader.grader.gradebook import service as gradebook
 from gamegrader.grader.submissions.standing import standing
 from gamegrader.grader.web import listing
-from gamegrader.grader.web.access import ANYONE, COURSE, EVERYONE, SIGNED_IN, STAFF, page, visitor
+from gamegrader.grader.web.access import ANYONE, COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 
 blueprint = APIBlueprint("course", __name__, enable_openapi=False)

@@ -9,12 +9,13 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.adjustments.base import Report as Adjusted
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.assignments.publishing import Report as Published
+from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Conflict, NotFound
 from gamegrader.grader.insight.fairness import Fairness
 from gamegrader.grader.jobs.models import DONE, Job
 from gamegrader.grader.jobs.queue import Payload, enqueue
-from gamegrader.grader.web.access import COURSE, INSTRUCTORS, STAFF, page
+from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, show
 
 blueprint = APIBlueprint("job", __name__, enable_openapi=False)

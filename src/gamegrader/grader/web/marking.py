@@ -9,11 +9,12 @@ from flask.typing import ResponseReturnValue
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.handmarking import queue, views
 from gamegrader.grader.validation import validate
-from gamegrader.grader.web.access import ASSIGNMENT, STAFF, page
+from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
 
 blueprint = APIBlueprint("markers", __name__, enable_openapi=False)

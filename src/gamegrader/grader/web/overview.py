@@ -10,6 +10,7 @@ from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import sheets
+from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files.downloads import File
@@ -19,7 +20,7 @@ from gamegrader.grader.insight import fairness, results, sharing
 from gamegrader.grader.paper import printing
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web import listing
-from gamegrader.grader.web.access import ASSIGNMENT, INSTRUCTORS, STAFF, page
+from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 
 blueprint = APIBlueprint("overview", __name__, enable_openapi=False)

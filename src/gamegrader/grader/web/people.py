@@ -11,14 +11,14 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Member, Role
+from gamegrader.grader.courses.models import INSTRUCTORS, Member, Role
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.personal import exporting
 from gamegrader.grader.web import listing
-from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page
+from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
 
 blueprint = APIBlueprint("members", __name__, enable_openapi=False)

@@ -8,10 +8,10 @@ from sqlalchemy import func
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses import terms
-from gamegrader.grader.courses.models import Event
+from gamegrader.grader.courses.models import INSTRUCTORS, Event
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Forbidden
-from gamegrader.grader.web.access import COURSE, INSTRUCTORS, page, visitor
+from gamegrader.grader.web.access import COURSE, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 from gamegrader.grader.web.listing import Paged
 
