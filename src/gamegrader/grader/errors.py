@@ -64,3 +64,8 @@ class BadFile(Refusal):
 
 def bad_line(line: int, cause: str) -> BadFile:
     return BadFile([Fault(line, cause)])
+
+
+def still_being_made(problems: str = "this student's problems") -> Conflict:
+    """A student who joins after publishing gets their instances from a job."""
+    return Conflict(f"{problems} are still being made; try again shortly")

@@ -22,7 +22,7 @@ from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.batches.models import Batch
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
 from gamegrader.grader.database import LARGEST_ID, now
-from gamegrader.grader.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.errors import Conflict, NotFound, Refusal, still_being_made
 from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.gradebook.points import share_of, show
@@ -240,7 +240,7 @@ def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:
     """A student's own, or a version as the file has it."""
     if scope.student:
         if not (issued := assignments.instances(db, [question], [scope.student.id])):
-            raise Conflict("this student's problems are still being made; try again shortly")
+            raise still_being_made()
         return next(iter(issued.values()))
     versions = question.versions or []
     if not versions or (scope.version is None and len(versions) > 1):

@@ -15,7 +15,7 @@ from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.errors import Refusal, still_being_made
 from gamegrader.grader.files import downloads
 from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.jobs.models import Job
@@ -98,7 +98,7 @@ class _Printer:
         codes = {member_id: code for code, member_id in made.holders.items()}
         for member in members:
             if not all((question.id, member.id) in issued for question in self.questions):
-                raise Conflict(f"the problems of {member.student_id} are still being made; try again shortly")
+                raise still_being_made(f"the problems of {member.student_id}")
             own = [issued[question.id, member.id] for question in self.questions]
             fields = press.person(member)
             fields += [("Spare paper", codes[member.id])] if member.id in codes else self._number(member, own)

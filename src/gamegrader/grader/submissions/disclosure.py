@@ -15,7 +15,7 @@ from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.assignments.solutions import find_or_request, note_key_seen
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, Forbidden
+from gamegrader.grader.errors import Forbidden, still_being_made
 from gamegrader.grader.gradebook import explaining, loading, rules
 from gamegrader.grader.gradebook.facts import MARKED, ByHand, Handling, Marked, Student
 from gamegrader.grader.gradebook.rules import ZERO, Judged, PartGrade, State
@@ -114,7 +114,7 @@ def solution(db: Session, question: Question, student: Member, for_staff: bool) 
     if not (for_staff or sheet.solutions_are_open(now())):
         raise Forbidden("the solutions open once you can no longer submit, and the class has finished")
     if not (record := sheet.records.get(question.id)):
-        raise Conflict("this student's problems are still being made; try again shortly")
+        raise still_being_made()
     key_fields = keys.corrected(sheet.grade.terms.rulings, record.instance)
     if (worked := find_or_request(db, record.instance, key_fields)) is None:
         return SolutionView(status="queued", solution=None)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict
+from gamegrader.grader.errors import still_being_made
 from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.facts import Handling
 from gamegrader.grader.gradebook.rules import State
@@ -62,7 +62,7 @@ def standing(db: Session, assignment: Assignment, student: Member) -> Standing:
 def attempts(db: Session, question: Question, student: Member, for_staff: bool) -> dict[str, list[Sent]]:
     """By part, latest first."""
     if not (record := Sheet(db, question.assignment, student).records.get(question.id)):
-        raise Conflict("this student's problems are still being made; try again shortly")
+        raise still_being_made()
     disclosure = Disclosure(record, for_staff)
     return {
         part: [
