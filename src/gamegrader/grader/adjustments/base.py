@@ -9,13 +9,12 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Deal, Mapper
+from gamegrader.grader.assignments.effects import Movement, watch_effects
 from gamegrader.grader.assignments.models import Assignment, Question
-from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.errors import NotFound, Refusal
-from gamegrader.grader.gradebook.service import Movement, movements
 from gamegrader.grader.jobs.queue import Progress
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions.checking import Checker
@@ -131,9 +130,9 @@ class Adjustment(BaseModel):
 
 
 def carry_out(db: Session, assignment_id: int, adjustment: Adjustment, desk: Desk) -> Report:
-    assignment, warnings = assignments.lock(db, assignment_id), list[str]()
+    assignment = assignments.lock(db, assignment_id)
     desk.warnings.clear()
-    with movements(db, assignment, adjustment.dry_run) as moved, warn_if_reopened(db, assignment, warnings):
+    with watch_effects(db, assignment, adjustment.dry_run) as effects:
         action = adjustment.apply(db, assignment, desk)
         summary = f"undo action {action.id}: {action.summary}" if action.undone_at else action.summary
         action_id = None if adjustment.dry_run else action.id
@@ -141,6 +140,6 @@ def carry_out(db: Session, assignment_id: int, adjustment: Adjustment, desk: Des
         action=action_id,
         summary=summary,
         dry_run=adjustment.dry_run,
-        movements=moved,
-        warnings=desk.warnings + warnings,
+        movements=effects.movements,
+        warnings=desk.warnings + effects.warnings,
     )

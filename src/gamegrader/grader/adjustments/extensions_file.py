@@ -11,14 +11,13 @@ from gamegrader.grader import tables, times
 from gamegrader.grader.adjustments.base import Desk
 from gamegrader.grader.adjustments.rulings import Extend
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.effects import Movement, watch_effects
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.errors import BadFile, Fault, Refusal, bad_line
 from gamegrader.grader.gradebook import facts, loading, rules
-from gamegrader.grader.gradebook.service import Movement, movements
 from gamegrader.grader.validation import validate
 
 _GRANTS = {"due": ("due", "duedate"), "closes": ("closes",), "attempts": ("attempts", "extraattempts")}
@@ -50,12 +49,13 @@ def read(data: bytes, mapping: Mapping[str, str]) -> tables.Table:
 def grant(
     db: Session, assignment_id: int, actor: str, table: tables.Table, reason: str, dry_run: bool
 ) -> ExtensionsReport:
-    assignment, warnings, faults, granted = assignments.lock(db, assignment_id), list[str](), [], []
+    assignment = assignments.lock(db, assignment_id)
     directory, rows = Directory(db, assignment.course), list(class_table.fields(table, _FIELDS))
     day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
     standing = [ruling[1:] for ruling in loading.rulings(db, assignment.id)]
     dues: dict[Member, str | None] = {}
-    with movements(db, assignment, dry_run) as moved, warn_if_reopened(db, assignment, warnings):
+    faults, granted = [], []
+    with watch_effects(db, assignment, dry_run) as effects:
         for row, cells in rows:
             if class_table.is_filler(table, row, cells) or not any(map(cells.get, _GRANTS)):
                 continue
@@ -77,13 +77,13 @@ def grant(
                 dues[member] = extend.due or dues.get(member)
         if faults:
             raise BadFile(faults)
-        warnings += _outlasted(db, assignment, dues)
+        outlasted = list(_outlasted(db, assignment, dues))
     return ExtensionsReport(
         dry_run=dry_run,
         granted=granted,
         unchanged=len(rows) - len(granted),
-        movements=moved,
-        warnings=warnings,
+        movements=effects.movements,
+        warnings=outlasted + effects.warnings,
     )
 
 

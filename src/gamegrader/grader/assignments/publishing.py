@@ -12,17 +12,16 @@ from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import changes, issuing, service
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
+from gamegrader.grader.assignments.effects import Movement, watch_effects
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.including import Fetch, no_files
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.assignments.reopening import warn_if_reopened
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import assign
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.gradebook.service import Movement, movements
 from gamegrader.grader.jobs.models import Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.site import Site
@@ -108,9 +107,10 @@ def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -
         service.lock(db, assignment.id)
         if _is_in_use(db, assignment) != prepared.is_in_use:
             raise Conflict(f"students were given {report.slug} meanwhile; publish again")
-        with movements(db, assignment, dry_run) as moved, warn_if_reopened(db, assignment, report.warnings):
+        with watch_effects(db, assignment, dry_run) as effects:
             _store(db, assignment, prepared, actor)
-        report.movements = moved
+        report.movements = effects.movements
+        report.warnings += effects.warnings
     elif not dry_run:
         _store(db, Assignment(course_id=course.id), prepared, actor)
     return report

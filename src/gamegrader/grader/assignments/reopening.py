@@ -1,7 +1,6 @@
 """Noticing that a change lets students answer a question whose key they have been shown."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -15,34 +14,28 @@ from gamegrader.grader.gradebook import loading, rules
 MOST_IDS_LISTED = 10
 
 
-@contextmanager
-def warn_if_reopened(db: Session, assignment: Assignment, warnings: list[str]) -> Iterator[None]:
-    before = _could_use_key(db, assignment)
-    yield
-    db.flush()
-    reopened = _could_use_key(db, assignment) - before
+def warnings(assignment: Assignment, reopened: set[tuple[str, str]]) -> Iterator[str]:
     for question in assignment.questions:
         if ids := sorted(student for slug, student in reopened if slug == question.slug):
-            listed = ", ".join(ids[:MOST_IDS_LISTED]) + (
-                f" and {len(ids) - MOST_IDS_LISTED} more" * (len(ids) > MOST_IDS_LISTED)
-            )
-            warnings.append(
+            listed = ", ".join(ids[:MOST_IDS_LISTED])
+            if len(ids) > MOST_IDS_LISTED:
+                listed += f" and {len(ids) - MOST_IDS_LISTED} more"
+            yield (
                 f"{question.slug}: {listed} saw its solution or full feedback, and can now answer it again. "
                 "Consider a reissue."
             )
 
 
-def _could_use_key(db: Session, assignment: Assignment) -> set[tuple[str, str]]:
+def could_use_key(db: Session, assignment: Assignment) -> set[tuple[str, str]]:
+    """Each question's slug with the id of a student who has seen its key and can still gain by it."""
     asked = [question.id for question in assignment.questions]
     seen = set(db.scalars(select(KeySeen.instance_id).join(Instance).where(Instance.question_id.in_(asked))))
     if not seen:
         return set()
     members = db.scalars(courses.students(assignment.course)).all()
-    policy, issued, found = (
-        loading.policy(db, assignment),
-        assignments.instances(db, assignment.questions),
-        set(),
-    )
+    policy = loading.policy(db, assignment)
+    issued = assignments.instances(db, assignment.questions)
+    found = set()
     for member, student in zip(members, loading.students(db, assignment, members), strict=True):
         grade = rules.grade(policy, student)
         for question in assignment.questions:

@@ -24,7 +24,7 @@ from gamegrader.grader.cli.terminal import (
 
 if TYPE_CHECKING:
     from gamegrader.grader.adjustments.base import Report
-    from gamegrader.grader.gradebook.service import Movement
+    from gamegrader.grader.assignments.effects import Movement
 
 question = click.argument("question")
 some_question = click.option("--question", help="Only this question.")
@@ -210,9 +210,8 @@ def show_movements(movements: Sequence["Movement"]) -> None:
     if movements:
         rows = [[one.student_id, one.name, str(one.before), str(one.after)] for one in movements]
         click.echo(tables.write([["student_id", "name", "before", "after"], *rows]), nl=False)
-    gains, losses = (
-        sum(sign * (one.after.points - one.before.points) > 0 for one in movements) for sign in (1, -1)
-    )
+    gains = sum(one.after.points > one.before.points for one in movements)
+    losses = sum(one.after.points < one.before.points for one in movements)
     say(f"{counted(len(movements), 'grade')} affected: {gains:,} up, {losses:,} down.")
 
 

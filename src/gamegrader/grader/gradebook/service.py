@@ -1,7 +1,6 @@
-"""A course's grades, their exports, and how a change would move them."""
+"""A course's grades, by student and assignment."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import BaseModel
@@ -9,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.gradebook.points import Points, show
@@ -42,13 +40,6 @@ class StudentGrades(BaseModel):
         return cls(student_id=member.student_id, name=member.name, email=member.email, grades=grades)
 
 
-class Movement(BaseModel):
-    student_id: str
-    name: str
-    before: AssignmentGrade
-    after: AssignmentGrade
-
-
 def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[AssignmentGrade]:
     policy, most = loading.policy(db, assignment), assignment.points
     totals = rules.totals(policy, loading.students_alike(db, assignment, members, policy))
@@ -61,21 +52,3 @@ def grades(db: Session, course: Course, members: Sequence[Member]) -> list[Stude
         StudentGrades.of(member, {slug: column[row] for slug, column in columns.items()})
         for row, member in enumerate(members)
     ]
-
-
-@contextmanager
-def movements(db: Session, assignment: Assignment, dry_run: bool) -> Iterator[list[Movement]]:
-    """Once the block ends, the list says whose grade it moved.
-
-    A dry run does the same work and takes it back, so it cannot predict anything else.
-    """
-    members, moved = db.scalars(courses.students(assignment.course)).all(), list[Movement]()
-    before = of_assignment(db, assignment, members)
-    with db.begin_nested() as trial:
-        yield moved
-        db.flush()
-        for member, old, new in zip(members, before, of_assignment(db, assignment, members), strict=True):
-            if (old.points, old.state) != (new.points, new.state):
-                moved.append(Movement(student_id=member.student_id, name=member.name, before=old, after=new))
-        if dry_run:
-            trial.rollback()
