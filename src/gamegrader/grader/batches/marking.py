@@ -1,32 +1,36 @@
 """The job that marks a few rows of a batch. Each row is stored whole, together with its marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import to_text
-from gamegrader.generators.documents.blocks import from_json
-from gamegrader.generators.marking import Outcome, Reading, status_of
-from gamegrader.generators.problem import EXPLAIN, Problem
+from gamegrader.generators.marking import Outcome, status_of
+from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Instance
-from gamegrader.grader.batches import service
+from gamegrader.grader.batches import results, service
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses.models import Member
-from gamegrader.grader.gradebook import explaining, loading, rules
-from gamegrader.grader.gradebook.facts import Handling, Marked, Policy, Ruling
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Handling, Ruling
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions import reading
 from gamegrader.grader.submissions.checking import NOT_CHECKED, Checker
 from gamegrader.grader.submissions.models import Answer, Mark, Submission, insert_submissions
 
-Entered = dict[int, list[tuple[Instance, list[Answer]]]]
-"""By row id."""
+Cells = dict[str, Any]
+"""An item of `BatchRow.entries`."""
+
+
+class Entry(NamedTuple):
+    """What a row has for one question."""
+
+    instance: Instance
+    answers: list[Answer]
 
 
 def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
@@ -36,28 +40,22 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
         rulings = loading.rulings(db, batch.assignment_id)
         checker.load_keys(db, instances.values())
 
-    def key_of(instance: Instance) -> Ruling | None:
-        return rules.key_in_force(rulings, instance.question_id, instance.content)
+    def marked(row: BatchRow) -> list[Entry]:
+        return [_checked(instances[cells["instance"]], cells, checker, rulings) for cells in row.entries]
 
-    def answers(entry: dict[str, Any]) -> tuple[Instance, list[Answer]]:
-        instance = instances[entry["instance"]]
-        found = list(_answers(instance, entry, checker.problem(instance)))
-        for answer, read in found:
-            answer.marks = answer.marks or [checker.mark(instance, answer, key_of(instance), read)]
-        return instance, [answer for answer, _ in found]
-
-    entered: Entered = {}
+    entries: dict[int, list[Entry]] = {}
     for row in rows:
-        entered[row.id] = list(map(answers, row.entries))
-        progress(len(entered), len(rows))
+        entries[row.id] = marked(row)
+        progress(len(entries), len(rows))
 
     def save(db: Session) -> None:
+        nonlocal rulings, entries
         assignments.hold(db, batch.assignment_id)
         # No regrade or correction starts while a batch is unfinished, but one can be undone.
         if (standing := loading.rulings(db, batch.assignment_id)) != rulings:
-            rulings[:] = standing
-            entered.update((row.id, list(map(answers, row.entries))) for row in rows)
-        _store(db, payload, entered)
+            rulings = standing
+            entries = {row.id: marked(row) for row in rows}
+        _store(db, batch.id, entries)
         checker.store_keys(db)
 
     return save
@@ -71,11 +69,8 @@ def split_or_hand_to_staff(db: Session, payload: Payload) -> None:
         if len(rows) > 1:
             service.queue_rows(db, batch.assignment.course_id, batch.id, [row.id])
         else:
-            own = [(instances[entry["instance"]], entry) for entry in row.entries]
-            unread = [
-                (instance, [answer for answer, _ in _answers(instance, e, None)]) for instance, e in own
-            ]
-            _store(db, payload, {row.id: unread})
+            unchecked = [_for_staff(instances[cells["instance"]], cells) for cells in row.entries]
+            _store(db, batch.id, {row.id: unchecked})
 
 
 def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dict[int, Instance]]:
@@ -88,43 +83,67 @@ def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dic
     return batch, rows, {instance.id: instance for instance in found if instance.question}
 
 
-def _answers(
-    instance: Instance, entry: dict[str, Any], problem: Problem | None
-) -> Iterator[tuple[Answer, Reading | Outcome | None]]:
-    """Without a `problem`, nothing is read and staff get them all."""
-    typed, shares = entry["typed"], entry["points"]
-    for part in dict.fromkeys([*instance.question.weights, EXPLAIN]):
-        if part not in shares and part not in typed:
-            continue
-        read = None
-        if part in shares:
-            score = Fraction(shares[part])
-            answer = _unread(part, typed.get(part, ""), None, {}, Outcome(status_of(score), "by-hand", score))
-        elif problem:
+def _checked(instance: Instance, cells: Cells, checker: Checker, rulings: Sequence[Ruling]) -> Entry:
+    problem, typed, answers = checker.problem(instance), cells["typed"], []
+    key = rules.key_in_force(rulings, instance.question_id, instance.content)
+    for part in _parts(instance, cells):
+        if part in cells["points"]:
+            answer = _by_hand(part, cells)
+        else:
             answer, read = reading.answer(instance, problem, part, typed[part])
-            answer.context = reading.context(problem, part, entry["earlier"] | typed)
+            answer.context = reading.context(problem, part, cells["earlier"] | typed)
+            answer.handling = Handling.ENTERED
+            answer.marks = answer.marks or [checker.mark(instance, answer, key, read)]
+        answers.append(answer)
+    return Entry(instance, answers)
+
+
+def _for_staff(instance: Instance, cells: Cells) -> Entry:
+    """Nothing is read, since reading may be what hangs."""
+    typed, answers = cells["typed"], []
+    for part in _parts(instance, cells):
+        if part in cells["points"]:
+            answers.append(_by_hand(part, cells))
         else:
             identity = reading.identity(instance, part, f"unread {typed[part]}")
-            answer = _unread(part, typed[part], identity, entry["earlier"] | typed, NOT_CHECKED)
-        answer.handling = Handling.ENTERED
-        yield answer, read
+            answers.append(_unread(part, typed[part], identity, cells["earlier"] | typed, NOT_CHECKED))
+    return Entry(instance, answers)
+
+
+def _parts(instance: Instance, cells: Cells) -> list[str]:
+    """Those that the row fills in, in the question's order."""
+    asked = dict.fromkeys([*instance.question.weights, EXPLAIN])
+    return [part for part in asked if part in cells["points"] or part in cells["typed"]]
+
+
+def _by_hand(part: str, cells: Cells) -> Answer:
+    score = Fraction(cells["points"][part])
+    return _unread(part, cells["typed"].get(part, ""), None, {}, Outcome(status_of(score), "by-hand", score))
 
 
 def _unread(part: str, raw: str, identity: str | None, context: dict[str, str], outcome: Outcome) -> Answer:
-    given = {"part": part, "raw": raw, "identity": identity, "context": context}
-    return Answer(**given, read_as=None, files=[], marks=[Mark.of(outcome)])
+    return Answer(
+        part=part,
+        raw=raw,
+        identity=identity,
+        context=context,
+        handling=Handling.ENTERED,
+        read_as=None,
+        files=[],
+        marks=[Mark.of(outcome)],
+    )
 
 
-def _store(db: Session, payload: Payload, entered: Entered) -> None:
+def _store(db: Session, batch_id: int, entries: dict[int, list[Entry]]) -> None:
     """Results are read back through the rules. A dry run does the same, and takes it back."""
-    batch = db.get_one(Batch, payload["batch"])
-    rows = db.scalars(select(BatchRow).where(BatchRow.id.in_(entered)).order_by(BatchRow.id)).all()
+    batch = db.get_one(Batch, batch_id)
+    rows = db.scalars(select(BatchRow).where(BatchRow.id.in_(entries)).order_by(BatchRow.id)).all()
     members = db.scalars(select(Member).where(Member.id.in_([row.member_id for row in rows]))).all()
     who = {"batch_id": batch.id, "actor": batch.actor}
     submissions = [
         Submission(instance_id=instance.id, received_at=row.submitted_at, answers=answers, **who)
         for row in rows
-        for instance, answers in entered[row.id]
+        for instance, answers in entries[row.id]
     ]
     with db.begin_nested() as trial:
         insert_submissions(db, submissions)
@@ -133,36 +152,12 @@ def _store(db: Session, payload: Payload, entered: Entered) -> None:
         if batch.dry_run:
             trial.rollback()
     for row in rows:
+        grade = grades[row.member_id or 0]
         row.status = RowStatus.GRADED
-        row.parts = dict(_results(entered[row.id], policy, grades[row.member_id or 0]))
-
-
-def _results(
-    entries: list[tuple[Instance, list[Answer]]], policy: Policy, grade: rules.Grade
-) -> Iterator[tuple[str, Payload]]:
-    for instance, answers in entries:
-        question = instance.question
-        for answer, worth in (
-            (answer, policy.questions[question.id].worth[answer.part]) for answer in answers
-        ):
-            graded, mark = grade.parts[question.id, answer.part], answer.marks[-1]
-            judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
-            notes = (
-                list(explaining.of_attempt(judged))
-                if judged
-                else ["A reissue or a voiding has since set it aside."]
+        row.parts = {
+            f"{instance.question.slug}.{answer.part}": results.of_answer(
+                answer, instance.question.id, policy, grade
             )
-            if graded.ruling:
-                notes.append("A score set by staff counts in its place.")
-            elif hidden := rules.hidden_attempt(graded):
-                notes.append(f"This hides the student's own attempt, which earned {show(worth * hidden)}.")
-            is_own_mark = not judged or isinstance(judged.basis, Marked)
-            result = {
-                "status": judged.status if judged else mark.status,
-                "points": str(worth * judged.score if judged else 0),
-                "read_as": answer.read_as,
-                "feedback": to_text(from_json(mark.feedback)) if is_own_mark else "",
-                "code": mark.code,
-                "notes": notes,
-            }
-            yield f"{question.slug}.{answer.part}", result
+            for instance, answers in entries[row.id]
+            for answer in answers
+        }
