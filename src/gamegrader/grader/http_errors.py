@@ -65,11 +65,9 @@ def handle_errors(app: APIFlask) -> None:
     @app.errorhandler(RequestEntityTooLarge)
     def too_large(error: RequestEntityTooLarge) -> Response:
         whole, typed = request.max_content_length or 0, request.max_form_memory_size or 0
-        limits = (
-            f"it may have {whole >> 20} MB"
-            + f", and a form {typed >> 20} MB of text in {request.max_form_parts:,} fields"
-            * ("form" in request.mimetype)
-        )
+        limits = f"it may have {whole >> 20} MB"
+        if "form" in request.mimetype:
+            limits += f", and a form {typed >> 20} MB of text in {request.max_form_parts:,} fields"
         return _respond(
             HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"this request is too large, and was not taken; {limits}"
         )

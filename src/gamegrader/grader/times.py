@@ -62,10 +62,9 @@ def parse(text: str, timezone: str, day_first: bool | None = None) -> datetime:
     if not (found := _WRITTEN.fullmatch(_tidied(text))):
         raise _not_a_time(text)
     day, clock, half, zone = found.groups()
-    forms = [
-        f"{form} {'%I' if half else '%H'}:%M{':%S' * (clock.count(':') - 1)}{'%p' * bool(half)}"
-        for form in _day_forms(day, day_first)
-    ]
+    seconds = ":%S" if clock.count(":") == 2 else ""
+    clock_form = f"%I:%M{seconds}%p" if half else f"%H:%M{seconds}"
+    forms = [f"{form} {clock_form}" for form in _day_forms(day, day_first)]
     readings = set(filter(None, (_read(f"{day} {clock}{half or ''}", form) for form in forms)))
     if len(readings) > 1:
         raise ValueError(f"“{text}” could have its day or its month first; write it as 2030-02-01 23:59")

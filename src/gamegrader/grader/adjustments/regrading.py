@@ -52,7 +52,7 @@ class Regrade(Adjustment):
 
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
         scope, before = self.scope(db, assignment), loading.rulings(db, assignment.id)
-        summary = f"regrade {scope.what} for {scope.whom}{', never lowering' * self.never_lower}"
+        summary = f"regrade {scope.what} for {scope.whom}{', never lowering' if self.never_lower else ''}"
         action = self.record(db, assignment, desk, scope, summary, never_lower=self.never_lower)
         _mark_again(db, desk, action, checked_answers(db, assignment, scope), before)
         return action
@@ -91,7 +91,8 @@ class CorrectKey(Adjustment):
         )
         summary = f"correct the key of {scope.what} for {scope.whom}: {changed}"
         details = {"content": written.content, "key": key, "never_lower": self.never_lower}
-        summary += ", never lowering" * self.never_lower
+        if self.never_lower:
+            summary += ", never lowering"
         action = self.record(db, assignment, desk, Scope(question), summary, **details)
         answers = checked_answers(db, assignment, Scope(question), written.content)
         _mark_again(db, desk, action, answers, before)

@@ -50,7 +50,7 @@ class Reissue(Adjustment):
         questions = [question for question in assignment.questions if question.slug in desk.deals]
         changed, rulings = questions if file else [], loading.rulings(db, assignment.id)
         before = {q.slug: {name: getattr(q, name) for name in (*changes.REISSUED, "issue")} for q in changed}
-        summary = f"reissue {', '.join(desk.deals)} to {scope.whom}{' with new content' * bool(file)}"
+        summary = f"reissue {', '.join(desk.deals)} to {scope.whom}{' with new content' if file else ''}"
         action = self.record(db, assignment, desk, scope, summary, before=before, questions=list(desk.deals))
         for question in questions:
             deal, old = desk.deals[question.slug], assignments.instances(db, [question])

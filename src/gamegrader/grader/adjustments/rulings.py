@@ -244,7 +244,8 @@ def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:
         return next(iter(issued.values()))
     versions = question.versions or []
     if not versions or (scope.version is None and len(versions) > 1):
-        raise Refusal(f"{question.slug} differs by student; name a student{' or a version' * bool(versions)}")
+        whom = "a student or a version" if versions else "a student"
+        raise Refusal(f"{question.slug} differs by student; name {whom}")
     data = versions[scope.version or 0]
     written = Instance(data=data, version=scope.version or 0, content=fingerprint(question.problem, data))
     # This stand-in is never stored.

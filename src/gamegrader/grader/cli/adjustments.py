@@ -137,7 +137,7 @@ def extensions(
         table = extensions_file.read(data, tables.mapping_of(mapped))
         report = extensions_file.grant(db, found.id, system_user(), table, reason, dry_run)
     for summary in report.granted:
-        say(f"{'Would ' * dry_run}{summary}.")
+        say(f"Would {summary}." if dry_run else f"{summary}.")
     say(f"{counted(len(report.granted), 'extension')}; {counted(report.unchanged, 'row')} with nothing new.")
     show_movements(report.movements)
     for warning in report.warnings:
@@ -198,7 +198,7 @@ def _text(file: BinaryIO) -> str:
 
 
 def show_report(report: "Report") -> None:
-    say(f"{'Would ' * report.dry_run}{report.summary}.")
+    say(f"Would {report.summary}." if report.dry_run else f"{report.summary}.")
     show_movements(report.movements)
     for warning in report.warnings:
         say(f"Warning: {warning}")

@@ -118,7 +118,7 @@ class Blackboard(Platform):
             if found and found[1] != show(column.most):
                 yield f"{column.name} has {found[1]} points there and {show(column.most)} here."
         if ids := [member.student_id for member in members if not member.username]:
-            listed = ", ".join(ids[:MOST_IDS_LISTED]) + ", …" * (len(ids) > MOST_IDS_LISTED)
+            listed = ", ".join(ids[:MOST_IDS_LISTED]) + (", …" if len(ids) > MOST_IDS_LISTED else "")
             yield f"Blackboard needs usernames, and {len(ids):,} have none ({listed}); import its roster."
 
     def write(

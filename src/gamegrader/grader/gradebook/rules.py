@@ -247,12 +247,11 @@ def grade_part(
     policy: Policy, own: Terms, student: Student, question: QuestionPolicy, part: str
 ) -> PartGrade:
     """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
-    work, rulings = (
-        student.work.get(question.id, NO_WORK),
-        own.rulings and about(own, student, question, part),
-    )
+    work = student.work.get(question.id, NO_WORK)
+    rulings = own.rulings and about(own, student, question, part)
     voided = [ruling.details["batch"] for ruling in rulings if ruling.kind == Kind.VOID_BATCH]
-    refunded, tries, judged = _refunded_through(rulings) if rulings else 0, 0, []
+    refunded = _refunded_through(rulings) if rulings else 0
+    tries, judged = 0, []
     is_revised_freely = question.is_declaration or part in question.rubrics
     for attempt in work.attempts.get(part, ()):
         if attempt.batch_id in voided:

@@ -1,6 +1,7 @@
 """Small bar charts side by side, as a figure that every renderer can draw."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import NamedTuple
 
 from gamegrader.generators.documents import Drawing, Figure, Label, Line, Polygon
@@ -50,7 +51,7 @@ class Charts(Figure, kind="charts"):
         if not shapes:
             return Drawing(_WIDTH, 1, [Label((_WIDTH / 2, 0.5), self.description())])
         return Drawing(
-            min(len(self.panels), _ACROSS) * _WIDTH, -(-len(self.panels) // _ACROSS) * _HEIGHT, shapes
+            min(len(self.panels), _ACROSS) * _WIDTH, ceil(len(self.panels) / _ACROSS) * _HEIGHT, shapes
         )
 
 

@@ -112,7 +112,7 @@ def _row(part: PartResults) -> list[str]:
 
 def _compared(one: Comparison) -> Iterator[list[str]]:
     for place, group in enumerate(one.groups):
-        verdict = ["", ""] if place else [one_in(one.chance), "flagged" * one.flagged]
+        verdict = ["", ""] if place else [one_in(one.chance), "flagged" if one.flagged else ""]
         yield ["" if place else one.question, group.name, str(group.students), percent(group.mean), *verdict]
 
 

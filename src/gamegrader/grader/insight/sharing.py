@@ -87,9 +87,9 @@ class Sharing(Report):
 
     def _answers(self, match: Match) -> Iterator[list[str]]:
         for one in match.answers:
-            text = printable(one.answer[:LONGEST_ANSWER_SHOWN]) + "…" * bool(
-                one.answer[LONGEST_ANSWER_SHOWN:]
-            )
+            text = printable(one.answer[:LONGEST_ANSWER_SHOWN])
+            if len(one.answer) > LONGEST_ANSWER_SHOWN:
+                text += "…"
             moments = (
                 times.local(at, self.timezone) if at else "" for at in (one.sent_at, one.classmate_sent_at)
             )
@@ -97,9 +97,9 @@ class Sharing(Report):
 
 
 def _row(match: Match) -> list[str]:
-    classmate = f"{match.classmate} {match.classmate_name}".strip() + f" and {match.others} more" * bool(
-        match.others
-    )
+    classmate = f"{match.classmate} {match.classmate_name}".strip()
+    if match.others:
+        classmate += f" and {match.others} more"
     who = f"{match.student} {match.name}".strip()
     return [who, classmate, one_in(match.chance), "yes" if match.flagged else "no", match.declared_group]
 

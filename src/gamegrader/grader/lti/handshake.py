@@ -1,7 +1,7 @@
 """The two steps of a launch. The library neither spends a nonce nor checks the whole audience, so we do."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -92,7 +92,8 @@ def _keys(site: Site, platform: Platform, kid: object) -> list[Any]:
             if not is_known:
                 raise Refused("we do not have its public key yet, and will ask again in a few seconds")
             return platform.keys
-    with suppress(*[Failed] * is_known), calling():
+    # A key that we already have still serves while the platform is down.
+    with suppress(Failed) if is_known else nullcontext(), calling():
         listed = Line(platform).get(platform.keys_url).json()["keys"]
         platform.keys = [key for key in listed if key.get("kid") and key.get("kty") == "RSA"]
     with site.write() as db:

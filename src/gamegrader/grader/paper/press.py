@@ -114,7 +114,7 @@ def asked(question: Question, policy: Policy) -> Asked:
 
 
 def points(worth: Fraction) -> str:
-    return f"{show(worth)} point{'s' * (worth != 1)}" if worth else ""
+    return f"{show(worth)} point{'' if worth == 1 else 's'}" if worth else ""
 
 
 def person(student: Member) -> list[tuple[str, str]]:

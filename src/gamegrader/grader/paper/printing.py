@@ -59,7 +59,7 @@ def papers_of(
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
     # A marker's copy must never take the name of the file that its student is sent.
-    suffix = "-solutions" * asked.solutions
+    suffix = "-solutions" if asked.solutions else ""
     printed = press.run(assignment.slug + suffix, style, papers, progress, mapper, suffix)
     if asked.spares and asked.section and not asked.solutions:
         printed.warnings.append(

@@ -138,7 +138,8 @@ def _attached(who: Caller) -> dict[str, list[str]]:
             with site().write() as db:
                 stored = files.upload(db, who.course, who.student(db), upload.read())
             digests = listed.setdefault(name.removeprefix("upload."), [])
-            digests += [stored.digest] * (stored.digest not in digests)
+            if stored.digest not in digests:
+                digests.append(stored.digest)
     return listed
 
 

@@ -104,15 +104,12 @@ def _problem(practice: Practice) -> dict[str, object]:
 def _game(practice: Practice) -> dict[str, object]:
     game = service.game_of(practice)
     is_yours = len(game.moves) % 2 == 0
-    result = (
-        None
-        if game.legal()
-        else "It is a draw."
-        if game.is_drawn()
-        else "The solver wins."
-        if is_yours
-        else "You win!"
-    )
+    if game.legal():
+        result = None
+    elif game.is_drawn():
+        result = "It is a draw."
+    else:
+        result = "The solver wins." if is_yours else "You win!"
     widget = widgets.describe(game.notation(), [game.figure()]) if is_yours and not result else None
     shown = {"rules": to_html([game.rules()]), "figure": to_html([game.figure()])}
     return {"game": game, "result": result, "widget": widget and widget | {"submits": True}, **shown}
