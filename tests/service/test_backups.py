@@ -115,3 +115,12 @@ def test_a_damaged_or_newer_backup_changes_nothing(quiz, tmp_path, elsewhere):
         assert "games" not in run("course", "list").stdout
     run("restore", whole)
     assert list(exported()) and "games" in run("course", "list").stdout
+
+
+def test_a_backup_to_a_link_goes_where_the_link_leads(quiz, tmp_path):
+    """As /dev/stdout is one, to the file that the shell has opened."""
+    with (file := tmp_path / "games.zip").open("wb"):
+        (link := tmp_path / "stdout").symlink_to(file)
+        run("backup", link)
+    with ZipFile(file) as archive:
+        assert link.is_symlink() and "manifest.json" in archive.namelist()

@@ -182,7 +182,9 @@ def save(file: "File", path: Path | None) -> None:
 def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only once it is whole."""
     is_device = path.exists() and not path.is_file() and not path.is_dir()
-    temporary = path if is_device else path.absolute().parent / f".{path.name}.{os.getpid()}.part"
+    # A link is followed and not replaced: /dev/stdout is one, to the file that the shell has opened.
+    target = Path(os.path.realpath(path))
+    temporary = path if is_device else target.parent / f".{target.name}.{os.getpid()}.part"
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -192,7 +194,7 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
             temporary.touch()
         yield temporary
         if not is_device:
-            temporary.replace(path)
+            temporary.replace(target)
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror}") from None
     finally:
