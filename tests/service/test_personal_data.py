@@ -36,6 +36,8 @@ def busy(platform):
     games.adjust("extend", student=ZOE, attempts=1, reason="Zoë was ill")
     games.adjust("reissue", student=ZOE, question="binary")
     games.adjust("full-credit", question="binary")
+    for student, answer in ((ZOE, "3/2"), (JOSE, "5/4")):
+        games.adjust("also-accept", student=student, question="game", part="value", answer=answer)
     run("roster", "correct-id", "games", OLD_ID, NEW_ID)
     post(platform.staff, "/courses/games/export", format="csv", by="assignment")
     platform.wait()
@@ -80,3 +82,4 @@ def test_erasing_leaves_no_trace_and_moves_no_other_grade(busy, tmp_path):
     for page in ("history?student=erased-1", "insight/results", "actions", "marking"):
         busy.get("ta", f"{QUIZ}/{page}")
     busy.get("ta", "/api/v1/batches/1")
+    assert f"the instance of {JOSE}" in run("adjust", "list", "games", "quiz").stdout

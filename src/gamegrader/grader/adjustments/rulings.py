@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from fractions import Fraction
+from typing import ClassVar
 
 from pydantic import Field
 from sqlalchemy import func, select
@@ -190,6 +191,8 @@ class AlsoAccept(OnQuestion):
     """Count one more answer as right, for everyone who has the same instance."""
 
     kind = Kind.ALSO_ACCEPT
+    whose: ClassVar[re.Pattern[str]] = re.compile(r"(?<= for the instance of )\S+$")
+    """Finds the student in its summary. The action is the whole class's, so no column names them."""
 
     answer: AnswerText = Field(
         description="As the student named would type it, or else as the file letters it."

@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, delete, exists, select, text, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import models as m
+from gamegrader.grader.adjustments.rulings import AlsoAccept
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Role
@@ -97,6 +98,9 @@ def _uploads(db: Session, member: m.Member) -> None:
 def _mentions(db: Session, member: m.Member, names: Collection[str]) -> None:
     for event in db.scalars(courses.events(member.course)).all():
         event.actor, event.details = _without(names, event.actor), _without(names, event.details)
+    accepted = select(m.Action).filter_by(kind=AlsoAccept.kind).join(m.Assignment)
+    for action in db.scalars(accepted.where(m.Assignment.course_id == member.course_id)).all():
+        action.summary = AlsoAccept.whose.sub(lambda found: _without(names, found[0]), action.summary)
     named = re.compile(rf"(?<![\w.@-])(?:{'|'.join(map(re.escape, names))})(?![\w@-])", re.IGNORECASE)
     for job in db.scalars(
         select(m.Job).filter_by(course_id=member.course_id).where(m.Job.kind.in_(_LISTS_PEOPLE))

@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.adjustments.rulings import AlsoAccept
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.database import Base
 from gamegrader.grader.files.downloads import File
@@ -25,7 +26,9 @@ def export(db: Session, member: Member) -> File:
         return list(map(dict, db.execute(select(*columns).filter_by(**which)).mappings()))
 
     identity_id = db.scalar(select(Identity.id).filter_by(member_id=member.id))
-    published = db.scalars(assignments.of_course(member.course)).all()
+    stories = [history(db, one, member) for one in db.scalars(assignments.of_course(member.course)).all()]
+    for action in (action for story in stories for action in story.actions):
+        action.summary = AlsoAccept.whose.sub("a student", action.summary)
     data = {
         "course": member.course.slug,
         "person": rows(Member, _PERSON, id=member.id)[0],
@@ -33,7 +36,7 @@ def export(db: Session, member: Member) -> File:
         "sign_ins": rows(Credential, "kind created_at created_by expires_at revoked_at", member_id=member.id),
         "platform": rows(Identity, "subject", member_id=member.id),
         "sent_to_platform": rows(Score, "sent sent_at", identity_id=identity_id),
-        "assignments": [history(db, one, member).model_dump(mode="json") for one in published],
+        "assignments": [story.model_dump(mode="json") for story in stories],
         "rows_entered_by_staff": rows(BatchRow, "batch_id student typed status reason", member_id=member.id),
         "practice": rows(Practice, "problem state created_at", member_id=member.id),
     }
