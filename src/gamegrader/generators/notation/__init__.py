@@ -2,18 +2,12 @@
 
 from gamegrader.generators.notation.and_or import AndOr, Junction
 from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.formulas import Expression, Formula
+from gamegrader.generators.notation.heap_moves import HeapMove, Take
 from gamegrader.generators.notation.lists import Labelled, ListOf, SetOf
-from gamegrader.generators.notation.numbers import (
-    Count,
-    Expression,
-    Formula,
-    Number,
-    Rounded,
-    bounds,
-    face_value,
-)
+from gamegrader.generators.notation.numbers import Count, Number, Rounded, bounds, face_value
 from gamegrader.generators.notation.strategies import OTHERS, Branch, MoveTree
-from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, HeapMove, Take, Word
+from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, Word
 from gamegrader.generators.notation.typed import Unreadable
 from gamegrader.generators.notation.writing import People, Phrase, Prose
 

@@ -8,7 +8,7 @@ from operator import methodcaller
 from random import Random
 
 from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.tokens import HeapMove, Take
+from gamegrader.generators.notation.heap_moves import HeapMove, Take
 from gamegrader.generators.notation.typed import Typed
 from gamegrader.solvers.impartial import Game, Heaps, Move, moves
 

@@ -1,4 +1,4 @@
-"""Numbers, counts and formulas."""
+"""Numbers and counts."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,6 @@ from gamegrader.solvers import OverBudget
 _FINEST_UNROUNDED = Fraction(1, 100)
 # The last digits that a computer prints of a float are noise: 2/3 comes out as 0.6666666666666666.
 _FINEST_DEMANDED = Rational(1, 10**12)
-_POINTS_COMPARED = range(2, 33)
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
 # Most entries of a long list are these, and the grammar takes far longer to say so.
 _PLAIN = re.compile(r"-?[0-9]{1,18}")
@@ -80,7 +79,7 @@ class Number(Notation[Rational | Rounded]):
             return -oo if infinity[1] == "-" else oo
         typed = _most_exact(_restatements(typed))
         tree = arithmetic.parse(typed)
-        value, unit = _value(tree, typed), arithmetic.last_place(tree)
+        value, unit = exact_value(tree, typed), arithmetic.last_place(tree)
         grouped = 1000 * value if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", typed.text) else None
         if self.precision.tolerance:
             return Rounded(value, self.precision.tolerance, str(value), grouped)
@@ -136,7 +135,7 @@ class Count(Notation[Rational]):
                 return Rational(int(text, 2))
             if re.fullmatch(r"-?[1-9]\d{0,2}([,' ]|\.(?!000\Z))\d{3}(\1\d{3})*", text):
                 typed = typed.replace(r"[,.' ]", "")
-        return _value(arithmetic.parse(typed), typed)
+        return exact_value(arithmetic.parse(typed), typed)
 
     def parse_many(self, typed: Typed, length: int | None) -> list[Rational]:
         if typed.unwrapped().text.startswith("*"):
@@ -149,46 +148,6 @@ class Count(Notation[Rational]):
 
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randrange(16))
-
-
-@dataclass(frozen=True)
-class Expression:
-    variable: str
-    text: str
-    tree: arithmetic.Node = field(compare=False, repr=False)
-
-    def at(self, number: int) -> Rational | None:
-        """None where it divides by zero. Raises `OverBudget` where it has no exact value of a sane size."""
-        try:
-            value = arithmetic.evaluate(self.tree, {self.variable: Fraction(number)})
-        except arithmetic.Undefined:
-            return None
-        return Rational(value.numerator, value.denominator)
-
-
-@dataclass(frozen=True)
-class Formula(Notation[Expression]):
-    variable: str
-
-    @property
-    def form(self) -> str:
-        return f"a formula in {self.variable}, such as ({self.variable} + 1) / 3^{self.variable}"
-
-    def parse(self, typed: Typed) -> Expression:
-        tree = arithmetic.parse(typed, (self.variable,))
-        _check_constants(tree, typed)
-        return Expression(self.variable, _spell(tree), tree)
-
-    def write(self, value: Expression) -> str:
-        return value.text
-
-    def same(self, given: Expression, key: Expression) -> bool:
-        """Exact agreement at many whole numbers stands for equivalence."""
-        defined = ((number, value) for number in _POINTS_COMPARED if (value := key.at(number)) is not None)
-        return all(given.at(number) == value for number, value in defined)
-
-    def guess(self, rng: Random) -> Expression:
-        return self.read(rng.choice(("1/{}", "1 - 1/{}", "1/2^{}", "1/2", "1")).format(self.variable))
 
 
 def _restatements(typed: Typed) -> list[Typed]:
@@ -204,7 +163,7 @@ def _most_exact(restatements: list[Typed]) -> Typed:
     if len(restatements) == 1:
         return restatements[0]
     trees = list(map(arithmetic.parse, restatements))
-    values = list(map(_value, trees, restatements))
+    values = list(map(exact_value, trees, restatements))
     units = [unit if (unit := arithmetic.last_place(tree) or 0) < 1 else 0 for tree in trees]
     best = units.index(min(units))
     for typed, value, unit in zip(restatements, values, units, strict=True):
@@ -213,44 +172,9 @@ def _most_exact(restatements: list[Typed]) -> Typed:
     return restatements[best]
 
 
-def _value(tree: arithmetic.Node, typed: Typed) -> Rational:
+def exact_value(tree: arithmetic.Node, typed: Typed) -> Rational:
     try:
         value = arithmetic.evaluate(tree, {})
     except (arithmetic.Undefined, OverBudget) as error:
         raise typed.unreadable(f"{str(error).capitalize()}.") from None
     return Rational(value.numerator, value.denominator)
-
-
-def _check_constants(node: arithmetic.Node, typed: Typed) -> None:
-    """What is unreadable as a number, such as `1/0`, is unreadable inside a formula too."""
-    if not any(node.find_data("name")):
-        _value(node, typed)
-    else:
-        for branch in arithmetic.branches(node):
-            _check_constants(branch, typed)
-
-
-_OPERATORS = {
-    "add": (" + ", 1),
-    "subtract": (" - ", 1),
-    "multiply": (" * ", 2),
-    "divide": (" / ", 2),
-    "power": ("^", 4),
-}
-
-
-def _spell(node: arithmetic.Node, binding: int = 0) -> str:
-    """The expression with brackets wherever they show how it was grouped."""
-    branches = arithmetic.branches(node)
-    if node.data in _OPERATORS:
-        symbol, strength = _OPERATORS[node.data]
-        left = _spell(branches[0], strength + (node.data == "power"))
-        text = left + symbol + _spell(branches[1], strength + 1)
-    elif node.data == "negate":
-        text, strength = "-" + _spell(branches[0], 3), 1
-    elif node.data == "name":
-        text, strength = str(node.children[0]), 5
-    else:
-        text = str(arithmetic.evaluate(node, {})).replace("/", " / ")
-        strength = 2 if "/" in text else 5
-    return f"({text})" if strength < binding else text
