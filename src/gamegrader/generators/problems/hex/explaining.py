@@ -55,8 +55,8 @@ class Explanation:
 
     def _replies(self, link: Link, opened: set[Link], depth: int) -> Iterator[str]:
         for intrusions, plan in self.planner.replies(link) if link in opened else ():
-            cells, move = self.problem.listed(intrusions), self.problem.name_of(plan.move)
+            cells, move = self.problem.any_of(intrusions), self.problem.name_of(plan.move)
             held = f", then hold {' and '.join(map(self._name, plan.links))}" if plan.links else ""
-            yield f"{'  ' * depth}- after {'any of ' * (',' in cells)}{cells}, play **{move}**{held}"
+            yield f"{'  ' * depth}- after {cells}, play **{move}**{held}"
             for inner in plan.links:
                 yield from self._replies(inner, opened, depth + 1)

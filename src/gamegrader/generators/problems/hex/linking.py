@@ -51,7 +51,7 @@ class Linking:
 
     def _replies(self, stones: Cells, empty: Cells, joins: bool, depth: int) -> Iterator[str]:
         for intrusions, result in self.duel.answers(stones, empty, moving_first=not joins):
-            cells = self.problem.listed(intrusions)
+            cells = self.problem.any_of(intrusions)
             phrase, lines = self.strategy(stones, empty, result, depth + 1)
-            yield f"{'  ' * depth}- after {'any of ' * (',' in cells)}{cells}, {phrase}"
+            yield f"{'  ' * depth}- after {cells}, {phrase}"
             yield from lines

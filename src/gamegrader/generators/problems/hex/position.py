@@ -97,6 +97,9 @@ class HexProblem(Problem):
     def listed(self, cells: Cells) -> str:
         return ", ".join(sorted(map(self.name_of, each(cells)), key=lambda name: cell_place(name)[::-1]))
 
+    def any_of(self, cells: Cells) -> str:
+        return f"any of {self.listed(cells)}" if cells.bit_count() > 1 else self.listed(cells)
+
     def rules(self) -> str:
         return (
             f"This is Hex on a {self.size}×{self.size} board, with **{self.mover}** to move. "

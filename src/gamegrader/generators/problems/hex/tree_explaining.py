@@ -27,8 +27,7 @@ def explain_tree(problem: HexProblem, tree: Step) -> Document:
         replies = reply or empty & ~sum(tree.answers)
         sizes = [Verifier(board, mover).nodes(answer, stones, empty ^ cell) for cell in each(replies)]
         counted = " + ".join(_times(sizes.count(size), size) for size in sorted(set(sizes)))
-        named = f"{'any of ' * (len(sizes) > 1)}{problem.listed(replies)}"
-        lines.append(f"- {_answer(problem, named, answer)} ({counted} nodes)")
+        lines.append(f"- {_answer(problem, problem.any_of(replies), answer)} ({counted} nodes)")
         lines += _outline(problem, answer, 1) if tree.written <= 2 * MOST_LINES else ()
         terms.append(counted)
         total += sum(sizes)
@@ -52,8 +51,8 @@ def explain_no_tree(problem: HexProblem, moves: Cells) -> Document:
             move = from_the_centre(board, moves)[-1]
             result = duel.tidy(stones | move, empty ^ move, moving_first=False)
             phrase, lines = Linking(problem, duel).strategy(stones | move, empty ^ move, result)
-            beaten = problem.listed(moves & ~result.carrier)
-            lead = f"After {'any of ' * (',' in beaten)}{beaten}, {problem.opponent} {phrase}"
+            beaten = problem.any_of(moves & ~result.carrier)
+            lead = f"After {beaten}, {problem.opponent} {phrase}"
             steps += [f"{lead}:", "\n".join(lines)] if lines else [f"{lead}."]
             steps.append(problem.figure([move, result.move], marked=result.carrier ^ result.move))
             moves &= result.carrier

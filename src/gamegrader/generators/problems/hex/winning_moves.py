@@ -107,7 +107,7 @@ class HexWinningMoves(HexProblem):
         unexplained = empty & ~winners
         for cell in from_the_centre(board, unexplained):
             if cell & unexplained and (plan := others.moving_first(theirs, empty & ~cell)):
-                losers, reply = self.listed(unexplained & ~plan.cells), self.name_of(plan.move)
-                lead = f"After {'any of ' * (',' in losers)}{losers}, {self.opponent} wins with {reply}."
+                losers, reply = self.any_of(unexplained & ~plan.cells), self.name_of(plan.move)
+                lead = f"After {losers}, {self.opponent} wins with {reply}."
                 yield Explanation(self, others, most_replies=4).of(plan, lead, [cell])
                 unexplained &= plan.cells
