@@ -36,7 +36,7 @@ class EqualSplit:
 
     def options(self, heap: int) -> list[Heaps]:
         if heap < 2:
-            return [()] * heap
+            return [()] if heap == 1 else []
         return [(heap - 1,), *((heap // count,) * count for count in range(2, heap + 1) if heap % count == 0)]
 
 

@@ -159,7 +159,7 @@ class _Builder:
             name = "ln"
         if not OPERATIONS[name].least <= len(nodes) <= OPERATIONS[name].most:
             raise self.typed.unreadable(
-                f"{written} cannot take {len(nodes)} argument{'s' * (len(nodes) > 1)}.", at
+                f"{written} cannot take {len(nodes)} argument{'s' if len(nodes) > 1 else ''}.", at
             )
         return Call(name, tuple(map(self.term, nodes)))
 

@@ -1,6 +1,7 @@
 """A row of numbered spaces, some with a coin."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Annotated
 
 from pydantic import Field
@@ -46,7 +47,7 @@ class CoinRow(Figure, kind="coins"):
             if space in self.marked:
                 shapes += [Line([(x - 0.17, y - dy), (x + 0.17, y + dy)], "bold") for dy in (-0.17, 0.17)]
         count = len(self._spaces())
-        return Drawing(0.2 + min(count, _ACROSS) * _SIDE, -(-count // _ACROSS) * _LINE_HEIGHT, shapes)
+        return Drawing(0.2 + min(count, _ACROSS) * _SIDE, ceil(count / _ACROSS) * _LINE_HEIGHT, shapes)
 
     def sketch(self) -> str:
         signs = dict.fromkeys(self.coins, "O") | dict.fromkeys(self.marked, "x")

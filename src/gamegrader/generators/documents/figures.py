@@ -1,7 +1,7 @@
 """Pictures of positions."""
 
 from collections.abc import Mapping, Sequence
-from math import sqrt
+from math import ceil, sqrt
 from string import ascii_lowercase
 from typing import Annotated, Literal, Self
 
@@ -118,7 +118,7 @@ class Piles(Figure, kind="piles"):
 
     def drawing(self) -> Drawing:
         largest, width = max(*self.sizes, 1), _STONES_ACROSS * _STONE
-        floor = 0.1 + _STONE * -(-min(largest, _MOST_STONES_DRAWN) // _STONES_ACROSS)
+        floor = 0.1 + _STONE * ceil(min(largest, _MOST_STONES_DRAWN) / _STONES_ACROSS)
         shapes: list[Polygon | Circle | Label] = []
         for index, size in enumerate(self.sizes):
             left = 0.3 + index * (width + 0.6)

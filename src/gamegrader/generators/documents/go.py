@@ -87,7 +87,7 @@ class GoBoard(Figure, kind="go"):
     def sketch(self) -> str:
         signs = dict.fromkeys(self.marked, "*") | dict(self.labels)
         for name, (colour, text) in self._shown().items():
-            signs[name] = colour[0].upper() + (text or "*" * (name in self.marked))
+            signs[name] = colour[0].upper() + (text or ("*" if name in self.marked else ""))
         lines = ["    " + "".join(letter.ljust(5) for letter in ascii_lowercase[: self.cols])]
         for row in range(self.rows):
             points = "".join(signs.get(cell_name(row, col), ".").ljust(5) for col in range(self.cols))

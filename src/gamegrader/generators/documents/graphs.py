@@ -102,15 +102,15 @@ class Graph(Figure, kind="graph"):
         return fixed or {name: depths[name] for name in parents}
 
     def _title(self, name: str) -> str:
-        return " ".join(filter(None, [name, self.notes.get(name), "[marked]" * (name in self.marked)]))
+        return " ".join(filter(None, [name, self.notes.get(name), "[marked]" if name in self.marked else ""]))
 
     def _heads(self, name: str) -> str:
         edges = dict.fromkeys(edge for edge in self.edges if edge[0] == name)
-        return ", ".join(edge[1] + " [bold]" * (edge in self.bold) for edge in edges)
+        return ", ".join(f"{edge[1]} [bold]" if edge in self.bold else edge[1] for edge in edges)
 
     @property
     def _height(self) -> float:
-        return _SIDE + _NOTE * bool(self.notes)
+        return _SIDE + _NOTE if self.notes else _SIDE
 
     def _width(self, name: str) -> float:
         return max(_SIDE, text_width(name) + 0.15, text_width(self.notes.get(name, ""), SMALL) + 0.15)
@@ -119,7 +119,7 @@ class Graph(Figure, kind="graph"):
         return _MARGIN + self._height / 2 + row * (self._height + _BETWEEN_ROWS)
 
     def _reach(self, name: str) -> float:
-        return self._height / 2 + _OUTLINE * (name in self.marked)
+        return self._height / 2 + (_OUTLINE if name in self.marked else 0)
 
     def _port(self, name: str, stop: Stop, stops: list[Stop], places: Mapping[Stop, float]) -> float:
         """The edges on one side of a node share out its width, so that their arrowheads stay apart."""
@@ -132,6 +132,6 @@ class Graph(Figure, kind="graph"):
         for grown in (2 * _OUTLINE, 0) if is_marked else (0,):
             size = self._width(name) + grown, self._height + grown
             yield rectangle((x, y), *size, "marked" if is_marked else "board")
-        yield Label((x, y - 0.55 * _NOTE * bool(note)), name, "black")
+        yield Label((x, y - 0.55 * _NOTE if note else y), name, "black")
         if note:
             yield Label((x, y + 0.65 * _NOTE), note, "black", SMALL)

@@ -1,6 +1,7 @@
 """Pictures of sliding-tile boards."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -38,9 +39,8 @@ class TileBoards(Figure, kind="tiles"):
         boards = ["Sliding-tile boards, each row by row."]
         for panel in self.panels:
             rows = " / ".join(" ".join(str(tile or "blank") for tile in row) for row in self._split(panel))
-            boards.append(
-                f"{panel.caption}: {rows}{f', with tile {panel.ringed} ringed' * bool(panel.ringed)}."
-            )
+            ringed = f", with tile {panel.ringed} ringed" if panel.ringed else ""
+            boards.append(f"{panel.caption}: {rows}{ringed}.")
         return " ".join(boards)
 
     def drawing(self) -> Drawing:
@@ -51,7 +51,7 @@ class TileBoards(Figure, kind="tiles"):
             shelf, place = divmod(index, _ACROSS)
             shapes += self._shapes(panel, (place + 0.5) * width, shelf * height + _CAPTION)
         return Drawing(
-            min(len(self.panels), _ACROSS) * width, -(-len(self.panels) // _ACROSS) * height, shapes
+            min(len(self.panels), _ACROSS) * width, ceil(len(self.panels) / _ACROSS) * height, shapes
         )
 
     def sketch(self) -> str:

@@ -86,7 +86,7 @@ class GameTree(Figure, kind="tree"):
         return max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
 
     def _centres(self, tree: Tree) -> dict[Node, Point]:
-        level = 2 * _RADIUS + _EDGE + _NOTE * bool(self.notes)
+        level = 2 * _RADIUS + _EDGE + (_NOTE if self.notes else 0)
         return {
             node: (x, node.depth * level + 0.45) for node, x in self._across(tree.root, self._left).items()
         }
@@ -118,7 +118,7 @@ class GameTree(Figure, kind="tree"):
 
     def _captions(self, node: Node) -> list[str]:
         has_number = self.numbered and not node.children and node.content is not None
-        return [*[f"#{node.name}"] * has_number, *filter(None, [self.notes.get(node.name)])]
+        return list(filter(None, [f"#{node.name}" if has_number else "", self.notes.get(node.name)]))
 
     def _span(self, node: Node) -> float:
         own = max(

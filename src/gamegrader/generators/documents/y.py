@@ -78,7 +78,7 @@ class YBoard(Figure, kind="y"):
 
     def sketch(self) -> str:
         def sign(cell: str, name: str) -> str:
-            return (cell.upper() + self.labels.get(name, "*" * (name in self.marked))).ljust(4)
+            return (cell.upper() + self.labels.get(name, "*" if name in self.marked else "")).ljust(4)
 
         lines = (
             f"{'  ' * (len(self.rows) - row - 1)}{row + 1:>2}  "

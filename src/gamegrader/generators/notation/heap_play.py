@@ -151,7 +151,8 @@ class HeapPlay(Notation[Move | None]):
         if said["taken"]:
             totals.add(0 if said["taken"] == "all" else heap - int(said["taken"]))
         rest, words = min(totals, default=heap), (said["left"] or "").split()
-        legal = [left for left in self.game.options(heap * (heap in self.heaps)) if sum(left) == rest]
+        options = self.game.options(heap if heap in self.heaps else 0)
+        legal = [left for left in options if sum(left) == rest]
         if "split" in typed.text and len(words) == 1:
             raise typed.unreadable("Is that how many heaps, or their size? List the heaps, with + between.")
         meanings = _meanings(words, rest, legal)

@@ -115,16 +115,17 @@ class LineOrder(Notation[tuple[int, ...]]):
 
     @property
     def form(self) -> str:
-        return f"the letters of {'all ' * self.use_all}the lines, first to last, separated by commas"
+        return f"the letters of {'all ' if self.use_all else ''}the lines, first to last, separated by commas"
 
     def parse(self, typed: Typed) -> tuple[int, ...]:
         letters, typed = ascii_uppercase[: len(self.shown)], _without_step_numbers(typed)
         # Unless dashes join the whole answer, `A-D` may be meant as a range.
         is_dashed = re.fullmatch(r"[a-z](?: ?- ?[a-z]){2,}", typed.text) or self.use_all
         order: list[str] = []
-        for at, typed_letter in _scan(
-            typed, "[a-z]", r"\blines?\b|(?<=[a-z])\.|(?m:^) *[-*] " + "|-(?!>)" * bool(is_dashed)
-        ):
+        filler = r"\blines?\b|(?<=[a-z])\.|(?m:^) *[-*] "
+        if is_dashed:
+            filler += "|-(?!>)"
+        for at, typed_letter in _scan(typed, "[a-z]", filler):
             if (letter := typed_letter.upper()) not in letters:
                 raise typed.unreadable(f"There is no line {letter}.", at)
             if letter in order:

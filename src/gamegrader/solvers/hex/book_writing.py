@@ -16,7 +16,9 @@ def write_book(planner: Planner, plan: Plan, empty: Cells, most_branches: int) -
         nonlocal branches_left
         if link.is_pair:
             return [Reply(cell, Plan(link.cells & ~cell, ())) for cell in each(link.cells)]
-        if (branches_left := branches_left - len(found := planner.replies(link))) < 0:
+        found = planner.replies(link)
+        branches_left -= len(found)
+        if branches_left < 0:
             raise OverBudget(f"the book needs more than {most_branches} branches")
         return found
 

@@ -145,7 +145,8 @@ class FormulaQuestion(FormulaFields):
                 causes["the constraints are not met"] += 1
             except (Undefined, OverBudget, ValueError) as error:
                 causes[str(error)] += 1
-        raise OverBudget("too few draws make a question: " * bool(self._drawn) + causes.most_common(1)[0][0])
+        cause = causes.most_common(1)[0][0]
+        raise OverBudget(f"too few draws make a question: {cause}" if self._drawn else cause)
 
     def _try_out(self, names: Names, calculator: Calculator) -> None:
         for text in (self.text, self.explanation, *(mistake.hint for mistake in self.wrong_answers)):

@@ -81,7 +81,9 @@ class OrderLines(WrittenLines):
     @part("order")
     def ask_order(self) -> Part[Order]:
         which = "Use every line once." if self.use_all else "Leave out any line that does not belong."
-        prompt = f"Put the lines in order. {which}{' Each keeps the indentation shown.' * self.code}"
+        prompt = f"Put the lines in order. {which}"
+        if self.code:
+            prompt += " Each keeps the indentation shown."
         is_guessable = len(self.lines) <= GUESSABLE_LINES
         return Part(prompt, self.notation, self._key, self._mark, one_attempt=is_guessable)
 
@@ -94,7 +96,9 @@ class OrderLines(WrittenLines):
                 for n in key
                 if self.graph[n]
             ]
-            notes.append(f"Any order is right{' in which ' * bool(rules)}{'; '.join(rules)}.")
+            notes.append(
+                f"Any order is right in which {'; '.join(rules)}." if rules else "Any order is right."
+            )
         if unused := [letter(line) for line in self.notation.shown if line not in key]:
             notes.append(f"Left out: {', '.join(unused)}.")
         lead = f"A right order is {self.notation.write(key)}."

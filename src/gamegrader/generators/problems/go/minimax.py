@@ -134,7 +134,8 @@ class GoMinimax(ValuedGame):
         with suppress(OverBudget):
             value = search.value(after)
             line, loss = [move, *search.best_line(after, value)], abs(self.value - value)
-            lead = f"With best play after it, {given} costs {self.mover} {loss} point{'s' * (loss > 1)}."
+            points = "points" if loss > 1 else "point"
+            lead = f"With best play after it, {given} costs {self.mover} {loss} {points}."
             feedback = [lead, *played_out(self, position, line), better]
             return wrong(self._mistake(search, line), hint, feedback=feedback)
         return wrong("worse-move", hint, feedback=[hint, better])

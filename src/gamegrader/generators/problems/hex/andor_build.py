@@ -76,7 +76,8 @@ class HexAndOrBuild(SidedProblem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         # One cap for all, so that it says nothing of the answer.
-        if not (drawn := draw_won(cls, rng, options, max_cells=(cap := 2 * options.cells))):
+        cap = 2 * options.cells
+        if not (drawn := draw_won(cls, rng, options, max_cells=cap)):
             return None
         problem = drawn[0]
         every_path = paths(problem.board, problem.side, problem.stones, problem.position.empty)

@@ -182,7 +182,8 @@ class HexFastestWin(SidedProblem):
         ]
 
     def _worked_line(self) -> Document:
-        length = f"With {self.mover} to move, that takes {self._length} move{'s' * (self._length > 1)}"
+        moves = "moves" if self._length > 1 else "move"
+        length = f"With {self.mover} to move, that takes {self._length} {moves}"
         if not self._quickest:
             return [f"{length}, which is more than the empty cells. So there is no such game."]
         return [

@@ -97,10 +97,11 @@ class HexFollowStrategy(BookProblem):
     def statement(self) -> Document:
         left_out = "" if self.pages.is_enough else " The rest is in the book itself."
         table = self.pages.markdown()
+        gaps = f" This game does not need what is shown as “…”.{left_out}" if "…" in table else ""
         return [
             self.rules(),
             self.figure(),
-            HOW_TO_READ + (f" This game does not need what is shown as “…”.{left_out}" * ("…" in table)),
+            HOW_TO_READ + gaps,
             table,
             f"White plays **{', '.join(self.moves)}**, in that order, and Black answers each from the book.",
         ]

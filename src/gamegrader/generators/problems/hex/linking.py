@@ -43,7 +43,7 @@ class Linking:
             return "".join(steps), []
         if pairs := self.duel.pairing(stones, empty, result.joins):
             named = " and ".join(self.problem.listed(pair).replace(", ", "/") for pair in pairs)
-            return " and ".join([*steps, f"holds the pair{'s' * (len(pairs) > 1)} {named}"]), []
+            return " and ".join([*steps, f"holds the pair{'s' if len(pairs) > 1 else ''} {named}"]), []
         phrase = " and ".join([*steps, f"answers within {{{self.problem.listed(empty)}}}"])
         return phrase, list(
             self._replies(stones, empty, result.joins, depth) if depth < DEEPEST_REPLY else ()

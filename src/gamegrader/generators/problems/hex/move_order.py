@@ -107,7 +107,8 @@ class HexMoveOrder(HexProblem):
     def ask_order(self) -> Part[tuple[str, ...]]:
         def mark(given: tuple[str, ...], key: tuple[str, ...]) -> Verdict:
             order = tuple(self.cells([name]) for name in given)
-            if (score := self._score(calls := self._calls(order))) == 1:
+            calls = self._calls(order)
+            if (score := self._score(calls)) == 1:
                 return RIGHT
             hint = f"With that order the count is {calls:,}, and the target is {self._aim}."
             feedback = [hint, *traced(self, CountedSearch(order)), f"One order that works: {', '.join(key)}."]

@@ -176,11 +176,12 @@ class HexPairing(PlayedProblem):
         one, other = map(self._neighbours, each(pair))
         both = ", ".join(name for name in one if name in other)
         extras = [
-            f"{self.name_of(cell)} {'also ' * bool(both)}touches {', '.join(more)}"
+            f"{self.name_of(cell)} {'also ' if both else ''}touches {', '.join(more)}"
             for cell, own, others in zip(each(pair), (one, other), (other, one), strict=True)
             if (more := [name for name in own if name not in others])
         ]
-        return "; ".join([f"both touch {both}"] * bool(both) + extras) or "neither touches anything of use"
+        shared = [f"both touch {both}"] if both else []
+        return "; ".join(shared + extras) or "neither touches anything of use"
 
     def _neighbours(self, cell: Cells) -> list[str]:
         """The borders, the player's groups and the other pairs beside a cell."""

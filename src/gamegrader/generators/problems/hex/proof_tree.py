@@ -76,7 +76,7 @@ class HexProofTree(HexProblem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         cells = options.size**2
-        empty = options.empty or rng.randint(7, 10) - 2 * (cells < 10)
+        empty = options.empty or rng.randint(7, 10) - (2 if cells < 10 else 0)
         if not (problem := cls.scattered(rng, options.size, max(cells - empty, 0))):
             return None
         (board, mine, theirs, mover), empty = problem.position, problem.position.empty

@@ -48,13 +48,16 @@ class HeapSum:
         rows = []
         for heap in dict.fromkeys(self.heaps):
             found = [plus(move.left) for move in winners if move.heap == heap]
-            shown = ", ".join(found[:_MOST_WINNERS_SHOWN] + ["…"] * (len(found) > _MOST_WINNERS_SHOWN))
+            shown = ", ".join(found[:_MOST_WINNERS_SHOWN])
+            if len(found) > _MOST_WINNERS_SHOWN:
+                shown += ", …"
             rows.append([str(heap), f"{values[heap]} ⊕ {total} = {values[heap] ^ total}", shown or "none"])
         raises = any(values[move.heap] ^ total > values[move.heap] for move in winners)
-        others = ", as does any other move in the table" * (len(winners) > 1)
+        remark = " Unlike in Nim, a move can raise a value." if raises else ""
+        others = ", as does any other move in the table" if len(winners) > 1 else ""
         return [
             f"{self._sum_worked(self.heaps)} A winning move makes it 0, by changing one heap's value to its "
-            f"XOR with {total}.{' Unlike in Nim, a move can raise a value.' * raises}",
+            f"XOR with {total}.{remark}",
             Table(header=["Heap", "Value needed", "Options with that value"], rows=rows),
             f"So `{self.notation.write(winners[0])}` wins{others}.",
         ]

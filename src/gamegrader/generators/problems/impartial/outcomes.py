@@ -73,7 +73,7 @@ class Outcomes(Problem):
         return [
             f"Two players take turns with one heap. A move takes exactly {stones(self.take)}, and never more "
             "than the heap has. In **normal** play, a player who cannot move loses. In **misère** play, a "
-            f"player who cannot move wins{', even if stones remain' * (self.take[0] > 1)}.",
+            f"player who cannot move wins{', even if stones remain' if self.take[0] > 1 else ''}.",
             "A size is **N** if the player to move can force a win, and **P** if not.",
         ]
 

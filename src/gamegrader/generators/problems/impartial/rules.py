@@ -76,7 +76,7 @@ def in_words(rule: str) -> Document:
             "Two players take turns with heaps of stones. A move either takes one stone from a heap, or "
             f"takes none and splits a heap into two or more equal heaps. {ending}"
         ]
-    kinds = ["take nothing, and split a heap into two heaps"] * bool(game.digits[0])
+    kinds = ["take nothing, and split a heap into two heaps"] if game.digits[0] else []
     for digit in dict.fromkeys(filter(None, game.digits[1:])):
         takes = [taken for taken, other in enumerate(game.digits) if taken and other == digit]
         kinds.append(_DIGIT_IN_WORDS[digit].format(stones(takes)))
@@ -92,4 +92,4 @@ def in_words(rule: str) -> Document:
 def stones(amounts: Sequence[int]) -> str:
     *others, last = amounts
     listed = f"{', '.join(map(str, others))} or {last}" if others else str(last)
-    return f"{listed} stone{'s' * (listed != '1')}"
+    return "1 stone" if listed == "1" else f"{listed} stones"

@@ -147,5 +147,7 @@ class ImpartialWinningMove(Problem):
 
 def _is_telling(heaps: tuple[int, ...], values: tuple[int, ...], of_adding: bool) -> bool:
     """Whether the classic mistakes look unlike the nim-sum, in decimal and in binary."""
-    mistaken = [nim_sum(heaps), *[sum(values[heap] for heap in heaps)] * of_adding]
+    mistaken = [nim_sum(heaps)]
+    if of_adding:
+        mistaken.append(sum(values[heap] for heap in heaps))
     return not any(means(Rational(number), value_of(heaps, values)) for number in mistaken)

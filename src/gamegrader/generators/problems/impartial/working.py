@@ -40,7 +40,9 @@ def worked_values(game: Game, upto: int) -> Table:
     for heap, value in enumerate(values):
         options = game.options(heap)
         shown = [f"{plus(left)} ({value_of(left, values)})" for left in options[:_MOST_OPTIONS_SHOWN]]
-        listed = ", ".join(shown + ["…"] * (len(options) > len(shown))) or "no move"
+        if len(options) > len(shown):
+            shown.append("…")
+        listed = ", ".join(shown) or "no move"
         reached = ", ".join(map(str, sorted({value_of(left, values) for left in options})))
         rows.append([str(heap), listed, f"mex {{{reached}}} = {value}"])
     return Table(header=["n", "What a move can leave (and its value)", "g(n)"], rows=rows)

@@ -56,8 +56,9 @@ class FullTree:
         rows, name = [], NimPosition(self.piles).write
         for node, size in sizes.items():
             counts = Counter(nim_graph.children(node))
-            terms = [f"{f'{times}×' * (times > 1)}{sizes[child]}" for child, times in counts.items()]
-            listed = [f"{f'{times}×' * (times > 1)}{name(c)}" for c, times in counts.items()]
+            factors = {child: f"{times}×" if times > 1 else "" for child, times in counts.items()}
+            terms = [f"{factor}{sizes[child]}" for child, factor in factors.items()]
+            listed = [f"{factor}{name(child)}" for child, factor in factors.items()]
             rows.append([name(node), " ".join(listed), " + ".join(["1", *terms]), str(size)])
         return [
             "The tree under a position has that node and the trees under its children, once for each move.",

@@ -101,7 +101,7 @@ class NimStateGraph(Problem):
 
     def statement(self) -> Document:
         return [
-            f"A game of {'**misère** ' * self.misere}Nim starts with pile sizes "
+            f"A game of {'**misère** ' if self.misere else ''}Nim starts with pile sizes "
             f"{', '.join(map(str, self.piles))}. A move takes one or more stones from one pile. "
             f"Whoever takes the last stone **{'loses' if self.misere else 'wins'}**.",
             Piles(sizes=self.piles),

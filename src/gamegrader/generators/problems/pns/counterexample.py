@@ -196,7 +196,8 @@ class PnsCounterexample(Problem):
             return wrong("out-of-turn", f"One path reaches `{node}` with Max to move, and another with Min.")
         shape = shape_of(dag)
         for name, title in MEASURES.items():
-            if (wanted := getattr(self, name)) not in (None, has := getattr(shape, name)):
+            wanted, has = getattr(self, name), getattr(shape, name)
+            if wanted not in (None, has):
                 hint = f"{title[0].upper()}{title[1:]} must be {wanted}, and yours is {has}."
                 return wrong("outside-bounds", hint, *picture(dag))
         if HOLDS[self.property](dag):

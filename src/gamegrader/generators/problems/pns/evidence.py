@@ -37,9 +37,10 @@ def findings(wanted: Property, dag: Dag) -> Document:
     if wanted == "many-disproof-sets":
         sets = smallest(dag, SECOND)
         factors = " × ".join(str(sets[child].number) for child in dag[root])
+        product = f" = {sets[root].number}" if len(dag[root]) > 1 else ""
         return [
             f"A minimum disproof set joins one for each child of the root, so there are {factors}"
-            f"{f' = {sets[root].number}' * (len(dag[root]) > 1)} of them. The tree has {len(dag)} nodes.",
+            f"{product} of them. The tree has {len(dag)} nodes.",
             *picture(dag),
         ]
     proof, disproof = minimum(dag, FIRST), minimum(dag, SECOND)

@@ -113,7 +113,8 @@ class PnsProofSets(ProofTreeProblem):
                 return self._refute(player, leaves)
             if len(given) == len(key):
                 return RIGHT
-            hint, score = f"That is a {kind}, but not a minimum one.", Fraction(1, 2)
+            hint = f"That is a {kind}, but not a minimum one."
+            is_near = len(given) == len(key) + 1 and len(given) < len(self.leaves)
             spare = [leaf for leaf in sorted(given) if settles(self.dag, player, leaves - {str(leaf)})]
             why = (
                 f"It does not need leaf {spare[0]}."
@@ -121,7 +122,7 @@ class PnsProofSets(ProofTreeProblem):
                 else "It has no leaf to spare, but other moves cost less."
             )
             return Verdict(
-                score * (len(key) + 1 == len(given) < len(self.leaves)),
+                Fraction(1, 2) if is_near else Fraction(0),
                 "spare-leaf" if spare else "minimal-not-minimum",
                 [hint],
                 [
@@ -144,11 +145,12 @@ class PnsProofSets(ProofTreeProblem):
         start = f"If {mover} moves to {line[1]}, say, " if player == FIRST and len(line) > 2 else ""
         hint = f"{claim} {start}{opponent} can steer the game to a leaf outside your set."
         is_swapped = settles(self.dag, 1 - player, leaves)
+        swapped = f"It is a {KINDS[1 - player]}. " if is_swapped else ""
         return wrong(
             "sets-swapped" if is_swapped else "line-escapes",
             hint,
             feedback=[
-                f"{claim} {f'It is a {KINDS[1 - player]}. ' * is_swapped}Whatever {mover} does, {opponent} "
+                f"{claim} {swapped}Whatever {mover} does, {opponent} "
                 f"can avoid your leaves: for example {' → '.join(line)}, and leaf {line[-1]} may be a win "
                 f"for {opponent}.",
                 self.figure(dict.fromkeys(leaves, "yours"), line),

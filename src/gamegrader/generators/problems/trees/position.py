@@ -47,7 +47,7 @@ def random_tree(rng: Random, options: TreeOptions) -> list[Any] | None:
 
     def binary(height: int) -> Any:
         if not height:
-            return rng.randint(-options.largest * options.negative, options.largest)
+            return rng.randint(-options.largest if options.negative else 0, options.largest)
         children = [binary(height - 1), binary(height - 1)]
         inner.append((children, height))
         return children
