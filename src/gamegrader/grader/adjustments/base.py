@@ -88,9 +88,8 @@ class Adjustment(BaseModel):
 
     def scope(self, db: Session, assignment: Assignment) -> Scope:
         """From whichever of `question`, `part`, `student`, `section` and `version` the adjustment has."""
-        slug, part, person, section, version = (
-            getattr(self, name, None) for name in Scope.__dataclass_fields__
-        )
+        names = "question", "part", "student", "section", "version"
+        slug, part, person, section, version = (getattr(self, name, None) for name in names)
         if sum(who is not None for who in (person, section, version)) > 1:
             raise Refusal("name one student, or one section or version, not several of these")
         question = assignments.find_question(assignment, slug) if slug is not None else None

@@ -228,9 +228,8 @@ class RubricItem(Adjustment):
         if not re.fullmatch(SLUG, self.item):
             raise Refusal(f"item: an id is {SLUG_RULE}")
         policy = loading.policy(db, assignment)
-        old = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ())).items.get(
-            self.item
-        )
+        rubric = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
+        old = rubric.items.get(self.item)
         text = self.text or (old and old.text)
         points = Fraction(self.points) if self.points is not None else old and old.points
         if not isinstance(text, str) or not isinstance(points, Fraction):

@@ -47,9 +47,7 @@ def route(blueprint: APIBlueprint, method: str, path: str, roles: tuple[Role, ..
             return view(**arguments)
 
         guarded.roles = roles  # type: ignore[attr-defined]
-        documented = blueprint.doc(operation_id=f"{blueprint.name}_{view.__name__}", responses=[403, 404])(
-            guarded
-        )
-        return blueprint.route(path, methods=[method])(blueprint.auth_required(_auth)(documented))
+        document = blueprint.doc(operation_id=f"{blueprint.name}_{view.__name__}", responses=[403, 404])
+        return blueprint.route(path, methods=[method])(blueprint.auth_required(_auth)(document(guarded)))
 
     return register

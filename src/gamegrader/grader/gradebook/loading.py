@@ -28,7 +28,7 @@ from gamegrader.grader.gradebook.facts import (
 from gamegrader.grader.handmarking.models import HandMark
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
-MOST_IDS_LISTED = 100
+MOST_IDS_IN_A_QUERY = 100
 
 _fraction = lru_cache(maxsize=4096)(Fraction)
 
@@ -192,7 +192,7 @@ def _of(query: Select[*tuple[Any, ...]], assignment: Assignment, members: Sequen
     ids = [member.id for member in members]
     whose = (
         Instance.member_id.in_(ids)
-        if len(ids) <= MOST_IDS_LISTED
+        if len(ids) <= MOST_IDS_IN_A_QUERY
         else Instance.member_id.between(min(ids), max(ids))
     )
     return query.where(Instance.question_id.in_([question.id for question in assignment.questions]), whose)
