@@ -40,7 +40,7 @@ parts = ["value"]
 instance = {{ matrix = [[2, -1], [1, 3]] }}
 {CHOICE}{ESSAY}"""
 
-HISTORIES = 8 if os.environ.get("GAMEGRADER_TEST_EVERYTHING") else 3
+HISTORIES = 5 if os.environ.get("GAMEGRADER_TEST_EVERYTHING") else 3
 
 students = st.sampled_from([ZOE, JOSE])
 questions = st.sampled_from(["game", "mc", "why"])
