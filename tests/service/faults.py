@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from math import ceil
 from pathlib import Path
 
 import redis
@@ -66,7 +67,7 @@ class Faults:
 
     def some(self, count):
         """Every kind comes up before any comes up again."""
-        rounds = -(-count // len(self.kinds))
+        rounds = ceil(count / len(self.kinds))
         return [kind for _ in range(rounds) for kind in self.rng.sample(self.kinds, len(self.kinds))][:count]
 
     def kill_web(self):
@@ -106,11 +107,12 @@ class Faults:
         self._restart(self.night.postgresql, self.rng.choice([signal.SIGINT, signal.SIGQUIT]), 0.5)
 
     def fill_disk(self):
-        with (ballast := self.night.folder / "ballast").open("wb") as file:
-            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(ballast).free - 2**20)
-            with suppress(OSError):
-                while True:
-                    os.pwrite(file.fileno(), bytes(4096), os.fstat(file.fileno()).st_size)
+        ballast = self.night.folder / "ballast"
+        with ballast.open("wb") as file:
+            for step in (2**24, 4096):
+                with suppress(OSError):
+                    while True:
+                        os.posix_fallocate(file.fileno(), ballast.stat().st_size, step)
         time.sleep(2.5)
         ballast.unlink()
         if self.night.postgresql and self.night.postgresql.process.poll() is not None:

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 from .browsing import post, sign_in
-from .doors import ANN, COURSE, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, exported, run
+from .doors import ANN, COURSE, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, exported, rows, run
 
 OLD_ID, EMAIL = ZOE, f"u{ZOE}@example.edu"
 NEW_ID, WORDS = "7654321", "in my own words"
@@ -83,3 +83,12 @@ def test_erasing_leaves_no_trace_and_moves_no_other_grade(busy, tmp_path):
         busy.get("ta", f"{QUIZ}/{page}")
     busy.get("ta", "/api/v1/batches/1")
     assert f"the instance of {JOSE}" in run("adjust", "list", "games", "quiz").stdout
+
+
+def test_erasing_spares_a_classmate_who_now_has_their_old_id(games):
+    run("roster", "correct-id", "games", ZOE, "555")
+    run("roster", "correct-id", "games", JOSE, ZOE)
+    run("roster", "erase-student", "games", "555", "--yes")
+    events = [row["what"] for row in rows(run("course", "log", "games").stdout)]
+    assert not any("555" in what for what in events)
+    assert any(f"old {JOSE}" in what and f"new {ZOE}" in what for what in events)

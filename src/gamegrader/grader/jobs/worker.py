@@ -10,8 +10,9 @@ from functools import cache
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from gamegrader.generators import registry
 from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import LIVE
+from gamegrader.grader.jobs.models import LIVE, OUTSIDE
 from gamegrader.grader.jobs.supervisor import how_many
 from gamegrader.grader.operations import logs
 from gamegrader.grader.settings import Settings
@@ -78,6 +79,8 @@ def main(queue: str) -> None:
     settings = Settings.from_environment()
     logs.begin(settings.log_level)
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    if queue != OUTSIDE:
+        registry.problem_types()  # Loaded now, so that it is not counted in the first job's time.
     if queue != LIVE and hasattr(os, "nice"):
         os.nice(BULK_NICENESS)
     (consume if settings.redis_url else poll)(settings, queue)

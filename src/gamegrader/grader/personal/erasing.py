@@ -48,13 +48,15 @@ def erase(db: Session, member: m.Member, actor: str) -> None:
 
 
 def _names(db: Session, member: m.Member) -> set[str]:
-    """With the ids and logins that they have had."""
+    """With the ids and logins that they have had, unless an id is now a classmate's."""
     names = {member.student_id, member.email, member.username}
     for event in db.scalars(courses.events(member.course)):
         if event.details.get("member") == member.id:
             names.add(event.details.get("old", ""))
     accepted = courses.events(member.course).where(m.Event.actor.in_(names))
     names |= {event.details.get("login", "") for event in db.scalars(accepted)}
+    others = select(m.Member.student_id).filter_by(course_id=member.course_id).where(m.Member.id != member.id)
+    names -= set(db.scalars(others))
     return {name.casefold() for name in names if name}
 
 

@@ -16,7 +16,7 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.database import is_sqlite
-from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.errors import Conflict, Refusal, still_being_made
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook.facts import MARKED, Handling
 from gamegrader.grader.jobs.models import LIVE
@@ -74,7 +74,7 @@ def read(
 
 def current(db: Session, question: Question, student: Member) -> Instance:
     if not (instance := issued(db, snapshots.of(db, question.assignment_id), student.id).get(question.id)):
-        raise Conflict("your problems are still being made; try again shortly")
+        raise still_being_made("your problems")
     return instance
 
 

@@ -34,7 +34,8 @@ _kept: dict[tuple[Question, str], Posed] = {}
 
 def posed(instance: Instance) -> Posed:
     """A changed assignment has new `Question` objects, so nothing stale is found."""
-    if not (found := _kept.get(key := (instance.question, instance.fingerprint))):
+    key = instance.question, instance.fingerprint
+    if not (found := _kept.get(key)):
         if len(_kept) >= MOST_KEPT:
             _kept.clear()
         found = _kept[key] = Posed(instance.question, instance.load())
