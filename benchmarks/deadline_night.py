@@ -24,6 +24,7 @@ from tests.service.night import ByApi, ByPages, Class, Failed, Night, descendant
 
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"pages": ByPages, "api": ByApi}
+RUNS = ["accept", *(f"pages:{run}" for run in ("20:1:1", "100:1:1", "100:1:2", "100:2:1")), "api:100:2:1"]
 BATCH_STUDENTS, SUBMISSIONS_A_READ, CLIENTS, MOST_WAITING = 1000, 5, 8, 300
 
 
@@ -132,11 +133,9 @@ def crowd(course, mode, door_name, rate, seconds, webs, workers):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument("--seconds", type=int, default=40)
+    parser.add_argument("--seconds", type=int, default=20)
     parser.add_argument("--modes", nargs="+", default=["default", "scaled"])
-    parser.add_argument(
-        "runs", nargs="*", help="`accept`, or DOOR:RATE:WEBS:WORKERS", default=["accept", "pages:100:1:1"]
-    )
+    parser.add_argument("runs", nargs="*", help="`accept`, or DOOR:RATE:WEBS:WORKERS", default=RUNS)
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         invented = Class(Path(home), asked.students, (EXAMPLES / "hw1.toml").read_text())

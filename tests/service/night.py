@@ -7,6 +7,7 @@ import secrets
 import subprocess
 import time
 from contextlib import ExitStack, closing, suppress
+from html import unescape
 from http.client import HTTPConnection, HTTPException
 from itertools import chain
 from pathlib import Path
@@ -29,7 +30,7 @@ from . import servers
 from .doors import GAMEGRADER, fetch, rows
 
 PAGE, API = "/courses/games/assignments/hw1", "/api/v1/courses/games/assignments/hw1"
-POLL_SECONDS = 0.7  # as the page does
+POLL_SECONDS = 0.7, 0.7, 1.5, 3, 6  # as the page does
 WRONG = 0.3
 
 
@@ -220,11 +221,10 @@ class ByPages(Proxy):
 
     def poll(self, sending, last):
         """None once the verdict has been seen."""
-        address = re.search(r'hx-get="(.*?)"', last)
-        if not address:
+        if not (found := re.search(r'(?s)hx-get="(.*?)".*?every (\d+)ms', last)):
             return None
-        time.sleep(POLL_SECONDS)
-        return self._htmx("GET", address[1], sending.student) or last
+        time.sleep(int(found[2]) / 1000)
+        return self._htmx("GET", unescape(found[1]), sending.student)
 
     def _htmx(self, method, path, student, body=None):
         headers = {"Cookie": f"gamegrader={student.cookie}", "HX-Request": "true"}
@@ -245,8 +245,9 @@ class ByApi(Proxy):
     def poll(self, sending, last):
         if last["status"] == "done":
             return None
-        time.sleep(POLL_SECONDS)
-        return self.call("GET", f"/api/v1/submissions/{last['id']}", sending.student.token)
+        wait, *later = last.get("waits", POLL_SECONDS) or POLL_SECONDS[-1:]
+        time.sleep(wait)
+        return self.call("GET", f"/api/v1/submissions/{last['id']}", sending.student.token) | {"waits": later}
 
     def send_batch(self, course, students):
         return self.call(

@@ -140,7 +140,7 @@ def _engines(settings: Settings) -> tuple[Engine, Engine]:
         engine = create_engine(
             url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 10}
         )
-        return engine.execution_options(isolation_level="REPEATABLE READ"), engine
+        return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True), engine
     home = settings.home.expanduser()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     url = URL.create("sqlite", database=str(home.absolute() / "gamegrader.sqlite3"))

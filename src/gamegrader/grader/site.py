@@ -45,7 +45,8 @@ class Site:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with Session(self.reader, autoflush=False) as db:
+        # It ends in a commit, since psycopg forgets its prepared statements at a rollback.
+        with self.reader.begin() as connection, Session(connection, autoflush=False) as db:
             yield db
         if writes := db.info.get("afterwards"):
             with self.write() as writer:

@@ -1,7 +1,6 @@
 """A student's assignment: answering, verdicts, earlier attempts, appeals and solutions."""
 
 from functools import lru_cache
-from http import HTTPStatus
 
 from apiflask import APIBlueprint
 from flask import flash, request
@@ -68,11 +67,12 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    """With `after`, it has nothing to say until that submission of theirs is marked."""
+    """With `after`, it only says when to ask again until that submission of theirs is marked."""
     if (after := request.args.get("after", type=row_id)) and who.member:
         with site().read() as db:
             if is_waiting(db, after, who.member):
-                return "", HTTPStatus.NO_CONTENT
+                asked = max(0, request.args.get("asked", 0, type=row_id))
+                return show("student/waiting.html", question=question, after=after, asked=asked)
     return _verdicts(who, slug, question)
 
 
