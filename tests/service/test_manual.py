@@ -27,5 +27,5 @@ def test_the_scripts_for_tas(games, tmp_path):
         assert json.loads(subprocess.check_output(["sh", "-ec", scripts["sh"]], **options))["dry_run"]
         assert ZOE in str(list(load_workbook(tmp_path / "template.xlsx").active.values))
         printed = subprocess.check_output([sys.executable, "-c", scripts["python"]], **options).splitlines()
-    assert (len(printed), printed[0], printed[-1]) == (202, f"{ZOE} graded 2", f"{JOSE} graded 0")
+    assert (len(printed), printed[0], printed[-1]) == (202, f"{ZOE} graded 2.0", f"{JOSE} graded 0.0")
     assert exported("hw1")[ZOE] == "2"
