@@ -62,8 +62,6 @@ def restore(settings: Settings, file: IO[bytes]) -> dict[str, int]:
                 if _load(connection, table, archive) != manifest["rows"][table.name]:
                     raise ValueError(f"rows of {table.name} are missing")
             schema.upgrade(connection)
-            if settings.database_url:
-                connection.exec_driver_sql("ANALYZE")
             return dict(manifest["rows"])
     except (
         BadZipFile,
