@@ -242,6 +242,13 @@ def test_a_fault_is_refused_with_its_field_and_cause(fields, field, cause):
     assert [error["loc"][:1] for error in refusal.value.errors()] == [(field,) if field else ()]
 
 
+def test_given_values_whose_key_nobody_could_type_are_not_solved_or_marked():
+    problem = question("10^a", variables={"a": "2..9"}, values={"a": 300})
+    with pytest.raises(OverBudget, match="a student could not type the answer"):
+        model_answer(problem, "answer")
+    assert mark(problem, "answer", {"answer": "5"}).status == "review"
+
+
 @pytest.mark.parametrize(
     ("answer", "text"),
     [

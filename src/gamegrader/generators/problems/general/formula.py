@@ -104,10 +104,13 @@ class FormulaQuestion(FormulaFields):
         return sum(map(str.isdigit, "".join([*self.values.values(), spell(self._solve())])))
 
     def _solve(self) -> Term:
+        """No draw has tried this key if the values were given, or if staff have corrected it."""
         try:
-            return self._worked_out(self.answer, self._names, Calculator())
+            key = self._worked_out(self.answer, self._names, Calculator())
         except Undefined as error:
             raise OverBudget(f"the key has no value for this student's numbers: {error}") from None
+        self._check_typable(spell(key))
+        return key
 
     def _mark(self, given: Term | Rounded, _: object) -> Verdict:
         key = comparing.samples(self._solve(), self._symbols, self._names, Calculator())
@@ -154,10 +157,13 @@ class FormulaQuestion(FormulaFields):
         key = self._worked_out(self.answer, names, calculator)
         comparing.samples(key, self._symbols, names, calculator)
         calculator.spend(len(typed := spell(key)) * 10)
+        self._check_typable(typed)
+
+    def _check_typable(self, typed: str) -> None:
         try:
             self.ask_answer().notation.read(typed)
         except Unreadable as fault:
-            raise ValueError(f"a student could not type the answer, {typed[:60]}: {fault.reason}") from None
+            raise OverBudget(f"a student could not type the answer, {typed[:60]}: {fault.reason}") from None
 
     def _worked_out(self, text: str, names: Names, calculator: Calculator) -> Term:
         definitions = {name: one.terms[0] for name, one in self._variables.items() if name not in self._drawn}
