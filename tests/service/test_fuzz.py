@@ -8,7 +8,7 @@ from datetime import datetime
 from fractions import Fraction
 
 import pytest
-from fuzzing import Fuzzer, damaged, damaged_value
+from fuzzing import PATIENCE, Fuzzer, damaged, damaged_value
 
 from gamegrader.grader import lines, tables, times
 from gamegrader.grader.adjustments import extensions_file
@@ -22,6 +22,8 @@ from .spreadsheets import workbook
 
 ZONE = "America/Edmonton"
 LONGEST = 100_000
+# That many characters can be 50,000 rows.
+FOR_A_TABLE = 5 * PATIENCE
 ROSTERS = [path.read_bytes() for path in sorted((ROOT / "tests/data/rosters").iterdir())]
 ASSIGNMENTS = [
     QUIZ_FILE + CHOICE + ESSAY + DECLARATION,
@@ -86,7 +88,8 @@ def test_rosters_as_text_and_as_workbooks():
     with Fuzzer("rosters") as fuzzer:
         for _ in fuzzer.rounds(60):
             for roster in ROSTERS:
-                fuzzer.call(roster_file.read, damaged_file(fuzzer.rng, roster), refusal=Refusal)
+                data = damaged_file(fuzzer.rng, roster)
+                fuzzer.call(roster_file.read, data, refusal=Refusal, patience=FOR_A_TABLE)
             fuzzer.call(roster_file.read, damaged_workbook(fuzzer.rng, book), refusal=Refusal)
 
 
@@ -129,7 +132,7 @@ def test_requests(quiz):
     with Fuzzer("requests") as fuzzer:
         for _ in fuzzer.rounds(15):
             for path, text in files.items():
-                fuzzer.call(send, path, damaged_file(fuzzer.rng, text.encode()))
+                fuzzer.call(send, path, damaged_file(fuzzer.rng, text.encode()), patience=FOR_A_TABLE)
             for path, body in bodies.items():
                 fuzzer.call(send, path, damaged_value(fuzzer.rng, body))
 

@@ -86,7 +86,7 @@ class Adjustment(BaseModel):
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
         raise NotImplementedError
 
-    def scope(self, db: Session, assignment: Assignment) -> Scope:
+    def scope(self, db: Session, assignment: Assignment, people: Directory | None = None) -> Scope:
         """From whichever of `question`, `part`, `student`, `section` and `version` the adjustment has."""
         names = "question", "part", "student", "section", "version"
         slug, part, person, section, version = (getattr(self, name, None) for name in names)
@@ -100,7 +100,7 @@ class Adjustment(BaseModel):
         return Scope(
             question,
             assignments.find_part(question, part) if question and part is not None else None,
-            Directory(db, assignment.course).find_student(person) if person is not None else None,
+            (people or Directory(db, assignment.course)).find_student(person) if person is not None else None,
             courses.in_section(db, assignment.course, section)[0].section if section is not None else None,
             version,
         )

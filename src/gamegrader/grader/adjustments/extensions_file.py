@@ -1,5 +1,6 @@
 """Many extensions from one table, all or none. Each row becomes an action of its own."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
@@ -52,7 +53,9 @@ def grant(
     assignment = assignments.lock(db, assignment_id)
     directory, rows = Directory(db, assignment.course), list(class_table.fields(table, _FIELDS))
     day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
-    standing = [ruling[1:] for ruling in loading.rulings(db, assignment.id)]
+    standing = defaultdict(list)
+    for ruling in loading.rulings(db, assignment.id):
+        standing[ruling.member_id].append(ruling[1:])
     dues: dict[Member, str | None] = {}
     faults, granted = [], []
     with watch_effects(db, assignment, dry_run) as effects:
@@ -65,14 +68,14 @@ def grant(
                 extend = _extension(
                     assignment, student, {"reason": reason} if reason else {}, cells, day_first
                 )
-                action = extend.apply(db, assignment, Desk(actor))
+                action = extend.grant(db, assignment, Desk(actor), extend.scope(db, assignment, directory))
             except (ValueError, Refusal) as error:
                 faults.append(Fault(row.line, str(error)))
                 continue
-            if action.fact()[1:] in standing:
+            if action.fact()[1:] in standing[member.id]:
                 db.delete(action)
             else:
-                standing.append(action.fact()[1:])
+                standing[member.id].append(action.fact()[1:])
                 granted.append(action.summary)
                 dues[member] = extend.due or dues.get(member)
         if faults:

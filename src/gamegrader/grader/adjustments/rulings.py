@@ -49,7 +49,9 @@ class Extend(Adjustment):
     part: str | None = Field(None, description="Only a part that is named gets more tries at a few choices.")
 
     def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
-        scope = self.scope(db, assignment)
+        return self.grant(db, assignment, desk, self.scope(db, assignment))
+
+    def grant(self, db: Session, assignment: Assignment, desk: Desk, scope: Scope) -> Action:
         if not (scope.student or scope.section):
             raise Refusal("name a student or a section; to move everyone's dates, publish the file again")
         if not (self.due or self.closes or self.attempts):

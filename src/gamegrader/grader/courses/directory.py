@@ -1,8 +1,9 @@
 """Finding people by what a file or a command calls them. Ids are text, and case never matters."""
 
 import re
+from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.courses.models import Course, Member, Role
@@ -34,10 +35,9 @@ def lost_digits(student_id: str) -> str | None:
 
 
 class Directory:
-    def __init__(self, db: Session, course: Course) -> None:
-        self.members = list(
-            db.scalars(select(Member).where(Member.course_id == course.id).order_by(Member.id))
-        )
+    def __init__(self, db: Session, course: Course, *only: ColumnElement[bool]) -> None:
+        members = select(Member).where(Member.course_id == course.id, *only)
+        self.members = list(db.scalars(members.order_by(Member.id)))
         self._index = {
             field: {
                 getattr(member, field).casefold(): member for member in self.members if getattr(member, field)
@@ -77,3 +77,15 @@ class Directory:
         padded = self.with_more_zeros(person)
         hint = f"; did you mean {padded.student_id}?" if padded else ""
         return lost_digits(person) or f"“{person}” is not in this course{hint}"
+
+
+def strangers(db: Session, student: Member, people: Sequence[str]) -> list[str]:
+    """Those who are not classmates. Everyone may ask, so the whole class is loaded only for a doubt."""
+    course, lowered = db.get_one(Course, student.course_id), [person.strip().lower() for person in people]
+    # SQLite lowers only ASCII, so this can miss someone.
+    is_named = or_(*(func.lower(getattr(Member, field)).in_(lowered) for field in IDENTIFIERS))
+    named = Directory(db, course, is_named)
+    if not (doubts := [person for person in people if not named.is_classmate(person, student)]):
+        return []
+    everyone = Directory(db, course)
+    return [person for person in doubts if not everyone.is_classmate(person, student)]

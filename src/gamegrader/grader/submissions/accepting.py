@@ -13,8 +13,8 @@ from gamegrader.generators.notation.normalise import is_blank
 from gamegrader.grader import times
 from gamegrader.grader.assignments.models import Instance, Question
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.courses.directory import strangers
+from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import is_sqlite
 from gamegrader.grader.errors import Conflict, Refusal, still_being_made
 from gamegrader.grader.files import service as files
@@ -140,14 +140,11 @@ def _last_attempt(db: Session, instance: Instance, part: str) -> Answer | None:
 
 
 def _stranger(db: Session, student: Member, raw: str, names: Sequence[str]) -> Outcome | None:
-    directory = Directory(db, db.get_one(Course, student.course_id)) if names else None
-    for name in names:
-        if directory and not directory.is_classmate(name, student):
-            pointer = [
-                Excerpt.of(raw, max(raw.lower().find(name), 0), "This is not a classmate's id or email.")
-            ]
-            return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
-    return None
+    if not (unknown := names and strangers(db, student, names)):
+        return None
+    at = max(raw.lower().find(unknown[0]), 0)
+    pointer = [Excerpt.of(raw, at, "This is not a classmate's id or email.")]
+    return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
 
 
 def _why_closed(sheet: Sheet) -> str:
