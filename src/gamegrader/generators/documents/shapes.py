@@ -10,6 +10,8 @@ Paint = Literal["black", "white", "board", "marked", "ink", "none"]
 SMALL = 0.8
 """The size of a caption."""
 
+_HEXAGON = [(sin(k * pi / 3) / sqrt(3), cos(k * pi / 3) / sqrt(3)) for k in range(6)]
+
 
 class Polygon(NamedTuple):
     points: Sequence[Point]
@@ -53,7 +55,7 @@ def rectangle(centre: Point, width: float, height: float, fill: Paint) -> Polygo
 def hexagon(centre: Point, fill: Paint) -> Polygon:
     """A cell one unit wide, with a corner at the top."""
     x, y = centre
-    return Polygon([(x + sin(k * pi / 3) / sqrt(3), y + cos(k * pi / 3) / sqrt(3)) for k in range(6)], fill)
+    return Polygon([(x + dx, y + dy) for dx, dy in _HEXAGON], fill)
 
 
 def text_width(text: str, size: float = 1) -> float:

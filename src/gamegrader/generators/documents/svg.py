@@ -1,6 +1,7 @@
 """Figures as SVG. Colours are attributes, since a strict Content-Security-Policy forbids inline styles."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 from math import atan2, cos, sin
 
@@ -78,5 +79,6 @@ def _points(points: Sequence[Point]) -> str:
     return " ".join(f"{_pixels(x)},{_pixels(y)}" for x, y in points)
 
 
+@lru_cache(maxsize=10_000)
 def _pixels(units: float) -> str:
-    return f"{round(units * _PIXELS, 1):g}"
+    return f"{round(units * _PIXELS, 1):zg}"

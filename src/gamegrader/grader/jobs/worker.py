@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from functools import cache
+from itertools import takewhile
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -30,9 +31,8 @@ def poll(settings: Settings, queue: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     while not stopping.is_set():
         try:
-            if not any(
-                leases.run(site, job_id, expendable=True) for job_id in leases.next_queued(site, queue)
-            ):
+            queued = takewhile(lambda _: not stopping.is_set(), leases.next_queued(site, queue))
+            if not sum(leases.run(site, job_id, expendable=True) for job_id in queued):
                 time.sleep(POLL_SECONDS)
         except SQLAlchemyError as error:
             log.error("the database failed, and will be tried again: %s", logs.cause(error))

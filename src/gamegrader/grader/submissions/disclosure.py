@@ -34,6 +34,7 @@ from gamegrader.grader.submissions.views import (
 )
 
 _OWN = [handling for handling in Handling if handling != Handling.ENTERED]
+_LEFT_OUT = Rendered(text="", html="")
 
 
 def summaries(
@@ -51,11 +52,13 @@ def assignment_view(db: Session, assignment: Assignment, student: Member, for_st
     return view_of(Sheet(db, assignment, student), for_staff)
 
 
-def view_of(sheet: Sheet, for_staff: bool, only: str | None = None) -> AssignmentView:
+def view_of(
+    sheet: Sheet, for_staff: bool, only: str | None = None, statements: bool = True
+) -> AssignmentView:
     """With `only`, it lists just that question, though its totals are of them all."""
     assignment, student = sheet.assignment, sheet.member
     disclosures = [Disclosure(record, for_staff) for record in sheet.records.values()]
-    questions = [d.question() for d in disclosures if only in (None, d.record.question.slug)]
+    questions = [d.question(statements) for d in disclosures if only in (None, d.record.question.slug)]
     own = sheet.terms
     shown = {
         (d.record.question.id, part): d.shown_grade(part) for d in disclosures for part in d.record.parts
@@ -64,7 +67,7 @@ def view_of(sheet: Sheet, for_staff: bool, only: str | None = None) -> Assignmen
         assignment,
         own,
         student_id=student.student_id,
-        intro=Rendered.of(written(assignment.intro), assignment),
+        intro=Rendered.of(written(assignment.intro), assignment) if statements else _LEFT_OUT,
         rules=list(explaining.of_policy(sheet.policy)),
         is_open=any(
             record.takes_answers(now()) and not record.policy.is_gate for record in sheet.records.values()
@@ -149,7 +152,7 @@ class Disclosure:
     record: Record
     for_staff: bool
 
-    def question(self) -> QuestionView:
+    def question(self, statement: bool) -> QuestionView:
         record, question = self.record, self.record.question
         parts = [self._part(name) for name in record.parts]
         latest = next((one for one in reversed(record.submissions) if not one.batch_id), None)
@@ -158,7 +161,7 @@ class Disclosure:
             problem=question.problem,
             instance=None if record.problem.key_fields else record.instance.data,
             secret_number=record.instance.secret_number,
-            statement=record.posed.statement,
+            statement=record.posed.statement if statement else _LEFT_OUT,
             is_open=record.takes_answers(now()),
             is_dropped=question.id in rules.dropped(record.sheet.grade.terms),
             max_points=question.total_points,
@@ -299,4 +302,12 @@ class Disclosure:
         return bool(graded.ruling) or any(one.attempt.batch_id for one in graded.counting)
 
     def _hides_points(self, part: str) -> bool:
-        return self._is_held(part) or (self._may_improve(part) and not self._is_settled_by_staff(part))
+        return part in self._hidden
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        return {
+            part
+            for part in self.record.parts
+            if self._is_held(part) or (self._may_improve(part) and not self._is_settled_by_staff(part))
+        }

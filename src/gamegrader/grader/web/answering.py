@@ -61,19 +61,20 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
         is_plain = submission.answers and not asked.rubrics and disclosure.is_unmarked(submission.answers)
         if is_plain:
             return show("student/taken.html", question=question, submission=submission)
-        return _verdicts(who, slug, question)
+        with site().read() as db:
+            return _verdicts(db, who, slug, question)
     return go(".assignment", _anchor=f"q-{question}")
 
 
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """With `after`, it only says when to ask again until that submission of theirs is marked."""
-    if (after := request.args.get("after", type=row_id)) and who.member:
-        with site().read() as db:
-            if is_waiting(db, after, who.member):
-                asked = max(0, request.args.get("asked", 0, type=row_id))
-                return show("student/waiting.html", question=question, after=after, asked=asked)
-    return _verdicts(who, slug, question)
+    after = request.args.get("after", type=row_id)
+    with site().read() as db:
+        if after and who.member and is_waiting(db, after, who.member):
+            asked = max(0, request.args.get("asked", 0, type=row_id))
+            return show("student/waiting.html", question=question, after=after, asked=asked)
+        return _verdicts(db, who, slug, question)
 
 
 @page(blueprint, "POST", f"{QUESTION}/reading/<part>", STUDENTS)
@@ -96,8 +97,8 @@ def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
             )
             flash("Your appeal has been sent to the staff.")
             return go(".attempts", question=question)
-    view, shown = _view(who, slug, question)
     with site().read() as db:
+        view, shown = _view(db, who, slug, question)
         stored, student = _question(db, who, slug, question), _student(db, who)
         own = [
             one
@@ -112,19 +113,20 @@ def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 def solution(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     with site().read() as db:
         worked = disclosure.solution(db, _question(db, who, slug, question), _student(db, who), who.is_staff)
-    view, shown = _view(who, slug, question)
+        view, shown = _view(db, who, slug, question)
     return show("student/solution.html", assignment=view, question=shown, solution=worked.solution)
 
 
-def _verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
+def _verdicts(db: Session, who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """Only the verdicts are swapped into the page, so nothing that is being typed is lost."""
-    view, shown = _view(who, slug, question)
+    view, shown = _view(db, who, slug, question, statements=False)
     return show("student/verdicts.html", assignment=view, question=shown)
 
 
-def _view(who: Caller, slug: str, question: str) -> tuple[AssignmentView, QuestionView]:
-    with site().read() as db:
-        view = disclosure.view_of(_sheet(db, who, slug), who.is_staff, only=question)
+def _view(
+    db: Session, who: Caller, slug: str, question: str, statements: bool = True
+) -> tuple[AssignmentView, QuestionView]:
+    view = disclosure.view_of(_sheet(db, who, slug), who.is_staff, question, statements)
     if not view.questions:
         raise NotFound(f"there is no question “{question}”")
     return view, view.questions[0]
