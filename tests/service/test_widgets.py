@@ -220,6 +220,27 @@ def test_odd_instances_and_typing_between_clicks(empty, browser):
     assert errors == []
 
 
+def test_lines_to_order_keep_their_mathematics_and_paragraphs(empty, page):
+    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
+    kind = registry.problem_type("general.order-lines")
+    lines = ["Let $x^2$ be *even*.", "So:\n\n$$x = 2k$$\n\nand we are done.", "<b>Bold</b> is text."]
+    given = {"text": "**A.** is not a line.", "lines": lines}
+    code = kind(**given | {"lines": ["if x:", "    y = 2*a*b"], "code": True})
+    questions = tomlkit.loads(assignment([kind(**given), code]))
+    questions["question"][1]["id"] = "code"
+    assert empty.publish(tomlkit.dumps(questions))["status"] == "done"
+    with hosted(empty) as url:
+        enter(page, url, ZOE)
+        page.goto(f"{url}/courses/games/assignments/quiz")
+        items = page.locator("#q-general-order-lines .ordered > li")
+        expect(items.filter(has_text="Let").locator("math, em")).to_have_count(2)
+        expect(items.filter(has_text="So:")).to_contain_text("and we are done.")
+        expect(items.filter(has_text="<b>Bold</b> is text.")).to_have_count(1)
+        expect(items.filter(has_text=re.compile(r"\$|not a line"))).to_have_count(0)
+        expect(page.locator("#q-code .ordered")).to_contain_text("y = 2*a*b")
+        audit(page, "lines-to-order")
+
+
 def test_what_a_widget_is_told_of_odd_instances(mode):
     def told(name, part, **given):
         return widgets.of(registry.problem_type(name)(**given), [part])[part]
@@ -227,11 +248,8 @@ def test_what_a_widget_is_told_of_odd_instances(mode):
     assert told("nim.winning-moves", "moves", piles=[2**60 + 1, 3]) is None
     assert told("tiles.solve", "moves", board=[[1, 2], [3, 0]])["also"] == "already solved"
     assert told("hex.fastest-win", "line", size=3, player="black")["none"] == "none"
-    for is_code in (True, False):
-        given = {"text": "Order them.", "lines": ["if x:\n  a", "if x:\n  b"], "code": is_code}
-        assert sorted(
-            text[-1] for text in told("general.order-lines", "order", **given)["lines"].values()
-        ) == ["a", "b"]
+    given = {"text": "Order them.", "lines": ["if x:\n  a", "if x:\n  b"], "code": True}
+    assert [text[-1] for text in told("general.order-lines", "order", **given)["code"].values()] == ["a", "b"]
 
 
 def test_every_kind_of_widget_is_used_by_some_type(mode):

@@ -43,7 +43,7 @@ def describe(notation: Notation[Any], statement: Document) -> Widget | None:
         case OrNone(item=item, word=word):
             return (widget := describe(item, statement)) and widget | {"none": word}
         case LineOrder():
-            return {"kind": "order", "count": len(notation.shown), "lines": _lettered(statement)}
+            return {"kind": "order", "count": len(notation.shown), "code": _listing(statement)}
         case NimEdges(item=NimEdge(node=node)):
             return {
                 "kind": "graph",
@@ -72,12 +72,12 @@ def describe(notation: Notation[Any], statement: Document) -> Widget | None:
     return None
 
 
-def _lettered(statement: Document) -> dict[str, str]:
-    """The lines to put in order, as prose or as the rows of a listing."""
-    texts = [block for block in statement if isinstance(block, str)]
-    prose = [found for text in texts for found in re.findall(r"(?s)\A\*\*([A-Z])\.\*\*\n(.*)", text)]
-    rows = re.findall(r"(?m)^([A-Z]) \| (.*(?:\n  \| .*)*)", texts[-1] if texts else "")
-    return dict(prose) | {letter: code.replace("\n  | ", "\n   ") for letter, code in rows}
+def _listing(statement: Document) -> dict[str, str]:
+    """Lines of code by letter. The script copies lines of prose from the page, with their mathematics."""
+    last = statement[-1] if statement else ""
+    is_listing = isinstance(last, str) and last.startswith("```\n")
+    rows = re.findall(r"(?m)^([A-Z]) \| (.*(?:\n  \| .*)*)", str(last)) if is_listing else []
+    return {letter: code.replace("\n  | ", "\n   ") for letter, code in rows}
 
 
 def _board(figure: Figure, only: Iterable[str] | None = None) -> Widget:

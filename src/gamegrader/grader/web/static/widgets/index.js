@@ -1,5 +1,5 @@
 // A widget writes into its answer's box the text that could have been typed, and follows what is typed there.
-// Each is a function of its description and `write`. It gives its `view`, a `help` line, and `load(text)`.
+// Each is a function of its description, `write` and its holder. It gives its `view`, a `help` line, and `load(text)`.
 import { colours } from "./colours.js";
 import { expression, sets } from "./expression.js";
 import { graph } from "./graph.js";
@@ -41,7 +41,7 @@ export function addWidget(holder) {
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  const widget = KINDS[about.kind](about, write);
+  const widget = KINDS[about.kind](about, write, holder);
   const words = [about.none, about.also].filter(Boolean);
   const restore = Object.assign(button("Bring it back", bringBack), { hidden: true });
   const others = [...words.map((word) => button(`Answer “${word}”`, () => replaceWith(word))), button("Clear", () => replaceWith("")), restore];

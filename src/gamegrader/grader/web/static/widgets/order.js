@@ -1,9 +1,24 @@
 // Lines to put in order, with buttons, since dragging shuts out the keyboard.
 import { button, element, namesIn, refill } from "./parts.js";
 
-export function order({ count, lines }, write) {
+/** The statement's blocks for each letter: from a paragraph that starts with it in bold, up to the next. */
+function lettered(statement, letters) {
+  const found = {};
+  let blocks = [];
+  for (const block of [...(statement?.children ?? [])].reverse()) {
+    blocks.unshift(block);
+    const letter = letters[letters.length - 1 - Object.keys(found).length];
+    if (block.firstChild?.nodeName === "STRONG" && block.firstChild.textContent === `${letter}.`) {
+      [found[letter], blocks] = [blocks, []];
+    }
+  }
+  return found;
+}
+
+export function order({ count, code }, write, holder) {
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ".slice(0, count)];
   const list = element("ul", { className: "ordered" });
+  const prose = lettered(holder.closest("section")?.querySelector(".statement"), letters);
   let used = [];
 
   function change(next) {
@@ -23,8 +38,10 @@ export function order({ count, lines }, write) {
       button("↓", () => change(moved(place, 1)), `Move ${letter} down`),
       button("×", () => change(used.toSpliced(place, 1)), `Leave out ${letter}`),
     ];
-    const words = `${letter}. ${lines[letter] ?? ""}`;
-    return element("li", { className: place < 0 ? "row unused" : "row" }, element("span", {}, words), ...buttons);
+    const words = letter in code
+      ? element("code", {}, `${letter}. ${code[letter]}`)
+      : element("div", {}, ...(prose[letter]?.map((block) => block.cloneNode(true)) ?? [`${letter}.`]));
+    return element("li", { className: place < 0 ? "row unused" : "row" }, words, ...buttons);
   }
 
   function show(next) {
