@@ -46,7 +46,7 @@ def worker(check: bool) -> None:
         return
     with open_site() as site, suppress(KeyboardInterrupt):
         _prepare_to_run(site)
-        with supervisor.workers(site.settings):
+        with supervisor.workers(site):
             say("Working. Press Ctrl-C to stop.")
             sweeper.sweep_forever(site)
 
@@ -84,7 +84,7 @@ def _serve(
 
     _prepare_to_run(site)
     server = Server(create_app(site), site.settings, host, port)
-    with suppress(KeyboardInterrupt), supervisor.workers(site.settings) if with_workers else nullcontext():
+    with suppress(KeyboardInterrupt), supervisor.workers(site) if with_workers else nullcontext():
         once_listening()
         threading.Thread(target=sweeper.sweep_forever, args=[site], daemon=True).start()
         say(f"Serving on http://{host}:{port}. Press Ctrl-C to stop.")

@@ -46,6 +46,9 @@ def consume(settings: Settings, queue: str) -> None:
 
     app = celery_app(settings.redis_url or "")
     app.conf.update(broker_connection_retry_on_startup=True, broker_connection_max_retries=None)
+    # An acknowledgement that Redis misses would hold its place for ever, and the worker would stop reading.
+    # The sweeper repeats lost messages, so Redis needs none.
+    app.conf.update(broker_transport_options={"ack_emulation": False})
     # Opened by each child after the fork, since processes cannot share a connection.
     site = cache(lambda: Site(settings))
 

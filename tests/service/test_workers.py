@@ -1,0 +1,119 @@
+"""Workers that do not start, or are alive and take no work."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import redis
+
+from gamegrader.grader.jobs import leases, stalls, supervisor, sweeper
+from gamegrader.grader.jobs.broker import Broker, queue_name
+
+from . import servers
+from .doors import ANN, JOSE, ZOE, exported
+from .night import descendants
+from .servers import eventually
+
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="needs /proc"),
+    pytest.mark.parametrize("mode", ["scaled"], indirect=True),
+]
+
+WORKER = "gamegrader.grader.jobs.worker"
+
+
+def is_worker(pid):
+    with suppress(OSError):
+        return WORKER in Path(f"/proc/{pid}/cmdline").read_text()
+
+
+def await_mark(site, student):
+    eventually(lambda: sweeper.sweep(site) or exported()[student] == "2")
+
+
+@pytest.mark.slow
+def test_a_worker_carries_on_when_redis_dies_while_it_holds_a_message(quiz):
+    alone = {"stdin": subprocess.PIPE, "process_group": 0}
+    with (
+        servers.redis_server() as broker,
+        servers.running(
+            [sys.executable, "-m", WORKER, "live"],
+            env=os.environ | {"GAMEGRADER_REDIS_URL": broker.url},
+            **alone,
+        ) as worker,
+    ):
+        quiz.site.broker = Broker(broker.url)
+        quiz.send("game", ZOE, value="7/5")
+        await_mark(quiz.site, ZOE)
+
+        # A message is acknowledged when the child begins it.
+        for child in descendants(worker.pid):
+            os.kill(child, signal.SIGSTOP)
+        quiz.send("game", JOSE, value="7/5")
+        eventually(lambda: not redis.from_url(broker.url).llen(queue_name("live")))
+        broker.stop(signal.SIGKILL)
+        os.killpg(worker.pid, signal.SIGCONT)
+        eventually(lambda: exported()[JOSE] == "2", 30)
+        broker.start()
+
+        quiz.send("game", ANN, value="7/5")
+        await_mark(quiz.site, ANN)
+
+
+@pytest.mark.slow
+def test_a_worker_that_takes_no_jobs_is_replaced(quiz, monkeypatch):
+    monkeypatch.setattr(supervisor, "QUEUES", ["live"])
+    before = set(descendants(os.getpid()))
+    with supervisor.workers(quiz.site):
+        quiz.send("game", ZOE, value="7/5")
+        await_mark(quiz.site, ZOE)
+        worker, *_ = (pid for pid in descendants(os.getpid()) if pid not in before and is_worker(pid))
+        os.kill(worker, signal.SIGSTOP)
+        quiz.send("game", JOSE, value="7/5")
+        with monkeypatch.context() as impatient:
+            impatient.setattr(stalls, "PATIENCE_SECONDS", 0)
+            try:
+                eventually(lambda: not is_worker(worker))
+            finally:
+                if is_worker(worker):
+                    os.kill(worker, signal.SIGKILL)
+        await_mark(quiz.site, JOSE)
+
+
+@pytest.mark.slow
+def test_a_worker_that_could_not_be_started_is_tried_again(quiz, monkeypatch, caplog, tmp_path):
+    monkeypatch.setattr(supervisor, "QUEUES", ["live"])
+    python = sys.executable
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
+    with supervisor.workers(quiz.site):
+        eventually(lambda: "a live worker could not be started" in caplog.text)
+        monkeypatch.setattr(sys, "executable", python)
+        quiz.send("game", ZOE, value="7/5")
+        await_mark(quiz.site, ZOE)
+
+
+def test_a_queue_that_is_empty_busy_or_without_redis_has_not_stalled(quiz, monkeypatch):
+    monkeypatch.setattr(stalls, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(stalls, "LOOK_SECONDS", 0)
+    watch = stalls.Watch(quiz.site, "live")
+
+    def two_looks():
+        return [watch.sees_a_stall(), watch.sees_a_stall()]
+
+    assert two_looks() == [False, False]
+    for student in (ZOE, JOSE, ANN):
+        quiz.send("game", student, value="7/5")
+    first, second, _ = leases.next_queued(quiz.site, "live")
+    assert two_looks() == [False, True]
+    leases.run(quiz.site, first)
+    assert two_looks() == [False, True]
+    with servers.redis_server() as gone, monkeypatch.context() as outage:
+        gone.stop()
+        outage.setattr(quiz.site, "broker", Broker(gone.url))
+        assert two_looks() == [False, False]
+    leases.claim(quiz.site, second)
+    assert two_looks() == [False, False]
