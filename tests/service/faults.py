@@ -14,6 +14,7 @@ from pathlib import Path
 import redis
 
 from .night import descendants
+from .servers import eventually
 
 LEASE_SECONDS, TIME_LIMIT_SECONDS = 2, 6
 POISON = "666"
@@ -75,6 +76,8 @@ class Faults:
 
     def kill_supervisor(self):
         self._restart(self.night.worker, signal.SIGKILL)
+        # It refuses to start without its database, so the next fault waits until it has.
+        self._workers()
 
     def kill_worker(self):
         self._signal(self.rng.sample(self._workers(), 1), signal.SIGKILL)
@@ -128,9 +131,7 @@ class Faults:
             time.sleep(2 * (not limit))
 
     def _workers(self):
-        while not (found := descendants(self.night.worker.process.pid)):
-            time.sleep(0.1)
-        return found
+        return eventually(lambda: descendants(self.night.worker.process.pid))
 
     def _restart(self, service, number, seconds=0):
         service.stop(number)
