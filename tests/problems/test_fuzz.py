@@ -144,7 +144,7 @@ def test_markdown_and_figures():
         try:
             document = written(text)
         except ValueError as error:
-            assert "figure cannot be drawn" in str(error)
+            assert "figure cannot be drawn" in str(error) or "its tables have more" in str(error)
         else:
             return list(files_named(document)), show(document)
 

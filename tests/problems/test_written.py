@@ -106,3 +106,30 @@ def test_figures_and_files_in_an_instructors_words():
     assert '<img src="/f/1" alt="A">' in to_html([prose], {"a b.png": "/f/1"})
     assert "<img" not in to_html(["![x](https://example.edu/x.png)"])
     assert "href" not in to_html(["[x](javascript:alert(1))"])
+
+
+def padded_table(columns, rows):
+    return "|a" * columns + "|\n" + "|-" * columns + "|\n" + "x\n" * (rows - 1) + "\n"
+
+
+def test_tables_may_have_ten_thousand_cells():
+    html = to_html(written(padded_table(100, 100)))
+    assert (html.count("<th>"), html.count("<td>")) == (100, 9_900)
+    assert written("$|x|$ is no table.\n" * 1000)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        padded_table(100, 101),
+        padded_table(100, 101).replace("\n", "\r"),
+        padded_table(2, 24_000),
+        padded_table(50, 50) * 5,
+        "A paragraph.\n" + padded_table(250, 250) * 30,
+        "> " + padded_table(100, 101).replace("\n", "\n> "),
+    ],
+    ids=["wide", "carriage returns", "long", "several", "after a paragraph", "quoted"],
+)
+def test_larger_tables_are_refused(text):
+    with pytest.raises(ValueError, match="its tables have more than 10,000 cells"):
+        written(text)

@@ -13,6 +13,7 @@ from gamegrader.generators.documents.figures import HexBoard, Piles
 from gamegrader.generators.documents.go import GoBoard
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.documents.prose import shared_markdown
+from gamegrader.generators.documents.table_sizes import check_tables
 from gamegrader.generators.documents.tictactoe import TicTacToeBoard
 from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.trees import GameTree
@@ -29,6 +30,7 @@ _FIGURES: dict[str, type[Figure]] = {
 
 
 def written(text: str) -> Document:
+    check_tables(text)
     if "```" not in text and "~~~" not in text:
         return [text] if text.strip() else []
     lines, done = text.replace("\r\n", "\n").split("\n"), 0
