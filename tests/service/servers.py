@@ -38,6 +38,13 @@ def eventually(condition, seconds=90):
     pytest.fail(f"still not so after {seconds} s: {condition}")
 
 
+def is_worker(pid):
+    try:
+        return b"jobs.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    except OSError:
+        return False
+
+
 @contextmanager
 def running(command, **options):
     with Service(command, **options) as service:

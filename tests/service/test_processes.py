@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .doors import GAMEGRADER, JOSE, QUIZ_FILE, ROOT, ZOE, exported, fetch, run, served
-from .servers import eventually, free_port, running
+from .servers import eventually, free_port, is_worker, running
 
 pytestmark = pytest.mark.slow
 
@@ -96,8 +96,7 @@ def test_no_worker_outlives_a_supervisor_that_is_killed(quiz, tmp_path):
         found = 0
         for process in Path("/proc").glob("[0-9]*"):
             try:
-                is_worker = b"jobs.worker" in (process / "cmdline").read_bytes()
-                found += is_worker and bytes(tmp_path) in (process / "environ").read_bytes()
+                found += is_worker(process.name) and bytes(tmp_path) in (process / "environ").read_bytes()
             except OSError:
                 continue
         return found

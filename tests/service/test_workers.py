@@ -4,8 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 import redis
@@ -16,7 +14,7 @@ from gamegrader.grader.jobs.broker import Broker, queue_name
 from . import servers
 from .doors import ANN, JOSE, ZOE, exported
 from .night import descendants
-from .servers import eventually
+from .servers import eventually, is_worker
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="needs /proc"),
@@ -24,11 +22,6 @@ pytestmark = [
 ]
 
 WORKER = "gamegrader.grader.jobs.worker"
-
-
-def is_worker(pid):
-    with suppress(OSError):
-        return WORKER in Path(f"/proc/{pid}/cmdline").read_text()
 
 
 def await_mark(site, student):
