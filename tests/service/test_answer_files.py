@@ -6,6 +6,8 @@ from datetime import date
 import openpyxl
 import pytest
 
+from gamegrader.grader import tables
+
 from .doors import ANN, ESSAY, JOSE, QUIZ, QUIZ_FILE, SOREN, STUDENTS, ZOE, exported, rows, run
 from .spreadsheets import cells, saved, workbook
 
@@ -214,3 +216,49 @@ def test_an_extension_that_is_brought_forward_has_a_warning(quiz):
     text = f"student_id,due,reason\n{ZOE},2130-03-20 12:00,ill\n"
     assert "keeps" not in extend(text)
     assert f"{ZOE} keeps a later due time, Mon 20 Mar 2130" in extend(text.replace("03-20", "02-20"))
+
+
+@pytest.mark.parametrize("save", [lambda *table: tables.write(table).encode(), workbook], ids=["csv", "xlsx"])
+def test_a_date_in_any_form_goes_to_staff(quiz, save):
+    typed = {ZOE: "46085", JOSE: "46085.00", ANN: "1/2/2026", SOREN: "460"}
+    typed = typed | {ZOE: 46085} if save is workbook else typed
+    results = rows(grade(save(["student_id", "game.value"], *typed.items())).stdout)
+    assert all("looks like a date" in row["note"] for row in results[:3])
+    assert exported() == dict.fromkeys(STUDENTS, "awaiting staff") | {SOREN: "0"}
+
+
+def test_a_count_of_five_digits_is_no_date(games):
+    question = 'id = "cost"\nproblem = "general.number"\npoints = 2\n'
+    question += 'instance = { text = "How many calls?", answer = "38055" }\n'
+    assert games.publish(f"{QUIZ_FILE}\n[[question]]\n{question}")["status"] == "done"
+    grade(f"student_id,cost.answer\n{ZOE},38055\n{ANN},38056\n")
+    assert exported() == NOTHING | {ZOE: "2", ANN: "0"}
+
+
+def test_a_students_own_five_digits_are_marked(quiz):
+    assert quiz.answer("game", value="46085")["value"]["status"] == "wrong"
+
+
+def test_a_serial_number_for_a_time_is_named(quiz):
+    message = extend(f"student_id,due,reason\n{ZOE},46085.5,ill\n", status=1)
+    assert "line 2: due: “46085.5” is a spreadsheet's number for a date" in message
+
+
+ALL_BUT_ONE = "nim.nimsum,nim.outcome,nim.moves,binary.targets,binary.legal,game.value,game.row"
+
+
+@pytest.mark.parametrize("title", ["Remarks", "Note", "TA's comments", "MarkerNotes", "Feedback (optional)"])
+def test_a_column_of_notes_is_ignored(quiz, title):
+    grade(f"student_id,game.value,{title}\n{ZOE},7/5,see me\n")
+    assert exported()[ZOE] == "2"
+
+
+@pytest.mark.parametrize(
+    "title", ["Huomautukset", "Checked by", "Comments on the game column", "Remarks on Q3"]
+)
+def test_only_what_may_be_a_question_is_suggested_as_the_last_part(quiz, title):
+    def suggested(last):
+        text = f"student_id,{ALL_BUT_ONE},{last}\n{ZOE},1,,,,,,,see me\n"
+        return quiz.post("ta", f"{QUIZ}/batches", 422, data=text)["suggested_mapping"]
+
+    assert (suggested("Response 8"), suggested(title)) == ({"Response 8": "game.column"}, {title: None})

@@ -189,3 +189,23 @@ def test_a_canvas_roster_without_sis_columns_is_still_canvass():
     data = b'Student,ID,Section,Q (1)\n  Points Possible,,,5\n"Lee, Al",900,A,'
     (student,) = roster_file.read(data).students.values()
     assert (student.name, student.canvas_id) == ("Al Lee", "900")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Zoë", "José", "Søren", "Åsa", "Šimon", "O’Neil", "½", "3×4"])
+def test_a_short_file_with_one_accent_keeps_it(name, encoding):
+    assert tables.decode(f"id,name\r\n1,{name}".encode(encoding)) == f"id,name\n1,{name}"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "id,name\n1,山田　太郎".encode("shift-jis"),
+        b"\xef\xbb\xbfid,name\n1,Jos\xe9",
+        "id,name\n1,Zoë".encode("utf-16")[:-1],
+        bytes(range(1, 256)),
+    ],
+)
+def test_text_that_would_be_garbled_is_refused(data):
+    with pytest.raises(BadFile, match="save the file as UTF-8"):
+        tables.decode(data)

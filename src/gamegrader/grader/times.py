@@ -10,6 +10,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from gamegrader.grader.errors import Refusal
+from gamegrader.grader.tables.dates import is_serial
 
 YEARS = range(1970, 3000)
 
@@ -115,6 +116,8 @@ def _in_zone(moment: datetime, zone: str | None, timezone: str) -> datetime:
 
 
 def _not_a_time(text: str) -> ValueError:
+    if is_serial(text):
+        return ValueError(f"“{text[:40]}” is a spreadsheet's number for a date; format the column as times")
     return ValueError(f"“{text[:40]}” is not a time such as 2030-02-01 23:59")
 
 

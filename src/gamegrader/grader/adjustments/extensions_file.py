@@ -29,6 +29,7 @@ class ExtensionsReport(BaseModel):
     dry_run: bool
     granted: list[str]
     unchanged: int = Field(description="Rows that grant nothing, or what is already granted.")
+    skipped: list[class_table.LineNote] = Field(description="Rows that are no student's, such as totals.")
     movements: list[Movement]
     warnings: list[str]
 
@@ -36,9 +37,9 @@ class ExtensionsReport(BaseModel):
 def read(data: bytes, mapping: Mapping[str, str]) -> tables.Table:
     table = tables.read(data, class_table.names_students, class_table.WHO, mapping)
     table.check_mapping(mapping, [*IDENTIFIERS, *_FIELDS])
-    known, headings = class_table.HARMLESS.union(*_FIELDS.values()), list(map(tables.heading, table.names))
-    for title, name in zip(table.header.cells, headings, strict=True):
-        if title and name not in known:
+    known, headings = set[str]().union(*_FIELDS.values()), list(map(tables.heading, table.names))
+    for title, name in zip(table.header.cells, table.names, strict=True):
+        if title and tables.heading(name) not in known and not class_table.is_harmless(name):
             raise bad_line(
                 table.header.line, f"the column “{title[:80]}” is not known{nearest(title, _FIELDS)}"
             )
@@ -51,7 +52,9 @@ def grant(
     db: Session, assignment_id: int, actor: str, table: tables.Table, reason: str, dry_run: bool
 ) -> ExtensionsReport:
     assignment = assignments.lock(db, assignment_id)
-    directory, rows = Directory(db, assignment.course), list(class_table.fields(table, _FIELDS))
+    directory = Directory(db, assignment.course)
+    skipped = class_table.not_students(table, directory)
+    rows = [(row, cells) for row, cells in class_table.fields(table, _FIELDS) if row.line not in skipped]
     day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
     standing = defaultdict(list)
     for ruling in loading.rulings(db, assignment.id):
@@ -60,7 +63,7 @@ def grant(
     faults, granted = [], []
     with watch_effects(db, assignment, dry_run) as effects:
         for row, cells in rows:
-            if class_table.is_filler(table, row, cells) or not any(map(cells.get, _GRANTS)):
+            if not any(map(cells.get, _GRANTS)):
                 continue
             try:
                 class_table.check_shape(table, row)
@@ -85,6 +88,7 @@ def grant(
         dry_run=dry_run,
         granted=granted,
         unchanged=len(rows) - len(granted),
+        skipped=[class_table.LineNote(line=line, reason=reason) for line, reason in skipped.items()],
         movements=effects.movements,
         warnings=outlasted + effects.warnings,
     )

@@ -1,3 +1,5 @@
+from typing import Literal
+
 from apiflask import APIBlueprint, FileSchema
 from flask import Response
 from pydantic import BaseModel
@@ -21,8 +23,9 @@ blueprint = APIBlueprint("paper", __name__)
 ASSIGNMENT = "/courses/<course>/assignments/<slug>"
 
 
-class Section(BaseModel, extra="forbid"):
+class TemplateQuery(BaseModel, extra="forbid"):
     section: str | None = None
+    format: Literal["xlsx", "csv"] = "xlsx"
 
 
 @route(blueprint, "POST", f"{ASSIGNMENT}/prints", STAFF)
@@ -42,14 +45,13 @@ def feedback(slug: str, json_data: Whose) -> Response:
 
 
 @route(blueprint, "GET", f"{ASSIGNMENT}/template", STAFF)
-@blueprint.input(Section, location="query")
+@blueprint.input(TemplateQuery, location="query")
 @blueprint.output(FileSchema(), content_type=workbooks.MEDIA_TYPE)
-def template(slug: str, query_data: Section) -> Response:
-    """A workbook in which to type the class's answers, for a batch."""
+def template(slug: str, query_data: TemplateQuery) -> Response:
+    """A table in which to type the class's answers, for a batch."""
     with site().read() as db:
-        return attachment(
-            sheets.template(db, assignments.find(db, caller().course, slug), query_data.section)
-        )
+        assignment = assignments.find(db, caller().course, slug)
+        return attachment(sheets.template(db, assignment, query_data.section, query_data.format == "xlsx"))
 
 
 @route(blueprint, "GET", "/downloads/<int:download_id>", STAFF)

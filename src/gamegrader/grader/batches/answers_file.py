@@ -73,6 +73,7 @@ class _Reader:
     def __post_init__(self) -> None:
         self.parts = {question.slug: question.part_points for question in self.assignment.questions}
         self.blanks = ("", "-") if is_moodle(self.columns.table) else ("",)
+        self.not_students = class_table.not_students(self.columns.table, self.directory)
         self.by_name = {_name_key(one.name): one for one in self.directory.members if one.student_id}
 
     def read(self, row: Row, fields: Mapping[str, str]) -> ReadRow:
@@ -80,8 +81,8 @@ class _Reader:
         result, cells = BatchRow(line=row.line, student=student, cells={}, typed=row.cells), {}
         result.status, result.member_id, result.submitted_at = RowStatus.SKIPPED, None, None
         try:
-            if class_table.is_filler(self.columns.table, row, fields):
-                result.reason = "not a student's row"
+            if row.line in self.not_students:
+                result.reason = self.not_students[row.line]
             elif (state := fields.get("status", "").casefold()) in _UNFINISHED:
                 result.reason = f"the attempt is {state}"
             else:

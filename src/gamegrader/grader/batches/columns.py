@@ -17,7 +17,7 @@ BY_HAND = ":points"
 WHY_REFUSED = "why_refused"
 FIELDS = {"submitted_at": ("submittedat",), "spare": ("spare",), "status": ("status", "state")}
 
-_HARMLESS = class_table.HARMLESS.union([tables.heading(WHY_REFUSED)], *FIELDS.values())
+_OWN_HEADINGS = {tables.heading(WHY_REFUSED)}.union(*FIELDS.values())
 
 
 class Columns(NamedTuple):
@@ -75,7 +75,7 @@ def _understood(table: Table, assignment: Assignment) -> Columns:
             if clash := next((other for other in columns if _overlap(name, other)), None):
                 faults.append(Fault(line, f"the column “{clash}” is there twice"))
             columns[name] = index
-        elif meant and tables.heading(meant) not in _HARMLESS:
+        elif meant and tables.heading(meant) not in _OWN_HEADINGS and not class_table.is_harmless(meant):
             unknown.append(title)
     for title in unknown:
         similar = [name for name in known.values() if "." in name and (":" in name) == (":" in title)]

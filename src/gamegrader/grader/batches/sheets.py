@@ -19,7 +19,9 @@ from gamegrader.grader.tables import workbooks
 _SENT_AGAIN = "graded, but sent again with this student's refused row, so that the best still counts"
 
 
-def template(db: Session, assignment: Assignment, section: str | None = None) -> File:
+def template(
+    db: Session, assignment: Assignment, section: str | None = None, as_workbook: bool = True
+) -> File:
     """In the order in which papers are printed. A part that staff mark takes its points."""
     notes = {"spare": "The code of the spare paper, if the student wrote on one."}
     notes = notes if Spares(db, assignment).by_code else {}
@@ -40,8 +42,8 @@ def template(db: Session, assignment: Assignment, section: str | None = None) ->
                 notes[column] = "Type what the student wrote."
     students = courses.in_paper_order(db, assignment.course, section)
     rows = [[one.student_id, one.name, one.section, *[""] * len(notes)] for one in students]
-    data = workbooks.write([["student_id", "name", "section", *notes], *rows], notes, all_text=True)
-    return File(f"{assignment.slug}-answers.xlsx", workbooks.MEDIA_TYPE, data)
+    table = [["student_id", "name", "section", *notes], *rows]
+    return _file(f"{assignment.slug}-answers", table, as_workbook, notes)
 
 
 def refused_rows(db: Session, batch: Batch, as_workbook: bool) -> File:
@@ -55,10 +57,13 @@ def refused_rows(db: Session, batch: Batch, as_workbook: bool) -> File:
         [WHY_REFUSED, *batch.header[skipped:]],
         *([_why(row), *row.typed[skipped:]] for row in rows),
     ]
-    name = f"batch-{batch.id}-refused"
+    return _file(f"batch-{batch.id}-refused", table, as_workbook, {})
+
+
+def _file(stem: str, table: list[list[str]], as_workbook: bool, notes: dict[str, str]) -> File:
     if as_workbook:
-        return File(f"{name}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(table, all_text=True))
-    return File.csv(name, tables.write(table))
+        return File(f"{stem}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(table, notes, all_text=True))
+    return File.csv(stem, tables.write(table))
 
 
 def _why(row: BatchRow) -> str:

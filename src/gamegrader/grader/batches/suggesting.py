@@ -14,6 +14,7 @@ from gamegrader.grader.batches.columns import Columns, Unmapped
 from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns
 from gamegrader.grader.errors import BadFile
 from gamegrader.grader.tables import IGNORED, heading
+from gamegrader.grader.tables.notes import mentions_notes
 
 _TIMES = ("completed", "timestamp")
 _NOT_ANSWERS = re.compile(
@@ -56,6 +57,8 @@ def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str
     for title in refusal.titles:
         if title.lower().endswith(_ABOUT_AN_ANSWER):
             found[title] = IGNORED
+        elif mentions_notes(title):
+            continue
         elif close := get_close_matches(title.lower(), free, n=1, cutoff=0.85):
             found[title] = close[0]
         elif heading(title) in _TIMES:
@@ -66,17 +69,24 @@ def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str
             found[title] = IGNORED
     parts = {name: words for name, words in _words_of_parts(db, assignment) if name in free}
     parts = {name: words for name, words in parts.items() if name not in found.values()}
-    rest = [title for title in refusal.titles if title not in found]
+    rest = [title for title in refusal.titles if title not in found and not mentions_notes(title)]
     found |= _by_words(rest, parts)
     left = [part for part in parts if part not in found.values()]
     cells = {title: [row.cells[table.header.cells.index(title)] for row in table.rows] for title in rest}
-    found |= _in_order({title: cells[title] for title in rest if title not in found}, left)
+    found |= _in_order(
+        {title: cells[title] for title in rest if title not in found and _may_be_question(title)}, left
+    )
     return {title: found.get(title) for title in refusal.titles}
 
 
 def _is_numbered_answer(title: str, names: list[str]) -> bool:
     """Beside “Response 1”, Moodle's “Question 1” is the question's text. In a form it is the answer."""
     return bool(re.fullmatch(r"(question|q)\d+", heading(title))) and "response1" not in map(heading, names)
+
+
+def _may_be_question(title: str) -> bool:
+    """`Response 2` and `Who wins?` may. `Seat` and `Checked by` are no answers, wherever they stand."""
+    return bool(re.search(r"(?i)[\d?=]|\b(answer|response|question|part)\b", title)) or len(title.split()) > 2
 
 
 def _words(text: str) -> set[str]:

@@ -138,6 +138,8 @@ def extensions(
         report = extensions_file.grant(db, found.id, system_user(), table, reason, dry_run)
     for summary in report.granted:
         say(f"Would {summary}." if dry_run else f"{summary}.")
+    for row in report.skipped:
+        say(f"Line {row.line}: {row.reason}.")
     say(f"{counted(len(report.granted), 'extension')}; {counted(report.unchanged, 'row')} with nothing new.")
     show_movements(report.movements)
     for warning in report.warnings:

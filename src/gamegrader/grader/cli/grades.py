@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from gamegrader.grader.cli.outputs import CSV, Output, check_ending, ending
 from gamegrader.grader.cli.terminal import (
     FILE,
-    OUTPUT,
     assignment_arguments,
     counted,
     course_argument,
@@ -31,7 +31,16 @@ if TYPE_CHECKING:
     from gamegrader.grader.batches.service import RowResult
     from gamegrader.grader.site import Site
 
-FORMATS = "csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"
+ENDINGS = {
+    "csv": CSV,
+    "json": (".json",),
+    "xlsx": (".xlsx",),
+    "canvas": CSV,
+    "moodle": CSV,
+    "blackboard": (".xls", ".tsv", ".txt"),
+    "brightspace": CSV,
+}
+"""What a file of each export format may be called."""
 
 
 @click.command()
@@ -39,7 +48,12 @@ FORMATS = "csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"
 @click.argument("file", type=FILE)
 @map_option
 @click.option("--yes", "-y", is_flag=True, help="Accept the suggested mapping of columns.")
-@click.option("--refused", type=OUTPUT, metavar="FILE", help="Write the refused rows here, as xlsx or CSV.")
+@click.option(
+    "--refused",
+    type=Output(".xlsx", *CSV),
+    metavar="FILE",
+    help="Write the refused rows here, as xlsx or CSV.",
+)
 @dry_run_option
 def grade(
     course: str,
@@ -69,7 +83,7 @@ def grade(
         with site.write() as db:
             batch_id = batches.create(db, found.id, system_user(), answers, dry_run)
             if refused:
-                as_workbook = refused.suffix.lower() == ".xlsx"
+                as_workbook = ending(refused) == ".xlsx"
                 save(sheets.refused_rows(db, db.get_one(Batch, batch_id), as_workbook), refused)
 
         def show_progress() -> None:
@@ -150,19 +164,31 @@ def grades() -> None:
 
 @grades.command()
 @course_argument
-@click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(list(ENDINGS)), help="By default, what --out ends with, or csv."
+)
 @click.option("--by", type=click.Choice(["assignment", "part"]), default="assignment", show_default=True)
 @click.option("--assignment", "slugs", multiple=True, metavar="SLUG", help="Only these.")
 @click.option(
     "--column", "columns", multiple=True, metavar="SLUG=HEADING", help="A column that the platform has."
 )
-@click.option("--out", type=OUTPUT, metavar="FILE", help="By default, standard output.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="By default, standard output.",
+)
 def export(
-    course: str, form: str, by: str, slugs: tuple[str, ...], columns: tuple[str, ...], out: Path | None
+    course: str, form: str | None, by: str, slugs: tuple[str, ...], columns: tuple[str, ...], out: Path | None
 ) -> None:
     """Write the gradebook: a row for each student, a column for each assignment or part."""
     from gamegrader.grader.gradebook import exports
 
+    if form:
+        check_ending(out, *ENDINGS[form], what=f"--format {form}")
+    else:
+        check_ending(out, *CSV, ".xlsx", ".json", what="without --format, this")
+        form = next((name for name, endings in ENDINGS.items() if ending(out) in endings), "csv")
     with open_course(course) as (site, found), site.read() as db:
         save(exports.export(db, found, exports.Export.of(form, by, slugs, columns)), out)
 

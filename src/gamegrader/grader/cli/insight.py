@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import click
 
+from gamegrader.grader.cli.outputs import Output
 from gamegrader.grader.cli.terminal import (
     FILE,
-    OUTPUT,
     assignment_arguments,
     beside,
     course_argument,
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
     as_json = click.option("--json", "as_json", is_flag=True, help="Print everything, as JSON.")
-    return as_json(click.option("--chart", type=OUTPUT, metavar="FILE.svg", help="Also draw it.")(command))
+    chart = click.option("--chart", type=Output(".svg"), metavar="FILE.svg", help="Also draw it.")
+    return as_json(chart(command))
 
 
 @click.group()

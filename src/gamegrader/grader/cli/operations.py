@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from gamegrader.grader.cli.terminal import OUTPUT, counted, database_faults, open_site, replacing, say
+from gamegrader.grader.cli.outputs import Output
+from gamegrader.grader.cli.terminal import counted, database_faults, open_site, replacing, say
 
 
 @click.command()
-@click.argument("file", type=OUTPUT)
+@click.argument("file", type=Output(".zip"))
 def backup(file: Path) -> None:
     """Write everything to FILE, uploads and secrets included. The service may be running."""
     from gamegrader.grader.operations import backups

@@ -11,8 +11,8 @@ import click
 
 from gamegrader.grader.cli.assignments import assignment
 from gamegrader.grader.cli.grades import grades
+from gamegrader.grader.cli.outputs import CSV, Output, check_ending, ending
 from gamegrader.grader.cli.terminal import (
-    OUTPUT,
     assignment_arguments,
     counted,
     open_assignment,
@@ -53,14 +53,16 @@ def print_papers(course: str, slug: str, out: Path, **given: Any) -> None:
 
 @assignment.command()
 @assignment_arguments
-@click.option("--out", type=OUTPUT, metavar="FILE.xlsx", help="By default, standard output.")
+@click.option(
+    "--out", type=Output(".xlsx", *CSV), metavar="FILE", help="xlsx or CSV. By default, standard output."
+)
 @section_option
 def template(course: str, slug: str, out: Path | None, section: str | None) -> None:
-    """Make a workbook in which to type the class's answers, for `grade`."""
+    """Make a table in which to type the class's answers, for `grade`."""
     from gamegrader.grader.batches import sheets
 
     with open_assignment(course, slug) as (site, found), site.read() as db:
-        save(sheets.template(db, found, section), out)
+        save(sheets.template(db, found, section, as_workbook=ending(out) not in CSV), out)
 
 
 @grades.command()
@@ -81,7 +83,11 @@ def _print(
     from gamegrader.grader.assignments import pool
     from gamegrader.grader.jobs.sweeper import see_course_through
 
-    is_folder = each and out.suffix.lower() != ".zip"
+    if each:
+        check_ending(out, ".zip", what="a PDF for each student goes in a folder, or")
+    else:
+        check_ending(out, ".pdf", what="without --each, this")
+    is_folder = each and not ending(out)
     with TemporaryDirectory() as folder, nullcontext(out) if is_folder else replacing(out) as path:
         # The pool ends before the papers are put together, which needs memory of its own.
         with (

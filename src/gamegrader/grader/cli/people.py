@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import click
 
+from gamegrader.grader.cli.outputs import Output
 from gamegrader.grader.cli.terminal import (
     FILE,
     ID,
-    OUTPUT,
     counted,
     course_argument,
     dry_run_option,
@@ -58,6 +58,8 @@ def import_roster(
             if ids:
                 more = ", …" if len(ids) > MOST_IDS_LISTED else "."
                 say(f"{title} {counted(len(ids), 'student')}: {', '.join(ids[:MOST_IDS_LISTED])}{more}")
+        for row in changes.not_enrolled:
+            say(f"Line {row.line}: {row.reason}.")
         if changes.unchanged:
             say(f"{counted(changes.unchanged, 'student')} unchanged.")
         if changes.absent:
@@ -92,7 +94,7 @@ def withdraw_student(course: str, person: str) -> None:
 @roster.command("export-student")
 @course_argument
 @click.argument("person")
-@click.option("--out", type=OUTPUT, required=True, metavar="FILE.zip")
+@click.option("--out", type=Output(".zip"), required=True, metavar="FILE.zip")
 def export_student(course: str, person: str, out: Path) -> None:
     """Write all that the course holds about a student: work, marks, history and uploads."""
     from gamegrader.grader.courses.directory import Directory

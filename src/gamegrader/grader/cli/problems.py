@@ -1,6 +1,5 @@
 """Commands on problem types, which need no database."""
 
-import codecs
 import io
 import json
 import secrets
@@ -127,10 +126,9 @@ def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Cal
         if not text.strip():
             continue
         try:
-            text.encode()
+            if "\ufffd" in text:
+                raise Refusal("the text is not UTF-8")
             result = lines.attempt(command, lines.from_json(text))
-        except UnicodeEncodeError:
-            result = {"error": "the text is not UTF-8"}
         except json.JSONDecodeError as error:
             result = {"error": f"not JSON: {error.msg}, at column {error.pos + 1}"}
         except ValueError:
@@ -147,10 +145,9 @@ def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Cal
 
 
 def _text_lines(file: BinaryIO) -> Iterator[str]:
-    """PowerShell's `>` writes UTF-16."""
-    is_utf16 = getattr(file, "peek", lambda _: b"")(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    encoding, errors = ("utf-16", "replace") if is_utf16 else ("utf-8-sig", "surrogateescape")
-    yield from io.TextIOWrapper(file, encoding=encoding, errors=errors)
+    """Each line as it arrives. PowerShell's `>` writes UTF-16."""
+    encoding = json.detect_encoding(getattr(file, "peek", lambda _: b"")(4))
+    yield from io.TextIOWrapper(file, encoding, errors="replace")
 
 
 COMMANDS = (problems, generate, solve, check, show, selftest)

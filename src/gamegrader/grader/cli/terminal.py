@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 ID = click.IntRange(1, 2**31 - 1)
 FILE = click.File("rb")
-OUTPUT = click.Path(dir_okay=False, path_type=Path)
 PLAIN_UPDATES = 10
 QUIET_STEPS = 200
 

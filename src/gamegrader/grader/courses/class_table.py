@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from pydantic import BaseModel
+
+from gamegrader.grader.courses import summary_rows
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
 from gamegrader.grader.courses.models import Member, Role
 from gamegrader.grader.errors import bad_line
 from gamegrader.grader.tables import IGNORED, Row, Table, heading, misshapen
+from gamegrader.grader.tables.notes import is_notes
 
 WHO = "a student_id, email or username column"
 
@@ -15,13 +19,22 @@ NAMES = {
     "last": ("lastname", "surname", "familyname"),
 }
 _OF_PLATFORMS = (
-    "section notes comments institution department lastaccess availability endoflineindicator integrationid "
+    "section institution department lastaccess availability endoflineindicator integrationid "
     "rootaccount groups"
 )
-HARMLESS = {IGNORED, *_OF_PLATFORMS.split()}.union(*NAMES.values(), *IDENTIFIERS.values())
-"""Headings that a file may have without being asked what they mean."""
+_HARMLESS = {IGNORED, *_OF_PLATFORMS.split()}.union(*NAMES.values(), *IDENTIFIERS.values())
 
-_FILLERS = {"pointspossible", "studenttest", "teststudent", "overallaverage"}
+
+class LineNote(BaseModel):
+    """What became of a row."""
+
+    line: int
+    reason: str
+
+
+def is_harmless(title: str) -> bool:
+    """Whether a file may have this column without being asked what it means."""
+    return heading(title) in _HARMLESS or is_notes(title)
 
 
 def names_students(titles: list[str]) -> bool:
@@ -44,16 +57,15 @@ def fields(table: Table, wanted: Mapping[str, tuple[str, ...]]) -> Iterator[tupl
         yield row, cells
 
 
-def is_filler(table: Table, row: Row, cells: Mapping[str, str]) -> bool:
-    """A row that Canvas or Moodle adds, and that is nobody's."""
-    if cells.get("email") or (cells.get("student_id") and "sisuserid" in map(heading, table.names)):
-        return False
-    is_posting = all(cell.startswith(("Manual Posting", "Muted")) for cell in row.cells if cell)
-    return (
-        is_posting
-        or heading("".join(row.cells[:1])) in _FILLERS
-        or heading("".join(row.cells[:2])) in _FILLERS
-    )
+def not_students(table: Table, directory: Directory | None = None) -> dict[int, str]:
+    """Totals, footers and the rows that platforms add: by line, the reason to skip each."""
+
+    def is_enrolled(text: str) -> bool:
+        members = (directory.by(field, text) for field in IDENTIFIERS) if directory else ()
+        return any(member and not member.withdrawn_at for member in members)
+
+    found = summary_rows.find(table, list(fields(table, NAMES)), is_enrolled)
+    return {line: f"“{label[:40]}” is not a student's row" for line, label in found.items()}
 
 
 def check_shape(table: Table, row: Row) -> None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import issuing
 from gamegrader.grader.courses import service
+from gamegrader.grader.courses.class_table import LineNote
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.courses.roster_file import Roster, Student, fault_of
+from gamegrader.grader.courses.roster_file import Leaver, Roster, Student, fault_of
 from gamegrader.grader.database import assign
 from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal
 from gamegrader.grader.lti.models import Column
@@ -23,6 +24,9 @@ class RosterChanges(BaseModel):
     unchanged: int = 0
     absent: int = 0
     """Students of the course who are not in the file, and stay."""
+    not_enrolled: list[LineNote] = Field(
+        [], description="Each row that enrols nobody: a total, a repeat, or a student who has dropped."
+    )
 
 
 def merge(
@@ -35,13 +39,20 @@ def merge(
 ) -> RosterChanges:
     service.lock(db, course)
     directory, students = Directory(db, course), roster.students
-    if faults := list(_conflicts(directory, students)):
+    # Lost zeros also make the student's email seem somebody else's.
+    zeros = {fault.line: fault for fault in _lost_zeros(directory, roster)}
+    conflicts = [fault for fault in _conflicts(directory, students) if fault.line not in zeros]
+    if faults := [*zeros.values(), *conflicts]:
         raise BadFile(faults)
     changes = RosterChanges()
     with db.begin_nested() as trial:
         for student in students.values():
             _merge_one(db, course, directory, student, changes)
-        listed = {student.student_id.casefold() for student in students.values()}
+        reasons = {**roster.skipped}
+        for line, leaver in roster.leavers.items():
+            reasons[line] = _withdraw(db, directory, leaver, changes)
+        changes.not_enrolled = [LineNote(line=line, reason=reasons[line]) for line in sorted(reasons)]
+        listed = roster.names
         for member in directory.members:
             if member.role == Role.STUDENT and not member.withdrawn_at and member.student_key not in listed:
                 if withdraw_absent:
@@ -54,7 +65,7 @@ def merge(
             return changes
     stored = db.get_one(Course, course.id)
     stored.platform_columns = list(dict.fromkeys([*roster.platform_columns, *stored.platform_columns]))
-    service.record(db, course, actor, "roster imported", **changes.model_dump())
+    service.record(db, course, actor, "roster imported", **changes.model_dump(exclude={"not_enrolled"}))
     issuing.request(db, course)
     db.execute(noticing(Column.link.has(course_id=course.id)))
     return changes
@@ -80,14 +91,28 @@ def _merge_one(
         changes.unchanged += 1
 
 
+def _withdraw(db: Session, directory: Directory, leaver: Leaver, changes: RosterChanges) -> str:
+    """Withdraws the student if they are enrolled, and says what became of their row."""
+    member = directory.by("student_id", leaver.student.student_id)
+    if not member or member.withdrawn_at:
+        return f"{leaver.student.student_id} is not enrolled, since {leaver.why}"
+    service.shut_out(db, member)
+    changes.withdrawn.append(member.student_id)
+    return f"{member.student_id} is withdrawn, since {leaver.why}"
+
+
+def _lost_zeros(directory: Directory, roster: Roster) -> Iterator[Fault]:
+    listed = roster.names
+    for line, student in roster.everyone.items():
+        padded = directory.with_more_zeros(student.student_id)
+        if padded and padded.student_key not in listed and not directory.by("student_id", student.student_id):
+            yield Fault(line, f"the course has {padded.student_id}; did {student.student_id} lose its zeros?")
+
+
 def _conflicts(directory: Directory, students: dict[int, Student]) -> Iterator[Fault]:
     listed = {student.student_id.casefold(): student for student in students.values()}
     for line, student in students.items():
         member = directory.by("student_id", student.student_id)
-        padded = directory.with_more_zeros(student.student_id)
-        if not member and padded and padded.student_key not in listed:
-            yield Fault(line, f"the course has {padded.student_id}; did {student.student_id} lose its zeros?")
-            continue
         for field in ("email", "username"):
             owner = directory.by(field, getattr(student, field))
             if not owner or owner is member:

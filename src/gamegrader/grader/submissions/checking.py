@@ -1,5 +1,6 @@
 """Marking stored answers, with cached keys and whichever correction of the key is in force."""
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -13,9 +14,11 @@ from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.gradebook.facts import Handling, Ruling
 from gamegrader.grader.submissions.models import Answer, Mark
+from gamegrader.grader.tables.dates import may_be_date
 
 _NOTICE = ["The automatic check did not finish. Staff will mark this."]
 NOT_CHECKED = Outcome(Status.REVIEW, "not-checked", hint=_NOTICE, feedback=_NOTICE)
+_DATE = ["This looks like a date, which a spreadsheet may have made of the answer. Staff will mark it."]
 
 
 class Checker:
@@ -59,7 +62,16 @@ class Checker:
         if answer.handling == Handling.ENTERED and outcome.status == Status.UNREADABLE:
             # The typist may be at fault, not the student.
             outcome = replace(outcome, status=Status.REVIEW)
+        elif answer.handling == Handling.ENTERED and self._is_damaged(instance, answer, outcome):
+            outcome = Outcome(Status.REVIEW, "may-be-a-date", hint=_DATE, feedback=_DATE)
         return Mark.of(outcome, version, correction.id if correction else None)
+
+    def _is_damaged(self, instance: Instance, answer: Answer, outcome: Outcome) -> bool:
+        """Whether an entry may have lost marks only because a spreadsheet turned it into a date."""
+        if outcome.status not in (Status.WRONG, Status.PARTIAL) or not may_be_date(answer.raw):
+            return False
+        # No right way to write a large count turns into a date.
+        return not re.fullmatch(r"\d{4,}", self._key(instance, self.problem(instance), answer.part) or "")
 
     def _key(self, instance: Instance, problem: Problem, part: str) -> str | None:
         known = self._keys.setdefault(instance.fingerprint, {})

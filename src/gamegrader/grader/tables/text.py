@@ -1,38 +1,42 @@
 """Tables as text: CSV and its relatives."""
 
-import codecs
 import csv
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from bs4.dammit import UnicodeDammit
+
 from gamegrader.grader.errors import bad_line
 from gamegrader.grader.tables.rows import FORMULA_START, Extent, Row, check_width, clean
 
+_UNMARKED_ENCODINGS = "utf-8", "windows-1252"
 _BAD_QUOTE = "a quoted cell is not closed, or has something after its closing quote"
+
+# It warns of undecodable text, which `decode` refuses, and of every empty file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes) -> str:
+    """The text of a file that a person saved, with `\\n` at the end of each line."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise bad_line(1, "this is a workbook or an archive, not text")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    else:
-        encodings = ["utf-8"] if data.startswith(codecs.BOM_UTF8) else ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            continue
-        if "\0" in text:
-            raise bad_line(
-                text.count("\n", 0, text.index("\0")) + 1, "there is a NUL byte; save the file as UTF-8"
-            )
-        return text
-    raise bad_line(line, "the text is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8")
+    decoded = UnicodeDammit(data, user_encodings=_UNMARKED_ENCODINGS)
+    # Any other encoding would be a guess, and a wrong one garbles names and answers unseen.
+    expected = (
+        [decoded.detector.sniffed_encoding] if decoded.detector.sniffed_encoding else _UNMARKED_ENCODINGS
+    )
+    is_garbled = decoded.contains_replacement_characters or decoded.original_encoding not in expected
+    if decoded.unicode_markup and is_garbled:
+        raise bad_line(1, "the text is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8")
+    text = re.sub(r"\r\n?", "\n", decoded.unicode_markup or "").lstrip("\ufeff")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise bad_line(line, "there is a NUL byte; save the file as UTF-8")
+    return text
 
 
 def write(rows: Iterable[Sequence[str]], dialect: str = "excel", quote_all: bool = False) -> str:

@@ -1,0 +1,23 @@
+"""What is left of `1/2` or `3-4` once a spreadsheet has taken it for a date."""
+
+import re
+
+SERIALS = range(10_959, 73_051)
+"""A spreadsheet's numbers for the days from 1930, which `1/30` becomes, to 2099."""
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_WRITTEN = re.compile(
+    rf"\d\d?[-. /]+{_MONTH}(?:[-. /]+\d{{2,4}})?|{_MONTH}[-. /]+\d{{1,4}}"
+    r"|(?:\d\d?[-./]\d\d?[-./](?:19|20)\d\d|(?:19|20)\d\d[-/]\d\d?[-/]\d\d?)(?: 0?0:00(?::00)?)?",
+    re.IGNORECASE,
+)
+
+
+def is_serial(cell: str) -> bool:
+    """Whether a cell may be a date that has lost its format, such as 46085."""
+    found = re.fullmatch(r"([0-9]{5})(?:[.,][0-9]+)?", cell)
+    return bool(found and int(found[1]) in SERIALS)
+
+
+def may_be_date(cell: str) -> bool:
+    return is_serial(cell) or bool(_WRITTEN.fullmatch(cell))
