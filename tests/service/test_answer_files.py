@@ -228,20 +228,27 @@ def test_a_date_in_any_form_goes_to_staff(quiz, save):
 
 
 def test_a_count_of_five_digits_is_no_date(games):
-    question = 'id = "cost"\nproblem = "general.number"\npoints = 2\n'
-    question += 'instance = { text = "How many calls?", answer = "38055" }\n'
+    order = '["b1", "a1", "b3", "a2", "c3", "c2", "c1", "a3", "b2"]'
+    question = 'id = "cost"\nproblem = "hex.search-cost"\npoints = 2\nparts = ["calls"]\n'
+    question += f"instance = {{ size = 3, order = {order} }}\n"
     assert games.publish(f"{QUIZ_FILE}\n[[question]]\n{question}")["status"] == "done"
-    grade(f"student_id,cost.answer\n{ZOE},38055\n{ANN},38056\n")
+    grade(f"student_id,cost.calls\n{ZOE},27225\n{ANN},27226\n")
     assert exported() == NOTHING | {ZOE: "2", ANN: "0"}
 
 
 def test_a_students_own_five_digits_are_marked(quiz):
-    assert quiz.answer("game", value="46085")["value"]["status"] == "wrong"
+    assert quiz.answer("game", value="46085")["value"]["status"] == "incorrect"
 
 
 def test_a_serial_number_for_a_time_is_named(quiz):
     message = extend(f"student_id,due,reason\n{ZOE},46085.5,ill\n", status=1)
     assert "line 2: due: “46085.5” is a spreadsheet's number for a date" in message
+
+
+def test_extra_attempts_as_a_spreadsheet_writes_them(quiz):
+    text = f"student_id,attempts,reason\n{ZOE},2E+00,ill\n"
+    assert "2 more at every question" in extend(text)
+    assert "line 2: attempts: “#REF!” is not a number" in extend(text.replace("2E+00", "#REF!"), status=1)
 
 
 ALL_BUT_ONE = "nim.nimsum,nim.outcome,nim.moves,binary.targets,binary.legal,game.value,game.row"

@@ -122,3 +122,11 @@ def test_the_examples_are_valid_by_the_schema_and_a_misspelt_option_is_not(file)
     assert errors(
         text.replace("bits =", "bit =") if "bits =" in text else text.replace("points =", "point =")
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('title =\u00a0"Quiz"', "no-break space"), ("title = “Quiz”", "left double quotation")],
+)
+def test_a_character_pasted_from_a_word_processor_is_named(line, cause):
+    assert cause in run("assignment", "check", "-", input=f'slug = "quiz"\n{line}\n', status=1).stderr

@@ -8,6 +8,7 @@ from gamegrader.grader import tables
 from gamegrader.grader.courses import roster_file
 from gamegrader.grader.errors import BadFile
 
+from .browsing import post, sign_in
 from .doors import ANN, COURSE, JOSE, QUIZ, ROSTER, SOREN, ZOE, exported, rows, run
 from .spreadsheets import workbook
 
@@ -147,12 +148,9 @@ def test_an_enrolled_student_who_dropped_is_withdrawn_and_keeps_their_work(quiz)
 
 
 def test_the_page_previews_every_row(games):
-    games.app.config["WTF_CSRF_ENABLED"] = False
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
-    browser = games.app.test_client()
-    password = "a long enough password"
-    browser.post(games.invitation("prof@example.edu"), data={"password": password, "again": password})
-    page = browser.post("/courses/games/roster", data={"file": (io.BytesIO(LEAVING.encode()), "r.csv")}).text
+    browser = sign_in(games, "prof@example.edu")
+    page = post(browser, "/courses/games/roster", file=(io.BytesIO(LEAVING.encode()), "roster.csv")).text
     assert f"Line 2: {ZOE} is withdrawn" in page and "Line 6: “Total” is not" in page
 
 

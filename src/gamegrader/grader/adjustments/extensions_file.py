@@ -117,4 +117,8 @@ def _extension(
             given[name] = times.parse(given[name], assignment.course.timezone, day_first).isoformat()
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
-    return validate(Extend, given | {"student": student}, "")
+    try:
+        attempts = float(given.get("attempts", 0))
+    except ValueError:
+        raise ValueError(f"attempts: “{given['attempts'][:40]}” is not a number") from None
+    return validate(Extend, given | {"student": student, "attempts": attempts}, "")

@@ -1,6 +1,7 @@
 """An assignment file as the values to store, checked as far as it can be without solving anything."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -77,7 +78,13 @@ def _parse(source: str) -> AssignmentKeys:
         place = re.search(r"\(at line (\d+), (column \d+)\)", str(error))
         line = int(place[1]) if place else source.rstrip().count("\n") + 1
         cause = re.sub(r" \(at .*", "", str(error)) + (f", at {place[2]}" if place else "")
-        raise bad_line(line, f"not TOML: {cause}") from None
+        raise bad_line(line, f"not TOML: {cause}{_pasted_character(source, line)}") from None
+
+
+def _pasted_character(source: str, line: int) -> str:
+    """Word processors and web pages leave characters that look like TOML's own."""
+    found = re.search("[\u00a0\u200b\u202f“”‘’]", source.split("\n")[line - 1])
+    return f"; the line has a {unicodedata.name(found[0]).lower()}, so type it again" if found else ""
 
 
 def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:

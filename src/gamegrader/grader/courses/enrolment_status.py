@@ -1,6 +1,7 @@
 """Whether a roster's row says that its student is in the course."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection
 
 from gamegrader.grader.tables import IGNORED, Row, Table, heading
@@ -86,7 +87,9 @@ def _reader(name: str, cells: set[str]) -> Reader | None:
 
 
 def _is_out(cell: str) -> bool | None:
-    words = set(re.findall(r"[^\W\d_]+", cell.casefold())) - set(_NEUTRAL.split())
+    words = set(re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", cell).casefold())) - set(
+        _NEUTRAL.split()
+    )
 
     def says_only(vocabulary: str) -> bool:
         return bool(rest := words - _NEGATIONS) and rest <= set(vocabulary.split())

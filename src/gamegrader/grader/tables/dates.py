@@ -2,8 +2,8 @@
 
 import re
 
-SERIALS = range(10_959, 73_051)
-"""A spreadsheet's numbers for the days from 1930, which `1/30` becomes, to 2099."""
+FIRST_SERIAL = 10_959
+"""A spreadsheet's number for the first day of 1930, which `1/30` becomes."""
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _WRITTEN = re.compile(
@@ -16,7 +16,7 @@ _WRITTEN = re.compile(
 def is_serial(cell: str) -> bool:
     """Whether a cell may be a date that has lost its format, such as 46085."""
     found = re.fullmatch(r"([0-9]{5})(?:[.,][0-9]+)?", cell)
-    return bool(found and int(found[1]) in SERIALS)
+    return bool(found and int(found[1]) >= FIRST_SERIAL)
 
 
 def may_be_date(cell: str) -> bool:
