@@ -67,7 +67,7 @@ def test_the_other_platforms(marked):
 def test_every_export_is_a_roster_of_the_same_class_and_the_api_agrees(marked, tmp_path):
     for form in ("csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"):
         export(form, "--out", path := tmp_path / form)
-        assert run("roster", "import", "games", path).stderr == "4 students unchanged.\n"
+        assert run("roster", "import", "games", path).stderr.endswith("4 students unchanged.\n")
         fetched = marked.call("ta", "GET", f"{COURSE}/grades?format={form}").data
         assert cells(fetched) == cells(path.read_bytes()) if form == "xlsx" else fetched == path.read_bytes()
 

@@ -30,6 +30,7 @@ FOOTERS = [
     ["Std. Dev.", "4"],
     ["LEC A1 Total", "3"],
     ["Summe", "3"],
+    ["Dropped", "1"],
     ["Generated on 5 January 2030", ""],
     ["Page 1 of 1", ""],
     ["*** End of report ***", ""],
@@ -68,7 +69,7 @@ def test_a_student_who_looks_like_a_summary_is_enrolled(text, expected):
     assert len(ids(text)) == expected
 
 
-@pytest.mark.parametrize("footer", ["Yhteensä,3", "3,"])
+@pytest.mark.parametrize("footer", ["Yhteensä,3", "3,", "Yhteensä,3\nNaiset,1\nMiehet,2\nMuut,0"])
 def test_a_row_that_may_be_a_total_is_not_guessed(footer):
     with pytest.raises(BadFile, match=r"line 5: .* is unlike the other ids"):
         ids(tables.write([["id", "name"], *PEOPLE]) + footer)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from functools import lru_cache
 
 from gamegrader.grader.tables import IGNORED, Row, Table, heading
 
@@ -20,6 +21,7 @@ _IS_OUT = re.compile(r"(?:is|has|date)?(?:dropped|withdrawn|inactive|suspended)(
 _DATE_OUT = re.compile(r"(?:drop|withdraw|withdrawal)date")
 
 _DROPPED = "drop dropped withdraw withdrawn withdrew withdrawal unenrolled unenroled deregistered"
+_DROPPED_WORDS = frozenset(_DROPPED.split())
 _OUT = (
     f"{_DROPPED} w wd wf wp dd dw dc inactive deleted delete removed cancelled canceled suspended disabled "
     "unavailable unregistered rejected left waitlist waitlisted wait waiting wl "
@@ -59,7 +61,7 @@ class StatusColumns:
         if reasons := [self._quote(row, index) for index, is_out in said.items() if is_out]:
             return reasons[0]
         for index in self.others:
-            if heading(row.cells[index]) in _DROPPED.split():
+            if row.cells[index].casefold() in _DROPPED_WORDS:
                 title = self.titles[index]
                 raise ValueError(
                     f"{self._quote(row, index)}; map “{title}=status” if this student has left, "
@@ -86,6 +88,7 @@ def _reader(name: str, cells: set[str]) -> Reader | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def _is_out(cell: str) -> bool | None:
     words = set(re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", cell).casefold())) - set(
         _NEUTRAL.split()

@@ -15,13 +15,14 @@ _SUMMARY = re.compile(
     r"(?:totals?|totale|totaal|totaux|gesamt\w*|summe|anzahl|averages?|avg|median|moyenne|promedio|mittelwert"
     r"|durchschnitt|minimum|maximum|highest|lowest|std\.? ?dev|stdev|standard deviation|variance|summary"
     r"|statistics|points possible|possible points|out of|number of|no\. of|headcount|end of|page \d+"
-    r"|generated|printed|exported|downloaded|last updated|as of|confidential)\b.*"
+    r"|generated|printed|exported|downloaded|last updated|as of|confidential"
+    r"|enrolled|dropped|withdrawn|waitlisted)\b.*"
     r"|(?:notes?|source|report|date|legend) ?:.*"
     r"|\d+ (?:students?|records?|rows?|participants?|enrolled)\b.*"
 )
 # Each of these is also somebody's name.
 _SUMMARY_OR_NAME = re.compile(
-    r"(?:(?:class|overall) )?(?:max|min|sum|suma|somme|mean|media|mode|count|range|sd|n|students|enrolled)"
+    r"(?:(?:class|overall) )?(?:max|min|sum|suma|somme|mean|media|mode|count|range|sd|n|students)"
     r"\.?(?: (?:points|marks?|scores?|grade|of .*))?(?:[ :=(]+[\d.,]*\)?)?|.* (?:total|average|count)"
 )
 _RULE = re.compile(r"[-=_*]{3,}")
@@ -62,7 +63,8 @@ def doubtful(ids: Mapping[int, str], named: set[int]) -> list[int]:
     without_digits = [line for line, one in ids.items() if one and not re.search(r"\d", one)]
     short = [line for line, one in ids.items() if len(one) < _FEWEST_DIGITS_IN_AN_ID]
     counts = [line for line in short if len(short) == 1 and ids[line] == str(len(ids) - 1)]
-    labels = without_digits if 2 * len(without_digits) < len(ids) and named.isdisjoint(without_digits) else []
+    ids_have_digits = named.isdisjoint(without_digits) and (named or 2 * len(without_digits) < len(ids))
+    labels = without_digits if ids_have_digits else []
     return [line for line in [*labels, *counts] if line not in named]
 
 
