@@ -10,5 +10,6 @@ RUN pip install --no-cache-dir --constraint /build/requirements.lock /build \
 
 USER gamegrader
 WORKDIR /home/gamegrader
+RUN gamegrader build-sandbox
 EXPOSE 8000
 CMD ["gamegrader", "serve", "--host", "0.0.0.0", "--port", "8000"]

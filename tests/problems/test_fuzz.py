@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from fuzzing import MULTIPLIER, PATIENCE, Fuzzer, damaged, damaged_value
+from gamegrader.generators.interpreter.program import Program
+from gamegrader.generators.interpreter.source import MAX_SOURCE
 
 from gamegrader.generators import conformance, marking, registry
 from gamegrader.generators.documents import to_html, to_text, written
 from gamegrader.generators.documents.written import LONGEST_TEXT, files_named
-from gamegrader.generators.interpreter.program import Program
-from gamegrader.generators.interpreter.source import MAX_SOURCE
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 from gamegrader.grader import lines

@@ -51,9 +51,20 @@ def doctor() -> None:
     raise SystemExit(int(has_failed))
 
 
+@click.command()
+def build_sandbox() -> None:
+    """Build the sandbox for code questions now, as for an image. Otherwise it is built when first needed."""
+    from gamegrader.generators.sandbox.cache import NoSandbox, ensure_guest
+
+    try:
+        say(f"The sandbox is in {ensure_guest().parent}")
+    except NoSandbox as error:
+        raise click.ClickException(str(error)) from None
+
+
 def _summary(rows: dict[str, int]) -> str:
     courses, answers = counted(rows["course"], "course"), counted(rows["answer"], "answer")
     return f"{courses}, {answers} and {counted(rows['blob'], 'file')}"
 
 
-COMMANDS = (backup, restore, doctor)
+COMMANDS = (backup, restore, doctor, build_sandbox)

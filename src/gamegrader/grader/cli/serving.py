@@ -94,10 +94,11 @@ def _serve(
 def _prepare_to_run(site: "Site") -> None:
     import signal
 
-    from gamegrader.grader.operations import logs
+    from gamegrader.grader.operations import logs, sandbox
 
     logs.begin(site.settings.log_level)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sandbox.prepare(site)
 
 
 COMMANDS = (demo, serve, worker)

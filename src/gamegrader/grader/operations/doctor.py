@@ -11,6 +11,7 @@ from sqlalchemy import exists, func, select, text
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import registry
+from gamegrader.generators.sandbox.cache import NoSandbox, cached_guest
 from gamegrader.grader import schema
 from gamegrader.grader.access import mail
 from gamegrader.grader.database import now
@@ -18,7 +19,7 @@ from gamegrader.grader.errors import Refusal, Unavailable
 from gamegrader.grader.jobs.models import LIVE, QUEUES
 from gamegrader.grader.jobs.sweeper import LONGEST_HEALTHY_WAIT
 from gamegrader.grader.models import Account, Question
-from gamegrader.grader.operations import metrics
+from gamegrader.grader.operations import metrics, sandbox
 from gamegrader.grader.paper.typesetting import missing_fonts
 from gamegrader.grader.site import Site
 
@@ -56,6 +57,7 @@ def examine(site: Site) -> Iterator[Finding]:
         yield from _postgresql(db) if site.settings.database_url else _sqlite(site, db)
         yield from _work(site, db)
         yield from _content(db)
+        yield _sandbox(sandbox.is_needed(db))
     yield from _address(site)
     yield _mail(site)
     yield _unless(
@@ -117,6 +119,16 @@ def _content(db: Session) -> Iterator[Finding]:
     yield _unless(
         has_none, "warning", "administrator", "none yet; `serve` prints a link that makes one", "exists"
     )
+
+
+def _sandbox(is_needed: bool) -> Finding:
+    try:
+        is_built = bool(cached_guest())
+    except NoSandbox as error:
+        return Finding("failed" if is_needed else "warning", "sandbox", str(error))
+    fault = "code questions need it, and it is not built; run `gamegrader build-sandbox`"
+    state = "built" if is_built else "not built, and no question needs it"
+    return _unless(is_needed and not is_built, "warning", "sandbox", fault, state)
 
 
 def _address(site: Site) -> Iterator[Finding]:

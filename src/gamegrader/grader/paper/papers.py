@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from gamegrader.generators import Problem
+from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import Document, written
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
@@ -16,7 +17,7 @@ from gamegrader.grader.paper.nodes import Node, node, of_document
 from gamegrader.grader.paper.typesetting import Typeset, typeset
 
 # In millimetres.
-LINE, LINES, ESSAY, WORKING = 15, 40, 85, 35
+LINE, LINES, ESSAY, PROGRAM, WORKING = 15, 40, 85, 110, 35
 
 
 class Marked(NamedTuple):
@@ -99,6 +100,7 @@ class _Question:
         prompt = asked.explain_prompt if name == EXPLAIN and asked.explain_prompt else part.prompt
         is_blank, is_prose = asked.keys is None and asked.marked is None, isinstance(part.notation, Prose)
         room = ESSAY if name in asked.rubrics else LINES if part.notation.multiline else LINE
+        room = PROGRAM if isinstance(part.notation, Program) else room
         form = "" if is_prose else f"Write {part.notation.with_precision(asked.precision).form}."
         return node(
             "part",

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
+from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import written
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
@@ -232,6 +233,7 @@ class Disclosure:
             choices=list(part.notation.choices),
             is_prose=isinstance(part.notation, Prose),
             is_multiline=part.notation.multiline,
+            starter=part.notation.starter if isinstance(part.notation, Program) else None,
             takes_files=name in question.rubrics,
             attempts_left=record.attempts_left(name),
             max_points=record.policy.worth[name],

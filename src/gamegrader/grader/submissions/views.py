@@ -57,6 +57,7 @@ class PartView(BaseModel):
     choices: list[str]
     is_prose: bool
     is_multiline: bool
+    starter: str | None = Field(description="The code to start from, if the answer is a whole program.")
     takes_files: bool
     attempts_left: int | None = Field(description="None if there is no limit.")
     max_points: Points

@@ -25,7 +25,7 @@ from gamegrader.grader.validation import validate
 from gamegrader.grader.web import widgets
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
-from gamegrader.grader.web.typing_aids import answers_typed, read_as
+from gamegrader.grader.web.typing_aids import PROGRAM_FIELD, answers_typed, read_as
 
 blueprint = APIBlueprint("answering", __name__, enable_openapi=False)
 
@@ -136,7 +136,7 @@ def _attached(who: Caller) -> dict[str, list[str]]:
     """By part, the files that are kept and those that are new."""
     listed = {name[5:]: digests for name, digests in request.form.lists() if name.startswith("file.")}
     for name, upload in request.files.items(multi=True):
-        if upload.filename:
+        if upload.filename and not name.startswith(PROGRAM_FIELD):
             with site().write() as db:
                 stored = files.upload(db, who.course, who.student(db), upload.read())
             digests = listed.setdefault(name.removeprefix("upload."), [])

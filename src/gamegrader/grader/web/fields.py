@@ -24,7 +24,7 @@ class Field(NamedTuple):
     name: str
     key: str
     kind: str
-    """`text`, `long`, `datetime-local`, `choice`, or `toml` for a value as the file has it."""
+    """`text`, `long`, `code`, `datetime-local`, `choice`, or `toml` for a value as the file has it."""
     is_tall: bool
     help: str
     value: str
@@ -68,6 +68,8 @@ def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: b
     choices = ["true", "false"] if only.get("type") == "boolean" else list(map(str, only.get("enum", ())))
     if choices:
         kind = "choice"
+    elif only.get("contentMediaType") == "text/x-python" and not isinstance(value, dict):
+        kind = "code"
     elif only.get("type") == "string" and not isinstance(value, dict):
         is_time = key in _TIMES and not getattr(value, "tzinfo", None)
         is_long = prefix + key in _LONG or only.get("maxLength") == LONGEST_TEXT or "\n" in str(value)
@@ -125,7 +127,7 @@ def _read(field: Field, text: str) -> Any:
     try:
         if field.kind == "datetime-local":
             return datetime.fromisoformat(text.strip())
-        if field.kind == "long":
+        if field.kind in ("long", "code"):
             return _string(text)
         is_text = field.kind == "text" or (field.kind == "choice" and field.choices != ["true", "false"])
         return text.strip() if is_text else _value(text.strip())

@@ -1,4 +1,4 @@
-"""Questions of the type `general.code-blanks`, as an instructor would write them."""
+"""Questions of the types `general.code-blanks` and `general.code`, as an instructor would write them."""
 
 AREA_SCORING = {
     "text": "A Go board is a list of rows of `b`, `w` and `.`. Complete `score`, which gives Black's area "
@@ -86,5 +86,63 @@ def search(tree):
         "search([[[1, -2], [-5, 4]], [[3, 6], [0, 2]]])",
         "search([[5, 6], [[[2, 9], [7, 8]], 6]])",
         "search([[-3, -1], [-7, 2], [-3, -9]])",
+    ],
+}
+
+GRUNDY = {
+    "text": "In a subtraction game, a move takes one of the amounts in `moves` from the pile. Write "
+    "`grundy`, which gives the Grundy value of a pile.",
+    "starter": """
+def grundy(pile, moves):
+    # `moves` is a tuple of amounts.
+    ...
+""",
+    "answer": """
+def grundy(pile, moves):
+    values = []
+    for size in range(pile + 1):
+        options = {values[size - move] for move in moves if move <= size}
+        values.append(min(set(range(len(moves) + 1)) - options))
+    return values[pile]
+""",
+    "tests": ["grundy(5, (1, 2)) == 2", "grundy(7, (1, 3, 4)) == 0"],
+    "hidden": [
+        "grundy(0, (1,))",
+        "grundy(5, (1, 3, 4))",
+        "grundy(11, (1, 3, 4))",
+        "grundy(3, (2, 5))",
+        "grundy(14, (1, 2, 3, 4))",
+        "grundy(17, (2, 3, 7))",
+    ],
+    "explanation": "Each value is the least that no move reaches, so the table is filled from 0 up.",
+}
+
+UNION_FIND = {
+    "text": "A Hex program must know which stones are connected. Write the class `Groups`. `join(a, b)` "
+    "connects two cells, and `size(a)` counts the cells connected to `a`, itself included.",
+    "starter": """
+class Groups:
+    def join(self, a, b): ...
+
+    def size(self, a): ...
+""",
+    "answer": """
+class Groups:
+    def __init__(self):
+        self.members = {}
+
+    def join(self, a, b):
+        group = self.members.get(a, {a}) | self.members.get(b, {b})
+        self.members.update(dict.fromkeys(group, group))
+
+    def size(self, a):
+        return len(self.members.get(a, {a}))
+""",
+    "tests": ["g = Groups(); g.join('a1', 'a2'); g.size('a2') == 2"],
+    "hidden": [
+        "Groups().size('c3')",
+        "g = Groups(); g.join('a1', 'a2'); g.join('a2', 'a1'); g.size('a1')",
+        "g = Groups(); g.join('a1', 'a2'); g.join('b1', 'c1'); g.join('a2', 'b1'); g.size('c1')",
+        "g = Groups(); g.join('a1', 'a2'); g.join('a3', 'a2'); Groups().size('a1'), g.size('a3')",
     ],
 }

@@ -1,14 +1,15 @@
-"""What is said of code that fails its tests. All that a student's code produced goes in tables, as text."""
+"""What is said of code that fails its tests. All that a program produced is shown as text, never Markdown."""
 
+import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.interpreter.program import Raised, Result, Returned
-from gamegrader.generators.interpreter.values import NUMBERS, show
 from gamegrader.generators.notation.typed import printable
+from gamegrader.generators.sandbox.running import Raised, Result, Returned, Stopped
+from gamegrader.generators.sandbox.values import Value
 
-LONGEST_CELL = 300
+LONGEST_CELL, LONGEST_OUTPUT, MOST_OUTPUT_LINES = 300, 2_000, 40
 
 MISTAKES = {
     "run-time-error": "The code stops with an error.",
@@ -40,28 +41,35 @@ class Trial(NamedTuple):
     call: str
     expected: Returned
     result: Result
-
-    @property
-    def passed(self) -> bool:
-        return isinstance(self.result, Returned) and self.result.value == self.expected.value
+    passed: bool
 
 
 def diagnosis(trials: Sequence[Trial], failed: Sequence[Trial], shown: int) -> tuple[str, Document, Document]:
     """The code, the hint and the feedback. The first `shown` trials are those in the statement."""
-    code, is_shown = _mistake(failed, trials), any(failed[0] is trial for trial in trials[:shown])
+    first = failed[0]
+    code, is_shown = _mistake(failed, trials), any(first is trial for trial in trials[:shown])
     if code == "wrong-result" and not is_shown:
         code = "fails-hidden-test"
-    # A hidden input, or an error's message that could quote it, would let the result be written in.
+    # A hidden input, or a traceback or output that could quote it, would let the result be written in.
     hint: Document = [f"Your code fails a hidden test. {_ADVICE[code]}"]
     if is_shown:
-        hint = [f"Your code fails this test. {_ADVICE[code]}", _report(failed[0])]
+        rows = [["Expected", cell(first.expected.shown)], ["Your code", _outcome(first.result)]]
+        table = Table(header=["Test", cell(first.call)], rows=rows)
+        hint = [f"Your code fails this test. {_ADVICE[code]}", table, *_output(first.result)]
     rows = [[cell(t.call), cell(t.expected.shown), _outcome(t.result)] for t in trials if not t.passed]
     summary = f"Your code fails {len(rows)} of the {len(trials)} tests. {MISTAKES[code]}"
-    return code, hint, [summary, Table(header=["Test", "Expected", "Your code"], rows=rows)]
+    table = Table(header=["Test", "Expected", "Your code"], rows=rows)
+    return code, hint, [summary, table, *_output(first.result)]
 
 
 def cell(text: str) -> str:
     return printable(text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
+
+
+def listing(code: str) -> str:
+    """Markdown that shows the text as it is."""
+    fence = "```" + max(re.findall("`+", code), key=len, default="")
+    return f"{fence}python\n{code}\n{fence}"
 
 
 def _mistake(failed: Sequence[Trial], trials: Sequence[Trial]) -> str:
@@ -71,32 +79,26 @@ def _mistake(failed: Sequence[Trial], trials: Sequence[Trial]) -> str:
     pairs = [(t.result.value, t.expected.value) for t in failed if isinstance(t.result, Returned)]
     results = [t.result.value for t in trials if isinstance(t.result, Returned)]
     given, right = pairs[0]
-    if given is None:
+    if given.kind == "None":
         return "returns-nothing"
-    if results.count(given) == len(trials):
+    if given.kind != "object" and results.count(given) == len(trials):
         return "constant-result"
-    if right is not None and type(given) is not type(right) and not {type(given), type(right)} <= NUMBERS:
+    if right.kind not in ("None", given.kind):
         return "wrong-type"
-    if len(pairs) == len(trials) and all(type(a) is type(b) is bool for a, b in pairs):
+    truths = [isinstance(value.content, bool) for pair in pairs for value in pair]
+    if len(pairs) == len(trials) and all(truths):
         return "truth-flipped"
-    if all(type(one) in NUMBERS - {bool} for pair in pairs for one in pair):
-        if all(a == -b for a, b in pairs):
+    if not any(truths) and all(a.kind == b.kind == "number" for a, b in pairs):
+        if all(a.content == -b.content for a, b in pairs):
             return "sign-flipped"
-        if any(all(a == b + slip for a, b in pairs) for slip in (1, -1)):
+        if any(all(a.content == b.content + slip for a, b in pairs) for slip in (1, -1)):
             return "off-by-one"
     return "wrong-order" if all(_is_reordering(a, b) for a, b in pairs) else "wrong-result"
 
 
-def _is_reordering(given: Any, right: Any) -> bool:
-    is_alike = type(given) is type(right) and type(given) in (list, tuple) and len(given) == len(right)
-    return is_alike and sorted(map(show, given)) == sorted(map(show, right))
-
-
-def _report(trial: Trial) -> Table:
-    rows = [["Expected", cell(trial.expected.shown)], ["Your code", _outcome(trial.result)]]
-    if isinstance(trial.result, Raised) and trial.result.line:
-        rows.append(["At the line", cell(trial.result.line)])
-    return Table(header=["Test", cell(trial.call)], rows=rows)
+def _is_reordering(given: Value, right: Value) -> bool:
+    is_alike = given.kind == right.kind and given.kind in ("list", "tuple")
+    return is_alike and sorted(given.content) == sorted(right.content)
 
 
 def _outcome(result: Result) -> str:
@@ -104,5 +106,20 @@ def _outcome(result: Result) -> str:
         case Returned():
             return cell(result.shown)
         case Raised():
-            return cell(f"{result.error}: {result.message}".removesuffix(": "))
+            return cell(result.summary)
     return f"stopped: {result.reason}"
+
+
+def _output(result: Result) -> Document:
+    """The traceback of a run, and what it printed."""
+    if isinstance(result, Stopped):
+        return []
+    traceback = [_as_printed(result.traceback)] if isinstance(result, Raised) else []
+    return [*traceback, *(["It printed:", _as_printed(result.printed)] if result.printed.strip() else [])]
+
+
+def _as_printed(text: str) -> str:
+    lines = text[:LONGEST_OUTPUT].rstrip().split("\n")
+    if len(lines) > MOST_OUTPUT_LINES:
+        lines[MOST_OUTPUT_LINES // 2 : -MOST_OUTPUT_LINES // 2] = ["…"]
+    return listing("\n".join(map(printable, lines)))

@@ -1,8 +1,7 @@
-"""The tests of `general.code-blanks`: what they expect, and the verdict on a program's results."""
+"""The tests of a code question: what they expect, and the verdict on a program's results."""
 
 import ast
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,11 +9,12 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gamegrader.generators import RIGHT, Verdict
-from gamegrader.generators.interpreter.program import Program, Raised, Returned, Stopped
-from gamegrader.generators.interpreter.source import masked, parse, place
-from gamegrader.generators.interpreter.template import Template
-from gamegrader.generators.notation.typed import Typed, Unreadable
-from gamegrader.generators.problems.general.code_feedback import Trial, diagnosis
+from gamegrader.generators.code.source import parse, place
+from gamegrader.generators.documents import Table
+from gamegrader.generators.notation import Unreadable
+from gamegrader.generators.problems.general.code_feedback import Trial, cell, diagnosis
+from gamegrader.generators.sandbox.running import Raised, Result, Returned, Stopped, compiled, run
+from gamegrader.generators.sandbox.values import agree, is_plain
 from gamegrader.solvers import OverBudget
 
 HEADROOM = 10
@@ -24,49 +24,61 @@ MOST_FOR_FAILING = Fraction(1, 2)
 
 class Case(NamedTuple):
     call: str
+    """All of the test that a student's program ever shares an instance with."""
     stated: str | None
 
     @staticmethod
     @lru_cache(maxsize=256)
     def of(text: str) -> "Case":
-        """From `f(3)`, or `f(3) == 6` with the result stated."""
+        """From `f(3)`, or `f(3) == 6` with the result stated. Statements may come first."""
         match parse(text).body:
-            case [ast.Expr(ast.Compare(ops=[ast.Eq()], comparators=[result]))] if text[0] != "(":
-                sign = text.rindex("==", 0, place(text, result))
-                return Case(text[:sign].strip(), text[sign + 2 :].strip())
+            case [*_, ast.Expr(ast.Compare(ops=[ast.Eq()], comparators=[result]) as comparison) as last]:
+                # Unless the whole comparison is in brackets.
+                if place(text, comparison) == place(text, last):
+                    sign = text.rindex("==", 0, place(text, result))
+                    return Case(text[:sign].strip(), text[sign + 2 :].strip())
+            case [*_, ast.Expr()]:
+                pass
+            case _:
+                raise Unreadable("A test ends with an expression.")
         return Case(text, None)
 
 
 @dataclass(frozen=True)
 class Suite:
-    template: Template
-    model: tuple[str, ...]
+    model: str
     shown: tuple[Case, ...]
     hidden: tuple[Case, ...]
     steps: int
+    idle: tuple[str, ...]
+    """Programs that take no thought. The tests that one passes earn nothing."""
+    prelude: str = ""
 
     @cached_property
     def expected(self) -> dict[str, Returned]:
         """What the model returns for each call."""
-        program = self._program(self.model)
-        return {case.call: self._expect(program, case) for case in self.shown + self.hidden}
+        try:
+            compiled(self.model)
+        except SyntaxError as error:
+            raise OverBudget(f"line {error.lineno} of the model answer is not Python: {error.msg}") from None
+        return {case.call: self._expect(case) for case in self.shown + self.hidden}
 
-    def check(self) -> None:
-        """Refuse a model that fails its tests, and tests that a constant or an idle blank would pass."""
+    def check(self, must_fail: Mapping[str, str]) -> None:
+        """Refuse a model that fails its tests, and tests that a constant or one of `must_fail` passes."""
         if self._commonest_result == len(self.hidden):
             raise OverBudget("the hidden tests all have the same result")
-        calls = list(self.expected)
-        for index, fill in enumerate(self.model):
-            if not set(re.findall(r"\b[^\W\d]\w*", masked(fill))) - {"True", "False", "None", "pass"}:
-                continue  # The blank asks for a constant.
-            for idle in self._idle_fills:
-                fills = (*self.model[:index], idle[index], *self.model[index + 1 :])
-                with suppress(Unreadable):
-                    if all(trial.passed for trial in self._trials(fills, calls, quickly=True)):
-                        raise OverBudget(f"no test fails with “{idle[index]}” in blank {index + 1}")
+        for description, program in must_fail.items():
+            with suppress(SyntaxError):
+                if all(
+                    trial.passed for trial in self._trials(program, self.shown + self.hidden, quickly=True)
+                ):
+                    raise OverBudget(f"no test fails with {description}")
 
-    def verdict(self, fills: tuple[str, ...]) -> Verdict:
-        trials = list(self._trials(fills, [case.call for case in self.shown + self.hidden]))
+    def verdict(self, program: str) -> Verdict:
+        try:
+            trials = list(self._trials(program, self.shown + self.hidden))
+        except SyntaxError as error:  # It was read by a newer Python than the sandbox's.
+            raise OverBudget(f"the sandbox cannot compile the code: {error.msg}") from None
         failed = [trial for trial in trials if not trial.passed and not isinstance(trial.result, Stopped)]
         if not failed:
             if stopped := [trial.result for trial in trials if isinstance(trial.result, Stopped)]:
@@ -76,6 +88,10 @@ class Suite:
         score = Fraction(0) if code == "constant-result" else self._score(trials[len(self.shown) :])
         return Verdict(score, code, hint, feedback)
 
+    def results(self) -> Table:
+        rows = [[cell(call), cell(result.shown)] for call, result in self.expected.items()]
+        return Table(header=["Test", "Result"], rows=rows)
+
     def _score(self, hidden: Sequence[Trial]) -> Fraction:
         passed = sum(trial.passed for trial in hidden)
         if not passed or passed <= self._free_passes:
@@ -84,12 +100,11 @@ class Suite:
 
     @cached_property
     def _free_passes(self) -> int:
-        """The most hidden tests that a constant result passes, or the code with its blanks left idle."""
-        calls = [case.call for case in self.hidden]
+        """The most hidden tests that a constant result passes, or an idle program."""
         passes = [self._commonest_result]
-        for idle in self._idle_fills:
-            with suppress(Unreadable):
-                passes.append(sum(trial.passed for trial in self._trials(idle, calls, quickly=True)))
+        for program in self.idle:
+            with suppress(SyntaxError):
+                passes.append(sum(trial.passed for trial in self._trials(program, self.hidden, quickly=True)))
         return max(passes)
 
     @property
@@ -98,46 +113,37 @@ class Suite:
         values = [self.expected[case.call].value for case in self.hidden]
         return max(map(values.count, values))
 
-    @property
-    def _idle_fills(self) -> list[tuple[str, ...]]:
-        return [
-            tuple("pass" if b.takes_statements else value for b in self.template.blanks) for value in "01"
-        ]
+    def _trials(self, program: str, cases: Sequence[Case], quickly: bool = False) -> Iterator[Trial]:
+        for case in cases:
+            expected = self.expected[case.call]
+            result = self._run(program, case.call, expected.steps_for(HEADROOM) if quickly else self.steps)
+            agrees = isinstance(result, Returned) and agree(result.value, expected.value)
+            if agrees is None:
+                result = Stopped("a result is so near the one expected that rounding may be the cause")
+            yield Trial(case.call, expected, result, bool(agrees))
 
-    def _trials(self, fills: Sequence[str], calls: Sequence[str], quickly: bool = False) -> Iterator[Trial]:
-        program = self._program(fills)
-        for call in calls:
-            expected = self.expected[call]
-            steps = HEADROOM * expected.steps if quickly else self.steps
-            try:
-                yield Trial(call, expected, program.run(call, steps))
-            except Unreadable as fault:  # The test uses a name that a blank should have defined.
-                yield Trial(call, expected, Raised("NameError", fault.reason, ""))
+    def _run(self, program: str, call: str, steps: int) -> Result:
+        return run(program, call, steps, self.prelude)
 
-    def _program(self, fills: Sequence[str]) -> Program:
-        return self.template.program(list(map(Typed.of, fills)))
-
-    def _expect(self, program: Program, case: Case) -> Returned:
+    def _expect(self, case: Case) -> Returned:
         """Students may see this message, so it names a hidden test only by its number."""
         group, cases = ("test", self.shown) if case in self.shown else ("hidden test", self.hidden)
         where = f"on {group} {cases.index(case) + 1} the model answer"
-        result = program.run(case.call, self.steps)
+        result = self._run(self.model, case.call, self.steps)
         if isinstance(result, Stopped):
             raise OverBudget(f"{where} was stopped: {result.reason}")
         if isinstance(result, Raised):
             raise OverBudget(f"{where} raises {result.error}")
-        if HEADROOM * result.steps > self.steps:
+        if (least := result.steps_for(HEADROOM)) > self.steps:
             raise OverBudget(
-                f"{where} takes {result.steps:,} steps, so “steps” must be {HEADROOM} times that"
+                f"{where} takes over a tenth of the budget, so “steps” must be {least:,} or more"
             )
-        again = (
-            program.run(case.stated or case.call, self.steps)
-            if case.stated or "<" in result.shown
-            else result
-        )
-        if not Trial(case.call, result, again).passed:
-            fault = "does not give the result stated" if case.stated else "returns a function or an iterator"
-            raise OverBudget(f"{where} {fault}")
+        if not is_plain(result.value):
+            raise OverBudget(f"{where} returns an object, such as an iterator, that is not plain data")
+        if case.stated:
+            stated = self._run(self.model, case.stated, self.steps)
+            if not (isinstance(stated, Returned) and agree(result.value, stated.value)):
+                raise OverBudget(f"{where} does not give the result stated")
         return result
 
 

@@ -9,6 +9,8 @@ import { addWidget } from "./widgets/index.js";
 const enhancements = {
   "form[data-draft]": keepDrafts,
   ".widget": addWidget,
+  // The editor is large, so only a page with a program loads it.
+  "textarea.program:enabled": async (box) => (await import("./editor.js")).addEditor(box),
   "figure[data-line]": addSteps,
   "time, [data-own-zone]": showOwnTime,
   "form[data-sends-itself]": (form) => form.submit(),

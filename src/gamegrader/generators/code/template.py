@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gamegrader.generators.interpreter.program import Program, load
-from gamegrader.generators.interpreter.source import masked, parse, place
-from gamegrader.generators.notation.typed import Typed, Unreadable
+from gamegrader.generators.code.source import check_imports, check_program, masked, parse, place, statements
+from gamegrader.generators.notation import Unreadable
 
 MAX_BLANKS = 12
 
@@ -28,6 +27,14 @@ class Blank(NamedTuple):
         return self.indent is not None
 
 
+class BadFill(Unreadable):
+    """`at` is an index into `text`, which is the fill of that blank but for white space."""
+
+    def __init__(self, reason: str, blank: int, text: str, at: int) -> None:
+        super().__init__(reason, at)
+        self.blank, self.text = blank, text
+
+
 class Template(NamedTuple):
     code: str
     blanks: tuple[Blank, ...]
@@ -35,48 +42,52 @@ class Template(NamedTuple):
     def shown(self, fills: Sequence[str] = ()) -> str:
         """The code with the given fills in it, or else with its blanks numbered."""
         fills = fills or [f"___{number}___" for number in range(1, len(self.blanks) + 1)]
-        return self._paste(list(map(Typed.of, fills)), bracket_all=False).text
+        return self._paste(fills, bracket_all=False)[0]
 
-    def program(self, fills: Sequence[Typed]) -> Program:
-        """Each fill must have closed its strings and brackets, and have no comment. Errors point into it."""
-        for blank, fill in zip(self.blanks, fills, strict=True):
-            if blank.takes_statements:
-                # Statements that stand alone cannot continue or take over a block of the instructor's.
-                try:
-                    statements = parse(fill.text).body
-                except Unreadable as fault:
-                    raise fill.unreadable(fault.reason, fault.at) from None
-                if self._repeats_a_function(statements):
-                    raise fill.unreadable("Leave out the “def” line, and all else that the question gives.")
-        source = self._paste(fills, bracket_all=True)
+    def program(self, fills: Sequence[str]) -> str:
+        """Each fill must have closed its strings and brackets, and have no comment."""
+        return self._paste(fills, bracket_all=True)[0]
+
+    def check(self, fills: Sequence[str]) -> None:
+        """Raise `BadFill` unless the fills make a program."""
+        source, spans = self._paste(fills, bracket_all=True)
         try:
-            return load(source.text)
+            check_program(source)
         except Unreadable as fault:
-            raise source.unreadable(fault.reason, fault.at) from None
+            # A fault in the instructor's text is put down to the fill before it.
+            index = max(sum(span.start <= fault.at for span in spans) - 1, 0)
+            span = spans[index]
+            raise BadFill(fault.reason, index, source[span], max(fault.at - span.start, 0)) from None
+        for index, (blank, fill) in enumerate(zip(self.blanks, fills, strict=True)):
+            try:
+                if blank.takes_statements:
+                    self._check_statements(fill)
+            except Unreadable as fault:
+                raise BadFill(fault.reason, index, fill, fault.at) from None
 
-    def _repeats_a_function(self, statements: Sequence[ast.stmt]) -> bool:
-        """A whole function pasted into its own blank would be defined there, and never called."""
+    def _check_statements(self, fill: str) -> None:
+        if joined := re.match(r"(else|elif|except|finally)\b", fill) or re.search(r"(?m)^@.*\Z", fill):
+            raise Unreadable("This is not Python on its own: it joins the lines given.", joined.start())
+        check_imports(fill)
         given = re.findall(r"\bdef +(\w+)", masked(self.code))
-        others = [
-            one for one in statements if not isinstance(one, ast.FunctionDef | ast.Import | ast.ImportFrom)
-        ]
-        return not others and any(
-            isinstance(one, ast.FunctionDef) and one.name in given for one in statements
-        )
+        own = [one for one in statements(fill) if not isinstance(one, ast.Import | ast.ImportFrom)]
+        functions = [one.name for one in own if isinstance(one, ast.FunctionDef)]
+        # A whole function pasted into its own blank would be defined there, and never called.
+        if len(functions) == len(own) and set(functions) & set(given):
+            raise Unreadable("Leave out the “def” line, and all else that the question gives.")
 
-    def _paste(self, fills: Sequence[Typed], bracket_all: bool) -> Typed:
-        """The instructor's text takes the place of the end of the fill before it."""
-        text, done, latest = "", 0, fills[0].places[0]
-        places: list[int] = []
+    def _paste(self, fills: Sequence[str], bracket_all: bool) -> tuple[str, list[slice]]:
+        """The code, and where in it each fill is."""
+        text, done, spans = "", 0, []
         for blank, fill in zip(self.blanks, fills, strict=True):
-            if blank.takes_statements:
-                fill = fill.replace("\n", f"\n{blank.indent}")
-            elif not blank.is_item and (bracket_all or not self._stands_clear(blank, fill.text)):
-                fill = Typed(f"({fill.text})", [fill.places[0], *fill.places, fill.places[-1]])
-            text += self.code[done : blank.start] + fill.text
-            places += [*[latest] * (blank.start - done), *fill.places[:-1]]
-            done, latest = blank.end, fill.places[-1]
-        return Typed(text + self.code[done:], places + [latest] * (len(self.code) - done + 1))
+            is_bare = blank.takes_statements or blank.is_item
+            is_bare = is_bare or (not bracket_all and self._stands_clear(blank, fill))
+            fill = fill.replace("\n", f"\n{blank.indent or ''}")
+            text += self.code[done : blank.start] + ("" if is_bare else "(")
+            spans.append(slice(len(text), len(text) + len(fill)))
+            text += fill + ("" if is_bare else ")")
+            done = blank.end
+        return text + self.code[done:], spans
 
     def _stands_clear(self, blank: Blank, fill: str) -> bool:
         """Whether brackets round a fill would plainly change nothing."""

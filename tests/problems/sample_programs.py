@@ -1,4 +1,4 @@
-"""Functions of a list of digits, which are run both by Python and by the interpreter."""
+"""Functions of a list of digits, which are run both by this Python and in the sandbox."""
 
 import math
 from collections import deque

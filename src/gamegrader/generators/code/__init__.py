@@ -1,0 +1,1 @@
+"""Reading Python that people type: whole programs, and the fills of a template. Nothing here runs it."""

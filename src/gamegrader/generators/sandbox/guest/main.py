@@ -1,0 +1,42 @@
+"""The guest's entry points. All that this module does as it is imported is part of the built snapshot."""
+
+import gc
+import io
+import json
+import marshal
+from importlib import import_module
+from typing import ClassVar
+
+from . import modules, surroundings
+from .execution import PROGRAM, Execution
+
+
+class WitWorld:
+    """Each call makes a new one. `load`, `run` and `report` are apart so that the host can meter each."""
+
+    execution: ClassVar[Execution]
+
+    def compile(self, source: str) -> str:
+        surroundings.cut_off(io.BytesIO())
+        try:
+            return json.dumps({"code": marshal.dumps(compile(source, PROGRAM, "exec")).hex()})
+        except SyntaxError as error:
+            return json.dumps({"error": error.msg, "line": error.lineno, "column": error.offset})
+
+    def load(self, request: str) -> None:
+        WitWorld.execution = Execution(*json.loads(request))
+
+    def run(self) -> bool:
+        return self.execution.run()
+
+    def report(self) -> str:
+        return self.execution.report()
+
+
+surroundings.stop_clock()
+for module in (*modules.OFFERED, *modules.INTERNAL):
+    import_module(module)
+surroundings.fix_seed()
+# Otherwise a collection would visit all of the snapshot, at the program's expense.
+gc.collect()
+gc.freeze()
