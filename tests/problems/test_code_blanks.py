@@ -113,9 +113,9 @@ def test_an_expression_means_what_its_place_suggests(line, answer, text):
         ("1: 1\n2: else: pass\n3: 1", "else", "not Python"),
         ("1: 1; 2: if n:; 3: 1", "; 3", "not Python"),
         ("1: 1; 2: b += n \\; 3: 1", "\\", "cannot be read"),
-        ("1: 1; 2: b += 'é' + N; 3: 1", "N;", "not defined"),
-        ("1: 1; 2: b += n; 3: touches.__class__", "touches", "methods allowed"),
-        ("1: 1; 2: import os; 3: 1", "import", "imported"),
+        ("1: j ≤ 1 # x\r\n2: b += ‘é’ ≥ $n\r\n3: 1", "$n", "not Python"),
+        ("1: 1\n2: if n:\n\t\tb += 1\n\t\tb +* 1\n3: 1", "* 1", "not Python"),
+        ("1: 1; 2: import numpy; 3: 1", "import", "not available"),
         ("1: j,\n2: b += n\n3: 1", ",", "comma"),
         ("1: 1; 2: pass; 2: pass; 3: 1", "2: pass; 3", "twice"),
         ("1: 1; 2: pass; 4: 1", "4", "no blank 4"),
@@ -252,11 +252,10 @@ def test_a_students_values_stay_text(statement):
         ({"code": "x = " + "(" * 500}, "code", "nested"),
         ({"code": "x" * 7_000}, "code", "at most"),
         ({"answer": ["pass", "pass"]}, "answer", "one fill for each"),
-        ({"answer": "return open('f')"}, "answer", "open"),
+        ({"answer": "return (1"}, "answer", "never closed"),
         ({"answer": [3]}, "answer", "string"),
-        ({"tests": ["max_([1])"]}, "tests", "not defined"),
-        ({"tests": ["x = 1"]}, "tests", "one expression"),
-        ({"hidden": ["mex([])", "mex([1]) == nothing"]}, "hidden", "not defined"),
+        ({"tests": ["mex([1]"]}, "tests", "not Python"),
+        ({"tests": ["x = 1"]}, "tests", "ends with an expression"),
         ({"hidden": ["mex([])", "mex([1, 2])"]}, "hidden", "also among"),
         ({"hidden": []}, "hidden", "at least 2"),
         ({"steps": True}, "steps", "integer"),
@@ -277,7 +276,9 @@ def test_an_illegal_question_is_refused(fields, field, cause):
         ({"hidden": ["mex([0])", "mex(3)"]}, "on hidden test 2 the model answer raises TypeError"),
         ({"tests": ["mex([0, 1]) == 3"]}, "does not give the result stated"),
         ({"hidden": ["mex([])", "mex([5])"]}, "the same result"),
-        ({"steps": 1_000}, "must be 10 times"),
+        ({"steps": 1_000, "tests": ["mex(list(range(200)))"]}, "“steps” must be"),
+        ({"answer": "return return"}, "not Python"),
+        ({"hidden": ["mex([])", "mex([1]) == nothing"]}, "does not give the result stated"),
         ({"answer": "return iter(values)", "tests": ["mex([7])"]}, "iterator"),
         (
             {
@@ -304,5 +305,30 @@ def test_a_whole_function_pasted_into_its_blank_costs_no_attempt():
     assert check(MEX, f"{whole}\nreturn mex(values)").status == "correct"
 
 
-def test_an_error_names_pythons_types():
-    assert "not float" in to_text(check(MEX, "return values[2 / 2]").hint)
+def test_a_fill_cannot_join_the_instructors_block_or_function():
+    problem = question(
+        "if not a:\n        return 0\n    ____\n    def g(): return a\n    return g()", "a = a[1:]"
+    )
+    for text in ("else: a = a[1:]", "a = a[1:]\n@functools.cache"):
+        assert "joins the lines given" in to_text(check(problem, text).hint)
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"),
+    [("sorted(set(a))", "list(set(a))"), ("sum(a) * 200 == 1600", "sum(a) * 200 is 1600")],
+)
+def test_code_that_python_would_fail_is_wrong(answer, text):
+    assert check(question("return ____", answer), text).status in ("wrong", "partial")
+
+
+def test_the_usual_names_need_no_import():
+    text = (
+        "min(inf, reduce(xor, deque(a)), math.inf) + 0 * prod([ceil(0.5), floor(1), gcd(2, 4), isqrt(9)]) * "
+        "len([*combinations(a, 2), *product(a), next(count()), operator.xor, collections.deque])"
+    )
+    assert check(question("return ____", "functools.reduce(xor, a)", steps=1_000), text).status == "correct"
+
+
+def test_a_students_own_order_of_float_operations_is_right():
+    problem = question("return ____", "sum(a) / 10")
+    assert check(problem, "reduce(lambda total, x: total + x * 0.1, a, 0)").status == "correct"

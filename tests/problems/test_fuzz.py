@@ -1,19 +1,22 @@
 """No input may crash or hang a reader: it is read, or refused in the way that the reader documents."""
 
 import json
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 import pytest
 from fuzzing import MULTIPLIER, PATIENCE, Fuzzer, damaged, damaged_value
-from gamegrader.generators.interpreter.program import Program
-from gamegrader.generators.interpreter.source import MAX_SOURCE
 
 from gamegrader.generators import conformance, marking, registry
+from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import to_html, to_text, written
 from gamegrader.generators.documents.written import LONGEST_TEXT, files_named
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
+from gamegrader.generators.sandbox.guest.encoding import encode
+from gamegrader.generators.sandbox.running import run
+from gamegrader.generators.sandbox.values import agree, decode
 from gamegrader.grader import lines
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.validation import validate
@@ -125,9 +128,24 @@ def test_instances_and_options(name):
 
 def test_programs():
     with Fuzzer("programs") as fuzzer:
-        for _ in fuzzer.rounds(300):
-            source = damaged(fuzzer.rng, PROGRAM, MAX_SOURCE)
-            fuzzer.call(lambda text: Program(text).run("f([9, 4])", 20_000), source, refusal=Unreadable)
+        for _ in fuzzer.rounds(200):
+            text = damaged(fuzzer.rng, PROGRAM, MAX_ANSWER_LENGTH)
+            if source := fuzzer.call(Program().read, text, refusal=Unreadable):
+                fuzzer.call(run, source, "f([9, 4])", 20_000)
+
+
+def test_results_that_a_program_forged():
+    good = json.loads(
+        json.dumps(encode([{1: (0.5, None)}, {"a", b"b", 2**70}, Fraction(1, 3), range(2), 1j]))
+    )
+
+    def compare(data):
+        return agree(decode(data), decode(good)), agree(decode(["set", data, good]), decode(good))
+
+    with Fuzzer("results") as fuzzer:
+        assert compare(good) == (True, False)
+        for _ in fuzzer.rounds(500):
+            fuzzer.call(compare, damaged_value(fuzzer.rng, good), refusal=ValueError)
 
 
 def test_strategy_books():

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from zipfile import ZipFile, ZipInfo
 
 import componentize_py
 from filelock import FileLock
@@ -19,6 +20,8 @@ def build(folder: Path) -> None:
     with FileLock(folder / "lock"):
         if cache.intact_guest(folder):
             return
+        for damaged in folder.glob("*.cwasm"):
+            damaged.unlink()
         scratch = folder / "scratch"
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
@@ -32,8 +35,12 @@ def build(folder: Path) -> None:
 
 def _componentize(scratch: Path) -> Path:
     sources, output = scratch / "sources", scratch / "guest.wasm"
-    shutil.copytree(cache.GUEST, sources / "guest", ignore=shutil.ignore_patterns("__pycache__"))
-    (sources / "hash_seed.abi3.so").write_bytes(wat2wasm((cache.GUEST / "hash_seed.wat").read_bytes()))
+    (sources / "guest").mkdir(parents=True)
+    for module in cache.GUEST.glob("*.py"):
+        shutil.copyfile(module, sources / "guest" / module.name)
+    (sources / "environment.abi3.so").write_bytes(wat2wasm((cache.GUEST / "environment.wat").read_bytes()))
+    with ZipFile(sources / "startup.zip", "w") as archive:
+        archive.writestr(ZipInfo("encodings.py"), (cache.GUEST / "startup.py").read_bytes())
     componentize_py.componentize(
         wit_path=[cache.GUEST / "world.wit"],
         worlds=[],

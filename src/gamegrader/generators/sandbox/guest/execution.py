@@ -22,6 +22,7 @@ class Execution:
         self.printed = io.BytesIO()
         self.error: BaseException | None = None
         surroundings.cut_off(self.printed)
+        sys.argv = [PROGRAM]
         for name, text in (PROGRAM, source), (TEST, test):
             linecache.cache[name] = len(text), None, [f"{line}\n" for line in text.split("\n")], name
         # Not `__main__`, so that a program's own trials under `if __name__ == "__main__":` stay out of it.
