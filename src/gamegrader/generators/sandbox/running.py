@@ -2,7 +2,7 @@
 
 import json
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamegrader.generators.sandbox.instance import MEMORY_BYTES, Instance, Trapped
 from gamegrader.generators.sandbox.values import Value, decode
@@ -52,15 +52,9 @@ class Stopped(NamedTuple):
 Result = Returned | Raised | Stopped
 
 
-@lru_cache(maxsize=64)
 def compiled(source: str) -> str:
     """The program's bytecode, or `SyntaxError` by the guest's grammar. None of the program is run."""
-    with Instance() as guest:
-        try:
-            reply = json.loads(guest.call("compile", source, fuel=OWN_FUEL)[0])
-        except Trapped:
-            raise SyntaxError("it is too complicated to compile") from None
-    if "error" in reply:
+    if "error" in (reply := _compile(source)):
         raise SyntaxError(reply["error"], (None, reply["line"], reply["column"], None))
     return str(reply["code"])
 
@@ -80,6 +74,15 @@ def run(source: str, test: str, steps: int, prelude: str = "") -> Result:
         return _read(report, has_returned, used)
     except (ValueError, RecursionError):
         return Stopped(_BAD_RESULT)
+
+
+@lru_cache(maxsize=256)
+def _compile(source: str) -> Any:
+    with Instance() as guest:
+        try:
+            return json.loads(guest.call("compile", source, fuel=OWN_FUEL)[0])
+        except Trapped:
+            return {"error": "it is too complicated to compile", "line": 1, "column": 1}
 
 
 def _read(report: str, has_returned: bool, fuel: int) -> Result:

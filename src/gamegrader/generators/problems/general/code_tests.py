@@ -68,13 +68,20 @@ class Suite:
         if self._commonest_result == len(self.hidden):
             raise OverBudget("the hidden tests all have the same result")
         for description, program in must_fail.items():
-            with suppress(SyntaxError):
-                if all(
-                    trial.passed for trial in self._trials(program, self.shown + self.hidden, quickly=True)
-                ):
-                    raise OverBudget(f"no test fails with {description}")
+            if _passes_all(self, program):
+                raise OverBudget(f"no test fails with {description}")
 
     def verdict(self, program: str) -> Verdict:
+        return _verdict(self, program)
+
+    def _passes_all(self, program: str) -> bool:
+        with suppress(SyntaxError):
+            return all(
+                trial.passed for trial in self._trials(program, self.shown + self.hidden, quickly=True)
+            )
+        return False
+
+    def _verdict(self, program: str) -> Verdict:
         try:
             trials = list(self._trials(program, self.shown + self.hidden))
         except SyntaxError as error:  # It was read by a newer Python than the sandbox's.
@@ -149,3 +156,5 @@ class Suite:
 
 suite = lru_cache(maxsize=16)(Suite)
 """A class shares one question, so the model is run once and not for each answer."""
+# A run always ends the same way, and `selftest` marks the same few programs hundreds of times.
+_passes_all, _verdict = lru_cache(maxsize=256)(Suite._passes_all), lru_cache(maxsize=256)(Suite._verdict)

@@ -33,6 +33,15 @@ class WitWorld:
         return self.execution.report()
 
 
+def _fill_holes() -> list[bytes]:
+    """A page is copied when a test first writes to it. With no holes in the heap, a test writes to few."""
+    filling = [bytes(2**22)]
+    for size in (2**12, 2**9, 2**6, 2):
+        while id(block := bytes(size)) < id(filling[0]):
+            filling.append(block)
+    return filling
+
+
 surroundings.stop_clock()
 for module in (*modules.OFFERED, *modules.INTERNAL):
     import_module(module)
@@ -40,3 +49,4 @@ surroundings.fix_seed()
 # Otherwise a collection would visit all of the snapshot, at the program's expense.
 gc.collect()
 gc.freeze()
+_FILLING = _fill_holes()
