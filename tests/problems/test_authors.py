@@ -1,5 +1,6 @@
 import re
 import runpy
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,7 @@ def test_the_formula_question_in_the_manual_passes(selftest_file):
 
 def test_the_code_questions_in_the_manual_pass(selftest_file):
     result = selftest_file("".join(blocks("code-questions.md", "toml")))
-    assert (result.exit_code, result.stdout.count(": passes\n")) == (0, 2)
+    assert (result.exit_code, result.stdout.count(": passes\n")) == (0, 3)
 
 
 @pytest.mark.parametrize(
@@ -94,11 +95,23 @@ def test_bad_input_names_its_place(selftest_file):
 
 def test_the_guide_quotes_the_plugin_as_it_is():
     source = "".join(path.read_text("utf-8") for path in sorted((ROOT / "examples/plugin").glob("*.*[ly]")))
-    quoted = blocks("writing-a-type.md", "python") + blocks("writing-a-type.md", "toml")
+    quoted = blocks("writing-a-type.md", "python")[:-1] + blocks("writing-a-type.md", "toml")
     assert (
         quoted
         and [block for block in quoted if " ".join(block.split()) not in " ".join(source.split())] == []
     )
+
+
+def test_the_guides_own_notation_reads_sentences(tmp_path):
+    imports = "from random import Random\nfrom gamegrader.generators.notation import Notation\n"
+    (module := tmp_path / "margin.py").write_text(
+        imports + blocks("writing-a-type.md", "python")[-1], "utf-8"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(tmp_path)
+        margin = import_module(module.stem).Margin()
+    assert margin.reading("I think it is behind by two.") == (-2, ("I think it is",))
+    assert [margin.read(margin.write(value)) for value in (-1, 0, 3)] == [-1, 0, 3]
 
 
 def test_the_generated_docs_are_current():

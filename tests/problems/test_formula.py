@@ -1,4 +1,6 @@
+import tomllib
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -7,14 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from judging import assert_sound
 
-from gamegrader.generators.algebra import reals
-from gamegrader.generators.algebra.terms import Calculator, spell
-from gamegrader.generators.algebra.variables import expression
+from gamegrader.generators.algebra.bounds import bounds
+from gamegrader.generators.algebra.evaluation import evaluate
+from gamegrader.generators.algebra.operations import Undefined
+from gamegrader.generators.algebra.spelling import spell
 from gamegrader.generators.documents import Piles, to_text
 from gamegrader.generators.marking import mark, model_answer
-from gamegrader.generators.notation.arithmetic import Undefined
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.problems.general.formula import FormulaQuestion
+from gamegrader.generators.problems.general.formula_variables import expression
+from gamegrader.generators.problems.general.short import Short
+from gamegrader.generators.problems.nim.win_probability import WinProbability
 from gamegrader.solvers import OverBudget
 
 
@@ -23,11 +28,12 @@ def question(answer, **fields):
 
 
 def value(text, **names):
-    return Calculator().value(expression(text, names), {n: Fraction(v) for n, v in names.items()})
+    return evaluate(expression(text, names), {n: sympy.Rational(v) for n, v in names.items()})
 
 
 UCB = FormulaQuestion(**FormulaQuestion.examples[0], values={"w": 3, "n": 5, "N": 20})
 NODES = FormulaQuestion(**FormulaQuestion.examples[1], values={"b": 3})
+TYPED = tomllib.loads((Path(__file__).parents[1] / "data/typed-formulas.toml").read_text("utf-8"))["question"]
 THIRD = question("1/3")
 TWO_SYMBOLS = question("binomial(n, 2) * K", symbols={"n": "2..30", "K": "1..n"})
 
@@ -49,6 +55,7 @@ TWO_SYMBOLS = question("binomial(n, 2) * K", symbols={"n": "2..30", "K": "1..n"}
         ("sqrt(2) * sqrt(8) + ln(E^3) + (-8)^(1/3) + 0^pi", 5),
         ("1 if 1 < a <= 7 and not a == 3 else 1/0", 1),
         ("a != 7 or a > 9", 0),
+        ("1/2a + 2^2a + 2 (3) + 5. + 1\n+ (a > 3)", Fraction(89, 2)),
     ],
 )
 def test_an_authors_syntax(text, expected):
@@ -82,8 +89,8 @@ def test_values_agree_with_sympy_and_survive_being_spelt(pair):
     except Undefined:
         assert "/" in text or "^-" in text
         return
-    near = Fraction(str(sympy.Rational(expected.evalf(60, chop=True))))
-    assert abs(reals.bounds(found).low - near) <= Fraction(1, 10**40) * max(1, abs(near))
+    near = sympy.Rational(expected.evalf(60, chop=True))
+    assert abs(bounds(found, {})[0] - near) * 10**40 <= max(1, abs(near))
     assert value(spell(expression(text, ()))) == found
 
 
@@ -123,7 +130,7 @@ def test_values_agree_with_sympy_and_survive_being_spelt(pair):
         (NODES, "sum(3^i, (i, 0, d))", "unreadable"),
         (NODES, "d + 1/0", "unreadable"),
         (NODES, "d^d^d^d", "wrong-value"),
-        (NODES, "(3^(d+1) - 1)/2 * 9^9^d / 9^9^d", "over-budget"),
+        (NODES, "(3^(d+1) - 1)/2 + 9^9^d mod 1", "over-budget"),
         (TWO_SYMBOLS, "kn(n-1)/2", "right"),
         (TWO_SYMBOLS, "K n! / (2 (n-2)!)", "right"),
         (TWO_SYMBOLS, "nk(k-1)/2", "wrong-value"),
@@ -269,10 +276,13 @@ def test_formulas_as_they_are_written_by_hand(answer, text):
     assert mark(problem, "answer", {"answer": text}).status == "correct"
 
 
-@pytest.mark.parametrize("text", ["ln n^2", "ln 2n", "ln n!", "log_2 n^2", "1½n", r"1\frac12 n"])
+@pytest.mark.parametrize(
+    "text", ["ln n^2", "ln 2n", "ln n!", "log_2 n^2", "√2n", "1/2n", "2^2n", "n + 1 mod 2", "[n/2]"]
+)
 def test_a_formula_with_two_readings_is_not_marked(text):
     problem = question("ln(n^2)", symbols={"n": "1..20"})
-    assert mark(problem, "answer", {"answer": text}).status == "unreadable"
+    outcome = mark(problem, "answer", {"answer": text})
+    assert outcome.status == "unreadable" and "This could mean" in to_text(outcome.hint)
 
 
 def test_a_symbol_may_end_in_a_digit():
@@ -286,3 +296,69 @@ def test_a_symbol_may_end_in_a_digit():
 )
 def test_scientific_notation_may_be_rounded(text, status):
     assert mark(question("1/2^20"), "answer", {"answer": text}).status == status
+
+
+@pytest.mark.parametrize(
+    ("symbols", "answer", "text", "status"),
+    [
+        ({"p": "0..1"}, "p*(1-p)", "p^2(1-p)", "wrong"),
+        ({"p": "0..1", "q": "0..1-p"}, "p*q", "0", "wrong"),
+        ({"p": [0, 1]}, "p*(1-p)", "0", "correct"),
+        ({"p": "0..1 by 0.25"}, "p", "floor(4p)/4", "correct"),
+        ({"a": "0..1", "b": "0..1"}, "xor(a, b)", "a + b - 2ab", "correct"),
+        ({"k": "1..n"}, "ceiling(k/2)", "floor((k+1)/2)", "correct"),
+        ({"k": "1..9"}, "k > 2 and k", "k if k > 2 else 0", "correct"),
+    ],
+)
+def test_which_values_a_symbol_takes(symbols, answer, text, status):
+    problem = question(answer, symbols=symbols, variables={"n": [2]})
+    assert mark(problem, "answer", {"answer": text}).status == status
+
+
+def test_a_wrong_formula_is_shown_a_point_where_it_fails():
+    outcome = mark(question("max(k-2, 0)", symbols={"k": "0..500"}), "answer", {"answer": "k - 2"})
+    assert outcome.hint == ("For `k = 0` your formula gives -2, which is not right.",)
+
+
+@pytest.mark.parametrize(
+    ("fields", "text", "status"),
+    [
+        ({}, "(n^2 + n)/n - 1", "correct"),
+        ({}, "min(n, 5000)", "wrong"),
+        ({}, "|n|", "correct"),
+        ({"range": "-9..9"}, "|n|", "wrong"),
+        ({"answer": "sqrt(1 - n)"}, "7", "review"),
+    ],
+)
+def test_a_short_answer_that_is_a_formula(fields, text, status):
+    problem = Short(**{"text": "What is it?", "notation": "formula", "answer": "n"} | fields)
+    assert mark(problem, "answer", {"answer": text}).status == status
+
+
+@pytest.mark.parametrize("text", ["9..1", "1..n", "7", "1..1/0"])
+def test_a_short_answers_range_is_checked(text):
+    with pytest.raises(ValueError):
+        Short(text="What is it?", notation="formula", answer="n", range=text)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("1 - (2^(k-1))^999 / (2^(k-1))^1000", "right"),
+        ("1 - 2/sqrt(4^k)", "right"),
+        ("1 - 2^(1 - min(k, 64))", "miscounted"),
+        ("1 - e^(1-k)", "miscounted"),
+        ("1 - 2^-k", "top-bit-random"),
+    ],
+)
+def test_the_probability_of_winning_at_nim(text, code):
+    assert mark(WinProbability(piles=2, bits=3), "formula", {"formula": text}).code == code
+
+
+@pytest.mark.parametrize("case", TYPED, ids=lambda case: case["answer"])
+def test_answers_as_students_type_them(case):
+    problem = question(case["answer"], symbols=case.get("symbols", {}))
+    expected = {
+        text: status for status in ("correct", "wrong", "unreadable") for text in case.get(status, ())
+    }
+    assert {text: mark(problem, "answer", {"answer": text}).status for text in expected} == expected

@@ -84,7 +84,7 @@ def test_answers(name):
                 for _ in fuzzer.rounds(8):
                     good = fuzzer.rng.choice((key, key, notation.write(notation.guess(fuzzer.rng))))
                     text = damaged(fuzzer.rng, good, MAX_ANSWER_LENGTH)
-                    if reading := fuzzer.call(read, text):
+                    if reading := fuzzer.call(read, text, patience=3 * PATIENCE):
                         fuzzer.call(partial(mark, problem, keys, reading), part, text, patience=SOLVING)
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamegrader.generators.notation import Count, SetOf, Unreadable
-from gamegrader.generators.notation.heap_play import HeapPlay
-from gamegrader.generators.notation.positions import NimEdge, NimPosition, position_set
+from gamegrader.generators.notation import Count, Unreadable
+from gamegrader.generators.notation.heap_moves import HeapPlay
+from gamegrader.generators.notation.positions import NimEdge, NimEdges, NimPosition, position_set
 from gamegrader.generators.notation.sizes import N_OR_P, BySize, Nimber, OutcomesBySize, Sizes
 from gamegrader.solvers.impartial import EqualSplit, Octal
 
@@ -18,7 +18,7 @@ NOTATIONS = {
     "outcomes": OutcomesBySize(N_OR_P, 4),
     "sizes": Sizes(Count()),
     "nimber": Nimber(),
-    "edges": SetOf(NimEdge(NimPosition([2, 1]))),
+    "edges": NimEdges(NimEdge(NimPosition([2, 1]))),
     "nodes": position_set([2, 2, 1]),
     "large": position_set([12, 10]),
 }
@@ -62,7 +62,7 @@ READABLE = {
         "P, N, N, P",
     ): "PNNP¦p n n p¦PN NP¦L W W L¦lose, win, win, lose¦0:P, 1:N, 2:N, 3:P¦0P 1N 2N 3P"
     "¦P: 0, 3¦N = {1, 2}¦P-positions: 0, 3; N-positions: 1-2¦n 0 1 2 3\nnormal P N N P¦Normal: P N N P"
-    "¦0. P\n1. N\n2. N\n3. P¦1. P 2. N 3. N 4. P¦n=0: P, n=1: N, n=2: N, n=3: P¦P|N|N|P¦['P','N','N','P']"
+    "¦0. P\n1. N\n2. N\n3. P¦n=0: P, n=1: N, n=2: N, n=3: P¦P|N|N|P¦['P','N','N','P']"
     "¦P-N-N-P",
     ("sizes", "2, 6, 7, 8"): "2 6 7 8¦2, 6-8¦{2, 6–8}¦2 and 6 to 8¦n = 2, 6..8¦sizes 2, 6, 7 and 8¦2,6,7,8",
     ("sizes", "6, 7, 8, 9"): "6, 7, ..., 9¦6 through 9",
@@ -96,10 +96,10 @@ UNREADABLE = {
     "equal": "split 6 into 2¦6 -> 3x2¦split 5 into 2 equal piles¦6 -> 4+4+...¦6 -> 999999 piles of 1"
     "¦split 6 into 3 of 2¦6 -> 2 piles 3",
     "values": "0 1 2 3¦0123¦1:1, 2:2, 3:3, 4:1, 5:4¦g(0)=0, g(1)=1, g(1)=2, g(3)=3, g(4)=1",
-    "outcomes": "PNN¦P: 0, 3; N: 1¦P: 0, 9¦P: 0, 1; N: 1, 2, 3",
+    "outcomes": "PNN¦1. P 2. N 3. N 4. P¦P: 0, 3; N: 1¦P: 0, 9¦P: 0, 1; N: 1, 2, 3",
     "sizes": "2, 4, ..., 10¦8-6¦all except 3",
     "nimber": "1^2",
-    "edges": "(2,1)¦2,1->2,2->1¦21 -> 11 -> 1, 0¦(2,1)->(1,1)\n(2)¦21->2, 2->{1,0}¦A->B¦(2,1->(1)¦-> (1)"
+    "edges": "(2,1)¦2,1->2,2->1¦21 -> 11 -> 1, 0¦(2,1)->(1,1)\n(2)¦A->B¦(2,1->(1)¦-> (1)"
     "¦2,1 -> 1,1, 2, 1\n2 -> 1,0",
     "nodes": "0,0,1,1,2,2¦(1,1)->(1)¦2 2,1 1¦0, 1, 1, 2, 2¦(0), (1,1), 2,2",
     "large": "1010",

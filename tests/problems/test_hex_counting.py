@@ -144,8 +144,8 @@ def test_orders_that_reach_the_target(text):
     assert judge(FEWEST, "order", text).status == "correct"
 
 
-def test_cells_numbered_out_of_order_are_not_read_as_they_stand():
-    assert judge(FEWEST, "order", "2. a1 3. a2 5. a3 1. b1 6. c2 4. c3").status == "unreadable"
+def test_cells_numbered_out_of_order_are_read_by_their_numbers():
+    assert judge(FEWEST, "order", "2. a1 3. a2 5. a3 1. b1 6. c2 4. c3").read_as == "(b1, a1, a2, c3, a3, c2)"
 
 
 @pytest.mark.parametrize("text", ["b1 a1 a2", "b1 a1 a2 c3 a3 c2 a1", "none", "b1 a1 a2 c3 a3 d2"])

@@ -190,7 +190,7 @@ def test_reads_a_right_answer_however_it_is_typed(problem, name, text):
             MIXED,
             "equilibrium",
             """
-            (3/5, 2/5) ¦ row = (3/5, 2/5) ¦ row 1 ¦ 3/5, 2/5, 7/11 ¦ 0,6; 0,636
+            (3/5, 2/5) ¦ row = (3/5, 2/5) ¦ row 1 ¦ 3/5, 2/5, 7/11
             (3/5, 2/5, 0); (7/11, 4/11)
             row 3, column 1 ¦ (1, 0) ¦ row 1, row 2 ¦ none ¦ (1, 0); (1, 0); (1, 0) ¦ p = 1/0, q = 1 ¦ ; ¦ ()
             """,

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.lazy import lazy_scores
-from gamegrader.generators.marking import model_answer
+from gamegrader.generators.marking import model_answer, value_read
 from gamegrader.generators.problems.pns.counterexample import TASKS, PnsCounterexample
 from gamegrader.generators.problems.pns.numbers import PnsNumbers
 from gamegrader.generators.problems.pns.proof_sets import PnsProofSets
@@ -276,7 +276,7 @@ MANY, WRONG, MISSED = (PnsCounterexample(property=wanted, max_nodes=30) for want
 )
 def test_spellings_of_a_dag(text):
     outcome = judge(WRONG, "graph", text)
-    assert (outcome.status, sorted(outcome.read_as.split(", "))) == (
+    assert (outcome.status, sorted(value_read(outcome.read_as).split(", "))) == (
         "correct",
         ["A->B", "A->C", "B->D", "C->D"],
     )

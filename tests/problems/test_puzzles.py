@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from gamegrader.generators.documents import Figure, to_text
 from gamegrader.generators.documents.blocks import from_json, to_json
-from gamegrader.generators.marking import model_answer
+from gamegrader.generators.marking import model_answer, value_read
 from gamegrader.generators.problems.tictactoe.best_move import TicTacToeBestMove
 from gamegrader.generators.problems.tiles.solve import FARTHEST, SolveTiles
 from gamegrader.solvers.tiles import Puzzle, scrambles
@@ -55,7 +55,7 @@ def test_an_unclear_move_is_unreadable(text):
     ],
 )
 def test_a_result_is_read_from_the_movers_side(meaning, texts):
-    assert [judge(FORKABLE, "result", text).read_as for text in texts] == [meaning] * len(texts)
+    assert {value_read(judge(FORKABLE, "result", text).read_as or "") or None for text in texts} == {meaning}
 
 
 def test_the_players_names_turn_round_when_o_moves():
@@ -187,7 +187,7 @@ def test_a_closing_bracket_does_not_make_a_tile_the_number_of_a_step():
         ("1. 2. 5. 6", "cannot be read"),
         ("6 <- 5", "cannot be read"),
         ("4 moves 1256x", "cannot be read"),
-        ("4" * 501, "500 slides"),
+        ("4 " * 501, "500 slides"),
     ],
 )
 def test_unclear_slides_are_unreadable(text, message):
@@ -241,7 +241,7 @@ def test_the_hardest_board_is_solved_and_explained():
      "about ten thousand positions", "≈ 10**4"],
 )  # fmt: skip
 def test_a_magnitude_is_read_however_it_is_typed(text):
-    assert judge(FOURTEEN, "searched", text).read_as == "10,000"
+    assert value_read(judge(FOURTEEN, "searched", text).read_as) == "10,000"
 
 
 def test_both_magnitudes_are_right_where_the_order_of_moves_decides():
@@ -280,8 +280,8 @@ def test_an_illegal_board_is_refused(board):
         ("4, 5, 8 = 3 moves", "correct"),
         ("3 moves\n4 5 8", "correct"),
         ("4,5,8 (3)", "correct"),
-        ("4 5 (8)", "correct"),
-        ("4 slides, 5 slides, 8 slides", "correct"),
+        ("4 5 (8)", "unreadable"),
+        ("4 slides, 5 slides, 8 slides", "unreadable"),
         ("4 5 8, 4 moves", "unreadable"),
     ],
 )

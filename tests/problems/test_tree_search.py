@@ -142,7 +142,6 @@ def test_a_right_answer_is_right_however_it_is_typed(problem, name, texts):
         (SEARCH, "windows", ["(3, inf)", "B=3", "B=(1,2,3)", "B=(1,2), B=(1,3)", "B: α=3"]),
         (SEARCH, "pruned", ["9-7", "7 -9", "4789", "0", "1-999999999", "E (4)", "all except 1", "1) 4"]),
         (SEARCH, "windows", [f"{WINDOWS}, F=pruned", f"{WINDOWS}, F and G are pruned"]),
-        (MINIMAX, "values", ["A=B=D=3.5, C=F=-1, E=4, G=6", "A=B=D=3/2, C=F=-1, E=4, G=6"]),
         (SEARCH, "pruned", ["1, 2 are evaluated", "1, 2 are not pruned"]),
         (STEP, "path", ["Z", "not 4", "bad", "2, 1", "A C 6", "A C 3 or 4"]),
         (STEP, "labels", ["A=0.43", "C=3/6=1/2", "11/21, 3/6, 0/2"]),

@@ -21,6 +21,7 @@ from gamegrader.solvers.hex.board import each
 
 DATA = Path(__file__).parent.parent / "data"
 STATUSES = {"correct": {"correct"}, "unreadable": {"unreadable"}, "incorrect": {"wrong", "partial"}}
+STATUSES |= {"not-right": {"wrong", "partial", "unreadable"}, "not-wrong": {"correct", "unreadable"}}
 
 NIM, MISERE = Nim(piles=(45, 43, 7)), Nim(piles=(1, 1, 5), misere=True)
 TARGETS = PileTargets(piles=(113, 73, 76, 99))
@@ -34,7 +35,7 @@ def cases(name):
     return [json.loads(line) for line in (DATA / name).read_text("utf-8").split("\n") if line]
 
 
-CASE_FILES = "core", "typed", "search", "course", "boards", "hex-6x6", "hex-7x7"
+CASE_FILES = "core", "typed", "verdicts", "search", "course", "boards", "hex-6x6", "hex-7x7"
 
 
 @pytest.mark.parametrize("case", [case for name in CASE_FILES for case in cases(f"{name}.jsonl")])
@@ -42,6 +43,16 @@ def test_cases_from_independent_solvers(case):
     problem = problem_type(case["problem"]).model_validate(case["instance"])
     for name, expected in case["expect"].items():
         assert mark(problem, name, case["answers"]).status in STATUSES[expected]
+
+
+@pytest.mark.parametrize("case", cases("fresh-answers.jsonl"), ids=lambda case: case["problem"])
+def test_careless_wordy_and_foreign_answers_get_no_wrong_verdict(case):
+    problem = problem_type(case["problem"]).model_validate(case["instance"])
+    for name, by_verdict in case["parts"].items():
+        key = model_answer(problem, name)
+        for expected, texts in by_verdict.items():
+            found = {text: mark(problem, name, {name: text}, key=key).status for text in texts}
+            assert {text: status for text, status in found.items() if status not in STATUSES[expected]} == {}
 
 
 @pytest.mark.parametrize("case", cases("hex-benchmark.jsonl"))
@@ -90,7 +101,8 @@ def test_hex_positions_from_an_independent_solver(case):
         (GAME, "row", "0.401, 0.599", "exploitable"),
         (MANY_OPTIMA, "row", "1/6, 1/2, 1/3", "right"),
         (MANY_OPTIMA, "row", "0.167, 0.500, 0.333", "right"),
-        (MANY_OPTIMA, "row", "0.167, 0.499, 0.334", "exploitable"),
+        (MANY_OPTIMA, "row", "0.167, 0.499, 0.334", "right"),
+        (MANY_OPTIMA, "row", "0.168, 0.498, 0.334", "exploitable"),
         (SolveMatrix(matrix=[[1, 0, 0], [0, 1, 0], [0, 0, 1]]), "column", "0.333 0.333 0.333", "right"),
         (SolveMatrix(matrix=[[0.1, "1/3"]]), "value", "1/10", "right"),
         (Hex(size=3, black=["a1"], to_move="white"), "moves", "a1", "occupied-cell"),

@@ -45,7 +45,7 @@ def test_with_one_choice_any_right_option_will_do():
     [
         ({"answer": ["strategy stealing", "theft"]}, "Strategy-Stealing.", "pairing"),
         ({"answer": "2/3", "notation": "number"}, "0.667", "0.6"),
-        ({"answer": 0.125, "notation": "number"}, "1/8", "0.1252"),
+        ({"answer": 0.125, "notation": "number"}, "1/8", "0.1256"),
         ({"answer": 1446, "notation": "count"}, "1,446", "1445"),
         ({"answer": "2^n - 1", "notation": "formula"}, "2*2^(n-1) - 1", "2n - 1"),
         ({"answer": "P", "notation": "outcome"}, "losing", "win"),

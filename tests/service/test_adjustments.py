@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from sqlalchemy import update
 
 from gamegrader.generators.problems.matrix.solve import SolveMatrix
 from gamegrader.grader.adjustments import regrading
 from gamegrader.grader.submissions import checking
+from gamegrader.grader.submissions.models import Answer
 
 from .doors import (
     ANN,
@@ -165,6 +167,15 @@ def test_naming_a_choice_question_gives_it_more_attempts(games):
     games.adjust("extend", student=ZOE, attempts=5)
     games.adjust("extend", student=ZOE, question="mc", attempts=1)
     assert games.part("mc", "answer")["attempts_left"] == 3
+
+
+def test_a_regrade_tells_a_student_whose_answer_is_now_read_differently(quiz):
+    quiz.answer("game", ZOE, row="bottom = 3/5, top = 2/5")
+    with quiz.site.write() as db:
+        db.execute(update(Answer).values(read_as="(3/5, 2/5)"))
+    assert "now read as" not in json.dumps(quiz.get(ZOE, QUIZ))
+    quiz.adjust("regrade")
+    assert "It is now read as" in json.dumps(quiz.get(ZOE, QUIZ))
 
 
 def test_a_regrade_uses_todays_checker_and_cached_keys(quiz, monkeypatch):

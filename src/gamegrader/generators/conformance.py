@@ -92,7 +92,8 @@ def _damage(seat: Seat, name: str, salt: str = "") -> str:
     key, notation, rng = seat.keys[name], seat.problem.ask(name).notation, Random(name + salt)
 
     def tries() -> Iterator[str]:
-        if not salt and (last := re.search(r"\d+(?=\D*$)", key)):
+        # In a program, a number is often just a bound that may as well be larger.
+        if not salt and "\n" not in key and (last := re.search(r"\d+(?=\D*$)", key)):
             yield from (f"{key[: last.start()]}{abs(int(last[0]) + n)}{key[last.end() :]}" for n in (1, -1))
         yield from (notation.write(notation.guess(rng)) for _ in range(20))
 

@@ -1,23 +1,31 @@
 """From typed text to a mark. Commands, workers and the conformance test all come through here."""
 
 import logging
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.base import Precision
-from gamegrader.generators.notation.normalise import is_blank
-from gamegrader.generators.problem import Problem
+from gamegrader.generators.notation.tokenizer import is_blank
+from gamegrader.generators.problem import Part, Problem
+from gamegrader.generators.verdict import Verdict, too_few_places
 from gamegrader.solvers import OverBudget
 
 log = logging.getLogger(__name__)
 
 USUAL_PRECISION = Precision()
+_DECIMAL = re.compile(r"\d%|[.,．]\d")
+_ANY_PLACES = Precision(places=1)
+LEFT_OUT = " (left out: "
+"""In “read as”, what follows the value if some of the text had no part in it."""
 
 
 class Status(StrEnum):
@@ -63,8 +71,9 @@ def read(problem: Problem, name: str, text: str, precision: Precision = USUAL_PR
         return Outcome(Status.BLANK, "blank")
     notation = problem.ask(name).notation.with_precision(precision)
     try:
-        value = notation.read(text)
-        return Reading(value, notation.write(value), notation.identity(value))
+        value, left_out = notation.reading(text)
+        aside = LEFT_OUT + ", ".join(f"“{words}”" for words in left_out) + ")" if left_out else ""
+        return Reading(value, notation.write(value) + aside, notation.identity(value))
     except Unreadable as fault:
         pointer = [Excerpt.of(text, fault.at, f"{fault.reason} Type {notation.form}.")]
         return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
@@ -92,16 +101,55 @@ def mark(
         if part.mark is None:
             return replace(FOR_STAFF, read_as=reading.read_as)
         earlier = [read(problem, other, answers.get(other, ""), precision) for other in part.follows]
-        solved = (
-            part.solve() if key is None else part.notation.with_precision(Precision(exact=True)).read(key)
-        )
-        verdict = part.mark(
-            reading.value, solved, *(e.value if isinstance(e, Reading) else None for e in earlier)
-        )
+        followed = [one.value if isinstance(one, Reading) else None for one in earlier]
+        keys = _keys(part, key, precision)
+        verdict = _best_verdict(part, reading.value, keys, followed, precision)
+        if verdict.score < 1 and _is_only_rounded_too_far(part, answers[name], keys, followed, precision):
+            verdict = too_few_places(verdict, precision.exact)
     except Exception as error:
         return _for_staff(problem, name, error, reading.read_as)
     score, feedback = Fraction(verdict.score), verdict.feedback or verdict.hint
     return Outcome(status_of(score), verdict.code, score, reading.read_as, verdict.hint, feedback)
+
+
+def _keys(part: Part[Any], key: str | None, precision: Precision) -> list[Any]:
+    if part.accepted:
+        as_written = part.notation.with_precision(Precision(exact=precision != USUAL_PRECISION))
+        return list(map(as_written.read, part.accepted))
+    return [part.solve() if key is None else part.notation.with_precision(Precision(exact=True)).read(key)]
+
+
+def _best_verdict(
+    part: Part[Any], given: Any, keys: list[Any], followed: list[Any], precision: Precision
+) -> Verdict:
+    """The best for anything that the answer stands for, so that no checker need know how near is enough."""
+    assert part.mark
+    notation, verdicts = part.notation.with_precision(precision), []
+    for variant, key in product(notation.variants(given), keys):
+        snapped = notation.snapped(variant, key)
+        for value in (variant,) if repr(snapped) == repr(variant) else (variant, snapped):
+            verdicts.append(part.mark(value, key, *followed))
+            if verdicts[-1].score == 1:
+                return verdicts[-1]
+    return max(verdicts, key=lambda verdict: verdict.score)
+
+
+def _is_only_rounded_too_far(
+    part: Part[Any], text: str, keys: list[Any], followed: list[Any], precision: Precision
+) -> bool:
+    """Whether the answer would be right if a decimal with any number of places could be rounded."""
+    strict, lenient = (part.notation.with_precision(one) for one in (precision, _ANY_PLACES))
+    if precision.tolerance or lenient == strict or not _DECIMAL.search(text):
+        return False
+    with suppress(Unreadable):
+        if repr(value := lenient.read(text)) != repr(strict.read(text)):
+            return _best_verdict(part, value, keys, followed, _ANY_PLACES).score == 1
+    return False
+
+
+def value_read(read_as: str) -> str:
+    """“Read as” without what was left out."""
+    return read_as.partition(LEFT_OUT)[0]
 
 
 def full_marks(problem: Problem, name: str) -> Status:

@@ -30,6 +30,8 @@ class Part(Generic[Value]):
     follows: tuple[str, ...] = ()
     one_attempt: bool = False
     """For a part that could be guessed in a few tries, though its notation lists no choices."""
+    accepted: Sequence[str] = ()
+    """Keys as an instructor typed them, perhaps rounded. An answer earns its best mark against any."""
 
     @property
     def has_few_choices(self) -> bool:

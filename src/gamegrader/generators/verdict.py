@@ -28,11 +28,20 @@ RIGHT = Verdict(Fraction(1), "right")
 FOLLOW_THROUGH = Verdict(
     Fraction(1), "follow-through", ["That follows from your earlier answer, so it earns its marks."]
 )
-COMMON_CODES = frozenset([RIGHT.code, FOLLOW_THROUGH.code, "incomplete"])
+COMMON_CODES = frozenset([RIGHT.code, FOLLOW_THROUGH.code, "incomplete", "too-few-places"])
 
 
 def wrong(code: str, *hint: Block, feedback: Document = ()) -> Verdict:
     return Verdict(Fraction(0), code, hint, feedback)
+
+
+def too_few_places(verdict: Verdict, is_exact: bool) -> Verdict:
+    """For an answer that is wrong only in being rounded too far."""
+    advice = (
+        "Give it exactly." if is_exact else "Give a fraction, or three places or more that are not all zeros."
+    )
+    hint = [f"That is rounded too far. {advice}"]
+    return Verdict(verdict.score, "too-few-places", hint, [*hint, *verdict.feedback])
 
 
 def mark_set(

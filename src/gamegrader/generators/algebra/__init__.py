@@ -1,4 +1,1 @@
-"""The expressions of `general.formula`: sympy's names and syntax, read by a grammar of our own.
-
-sympy's parsers run `eval`, and its constructors take unbounded time on short input, so neither sees the text.
-"""
+"""Exact values and the equality of formulas, on sympy, with every piece of work bounded by a count."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from gamegrader.generators.code.repairs import read_repaired, same_place
 from gamegrader.generators.code.source import STRING, depths, masked
 from gamegrader.generators.code.template import BadFill, Blank, Template
 from gamegrader.generators.notation import Notation, Unreadable
+from gamegrader.generators.notation.base import Reading
 
 MAX_CODE = 3_000
 
@@ -34,13 +34,10 @@ class Fills(Notation[tuple[str, ...]]):
             return "only the Python that goes in the blank"
         return "each blank's number and its Python, as in “1: n + 1; 2: total = 0”, or each on a new line"
 
-    def read(self, raw: str) -> tuple[str, ...]:
+    def reading(self, raw: str) -> Reading:
         if len(raw) > MAX_CODE:
             raise Unreadable(f"The fills may have {MAX_CODE:,} characters in all.", MAX_CODE)
-        return read_repaired(raw, self._read)
-
-    def parse(self, typed: Any) -> tuple[str, ...]:
-        return self.read(typed.text)
+        return Reading(read_repaired(raw, self._read))
 
     def write(self, value: tuple[str, ...]) -> str:
         if len(value) == 1:

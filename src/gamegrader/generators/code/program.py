@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from textwrap import dedent
-from typing import Any
 
 from gamegrader.generators.code.repairs import read_repaired, same_place
 from gamegrader.generators.code.source import check_imports, check_program, parse
 from gamegrader.generators.notation import Notation, Unreadable
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, too_long
+from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Reading, too_long
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Program(Notation[str]):
     def form(self) -> str:
         return "the whole program, in Python"
 
-    def read(self, raw: str) -> str:
+    def reading(self, raw: str) -> Reading:
         if len(raw) > MAX_ANSWER_LENGTH:
             raise too_long()
         source = tidied(raw)
@@ -37,13 +36,7 @@ class Program(Notation[str]):
                 source = read_repaired(raw, _checked)
         if self.is_starter(source):
             raise Unreadable("This is still the starter code." if self.starter else "There is no code here.")
-        return source
-
-    def parse(self, typed: Any) -> str:
-        return self.read(typed.text)
-
-    def write(self, value: str) -> str:
-        return value
+        return Reading(source)
 
     def identity(self, value: str) -> str:
         """Without comments or layout."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from threading import Lock
 
 from gamegrader.generators.notation import Unreadable
-from gamegrader.generators.notation.typed import printable
+from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.generators.sandbox.guest.modules import OFFERED
 from gamegrader.generators.sandbox.running import compiled
 

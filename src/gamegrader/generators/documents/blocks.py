@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 from gamegrader.generators.documents.shapes import Drawing, Point
-from gamegrader.generators.notation.typed import printable
+from gamegrader.generators.notation.tokenizer import printable
 
 
 class Element(BaseModel):

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from gamegrader.generators.documents.blocks import Figure
 from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon, hexagon
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation.cells import cell_name
 
 Colour = Literal["black", "white"]
 

@@ -21,7 +21,7 @@ from gamegrader.generators.documents.shapes import (
     rectangle,
     text_width,
 )
-from gamegrader.generators.notation.tokens import cell_name, cell_place
+from gamegrader.generators.notation.cells import cell_name, cell_place
 from gamegrader.solvers.go.rules import PASS, Board, Fault, Player, Points, Position, board_of, each
 
 _MARGIN = 1.1

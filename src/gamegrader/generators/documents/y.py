@@ -17,7 +17,7 @@ from gamegrader.generators.documents.shapes import (
     hexagon,
     rectangle,
 )
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation.cells import cell_name
 
 _ROW_HEIGHT = 3**0.5 / 2
 _STONES: dict[str, Paint] = {"b": "black", "w": "white"}

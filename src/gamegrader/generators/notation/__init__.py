@@ -2,13 +2,16 @@
 
 from gamegrader.generators.notation.and_or import AndOr, Junction
 from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.cells import Cell
 from gamegrader.generators.notation.formulas import Expression, Formula
+from gamegrader.generators.notation.graphs import Edge
 from gamegrader.generators.notation.heap_moves import HeapMove, Take
 from gamegrader.generators.notation.lists import Labelled, ListOf, SetOf
-from gamegrader.generators.notation.numbers import Count, Number, Rounded, bounds, face_value
+from gamegrader.generators.notation.numbers import Count, Number
+from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.notation.rounding import Rounded, bounds, face_value
 from gamegrader.generators.notation.strategies import OTHERS, Branch, MoveTree
-from gamegrader.generators.notation.tokens import OUTCOME, YES_NO, Cell, Edge, Word
-from gamegrader.generators.notation.typed import Unreadable
+from gamegrader.generators.notation.words import OUTCOME, YES_NO, Word
 from gamegrader.generators.notation.writing import People, Phrase, Prose
 
 __all__ = [

@@ -1,37 +1,14 @@
 """AND/OR expressions over cells."""
 
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import Literal, NamedTuple
 
-from lark import Lark, Token
-
-from gamegrader.generators.notation.arithmetic import Node, branches, parse_with
 from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.tokens import Cell
-from gamegrader.generators.notation.typed import Typed
+from gamegrader.generators.notation.cells import Cell
 from gamegrader.solvers import OverBudget
 
 MOST_CELL_SETS = 1000
-
-_GRAMMAR = r"""
-    ?any: all (_OR all)*
-    ?all: term (_AND term)*
-    ?term: CELL -> cell | _OPEN any _CLOSE
-
-    CELL: /(\d+\. ?)?(black|white|b|w)\[([a-z]\d+|pass)\]|(\d+\. ?)?([a-z]\d+|pass)/
-    _AND: /&&?|and(?!\d)|\/\\|[*^]/
-    _OR: /\|\|?|or(?!\d)|\\\/|v(?!\d)|\+/
-    _OPEN: /[(\[{]/
-    _CLOSE: /[)\]}]/
-    %ignore /\s+/
-"""
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="any", parser="lalr")
 
 
 class Junction(NamedTuple):
@@ -44,17 +21,16 @@ class AndOr(Notation[Junction | str]):
     cell: Cell
 
     form = "cells joined by & (and) and | (or), with brackets"
+    syntax = r"""
+        value: (=> '|') some(all_of, "\n"? (bar bar? | "or|v|+") "\n"?) -> _joined
+        all_of: (=> '&') some(term, "\n"? "&|and|*|·|^" "\n"?) -> _joined
+        term: drop(numbering)? cell | bracketed("\n"? value "\n"?)
+        guarded: cell.guarded
+        qualifiers: guarded
+    """
 
-    def parse(self, typed: Typed) -> Junction | str:
-        typed.check_brackets()
-        return self._build(parse_with(_parser(), typed), typed)
-
-    def _build(self, node: Node, typed: Typed) -> Junction | str:
-        if node.data == "cell":
-            (name,) = (token for token in node.children if isinstance(token, Token))
-            return self.cell.parse(typed[name.start_pos : name.end_pos])
-        terms = tuple([self._build(branch, typed) for branch in branches(node)])
-        return Junction("&" if node.data == "all" else "|", terms)
+    def _joined(self, kind: Literal["&", "|"], terms: tuple[Junction | str, ...]) -> Junction | str:
+        return Junction(kind, terms) if terms[1:] else terms[0]
 
     def write(self, value: Junction | str) -> str:
         if isinstance(value, str):

@@ -1,23 +1,19 @@
 """What every notation does: read text into a value, and write a value as a student would type it."""
 
-import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
-from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from sympy import Rational
 
-from gamegrader.generators.notation.normalise import Keep, normalise
-from gamegrader.generators.notation.splitting import read_items
-from gamegrader.generators.notation.typed import Typed, Unreadable
+from gamegrader.generators.notation.common import Common
+from gamegrader.generators.notation.grammar import Grammar
+from gamegrader.generators.notation.reader import Reader, Unreadable
+from gamegrader.generators.notation.tokenizer import Token, printable, tokenize
 
 MAX_ANSWER_LENGTH = 20_000
-
-# "The nim-sum is 10" and "Outcome: winning", but nothing that could turn the meaning round.
-_LEAD_IN = re.compile(
-    r"(?![^:]{0,60}\b(?:not|no|never|except|losing)\b.{0,200}(?::|\bis|\bare))"
-    r"[a-z][a-z' -]{2,60}?(?::| is| are)\s+"
-)
 
 Value = TypeVar("Value")
 
@@ -27,16 +23,42 @@ def too_long() -> Unreadable:
 
 
 class Precision(NamedTuple):
-    """How near a number must be. By default, a decimal with three or more places may be rounded."""
+    """How near a number must be."""
 
     exact: bool = False
     tolerance: Rational | None = None
+    places: int = 3
+    """With neither of those, a decimal with this many places may be rounded."""
 
 
-class Notation(ABC, Generic[Value]):
-    keep: ClassVar[Keep] = Keep.NOTHING
+class Reading(NamedTuple):
+    value: Any
+    left_out: tuple[str, ...] = ()
+    """The stretches of the text that have no part in the value."""
+
+
+class Notation(Grammar, ABC, Generic[Value]):
     multiline: ClassVar[bool] = False
     """Whether an answer needs a box of several lines."""
+    parent = Common
+    syntax = r"""
+        # A subclass gives `value`, and the next five where these will not do.
+        # The value as a whole answer, and in a list, where one stretch such as `4-7` may give several.
+        answer: value
+        entries: value
+        # What is never taken for a lead-in or an idle word.
+        guarded: value
+        # Words that would change the answer's meaning, such as a player's name. They are never left out.
+        qualifiers: never
+        # Of a list, one more entry, which a remark must not swallow.
+        another: never
+
+        kept: guarded | qualifiers
+        marks: rare(quote | "\n|\t|,|•")
+        only_that: answer at_end
+        sentence: (lead_in(kept) | idle(kept) "."? | marks){12} answer
+            (idle(kept) | remark(guarded, qualifiers, another) | marks | rare(".|!|?|;")){12} at_end
+    """
 
     @property
     @abstractmethod
@@ -52,38 +74,52 @@ class Notation(ABC, Generic[Value]):
         """Every possible answer, where there are only a few."""
         return ()
 
-    @abstractmethod
-    def parse(self, typed: Typed) -> Value:
-        """The value of normalised text, or `Unreadable`."""
-
-    @abstractmethod
-    def write(self, value: Value) -> str: ...
+    def write(self, value: Value) -> str:
+        return str(value)
 
     @abstractmethod
     def guess(self, rng: Random) -> Value:
         """What someone might answer without reading the question."""
 
     def read(self, raw: str) -> Value:
+        value: Value = self.reading(raw).value
+        return value
+
+    def reading(self, raw: str) -> Reading:
         if len(raw) > MAX_ANSWER_LENGTH:
             raise too_long()
-        typed = normalise(raw, self.keep)
-        typed.check_nesting()
-        try:
-            return self.parse(typed)
-        except Unreadable:
-            if not (lead_in := _LEAD_IN.match(typed.text)):
-                raise
-            return self.parse(typed[lead_in.end() :])
+        reader = Reader(raw, self.tokens(raw))
+        plain = [match for match in self.rule("only_that")(reader, 0) if not match.doubt]
+        found = reader.only(plain or self.rule("sentence")(reader, 0), self.write)
+        return Reading(found.values[0], _stretches(reader, found.left_out))
+
+    def tokens(self, raw: str) -> list[Token]:
+        return tokenize(raw)
 
     def identity(self, value: Value) -> str:
         """Equal for two students who gave the same answer to the same question."""
         return self.write(value)
 
     def same(self, given: Value, key: Value) -> bool:
-        return given == key
+        return self.snapped(given, key) == key
 
-    def parse_many(self, typed: Typed, length: int | None) -> list[Value]:
-        return read_items(typed, self.parse, length)
+    def snapped(self, given: Value, key: Value) -> Value:
+        """The answer, with the key's own value for each piece that is near enough to count as it."""
+        return given
+
+    def variants(self, given: Value) -> Iterator[Value]:
+        """The answer as typed, then whatever else it may stand for. It earns the best mark of any."""
+        yield given
 
     def with_precision(self, precision: Precision) -> Self:
-        return self
+        """A copy that reads its numbers so, as do the notations that it is made of."""
+        fields = {name: getattr(self, name) for name in getattr(self, "__dataclass_fields__", ())}
+        inner = {key: it.with_precision(precision) for key, it in fields.items() if isinstance(it, Notation)}
+        return replace(self, **inner) if inner else self  # type: ignore[type-var]
+
+
+def _stretches(reader: Reader, left_out: tuple[int, ...]) -> tuple[str, ...]:
+    indexes, tokens = set(left_out), reader.tokens
+    starts = [tokens[at].start for at in left_out if at - 1 not in indexes]
+    ends = [tokens[at].end for at in left_out if at + 1 not in indexes]
+    return tuple(printable(reader.raw[start:end]) for start, end in zip(starts, ends, strict=True))

@@ -1,89 +1,181 @@
-"""Formulas in one variable, compared by their exact values."""
+"""Formulas in some symbols, and numbers that need not be fractions."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
+from functools import cached_property
 from random import Random
+from typing import Any, TypeAlias
 
-from sympy import Rational
+from sympy import Expr, Rational
 
-from gamegrader.generators.notation import arithmetic
-from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.numbers import exact_value
-from gamegrader.generators.notation.typed import Typed
+from gamegrader.generators.algebra.equality import difference
+from gamegrader.generators.algebra.evaluation import Calculator, evaluate
+from gamegrader.generators.algebra.operations import Undefined, names_in  # noqa: F401
+from gamegrader.generators.algebra.ranges import Domains, Range
+from gamegrader.generators.algebra.spelling import spell
+from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS, Algebra, exact_value
+from gamegrader.generators.notation.literals import Decimal
+from gamegrader.generators.notation.numbers import Number, Numeric, check_is_worked_out
+from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.notation.rounding import Rounded, face_value
+from gamegrader.generators.notation.tokenizer import Token, tokenize
 
-_POINTS_COMPARED = range(2, 33)
+LONGEST_FORMULA = 400
+USUAL_RANGE = Range(Rational(2), Rational(1_000_000))
 
 
 @dataclass(frozen=True)
 class Expression:
     variable: str
+    """Its symbols, with commas between them."""
     text: str
-    tree: arithmetic.Node = field(compare=False, repr=False)
+    tree: Expr = field(compare=False, repr=False)
 
-    def at(self, number: int) -> Rational | None:
-        """None where it divides by zero. Raises `OverBudget` where it has no exact value of a sane size."""
+    def at(self, number: int) -> Expr | None:
+        """The value of a formula in one symbol, or None where it has none. Raises `OverBudget`."""
         try:
-            value = arithmetic.evaluate(self.tree, {self.variable: Fraction(number)})
-        except arithmetic.Undefined:
+            return evaluate(self.tree, {self.variable: Rational(number)})
+        except Undefined:
             return None
-        return Rational(value.numerator, value.denominator)
 
 
 @dataclass(frozen=True)
-class Formula(Notation[Expression]):
+class Formula(Numeric[Expression]):
     variable: str
+    """Its symbol, or several with commas between them."""
+    domains: Domains | None = field(default=None, compare=False)
+    """Where two formulas must agree to be the same. By default, on `USUAL_RANGE`."""
+
+    syntax = r"""
+        value: (lead_in("+|-|*|/|^") | working){12} formula !"!" unit? (","? scope)?
+        # In many books `[k/2]` is the floor, so it is read both ways.
+        formula: (=> variable) with_tokens(algebra | algebra.floor) -> _checked
+        # In `1 - 2^-k = 15/16` the last value is only an example.
+        working: skip(algebra.total "=") &(algebra.total if names_in)
+        scope: skip("for" "all|any|every"? algebra.symbol bound? | behind(",") algebra.symbol bound)
+        bound: ">|>=" integer
+        guarded: algebra.symbol
+        # Brackets that hold one of these are part of the formula, and no remark.
+        qualifiers: changes_it | named(FUNCTION_NAMES) | "lg|sin|cos|tan|frac|binom|+|*|/|^"
+            | "rounded|round|integer|even|odd"
+    """
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(symbol.strip() for symbol in self.variable.split(","))
 
     @property
     def form(self) -> str:
-        return f"a formula in {self.variable}, such as ({self.variable} + 1) / 3^{self.variable}"
+        first = self.symbols[0]
+        return (
+            f"a formula in {self.variable}, with brackets round a whole denominator or exponent, "
+            f"as in ({first} + 1) / (7{first}) + 3^(5{first})"
+        )
 
-    def parse(self, typed: Typed) -> Expression:
-        tree = arithmetic.parse(typed, (self.variable,))
-        _check_constants(tree, typed)
-        return Expression(self.variable, _spell(tree), tree)
+    @cached_property
+    def algebra(self) -> Algebra:
+        return Algebra(self.symbols)
+
+    def tokens(self, raw: str) -> list[Token]:
+        return [piece for token in tokenize(raw) for piece in _split(token, self.symbols)]
 
     def write(self, value: Expression) -> str:
         return value.text
 
     def same(self, given: Expression, key: Expression) -> bool:
-        """Exact agreement at many whole numbers stands for equivalence."""
-        defined = ((number, value) for number in _POINTS_COMPARED if (value := key.at(number)) is not None)
-        return all(given.at(number) == value for number, value in defined)
+        """Raises `OverBudget` where that cannot be decided."""
+        return not difference(
+            given.tree, key.tree, self.domains or dict.fromkeys(self.symbols, (USUAL_RANGE,))
+        )
 
     def guess(self, rng: Random) -> Expression:
-        return self.read(rng.choice(("1/{}", "1 - 1/{}", "1/2^{}", "1/2", "1")).format(self.variable))
+        return self.read(rng.choice(("1/{}", "1 - 1/{}", "1/2^{}", "1/2", "1")).format(self.symbols[0]))
 
 
-def _check_constants(node: arithmetic.Node, typed: Typed) -> None:
+Constant: TypeAlias = Rational | Rounded | Expression
+
+
+class RealNumber(Number):
+    """Whatever `Number` reads, or the exact form of a number that is no fraction."""
+
+    syntax = r"""
+        value: (twice if _only_approximates -> first_of) / (exact | number)
+        twice: exact roughly unit? | sign decimal "..."? (equals exact | round(exact)) -> _exact_first
+        exact: working{12} (with_tokens(expression) -> _exact_form if _is_irrational) unit?
+        roughly: "=|≈" sign decimal "..."? | round("=|≈"? sign decimal "..."?) (=> True)
+    """
+
+    @property
+    def form(self) -> str:
+        return f"{super().form}, or an exact form such as 2*sqrt(7) or ln(7)/7!"
+
+    def tokens(self, raw: str) -> list[Token]:
+        return [piece for token in tokenize(raw) for piece in _split(token, ())]
+
+    def _only_approximates(
+        self, exact: Expression, sign: int, digits: Decimal, is_aside: bool = False
+    ) -> bool:
+        is_too_rough = is_aside or self.precision.exact or digits.places < self.precision.places
+        return is_too_rough and _is_within(digits.unit, sign * digits.value, value_of(exact))
+
+    def write(self, value: Constant) -> str:
+        return value.text if isinstance(value, Expression) else super().write(value)
+
+    def snapped(self, given: Constant, key: Constant) -> Any:
+        if not (isinstance(given, Expression) or isinstance(key, Expression)):
+            return super().snapped(given, key)
+        near, exact = (key, given) if isinstance(key, Rounded) else (given, key)
+        slack = near.slack if isinstance(near, Rounded) else self.precision.tolerance or 0
+        return key if _is_within(slack, value_of(near), value_of(exact)) else given
+
+
+def value_of(number: Constant) -> Expr:
+    return evaluate(number.tree) if isinstance(number, Expression) else face_value(number)
+
+
+def _is_within(slack: Rational, one: Expr, other: Expr) -> bool:
+    sign = Calculator().sign
+    return sign(one - other - slack) <= 0 <= sign(one - other + slack)
+
+
+def _exact_form(tree: Expr, tokens: list[Token]) -> Expression:
+    check_is_worked_out(tree)
+    return _checked("", tree, tokens)
+
+
+def _exact_first(sign: int, digits: Decimal, exact: Expression) -> list[object]:
+    return [exact, sign, digits, True]
+
+
+def _is_irrational(number: Expression) -> bool:
+    return not value_of(number).is_Rational
+
+
+def _checked(variable: str, tree: Expr, tokens: list[Token]) -> Expression:
+    if tokens[-1].end - tokens[0].start > LONGEST_FORMULA:
+        raise Unreadable(f"A formula may have {LONGEST_FORMULA} characters at most.")
+    _check_constants(tree)
+    return Expression(variable, spell(tree), tree)
+
+
+def _check_constants(tree: Expr) -> None:
     """What is unreadable as a number, such as `1/0`, is unreadable inside a formula too."""
-    if not any(node.find_data("name")):
-        exact_value(node, typed)
-    else:
-        for branch in arithmetic.branches(node):
-            _check_constants(branch, typed)
+    if not tree.free_symbols:
+        exact_value(tree)
+    for part in tree.args if tree.free_symbols else ():
+        _check_constants(part)
 
 
-_OPERATORS = {
-    "add": (" + ", 1),
-    "subtract": (" - ", 1),
-    "multiply": (" * ", 2),
-    "divide": (" / ", 2),
-    "power": ("^", 4),
-}
-
-
-def _spell(node: arithmetic.Node, binding: int = 0) -> str:
-    """The expression with brackets wherever they show how it was grouped."""
-    branches = arithmetic.branches(node)
-    if node.data in _OPERATORS:
-        symbol, strength = _OPERATORS[node.data]
-        left = _spell(branches[0], strength + (node.data == "power"))
-        text = left + symbol + _spell(branches[1], strength + 1)
-    elif node.data == "negate":
-        text, strength = "-" + _spell(branches[0], 3), 1
-    elif node.data == "name":
-        text, strength = str(node.children[0]), 5
-    else:
-        text = str(arithmetic.evaluate(node, {})).replace("/", " / ")
-        strength = 2 if "/" in text else 5
-    return f"({text})" if strength < binding else text
+def _split(token: Token, symbols: tuple[str, ...]) -> Iterator[Token]:
+    """A word made of names run together, such as `nk` or `nlog`, as those names."""
+    known = {symbol.lower() for symbol in symbols} | {"pi", "ln", "log", "sqrt", "exp", "mod"}
+    words = sorted({re.split(r"[\d_]", name)[0] for name in known}, key=len, reverse=True)
+    # Anywhere but at the end, `e` would make products of too many words.
+    pieces = re.findall("|".join([*words, r"e\Z"]), token.text) if token.kind == "word" else []
+    is_a_word = token.text in (*FUNCTION_NAMES, *KEYWORDS, "is", "the", "be")
+    if "".join(pieces) != token.text or len(pieces) < 2 or is_a_word:
+        yield token
+        return
+    for at, piece in enumerate(pieces):
+        yield token._replace(text=piece, cased=piece, space="" if at else token.space)

@@ -1,64 +1,39 @@
 """Answers about Go: a score, what a move does, where a stone goes, and a proof tree."""
 
-import re
 from dataclasses import dataclass
 from random import Random
 
 from sympy import Rational
 
-from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.cells import Cell
 from gamegrader.generators.notation.lists import Labelled
-from gamegrader.generators.notation.normalise import LEADING_NAME, Keep, normalise
 from gamegrader.generators.notation.numbers import Count
-from gamegrader.generators.notation.strategies import Forest, MoveTree
-from gamegrader.generators.notation.tokens import Cell, Word
-from gamegrader.generators.notation.typed import Typed
-
-_PLAYER = r"(?P<player>black|white|b|w)"
-_POINTS = r"(?P<points>\d{1,9})(?:\.0)?(?: (?:points?|pts?))?"
-_MARGINS = (
-    re.compile(rf"{_PLAYER}(?: (?:wins|won|leads|is ahead|ahead))? ?(?:\+|by) ?{_POINTS}"),
-    re.compile(rf"\+?{_POINTS} (?:for|to|in favou?r of) {_PLAYER}"),
-)
-_DIFFERENCE = r"\(?\b(?:black|b)(?:'s)?(?: area)? ?(?:-|minus) ?(?:white|w)(?:'s)?(?: area)?\b\)?"
-_POINT_LABEL = r"\b([a-z]\d{1,2})\b(?:[ \t]?(?:[=:]|->|-)| is| would be)?"
-_LEAF_SCORE = (
-    r"(?:(?<=pass)|(?<=pass\]))"
-    r"(?:(?: ?[:=] ?| )(?:score:? )?[-+]?\d{1,3}(?![\d.])| ?[(\[](?:score:? )?[-+]?\d{1,3}[)\]])"
-)
-_PASS = r"(?:[bw]\[pass\]|pass)"
-_PASSES_AS_A_LIST = rf"(?m)(?:^|[,;(]|[a-z]\d\]?:?) *{_PASS} ?(,) ?{_PASS} *(?:$|[,;)])"
-_WHITE = re.compile(r"\b(?:white|w)\b")
+from gamegrader.generators.notation.strategies import MoveTree
+from gamegrader.generators.notation.words import Word
 
 
 @dataclass(frozen=True)
-class Score(Notation[Rational]):
+class Score(Count):
     """Black's area minus White's: `-3`, or as players write it, `W+3`."""
 
-    area: int
+    area: int = 0
 
-    keep = Keep.NAME
     form = "a whole number, negative if White is ahead"
+    syntax = r"""
+        answer: (wrapped(difference) "=|:|is")?
+            once(value | (margin -> times | integer "-" integer -> _minus) -> Rational) round(difference)?
+        difference: "black|b|black's" "area|score"? "-|minus" "white|w|white's" "area|score"?
+        margin: colour leads? "+|by" whole unit?
+            | "+"? whole unit? wrapped(","? (reason | "for|to|in favour of|in favor of")? colour leads?)
+            | "-" whole unit? wrapped(","? reason? "white" leads) (=> -1) | "draw|tie|jigo" => 0
+        leads: "wins|won|leads|is ahead|ahead|is winning|is up"
+        colour: "black|b" => 1 | "white|w" => -1
+        # `White: 3` may be White's lead, or Black's area minus White's.
+        qualifiers: scale | "white|w|white's"
+    """
 
-    def read(self, raw: str) -> Rational:
-        score = super().read(raw)
-        text = re.sub(_DIFFERENCE, "", normalise(raw, self.keep).text)
-        # A label is dropped unread, so `White: 3` would count for Black.
-        if score and _WHITE.search(text) and not any(margin.search(text) for margin in _MARGINS):
-            raise Typed.of(raw).unreadable("Is that White's lead, or Black's area minus White's?")
-        return score
-
-    def parse(self, typed: Typed) -> Rational:
-        typed = typed.replace(rf"^{_DIFFERENCE} ?[=:] ?", "").replace(LEADING_NAME, "")
-        if re.fullmatch(r"(?:an? )?(?:draw|tie|jigo)", typed.text):
-            return Rational(0)
-        for pattern in _MARGINS:
-            if margin := pattern.fullmatch(typed.text):
-                return Rational(int(margin["points"]) * (1 if margin["player"][0] == "b" else -1))
-        return Count().parse(typed.replace(r" (?:points?|pts?)\Z", ""))
-
-    def write(self, value: Rational) -> str:
-        return str(value)
+    def _minus(self, black: int, white: int) -> int:
+        return black - white
 
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randint(-self.area, self.area))
@@ -67,51 +42,33 @@ class Score(Notation[Rational]):
 EFFECT = Word(
     {
         "capture": ("captures", "capturing", "captured"),
-        "suicide": ("suicidal", "self-capture", "self capture", "selfcapture"),
-        "superko": (
-            *("ko", "super-ko", "super ko", "positional superko", "psk"),
-            *("repeat", "repeats", "repetition"),
-        ),
-        "ordinary": (
-            "normal",
-            "plain",
-            "quiet",
-            "nothing",
-            "nothing happens",
-            "none",
-            "no capture",
-            "neither",
-        ),
+        "suicide": ("suicidal", "self-capture", "selfcapture"),
+        "superko": ("ko", "super-ko", "positional superko", "psk", "repeat", "repeats", "repetition"),
+        "ordinary": ("normal", "plain", "quiet", "nothing", "nothing happens", "none", "no capture"),
     }
 )
 
 
-@dataclass(frozen=True)
 class Effects(Labelled[str]):
     """A word for each point, which need not be parted from it by a sign: `a1 capture, b2 illegal (ko)`."""
 
-    def parse(self, typed: Typed) -> dict[str, str]:
-        typed = typed.replace(
-            r"\billegal\b\W{1,3}(?:by |due to |because of )?(?=su|self|ko|pos|psk|rep)", " "
-        )
-        return super().parse(typed.replace(_POINT_LABEL, lambda label: f"{label[1]}="))
+    syntax = r"""
+        entry: labelled(label, beside, "a|an"? (item | "legal" why (item if _is_legal)")"?
+            | "illegal" why !(item if _is_legal) item ")"?))
+        label: named(labels) ("=|,|&|and" named(labels)){8}
+        why: ",|-|:|(|by|due to|because of"?
+    """
+
+    def _is_legal(self, effect: str) -> bool:
+        return effect in ("capture", "ordinary")
 
 
-@dataclass(frozen=True)
 class ExtraStone(Cell):
     """A point, perhaps in a sentence: `an extra stone on b2`."""
 
-    empty: tuple[str, ...] = ()
-
-    def parse(self, typed: Typed) -> str:
-        return super().parse(typed.replace(r"\bpoints?\b|\b(?:extra )?(?:black )?stone(?: on)?\b", " "))
-
-    def guess(self, rng: Random) -> str:
-        """Even someone who does no work can see which points are taken."""
-        return rng.choice(self.empty) if self.empty else super().guess(rng)
+    syntax = 'value: ("extra"? "black"? "stone" "on|at"? "the"?)? "point"? cell'
 
 
-@dataclass(frozen=True)
 class GoTree(MoveTree):
     """A tree of moves in which a pass may be followed by the score. That is a note, and is not checked."""
 
@@ -119,11 +76,11 @@ class GoTree(MoveTree):
         "a tree of moves, as in d4 (c4 pass pass, pass pass), or an indented outline; spaces part the moves "
         "of a line, commas part the branches, and * is every other reply"
     )
-
-    def parse(self, typed: Typed) -> Forest:
-        typed = typed.replace(_LEAF_SCORE, "")
+    syntax = r"""
+        move: barring(in_a_list, 'A comma starts another branch. Do these two passes follow one another?')
+            longest(cell | passing skip(":|="? score | bracketed(score)) | any_other => OTHERS)
+        passing: &("black|white|b|w"? "["? "pass|passes") cell
+        score: "score"? ":|="? signed_whole !"."
         # As branches, these would leave a line unfinished, so they are likelier to be the moves of one line.
-        if listed := re.search(_PASSES_AS_A_LIST, typed.text):
-            reason = "A comma starts another branch. Do these two passes follow one another?"
-            raise typed.unreadable(reason, listed.start(1))
-        return super().parse(typed)
+        in_a_list: !behind("pass|]") passing "," passing (at_end | ",|;|)|\n")
+    """

@@ -1,42 +1,30 @@
-"""Lists, sets and labelled values of any other notation."""
+"""Lists, sets and labelled values of any other notation, and an answer that may be none."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
-from typing import Generic, Self
+from typing import Any, ClassVar, Generic
 
-from gamegrader.generators.notation.base import Notation, Precision, Value
-from gamegrader.generators.notation.normalise import LEADING_NAME, Keep
-from gamegrader.generators.notation.splitting import without_bullets
-from gamegrader.generators.notation.typed import Typed
-
-_NONE = re.compile(
-    r"(there (are|is) )?(none|nothing|no (winning |legal |such )?(moves?|cells?|piles?|nodes?|leaf|leaves))"
-    r"|no (legal )?points?|(the )?empty( set)?|[∅ø]"
-)
-_ENTRY_LABEL = r"[,; ]{0,3}(?:and )?\b[a-z]{1,10}[ _]?\{?(\d{1,3})?\}?\*? ?[=:](?!>) ?"
-
-
-def _is_empty(typed: Typed) -> bool:
-    inner = typed.unwrapped().text
-    return bool(_NONE.fullmatch(inner) or (typed.text and not inner))
+from gamegrader.generators.notation.base import Notation, Value
+from gamegrader.generators.notation.entries import Entry, by_label
+from gamegrader.generators.notation.numbers import Number
+from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.notation.rounding import as_probabilities
 
 
 @dataclass(frozen=True)
 class _Of(Generic[Value]):
     item: Notation[Value]
 
-    def with_precision(self, precision: Precision) -> Self:
-        return replace(self, item=self.item.with_precision(precision))
-
-    def _items(self, typed: Typed, length: int | None) -> list[Value]:
-        if not length and _is_empty(typed):
-            return []
-        if not (items := self.item.parse_many(typed, length)):
-            raise typed.unexpected(0)
-        return items
+    syntax: ClassVar[str] = r"""
+        guarded: item.guarded | none
+        qualifiers: item.qualifiers
+        another: item.entries
+        # An entry that cannot be taken for anything else may have idle words round it, and a remark.
+        among_words(x): x
+            | idle(kept)* &item.guarded x (idle(kept) | remark(item.guarded, qualifiers, another)){6}
+    """
 
 
 @dataclass(frozen=True)
@@ -44,28 +32,45 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
     length: int | None = None
     """Only a length that the statement shows: checking any other would reveal the key."""
 
-    keep = Keep.NAME
+    syntax = r"""
+        value: in_turn
+        in_turn: (!when(length) none | when(length) item "each|for each|for all") -> _each
+            / (listed(entry, "then") | headed(label, item)) (=> length) -> in_order
+            / list_of(among_words(item.entries), length, then)
+        entry: labelled(label, is, item) | here rank(numbering) "\t"? among_words(item) -> as_entries
+        # In a list of cells, `a1` is an entry and no label.
+        label: !item.guarded (place | "p|pr|prob" bracketed(place)) "*"?
+        place: rank("the"? (ordinal | meanings(ends)) noun? | noun? ("#"? integer | roman) | noun spelt)
+            | letter tight index -> collected | (rare(letter) | "1 -" letter (=> 1)) -> _lettered
+        noun: "row|column|col|entry|item|value|move|step|strategy|option|choice|player|pile|heap|number"
+        qualifiers: item.qualifiers | side | ordinal !"player|player's" | "(" word index? "," word
+    """
 
     @property
     def form(self) -> str:
         return f"{f'a list of {self.length}, ' if self.length else ''}in order: {self.item.plural_form}"
 
-    def parse(self, typed: Typed) -> tuple[Value, ...]:
-        listed = self._without_labels(typed) or typed.replace(LEADING_NAME, "")
-        return tuple(self._items(listed, self.length))
+    @property
+    def ends(self) -> dict[str, int]:
+        """The places that have names."""
+        last = dict.fromkeys(("bottom", "down", "lower", "right", "last"), self.length) if self.length else {}
+        middle = dict.fromkeys(("middle", "centre", "center"), 2) if self.length == 3 else {}
+        return dict.fromkeys(("top", "up", "upper", "left"), 1) | last | middle
 
-    def _without_labels(self, typed: Typed) -> Typed | None:
-        """`p1 = 2/5, p2 = 3/5` is a list, so long as numbered labels come in order."""
-        labels = list(re.finditer(_ENTRY_LABEL, typed.text))
-        if len(labels) != self.length or len(labels) < 2:
-            return None
-        for before, label in pairwise(labels):
-            if before[1] and label[1] and int(label[1]) != int(before[1]) + 1:
-                raise typed.unreadable("Give the entries in order.", label.start())
-        return typed.replace(_ENTRY_LABEL, ";")
+    def _each(self, *each: Value) -> tuple[Value, ...]:
+        return each * (self.length or 0)
+
+    def _lettered(self, letter: str, after: int = 0) -> tuple[str, int]:
+        return "letters", ord(letter) + after
 
     def write(self, value: Sequence[Value]) -> str:
         return f"({', '.join(map(self.item.write, value))})" if value else "none"
+
+    def snapped(self, given: tuple[Value, ...], key: tuple[Value, ...]) -> tuple[Value, ...]:
+        return tuple(map(self.item.snapped, given, key)) if len(given) == len(key) else given
+
+    def variants(self, given: tuple[Value, ...]) -> Iterator[tuple[Any, ...]]:
+        return as_probabilities(given) if isinstance(self.item, Number) else super().variants(given)
 
     def guess(self, rng: Random) -> tuple[Value, ...]:
         return tuple(self.item.guess(rng) for _ in range(self.length or rng.randint(1, 3)))
@@ -73,22 +78,26 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
 
 @dataclass(frozen=True)
 class SetOf(_Of[Value], Notation[frozenset[Value]]):
-    def __post_init__(self) -> None:
-        # A rounded number stands for a range, and ranges make no set.
-        object.__setattr__(self, "item", self.item.with_precision(Precision(exact=True)))
+    syntax = 'value: (none / listed(drop(numbering)? among_words(item.entries), "or|and/or")) -> frozenset'
 
     @property
     def form(self) -> str:
         return f"{self.item.plural_form}, separated by commas, or “none”"
-
-    def parse(self, typed: Typed) -> frozenset[Value]:
-        return frozenset(self._items(typed, None))
 
     def write(self, value: frozenset[Value]) -> str:
         return ", ".join(map(self.item.write, self.ordered(value))) or "none"
 
     def identity(self, value: frozenset[Value]) -> str:
         return ", ".join(sorted(map(self.item.identity, value)))
+
+    def snapped(self, given: frozenset[Value], key: frozenset[Value]) -> frozenset[Value]:
+        """An element of the key answers for one element only, and first for itself."""
+        found, free = set(given & key), self.ordered(key - given)
+        for element in self.ordered(given - key):
+            twin = next((one for one in free if self.item.snapped(element, one) is one), element)
+            found.add(twin)
+            free = [one for one in free if one is not twin]
+        return frozenset(found)
 
     def ordered(self, value: frozenset[Value]) -> list[Value]:
         """In an order that is the same in every process, with `a2` before `a10`."""
@@ -106,46 +115,70 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
     every: bool = True
     """Whether each label needs a value. If not, which ones have one is part of the answer."""
 
-    keep = Keep.NAME
+    syntax = r"""
+        value: first(by_labels &at_end, by_labels / list_of(item.entries, _length, never) -> _unlabelled)
+        by_labels: (listed(entry, "->|then") | headed(label, item) | none) -> _gathered
+        label: "pile|heap|node|leaf"? "#"? named(labels)
+        entry: labelled(label, beside, item)
+        guarded: item.guarded | entry | none
+        qualifiers: item.qualifiers | side | label "," label
+        another: entry
+    """
 
     @property
     def form(self) -> str:
         return f"{self.item.plural_form}, as in {', '.join(f'{label}=…' for label in self.labels[:3])}"
 
-    def parse(self, typed: Typed) -> dict[str, Value]:
-        names = {label.lower(): label for label in self.labels}
-        any_name = "|".join(map(re.escape, names))
-        label = re.compile(
-            rf"(?:\b(?:pile|heap|node|leaf) )?#?\b({any_name})\b"
-            r"(?: ?(?:=|:|->|\)|- )| is|(?<!\d)[ \t](?=[-\d])|[ \t]?(?=[(\[]))"
-        )
-        typed = without_bullets(typed)
-        if not label.match(typed.text):
-            typed = typed.replace(LEADING_NAME, "")
-        if not self.every and _is_empty(typed):
-            return {}
-        inner = typed.unwrapped()
-        depths = inner.depths()
-        if not (matches := [m for m in label.finditer(inner.text) if not depths[m.start()]]):
-            if not self.every:
-                raise typed.unreadable("Put a label before each value.")
-            return dict(zip(self.labels, self._items(typed, len(self.labels)), strict=True))
-        typed = inner
-        if matches[0].start():
-            raise typed.unexpected(0)
-        values: dict[str, Value] = {}
-        for match, end in zip(matches, [*(m.start() for m in matches[1:]), len(typed.text)], strict=True):
-            if names[match[1]] in values:
-                raise typed.unreadable(f"{names[match[1]]} is given twice.", match.start(1))
-            text = typed[match.end() : end].strip().replace(r"\band\Z", "").strip(" \t\n,;")
-            values[names[match[1]]] = self.item.parse(text)
-        if self.every and (missing := [name for name in self.labels if name not in values]):
-            raise typed.unreadable(f"There is no value for {', '.join(missing)}.", len(typed.text))
+    @property
+    def needed(self) -> Sequence[str]:
+        return self.labels if self.every else ()
+
+    @property
+    def _length(self) -> int | None:
+        return len(self.needed) or None
+
+    def _unlabelled(self, values: Sequence[Value]) -> dict[str, Value]:
+        if not self.needed:
+            raise Unreadable("Put a label before each value.")
+        return dict(zip(self.needed, values, strict=True))
+
+    def _gathered(self, entries: Sequence[Entry] = ()) -> dict[str, Value]:
+        """The value None says that there is none."""
+        values = {name: value for name, value in by_label(entries).items() if value is not None}
+        if missing := [name for name in self.needed if name not in values]:
+            raise Unreadable(f"There is no value for {', '.join(missing)}.")
         return {name: values[name] for name in self.labels if name in values}
 
     def write(self, value: dict[str, Value]) -> str:
         entries = [f"{label}={self.item.write(value[label])}" for label in self.labels if label in value]
         return ", ".join(entries) or "none"
 
+    def snapped(self, given: dict[str, Value], key: dict[str, Value]) -> dict[str, Value]:
+        return {
+            name: self.item.snapped(one, key[name]) if name in key else one for name, one in given.items()
+        }
+
     def guess(self, rng: Random) -> dict[str, Value]:
         return {label: self.item.guess(rng) for label in self.labels}
+
+
+@dataclass(frozen=True)
+class OrNone(Notation[Value | None]):
+    item: Notation[Value]
+    word: str = "none"
+    """How None is written. Its synonyms are read too."""
+
+    syntax = """
+        value: item.answer | (none | "no") => None
+        guarded: item.guarded | none
+    """
+
+    @property
+    def form(self) -> str:
+        return f"{self.item.form}, or “{self.word}”"
+
+    def write(self, value: Value | None) -> str:
+        return self.word if value is None else self.item.write(value)
+
+    def guess(self, rng: Random) -> Value | None:
+        return self.item.guess(rng)

@@ -5,11 +5,7 @@ from random import Random
 
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.numbers import Count
-from gamegrader.generators.notation.typed import Typed
-
-_HEDGE = r"^(?:(?:about|around|roughly|approx(?:imately|\.)?|(?:nearest|closest) to|[~∼]) ?)"
-_UNIT = r" ?\b(?:positions|states|nodes|boards)\Z"
-_WORDS = {"ten": 10, "hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "m": 10**6}
+from gamegrader.generators.notation.reader import Unreadable
 
 
 @dataclass(frozen=True)
@@ -18,6 +14,16 @@ class Magnitude(Notation[int]):
 
     largest: int
     """The exponent of the last choice. The first is 10."""
+
+    count = Count()
+    syntax = r"""
+        value: "≈|nearest to|closest to"? (dotted / count | "a" => 1 | scale) scale* count.unit?
+            -> times -> _choice
+        scale: "ten" => 10 | "hundred" => 100 | "thousand|k" => 1000 | "million|m" => 1000000
+        # No one gives a magnitude to three decimal places, so the point in `10.000` groups digits.
+        dotted: "1.000" => 1000 | "10.000" => 10000 | "100.000" => 100000
+        guarded: scale
+    """
 
     @property
     def powers(self) -> list[int]:
@@ -35,13 +41,9 @@ class Magnitude(Notation[int]):
         """By ratio: a power is nearest until the count is √10 times as large, which it never is exactly."""
         return next((power for power in self.powers if count**2 < 10 * power**2), self.powers[-1])
 
-    def parse(self, typed: Typed) -> int:
-        typed = typed.replace(_HEDGE, "").replace(_UNIT, "").replace(r"^(?:a|one)\b", "1")
-        typed = typed.replace(rf" ?(?<![a-z])({'|'.join(_WORDS)})\b", lambda word: f"*{_WORDS[word[1]]}")
-        # No one gives a magnitude to three decimal places, so the point in `10.000` groups digits.
-        number = Count().parse(typed.strip("*").replace(r"\.(?=000\b)", ","))
+    def _choice(self, number: int) -> int:
         if number not in self.powers:
-            raise typed.unreadable("That is not one of the choices.")
+            raise Unreadable("That is not one of the choices.")
         return int(number)
 
     def write(self, value: int) -> str:

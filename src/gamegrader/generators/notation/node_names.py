@@ -1,31 +1,14 @@
 """Answers that name nodes of a tree: a move from the root, a path, and a set of leaves."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
-from gamegrader.generators.notation.base import Notation
+from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.lists import SetOf
-from gamegrader.generators.notation.normalise import LEADING_NAME, Keep
-from gamegrader.generators.notation.splitting import without_bullets
-from gamegrader.generators.notation.typed import Typed
+from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.solvers.trees.nodes import Node, Tree
-
-# No word here can turn a sentence's meaning round, as "not" or "except" would.
-_FILLER = (
-    r"(?:and|then|to|the|is|are|from|via|only|nodes?|child|branch|best|optimal|moves?|plays?|go(?:es)?"
-    r"|chooses?|picks?|selects?|should|would|(?:for )?max|path|leaf|leaves|numbers?)\b|[\s,;&*\"()\[\]{}<>⟨⟩]"
-)
-_LEAF = r"(?:(?:leaf(?: number| no\.?)? ?#?|#) ?|l)"
-_RANGE = r"(?:-{1,2}|\.{2,3}|…|to|through)"
-_REMARK = (
-    r"(?<=\w),? ?(?:\((?:min|(?:value ?[=:]? ?)?-?\d+)\)"
-    r"|(?:=|(?<=\b[b-z]):|(?:(?:with|for) (?:a )?)?\bvalue(?: of| ?[=:])?) ?-?\d+)"
-)
-"""What may follow the name of a move: its value, or who is to move there."""
-_SPEAKER = r"^i(?:'d| (?=would|choose|pick|play|move|go))"
 
 
 def spelt(name: str) -> str:
@@ -33,68 +16,63 @@ def spelt(name: str) -> str:
     return f"#{name}" if name.isdigit() else name
 
 
-def _scan(typed: Typed, token: str, filler: str) -> Iterator[re.Match[str]]:
-    pattern, at = re.compile(f"{token}|(?P<filler>{filler})"), 0
-    while at < len(typed.text):
-        if not (match := pattern.match(typed.text, at)):
-            raise typed.unexpected(at)
-        if not match["filler"]:
-            yield match
-        at = match.end()
-
-
-def _letters(nodes: list[Node]) -> str:
-    return rf"(?P<letter>{'|'.join(node.name.lower() for node in nodes if node.name.isalpha()) or '(?!)'})\b"
-
-
-def _leaf(tree: Tree, number: str, typed: Typed, at: int) -> Node:
-    if not (leaf := tree.named.get(str(int(number)))):
-        raise typed.unreadable(f"The leaves are numbered 1 to {len(tree.leaves)}.", at)
-    return leaf
-
-
 @dataclass(frozen=True)
-class RootMove(Notation[str]):
-    """The node that the root's player moves to: `B`, `A->B`, `#1` or `left`. A longer line is its start."""
-
+class _InTree(Notation[Value]):
     tree: Tree
 
-    keep = Keep.NAME
-    form = "the letter of a child of A, or # and its number if it is a leaf"
+    syntax = r"""
+        inner: "node|child|branch"? meanings(_inner)
+        lower: !("node"? "a|root|the root") inner
+        # A node's name may be followed by its value, or by who is to move there.
+        note: skip(round(signed_whole | worth | "min|max") | "=" signed_whole | worth)
+        worth: ","? "with|for|with a"? "value" "of|=|:"? signed_whole
+        down: then | "-|/|to|via"
+    """
 
-    def parse(self, typed: Typed) -> str:
-        root = self.tree.root
-        if not re.match(rf"(?:node )?(?:{_letters(self.tree.inner)}|{_LEAF}\d)", typed.text):
-            typed = typed.replace(LEADING_NAME, "")
-        typed = typed.replace(_SPEAKER, "").replace(_REMARK, "")
-        token = (
-            rf"{_letters(self.tree.inner)}|{_LEAF}(?P<leaf>\d{{1,9}})\b|(?P<bare>-?\d{{1,9}})\b"
-            r"|(?P<side>left|right|middle)(?:-?most)?\b|(?P<root>root)\b"
+    @property
+    def _inner(self) -> dict[str, Node]:
+        return {node.name: node for node in self.tree.inner} | dict.fromkeys(
+            ("root", "the root"), self.tree.root
         )
-        line = [self._node(match, typed) for match in _scan(typed, token, rf"{_FILLER}|[-=]+>?")]
-        moves = [node for node in dict.fromkeys(line) if node is not root] or line
-        if not moves:
-            raise typed.unexpected(0)
-        if any(below.parent is not above for above, below in pairwise(moves)):
-            raise typed.unreadable("Give just one move.")
-        return moves[0].name
 
-    def _node(self, match: re.Match[str], typed: Typed) -> Node:
-        children = self.tree.root.children
-        if match["letter"] or match["root"]:
-            return self.tree.named[(match["letter"] or "a").upper()]
-        if match["leaf"]:
-            return _leaf(self.tree, match["leaf"], typed, match.start())
-        if match["side"]:
-            if match["side"] == "middle" and len(children) % 2 == 0:
-                raise typed.unreadable("No child is in the middle.", match.start())
-            return children[{"left": 0, "middle": len(children) // 2, "right": -1}[match["side"]]]
-        # A bare number might be a value, or the place of a child.
-        number = int(match["bare"])
-        meant = [child for child in children if str(number) == child.name or number == child.content]
+    def _leaf(self, number: int) -> Node:
+        if not (leaf := self.tree.named.get(str(number))):
+            raise Unreadable(f"The leaves are numbered 1 to {len(self.tree.leaves)}.")
+        return leaf
+
+
+class RootMove(_InTree[str]):
+    """The node that the root's player moves to: `B`, `A->B`, `#1` or `left`. A longer line is its start."""
+
+    form = "the letter of a child of A, or # and its number if it is a leaf"
+    syntax = r"""
+        value: verb{4} listed("from"? node (note | &behind(lower) skip(":" signed_whole))?, down) -> _first
+        verb: "max|should|would|choose|chooses|pick|picks|play|plays|move|moves|go|goes|to|the"
+        node: inner | leaf_mark integer -> _leaf | meanings(_sides) "most"? "child|branch|one"?
+            | signed_whole -> _bare
+        answer: value "for max|is the best move for max"?
+        guarded: lower | leaf_mark integer | side
+        qualifiers: "min"
+    """
+
+    @property
+    def _sides(self) -> dict[str, Node]:
+        first, *others = children = self.tree.root.children
+        middle = {} if len(others) % 2 else dict.fromkeys(("middle", "centre"), children[len(others) // 2])
+        return {"left": first, "leftmost": first, "right": children[-1], "rightmost": children[-1]} | middle
+
+    def _bare(self, number: int) -> Node:
+        """A bare number might be a value, or the place of a child."""
+        meant = [one for one in self.tree.root.children if number == one.content or str(number) == one.name]
         if [child.name for child in meant] != [str(number)]:
-            raise typed.unreadable("Name the node, not its value or its place.", match.start())
+            raise Unreadable("Name the node, not its value or its place.")
         return meant[0]
+
+    def _first(self, line: Sequence[Node]) -> str:
+        moves = [node for node in dict.fromkeys(line) if node is not self.tree.root] or line
+        if any(below.parent is not above for above, below in pairwise(moves)):
+            raise Unreadable("Give just one move.")
+        return moves[0].name
 
     def write(self, value: str) -> str:
         return spelt(value)
@@ -103,38 +81,32 @@ class RootMove(Notation[str]):
         return rng.choice(self.tree.root.children).name
 
 
-@dataclass(frozen=True)
-class RootPath(Notation[tuple[str, ...]]):
+class RootPath(_InTree[tuple[str, ...]]):
     """A path down from the root. Its last node settles it, so those before may be left out."""
 
-    tree: Tree
-
     form = "the letters of the nodes from A down, and then the leaf's number, separated by commas or arrows"
+    syntax = r"""
+        value: listed((line_start drop(numbering) spaced)? "from"? node score?, down) -> _path
+        node: letters | (letters tight)? (!over leaf_mark? integer -> _leaf)
+        letters: inner / word if _is_run -> _each_letter
+        score: skip(bracketed(over | integer "," integer | like('\d*\.\d+')) | "=|:"? over)
+        another: inner | integer
+    """
 
-    def parse(self, typed: Typed) -> tuple[str, ...]:
-        named = self.tree.named
-        label_or_score = r"[(\[]\d+(?: ?, ?|\.)\d+[)\]]|(?:[=:] ?)?(?<!\d)\d+ ?/ ?\d+"
-        typed = without_bullets(typed).replace(r"(?m)^\d{1,2}\. (?=\w|#)", "")
-        typed = typed.replace(_SPEAKER, "").replace(label_or_score, " ")
-        # Letters rise along a path, which tells `ABE` from most words.
-        run = re.fullmatch(r"([a-z]+)#?\d*", typed.text)
-        if run and run[1].upper() not in named and list(run[1]) == sorted(run[1]):
-            typed = typed.replace(r"(?<=[a-z])(?=[a-z])", " ")
-        typed = typed.replace(r"(?<=[a-z])(?<!\bl)(?=\d)", " ")
-        token = rf"{_LEAF}?(?P<leaf>\d{{1,9}})\b|{_letters(self.tree.inner)}|root\b"
-        nodes = [self._node(match, typed) for match in _scan(typed, token, rf"{_FILLER}|[-=/]")]
-        if not (given := list(dict.fromkeys(nodes))):
-            raise typed.unexpected(0)
+    def _is_run(self, word: str) -> bool:
+        """Letters rise along a path, which tells `ABE` from most words."""
+        return sorted(set(word.upper()) & set(self._inner)) == list(word.upper())
+
+    def _each_letter(self, run: str) -> list[Node]:
+        return [self.tree.named[letter] for letter in run.upper()]
+
+    def _path(self, nodes: Sequence[Node]) -> tuple[str, ...]:
+        given = list(dict.fromkeys(nodes))
         # Several numbers may be the places of children.
         if sum(not node.children for node in given) > 1:
-            raise typed.unreadable("A path has just one leaf number, at its end.")
+            raise Unreadable("A path has just one leaf number, at its end.")
         whole = max(given, key=lambda node: node.depth).path()
         return tuple(node.name for node in (whole if set(given) <= set(whole) else given))
-
-    def _node(self, match: re.Match[str], typed: Typed) -> Node:
-        if match["leaf"]:
-            return _leaf(self.tree, match["leaf"], typed, match.start())
-        return self.tree.named[(match["letter"] or "a").upper()]
 
     def write(self, value: tuple[str, ...]) -> str:
         return "->".join(map(spelt, value))
@@ -143,67 +115,39 @@ class RootPath(Notation[tuple[str, ...]]):
         return tuple(node.name for node in rng.choice(self.tree.leaves).path())
 
 
-@dataclass(frozen=True)
-class LeafNumber(Notation[int]):
+class LeafNumber(_InTree[int]):
     """In a list, `9-11` is a range and a letter is all the leaves below it.
 
     A number that is only some leaf's value is read too, so that the checker can name that mistake.
     """
 
-    tree: Tree
-
     form = "a leaf number"
     plural_form = "leaf numbers (a range such as 2-4, or a node's letter for all the leaves below it)"
+    syntax = r"""
+        # In `7 -9` the dash may make a range. `E (4)` and `E-4` may mean only a part of what is below E.
+        value: (or_range(leaf) | !(behind(numeral) "-") signed_whole if _is_a_value) note?
+            | lower !"-|(|[|{" -> _below
+        leaf: (leaf_mark | "node|nodes")? integer -> _leaf -> _below
+    """
 
-    def parse(self, typed: Typed) -> int:
-        first, *others = self.parse_many(typed, None)
-        if others:
-            raise typed.unreadable("Give just one leaf.")
-        return first
+    def _is_a_value(self, number: int) -> bool:
+        return any(leaf.content == number for leaf in self.tree.leaves)
 
-    def parse_many(self, typed: Typed, length: int | None) -> list[int]:
-        typed.check_brackets()
-        value = r"(?<=\d) ?(?:\((?:value ?[=:]? ?)?-?\d+\)|= ?-?\d+)"
-        typed = without_bullets(typed).replace(value, "")
-        token = (
-            rf"{_LEAF}?(?P<first>\d{{1,9}}) ?{_RANGE} ?{_LEAF}?(?P<last>\d{{1,9}})\b"
-            rf"|{_LEAF}(?P<leaf>\d{{1,9}})\b|(?P<bare>-?\d{{1,9}})\b"
-            # `E (4)` and `E-4` may mean only a part of what is below E.
-            rf"|{_letters(self.tree.inner[1:])}(?! ?[-(\[{{])"
-        )
-        pruned = r"(?:pruned|cut(?: off)?|skipped|(?:not|never) (?:evaluated|visited)|get|were)\b"
-        filler = rf"(?!to\b|from\b|>)(?:{_FILLER})|{pruned}"
-        numbers = [number for match in _scan(typed, token, filler) for number in self._numbers(match, typed)]
-        if set(numbers) == {0}:
-            raise typed.unreadable("The leaves are numbered from 1. If there are none, say “none”.")
-        return numbers
-
-    def _numbers(self, match: re.Match[str], typed: Typed) -> list[int]:
-        tree, at = self.tree, match.start()
-        if match["letter"]:
-            return [int(leaf.name) for leaf in tree.named[match["letter"].upper()].leaves()]
-        if match["first"]:
-            first, last = (int(_leaf(tree, match[end], typed, at).name) for end in ("first", "last"))
-            if first > last or re.search(r" -\d", match[0]):
-                raise typed.unreadable("Write a range from low to high, with no spaces.", at)
-            return list(range(first, last + 1))
-        if match["bare"] and any(leaf.content == int(match["bare"]) for leaf in tree.leaves):
-            return [int(match["bare"])]
-        return [int(_leaf(tree, match["leaf"] or match["bare"], typed, at).name)]
-
-    def write(self, value: int) -> str:
-        return str(value)
+    def _below(self, node: Node) -> list[int]:
+        return [int(leaf.name) for leaf in node.leaves()]
 
     def guess(self, rng: Random) -> int:
         return rng.randint(1, len(self.tree.leaves))
 
 
 class LeafSet(SetOf[int]):
-    keep = Keep.NAME
+    syntax = r"""
+        value: (listed(item, never) -> _numbered | (none | "no" "pruning|cuts|cutoffs|cut-offs") -> frozenset)
+            ("is|are|get|gets|was|were"? ("pruned|cut|cut off|skipped" | "not|never" "evaluated|visited"))?
+        qualifiers: "evaluated|visited|kept|value|values"
+    """
 
-    def parse(self, typed: Typed) -> frozenset[int]:
-        # In `L4 = 3` the name is the answer, and 3 only its value.
-        if not re.match(rf"{_LEAF}\d", typed.text):
-            typed = typed.replace(LEADING_NAME, "")
-        nothing = r"^(?:none|nothing|no (?:leaf|leaves|nodes?)) (?:is|are|gets?|was|were) (?:pruned|cut)\Z"
-        return super().parse(typed.replace(rf"{nothing}|^no (?:pruning|cuts?|cut-?offs?)\Z", "none"))
+    def _numbered(self, leaves: Sequence[int]) -> frozenset[int]:
+        if set(leaves) == {0}:
+            raise Unreadable("The leaves are numbered from 1. If there are none, say “none”.")
+        return frozenset(leaves)

@@ -1,60 +1,93 @@
-"""Numbers and counts."""
+"""Numbers and counts, with the working and the unit that may come with one."""
 
 import re
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from random import Random
-from typing import Self
+from typing import NamedTuple, Self
 
-from sympy import Rational, oo
+from sympy import Expr, Rational
 
-from gamegrader.generators.notation import arithmetic
-from gamegrader.generators.notation.base import Notation, Precision
-from gamegrader.generators.notation.typed import Typed
-from gamegrader.solvers import OverBudget
+from gamegrader.generators.algebra.operations import COMPARISONS, LOOPS, operations_in
+from gamegrader.generators.notation.base import Notation, Precision, Value
+from gamegrader.generators.notation.expressions import Arithmetic, exact_value
+from gamegrader.generators.notation.literals import Decimal, as_decimal, check_length
+from gamegrader.generators.notation.reader import Match, Reader, Unreadable
+from gamegrader.generators.notation.rounding import Rounded, face_value, rounded, within_tolerance
+from gamegrader.generators.notation.tokenizer import Token
 
-_FINEST_UNROUNDED = Fraction(1, 100)
-# The last digits that a computer prints of a float are noise: 2/3 comes out as 0.6666666666666666.
-_FINEST_DEMANDED = Rational(1, 10**12)
+# Typing one of these would leave the work that was asked for to the checker.
+_SHORTCUTS = (
+    "min",
+    "max",
+    "floor",
+    "ceiling",
+    "//",
+    "mod",
+    "gcd",
+    "lcm",
+    "xor",
+    "mex",
+    "if",
+    *COMPARISONS,
+    *LOOPS,
+)
+_PLAIN = re.compile(r"(-?)(0|[1-9][0-9]{0,8})(?:(/)([1-9][0-9]{0,8}))?(?=\Z|, |[;)\n])")
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
-# Most entries of a long list are these, and the grammar takes far longer to say so.
-_PLAIN = re.compile(r"-?[0-9]{1,18}")
-_FRACTION = re.compile(rf"({_PLAIN.pattern})(?:/([1-9][0-9]{{0,8}}))?")
-_RESTATED = re.compile(r"(.*[\d%.¼-¾⅐-⅞}]) ?\(([^()]+)\)")
 
 
-@dataclass(frozen=True, eq=False)
-class Rounded:
-    """A typed number that stands for a range, and equals each exact number in that range."""
+class Numeric(Notation[Value]):
+    """What numbers and counts share. A subclass says how one is `said`, and can `_settle` one said twice."""
 
-    value: Rational
-    slack: Rational
-    text: str
-    or_exactly: Rational | None = None
-    """`1,500` is one and a half to some, and fifteen hundred to others."""
+    expression = Arithmetic()
+    syntax = r"""
+        worked: barring(date, 'This looks like a date: a spreadsheet probably changed a fraction.')
+            working{12} (result | result again -> _settle)
+        # A bare number before a sign is no working, but may be a label.
+        working: skip(!(decimal equals) (expression | "mex|max|min" "(|{" to_closer(never))
+            !("≈" sign integer !"/") equals)
+        equals: "=|≈|=="
+        result: said unit?
+        again: equals result | spaced round("=|≈|about|or"? result)
+        unit: skip("more|extra|expected"? (!scale like('\w{2,}[^\Wsu]s') | one) ("per|a" one)?)
+        one: "point|pts|pt|turn|move|stone|node|call|leaf|step|unit|bit|game|round|set|way|children|cm"
+        scale: like('(hundred|thousand|[mb]illion|dozen|quarter|third|two|ten)s?|\w+ths|halves|times|loses')
+        # `6!` may be an exclamation and `2·4` a decimal. They are read both ways, so that they are refused.
+        arithmetic: with_tokens(expression) -> _rational | digits tight "·" tight digits -> _decimal_value
+            | (sign spelt | ("minus|negative" => -1) (integer | over -> Rational)
+            | rare(sign integer tight ".") | integer tight "!") -> times -> Rational
+        day: like('\d\d?')
+        year: like('(19|20)\d\d')
+        month: like('(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(r?uary|ch|il|e|y|ust|[oe]?m?ber)?')
+        date: day "-|/|."? month | month "-|/|."? digits | day tight "/" day "/" (year | like('\d\d'))
+            | year tight ("-" day "-" | "/" day "/") day | day tight "-" day "-" year
+            | numeral tight "." tight digits
+        guarded: never
+        qualifiers: changes_it | "column player|colin|second player|player 2|opponent"
+        changes_it: scale | "percent|binary|base|hex|negative|squared|sqrt|log|ln|exp|pi"
+    """
 
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, Rounded):
-            return (self.value, self.slack) == (other.value, other.slack)
-        if not isinstance(other, Rational | int):
-            return False
-        return bool(abs(other - self.value) <= self.slack or other == self.or_exactly)
 
+class _Said(NamedTuple):
+    """A number, and how far out it may be for having been written as a decimal."""
 
-def face_value(number: Rational | Rounded) -> Rational:
-    return number.value if isinstance(number, Rounded) else number
-
-
-def bounds(number: Rational | Rounded) -> tuple[Rational, Rational]:
-    slack = number.slack if isinstance(number, Rounded) else 0
-    return face_value(number) - slack, face_value(number) + slack
+    value: Rational | Rounded
+    unit: Rational = Rational(0)
 
 
 @dataclass(frozen=True)
-class Number(Notation[Rational | Rounded]):
+class Number(Numeric[Rational | Rounded]):
     infinite: bool = False
     """Whether `inf` and `-inf` are numbers, as in a search window."""
     precision: Precision = field(default_factory=Precision)
+
+    syntax = r"""
+        value: number
+        number: first(_plain -> _exact, worked) -> list -> first_of
+        said: rare(sign &grouped with_comma) -> _either_way
+            / sign decimal (power | "%|percent" => -2 | => 0) ("..." => True)? -> _decimal
+            / (arithmetic | when(infinite) infinity) -> _exact
+        power: "*|x|·" "10" "^" (signed_whole | bracketed(signed_whole))
+    """
 
     @property
     def form(self) -> str:
@@ -72,29 +105,33 @@ class Number(Notation[Rational | Rounded]):
             return "such as 3/8, without rounding"
         return "such as 3/8 or 0.375 (round to three places or more)"
 
-    def parse(self, typed: Typed) -> Rational | Rounded:
-        if (plain := _FRACTION.fullmatch(typed.text)) and not self.precision.tolerance:
-            return Rational(int(plain[1]), int(plain[2] or 1))
-        if self.infinite and (infinity := re.fullmatch(r"([-+]?) ?inf(inity)?", typed.text)):
-            return -oo if infinity[1] == "-" else oo
-        typed = _most_exact(_restatements(typed))
-        tree = arithmetic.parse(typed)
-        value, unit = exact_value(tree, typed), arithmetic.last_place(tree)
-        grouped = 1000 * value if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", typed.text) else None
-        if self.precision.tolerance:
-            return Rounded(value, self.precision.tolerance, str(value), grouped)
-        if unit and unit < _FINEST_UNROUNDED and not self.precision.exact:
-            places = len(str(unit.denominator)) - 1
-            digits = str(abs(value * unit.denominator)).zfill(places + 1)
-            text = f"{'-' if value < 0 else ''}{digits[:-places]}{',' if grouped else '.'}{digits[-places:]}"
-            slack = max(Rational(1, 2 * unit.denominator), max(abs(value), 1) * _FINEST_DEMANDED)
-            return Rounded(value, slack, text, grouped)
-        if grouped:
-            raise typed.unreadable("Is that comma a decimal mark? Write a point, or no mark at all.")
-        return value
+    def _exact(self, value: Rational) -> _Said:
+        return _Said(within_tolerance(value, self.precision))
+
+    def _decimal(self, sign: int, digits: Decimal, scale: int = 0, goes_on: bool = False) -> _Said:
+        signed = digits.scaled(scale)._replace(digits=sign * digits.digits)
+        return _Said(rounded(signed, self.precision, goes_on), signed.unit * int(bool(signed.unit < 1)))
+
+    def _either_way(self, sign: int, digits: Decimal) -> _Said:
+        (value, unit), thousands = self._decimal(sign, digits), sign * digits.digits
+        slack = value.slack if isinstance(value, Rounded) else Rational(0)
+        return _Said(Rounded(face_value(value), slack, f"{thousands:,}", Rational(thousands)), unit)
+
+    def _settle(self, first: _Said, last: _Said) -> _Said:
+        """The last, unless it only gives the first to fewer places than would do."""
+        one, other = face_value(first.value), face_value(last.value)
+        if one != other and not abs(one - other) < max(first.unit, last.unit):
+            raise Unreadable(_DISAGREE)
+        if one == other:
+            return first if isinstance(first.value, Rounded) else last
+        return last if last.value == one or last.unit < first.unit else first
 
     def write(self, value: Rational | Rounded) -> str:
         return value.text if isinstance(value, Rounded) else str(value).replace("oo", "inf")
+
+    def snapped(self, given: Rational | Rounded, key: Rational | Rounded) -> Rational | Rounded:
+        """A key that was itself written rounded takes what rounds to it."""
+        return key if given == face_value(key) or key == face_value(given) else given
 
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randint(0, 4), rng.randint(1, 4))
@@ -104,77 +141,83 @@ class Number(Notation[Rational | Rounded]):
 
 
 @dataclass(frozen=True)
-class Count(Notation[Rational]):
+class Count(Numeric[Rational]):
     """A number that is never rounded: `1,446`, the nimber `*6`, or `0b110`. A fraction is just wrong."""
 
     bits: int | None = None
     """Set where students work in binary on this many bits. 0s and 1s that are no such decimal are binary."""
+    tolerance: Rational | None = None
 
     form = "a whole number"
     plural_form = "whole numbers"
+    syntax = r"""
+        value: first(!when(bits) _plain, worked)
+        said: binary -> _binary
+            / (integer in_base("decimal|base 10") | "*" (integer | !integer => 1)) -> Rational
+            / sign dotted -> times / with_tokens(arithmetic) -> _worked_out
+        ones: like('[01]{1,200}')
+        binary: "0b|binary" ones | ones (in_base("binary|base 2|b|_2|_{2}") | "(2)") | ones if _is_binary
+        in_base(base): "in"? base | round("in"? base)
+        # `1.446` is a count in much of the world, but `6.000` may as well be a spreadsheet's 6.
+        dotted: like('[1-9]\d?\d?\.\d{3}') (tight "." tight like('\d{3}'))* -> _thousands
+            | like('[1-9]\d?\d?\.000') -> _decimal_value
+    """
 
-    def parse(self, typed: Typed) -> Rational:
-        if _PLAIN.fullmatch(typed.text) and not (self.bits and set(typed.text) <= set("01")):
-            return Rational(int(typed.text))
-        typed = typed.replace(r"^\*\Z", "1").replace(r"^\* ?(?=\d)", "")
-        typed = typed.replace(r"^[01]{2,}\(2\)\Z", lambda binary: f"0b{binary[0][:-3]}")
-        values = [self._single(piece) for piece in _restatements(typed)]
-        for value in values:
-            if all(
-                other == value or (value.is_Integer and str(other) == f"{int(value):b}") for other in values
-            ):
-                return value
-        raise typed.unreadable(_DISAGREE)
+    def _is_binary(self, digits: str) -> bool:
+        return bool(self.bits and (digits[0] == "0" or int(digits) >> self.bits))
 
-    def _single(self, typed: Typed) -> Rational:
-        text = typed.text
-        if len(text) <= arithmetic.MAX_NUMBER_LENGTH:
-            if binary := re.fullmatch(r"0b([01]+)|([01]+) ?(?:₂|_2|_\{2\})", text):
-                return Rational(int(binary[1] or binary[2], 2))
-            if self.bits and re.fullmatch("[01]+", text) and (text[0] == "0" or int(text) >> self.bits):
-                return Rational(int(text, 2))
-            if re.fullmatch(r"-?[1-9]\d{0,2}([,' ]|\.(?!000\Z))\d{3}(\1\d{3})*", text):
-                typed = typed.replace(r"[,.' ]", "")
-        return exact_value(arithmetic.parse(typed), typed)
+    def _worked_out(self, value: Rational, tokens: list[Token]) -> Rational:
+        is_range = len(tokens) == 3 and tokens[1].text == "-" and not tokens[1].space and value < 0
+        if is_range or (tokens[1:] and tokens[1].text == "," and abs(value) < 1000):
+            raise Unreadable("This needs one whole number.")
+        if self.bits and any(one.text in "^+" for one in tokens[1:]):
+            raise Unreadable("Is that ordinary arithmetic, or an XOR? Give the result.")
+        return value
 
-    def parse_many(self, typed: Typed, length: int | None) -> list[Rational]:
-        if typed.unwrapped().text.startswith("*"):
-            typed = typed.replace(r" (?=\*)", "\t")
-        # Without a length to settle it, `102 116` is two numbers.
-        return super().parse_many(typed if length else typed.replace(r"(?<=\d) (?=\d{3}\b)", "\t"), length)
+    def _settle(self, first: Rational, last: Rational) -> Rational:
+        for number, other in ((first, last), (last, first)):
+            if number == other or (number.is_Integer and str(other) == f"{int(number):b}"):
+                return number
+        raise Unreadable(_DISAGREE)
 
-    def write(self, value: Rational) -> str:
-        return str(value)
+    def snapped(self, given: Rational, key: Rational) -> Rational:
+        return key if self.tolerance and abs(given - key) <= self.tolerance else given
 
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randrange(16))
 
-
-def _restatements(typed: Typed) -> list[Typed]:
-    """`7/5 = 1.4` and `7/5 (1.4)` say one number twice; the second is not a product."""
-    if len(typed.text) > arithmetic.MAX_NUMBER_LENGTH:
-        return [typed]
-    if bracketed := _RESTATED.fullmatch(typed.text):
-        return [typed[slice(*bracketed.span(group))].strip() for group in (1, 2)]
-    return [typed[slice(*side.span())].strip() for side in re.finditer("[^=≈]+", typed.text)] or [typed]
+    def with_precision(self, precision: Precision) -> Self:
+        return replace(self, tolerance=precision.tolerance)
 
 
-def _most_exact(restatements: list[Typed]) -> Typed:
-    if len(restatements) == 1:
-        return restatements[0]
-    trees = list(map(arithmetic.parse, restatements))
-    values = list(map(exact_value, trees, restatements))
-    units = [unit if (unit := arithmetic.last_place(tree) or 0) < 1 else 0 for tree in trees]
-    best = units.index(min(units))
-    for typed, value, unit in zip(restatements, values, units, strict=True):
-        if 2 * abs(value - values[best]) > unit:
-            raise typed.unreadable(_DISAGREE)
-    return restatements[best]
+def _plain(reader: Reader, at: int) -> list[Match]:
+    """Most numbers are just `-7/5` or `12`, and the whole grammar would take far longer to say so."""
+    if not (plain := _PLAIN.match(reader.raw, reader.tokens[at].start)):
+        return []
+    value = Rational(int(plain[1] + plain[2]), int(plain[4] or 1))
+    return [Match(at + sum(map(bool, plain.groups())), (value,))]
 
 
-def exact_value(tree: arithmetic.Node, typed: Typed) -> Rational:
-    try:
-        value = arithmetic.evaluate(tree, {})
-    except (arithmetic.Undefined, OverBudget) as error:
-        raise typed.unreadable(f"{str(error).capitalize()}.") from None
-    return Rational(value.numerator, value.denominator)
+def check_is_worked_out(expression: Expr) -> None:
+    if barred := sorted(operations_in(expression).intersection(_SHORTCUTS)):
+        raise Unreadable(f"Work out the “{barred[0]}” yourself, and give the result.")
+
+
+def _rational(expression: Expr, tokens: list[Token]) -> Rational:
+    check_length(tokens[-1].end - tokens[0].start)
+    check_is_worked_out(expression)
+    if not (value := exact_value(expression)).is_Rational:
+        raise Unreadable("This is not a fraction. Give it as a decimal.")
+    return value
+
+
+def _decimal_value(*halves: str) -> Rational:
+    return as_decimal(*halves).value
+
+
+def _binary(digits: str) -> Rational:
+    return Rational(int(digits, 2))
+
+
+def _thousands(*groups: str) -> Rational:
+    return _decimal_value("".join(groups).replace(".", ""))

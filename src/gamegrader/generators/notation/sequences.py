@@ -1,69 +1,36 @@
 """Sequences of single characters, which may be run together: tiles slid, and lettered lines."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 from string import ascii_uppercase
 
-from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.typed import Typed
+from gamegrader.generators.notation.base import Notation, Value
+from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.notation.tokenizer import Token
+from gamegrader.generators.notation.words import Word
 
 MOST_SLIDES = 500
 
-_BETWEEN = r"(?<![a-z])(?:and|then|first|next|finally)\b|[-=]{0,2}>|<(?![-=])|[\s,;&|/•\"'`()\[\]{}⟨⟩]"
-_STEP_NUMBER = r"(?<![\w.])(?:(?:step|move|slide) )?(\d{1,3})(?:[.:)] |\)|[.:](?=[a-z]))(?=\w)(?!\d+[.:)])"
-_DIRECTION = r"(?<![a-z])(?:up|down|left|right|north|south|east|west|[udlr]+|[nsew](?!\+))(?![a-z])|[←↑↓]"
-_HOW_MANY = r"\d{1,3} (?:moves?|slides?|steps?)"
-_IMPOSSIBLE = (
-    r"(?:(?:it|this|the puzzle|there)(?: is|'s| has)? )?"
-    r"(?:impossible|unsolvable|insoluble|not (?:possible|solvable)|no solution(?: exists)?"
-    r"|can(?:'t| ?not) be solved)"
-)
-_NO_SLIDES = r"(?:(?:it is|it's) )?(?:already )?solved|(?:0|zero) (?:moves|slides)|0|empty|[(\[{] ?[)\]}]"
-_NONE = r"none|nothing|no (?:moves|slides)(?: needed)?|[∅ø]"
 
+class _Steps(Notation[Value]):
+    """In turn, or each after its number."""
 
-def _scan(typed: Typed, item: str, between: str) -> Iterator[tuple[int, str]]:
-    pattern, at = re.compile(f"{between}|{_BETWEEN}|({item})"), 0
-    while at < len(typed.text):
-        if not (match := pattern.match(typed.text, at)):
-            raise typed.unexpected(at)
-        if match[1]:
-            yield at, match[1]
-        at = match.end()
+    syntax = r"""
+        steps: listed(step, joiner) | listed(numbered, never) if are_several -> in_order
+        numbered: here rank(numbering | "step|move" integer ":") (step -> collected -> _only) -> as_entries
+        qualifiers: "reverse|reversed|backwards|blank"
+        another: step
+    """
 
-
-def _without_step_numbers(typed: Typed) -> Typed:
-    """Only 1, 2, 3, … in turn, from the very start, are the numbers of a list."""
-    numbers = [int(number) for number in re.findall(_STEP_NUMBER, typed.text)]
-    is_list = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
-    return typed.replace(_STEP_NUMBER, " ") if is_list and re.match(_STEP_NUMBER, typed.text) else typed
-
-
-def _without_count(typed: Typed) -> Typed:
-    """The 3 of `4 5 8, 3 moves` or of `4 5 8 (3)` is no tile. In `4 slides, 5 slides` each number is one."""
-    counts = list(
-        re.finditer(r"(?<!tile )(?<!\d)(?:(\d{1,3}) (?:moves|slides|steps)\b|\((\d{1,3})\))", typed.text)
-    )
-    if len(counts) != 1:
-        return typed
-    count = counts[0]
-    before, after = typed[: count.start()], typed[count.end() :]
-    rest = max(before, after, key=lambda side: _digits(side.text))
-    if _digits(rest.text) == _digits(before.text + after.text) == int(count[1] or count[2]):
-        return rest.strip().strip("=:")
-    if count[1]:
-        raise typed.unreadable("Give only the tiles, and not the number of slides.", count.start())
-    return typed
-
-
-def _digits(text: str) -> int:
-    return sum(map(str.isdigit, text))
+    def _only(self, steps: tuple[object, ...]) -> object:
+        if steps[1:]:
+            raise Unreadable("Give one step after each number.")
+        return steps[0]
 
 
 @dataclass(frozen=True)
-class TilesSlid(Notation[tuple[int, ...] | None]):
+class TilesSlid(_Steps[tuple[int, ...] | None]):
     """The tiles slid, in order, or None for a puzzle that cannot be solved."""
 
     tiles: int
@@ -71,30 +38,34 @@ class TilesSlid(Notation[tuple[int, ...] | None]):
     """Whether the board shown is the goal. If it is not, “none” means that there is no solution."""
 
     form = "the number on each tile that you slide, in order, or “impossible”"
+    syntax = r"""
+        value: "puzzle|puzzle is|has|puzzle has"? hopeless "exists"? => None
+            / ("solved|already solved|0 moves|0 slides|0|empty|()|[]|{}" | when(is_solved) no) -> collected
+            / no => None / (steps count? | how_many ":|,|\n" steps -> swapped) -> _checked
+        hopeless: "impossible|unsolvable|not possible|not solvable|no solution"
+            | "can't be solved|cannot be solved"
+        no: none | "no slides|no moves needed"
+        step: no_way "first|slide|move|the|tile|tiles"{3} !how_many digits no_way -> _tiles
+        no_way: barring(like('[udlr]+|up|down|left|right|north|south|east|west|[←↑↓]'),
+            'Leave out directions, which could be those of the tile or of the blank.')
+        joiner: then | "-|/" | bar
+        # The 3 of `4 5 8, 3 moves` or of `4 5 8 (3)` is no tile.
+        count: ",|-|=|in|\n"? how_many | round(how_many | integer)
+        how_many: integer "moves|slides|steps"
+        guarded: never
+    """
 
-    def parse(self, typed: Typed) -> tuple[int, ...] | None:
-        if re.fullmatch(_IMPOSSIBLE, typed.text):
-            return None
-        if re.fullmatch(_NONE, typed.text):
-            return () if self.is_solved else None
-        if re.fullmatch(_NO_SLIDES, typed.text):
-            return ()
-        if direction := re.search(_DIRECTION, typed.text):
-            reason = "Leave out directions, which could mean the tile's or the blank's."
-            raise typed.unreadable(reason, direction.start())
-        typed = typed.replace(rf"^{_HOW_MANY}:|(?:\({_HOW_MANY}\)|\bin {_HOW_MANY})\Z", "")
-        typed = _without_count(_without_step_numbers(typed))
-        words = r"(?:slides?|moves?|tiles?|the)\b|-(?!>)|(?m:^) *\* "
-        slides: list[int] = []
-        for at, digit in _scan(typed, "[0-9]", words):
-            if not 0 < int(digit) <= self.tiles:
-                raise typed.unreadable(f"There is no tile {digit}.", at)
-            if len(slides) == MOST_SLIDES:
-                raise typed.unreadable(f"An answer may have {MOST_SLIDES} slides at most.", at)
-            slides.append(int(digit))
-        if not slides:
-            raise typed.unexpected(0)
-        return tuple(slides)
+    def _tiles(self, digits: str) -> list[int]:
+        if unknown := [digit for digit in digits if not 0 < int(digit) <= self.tiles]:
+            raise Unreadable(f"There is no tile {unknown[0]}.")
+        return list(map(int, digits))
+
+    def _checked(self, slides: tuple[int, ...], count: int | None = None) -> tuple[int, ...]:
+        if count not in (None, len(slides)):
+            raise Unreadable("Give only the tiles, and not the number of slides.")
+        if len(slides) > MOST_SLIDES:
+            raise Unreadable(f"An answer may have {MOST_SLIDES} slides at most.")
+        return slides
 
     def write(self, value: tuple[int, ...] | None) -> str:
         return "impossible" if value is None else ", ".join(map(str, value)) or "already solved"
@@ -104,7 +75,7 @@ class TilesSlid(Notation[tuple[int, ...] | None]):
 
 
 @dataclass(frozen=True)
-class LineOrder(Notation[tuple[int, ...]]):
+class LineOrder(_Steps[tuple[int, ...]]):
     """Lines, typed as the letters that this student sees and known by their places in the file."""
 
     shown: tuple[int, ...]
@@ -113,28 +84,29 @@ class LineOrder(Notation[tuple[int, ...]]):
     """For each line, the first that reads the same."""
     use_all: bool
 
+    syntax = r"""
+        value: with_tokens(steps) -> _lines
+        step: "line|lines|first"? _letters.entries
+        joiner: then | "<" !"-" | "/" | bar
+    """
+
     @property
     def form(self) -> str:
         return f"the letters of {'all ' if self.use_all else ''}the lines, first to last, separated by commas"
 
-    def parse(self, typed: Typed) -> tuple[int, ...]:
-        letters, typed = ascii_uppercase[: len(self.shown)], _without_step_numbers(typed)
-        # Unless dashes join the whole answer, `A-D` may be meant as a range.
-        is_dashed = re.fullmatch(r"[a-z](?: ?- ?[a-z]){2,}", typed.text) or self.use_all
-        order: list[str] = []
-        filler = r"\blines?\b|(?<=[a-z])\.|(?m:^) *[-*] "
-        if is_dashed:
-            filler += "|-(?!>)"
-        for at, typed_letter in _scan(typed, "[a-z]", filler):
-            if (letter := typed_letter.upper()) not in letters:
-                raise typed.unreadable(f"There is no line {letter}.", at)
-            if letter in order:
-                raise typed.unreadable(f"Line {letter} is given twice.", at)
-            order.append(letter)
-        if not order:
-            raise typed.unexpected(0)
+    @property
+    def _letters(self) -> Word:
+        return Word.among(ascii_uppercase[: len(self.shown)])
+
+    def _lines(self, order: tuple[str, ...], tokens: list[Token]) -> tuple[int, ...]:
+        letters = ascii_uppercase[: len(self.shown)]
+        dashes = sum(one.text == "-" and not after.space for one, after in pairwise(tokens))
+        if dashes and not self.use_all and not 1 < dashes == len(order) - 1:
+            raise Unreadable("Is that dash a range? Put commas between the letters.")
+        if twice := [letter for letter in letters if order.count(letter) > 1]:
+            raise Unreadable(f"Line {twice[0]} is given twice.")
         if self.use_all and (missing := [letter for letter in letters if letter not in order]):
-            raise typed.unreadable(f"Every line is used, and {missing[0]} is not here.", len(typed.text))
+            raise Unreadable(f"Every line is used, and {missing[0]} is not here.")
         return tuple(self.shown[letters.index(letter)] for letter in order)
 
     def letter(self, line: int) -> str:

@@ -1,22 +1,12 @@
 """A move and a result in tic-tac-toe, where people name the players X and O."""
 
-import re
 from dataclasses import dataclass
-from random import Random
 
-from gamegrader.generators.notation.normalise import Keep, normalise
-from gamegrader.generators.notation.tokens import Cell, Word, cell_name
-from gamegrader.generators.notation.typed import Typed
+from gamegrader.generators.notation.cells import Cell, cell_name
+from gamegrader.generators.notation.words import Word
 
 CELLS = tuple(cell_name(row, col) for row in range(3) for col in range(3))
 
-_ROWS = {"top": 0, "upper": 0, "bottom": 2, "lower": 2}
-_COLS = {"left": 0, "right": 2}
-_SIDE = "(?:top|upper|bottom|lower|left|right|middle|centre|center)"
-_PLACE = rf"\b(?:in (?:the )?)?({_SIDE})(?:[ -]({_SIDE}))?\b(?: (?:corner|edge|side|square)\b)?"
-_COLUMN, _ROW = r"(?:col(?:umn)? )?([a-c])", r"(?:row )?([1-3])"
-_PLAYER = r"(?:player )?\b(x|o|opponent)\b"
-_BEST_PLAY = r"(?:,? with (?:best|perfect|optimal) play)?"
 _OPPOSITES = {"win": "lose", "draw": "draw", "lose": "win"}
 _RESULTS = {
     "win": ("wins", "winning", "won", "w", "victory"),
@@ -36,23 +26,18 @@ class Square(Cell):
     cols: int = 3
     empty: tuple[str, ...] = CELLS
 
-    def parse(self, typed: Typed) -> str:
-        typed = typed.replace(
-            r"\b[xo](?:\b(?! ?\d)(?:'s| (?:to|on|in)\b)?|(?=[a-c]\d))|\b(?:put|place)\b", " "
-        )
-        typed = typed.replace(_PLACE, _named_place)
-        either_way = rf"^\(?(?:{_COLUMN}[-, ]*{_ROW}|{_ROW}[-, ]*{_COLUMN})\)?\Z"
-        return super().parse(typed.replace(either_way, lambda m: (m[1] or m[4]) + (m[2] or m[3])))
-
-    def guess(self, rng: Random) -> str:
-        """Even someone who does no work can see which cells are taken."""
-        return rng.choice(self.empty)
-
-
-def _named_place(match: re.Match[str]) -> str:
-    words = [word for word in match.groups() if word]
-    rows, cols = ([side[word] for word in words if word in side] for side in (_ROWS, _COLS))
-    return match[0] if len(rows) > 1 or len(cols) > 1 else cell_name((*rows, 1)[0], (*cols, 1)[0])
+    syntax = r"""
+        value: mark? (cell | both(number, column) | "the"? longest(place) "corner|edge|side|square"?)
+            | ("xa|oa" => 0 | "xb|ob" => 1 | "xc|oc" => 2) number -> swapped -> cell_name
+        mark: "put|place"? "an|a"? "x|o" !integer "to|on|in|at|plays|:"?
+        both(r, c): (r "-|,"? c | c "-|,"? r -> swapped) -> cell_name
+        number: "row"? ("1" => 0 | "2" => 1 | "3" => 2)
+        column: "column|col"? ("a" => 0 | "b" => 1 | "c" => 2)
+        place: both(height, width) | (height (=> 1) | (=> 1) width) -> cell_name
+        height: "top|upper" => 0 | "middle|centre|center" => 1 | "bottom|lower" => 2
+        width: "left" => 0 | "middle|centre|center" => 1 | "right" => 2
+        guarded: value
+    """
 
 
 @dataclass(frozen=True)
@@ -61,24 +46,18 @@ class Result(Word):
 
     mover: str = "x"
 
+    syntax = r"""
+        value: (result | (player verb{4} result | result "for" player -> swapped) -> _for_the_mover)
+            (","? "with" "best|perfect|optimal" "play")?
+        result: "forced"? spelling
+        verb: "is|will|would|can|must|always|force|forces|has|get|gets|a|an"
+        player: "the|player"? (like('[xo]') | "opponent|other player" => 'opponent')
+        qualifiers: !agreed(player (=> mover)) player
+    """
+
     @classmethod
     def of(cls, mover: str) -> "Result":
         return cls(_RESULTS, mover)
 
-    @property
-    def pattern(self) -> str:
-        verbs = r"(?: (?:is|will|would|can|must|always|forces?|has|gets?|an?|forced)\b)*"
-        before = rf"(?:{_PLAYER}{verbs} |forced? (?:a )?)?"
-        return rf"{before}({super().pattern})(?: for (?:the )?{_PLAYER})?{_BEST_PLAY}"
-
-    def read(self, raw: str) -> str:
-        result, whole = super().read(raw), normalise(raw, Keep.NAME)
-        # A lead-in is dropped unread, which will not do for "for O it is a loss" or "O = win".
-        names_opponent = set(re.findall(_PLAYER, whole.text)) - {self.mover}
-        return self.parse(whole) if names_opponent else result
-
-    def build(self, match: re.Match[str], typed: Typed) -> str:
-        if match[1] and match[3]:
-            raise typed.unexpected(match.start(3))
-        result = self._meanings[match[2]]
-        return result if (match[1] or match[3]) in (None, self.mover) else _OPPOSITES[result]
+    def _for_the_mover(self, player: str, result: str) -> str:
+        return result if player == self.mover else _OPPOSITES[result]

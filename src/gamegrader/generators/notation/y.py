@@ -1,20 +1,17 @@
 """A Y board, typed row by row."""
 
-import re
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
 from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.normalise import Keep
-from gamegrader.generators.notation.tokens import Word
-from gamegrader.generators.notation.typed import Typed
+from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.notation.tokenizer import Token
+from gamegrader.generators.notation.words import Word
 from gamegrader.solvers.y import EMPTY, Rows
 
-_SPELLINGS = {"…": EMPTY * 3, r"\bblack\b|[●⚫]": "b", r"\bwhite\b|[○⚪]": "w", r"\bempty\b|[-_*e]": EMPTY}
-_ROW_LABEL = r"\b(?:row ?)?\d{1,2}[:)]|\brow ?\d{1,2}\b|(?m:^ *\d{1,2}\.(?= ))"
 # From the surest end of a row to the least sure.
-_ROW_ENDS = (r"[/\\|;\n\])}]", ",", r"\s")
+_ROW_ENDS = "/, "
 
 Y_WINNER = Word(
     {
@@ -29,25 +26,32 @@ Y_WINNER = Word(
 class YRows(Notation[Rows]):
     size: int
 
-    keep = Keep.STOP
     multiline = True
     form = "the rows from the apex, parted by /, with b for Black, w for White and . for an empty cell"
+    syntax = r"""
+        value: piece piece* -> _rows
+        piece: (spaced => ' ' | tight) (cells | row_end => '/' | "," => ',' | "\t" => ' ' | "(|[|{" | quote)
+        cells: "black|●|⚫" => 'b' | "white|○|⚪" => 'w' | "empty|-|_|*|·" => '.' | "^" => '..'
+            | with_tokens(drop(like('[bwe.]+'))) -> _as_typed
+        row_end: "row" integer ":|=|)"? | integer ":|)" | line_start integer ("." | spaced)
+            | like('[/\\|;\n\])}]+')
+        guarded: cells
+    """
 
-    def parse(self, typed: Typed) -> Rows:
-        typed = typed.replace(_ROW_LABEL, "/")
-        for spelling, cells in _SPELLINGS.items():
-            typed = typed.replace(spelling, cells)
-        if stray := re.search(r"[^bw./\\|;,\s()\[\]{}'\"`]", typed.text):
-            raise typed.unexpected(stray.start())
+    def _as_typed(self, tokens: list[Token]) -> str:
+        return tokens[0].cased.lower().replace("e", EMPTY)
+
+    def _rows(self, *pieces: str) -> Rows:
+        text = "".join(pieces)
         lengths = list(range(1, self.size + 1))
         # A full stop is an empty cell, unless it is one too many.
-        if len(_cells(typed.text)) == sum(lengths) + 1 and typed.text.endswith(EMPTY):
-            typed = typed[:-1]
-        cells = _cells(typed.text)
-        splits = ([row for row in map(_cells, re.split(end, typed.text)) if row] for end in _ROW_ENDS)
+        if len(_cells(text)) == sum(lengths) + 1:
+            text = text.removesuffix(EMPTY)
+        cells = _cells(text)
+        splits = ([row for row in map(_cells, text.split(end)) if row] for end in _ROW_ENDS)
         rows = next((split for split in splits if 1 < len(split) < len(cells)), None)
         if len(cells) != sum(lengths) or (rows and list(map(len, rows)) != lengths):
-            raise typed.unreadable(f"The rows need {', '.join(map(str, lengths))} cells, in that order.")
+            raise Unreadable(f"The rows need {', '.join(map(str, lengths))} cells, in that order.")
         stream = iter(cells)
         return tuple("".join(islice(stream, length)) for length in lengths)
 
@@ -59,4 +63,4 @@ class YRows(Notation[Rows]):
 
 
 def _cells(text: str) -> str:
-    return re.sub("[^bw.]", "", text)
+    return "".join(one for one in text if one not in _ROW_ENDS)

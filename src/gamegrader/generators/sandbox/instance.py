@@ -1,5 +1,6 @@
 """A fresh copy of the guest. wasmtime is imported here as it is needed, since some platforms lack it."""
 
+import atexit
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
@@ -57,4 +58,6 @@ def load_guest() -> tuple["Linker", "Component"]:
     from gamegrader.generators.sandbox.engine import new_engine
 
     engine = new_engine()
+    # Later than this, wasmtime cannot free them without complaining.
+    atexit.register(load_guest.cache_clear)
     return Linker(engine), Component.deserialize_file(engine, str(path))

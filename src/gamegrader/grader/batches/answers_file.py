@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.notation.normalise import is_blank
+from gamegrader.generators.notation.tokenizer import is_blank
 from gamegrader.grader import times
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches.columns import BY_HAND, FIELDS, Columns, is_moodle

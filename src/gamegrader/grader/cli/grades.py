@@ -120,7 +120,7 @@ def _confirmed(
 
 
 def _show_mapping(title: str, mapping: Mapping[str, str | None]) -> None:
-    from gamegrader.generators.notation.typed import printable
+    from gamegrader.generators.notation.tokenizer import printable
 
     say(
         "\n  ".join(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
-from gamegrader.generators.notation import Number, Unreadable
+from gamegrader.generators.notation import Number, Unreadable, face_value
 from gamegrader.generators.notation.base import Precision
 
 
@@ -19,7 +19,7 @@ def show(points: Fraction) -> str:
 def share_of(text: str, most: Fraction) -> Fraction:
     """Typed points or a percentage as a share of `most`, which keeps its meaning if `most` changes."""
     try:
-        points = Fraction(str(Number(precision=Precision(exact=True)).read(text)))
+        points = Fraction(str(face_value(Number(precision=Precision(exact=True)).read(text))))
     except Unreadable as fault:
         raise ValueError(fault.reason) from None
     if "%" in text and 0 <= points <= 1:

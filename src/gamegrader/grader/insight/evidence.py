@@ -5,6 +5,7 @@ from functools import cached_property
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gamegrader.generators.marking import value_read
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.courses import service as courses
@@ -35,4 +36,7 @@ class Evidence:
     def _marks(self) -> dict[int, tuple[str, str | None]]:
         found = select(Mark.id, Mark.code, Answer.read_as).join(Answer).join(Submission).join(Instance)
         found = found.where(Instance.question_id.in_([question.id for question in self.assignment.questions]))
-        return {mark_id: (code, read_as) for mark_id, code, read_as in self.db.execute(found)}
+        return {
+            mark_id: (code, read_as and value_read(read_as))
+            for mark_id, code, read_as in self.db.execute(found)
+        }

@@ -14,7 +14,7 @@ from gamegrader.generators import FOLLOW_THROUGH, RIGHT
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import People
-from gamegrader.generators.notation.typed import printable
+from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.grader import times
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Assignment

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.marking import Outcome, Status
-from gamegrader.generators.notation.normalise import is_blank
+from gamegrader.generators.notation.tokenizer import is_blank
 from gamegrader.grader import times
 from gamegrader.grader.assignments.models import Instance, Question
 from gamegrader.grader.courses import service as courses
@@ -110,9 +110,21 @@ def _handling(record: Record, answer: Answer) -> Handling:
     """An answer that was tried before is no new attempt, except where only the latest one is read."""
     attempts = record.attempts(answer.part)
     only_latest = record.policy.is_declaration or answer.part in record.policy.rubrics
-    if any(attempt.identity == answer.identity for attempt in (attempts[-1:] if only_latest else attempts)):
-        return Handling.UNCHANGED
+    for attempt in attempts[-1:] if only_latest else attempts:
+        if _says_the_same(record, attempt, answer):
+            answer.identity = attempt.identity
+            return Handling.UNCHANGED
     return Handling.NO_ATTEMPTS if record.attempts_left(answer.part) == 0 else Handling.CHARGED
+
+
+def _says_the_same(record: Record, attempt: Answer, answer: Answer) -> bool:
+    """By today's reader: the attempt's identity may come from one that read or spelt it otherwise."""
+    if (attempt.raw, attempt.files) == (answer.raw, answer.files):
+        return True
+    if attempt.identity != answer.identity:
+        return False
+    again, _ = readings.answer(record.instance, record.problem, attempt.part, attempt.raw, attempt.files)
+    return again.identity == answer.identity
 
 
 def _follow_through(record: Record, answers: list[Answer]) -> list[Answer]:

@@ -9,7 +9,8 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import Problem
-from gamegrader.generators.marking import Outcome, Reading, Status, mark, model_answer
+from gamegrader.generators.documents import Table
+from gamegrader.generators.marking import Outcome, Reading, Status, mark, model_answer, value_read
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.gradebook.facts import Handling, Ruling
@@ -59,11 +60,15 @@ class Checker:
             known = (None, None) if correction else (self._key(instance, problem, answer.part), reading)
             self._outcomes[asked] = mark(problem, answer.part, answers, precision, *known), problem.version
         outcome, version = self._outcomes[asked]
-        if answer.handling == Handling.ENTERED and outcome.status == Status.UNREADABLE:
-            # The typist may be at fault, not the student.
+        if outcome.status == Status.UNREADABLE:
+            # The typist may be at fault, or an earlier reader may have taken it. The student is not.
             outcome = replace(outcome, status=Status.REVIEW)
         elif answer.handling == Handling.ENTERED and self._is_damaged(instance, answer, outcome):
             outcome = Outcome(Status.REVIEW, "may-be-a-date", hint=_DATE, feedback=_DATE)
+        elif answer.read_as and outcome.read_as and value_read(outcome.read_as) != value_read(answer.read_as):
+            # The answer keeps the reading that the student was shown, which is not the one marked here.
+            now = Table(header=["It is now read as"], rows=[[outcome.read_as]])
+            outcome = replace(outcome, hint=[now, *outcome.hint], feedback=[now, *outcome.feedback])
         return Mark.of(outcome, version, correction.id if correction else None)
 
     def _is_damaged(self, instance: Instance, answer: Answer, outcome: Outcome) -> bool:

@@ -8,6 +8,7 @@ from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
 from markupsafe import Markup
 
+from gamegrader.generators.marking import value_read
 from gamegrader.grader import times
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
 from gamegrader.grader.errors import SignedOut
@@ -83,7 +84,7 @@ def install(app: APIFlask, settings: Settings) -> None:
     for module in (*_MODULES, launching):
         app.register_blueprint(module.blueprint)
     app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
-    app.jinja_env.filters.update(points=show, time=_time)
+    app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 

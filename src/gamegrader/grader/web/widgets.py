@@ -10,18 +10,18 @@ from gamegrader.generators.documents.go import GoBoard
 from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.y import YBoard
 from gamegrader.generators.notation import AndOr, Cell, ListOf, MoveTree, Notation, SetOf, Take, Word
-from gamegrader.generators.notation.cell_play import ByCell, GameLine
-from gamegrader.generators.notation.cell_sets import CellSets
+from gamegrader.generators.notation.cells import ByCell, GameLine
 from gamegrader.generators.notation.go import Effects
-from gamegrader.generators.notation.heap_play import HeapPlay
+from gamegrader.generators.notation.graphs import OwnGraph
+from gamegrader.generators.notation.heap_moves import HeapPlay
+from gamegrader.generators.notation.hex import CellSets
+from gamegrader.generators.notation.lists import OrNone
 from gamegrader.generators.notation.node_labels import ByNode, NodeTallies, Windows
 from gamegrader.generators.notation.node_names import LeafSet, RootMove, RootPath
-from gamegrader.generators.notation.optional import OrNone
-from gamegrader.generators.notation.own_graphs import OwnGraph
 from gamegrader.generators.notation.positions import NimEdge, NimEdges
 from gamegrader.generators.notation.proof_numbers import Leaves, NodePairs, Update
 from gamegrader.generators.notation.sequences import LineOrder, TilesSlid
-from gamegrader.generators.notation.spaces import Spaces
+from gamegrader.generators.notation.sizes import Spaces
 from gamegrader.generators.notation.y import YRows
 from gamegrader.solvers.impartial import EqualSplit
 from gamegrader.solvers.trees.nodes import Node, Tree

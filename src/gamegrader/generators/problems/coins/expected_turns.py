@@ -10,7 +10,7 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.coins import LAST_SPACE, CoinRow
 from gamegrader.generators.notation import Number, Rounded, face_value
-from gamegrader.generators.notation.spaces import Spaces
+from gamegrader.generators.notation.sizes import Spaces
 from gamegrader.generators.problems.coins import working
 from gamegrader.solvers import coins as game
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.notation.typed import printable
+from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.generators.sandbox.running import Raised, Result, Returned, Stopped
 from gamegrader.generators.sandbox.values import Value
 

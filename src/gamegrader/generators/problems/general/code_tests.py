@@ -68,12 +68,11 @@ class Suite:
         if self._commonest_result == len(self.hidden):
             raise OverBudget("the hidden tests all have the same result")
         for description, program in must_fail.items():
-            if _passes_all(self, program):
+            if self._passes_all(program):
                 raise OverBudget(f"no test fails with {description}")
 
-    def verdict(self, program: str) -> Verdict:
-        return _verdict(self, program)
-
+    # A run always ends the same way, and `selftest` marks the same few programs hundreds of times.
+    @lru_cache(maxsize=256)  # noqa: B019
     def _passes_all(self, program: str) -> bool:
         with suppress(SyntaxError):
             return all(
@@ -81,7 +80,8 @@ class Suite:
             )
         return False
 
-    def _verdict(self, program: str) -> Verdict:
+    @lru_cache(maxsize=256)  # noqa: B019
+    def verdict(self, program: str) -> Verdict:
         try:
             trials = list(self._trials(program, self.shown + self.hidden))
         except SyntaxError as error:  # It was read by a newer Python than the sandbox's.
@@ -156,5 +156,3 @@ class Suite:
 
 suite = lru_cache(maxsize=16)(Suite)
 """A class shares one question, so the model is run once and not for each answer."""
-# A run always ends the same way, and `selftest` marks the same few programs hundreds of times.
-_passes_all, _verdict = lru_cache(maxsize=256)(Suite._passes_all), lru_cache(maxsize=256)(Suite._verdict)

@@ -1,31 +1,42 @@
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from pydantic import model_validator
+from sympy import Expr, S
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
-from gamegrader.generators.algebra import comparing, templates
-from gamegrader.generators.algebra.comparing import Sample
-from gamegrader.generators.algebra.notation import Algebra
-from gamegrader.generators.algebra.reals import Real
-from gamegrader.generators.algebra.terms import USUAL_STEPS, Calculator, Names, Term, spell
-from gamegrader.generators.algebra.variables import Variable, assign, expression, variables
+from gamegrader.generators.algebra.equality import Difference, difference
+from gamegrader.generators.algebra.evaluation import USUAL_STEPS, Calculator, Values, evaluate
+from gamegrader.generators.algebra.operations import Undefined, build
+from gamegrader.generators.algebra.spelling import shown, spell
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import Rounded, Unreadable
-from gamegrader.generators.notation.arithmetic import Undefined
+from gamegrader.generators.notation import Expression, Formula, Notation, Unreadable
+from gamegrader.generators.notation.formulas import Constant, RealNumber
+from gamegrader.generators.problems.general import formula_templates as templates
 from gamegrader.generators.problems.general.formula_fields import FormulaFields
+from gamegrader.generators.problems.general.formula_variables import (
+    Variable,
+    assign,
+    domains_of,
+    expression,
+    substituted,
+    variables,
+)
 from gamegrader.solvers import OverBudget
 
 # A question that gives a few draws in the usual steps all but surely gives each student one in many more.
 TRIAL_DRAWS = 3
 STEPS_FOR_A_STUDENT = 20 * USUAL_STEPS
+# A draw is rejected if its key has no value at any of this many points, or too large a value at one.
+TRIAL_POINTS = 40
 
-_SLIPS = {"sign-swapped": ("subtract", 0), "complement": ("subtract", 1), "reciprocal": ("divide", 1)}
+_SLIPS = {"sign-swapped": ("-", S.Zero), "complement": ("-", S.One), "reciprocal": ("/", S.One)}
+_ROUNDED_KEY = re.compile(r" *-?\d*\.\d{3,} *")
 
 
 class FormulaQuestion(FormulaFields):
@@ -36,12 +47,12 @@ class FormulaQuestion(FormulaFields):
     """
 
     name = "general.formula"
+    version = 2
     key_fields = ("answer", "wrong_answers", "explanation")
     mistakes = {
         "sign-swapped": "The answer with the other sign.",
         "complement": "One minus the answer.",
         "reciprocal": "One over the answer.",
-        "too-few-places": "The answer rounded to one or two places.",
         "undefined": "A formula that has no value where the answer has one.",
         "wrong-value": "Any other, unless `wrong_answers` names it.",
     }
@@ -87,55 +98,66 @@ class FormulaQuestion(FormulaFields):
         return self._fill(self.text)
 
     @part("answer")
-    def ask_answer(self) -> Part[Term | Rounded]:
-        return Part("Your answer:", Algebra(sorted(self.symbols)), self._solve, self._mark)
+    def ask_answer(self) -> Part[Any]:
+        is_rounded = not self.symbols and _ROUNDED_KEY.fullmatch(self.answer)
+        accepted = [self.answer] if is_rounded else []
+        return Part("Your answer:", self._notation, self._solve, self._mark, accepted=accepted)
 
     def solution(self) -> Document:
-        key = self._solve()
+        key = self._key()
         exact = f"`{spell(key)}`"
-        if not (self.symbols or isinstance(key, Fraction)):
-            exact += f", {templates.shown(Calculator().value(key, {}))}"
+        if not (self.symbols or key.is_Rational):
+            exact += f", {shown(evaluate(key))}"
         if self._names:
             exact = f"`{spell(self._term(self.answer))}`. With `{_listed(self._names)}`, that is {exact}"
         return [f"The answer is {exact}.", *self._fill(self.explanation)]
 
     def difficulty(self) -> int:
         """The digits to handle, in the values and in the answer."""
-        return sum(map(str.isdigit, "".join([*self.values.values(), spell(self._solve())])))
+        return sum(map(str.isdigit, "".join([*self.values.values(), spell(self._key())])))
 
-    def _solve(self) -> Term:
+    def _solve(self) -> Constant:
+        return self._as_typed(self._key())
+
+    def _key(self) -> Expr:
         """No draw has tried this key if the values were given, or if staff have corrected it."""
         try:
-            key = self._worked_out(self.answer, self._names, Calculator())
+            return self._worked_out(self.answer, self._names, Calculator())
         except Undefined as error:
             raise OverBudget(f"the key has no value for this student's numbers: {error}") from None
-        self._check_typable(spell(key))
-        return key
 
-    def _mark(self, given: Term | Rounded, _: object) -> Verdict:
-        key = comparing.samples(self._solve(), self._symbols, self._names, Calculator())
-        if not (difference := comparing.disagreement(given, key)):
+    def _mark(self, given: Constant, key: Constant) -> Verdict:
+        if not (found := self._difference(given, key)):
             return RIGHT
-        point, value = difference
-        result = "has no value" if value is None else f"gives {templates.shown(value)}, which is not right"
+        point, value = found
+        result = "has no value" if value is None else f"gives {shown(value)}, which is not right"
         refuted = [f"For `{_listed(point)}` your formula {result}." if point else "That is not right."]
-        code, hint = next(self._recognised(given, key), ("undefined" if value is None else "wrong-value", []))
+        code, hint = next(self._recognised(given), ("undefined" if value is None else "wrong-value", []))
         return wrong(code, *(hint or refuted), feedback=[*(hint or refuted), *self.solution()])
 
-    def _recognised(self, given: Term | Rounded, key: list[Sample]) -> Iterator[tuple[str, Document]]:
+    def _difference(self, given: Constant, key: Constant) -> Difference | None:
+        if not (self.symbols and isinstance(given, Expression) and isinstance(key, Expression)):
+            return None if RealNumber().same(given, key) else Difference({}, S.Zero)
+        return difference(given.tree, key.tree, domains_of(self._symbols, key.tree, self._names))
+
+    def _recognised(self, given: Constant) -> Iterator[tuple[str, Document]]:
         """Our own codes come with no hint of their own, which would all but give the key."""
         for mistake in self.wrong_answers:
             with suppress(Undefined, OverBudget):
-                term = self._worked_out(mistake.answer, self._names, calculator := Calculator())
-                if comparing.agrees(given, comparing.samples(term, self._symbols, self._names, calculator)):
+                if self._gives(given, self._worked_out(mistake.answer, self._names, Calculator())):
                     yield mistake.code, self._fill(mistake.hint)
-        if not self.symbols and given in [Fraction(templates.decimal(key[0].value, n)) for n in (1, 2)]:
-            yield "too-few-places", []
-        yield from (
-            (c, []) for c, slip in _SLIPS.items() if comparing.agrees(given, comparing.changed(key, *slip))
+        for code, (operation, number) in _SLIPS.items():
+            with suppress(Undefined, OverBudget):
+                if self._gives(given, build(operation, number, self._key())):
+                    yield code, []
+
+    def _gives(self, given: Constant, term: Expr) -> bool:
+        is_fraction = not self.symbols and evaluate(term).is_Rational
+        return not self._difference(
+            given, evaluate(term) if is_fraction else Expression("", spell(term), term)
         )
 
-    def _draw(self, rng: Random, calculator: Calculator) -> Names:
+    def _draw(self, rng: Random, calculator: Calculator) -> Values:
         """Values that meet the constraints, and with which the question can be shown and answered."""
         causes = Counter[str]()
         while calculator.steps > 0 and (self._drawn or not causes):
@@ -151,37 +173,51 @@ class FormulaQuestion(FormulaFields):
         cause = causes.most_common(1)[0][0]
         raise OverBudget(f"too few draws make a question: {cause}" if self._drawn else cause)
 
-    def _try_out(self, names: Names, calculator: Calculator) -> None:
+    def _try_out(self, names: Values, calculator: Calculator) -> None:
         for text in (self.text, self.explanation, *(mistake.hint for mistake in self.wrong_answers)):
             templates.fill(text, names, calculator)
         key = self._worked_out(self.answer, names, calculator)
-        comparing.samples(key, self._symbols, names, calculator)
-        calculator.spend(len(typed := spell(key)) * 10)
-        self._check_typable(typed)
+        self._check_has_values(key, names, calculator)
+        calculator.spend(len(spell(key)) * 10)
+        self._as_typed(key)
 
-    def _check_typable(self, typed: str) -> None:
+    def _check_has_values(self, key: Expr, names: Values, calculator: Calculator) -> None:
+        rng, has_values = Random(0), False
+        for _ in range(TRIAL_POINTS if self.symbols else 1):
+            point = assign(self._symbols, names, rng, calculator)
+            with suppress(Undefined):
+                calculator.value(key, point)
+                has_values = True
+        if not has_values:
+            raise Undefined("the answer has no value anywhere in the ranges of its symbols")
+
+    def _as_typed(self, key: Expr) -> Constant:
         try:
-            self.ask_answer().notation.read(typed)
+            return self._notation.read(typed := spell(key))
         except Unreadable as fault:
             raise OverBudget(f"a student could not type the answer, {typed[:60]}: {fault.reason}") from None
 
-    def _worked_out(self, text: str, names: Names, calculator: Calculator) -> Term:
+    def _worked_out(self, text: str, names: Values, calculator: Calculator) -> Expr:
         definitions = {name: one.terms[0] for name, one in self._variables.items() if name not in self._drawn}
-        return calculator.simplified(self._term(text), names, definitions)
+        return substituted(self._term(text), names, definitions, calculator)
 
-    def _term(self, text: str) -> Term:
+    @property
+    def _notation(self) -> Notation[Any]:
+        return Formula(", ".join(sorted(self.symbols))) if self.symbols else RealNumber()
+
+    def _term(self, text: str) -> Expr:
         return expression(text, [*self.variables, *self.symbols])
 
     def _fill(self, text: str) -> Document:
         return templates.fill(text, self._names, Calculator())
 
     @cached_property
-    def _names(self) -> Names:
+    def _names(self) -> Values:
         """Until it is issued, a question stands for a sample of itself."""
         if not self.values:
             return self._draw(Random(0), Calculator())
         calculator = Calculator()
-        drawn: dict[str, Real] = {n: calculator.value(expression(v, ()), {}) for n, v in self.values.items()}
+        drawn = {n: calculator.value(expression(v, ()), {}) for n, v in self.values.items()}
         return assign(self._variables, drawn, None, calculator)
 
     @cached_property
@@ -197,5 +233,5 @@ class FormulaQuestion(FormulaFields):
         return [name for name, variable in self._variables.items() if variable.kind != "definition"]
 
 
-def _listed(names: Names) -> str:
-    return ", ".join(f"{name} = {templates.shown(names[name])}" for name in sorted(names))
+def _listed(names: Values) -> str:
+    return ", ".join(f"{name} = {shown(names[name])}" for name in sorted(names))

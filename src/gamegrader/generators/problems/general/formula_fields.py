@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.algebra import templates
-from gamegrader.generators.algebra.variables import Domain, expression, variables
 from gamegrader.generators.documents.written import LONGEST_TEXT
+from gamegrader.generators.problems.general import formula_templates as templates
+from gamegrader.generators.problems.general.formula_variables import Domain, expression, variables
 
 MOST_CHOICES = 200
 

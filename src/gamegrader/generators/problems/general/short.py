@@ -8,6 +8,9 @@ from gamegrader.generators import notation as notations
 from gamegrader.generators.documents import Document, Markdown, written
 from gamegrader.generators.notation import Labelled, ListOf, Notation, SetOf, Unreadable
 from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.notation.writing import Phrases, PhraseSet
+from gamegrader.generators.problems.general.formula_variables import fixed_range
+from gamegrader.solvers import OverBudget
 
 
 def _texts(answer: object) -> object:
@@ -17,11 +20,12 @@ def _texts(answer: object) -> object:
 class Short(Problem):
     """Type a word, a number or a list, which is compared with the accepted answers.
 
-    Equivalent AND/OR expressions are equal, and so are formulas that agree at each whole number from 2 to 32.
+    Equivalent AND/OR expressions are equal, and so are formulas that agree on the whole of `range`.
     In a set, as many wrong elements as the key has right ones earn nothing.
     """
 
     name = "general.short"
+    version = 2
     key_fields = ("answer", "explanation")
     mistakes = {
         "not-accepted": "None of the accepted answers.",
@@ -56,6 +60,7 @@ class Short(Problem):
     labels: tuple[str, ...] = Field((), description="Of labelled values, or of a graph's nodes.")
     size: int = Field(19, ge=1, le=26, description="Of the board that cells are on.")
     variable: str = Field("n", pattern="^[a-z]+$", description="Of a formula.")
+    range: str = Field("2..1000000", description="Of a formula's variable, as for `general.formula`.")
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
 
     @model_validator(mode="after")
@@ -71,6 +76,8 @@ class Short(Problem):
                 raise ValueError(
                     f"the answer “{text[:80]}” is not {self._notation.form}: {fault.reason}"
                 ) from None
+            except OverBudget as error:
+                raise ValueError(f"in the answer “{text[:80]}”, {error}") from None
         return self
 
     def statement(self) -> Document:
@@ -78,21 +85,18 @@ class Short(Problem):
 
     @part("answer")
     def ask_answer(self) -> Part[Any]:
-        notation, hint = self._notation, ["That is not right."]
+        notation = self._notation
 
-        def against(key: Any, given: Any) -> Verdict:
+        def mark(given: Any, key: Any) -> Verdict:
             if notation.same(given, key):
                 return RIGHT
             verdict = wrong("not-accepted")
             if isinstance(notation, SetOf):
                 # The candidates are unknown, so as many wrong elements as right ones earn nothing.
                 verdict = mark_set(notation, given, key, lambda _: wrong("not-accepted"), 2 * len(key))
-            return replace(verdict, hint=hint, feedback=self.solution())
+            return replace(verdict, hint=["That is not right."], feedback=self.solution())
 
-        def mark(given: Any, _: Any) -> Verdict:
-            return max((against(self._read(text), given) for text in self.answer), key=lambda v: v.score)
-
-        return Part("Your answer:", notation, lambda: self._read(self.answer[0]), mark)
+        return Part("Your answer:", notation, lambda: self._read(self.answer[0]), mark, accepted=self.answer)
 
     def solution(self) -> Document:
         return [
@@ -110,7 +114,7 @@ class Short(Problem):
             "words": notations.Phrase(),
             "number": notations.Number(infinite=True),
             "count": notations.Count(),
-            "formula": notations.Formula(self.variable),
+            "formula": notations.Formula(self.variable, {self.variable: fixed_range(self.range)}),
             "yes-no": notations.YES_NO,
             "outcome": notations.OUTCOME,
             "cell": cell,
@@ -121,8 +125,8 @@ class Short(Problem):
         }
         item = items[self.notation]
         shapes: dict[str, Notation[Any]] = {
-            "list": ListOf(item, self.length),
-            "set": SetOf(item),
+            "list": (Phrases if self.notation == "words" else ListOf)(item, self.length),
+            "set": (PhraseSet if self.notation == "words" else SetOf)(item),
             "labelled": Labelled(item, self.labels),
         }
         return shapes.get(self.shape, item)

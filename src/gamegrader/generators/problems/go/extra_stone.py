@@ -10,7 +10,7 @@ from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.go import ExtraStone
-from gamegrader.generators.notation.optional import OrNone
+from gamegrader.generators.notation.lists import OrNone
 from gamegrader.generators.problems.go.position import (
     PLAYING,
     SCORING,

@@ -9,7 +9,7 @@ from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document, GoBoard
-from gamegrader.generators.notation.tokens import cell_name, cell_place
+from gamegrader.generators.notation.cells import cell_name, cell_place
 from gamegrader.solvers.go.rules import PASS, Board, Fault, Move, Points, Position, board_of, each
 
 LARGEST_BOARD = 19

@@ -101,7 +101,7 @@ class GoScore(GoProblem):
             hint = _HINTS.get(code, f"The score is not {given}.")
             return wrong(code, hint, feedback=[hint, *self.solution()])
 
-        return Part("What is the score?", Score(self.board.area), lambda: Rational(self._score), mark)
+        return Part("What is the score?", Score(area=self.board.area), lambda: Rational(self._score), mark)
 
     def solution(self) -> Document:
         labels = {self._territory[0]: "B", self._territory[1]: "W"}

@@ -119,7 +119,7 @@ class GoSearchCost(GoGame):
             return wrong(code, f"The search does not return {given}.", feedback=feedback)
 
         prompt = "What value does the search return, as Black's area minus White's?"
-        return Part(prompt, Score(self.board.area), lambda: Rational(self._root.value), mark)
+        return Part(prompt, Score(area=self.board.area), lambda: Rational(self._root.value), mark)
 
     @part("nodes", weight=4)
     def ask_nodes(self) -> Part[Rational]:

@@ -85,7 +85,7 @@ class ValuedGame(GoGame):
     @part("value")
     def ask_value(self) -> Part[Rational]:
         prompt = "What is the value of the position, as Black's area minus White's?"
-        return Part(prompt, Score(self.board.area), lambda: Rational(self.value), self._mark_value)
+        return Part(prompt, Score(area=self.board.area), lambda: Rational(self.value), self._mark_value)
 
     @cached_property
     def value(self) -> int:

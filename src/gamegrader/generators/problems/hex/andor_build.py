@@ -10,7 +10,7 @@ from pydantic import Field, StrictInt
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.and_or import swapped
-from gamegrader.generators.notation.optional import OrNone
+from gamegrader.generators.notation.lists import OrNone
 from gamegrader.generators.problems.hex.explaining import PAIRS, Explanation
 from gamegrader.generators.problems.hex.position import SIDE
 from gamegrader.generators.problems.hex.sided import SidedProblem

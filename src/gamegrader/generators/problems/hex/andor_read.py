@@ -9,7 +9,7 @@ from gamegrader.generators import RIGHT, Part, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation import YES_NO, Cell, SetOf, Unreadable
 from gamegrader.generators.notation.and_or import cell_sets, names_in, swapped
-from gamegrader.generators.notation.cell_sets import CellSet, CellSets
+from gamegrader.generators.notation.hex import CellSet, CellSets
 from gamegrader.generators.problems.hex.position import LARGEST_BOARD
 from gamegrader.generators.problems.hex.sided import PlayedProblem
 from gamegrader.generators.problems.hex.strategy import (

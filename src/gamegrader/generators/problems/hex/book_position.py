@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation.cells import cell_name
 from gamegrader.generators.problems.hex.book_file import LONGEST_BOOK, read_book
 from gamegrader.generators.problems.hex.book_games import played
 from gamegrader.generators.problems.hex.book_pages import Pages

@@ -8,8 +8,8 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.notation.pair_kinds import PairKinds
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation.hex import KIND, PairKinds
 from gamegrader.generators.problems.hex.explaining import PAIRS
 from gamegrader.generators.problems.hex.linking import Linking
 from gamegrader.generators.problems.hex.position import (
@@ -135,7 +135,9 @@ class HexConnections(SidedProblem):
             return Verdict(table_score(len(slips), len(key)), code, [hint], [*feedback, LEGEND])
 
         prompt = "Is each pair's connection full, semi or none?"
-        return Part(prompt, PairKinds(self.pairs), lambda: self._kinds, mark, one_attempt=True)
+        return Part(
+            prompt, PairKinds(KIND, len(self.pairs), self.pairs), lambda: self._kinds, mark, one_attempt=True
+        )
 
     def solution(self) -> Document:
         explained = map(self._explained, self.pairs, self._kinds)

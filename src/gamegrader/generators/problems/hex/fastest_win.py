@@ -7,8 +7,8 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import Cell
-from gamegrader.generators.notation.cell_play import CountOf, GameLine
+from gamegrader.generators.notation import Cell, Count
+from gamegrader.generators.notation.cells import GameLine
 from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, Colour
 from gamegrader.generators.problems.hex.sided import SidedProblem
 from gamegrader.solvers.hex.board import Cells, each
@@ -74,7 +74,7 @@ class HexFastestWin(SidedProblem):
             return wrong(code, "That is not the fewest.", feedback=self._worked_count())
 
         prompt = f"What is the fewest more stones with which {self.owner} can join the borders?"
-        return Part(prompt, CountOf(unit="stone"), lambda: Rational(self._needed), mark, one_attempt=True)
+        return Part(prompt, Count(), lambda: Rational(self._needed), mark, one_attempt=True)
 
     @part("line", weight=2)
     def ask_line(self) -> Part[tuple[str, ...]]:

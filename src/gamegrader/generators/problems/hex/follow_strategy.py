@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from gamegrader.generators import FOLLOW_THROUGH, Part, Problem, Verdict, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation import Cell, ListOf
-from gamegrader.generators.notation.cell_play import GameLine
+from gamegrader.generators.notation.cells import GameLine
 from gamegrader.generators.problems.hex import book_games, book_marking
 from gamegrader.generators.problems.hex.book_file import book_text, read_book
 from gamegrader.generators.problems.hex.book_pages import HOW_TO_READ

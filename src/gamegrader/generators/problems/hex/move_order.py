@@ -9,7 +9,7 @@ from pydantic import Field, StrictInt, ValidationInfo, field_validator
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation import Cell
-from gamegrader.generators.notation.cell_play import CellOrder
+from gamegrader.generators.notation.cells import CellOrder
 from gamegrader.generators.problems.hex.counting import SEARCH, traced
 from gamegrader.generators.problems.hex.position import SIDE, HexProblem
 from gamegrader.solvers import FaultyInstance, OverBudget
@@ -106,7 +106,7 @@ class HexMoveOrder(HexProblem):
     @part("order")
     def ask_order(self) -> Part[tuple[str, ...]]:
         def mark(given: tuple[str, ...], key: tuple[str, ...]) -> Verdict:
-            order = tuple(self.cells([name]) for name in given)
+            order = tuple(self.cells([name]) for name in given if name in cells)
             calls = self._calls(order)
             if (score := self._score(calls)) == 1:
                 return RIGHT

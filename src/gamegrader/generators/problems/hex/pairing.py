@@ -10,8 +10,8 @@ from pydantic import Field, ValidationInfo, field_validator
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import YES_NO, Cell
-from gamegrader.generators.notation.optional import OrNone
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation.lists import OrNone
 from gamegrader.generators.problems.hex.pairing_layout import lay_out
 from gamegrader.generators.problems.hex.position import LARGEST_BOARD, SIDE, CellName
 from gamegrader.generators.problems.hex.sided import PlayedProblem, check_free

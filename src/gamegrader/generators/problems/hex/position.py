@@ -10,7 +10,7 @@ from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import HexBoard
-from gamegrader.generators.notation.tokens import cell_name, cell_place
+from gamegrader.generators.notation.cells import cell_name, cell_place
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, board_of, each
 
 LARGEST_BOARD = 11

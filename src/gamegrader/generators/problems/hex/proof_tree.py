@@ -10,7 +10,7 @@ from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict,
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import Cell, Count
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
-from gamegrader.generators.notation.hex_proofs import ProofTree
+from gamegrader.generators.notation.hex import ProofTree
 from gamegrader.generators.notation.strategies import Forest
 from gamegrader.generators.problems.hex.position import SIDE, CellName, HexProblem, check_empty
 from gamegrader.generators.problems.hex.tree_explaining import explain_no_tree, explain_tree

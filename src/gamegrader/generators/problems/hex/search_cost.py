@@ -10,17 +10,16 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import Cell
-from gamegrader.generators.notation.cell_play import ByCell, CountOf
-from gamegrader.generators.notation.optional import OrNone
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation import Cell, Count
+from gamegrader.generators.notation.cells import ByCell, cell_name
+from gamegrader.generators.notation.lists import OrNone
 from gamegrader.generators.problems.hex.counting import SEARCH, tabled, traced
 from gamegrader.generators.problems.hex.position import SIDE, CellName, HexProblem, check_on_board
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
 
-CALLS = CountOf(unit="call")
+CALLS = Count()
 FEWEST_CALLS, MOST_BY_HAND, EMPTY_BY_HAND = 10, 30, 6
 # Naming a mistake is not worth a long search.
 MISREADING_BUDGET = 5_000

@@ -9,7 +9,7 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Verdict, wrong
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.notation.heap_play import HeapPlay
+from gamegrader.generators.notation.heap_moves import HeapPlay
 from gamegrader.generators.problems.impartial.working import plus, xor_sum
 from gamegrader.generators.problems.nim.binary import means
 from gamegrader.solvers.impartial import Game, Move, grundy_values, play, value_of, winning_moves

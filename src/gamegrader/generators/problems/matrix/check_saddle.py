@@ -10,7 +10,7 @@ from sympy import Rational
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import YES_NO, Number, Rounded, bounds, face_value
-from gamegrader.generators.notation.mixes import OTHER, Mix, MixedStrategy, is_distribution
+from gamegrader.generators.notation.matrix import OTHER, Mix, MixedStrategy, is_distribution
 from gamegrader.generators.problems.matrix.claims import Claim, draw_claim
 from gamegrader.generators.problems.matrix.payoffs import (
     CONSTANT_SUM,
@@ -152,7 +152,7 @@ class CheckSaddle(Problem):
             return games.pure(self._claim.best("row")[0], len(self.row))
 
         prompt = "Give a best response for the row player to the column player's strategy: a row, or a mix."
-        return Part(prompt, MixedStrategy("row", len(self.row)), solve, mark, one_attempt=True)
+        return Part(prompt, MixedStrategy("row", len(self.row), may_tie=True), solve, mark, one_attempt=True)
 
     def solution(self) -> Document:
         matrix, row, _ = self._claim

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from gamegrader.generators.notation.mixes import OTHER
+from gamegrader.generators.notation.matrix import OTHER
 from gamegrader.solvers import matrix as games
 
 _TRIES = 20

@@ -7,14 +7,12 @@ from functools import cached_property
 from sympy import Rational
 
 from gamegrader.generators.notation import Rounded, bounds, face_value
-from gamegrader.generators.notation.mixes import OTHER, is_distribution
-from gamegrader.generators.notation.players import Mixes, Pair
+from gamegrader.generators.notation.matrix import OTHER, Mixes, Pair, is_distribution
 from gamegrader.generators.problems.matrix.payoffs import check_typeable, gives
 from gamegrader.solvers import bimatrix
 from gamegrader.solvers import matrix as games
 
 _NEARLY_PURE = Rational(19, 20)
-_HALF_A_HUNDREDTH = Rational(1, 200)
 _SIMPLE_DENOMINATOR = 100
 
 
@@ -85,8 +83,6 @@ class Game:
         row, column = given
         if len(row) == len(column) and self.is_equilibrium((column, row)):
             return "players-swapped"
-        if self._needs_more_places(given):
-            return "too-few-places"
         if self._levels_own_payoffs(given):
             return "self-indifferent"
         optimal = games.has_optimal_strategy_within
@@ -112,13 +108,6 @@ class Game:
         first, second = self.payoffs(row, column)
         _, zero_sum_row, _ = games.solve(self.row)
         return first != second and row != zero_sum_row and not self._levels_own_payoffs((row, column))
-
-    def _needs_more_places(self, given: Mixes) -> bool:
-        numbers = [face_value(p) for mix in given for p in mix]
-        if any(100 % p.denominator for p in numbers) or all(10 % p.denominator == 0 for p in numbers):
-            return False
-        row, column = (tuple(Rounded(face_value(p), _HALF_A_HUNDREDTH, "") for p in mix) for mix in given)
-        return self.is_equilibrium((row, column))
 
     def _levels_own_payoffs(self, given: Mixes) -> bool:
         """Whether each mix makes its own player's payoff the same against all that the other plays."""

@@ -9,8 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.notation import face_value
-from gamegrader.generators.notation.mixes import OTHER, is_distribution
-from gamegrader.generators.notation.players import Mixes, Pair, PayoffPair, Profile
+from gamegrader.generators.notation.matrix import OTHER, Mixes, Pair, PayoffPair, Profile, is_distribution
 from gamegrader.generators.problems.matrix.general_sum import Game, is_honest
 from gamegrader.generators.problems.matrix.payoffs import (
     NOT_A_DISTRIBUTION,
@@ -31,7 +30,6 @@ _EXPLAINED = {
     "self-indifferent": "Each of your mixes levels its own player's payoffs. It must level the opponent's.",
     "as-zero-sum": "That would be right if the column player wanted the row player's payoff low.",
     "probabilities-reversed": "Each of your lists is in reverse order.",
-    "too-few-places": "Give fractions, or round to three places or more.",
 }
 
 
@@ -51,7 +49,6 @@ class NashEquilibrium(Problem):
         "self-indifferent": "Levelled each player's own payoffs with their mix, and not the opponent's.",
         "as-zero-sum": "Treated the row player's payoffs as a zero-sum game.",
         "probabilities-reversed": "Gave p for 1 - p, and q for 1 - q.",
-        "too-few-places": "Rounded an equilibrium to two places.",
         "unstable-cell": "Gave a row and a column from which a player would switch.",
         "one-strategy-wrong": "Gave an equilibrium strategy for only one of the players.",
         "not-an-equilibrium": "Gave some other pair of strategies.",
@@ -110,9 +107,8 @@ class NashEquilibrium(Problem):
                 return NOT_A_DISTRIBUTION
             code, hint = self._game.mistake(given), self._game.deviation(given)
             cause = [_EXPLAINED[code]] if code in _EXPLAINED else []
-            # The other causes would turn this answer into the key.
-            hints = [hint, *cause] if code == "too-few-places" else [hint]
-            return wrong(code, *hints, feedback=[hint, *cause, self._answer()])
+            # The cause would turn this answer into the key.
+            return wrong(code, hint, feedback=[hint, *cause, self._answer()])
 
         shape = len(self.row_payoffs), len(self.row_payoffs[0])
         prompt = "Give a Nash equilibrium: the probability of each row, then of each column."

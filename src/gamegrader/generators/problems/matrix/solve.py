@@ -8,8 +8,8 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.notation import ListOf, Number, Rounded, bounds, face_value
-from gamegrader.generators.notation.mixes import OTHER, Mix, is_distribution
+from gamegrader.generators.notation import Number, Rounded, bounds, face_value
+from gamegrader.generators.notation.matrix import OTHER, Mix, MixedStrategy, is_distribution
 from gamegrader.generators.problems.matrix.payoffs import (
     CONSTANT_SUM,
     NOT_A_DISTRIBUTION,
@@ -137,8 +137,8 @@ class SolveMatrix(Problem):
         """The payoffs as printed, for each choice of the opponent."""
         return games.transposed(exact(self.matrix)) if side == "row" else exact(self.matrix)
 
-    def _mix(self, side: str) -> ListOf[Rational | Rounded]:
-        return ListOf(Number(), len(self._game(side)))
+    def _mix(self, side: str) -> MixedStrategy:
+        return MixedStrategy(side, len(self._game(side)))
 
     def _is_optimal(self, side: str, given: Mix) -> bool:
         game = self._game(side)

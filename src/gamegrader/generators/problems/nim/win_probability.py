@@ -6,29 +6,29 @@ from pydantic import Field
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, Guessable, Part, Problem, Verdict, part, wrong
+from gamegrader.generators.algebra.equality import difference
+from gamegrader.generators.algebra.spelling import shown
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import Expression, Formula, Number, Rounded, face_value
+from gamegrader.generators.notation.formulas import USUAL_RANGE
 from gamegrader.solvers import nim
-
-# Exact agreement at each of these stands for equivalence. Sound forms can be undefined at k = 1.
-BITS_TRIED = range(2, 65)
 
 
 class WinProbability(Problem):
     """Find the probability that a random Nim position is winning.
 
-    A `formula` is right if it is exactly right for every k from 2 to 64. One that has no exact value there
-    goes to staff.
+    A `formula` is right if it is exactly right for every k from 2 to 1,000,000.
     """
 
     name = "nim.win-probability"
+    version = 2
     has_few_instances = True
     mistakes = {
         "not-a-probability": "A value outside 0 to 1.",
         "top-bit-random": "The top bit treated as random.",
         "losing-probability": "The probability of losing.",
         "miscounted": "Any other value.",
-        "undefined": "A formula that divides by zero.",
+        "undefined": "A formula that has no value for some k.",
     }
     guessable = Guessable(
         Fraction(57, 100), "One formula answers every instance with an even number of piles."
@@ -65,13 +65,16 @@ class WinProbability(Problem):
     @part("formula")
     def ask_formula(self) -> Part[Expression]:
         def mark(given: Expression, key: Expression) -> Verdict:
-            for bits in BITS_TRIED:
-                if (value := given.at(bits)) is None:
-                    return wrong("undefined", f"For $k = {bits}$ your formula divides by zero.")
-                if value != key.at(bits):
-                    refuted, lead = self._refute(value, bits), f"For $k = {bits}$ your formula gives {value}."
-                    return wrong(refuted.code, lead, *refuted.hint, feedback=[lead, *refuted.feedback])
-            return RIGHT
+            if not (found := difference(given.tree, key.tree, {"k": (USUAL_RANGE,)})):
+                return RIGHT
+            bits, value = int(found.point["k"]), found.value
+            if value is None:
+                return wrong("undefined", f"For $k = {bits}$ your formula has no value.")
+            lead = f"For $k = {bits}$ your formula gives {shown(value)}."
+            if not value.is_Rational:
+                return wrong("miscounted", lead, "A share of the positions is a fraction.")
+            refuted = self._refute(value, bits)
+            return wrong(refuted.code, lead, *refuted.hint, feedback=[lead, *refuted.feedback])
 
         formula = Formula("k")
         prompt = (

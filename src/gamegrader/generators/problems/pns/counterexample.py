@@ -6,7 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation.own_graphs import Edges, OwnGraph, letters, roots
+from gamegrader.generators.notation.graphs import Edges, OwnGraph, letters, roots
 from gamegrader.generators.problems.pns.evidence import findings, picture, shortfall
 from gamegrader.generators.problems.pns.position import RECURRENCE, SETS
 from gamegrader.solvers.trees import proof_dags

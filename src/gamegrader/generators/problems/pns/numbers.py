@@ -117,7 +117,9 @@ class PnsNumbers(ProofTreeProblem):
         def solve() -> dict[str, Pair]:
             return {node: pair for node, pair in numbers(self.dag).items() if self.dag[node]}
 
-        return Part("Give $(p, d)$ for every inner node.", NodePairs(self.inner, self.leaves), solve, mark)
+        return Part(
+            "Give $(p, d)$ for every inner node.", NodePairs.of_nodes(self.inner, self.leaves), solve, mark
+        )
 
     @part("most_proving", weight=3)
     def ask_most_proving(self) -> Part[frozenset[int]]:

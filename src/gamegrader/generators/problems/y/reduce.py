@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score, wrong
 from gamegrader.generators.documents import Document, YBoard
 from gamegrader.generators.documents.y import Triangle
-from gamegrader.generators.notation.tokens import cell_name
+from gamegrader.generators.notation.cells import cell_name
 from gamegrader.generators.notation.y import Y_WINNER, YRows
 from gamegrader.solvers.y import EMPTY, Rows, reduced, reductions, winner
 
