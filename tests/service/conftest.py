@@ -72,7 +72,7 @@ def clock():
 
     def set_to(text):
         moment = datetime.fromisoformat(text)
-        traveller.move_to(moment.replace(tzinfo=moment.tzinfo or ZoneInfo("America/Edmonton")).timestamp())
+        traveller.move_to(moment.replace(tzinfo=moment.tzinfo or ZoneInfo("America/Denver")).timestamp())
 
     with time_machine.travel(datetime(2030, 1, 1, tzinfo=UTC).timestamp(), tick=False) as traveller:
         yield set_to

@@ -112,7 +112,7 @@ class Games:
     def __init__(self, site):
         self.site, self.app = site, create_app(site)
         self.token = cache(self.token)
-        run("course", "create", "games", "--timezone", "America/Edmonton")
+        run("course", "create", "games", "--timezone", "America/Denver")
 
     def token(self, who):
         option = "--role" if who in ("ta", "instructor") else "--user"

@@ -15,7 +15,7 @@ HW1 = (ROOT / "examples/hw1.toml").read_text()
 
 
 def read(text):
-    return files.read(text.encode(), "America/Edmonton")
+    return files.read(text.encode(), "America/Denver")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from gamegrader.grader.gradebook.points import share_of
 from .doors import CHOICE, COURSE, DECLARATION, ESSAY, JOSE, QUIZ, QUIZ_FILE, ROOT, ZOE
 from .spreadsheets import workbook
 
-ZONE = "America/Edmonton"
+ZONE = "America/Denver"
 LONGEST = 100_000
 # That many characters can be 50,000 rows.
 FOR_A_TABLE = 5 * PATIENCE

@@ -41,7 +41,7 @@ def test_the_whole_loop_from_an_installed_package(mode, installed, tmp_path):
     def run(*arguments):
         return subprocess.check_output([installed / "bin/gamegrader", *arguments], **options)
 
-    run("course", "create", "games", "--timezone", "America/Edmonton")
+    run("course", "create", "games", "--timezone", "America/Denver")
     run("roster", "import", "games", ROOT / "examples/roster.csv")
     run("assignment", "publish", "games", ROOT / "examples/hw1.toml")
     answers = tmp_path / "answers.csv"

@@ -147,7 +147,7 @@ def test_what_we_write_stays_text_and_reads_back(text):
     ],
 )
 def test_times_as_platforms_write_them(text):
-    assert times.parse(text, "America/Edmonton") == datetime(2030, 2, 14, 6, 59, tzinfo=UTC)
+    assert times.parse(text, "America/Denver") == datetime(2030, 2, 14, 6, 59, tzinfo=UTC)
 
 
 def test_day_and_month_are_never_guessed():
@@ -163,7 +163,7 @@ def test_day_and_month_are_never_guessed():
 )
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(ValueError, match=r"not a time|not the course's"):
-        times.parse(text, "America/Edmonton")
+        times.parse(text, "America/Denver")
 
 
 @pytest.mark.parametrize("save", [lambda *table: tables.write(table).encode(), workbook])

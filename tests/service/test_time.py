@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from importlib.resources import files
+
 import pytest
 
 from .doors import ANN, COURSE, JOSE, QUIZ, ZOE, exported, moved, run
@@ -94,7 +99,7 @@ def test_extensions_by_student_and_by_section(games, clock):
 @pytest.mark.parametrize(
     ("fields", "status", "cause"),
     [
-        ({"student": ZOE, "due": "2030-03-10 02:30"}, 422, "due: a clock change in America/Edmonton skips"),
+        ({"student": ZOE, "due": "2030-03-10 02:30"}, 422, "due: a clock change in America/Denver skips"),
         ({"student": ZOE, "due": "2030-02-09"}, 422, "is not a time such as"),
         ({"student": ZOE, "due": "2030-01-09 10:00"}, 422, "before the class's"),
         ({"student": ZOE}, 422, "needs a due time"),
@@ -144,3 +149,15 @@ def test_reopening_for_a_student_who_saw_the_key_offers_a_reissue(games, clock):
     assert "guarantees 7/5" in games.part("game", "value", JOSE)["answer"]["feedback"]["text"]
     (offer,) = games.publish(homework(closes="2030-04-01T12:00:00"))["result"]["warnings"]
     assert offer.startswith(f"game: {ZOE}, {JOSE} saw")
+
+
+def test_deadlines_follow_the_packaged_zone_rules_and_not_the_systems(tmp_path):
+    """Alberta stays on UTC-6 from 2026. Here the system has other rules under its name."""
+    (tmp_path / "America").mkdir()
+    (tmp_path / "America/Edmonton").write_bytes(
+        files("tzdata.zoneinfo").joinpath("America/Denver").read_bytes()
+    )
+    script = "from gamegrader.grader import times; print(times.parse('2030-02-01 23:59', 'America/Edmonton'))"
+    environment = os.environ | {"PYTHONTZPATH": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed == "2030-02-02 05:59:00+00:00\n"

@@ -7,10 +7,13 @@ from datetime import UTC, datetime, timedelta
 from datetime import timezone as fixed_zone
 from difflib import get_close_matches
 from functools import lru_cache
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo, available_timezones, reset_tzpath
 
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.tables.dates import is_serial
+
+# The system's rules may be years old. With no path to them, those of the tzdata package are used.
+reset_tzpath([])
 
 YEARS = range(1970, 3000)
 
