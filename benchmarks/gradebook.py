@@ -11,7 +11,8 @@ from random import Random
 from sqlalchemy import event, insert, select
 
 from gamegrader.generators.marking import status_of
-from gamegrader.grader.adjustments.base import Desk, carry_out
+from gamegrader.grader.adjustments import service as adjustments
+from gamegrader.grader.adjustments.base import Desk
 from gamegrader.grader.adjustments.regrading import Regrade
 from gamegrader.grader.assignments import file, keys, publishing
 from gamegrader.grader.assignments import service as assignments
@@ -100,10 +101,9 @@ def regrade(site, course):
     checking.model_answer = lambda *asked: solved.append(asked) or solve(*asked)
     with site.read() as db:
         assignment = assignments.find(db, course, "hw0")
-    adjustment, desk = Regrade(reason="benchmark"), Desk("benchmark")
-    adjustment.prepare(site, assignment.id, desk)
+    planned = adjustments.plan(site, assignment.id, Regrade(reason="benchmark"), Desk("benchmark"))
     with site.write() as db:
-        carry_out(db, assignment.id, adjustment, desk)
+        adjustments.apply(db, planned)
     return len(solved)
 
 

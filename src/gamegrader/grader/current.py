@@ -1,8 +1,18 @@
 """What a request has to hand."""
 
-from flask import current_app
+from datetime import datetime
 
+from flask import current_app, request
+
+from gamegrader.grader.database import now
 from gamegrader.grader.site import Site
+
+RECEIVED_AT = "gamegrader.received_at"
+
+
+def received_at() -> datetime:
+    """When the whole request had reached the server, however long it then waited for a thread."""
+    return request.environ.get(RECEIVED_AT) or now()
 
 
 def site() -> Site:

@@ -26,6 +26,10 @@ class Conflict(Refusal):
     status = 409
 
 
+class Stale(Conflict):
+    """The request was based on something that has changed since."""
+
+
 class SignedOut(Refusal):
     status = 401
 

@@ -1,23 +1,26 @@
-"""What every adjustment shares: a scope, a reason, a preview, and one transaction."""
+"""What every adjustment shares: a scope, a reason and a preview."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.adjustments import basis
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Deal, Mapper
-from gamegrader.grader.assignments.effects import Movement, watch_effects
+from gamegrader.grader.assignments.effects import Change, Movement
+from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.directory import Directory, find_student
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.errors import NotFound, Refusal
 from gamegrader.grader.jobs.queue import Progress
 from gamegrader.grader.site import Site
-from gamegrader.grader.submissions.checking import Checker
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
 
@@ -28,6 +31,7 @@ class Report(BaseModel):
     dry_run: bool
     movements: list[Movement]
     warnings: list[str]
+    based_on: str | None = Field(None, description="Of a dry run. Send it back to apply what was previewed.")
 
 
 @dataclass
@@ -37,9 +41,8 @@ class Desk:
     actor: str
     progress: Progress = lambda *_: None
     mapper: Mapper = map
-    checker: Checker = field(default_factory=Checker)
     deals: dict[str, Deal] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    file: AssignmentFile | None = None
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,21 @@ class Adjustment(BaseModel):
 
     reason: Words = Field(description="Why. It is kept in the history.")
     dry_run: bool = Field(False, description="Report who would gain or lose, and change nothing.")
+    based_on: str | None = Field(
+        None,
+        pattern=basis.PATTERN,
+        description="From a dry run's report. If that preview no longer holds, nothing is applied.",
+    )
 
     def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
         """Do the slow work ahead, holding no transaction and writing nothing."""
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+        """What it would store. It must be quick, since it runs again with the assignment locked."""
         raise NotImplementedError
+
+    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterable[str]:
+        return ()
 
     def scope(self, db: Session, assignment: Assignment, people: Directory | None = None) -> Scope:
         """From whichever of `question`, `part`, `student`, `section` and `version` the adjustment has."""
@@ -97,17 +109,18 @@ class Adjustment(BaseModel):
             raise Refusal("a part or a version belongs to a question; name the question too")
         if question and version is not None and version >= (count := len(question.versions or ())):
             raise NotFound(f"{slug} has {f'versions 0 to {count - 1}' if count else 'no versions'}")
+        find = people.find_student if people else partial(find_student, db, assignment.course)
         return Scope(
             question,
             assignments.find_part(question, part) if question and part is not None else None,
-            (people or Directory(db, assignment.course)).find_student(person) if person is not None else None,
+            find(person) if person is not None else None,
             courses.in_section(db, assignment.course, section)[0].section if section is not None else None,
             version,
         )
 
-    def record(
+    def change(
         self, db: Session, assignment: Assignment, desk: Desk, scope: Scope, summary: str, **details: Any
-    ) -> Action:
+    ) -> Change:
         if scope.section:
             details["members"] = [student.id for student in scope.students(db, assignment)]
         action = Action(
@@ -123,22 +136,10 @@ class Adjustment(BaseModel):
             actor=desk.actor,
             reason=self.reason,
         )
-        db.add(action)
-        db.flush()
-        return action
+        return Change([action])
 
 
 def carry_out(db: Session, assignment_id: int, adjustment: Adjustment, desk: Desk) -> Report:
-    assignment = assignments.lock(db, assignment_id)
-    desk.warnings.clear()
-    with watch_effects(db, assignment, adjustment.dry_run) as effects:
-        action = adjustment.apply(db, assignment, desk)
-        summary = f"undo action {action.id}: {action.summary}" if action.undone_at else action.summary
-        action_id = None if adjustment.dry_run else action.id
-    return Report(
-        action=action_id,
-        summary=summary,
-        dry_run=adjustment.dry_run,
-        movements=effects.movements,
-        warnings=desk.warnings + effects.warnings,
-    )
+    from gamegrader.grader.adjustments import service
+
+    return service.carry_out(db, service.plan_in(db, db.get_one(Assignment, assignment_id), adjustment, desk))

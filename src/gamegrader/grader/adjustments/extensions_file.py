@@ -1,7 +1,8 @@
 """Many extensions from one table, all or none. Each row becomes an action of its own."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -10,13 +11,17 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.registry import nearest
 from gamegrader.grader import tables, times
 from gamegrader.grader.adjustments.base import Desk
+from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.adjustments.rulings import Extend
+from gamegrader.grader.assignments import effects
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.effects import Movement, watch_effects
+from gamegrader.grader.assignments.effects import Change, Movement
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import class_table
+from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
 from gamegrader.grader.courses.models import Member
+from gamegrader.grader.database import insert_all
 from gamegrader.grader.errors import BadFile, Fault, Refusal, bad_line
 from gamegrader.grader.gradebook import facts, loading, rules
 from gamegrader.grader.validation import validate
@@ -48,58 +53,78 @@ def read(data: bytes, mapping: Mapping[str, str]) -> tables.Table:
     return table
 
 
-def grant(
-    db: Session, assignment_id: int, actor: str, table: tables.Table, reason: str, dry_run: bool
-) -> ExtensionsReport:
-    assignment = assignments.lock(db, assignment_id)
+@dataclass(frozen=True)
+class Plan:
+    assignment_id: int
+    actions: Sequence[Action]
+    preview: ExtensionsReport
+
+
+def plan(db: Session, assignment_id: int, actor: str, table: tables.Table, reason: str) -> Plan:
+    """It only reads."""
+    assignment = db.get_one(Assignment, assignment_id)
+    courses.check_not_frozen(db, assignment.course_id)
     directory = Directory(db, assignment.course)
     skipped = class_table.not_students(table, directory)
     rows = [(row, cells) for row, cells in class_table.fields(table, _FIELDS) if row.line not in skipped]
     day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
-    standing = defaultdict(list)
-    for ruling in loading.rulings(db, assignment.id):
-        standing[ruling.member_id].append(ruling[1:])
-    dues: dict[Member, str | None] = {}
-    faults, granted = [], []
-    with watch_effects(db, assignment, dry_run) as effects:
-        for row, cells in rows:
-            if not any(map(cells.get, _GRANTS)):
-                continue
-            try:
-                class_table.check_shape(table, row)
-                student = (member := class_table.student(directory, cells)).student_id
-                extend = _extension(
-                    assignment, student, {"reason": reason} if reason else {}, cells, day_first
-                )
-                action = extend.grant(db, assignment, Desk(actor), extend.scope(db, assignment, directory))
-            except (ValueError, Refusal) as error:
-                faults.append(Fault(row.line, str(error)))
-                continue
-            if action.fact()[1:] in standing[member.id]:
-                db.delete(action)
-            else:
-                standing[member.id].append(action.fact()[1:])
-                granted.append(action.summary)
-                dues[member] = extend.due or dues.get(member)
-        if faults:
-            raise BadFile(faults)
-        outlasted = list(_outlasted(db, assignment, dues))
-    return ExtensionsReport(
-        dry_run=dry_run,
-        granted=granted,
-        unchanged=len(rows) - len(granted),
+    faults: list[Fault] = []
+    asked: list[Action] = []
+    for row, cells in rows:
+        if not any(map(cells.get, _GRANTS)):
+            continue
+        try:
+            class_table.check_shape(table, row)
+            student = class_table.student(directory, cells).student_id
+            extend = _extension(assignment, student, {"reason": reason} if reason else {}, cells, day_first)
+            asked += extend.grant(
+                db, assignment, Desk(actor), extend.scope(db, assignment, directory)
+            ).actions
+        except (ValueError, Refusal) as error:
+            faults.append(Fault(row.line, str(error)))
+    if faults:
+        raise BadFile(faults)
+    change = Change(_not_granted_yet(db, assignment.id, asked))
+    found = effects.predict(db, assignment, change, {})
+    preview = ExtensionsReport(
+        dry_run=True,
+        granted=[action.summary for action in change.actions],
+        unchanged=len(rows) - len(change.actions),
         skipped=[class_table.LineNote(line=line, reason=reason) for line, reason in skipped.items()],
-        movements=effects.movements,
-        warnings=outlasted + effects.warnings,
+        movements=found.movements,
+        warnings=[*_outlasted(db, assignment, change), *found.warnings],
     )
+    return Plan(assignment.id, change.actions, preview)
 
 
-def _outlasted(db: Session, assignment: Assignment, dues: Mapping[Member, str | None]) -> Iterator[str]:
+def apply(db: Session, planned: Plan) -> ExtensionsReport:
+    assignments.lock(db, planned.assignment_id)
+    actions = _not_granted_yet(db, planned.assignment_id, planned.actions)
+    insert_all(db, actions)
+    unchanged = planned.preview.unchanged + len(planned.actions) - len(actions)
+    done = {"dry_run": False, "granted": [action.summary for action in actions], "unchanged": unchanged}
+    return planned.preview.model_copy(update=done)
+
+
+def _not_granted_yet(db: Session, assignment_id: int, actions: Sequence[Action]) -> list[Action]:
+    standing, new = defaultdict(list), []
+    for ruling in loading.rulings(db, assignment_id):
+        standing[ruling.member_id].append(ruling[1:])
+    for action in actions:
+        if (grant := action.fact()[1:]) not in standing[action.member_id]:
+            standing[action.member_id].append(grant)
+            new.append(action)
+    return new
+
+
+def _outlasted(db: Session, assignment: Assignment, change: Change) -> Iterator[str]:
     """The latest date holds, so a file that brings one forward does not correct it."""
-    policy = loading.policy(db, assignment)
-    for member, due in dues.items():
+    policy = effects.policy_after(db, assignment, change)
+    dues = {action.member_id: action.details["due"] for action in change.actions if action.details["due"]}
+    for member_id, due in dues.items():
+        member = db.get_one(Member, member_id)
         holds = rules.terms(policy, facts.Student(member.id, member.section, {})).due
-        if due and holds and holds > datetime.fromisoformat(due):
+        if holds and holds > datetime.fromisoformat(due):
             later = times.local(holds, assignment.course.timezone)
             yield f"{member.student_id} keeps a later due time, {later}, until that extension is undone."
 

@@ -1,6 +1,7 @@
 """New instances and fresh attempts. The old instances and their answers stay in the history."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -8,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader import lines
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
-from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import changes, issuing, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Dealer, Need
+from gamegrader.grader.assignments.effects import Change
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses import service as courses
@@ -38,41 +39,48 @@ class Reissue(Adjustment):
     def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
         with site.read() as db:
             assignment = db.get_one(Assignment, assignment_id)
-            scope = self.scope(db, assignment)
-            needs = self._needs(db, assignment, scope)
+            if self.file is not None:
+                desk.file = publishing.read_for(db, assignment.course, self.file.encode())
+            needs = self._needs(db, assignment, self.scope(db, assignment), desk.file)
         dealer = Dealer(
             assignment.course.secret, assignment.slug, assignment.secret_digits, desk.progress, desk.mapper
         )
         desk.deals = dealer.deal(needs)
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
-        scope, file = self.scope(db, assignment), self._file(db, assignment)
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+        scope, file = self.scope(db, assignment), desk.file
         questions = [question for question in assignment.questions if question.slug in desk.deals]
-        changed, rulings = questions if file else [], loading.rulings(db, assignment.id)
+        changed = questions if file else []
         before = {q.slug: {name: getattr(q, name) for name in (*changes.REISSUED, "issue")} for q in changed}
         summary = f"reissue {', '.join(desk.deals)} to {scope.whom}{' with new content' if file else ''}"
-        action = self.record(db, assignment, desk, scope, summary, before=before, questions=list(desk.deals))
-        for question in questions:
-            deal, old = desk.deals[question.slug], assignments.instances(db, [question])
-            issuing.store(db, question, deal, action.id)
-            if file:
-                desk.warnings += _uncorrected(question, rulings, self._content(file, question)["versions"])
-                assign(question, self._content(file, question) | {"band": deal.band, "issue": action.id})
-                publishing.pin_files(db, assignment, assignment.course, file)
+        change = self.change(db, assignment, desk, scope, summary, before=before, questions=list(desk.deals))
+        change.deals = {question.id: desk.deals[question.slug] for question in questions}
+
+        def give_new_content(file: AssignmentFile) -> None:
+            for question in questions:
+                fresh = {"band": desk.deals[question.slug].band, "issue": change.actions[0].id}
+                assign(question, self._content(file, question) | fresh)
+            publishing.pin_files(db, assignment, assignment.course, file)
+
+        change.edit = partial(give_new_content, file) if file else None
+        return change
+
+    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterator[str]:
+        rulings = loading.rulings(db, assignment.id)
+        for slug, deal in desk.deals.items():
+            question = assignments.find_question(assignment, slug)
+            if desk.file:
+                yield from _uncorrected(question, rulings, self._content(desk.file, question)["versions"])
+            old = assignments.instances(db, [question])
             earlier = {member_id: instance.content for (_, member_id), instance in old.items()}
             if same := sum(earlier.get(who) == hand.drawn.content for who, hand in deal.hands.items()):
-                desk.warnings.append(
-                    f"{question.slug}: {same} get the same question again, with fresh attempts."
-                )
-        desk.warnings += _shut_out(
-            db, assignment, {who for deal in desk.deals.values() for who in deal.hands}
-        )
-        # Students may have joined while the instances were being drawn.
-        issuing.request(db, assignment.course)
-        return action
+                yield f"{slug}: {same} get the same question again, with fresh attempts."
+        yield from _shut_out(db, assignment, {who for deal in desk.deals.values() for who in deal.hands})
 
-    def _needs(self, db: Session, assignment: Assignment, scope: Scope) -> list[Need]:
-        file, students = self._file(db, assignment), scope.students(db, assignment)
+    def _needs(
+        self, db: Session, assignment: Assignment, scope: Scope, file: AssignmentFile | None
+    ) -> list[Need]:
+        students = scope.students(db, assignment)
         if file and not (scope.question and scope.is_for_everyone):
             raise Refusal("new content is for one question and for everyone; name the question alone")
         if scope.question and scope.version is not None:
@@ -86,9 +94,6 @@ class Reissue(Adjustment):
             publishing.check_files(db, assignment.course, file, {})
             questions = [self._with_content(file, question) for question in questions]
         return [issuing.need(db, assignment, question, students) for question in questions]
-
-    def _file(self, db: Session, assignment: Assignment) -> AssignmentFile | None:
-        return None if self.file is None else publishing.read_for(db, assignment.course, self.file.encode())
 
     def _with_content(self, file: AssignmentFile, question: Question) -> Question:
         """A stand-in to draw from, which is never stored."""

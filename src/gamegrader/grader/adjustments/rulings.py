@@ -1,6 +1,7 @@
 """Adjustments that store a ruling and nothing else: the rules do the rest."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
 from typing import ClassVar
@@ -15,12 +16,14 @@ from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import Outcome
 from gamegrader.grader import times
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope, Words
-from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.drawing import fingerprint
-from gamegrader.grader.assignments.file_format import MOST_ATTEMPTS, Change
+from gamegrader.grader.assignments.effects import Change
+from gamegrader.grader.assignments.file_format import MOST_ATTEMPTS
+from gamegrader.grader.assignments.file_format import Change as SignedPoints
 from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.batches.models import Batch
+from gamegrader.grader.courses.models import Member
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
 from gamegrader.grader.database import LARGEST_ID, now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal, still_being_made
@@ -48,10 +51,10 @@ class Extend(Adjustment):
     question: str | None = Field(None, description="Limits the extra attempts to one question.")
     part: str | None = Field(None, description="Only a part that is named gets more tries at a few choices.")
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         return self.grant(db, assignment, desk, self.scope(db, assignment))
 
-    def grant(self, db: Session, assignment: Assignment, desk: Desk, scope: Scope) -> Action:
+    def grant(self, db: Session, assignment: Assignment, desk: Desk, scope: Scope) -> Change:
         if not (scope.student or scope.section):
             raise Refusal("name a student or a section; to move everyone's dates, publish the file again")
         if not (self.due or self.closes or self.attempts):
@@ -68,7 +71,7 @@ class Extend(Adjustment):
         granted += [f"{self.attempts} more at {scope.what}"] if self.attempts else []
         stored = {name: moment and moment.isoformat() for name, moment in dates.items()}
         summary = f"extend {scope.whom}: {'; '.join(granted)}"
-        return self.record(db, assignment, desk, scope, summary, attempts=self.attempts, **stored)
+        return self.change(db, assignment, desk, scope, summary, attempts=self.attempts, **stored)
 
     def _later(self, assignment: Assignment, name: str) -> datetime | None:
         if not (text := getattr(self, name)):
@@ -96,7 +99,7 @@ class Override(Adjustment):
     part: str | None = None
     points: AnswerText = Field(description="Points, or a percentage such as 50%.")
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         worth = question.part_points
         most = worth[scope.part] if scope.part else sum(worth.values(), Fraction(0))
@@ -104,11 +107,17 @@ class Override(Adjustment):
             share = share_of(self.points, most)
         except ValueError as error:
             raise Refusal(f"points: {error}") from None
-        record = scope.student and Sheet(db, assignment, scope.student).records.get(question.id)
-        if share < 1 and record and record.takes_answers(now()) and any(map(record.attempts_left, worth)):
-            desk.warnings.append("the student can still submit, but no attempt will count over this.")
         summary = f"set {scope.what} of {scope.whom} to {show(share * most)} of {show(most)}"
-        return self.record(db, assignment, desk, scope, summary, score=str(share))
+        return self.change(db, assignment, desk, scope, summary, score=str(share))
+
+    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterator[str]:
+        (action,) = self.propose(db, assignment, desk).actions
+        record = Sheet(db, assignment, db.get_one(Member, action.member_id)).records.get(
+            action.question_id or 0
+        )
+        can_submit = record and record.takes_answers(now()) and any(map(record.attempts_left, record.parts))
+        if can_submit and Fraction(action.details["score"]) < 1:
+            yield "the student can still submit, but no attempt will count over this."
 
 
 class Excuse(Adjustment):
@@ -118,9 +127,9 @@ class Excuse(Adjustment):
 
     student: str
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope = self.scope(db, assignment)
-        return self.record(db, assignment, desk, scope, f"excuse {scope.whom}")
+        return self.change(db, assignment, desk, scope, f"excuse {scope.whom}")
 
 
 class VoidBatch(Adjustment):
@@ -130,11 +139,11 @@ class VoidBatch(Adjustment):
 
     batch: int = Field(ge=1, le=LARGEST_ID)
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         batch = db.get(Batch, self.batch)
         if not batch or batch.assignment_id != assignment.id or batch.dry_run:
             raise NotFound(f"no batch {self.batch} was entered for {assignment.slug}")
-        return self.record(db, assignment, desk, Scope(), f"void batch {batch.id}", batch=batch.id)
+        return self.change(db, assignment, desk, Scope(), f"void batch {batch.id}", batch=batch.id)
 
 
 class OnQuestion(Adjustment):
@@ -151,9 +160,9 @@ class FullCredit(OnQuestion):
 
     kind = Kind.FULL_CREDIT
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope = self.scope(db, assignment)
-        return self.record(db, assignment, desk, scope, f"full credit on {scope.what} for {scope.whom}")
+        return self.change(db, assignment, desk, scope, f"full credit on {scope.what} for {scope.whom}")
 
 
 class RefundAttempts(OnQuestion):
@@ -161,10 +170,10 @@ class RefundAttempts(OnQuestion):
 
     kind = Kind.REFUND_ATTEMPTS
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope, through = self.scope(db, assignment), db.scalar(select(func.max(Answer.id))) or 0
         summary = f"refund attempts on {scope.what} for {scope.whom}"
-        return self.record(db, assignment, desk, scope, summary, through=through)
+        return self.change(db, assignment, desk, scope, summary, through=through)
 
 
 class Drop(Adjustment):
@@ -174,7 +183,7 @@ class Drop(Adjustment):
 
     question: str
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         gone = {
             ruling.question_id for ruling in loading.rulings(db, assignment.id) if ruling.kind == Kind.DROP
@@ -186,7 +195,7 @@ class Drop(Adjustment):
             raise Refusal(
                 "no question with points would be left; give full credit or excuse students instead"
             )
-        return self.record(db, assignment, desk, scope, f"drop {scope.what}")
+        return self.change(db, assignment, desk, scope, f"drop {scope.what}")
 
 
 class AlsoAccept(OnQuestion):
@@ -200,7 +209,7 @@ class AlsoAccept(OnQuestion):
         description="As the student named would type it, or else as the file letters it."
     )
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         part, instance = assignments.find_part(question, self.part), instance_meant(db, question, scope)
         read = marking.read(instance.load(), part, self.answer, question.precision)
@@ -209,7 +218,7 @@ class AlsoAccept(OnQuestion):
         whose = f"the instance of {scope.whom}" if scope.student else f"version {instance.version}"
         summary = f"also accept “{read.read_as[:200]}” in {question.slug}.{part} for {whose}"
         identity = reading.identity(instance, part, read.identity)
-        return self.record(db, assignment, desk, Scope(question, part), summary, identity=identity)
+        return self.change(db, assignment, desk, Scope(question, part), summary, identity=identity)
 
 
 class RubricItem(Adjustment):
@@ -221,15 +230,15 @@ class RubricItem(Adjustment):
     part: str | None = None
     item: str = Field(description="The item's id.")
     text: Words | None = None
-    points: Change | None = Field(None, description="Negative to subtract.")
+    points: SignedPoints | None = Field(None, description="Negative to subtract.")
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         question = assignments.find_question(assignment, self.question)
         by_hand = next(iter(question.rubrics)) if len(question.rubrics) == 1 else None
         scope = Scope(question, part := assignments.find_part(question, self.part or by_hand))
         if not re.fullmatch(SLUG, self.item):
             raise Refusal(f"item: an id is {SLUG_RULE}")
-        policy = loading.policy(db, assignment)
+        policy = loading.standing_policy(db, assignment)
         rubric = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
         old = rubric.items.get(self.item)
         text = self.text or (old and old.text)
@@ -237,7 +246,10 @@ class RubricItem(Adjustment):
         if not isinstance(text, str) or not isinstance(points, Fraction):
             raise Refusal(f"the rubric has no item “{self.item}”; a new one needs its text and its points")
         summary = f"rubric item {self.item} of {scope.what}: {show(points)} for “{text}”"
-        return self.record(db, assignment, desk, scope, summary, id=self.item, text=text, points=str(points))
+        # Only what was given, so that undoing a change of points does not depend on a later change of words.
+        given = {"text": self.text, "points": None if self.points is None else str(points)}
+        details = {name: value for name, value in given.items() if value is not None}
+        return self.change(db, assignment, desk, scope, summary, id=self.item, **details)
 
 
 def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:

@@ -1,15 +1,24 @@
-"""Every adjustment by name, and the job that carries out a slow one."""
+"""Every adjustment by name. One is planned with no lock held, and then applied in one short transaction."""
+
+from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments import rulings
-from gamegrader.grader.adjustments.base import Adjustment, Desk, carry_out
+from gamegrader.grader.adjustments import basis, remarking, rulings
+from gamegrader.grader.adjustments.base import Adjustment, Desk, Report
+from gamegrader.grader.adjustments.basis import Basis
 from gamegrader.grader.adjustments.regrading import CorrectKey, Regrade
 from gamegrader.grader.adjustments.reissuing import Reissue
+from gamegrader.grader.adjustments.remarking import Remarking
 from gamegrader.grader.adjustments.spare_use import UseSpare
 from gamegrader.grader.adjustments.undoing import Undo
-from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.assignments import effects, issuing
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.effects import Change
+from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses import service as courses
+from gamegrader.grader.database import now
+from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.jobs.models import Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.site import Site
@@ -33,6 +42,87 @@ _ALL: tuple[type[Adjustment], ...] = (
 ADJUSTMENTS = {str(adjustment.kind): adjustment for adjustment in _ALL}
 
 
+@dataclass(frozen=True)
+class Plan:
+    assignment_id: int
+    adjustment: Adjustment
+    desk: Desk
+    basis: Basis
+    preview: Report
+    remarking: Remarking | None = None
+
+    def as_previewed(self) -> "Plan":
+        """To be applied only if the preview still holds."""
+        update = {"based_on": self.preview.based_on}
+        return replace(self, adjustment=self.adjustment.model_copy(update=update))
+
+
+def plan(site: Site, assignment_id: int, adjustment: Adjustment, desk: Desk) -> Plan:
+    """All the slow work: drawing, marking, and finding who would gain or lose."""
+    with site.read() as db:
+        assignment = db.get_one(Assignment, assignment_id)
+        courses.check_not_frozen(db, assignment.course_id)
+        if not adjustment.is_slow:
+            return plan_in(db, assignment, adjustment, desk)
+        change, first = _propose(db, assignment, adjustment, desk)
+        marking = Remarking(db, assignment, change) if remarking.is_needed(change) else None
+    adjustment.prepare(site, assignment_id, desk)
+    if marking:
+        marking.catch_up(site, desk.progress)
+    with site.read() as db:
+        made = plan_in(db, db.get_one(Assignment, assignment_id), adjustment, desk, marking)
+    if marking and not adjustment.dry_run:
+        marking.catch_up(site, desk.progress)
+    # The slow work rests on how things stood before it.
+    return replace(made, basis=first)
+
+
+def plan_in(
+    db: Session, assignment: Assignment, adjustment: Adjustment, desk: Desk, marking: Remarking | None = None
+) -> Plan:
+    """The last step of `plan`, and the only one for a quick adjustment."""
+    change, current = _propose(db, assignment, adjustment, desk)
+    warnings = list(adjustment.warnings(db, assignment, desk))
+    found = effects.predict(db, assignment, change, marking.marks if marking else {})
+    preview = Report(
+        action=None,
+        summary=_summary(change),
+        dry_run=True,
+        movements=found.movements,
+        warnings=warnings + found.warnings,
+        based_on=str(current),
+    )
+    return Plan(assignment.id, adjustment, desk, current, preview, marking)
+
+
+def apply(db: Session, planned: Plan) -> Report:
+    adjustment, assignment = planned.adjustment, assignments.lock(db, planned.assignment_id)
+    change, current = _propose(db, assignment, adjustment, planned.desk)
+    (action,) = change.subjects
+    if adjustment.is_slow:
+        basis.check(db, assignment, action, planned.basis._replace(grade=current.grade), current)
+    if change.undone:
+        action.undone_at, action.undone_by, action.undo_reason = now(), planned.desk.actor, adjustment.reason
+    db.add(action)
+    db.flush()
+    if change.edit:
+        change.edit()
+    for question_id, deal in change.deals.items():
+        issuing.store(db, db.get_one(Question, question_id), deal, action.id)
+    if planned.remarking:
+        planned.remarking.store(db, change.actions)
+    if action.kind == Kind.REISSUE:
+        # Students may have joined while the instances were being drawn, or since those that come back.
+        issuing.request_for(db, assignment)
+    done = {"action": action.id, "summary": _summary(change), "dry_run": False, "based_on": None}
+    return planned.preview.model_copy(update=done)
+
+
+def carry_out(db: Session, planned: Plan) -> Report:
+    """Apply it, unless it is a dry run."""
+    return planned.preview if planned.adjustment.dry_run else apply(db, planned)
+
+
 def request(db: Session, assignment: Assignment, actor: str, adjustment: Adjustment) -> Job:
     """A fault that can be seen now is refused now, not in the job's result."""
     courses.check_not_frozen(db, assignment.course_id)
@@ -42,8 +132,27 @@ def request(db: Session, assignment: Assignment, actor: str, adjustment: Adjustm
     return enqueue(db, assignment.course_id, "adjust", f"adjusting assignment {assignment.id}", payload)
 
 
+def check(db: Session, assignment: Assignment, adjustment: Adjustment) -> None:
+    """Refuses one that could not be applied, or whose preview no longer holds."""
+    _propose(db, assignment, adjustment, Desk(""))
+
+
 def adjust_job(site: Site, payload: Payload, progress: Progress) -> Save:
     adjustment = ADJUSTMENTS[payload["kind"]].model_validate(payload["adjustment"])
-    desk = Desk(payload["actor"], progress)
-    adjustment.prepare(site, payload["assignment"], desk)
-    return lambda db: carry_out(db, payload["assignment"], adjustment, desk).model_dump(mode="json")
+    planned = plan(site, payload["assignment"], adjustment, Desk(payload["actor"], progress))
+    return lambda db: carry_out(db, planned).model_dump(mode="json")
+
+
+def _propose(db: Session, assignment: Assignment, adjustment: Adjustment, desk: Desk) -> tuple[Change, Basis]:
+    change = adjustment.propose(db, assignment, desk)
+    (action,) = change.subjects
+    asked = adjustment.kind, adjustment.model_dump(mode="json", exclude=set(Adjustment.model_fields))
+    current = basis.of(db, assignment, asked, action)
+    if adjustment.based_on:
+        basis.check(db, assignment, action, Basis(*adjustment.based_on.split("-")), current)
+    return change, current
+
+
+def _summary(change: Change) -> str:
+    (action,) = change.subjects
+    return f"undo action {action.id}: {action.summary}" if change.undone else action.summary

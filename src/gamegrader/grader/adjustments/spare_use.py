@@ -1,12 +1,13 @@
 """Matching a spare paper to the student who wrote on it."""
 
+from collections.abc import Iterator
+
 from pydantic import Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments.base import Adjustment, Desk
-from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments import issuing
 from gamegrader.grader.assignments.dealing import Deal
+from gamegrader.grader.assignments.effects import Change
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses.models import Member
 from gamegrader.grader.errors import Conflict, NotFound
@@ -22,7 +23,7 @@ class UseSpare(Adjustment):
     code: str = Field(max_length=40, description="As printed on the paper.")
     student: str
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         scope, made = self.scope(db, assignment), spares.Spares(db, assignment)
         assert scope.student
         if not (spare := made.find(self.code)):
@@ -35,12 +36,16 @@ class UseSpare(Adjustment):
                     f"{scope.student.student_id} is already matched to {held.code}; undo that first"
                 )
         summary = f"give spare paper {spare.code} to {scope.whom}"
-        action = self.record(db, assignment, desk, scope, summary, code=spare.code)
+        change = self.change(db, assignment, desk, scope, summary, code=spare.code)
+        change.deals = {
+            question.id: Deal({scope.student.id: spares.hand(spare, question.slug)})
+            for question in assignment.questions
+            if spare.hands.get(question.slug, {}).get("problem") == question.problem
+        }
+        return change
+
+    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterator[str]:
+        on_paper = self.propose(db, assignment, desk).deals
         for question in assignment.questions:
-            if spare.hands.get(question.slug, {}).get("problem") == question.problem:
-                issuing.store(
-                    db, question, Deal({scope.student.id: spares.hand(spare, question.slug)}), action.id
-                )
-            else:
-                desk.warnings.append(f"{question.slug} is not on that paper, so the student keeps their own.")
-        return action
+            if question.id not in on_paper:
+                yield f"{question.slug} is not on that paper, so the student keeps their own."

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
+from gamegrader.grader.adjustments.base import Adjustment, Desk
 from gamegrader.grader.adjustments.listing import actions
 from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.adjustments.regrading import checked_answers, mark_where_missing
-from gamegrader.grader.assignments import issuing
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.effects import Change
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.database import LARGEST_ID, assign, now
+from gamegrader.grader.database import LARGEST_ID, assign
 from gamegrader.grader.errors import Conflict, NotFound
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.facts import Kind, Ruling
@@ -25,27 +24,25 @@ class Undo(Adjustment):
 
     action: int = Field(ge=1, le=LARGEST_ID)
 
-    def apply(self, db: Session, assignment: Assignment, desk: Desk) -> Action:
+    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
         action = db.scalar(actions(assignment).where(Action.id == self.action))
         if not action:
             raise NotFound(f"{assignment.slug} has no action {self.action}")
         if action.undone_at:
             raise Conflict(f"action {action.id} is already undone")
-        action.undone_at, action.undone_by, action.undo_reason = now(), desk.actor, self.reason
-        db.flush()
-        if action.kind == Kind.CORRECT_KEY:
-            # Answers that came after the correction have never met the key that is now back in force.
-            answers = checked_answers(db, assignment, Scope(), action.details["content"])
-            mark_where_missing(db, desk, assignment.id, answers, loading.rulings(db, assignment.id))
-        if action.kind == Kind.REISSUE:
-            _restore_content(assignment, action, loading.rulings(db, assignment.id))
-            issuing.request(db, assignment.course)
-        return action
+        if action.kind != Kind.REISSUE or not action.details["before"]:
+            return Change(undone=action)
+        _check_is_latest(action, loading.rulings(db, assignment.id))
+
+        def restore_content() -> None:
+            for slug, content in action.details["before"].items():
+                assign(assignments.find_question(assignment, slug), content)
+
+        return Change(undone=action, edit=restore_content)
 
 
-def _restore_content(assignment: Assignment, action: Action, rulings: Sequence[Ruling]) -> None:
-    for slug, content in action.details["before"].items():
+def _check_is_latest(reissue: Action, rulings: Sequence[Ruling]) -> None:
+    for slug in reissue.details["before"]:
         for later in rulings:
-            if later.kind == Kind.REISSUE and later.id > action.id and slug in later.details["questions"]:
+            if later.kind == Kind.REISSUE and later.id > reissue.id and slug in later.details["questions"]:
                 raise Conflict(f"action {later.id} reissued {slug} again; undo that first")
-        assign(assignments.find_question(assignment, slug), content)

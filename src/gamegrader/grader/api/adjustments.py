@@ -1,14 +1,23 @@
 from apiflask import APIBlueprint
 from flask import Response
-from pydantic import BaseModel, Field
-from sqlalchemy.orm import Session
+from pydantic import Field
 
 from gamegrader.grader.adjustments import extensions_file, service
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Report, carry_out
+from gamegrader.grader.adjustments.base import Adjustment, Desk, Report
 from gamegrader.grader.adjustments.listing import ActionView, actions
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.assignments import Whose
-from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
+from gamegrader.grader.api.conventions import (
+    TABLE,
+    Mapped,
+    Page,
+    Paging,
+    file_body,
+    once,
+    page,
+    replayed,
+    takes,
+)
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
@@ -56,27 +65,26 @@ def read_history(slug: str, query_data: Whose) -> History:
 def extend_many(slug: str, query_data: Reasoned) -> Response:
     """Grant the extensions in a table, all or none."""
     table, who = extensions_file.read(file_body(), query_data.mapping), caller()
-
-    def act(db: Session) -> BaseModel:
+    if earlier := replayed(200):
+        return earlier
+    with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        return extensions_file.grant(
-            db, assignment.id, who.name, table, query_data.reason, query_data.dry_run
-        )
-
-    return once(200, act)
+        planned = extensions_file.plan(db, assignment.id, who.name, table, query_data.reason)
+    return once(200, lambda db: planned.preview if query_data.dry_run else extensions_file.apply(db, planned))
 
 
 def _add_route(name: str, kind: type[Adjustment]) -> None:
     status = 202 if kind.is_slow else 200
 
     def adjust(slug: str, json_data: Adjustment) -> Response:
-        def act(db: Session) -> BaseModel:
-            assignment = assignments.find(db, caller().course, slug)
-            if kind.is_slow:
-                return JobView.of(service.request(db, assignment, caller().name, json_data))
-            return carry_out(db, assignment.id, json_data, Desk(caller().name))
-
-        return once(status, act)
+        if earlier := replayed(status):
+            return earlier
+        with site().read() as db:
+            assignment, actor = assignments.find(db, caller().course, slug), caller().name
+        if kind.is_slow:
+            return once(status, lambda db: JobView.of(service.request(db, assignment, actor, json_data)))
+        planned = service.plan(site(), assignment.id, json_data, Desk(actor))
+        return once(status, lambda db: service.carry_out(db, planned))
 
     adjust.__name__, adjust.__doc__ = name.replace("-", "_"), kind.__doc__
     described = blueprint.input(kind)(

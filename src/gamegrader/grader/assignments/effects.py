@@ -1,17 +1,30 @@
-"""What a change to an assignment does to its students: whose grade it moves, and what it reopens."""
+"""What a change to an assignment would do to its students: whose grade it moves, and what it reopens.
 
-from collections.abc import Iterator
+It is worked out from the rules, with nothing written, so no submission waits for a preview.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import reopening
+from gamegrader.grader.assignments.dealing import Deal
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.database import LARGEST_ID
+from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook import service as gradebook
+from gamegrader.grader.gradebook.facts import Marked, Policy, Ruling, Student, Work
 from gamegrader.grader.gradebook.service import AssignmentGrade
+
+UNSAVED = LARGEST_ID
+"""The id of an action that is not stored yet. It comes after all that are."""
 
 
 class Movement(BaseModel):
@@ -23,29 +36,108 @@ class Movement(BaseModel):
 
 @dataclass
 class Effects:
-    movements: list[Movement] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    movements: list[Movement]
+    warnings: list[str]
+
+
+@dataclass
+class Change:
+    """What staff mean to do to an assignment. None of it is stored yet."""
+
+    actions: Sequence[Action] = ()
+    undone: Action | None = None
+    deals: Mapping[int, Deal] = field(default_factory=dict)
+    """New instances, by question id."""
+    edit: Callable[[], None] | None = None
+    """Changes the assignment and its questions."""
+
+    @property
+    def subjects(self) -> Sequence[Action]:
+        """The actions that it takes, or takes back."""
+        return [self.undone] if self.undone else self.actions
+
+    def rulings(self, standing: Sequence[Ruling]) -> list[Ruling]:
+        """Those that would stand after it."""
+        kept = [ruling for ruling in standing if not self.undone or ruling.id != self.undone.id]
+        return kept + [action.fact()._replace(id=UNSAVED + n) for n, action in enumerate(self.actions)]
+
+
+def predict(
+    db: Session, assignment: Assignment, change: Change, marks: Mapping[int, Sequence[Marked]]
+) -> Effects:
+    """`marks` are the new ones, by answer id. An edit is made in memory, so `db` must then be a reader."""
+    members = _reached(db, assignment, change)
+    seen = reopening.keys_seen(db, assignment, members)
+    policy, students = loading.policy(db, assignment), loading.students(db, assignment, members)
+    before, open_before = gradebook.totals(policy, students), reopening.could_use_key(policy, students, seen)
+
+    if change.edit:
+        change.edit()
+    if change.undone:
+        students = loading.students(db, assignment, members, undone=change.undone.id)
+    policy, students = (
+        policy_after(db, assignment, change),
+        [_student(one, change, marks) for one in students],
+    )
+    after, open_after = gradebook.totals(policy, students), reopening.could_use_key(policy, students, seen)
+
+    movements = [
+        Movement(student_id=member.student_id, name=member.name, before=old, after=new)
+        for member, old, new in zip(members, before, after, strict=True)
+        if (old.points, old.state) != (new.points, new.state)
+    ]
+    reopened = reopening.warnings(assignment, members, open_after - open_before)
+    return Effects(movements, list(reopened))
+
+
+def _reached(db: Session, assignment: Assignment, change: Change) -> Sequence[Member]:
+    named = {action.member_id for action in change.subjects}
+    enrolled = courses.students(assignment.course)
+    is_for_few = not change.edit and None not in named and len(named) <= loading.MOST_IDS_IN_A_QUERY
+    return db.scalars(enrolled.where(Member.id.in_(named)) if is_for_few else enrolled).all()
+
+
+def policy_after(db: Session, assignment: Assignment, change: Change) -> Policy:
+    by_member = defaultdict(list)
+    for ruling in change.rulings(loading.rulings(db, assignment.id)):
+        by_member[ruling.member_id].append(ruling)
+    return loading.policy(db, assignment)._replace(rulings=dict(by_member))
+
+
+def _student(student: Student, change: Change, marks: Mapping[int, Sequence[Marked]]) -> Student:
+    work = {}
+    for question_id, old in student.work.items():
+        attempts = {
+            part: [
+                one._replace(marks=[*one.marks, *marks[one.id]]) if one.id in marks else one for one in tried
+            ]
+            for part, tried in old.attempts.items()
+        }
+        work[question_id] = old._replace(attempts=attempts)
+    for question_id, deal in change.deals.items():
+        if hand := deal.hands.get(student.id):
+            work[question_id] = Work(UNSAVED, hand.version, hand.drawn.content, {})
+    return student._replace(work=work)
 
 
 @contextmanager
 def watch_effects(db: Session, assignment: Assignment, dry_run: bool) -> Iterator[Effects]:
-    """The block makes the change, and the effects are filled in once it ends.
+    effects, members = Effects([], []), db.scalars(courses.students(assignment.course)).all()
+    seen = reopening.keys_seen(db, assignment, members)
 
-    A dry run does the same work and takes it back, so it cannot predict anything else.
-    """
-    effects = Effects()
-    members = db.scalars(courses.students(assignment.course)).all()
-    grades_before = gradebook.of_assignment(db, assignment, members)
+    def look() -> tuple[list[AssignmentGrade], set[tuple[int, int]]]:
+        policy, students = loading.policy(db, assignment), loading.students(db, assignment, members)
+        return gradebook.totals(policy, students), reopening.could_use_key(policy, students, seen)
+
+    before, open_before = look()
     with db.begin_nested() as trial:
-        open_before = reopening.could_use_key(db, assignment)
         yield effects
         db.flush()
-        reopened = reopening.could_use_key(db, assignment) - open_before
-        effects.warnings = list(reopening.warnings(assignment, reopened))
-        grades_after = gradebook.of_assignment(db, assignment, members)
+        after, open_after = look()
+        effects.warnings = list(reopening.warnings(assignment, members, open_after - open_before))
         effects.movements = [
             Movement(student_id=member.student_id, name=member.name, before=old, after=new)
-            for member, old, new in zip(members, grades_before, grades_after, strict=True)
+            for member, old, new in zip(members, before, after, strict=True)
             if (old.points, old.state) != (new.points, new.state)
         ]
         if dry_run:

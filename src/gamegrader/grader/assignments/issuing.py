@@ -48,8 +48,13 @@ def store(db: Session, question: Question, deal: Deal, issue: int) -> None:
 def request(db: Session, course: Course) -> None:
     """Queue a job for each assignment that some student lacks. Call it with the course locked."""
     for assignment in db.scalars(service.of_course(course)).all():
-        if any(db.scalar(lacking(course, question).limit(1)) for question in assignment.questions):
-            enqueue(db, course.id, "issue", subject(course), {"assignment": assignment.id})
+        request_for(db, assignment)
+
+
+def request_for(db: Session, assignment: Assignment) -> None:
+    course = assignment.course
+    if any(db.scalar(lacking(course, question).limit(1)) for question in assignment.questions):
+        enqueue(db, course.id, "issue", subject(course), {"assignment": assignment.id})
 
 
 def lacking(course: Course, question: Question) -> Select[Member]:

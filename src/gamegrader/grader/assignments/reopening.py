@@ -1,22 +1,51 @@
 """Noticing that a change lets students answer a question whose key they have been shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment, Instance, KeySeen
-from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.models import Member
 from gamegrader.grader.database import now
 from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Policy, Student
 
 MOST_IDS_LISTED = 10
 
+Seen = Mapping[tuple[int, int, int], Instance]
+"""The instances whose keys were shown, by question id, member id and issue."""
 
-def warnings(assignment: Assignment, reopened: set[tuple[str, str]]) -> Iterator[str]:
+
+def keys_seen(db: Session, assignment: Assignment, members: Sequence[Member]) -> Seen:
+    seen = db.scalars(loading.of_members(select(Instance).join(KeySeen), assignment, members))
+    return {(one.question_id, one.member_id, one.issue): one for one in seen}
+
+
+def could_use_key(policy: Policy, students: Sequence[Student], seen: Seen) -> set[tuple[int, int]]:
+    """The id of each question, with that of a student who has seen its key and can still gain by it."""
+    found = set()
+    for student in students if seen else ():
+        terms = rules.terms(policy, student)
+        for question in policy.questions.values():
+            work = student.work.get(question.id)
+            instance = work and seen.get((question.id, student.id, work.issue))
+            if instance and rules.takes_answers(policy, terms, question, now()):
+                problem = instance.load()
+                if any(
+                    rules.attempts_left(terms, student, question, part, problem.ask(part).has_few_choices)
+                    for part in instance.question.weights
+                    if rules.grade_part(policy, terms, student, question, part).score < 1
+                ):
+                    found.add((question.id, student.id))
+    return found
+
+
+def warnings(
+    assignment: Assignment, members: Sequence[Member], reopened: set[tuple[int, int]]
+) -> Iterator[str]:
     for question in assignment.questions:
-        if ids := sorted(student for slug, student in reopened if slug == question.slug):
+        if ids := sorted(member.student_id for member in members if (question.id, member.id) in reopened):
             listed = ", ".join(ids[:MOST_IDS_LISTED])
             if len(ids) > MOST_IDS_LISTED:
                 listed += f" and {len(ids) - MOST_IDS_LISTED} more"
@@ -24,28 +53,3 @@ def warnings(assignment: Assignment, reopened: set[tuple[str, str]]) -> Iterator
                 f"{question.slug}: {listed} saw its solution or full feedback, and can now answer it again. "
                 "Consider a reissue."
             )
-
-
-def could_use_key(db: Session, assignment: Assignment) -> set[tuple[str, str]]:
-    """Each question's slug with the id of a student who has seen its key and can still gain by it."""
-    asked = [question.id for question in assignment.questions]
-    seen = set(db.scalars(select(KeySeen.instance_id).join(Instance).where(Instance.question_id.in_(asked))))
-    if not seen:
-        return set()
-    members = db.scalars(courses.students(assignment.course)).all()
-    policy = loading.policy(db, assignment)
-    issued = assignments.instances(db, assignment.questions)
-    found = set()
-    for member, student in zip(members, loading.students(db, assignment, members), strict=True):
-        grade = rules.grade(policy, student)
-        for question in assignment.questions:
-            instance, rule = issued.get((question.id, member.id)), policy.questions[question.id]
-            if instance and instance.id in seen and rules.takes_answers(policy, grade.terms, rule, now()):
-                problem = instance.load()
-                if any(
-                    rules.attempts_left(grade.terms, student, rule, part, problem.ask(part).has_few_choices)
-                    for part in question.weights
-                    if grade.parts[question.id, part].score < 1
-                ):
-                    found.add((question.slug, member.student_id))
-    return found

@@ -133,9 +133,14 @@ def extensions(
     from gamegrader.grader import tables
     from gamegrader.grader.adjustments import extensions_file
 
-    with open_assignment(course, slug) as (site, found), reading(file) as data, site.write() as db:
+    with open_assignment(course, slug) as (site, found), reading(file) as data:
         table = extensions_file.read(data, tables.mapping_of(mapped))
-        report = extensions_file.grant(db, found.id, system_user(), table, reason, dry_run)
+        with site.read() as db:
+            planned = extensions_file.plan(db, found.id, system_user(), table, reason)
+        report = planned.preview
+        if not dry_run:
+            with site.write() as db:
+                report = extensions_file.apply(db, planned)
     for summary in report.granted:
         say(f"Would {summary}." if dry_run else f"{summary}.")
     for row in report.skipped:
@@ -163,30 +168,31 @@ def _add_command(name: str, summary: str, parameters: Sequence[Callable[[Any], A
 
 
 def _carry_out(name: str, course: str, slug: str, yes: bool, given: dict[str, Any]) -> None:
-    from gamegrader.grader.adjustments.base import Desk, carry_out
-    from gamegrader.grader.adjustments.service import ADJUSTMENTS
+    from gamegrader.grader.adjustments import service
+    from gamegrader.grader.adjustments.base import Desk
     from gamegrader.grader.assignments import pool
     from gamegrader.grader.jobs.sweeper import see_course_through
     from gamegrader.grader.validation import validate
 
     given |= {"key": settings_given(given["key"])} if "key" in given else {}
     given |= {"file": _text(given["file"])} if "file" in given else {}
-    adjustment = validate(ADJUSTMENTS[name], given, "")
+    adjustment = validate(service.ADJUSTMENTS[name], given, "")
     with open_assignment(course, slug) as (site, assignment):
         see_course_through(site, assignment.course)
         with progress_bar("Working") as progress, pool.every_core() as mapper:
-            adjustment.prepare(site, assignment.id, desk := Desk(system_user(), progress, mapper))
+            planned = service.plan(site, assignment.id, adjustment, Desk(system_user(), progress, mapper))
         if adjustment.dry_run or not yes:
-            with site.write() as db:
-                report = carry_out(db, assignment.id, adjustment.model_copy(update={"dry_run": True}), desk)
-            show_report(report)
+            show_report(planned.preview)
             if adjustment.dry_run:
                 return
             if not sys.stdin.isatty():
                 raise click.ClickException("nothing was changed; add --yes to apply it")
             click.confirm("Apply it?", abort=True, err=True)
+            planned = planned.as_previewed()
+            if planned.remarking:
+                planned.remarking.catch_up(site, lambda *_: None)
         with site.write() as db:
-            report = carry_out(db, assignment.id, adjustment, desk)
+            report = service.apply(db, planned)
         if yes:
             show_report(report)
         say("Done." if name == "undo" else f"Done, as action {report.action}.")

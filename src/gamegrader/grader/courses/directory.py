@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
@@ -79,13 +80,26 @@ class Directory:
         return lost_digits(person) or f"“{person}” is not in this course{hint}"
 
 
+def find_student(db: Session, course: Course, person: str) -> Member:
+    """As `Directory.find_student`, but the whole class is loaded only for a doubt."""
+    with suppress(NotFound):
+        return _of_those_named(db, course, [person]).find_student(person)
+    return Directory(db, course).find_student(person)
+
+
 def strangers(db: Session, student: Member, people: Sequence[str]) -> list[str]:
     """Those who are not classmates. Everyone may ask, so the whole class is loaded only for a doubt."""
-    course, lowered = db.get_one(Course, student.course_id), [person.strip().lower() for person in people]
-    # SQLite lowers only ASCII, so this can miss someone.
-    is_named = or_(*(func.lower(getattr(Member, field)).in_(lowered) for field in IDENTIFIERS))
-    named = Directory(db, course, is_named)
+    course = db.get_one(Course, student.course_id)
+    named = _of_those_named(db, course, people)
     if not (doubts := [person for person in people if not named.is_classmate(person, student)]):
         return []
     everyone = Directory(db, course)
     return [person for person in doubts if not everyone.is_classmate(person, student)]
+
+
+def _of_those_named(db: Session, course: Course, people: Sequence[str]) -> Directory:
+    """SQLite lowers only ASCII, so this can miss someone."""
+    lowered = [person.strip().lower() for person in people]
+    return Directory(
+        db, course, or_(*(func.lower(getattr(Member, field)).in_(lowered) for field in IDENTIFIERS))
+    )

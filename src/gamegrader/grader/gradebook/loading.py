@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import Select, Text, case, literal, null, select, type_coerce
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Select, Text, case, literal, null, select, type_coerce
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
@@ -94,14 +94,20 @@ def standing_policy(db: Session, assignment: Assignment) -> Policy:
     )
 
 
-def students(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[Student]:
-    """Each member with their current instances, the answers to those, and the marks that were not undone."""
-    rows = _rows(db, assignment, members, _COLUMNS.values())
+def students(
+    db: Session, assignment: Assignment, members: Sequence[Member], undone: int | None = None
+) -> list[Student]:
+    """Each member with their current instances, the answers to those, and the marks that were not undone.
+
+    With `undone`, as they would be if that action were undone too.
+    """
+    rows = _rows(db, assignment, members, _COLUMNS.values(), undone)
     return _students(
         db,
         assignment,
         members,
         lambda one: Work(one.issue, one.version, one.content, _attempts(rows[one.id])),
+        undone,
     )
 
 
@@ -140,13 +146,19 @@ def students_alike(
 
 
 def _rows(
-    db: Session, assignment: Assignment, members: Sequence[Member], columns: Iterable[Any]
+    db: Session,
+    assignment: Assignment,
+    members: Sequence[Member],
+    columns: Iterable[Any],
+    undone: int | None = None,
 ) -> dict[int, list[Row]]:
     """By instance id, a row for each mark of each answer. It starts with whether its answer is a new one."""
-    live_mark = (Mark.answer_id == Answer.id) & assignments.not_undone(Mark.action_id)
+    live_mark = (Mark.answer_id == Answer.id) & _stands(Mark.action_id, undone)
     found = select(Instance.id, Answer.id, *(column.label(None) for column in columns))
     found = found.select_from(Instance).join(Submission).join(Answer).outerjoin(Mark, live_mark)
-    found = _of(found, assignment, members).where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
+    found = (
+        of_members(found, assignment, members).where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
+    )
     rows, last_answer = defaultdict(list), None
     for row in db.connection().execute(found).all():
         rows[row[0]].append((row[1] != last_answer, *row[2:]))
@@ -167,7 +179,11 @@ def _attempts(rows: Iterable[Row]) -> dict[str, list[Attempt]]:
 
 
 def _students(
-    db: Session, assignment: Assignment, members: Sequence[Member], work: Callable[[Any], Work]
+    db: Session,
+    assignment: Assignment,
+    members: Sequence[Member],
+    work: Callable[[Any], Work],
+    undone: int | None = None,
 ) -> list[Student]:
     issued = select(
         Instance.id,
@@ -178,8 +194,8 @@ def _students(
         Instance.content,
     )
     issued = (
-        _of(issued, assignment, members)
-        .where(assignments.not_undone(Instance.issue))
+        of_members(issued, assignment, members)
+        .where(_stands(Instance.issue, undone))
         .order_by(Instance.issue)
     )
     current: dict[int, dict[int, Work]] = defaultdict(dict)
@@ -188,7 +204,13 @@ def _students(
     return [Student(member.id, member.section, current[member.id]) for member in members]
 
 
-def _of(query: Select[*tuple[Any, ...]], assignment: Assignment, members: Sequence[Member]) -> Any:
+def _stands(action_id: InstrumentedAttribute[Any], undone: int | None) -> ColumnElement[bool]:
+    stands = assignments.not_undone(action_id)
+    return stands & action_id.is_distinct_from(undone) if undone else stands
+
+
+def of_members(query: Select[*tuple[Any, ...]], assignment: Assignment, members: Sequence[Member]) -> Any:
+    """Narrows a query of instances. For many members, it may leave in some others."""
     ids = [member.id for member in members]
     whose = (
         Instance.member_id.in_(ids)

@@ -10,6 +10,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Policy, Student
 from gamegrader.grader.gradebook.points import Points, show
 from gamegrader.grader.gradebook.rules import State
 
@@ -41,9 +42,14 @@ class StudentGrades(BaseModel):
 
 
 def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[AssignmentGrade]:
-    policy, most = loading.policy(db, assignment), assignment.points
-    totals = rules.totals(policy, loading.students_alike(db, assignment, members, policy))
-    return [AssignmentGrade(points=points, max_points=most, state=state) for points, state in totals]
+    policy = loading.policy(db, assignment)
+    return totals(policy, loading.students_alike(db, assignment, members, policy))
+
+
+def totals(policy: Policy, students: Sequence[Student]) -> list[AssignmentGrade]:
+    most = sum((sum(question.worth.values()) for question in policy.questions.values()), rules.ZERO)
+    found = rules.totals(policy, students)
+    return [AssignmentGrade(points=points, max_points=most, state=state) for points, state in found]
 
 
 def grades(db: Session, course: Course, members: Sequence[Member]) -> list[StudentGrades]:

@@ -4,17 +4,18 @@ from datetime import datetime
 from inspect import getdoc
 
 from apiflask import APIBlueprint
-from flask import flash
+from flask import flash, g
 from flask.typing import ResponseReturnValue
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.adjustments import extensions_file, service
-from gamegrader.grader.adjustments.base import Desk, carry_out
+from gamegrader.grader.adjustments.base import Adjustment, Desk
 from gamegrader.grader.adjustments.listing import actions
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses.models import INSTRUCTORS, STAFF, Role
 from gamegrader.grader.current import site
-from gamegrader.grader.errors import Forbidden, NotFound
+from gamegrader.grader.errors import Forbidden, NotFound, Stale
 from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.validation import validate
 from gamegrader.grader.web import fields
@@ -22,6 +23,8 @@ from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
 
 blueprint = APIBlueprint("adjusting", __name__, enable_openapi=False)
+
+_NOT_TYPED = "dry_run", "based_on"
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/actions", STAFF)
@@ -50,28 +53,34 @@ def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
     choices = {"question": [question.slug for question in assignment.questions]}
     form = [
         field._replace(kind="choice", choices=choices[field.key]) if field.key in choices else field
-        for field in sorted(fields.of(kind, {}, without=["dry_run"]), key=lambda field: field.key == "reason")
+        for field in sorted(fields.of(kind, {}, without=_NOT_TYPED), key=lambda field: field.key == "reason")
     ]
-    report = None
+    report, outdated = None, None
     if is_posted():
-        with kept(), site().write() as db:
+        with kept():
             given = {
                 key: str(v) if isinstance(v, datetime) else fields.plain(v) for key, v in fields.changes(form)
             }
-            adjustment = validate(kind, given | {"dry_run": kind.is_slow or not is_posted("apply")}, "")
+            adjustment = validate(kind, given | {"dry_run": True}, "")
             if kind.is_slow:
-                return go(
-                    "job.follow",
-                    job_id=service.request(
-                        db, assignments.find(db, who.course, slug), who.name, adjustment
-                    ).id,
-                )
-            report = carry_out(db, assignment.id, adjustment, Desk(who.name))
-            if not report.dry_run:
-                flash(f"Done: {report.summary}.")
-                return go(".listed")
+                with site().write() as db:
+                    return go("job.follow", job_id=service.request(db, assignment, who.name, adjustment).id)
+            if is_posted("apply"):
+                try:
+                    return _apply(
+                        who, assignment, validate(kind, given | {"based_on": typed("based_on")}, "")
+                    )
+                except Stale as stale:
+                    g.status, outdated = stale.status, str(stale)
+            report = service.plan(site(), assignment.id, adjustment, Desk(who.name)).preview
     return show(
-        "staff/adjust.html", assignment=assignment, name=name, about=getdoc(kind), form=form, report=report
+        "staff/adjust.html",
+        assignment=assignment,
+        name=name,
+        about=getdoc(kind),
+        form=form,
+        report=report,
+        outdated=outdated,
     )
 
 
@@ -83,15 +92,25 @@ def extensions(who: Caller, slug: str) -> ResponseReturnValue:
     if is_posted():
         with kept("file"):
             held, data = held_upload(who)
-            with site().write() as db:
-                table = extensions_file.read(data, {})
-                report = extensions_file.grant(
-                    db, assignment.id, who.name, table, typed("reason"), not is_posted("apply")
-                )
-            if not report.dry_run:
+            table = extensions_file.read(data, {})
+            with site().read() as db:
+                planned = extensions_file.plan(db, assignment.id, who.name, table, typed("reason"))
+            report = planned.preview
+            # A file that was chosen after the preview gets a preview of its own.
+            if is_posted("apply") and str(held) == typed("held"):
+                with site().write() as db:
+                    report = extensions_file.apply(db, planned)
                 flash(f"Extensions granted: {len(report.granted):,}.")
                 return go(".listed")
     return show("staff/extensions.html", assignment=assignment, held=held, report=report)
+
+
+def _apply(who: Caller, assignment: Assignment, adjustment: Adjustment) -> ResponseReturnValue:
+    planned = service.plan(site(), assignment.id, adjustment, Desk(who.name))
+    with site().write() as db:
+        report = service.apply(db, planned)
+    flash(f"Done: {report.summary}.")
+    return go(".listed")
 
 
 def _may(who: Caller, name: str) -> bool:

@@ -32,7 +32,7 @@ def kept(usual: str = "", prefix: str = "") -> Iterator[None]:
             place, _, rest = re.sub(r"^line \d+: ", "", cause).removeprefix(prefix).partition(": ")
             fields = (name for name in request.form if re.match(rf"{re.escape(name)}(?:\Z|[.\[])", place))
             field = next(fields, None) if rest else None
-            g.errors.setdefault(field or usual, []).append(_sentence(rest if field else cause))
+            g.errors.setdefault(field or usual, []).append(sentence(rest if field else cause))
 
 
 def is_posted(form: str | None = None) -> bool:
@@ -65,7 +65,7 @@ def uploaded() -> bytes:
 
 def held_upload(who: Caller) -> tuple[int, bytes]:
     """A file that is previewed before it is applied is kept, so that it need not be chosen twice."""
-    if held := request.form.get("held", type=row_id):
+    if not request.files.get("file") and (held := request.form.get("held", type=row_id)):
         with site().read() as db:
             return held, downloads.fetch(db, who.course, held).data
     file = File("upload", "application/octet-stream", uploaded())
@@ -73,5 +73,5 @@ def held_upload(who: Caller) -> tuple[int, bytes]:
         return int(str(downloads.keep(db, who.course.id, file)["download"])), file.data
 
 
-def _sentence(cause: str) -> str:
+def sentence(cause: str) -> str:
     return f"{cause[:1].upper()}{cause[1:]}{'' if cause.endswith(('.', '?')) else '.'}"

@@ -1,22 +1,24 @@
 """Following a job, and applying one that was a dry run."""
 
 from apiflask import APIBlueprint
+from flask import flash
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import Report as Adjusted
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.assignments.publishing import Report as Published
 from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
-from gamegrader.grader.errors import Conflict, NotFound
+from gamegrader.grader.errors import Conflict, NotFound, Stale
 from gamegrader.grader.insight.fairness import Fairness
 from gamegrader.grader.jobs.models import DONE, Job
 from gamegrader.grader.jobs.queue import Payload, enqueue
 from gamegrader.grader.web.access import COURSE, page
-from gamegrader.grader.web.forms import go, show
+from gamegrader.grader.web.forms import go, sentence, show
 
 blueprint = APIBlueprint("job", __name__, enable_openapi=False)
 
@@ -61,13 +63,25 @@ def apply(who: Caller, job_id: int) -> ResponseReturnValue:
             raise Conflict("this is not a finished preview")
         # A second press of the button follows the first.
         if "applied_as" not in job.result:
-            payload: Payload = job.payload | {"actor": who.name, "dry_run": False}
-            if job.kind == "adjust":
-                payload["adjustment"] = payload["adjustment"] | {"dry_run": False}
             job.result = job.result | {
-                "applied_as": enqueue(db, job.course_id, job.kind, job.subject, payload).id
+                "applied_as": enqueue(db, job.course_id, job.kind, job.subject, _for_real(db, who, job)).id
             }
         return go(".follow", job_id=job.result["applied_as"])
+
+
+def _for_real(db: Session, who: Caller, job: Job) -> Payload:
+    """The payload that applies a preview, or that previews again if the first no longer holds."""
+    payload: Payload = job.payload | {"actor": who.name, "dry_run": False}
+    if job.kind != "adjust":
+        return payload
+    asked = payload["adjustment"] | {"dry_run": False, "based_on": (job.result or {}).get("based_on")}
+    try:
+        adjustment = adjustments.ADJUSTMENTS[payload["kind"]].model_validate(asked)
+        adjustments.check(db, db.get_one(Assignment, payload["assignment"]), adjustment)
+    except Stale as stale:
+        flash(f"{sentence(str(stale))} This is what it would do now.")
+        return payload
+    return payload | {"adjustment": asked}
 
 
 def _find(db: Session, who: Caller, job_id: int) -> Job:
