@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from waitress.server import create_server
 
@@ -26,6 +27,19 @@ def link(person):
 def post(browser, form_page, path=None, **fields):
     token = re.search(r'name="csrf_token" value="([^"]+)"', browser.get(form_page).text)[1]
     return browser.post(path or form_page, data={"csrf_token": token, **fields})
+
+
+def filled(html, within=""):
+    """What a browser would send of the first form at or after the element with the id `within`."""
+    page = BeautifulSoup(html, "html.parser")
+    form = (page.find(id=within) if within else page.main).find_next("form")
+    boxes = [
+        box for box in form.select("input[name]") if box.get("type") not in ("checkbox", "radio", "file")
+    ]
+    values = {box["name"]: box.get("value", "") for box in [*boxes, *form.select("input[checked]")]}
+    values |= {box["name"]: box.text.removeprefix("\n") for box in form.select("textarea")}
+    chosen = {box["name"]: box.select_one("[selected]") or box.option for box in form.select("select")}
+    return values | {name: option.get("value", option.text) for name, option in chosen.items()}
 
 
 def sign_in(games, person, path=None):

@@ -87,7 +87,7 @@ def recompute(db, slug, student_id):
             return 1, False
         answers = rows(
             "SELECT answer.*, batch_id, received_at FROM answer JOIN submission s ON s.id = submission_id "
-            "WHERE instance_id = :id AND handling IN ('charged', 'entered') ORDER BY answer.id",
+            "WHERE instance_id = :id AND handling IN ('charged', 'free', 'entered') ORDER BY answer.id",
             id=instance["id"],
         )
         if batches := [answer["batch_id"] for answer in answers if answer["batch_id"]]:

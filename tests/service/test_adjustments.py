@@ -4,8 +4,8 @@ import pytest
 from sqlalchemy import update
 
 from gamegrader.generators.problems.matrix.solve import SolveMatrix
-from gamegrader.grader.adjustments import regrading
 from gamegrader.grader.submissions import checking
+from gamegrader.grader.submissions.checking import Checker
 from gamegrader.grader.submissions.models import Answer
 
 from .doors import (
@@ -104,15 +104,12 @@ def test_a_faulty_correction_changes_nothing(wrong_key, fields, cause):
 
 
 def test_an_action_that_fails_midway_leaves_nothing(wrong_key, monkeypatch):
-    before, calls, real = exported(), [], regrading._key_of
+    before = exported()
 
-    def fail_on_the_last_answer(rulings, answer):
-        calls.append(answer)
-        if len(calls) % 4 == 0:
-            raise OSError("the disk is full")
-        return real(rulings, answer)
+    def fail_after_the_marks(checker, db):
+        raise OSError("the disk is full")
 
-    monkeypatch.setattr(regrading, "_key_of", fail_on_the_last_answer)
+    monkeypatch.setattr(Checker, "store_keys", fail_after_the_marks)
     job = wrong_key.post(
         "instructor",
         f"{QUIZ}/actions/correct-key",

@@ -1,6 +1,10 @@
-"""Random histories, on twin assignments: one whose workers keep up, and one whose jobs run in any order."""
+"""Random histories, on twin assignments: one whose workers keep up, and one whose jobs run in any order.
+
+They include pages that were left open, second devices and requests that are repeated.
+"""
 
 import os
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -71,6 +75,7 @@ actions = st.one_of(
     action("excuse", student=st.just(JOSE)),
 )
 numbers = count()
+Shown = namedtuple("Shown", "based_on text files handling attempts_left")
 
 
 class Twins(RuleBasedStateMachine):
@@ -78,10 +83,12 @@ class Twins(RuleBasedStateMachine):
         super().__init__()
         self.games, self.clock, self.now = games, clock, datetime.fromisoformat("2030-01-09 00:00")
         self.slugs = self.prompt, self.slow = f"prompt{next(numbers)}", f"slow{next(numbers)}"
-        self.backlog, self.done = set(), []
+        self.backlog, self.done, self.pages, self.previews = set(), [], [], []
         clock(str(self.now))
         for slug in self.slugs:
             games.publish(f'slug = "{slug}"{FILE}')
+        for student in (ZOE, JOSE):
+            self.open_a_page(student)
 
     def queued(self):
         with self.games.site.read() as db:
@@ -101,7 +108,10 @@ class Twins(RuleBasedStateMachine):
         response = self.games.app.test_client().post(
             f"{COURSE}/assignments/{slug}/{path}", headers=headers, **options
         )
-        assert response.status_code < 300 or "closed on" in response.json["detail"], response.text
+        refusals = "closed on", "reissued", "from elsewhere"
+        assert response.status_code < 300 or any(r in response.json["detail"] for r in refusals), (
+            response.text
+        )
         return response.json
 
     def submit(self, student, slug, question, **body):
@@ -144,6 +154,44 @@ class Twins(RuleBasedStateMachine):
             lambda slug: self.submit(student, slug, "why", answers={"essay": text}, files={"essay": files})
         )
 
+    def essay(self, student, slug):
+        """What a page would be based on and show, and the attempts left."""
+        question = self.games.get(student, f"{COURSE}/assignments/{slug}")["questions"][2]
+        answer = (part := question["parts"][0])["answer"] or {"text": "", "files": [], "handling": ""}
+        return Shown(
+            question["based_on"], answer["text"], answer["files"], answer["handling"], part["attempts_left"]
+        )
+
+    @rule(student=students)
+    def open_a_page(self, student):
+        self.pages.append((student, {slug: self.essay(student, slug) for slug in self.slugs}))
+
+    @rule(index=st.integers(0, 9), text=st.sampled_from([None, "Steal.", "Pair up."]), twice=st.booleans())
+    def send_from_an_old_page(self, index, text, twice):
+        """With new text, or else with a photo and the text that the page was opened with."""
+        student, pages = self.pages[index % len(self.pages)]
+        photo = self.games.post(student, f"{COURSE}/uploads", data=PDF)["digest"]
+
+        def send(slug):
+            page, before = pages[slug], self.essay(student, slug)
+            body = {
+                "answers": {"essay": text or page.text},
+                "files": {"essay": page.files if text else [photo]},
+            }
+            for _ in range(1 + twice):
+                receipt = self.submit(student, slug, "why", based_on=page.based_on, **body)
+            after = self.essay(student, slug)
+            if "parts" not in receipt:
+                assert after == before
+                return
+            assert page.based_on.split(".")[0] == before.based_on.split(".")[0]
+            assert before.attempts_left - after.attempts_left in (0, 1)
+            if "no-attempts" not in (page.handling, before.handling, after.handling):
+                assert after.text == before.text or before.text == page.text
+                assert after.files == before.files or before.files == page.files
+
+        self.on_both(send)
+
     @rule(student=students, value=values, when=st.sampled_from(["", "2030-01-11 06:00"]))
     def upload_answers(self, student, value, when):
         file = f"student_id,game.value,submitted_at\n{student},{value},{when}"
@@ -170,12 +218,23 @@ class Twins(RuleBasedStateMachine):
         before = self.grades(slug)
         predicted = self.games.adjust(name, slug, dry_run=True, **fields)
         assert self.grades(slug) == before
-        applied = self.games.adjust(name, slug, **fields)
+        applied = self.games.adjust(name, slug, based_on=predicted["based_on"], **fields)
         after = self.grades(slug)
+        self.previews.append((slug, name, fields | {"based_on": predicted["based_on"]}))
         assert applied["movements"] == predicted["movements"]
         changed = {who: (before[who], after[who]) for who in before if before[who] != after[who]}
         assert {one["student_id"]: (one["before"], one["after"]) for one in applied["movements"]} == changed
         return applied["action"]
+
+    @precondition(lambda self: self.previews)
+    @rule(index=st.integers(0, 99))
+    def press_an_old_apply_again(self, index):
+        slug, name, fields = self.previews[index % len(self.previews)]
+        listing = f"{COURSE}/assignments/{slug}/actions"
+        before = self.games.get("ta", listing)
+        is_job = name in ("regrade", "correct-key", "reissue", "undo")
+        self.games.adjust(name, slug, status=202 if is_job else 409, **fields)
+        assert self.games.get("ta", listing) == before
 
     def finish_batches(self):
         with self.games.site.read() as db:

@@ -160,3 +160,22 @@ def test_a_request_repeated_with_its_key_counts_once(quiz):
 @pytest.mark.parametrize(("points", "text"), [("20", "20"), ("0", "0"), ("1/8", "0.13"), ("201/200", "1.01")])
 def test_points_are_rounded_half_up(points, text):
     assert show(Fraction(points)) == text
+
+
+@pytest.mark.parametrize(
+    ("content", "is_shared"),
+    [
+        ("instance = { matrix = [[2, -1], [1, 3]] }", True),
+        ("versions = [{ matrix = [[2, -1], [1, 3]] }, { matrix = [[2, -1], [1, 3]] }]", True),
+        ("", False),
+    ],
+)
+def test_full_feedback_on_a_classmates_instance_waits_for_the_solutions(games, clock, content, is_shared):
+    question = (
+        f'[[question]]\nid = "game"\nproblem = "matrix.solve"\npoints = 1\nparts = ["value"]\n{content}'
+    )
+    games.publish(f'slug = "quiz"\ntitle = "Q"\ndue = 2030-02-01T23:59:00\nattempts = 1\n{question}')
+    spent = games.answer("game", value="1000")["value"]
+    assert spent["status"] == "wrong" and ("guarantees" in spent["feedback"]["text"]) != is_shared
+    clock("2030-02-02 00:00")
+    assert "guarantees" in games.part("game", "value")["answer"]["feedback"]["text"]

@@ -17,7 +17,7 @@ PATTERN = r"^\d{1,9}(-[0-9a-f]{12}){4}$"
 
 
 class Basis(NamedTuple):
-    """Answers that the rest of the class sends meanwhile are no part of it, or a busy night would allow nothing."""
+    """What the rest of the class sends meanwhile is no part of it, or a busy night would allow nothing."""
 
     last_action: str
     asked: str

@@ -65,7 +65,7 @@ class Remarking:
                 progress(done, len(waiting))
 
     def store(self, db: Session, actions: Sequence[Action]) -> None:
-        """With the assignment locked, and the actions stored. Only the last moment's answers are left to mark."""
+        """With the assignment locked and the actions stored. Only the last moment's answers need marking."""
         self._check_no_batch(db)
         for answer, action_id in self._load(db, self._waiting(db)):
             self._mark(answer, action_id)
@@ -134,7 +134,7 @@ def _content(mark: Mark) -> dict[str, Any]:
 
 
 def _answers(assignment: Assignment, action: Action) -> Select[int]:
-    """The ids of those that it covers and a checker marks: on replaced instances too, as a reissue can be undone."""
+    """The ids of those that it marks again: on replaced instances too, as a reissue can be undone."""
     parts = [
         (question.id, part)
         for question in assignment.questions

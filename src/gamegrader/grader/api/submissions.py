@@ -7,12 +7,12 @@ from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once, replayed
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses.models import EVERYONE, STUDENTS
-from gamegrader.grader.current import site
-from gamegrader.grader.database import now
+from gamegrader.grader.current import received_at, site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.lines import AnswerText
 from gamegrader.grader.submissions import accepting, snapshots
 from gamegrader.grader.submissions.disclosure import receipt
+from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
 from gamegrader.grader.submissions.record import sent
 from gamegrader.grader.submissions.views import Receipt
 
@@ -26,6 +26,12 @@ class NewSubmission(BaseModel, extra="forbid"):
     files: dict[str, list[str]] = Field(
         {}, description="By part that staff mark: your uploads; [] removes them."
     )
+    based_on: str | None = Field(
+        None,
+        pattern=BASED_ON,
+        description="As the question gave it. If it has been reissued, or this would replace newer work, the "
+        "response is 409 and no attempt is used.",
+    )
 
 
 @blueprint.before_request
@@ -38,14 +44,15 @@ def limit_size() -> None:
 @blueprint.output(Receipt, status_code=202)
 def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
     """Submit answers to one question. Poll the receipt for the verdicts."""
-    received_at, who = now(), caller()
+    arrived, who = received_at(), caller()
     # A retry that arrives after the deadline still gets the receipt of the request that was in time.
     if earlier := replayed(202):
         return earlier
     site().rates.count(SUBMISSIONS, who.member and who.member.id)
     with site().read() as db:
         asked = assignments.find_question(snapshots.find(db, who.course, slug, for_staff=False), question)
-        draft = accepting.read(db, asked, who.student(db), json_data.answers, received_at, json_data.files)
+        edits = Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on))
+        draft = accepting.read(db, asked, who.student(db), edits, arrived)
     return once(
         202,
         lambda db: receipt(db, accepting.accept(db, draft), draft.instance, draft.student, for_staff=False),

@@ -18,6 +18,7 @@ from gamegrader.grader.jobs.queue import Progress
 from gamegrader.grader.jobs.sweeper import see_through
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions import accepting
+from gamegrader.grader.submissions.merging import Edits
 
 LEFT_TO_MARK = 6
 APPEAL = "I meant that a spare stone can only help. Could you look at that item again?"
@@ -55,7 +56,7 @@ def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, 
                 )
                 with site.write() as db:
                     asked = assignments.find_question(assignments.find(db, course, slug), question.slug)
-                    sent = accepting.accept(db, accepting.read(db, asked, student, typed, now()))
+                    sent = accepting.accept(db, accepting.read(db, asked, student, Edits(typed), now()))
                 see_through(site, f"submission {sent.id}")
                 if question.rubrics or typed == known[source.fingerprint] or rng.random() > skill:
                     break

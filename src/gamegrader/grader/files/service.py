@@ -75,9 +75,13 @@ def content_named(db: Session, course: Course, name: str) -> bytes | None:
     return db.get_one(Blob, stored.digest).data if stored else None
 
 
-def check_attached(db: Session, student: Member, digests: Sequence[str]) -> None:
+def check_count(digests: Sequence[str]) -> None:
     if len(digests) > MOST_FILES_AN_ANSWER:
         raise Refusal(f"an answer may have {MOST_FILES_AN_ANSWER} files at most")
+
+
+def check_attached(db: Session, student: Member, digests: Sequence[str]) -> None:
+    check_count(digests)
     own = set(db.scalars(select(StoredFile.digest).filter_by(member_id=student.id))) if digests else set()
     for digest in digests:
         if digest not in own:

@@ -1,4 +1,4 @@
-"""The HTTP server. It notes when each request arrived, and answers those that it has taken before it stops."""
+"""The HTTP server. It notes when each request arrived, and answers those it has taken before it stops."""
 
 import signal
 import socket

@@ -24,12 +24,14 @@ from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.lines import check_part_names
 from gamegrader.grader.submissions import reading as readings
 from gamegrader.grader.submissions import snapshots
+from gamegrader.grader.submissions.merging import Content, Edits, Reissued, Seen, merge
 from gamegrader.grader.submissions.models import Answer, Mark, Submission, insert_submissions
 from gamegrader.grader.submissions.posed import posed
 from gamegrader.grader.submissions.record import Record, Sheet, issued
 
 LARGEST_SUBMISSION = 2**20
 
+_WITHDRAWN = Outcome(Status.BLANK, "withdrawn")
 _LOCK = select(Instance.id).where(Instance.id == bindparam("id")).with_for_update(key_share=True)
 
 
@@ -38,43 +40,32 @@ class Draft:
     instance: Instance
     student: Member
     received_at: datetime
-    answers: list[Answer]
+    edits: Edits
+    parsed: Mapping[tuple[str, Content], Answer]
+    """By part and content."""
 
 
-def read(
-    db: Session,
-    question: Question,
-    student: Member,
-    typed: Mapping[str, str],
-    received_at: datetime,
-    attached: Mapping[str, Sequence[str]] | None = None,
-) -> Draft:
+def read(db: Session, question: Question, student: Member, edits: Edits, received_at: datetime) -> Draft:
     """Parsing comes first and apart, so that nobody waits on a lock for it."""
-    attached = attached or {}
-    check_part_names([*typed, *attached], list(question.part_points), question.slug)
-    instance = current(db, question, student)
-    problem, answers = posed(instance).problem, []
-    for part in question.part_points:
-        raw, digests = typed.get(part, ""), attached.get(part, ())
+    attached = [*edits.files.items(), *edits.added.items()]
+    check_part_names(
+        [*edits.texts, *dict(attached), *edits.removed], list(question.part_points), question.slug
+    )
+    instance = current(db, question, student, edits.seen)
+    for part, digests in attached:
         if digests and part not in question.rubrics:
             raise Refusal(f"the part “{part}” takes no files")
-        # Text and files can be sent apart: the one that is left out stays as it was.
-        is_given = part in question.rubrics and (digests or not is_blank(raw))
-        if is_given and (last := _last_attempt(db, instance, part)):
-            raw, digests = typed.get(part, last.raw), attached.get(part, last.files)
         files.check_attached(db, student, digests)
-        if digests or not is_blank(raw):
-            answer, reading = readings.answer(instance, problem, part, raw, digests)
-            reading = _stranger(db, student, raw, readings.people_named(problem, part, reading)) or reading
-            if isinstance(reading, Outcome) and readings.is_unreadable(reading):
-                answer.handling, answer.marks = Handling.UNREADABLE, [Mark.of(reading)]
-            answers.append(answer)
-    return Draft(instance, student, received_at, answers)
+    typed = [(part, Content(text)) for part, text in edits.texts.items() if not is_blank(text)]
+    parsed = {(part, content): _answer(db, instance, student, part, content) for part, content in typed}
+    return Draft(instance, student, received_at, edits, parsed)
 
 
-def current(db: Session, question: Question, student: Member) -> Instance:
+def current(db: Session, question: Question, student: Member, seen: Seen | None = None) -> Instance:
     if not (instance := issued(db, snapshots.of(db, question.assignment_id), student.id).get(question.id)):
         raise still_being_made("your problems")
+    if seen and seen.issue != instance.issue:
+        raise Reissued
     return instance
 
 
@@ -87,12 +78,16 @@ def accept(db: Session, draft: Draft) -> Submission:
         db.connection().execute(_LOCK, {"id": draft.instance.id})
     record = Sheet(db, assignment, draft.student).records.get(draft.instance.question_id)
     if not record or record.instance.id != draft.instance.id:
-        raise Conflict("this question has just been reissued; reload it")
+        raise Reissued
     if not record.takes_answers(draft.received_at):
         raise Conflict(f"{_why_closed(record.sheet)}, so this answer was not taken")
-    for answer in draft.answers:
+    given = [
+        draft.parsed.get((part, content)) or _answer(db, draft.instance, draft.student, part, content)
+        for part, content in merge(record, draft.edits).items()
+    ]
+    for answer in given:
         answer.handling = answer.handling or _handling(record, answer)
-    answers = [*draft.answers, *_follow_through(record, draft.answers)]
+    answers = [*given, *_follow_through(record, given)]
     submission = Submission(
         instance_id=draft.instance.id,
         actor=draft.student.handle,
@@ -106,15 +101,36 @@ def accept(db: Session, draft: Draft) -> Submission:
     return submission
 
 
+def _answer(db: Session, instance: Instance, student: Member, part: str, content: Content) -> Answer:
+    files.check_count(content.files)
+    problem = posed(instance).problem
+    answer, reading = readings.answer(instance, problem, part, *content)
+    reading = _stranger(db, student, content.text, readings.people_named(problem, part, reading)) or reading
+    if isinstance(reading, Outcome) and readings.is_unreadable(reading):
+        answer.handling, answer.marks = Handling.UNREADABLE, [Mark.of(reading)]
+    elif content.is_empty:
+        answer.marks = [Mark.of(_WITHDRAWN)]
+    return answer
+
+
 def _handling(record: Record, answer: Answer) -> Handling:
     """An answer that was tried before is no new attempt, except where only the latest one is read."""
     attempts = record.attempts(answer.part)
-    only_latest = record.policy.is_declaration or answer.part in record.policy.rubrics
-    for attempt in attempts[-1:] if only_latest else attempts:
+    for attempt in attempts[-1:] if record.keeps_only_latest(answer.part) else attempts:
         if _says_the_same(record, attempt, answer):
             answer.identity = attempt.identity
             return Handling.UNCHANGED
+    if attempts and _completes(record, attempts[-1], answer):
+        return Handling.FREE
     return Handling.NO_ATTEMPTS if record.attempts_left(answer.part) == 0 else Handling.CHARGED
+
+
+def _completes(record: Record, attempt: Answer, answer: Answer) -> bool:
+    """Until staff have marked it, an answer's files can change, and its text can follow, at no cost."""
+    is_unmarked = answer.part in record.policy.rubrics and attempt.identity not in record.policy.hand_marks
+    return is_unmarked and (
+        is_blank(attempt.raw) or is_blank(answer.raw) or attempt.raw.split() == answer.raw.split()
+    )
 
 
 def _says_the_same(record: Record, attempt: Answer, answer: Answer) -> bool:
@@ -136,19 +152,12 @@ def _follow_through(record: Record, answers: list[Answer]) -> list[Answer]:
     for part, answer in current.items():
         context = readings.context(record.problem, part, {name: one.raw for name, one in current.items()})
         tried = [(attempt.identity, attempt.context) for attempt in record.attempts(part)]
-        if answer in answers and answer.handling == Handling.CHARGED:
+        if answer in answers and answer.handling in MARKED:
             answer.context = context
         elif (answer.identity, context) not in tried:
             same = {name: getattr(answer, name) for name in ("part", "raw", "read_as", "identity")}
             again.append(Answer(**same, handling=Handling.FREE, context=context, files=[]))
     return again
-
-
-def _last_attempt(db: Session, instance: Instance, part: str) -> Answer | None:
-    attempts = (
-        select(Answer).join(Submission).where(Submission.instance_id == instance.id, Answer.part == part)
-    )
-    return db.scalar(attempts.where(Answer.handling == Handling.CHARGED).order_by(Answer.id.desc()).limit(1))
 
 
 def _stranger(db: Session, student: Member, raw: str, names: Sequence[str]) -> Outcome | None:

@@ -20,6 +20,7 @@ from gamegrader.grader.errors import Forbidden, still_being_made
 from gamegrader.grader.gradebook import explaining, loading, rules
 from gamegrader.grader.gradebook.facts import MARKED, ByHand, Handling, Marked, Student
 from gamegrader.grader.gradebook.rules import ZERO, Judged, PartGrade, State
+from gamegrader.grader.submissions import merging
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 from gamegrader.grader.submissions.record import Record, Sheet
 from gamegrader.grader.submissions.views import (
@@ -156,7 +157,7 @@ class Disclosure:
     def question(self, statement: bool) -> QuestionView:
         record, question = self.record, self.record.question
         parts = [self._part(name) for name in record.parts]
-        latest = next((one for one in reversed(record.submissions) if not one.batch_id), None)
+        latest = record.latest
         return QuestionView(
             id=question.slug,
             problem=question.problem,
@@ -168,6 +169,7 @@ class Disclosure:
             max_points=question.total_points,
             points=sum((part.points for part in parts), ZERO),
             waits_for=self._waits_for,
+            based_on=str(merging.latest(record)),
             receipt=latest and latest.id,
             received_at=latest and latest.received_at,
             parts=parts,
@@ -274,9 +276,11 @@ class Disclosure:
 
     @cached_property
     def _classmates_could_use_key(self) -> bool:
-        """A key that the instructor wrote is the whole class's, so it waits for the solutions."""
-        is_shared = bool(self.record.problem.key_fields) and not self.for_staff
-        return is_shared and not self.record.sheet.solutions_are_open(now())
+        """A key that the instructor wrote, or that is a classmate's too, waits for the solutions."""
+        record = self.record
+        if self.for_staff or record.sheet.solutions_are_open(now()):
+            return False
+        return bool(record.problem.key_fields) or record.is_shared()
 
     @cached_property
     def _waits_for(self) -> list[str]:

@@ -45,6 +45,12 @@ _WAITING = (
     .where(Submission.id == bindparam("id"), Instance.member_id == bindparam("member"))
     .where(Answer.handling == Handling.CHARGED, ~Answer.marks.any())
 )
+_SHARED = (
+    select(Instance.id)
+    .where(Instance.question_id == bindparam("question"), Instance.likeness == bindparam("likeness"))
+    .where(Instance.member_id != bindparam("member"))
+    .limit(1)
+)
 _HAND_MARKS = loading.HAND_MARKS.where(HandMark.identity.in_(bindparam("identities", expanding=True)))
 
 
@@ -143,6 +149,21 @@ class Record:
     @property
     def parts(self) -> dict[str, Part[Any]]:
         return self.posed.parts
+
+    @property
+    def latest(self) -> Submission | None:
+        """Of the student's own."""
+        return next((one for one in reversed(self.submissions) if not one.batch_id), None)
+
+    def is_shared(self) -> bool:
+        """Whether a classmate was issued the same problem, in this form or another."""
+        own = self.instance
+        asked = {"question": own.question_id, "likeness": own.likeness, "member": own.member_id}
+        return bool(self.sheet.db.connection().scalar(_SHARED, asked))
+
+    def keeps_only_latest(self, part: str) -> bool:
+        """Whether a new answer replaces the last one, and is not just one more attempt."""
+        return self.policy.is_declaration or part in self.policy.rubrics
 
     def graded(self, part: str) -> rules.PartGrade:
         return self.sheet.grade.parts[self.question.id, part]

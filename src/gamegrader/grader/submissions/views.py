@@ -14,7 +14,16 @@ from gamegrader.grader.gradebook.points import Points
 from gamegrader.grader.gradebook.rules import Terms
 
 Verdict = Literal[
-    "queued", "held", "correct", "incorrect", "partial", "wrong", "unreadable", "review", "not-marked"
+    "queued",
+    "held",
+    "correct",
+    "incorrect",
+    "partial",
+    "wrong",
+    "unreadable",
+    "review",
+    "not-marked",
+    "blank",
 ]
 
 
@@ -42,7 +51,8 @@ class AnswerView(BaseModel):
     handling: Handling
     status: Verdict = Field(
         description="`held` until feedback is released. `incorrect` stands for both `partial` and `wrong` "
-        "while the part has attempts left. `not-marked` if it had none left, or its instance was replaced."
+        "while the part has attempts left. `not-marked` if it had none left, or its instance was replaced. "
+        "`blank` if it was withdrawn."
     )
     feedback: Rendered | None = None
     code: str | None = None
@@ -81,6 +91,7 @@ class QuestionView(BaseModel):
     max_points: Points
     points: Points
     waits_for: list[str] = Field(description="Parts to answer before the others get feedback.")
+    based_on: str = Field(description="Send it with a submission, so that stale work overwrites nothing.")
     receipt: int | None = Field(description="The id of the student's latest submission.")
     received_at: datetime | None
     parts: list[PartView]

@@ -1,6 +1,7 @@
 """The pages."""
 
 from datetime import UTC, datetime
+from uuid import uuid4
 
 from apiflask import APIFlask
 from flask import g, request
@@ -85,6 +86,7 @@ def install(app: APIFlask, settings: Settings) -> None:
         app.register_blueprint(module.blueprint)
     app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
+    app.jinja_env.globals.update(form_id=uuid4)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 

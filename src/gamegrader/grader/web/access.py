@@ -16,6 +16,7 @@ from gamegrader.grader.access.rates import REQUESTS
 from gamegrader.grader.courses.models import Role
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import Forbidden, NotFound, SignedOut
+from gamegrader.grader.web import resending
 
 View = Callable[..., Any]
 
@@ -84,7 +85,7 @@ def page(
             g.who = who
             if who.role not in rule:
                 raise Forbidden(f"this page is for the role {' or '.join(rule)}")
-            return view(who, **arguments)
+            return resending.once(lambda: view(who, **arguments))
 
         guarded.roles = rule  # type: ignore[attr-defined]
         return blueprint.route(path, methods=methods.split())(guarded)

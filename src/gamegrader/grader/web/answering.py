@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from apiflask import APIBlueprint
-from flask import flash, request
+from flask import flash, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
@@ -13,11 +13,11 @@ from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Question
 from gamegrader.grader.courses.models import EVERYONE, STUDENTS, Member
-from gamegrader.grader.current import site
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import NotFound
+from gamegrader.grader.current import received_at, site
+from gamegrader.grader.errors import NotFound, Stale
 from gamegrader.grader.files import service as files
-from gamegrader.grader.submissions import accepting, disclosure, snapshots, standing
+from gamegrader.grader.submissions import accepting, disclosure, merging, snapshots, standing
+from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
 from gamegrader.grader.submissions.posed import Posed, posed
 from gamegrader.grader.submissions.record import Sheet, is_waiting
 from gamegrader.grader.submissions.views import AssignmentView, QuestionView
@@ -48,22 +48,30 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
 
 @page(blueprint, "POST", QUESTION, STUDENTS)
 def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    received_at = now()
+    arrived = received_at()
     site().rates.count(SUBMISSIONS, who.member and who.member.id)
-    attached = _attached(who)
-    with site().read() as db:
-        asked = _question(db, who, slug, question)
-        attached = {part: [] for part in asked.rubrics} | attached
-        draft = accepting.read(db, asked, who.student(db), answers_typed(), received_at, attached)
-    with site().write() as db:
-        submission = accepting.accept(db, draft)
-    if "HX-Request" in request.headers:
-        is_plain = submission.answers and not asked.rubrics and disclosure.is_unmarked(submission.answers)
-        if is_plain:
-            return show("student/taken.html", question=question, submission=submission)
+    edits = _edits(who)
+    try:
         with site().read() as db:
-            return _verdicts(db, who, slug, question)
-    return go(".assignment", _anchor=f"q-{question}")
+            asked = _question(db, who, slug, question)
+            draft = accepting.read(db, asked, who.student(db), edits, arrived)
+        with site().write() as db:
+            submission = accepting.accept(db, draft)
+            is_behind = bool(edits.seen and merging.missed_any(db, submission, edits.seen))
+    except Stale as stale:
+        return _conflict(who, slug, question, edits, stale)
+    if "HX-Request" not in request.headers:
+        return go(".assignment", _anchor=f"q-{question}")
+    # A page that is behind stays based on what it shows, until it has been loaded again.
+    g.based_on = edits.seen if is_behind else Seen(draft.instance.issue, submission.id)
+    if submission.answers and not asked.rubrics and disclosure.is_unmarked(submission.answers):
+        response = make_response(show("student/taken.html", question=question, submission=submission))
+    else:
+        with site().read() as db:
+            response = make_response(_verdicts(db, who, slug, question))
+    if is_behind:
+        response.headers["Page-Is-Behind"] = "true"
+    return response
 
 
 @page(blueprint, "GET", QUESTION, EVERYONE)
@@ -81,7 +89,7 @@ def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 def reading(who: Caller, slug: str, question: str, part: str) -> ResponseReturnValue:
     with site().read() as db:
         asked = _question(db, who, slug, question)
-        problem = posed(accepting.current(db, asked, who.student(db))).problem
+        problem = posed(accepting.current(db, asked, who.student(db), Seen.read(typed("based_on")))).problem
     return read_as(problem, assignments.find_part(asked, part), asked.precision)
 
 
@@ -132,17 +140,36 @@ def _view(
     return view, view.questions[0]
 
 
-def _attached(who: Caller) -> dict[str, list[str]]:
-    """By part, the files that are kept and those that are new."""
-    listed = {name[5:]: digests for name, digests in request.form.lists() if name.startswith("file.")}
+def _conflict(who: Caller, slug: str, question: str, edits: Edits, stale: Stale) -> ResponseReturnValue:
+    with site().read() as db:
+        _, shown = _view(db, who, slug, question)
+    other = (
+        {"theirs": stale.theirs, "receipt": stale.seen.receipt} if isinstance(stale, SentElsewhere) else {}
+    )
+    template = "student/conflict.html" if "HX-Request" in request.headers else "student/conflict-page.html"
+    return (
+        render_template(template, question=shown, edits=edits, **other),
+        stale.status,
+        {"HX-Reswap": "none"},
+    )
+
+
+def _edits(who: Caller) -> Edits:
+    """Uploads are stored first, so that they are not lost if the answer is refused."""
+    added, removed = _listed("added."), _listed("remove.")
     for name, upload in request.files.items(multi=True):
         if upload.filename and not name.startswith(PROGRAM_FIELD):
             with site().write() as db:
                 stored = files.upload(db, who.course, who.student(db), upload.read())
-            digests = listed.setdefault(name.removeprefix("upload."), [])
-            if stored.digest not in digests:
-                digests.append(stored.digest)
-    return listed
+            added.setdefault(name.removeprefix("upload."), []).append(stored.digest)
+    seen, replaces = Seen.read(typed("based_on")), request.form.get("replaces", type=row_id)
+    return Edits(answers_typed(), added=added, removed=removed, seen=seen, replaces=replaces)
+
+
+def _listed(prefix: str) -> dict[str, list[str]]:
+    return {
+        name.removeprefix(prefix): values for name, values in request.form.lists() if name.startswith(prefix)
+    }
 
 
 @lru_cache(maxsize=1000)

@@ -1,5 +1,9 @@
-// What has been typed but not submitted stays in this browser, so no lost connection or session loses it.
+// What has been typed or chosen but not submitted stays in this browser, so no lost connection or session loses it.
+import { forgetFiles, keepFiles, restoreFiles } from "./chosen-files.js";
+
 const PREFIX = "draft:";
+// Beside each text is kept what it was based on, so that an old draft cannot overwrite newer work unasked.
+const BASIS = "based_on:";
 
 function storage() {
   try {
@@ -14,6 +18,8 @@ export function keepDrafts(form) {
   if (!store) return;
   const key = `${PREFIX}${form.dataset.draft}`;
   const note = form.querySelector(".draft");
+  const uploads = [...form.querySelectorAll("[type=file][name^='upload.']")];
+  const unkept = new Set();
   const typed = (from = form) => Object.fromEntries([...new FormData(from)].filter(([name]) => name.startsWith("answer.")));
   // Something may have been typed before this script arrived.
   const served = form.cloneNode(true);
@@ -27,33 +33,57 @@ export function keepDrafts(form) {
   function save() {
     const [drafts, now] = [stored(), typed()];
     for (const [name, text] of Object.entries(now)) {
-      if (text !== seen[name]) drafts.set(name, text);
-      if (drafts.get(name) === sent[name]) drafts.delete(name);
+      if (text !== seen[name]) drafts.set(name, text).set(BASIS + name, form.elements.based_on.value);
+      if (drafts.get(name) === sent[name]) [name, BASIS + name].forEach((entry) => drafts.delete(entry));
     }
     seen = now;
     if (drafts.size) store.setItem(key, JSON.stringify([...drafts]));
     else store.removeItem(key);
-    note.textContent = Object.keys(now).some((name) => now[name] !== sent[name]) ? "Draft kept in this browser, not submitted." : "";
+    const isDraft = Object.keys(now).some((name) => now[name] !== sent[name]) || uploads.some((input) => input.files.length);
+    const kept = unkept.size ? "Not submitted. A reload would lose the files that you chose." : "Draft kept in this browser, not submitted.";
+    note.textContent = isDraft ? kept : "";
   }
 
-  for (const [name, text] of stored()) {
-    if (form.elements[name]) form.elements[name].value = text;
+  async function saveFiles(input) {
+    unkept.add(input);
+    await keepFiles(`${key}/${input.name}`, input).then(() => unkept.delete(input), () => {});
+    save();
   }
+
+  const drafts = stored();
+  const bases = [form.elements.based_on.value];
+  for (const [name, text] of drafts) {
+    if (!form.elements[name] || text === sent[name]) continue;
+    form.elements[name].value = text;
+    bases.push(drafts.get(BASIS + name) ?? bases[0]);
+  }
+  [form.elements.based_on.value] = bases.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   save();
-  form.addEventListener("input", save);
+  form.addEventListener("input", ({ target }) => (uploads.includes(target) ? saveFiles(target) : save()));
+  for (const input of uploads) restoreFiles(`${key}/${input.name}`, input).then(save, () => {});
+
+  let sendingFiles = [];
   form.addEventListener("htmx:beforeSend", ({ target, detail }) => {
     if (target !== form) return;
     const parameters = detail.requestConfig.formData;
     sending = Object.fromEntries(Object.keys(typed()).map((name) => [name, parameters.get(name)]));
+    sendingFiles = uploads.filter((input) => input.files.length);
   });
-  form.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-    if (target === form && detail.successful) [sent, seen] = [sending, sending];
+  form.addEventListener("htmx:afterRequest", async ({ target, detail }) => {
+    if (target !== form || !detail.successful) return save();
+    [sent, seen] = [sending, sending];
     save();
+    await Promise.all(sendingFiles.map(saveFiles));
+    // Work from another device was joined with this, and the page must show it.
+    if (detail.xhr.getResponseHeader("Page-Is-Behind")) location.reload();
   });
 }
 
 // The next person at a shared computer must not find them.
-document.addEventListener("submit", ({ target }) => {
-  if (!target.matches("[data-signs-out]")) return;
+document.addEventListener("submit", async (event) => {
+  if (!event.target.matches("[data-signs-out]")) return;
+  event.preventDefault();
   for (const key of Object.keys(storage() ?? {})) if (key.startsWith(PREFIX)) storage().removeItem(key);
+  await forgetFiles().catch(() => {});
+  event.target.submit();
 });

@@ -1,11 +1,28 @@
 // htmx ignores a request that fails. A student must know that an answer was not taken.
-document.body.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+const isConflict = (xhr) => xhr.status === 409 && xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
+const filesSent = new WeakSet();
+
+document.body.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (isConflict(detail.xhr)) detail.shouldSwap = true;
+});
+document.body.addEventListener("htmx:beforeSend", ({ target }) => {
+  if (target.matches("form")) for (const input of target.querySelectorAll("[type=file]")) [...input.files].forEach((file) => filesSent.add(file));
+});
+document.body.addEventListener("htmx:afterRequest", report, { capture: true });
+
+function report({ target, detail }) {
   const notice = target.matches("form") && target.querySelector(".failure");
   if (!notice) return;
   const isOurs = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  const cause = isOurs ? detail.xhr.responseText : "The server did not answer. Submit again.";
+  const cause = isConflict(detail.xhr) ? "" : isOurs ? detail.xhr.responseText : "The server did not answer. Submit again.";
   notice.textContent = detail.successful ? "" : `Not submitted. ${cause}`;
   if (!detail.successful || detail.requestConfig.elt !== target) return;
-  target.querySelectorAll("[type=file]").forEach((input) => (input.value = ""));
-  target.querySelectorAll(".reading").forEach((reading) => reading.replaceChildren());
+  // A file that was chosen while the request was under way stays.
+  for (const input of target.querySelectorAll("[type=file]")) if (filesSent.has(input.files[0])) input.value = "";
+  target.querySelectorAll(".reading, .conflict").forEach((element) => element.replaceChildren());
+}
+
+// The second click of a double click would use up a sign-in link, or lose the page that the first one brings.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
 });
