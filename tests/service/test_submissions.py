@@ -9,6 +9,13 @@ from gamegrader.grader.gradebook.points import show
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
 
 
+@pytest.fixture
+def alone(empty):
+    """A class of one, in which no instance is shared."""
+    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
+    return empty
+
+
 def test_a_submission_is_marked_in_the_background(quiz):
     receipt = quiz.send("game", value="1,4")
     assert (receipt["status"], receipt["parts"]["value"]["read_as"]) == ("queued", "7/5")
@@ -43,7 +50,8 @@ def test_the_best_attempt_counts_and_none_after_the_last(quiz):
     assert exported()[ZOE] == "2"
 
 
-def test_feedback_hides_the_key_until_no_attempt_is_left(quiz):
+def test_feedback_hides_the_key_until_no_attempt_is_left(alone):
+    (quiz := alone).publish(QUIZ_FILE)
     hint = quiz.answer("nim", outcome="win", moves="45->44, 7->0")["moves"]
     assert (hint["status"], hint["code"]) == ("incorrect", None)
     assert "7->0" in hint["feedback"]["text"]
@@ -117,8 +125,10 @@ def test_going_back_to_an_earlier_answer_carries_its_follow_through(quiz):
     assert exported()[ZOE] == "3.25"
 
 
-def test_full_feedback_waits_for_every_question_on_the_same_position(games):
-    games.publish(QUIZ_FILE.replace("instance = { piles = [113, 73, 76, 99] }", 'same_instance_as = "nim"'))
+def test_full_feedback_waits_for_every_question_on_the_same_position(alone):
+    (games := alone).publish(
+        QUIZ_FILE.replace("instance = { piles = [113, 73, 76, 99] }", 'same_instance_as = "nim"')
+    )
     for targets, legal in (("1 1 1", "A"), ("2 2 2", "B")):
         games.answer("binary", targets=targets, legal=legal)
     assert "44" not in games.part("binary", "targets")["answer"]["feedback"]["text"]
