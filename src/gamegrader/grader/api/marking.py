@@ -76,10 +76,11 @@ def read(item_id: int, query_data: Names) -> views.Item:
 
 @route(blueprint, "POST", "/marking/<int:item_id>", STAFF)
 @blueprint.input(queue.Marking)
-@blueprint.output(views.GivenMark)
+@blueprint.output(queue.GivenMark)
 def mark(item_id: int, json_data: queue.Marking) -> Response:
-    """Mark an item, and with it every identical answer."""
-    return once(200, lambda db: views.mark_and_report(db, caller().course, item_id, caller().name, json_data))
+    """Mark an item, and with it every identical answer. A mark that you have not seen comes back in a 409."""
+    who = caller()
+    return once(200, lambda db: queue.mark(db, queue.find(db, who.course, item_id), who.name, json_data))
 
 
 @route(blueprint, "DELETE", "/marking/<int:item_id>/claim", STAFF)

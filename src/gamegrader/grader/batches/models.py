@@ -25,6 +25,8 @@ class Batch(Base):
     dry_run: Mapped[bool]
     header: Mapped[list[Any]] = mapped_column(default=list)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    revision: Mapped[str | None]
+    """The assignment's when the file was read, which says whether a dry run still holds."""
 
     assignment: Mapped[Assignment] = relationship()
 

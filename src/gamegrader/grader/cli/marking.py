@@ -55,6 +55,7 @@ def claim_next(course: str, slug: str, question: str | None, hide_names: bool) -
             items = queue.waiting(db, assignment, question)
         with site.write() as db:
             taken = queue.claim_next(db, assignment, items, system_user())
+        with site.read() as db:
             item = taken and views.item(db, queue.find(db, assignment.course, taken.id), hide_names)
     if item:
         click.echo("\n".join(_lines(item)))
@@ -80,15 +81,20 @@ def show_item(course: str, item_id: int, hide_names: bool) -> None:
 @click.option("--item", "items", multiple=True, help="A rubric item that applies.")
 @click.option("--points", help="Added to what the items give; without a rubric, the mark.")
 @click.option("--comment", default="", help="The student sees it with their marks.")
-def give(course: str, item_id: int, items: tuple[str, ...], points: str | None, comment: str) -> None:
+@click.option("--replaces", metavar="MARK", help="The mark that you saw. Needed to replace a colleague's.")
+def give(course: str, item_id: int, **fields: object) -> None:
     """Mark an item, and with it every identical answer."""
+    from gamegrader.grader.errors import Conflict
     from gamegrader.grader.gradebook.points import show
-    from gamegrader.grader.handmarking import queue, views
+    from gamegrader.grader.handmarking import queue
     from gamegrader.grader.validation import validate
 
-    given = validate(queue.Marking, {"items": items, "points": points, "comment": comment}, "")
+    given = validate(queue.Marking, fields, "")
     with open_course(course) as (site, found), site.write() as db:
-        mark = views.mark_and_report(db, found, item_id, system_user(), given)
+        try:
+            mark = queue.mark(db, queue.find(db, found, item_id), system_user(), given)
+        except queue.AlreadyMarked as refusal:
+            raise Conflict(f"{refusal}. To replace it, add --replaces {refusal.mark.id}") from None
     say(f"Item {item_id} gets {show(mark.points)}.")
 
 
@@ -116,7 +122,7 @@ def _lines(item: "Item") -> Iterator[str]:
     yield f"\nOut of {show(item.max_points)}, starting from {show(item.starts_from)}."
     yield from (f"  {one.id}: {show(one.points)} for {one.text}" for one in item.rubric)
     if mark := item.mark:
-        yield f"{mark.marked_by} gave {show(mark.points)} {mark.items}: {mark.comment}"
+        yield f"Mark {mark.id}: {mark}"
 
 
 @click.group()

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamegrader.generators.marking import Status, status_of
 from gamegrader.grader import times
@@ -197,10 +197,17 @@ def standing_mark(marks: Sequence[Marked], key: Ruling | None) -> Marked | None:
 
 
 def rubric(question: QuestionPolicy, part: str, rulings: Iterable[Ruling]) -> Rubric:
+    """As published and then edited. An edit changes only the fields that it has, so each is undone alone."""
     published = question.rubrics.get(part, {})
     edits = (r for r in rulings if (r.kind, r.question_id, r.part) == (Kind.RUBRIC_ITEM, question.id, part))
-    items = [*published.get("items", ()), *(ruling.details for ruling in edits)]
-    by_id = {item["id"]: RubricItem(item["text"], Fraction(item["points"])) for item in items}
+    fields: dict[str, dict[str, Any]] = {}
+    for item in (*published.get("items", ()), *(ruling.details for ruling in edits)):
+        fields.setdefault(item["id"], {}).update({k: v for k, v in item.items() if v is not None})
+    by_id = {
+        name: RubricItem(item["text"], Fraction(item["points"]))
+        for name, item in fields.items()
+        if "text" in item and "points" in item
+    }
     return Rubric(published.get("start") == "full", by_id)
 
 

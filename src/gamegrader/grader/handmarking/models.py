@@ -33,3 +33,5 @@ class Claim(Base):
     identity: Mapped[str] = mapped_column(primary_key=True)
     holder: Mapped[str]
     until: Mapped[datetime]
+    handouts: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How often the queue has handed it out. After two, one token may stand for two markers."""

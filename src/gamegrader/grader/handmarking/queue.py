@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import BaseModel, Field
-from sqlalchemy import delete, exists, select, update
+from pydantic import BaseModel, Field, PlainSerializer
+from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import Status
@@ -19,8 +20,8 @@ from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.database import insert_if_absent, now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Rubric
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.gradebook.facts import ByHand, Rubric
+from gamegrader.grader.gradebook.points import Points, show
 from gamegrader.grader.handmarking.models import Claim, HandMark
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
@@ -42,6 +43,51 @@ class Marking(BaseModel, extra="forbid"):
         None, description="Added to what the items give; without a rubric, the mark."
     )
     comment: str = Field("", max_length=20_000, description="The student sees it with their marks.")
+    replaces: int | None = Field(
+        None,
+        ge=0,
+        description="The `id` of the mark that you saw, or 0 if there was none. "
+        "Without it, only a mark of your own is replaced.",
+    )
+
+
+class GivenMark(BaseModel):
+    id: int
+    items: list[str]
+    extra_points: Annotated[Change, PlainSerializer(float, when_used="json")] = Field(
+        description="What the marker gave besides the items."
+    )
+    points: Points = Field(description="What the mark comes to, before any late penalty.")
+    comment: str
+    marked_by: str
+
+    @classmethod
+    def of(cls, mark: HandMark, worth: Fraction, scheme: Rubric) -> Self:
+        score = rules.hand_score(worth, scheme, ByHand(mark.id, mark.items, mark.points, mark.comment))
+        return cls(
+            id=mark.id,
+            items=mark.items,
+            extra_points=Decimal(mark.points.numerator) / mark.points.denominator,
+            points=worth * score,
+            comment=mark.comment,
+            marked_by=mark.actor,
+        )
+
+    def __str__(self) -> str:
+        given = ", ".join([*self.items, *([f"{self.extra_points:+} points"] if self.extra_points else [])])
+        comment = f", and wrote {self.comment!r}" if self.comment else ""
+        return f"{self.marked_by} gave {show(self.points)}{f' ({given})' if given else ''}{comment}"
+
+
+class AlreadyMarked(Conflict):
+    """The answer has a mark that this marker has not seen."""
+
+    def __init__(self, mark: GivenMark) -> None:
+        super().__init__(f"your mark was not saved, since the answer has mark {mark.id}: {mark}")
+        self.mark = mark
+
+    def details(self) -> dict[str, object]:
+        return {"mark": self.mark.model_dump(mode="json")}
 
 
 def waiting(db: Session, assignment: Assignment, question: str | None = None) -> list[Waiting]:
@@ -73,7 +119,11 @@ def claim_next(db: Session, assignment: Assignment, items: Sequence[Waiting], ma
     held = claims(db, assignment)
     for item in items:
         names = item.question_id, item.identity
-        if names not in held and _take(db, *names, marker, even_if_own=False) and not latest_mark(db, *names):
+        if names in held:
+            continue
+        claim = _locked_claim(db, *names)
+        if claim.until <= now() and not latest_mark(db, *names):
+            claim.holder, claim.until, claim.handouts = marker, now() + CLAIM, claim.handouts + 1
             return item
     return None
 
@@ -91,41 +141,59 @@ def find(db: Session, course: Course, answer_id: int) -> Answer:
     return answer
 
 
-def release(db: Session, answer: Answer) -> None:
+def release(db: Session, answer: Answer, holder: str | None = None) -> None:
+    """End the hold on an item: that of `holder` if one is named, and otherwise anybody's."""
     question_id = select(Instance.question_id).join(Submission).where(Submission.id == answer.submission_id)
-    db.execute(delete(Claim).where(Claim.question_id.in_(question_id), Claim.identity == answer.identity))
+    ending = update(Claim).where(Claim.question_id.in_(question_id), Claim.identity == answer.identity)
+    db.execute((ending.filter_by(holder=holder) if holder else ending).values(until=now() - CLAIM))
 
 
-def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> tuple[HandMark, Fraction, Rubric]:
-    """Marking it again replaces the mark, and both stay on record."""
+def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMark:
+    """Give a mark, or replace the one that the marker saw. Both stay on record."""
     question, identity = answer.submission.instance.question, answer.identity or ""
-    policy = loading.policy(db, assignments.lock(db, question.assignment_id, shared=True))
+    policy = loading.standing_policy(db, assignments.lock(db, question.assignment_id, shared=True))
     if not any(checked.status == Status.REVIEW for checked in answer.marks):
         raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
     scheme = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
-    worth, points = question.part_points[answer.part], Fraction(marking.points or 0)
+    worth = question.part_points[answer.part]
+    _check(marking, worth, scheme)
+    new = HandMark(
+        question_id=question.id,
+        identity=identity,
+        actor=marker,
+        items=list(dict.fromkeys(marking.items)),
+        points=Fraction(marking.points or 0),
+        comment=marking.comment.strip(),
+    )
+    claim, latest = _locked_claim(db, question.id, identity), latest_mark(db, question.id, identity)
+    if not latest:
+        if claim.until > now() and claim.holder != marker:
+            raise Conflict(f"your mark was not saved, since {claim.holder} has this item now")
+    elif (set(latest.items), latest.points, latest.comment) == (set(new.items), new.points, new.comment):
+        return GivenMark.of(latest, worth, scheme)
+    elif marking.replaces != latest.id:
+        is_own = latest.actor == marker and claim.handouts <= 1
+        if marking.replaces is not None or not is_own:
+            raise AlreadyMarked(GivenMark.of(latest, worth, scheme))
+    db.add(new)
+    db.flush()
+    return GivenMark.of(new, worth, scheme)
+
+
+def _check(marking: Marking, worth: Fraction, scheme: Rubric) -> None:
+    points = Fraction(marking.points or 0)
     for item in marking.items:
         if item not in scheme.items:
             raise Refusal(f"the rubric has no item “{item[:80]}”{nearest(item[:80], scheme.items)}")
     if not marking.items and marking.points is None:
         start = "full marks" if scheme.from_full else "0"
-        raise Refusal(f"tick an item or give points; points of 0 leave the mark at {start}")
+        raise Refusal(
+            f"nothing was saved: tick an item or give points; points of 0 leave the mark at {start}"
+        )
     if abs(points) > max(worth, Fraction(show(worth))):
         raise Refusal(f"points: the part is worth {show(worth)}")
     if scheme.from_full and points > 0 and not marking.items:
         raise Refusal("points: this rubric starts from full marks, so give what to subtract, such as -1")
-    if not latest_mark(db, question.id, identity) and not _take(
-        db, question.id, identity, marker, even_if_own=True
-    ):
-        raise Conflict("another marker has this item")
-    given = {
-        "items": list(dict.fromkeys(marking.items)),
-        "points": points,
-        "comment": marking.comment.strip(),
-    }
-    db.add(stored := HandMark(question_id=question.id, identity=identity, actor=marker, **given))
-    db.flush()
-    return stored, worth, scheme
 
 
 def latest_mark(db: Session, question_id: int, identity: str) -> HandMark | None:
@@ -142,10 +210,8 @@ def _with_unmarked_answers(db: Session, assignment: Assignment, question_ids: li
     return db.scalars(courses.students(assignment.course).where(Member.id.in_(owners))).all()
 
 
-def _take(db: Session, question_id: int, identity: str, marker: str, even_if_own: bool) -> bool:
-    insert_if_absent(
-        db, Claim, [{"question_id": question_id, "identity": identity, "holder": "", "until": now() - CLAIM}]
-    )
-    is_free = (Claim.until <= now()) | (Claim.holder == marker) if even_if_own else Claim.until <= now()
-    taking = update(Claim).filter_by(question_id=question_id, identity=identity).where(is_free)
-    return db.scalar(taking.values(holder=marker, until=now() + CLAIM).returning(Claim.identity)) is not None
+def _locked_claim(db: Session, question_id: int, identity: str) -> Claim:
+    """Those who take or mark an item take turns on this row."""
+    names = {"question_id": question_id, "identity": identity}
+    insert_if_absent(db, Claim, [names | {"holder": "", "until": now() - CLAIM}])
+    return db.get_one(Claim, names, with_for_update=True, populate_existing=True)

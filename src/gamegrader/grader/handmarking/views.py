@@ -1,7 +1,6 @@
 """What a marker is shown."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -11,14 +10,11 @@ from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
 from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Course
 from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import ByHand, Rubric
 from gamegrader.grader.gradebook.points import Points
 from gamegrader.grader.handmarking import queue
-from gamegrader.grader.handmarking.models import HandMark
-from gamegrader.grader.handmarking.queue import Marking, Waiting
-from gamegrader.grader.submissions.models import Answer
+from gamegrader.grader.handmarking.queue import GivenMark, Waiting
+from gamegrader.grader.submissions.models import Answer, Mark
 from gamegrader.grader.submissions.views import Rendered, RubricItemView
 
 
@@ -28,13 +24,6 @@ class QueueEntry(BaseModel):
     part: str
     copies: int = Field(description="How many students gave this answer.")
     claimed_by: str | None
-
-
-class GivenMark(BaseModel):
-    items: list[str]
-    points: Points = Field(description="What the mark comes to, before any late penalty.")
-    comment: str
-    marked_by: str
 
 
 class Item(BaseModel):
@@ -74,12 +63,15 @@ def entries(db: Session, assignment: Assignment, items: Sequence[Waiting]) -> li
 def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     instance, part = answer.submission.instance, answer.part
     question, assignment = instance.question, instance.question.assignment
-    policy = loading.policy(db, assignment)
+    policy = loading.standing_policy(db, assignment)
     rule, general = policy.questions[question.id], policy.rulings.get(None, ())
     scheme, worth = rules.rubric(rule, part, general), rule.worth[part]
     problem = instance.load(key_fields := keys.corrected(general, instance))
     solved = keys.cached(db, [instance])[instance.fingerprint]
     given = queue.latest_mark(db, question.id, answer.identity or "")
+    live = {None, *(ruling.id for group in policy.rulings.values() for ruling in group)}
+    key = rules.key_in_force(general, question.id, instance.content)
+    checked = rules.standing_mark([mark.fact() for mark in answer.marks if mark.action_id in live], key)
     return Item(
         id=answer.id,
         question=question.slug,
@@ -91,22 +83,12 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
         prompt=Rendered.of(written(question.prompt_of(problem, part)), assignment),
         answer=answer.raw,
         files=answer.files,
-        why=Rendered.of(from_json(answer.marks[-1].feedback) if answer.marks else [], assignment),
+        why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], assignment),
         model_answers={name: model_answer(problem, name) for name in question.weights}
         if key_fields
         else solved,
         max_points=worth,
         starts_from=worth * scheme.from_full,
         rubric=[RubricItemView(id=name, **one._asdict()) for name, one in scheme.items.items()],
-        mark=_given(given, worth, scheme) if given else None,
+        mark=GivenMark.of(given, worth, scheme) if given else None,
     )
-
-
-def mark_and_report(db: Session, course: Course, item_id: int, marker: str, marking: Marking) -> GivenMark:
-    answer = queue.find(db, course, item_id)
-    return _given(*queue.mark(db, answer, marker, marking))
-
-
-def _given(mark: HandMark, worth: Fraction, scheme: Rubric) -> GivenMark:
-    score = rules.hand_score(worth, scheme, ByHand(mark.id, mark.items, mark.points, mark.comment))
-    return GivenMark(items=mark.items, points=worth * score, comment=mark.comment, marked_by=mark.actor)

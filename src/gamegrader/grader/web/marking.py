@@ -1,9 +1,11 @@
 """Marking by hand, and answering appeals."""
 
 from collections import Counter
+from contextlib import suppress
+from http import HTTPStatus
 
 from apiflask import APIBlueprint
-from flask import flash, request
+from flask import flash, g, request
 from flask.typing import ResponseReturnValue
 
 from gamegrader.grader.access.credentials import Caller
@@ -36,25 +38,36 @@ def waiting(who: Caller, slug: str) -> ResponseReturnValue:
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/marking/<int:item_id>", STAFF)
 def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
     with site().read() as db:
-        answer = queue.find(db, who.course, item_id)
-        assignment, shown = answer.submission.instance.question.assignment, views.item(db, answer)
+        question = queue.find(db, who.course, item_id).submission.instance.question
+        assignment = question.assignment
     if assignment.slug != slug:
         raise NotFound(f"there is no answer {item_id} to mark")
     if is_posted("release"):
         with site().write() as db:
-            queue.release(db, queue.find(db, who.course, item_id))
+            queue.release(db, queue.find(db, who.course, item_id), who.name)
         return go(".waiting")
+    if is_posted("keep"):
+        return _next(who, slug, question.slug, previous=item_id)
     if is_posted():
         with kept():
-            items = request.form.getlist("items")
-            points = typed("points") or ("0" if shown.rubric and not items else None)
-            given = validate(
-                queue.Marking, {"items": items, "points": points, "comment": typed("comment")}, ""
-            )
-            with site().write() as db:
-                views.mark_and_report(db, who.course, item_id, who.name, given)
-            return _next(who, slug, shown.question, previous=item_id)
+            given = validate(queue.Marking, _posted_mark(), "")
+            with suppress(queue.AlreadyMarked):  # The page shows both marks.
+                with site().write() as db:
+                    queue.mark(db, queue.find(db, who.course, item_id), who.name, given)
+                return _next(who, slug, question.slug, previous=item_id)
+            g.status = HTTPStatus.CONFLICT
+    with site().read() as db:
+        shown = views.item(db, queue.find(db, who.course, item_id))
     return show("staff/item.html", assignment=assignment, item=shown)
+
+
+def _posted_mark() -> dict[str, object]:
+    return {
+        "items": request.form.getlist("items"),
+        "points": typed("points") or ("0" if typed("none") else None),
+        "comment": typed("comment").replace("\r\n", "\n"),
+        "replaces": typed("replaces") or typed("seen") or 0,
+    }
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/appeals", STAFF)

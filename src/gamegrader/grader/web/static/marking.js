@@ -6,6 +6,7 @@ export function markByKeys(form) {
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
     const actions = {
       Enter: event.target.matches("button, a") ? null : () => form.requestSubmit(),
+      0: () => form.elements.none?.click(),
       p: () => form.elements.points.focus(),
       c: () => form.elements.comment.focus(),
     };
