@@ -108,7 +108,9 @@ def live_through_the_quiz(games):
     run("adjust", "reissue", "games", "every", "--question", "matrix-solve", "--student", JOSE, *CONFIRMED)
     run("assignment", "release", "games", "quiz")
     appeal = games.post(ZOE, f"{QUIZ}/appeals", json={"question": "why", "text": "See page 2."})
-    games.post("ta", f"/api/v1/appeals/{appeal['id']}/reply", json={"reply": "Found it.", "points": 4.25})
+    games.post(
+        "instructor", f"/api/v1/appeals/{appeal['id']}/reply", json={"reply": "Found it.", "points": 4.25}
+    )
     return digest
 
 

@@ -119,7 +119,7 @@ def test_sending_a_file_twice_changes_nothing(quiz):
     corrected = rows(grade(text.replace(",,,1", ",,,7/5")).stdout)
     assert [row["status"] for row in corrected] == ["skipped", "skipped", "graded"]
     assert exported()[ANN] == "2"
-    grade(text)
+    grade(text, "--revert")
     assert exported()[ANN] == "0"
 
 

@@ -280,15 +280,20 @@ def test_a_ta_enters_answers_marks_by_keyboard_and_answers_an_appeal(games, page
             page.keyboard.press(key)
         see(page, "No idea.")
         expect(page.locator("#marking")).to_be_focused()
+        page.keyboard.press("0")
         page.keyboard.press("Enter")
         see(page, "Nothing more awaits")
         assert games.part("why", "essay")["answer"]["comment"] == "OK"
 
         click(page, "Appeals")
         see(page, "Please look again", "appeals")
-        fill(page, reply="One point.", points="1")
+        click(page, "their history")
+        click(page, "Marked by ta@example.edu")
+        fill(page, points="1")
+        click(page, "Save and next")
+        click(page, "Appeals")
+        fill(page, reply="One point.")
         click(page, "Answer")
-        click(page, "Apply and send")
         see(page, "The appeal is answered")
         for report, words in (
             ("Fairness", "Difficulty across"),
@@ -303,4 +308,4 @@ def test_a_ta_enters_answers_marks_by_keyboard_and_answers_an_appeal(games, page
         click(page, "Their problems and feedback")
         click(page, "Worked solution")
         see(page, "binary", "solution")
-    assert errors == [] and list(exported().values()) == ["5", "1", "2", ""]
+    assert errors == [] and list(exported().values()) == ["5", "1", "awaiting staff", ""]

@@ -57,4 +57,5 @@ def open_appeal(slug: str, json_data: service.NewAppeal) -> Response:
 @blueprint.output(service.Answered)
 def reply(appeal_id: int, json_data: service.Reply) -> Response:
     """Answer an appeal."""
-    return once(200, lambda db: service.answer(db, caller().course, appeal_id, caller().name, json_data))
+    who = caller()
+    return once(200, lambda db: service.answer(db, who.course, appeal_id, who.name, who.role, json_data))

@@ -7,13 +7,23 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader import tables
 from gamegrader.grader.api.access import caller, route
-from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
+from gamegrader.grader.api.conventions import (
+    TABLE,
+    Mapped,
+    Page,
+    Paging,
+    file_body,
+    once,
+    page,
+    replayed,
+    takes,
+)
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.batches import answers_file, columns, service, sheets, suggesting
-from gamegrader.grader.batches.models import Batch
+from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
 from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
+from gamegrader.grader.database import LARGEST_ID
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.lines import AnswerText
 from gamegrader.grader.validation import validate
@@ -29,6 +39,13 @@ class JsonBatch(BaseModel, extra="forbid"):
 
 class BatchQuery(Mapped):
     accept_mapping: bool = Field(False, description="Use the `suggested_mapping` that a refusal gave.")
+    revert: bool = Field(False, description="Let rows bring back entries that a later batch changed.")
+    based_on: int | None = Field(
+        None,
+        ge=1,
+        le=LARGEST_ID,
+        description="The `id` of this file's dry run. It is refused if it would now do anything else.",
+    )
 
 
 class Form(BaseModel, extra="forbid"):
@@ -36,7 +53,7 @@ class Form(BaseModel, extra="forbid"):
 
 
 class BatchView(service.BatchSummary, Page):
-    rows: list[service.RowResult]
+    rows: list[results.RowResult]
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments/<slug>/batches", STAFF)
@@ -45,17 +62,15 @@ class BatchView(service.BatchSummary, Page):
 @takes({**TABLE, "application/json": JsonBatch.model_json_schema()})
 def create(slug: str, query_data: BatchQuery) -> Response:
     """Enter many students' answers. Poll the batch for each row's result."""
+    if earlier := replayed(202):
+        return earlier
     who = caller()
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        rows = answers_file.read(db, assignment, _columns(db, assignment, query_data))
-
-    def act(db: Session) -> service.BatchSummary:
-        return service.summary(
-            db, db.get_one(Batch, service.create(db, assignment.id, who.name, rows, query_data.dry_run))
-        )
-
-    return once(202, act)
+        meant = _columns(db, assignment, query_data)
+    options = query_data.model_dump(include={"dry_run", "revert", "based_on"})
+    upload = receiving.Upload(assignment.id, who.name, meant, **options)
+    return receiving.receive(site(), upload, lambda staged: once(202, staged.accept))
 
 
 @route(blueprint, "GET", "/batches/<int:batch_id>", STAFF)
@@ -66,7 +81,8 @@ def read(batch_id: int, query_data: Paging) -> BatchView:
     with site().read() as db:
         batch = service.find(db, caller().course, batch_id)
         rows, paged = page(db, service.rows_of(batch.id), query_data)
-        return BatchView(**dict(service.summary(db, batch)), **paged, rows=list(map(service.result, rows)))
+        shown = list(results.of_rows(db, batch, rows))
+        return BatchView(**dict(service.summary(db, batch)), **paged, rows=shown)
 
 
 @route(blueprint, "GET", "/batches/<int:batch_id>/refused", STAFF)

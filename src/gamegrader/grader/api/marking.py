@@ -29,6 +29,9 @@ class QueueQuery(Paging):
 
 class QueuePage(Page):
     items: list[views.QueueEntry]
+    never_entered: dict[str, int] = Field(
+        description="By `QUESTION.PART`, how many students await a mark in its `:points` column of a batch."
+    )
 
 
 class Claimed(BaseModel):
@@ -43,7 +46,8 @@ def listing(slug: str, query_data: QueueQuery) -> QueuePage:
     with site().read() as db:
         assignment = assignments.find(db, caller().course, slug)
         items, paged = page_of(queue.waiting(db, assignment, query_data.question), query_data)
-        return QueuePage(items=views.entries(db, assignment, items), **paged)
+        blank = queue.never_entered(db, assignment)
+        return QueuePage(items=views.entries(db, assignment, items), never_entered=blank, **paged)
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments/<slug>/marking/next", STAFF)

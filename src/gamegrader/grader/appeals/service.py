@@ -12,9 +12,9 @@ from gamegrader.grader.adjustments.rulings import Override
 from gamegrader.grader.appeals.models import Appeal
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.courses.models import Course, Member, Role
 from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, NotFound
+from gamegrader.grader.errors import Conflict, Forbidden, NotFound
 from gamegrader.grader.gradebook import rules
 from gamegrader.grader.lines import AnswerText
 from gamegrader.grader.submissions.record import Sheet
@@ -28,7 +28,9 @@ class NewAppeal(BaseModel, extra="forbid"):
 
 class Reply(BaseModel, extra="forbid"):
     reply: Words
-    points: AnswerText | None = Field(None, description="Also set the part's points, as an override.")
+    points: AnswerText | None = Field(
+        None, description="An instructor may also set the part's points, as an override."
+    )
     dry_run: bool = False
 
 
@@ -63,7 +65,8 @@ def appeals(assignment: Assignment, student: Member | None = None) -> Select[App
 
 
 def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str, asked: NewAppeal) -> Appeal:
-    assignment = assignments.lock(db, assignment.id)
+    assignment = assignments.lock(db, assignment.id, shared=True)
+    db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
     question = assignments.find_question(assignment, asked.question)
     part, sheet = assignments.find_part(question, asked.part), Sheet(db, assignment, student)
     if not rules.marks_are_released(sheet.policy, sheet.grade.terms, now()):
@@ -79,12 +82,16 @@ def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str
     return appeal
 
 
-def answer(db: Session, course: Course, appeal_id: int, actor: str, reply: Reply) -> Answered:
+def answer(db: Session, course: Course, appeal_id: int, actor: str, role: Role, reply: Reply) -> Answered:
+    if reply.points and role != Role.INSTRUCTOR:
+        raise Forbidden(
+            "points: only an instructor overrides a score; reply without points, or leave the appeal to one"
+        )
     appeal = db.get(Appeal, appeal_id)
     if not appeal or appeal.member.course_id != course.id:
         raise NotFound(f"there is no appeal {appeal_id}")
-    assignment = assignments.lock(db, appeal.question.assignment_id)
-    db.refresh(appeal)
+    assignment = assignments.lock(db, appeal.question.assignment_id, shared=not reply.points)
+    db.refresh(appeal, with_for_update={"of": Appeal})
     if appeal.replied_at:
         raise Conflict(f"{appeal.replied_by} has already answered this appeal")
     report = None

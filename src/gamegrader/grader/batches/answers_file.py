@@ -32,12 +32,7 @@ class ReadRow(NamedTuple):
     """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
 
 
-class Answers(NamedTuple):
-    columns: Columns
-    rows: list[ReadRow]
-
-
-def read(db: Session, assignment: Assignment, columns: Columns) -> Answers:
+def read(db: Session, assignment: Assignment, columns: Columns) -> list[ReadRow]:
     table = columns.table
     if not table.rows:
         raise bad_line(table.header.line, "there are no rows under the header")
@@ -47,7 +42,7 @@ def read(db: Session, assignment: Assignment, columns: Columns) -> Answers:
             raise bad_line(row.line, "a table with other columns starts here; send one at a time")
     day_first = times.has_day_first(fields.get("submitted_at", "") for _, fields in named)
     reader = _Reader(assignment, columns, Directory(db, assignment.course), Spares(db, assignment), day_first)
-    return Answers(columns, [reader.read(row, fields) for row, fields in named])
+    return [reader.read(row, fields) for row, fields in named]
 
 
 def _is_another_header(row: Row, header: Row) -> bool:

@@ -1,10 +1,11 @@
 """Tying each row to the student's instances as the batch arrives, so that no worker's timing matters."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,38 +15,57 @@ from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches.answers_file import ReadRow
 from gamegrader.grader.batches.columns import BY_HAND
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
-from gamegrader.grader.gradebook import loading
-from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.points import show
 
 Entry = dict[str, Any]
 
 ALREADY_ENTERED = "already entered"
+WOULD_REVERT = "this would undo a correction"
+
+
+class _Cell(NamedTuple):
+    """What one row says about one part."""
+
+    typed: str | None
+    share: str | None
+    submitted_at: datetime | None
 
 
 @dataclass
 class _Entered:
-    """What staff have already entered for one instance."""
+    """What staff have entered for one instance."""
 
     typed: dict[str, str] = field(default_factory=dict)
     """The latest answer to each part that they did not give points for."""
-    latest: dict[str, tuple[int, list[object]]] = field(default_factory=dict)
-    """By part: the latest batch that has it, and what its rows said."""
+    cells: dict[str, dict[int, list[_Cell]]] = field(default_factory=dict)
+    """By part and then by batch, oldest first."""
 
     def add(self, batch_id: int, submitted_at: datetime | None, entry: Entry) -> None:
         merged = self.typed | entry["typed"]
         self.typed = {part: text for part, text in merged.items() if part not in entry["points"]}
-        for part in entry["typed"].keys() | entry["points"].keys():
-            batch, said = self.latest.get(part, (0, []))
-            new = entry["typed"].get(part), entry["points"].get(part), submitted_at
-            self.latest[part] = batch_id, [*said, new] if batch == batch_id else [new]
+        for part in entry["typed"] | entry["points"]:
+            cell = _Cell(entry["typed"].get(part), entry["points"].get(part), submitted_at)
+            self.cells.setdefault(part, {}).setdefault(batch_id, []).append(cell)
+
+    def latest(self, part: str) -> tuple[int, list[_Cell]]:
+        return next(reversed(self.cells.get(part, {}).items()), (0, []))
 
     def repeated_by(self, new: "_Entered") -> bool:
-        return all(
-            part in self.latest and self.latest[part][1] == said for part, (_, said) in new.latest.items()
-        )
+        return all(self.latest(part)[1] == new.latest(part)[1] for part in new.cells)
+
+    def reverted_to(self, part: str, new: Iterable[_Cell]) -> int | None:
+        """The earlier batch whose cells `new` would bring back in place of those that replaced them."""
+        sent, latest = set(new), set(self.latest(part)[1])
+        for batch_id, cells in self.cells.get(part, {}).items() if sent != latest else ():
+            # A later export of a quiz has all the earlier attempts and more, which is no going back.
+            if sent == set(cells) or (sent > set(cells) and not sent > latest):
+                return batch_id
+        return None
 
 
-def pin(db: Session, assignment: Assignment, rows: Sequence[ReadRow]) -> None:
+def pin(db: Session, assignment: Assignment, rows: Sequence[ReadRow], revert: bool) -> None:
+    """Fill in each row's `entries`. Only with `revert` may a row bring back what a later batch changed."""
     issued = assignments.instance_ids(db, assignment.questions)
     samples = {question_id: instance_id for (question_id, _), instance_id in issued.items()}
     follows = {question_id: _follows(db.get_one(Instance, one)) for question_id, one in samples.items()}
@@ -68,10 +88,12 @@ def pin(db: Session, assignment: Assignment, rows: Sequence[ReadRow]) -> None:
             again = {
                 p: earlier[p] for p, on in follows[question.id].items() if p in earlier and on & set(typed)
             }
-            row.entries.append(
-                {"instance": instance_id, "typed": again | typed, "points": points, "earlier": earlier}
-            )
+            entry = {"instance": instance_id, "typed": again | typed, "points": points, "earlier": earlier}
+            replaces = {part: before[instance_id].latest(part)[0] for part in again | typed | points}
+            row.entries.append(entry | {"replaces": replaces})
     _skip_repeats([row for row, _ in rows], before, new)
+    if not revert:
+        _refuse_reverts([row for row, _ in rows], _reverts(assignment, issued, before, new))
 
 
 def _skip_repeats(rows: Sequence[BatchRow], before: dict[int, _Entered], new: dict[int, _Entered]) -> None:
@@ -86,6 +108,48 @@ def _skip_repeats(rows: Sequence[BatchRow], before: dict[int, _Entered], new: di
             row.status, row.reason, row.entries = RowStatus.SKIPPED, ALREADY_ENTERED, []
 
 
+def _reverts(
+    assignment: Assignment,
+    issued: dict[tuple[int, int], int],
+    before: dict[int, _Entered],
+    new: dict[int, _Entered],
+) -> dict[int | None, list[str]]:
+    """By member id, both versions of each part that would go back to an earlier batch."""
+    questions = {question.id: question for question in assignment.questions}
+    found: dict[int | None, list[str]] = defaultdict(list)
+    for (question_id, member_id), instance_id in issued.items():
+        for part in new[instance_id].cells if instance_id in new else ():
+            entered, question = before[instance_id], questions[question_id]
+            if earlier := entered.reverted_to(part, new[instance_id].latest(part)[1]):
+                (later, cells), worth = entered.latest(part), question.part_points[part]
+                found[member_id].append(
+                    f"{question.slug}.{part} is {_described(entered.cells[part][earlier], worth)} here, "
+                    f"as in batch {earlier}, but batch {later} made it {_described(cells, worth)}"
+                )
+    return found
+
+
+def _refuse_reverts(rows: Sequence[BatchRow], reverts: dict[int | None, list[str]]) -> None:
+    """All of a student's rows are refused together, since the best of them would count."""
+    for row in rows:
+        if row.entries and row.member_id in reverts:
+            row.status, row.entries = RowStatus.REFUSED, []
+            row.reason = (
+                f"{WOULD_REVERT}: {'; '.join(reverts[row.member_id])}. "
+                "Empty the cell, or send the file with the option “revert”"
+            )
+
+
+def _described(cells: Sequence[_Cell], worth: Fraction) -> str:
+    def one(cell: _Cell) -> str:
+        said = (
+            f"{show(worth * Fraction(cell.share))} of {show(worth)}" if cell.share else f"“{cell.typed:.60}”"
+        )
+        return f"{said} at {cell.submitted_at:%Y-%m-%d %H:%M} UTC" if cell.submitted_at else said
+
+    return " or ".join(map(one, cells[:3]))
+
+
 def _follows(instance: Instance) -> dict[str, set[str]]:
     problem = instance.load()
     return {
@@ -96,10 +160,10 @@ def _follows(instance: Instance) -> dict[str, set[str]]:
 def _entered(db: Session, assignment: Assignment) -> dict[int, _Entered]:
     """By instance id."""
     entered: dict[int, _Entered] = defaultdict(_Entered)
-    voided = [r.details["batch"] for r in loading.rulings(db, assignment.id) if r.kind == Kind.VOID_BATCH]
-    stored = select(Batch.id, BatchRow.submitted_at, BatchRow.entries).join(Batch).order_by(BatchRow.id)
+    voided = rules.voided(loading.rulings(db, assignment.id))
+    stored = select(Batch.id, BatchRow.submitted_at, BatchRow.entries).join(Batch)
     stored = stored.where(Batch.assignment_id == assignment.id, ~Batch.dry_run, Batch.id.not_in(voided))
-    for batch_id, submitted_at, entries in db.execute(stored):
+    for batch_id, submitted_at, entries in db.execute(stored.order_by(Batch.id, BatchRow.id)):
         for entry in entries:
             entered[entry["instance"]].add(batch_id, submitted_at, entry)
     return entered

@@ -1,10 +1,10 @@
 """The job that marks a few rows of a batch. Each row is stored whole, together with its marks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import Outcome, status_of
@@ -13,9 +13,9 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.batches import results, service
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
-from gamegrader.grader.courses.models import Member
+from gamegrader.grader.batches.results import Entry
 from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Handling, Ruling
+from gamegrader.grader.gradebook.facts import Handling, Kind, Ruling
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
 from gamegrader.grader.submissions import reading
@@ -26,37 +26,27 @@ Cells = dict[str, Any]
 """An item of `BatchRow.entries`."""
 
 
-class Entry(NamedTuple):
-    """What a row has for one question."""
-
-    instance: Instance
-    answers: list[Answer]
-
-
 def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
     checker = Checker()
     with site.read() as db:
         batch, rows, instances = _load(db, payload)
-        rulings = loading.rulings(db, batch.assignment_id)
+        corrections = _corrections(db, batch)
         checker.load_keys(db, instances.values())
-
-    def marked(row: BatchRow) -> list[Entry]:
-        return [_checked(instances[cells["instance"]], cells, checker, rulings) for cells in row.entries]
-
-    entries: dict[int, list[Entry]] = {}
+    marked: dict[BatchRow, list[Entry]] = {}
     for row in rows:
-        entries[row.id] = marked(row)
-        progress(len(entries), len(rows))
+        marked[row] = [_checked(instances[e["instance"]], e, checker, corrections) for e in row.entries]
+        progress(len(marked), len(rows))
+    with site.read() as db:
+        store = _prepare(db, batch.id, marked)
 
     def save(db: Session) -> None:
-        nonlocal rulings, entries
         assignments.hold(db, batch.assignment_id)
-        # No regrade or correction starts while a batch is unfinished, but one can be undone.
-        if (standing := loading.rulings(db, batch.assignment_id)) != rulings:
-            rulings = standing
-            entries = {row.id: marked(row) for row in rows}
-        _store(db, batch.id, entries)
         checker.store_keys(db)
+        # No correction starts while a batch is unfinished, but one can be undone.
+        if _corrections(db, batch) == corrections:
+            store(db)
+        else:
+            service.queue_rows(db, batch.assignment.course_id, batch.id, payload["rows"])
 
     return save
 
@@ -70,7 +60,11 @@ def split_or_hand_to_staff(db: Session, payload: Payload) -> None:
             service.queue_rows(db, batch.assignment.course_id, batch.id, [row.id])
         else:
             unchecked = [_for_staff(instances[cells["instance"]], cells) for cells in row.entries]
-            _store(db, batch.id, {row.id: unchecked})
+            _prepare(db, batch.id, {row: unchecked})(db)
+
+
+def _corrections(db: Session, batch: Batch) -> list[Ruling]:
+    return [ruling for ruling in loading.rulings(db, batch.assignment_id) if ruling.kind == Kind.CORRECT_KEY]
 
 
 def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dict[int, Instance]]:
@@ -134,30 +128,20 @@ def _unread(part: str, raw: str, identity: str | None, context: dict[str, str], 
     )
 
 
-def _store(db: Session, batch_id: int, entries: dict[int, list[Entry]]) -> None:
-    """Results are read back through the rules. A dry run does the same, and takes it back."""
+def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[Entry]]) -> Callable[[Session], None]:
+    """Returns what stores the marked rows: their answers, or for a dry run only their results."""
     batch = db.get_one(Batch, batch_id)
-    rows = db.scalars(select(BatchRow).where(BatchRow.id.in_(entries)).order_by(BatchRow.id)).all()
-    members = db.scalars(select(Member).where(Member.id.in_([row.member_id for row in rows]))).all()
+    parts = results.predicted(db, batch, marked) if batch.dry_run else {}
+    done = [{"id": row.id, "status": RowStatus.GRADED, "parts": parts.get(row.id, {})} for row in marked]
     who = {"batch_id": batch.id, "actor": batch.actor}
     submissions = [
         Submission(instance_id=instance.id, received_at=row.submitted_at, answers=answers, **who)
-        for row in rows
-        for instance, answers in entries[row.id]
+        for row, entries in marked.items()
+        for instance, answers in (() if batch.dry_run else entries)
     ]
-    with db.begin_nested() as trial:
+
+    def store(db: Session) -> None:
         insert_submissions(db, submissions)
-        policy = loading.policy(db, batch.assignment)
-        grades = {one.id: rules.grade(policy, one) for one in loading.students(db, batch.assignment, members)}
-        if batch.dry_run:
-            trial.rollback()
-    for row in rows:
-        grade = grades[row.member_id or 0]
-        row.status = RowStatus.GRADED
-        row.parts = {
-            f"{instance.question.slug}.{answer.part}": results.of_answer(
-                answer, instance.question.id, policy, grade
-            )
-            for instance, answers in entries[row.id]
-            for answer in answers
-        }
+        db.execute(update(BatchRow), done)
+
+    return store

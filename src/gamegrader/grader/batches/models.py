@@ -45,10 +45,11 @@ class BatchRow(Base):
     """The whole row, under the batch's `header`."""
     cells: Mapped[dict[str, Any]]
     entries: Mapped[list[Any]]
-    """For each instance that the row answers: what was typed, the points given, and earlier answers."""
+    """For each instance that the row answers: what was typed, the points given, earlier answers,
+    and the batch that each part replaces."""
     status: Mapped[str]
     reason: Mapped[str | None]
     parts: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    """Each part's result, which a dry run stores nowhere else."""
+    """Each part's result in a dry run, which stores no answers."""
 
     batch: Mapped[Batch] = relationship()

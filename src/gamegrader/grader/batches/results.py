@@ -1,39 +1,192 @@
-"""What staff are told about each answer that they entered."""
+"""What staff are told about each row that they entered. It comes from the rules, as they stand today."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.blocks import from_json
-from gamegrader.grader.gradebook import explaining, rules
-from gamegrader.grader.gradebook.facts import Marked, Policy
-from gamegrader.grader.gradebook.points import show
-from gamegrader.grader.gradebook.rules import Grade, Judged, PartGrade
-from gamegrader.grader.submissions.models import Answer
+from gamegrader.generators.marking import Status
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
+from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
+from gamegrader.grader.courses.models import Member
+from gamegrader.grader.database import LARGEST_ID, StorableText
+from gamegrader.grader.gradebook import explaining, loading, rules
+from gamegrader.grader.gradebook.facts import Attempt, Marked, Student
+from gamegrader.grader.gradebook.points import Points, show
+from gamegrader.grader.gradebook.rules import ZERO, Grade, Judged, PartGrade
+from gamegrader.grader.submissions.models import Answer, Mark, Submission
+
+ROWS_AT_ONCE = 1000
 
 
-def of_answer(answer: Answer, question_id: int, policy: Policy, grade: Grade) -> dict[str, Any]:
-    worth = policy.questions[question_id].worth[answer.part]
-    graded, mark = grade.parts[question_id, answer.part], answer.marks[-1]
-    judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
-    is_own_mark = not judged or isinstance(judged.basis, Marked)
+class PartResult(BaseModel):
+    status: Status
+    points: Points
+    read_as: str | None
+    feedback: str
+    code: str
+    notes: list[str] = Field(
+        description="Penalties, what the entry replaces or hides, and why it does not count if it does not."
+    )
+
+
+class RowResult(BaseModel):
+    line: int
+    student: str
+    status: RowStatus
+    reason: str | None
+    points: Points | None = Field(
+        description="Earned by this row's cells; the gradebook has the student's total."
+    )
+    parts: dict[str, PartResult]
+
+
+class Entry(NamedTuple):
+    """What a row has for one question, marked and not yet stored."""
+
+    instance: Instance
+    answers: list[Answer]
+
+
+class _Entered(NamedTuple):
+    """An answer that a batch entered, or would."""
+
+    id: int
+    question: Question
+    part: str
+    read_as: str | None
+    marks: Mapping[int, Any]
+    """By id, oldest first. Each has a `status`, a `code` and `feedback`."""
+
+
+def of_rows(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> Iterator[RowResult]:
+    """A dry run keeps what it showed. A batch that was entered follows every later mark and adjustment."""
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = rows[start : start + ROWS_AT_ONCE]
+        graded = [row for row in some if row.status == RowStatus.GRADED]
+        current = {row.id: row.parts for row in graded} if batch.dry_run else _current(db, batch, graded)
+        for row in some:
+            parts = {name: PartResult.model_validate(part) for name, part in current.get(row.id, {}).items()}
+            yield RowResult(
+                line=row.line,
+                student=row.student,
+                status=RowStatus(row.status),
+                reason=row.reason,
+                points=sum((part.points for part in parts.values()), ZERO) if parts else None,
+                parts=parts,
+            )
+
+
+def predicted(
+    db: Session, batch: Batch, marked: Mapping[BatchRow, Sequence[Entry]]
+) -> dict[int, dict[str, Any]]:
+    """By row id, the `parts` of a dry run: what the rules would make of these answers, were they stored."""
+    students = _students(db, batch.assignment, list(marked))
+    entered: dict[BatchRow, list[_Entered]] = {row: [] for row in marked}
+    answers = [(row, e.instance, a) for row, entries in marked.items() for e in entries for a in e.answers]
+    for answer_id, (row, instance, answer) in enumerate(answers, LARGEST_ID):
+        mark, student = answer.marks[-1], students[row.member_id or 0]
+        work = student.work.get(instance.question_id)
+        if work and work.issue == instance.issue:
+            marks = [mark.fact()._replace(id=answer_id)]
+            # Once it is entered it will be the latest batch, whatever the number of its dry run.
+            attempt = Attempt(
+                answer_id, answer.handling, LARGEST_ID, row.submitted_at, answer.identity, marks
+            )
+            attempts = {**work.attempts, answer.part: [*work.attempts.get(answer.part, ()), attempt]}
+            changed = {**student.work, instance.question_id: work._replace(attempts=attempts)}
+            students[student.id] = student._replace(work=changed)
+        entered[row].append(
+            _Entered(answer_id, instance.question, answer.part, answer.read_as, {answer_id: mark})
+        )
+    return _results(db, batch, students, entered)
+
+
+def _current(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, dict[str, Any]]:
+    if not rows:
+        return {}
+    stored, dialect = _stored(db, batch, rows), db.get_bind().dialect
+    entered: dict[BatchRow, list[_Entered]] = {row: [] for row in rows}
+    for row in rows:
+        for entry, part in ((one, part) for one in row.entries for part in one["typed"] | one["points"]):
+            typed = StorableText().process_bind_param(entry["typed"].get(part, ""), dialect)
+            share = Fraction(entry["points"][part]) if part in entry["points"] else None
+            if answer := stored.get((entry["instance"], part, row.submitted_at, typed, share)):
+                entered[row].append(answer)
+        entered[row].sort(key=lambda answer: answer.id)
+    return _results(db, batch, _students(db, batch.assignment, rows), entered)
+
+
+def _stored(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Entered]:
+    """These students' answers in the batch, by all that a cell says: instance, part, time, text and share."""
+    questions = {question.id: question for question in batch.assignment.questions}
+    found = select(
+        *(Instance.question_id, Submission.instance_id, Submission.received_at),
+        *(Answer.id, Answer.part, Answer.raw, Answer.read_as, Answer.identity),
+        *(Mark.id.label("mark_id"), Mark.status, Mark.score, Mark.code, Mark.feedback),
+    )
+    found = found.select_from(Instance).join(Submission).join(Answer).join(Mark).order_by(Mark.id)
+    theirs = Instance.question_id.in_(questions), Instance.member_id.in_({row.member_id for row in rows})
+    marks: dict[int, dict[int, Any]] = defaultdict(dict)
+    answers: dict[tuple[object, ...], _Entered] = {}
+    for one in db.connection().execute(found.where(Submission.batch_id == batch.id, *theirs)):
+        marks[one.id][one.mark_id] = one
+        cell = one.instance_id, one.part, one.received_at, one.raw, None if one.identity else one.score
+        answers[cell] = _Entered(one.id, questions[one.question_id], one.part, one.read_as, marks[one.id])
+    return answers
+
+
+def _students(db: Session, assignment: Assignment, rows: Sequence[BatchRow]) -> dict[int, Student]:
+    members = db.scalars(select(Member).where(Member.id.in_({row.member_id for row in rows}))).all()
+    return {student.id: student for student in loading.students(db, assignment, members)} if members else {}
+
+
+def _results(
+    db: Session, batch: Batch, students: Mapping[int, Student], entered: Mapping[BatchRow, list[_Entered]]
+) -> dict[int, dict[str, Any]]:
+    policy = loading.policy(db, batch.assignment)
+    grades = {member_id: rules.grade(policy, student) for member_id, student in students.items()}
+
+    def result(answer: _Entered, grade: Grade) -> dict[str, Any]:
+        worth = policy.questions[answer.question.id].worth[answer.part]
+        graded = grade.parts[answer.question.id, answer.part]
+        judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
+        basis = judged.basis if judged else None
+        mark = answer.marks[basis.id if isinstance(basis, Marked) else min(answer.marks)]
+        return {
+            "status": (judged and judged.status) or mark.status,
+            "points": str(worth * judged.score if judged else 0),
+            "read_as": answer.read_as,
+            "feedback": to_text(from_json(mark.feedback)) if not basis or isinstance(basis, Marked) else "",
+            "code": mark.code,
+            "notes": list(_notes(judged, graded, worth))
+            if judged
+            else [explaining.set_aside(grade.terms, batch.id)],
+        }
+
     return {
-        "status": judged.status if judged else mark.status,
-        "points": str(worth * judged.score if judged else 0),
-        "read_as": answer.read_as,
-        "feedback": to_text(from_json(mark.feedback)) if is_own_mark else "",
-        "code": mark.code,
-        "notes": list(_notes(judged, graded, worth)),
+        row.id: {
+            f"{one.question.slug}.{one.part}": result(one, grades[row.member_id or 0]) for one in answers
+        }
+        for row, answers in entered.items()
     }
 
 
-def _notes(judged: Judged | None, graded: PartGrade, worth: Fraction) -> Iterator[str]:
-    if judged:
-        yield from explaining.of_attempt(judged)
-    else:
-        yield "A reissue or a voiding has since set it aside."
-    if graded.ruling:
-        yield "A score set by staff counts in its place."
-    elif hidden := rules.hidden_attempt(graded):
+def _notes(judged: Judged, graded: PartGrade, worth: Fraction) -> Iterator[str]:
+    yield from explaining.of_attempt(judged)
+    if reason := explaining.why_not_counted(graded, judged):
+        yield reason
+        return
+    if hidden := rules.hidden_attempt(graded):
         yield f"This hides the student's own attempt, which earned {show(worth * hidden)}."
+    earlier = [one for one in graded.judged if one.attempt.batch_id not in (None, judged.attempt.batch_id)]
+    replaced = max(earlier, key=lambda one: (one.attempt.batch_id, one.score), default=None)
+    if replaced and replaced.score != judged.score:
+        batch_id, points = replaced.attempt.batch_id, show(worth * replaced.score)
+        yield f"This replaces the entry of batch {batch_id}, which earned {points}."

@@ -10,6 +10,7 @@ import click
 from gamegrader.grader.cli.outputs import CSV, Output, check_ending, ending
 from gamegrader.grader.cli.terminal import (
     FILE,
+    ID,
     assignment_arguments,
     counted,
     course_argument,
@@ -28,7 +29,7 @@ from gamegrader.grader.cli.terminal import (
 if TYPE_CHECKING:
     from gamegrader.grader.assignments.models import Assignment
     from gamegrader.grader.batches.columns import Columns
-    from gamegrader.grader.batches.service import RowResult
+    from gamegrader.grader.batches.results import RowResult
     from gamegrader.grader.site import Site
 
 ENDINGS = {
@@ -54,6 +55,13 @@ ENDINGS = {
     metavar="FILE",
     help="Write the refused rows here, as xlsx or CSV.",
 )
+@click.option("--revert", is_flag=True, help="Let rows bring back entries that a later batch changed.")
+@click.option(
+    "--based-on",
+    type=ID,
+    metavar="DRY_RUN",
+    help="Refuse the file unless it still does what this one showed.",
+)
 @dry_run_option
 def grade(
     course: str,
@@ -62,11 +70,13 @@ def grade(
     mapped: tuple[str, ...],
     yes: bool,
     refused: Path | None,
+    revert: bool,
+    based_on: int | None,
     dry_run: bool,
 ) -> None:
     """Mark a file of answers, and print each row's result as CSV."""
     from gamegrader.grader import tables
-    from gamegrader.grader.batches import answers_file, sheets
+    from gamegrader.grader.batches import receiving, results, sheets
     from gamegrader.grader.batches import service as batches
     from gamegrader.grader.batches.models import Batch
     from gamegrader.grader.jobs import helping
@@ -75,16 +85,20 @@ def grade(
     if refused and refused.resolve() == Path(name_of(file)).resolve():
         raise click.UsageError("--refused would overwrite the file of answers; give it another name.")
     with open_assignment(course, slug) as (site, found):
+
+        def commit(staged: receiving.Staged) -> int:
+            # If this file cannot be written, nothing is entered.
+            if refused:
+                with site.read() as db:
+                    batch = db.get_one(Batch, staged.batch_id)
+                    save(sheets.refused_rows(db, batch, as_workbook=ending(refused) == ".xlsx"), refused)
+            return staged.commit().id
+
         with reading(file) as data:
             columns = _confirmed(site, found, data, tables.mapping_of(mapped), yes)
-            with site.read() as db:
-                answers = answers_file.read(db, found, columns)
-        see_course_through(site, found.course)
-        with site.write() as db:
-            batch_id = batches.create(db, found.id, system_user(), answers, dry_run)
-            if refused:
-                as_workbook = ending(refused) == ".xlsx"
-                save(sheets.refused_rows(db, db.get_one(Batch, batch_id), as_workbook), refused)
+            see_course_through(site, found.course)
+            upload = receiving.Upload(found.id, system_user(), columns, dry_run, revert, based_on)
+            batch_id = receiving.receive(site, upload, commit)
 
         def show_progress() -> None:
             with site.read() as db:
@@ -94,8 +108,9 @@ def grade(
         with helping.on_other_cores(site, batches.subject(batch_id)), progress_bar("Marking") as progress:
             see_through(site, batches.subject(batch_id), show_progress)
         with site.read() as db:
-            results = list(map(batches.result, db.scalars(batches.rows_of(batch_id))))
-    _report(name_of(file), results, None if dry_run else batch_id)
+            rows = db.scalars(batches.rows_of(batch_id)).all()
+            shown = list(results.of_rows(db, db.get_one(Batch, batch_id), rows))
+    _report(name_of(file), shown, batch_id, dry_run)
 
 
 def _confirmed(
@@ -129,7 +144,7 @@ def _show_mapping(title: str, mapping: Mapping[str, str | None]) -> None:
     )
 
 
-def _report(name: str, results: list["RowResult"], batch_id: int | None) -> None:
+def _report(name: str, results: list["RowResult"], batch_id: int, dry_run: bool) -> None:
     from gamegrader.grader import tables
     from gamegrader.grader.gradebook.points import show
 
@@ -144,7 +159,9 @@ def _report(name: str, results: list["RowResult"], batch_id: int | None) -> None
         status: sum(row.status == status for row in results) for status in ("graded", "refused", "skipped")
     }
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    ending = f"This is batch {batch_id}." if batch_id else "This was a dry run: no grade was changed."
+    ending = f"This is batch {batch_id}."
+    if dry_run:
+        ending = f"This was a dry run: no grade was changed. To enter just this, use --based-on {batch_id}."
     say(f"{counted(len(results), 'row')}: {tally}. {ending}")
     if counts["refused"]:
         raise SystemExit(1)
@@ -153,7 +170,7 @@ def _report(name: str, results: list["RowResult"], batch_id: int | None) -> None
 def _notes(row: "RowResult") -> Iterator[str]:
     for column, part in row.parts.items():
         if part.status == "review":
-            yield f"{column} awaits staff: {part.feedback.splitlines()[0]}"
+            yield f"{column} awaits staff: {''.join(part.feedback.splitlines()[:1])}"
         yield from (f"{column}: {note}" for note in part.notes)
 
 

@@ -9,6 +9,7 @@ from gamegrader.grader.cli.adjustments import show_report
 from gamegrader.grader.cli.terminal import (
     ID,
     assignment_arguments,
+    counted,
     course_argument,
     dry_run_option,
     echo_table,
@@ -40,6 +41,8 @@ def list_queue(course: str, slug: str, question: str | None) -> None:
 
     with open_assignment(course, slug) as (site, assignment), site.read() as db:
         echo_table(views.QueueEntry, views.entries(db, assignment, queue.waiting(db, assignment, question)))
+        for part, count in queue.never_entered(db, assignment).items():
+            say(f"{part}:points has yet to be entered from a file for {counted(count, 'student')}.")
 
 
 @marking.command("next")
@@ -60,7 +63,7 @@ def claim_next(course: str, slug: str, question: str | None, hide_names: bool) -
     if item:
         click.echo("\n".join(_lines(item)))
     else:
-        say("All that is left is in markers' hands." if items else "Nothing awaits a marker.")
+        say("All that is left is in markers' hands." if items else "Nothing is in the queue.")
 
 
 @marking.command("show")
@@ -170,11 +173,12 @@ def open_appeal(course: str, slug: str, student: str, **asked: str | None) -> No
 def answer_appeal(course: str, appeal_id: int, **given: object) -> None:
     """Answer an appeal."""
     from gamegrader.grader.appeals import service
+    from gamegrader.grader.courses.models import Role
     from gamegrader.grader.validation import validate
 
     reply = validate(service.Reply, given, "")
     with open_course(course) as (site, found), site.write() as db:
-        answered = service.answer(db, found, appeal_id, system_user(), reply)
+        answered = service.answer(db, found, appeal_id, system_user(), Role.INSTRUCTOR, reply)
     if answered.override:
         show_report(answered.override)
     say("This was a dry run: nothing was changed." if reply.dry_run else f"Appeal {appeal_id} is answered.")

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from gamegrader.generators.marking import Status
 from gamegrader.grader import times
 from gamegrader.grader.gradebook import rules
-from gamegrader.grader.gradebook.facts import ByHand, Kind, Marked, Policy, Ruling
+from gamegrader.grader.gradebook.facts import ByHand, Kind, Policy, Ruling
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.gradebook.rules import Judged, PartGrade, State, Terms
 
@@ -37,8 +38,10 @@ def of_assignment(policy: Policy, own: Terms, state: State) -> Iterator[str]:
 def of_part(graded: PartGrade) -> Iterator[str]:
     if graded.ruling:
         yield "Staff set this score." if graded.ruling.kind == Kind.OVERRIDE else "Staff gave full credit."
+    elif graded.awaits_entry:
+        yield "Staff have yet to enter a mark for this."
     elif best := counted(graded):
-        if best.attempt.batch_id:
+        if best.attempt.batch_id and not graded.left_out_by:
             yield "The entry by staff counts, in place of any attempt."
         yield from of_attempt(best)
 
@@ -48,12 +51,40 @@ def of_attempt(judged: Judged) -> Iterator[str]:
         yield "Staff accepted this answer as right."
     if isinstance(judged.basis, ByHand):
         yield "Staff marked this by hand."
-    if isinstance(judged.basis, Marked) and judged.merit > judged.basis.score:
+    if judged.merit > judged.earned:
         yield "A regrade would have lowered this, so the earlier score was kept."
     if judged.retry_loss:
         yield f"Retry penalty: {_percent(judged.retry_loss)}."
     if judged.late_loss:
         yield f"Late penalty: {_percent(judged.late_loss)}."
+
+
+def left_out(graded: PartGrade) -> str | None:
+    """Why a part adds nothing to the total, whatever its score."""
+    if not graded.left_out_by:
+        return None
+    is_dropped = graded.left_out_by.kind == Kind.DROP
+    return f"The {'question was dropped' if is_dropped else 'student is excused'}, so this does not count."
+
+
+def why_not_counted(graded: PartGrade, judged: Judged) -> str | None:
+    """None for the best attempt, for its equals, and for one that may yet be the best once it is marked."""
+    if graded.left_out_by:
+        return left_out(graded)
+    if graded.ruling:
+        return "A score set by staff counts in its place."
+    best = counted(graded)
+    if best and best.attempt.batch_id != judged.attempt.batch_id:
+        return f"The entry of batch {best.attempt.batch_id} counts in its place."
+    is_marked = judged.status not in (None, Status.REVIEW)
+    return "A better answer counts in its place." if is_marked and judged.score < graded.score else None
+
+
+def set_aside(own: Terms, batch_id: int | None) -> str:
+    """Why the rules no longer read an answer that was marked."""
+    if batch_id in rules.voided(own.rulings):
+        return f"Batch {batch_id} was voided, so this does not count."
+    return "The student has another problem now, so this does not count."
 
 
 def counted(graded: PartGrade) -> Judged | None:

@@ -1,6 +1,6 @@
 """How one student's grade came about, for staff."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
@@ -16,6 +16,7 @@ from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Event, Member
 from gamegrader.grader.gradebook import explaining, rules
+from gamegrader.grader.gradebook.facts import MARKED
 from gamegrader.grader.gradebook.points import Points, show
 from gamegrader.grader.gradebook.service import AssignmentGrade
 from gamegrader.grader.handmarking.models import HandMark
@@ -23,7 +24,7 @@ from gamegrader.grader.submissions.models import Answer, Submission
 from gamegrader.grader.submissions.record import Sheet
 
 
-class MarkEntry(BaseModel, from_attributes=True):
+class MarkEntry(BaseModel):
     marked_at: datetime
     status: str
     score: Points
@@ -33,14 +34,16 @@ class MarkEntry(BaseModel, from_attributes=True):
         description="The regrade or correction that made it; void if that is undone."
     )
     key_id: int | None = Field(description="The correction of the key that was in force.")
+    is_undone: bool = Field(description="Whether that regrade or correction was undone.")
 
 
-class HandMarkEntry(BaseModel, from_attributes=True):
+class HandMarkEntry(BaseModel):
     at: datetime
     actor: str
     items: list[str]
     points: Points
     comment: str
+    is_replaced: bool = Field(description="Whether a later mark has taken its place.")
 
 
 class AnswerEntry(BaseModel):
@@ -103,6 +106,8 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
     by_hand = select(HandMark).where(HandMark.identity.in_([answer.identity for answer in answers]))
     hand_marks = db.scalars(by_hand.where(HandMark.question_id.in_(questions)).order_by(HandMark.id)).all()
     current = {record.instance.id for record in sheet.records.values()}
+    taken = db.scalars(actions(assignment)).all()
+    undone = {action.id for action in taken if action.undone_at}
     return History(
         student_id=member.student_id,
         assignment=assignment.slug,
@@ -120,12 +125,12 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
             for one in instances
         ],
         parts=[
-            _part(questions[question_id], part, graded, answers, hand_marks)
-            for (question_id, part), graded in sheet.grade.parts.items()
+            _part(questions[question_id], part, sheet.grade, answers, hand_marks, undone)
+            for question_id, part in sheet.grade.parts
         ],
         actions=[
             ActionView.model_validate(action)
-            for action in db.scalars(actions(assignment))
+            for action in taken
             if rules.reaches(action.fact(), member.id, member.section)
         ],
         appeals=[AppealView.of(appeal) for appeal in db.scalars(appeals(assignment, member))],
@@ -161,10 +166,12 @@ def as_text(story: History, timezone: str) -> Iterator[str]:
             for mark in answer.marks:
                 source = f", checker version {mark.checker_version}" if mark.checker_version else ""
                 source += f", by action {mark.action_id}" if mark.action_id else ""
+                source += ", which was undone" if mark.is_undone else ""
                 yield f"    {mark.status} ({mark.code}), {show(100 * mark.score)}%{source}"
             for hand in answer.hand_marks:
                 ticked = ", ".join([*hand.items, f"{float(hand.points):+g} points"])
-                yield f"    marked by {hand.actor}, {when(hand.at)}: {ticked}; {hand.comment!r}"
+                replaced = " (replaced)" if hand.is_replaced else ""
+                yield f"    marked by {hand.actor}, {when(hand.at)}{replaced}: {ticked}; {hand.comment!r}"
             yield from (f"    {policy}" for policy in answer.policies)
     changes = [(event.at, f"{event.actor}: {event}") for event in story.events]
     for action in story.actions:
@@ -186,13 +193,15 @@ def as_text(story: History, timezone: str) -> Iterator[str]:
 def _part(
     question: Question,
     part: str,
-    graded: rules.PartGrade,
+    grade: rules.Grade,
     answers: Sequence[Answer],
     hand_marks: Sequence[HandMark],
+    undone: Collection[int],
 ) -> PartHistory:
-    worth, best = question.part_points[part], None if graded.ruling else explaining.counted(graded)
+    worth, graded = question.part_points[part], grade.parts[question.id, part]
+    best = None if graded.ruling or graded.left_out_by else explaining.counted(graded)
     judged = {one.attempt.id: one for one in graded.judged}
-    policies = list(explaining.of_part(graded))
+    policies = [*filter(None, [explaining.left_out(graded)]), *explaining.of_part(graded)]
     if hidden := rules.hidden_attempt(graded):
         policies.append(f"It hides an attempt that earned {show(worth * hidden)}.")
 
@@ -201,6 +210,9 @@ def _part(
         same = [
             mark for mark in hand_marks if (mark.question_id, mark.identity) == (question.id, answer.identity)
         ]
+        notes = list(explaining.of_attempt(own)) if own else []
+        if not own and answer.handling in MARKED:
+            notes.append(explaining.set_aside(grade.terms, submission.batch_id))
         return AnswerEntry(
             **{
                 name: getattr(submission, name)
@@ -208,9 +220,9 @@ def _part(
             },
             **{name: getattr(answer, name) for name in ("id", "read_as", "files", "handling")},
             typed=answer.raw,
-            marks=[MarkEntry.model_validate(mark) for mark in answer.marks],
-            hand_marks=[HandMarkEntry.model_validate(mark) for mark in same],
-            policies=list(explaining.of_attempt(own)) if own else [],
+            marks=[MarkEntry(**vars(mark), is_undone=mark.action_id in undone) for mark in answer.marks],
+            hand_marks=[HandMarkEntry(**vars(mark), is_replaced=mark is not same[-1]) for mark in same],
+            policies=notes,
             points=worth * own.score if own else None,
             counts=own is not None and own is best,
         )

@@ -59,6 +59,11 @@ class Judged(NamedTuple):
     late_loss: Fraction
     score: Fraction
 
+    @property
+    def earned(self) -> Fraction:
+        """What the answer itself is worth: its merit, without the floor that a regrade may have left."""
+        return self.basis.score if isinstance(self.basis, Marked) else self.merit
+
 
 class PartGrade(NamedTuple):
     score: Fraction
@@ -67,6 +72,13 @@ class PartGrade(NamedTuple):
     counting: Sequence[Judged] = ()
     """Those of which the best counts, unless a `ruling` sets the score."""
     ruling: Ruling | None = None
+    left_out_by: Ruling | None = None
+    """The drop or the excusal that keeps its score out of the total."""
+
+    @property
+    def awaits_entry(self) -> bool:
+        """Whether it awaits a mark from a file, there being no answer for the queue to show."""
+        return self.state == State.AWAITING_STAFF and not self.counting
 
 
 class Grade(NamedTuple):
@@ -256,12 +268,12 @@ def grade_part(
     """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
     work = student.work.get(question.id, NO_WORK)
     rulings = own.rulings and about(own, student, question, part)
-    voided = [ruling.details["batch"] for ruling in rulings if ruling.kind == Kind.VOID_BATCH]
+    void = voided(rulings) if rulings else ()
     refunded = _refunded_through(rulings) if rulings else 0
     tries, judged = 0, []
     is_revised_freely = question.is_declaration or part in question.rubrics
     for attempt in work.attempts.get(part, ()):
-        if attempt.batch_id in voided:
+        if attempt.batch_id in void:
             continue
         tries += attempt.handling == Handling.CHARGED and attempt.id > refunded
         is_retry = tries > 1 and not attempt.batch_id and not is_revised_freely
@@ -271,12 +283,19 @@ def grade_part(
         score = merit if not merit or not (retry or late) else merit * (1 - retry) * (1 - late)
         judged.append(Judged(attempt, status, merit, basis, retry, late, score))
     counting = _counting(judged, part in question.rubrics)
+    left_out_by = next((r for r in rulings if r.kind in (Kind.DROP, Kind.EXCUSE)), None) if rulings else None
     # A score that staff set ends with the instance that it was for.
     for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT) if rulings else ():
         if ruling := max((r for r in rulings if r.kind == kind and r.id > work.issue), default=None):
-            return PartGrade(Fraction(ruling.details.get("score", 1)), State.MARKED, judged, counting, ruling)
+            score = Fraction(ruling.details.get("score", 1))
+            return PartGrade(score, State.MARKED, judged, counting, ruling, left_out_by)
     best = max([one.score for one in counting], default=ZERO)
-    return PartGrade(best, _state(counting, best), judged, counting)
+    return PartGrade(best, state_of(counting, best), judged, counting, None, left_out_by)
+
+
+def voided(rulings: Iterable[Ruling]) -> set[int]:
+    """The ids of the batches that were taken back."""
+    return {ruling.details["batch"] for ruling in rulings if ruling.kind == Kind.VOID_BATCH}
 
 
 def _counting(judged: list[Judged], is_by_hand: bool) -> list[Judged]:
@@ -291,7 +310,8 @@ def _counting(judged: list[Judged], is_by_hand: bool) -> list[Judged]:
     return counting
 
 
-def _state(counting: Sequence[Judged], best: Fraction) -> State:
+def state_of(counting: Sequence[Judged], best: Fraction) -> State:
+    """Whether any of these answers is unmarked, and could yet beat `best`."""
     state = State.MARKED if counting else State.MISSING
     for one in counting:
         if one.status == Status.REVIEW and could_raise(one, best):
@@ -350,6 +370,7 @@ def grade(policy: Policy, student: Student) -> Grade:
     own, parts = terms(policy, student), {}
     for question in policy.questions.values():
         parts.update(_grade_question(policy, own, student, question))
+    parts |= _awaiting_entry(policy, parts)
     return Grade(*total(policy, own, parts), own, parts)
 
 
@@ -364,7 +385,34 @@ def totals(policy: Policy, students: Sequence[Student]) -> Iterator[tuple[Fracti
             if case not in known:
                 known[case] = _grade_question(policy, own, student, question)
             parts.update(known[case])
-        yield total(policy, own, parts)
+        yield total(policy, own, parts | _awaiting_entry(policy, parts))
+
+
+def _awaiting_entry(
+    policy: Policy, parts: Mapping[tuple[int, str], PartGrade]
+) -> dict[tuple[int, str], PartGrade]:
+    """Where staff entered a student's work, a blank in a part that they mark by hand is a mark to come."""
+    blank = [
+        (question.id, part)
+        for question in policy.questions.values()
+        for part in question.rubrics
+        if question.worth.get(part) and parts[question.id, part].state == State.MISSING
+    ]
+    if not blank:
+        return {}
+    by_staff = [
+        bool(one.attempt.batch_id)
+        for (question_id, _), graded in parts.items()
+        if not policy.questions[question_id].is_declaration
+        for one in graded.judged
+    ]
+    if not any(by_staff) or not (policy.is_paper or all(by_staff)):
+        return {}
+    return {
+        part: parts[part]._replace(state=State.AWAITING_STAFF)
+        for part in blank
+        if not parts[part].left_out_by
+    }
 
 
 def _grade_question(
@@ -376,4 +424,4 @@ def _grade_question(
 def hidden_attempt(graded: PartGrade) -> Fraction | None:
     """The score of the student's own best attempt, if an entry by staff hides it and is lower."""
     best_own = max((one.score for one in graded.judged if not one.attempt.batch_id), default=ZERO)
-    return best_own if best_own > graded.score and not graded.ruling else None
+    return best_own if best_own > graded.score and not (graded.ruling or graded.left_out_by) else None

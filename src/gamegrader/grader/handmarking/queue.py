@@ -1,5 +1,6 @@
 """The one queue for essays, explanations and answers under review. Identical answers are one item."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
@@ -111,6 +112,23 @@ def waiting(db: Session, assignment: Assignment, question: str | None = None) ->
                     )
     items = [Waiting(min(ids), *names, len(ids)) for names, ids in answer_ids.items()]
     return sorted(items, key=lambda item: (order[item.question_id], item.part, item.id))
+
+
+def never_entered(db: Session, assignment: Assignment) -> Counter[str]:
+    """By `QUESTION.PART`, how many students await a mark that only a file can give."""
+    slugs = {question.id: question.slug for question in assignment.questions}
+    if not any(question.rubrics for question in assignment.questions):
+        return Counter()
+    entered = select(Instance.member_id).join(Submission)
+    entered = entered.where(Instance.question_id.in_(slugs), Submission.batch_id.is_not(None))
+    members = db.scalars(courses.students(assignment.course).where(Member.id.in_(entered))).all()
+    policy = loading.policy(db, assignment)
+    return Counter(
+        f"{slugs[question_id]}.{part}"
+        for student in loading.students_alike(db, assignment, members, policy)
+        for (question_id, part), graded in rules.grade(policy, student).parts.items()
+        if graded.awaits_entry
+    )
 
 
 def claim_next(db: Session, assignment: Assignment, items: Sequence[Waiting], marker: str) -> Waiting | None:

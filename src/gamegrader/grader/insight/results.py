@@ -13,6 +13,7 @@ from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.marking import Status
 from gamegrader.grader import lines
 from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.facts import Handling
 from gamegrader.grader.gradebook.rules import ZERO, PartGrade, State
 from gamegrader.grader.insight import gaps
@@ -34,6 +35,7 @@ class Mistake(BaseModel):
 
 class PartResults(BaseModel):
     id: str
+    is_dropped: bool = Field(description="Whether its question was dropped from the total.")
     answered: int
     unmarked: int = Field(description="Students who await a worker or staff, and are left out.")
     mean: float | None = Field(description="A share of the part's points, before penalties.")
@@ -107,7 +109,8 @@ def _row(part: PartResults) -> list[str]:
     attempts = f"{sum(n * count for n, count in part.attempts.items()) / charged:.1f}" if charged else ""
     discrimination = "" if part.discrimination is None else f"{part.discrimination:.2f}"
     counts = map(str, part.distribution.values())
-    return [part.id, str(part.answered), str(part.unmarked), mean, *counts, attempts, discrimination]
+    name = f"{part.id} (dropped)" if part.is_dropped else part.id
+    return [name, str(part.answered), str(part.unmarked), mean, *counts, attempts, discrimination]
 
 
 def _compared(one: Comparison) -> Iterator[list[str]]:
@@ -130,13 +133,15 @@ def of_assignment(db: Session, assignment: Assignment) -> Results:
     )
 
 
-def _merit(graded: PartGrade) -> Fraction:
-    """What the work earned. Full credit or a penalty says nothing about the problem."""
-    return max((one.merit for one in graded.counting), default=ZERO)
+def _earned(graded: PartGrade) -> Fraction:
+    """What the work earned. Full credit, a floor or a penalty says nothing about the problem."""
+    return max((one.earned for one in graded.counting), default=ZERO)
 
 
 def _is_settled(graded: PartGrade) -> bool:
-    return graded.state in (State.MARKED, State.MISSING)
+    """A score that staff set does not say what an unmarked answer is worth."""
+    state = rules.state_of(graded.counting, _earned(graded)) if graded.ruling else graded.state
+    return state in (State.MARKED, State.MISSING)
 
 
 class _Analysis:
@@ -153,15 +158,19 @@ class _Analysis:
             and any(one.judged for (q, _), one in grade.parts.items() if q in asked)
         }
         self.points = {
-            member_id: {part: float(self.worth[part]) * float(_merit(one)) for part, one in parts.items()}
+            member_id: {part: float(self.worth[part]) * float(_earned(one)) for part, one in parts.items()}
             for member_id, parts in self.grades.items()
         }
-        self.totals = {member_id: sum(points.values()) for member_id, points in self.points.items()}
+        self.dropped = {one for grade in evidence.grades.values() for one in rules.dropped(grade.terms)}
+        self.totals = {
+            member_id: sum(own for (question_id, _), own in points.items() if question_id not in self.dropped)
+            for member_id, points in self.points.items()
+        }
 
     def part(self, question: Question, name: str) -> PartResults:
         part = question.id, name
         graded = {member_id: parts[part] for member_id, parts in self.grades.items()}
-        scores = {member_id: _merit(one) for member_id, one in graded.items() if _is_settled(one)}
+        scores = {member_id: _earned(one) for member_id, one in graded.items() if _is_settled(one)}
         bins = Counter(BINS[-1 if score == 1 else ceil(4 * score)] for score in scores.values())
         charged = (sum(j.attempt.handling == Handling.CHARGED for j in one.judged) for one in graded.values())
         codes = Counter(
@@ -178,6 +187,7 @@ class _Analysis:
         meanings = {"incomplete": "Some are missing.", **lines.problem_type(question.problem).mistakes}
         return PartResults(
             id=f"{question.slug}.{name}",
+            is_dropped=question.id in self.dropped,
             answered=sum(bool(one.judged) for one in graded.values()),
             unmarked=len(graded) - len(scores),
             mean=fmean(scores.values()) if scores else None,
@@ -192,8 +202,9 @@ class _Analysis:
         )
 
     def _discrimination(self, part: tuple[int, str], scores: Mapping[int, Fraction]) -> float | None:
+        counts = part[0] not in self.dropped
         # Rounded, so that noise in a constant total is not taken for a spread.
-        rest = [round(self.totals[member_id] - self.points[member_id][part], 9) for member_id in scores]
+        rest = [round(self.totals[one] - counts * self.points[one][part], 9) for one in scores]
         if len(rest) < FEWEST_TO_CORRELATE or min(len(set(rest)), len(set(scores.values()))) < 2:
             return None
         return correlation(list(map(float, scores.values())), rest)

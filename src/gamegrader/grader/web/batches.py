@@ -1,5 +1,7 @@
 """Answers from a file: upload, map its columns, read the dry run, and apply it."""
 
+from contextlib import suppress
+
 from apiflask import APIBlueprint
 from flask import request
 from flask.typing import ResponseReturnValue
@@ -8,15 +10,16 @@ from sqlalchemy import select
 from gamegrader.grader import tables
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import answers_file, columns, service, sheets, suggesting
+from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses.directory import IDENTIFIERS
 from gamegrader.grader.courses.models import STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
 from gamegrader.grader.web.listing import Paged
 
 blueprint = APIBlueprint("entering", __name__, enable_openapi=False)
@@ -29,6 +32,7 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
         entered = db.scalars(
             select(Batch).filter_by(assignment_id=assignment.id, dry_run=False).order_by(Batch.id.desc())
         ).all()
+        voided = rules.voided(loading.rulings(db, assignment.id))
     if is_posted():
         with kept("file"):
             held, data = held_upload(who)
@@ -37,17 +41,23 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
                 with site().read() as db:
                     found = assignments.find(db, who.course, slug)
                     meant = suggesting.columns_of(db, found, data, tables.mapping_of(settings))
-                    answers = answers_file.read(db, found, meant)
             except suggesting.Suggested as refusal:
                 targets = [tables.IGNORED, *IDENTIFIERS, "submitted_at", *columns.targets(assignment)]
                 return show(
                     "staff/mapping.html", assignment=assignment, held=held, refusal=refusal, targets=targets
                 )
-            with site().write() as db:
-                batch_id = service.create(db, assignment.id, who.name, answers, not is_posted("apply"))
-            again = {} if is_posted("apply") else {"held": held, "column": settings}
-            return go(".batch", batch_id=batch_id, **again)
-    return show("staff/upload.html", assignment=assignment, entered=entered)
+            revert = is_posted("revert") or bool(typed("revert"))
+            trial = receiving.Upload(assignment.id, who.name, meant, dry_run=True, revert=revert)
+            if is_posted("apply"):
+                real = trial._replace(dry_run=False, based_on=request.form.get("based_on", type=row_id))
+                with suppress(receiving.StalePreview):  # The new dry run says so, and links to the old.
+                    return go(".batch", batch_id=receiving.receive(site(), real, receiving.Staged.commit).id)
+            batch_id = receiving.receive(site(), trial, receiving.Staged.commit).id
+            before = typed("based_on") if is_posted("apply") else None
+            return go(
+                ".batch", batch_id=batch_id, held=held, column=settings, revert=revert or None, before=before
+            )
+    return show("staff/upload.html", assignment=assignment, entered=entered, voided=voided)
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/batches/<int:batch_id>", STAFF)
@@ -65,15 +75,13 @@ def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
             .order_by(None)
             .order_by(BatchRow.status != RowStatus.REFUSED, BatchRow.line)
         )
-        rows = (
-            db.scalars(refused_first.slice(paged.rows.start, paged.rows.stop))
-            if summary.status == "done"
-            else ()
-        )
+        shown = refused_first.slice(paged.rows.start, paged.rows.stop)
+        rows = db.scalars(shown).all() if summary.status == "done" else []
         return show(
             "staff/batch.html",
             assignment=found.assignment,
             batch=summary,
             paged=paged,
-            rows=list(map(service.result, rows)),
+            rows=list(results.of_rows(db, found, rows)),
+            would_revert=found.dry_run and bool(rows) and service.has_reverts(db, found),
         )

@@ -30,9 +30,8 @@ def waiting(who: Caller, slug: str) -> ResponseReturnValue:
         assignment = assignments.find(db, who.course, slug)
         entries = views.entries(db, assignment, queue.waiting(db, assignment))
         own = [entry for entry in entries if entry.claimed_by == who.name]
-        return show(
-            "staff/queue.html", assignment=assignment, counts=Counter(e.question for e in entries), own=own
-        )
+        counts, blank = Counter(e.question for e in entries), queue.never_entered(db, assignment)
+        return show("staff/queue.html", assignment=assignment, counts=counts, own=own, blank=blank)
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/marking/<int:item_id>", STAFF)
@@ -80,7 +79,7 @@ def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
                 appeals.Reply, given | {"dry_run": bool(given["points"]) and not is_posted("apply")}, ""
             )
             appeal_id = request.form.get("appeal", 0, type=row_id)
-            preview = appeals.answer(db, who.course, appeal_id, who.name, reply).override
+            preview = appeals.answer(db, who.course, appeal_id, who.name, who.role, reply).override
             if not reply.dry_run:
                 flash("The appeal is answered.")
                 return go(".answer_appeals")

@@ -16,6 +16,7 @@ from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.gradebook import history as histories
+from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.insight import fairness, results, sharing
 from gamegrader.grader.paper import printing
 from gamegrader.grader.validation import validate
@@ -37,7 +38,8 @@ def summary(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         unanswered = sum(not appeal.replied_at for appeal in db.scalars(appeals.appeals(assignment)))
-        return show("staff/assignment.html", assignment=assignment, unanswered=unanswered)
+        dropped = rules.dropped(rules.Terms(None, None, loading.rulings(db, assignment.id)))
+        return show("staff/assignment.html", assignment=assignment, unanswered=unanswered, dropped=dropped)
 
 
 @page(blueprint, "POST", f"{ASSIGNMENT}/release", INSTRUCTORS)
