@@ -29,6 +29,9 @@ class QueueQuery(Paging):
 
 class QueuePage(Page):
     items: list[views.QueueEntry]
+    never_entered: dict[str, int] = Field(
+        description="By `QUESTION.PART`, how many students await a mark in its `:points` column of a batch."
+    )
 
 
 class Claimed(BaseModel):
@@ -43,7 +46,8 @@ def listing(slug: str, query_data: QueueQuery) -> QueuePage:
     with site().read() as db:
         assignment = assignments.find(db, caller().course, slug)
         items, paged = page_of(queue.waiting(db, assignment, query_data.question), query_data)
-        return QueuePage(items=views.entries(db, assignment, items), **paged)
+        blank = queue.never_entered(db, assignment)
+        return QueuePage(items=views.entries(db, assignment, items), never_entered=blank, **paged)
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments/<slug>/marking/next", STAFF)
@@ -76,10 +80,11 @@ def read(item_id: int, query_data: Names) -> views.Item:
 
 @route(blueprint, "POST", "/marking/<int:item_id>", STAFF)
 @blueprint.input(queue.Marking)
-@blueprint.output(views.GivenMark)
+@blueprint.output(queue.GivenMark)
 def mark(item_id: int, json_data: queue.Marking) -> Response:
-    """Mark an item, and with it every identical answer."""
-    return once(200, lambda db: views.mark_and_report(db, caller().course, item_id, caller().name, json_data))
+    """Mark an item, and with it every identical answer. A mark that you have not seen comes back in a 409."""
+    who = caller()
+    return once(200, lambda db: queue.mark(db, queue.find(db, who.course, item_id), who.name, json_data))
 
 
 @route(blueprint, "DELETE", "/marking/<int:item_id>/claim", STAFF)

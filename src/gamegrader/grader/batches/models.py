@@ -25,6 +25,8 @@ class Batch(Base):
     dry_run: Mapped[bool]
     header: Mapped[list[Any]] = mapped_column(default=list)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    revision: Mapped[str | None]
+    """The assignment's when the file was read, which says whether a dry run still holds."""
 
     assignment: Mapped[Assignment] = relationship()
 
@@ -43,10 +45,11 @@ class BatchRow(Base):
     """The whole row, under the batch's `header`."""
     cells: Mapped[dict[str, Any]]
     entries: Mapped[list[Any]]
-    """For each instance that the row answers: what was typed, the points given, and earlier answers."""
+    """For each instance that the row answers: what was typed, the points given, earlier answers,
+    and the batch that each part replaces."""
     status: Mapped[str]
     reason: Mapped[str | None]
     parts: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    """Each part's result, which a dry run stores nowhere else."""
+    """Each part's result in a dry run, which stores no answers."""
 
     batch: Mapped[Batch] = relationship()
