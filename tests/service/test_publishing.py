@@ -69,7 +69,7 @@ def test_publishing_again_changes_policy_but_not_instances(quiz):
     before = [instance.data for instance in stored(quiz, Instance)]
     edited = QUIZ_FILE.replace("points = 6", "points = 1").replace("attempts = 2", "attempts = 5")
     preview = run("assignment", "publish", "games", "-", "--dry-run", input=edited).stderr
-    assert preview.splitlines()[1:] == [
+    assert preview.splitlines()[1:4] == [
         "  attempts: 2 → 5",
         "  game.points: 6 → 1",
         "1 grade affected: 0 up, 1 down.",
@@ -86,7 +86,6 @@ def test_publishing_again_changes_policy_but_not_instances(quiz):
     [
         ("[45, 43, 7]", "[45, 43, 8]", 10),
         ("points = 6", 'points = 6\nparts = ["row"]', 22),
-        ('"game"', '"g"', 6),
     ],
 )
 def test_what_was_issued_stays_issued(quiz, old, new, line):

@@ -83,6 +83,8 @@ class Problem(BaseModel):
     """Types that name the same kind can be asked about one position: they share the fields that they have."""
     key_fields: ClassVar[tuple[str, ...]] = ()
     """Fields in which an instructor writes the key. Students never see them, and they can be corrected."""
+    word_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields of an instructor's words, which no verdict depends on. They can be edited after publishing."""
     examples: ClassVar[Sequence[dict[str, Any]]] = ()
     """Instances for the conformance test, where there is no `draw`."""
     is_declaration: ClassVar[bool] = False

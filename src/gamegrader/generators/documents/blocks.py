@@ -1,13 +1,15 @@
 """Statements, feedback and solutions as data. A plain string is Markdown with `$maths$`."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
 from gamegrader.generators.documents.shapes import Drawing, Point
 from gamegrader.generators.notation.tokenizer import printable
+
+MOST_FIGURES_A_PAGE = 200
 
 
 class Element(BaseModel):
@@ -73,6 +75,17 @@ class Figure(Element):
 
     def after(self, moves: int) -> "Figure":
         return self.model_copy(update={"play": getattr(self, "play", ())[: max(moves, 0)]})
+
+
+def within_figure_limit(document: Document) -> Iterator[Block]:
+    """The blocks, with a note in place of each figure past the limit."""
+    figures = 0
+    for block in document:
+        figures += isinstance(block, Figure)
+        if isinstance(block, Figure) and figures > MOST_FIGURES_A_PAGE:
+            yield f"*A figure is left out, since a page may have {MOST_FIGURES_A_PAGE}.*"
+        else:
+            yield block
 
 
 def to_json(document: Document) -> list[Any]:

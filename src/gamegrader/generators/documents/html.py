@@ -11,7 +11,15 @@ import nh3
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table, to_json
+from gamegrader.generators.documents.blocks import (
+    Block,
+    Document,
+    Excerpt,
+    Figure,
+    Table,
+    to_json,
+    within_figure_limit,
+)
 from gamegrader.generators.documents.prose import markdown, mathml
 from gamegrader.generators.documents.svg import to_svg
 
@@ -29,7 +37,7 @@ _SCROLLING = '<div class="table" tabindex="0">'
 
 def to_html(document: Document, files: Mapping[str, str] | None = None) -> str:
     """`files` gives the address of each file that an image or a link names."""
-    return "\n".join(_block(block, files or {}) for block in document)
+    return "\n".join(_block(block, files or {}) for block in within_figure_limit(document))
 
 
 def _block(block: Block, files: Mapping[str, str]) -> str:

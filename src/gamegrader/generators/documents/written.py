@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from urllib.parse import unquote
 
 from pydantic import AfterValidator, Field, ValidationError
@@ -21,6 +21,8 @@ from gamegrader.generators.documents.y import YBoard
 from gamegrader.generators.toml import read_toml
 
 LONGEST_TEXT = 50_000
+# Twenty characters can draw a board of 100 kB.
+MOST_FIGURES_A_TEXT = 50
 
 _ELSEWHERE = re.compile(r"\Z|[#/]|[A-Za-z][A-Za-z0-9+.-]*:")
 _FIGURES: dict[str, type[Figure]] = {
@@ -29,18 +31,39 @@ _FIGURES: dict[str, type[Figure]] = {
 }
 
 
+class FigureSource(NamedTuple):
+    """A fenced block that draws a figure, and the lines that it takes up."""
+
+    kind: str
+    source: str
+    start: int
+    end: int
+
+
 def written(text: str) -> Document:
     check_tables(text)
-    if "```" not in text and "~~~" not in text:
+    if not (figures := figure_sources(text)):
         return [text] if text.strip() else []
     lines, done = text.replace("\r\n", "\n").split("\n"), 0
     blocks: list[Block] = []
-    for token in shared_markdown().parse(text):
-        if token.type == "fence" and token.level == 0 and token.map and token.info.strip() in _FIGURES:
-            blocks += "\n".join(lines[done : token.map[0]]), _figure(token.info.strip(), token.content)
-            done = token.map[1]
+    for figure in figures[:MOST_FIGURES_A_TEXT]:
+        blocks += "\n".join(lines[done : figure.start]), _figure(figure.kind, figure.source)
+        done = figure.end
+    if len(figures) > MOST_FIGURES_A_TEXT:
+        blocks.append(
+            f"*A text may draw {MOST_FIGURES_A_TEXT} figures. The rest are shown as they were typed.*"
+        )
     blocks.append("\n".join(lines[done:]))
     return [block for block in blocks if not isinstance(block, str) or block.strip()]
+
+
+def figure_sources(text: str) -> list[FigureSource]:
+    tokens = shared_markdown().parse(text) if "```" in text or "~~~" in text else ()
+    return [
+        FigureSource(token.info.strip(), token.content, *token.map)
+        for token in tokens
+        if token.type == "fence" and token.level == 0 and token.map and token.info.strip() in _FIGURES
+    ]
 
 
 def files_named(document: Document) -> Iterator[str]:

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from apiflask import APIBlueprint, FileSchema
 from flask import Response
 from pydantic import BaseModel, Field
@@ -12,10 +14,11 @@ from gamegrader.grader.api.conventions import (
     file_body,
     once,
     page,
+    replayed,
     takes,
 )
 from gamegrader.grader.api.jobs import JobView
-from gamegrader.grader.assignments import keys, publishing
+from gamegrader.grader.assignments import keys, publishing, source, withdrawing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF
@@ -41,6 +44,19 @@ class What(BaseModel, extra="forbid"):
     solutions: bool = Field(False, description="Release the worked solutions, not the marks.")
 
 
+class Publishing(DryRun):
+    based_on: str | None = Field(
+        None,
+        max_length=100,
+        description="As a dry run reported it. If the assignment has changed since, 409.",
+    )
+
+
+class Withdrawal(BaseModel, from_attributes=True):
+    slug: str
+    withdrawn_at: datetime | None
+
+
 class Sample(BaseModel, extra="forbid"):
     student: str = Field("1234567", max_length=200, description="Any student id.")
     solution: bool = False
@@ -59,15 +75,45 @@ def listing(query_data: Paging) -> AssignmentsPage:
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments", INSTRUCTORS)
-@blueprint.input(DryRun, location="query")
+@blueprint.input(Publishing, location="query")
 @blueprint.output(JobView, status_code=202)
 @takes({"application/toml": TEXT})
-def publish(query_data: DryRun) -> Response:
+def publish(query_data: Publishing) -> Response:
     """Publish an assignment file, as a job."""
+    if earlier := replayed(202):
+        return earlier
+    who, file = caller(), file_sent()
+    with site().read() as db:
+        origin = publishing.Origin(who.name, query_data.based_on)
+        payload = publishing.job_payload(db, who.course, file, origin, query_data.dry_run)
+    return once(202, lambda db: JobView.of(publishing.request(db, who.course, file, payload)))
+
+
+@route(blueprint, "GET", "/courses/<course>/assignments/<slug>/file", STAFF)
+@blueprint.output(FileSchema(), content_type=source.MEDIA_TYPE)
+def download(slug: str) -> Response:
+    """The assignment's file as it stands, with every corrected key and reissue, to edit and publish."""
+    with site().read() as db:
+        return attachment(source.download(db, assignments.find(db, caller().course, slug)))
+
+
+@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/withdraw", INSTRUCTORS)
+@blueprint.output(Withdrawal)
+def withdraw(slug: str) -> Response:
+    """Take an assignment away from students and out of the grades. Its work stays on record."""
     who = caller()
-    file = file_sent()
     return once(
-        202, lambda db: JobView.of(publishing.request(db, who.course, who.name, file, query_data.dry_run))
+        200, lambda db: Withdrawal.model_validate(withdrawing.withdraw(db, who.course, slug, who.name))
+    )
+
+
+@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/restore", INSTRUCTORS)
+@blueprint.output(Withdrawal)
+def restore(slug: str) -> Response:
+    """Bring back a withdrawn assignment, with its work and grades."""
+    who = caller()
+    return once(
+        200, lambda db: Withdrawal.model_validate(withdrawing.restore(db, who.course, slug, who.name))
     )
 
 

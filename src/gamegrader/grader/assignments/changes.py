@@ -1,86 +1,75 @@
-"""What publishing a file again would change, and what it may not."""
+"""What publishing may not change once students have an assignment, and how it edits a stored question."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from gamegrader.grader import lines, times
-from gamegrader.grader.assignments.drawing import fingerprint
+from gamegrader.grader import lines
+from gamegrader.grader.assignments import definition, rewording
+from gamegrader.grader.assignments.definition import Definition
 from gamegrader.grader.assignments.file import AssignmentFile, Columns
 from gamegrader.grader.assignments.file_checks import Faults
 from gamegrader.grader.assignments.models import Assignment, Question
-from gamegrader.grader.gradebook import rules
 from gamegrader.grader.gradebook.facts import Kind, Ruling
-from gamegrader.grader.gradebook.points import show
 
 ISSUED = "students have this question; `adjust reissue` changes its content, and `adjust correct-key` its key"
+NUMBERS = "students have answered to its numbers and figures, which change only by `adjust reissue`"
 REISSUED = ("options", "versions", "band")
 """The content that a reissue may change."""
 CONTENT = ("problem", "same_instance_as", *REISSUED)
-LONGEST_VALUE_SHOWN = 60
+
+corrected_versions = definition.versions
 
 
-def forbidden(assignment: Assignment, rulings: Sequence[Ruling], file: AssignmentFile) -> Faults:
-    written = {columns["slug"]: columns for columns in file.questions}
-    for question in assignment.questions:
-        if not (columns := written.get(question.slug)):
-            yield ("question",), f"“{question.slug}” is published, so it must stay; `adjust drop` drops it"
-            continue
-        path = "question", columns["position"]
-        if key := changed_form(question, columns):
-            yield (*path, key), "students already have this question, so this cannot change"
-        elif key := changed_content(question, rulings, columns):
-            yield (*path, key), ISSUED
-        for part, rubric in question.rubrics.items():
-            kept = {item["id"] for item in columns["rubrics"].get(part, rubric)["items"]}
-            for item in rubric["items"]:
-                if item["id"] not in kept:
-                    yield path, f"marks may use the rubric item “{item['id']}”; give it 0 points instead"
-    has_versions = any(len(question.versions or ()) > 1 for question in assignment.questions)
+def forbidden(
+    assignment: Assignment, now: Definition, rulings: Sequence[Ruling], file: AssignmentFile
+) -> Faults:
+    stored = {question.slug: question for question in assignment.all_questions}
+    rubrics = {columns["slug"]: columns["rubrics"] for columns in now.questions}
+    for columns in file.questions:
+        if question := stored.get(columns["slug"]):
+            path = "question", columns["position"]
+            reuse = (
+                "; a removed question had this id, so a new one needs another" if question.removed_at else ""
+            )
+            if key := changed_form(question, columns):
+                yield (*path, key), f"students already have this question, so this cannot change{reuse}"
+            elif fault := changed_content(question, rulings, columns):
+                yield (*path, fault[0]), fault[1] + reuse
+            in_force = rubrics.get(question.slug, question.rubrics)
+            yield from ((path, cause) for cause in _rubric_faults(question, in_force, rulings, columns))
+    has_versions = any(len(question.versions or ()) > 1 for question in assignment.all_questions)
     if has_versions and file.settings["secret_digits"] != assignment.secret_digits:
         yield ("secret_number",), "students already have their versions, so it cannot change"
     if file.settings["slug"] != assignment.slug:
         yield ("slug",), f"differs only in case from the published “{assignment.slug}”"
 
 
-def describe(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
-    published, zone = (
-        {question.slug: question for question in assignment.questions},
-        assignment.course.timezone,
-    )
-    yield from _differences(assignment, file.settings, "", zone)
-    if not is_in_use:
-        yield "no student has it yet, so its questions are replaced by the file's"
-        return
-    for columns in file.questions:
-        if question := published.get(columns["slug"]):
-            comparable = editable(columns) | {"position": question.position}
-            yield from _differences(question, comparable, f"{question.slug}.", zone)
-        else:
-            yield f"{columns['slug']}: new question"
-    if list(published) != [columns["slug"] for columns in file.questions if columns["slug"] in published]:
-        yield "the order of the questions changes"
+def cautions(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
+    written = {columns["slug"]: columns for columns in file.questions}
+    if assignment.withdrawn_at:
+        yield f"{assignment.slug} is withdrawn, so students will not see it until it is restored."
+    for question in assignment.questions if is_in_use else ():
+        if not (columns := written.get(question.slug)):
+            yield f"{question.slug}: its work stays on record, and counts again if it is put back."
+            continue
+        if (question.exact, question.tolerance) != (columns["exact"], columns["tolerance"]):
+            yield f"{question.slug}: answers already marked keep their marks until `adjust regrade`."
+        points = question.points, question.explain_points
+        if question.rubrics and points != (columns["points"], columns["explain_points"]):
+            yield f"{question.slug}: rubric items and hand marks are in points, and do not scale with it."
 
 
-def cautions(assignment: Assignment, rulings: Sequence[Ruling], file: AssignmentFile) -> Iterator[str]:
-    published = {question.slug: question for question in assignment.questions}
-    for columns in file.questions:
-        if question := published.get(columns["slug"]):
-            if (question.exact, question.tolerance) != (columns["exact"], columns["tolerance"]):
-                yield f"{question.slug}: answers already marked keep their marks until `adjust regrade`."
-            if question.rubrics and (question.points, question.explain_points) != (
-                columns["points"],
-                columns["explain_points"],
-            ):
-                yield f"{question.slug}: rubric items and hand marks are in points, and do not scale with it."
-            is_edited = any((r.kind, r.question_id) == (Kind.RUBRIC_ITEM, question.id) for r in rulings)
-            if is_edited and question.rubrics != columns["rubrics"]:
-                yield f"{question.slug}: an item changed by `adjust rubric-item` keeps that change."
-
-
-def editable(columns: Columns) -> Columns:
-    return {name: value for name, value in columns.items() if name not in CONTENT}
+def edited(question: Question, rulings: Sequence[Ruling], columns: Columns) -> Columns:
+    """A stored question's new columns. No correction is written into them, so each can still be undone."""
+    rubrics = {}
+    for part, rubric in columns["rubrics"].items():
+        corrected, published = _corrected_items(question, part, rulings), _items(question.rubrics, part)
+        items = (published.get(one["id"]) if one["id"] in corrected else one for one in rubric["items"])
+        rubrics[part] = rubric | {"items": list(filter(None, items))}
+    own = {name: value for name, value in columns.items() if name not in CONTENT}
+    rewordings = rewording.edits(question, rulings, columns)
+    return own | {"rubrics": rubrics, "rewordings": rewordings, "removed_at": None}
 
 
 def changed_form(question: Question, columns: Columns) -> str | None:
@@ -93,48 +82,46 @@ def changed_form(question: Question, columns: Columns) -> str | None:
     return "parts" if set(question.weights) != set(columns["weights"]) else None
 
 
-def changed_content(question: Question, rulings: Sequence[Ruling], columns: Columns) -> str | None:
-    """Stored content is read afresh, so that a field which its type has gained since is no change."""
-    kind = lines.problem_type(question.problem)
-    issued = [kind.model_validate(one).model_dump(mode="json") for one in question.versions or ()]
-    written = columns["versions"] or []
-    choices = zip(issued, corrected_versions(question, rulings), written, strict=False)
-    if len(written) != len(issued) or any(new not in (old, corrected) for old, corrected, new in choices):
-        return "instance" if len(written) == 1 else "versions"
-    options = None if question.options is None else kind.Options.model_validate(question.options)
-    if (options and options.model_dump(mode="json")) != columns["options"]:
-        return "options"
-    return "difficulty" if columns["band"] not in (None, question.band) else None
+def changed_content(
+    question: Question, rulings: Sequence[Ruling], columns: Columns
+) -> tuple[str, str] | None:
+    """The key of the file that has more than new words, and why that is refused."""
+    kind, content = lines.problem_type(question.problem), definition.content(question, rulings)
+    issued, written = content["versions"] or [], columns["versions"] or []
+    table = "instance" if len(written) == 1 else "versions"
+    if len(written) != len(issued):
+        return table, ISSUED
+    for first, old, new in zip(question.versions or (), issued, written, strict=True):
+        if any(old[name] != new[name] for name in old if name not in kind.word_fields):
+            return table, ISSUED
+        shown = (name for name in kind.word_fields if name not in kind.key_fields and not kind.is_declaration)
+        if any(rewording.loses_a_number(str(first.get(name, "")), str(new[name])) for name in shown):
+            return table, NUMBERS
+    if content["options"] != columns["options"]:
+        return "options", ISSUED
+    return ("difficulty", ISSUED) if columns["band"] not in (None, question.band) else None
 
 
-def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> list[dict[str, Any]]:
-    kind, versions = lines.problem_type(question.problem), []
-    for version in question.versions or ():
-        correction = rules.key_in_force(rulings, question.id, fingerprint(question.problem, version))
-        key_fields = correction.details["key"] if correction else {}
-        versions.append(kind.model_validate(version | key_fields).model_dump(mode="json"))
-    return versions
+def _rubric_faults(
+    question: Question, in_force: dict[str, Any], rulings: Sequence[Ruling], columns: Columns
+) -> Iterator[str]:
+    for part in in_force.keys() & columns["rubrics"].keys():
+        written, corrected = _items(columns["rubrics"], part), _corrected_items(question, part, rulings)
+        for name, old in _items(in_force, part).items():
+            if not (new := written.get(name)):
+                yield f"marks may use the rubric item “{name}”; give it 0 points instead"
+            elif name in corrected and not question.removed_at and _worth(old) != _worth(new):
+                yield f"the rubric item “{name}” was changed by `adjust rubric-item`; change it there again"
 
 
-def _differences(stored: Assignment | Question, columns: Columns, prefix: str, zone: str) -> Iterator[str]:
-    for name, new in columns.items():
-        if (old := getattr(stored, name)) != new:
-            yield f"{prefix}{name.removeprefix('part_')}: {_shorten(old, zone)} → {_shorten(new, zone)}"
+def _corrected_items(question: Question, part: str, rulings: Sequence[Ruling]) -> set[str]:
+    about = Kind.RUBRIC_ITEM, question.id, part
+    return {one.details["id"] for one in rulings if (one.kind, one.question_id, one.part) == about}
 
 
-def _shorten(value: object, zone: str) -> str:
-    text = _spell(value, zone) or "none"
-    return text if len(text) <= LONGEST_VALUE_SHOWN else f"{text[:LONGEST_VALUE_SHOWN]}…"
+def _items(rubrics: dict[str, Any], part: str) -> dict[str, dict[str, Any]]:
+    return {item["id"]: item for item in rubrics.get(part, {}).get("items", ())}
 
 
-def _spell(value: object, zone: str) -> str:
-    match value:
-        case datetime():
-            return times.local(value, zone)
-        case Fraction():
-            return show(value)
-        case dict():
-            return ", ".join(f"{name} {_spell(inner, zone)}" for name, inner in value.items())
-        case list():
-            return "; ".join(_spell(inner, zone) for inner in value)
-    return "" if value is None else " ".join(str(value).split())
+def _worth(item: dict[str, Any]) -> tuple[str, Fraction]:
+    return item["text"], Fraction(item["points"])

@@ -1,8 +1,7 @@
 """Assignment files that are being written on the pages. A draft is its TOML, comments and all."""
 
-from collections.abc import Mapping, MutableMapping
-from contextlib import suppress
-from itertools import count
+from difflib import unified_diff
+from itertools import count, islice
 from typing import Any
 
 import tomlkit
@@ -11,52 +10,113 @@ from sqlalchemy.orm import Session
 from tomlkit import TOMLDocument
 
 from gamegrader.generators import registry
-from gamegrader.generators.documents import to_html, written
 from gamegrader.grader import lines
-from gamegrader.grader.assignments import publishing
+from gamegrader.grader.assignments import definition, publishing, source, toml_edits
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.dealing import Need
-from gamegrader.grader.assignments.models import Draft, Question
-from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Course, Member
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.files import service as files
-from gamegrader.grader.jobs.queue import Payload, Progress, Save
+from gamegrader.grader.assignments.drawing import digest
+from gamegrader.grader.assignments.file import AssignmentFile
+from gamegrader.grader.assignments.models import Assignment, Draft
+from gamegrader.grader.assignments.question_preview import preview_job
+from gamegrader.grader.courses.models import Course
+from gamegrader.grader.database import assign, now
+from gamegrader.grader.errors import Conflict, NotFound
 from gamegrader.grader.site import Site
 
+__all__ = ["preview_job"]
+
 USUAL_POINTS = 4
+MOST_EARLIER_KEPT = 20
+
+
+class SavedElsewhere(Conflict):
+    """The page that an edit comes from does not show the draft's latest save."""
+
+    def __init__(self, opened: str, stored: Draft) -> None:
+        super().__init__(
+            "this draft has been saved in another tab, or by a colleague, since this page was opened"
+        )
+        changed = unified_diff(opened.splitlines(), stored.source.splitlines(), lineterm="", n=2)
+        self.difference = "\n".join(
+            "…" if line.startswith("@@") else line for line in islice(changed, 3, None)
+        )
+        self.version = version(stored.source)
 
 
 def of_course(db: Session, course: Course) -> list[Draft]:
     return list(db.scalars(select(Draft).filter_by(course_id=course.id).order_by(Draft.id.desc())))
 
 
-def find(db: Session, course: Course, draft_id: int) -> Draft:
-    draft = db.get(Draft, draft_id)
+def find(db: Session, course: Course, draft_id: int, to_change: bool = False) -> Draft:
+    draft = db.get(Draft, draft_id, with_for_update=to_change or None)
     if not draft or draft.course_id != course.id:
         raise NotFound(f"there is no draft {draft_id}")
     return draft
 
 
-def save(db: Session, course: Course, draft: Draft | None, source: bytes) -> Draft:
-    """Only a valid file is kept."""
-    file = publishing.read_for(db, course, source)
-    draft = draft or Draft(course_id=course.id)
-    draft.source, draft.title, draft.saved_at = file.source, file.settings["title"], now()
-    db.add(draft)
-    db.flush()
-    return draft
+def of_file(course: Course, file: AssignmentFile) -> Draft:
+    return Draft(course_id=course.id, title=file.settings["title"], source=file.source, saved_at=now())
 
 
-def document_of(draft: Draft) -> TOMLDocument:
-    """The last line needs its end, in case its question is moved up."""
-    return tomlkit.parse(draft.source.replace("\r\n", "\n").removesuffix("\n") + "\n")
+def of_published(db: Session, assignment: Assignment) -> Draft:
+    text, revision = source.current(db, assignment), definition.revision(db, assignment)
+    own = {"title": assignment.title, "source": text, "saved_at": now()}
+    return Draft(course_id=assignment.course_id, based_on=revision, base=text, **own)
+
+
+def version(text: str) -> str:
+    """What a form calls the source that it shows."""
+    return digest(text)
+
+
+def as_opened(draft: Draft, name: str) -> str:
+    """The source that a form showed. One too old to be kept is taken for the oldest that is."""
+    kept = [draft.source, *draft.earlier]
+    return next((text for text in kept if version(text) == name), kept[-1]) if name else draft.source
+
+
+def save(
+    site: Site, course: Course, draft_id: int, opened: str, edited: str, seen: str = ""
+) -> AssignmentFile:
+    """Stores a valid edit of the source `opened`, merged with any later save that has been `seen`."""
+    with site.read() as db:
+        stored = find(db, course, draft_id)
+        file = publishing.read_for(db, course, edited.encode())
+        if stored.source not in (opened, file.source):
+            if seen != version(stored.source):
+                raise SavedElsewhere(opened, stored)
+            file = publishing.read_for(db, course, toml_edits.merge(opened, edited, stored.source).encode())
+    _replace(site, course, stored, file)
+    return file
+
+
+def catch_up(site: Site, course: Course, draft_id: int, seen: str) -> None:
+    """Brings into a draft what has changed in its assignment, up to the revision that has been `seen`."""
+    with site.read() as db:
+        stored = find(db, course, draft_id)
+        assignment = publishing.published(db, course, publishing.read_for(db, course, stored.source.encode()))
+        if not assignment or definition.revision(db, assignment) != seen:
+            raise Conflict("the assignment has changed again; preview publishing to see how")
+        is_its_base = stored.base and toml_edits.parse(stored.base)["slug"] == assignment.slug
+        base = stored.base if stored.base and is_its_base else source.stamped(assignment.source, None)
+        latest = source.current(db, assignment)
+        merged = toml_edits.merge(base, source.stamped(stored.source, None), latest)
+        file = publishing.read_for(db, course, merged.encode())
+    _replace(site, course, stored, file, based_on=seen, base=latest)
+
+
+def _replace(site: Site, course: Course, read: Draft, file: AssignmentFile, **more: str) -> None:
+    with site.write() as db:
+        draft = find(db, course, read.id, to_change=True)
+        if draft.source not in (read.source, file.source):
+            raise SavedElsewhere(read.source, draft)
+        if draft.source != file.source:
+            draft.earlier = [draft.source, *draft.earlier][:MOST_EARLIER_KEPT]
+        assign(draft, {"source": file.source, "title": file.settings["title"], "saved_at": now(), **more})
 
 
 def blank(db: Session, course: Course) -> TOMLDocument:
-    taken = {assignment.slug.lower() for assignment in db.scalars(assignments.of_course(course))}
-    taken |= {str(document_of(draft)["slug"]).lower() for draft in of_course(db, course)}
+    taken = {one.slug.lower() for one in db.scalars(assignments.of_course(course, even_if_withdrawn=True))}
+    taken |= {str(toml_edits.parse(draft.source)["slug"]).lower() for draft in of_course(db, course)}
     number = next(number for number in count(1) if f"hw{number}" not in taken)
     return tomlkit.parse(f'slug = "hw{number}"\ntitle = "Homework {number}"\n')
 
@@ -89,40 +149,3 @@ def rearrange(document: TOMLDocument, place: int, step: int | None) -> None:
     question = listed.pop(place)
     if step is not None:
         listed.insert(max(place + step, 0), question)
-
-
-def update(table: MutableMapping[str, Any], changes: Mapping[str, object]) -> None:
-    """None removes a key."""
-    for name, value in changes.items():
-        if value is None:
-            table.pop(name, None)
-        else:
-            table[name] = value
-
-
-def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
-    """One question as a student would get it, unless it then turned out to repeat a classmate's."""
-    with site.read() as db:
-        course = db.get_one(Course, payload["course"])
-        file, student_id = publishing.read_for(db, course, payload["source"].encode()), payload["student"]
-        with suppress(NotFound):
-            student_id = Directory(db, course).find_student(student_id).student_id
-        addresses = {name: files.address(course, one.digest) for name, one in files.named(db, course).items()}
-    student = Member(id=0, student_id=student_id, student_key=student_id.casefold())
-    question = Question(**file.questions[payload["place"]])
-    needed = [Question(**one) for one in file.questions if one["slug"] == question.same_instance_as]
-    deals = publishing.deal(
-        file, course.secret, [Need(one, [student]) for one in (*needed, question)], progress, map
-    )
-    drawn = deals[question.slug].hands[0].drawn
-    problem = lines.problem_type(question.problem).model_validate(drawn.data)
-    result = {
-        "student": student_id,
-        "statement": to_html([*written(question.prompt), *problem.statement()], addresses),
-        "parts": [
-            [to_html(written(question.prompt_of(problem, part)), addresses), drawn.keys.get(part, "")]
-            for part in question.part_points
-        ],
-        "solution": to_html(problem.solution()),
-    }
-    return lambda _: result

@@ -41,6 +41,7 @@ class AssignmentFile:
     """The images and other files that it shows to students, and where."""
     included: dict[str, bytes]
     """The files whose text it took."""
+    based_on: str | None
 
     def refuse(self, faults: Iterable[tuple[Path, str]]) -> BadFile:
         return _bad_file(self.source, faults)
@@ -66,7 +67,7 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
         "secret_digits": keys.secret_number.digits if keys.secret_number else [],
     }
     questions = [_columns(position, question) for position, question in enumerate(keys.question)]
-    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)), included)
+    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)), included, keys.based_on)
 
 
 def _parse(source: str) -> AssignmentKeys:
@@ -78,6 +79,8 @@ def _parse(source: str) -> AssignmentKeys:
         place = re.search(r"\(at line (\d+), (column \d+)\)", str(error))
         line = int(place[1]) if place else source.rstrip().count("\n") + 1
         cause = re.sub(r" \(at .*", "", str(error)) + (f", at {place[2]}" if place else "")
+        if "Unescaped" in cause:
+            cause += "; put text that has LaTeX in single quotes"
         raise bad_line(line, f"not TOML: {cause}{_pasted_character(source, line)}") from None
 
 

@@ -124,6 +124,7 @@ class AssignmentKeys(Keys):
 
     slug: Slug = key("Names the assignment in commands and exports.", "hw1")
     title: str = key("The name that students see.", "Nim and Hex", min_length=1, max_length=200)
+    based_on: str | None = key("A download's revision, by which a stale copy is known.", "5d41402abc4b", None)
     intro: Markdown = key("Markdown with $maths$, images and figures.", "Show your work.", "")
     mode: Literal["online", "paper"] = key("On paper, staff enter the answers.", "paper", "online")
     opens: Time | None = key("Students see nothing before this.", "2030-01-25T09:00:00", None)

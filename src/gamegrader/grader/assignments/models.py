@@ -41,7 +41,10 @@ class Assignment(Base):
     column_map: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """What staff have said that the columns of their answers files mean."""
     source: Mapped[str]
-    """The file as last published."""
+    """The file as last published. `definition` adds what has been corrected since."""
+    superseded: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """A digest of each value that was replaced behind the back of whoever keeps the file: see `staleness`."""
+    withdrawn_at: Mapped[datetime | None]
     published_at: Mapped[datetime] = mapped_column(default=now)
     marks_released_at: Mapped[datetime | None]
     solutions_released_at: Mapped[datetime | None]
@@ -49,12 +52,17 @@ class Assignment(Base):
     """It changes whenever staff change the assignment, its questions or its rulings."""
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
-    questions: Mapped[list["Question"]] = relationship(
+    all_questions: Mapped[list["Question"]] = relationship(
         back_populates="assignment",
         order_by="Question.position",
         lazy="selectin",
         cascade="all, delete-orphan",
     )
+    """With those that were removed."""
+
+    @property
+    def questions(self) -> list["Question"]:
+        return [question for question in self.all_questions if not question.removed_at]
 
     @property
     def points(self) -> Fraction:
@@ -95,7 +103,14 @@ class Question(Base):
     band: Mapped[list[Any] | None]
     """The least and the greatest difficulty of a generated instance."""
 
-    assignment: Mapped[Assignment] = relationship(back_populates="questions")
+    rewordings: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """Edits of a written question's words, each with a version's `content`, the `field`, `old` and `new`.
+
+    They lie over the versions and instances, whose fingerprints tie answers to marks and rulings.
+    """
+    removed_at: Mapped[datetime | None]
+
+    assignment: Mapped[Assignment] = relationship(back_populates="all_questions")
 
     @property
     def owner(self) -> str:
@@ -114,6 +129,11 @@ class Question(Base):
     @property
     def precision(self) -> Precision:
         return lines.precision(self.exact, Decimal(self.tolerance) if self.tolerance else None)
+
+    def reworded(self, content: str, data: Mapping[str, Any]) -> dict[str, Any]:
+        """An instance's fields in today's words. An explanation that was corrected since stays corrected."""
+        edits = (one for one in self.rewordings or () if one["content"] == content)
+        return {**data, **{one["field"]: one["new"] for one in edits if data.get(one["field"]) == one["old"]}}
 
     def prompt_of(self, problem: Problem, part: str) -> str:
         return self.explain_prompt if part == EXPLAIN and self.explain_prompt else problem.ask(part).prompt
@@ -151,9 +171,12 @@ class Instance(Base):
     question: Mapped[Question] = relationship()
     member: Mapped[Member] = relationship()
 
+    def fields(self, key_fields: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """In today's words. With `key_fields`, a corrected key takes the place of the one that was issued."""
+        return self.question.reworded(self.content, {**self.data, **(key_fields or {})})
+
     def load(self, key_fields: Mapping[str, Any] | None = None) -> Problem:
-        """With `key_fields`, a corrected key takes the place of the one that was issued."""
-        return lines.problem_type(self.question.problem).model_validate({**self.data, **(key_fields or {})})
+        return lines.problem_type(self.question.problem).model_validate(self.fields(key_fields))
 
 
 class KeySeen(Base):
@@ -196,3 +219,9 @@ class Draft(Base):
     title: Mapped[str]
     source: Mapped[str]
     saved_at: Mapped[datetime]
+    earlier: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """Its last few sources, which pages that are still open may show."""
+    based_on: Mapped[str | None]
+    """The revision of the published assignment that it edits. None for a file that does not say."""
+    base: Mapped[str | None]
+    """The text of that revision."""

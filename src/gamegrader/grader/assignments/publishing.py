@@ -1,27 +1,40 @@
 """Publishing: every instance is drawn and solved first, and then one transaction stores them all."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-from pydantic import BaseModel
-from sqlalchemy import exists, func, select
+from pydantic import BaseModel, Field
+from sqlalchemy import exists, func, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest, problem_type
 from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments import changes, issuing, service
+from gamegrader.grader.assignments import (
+    changes,
+    definition,
+    differences,
+    issuing,
+    rewording,
+    service,
+    staleness,
+    text_checks,
+)
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
 from gamegrader.grader.assignments.effects import Movement, watch_effects
-from gamegrader.grader.assignments.file import AssignmentFile
+from gamegrader.grader.assignments.file import AssignmentFile, Columns
 from gamegrader.grader.assignments.including import Fetch, no_files
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
+from gamegrader.grader.assignments.models import Assignment, Draft, Instance, Question
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
-from gamegrader.grader.database import assign
+from gamegrader.grader.database import assign, now
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.jobs.models import Job
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.site import Site
@@ -34,25 +47,71 @@ class Report(BaseModel):
     changes: list[str]
     warnings: list[str]
     movements: list[Movement] = []
+    based_on: str | None = Field(None, description="The revision that the file was compared with.")
+
+
+class Origin(NamedTuple):
+    """Who sends a file, and what they have seen."""
+
+    actor: str = ""
+    based_on: str | None = None
+    """The revision that their draft or preview was made from."""
+    draft: int | None = None
+
+
+class Basis(NamedTuple):
+    """All that preparing relies on, and that must still hold when the result is stored."""
+
+    revision: str
+    is_in_use: bool
+    reissues: list[int]
 
 
 @dataclass(frozen=True)
 class Prepared:
     course: Course
     file: AssignmentFile
-    replaces: str | None
-    """The published file that this one was compared with."""
-    is_in_use: bool
-    deals: dict[str, Deal]
+    origin: Origin
+    basis: Basis
+    edits: dict[str, Columns]
+    """By id, the new columns of the stored questions that stay."""
+    superseded: list[str]
+    deals: dict[tuple[str, int], Deal]
+    """By question id and issue."""
     report: Report
-    new_files: Mapping[str, bytes] = field(default_factory=dict)
+    new_files: Mapping[str, bytes]
 
 
 def read_for(db: Session, course: Course, data: bytes, beside: Fetch = no_files) -> AssignmentFile:
     def fetch(name: str) -> bytes | None:
         return beside(name) or files.content_named(db, course, name)
 
-    return assignment_file.read(data, course.timezone, fetch)
+    file = assignment_file.read(data, course.timezone, fetch)
+    replaced = published(db, course, file)
+    text_checks.check(file, replaced.source if replaced else "")
+    return file
+
+
+def published(db: Session, course: Course, file: AssignmentFile) -> Assignment | None:
+    """The assignment that the file would replace."""
+    has_its_slug = func.lower(Assignment.slug) == file.settings["slug"].lower()
+    return db.scalar(service.of_course(course, even_if_withdrawn=True).where(has_its_slug))
+
+
+def check(
+    db: Session, course: Course, file: AssignmentFile, new_files: Mapping[str, bytes], origin: Origin
+) -> Assignment | None:
+    """Refuses a file that this course cannot take, and returns the assignment that it would replace."""
+    courses.check_not_frozen(db, course.id)
+    if assignment := published(db, course, file):
+        current, rulings = definition.current(db, assignment), loading.rulings(db, assignment.id)
+        staleness.check(db, assignment, current, file, origin.based_on, origin.actor)
+        if is_in_use(db, assignment) and (
+            faults := list(changes.forbidden(assignment, current, rulings, file))
+        ):
+            raise file.refuse(faults)
+    check_files(db, course, file, new_files)
+    return assignment
 
 
 def prepare(
@@ -62,28 +121,41 @@ def prepare(
     progress: Progress,
     mapper: Mapper = map,
     new_files: Mapping[str, bytes] | None = None,
+    origin: Origin | None = None,
 ) -> Prepared:
+    new_files, origin = new_files or {}, origin or Origin()
     with site.read() as db:
-        published = check(db, course, file, new_files or {})
-        students = db.scalars(courses.students(course)).all()
-        kept = published if published and _is_in_use(db, published) else None
-        known = {question.slug for question in kept.questions} if kept else set()
-        questions = [Question(**columns) for columns in file.questions if columns["slug"] not in known]
-        needs = [issuing.need(db, kept, question, students) for question in questions]
-        cautions = (
-            list(changes.cautions(published, loading.rulings(db, published.id), file)) if published else []
+        assignment = check(db, course, file, new_files, origin)
+        basis, students = _basis(db, assignment), db.scalars(courses.students(course)).all()
+        report = Report(
+            slug=file.settings["slug"],
+            is_new=not assignment,
+            students=len(students),
+            changes=[],
+            warnings=[],
+            based_on=basis.revision,
         )
-    deals = deal(file, course.secret, needs, progress, mapper)
-    report = Report(
-        slug=file.settings["slug"],
-        is_new=not published,
-        students=len(students),
-        changes=list(changes.describe(published, file, bool(kept))) if published else [],
-        warnings=cautions + [warning for one in questions for warning in warnings(one, deals[one.slug])],
-    )
-    return Prepared(
-        course, file, published.source if published else None, bool(kept), deals, report, new_files or {}
-    )
+        superseded = []
+        if assignment:
+            current, is_copy = definition.current(db, assignment), bool(origin.draft or file.based_on)
+            report.changes = [one.describe(course.timezone) for one in differences.between(current, file)]
+            report.changes += _changed_files(db, assignment, file, new_files)
+            report.warnings = list(changes.cautions(assignment, file, basis.is_in_use))
+            superseded = staleness.superseded_after(db, assignment, current, file, is_copy)
+        kept = assignment if basis.is_in_use else None
+        edits = _edits(db, kept, file) if kept else {}
+        shared = list(_shared_needs(db, kept, file)) if kept else []
+        needs = [
+            Need(Question(**columns), students)
+            for columns in file.questions
+            if columns["slug"] not in edits and columns["same_instance_as"] not in edits
+        ]
+    dealing = partial(deal, file, course.secret, progress=progress, mapper=mapper)
+    deals = {(slug, 0): dealt for slug, dealt in dealing(needs).items()}
+    deals |= {(need.question.slug, issue): dealing([need])[need.question.slug] for issue, need in shared}
+    for question in (Question(**columns) for columns in file.questions if columns["slug"] not in edits):
+        report.warnings += warnings(question, deals.get((question.slug, 0), Deal({})))
+    return Prepared(course, file, origin, basis, edits, superseded, deals, report, new_files)
 
 
 def deal(
@@ -100,13 +172,12 @@ def deal(
 def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -> Report:
     course, report = prepared.course, prepared.report
     courses.lock(db, course)
-    assignment = _published(db, course, prepared.file)
-    if (assignment.source if assignment else None) != prepared.replaces:
-        raise Conflict(f"someone else published {report.slug} meanwhile; publish again to see what differs")
+    assignment = published(db, course, prepared.file)
     if assignment:
         service.lock(db, assignment.id)
-        if _is_in_use(db, assignment) != prepared.is_in_use:
-            raise Conflict(f"students were given {report.slug} meanwhile; publish again")
+    if _basis(db, assignment) != prepared.basis:
+        raise Conflict(f"{report.slug} was changed or issued meanwhile; publish again to see what differs")
+    if assignment:
         with watch_effects(db, assignment, dry_run) as effects:
             _store(db, assignment, prepared, actor)
         report.movements = effects.movements
@@ -116,21 +187,21 @@ def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -
     return report
 
 
-def check(
-    db: Session, course: Course, file: AssignmentFile, new_files: Mapping[str, bytes]
-) -> Assignment | None:
-    """Refuses a file that this course cannot take, and returns the assignment that it would replace."""
-    courses.check_not_frozen(db, course.id)
-    published = _published(db, course, file)
-    is_in_use = published and _is_in_use(db, published)
-    if (
-        published
-        and is_in_use
-        and (faults := list(changes.forbidden(published, loading.rulings(db, published.id), file)))
-    ):
-        raise file.refuse(faults)
-    check_files(db, course, file, new_files)
-    return published
+def edit_rows(db: Session, assignment: Assignment, prepared: Prepared) -> None:
+    """Gives the assignment and its questions the file's values. It stores no instance, file or event."""
+    file = prepared.file
+    assign(assignment, file.settings | {"source": file.source, "superseded": prepared.superseded})
+    db.add(assignment)
+    if not prepared.basis.is_in_use:
+        assignment.all_questions.clear()
+        db.flush()
+    for question in assignment.all_questions:
+        assign(question, prepared.edits.get(question.slug) or {"removed_at": question.removed_at or now()})
+    for columns in file.questions:
+        if columns["slug"] not in prepared.edits:
+            band = prepared.deals.get((columns["slug"], 0), Deal({})).band
+            assignment.all_questions.append(Question(**columns | {"band": band}))
+    db.flush()
 
 
 def check_files(db: Session, course: Course, file: AssignmentFile, new_files: Mapping[str, bytes]) -> None:
@@ -149,9 +220,17 @@ def pin_files(db: Session, assignment: Assignment, course: Course, file: Assignm
     }
 
 
-def request(db: Session, course: Course, actor: str, file: AssignmentFile, dry_run: bool) -> Job:
-    check(db, course, file, {})
-    payload = {"course": course.id, "actor": actor, "source": file.source, "dry_run": dry_run}
+def job_payload(db: Session, course: Course, file: AssignmentFile, origin: Origin, dry_run: bool) -> Payload:
+    """What `request` takes. A file that would be refused is refused now, so call it outside a write."""
+    assignment = check(db, course, file, {}, origin)
+    payload = origin._asdict() | {"course": course.id, "source": file.source, "dry_run": dry_run}
+    if dry_run:
+        # The pages apply a preview by running its payload again, which must then find the same things.
+        payload |= {"based_on": definition.revision(db, assignment), "files": _digests(db, course, file)}
+    return payload
+
+
+def request(db: Session, course: Course, file: AssignmentFile, payload: Payload) -> Job:
     return enqueue(db, course.id, "publish", f"publishing {file.settings['slug']}", payload)
 
 
@@ -159,7 +238,11 @@ def publish_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         course = db.get_one(Course, payload["course"])
         file = read_for(db, course, payload["source"].encode())
-    prepared = prepare(site, course, file, progress)
+        for name, digest in _digests(db, course, file).items():
+            if payload.get("files", {}).get(name, digest) != digest:
+                raise Conflict(f"{name} has been replaced since the preview; preview it again")
+    origin = Origin(payload["actor"], payload.get("based_on"), payload.get("draft"))
+    prepared = prepare(site, course, file, progress, origin=origin)
     return lambda db: commit(db, prepared, payload["actor"], payload["dry_run"]).model_dump(mode="json")
 
 
@@ -174,37 +257,74 @@ def warnings(question: Question, dealt: Deal) -> Iterator[str]:
         )
 
 
+def is_in_use(db: Session, assignment: Assignment) -> bool:
+    """Until a student has it, as in a course that was just copied, anything in it may change."""
+    issued = exists().where(Instance.question_id.in_([question.id for question in assignment.all_questions]))
+    return bool(db.scalar(select(issued | exists().where(Action.assignment_id == assignment.id))))
+
+
 def _store(db: Session, assignment: Assignment, prepared: Prepared, actor: str) -> None:
     course, file = prepared.course, prepared.file
     for name, data in prepared.new_files.items():
         files.add(db, course, actor, name, data)
     pin_files(db, assignment, course, file)
-    assign(assignment, file.settings | {"source": file.source})
-    db.add(assignment)
-    if not prepared.is_in_use:
-        assignment.questions.clear()
-        db.flush()
-    questions = {question.slug: question for question in assignment.questions}
-    for columns in file.questions:
-        if dealt := prepared.deals.get(columns["slug"]):
-            assignment.questions.append(question := Question(**columns | {"band": dealt.band}))
-            db.flush()
-            issuing.store(db, question, dealt, question.issue)
-        else:
-            assign(questions[columns["slug"]], changes.editable(columns))
+    edit_rows(db, assignment, prepared)
+    for (slug, issue), dealt in prepared.deals.items():
+        issuing.store(db, service.find_question(assignment, slug), dealt, issue)
     details = {"assignment": assignment.slug, "changes": prepared.report.changes, "source": file.source}
     courses.record(db, course, actor, "published", **details)
+    if prepared.origin.draft:
+        base = {"based_on": definition.revision(db, assignment), "base": file.source}
+        db.execute(update(Draft).filter_by(id=prepared.origin.draft).values(base))
     # Students may have joined while the instances were being drawn.
     issuing.request(db, course)
 
 
-def _is_in_use(db: Session, assignment: Assignment) -> bool:
-    """Until a student has it, as in a course that was just copied, anything in it may change."""
-    issued = exists().where(Instance.question_id.in_([question.id for question in assignment.questions]))
-    return bool(db.scalar(select(issued | exists().where(Action.assignment_id == assignment.id))))
-
-
-def _published(db: Session, course: Course, file: AssignmentFile) -> Assignment | None:
-    return db.scalar(
-        service.of_course(course).where(func.lower(Assignment.slug) == file.settings["slug"].lower())
+def _basis(db: Session, assignment: Assignment | None) -> Basis:
+    rulings = loading.rulings(db, assignment.id) if assignment else []
+    reissues = [ruling.id for ruling in rulings if ruling.kind in (Kind.REISSUE, Kind.USE_SPARE)]
+    return Basis(
+        definition.revision(db, assignment), bool(assignment and is_in_use(db, assignment)), reissues
     )
+
+
+def _edits(db: Session, assignment: Assignment, file: AssignmentFile) -> dict[str, Columns]:
+    stored = {question.slug: question for question in assignment.all_questions}
+    rulings, edits = loading.rulings(db, assignment.id), {}
+    for columns in file.questions:
+        if question := stored.get(columns["slug"]):
+            if cause := next(rewording.failures(db, question, rulings, columns), None):
+                raise file.refuse([(("question", columns["position"]), cause)])
+            edits[question.slug] = changes.edited(question, rulings, columns)
+    return edits
+
+
+def _shared_needs(db: Session, assignment: Assignment, file: AssignmentFile) -> Iterator[tuple[int, Need]]:
+    """For each question that is added, or put back, on the position of one that students have.
+
+    It gets an instance for every issue of that one, so that undoing a reissue takes both back together.
+    """
+    stored = {question.slug: question for question in assignment.all_questions}
+    asked = {question.slug for question in assignment.questions}
+    for columns in file.questions:
+        if columns["slug"] not in asked and (owner := stored.get(columns["same_instance_as"])):
+            by_issue: dict[int, list[Instance]] = defaultdict(list)
+            live = select(Instance).filter_by(question_id=owner.id).where(service.not_undone(Instance.issue))
+            for instance in db.scalars(live):
+                by_issue[instance.issue].append(instance)
+            for issue, instances in by_issue.items():
+                shared = {instance.member_id: instance for instance in instances}
+                yield issue, Need(Question(**columns), [one.member for one in instances], shared=shared)
+
+
+def _digests(db: Session, course: Course, file: AssignmentFile) -> dict[str, str]:
+    stored = files.named(db, course)
+    return {name: stored[name].digest for name in (*file.files, *file.included) if name in stored}
+
+
+def _changed_files(
+    db: Session, assignment: Assignment, file: AssignmentFile, new_files: Mapping[str, bytes]
+) -> Sequence[str]:
+    digests = _digests(db, assignment.course, file) | {n: files.digest_of(d) for n, d in new_files.items()}
+    changed = (name for name in file.files if assignment.files.get(name, digests[name]) != digests[name])
+    return [f"{name}: a new file of that name" for name in changed]

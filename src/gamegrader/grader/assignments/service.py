@@ -25,18 +25,21 @@ _SHARE, _TAKE = _ROW.with_for_update(read=True, key_share=True), _ROW.with_for_u
 _NOTICE = noticing(Column.assignment_id == bindparam("assignment"))
 
 
-def of_course(course: Course) -> Select[Assignment]:
-    return select(Assignment).where(Assignment.course_id == course.id).order_by(Assignment.id)
+def of_course(course: Course, even_if_withdrawn: bool = False) -> Select[Assignment]:
+    every = select(Assignment).where(Assignment.course_id == course.id).order_by(Assignment.id)
+    return every if even_if_withdrawn else every.where(Assignment.withdrawn_at.is_(None))
 
 
 def visible(course: Course, to_staff: bool) -> Select[Assignment]:
-    return of_course(course) if to_staff else of_course(course).where(is_shown(now()))
+    every = of_course(course, even_if_withdrawn=True)
+    return every if to_staff else every.where(is_shown(now()))
 
 
 def is_shown(at: object) -> ColumnElement[bool]:
-    """Students do not see an assignment before it opens, nor one on paper before its marks are released."""
+    """Students see an assignment once it opens (on paper, once its marks are out), until it is withdrawn."""
     has_opened = Assignment.opens.is_(None) | (Assignment.opens <= at)
-    return has_opened & ((Assignment.mode != "paper") | Assignment.marks_released_at.is_not(None))
+    is_handed_back = (Assignment.mode != "paper") | Assignment.marks_released_at.is_not(None)
+    return has_opened & is_handed_back & Assignment.withdrawn_at.is_(None)
 
 
 def find(db: Session, course: Course, slug: str, for_staff: bool = True) -> Assignment:

@@ -17,13 +17,13 @@ from gamegrader.grader.site import Site, afterwards
 
 def find_or_request(db: Session, instance: Instance, key_fields: dict[str, Any]) -> Document | None:
     """None until a worker has written it."""
-    question = instance.question
-    name = digest(instance.fingerprint, lines.problem_type(question.problem).version, key_fields)
+    question, fields = instance.question, instance.fields(key_fields)
+    name = digest(question.problem, lines.problem_type(question.problem).version, fields)
     if stored := db.get(WorkedSolution, name):
         return from_json(stored.blocks)
     subject, course_id = f"solution {name}", question.assignment.course_id
     if not unfinished(db, subject):
-        payload = {"name": name, "problem": question.problem, "instance": instance.data | key_fields}
+        payload = {"name": name, "problem": question.problem, "instance": fields}
         afterwards(db, lambda db: enqueue(db, course_id, "solution", subject, payload, LIVE))
     return None
 

@@ -29,7 +29,7 @@ from gamegrader.grader.cli.terminal import (
 
 @click.group()
 def assignment() -> None:
-    """Check and publish assignments, print their keys, and release marks."""
+    """Check, publish, download and withdraw assignments, print their keys, and release marks."""
 
 
 @assignment.command()
@@ -41,10 +41,11 @@ def check(file: BinaryIO, student: str, timezone: str, solution: bool) -> None:
     """Check a file, and show a sample of what a student would get. It needs no course."""
     from gamegrader.grader import times
     from gamegrader.grader.assignments import file as assignment_file
-    from gamegrader.grader.assignments import pool, preview
+    from gamegrader.grader.assignments import pool, preview, text_checks
 
     with reading(file) as data, progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
         checked = assignment_file.read(data, times.find_zone(timezone), partial(beside, file))
+        text_checks.check(checked)
         text, warnings = preview.sample(checked, student, solution, progress, mapper)
     click.echo(text)
     absent = checked.files.keys() - _all_beside(file, checked.files).keys()
@@ -68,7 +69,8 @@ def schema() -> None:
 @course_argument
 @click.argument("file", type=FILE)
 @dry_run_option
-def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
+@click.option("--based-on", metavar="REVISION", help="Refuse if it has changed since a dry run gave this.")
+def publish(course: str, file: BinaryIO, dry_run: bool, based_on: str | None) -> None:
     """Give every student their own problems, or apply an edited file."""
     from gamegrader.grader.assignments import pool, publishing
     from gamegrader.grader.jobs.sweeper import see_course_through
@@ -77,9 +79,9 @@ def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
         with site.read() as db:
             checked = publishing.read_for(db, found, data, partial(beside, file))
         with progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
-            prepared = publishing.prepare(
-                site, found, checked, progress, mapper, _all_beside(file, [*checked.files, *checked.included])
-            )
+            new_files = _all_beside(file, [*checked.files, *checked.included])
+            origin = publishing.Origin(system_user(), based_on)
+            prepared = publishing.prepare(site, found, checked, progress, mapper, new_files, origin)
         with site.write() as db:
             report = publishing.commit(db, prepared, system_user(), dry_run)
         see_course_through(site, found)
@@ -93,10 +95,48 @@ def publish(course: str, file: BinaryIO, dry_run: bool) -> None:
         say(f"{report.slug} is already published, and its settings do not differ.")
     for warning in report.warnings:
         say(f"Warning: {warning}")
+    if dry_run and report.changes:
+        say(f"To publish only if nothing has changed since this preview, add --based-on {report.based_on}")
 
 
 def _all_beside(file: BinaryIO, names: Iterable[str]) -> dict[str, bytes]:
     return {name: data for name in names if (data := beside(file, name)) is not None}
+
+
+@assignment.command()
+@assignment_arguments
+def download(course: str, slug: str) -> None:
+    """Print the assignment's file as it stands, with every corrected key and reissue, to edit and publish."""
+    from gamegrader.grader.assignments import service as assignments
+    from gamegrader.grader.assignments import source
+
+    with open_course(course) as (site, found), site.read() as db:
+        click.echo(source.download(db, assignments.find(db, found, slug)).data, nl=False)
+
+
+@assignment.command()
+@assignment_arguments
+def withdraw(course: str, slug: str) -> None:
+    """Take an assignment away from students and out of the grades. Its work stays on record."""
+    from gamegrader.grader.assignments import withdrawing
+
+    with open_course(course) as (site, found), site.write() as db:
+        withdrawing.withdraw(db, found, slug, system_user())
+    say(f"{slug} is withdrawn. `assignment restore` brings it back with all its work.")
+
+
+@assignment.command()
+@assignment_arguments
+def restore(course: str, slug: str) -> None:
+    """Bring back a withdrawn assignment, with its work and grades."""
+    from gamegrader.grader.assignments import withdrawing
+    from gamegrader.grader.jobs.sweeper import see_course_through
+
+    with open_course(course) as (site, found):
+        with site.write() as db:
+            withdrawing.restore(db, found, slug, system_user())
+        see_course_through(site, found)
+    say(f"{slug} is restored.")
 
 
 @assignment.command()

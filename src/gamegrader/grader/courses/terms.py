@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import times
-from gamegrader.grader.assignments import changes
+from gamegrader.grader.assignments import definition
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses import service as courses
@@ -14,7 +14,6 @@ from gamegrader.grader.courses.models import Course, Member, Role
 from gamegrader.grader.database import Base, now
 from gamegrader.grader.errors import Conflict, Refusal
 from gamegrader.grader.files.models import StoredFile
-from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.jobs.models import QUEUED, RUNNING, Job
 
 MOST_DAYS_SHIFTED = 3660
@@ -23,7 +22,7 @@ MOST_DAYS_SHIFTED = 3660
 def freeze(db: Session, course: Course, actor: str) -> None:
     """Everything can still be read and exported."""
     courses.lock(db, course)
-    for assignment in db.scalars(assignments.of_course(course)).all():
+    for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
         assignments.hold(db, assignment.id, shared=False)
     grading = select(Job.id).where(Job.course_id == course.id, Job.kind.in_(("mark", "batch")))
     if db.scalar(grading.where(Job.status.in_((QUEUED, RUNNING))).limit(1)):
@@ -34,14 +33,14 @@ def freeze(db: Session, course: Course, actor: str) -> None:
 
 def thaw(db: Session, course: Course, actor: str) -> None:
     if (stored := db.get_one(Course, course.id)).frozen_at:
-        for assignment in db.scalars(assignments.of_course(course)).all():
+        for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
             assignments.hold(db, assignment.id, shared=False)
         stored.frozen_at = None
         courses.record(db, course, actor, "thawed")
 
 
 def copy(db: Session, old: Course, actor: str, slug: str, title: str | None, days: int) -> Course:
-    """The staff, files and assignments, with their corrected keys and edited rubrics."""
+    """The staff, files and assignments, each assignment as it is now defined."""
     if abs(days) > MOST_DAYS_SHIFTED:
         raise Refusal(f"dates may be shifted by {MOST_DAYS_SHIFTED:,} days at most")
     new = courses.create(db, actor, slug, title or old.title, old.timezone)
@@ -49,8 +48,8 @@ def copy(db: Session, old: Course, actor: str, slug: str, title: str | None, day
     db.add_all([Member(**_columns(member) | {"course_id": new.id}) for member in db.scalars(staff)])
     files = select(StoredFile).filter_by(course_id=old.id, member_id=None).order_by(StoredFile.id)
     db.add_all([StoredFile(**_columns(stored) | {"course_id": new.id}) for stored in db.scalars(files)])
-    for assignment in db.scalars(assignments.of_course(old)).all():
-        dates = {name: getattr(assignment, name) for name in ("opens", "due", "closes")}
+    for assignment in db.scalars(assignments.of_course(old, even_if_withdrawn=True)).all():
+        dates = {name: getattr(assignment, name) for name in definition.DATES}
         fresh = {
             name: moment and times.days_later(moment, days, old.timezone) for name, moment in dates.items()
         }
@@ -60,30 +59,11 @@ def copy(db: Session, old: Course, actor: str, slug: str, title: str | None, day
             "marks_released_at": None,
             "solutions_released_at": None,
         }
-        db.add(Assignment(**_columns(assignment) | fresh, questions=_questions(db, assignment)))
+        questions = [Question(**columns) for columns in definition.current(db, assignment).questions]
+        db.add(Assignment(**_columns(assignment) | fresh, all_questions=questions))
     courses.record(db, new, actor, "copied", original=old.slug, days=days)
     return new
 
 
-def _questions(db: Session, assignment: Assignment) -> list[Question]:
-    policy, copies = loading.policy(db, assignment), []
-    general = policy.rulings.get(None, ())
-    for question in assignment.questions:
-        rubrics = {}
-        for part, published in question.rubrics.items():
-            items = rules.rubric(policy.questions[question.id], part, general).items
-            listed = [
-                {"id": name, "text": text, "points": str(points)} for name, (text, points) in items.items()
-            ]
-            rubrics[part] = published | {"items": listed}
-        fresh = {
-            "rubrics": rubrics,
-            "versions": changes.corrected_versions(question, general) or None,
-            "issue": 0,
-        }
-        copies.append(Question(**_columns(question, "assignment_id") | fresh))
-    return copies
-
-
-def _columns(row: Base, *without: str) -> dict[str, Any]:
-    return {c.name: getattr(row, c.name) for c in row.__table__.columns if c.name not in ("id", *without)}
+def _columns(row: Base) -> dict[str, Any]:
+    return {c.name: getattr(row, c.name) for c in row.__table__.columns if c.name != "id"}

@@ -1,11 +1,13 @@
 """A class's marked work, loaded once for a report."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.marking import value_read
+from gamegrader.generators.marking import model_answer, value_read
+from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.courses import service as courses
@@ -13,6 +15,21 @@ from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.gradebook.facts import Marked
 from gamegrader.grader.gradebook.rules import Judged
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
+
+
+def keys_in_force(
+    db: Session, assignment: Assignment, instances: Collection[Instance]
+) -> dict[int, dict[str, str]]:
+    """The model answers by instance id and part, as staff have corrected them."""
+    rulings, cached = loading.rulings(db, assignment.id), keys.cached(db, instances)
+    solved: dict[tuple[int, str], dict[str, str]] = {}
+    for instance in instances:
+        if (name := (instance.question_id, instance.fingerprint)) not in solved:
+            solved[name] = cached[instance.fingerprint]
+            if key_fields := keys.corrected(rulings, instance):
+                problem = instance.load(key_fields)
+                solved[name] = {part: model_answer(problem, part) for part in instance.question.weights}
+    return {instance.id: solved[instance.question_id, instance.fingerprint] for instance in instances}
 
 
 class Evidence:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.grader.assignments import keys, publishing
+from gamegrader.grader.assignments import publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Mapper, Need
 from gamegrader.grader.assignments.file import AssignmentFile
@@ -17,6 +17,7 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
+from gamegrader.grader.insight.evidence import keys_in_force
 from gamegrader.grader.insight.report import Report, percent
 from gamegrader.grader.jobs.queue import Payload, Progress, Save
 from gamegrader.grader.site import Site
@@ -127,12 +128,12 @@ class Fairness(Report):
 def of_published(db: Session, assignment: Assignment) -> Fairness:
     members = db.scalars(courses.students(assignment.course)).all()
     issued = assignments.instances(db, assignment.questions)
-    known = keys.cached(db, issued.values())
+    known = keys_in_force(db, assignment, issued.values())
 
     def seats(question: Question) -> Iterator[Seat]:
         for member in members:
             if one := issued.get((question.id, member.id)):
-                yield Seat(member.student_id, one.difficulty, one.likeness, known[one.fingerprint])
+                yield Seat(member.student_id, one.difficulty, one.likeness, known[one.id])
 
     return _report(assignment.slug, len(members), {q: list(seats(q)) for q in assignment.questions})
 

@@ -16,7 +16,6 @@ from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import People
 from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.grader import times
-from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Member
@@ -25,7 +24,7 @@ from gamegrader.grader.gradebook.rules import Judged
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.coincidences import Coincidence, Part, Work
-from gamegrader.grader.insight.evidence import Evidence
+from gamegrader.grader.insight.evidence import Evidence, keys_in_force
 from gamegrader.grader.insight.report import Report, one_in
 
 UNFLAGGED_SHOWN = 10
@@ -118,7 +117,7 @@ def of_assignment(db: Session, assignment: Assignment) -> Sharing:
 class _Inquiry:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, self.members = evidence, evidence.members
-        self.keys = keys.cached(evidence.db, evidence.issued.values())
+        self.keys = keys_in_force(evidence.db, evidence.assignment, evidence.issued.values())
         self.parts = {
             Part(question.owner, f"{question.slug}.{name}"): (question.id, name)
             for question in evidence.assignment.questions
@@ -131,8 +130,8 @@ class _Inquiry:
         own, right, wrong = dict[Part, str](), defaultdict(set), defaultdict(set)
         for part, (question_id, name) in self.parts.items():
             instance = self.evidence.issued.get((question_id, member.id))
-            if instance and name in self.keys[instance.fingerprint]:
-                own[part] = self.keys[instance.fingerprint][name]
+            if instance and name in self.keys[instance.id]:
+                own[part] = self.keys[instance.id][name]
             for judged, text in self._answers(member, part):
                 code = self.evidence.code(judged)
                 if code == RIGHT.code:

@@ -1,21 +1,26 @@
-"""Building an assignment from the gallery. The forms read and write its TOML."""
+"""Building an assignment from the gallery, and mending a published one. The forms read and write its TOML."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import tomlkit
 from apiflask import APIBlueprint
-from flask import flash, render_template, request
+from flask import Response, flash, g, render_template, request
 from flask.typing import ResponseReturnValue
-from tomlkit import TOMLDocument
+from werkzeug.datastructures import ImmutableMultiDict
 
 from gamegrader.generators import registry
 from gamegrader.grader import lines
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.assignments import drafts, publishing
+from gamegrader.grader.assignments import definition, drafts, publishing, source, toml_edits, withdrawing
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.drafts import SavedElsewhere
+from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys
 from gamegrader.grader.assignments.models import Draft
-from gamegrader.grader.courses.models import INSTRUCTORS
+from gamegrader.grader.assignments.staleness import Stale
+from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
 from gamegrader.grader.files import service as files
@@ -23,7 +28,7 @@ from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.jobs.queue import enqueue
 from gamegrader.grader.web import fields
-from gamegrader.grader.web.access import COURSE, page
+from gamegrader.grader.web.access import ASSIGNMENT, COURSE, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed, uploaded
 from gamegrader.grader.web.gallery import cards
 
@@ -32,6 +37,14 @@ blueprint = APIBlueprint("builder", __name__, enable_openapi=False)
 DRAFT = f"{COURSE}/drafts/<int:draft_id>"
 SAMPLE_STUDENT = "1234567"
 _STEPS = {"up": -1, "down": 1, "remove": None}
+_HIDDEN = "csrf_token", "opened", "seen", "form"
+_CAUSES = {
+    **dict.fromkeys((400, 401), "Your session has ended. Sign in again in another tab."),
+    **dict.fromkeys((403, 404), "The draft has been deleted, or is no longer yours to edit."),
+    **dict.fromkeys(
+        (429, 500, 503), "The server could not take it just now. Reload this page to send it again."
+    ),
+}
 
 
 @page(blueprint, "GET POST", f"{COURSE}/gallery", INSTRUCTORS)
@@ -39,60 +52,67 @@ def gallery(who: Caller) -> ResponseReturnValue:
     """Choosing a type adds a question to a draft, or starts one. So does a file or an assignment."""
     draft_id = request.args.get("draft", type=row_id)
     if is_posted():
-        with kept("file" if is_posted("file") else ""), site().write() as db:
-            draft = drafts.find(db, who.course, draft_id) if draft_id else None
-            if is_posted("file") or typed("edit"):
-                source = (
-                    uploaded()
-                    if is_posted("file")
-                    else assignments.find(db, who.course, typed("edit")).source.encode()
-                )
-                return go(".draft", draft_id=drafts.save(db, who.course, None, source).id)
-            document = drafts.document_of(draft) if draft else drafts.blank(db, who.course)
-            place = drafts.add_question(document, typed("problem"))
-            draft = drafts.save(db, who.course, draft, tomlkit.dumps(document).encode())
-            return go(".question", draft_id=draft.id, place=place)
+        with kept("file" if is_posted("file") else ""):
+            if draft_id:
+                _, opened = _open(who, draft_id)
+                place = drafts.add_question(document := toml_edits.parse(opened), typed("problem"))
+                drafts.save(site(), who.course, draft_id, opened, document.as_string())
+                return go(".question", draft_id=draft_id, place=place)
+            new = _new_draft(who)
+            with site().write() as db:
+                db.add(new)
+            return (
+                go(".question", draft_id=new.id, place=0)
+                if typed("problem")
+                else go(".draft", draft_id=new.id)
+            )
     return show("builder/gallery.html", families=cards(only_generated=False), draft_id=draft_id)
 
 
 @page(blueprint, "GET POST", DRAFT, INSTRUCTORS)
 def draft(who: Caller, draft_id: int) -> ResponseReturnValue:
-    stored, document = _open(who, draft_id)
-    settings, questions = (
-        fields.of(AssignmentKeys, document, without=["question"]),
-        fields.plain(drafts.questions(document)),
-    )
+    """Every button saves the settings first, so that going on to another page loses none."""
+    stored, opened = _open(who, draft_id)
     if is_posted():
-        with kept():
-            step, _, place = typed("form").partition(" ")
-            if step in _STEPS and place.isdecimal() and int(place) < len(questions):
-                drafts.rearrange(document, int(place), _STEPS[step])
-            drafts.update(document, dict(fields.changes(settings)))
-            source = _save(who, draft_id, tomlkit.dumps(document))
-            return _start_job(who, draft_id, source) if step in ("fairness", "publish") else _saved(draft_id)
-    return show("builder/draft.html", draft=stored, settings=settings, questions=questions)
+        with _editing():
+            document, (step, _, argument) = toml_edits.parse(opened), typed("form").partition(" ")
+            if step in _STEPS and argument.isdecimal() and int(argument) < len(drafts.questions(document)):
+                drafts.rearrange(document, int(argument), _STEPS[step])
+            toml_edits.update(document, dict(fields.changes(_settings(document))))
+            file = _save(who, draft_id, opened, document.as_string())
+            # If the next step is refused, the form shows what was saved, which may be more than was typed.
+            opened, request.form = file.source, ImmutableMultiDict()
+            return _go_on(who, stored, file, step, argument)
+    document = toml_edits.parse(opened)
+    questions = fields.plain(drafts.questions(document))
+    return _form("builder/draft.html", stored, opened, settings=_settings(document), questions=questions)
 
 
 @page(blueprint, "GET POST", f"{DRAFT}/toml", INSTRUCTORS)
 def toml(who: Caller, draft_id: int) -> ResponseReturnValue:
-    stored, document = _open(who, draft_id)
+    stored, opened = _open(who, draft_id)
     if "download" in request.args:
-        return attachment(File(f"{document['slug']}.toml", "application/toml", stored.source.encode()))
-    with kept("source"):
+        text = source.stamped(opened, stored.based_on) if stored.base else opened
+        return attachment(File(f"{toml_edits.parse(text)['slug']}.toml", source.MEDIA_TYPE, text.encode()))
+    with _editing("source"):
         if is_posted("delete"):
             with site().write() as db:
-                db.delete(drafts.find(db, who.course, draft_id))
+                latest = drafts.find(db, who.course, draft_id, to_change=True)
+                if latest.source != opened and typed("seen") != drafts.version(latest.source):
+                    raise SavedElsewhere(opened, latest)
+                db.delete(latest)
             flash("The draft is deleted. Nothing that is published has changed.")
             return go("course.front")
         if is_posted():
-            _save(who, draft_id, request.form.get("source", ""))
+            _save(who, draft_id, opened, request.form.get("source", "").replace("\r\n", "\n"))
             return _saved(draft_id)
-    return show("builder/toml.html", draft=stored)
+    return _form("builder/toml.html", stored, opened)
 
 
 @page(blueprint, "GET POST", f"{DRAFT}/questions/<int:place>", INSTRUCTORS)
 def question(who: Caller, draft_id: int, place: int) -> ResponseReturnValue:
-    stored, document = _open(who, draft_id)
+    stored, opened = _open(who, draft_id)
+    document = toml_edits.parse(opened)
     if place >= len(drafts.questions(document)):
         raise NotFound("the draft has no such question")
     keys = drafts.questions(document)[place]
@@ -101,26 +121,40 @@ def question(who: Caller, draft_id: int, place: int) -> ResponseReturnValue:
     own = fields.of(kind.Options if table == "options" else kind, keys.get(table, {}), f"{table}.")
     common, job = fields.of(QuestionKeys, keys, without=["problem", table]), None
     if is_posted():
-        with kept(prefix=f"question[{place + 1}]."):
-            drafts.update(keys, dict(fields.changes(common)))
+        with _editing(prefix=f"question[{place + 1}]."):
+            toml_edits.update(keys, dict(fields.changes(common)))
             _update_table(keys, table, dict(fields.changes(own)))
             if is_posted("save"):
-                _save(who, draft_id, tomlkit.dumps(document))
+                _save(who, draft_id, opened, document.as_string())
                 return _saved(draft_id)
+            asked = {"source": _read(who, document.as_string().encode()).source, "place": place}
+            asked |= {"student": typed("student")[:200] or SAMPLE_STUDENT, "course": who.course.id}
             with site().write() as db:
-                source = publishing.read_for(db, who.course, tomlkit.dumps(document).encode()).source
-                asked = {
-                    "source": source,
-                    "place": place,
-                    "student": typed("student")[:200] or SAMPLE_STUDENT,
-                }
-                job = enqueue(db, who.course.id, "preview", "preview", asked | {"course": who.course.id})
-            if "HX-Request" not in request.headers:
-                flash("The preview opens in its own page. Go back to save the question.")
-                return go("job.follow", job_id=job.id)
+                job = enqueue(db, who.course.id, "preview", "preview", asked)
     if "HX-Request" in request.headers:
         return render_template("builder/previewing.html", job=job, form=[*own, *common])
-    return show("builder/question.html", draft=stored, kind=registry.describe(kind), own=own, common=common)
+    about = registry.describe(kind)
+    return _form("builder/question.html", stored, opened, kind=about, own=own, common=common, job=job)
+
+
+@page(blueprint, "GET", f"{ASSIGNMENT}/file", STAFF)
+def download(who: Caller, slug: str) -> ResponseReturnValue:
+    with site().read() as db:
+        return attachment(source.download(db, assignments.find(db, who.course, slug)))
+
+
+@page(blueprint, "POST", f"{ASSIGNMENT}/withdrawal", INSTRUCTORS)
+def withdrawal(who: Caller, slug: str) -> ResponseReturnValue:
+    with site().write() as db:
+        (withdrawing.restore if is_posted("restore") else withdrawing.withdraw)(
+            db, who.course, slug, who.name
+        )
+    flash(
+        "The assignment is back, with all its work."
+        if is_posted("restore")
+        else "The assignment is withdrawn."
+    )
+    return go("overview.summary")
 
 
 @page(blueprint, "GET POST", f"{COURSE}/files", INSTRUCTORS)
@@ -135,15 +169,67 @@ def course_files(who: Caller) -> ResponseReturnValue:
         return show("builder/files.html", files=files.named(db, who.course).values())
 
 
-def _open(who: Caller, draft_id: int) -> tuple[Draft, TOMLDocument]:
+@blueprint.after_request
+def give_back_typing(response: Response) -> Response:
+    """With its session ended or its draft deleted, a form cannot be shown again, but its text can."""
+    is_error_page = (
+        response.status_code in _CAUSES and "status" not in g and "HX-Request" not in request.headers
+    )
+    if is_error_page and "opened" in request.form:
+        boxes = [(name, text) for name, text in request.form.items() if name not in _HIDDEN and text.strip()]
+        response.set_data(
+            render_template("builder/unsaved.html", cause=_CAUSES[response.status_code], boxes=boxes)
+        )
+    return response
+
+
+def _new_draft(who: Caller) -> Draft:
+    if is_posted("file"):
+        return drafts.of_file(who.course, _read(who, uploaded()))
+    with site().read() as db:
+        if typed("edit"):
+            return drafts.of_published(db, assignments.find(db, who.course, typed("edit")))
+        document = drafts.blank(db, who.course)
+    drafts.add_question(document, typed("problem"))
+    new = drafts.of_file(who.course, _read(who, document.as_string().encode()))
+    new.based_on = definition.UNPUBLISHED
+    return new
+
+
+def _open(who: Caller, draft_id: int) -> tuple[Draft, str]:
+    """The draft, and its source as the posted form showed it."""
     with site().read() as db:
         stored = drafts.find(db, who.course, draft_id)
-    return stored, drafts.document_of(stored)
+    return stored, drafts.as_opened(stored, typed("opened"))
 
 
-def _save(who: Caller, draft_id: int, source: str) -> str:
-    with site().write() as db:
-        return drafts.save(db, who.course, drafts.find(db, who.course, draft_id), source.encode()).source
+def _settings(document: tomlkit.TOMLDocument) -> list[fields.Field]:
+    return fields.of(AssignmentKeys, document, without=["question", "based_on"])
+
+
+def _form(template: str, stored: Draft, opened: str, **context: Any) -> ResponseReturnValue:
+    return show(template, draft=stored, opened=drafts.version(opened), **context)
+
+
+@contextmanager
+def _editing(usual: str = "", prefix: str = "") -> Iterator[None]:
+    """As `kept`, and an edit from a stale copy is shown again with the difference."""
+    with kept(usual, prefix):
+        try:
+            yield
+        except SavedElsewhere as refusal:
+            g.status, g.saved_elsewhere = refusal.status, refusal
+        except Stale as refusal:
+            g.status, g.stale = refusal.status, refusal
+
+
+def _read(who: Caller, data: bytes) -> AssignmentFile:
+    with site().read() as db:
+        return publishing.read_for(db, who.course, data)
+
+
+def _save(who: Caller, draft_id: int, opened: str, edited: str) -> AssignmentFile:
+    return drafts.save(site(), who.course, draft_id, opened, edited, typed("seen"))
 
 
 def _saved(draft_id: int) -> ResponseReturnValue:
@@ -153,18 +239,35 @@ def _saved(draft_id: int) -> ResponseReturnValue:
 
 def _update_table(keys: Any, name: str, changes: dict[str, Any]) -> None:
     if changes:
-        drafts.update(keys.setdefault(name, tomlkit.inline_table() if name == "options" else {}), changes)
+        toml_edits.update(keys.setdefault(name, tomlkit.inline_table() if name == "options" else {}), changes)
         if not keys[name]:
             del keys[name]
 
 
-def _start_job(who: Caller, draft_id: int, source: str) -> ResponseReturnValue:
-    with site().write() as db:
-        if is_posted("fairness"):
-            job = enqueue(
-                db, who.course.id, "fairness", "fairness", {"source": source, "course": who.course.id}
-            )
-        else:
-            file = publishing.read_for(db, who.course, source.encode())
-            job = publishing.request(db, who.course, who.name, file, dry_run=True)
-    return go("job.follow", job_id=job.id, draft=draft_id)
+def _go_on(who: Caller, stored: Draft, file: AssignmentFile, step: str, argument: str) -> ResponseReturnValue:
+    """Does what the button that saved the draft is for."""
+    places = {columns["slug"]: columns["position"] for columns in file.questions}
+    match step:
+        case "question" if argument in places:
+            return go(".question", draft_id=stored.id, place=places[argument])
+        case "add":
+            return go(".gallery", draft=stored.id)
+        case "toml":
+            return go(".toml", draft_id=stored.id)
+        case "catch-up":
+            drafts.catch_up(site(), who.course, stored.id, argument)
+            flash("The draft is up to date. Preview publishing to see what it now changes.")
+            return go(".draft", draft_id=stored.id)
+        case "fairness":
+            asked = {"source": file.source, "course": who.course.id}
+            with site().write() as db:
+                job = enqueue(db, who.course.id, "fairness", "fairness", asked)
+        case "publish":
+            origin = publishing.Origin(who.name, stored.based_on, stored.id)
+            with site().read() as db:
+                asked = publishing.job_payload(db, who.course, file, origin, dry_run=True)
+            with site().write() as db:
+                job = publishing.request(db, who.course, file, asked)
+        case _:
+            return _saved(stored.id)
+    return go("job.follow", job_id=job.id, draft=stored.id)

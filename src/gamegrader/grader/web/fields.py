@@ -12,12 +12,15 @@ from pydantic import BaseModel
 from tomlkit.exceptions import TOMLKitError
 
 from gamegrader.generators.documents.written import LONGEST_TEXT
+from gamegrader.grader.assignments import backslashes, toml_edits
 from gamegrader.grader.errors import Refusal
 
 _TALL = ("rubric", "versions", "choices", "lines", "tests", "hidden", "wrong_answers")
 _TIMES = ("opens", "due", "closes")
 _LONG = ("intro", "prompt", "text", "file", "instance.text", "instance.code", "instance.book", "options.book")
 _LONGEST_LINE = 40
+
+plain = toml_edits.plain
 
 
 class Field(NamedTuple):
@@ -56,10 +59,6 @@ def changes(fields: list[Field]) -> Iterator[tuple[str, Any]]:
         text = request.form.get(field.name, field.value).replace("\r\n", "\n")
         if text.strip() != field.value.strip():
             yield field.key, _read(field, text) if text.strip() else None
-
-
-def plain(value: Any) -> Any:
-    return value.unwrap() if hasattr(value, "unwrap") else value
 
 
 def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: bool) -> Field:
@@ -108,19 +107,9 @@ def _shown(value: Any, kind: str) -> str:
 
 
 def _written(value: Any, kind: str) -> str:
-    match value:
-        case str() if kind != "toml":
-            return value
-        case datetime():
-            return value.isoformat(timespec="seconds" if value.second or value.tzinfo else "minutes")
-        case dict():
-            pairs = (
-                f"{tomlkit.key(name).as_string()} = {_written(own, 'toml')}" for name, own in value.items()
-            )
-            return f"{{ {', '.join(pairs)} }}"
-        case list():
-            return f"[{', '.join(_written(own, 'toml') for own in value)}]"
-    return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds" if value.second or value.tzinfo else "minutes")
+    return value if isinstance(value, str) and kind != "toml" else toml_edits.spell(value)
 
 
 def _read(field: Field, text: str) -> Any:
@@ -128,7 +117,7 @@ def _read(field: Field, text: str) -> Any:
         if field.kind == "datetime-local":
             return datetime.fromisoformat(text.strip())
         if field.kind in ("long", "code"):
-            return _string(text)
+            return toml_edits.item(text)
         is_text = field.kind == "text" or (field.kind == "choice" and field.choices != ["true", "false"])
         return text.strip() if is_text else _value(text.strip())
     except (TOMLKitError, ValueError, RecursionError):
@@ -141,9 +130,5 @@ def _read(field: Field, text: str) -> Any:
 def _value(text: str) -> Any:
     """TOML, or JSON as the API takes it, or else text with no quotes. The model judges which is wanted."""
     with suppress(TOMLKitError, ValueError):
-        return tomlkit.value(text)
-    return tomlkit.value(_written(json.loads(text), "toml")) if text[0] in "[{\"'" else _string(text)
-
-
-def _string(text: str) -> Any:
-    return tomlkit.string(text, multiline="\n" in text)
+        return tomlkit.value(backslashes.keep(text))
+    return toml_edits.item(json.loads(backslashes.keep(text)) if text[0] in "[{\"'" else text)

@@ -29,6 +29,7 @@ class Choice(Problem):
 
     name = "general.choice"
     key_fields = ("answer", "explanation")
+    word_fields = ("text", "explanation")
     mistakes = {
         "wrong-choice": "A choice that is not right.",
     }

@@ -37,6 +37,7 @@ class Code(Problem):
 
     name = "general.code"
     key_fields = ("answer", "hidden", "steps", "explanation")
+    word_fields = ("text", "explanation")
     mistakes = MISTAKES
     examples = (code_examples.GRUNDY, code_examples.UNION_FIND)
 

@@ -48,6 +48,7 @@ class CodeBlanks(Problem):
     name = "general.code-blanks"
     version = 2
     key_fields = ("answer", "hidden", "steps", "explanation")
+    word_fields = ("text", "explanation")
     mistakes = MISTAKES
     examples = (code_examples.AREA_SCORING, code_examples.MEX, code_examples.ALPHA_BETA)
 

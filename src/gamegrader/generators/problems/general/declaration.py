@@ -24,6 +24,7 @@ class Declaration(Problem):
 
     name = "general.declaration"
     is_declaration = True
+    word_fields = ("text", "prompts")
     mistakes = {
         "not-accepted": "The policy is not accepted.",
         "no-words": "A required field has no words in it.",

@@ -12,6 +12,7 @@ class Essay(Problem):
 
     name = "general.essay"
     key_fields = ("answer",)
+    word_fields = ("text", "answer")
     examples = (
         {"text": "Why does the first player win Hex?", "answer": "By stealing the other's strategy."},
     )

@@ -49,6 +49,7 @@ class FormulaQuestion(FormulaFields):
     name = "general.formula"
     version = 2
     key_fields = ("answer", "wrong_answers", "explanation")
+    word_fields = ("text", "explanation")
     mistakes = {
         "sign-swapped": "The answer with the other sign.",
         "complement": "One minus the answer.",

@@ -33,6 +33,7 @@ class OrderLines(WrittenLines):
 
     name = "general.order-lines"
     key_fields = ("needs", "distractors", "explanation")
+    word_fields = ("text", "explanation")
     mistakes: ClassVar = {
         "reversed": "The order is right when read from last to first.",
         "used-distractor": "A line that does not belong is used.",

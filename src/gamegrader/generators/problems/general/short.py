@@ -27,6 +27,7 @@ class Short(Problem):
     name = "general.short"
     version = 2
     key_fields = ("answer", "explanation")
+    word_fields = ("text", "explanation")
     mistakes = {
         "not-accepted": "None of the accepted answers.",
     }

@@ -1,0 +1,91 @@
+"""An assignment's one definition: what was published, with every later correction, reissue and move of dates.
+
+Corrections can be undone, so it is worked out on reading, and never stored.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy.orm import Session
+
+from gamegrader.grader import lines
+from gamegrader.grader.assignments.drawing import digest, fingerprint
+from gamegrader.grader.assignments.file import Columns
+from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook.facts import Kind, Policy, Ruling
+
+DATES = "opens", "due", "closes"
+UNPUBLISHED = "none"
+"""The revision of an assignment that has not been published."""
+
+_SETTINGS = (
+    *("slug", "title", "intro", "mode", *DATES, "late"),
+    *("attempts", "retry_penalty", "feedback", "hide_names", "secret_digits"),
+)
+_NOT_IN_A_FILE = "id", "assignment_id", "issue", "removed_at", "rewordings"
+
+
+class Definition(NamedTuple):
+    """The values that reading an assignment file gives."""
+
+    settings: Columns
+    questions: list[Columns]
+
+
+def current(db: Session, assignment: Assignment) -> Definition:
+    policy = loading.standing_policy(db, assignment)
+    settings = {name: getattr(assignment, name) for name in _SETTINGS}
+    return Definition(settings, [_columns(question, policy) for question in assignment.questions])
+
+
+def revision(db: Session, assignment: Assignment | None) -> str:
+    """A short name that changes whenever the definition does. It is quick, so a transaction can check it."""
+    if not assignment:
+        return UNPUBLISHED
+    rulings = loading.rulings(db, assignment.id)
+    corrections = [ruling.id for ruling in rulings if ruling.kind in (Kind.CORRECT_KEY, Kind.RUBRIC_ITEM)]
+    reissues = sorted(question.issue for question in assignment.questions)
+    return digest(assignment.id, assignment.source, assignment.files, corrections, reissues)[:12]
+
+
+def versions(question: Question, rulings: Sequence[Ruling]) -> list[dict[str, Any]]:
+    """A written question's versions, with their corrected keys and today's words."""
+    kind = lines.problem_type(question.problem)
+    return [
+        kind.model_validate(question.reworded(content, data)).model_dump(mode="json")
+        for content, data in corrected_versions(question, rulings)
+    ]
+
+
+def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> list[tuple[str, dict[str, Any]]]:
+    """Each version's `content`, and its fields with the corrected key but before any rewording."""
+    corrected = []
+    for version in question.versions or ():
+        correction = rules.key_in_force(
+            rulings, question.id, content := fingerprint(question.problem, version)
+        )
+        corrected.append((content, version | (correction.details["key"] if correction else {})))
+    return corrected
+
+
+def content(question: Question, rulings: Sequence[Ruling]) -> Columns:
+    """What a question asks. It is read afresh, so that a field which its type has gained is no change."""
+    kind, options = lines.problem_type(question.problem), question.options
+    return {
+        "options": None if options is None else kind.Options.model_validate(options).model_dump(mode="json"),
+        "versions": versions(question, rulings) or None,
+        "band": question.band,
+    }
+
+
+def _columns(question: Question, policy: Policy) -> Columns:
+    rulings, rubrics = policy.rulings.get(None, ()), {}
+    for part, published in question.rubrics.items():
+        items = rules.rubric(policy.questions[question.id], part, rulings).items
+        listed = [{"id": name, "text": text, "points": str(points)} for name, (text, points) in items.items()]
+        rubrics[part] = published | {"items": listed}
+    names = (column.name for column in Question.__table__.columns if column.name not in _NOT_IN_A_FILE)
+    return (
+        {name: getattr(question, name) for name in names} | content(question, rulings) | {"rubrics": rubrics}
+    )

@@ -1,0 +1,7 @@
+// The browser asks before it leaves a draft's form whose typing has not been saved.
+const form = document.querySelector("form[data-unsaved]");
+let isUnsaved = form.dataset.unsaved === "true";
+
+form.addEventListener("input", ({ target }) => (isUnsaved ||= target.name !== "student"));
+form.addEventListener("submit", () => (isUnsaved = false));
+window.addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
