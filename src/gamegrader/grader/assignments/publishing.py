@@ -28,6 +28,7 @@ from gamegrader.grader.assignments.effects import Movement, watch_effects
 from gamegrader.grader.assignments.file import AssignmentFile, Columns
 from gamegrader.grader.assignments.including import Fetch, no_files
 from gamegrader.grader.assignments.models import Assignment, Draft, Instance, Question
+from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import assign, now
@@ -178,6 +179,7 @@ def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -
     if _basis(db, assignment) != prepared.basis:
         raise Conflict(f"{report.slug} was changed or issued meanwhile; publish again to see what differs")
     if assignment:
+        _check_no_batch_is_waiting(db, assignment, prepared)
         with watch_effects(db, assignment, dry_run) as effects:
             _store(db, assignment, prepared, actor)
         report.movements = effects.movements
@@ -286,6 +288,14 @@ def _basis(db: Session, assignment: Assignment | None) -> Basis:
     return Basis(
         definition.revision(db, assignment), bool(assignment and is_in_use(db, assignment)), reissues
     )
+
+
+def _check_no_batch_is_waiting(db: Session, assignment: Assignment, prepared: Prepared) -> None:
+    """Its rows may answer a question that is about to be removed."""
+    if any(question.slug not in prepared.edits for question in assignment.questions):
+        waiting = select(Batch.id).filter_by(assignment_id=assignment.id).join(BatchRow)
+        if batch_id := db.scalar(waiting.where(BatchRow.status == RowStatus.QUEUED).limit(1)):
+            raise Conflict(f"batch {batch_id} is still being marked; remove a question once it is done")
 
 
 def _edits(db: Session, assignment: Assignment, file: AssignmentFile) -> dict[str, Columns]:
