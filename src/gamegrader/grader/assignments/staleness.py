@@ -19,7 +19,7 @@ from gamegrader.grader.courses.models import Event
 from gamegrader.grader.errors import Conflict
 
 
-class Stale(Conflict):
+class StaleCopy(Conflict):
     def __init__(self, assignment: Assignment, revision: str, found: Iterable[Difference]) -> None:
         self.revision, self.differences = (
             revision,
@@ -50,10 +50,10 @@ def check(
     if not found or (based_on or file.based_on) == revision:
         return
     if based_on or (file.based_on and not _has_published(db, assignment, file, actor)):
-        raise Stale(assignment, revision, found)
+        raise StaleCopy(assignment, revision, found)
     replaced = superseded(db, assignment, now)
     if any(_name(one.name, one.new) in replaced for one in found):
-        raise Stale(assignment, revision, found)
+        raise StaleCopy(assignment, revision, found)
 
 
 def superseded(db: Session, assignment: Assignment, now: Definition) -> set[str]:

@@ -19,7 +19,7 @@ from gamegrader.grader.assignments.drafts import SavedElsewhere
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys
 from gamegrader.grader.assignments.models import Draft
-from gamegrader.grader.assignments.staleness import Stale
+from gamegrader.grader.assignments.staleness import StaleCopy
 from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
 from gamegrader.grader.current import site
 from gamegrader.grader.errors import NotFound
@@ -219,7 +219,7 @@ def _editing(usual: str = "", prefix: str = "") -> Iterator[None]:
             yield
         except SavedElsewhere as refusal:
             g.status, g.saved_elsewhere = refusal.status, refusal
-        except Stale as refusal:
+        except StaleCopy as refusal:
             g.status, g.stale = refusal.status, refusal
 
 
