@@ -58,7 +58,7 @@ class Answered(BaseModel):
 
 
 def appeals(assignment: Assignment, student: Member | None = None) -> Select[Appeal]:
-    found = select(Appeal).where(Appeal.question_id.in_([question.id for question in assignment.questions]))
+    found = select(Appeal).where(Appeal.question_id.in_([one.id for one in assignment.all_questions]))
     return (found.where(Appeal.member_id == student.id) if student else found).order_by(Appeal.id)
 
 

@@ -95,7 +95,7 @@ class History(BaseModel):
 def history(db: Session, assignment: Assignment, member: Member) -> History:
     sheet, questions = (
         Sheet(db, assignment, member),
-        {question.id: question for question in assignment.questions},
+        {question.id: question for question in assignment.all_questions},
     )
     own = Instance.member_id == member.id, Instance.question_id.in_(questions)
     instances = db.scalars(select(Instance).where(*own).order_by(Instance.id)).all()
@@ -122,6 +122,12 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
         parts=[
             _part(questions[question_id], part, graded, answers, hand_marks)
             for (question_id, part), graded in sheet.grade.parts.items()
+        ]
+        + [
+            _removed_part(question, part, answers, hand_marks)
+            for question in assignment.all_questions
+            for part in question.part_points
+            if question.removed_at
         ],
         actions=[
             ActionView.model_validate(action)
@@ -226,6 +232,13 @@ def _part(
             entry(a) for a in answers if a.part == part and a.submission.instance.question_id == question.id
         ],
     )
+
+
+def _removed_part(
+    question: Question, part: str, answers: Sequence[Answer], hand_marks: Sequence[HandMark]
+) -> PartHistory:
+    kept = _part(question, part, rules.PartGrade(rules.ZERO, rules.State.EXCUSED), answers, hand_marks)
+    return kept.model_copy(update={"max_points": rules.ZERO, "policies": ["This question was removed."]})
 
 
 def _concerns(event: Event, assignment: Assignment, member: Member) -> bool:

@@ -88,6 +88,8 @@ def find(db: Session, course: Course, answer_id: int) -> Answer:
     answer = db.get(Answer, answer_id)
     if not answer or not answer.identity or answer.submission.instance.member.course_id != course.id:
         raise NotFound(f"there is no answer {answer_id} to mark")
+    if (question := answer.submission.instance.question).removed_at:
+        raise Conflict(f"{question.slug} has been removed, so its answers are not marked")
     return answer
 
 

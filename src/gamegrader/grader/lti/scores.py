@@ -104,7 +104,7 @@ class _Survey:
             for moment in filter(None, (policy.opens, grade.terms.due, grade.terms.closes)):
                 if (passed := moment + timedelta(seconds=1)) > at:
                     self.next_deadline = min(self.next_deadline, passed)
-            is_shown = reporting.is_shown(policy, grade, at)
+            is_shown = reporting.is_shown(policy, grade, at) and not self.assignment.withdrawn_at
             basis = reporting.basis(self.assignment, member, grade, at) if is_shown else _NOT_SHOWN
             if not self._differs(identity, basis):
                 continue

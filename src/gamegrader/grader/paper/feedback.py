@@ -81,7 +81,9 @@ def _papers(
                 is_dropped = question.id in rules.dropped(grade.terms)
                 points = "dropped" if is_dropped else f"{show(earned)} of {show(question.total_points)}"
                 questions.append(
-                    press.asked(question, policy)._replace(data=instance.data, marked=marked, points=points)
+                    press.asked(question, policy)._replace(
+                        data=instance.fields(), marked=marked, points=points
+                    )
                 )
         total = f"{show(grade.points)} of {show(assignment.points)}"
         total = total if grade.state == State.MARKED else f"{total} ({grade.state})"

@@ -127,6 +127,8 @@ class _Printer:
         for (question, asked), one in zip(self.questions.items(), own, strict=True):
             correction = rules.key_in_force(self.rulings, question.id, one.content)
             solved = {} if correction else known.get(one.fingerprint, {})
-            data = one.data | (correction.details["key"] if correction else {})
+            data = question.reworded(
+                one.content, one.data | (correction.details["key"] if correction else {})
+            )
             filled.append(asked._replace(data=data, keys=solved if self.asked.solutions else None))
         return filled

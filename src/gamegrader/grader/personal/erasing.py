@@ -30,7 +30,7 @@ _LISTS_PEOPLE = "publish", "adjust", "fairness", "print", "feedback", "invite", 
 def erase(db: Session, member: m.Member, actor: str) -> None:
     course = member.course
     courses.lock(db, course, even_if_frozen=True)
-    for assignment in db.scalars(assignments.of_course(course)).all():
+    for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
         assignments.hold(db, assignment.id, shared=False)
     if db.scalar(select(exists().where(m.Job.course_id == course.id, m.Job.status.in_((QUEUED, RUNNING))))):
         raise Conflict("the course has work in progress; erase the student once the workers have finished")

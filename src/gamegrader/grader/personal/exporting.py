@@ -26,7 +26,8 @@ def export(db: Session, member: Member) -> File:
         return list(map(dict, db.execute(select(*columns).filter_by(**which)).mappings()))
 
     identity_id = db.scalar(select(Identity.id).filter_by(member_id=member.id))
-    stories = [history(db, one, member) for one in db.scalars(assignments.of_course(member.course)).all()]
+    every = db.scalars(assignments.of_course(member.course, even_if_withdrawn=True)).all()
+    stories = [history(db, one, member) for one in every]
     for action in (action for story in stories for action in story.actions):
         action.summary = AlsoAccept.whose.sub("a student", action.summary)
     data = {

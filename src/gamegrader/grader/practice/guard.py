@@ -39,7 +39,8 @@ class Graded:
     """Every position that the course asks anyone about, to compare a practice problem with."""
 
     def __init__(self, db: Session, course: Course, kind: type[Problem]) -> None:
-        published, types = db.scalars(assignments.of_course(course)).all(), registry.problem_types()
+        published = db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all()
+        types = registry.problem_types()
         questions = [
             q for one in published for q in one.questions if _are_related(types.get(q.problem), kind)
         ]

@@ -87,7 +87,7 @@ def accept(db: Session, draft: Draft) -> Submission:
         db.connection().execute(_LOCK, {"id": draft.instance.id})
     record = Sheet(db, assignment, draft.student).records.get(draft.instance.question_id)
     if not record or record.instance.id != draft.instance.id:
-        raise Conflict("this question has just been reissued; reload it")
+        raise Conflict("this question has just been reissued or removed; reload it")
     if not record.takes_answers(draft.received_at):
         raise Conflict(f"{_why_closed(record.sheet)}, so this answer was not taken")
     for answer in draft.answers:

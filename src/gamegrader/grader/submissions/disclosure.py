@@ -160,7 +160,7 @@ class Disclosure:
         return QuestionView(
             id=question.slug,
             problem=question.problem,
-            instance=None if record.problem.key_fields else record.instance.data,
+            instance=None if record.problem.key_fields else record.instance.fields(),
             secret_number=record.instance.secret_number,
             statement=record.posed.statement if statement else _LEFT_OUT,
             is_open=record.takes_answers(now()),

@@ -50,7 +50,7 @@ _HAND_MARKS = loading.HAND_MARKS.where(HandMark.identity.in_(bindparam("identiti
 
 def issued(db: Session, snapshot: Snapshot, member_id: int) -> dict[int, Instance]:
     """The current instances, by question id."""
-    questions = {question.id: question for question in snapshot.assignment.questions}
+    questions = {question.id: question for question in snapshot.assignment.all_questions}
     found = db.scalars(_INSTANCES, {"member": member_id, "assignment": snapshot.assignment.id}).all()
     for instance in found:
         set_committed_value(instance, "question", questions[instance.question_id])
@@ -62,7 +62,7 @@ def sent(db: Session, submission_id: int) -> Submission | None:
     if not (found := db.execute(_SENT, {"id": submission_id}).unique().first()):
         return None
     submission, assignment_id = found
-    questions = {question.id: question for question in snapshots.of(db, assignment_id).assignment.questions}
+    questions = {one.id: one for one in snapshots.of(db, assignment_id).assignment.all_questions}
     set_committed_value(submission.instance, "question", questions[submission.instance.question_id])
     return submission
 

@@ -71,7 +71,7 @@ def _at(db: Session, assignment_id: int, revision: str, course: str) -> Snapshot
 
 def _read(db: Session, assignment_id: int) -> Snapshot:
     assignment = db.get_one(Assignment, assignment_id)
-    for question in assignment.questions:
+    for question in assignment.all_questions:
         set_committed_value(question, "assignment", assignment)
     undone = select(Action.id).filter_by(assignment_id=assignment_id).where(Action.undone_at.is_not(None))
     return Snapshot(assignment, loading.standing_policy(db, assignment), frozenset(db.scalars(undone)))

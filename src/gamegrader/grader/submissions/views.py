@@ -98,6 +98,7 @@ class AssignmentSummary(BaseModel):
     closes: datetime | None
     feedback: str
     mode: str
+    withdrawn_at: datetime | None = Field(description="Only staff see a withdrawn assignment.")
     max_points: Points
 
     @classmethod
