@@ -77,7 +77,9 @@ def accept(db: Session, draft: Draft) -> Submission:
     if not is_sqlite(db):
         db.connection().execute(_LOCK, {"id": draft.instance.id})
     record = Sheet(db, assignment, draft.student).records.get(draft.instance.question_id)
-    if not record or record.instance.id != draft.instance.id:
+    if not record:
+        raise Conflict("this question has just been removed, so the answer was not taken")
+    if record.instance.id != draft.instance.id:
         raise Reissued
     if not record.takes_answers(draft.received_at):
         raise Conflict(f"{_why_closed(record.sheet)}, so this answer was not taken")
