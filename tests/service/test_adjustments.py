@@ -6,7 +6,7 @@ from sqlalchemy import update
 from gamegrader.generators.problems.matrix.solve import SolveMatrix
 from gamegrader.grader.submissions import checking
 from gamegrader.grader.submissions.checking import Checker
-from gamegrader.grader.submissions.models import Answer
+from gamegrader.grader.submissions.models import Answer, Mark
 
 from .doors import (
     ANN,
@@ -179,9 +179,9 @@ def test_a_regrade_uses_todays_checker_and_cached_keys(quiz, monkeypatch):
     solved, real = [], checking.model_answer
     monkeypatch.setattr(checking, "model_answer", lambda *asked: solved.append(asked) or real(*asked))
     for student in (ZOE, JOSE):
-        quiz.answer("game", student, value="1.38")
-    (caution,) = quiz.publish(QUIZ_FILE + "tolerance = 0.05")["result"]["warnings"]
-    assert ("adjust regrade" in caution, exported()[ZOE]) == (True, "0")
+        quiz.answer("game", student, value="7/5")
+    with quiz.site.write() as db:
+        db.execute(update(Mark).values(status="wrong", score=0))
     assert moved(quiz.adjust("regrade", question="game")) == {ZOE: (0, 2), JOSE: (0, 2)}
     assert solved == []
 

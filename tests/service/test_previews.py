@@ -128,6 +128,8 @@ def test_previews_need_no_lock(quiz):
         assignments.lock(db, 1)
         for name, *more in asked:
             assert "Would" in run("adjust", name, "games", "quiz", *more, "--reason=r", "--dry-run").stderr
+        edited = QUIZ_FILE + "tolerance = 0.5" + CHOICE
+        assert "Would" in run("assignment", "publish", "games", "-", "--dry-run", input=edited).stderr
         table = f"student_id,attempts\n{ZOE},1"
         run("adjust", "extensions", "games", "quiz", "-", "--reason=r", "--dry-run", input=table)
 

@@ -137,9 +137,3 @@ class Adjustment(BaseModel):
             reason=self.reason,
         )
         return Change([action])
-
-
-def carry_out(db: Session, assignment_id: int, adjustment: Adjustment, desk: Desk) -> Report:
-    from gamegrader.grader.adjustments import service
-
-    return service.carry_out(db, service.plan_in(db, db.get_one(Assignment, assignment_id), adjustment, desk))

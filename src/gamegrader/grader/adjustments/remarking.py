@@ -1,6 +1,6 @@
-"""New marks for stored answers. They are made with no transaction open, and stored with their action."""
+"""New marks for stored answers. They are made with no transaction open, and stored with their cause."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Select, insert, select, tuple_
@@ -24,6 +24,9 @@ ANSWERS_A_READ = 2000
 
 _CONTENT = "status", "score", "code", "hint", "feedback", "checker_version", "key_id"
 
+_Waiting = tuple[int, int | None]
+"""An answer's id, with that of the action which covers it, if one does."""
+
 
 def is_needed(change: Change) -> bool:
     """Undoing a correction needs it too: answers that came since have never met the key that comes back."""
@@ -36,7 +39,11 @@ class Remarking:
         """The questions are taken as they are in `db`, where the change may have edited them."""
         self._assignment_id, self._checker = assignment.id, Checker()
         self._questions = {question.id: question for question in assignment.questions}
-        self._answers = [_answers(assignment, action) for action in change.subjects]
+        self._answers: dict[int | None, Select[int]] = {
+            UNSAVED + n: _covered(assignment, action) for n, action in enumerate(change.subjects)
+        }
+        if change.new_precision:
+            self._answers[None] = _answers(assignment, change.new_precision)
         self._before = loading.rulings(db, assignment.id)
         self._after, self._is_undo = change.rulings(self._before), bool(change.undone)
         self._has_floor = any(action.details.get("never_lower") for action in change.actions)
@@ -79,16 +86,15 @@ class Remarking:
             db.connection().execute(insert(Mark), rows)
         self._checker.store_keys(db)
 
-    def _waiting(self, db: Session) -> list[tuple[int, int]]:
-        """Each answer's id, with that of the action which covers it."""
+    def _waiting(self, db: Session) -> list[_Waiting]:
         return [
-            (answer_id, UNSAVED + n)
-            for n, answers in enumerate(self._answers)
+            (answer_id, action_id)
+            for action_id, answers in self._answers.items()
             for answer_id in db.connection().scalars(answers).all()
             if answer_id not in self._rows
         ]
 
-    def _load(self, db: Session, waiting: Iterable[tuple[int, int]]) -> list[tuple[Answer, int]]:
+    def _load(self, db: Session, waiting: Iterable[_Waiting]) -> list[tuple[Answer, int | None]]:
         action_ids = dict(waiting)
         eager = contains_eager(Answer.submission).options(
             lazyload(Submission.answers), contains_eager(Submission.instance)
@@ -101,13 +107,16 @@ class Remarking:
         self._checker.load_keys(db, instances)
         return [(answer, action_ids[answer.id]) for answer in answers]
 
-    def _mark(self, answer: Answer, action_id: int) -> None:
+    def _mark(self, answer: Answer, action_id: int | None) -> None:
         instance, rows = answer.submission.instance, self._rows.setdefault(answer.id, [])
         live = {mark.fact(): mark for mark in answer.marks if mark.action_id not in self._undone}
 
-        def add(key: Ruling | None, action_id: int | None, unless: Mark | None = None) -> None:
+        def add(key: Ruling | None, action_id: int | None) -> None:
             content = _content(self._checker.mark(instance, answer, key))
-            if not unless or content != _content(unless):
+            standing = rules.standing_mark(list(live), key)
+            # Most marks come out the same. One that no undo can remove need not be stored twice.
+            is_lasting = standing and not standing.action_id and not self._has_floor
+            if not (standing and is_lasting and content == _content(live[standing])):
                 rows.append(content | {"answer_id": answer.id, "action_id": action_id})
 
         old_key, key = (
@@ -116,12 +125,16 @@ class Remarking:
         )
         # The mark to fall back on, which a floor needs too, even where no worker has reached the answer yet.
         fallback_key = key if self._is_undo else old_key
-        if not (standing := rules.standing_mark(list(live), fallback_key)):
+        if not rules.standing_mark(list(live), fallback_key):
             add(fallback_key, None)
-        if not self._is_undo:
-            # Most marks come out the same. One that no undo can remove need not be stored twice.
-            is_lasting = standing and not standing.action_id and not self._has_floor
-            add(key, action_id, unless=live[standing] if standing and is_lasting else None)
+        if not action_id:
+            # With every key that an undo could bring back, which would otherwise bring the old precision.
+            used = {mark.key_id for mark in live}
+            for one in (None, *self._before):
+                if (one and one.id) in used:
+                    add(one, None)
+        elif not self._is_undo:
+            add(key, action_id)
 
     def _check_no_batch(self, db: Session) -> None:
         batches = select(Batch.id).join(BatchRow).where(Batch.assignment_id == self._assignment_id)
@@ -133,19 +146,26 @@ def _content(mark: Mark) -> dict[str, Any]:
     return {name: getattr(mark, name) for name in _CONTENT}
 
 
-def _answers(assignment: Assignment, action: Action) -> Select[int]:
-    """The ids of those that it marks again: on replaced instances too, as a reissue can be undone."""
+def _covered(assignment: Assignment, action: Action) -> Select[int]:
+    questions = [one.id for one in assignment.questions if action.question_id in (None, one.id)]
+    wanted = {
+        Answer.part: action.part,
+        Instance.member_id: action.member_id,
+        Instance.content: action.details.get("content"),
+    }
+    narrowed = (column == value for column, value in wanted.items() if value is not None)
+    return _answers(assignment, questions).where(*narrowed)
+
+
+def _answers(assignment: Assignment, question_ids: Collection[int]) -> Select[int]:
+    """The ids of those that a checker marks: on replaced instances too, as a reissue can be undone."""
     parts = [
         (question.id, part)
         for question in assignment.questions
         for part in question.weights
-        if action.question_id in (None, question.id)
-        and action.part in (None, part)
-        and part not in question.rubrics
+        if question.id in question_ids and part not in question.rubrics
     ]
     found = select(Answer.id).join(Submission).join(Instance).order_by(Answer.id)
-    found = found.where(Instance.question_id.in_({question_id for question_id, _ in parts}))
+    found = found.where(Instance.question_id.in_(question_ids))
     found = found.where(tuple_(Instance.question_id, Answer.part).in_(parts))
-    wanted = {Instance.member_id: action.member_id, Instance.content: action.details.get("content")}
-    narrowed = (column == value for column, value in wanted.items() if value is not None)
-    return found.where(Answer.handling.in_(MARKED), Answer.identity.is_not(None), *narrowed)
+    return found.where(Answer.handling.in_(MARKED), Answer.identity.is_not(None))

@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments.base import Desk, Report, Words, carry_out
+from gamegrader.grader.adjustments import service as adjustments
+from gamegrader.grader.adjustments.base import Desk, Report, Words
 from gamegrader.grader.adjustments.rulings import Override
 from gamegrader.grader.appeals.models import Appeal
 from gamegrader.grader.assignments import service as assignments
@@ -98,7 +99,7 @@ def answer(db: Session, course: Course, appeal_id: int, actor: str, role: Role, 
     if reply.points:
         scope = {"student": appeal.member.student_id, "question": appeal.question.slug, "part": appeal.part}
         override = Override(**scope, points=reply.points, reason=f"appeal {appeal.id}", dry_run=reply.dry_run)
-        report = carry_out(db, assignment.id, override, Desk(actor))
+        report = adjustments.carry_out(db, adjustments.plan_in(db, assignment, override, Desk(actor)))
     if not reply.dry_run:
         appeal.reply, appeal.replied_by, appeal.replied_at = reply.reply, actor, now()
         appeal.action_id = report.action if report else None

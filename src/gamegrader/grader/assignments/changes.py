@@ -53,8 +53,6 @@ def cautions(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> I
         if not (columns := written.get(question.slug)):
             yield f"{question.slug}: its work stays on record, and counts again if it is put back."
             continue
-        if (question.exact, question.tolerance) != (columns["exact"], columns["tolerance"]):
-            yield f"{question.slug}: answers already marked keep their marks until `adjust regrade`."
         points = question.points, question.explain_points
         if question.rubrics and points != (columns["points"], columns["explain_points"]):
             yield f"{question.slug}: rubric items and hand marks are in points, and do not scale with it."

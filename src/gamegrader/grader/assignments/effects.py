@@ -4,8 +4,7 @@ It is worked out from the rules, with nothing written, so no submission waits fo
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
@@ -50,6 +49,8 @@ class Change:
     """New instances, by question id."""
     edit: Callable[[], None] | None = None
     """Changes the assignment and its questions."""
+    new_precision: Collection[int] = ()
+    """The ids of the questions to which the edit gives a new `exact` or `tolerance`."""
 
     @property
     def subjects(self) -> Sequence[Action]:
@@ -73,12 +74,10 @@ def predict(
 
     if change.edit:
         change.edit()
-    if change.undone:
-        students = loading.students(db, assignment, members, undone=change.undone.id)
-    policy, students = (
-        policy_after(db, assignment, change),
-        [_student(one, change, marks) for one in students],
-    )
+    if change.edit or change.undone:
+        students = loading.students(db, assignment, members, change.undone.id if change.undone else None)
+    policy = policy_after(db, assignment, change)
+    students = [_student(one, change, marks) for one in students]
     after, open_after = gradebook.totals(policy, students), reopening.could_use_key(policy, students, seen)
 
     movements = [
@@ -118,27 +117,3 @@ def _student(student: Student, change: Change, marks: Mapping[int, Sequence[Mark
         if hand := deal.hands.get(student.id):
             work[question_id] = Work(UNSAVED, hand.version, hand.drawn.content, {})
     return student._replace(work=work)
-
-
-@contextmanager
-def watch_effects(db: Session, assignment: Assignment, dry_run: bool) -> Iterator[Effects]:
-    effects, members = Effects([], []), db.scalars(courses.students(assignment.course)).all()
-    seen = reopening.keys_seen(db, assignment, members)
-
-    def look() -> tuple[list[AssignmentGrade], set[tuple[int, int]]]:
-        policy, students = loading.policy(db, assignment), loading.students(db, assignment, members)
-        return gradebook.totals(policy, students), reopening.could_use_key(policy, students, seen)
-
-    before, open_before = look()
-    with db.begin_nested() as trial:
-        yield effects
-        db.flush()
-        after, open_after = look()
-        effects.warnings = list(reopening.warnings(assignment, members, open_after - open_before))
-        effects.movements = [
-            Movement(student_id=member.student_id, name=member.name, before=old, after=new)
-            for member, old, new in zip(members, before, after, strict=True)
-            if (old.points, old.state) != (new.points, new.state)
-        ]
-        if dry_run:
-            trial.rollback()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest, problem_type
 from gamegrader.grader.adjustments.models import Action
+from gamegrader.grader.adjustments.remarking import Remarking
 from gamegrader.grader.assignments import (
     changes,
     definition,
@@ -24,7 +25,7 @@ from gamegrader.grader.assignments import (
 )
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
-from gamegrader.grader.assignments.effects import Movement, watch_effects
+from gamegrader.grader.assignments.effects import UNSAVED, Change, Movement, predict
 from gamegrader.grader.assignments.file import AssignmentFile, Columns
 from gamegrader.grader.assignments.including import Fetch, no_files
 from gamegrader.grader.assignments.models import Assignment, Draft, Instance, Question
@@ -65,7 +66,8 @@ class Basis(NamedTuple):
 
     revision: str
     is_in_use: bool
-    reissues: list[int]
+    actions: list[int]
+    """Those that made instances or marks."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Prepared:
     """By question id and issue."""
     report: Report
     new_files: Mapping[str, bytes]
+    remarking: Remarking | None = None
 
 
 def read_for(db: Session, course: Course, data: bytes, beside: Fetch = no_files) -> AssignmentFile:
@@ -156,7 +159,33 @@ def prepare(
     deals |= {(need.question.slug, issue): dealing([need])[need.question.slug] for issue, need in shared}
     for question in (Question(**columns) for columns in file.questions if columns["slug"] not in edits):
         report.warnings += warnings(question, deals.get((question.slug, 0), Deal({})))
-    return Prepared(course, file, origin, basis, edits, superseded, deals, report, new_files)
+    prepared = Prepared(course, file, origin, basis, edits, superseded, deals, report, new_files)
+    return _with_effects(site, kept.id, prepared, progress) if kept and report.changes else prepared
+
+
+def _with_effects(site: Site, assignment_id: int, prepared: Prepared, progress: Progress) -> Prepared:
+    """With the new marks that it needs, and whose grade it would move."""
+
+    def edit(assignment: Assignment) -> None:
+        _edit_rows(assignment, prepared)
+        for question in assignment.questions:
+            question.id = question.id or UNSAVED - question.position
+
+    with site.read() as db:
+        assignment = db.get_one(Assignment, assignment_id)
+        before = {question.id: question.precision for question in assignment.all_questions}
+        edit(assignment)
+        changed = [q.id for q in assignment.questions if before.get(q.id, q.precision) != q.precision]
+        remarking = Remarking(db, assignment, Change(new_precision=changed)) if changed else None
+    if remarking:
+        remarking.catch_up(site, progress)
+    with site.read() as db:
+        assignment = db.get_one(Assignment, assignment_id)
+        change = Change(edit=partial(edit, assignment))
+        effects = predict(db, assignment, change, remarking.marks if remarking else {})
+    prepared.report.movements = effects.movements
+    prepared.report.warnings += effects.warnings
+    return replace(prepared, remarking=remarking)
 
 
 def deal(
@@ -170,7 +199,7 @@ def deal(
         raise file.refuse([(("question", error.position), f"cannot be issued: {error.cause}")]) from None
 
 
-def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -> Report:
+def commit(db: Session, prepared: Prepared, actor: str) -> Report:
     course, report = prepared.course, prepared.report
     courses.lock(db, course)
     assignment = published(db, course, prepared.file)
@@ -180,30 +209,8 @@ def commit(db: Session, prepared: Prepared, actor: str, dry_run: bool = False) -
         raise Conflict(f"{report.slug} was changed or issued meanwhile; publish again to see what differs")
     if assignment:
         _check_no_batch_is_waiting(db, assignment, prepared)
-        with watch_effects(db, assignment, dry_run) as effects:
-            _store(db, assignment, prepared, actor)
-        report.movements = effects.movements
-        report.warnings += effects.warnings
-    elif not dry_run:
-        _store(db, Assignment(course_id=course.id), prepared, actor)
+    _store(db, assignment or Assignment(course_id=course.id), prepared, actor)
     return report
-
-
-def edit_rows(db: Session, assignment: Assignment, prepared: Prepared) -> None:
-    """Gives the assignment and its questions the file's values. It stores no instance, file or event."""
-    file = prepared.file
-    assign(assignment, file.settings | {"source": file.source, "superseded": prepared.superseded})
-    db.add(assignment)
-    if not prepared.basis.is_in_use:
-        assignment.all_questions.clear()
-        db.flush()
-    for question in assignment.all_questions:
-        assign(question, prepared.edits.get(question.slug) or {"removed_at": question.removed_at or now()})
-    for columns in file.questions:
-        if columns["slug"] not in prepared.edits:
-            band = prepared.deals.get((columns["slug"], 0), Deal({})).band
-            assignment.all_questions.append(Question(**columns | {"band": band}))
-    db.flush()
 
 
 def check_files(db: Session, course: Course, file: AssignmentFile, new_files: Mapping[str, bytes]) -> None:
@@ -245,7 +252,9 @@ def publish_job(site: Site, payload: Payload, progress: Progress) -> Save:
                 raise Conflict(f"{name} has been replaced since the preview; preview it again")
     origin = Origin(payload["actor"], payload.get("based_on"), payload.get("draft"))
     prepared = prepare(site, course, file, progress, origin=origin)
-    return lambda db: commit(db, prepared, payload["actor"], payload["dry_run"]).model_dump(mode="json")
+    if payload["dry_run"]:
+        return lambda _: prepared.report.model_dump(mode="json")
+    return lambda db: commit(db, prepared, payload["actor"]).model_dump(mode="json")
 
 
 def warnings(question: Question, dealt: Deal) -> Iterator[str]:
@@ -265,12 +274,31 @@ def is_in_use(db: Session, assignment: Assignment) -> bool:
     return bool(db.scalar(select(issued | exists().where(Action.assignment_id == assignment.id))))
 
 
+def _edit_rows(assignment: Assignment, prepared: Prepared) -> None:
+    """Gives the assignment and its questions the file's values, in memory."""
+    file = prepared.file
+    assign(assignment, file.settings | {"source": file.source, "superseded": prepared.superseded})
+    for question in assignment.all_questions:
+        assign(question, prepared.edits.get(question.slug) or {"removed_at": question.removed_at or now()})
+    for columns in file.questions:
+        if columns["slug"] not in prepared.edits:
+            band = prepared.deals.get((columns["slug"], 0), Deal({})).band
+            assignment.all_questions.append(Question(**columns | {"band": band}))
+
+
 def _store(db: Session, assignment: Assignment, prepared: Prepared, actor: str) -> None:
     course, file = prepared.course, prepared.file
     for name, data in prepared.new_files.items():
         files.add(db, course, actor, name, data)
     pin_files(db, assignment, course, file)
-    edit_rows(db, assignment, prepared)
+    if not prepared.basis.is_in_use:
+        assignment.all_questions.clear()
+        db.flush()
+    _edit_rows(assignment, prepared)
+    db.add(assignment)
+    db.flush()
+    if prepared.remarking:
+        prepared.remarking.store(db, ())
     for (slug, issue), dealt in prepared.deals.items():
         issuing.store(db, service.find_question(assignment, slug), dealt, issue)
     details = {"assignment": assignment.slug, "changes": prepared.report.changes, "source": file.source}
@@ -279,15 +307,13 @@ def _store(db: Session, assignment: Assignment, prepared: Prepared, actor: str) 
         base = {"based_on": definition.revision(db, assignment), "base": file.source}
         db.execute(update(Draft).filter_by(id=prepared.origin.draft).values(base))
     # Students may have joined while the instances were being drawn.
-    issuing.request(db, course)
+    issuing.request_for(db, assignment)
 
 
 def _basis(db: Session, assignment: Assignment | None) -> Basis:
     rulings = loading.rulings(db, assignment.id) if assignment else []
-    reissues = [ruling.id for ruling in rulings if ruling.kind in (Kind.REISSUE, Kind.USE_SPARE)]
-    return Basis(
-        definition.revision(db, assignment), bool(assignment and is_in_use(db, assignment)), reissues
-    )
+    actions = [ruling.id for ruling in rulings if ruling.kind in (Kind.REISSUE, Kind.USE_SPARE, Kind.REGRADE)]
+    return Basis(definition.revision(db, assignment), bool(assignment and is_in_use(db, assignment)), actions)
 
 
 def _check_no_batch_is_waiting(db: Session, assignment: Assignment, prepared: Prepared) -> None:

@@ -82,9 +82,11 @@ def publish(course: str, file: BinaryIO, dry_run: bool, based_on: str | None) ->
             new_files = _all_beside(file, [*checked.files, *checked.included])
             origin = publishing.Origin(system_user(), based_on)
             prepared = publishing.prepare(site, found, checked, progress, mapper, new_files, origin)
-        with site.write() as db:
-            report = publishing.commit(db, prepared, system_user(), dry_run)
-        see_course_through(site, found)
+        if not dry_run:
+            with site.write() as db:
+                publishing.commit(db, prepared, system_user())
+            see_course_through(site, found)
+    report = prepared.report
     if report.is_new:
         verb = "Would publish" if dry_run else "Published"
         say(f"{verb} {report.slug} to {counted(report.students, 'student')}.")

@@ -108,6 +108,7 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
     current = {record.instance.id for record in sheet.records.values()}
     taken = db.scalars(actions(assignment)).all()
     undone = {action.id for action in taken if action.undone_at}
+    removed = [question for question in assignment.all_questions if question.removed_at]
     return History(
         student_id=member.student_id,
         assignment=assignment.slug,
@@ -125,14 +126,9 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
             for one in instances
         ],
         parts=[
-            _part(questions[question_id], part, sheet.grade, answers, hand_marks, undone)
-            for question_id, part in sheet.grade.parts
-        ]
-        + [
-            _removed_part(question, part, answers, hand_marks)
-            for question in assignment.all_questions
+            _part(question, part, sheet.grade, answers, hand_marks, undone)
+            for question in (*assignment.questions, *removed)
             for part in question.part_points
-            if question.removed_at
         ],
         actions=[
             ActionView.model_validate(action)
@@ -204,10 +200,13 @@ def _part(
     hand_marks: Sequence[HandMark],
     undone: Collection[int],
 ) -> PartHistory:
-    worth, graded = question.part_points[part], grade.parts[question.id, part]
+    worth = rules.ZERO if question.removed_at else question.part_points[part]
+    graded = grade.parts.get((question.id, part), rules.PartGrade(rules.ZERO, rules.State.EXCUSED))
     best = None if graded.ruling or graded.left_out_by else explaining.counted(graded)
     judged = {one.attempt.id: one for one in graded.judged}
     policies = [*filter(None, [explaining.left_out(graded)]), *explaining.of_part(graded)]
+    if question.removed_at:
+        policies = ["This question was removed."]
     if hidden := rules.hidden_attempt(graded):
         policies.append(f"It hides an attempt that earned {show(worth * hidden)}.")
 
@@ -217,7 +216,7 @@ def _part(
             mark for mark in hand_marks if (mark.question_id, mark.identity) == (question.id, answer.identity)
         ]
         notes = list(explaining.of_attempt(own)) if own else []
-        if not own and answer.handling in MARKED:
+        if not own and answer.handling in MARKED and not question.removed_at:
             notes.append(explaining.set_aside(grade.terms, submission.batch_id))
         return AnswerEntry(
             **{
@@ -244,13 +243,6 @@ def _part(
             entry(a) for a in answers if a.part == part and a.submission.instance.question_id == question.id
         ],
     )
-
-
-def _removed_part(
-    question: Question, part: str, answers: Sequence[Answer], hand_marks: Sequence[HandMark]
-) -> PartHistory:
-    kept = _part(question, part, rules.PartGrade(rules.ZERO, rules.State.EXCUSED), answers, hand_marks)
-    return kept.model_copy(update={"max_points": rules.ZERO, "policies": ["This question was removed."]})
 
 
 def _concerns(event: Event, assignment: Assignment, member: Member) -> bool:

@@ -233,11 +233,13 @@ def _floor(marks: Sequence[Marked], rulings: Sequence[Ruling], question_id: int,
     """The score just before each action that was never to lower it, without what has since been undone."""
     floor = ZERO
     for ruling in rulings:
-        if ruling.details.get("never_lower") and any(mark.action_id == ruling.id for mark in marks):
-            key = key_in_force(
-                (earlier for earlier in rulings if earlier.id < ruling.id), question_id, content
+        makers = [mark.action_id for mark in marks] if ruling.details.get("never_lower") else []
+        if ruling.id in makers:
+            key = key_in_force((one for one in rulings if one.id < ruling.id), question_id, content)
+            # Where an earlier correction was undone since, the mark for this key was only made then.
+            before = standing_mark(marks[: makers.index(ruling.id)], key) or standing_mark(
+                [mark for mark in marks if (mark.action_id or 0) < ruling.id], key
             )
-            before = standing_mark([mark for mark in marks if (mark.action_id or 0) < ruling.id], key)
             floor = max(floor, before.score if before else ZERO)
     return floor
 
