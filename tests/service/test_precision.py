@@ -10,7 +10,7 @@ title = "A quiz"
 
 [[question]]
 id = "n"
-problem = "general.number"
+problem = "general.formula"
 points = 2
 instance = { text = "How many?", answer = "10" }
 """
@@ -25,7 +25,7 @@ def test_a_new_tolerance_marks_the_stored_answers_again(quiz):
 
     assert moved(quiz.publish(loose)["result"]) == {ZOE: (0, 2)}
     assert (exported()[ZOE], exported()[JOSE]) == ("2", "0")
-    assert quiz.part("game", "value")["best"]["status"] == "correct"
+    assert quiz.part("game", "value")["answer"]["status"] == "correct"
     assert moved(quiz.publish(QUIZ_FILE)["result"]) == {ZOE: (2, 0)} and exported()[ZOE] == "0"
 
 

@@ -183,6 +183,8 @@ def _with_effects(site: Site, assignment_id: int, prepared: Prepared, progress: 
         assignment = db.get_one(Assignment, assignment_id)
         change = Change(edit=partial(edit, assignment))
         effects = predict(db, assignment, change, remarking.marks if remarking else {})
+    if remarking:
+        remarking.catch_up(site, progress)
     prepared.report.movements = effects.movements
     prepared.report.warnings += effects.warnings
     return replace(prepared, remarking=remarking)
