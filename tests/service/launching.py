@@ -10,7 +10,7 @@ from gamegrader.grader.jobs import sweeper
 
 from .browsing import post, sign_in
 from .doors import run
-from .learning_platform import CLIENT, DEPLOYMENT, LearningPlatform
+from .learning_platform import CLIENT, DEPLOYMENT, Canvas, LearningPlatform
 
 PROF, STATUS = "prof@example.edu", "/courses/games/platform"
 
@@ -25,7 +25,7 @@ class Linked(LearningPlatform):
         self.games, self.clock = games, clock
 
     def set_up(self):
-        run("lti", "register", "moodle", self.url, "--client-id", CLIENT, "--deployment", DEPLOYMENT)
+        run("lti", "register", self.kind, self.url, "--client-id", CLIENT, "--deployment", DEPLOYMENT)
         run("staff", "add", "games", PROF, "--role", "instructor")
         self.enrol("prof", "Instructor", email="another-address@example.edu")
         self.staff = sign_in(self.games, PROF)
@@ -67,3 +67,7 @@ class Linked(LearningPlatform):
         self.clock((now() + timedelta(seconds=seconds)).isoformat())
         sweeper.sweep(self.games.site)
         self.games.work()
+
+
+class LinkedCanvas(Linked, Canvas):
+    pass

@@ -1,7 +1,7 @@
-"""A learning platform on loopback, written from the LTI 1.3 specifications. It signs tokens and checks ours.
+"""Learning platforms on loopback, which sign tokens and check ours.
 
-It is as strict as Canvas or Moodle: a launch is answered once, a column's address has
-a query, a score must be newer than the last by a whole second, and only students can be graded.
+`LearningPlatform` is as strict as Moodle: a launch is answered once, a column's address has a query, a score must be
+newer than the last by a whole second, and only students can be graded. `Canvas` differs as Canvas's source does.
 """
 
 import json
@@ -34,24 +34,39 @@ def private_key(kid):
 
 
 class LearningPlatform:
+    kind, services, graded = "moodle", "", ("FullyGraded",)
+    auth_path, keys_path, token_path = "/mod/lti/auth.php", "/mod/lti/certs.php", "/mod/lti/token.php"
+
     def __init__(self, tool_url, tool_keys):
         self.tool_url, self.tool_keys, self.url, self.kid = tool_url, tool_keys, None, "first"
         self.people, self.links, self.columns, self.scores, self.calls = {}, [], [], {}, []
         self.hints, self.tokens, self.assertions = {}, {}, set()
         self.is_down, self.before_call, self.after_call = False, lambda: None, lambda: None
-        self.answer_if_deleted = 404
+        self.answer_if_deleted, self.seconds_ahead = 404, 0
         self.app = app = Flask(__name__)
         app.before_request(self._arrive)
         app.after_request(lambda response: self.after_call() or response)
         app.get("/frame/<user>/<link>")(self._frame)
-        app.get("/mod/lti/auth.php")(self._authorise)
-        app.get("/mod/lti/certs.php")(self._keys)
-        app.post("/mod/lti/token.php")(self._token)
+        app.get(self.auth_path)(self._authorise)
+        app.get(self.keys_path)(self._keys)
+        app.post(self.token_path)(self._token)
         app.post("/picked")(self._picked)
-        app.get("/members")(self._members)
-        app.route("/columns", methods=["GET", "POST"])(self._columns)
-        app.get("/columns/<int:place>")(self._column)
-        app.post("/columns/<int:place>/scores")(self._score)
+        app.get(f"{self.services}/members")(self._members)
+        app.route(f"{self.services}/columns", methods=["GET", "POST"])(self._columns)
+        app.get(f"{self.services}/columns/<int:place>")(self._column)
+        app.post(f"{self.services}/columns/<int:place>/scores")(self._score)
+
+    @property
+    def issuer(self):
+        return self.url
+
+    @property
+    def services_url(self):
+        return self.url
+
+    @property
+    def browsed_url(self):
+        return self.url
 
     @contextmanager
     def hosted(self):
@@ -75,7 +90,7 @@ class LearningPlatform:
         """`link` is the place of a picked link, `pick`, or None for the course itself."""
         self.hints[hint := secrets.token_hex(8)] = user, link
         target = f"{self.tool_url}/lti/{'pick' if link == 'pick' else 'launch'}"
-        ids = {"iss": self.url, "client_id": CLIENT, "lti_deployment_id": DEPLOYMENT}
+        ids = {"iss": self.issuer, "client_id": CLIENT, "lti_deployment_id": DEPLOYMENT}
         return ids | {"login_hint": user, "lti_message_hint": hint, "target_link_uri": target}
 
     def claims(self, asked):
@@ -88,9 +103,9 @@ class LearningPlatform:
         fixed |= {"client_id": CLIENT, "redirect_uri": f"{self.tool_url}/lti/launch"}
         user, link = self.hints.pop(asked["lti_message_hint"])
         assert fixed.items() <= asked.items() and asked["login_hint"] == user and asked["state"]
-        person, moment = dict(self.people[user]), int(time.time())
-        grades = {"scope": [SCORE, COLUMNS], "lineitems": f"{self.url}/columns?type_id=1"}
-        claims = {"iss": self.url, "aud": CLIENT, "sub": user, "nonce": asked["nonce"], "iat": moment}
+        person, moment = dict(self.people[user]), int(time.time()) + self.seconds_ahead
+        grades = {"scope": [SCORE, COLUMNS], "lineitems": f"{self.services_url}/columns?type_id=1"}
+        claims = {"iss": self.issuer, "aud": CLIENT, "sub": user, "nonce": asked["nonce"], "iat": moment}
         claims |= {
             "exp": moment + 60,
             f"{CLAIM}version": "1.3.0",
@@ -99,10 +114,10 @@ class LearningPlatform:
             f"{CLAIM}lis": {"person_sourcedid": person.pop("lis_person_sourcedid")},
             f"{CLAIM}context": {"id": "context-1", "title": "Games on the platform"},
             f"{LTI}-ags/claim/endpoint": grades,
-            f"{LTI}-nrps/claim/namesroleservice": {"context_memberships_url": f"{self.url}/members"},
+            f"{LTI}-nrps/claim/namesroleservice": {"context_memberships_url": f"{self.services_url}/members"},
         }
         if link == "pick":
-            settings = {"deep_link_return_url": f"{self.url}/picked", "data": "an opaque value"}
+            settings = {"deep_link_return_url": f"{self.browsed_url}/picked", "data": "an opaque value"}
             settings |= {
                 "accept_types": ["ltiResourceLink"],
                 "accept_presentation_document_targets": ["iframe"],
@@ -121,7 +136,7 @@ class LearningPlatform:
         return jwt.encode(claims, private_key(key or self.kid), "RS256", {"kid": self.kid})
 
     def take_pick(self, token):
-        answer = self._from_tool(token, self.url)
+        answer = self._from_tool(token, self.issuer)
         assert answer[f"{CLAIM}message_type"] == "LtiDeepLinkingResponse" and answer["nonce"]
         assert (answer[f"{CLAIM}deployment_id"], answer[f"{LTI}-dl/claim/data"]) == (
             DEPLOYMENT,
@@ -154,9 +169,10 @@ class LearningPlatform:
 
     def _from_tool(self, token, audience):
         key = jwt.PyJWKSet.from_dict(self.tool_keys())[jwt.get_unverified_header(token)["kid"]]
-        return jwt.decode(
-            token, key, ["RS256"], {"require": ["exp", "iat"]}, audience=audience, issuer=CLIENT
-        )
+        claims = jwt.decode(token, key, ["RS256"], audience=audience, issuer=CLIENT)
+        moment = time.time() + self.seconds_ahead
+        assert moment - 300 < claims["iat"] <= moment < claims["exp"]
+        return claims
 
     def _token(self):
         assertion = self._from_tool(request.form["client_assertion"], request.base_url)
@@ -194,7 +210,7 @@ class LearningPlatform:
 
     def _add_column(self, column):
         assert column["scoreMaximum"] > 0 and column["label"]
-        self.columns.append(column | {"id": f"{self.url}/columns/{len(self.columns)}?type_id=1"})
+        self.columns.append(column | {"id": f"{self.services_url}/columns/{len(self.columns)}?type_id=1"})
         return self.columns[-1]
 
     def _columns(self):
@@ -217,8 +233,60 @@ class LearningPlatform:
             return "No such column", self.answer_if_deleted
         if f"{ROLE}#Learner" not in self.people.get(score["userId"], {}).get("roles", ()):
             return "Incorrect score received", 400
+        if score["gradingProgress"] not in self.graded:
+            score.pop("scoreGiven", None)
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())
         if second <= self.scores.get((place, score["userId"]), {}).get("second", 0):
             return "Refusing a score with an earlier timestamp", 409
         self.scores[place, score["userId"]] = score | {"second": second}
         return "", 204
+
+
+class Canvas(LearningPlatform):
+    """It has two host names. Launches put its services on the account's own, whichever people use."""
+
+    kind, services, graded = "canvas", "/api/lti", ("FullyGraded", "PendingManual")
+    auth_path, keys_path = "/api/lti/authorize_redirect", "/api/lti/security/jwks"
+    token_path, issuer = "/login/oauth2/token", "https://canvas.instructure.com"
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.own_host = self.browsed_host = "localhost"
+        self.answer_if_deleted, self.is_throttled = 422, lambda: False
+        self.hinted_at, self.token_hosts = {}, {}
+
+    @property
+    def services_url(self):
+        return self.url.replace("localhost", self.own_host) + self.services
+
+    @property
+    def browsed_url(self):
+        return self.url.replace("localhost", self.browsed_host)
+
+    def enrol_test_student(self, user):
+        self.enrol(user, name="Test Student")
+        self.people[user]["roles"].append("http://purl.imsglobal.org/vocab/lti/system/person#TestUser")
+
+    def login(self, user, link=None):
+        asked = super().login(user, link)
+        self.hinted_at[asked["lti_message_hint"]] = time.time()
+        return asked
+
+    def _arrive(self):
+        answer = super()._arrive()
+        return ("403 Forbidden (Rate Limit Exceeded)\n", 403) if self.is_throttled() else answer
+
+    def _authorise(self):
+        if time.time() - self.hinted_at[request.args["lti_message_hint"]] > 300:
+            return "Invalid lti_message_hint", 400
+        return super()._authorise()
+
+    def _token(self):
+        granted = super()._token()
+        self.token_hosts[granted["access_token"]] = request.host
+        return granted
+
+    def _allow(self, *arguments):
+        if self.token_hosts.get(request.authorization.token) != request.host:
+            abort(401)
+        super()._allow(*arguments)

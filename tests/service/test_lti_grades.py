@@ -2,7 +2,7 @@ import re
 from html import unescape
 
 import pytest
-from flask import request
+from flask import abort, request
 
 from gamegrader.grader.database import now
 from gamegrader.grader.jobs import leases, sweeper
@@ -65,7 +65,7 @@ def test_the_platform_learns_no_more_than_the_student_may_see(platform):
     run("assignment", "release", "games", "quiz")
     platform.wait()
     seen = games.get(ZOE, QUIZ)["points"]
-    assert platform.grade("zoe") == seen and platform.scores[0, "jose"]["gradingProgress"] == "PendingManual"
+    assert platform.grade("zoe") == seen and (0, "jose") not in platform.scores
     item = games.post("ta", f"{QUIZ}/marking/next")["item"]
     games.post("ta", f"/api/v1/marking/{item['id']}", json={"items": ["steal"]})
     platform.wait()
@@ -74,6 +74,47 @@ def test_the_platform_learns_no_more_than_the_student_may_see(platform):
     platform.wait()
     platform.wait(60)
     assert platform.grade("zoe") == games.get(ZOE, QUIZ)["points"] > seen
+
+
+def test_moodle_keeps_its_grade_while_an_answer_awaits_staff(platform):
+    games = platform.games
+    games.publish(QUIZ_FILE + ESSAY)
+    platform.pick()
+    games.answer("game", value="7/5")
+    platform.wait()
+    games.answer("why", essay="Steal it.")
+    platform.wait()
+    assert platform.grade("zoe") == 2
+    item = games.post("ta", f"{QUIZ}/marking/next")["item"]
+    games.post("ta", f"/api/v1/marking/{item['id']}", json={"items": ["steal"]})
+    platform.wait()
+    assert platform.grade("zoe") == 5
+
+
+def test_a_score_is_cleared_once_so_a_grade_entered_there_afterwards_stays(platform):
+    platform.pick()
+    platform.games.answer("game", value="7/5")
+    platform.wait()
+    platform.games.adjust("excuse", student=ZOE)
+    platform.wait()
+    assert platform.grade("zoe") is None
+    platform.scores[0, "zoe"] = platform.scores[0, "jose"] = {"scoreGiven": 17}
+    post(platform.staff, STATUS, send="quiz")
+    platform.wait()
+    assert (platform.grade("zoe"), platform.grade("jose")) == (17, 17)
+
+
+@pytest.mark.parametrize("answer", [401, 429])
+def test_a_score_that_was_turned_away_is_not_cleared_later(platform, answer):
+    platform.pick()
+    platform.scores[0, "zoe"] = {"scoreGiven": 17}
+    platform.before_call = lambda: request.path.endswith("/scores") and abort(answer)
+    platform.games.answer("game", value="7/5")
+    platform.wait()
+    platform.before_call = lambda: None
+    platform.games.adjust("excuse", student=ZOE)
+    platform.wait()
+    assert sent(platform) == 1 and platform.grade("zoe") == 17
 
 
 def test_an_outage_is_retried_ever_more_slowly_and_delays_no_marking(platform):

@@ -36,11 +36,12 @@ def test_a_faulty_launch_is_refused_and_signs_nobody_in(platform):
         ("audience", {"aud": [CLIENT, "another tool"]}),
         ("audience", {"azp": "another tool"}),
         ("deployment ID", {f"{CLAIM}deployment_id": "another"}),
-        ("expired", {"exp": int(time.time()) - 1}),
+        ("expired", {"exp": int(time.time()) - 121}),
+        ("clock", {"nbf": int(time.time()) + 121}),
         ("exp", {"exp": None}),
         ("nonce", {"nonce": "another"}),
         ("version", {f"{CLAIM}version": "1.1"}),
-        ("user", {"sub": None}),
+        ("sub", {"sub": None}),
         ("malformed", {f"{CLAIM}context": "text"}),
         ("names no course", {f"{CLAIM}context": None}),
         ("not set up", {f"{CLAIM}context": {"id": "another"}}),
@@ -56,8 +57,8 @@ def test_a_faulty_launch_is_refused_and_signs_nobody_in(platform):
     good, other = platform.sign(claims), platform.begin("zoe", browser=browser)[1]["state"]
     forged = [
         ("Signature", platform.sign(claims, key="a forger's"), state),
-        ("public key", jwt.encode(claims, None, "none", {"kid": platform.kid}), state),
-        ("public key", jwt.encode(claims, "k" * 32, "HS256", {"kid": platform.kid}), state),
+        ("alg", jwt.encode(claims, None, "none", {"kid": platform.kid}), state),
+        ("alg", jwt.encode(claims, "k" * 32, "HS256", {"kid": platform.kid}), state),
         ("malformed", "not a token", state),
         ("state", good, state[:-3]),
         ("nonce", good, other),
@@ -72,6 +73,14 @@ def test_a_faulty_launch_is_refused_and_signs_nobody_in(platform):
     thief = platform.games.app.test_client()
     thief.set_cookie(cookie, "1")
     assert "used already" in thief.post("/lti/launch", data=form).text
+
+
+@pytest.mark.parametrize("seconds_ahead", [-90, 90])
+def test_the_platforms_clock_may_differ_from_ours(platform, seconds_ahead):
+    platform.seconds_ahead = seconds_ahead
+    platform.enrol("zoe", number=ZOE)
+    assert "Zoë" in platform.launch("zoe", changed={"nbf": int(time.time()) + seconds_ahead})[1].text
+    assert platform.pick()["title"] == "A quiz" and "1 unchanged" in platform.sync()
 
 
 def test_a_launch_begun_in_another_browser_or_long_ago_is_refused(platform):
@@ -227,6 +236,25 @@ def test_either_side_can_change_its_key(platform):
     platform.is_down = True
     platform.wait(7200)
     assert "Gradebook" in who(platform, "prof")
+
+
+def test_keys_come_only_from_the_registered_address(platform):
+    platform.kid, keys = "second", platform.app.view_functions["_keys"]
+    platform.app.view_functions["_members"] = keys
+    platform.app.view_functions["_keys"] = lambda: ("", 302, {"Location": f"{platform.url}/members"})
+    platform.wait(16)
+    assert "redirected" in who(platform, "prof") and "GET /members" not in platform.calls
+
+
+def test_a_slow_platform_keeps_only_one_launch_waiting(platform):
+    def launch_meanwhile():
+        platform.before_call = lambda: None
+        pages.append(who(platform, "prof"))
+
+    platform.wait(7200)
+    pages, platform.before_call = [], launch_meanwhile
+    platform.calls.clear()
+    assert "Gradebook" in who(platform, "prof") and "Gradebook" in pages[0] and len(platform.calls) == 1
 
 
 def test_linking_takes_a_code_or_makes_a_course(platform):

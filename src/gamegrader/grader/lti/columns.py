@@ -15,8 +15,15 @@ from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.database import insert_if_absent, now
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.gradebook.points import show
-from gamegrader.grader.lti import platforms
-from gamegrader.grader.lti.connection import Connector, Failed, calling, registration
+from gamegrader.grader.lti import platforms, reporting
+from gamegrader.grader.lti.connection import (
+    Connector,
+    Failed,
+    Throttled,
+    allowing_for_skew,
+    calling,
+    registration,
+)
 from gamegrader.grader.lti.messages import Launch
 from gamegrader.grader.lti.models import Column, Link, Score
 from gamegrader.grader.lti.notices import noticing
@@ -26,6 +33,10 @@ _WANTED = platforms.SCORE, platforms.COLUMNS, f"{platforms.COLUMNS}.readonly"
 GONE = 404, 410
 MOST_COLUMNS = 2_000
 _DATA = "https://purl.imsglobal.org/spec/lti-dl/claim/data"
+# Clearing a cell a second time would erase what staff have entered there since.
+_MAY_BE_THERE = Score.sent.is_not(None) & Score.sent["gradingProgress"].as_string().is_distinct_from(
+    reporting.NO_GRADE["gradingProgress"]
+)
 
 
 def follow(db: Session, link: Link, assignment: Assignment) -> Column:
@@ -36,13 +47,13 @@ def follow(db: Session, link: Link, assignment: Assignment) -> Column:
 
 def launched_from(db: Session, link: Link, assignment: Assignment, url: str) -> None:
     """The first column that we learn of is the one used, for as long as it is this assignment's."""
-    column = follow(db, link, assignment)
+    column, url = follow(db, link, assignment), platforms.on_registered_host(link.platform, url)
     if column.url == url or not platforms.is_its_own(link.platform, url):
         return
     # The instructor has picked another assignment for it, so the scores in it are the wrong one's.
     for earlier in db.scalars(select(Column).filter_by(link_id=link.id, url=url)).all():
         left = db.scalars(
-            select(Score.identity_id).filter_by(column_id=earlier.id).where(Score.sent.is_not(None))
+            select(Score.identity_id).filter_by(column_id=earlier.id).where(_MAY_BE_THERE)
         ).all()
         forget(db, earlier)
         if not column.url:
@@ -85,7 +96,7 @@ def picked(site: Site, launch: Launch, link: Link, assignment: Assignment | None
         if not _exists(site, column, assignment) and settings.get("accept_lineitem") is not False:
             item.set_lineitem(_line_item(assignment))
     answer = DeepLink(registration(site, link.platform), launch.deployment, settings)
-    message = answer.get_message_jwt([item])
+    message = allowing_for_skew(answer.get_message_jwt([item]))
     if "data" not in settings:
         del message[_DATA]
     return str(answer.encode_jwt(message))  # type: ignore[no-untyped-call]
@@ -150,7 +161,8 @@ def _search(
     with calling():
         listed = islice(grades.get_lineitems(), MOST_COLUMNS)
         named = (one["id"] for one in listed if one.get("resourceId") == name)
-        return next((str(url) for url in named if url not in taken), None)
+        urls = (platforms.on_registered_host(column.link.platform, str(url)) for url in named)
+        return next((url for url in urls if url not in taken), None)
 
 
 def _create(site: Site, grades: AssignmentsGradesService, column: Column, assignment: Assignment) -> str:
@@ -161,16 +173,23 @@ def _create(site: Site, grades: AssignmentsGradesService, column: Column, assign
             raise Failed("the platform has no column for it; add the assignment there, or press “Send now”")
     if not (grades.can_create_lineitem() and "lineitems" in column.link.services):
         raise Failed("the platform does not let us make a column; add the assignment there")
-    with calling():
-        url = grades.create_lineitem(_line_item(assignment)).get_id()
+    try:
+        with calling():
+            url = grades.create_lineitem(_line_item(assignment)).get_id()
+    except Throttled:
+        with site.write() as db:
+            db.execute(update(Column).filter_by(id=column.id).values(may_create=True))
+        raise
     if not isinstance(url, str):
         raise Failed("the platform gave its column no address")
-    return url
+    return platforms.on_registered_host(column.link.platform, url)
 
 
 def _send_afresh(db: Session, column: Column) -> None:
     db.execute(delete(Score).filter_by(column_id=column.id, sent=None))
-    db.execute(update(Score).filter_by(column_id=column.id).values(basis="", sent={}, retry_at=None))
+    own = update(Score).filter_by(column_id=column.id)
+    db.execute(own.values(retry_at=None))
+    db.execute(own.where(_MAY_BE_THERE).values(basis="", sent={}))
 
 
 def _wake(db: Session, column: Column) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urljoin
 
@@ -18,6 +19,8 @@ from gamegrader.grader.site import Site
 
 TIMEOUT_SECONDS = 10.0
 LONGEST_REASON = 300
+CLOCK_SKEW_SECONDS = 120
+"""How far a platform's clock may be from ours."""
 
 
 class Failed(Refusal):
@@ -29,20 +32,32 @@ class Failed(Refusal):
         """The status that a roster or grade service answered with, if it was reached."""
 
 
+class Throttled(Failed):
+    """The call was turned away unread, whatever it asked."""
+
+
 class Line(requests.Session):
     def __init__(self, platform: Platform) -> None:
         super().__init__()
         self.platform, self.headers["User-Agent"] = platform, "gamegrader"
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        platforms.check_is_its_own(self.platform, request.url or "")
+        request.url = platforms.on_registered_host(self.platform, request.url or "")
+        platforms.check_is_its_own(self.platform, request.url)
         response = super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "allow_redirects": False})
         if response.is_redirect:
             raise Failed(f"the platform redirected {request.url} to {response.headers['Location'][:200]}")
+        if _is_rate_limit(response):
+            raise Throttled("the platform has had too many calls, and wants us to wait")
         # The library knows one spelling of a link to the next page, and would take any other for the end.
         if following := response.links.get("next"):
             response.headers["Link"] = f'<{urljoin(response.url, following["url"])}>; rel="next"'
         return response
+
+
+def _is_rate_limit(response: requests.Response) -> bool:
+    is_canvas_limit = response.status_code == HTTPStatus.FORBIDDEN and "Rate Limit Exceeded" in response.text
+    return is_canvas_limit or response.status_code == HTTPStatus.TOO_MANY_REQUESTS
 
 
 class Connector(ServiceConnector):
@@ -50,12 +65,20 @@ class Connector(ServiceConnector):
         super().__init__(registration(site, platform), Line(platform))
         self._tokens: dict[str, tuple[str, float]] = {}
 
+    def encode_jwt(self, message: dict[str, Any], private_key: str, headers: dict[str, str]) -> str:
+        return super().encode_jwt(allowing_for_skew(message), private_key, headers)
+
     def _get_cached_access_token(self, scope_key: str) -> str | None:
         token, expiry = self._tokens.get(scope_key, (None, 0))
         return token if time.monotonic() < expiry else None
 
     def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
         self._tokens[scope_key] = access_token, time.monotonic() + float(expires_in) / 2
+
+
+def allowing_for_skew(claims: dict[str, Any]) -> dict[str, Any]:
+    """Platforms refuse what was signed in their future, or has expired by their clock."""
+    return claims | {"iat": claims["iat"] - CLOCK_SKEW_SECONDS, "exp": claims["exp"] + CLOCK_SKEW_SECONDS}
 
 
 def registration(site: Site, platform: Platform) -> Registration:

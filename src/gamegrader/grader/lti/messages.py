@@ -1,7 +1,7 @@
 """What a platform says in a launch or a roster, as plain values."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from typing import Any, Self
 
@@ -16,11 +16,14 @@ CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 _PICKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
 _GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 _MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+_TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 _IN_COURSE = re.compile(r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/])?(\w+)(?:#(\w+))?")
 
 
-def role_of(roles: Iterable[str]) -> Role | None:
+def role_of(roles: Collection[str]) -> Role | None:
     """Roles in the institution say nothing of this course. Canvas calls a TA an instructor as well."""
+    if _TEST_USER in roles:
+        return None
     found = [match.groups("") for role in roles if (match := _IN_COURSE.fullmatch(role))]
     main = {name for name, _ in found}
     if any("TeachingAssistant" in name + detail or detail == "Grader" for name, detail in found):
@@ -36,6 +39,11 @@ def text(value: object) -> str:
     return "" if re.match(r"\$\w+\.", "".join(words)) else " ".join(words)
 
 
+def is_alias(student_id: str) -> bool:
+    """Made up here, so no platform knows it."""
+    return bool(re.fullmatch(r"lti-[0-9a-f]{12}", student_id))
+
+
 class Person(BaseModel):
     subject: str
     role: Role | None
@@ -45,7 +53,7 @@ class Person(BaseModel):
     family_name: str
 
     @classmethod
-    def of(cls, subject: str | int, roles: Iterable[str], number: object, about: Mapping[str, Any]) -> Self:
+    def of(cls, subject: str | int, roles: Collection[str], number: object, about: Mapping[str, Any]) -> Self:
         if not subject:
             raise ValueError("someone has no id")
         number, email, family = text(number), text(about.get("email")), text(about.get("family_name"))
@@ -79,6 +87,8 @@ class Launch(BaseModel):
     services: dict[str, Any]
     picking: dict[str, Any] | None
     """The platform's settings, where an instructor is to pick an assignment."""
+    is_student_view: bool = False
+    """Staff are trying the course as the platform's test student."""
 
     @classmethod
     def of(cls, platform_id: int, claims: Mapping[str, Any]) -> Self:
@@ -107,4 +117,5 @@ class Launch(BaseModel):
             column_url=grades.get("lineitem") or None,
             services={name: value for name, value in services.items() if value},
             picking=group(_PICKING) if kind == "LtiDeepLinkingRequest" else None,
+            is_student_view=_TEST_USER in claims[f"{CLAIM}roles"],
         )

@@ -38,10 +38,16 @@ def origin(url: str) -> str | None:
     return found and found[1].lower() + (f":{found[2]}" if found[2] not in (None, "443") else "")
 
 
+def is_secure(url: str) -> bool:
+    if not origin(url):
+        return False
+    return url.startswith("https:") or urlsplit(url).hostname in ("localhost", "127.0.0.1")
+
+
 def _secure(url: str) -> str:
     if not origin(url):
         raise ValueError("give a whole address, such as https://learn.example.edu")
-    if not url.startswith("https:") and urlsplit(url).hostname not in ("localhost", "127.0.0.1"):
+    if not is_secure(url):
         raise ValueError("use https")
     return url
 
@@ -96,6 +102,20 @@ def find(db: Session, issuer: str, client_id: str | None) -> Platform:
         which = f"“{issuer[:200]}” with the client id “{(client_id or '')[:200]}”"
         raise NotFound(f"the platform {which} is not registered here; ask gamegrader's administrator")
     return found[0]
+
+
+def kind_of(platform: Platform) -> str:
+    """Its token URL tells, even if it was registered as `other`."""
+    paths = ((kind, usual["token_url"].format("")) for kind, usual in _USUAL.items())
+    return next((kind for kind, path in paths if platform.token_url.endswith(path)), "other")
+
+
+def on_registered_host(platform: Platform, url: str) -> str:
+    """Canvas serves the same services under each of its host names, and takes a token only where it gave it."""
+    if kind_of(platform) != "canvas" or is_its_own(platform, url):
+        return url
+    service = re.fullmatch(r"https?://[^/?#]+(/api/lti/\S*)", url)
+    return f"{origin(platform.address)}{service[1]}" if service else url
 
 
 def is_its_own(platform: Platform, url: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from pylti1p3.assignments_grades import AssignmentsGradesService
@@ -17,8 +18,8 @@ from gamegrader.grader.gradebook import loading, rules
 from gamegrader.grader.gradebook.rules import State
 from gamegrader.grader.jobs.models import OUTSIDE
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
-from gamegrader.grader.lti import columns, reporting
-from gamegrader.grader.lti.connection import Failed, calling
+from gamegrader.grader.lti import columns, platforms, reporting
+from gamegrader.grader.lti.connection import Failed, Throttled, calling
 from gamegrader.grader.lti.models import Column, Identity, Notice, Score
 from gamegrader.grader.site import Site
 
@@ -86,6 +87,10 @@ class _Survey:
         # A student whose score makes the platform fail must not keep the others waiting.
         self.identities = sorted(linked, key=lambda one: self._score(one).failures)
         self.next_deadline = at + BETWEEN_CHECKS
+        self.not_yet = {State.MARKING}
+        # Moodle takes a score that is not final for a blank, and erases the grade that it has.
+        if platforms.kind_of(column.link.platform) == "moodle":
+            self.not_yet.add(State.AWAITING_STAFF)
 
     def changes(self, progress: Progress) -> Iterator[Change]:
         # These go first, since a platform may have merged the two accounts of one student.
@@ -110,7 +115,7 @@ class _Survey:
                 continue
             if not is_shown:
                 yield self._change(identity, basis, reporting.NO_GRADE)
-            elif grade.state != State.MARKING:
+            elif grade.state not in self.not_yet:
                 yield self._change(identity, basis, reporting.report(self.db, self.assignment, member, grade))
                 progress(0, 0)
 
@@ -161,6 +166,8 @@ def _post(grades: AssignmentsGradesService, url: str, change: Change, at: dateti
     try:
         with calling():
             grades.put_grade(grade.set_extra_claims(change.report or {}), LineItem().set_id(url))
+    except Throttled:
+        raise
     except Failed as failure:
         return failure
     return None
@@ -178,7 +185,7 @@ def _record(db: Session, column: Column, change: Change, at: datetime, failure: 
         score.failures, score.error = score.failures + 1, str(failure)
         if failure.answer in _OF_ONE_STUDENT:
             score.retry_at = now() + _wait(score.failures, LONGEST_REFUSAL_WAIT)
-        else:
+        elif not failure.answer or failure.answer >= HTTPStatus.INTERNAL_SERVER_ERROR:
             # It may have arrived all the same, so we no longer know what the platform holds.
             score.basis, score.sent, score.retry_at = "", {}, None
     # “Send now” may have been pressed since we found that the platform had it.

@@ -5,6 +5,7 @@ assignment has to stay in the platform's frame, so it needs no cookie, and signs
 """
 
 import secrets
+import time
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
@@ -20,7 +21,7 @@ from gamegrader.grader.access.credentials import Kind
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses.models import Role
 from gamegrader.grader.current import site
-from gamegrader.grader.errors import Conflict, Forbidden
+from gamegrader.grader.errors import Conflict, Forbidden, Refusal
 from gamegrader.grader.lti import columns, handshake, keys, links, people, platforms
 from gamegrader.grader.lti.handshake import Refused
 from gamegrader.grader.lti.messages import Launch, text
@@ -30,7 +31,10 @@ from gamegrader.grader.web.forms import go, kept, show, typed
 blueprint = APIBlueprint("lti", __name__, enable_openapi=False)
 
 TICKET_LIFETIME = timedelta(hours=1)
+CANVAS_LAUNCH_SECONDS = 290
+"""Canvas forgets a launch after five minutes, and then shows an error that explains nothing."""
 ENTRY_COOKIE = "lti-entry"
+_NOT_SET_UP = "this course is not set up yet; its instructor must open gamegrader from it first"
 _LOGIN = "iss", "client_id", "login_hint", "lti_message_hint", "target_link_uri"
 
 
@@ -58,7 +62,11 @@ def login() -> ResponseReturnValue:
     is_in_a_tab = request.headers.get("Sec-Fetch-Dest") == "document" or "tab" in request.args
     # Canvas and Moodle answer each launch once, so the tab must open before they are asked.
     if not is_in_a_tab and asked.get("target_link_uri") != urls["pick"]:
-        return show("lti/new-tab.html", address=url_for(".login", tab=1, **asked))
+        return show("lti/new-tab.html", address=url_for(".login", tab=int(time.time()), **asked))
+    waited = time.time() - request.args.get("tab", time.time(), type=float)
+    if waited > CANVAS_LAUNCH_SECONDS and platforms.kind_of(platform) == "canvas":
+        g.status = HTTPStatus.GONE
+        return show("lti/expired.html")
     nonce = secrets.token_urlsafe(24)
     state = _sealer("state").dumps([platform.id, nonce])
     response = make_response(
@@ -103,7 +111,9 @@ def pick() -> ResponseReturnValue:
             raise Forbidden("only the course's instructors add its assignments to the platform")
         assignment = assignments.find(db, link.course, typed("assignment")) if typed("assignment") else None
     address = str(launched.picking.get("deep_link_return_url"))
-    platforms.check_is_its_own(link.platform, address)
+    # The launch that named it was signed, and only the browser goes there. Canvas names the host that is in use.
+    if not platforms.is_secure(address):
+        raise Refusal("the platform gave no https address to return to")
     g.returns_to = platforms.origin(address)
     return show("lti/picked.html", address=address, token=columns.picked(site(), launched, link, assignment))
 
@@ -129,6 +139,8 @@ def _proceed(launched: Launch) -> ResponseReturnValue:
     person, ticket = launched.person, _sealer("ticket").dumps(launched.model_dump(mode="json"))
     if not launched.picking and f"lti-{launched.nonce}" not in request.cookies:
         raise Refused("its state is not this browser's, or the browser keeps no cookies")
+    if launched.is_student_view and not launched.picking:
+        return _student_view(launched)
     if not person.role or (launched.picking and person.role != Role.INSTRUCTOR):
         raise Forbidden("your role in the platform's course does not allow this")
     with site().write() as db:
@@ -137,7 +149,7 @@ def _proceed(launched: Launch) -> ResponseReturnValue:
     if not link and person.role == Role.INSTRUCTOR:
         return show("lti/link.html", launch=launched, ticket=ticket, zones=times.zone_names())
     if not link:
-        raise Conflict("this course is not set up yet; its instructor must open gamegrader from it first")
+        raise Conflict(_NOT_SET_UP)
     if not member:
         raise Conflict("we cannot tell for sure who you are on the roster; ask your instructor to settle it")
     if member.withdrawn_at:
@@ -159,6 +171,15 @@ def _proceed(launched: Launch) -> ResponseReturnValue:
     )
     response.delete_cookie(f"lti-{launched.nonce}", "/lti", secure=True, samesite="None")
     return response
+
+
+def _student_view(launched: Launch) -> ResponseReturnValue:
+    """The test student is shown where the link leads. As a member, it would be in every export and statistic."""
+    with site().write() as db:
+        if not (link := links.of_launch(db, launched)):
+            raise Conflict(_NOT_SET_UP)
+        shown = db.scalars(assignments.visible(link.course, to_staff=False)).all()
+    return show("lti/student-view.html", course=link.course, assignments=shown, slug=launched.assignment)
 
 
 def _instructors_ticket() -> Launch:
