@@ -8,10 +8,11 @@ from playwright.sync_api import expect
 
 from gamegrader.grader.access import accounts
 from gamegrader.grader.lti import scores
+from gamegrader.grader.web import launching
 
 from .browsing import audit, click, fill, hosted, see, watch
 from .doors import ZOE, fetch, run
-from .learning_platform import CLIENT, DEPLOYMENT, LearningPlatform
+from .learning_platform import CLIENT, DEPLOYMENT, Canvas, LearningPlatform
 from .servers import eventually, free_port
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
@@ -120,6 +121,35 @@ def test_a_grade_reaches_the_platform_through_an_outage_and_a_regrade(port, game
         see(page, "Who are these?", "platform")
         click(page, "A quiz")
         see(page, "6 / 10", "scores")
+    assert errors == []
+
+
+def test_canvas_under_its_other_name_takes_a_pick_and_shows_student_view(port, quiz, browser, monkeypatch):
+    errors = watch(page := browser.new_page())
+    with hosted(quiz, port) as url, Canvas(url, lambda: fetch(f"{url}/lti/jwks")).hosted() as canvas:
+        canvas.own_host = canvas.browsed_host = "127.0.0.1"
+        canvas.enrol("prof", "Instructor", name="A Professor")
+        canvas.enrol_test_student("test")
+        run("lti", "register", "canvas", canvas.url, "--client-id", CLIENT, "--deployment", DEPLOYMENT)
+        page.goto(f"{canvas.url}/frame/prof/pick")
+        frame = page.frame_locator("iframe")
+        frame.get_by_label("Short name").fill("linked")
+        frame.get_by_role("button", name="Create").click()
+        expect(frame.locator("h1")).to_have_text("Pick an assignment")
+        run("assignment", "publish", "linked", "-", input=HOMEWORK)
+        page.goto(f"{canvas.url}/frame/prof/pick")
+        frame.get_by_role("button", name="A quiz").click()
+        expect(frame.locator("body")).to_have_text("Added A quiz")
+
+        def open_the_tab():
+            page.goto(f"{canvas.url}/frame/test/0")
+            with page.expect_popup() as opened:
+                frame.get_by_role("link", name="Open gamegrader").click()
+            return opened.value
+
+        see(open_the_tab(), "this link opens A quiz", "student-view")
+        monkeypatch.setattr(launching, "CANVAS_LAUNCH_SECONDS", -1)
+        see(open_the_tab(), "reload the page in Canvas", "expired")
     assert errors == []
 
 

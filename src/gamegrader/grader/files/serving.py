@@ -1,11 +1,17 @@
 """A file as a response, for both the pages and the API."""
 
+import json
+from collections.abc import Sequence
+
 from flask import Response
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.current import site
 from gamegrader.grader.files import service
 from gamegrader.grader.files.downloads import File
+
+LONGEST_WARNINGS = 2_000
+"""A proxy may allow as little as 4 KB for all headers."""
 
 
 def respond(who: Caller, digest: str) -> Response:
@@ -20,4 +26,17 @@ def attachment(file: File) -> Response:
     # Whatever the file holds, it must not run as one of our pages.
     response.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
     response.headers.set("Content-Disposition", "attachment", filename=file.name)
+    if file.warnings:
+        response.headers["Gamegrader-Warnings"] = _as_header(file.warnings)
     return response
+
+
+def _as_header(warnings: Sequence[str]) -> str:
+    """A JSON array of as many as fit."""
+    fitting: list[str] = []
+    for warning in warnings:
+        if len(json.dumps([*fitting, warning])) > LONGEST_WARNINGS:
+            fitting.append(f"And {len(warnings) - len(fitting)} more, which the page and the command show.")
+            break
+        fitting.append(warning)
+    return json.dumps(fitting)

@@ -1,6 +1,8 @@
 """The gradebook as a file: for a person, a program or a learning platform."""
 
+import io
 import json
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -16,11 +18,12 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.errors import NotFound, Refusal
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.gradebook import loading, platforms, rules, service
+from gamegrader.grader.gradebook import loading, platforms, rules, service, uploads
 from gamegrader.grader.gradebook.platforms import Column
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.gradebook.rules import ZERO, State
 from gamegrader.grader.gradebook.service import EXPORT_HEADINGS, AssignmentGrade, StudentGrades
+from gamegrader.grader.gradebook.uploads import Book, Exported
 from gamegrader.grader.tables import workbooks
 
 Format = Literal["csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
@@ -34,21 +37,38 @@ class Export(NamedTuple):
     """Their slugs; by default all."""
     columns: Mapping[str, str] = {}
     """By slug: the heading of the platform's own column."""
+    blanks: bool = False
+    """A platform's file has a blank where there is no grade, which erases the one there."""
 
     @classmethod
-    def of(cls, form: str, by: str, slugs: Sequence[str], columns: Sequence[str]) -> "Export":
+    def of(
+        cls, form: str, by: str, slugs: Sequence[str], columns: Sequence[str], blanks: bool = False
+    ) -> "Export":
         named = [column.partition("=") for column in columns]
         if not all(heading for _, _, heading in named):
             raise Refusal("a column is given as SLUG=HEADING")
-        return cls(form, by, slugs, {name.strip(): heading.strip() for name, _, heading in named})
+        return cls(form, by, slugs, {name.strip(): heading.strip() for name, _, heading in named}, blanks)
 
 
-class Book(NamedTuple):
-    members: Sequence[Member]
-    columns: list[Column]
+def export(db: Session, course: Course, asked: Export, split: bool = False) -> File:
+    """As one file, which with `split` is a ZIP."""
+    made = files(db, course, asked)
+    if split:
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for file in made.files:
+                archive.writestr(file.name, file.data)
+        return File(f"{course.slug}-{asked.format}.zip", "application/zip", packed.getvalue(), made.warnings)
+    if made.files[1:]:
+        raise Refusal(
+            "one file would need blank cells, and a blank erases the grade that the platform has. "
+            f"Use --split (in the API, split=true) for a ZIP of {len(made.files)} files without any, "
+            "or --blanks (blanks=true) to erase those grades"
+        )
+    return made.files[0]._replace(warnings=made.warnings)
 
 
-def export(db: Session, course: Course, asked: Export) -> File:
+def files(db: Session, course: Course, asked: Export) -> Exported:
+    """Only a platform may need more than one."""
     chosen = [assignments.find(db, course, slug) for slug in dict.fromkeys(asked.assignments)]
     members, columns = db.scalars(courses.students(course)).all(), list[Column]()
     platform = platforms.PLATFORMS.get(asked.format)
@@ -64,16 +84,11 @@ def export(db: Session, course: Course, asked: Export) -> File:
             columns.append(Column(assignment.slug, title, assignment.points, grades))
     for name in asked.columns.keys() - {column.name for column in columns}:
         raise NotFound(f"the export has no column “{name}”")
-    warnings = list(_held(members, columns))
+    book, held = Book(members, columns), list(_held(members, columns))
     if not platform:
-        return _OWN_FORMATS[asked.format](course, Book(members, columns))._replace(warnings=warnings)
-    headings = [asked.columns.get(one.name) or platform.heading(course, one) for one in columns]
-    if repeated := [heading for heading, count in Counter(headings).items() if count > 1]:
-        raise Refusal(f"two columns would be headed “{repeated[0]}”; give one a heading of its own")
-    warnings += [*_left_blank(platform, columns), *platform.cautions(members, columns, headings)]
-    return platform.write(f"{course.slug}-{asked.format}", members, columns, headings)._replace(
-        warnings=warnings
-    )
+        return Exported([_OWN_FORMATS[asked.format](course, book)], held)
+    made = uploads.for_platform(platform, course, book, asked.columns, asked.blanks)
+    return Exported(made.files, made.warnings + held)
 
 
 def _parts(
@@ -112,14 +127,6 @@ def _held(members: Sequence[Member], columns: Sequence[Column]) -> Iterator[str]
     )
     for student, slug in dict.fromkeys(held):
         yield f"{student}: {slug} is held at 0 until its declaration is complete."
-
-
-def _left_blank(platform: platforms.Platform, columns: Sequence[Column]) -> Iterator[str]:
-    for column in columns:
-        blank = Counter(grade.state for grade in column.grades if not platform.cell(grade))
-        if blank:
-            counts = ", ".join(f"{count:,} {state}" for state, count in blank.items())
-            yield f"{column.name} is left blank for {counts}."
 
 
 def _rows(book: Book, number: Callable[[str], str | Decimal]) -> list[list[str | Decimal]]:

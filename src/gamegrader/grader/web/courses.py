@@ -83,18 +83,17 @@ def grades(who: Caller) -> ResponseReturnValue:
 
 @page(blueprint, "GET POST", f"{COURSE}/export", STAFF)
 def export(who: Caller) -> ResponseReturnValue:
-    made = None
+    made, warnings = [], []
     if is_posted():
         with kept():
             if typed("format") not in exports.FORMATS:
                 raise Refusal("format: choose one")
-            asked = exports.Export(
-                typed("format"), typed("by"), list(filter(None, request.form.getlist("only")))
-            )
+            only = list(filter(None, request.form.getlist("only")))
+            asked = exports.Export(typed("format"), typed("by"), only, blanks=bool(typed("blanks")))
             with site().read() as db:
-                exported = exports.export(db, who.course, asked)
+                files, warnings = exports.files(db, who.course, asked)
             with site().write() as db:
-                made = downloads.keep(db, who.course.id, exported)
+                made = [downloads.keep(db, who.course.id, file) for file in files]
     with site().read() as db:
         slugs = [one.slug for one in db.scalars(assignments.of_course(who.course))]
-    return show("staff/export.html", slugs=slugs, formats=exports.FORMATS, made=made)
+    return show("staff/export.html", slugs=slugs, formats=exports.FORMATS, made=made, warnings=warnings)
