@@ -37,7 +37,7 @@ def test_canvas_gets_its_own_ids_back(marked):
         f'"Example, Zoë",900,{ZOE},u{ZOE},LEC A1,2.33',
         f'"van der Test, Søren",903,{SOREN},u{SOREN},LEC A1,EX',
     ]
-    assert f"quiz is left out for 1 awaiting staff ({JOSE}) and 1 missing ({ANN})." in result.stderr
+    assert f"quiz is left out for 1 awaiting staff ({JOSE}), 1 missing ({ANN})." in result.stderr
     assert export("canvas", "--column", "quiz=Other (7)").stdout.splitlines()[0].endswith(",Other (7)")
 
 

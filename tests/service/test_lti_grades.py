@@ -91,6 +91,37 @@ def test_moodle_keeps_its_grade_while_an_answer_awaits_staff(platform):
     assert platform.grade("zoe") == 5
 
 
+def test_moodle_does_not_keep_a_score_that_is_now_too_high(platform):
+    games = platform.games
+    games.publish(QUIZ_FILE + ESSAY)
+    platform.pick()
+    games.answer("game", value="7/5")
+    action = games.adjust("override", student=ZOE, question="nim", points="10")["action"]
+    platform.wait()
+    games.answer("why", essay="Steal it.")
+    platform.wait()
+    assert platform.grade("zoe") == 12
+    games.adjust("undo", action=action)
+    platform.wait()
+    assert platform.grade("zoe") is None
+
+
+def test_a_hand_marked_column_that_was_never_entered_is_final_nowhere(platform):
+    platform.games.publish(QUIZ_FILE + ESSAY)
+    platform.pick()
+
+    def exported_rows(*flags):
+        return run("grades", "export", "games", "--format", "moodle", *flags).stdout.splitlines()
+
+    run("grade", "games", "quiz", "-", input=f"student_id,game.value\n{ZOE},7/5")
+    platform.wait()
+    assert sent(platform) == 0 and len(exported_rows()) == 1
+    assert "why.essay" not in exported_rows("--by", "part")[0]
+    run("grade", "games", "quiz", "-", input=f"student_id,why.essay:points\n{ZOE},3")
+    platform.wait()
+    assert platform.grade("zoe") == 5 and exported_rows()[1].endswith(",5")
+
+
 def test_a_score_is_cleared_once_so_a_grade_entered_there_afterwards_stays(platform):
     platform.pick()
     platform.games.answer("game", value="7/5")

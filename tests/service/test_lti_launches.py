@@ -34,6 +34,7 @@ def test_a_faulty_launch_is_refused_and_signs_nobody_in(platform):
         ("issuer", {"iss": "https://elsewhere.example"}),
         ("audience", {"aud": "another tool"}),
         ("audience", {"aud": [CLIENT, "another tool"]}),
+        ("issuer", {"iss": platform.url[:-1]}),
         ("audience", {"azp": "another tool"}),
         ("deployment ID", {f"{CLAIM}deployment_id": "another"}),
         ("expired", {"exp": int(time.time()) - 121}),

@@ -60,7 +60,7 @@ def export(db: Session, course: Course, asked: Export, split: bool = False) -> F
         return File(f"{course.slug}-{asked.format}.zip", "application/zip", packed.getvalue(), made.warnings)
     if made.files[1:]:
         raise Refusal(
-            "one file would need blank cells, and a blank erases the grade that the platform has. "
+            "one file would need blank cells, and a blank can erase the grade that the platform has. "
             f"Use --split (in the API, split=true) for a ZIP of {len(made.files)} files without any, "
             "or --blanks (blanks=true) to erase those grades"
         )

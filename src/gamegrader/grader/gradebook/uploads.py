@@ -39,10 +39,8 @@ def for_platform(
     book = _known_students(platform, book, warnings)
     book = book._replace(columns=_headed(platform, course, book.columns, headings, warnings))
     warnings += [*platform.cautions(book.columns), *_without_a_grade(platform, book, blanks)]
-    books, stem = (
-        [book] if blanks else _without_blanks(platform, book),
-        f"{course.slug}-{platform.name.lower()}",
-    )
+    books = [book] if blanks else _without_blanks(platform, book)
+    stem = f"{course.slug}-{platform.name.lower()}"
     stems = [f"{stem}-{one.columns[0].name}" for one in books] if books[1:] else [stem]
     return Exported([platform.write(name, *one) for name, one in zip(stems, books, strict=True)], warnings)
 
@@ -97,7 +95,7 @@ def _without_a_grade(platform: Platform, book: Book, blanks: bool) -> Iterator[s
         for member, grade in zip(book.members, column.grades, strict=True):
             if not platform.cell(grade):
                 by_state[grade.state].append(member)
-        who = " and ".join(f"{len(some):,} {state} ({_ids(some)})" for state, some in by_state.items())
+        who = ", ".join(f"{len(some):,} {state} ({_ids(some)})" for state, some in by_state.items())
         if who and blanks:
             yield f"{column.name} is blank for {who}. That can erase what {platform.name} has for them."
         elif who:

@@ -61,7 +61,7 @@ def verify(site: Site, platform_id: int, nonce: str, id_token: str) -> Launch:
             ["RS256", "RS384", "RS512"],
             {"require": ["exp", "iat", "sub"], "verify_iat": False},
             audience=platform.client_id,
-            issuer=platform.issuer,
+            issuer=[platform.issuer],  # PyJWT 2.10.0 takes any part of a lone string.
             leeway=CLOCK_SKEW_SECONDS,
         )
         _check_message(platform, claims, nonce)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from hashlib import sha256
+from math import inf
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -12,9 +13,11 @@ from gamegrader.grader.gradebook import explaining, rules
 from gamegrader.grader.gradebook.facts import Policy
 from gamegrader.grader.gradebook.points import show
 from gamegrader.grader.gradebook.rules import Grade, State
+from gamegrader.grader.gradebook.service import AssignmentGrade
 from gamegrader.grader.submissions.standing import standing
 
 NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
+_PENDING = "PendingManual"
 
 
 def is_shown(policy: Policy, grade: Grade, at: datetime) -> bool:
@@ -39,13 +42,21 @@ def report(db: Session, assignment: Assignment, member: Member, grade: Grade) ->
     # Without a time, Canvas calls the work late if its score arrives after the deadline.
     moments = [one.attempt.received_at for one in counted if one.attempt.received_at]
     handed_in = max(moments, default=min(assignment.published_at, assignment.due or assignment.published_at))
+    is_final = AssignmentGrade(points=grade.points, max_points=assignment.points, state=grade.state).is_final
     return {
         "scoreGiven": float(show(shown.points)),
         "scoreMaximum": float(show(assignment.points)),
         "activityProgress": "Submitted" if shown.is_pending else "Completed",
-        "gradingProgress": "PendingManual" if grade.state == State.AWAITING_STAFF else "FullyGraded",
+        "gradingProgress": "FullyGraded" if is_final else _PENDING,
         "submission": {"submittedAt": stamp(handed_in)},
     }
+
+
+def for_moodle(report: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
+    """It takes a pending score for a blank. So our last one stays there, unless it may now be too high."""
+    if report["gradingProgress"] != _PENDING:
+        return report
+    return sent if sent and sent.get("scoreGiven", inf) <= report["scoreGiven"] else NO_GRADE
 
 
 def stamp(moment: datetime) -> str:

@@ -87,10 +87,7 @@ class _Survey:
         # A student whose score makes the platform fail must not keep the others waiting.
         self.identities = sorted(linked, key=lambda one: self._score(one).failures)
         self.next_deadline = at + BETWEEN_CHECKS
-        self.not_yet = {State.MARKING}
-        # Moodle takes a score that is not final for a blank, and erases the grade that it has.
-        if platforms.kind_of(column.link.platform) == "moodle":
-            self.not_yet.add(State.AWAITING_STAFF)
+        self.is_moodle = platforms.kind_of(column.link.platform) == "moodle"
 
     def changes(self, progress: Progress) -> Iterator[Change]:
         # These go first, since a platform may have merged the two accounts of one student.
@@ -115,7 +112,7 @@ class _Survey:
                 continue
             if not is_shown:
                 yield self._change(identity, basis, reporting.NO_GRADE)
-            elif grade.state not in self.not_yet:
+            elif grade.state != State.MARKING:
                 yield self._change(identity, basis, reporting.report(self.db, self.assignment, member, grade))
                 progress(0, 0)
 
@@ -125,6 +122,8 @@ class _Survey:
 
     def _change(self, identity: Identity, basis: str, report: dict[str, Any]) -> Change:
         sent = self._score(identity).sent
+        if self.is_moodle:
+            report = reporting.for_moodle(report, sent)
         return Change(
             identity, basis, None if report == (reporting.NO_GRADE if sent is None else sent) else report
         )
