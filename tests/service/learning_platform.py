@@ -1,7 +1,8 @@
 """Learning platforms on loopback, which sign tokens and check ours.
 
-`LearningPlatform` is as strict as Moodle: a launch is answered once, a column's address has a query, a score must be
-newer than the last by a whole second, and only students can be graded. `Canvas` differs as Canvas's source does.
+`LearningPlatform` is as strict as Moodle: a launch is answered once, a column's address has a query, a score
+must be newer than the last by a whole second, and only students can be graded. `Canvas` differs as Canvas's
+source does.
 """
 
 import json

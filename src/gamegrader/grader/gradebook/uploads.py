@@ -1,7 +1,7 @@
 """Which grades go into the files for a platform, so that importing them harms none that it has.
 
-A blank cell erases a grade there, and no cell means “leave this one”. So a student without a grade is left out,
-and two columns share a file only if the same students have a grade in both.
+A blank cell erases a grade there, and no cell means “leave this one”. So a student without a grade is left
+out, and two columns share a file only if the same students have a grade in both.
 """
 
 from collections import Counter, defaultdict

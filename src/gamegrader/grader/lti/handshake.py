@@ -1,4 +1,4 @@
-"""The two steps of a launch. PyJWT checks the token, as the LTI library gives no leeway and spends no nonce."""
+"""The two steps of a launch. PyJWT checks the token, since the LTI library allows no clock skew."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress

@@ -111,7 +111,7 @@ def kind_of(platform: Platform) -> str:
 
 
 def on_registered_host(platform: Platform, url: str) -> str:
-    """Canvas serves the same services under each of its host names, and takes a token only where it gave it."""
+    """Canvas has the same services under each host name, and takes a token only where it gave it."""
     if kind_of(platform) != "canvas" or is_its_own(platform, url):
         return url
     service = re.fullmatch(r"https?://[^/?#]+(/api/lti/\S*)", url)

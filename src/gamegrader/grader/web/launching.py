@@ -111,7 +111,7 @@ def pick() -> ResponseReturnValue:
             raise Forbidden("only the course's instructors add its assignments to the platform")
         assignment = assignments.find(db, link.course, typed("assignment")) if typed("assignment") else None
     address = str(launched.picking.get("deep_link_return_url"))
-    # The launch that named it was signed, and only the browser goes there. Canvas names the host that is in use.
+    # Canvas names whichever host is in use. The launch was signed, and only the browser goes there.
     if not platforms.is_secure(address):
         raise Refusal("the platform gave no https address to return to")
     g.returns_to = platforms.origin(address)
@@ -174,7 +174,7 @@ def _proceed(launched: Launch) -> ResponseReturnValue:
 
 
 def _student_view(launched: Launch) -> ResponseReturnValue:
-    """The test student is shown where the link leads. As a member, it would be in every export and statistic."""
+    """Where the link leads. As a member, the test student would be in every export and statistic."""
     with site().write() as db:
         if not (link := links.of_launch(db, launched)):
             raise Conflict(_NOT_SET_UP)
