@@ -83,7 +83,7 @@ def grades(who: Caller) -> ResponseReturnValue:
 
 @page(blueprint, "GET POST", f"{COURSE}/export", STAFF)
 def export(who: Caller) -> ResponseReturnValue:
-    made, warnings = [], []
+    made, warnings = [], list[str]()
     if is_posted():
         with kept():
             if typed("format") not in exports.FORMATS:
