@@ -85,5 +85,6 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   for (const key of Object.keys(storage() ?? {})) if (key.startsWith(PREFIX)) storage().removeItem(key);
   await forgetFiles().catch(() => {});
-  event.target.submit();
+  delete event.target.dataset.signsOut;
+  event.target.requestSubmit(event.submitter);
 });
