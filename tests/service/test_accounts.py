@@ -1,18 +1,14 @@
-import email
-import email.policy
-import re
 from urllib.parse import urlsplit
 
 import pytest
-from aiosmtpd.controller import Controller
 
 from gamegrader.grader.access import accounts, throttling
 
 from .browsing import post, sign_in
 from .doors import ANN, JOSE, ZOE, run
-from .servers import free_port
 
 PASSWORD, LOGIN = "correct horse battery", f"u{ZOE}@example.edu"
+NEW = "a brand new one"
 
 
 def accept(games, person=ZOE, login=LOGIN, password=PASSWORD, course="games", browser=None):
@@ -43,7 +39,7 @@ def test_an_invitation_works_once_and_looking_does_not_spend_it(games):
         try_password(games, "x"),
     ] == [303, 422, 422]
     with games.site.read() as db:
-        assert accounts.named(db, LOGIN).password_hash.startswith("scrypt:")
+        assert accounts.named(db, LOGIN)[0].password_hash.startswith("scrypt:")
 
 
 def test_one_courses_invitation_never_opens_another_course(games):
@@ -53,7 +49,7 @@ def test_one_courses_invitation_never_opens_another_course(games):
     assert accept(games, course="other", password="the instructor's own")[1].status_code == 409
     post(browser, urlsplit(games.invitation(ZOE, "other")).path, form="join")
     assert browser.get("/courses/other").status_code == 200
-    assert accept(games, password="the instructor's own")[1].status_code == 409
+    assert accept(games, password="the instructor's own")[0].get("/courses/other").status_code == 404
     assert try_password(games) == 303
 
 
@@ -116,41 +112,66 @@ def test_there_is_one_first_administrator(empty):
     ]
 
 
-@pytest.fixture
-def inbox(games):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):
-            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-            return "250 OK"
-
-    server = Controller(received := Inbox(), hostname="127.0.0.1", port=free_port())
-    server.start()
-    games.site.settings = games.site.settings.model_copy(
-        update={"smtp_url": f"smtp://127.0.0.1:{server.port}"}
-    )
-    yield received
-    server.stop()
+def in_two_courses(games):
+    """Zoë, under a name that is no email address."""
+    other_course()
+    browser, _ = accept(games, login="zoe")
+    post(browser, urlsplit(games.invitation(ZOE, "other")).path, form="join")
+    return browser
 
 
-def test_invitations_and_resets_go_by_email(games, inbox):
-    def link_in(message):
-        return re.search(r"http://[^/]+(/\S+)", message.get_content())[1]
+def courses_of(browser):
+    return [slug for slug in ("games", "other") if browser.get(f"/courses/{slug}").status_code == 200]
 
-    run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
-    run("roster", "import", "games", "-", input="student_id\nnomail")
-    instructor = sign_in(games, "prof@example.edu")
-    job = post(instructor, "/courses/games/people", "/courses/games/invitations", form="mail").location
-    games.work()
-    assert "No email could go to nomail" in instructor.get(job).text and (len(inbox), inbox[0]["To"]) == (
-        5,
-        LOGIN,
-    )
-    post(browser := games.app.test_client(), link_in(inbox[0]), login=LOGIN, password=PASSWORD)
-    replies = [
-        post(games.app.test_client(), "/reset", login=login) for login in (LOGIN, "nobody@example.edu")
-    ]
-    games.work()
-    assert [reply.status_code for reply in replies] == [303, 303] and len(inbox) == 6
-    post(games.app.test_client(), link_in(inbox[5]), password="a brand new one")
-    assert [browser.get("/account").status_code, browser.get(link_in(inbox[5])).status_code] == [401, 404]
-    assert try_password(games, password="a brand new one") == 303
+
+def opened_by(games, password, login="zoe"):
+    post(browser := games.app.test_client(), "/signin", login=login, password=password)
+    return courses_of(browser)
+
+
+def test_someone_in_two_courses_with_no_email_replaces_a_forgotten_password(games):
+    old = in_two_courses(games)
+    browser, _ = accept(games, login="zoe", password=NEW)
+    assert courses_of(browser) == opened_by(games, NEW) == ["games"]
+    browser, _ = accept(games, login="Zoe", password=NEW, course="other")
+    assert courses_of(browser) == opened_by(games, NEW) == ["games", "other"]
+    assert courses_of(old) == opened_by(games, PASSWORD) == []
+
+
+def test_an_instructor_who_uses_an_invitation_neither_gets_nor_locks_the_other_course(games):
+    student = in_two_courses(games)
+    instructor, _ = accept(games, login="zoe", password=NEW)
+    post(instructor, "/account", form="password", current=NEW, password="the instructor's own")
+    assert courses_of(instructor) == opened_by(games, "the instructor's own") == ["games"]
+    post(instructor, "/account", form="everywhere")
+    assert courses_of(student) == opened_by(games, PASSWORD) == ["other"]
+    accept(games, login="zoe")
+    assert opened_by(games, PASSWORD) == ["games", "other"]
+    assert opened_by(games, "the instructor's own") == []
+
+
+def test_one_courses_password_and_invitations_buy_no_more_guesses_at_the_other(games):
+    in_two_courses(games)
+    accept(games, login="zoe", password=NEW)
+    for _ in range(throttling.TRIES_FROM_ONE_ADDRESS // 2):
+        try_password(games, "zoe", "a wrong guess"), try_password(games, "zoe", NEW)
+    assert try_password(games, "zoe") == 429
+    assert courses_of(accept(games, login="zoe")[0]) == ["games"]
+
+
+def test_a_reset_link_is_for_every_course_of_the_login(games):
+    in_two_courses(games)
+    instructor, _ = accept(games, login="zoe", password="the instructor's own")
+    assert courses_of(instructor) == ["games"]
+    post(games.app.test_client(), urlsplit(run("reset-link", "zoe").stdout.strip()).path, password=NEW)
+    assert opened_by(games, NEW) == ["games", "other"]
+    assert courses_of(instructor) == opened_by(games, PASSWORD) == []
+
+
+def test_an_invitation_never_sets_an_administrators_password(games):
+    with games.site.write() as db:
+        setup = accounts.setup_link(db, "")
+    post(root := games.app.test_client(), setup, login="root", password=PASSWORD)
+    post(root, games.invitation(ZOE), form="join")
+    instructor, _ = accept(games, login="root", password=NEW)
+    assert [one.get("/platforms").status_code for one in (root, instructor)] == [200, 403]

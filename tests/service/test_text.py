@@ -22,7 +22,7 @@ from .browsing import post
 from .doors import ANN, COURSE, JOSE, PDF, QUIZ, ZOE, run
 from .spreadsheets import pages
 from .test_access import INSTRUCTOR, STRANGER, TA, Walker
-from .test_accounts import inbox  # noqa: F401
+from .test_mail import inbox  # noqa: F401
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 

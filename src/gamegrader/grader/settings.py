@@ -18,6 +18,7 @@ class Settings(BaseModel, frozen=True):
     redis_url: str | None = Field(None, pattern=r"^rediss?://")
     base_url: str = Field("http://127.0.0.1:8000", pattern=r"^https?://[^/\s]+/?$")
     smtp_url: str | None = Field(None, pattern=r"^smtps?://[^/\s]+/?$")
+    smtp_certificate: Path | None = None
     mail_from: str | None = Field(None, pattern=r"^[^\r\n]+@[^\r\n]+$")
     proxy: str | None = Field(None, pattern=r"^([\d.]+|[\da-f:]+|\*)$")
     metrics_token: str | None = Field(None, min_length=16)

@@ -1,7 +1,9 @@
 """Passwords, and the single-use links that set them.
 
 Whoever runs a course can download its invitations, so one proves a place in that course and nothing about an
-email address. That is why places are never joined to an account by their address.
+email address. That is why places are never joined to an account by their address, and why a password that
+an invitation sets opens only its own course. The login then has two accounts, until someone shows a right to
+both: by a password that opens both, or by a reset link.
 """
 
 from collections.abc import Sequence
@@ -22,6 +24,8 @@ from gamegrader.grader.database import now
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 500
+# Signing in hashes the password for each.
+MOST_ACCOUNTS_A_LOGIN = 10
 SPENT = "this link has been used or has expired; ask for a new one"
 
 
@@ -44,14 +48,36 @@ def hashed(password: str) -> str:
     return generate_password_hash(password, "scrypt")
 
 
-def is_password(account: Account | None, password: str) -> bool:
-    """It takes as long for a name that has no account."""
-    stored = account.password_hash if account else _decoy()
-    return check_password_hash(stored, password[: LONGEST_PASSWORD + 1]) and account is not None
+def opened_by(candidates: Sequence[Account], password: str) -> list[Account]:
+    """Those that have this password. It takes as long for a name that has no account."""
+    password = password[: LONGEST_PASSWORD + 1]
+    if not candidates:
+        check_password_hash(_decoy(), password)
+    return [account for account in candidates if check_password_hash(account.password_hash, password)]
 
 
-def named(db: Session, login: str) -> Account | None:
-    return db.scalar(select(Account).filter_by(login=login.strip().casefold()))
+def named(db: Session, login: str) -> Sequence[Account]:
+    """The accounts of a login, oldest first."""
+    return db.scalars(
+        select(Account).filter_by(login=login.strip().casefold()).order_by(Account.number)
+    ).all()
+
+
+def merge(db: Session, same_person: Sequence[Account]) -> Account:
+    """Moves the places of the later accounts to the first."""
+    first, *others = same_person
+    for other in others:
+        db.execute(update(Member).filter_by(account_id=other.id).values(account_id=first.id))
+        delete_if_unused(db, other.id)
+    return first
+
+
+def delete_if_unused(db: Session, account_id: int | None) -> None:
+    """An account that holds no place is deleted, unless it is an administrator's."""
+    is_unused = ~Account.is_admin & ~exists().where(Member.account_id == Account.id)
+    if db.scalar(select(Account.id).where(Account.id == account_id, is_unused)):
+        db.execute(delete(AccountKey).filter_by(account_id=account_id))
+        db.execute(delete(Account).filter_by(id=account_id))
 
 
 def places(db: Session, account: Account) -> Sequence[Member]:
@@ -93,7 +119,9 @@ def set_password(db: Session, account_id: int, password_hash: str) -> Account:
 
 
 def reset(db: Session, secret: str, password_hash: str) -> Account:
-    return set_password(db, _spend(db, Key.RESET, secret) or 0, password_hash)
+    """The link is for the whole login, whichever passwords its courses have."""
+    login = db.get_one(Account, _spend(db, Key.RESET, secret)).login
+    return set_password(db, merge(db, named(db, login)).id, password_hash)
 
 
 def setup_link(db: Session, base_url: str) -> str | None:
@@ -116,13 +144,11 @@ def set_up(db: Session, secret: str, login: str, password_hash: str) -> Account:
 
 
 def accept(db: Session, secret: str, login: str, password_hash: str) -> Account:
-    """With a new account, or a new password for one that has nothing outside this course."""
-    member, account = _invited(db, secret), named(db, login)
-    if account and account.id == member.account_id and not account.is_admin:
-        elsewhere = exists().where(Member.account_id == account.id, Member.id != member.id)
-        if not db.scalar(select(elsewhere)):
-            return set_password(db, account.id, password_hash)
-    return _join(db, member, _create(db, login, password_hash))
+    """Moves the place to a new account, which may have the login that the place had."""
+    member = _invited(db, secret)
+    if member.account_id:
+        sign_out_everywhere(db, None, [member.id])
+    return _join(db, member, _create(db, login, password_hash, member.account_id))
 
 
 def accept_with(db: Session, secret: str, account: Account) -> Account:
@@ -134,24 +160,33 @@ def accept_with(db: Session, secret: str, account: Account) -> Account:
 
 def _invited(db: Session, secret: str) -> Member:
     invited = credentials.identify(db, Kind.INVITATION, secret)
-    if not (invited and invited.member and credentials.revoke(db, invited.credential_id)):
+    if not (
+        invited
+        and invited.member
+        and invited.credential_id in credentials.revoke_invitations(db, invited.member)
+    ):
         raise NotFound(SPENT)
     return invited.member
 
 
 def _join(db: Session, member: Member, account: Account) -> Account:
-    member.account_id = account.id
+    former, member.account_id = member.account_id, account.id
+    db.flush()
+    delete_if_unused(db, former)
     courses.record(db, member.course, member.handle, "invitation accepted", login=account.login)
     return account
 
 
-def _create(db: Session, login: str, password_hash: str) -> Account:
+def _create(db: Session, login: str, password_hash: str, former_id: int | None = None) -> Account:
     login = login.strip().casefold()
     if not (3 <= len(login) <= 254 and login.isprintable() and " " not in login):
         raise Refusal("login: use 3 to 254 characters, with no space")
-    if named(db, login):
+    namesakes = named(db, login)
+    is_theirs = former_id in [account.id for account in namesakes]
+    if namesakes and not (is_theirs and len(namesakes) < MOST_ACCOUNTS_A_LOGIN):
         raise Conflict("login: an account has this name already; sign in with it first, or choose another")
-    db.add(account := Account(login=login, password_hash=password_hash))
+    number = namesakes[-1].number + 1 if namesakes else 0
+    db.add(account := Account(login=login, number=number, password_hash=password_hash))
     db.flush()
     return account
 

@@ -8,10 +8,10 @@ from hashlib import sha256
 from typing import Self
 
 from pydantic import BaseModel
-from sqlalchemy import Select, bindparam, select, update
+from sqlalchemy import Select, Update, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.access.models import Credential, SiteSecret
+from gamegrader.grader.access.models import Credential, Email, EmailKind, EmailStatus, SiteSecret
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member, Role
@@ -128,12 +128,37 @@ def create_link(db: Session, course: Course, actor: str, person: str, base_url: 
 
 
 def invite(db: Session, member: Member, actor: str, base_url: str) -> str:
-    """A link that sets a password. It takes the place of any earlier one."""
-    earlier = update(Credential).filter_by(member_id=member.id, kind=Kind.INVITATION, revoked_at=None)
-    db.execute(earlier.values(revoked_at=now()))
+    """An invitation for staff to hand over."""
     courses.record(db, member.course, actor, "invited", person=member.handle)
-    _, secret = _issue(db, Kind.INVITATION, member.course, member, member.role, actor)
+    return invitation_link(db, member, actor, base_url)
+
+
+def invitation_link(
+    db: Session, member: Member, actor: str, base_url: str, sent_to: str | None = None
+) -> str:
+    """A link that sets a password. Earlier ones keep working, until any of them is used."""
+    credential_id, secret = _issue(db, Kind.INVITATION, member.course, member, member.role, actor)
+    db.get_one(Credential, credential_id).sent_to = sent_to
     return f"{base_url.rstrip('/')}/invitations/{secret}"
+
+
+def revoke_invitations(db: Session, member: Member) -> set[int]:
+    """All of them, with any that is waiting to be emailed. Each id is returned to just one caller."""
+    waiting = delete(Email).filter_by(member_id=member.id, kind=EmailKind.INVITATION)
+    db.execute(waiting.where(Email.status != EmailStatus.SENT))
+    return set(db.scalars(_revoking_invitations(member).returning(Credential.id)))
+
+
+def revoke_misdirected(db: Session, member: Member) -> None:
+    """Revokes the invitations that were emailed to an address which has since been corrected."""
+    db.execute(
+        _revoking_invitations(member).where(func.lower(Credential.sent_to) != func.lower(member.email))
+    )
+
+
+def _revoking_invitations(member: Member) -> Update:
+    live = update(Credential).filter_by(member_id=member.id, kind=Kind.INVITATION, revoked_at=None)
+    return live.values(revoked_at=now())
 
 
 def spend_link(db: Session, secret: str) -> str | None:

@@ -1,98 +1,116 @@
-"""Invitations and resets by email. A job makes each link as it sends it, so no link is ever stored."""
+"""Handing one message to the mail server, and telling why it was not taken."""
 
+import re
 import smtplib
 import ssl
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from sqlalchemy.orm import Session
-
-from gamegrader.grader.access import accounts, credentials
-from gamegrader.grader.access.models import Account
-from gamegrader.grader.courses.directory import is_email
-from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.errors import Refusal
-from gamegrader.grader.jobs.models import OUTSIDE, Job
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
 
 TIMEOUT_SECONDS = 20
-_INVITATION = "You are invited to {title}. Open this link to set a password. It works once, within 14 days."
-_RESET = "Open this link within two hours to set a new password. If you did not ask for it, do nothing."
+LONGEST_REASON = 300
+_CLOSING = 421
+# No comment, quote, group or encoded word: the library would read some of those as another address.
+_PLAIN_ADDRESS = re.compile(r"(?!.*=\?)[\w!#$%&'*+/=?^`{|}~.-]+@[\w-]+(\.[\w-]+)*")
+_CERTIFICATE = re.compile(f"{ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}", re.DOTALL)
 
 
-def request_invitations(db: Session, course: Course, actor: str, members: Sequence[Member]) -> Job:
-    payload = {"actor": actor, "members": [member.id for member in members]}
-    return enqueue(db, course.id, "invite", f"invitations of course {course.id}", payload, OUTSIDE)
+class NotSent(Refusal):
+    def __init__(self, reason: str, *, is_permanent: bool, affects_all: bool) -> None:
+        super().__init__(" ".join(reason.split())[:LONGEST_REASON])
+        self.is_permanent, self.affects_all = is_permanent, affects_all
 
 
-def request_reset(db: Session, login: str) -> None:
-    account = accounts.named(db, login)
-    # Every job belongs to a course. An account that is in none is reset by command.
-    if account and is_email(account.login) and (places := accounts.places(db, account)):
-        enqueue(db, places[0].course_id, "reset", "reset", {"account": account.id}, OUTSIDE)
+def check_address(address: str) -> None:
+    if not _PLAIN_ADDRESS.fullmatch(address):
+        reason = f"“{address}” is not an address that mail can go to" if address else "there is no address"
+        raise NotSent(reason, is_permanent=True, affects_all=False)
 
 
-def invite_job(site: Site, payload: Payload, progress: Progress) -> Save:
-    unsent = []
-    with connection(site.settings) as server:
-        for done, member_id in enumerate(payload["members"], 1):
-            with site.write() as db:
-                member = db.get_one(Member, member_id)
-                link = credentials.invite(db, member, payload["actor"], site.settings.base_url)
-                title = " ".join(member.course.title.split())
-            words = _INVITATION.format(title=title)
-            if not (member.email and _send(server, site.settings, member.email, title, words, link)):
-                unsent.append(member.handle)
-            progress(done, len(payload["members"]))
-    return lambda _: {"sent": len(payload["members"]) - len(unsent), "unsent": unsent}
-
-
-def reset_job(site: Site, payload: Payload, progress: Progress) -> Save:
-    with site.write() as db:
-        account = db.get_one(Account, payload["account"])
-        link = accounts.reset_link(db, account, site.settings.base_url)
-    with connection(site.settings) as server:
-        _send(server, site.settings, account.login, "Your gamegrader password", _RESET, link)
-    return lambda _: None
-
-
-def _send(server: smtplib.SMTP, settings: Settings, to: str, subject: str, words: str, link: str) -> bool:
+def send(server: smtplib.SMTP, settings: Settings, to: str, subject: str, body: str) -> None:
     message = EmailMessage()
-    message["From"], message["To"], message["Subject"] = settings.sender, to, subject
-    message["Date"], message["Message-ID"] = (
-        formatdate(),
-        make_msgid(domain=urlsplit(settings.base_url).hostname),
-    )
-    message.set_content(f"{words}\n\n{link}\n")
+    message["From"], message["To"], message["Date"] = settings.sender, to, formatdate()
+    # The library would decode what looks like an encoded word, line breaks included.
+    message["Subject"] = " ".join(subject.split()).replace("=?", "= ?")
+    message["Message-ID"] = make_msgid(domain=urlsplit(settings.base_url).hostname)
+    message.set_content(body)
     try:
         server.send_message(message, to_addrs=[to])
-    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPNotSupportedError):
-        return False
-    return True
+    except smtplib.SMTPRecipientsRefused as error:
+        raise _refused(*error.recipients[to], affects_all=False) from None
+    except smtplib.SMTPDataError as error:
+        raise _refused(error.smtp_code, error.smtp_error, affects_all=error.smtp_code < 500) from None
+    except smtplib.SMTPNotSupportedError:
+        reason = "the mail server takes only addresses in ASCII"
+        raise NotSent(reason, is_permanent=True, affects_all=False) from None
 
 
 @contextmanager
 def connection(settings: Settings) -> Iterator[smtplib.SMTP]:
-    url, tls = urlsplit(settings.smtp_url or ""), ssl.create_default_context()
+    """A session with the mail server. Whatever goes wrong in it is raised as `NotSent`."""
+    url, pinned = urlsplit(settings.smtp_url or ""), _read_certificate(settings.smtp_certificate)
+    tls = ssl.create_default_context()
+    if pinned:
+        # It is compared whole below, so its names and its signer do not matter.
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
     try:
-        if url.scheme == "smtps":
-            server: smtplib.SMTP = smtplib.SMTP_SSL(
-                url.hostname or "", url.port or 0, timeout=TIMEOUT_SECONDS, context=tls
-            )
-        else:
-            server = smtplib.SMTP(url.hostname or "", url.port or 0, timeout=TIMEOUT_SECONDS)
-        with server:
-            server.ehlo()
+        host, port = url.hostname or "", url.port or 0
+        with closing(
+            smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=tls)
+            if url.scheme == "smtps"
+            else smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)
+        ) as server:
+            server.ehlo_or_helo_if_needed()
             # A password is never sent in the clear.
-            if url.scheme == "smtp" and (url.username or server.has_extn("starttls")):
+            if url.scheme == "smtp" and (url.username or pinned or server.has_extn("starttls")):
                 server.starttls(context=tls)
+            if pinned and not (
+                isinstance(server.sock, ssl.SSLSocket) and server.sock.getpeercert(binary_form=True) == pinned
+            ):
+                raise _misconfigured("its certificate is not the one in GAMEGRADER_SMTP_CERTIFICATE")
             if url.username:
                 server.login(unquote(url.username), unquote(url.password or ""))
             yield server
+            # The message is taken, however the server says goodbye.
+            with suppress(OSError):
+                server.quit()
+    except smtplib.SMTPResponseException as error:
+        raise _refused(error.smtp_code, error.smtp_error, affects_all=True) from None
+    except ssl.SSLCertVerificationError as error:
+        advice = "to trust your own relay, name its certificate in GAMEGRADER_SMTP_CERTIFICATE"
+        raise _misconfigured(f"its certificate is not trusted ({error.verify_message}); {advice}") from None
+    except (smtplib.SMTPNotSupportedError, ValueError) as error:
+        raise _misconfigured(str(error)) from None
     except OSError as error:
-        raise Refusal(f"the mail server failed: {error}") from None
+        raise NotSent(f"the mail server failed: {error}", is_permanent=False, affects_all=True) from None
+
+
+def _read_certificate(path: Path | None) -> bytes | None:
+    """The first in a PEM file, as DER."""
+    if not path:
+        return None
+    try:
+        pem = _CERTIFICATE.search(path.expanduser().read_text("ascii", "replace"))
+        return ssl.PEM_cert_to_DER_cert(pem[0] if pem else "")
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it holds no PEM certificate"
+        raise _misconfigured(f"GAMEGRADER_SMTP_CERTIFICATE cannot be read: {cause}") from None
+
+
+def _refused(code: int, reply: bytes | str, affects_all: bool) -> NotSent:
+    words = reply if isinstance(reply, str) else reply.decode(errors="replace")
+    return NotSent(
+        f"the mail server answered {code} {words}",
+        is_permanent=code >= 500,
+        affects_all=affects_all or code == _CLOSING,
+    )
+
+
+def _misconfigured(cause: str) -> NotSent:
+    return NotSent(f"the mail server cannot be used: {cause}", is_permanent=True, affects_all=True)

@@ -1,7 +1,8 @@
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gamegrader.grader.courses.models import Course, Member
@@ -23,6 +24,8 @@ class Credential(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime | None]
     revoked_at: Mapped[datetime | None]
+    sent_to: Mapped[str | None]
+    """The address to which an invitation was emailed."""
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     member: Mapped[Member | None] = relationship(lazy="joined")
@@ -51,10 +54,13 @@ class Account(Base):
     """A password. It holds the places in courses whose invitations were accepted with it, and no others."""
 
     __tablename__ = "account"
+    __table_args__ = (UniqueConstraint("login", "number"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    login: Mapped[str] = mapped_column(unique=True)
+    login: Mapped[str]
     """In lower case. If it is an email address, resets are sent there."""
+    number: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Tells apart the accounts of one login, which has several while its courses have different passwords."""
     password_hash: Mapped[str]
     is_admin: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -82,3 +88,31 @@ class SignInTry(Base):
     login_digest: Mapped[str] = mapped_column(index=True)
     address: Mapped[str] = mapped_column(index=True)
     at: Mapped[datetime] = mapped_column(default=now, index=True)
+
+
+class EmailKind(StrEnum):
+    INVITATION = "invitation"
+    RESET = "reset"
+
+
+class EmailStatus(StrEnum):
+    WAITING = "waiting"
+    SENT = "sent"
+    FAILED = "failed"
+
+
+class Email(Base):
+    """The latest invitation or password reset that was asked for by email, and what became of it."""
+
+    __tablename__ = "email"
+
+    member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    actor: Mapped[str]
+    status: Mapped[str] = mapped_column(index=True)
+    tries: Mapped[int]
+    error: Mapped[str | None]
+    requested_at: Mapped[datetime]
+    updated_at: Mapped[datetime]
+    due_at: Mapped[datetime]
+    """When to try next, while it is waiting."""

@@ -220,9 +220,9 @@ def reset_link(login: str) -> None:
     from gamegrader.grader.access import accounts
 
     with open_site(redis_url=None) as site, site.write() as db:
-        if not (account := accounts.named(db, login)):
+        if not (named := accounts.named(db, login)):
             raise click.ClickException(f"there is no account “{login}”")
-        click.echo(accounts.reset_link(db, account, site.settings.base_url))
+        click.echo(accounts.reset_link(db, named[0], site.settings.base_url))
 
 
 COMMANDS = (reset_link, roster, staff, signin_link, token)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import line_runs
-from gamegrader.grader.access import mail
+from gamegrader.grader.access import outbox
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.assignments import drafts, issuing, preview, publishing, solutions
 from gamegrader.grader.batches import marking as batch_marking
@@ -37,8 +37,7 @@ KINDS = {
     "fairness": Kind(fairness.fairness_job),
     "preview": Kind(drafts.preview_job),
     "practice": Kind(practice.practice_job, practice.give_up),
-    "invite": Kind(mail.invite_job),
-    "reset": Kind(mail.reset_job),
+    "mail": Kind(outbox.mail_job),
     "members": Kind(people.roster_job),
     "scores": Kind(scores.scores_job),
     "lines": Kind(line_runs.run_job),

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from sqlalchemy import func, select, update
 
+from gamegrader.grader.access import outbox
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import now
 from gamegrader.grader.errors import Refusal
@@ -32,6 +33,7 @@ def sweep(site: Site) -> None:
         log.warning("job %s (%s) lost its worker on try %s", job.id, job.subject, job.tries)
         leases.release(site, job)
     scores.start_due(site)
+    outbox.start_due(site)
     for queue in QUEUES:
         _resend(site, queue)
 

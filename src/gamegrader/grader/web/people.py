@@ -1,18 +1,22 @@
 """The roster, the staff, invitations and API tokens."""
 
+from collections import Counter
+
 from apiflask import APIBlueprint
 from flask import flash, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from gamegrader.grader import tables
-from gamegrader.grader.access import credentials, mail
+from gamegrader.grader.access import credentials, outbox
 from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.access.models import Email, EmailKind, EmailStatus
 from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import INSTRUCTORS, Member, Role
 from gamegrader.grader.current import site
+from gamegrader.grader.database import now
 from gamegrader.grader.errors import Refusal
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.serving import attachment
@@ -42,6 +46,10 @@ def listed(who: Caller) -> ResponseReturnValue:
         found = {
             "listing": listing.students(db, who.course),
             "staff": db.scalars(staff.order_by(Member.id)).all(),
+            "invitations": {
+                email.member_id: email
+                for email in db.scalars(outbox.of_course(who.course.id).filter_by(kind=EmailKind.INVITATION))
+            },
         }
         return show("staff/people.html", has_mail=bool(site().settings.smtp_url), **found)
 
@@ -82,11 +90,47 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
                 flash("The id is corrected.")
                 return go(".person", member_id=member_id)
             if is_posted("mail") and site().settings.smtp_url:
-                return go(
-                    "job.follow", job_id=mail.request_invitations(db, who.course, who.name, [member]).id
-                )
+                outbox.request(db, EmailKind.INVITATION, who.name, [member])
+                return go(".person", member_id=member_id)
+            if is_posted("cancel"):
+                credentials.revoke_invitations(db, member)
+                courses.record(db, who.course, who.name, "invitations cancelled", person=member.handle)
+                flash("Their invitations no longer work.")
+                return go(".person", member_id=member_id)
             link = credentials.invite(db, db.get_one(Member, member.id), who.name, site().settings.base_url)
-    return show("staff/person.html", member=member, link=link, has_mail=bool(site().settings.smtp_url))
+    with site().read() as db:
+        emails = db.scalars(outbox.of_course(who.course.id).filter_by(member_id=member.id)).all()
+    return show(
+        "staff/person.html",
+        member=member,
+        link=link,
+        emails=emails,
+        is_sending=any(map(_is_being_sent, emails)),
+        has_mail=bool(site().settings.smtp_url),
+    )
+
+
+@page(blueprint, "GET POST", f"{COURSE}/people/emails", INSTRUCTORS)
+def emails(who: Caller) -> ResponseReturnValue:
+    """What became of each email, and another try for those that have not gone."""
+    has_mail = bool(site().settings.smtp_url)
+    with site().read() as db:
+        rows = db.execute(outbox.of_course(who.course.id).add_columns(Member).join(Member)).all()
+    unsent = [(email, member) for email, member in rows if email.status != EmailStatus.SENT]
+    if is_posted() and has_mail:
+        with site().write() as db:
+            for kind in EmailKind:
+                outbox.request(db, kind, who.name, [member for email, member in unsent if email.kind == kind])
+        return go(".emails")
+    paged = listing.Paged.of(len(unsent))
+    return show(
+        "staff/emails.html",
+        counts=Counter(email.status for email, _ in rows),
+        unsent=unsent[paged.rows],
+        paged=paged,
+        is_sending=any(_is_being_sent(email) for email, _ in unsent),
+        has_mail=has_mail,
+    )
 
 
 @page(blueprint, "POST", f"{COURSE}/invitations", INSTRUCTORS)
@@ -95,7 +139,8 @@ def invite_all(who: Caller) -> ResponseReturnValue:
     with site().write() as db:
         waiting = [m for m in Directory(db, who.course).members if not (m.account_id or m.withdrawn_at)]
         if is_posted("mail") and site().settings.smtp_url:
-            return go("job.follow", job_id=mail.request_invitations(db, who.course, who.name, waiting).id)
+            outbox.request(db, EmailKind.INVITATION, who.name, waiting)
+            return go(".emails")
         base_url = site().settings.base_url
         rows = [
             [m.student_id, m.name, m.email, credentials.invite(db, m, who.name, base_url)] for m in waiting
@@ -123,6 +168,10 @@ def tokens(who: Caller) -> ResponseReturnValue:
     with site().read() as db:
         made = list(map(credentials.TokenView.of, db.scalars(credentials.tokens(who.course))))
     return show("staff/tokens.html", tokens=made, secret=secret)
+
+
+def _is_being_sent(email: Email) -> bool:
+    return email.status == EmailStatus.WAITING and (not email.error or email.due_at <= now())
 
 
 def _check_is_another(who: Caller, handle: str) -> None:

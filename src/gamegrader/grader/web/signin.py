@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from apiflask import APIBlueprint
 from flask import flash, redirect, request, session
@@ -9,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.access import accounts, credentials, mail, throttling
+from gamegrader.grader.access import accounts, credentials, outbox, throttling
 from gamegrader.grader.access.accounts import SPENT, Key
 from gamegrader.grader.access.credentials import Kind
 from gamegrader.grader.access.models import Account
 from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound, Refusal
+from gamegrader.grader.errors import NotFound, Refusal, TooMany
 from gamegrader.grader.web.access import ANYONE, SIGNED_IN, begin_session, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 
@@ -61,8 +62,8 @@ def invitation(secret: str) -> ResponseReturnValue:
         if is_posted("join") and account:
             return _enter(lambda db: accounts.accept_with(db, secret, account))
         if is_posted():
-            password_hash = accounts.hashed(request.form.get("password", ""))
-            return _enter(lambda db: accounts.accept(db, secret, typed("login"), password_hash))
+            accepted = _accept(secret, typed("login"), request.form.get("password", ""))
+            return _enter(lambda _: accepted)
     return show("signin/invitation.html", invited=invited, account=account)
 
 
@@ -83,7 +84,7 @@ def forgotten() -> ResponseReturnValue:
         with kept("login"):
             with site().write() as db:
                 throttling.count_try(db, f"reset {typed('login')}", _address(), RESETS_A_WINDOW)
-                mail.request_reset(db, typed("login"))
+                outbox.request_reset(db, typed("login"))
             flash("If an account has that address, a link is on its way there.")
             return go(".with_password")
     return show("signin/forgotten.html", has_mail=has_mail)
@@ -94,10 +95,10 @@ def account_page() -> ResponseReturnValue:
     account = visitor().account
     if is_posted("password") and account:
         with kept("current"):
-            _checked(account.login, request.form.get("current", ""))
+            checked = _checked(account.login, request.form.get("current", ""))
             password_hash = accounts.hashed(request.form.get("password", ""))
             flash("Your password is changed, and every other browser is signed out.")
-            return _enter(lambda db: accounts.set_password(db, account.id, password_hash))
+            return _enter(lambda db: accounts.set_password(db, checked.id, password_hash))
     if is_posted("everywhere"):
         with site().write() as db:
             members = [place.member.id for place in visitor().places if place.member]
@@ -128,15 +129,30 @@ def _by_key(kind: Key, secret: str, spend: Callable[[Session, str], Account]) ->
     return show("signin/new-password.html", account=key.account)
 
 
+def _accept(secret: str, login: str, password: str) -> Account:
+    password_hash = accounts.hashed(password)
+    with site().write() as db:
+        account = accounts.accept(db, secret, login, password_hash)
+        has_other_courses = len(accounts.named(db, login)) > 1
+    if has_other_courses:
+        # Trying the password on those is a guess like any other, so it is limited like one.
+        with suppress(TooMany):
+            account = _checked(login, password)
+    return account
+
+
 def _checked(login: str, password: str) -> Account:
+    """The account that this password opens. Where it opens several of the login's, they become one."""
     with site().write() as db:
         throttling.count_try(db, login, _address())
-        account = accounts.named(db, login)
-    if not (accounts.is_password(account, password) and account):
+        named = accounts.named(db, login)
+    if not (opened := accounts.opened_by(named, password)):
         raise Refusal("the name or the password is wrong")
     with site().write() as db:
-        throttling.forgive(db, login, _address())
-    return account
+        # Knowing the password of one course must not buy more guesses at another's.
+        if len(opened) == len(named):
+            throttling.forgive(db, login, _address())
+        return accounts.merge(db, opened)
 
 
 def _enter(find: Callable[[Session], Account]) -> ResponseReturnValue:
