@@ -277,28 +277,34 @@ def test_a_named_certificate_forbids_plain_text(games, prof, inbox, tmp_path):
     assert "STARTTLS" in prof.get(email_class(games, prof)).text and not inbox.asked
 
 
-def test_mail_jobs_of_the_release_are_finished_or_reported_truly(mode, clock, tmp_path):
+def restore_with(tmp_path, **added):
+    """Restores a course that the release stored, with more rows: copies of the last, changed."""
     stored = ROOT / "tests/data/stored/schema-0005-types-45.zip"
     with ZipFile(stored) as old, ZipFile(backup := tmp_path / "backup.zip", "w") as new:
         files = {name: old.read(name).decode() for name in old.namelist()}
-        last, account = (json.loads(files[name].splitlines()[-1]) for name in ("job.jsonl", "account.jsonl"))
-        invite = {"kind": "invite", "payload": {"actor": "prof", "members": [1, 2]}}
-        jobs = [
-            invite | {"status": "failed", "result": {"error": "the mail server failed"}},
-            invite | {"status": "done", "result": {"sent": 1, "unsent": [JOSE]}},
-            invite | {"status": "running"},
-            {"kind": "reset", "payload": {"account": account["id"]}, "status": "queued"},
-        ]
-        files["job.jsonl"] += "".join(
-            f"{json.dumps(last | j | {'id': n})}\n" for n, j in enumerate(jobs, 901)
-        )
-        (manifest := json.loads(files["manifest.json"]))["rows"]["job"] += len(jobs)
+        manifest = json.loads(files["manifest.json"])
+        for table, more in added.items():
+            last = json.loads(files[f"{table}.jsonl"].splitlines()[-1])
+            for number, row in enumerate(more, 901):
+                files[f"{table}.jsonl"] += json.dumps(last | {"id": number} | row) + "\n"
+            manifest["rows"][table] += len(more)
         for name, text in (files | {"manifest.json": json.dumps(manifest)}).items():
             new.writestr(name, text)
     run("restore", backup)
+
+
+def test_mail_jobs_of_the_release_are_finished_or_reported_truly(mode, clock, tmp_path):
+    invite = {"kind": "invite", "payload": {"actor": "prof", "members": [1, 2]}}
+    jobs = [
+        invite | {"status": "failed", "result": {"error": "the mail server failed"}},
+        invite | {"status": "done", "result": {"sent": 1, "unsent": [JOSE]}},
+        invite | {"status": "running"},
+        {"kind": "reset", "payload": {"account": 1}, "status": "queued"},
+    ]
+    restore_with(tmp_path, job=jobs)
     with closing(Site(Settings.from_environment())) as site, relay(games := Restored(site, {})) as inbox:
         wait_until(games, clock, "2131-01-01")
-        assert inbox.recipients == sorted([account["login"], ZOES, f"u{JOSE}@example.edu"])
+        assert inbox.recipients == sorted([PROF, ZOES, f"u{JOSE}@example.edu"])
         failed, done = (sign_in(games, PROF).get(f"/courses/games/jobs/{job}").text for job in (901, 902))
     assert "may have been sent" in failed and "Nothing was changed" not in failed
     assert f"No email could go to {JOSE}" in done

@@ -1,5 +1,9 @@
 import io
+import os
 import re
+import signal
+import subprocess
+import tempfile
 import zipfile
 
 import openpyxl
@@ -8,9 +12,10 @@ import typst
 
 from gamegrader.generators.registry import built_in
 from gamegrader.grader.assignments import file as assignment_file
+from gamegrader.grader.jobs.kinds import KINDS
 from gamegrader.grader.paper import typesetting
 
-from .doors import ANN, CHOICE, ESSAY, JOSE, QUIZ, ROOT, SOREN, STUDENTS, ZOE, exported, rows, run
+from .doors import ANN, CHOICE, ESSAY, GAMEGRADER, JOSE, QUIZ, ROOT, SOREN, STUDENTS, ZOE, exported, rows, run
 from .spreadsheets import is_grey, pages, saved_by_libreoffice
 
 EXAMPLES = [
@@ -263,3 +268,38 @@ def test_a_markers_copy_never_replaces_a_students_file(games, tmp_path):
     run(*command, "--solutions")
     assert "MARKER" not in pages(tmp_path / "out" / f"{ZOE}.pdf")[0]
     assert "MARKER" in pages(tmp_path / "out" / f"{ZOE}-solutions.pdf")[0]
+
+
+@one_mode
+def test_a_print_that_is_killed_leaves_no_paper_behind(games, tmp_path):
+    games.publish(PAPER)
+    run("roster", "import", "games", "-", input="student_id\n" + "\n".join(map(str, range(1000, 1200))))
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [
+        *GAMEGRADER,
+        "assignment",
+        "print",
+        "games",
+        "quiz",
+        "--solutions",
+        "--out",
+        scratch / "all.pdf",
+    ]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": str(scratch)}
+    ) as process:
+        assert b"Printing [#" in process.stderr.readline()
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert [path for path in scratch.rglob("*") if path.is_file()] == []
+
+
+@one_mode
+@pytest.mark.parametrize("kind", ["print", "feedback"])
+def test_a_worker_never_has_a_paper_in_a_named_file(games, tmp_path, monkeypatch, kind):
+    games.publish(PAPER)
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    seen, payload = [], {"course": 1, "assignment": 1, "asked": {}}
+    KINDS[kind].work(games.site, payload, lambda *_: seen.append(list(scratch.glob("*/*"))))
+    assert seen == [[]] * len(STUDENTS)

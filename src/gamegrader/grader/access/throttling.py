@@ -3,6 +3,7 @@
 A lecture hall has one address, so an address is never refused: a name that has not failed gets a try.
 """
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, func, select
@@ -16,6 +17,8 @@ from gamegrader.grader.errors import TooMany
 WINDOW = timedelta(minutes=10)
 TRIES_FROM_ONE_ADDRESS, TRIES_FROM_ALL = 8, 40
 NOISY_ADDRESS, TRIES_WHEN_NOISY = 500, 3
+RESETS_A_WINDOW = 3
+_RESET = "reset "
 
 
 def count_try(db: Session, login: str, address: str, most: int = TRIES_FROM_ONE_ADDRESS) -> None:
@@ -34,6 +37,16 @@ def count_try(db: Session, login: str, address: str, most: int = TRIES_FROM_ONE_
 
 def forgive(db: Session, login: str, address: str) -> None:
     db.execute(delete(SignInTry).filter_by(login_digest=_name(login), address=address))
+
+
+def count_reset(db: Session, login: str, address: str) -> None:
+    count_try(db, _RESET + login, address, RESETS_A_WINDOW)
+
+
+def forget(db: Session, logins: Collection[str]) -> None:
+    """Deletes every try at these logins, with the addresses that they came from."""
+    digests = [_name(prefix + login) for login in logins for prefix in ("", _RESET)]
+    db.execute(delete(SignInTry).where(SignInTry.login_digest.in_(digests)))
 
 
 def _name(login: str) -> str:

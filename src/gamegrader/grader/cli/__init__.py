@@ -20,6 +20,7 @@ from gamegrader.grader.cli import (
     problems,
     serving,
 )
+from gamegrader.grader.cli.escaping import escaped
 from gamegrader.grader.errors import Refusal
 
 
@@ -31,7 +32,8 @@ class Commands(click.Group):
             raise click.ClickException(str(refusal)) from None
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+# Without `color`, click would strip escape sequences from the data that goes to a file or a pipe.
+@click.group(cls=Commands, context_settings={"color": True, "help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gamegrader")
 def gamegrader() -> None:
     """Personal problems on games and search for every student, marked exactly."""
@@ -48,4 +50,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Messages are for people wherever they are sent. Data is escaped only on its way to a terminal.
+    sys.stderr = escaped(sys.stderr)
+    if sys.stdout.isatty():
+        sys.stdout = escaped(sys.stdout)
     gamegrader(prog_name="gamegrader")

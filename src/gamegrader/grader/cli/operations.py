@@ -14,10 +14,8 @@ def backup(file: Path) -> None:
     """Write everything to FILE, uploads and secrets included. The service may be running."""
     from gamegrader.grader.operations import backups
 
-    with open_site() as site, replacing(file) as temporary:
-        if temporary.is_file():
-            temporary.chmod(0o600)
-        rows = backups.back_up(site, temporary)
+    with open_site() as site, replacing(file, mode=0o600) as output:
+        rows = backups.back_up(site, output)
     say(f"Backed up {_summary(rows)}. The file holds secrets and grades, so keep it private.")
 
 
@@ -36,6 +34,18 @@ def restore(file: str) -> None:
             shutil.copyfileobj(given, copy)
         rows = backups.restore(Settings.from_environment(), copy if file == "-" else given)
     say(f"Restored {_summary(rows)}.")
+
+
+@click.command()
+def vacuum() -> None:
+    """Rewrite SQLite's files without what has been deleted. Writers wait meanwhile."""
+    from gamegrader.grader.operations.vacuum import vacuum
+
+    with open_site(redis_url=None) as site:
+        if site.settings.database_url:
+            raise click.ClickException("this is for SQLite; on PostgreSQL, run its own VACUUM FULL")
+        vacuum(site)
+    say("The database's files hold nothing that was deleted.")
 
 
 @click.command()
@@ -67,4 +77,4 @@ def _summary(rows: dict[str, int]) -> str:
     return f"{courses}, {answers} and {counted(rows['blob'], 'file')}"
 
 
-COMMANDS = (backup, restore, doctor, build_sandbox)
+COMMANDS = (backup, restore, vacuum, doctor, build_sandbox)

@@ -1,10 +1,8 @@
 """Commands that make papers, the template for their answers, and feedback files."""
 
-import shutil
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -82,13 +80,14 @@ def _print(
 ) -> None:
     from gamegrader.grader.assignments import pool
     from gamegrader.grader.jobs.sweeper import see_course_through
+    from gamegrader.grader.paper import press
 
     if each:
         check_ending(out, ".zip", what="a PDF for each student goes in a folder, or")
     else:
         check_ending(out, ".pdf", what="without --each, this")
     is_folder = each and not ending(out)
-    with TemporaryDirectory() as folder, nullcontext(out) if is_folder else replacing(out) as path:
+    with press.workspace() as workspace, nullcontext() if is_folder else replacing(out) as whole:
         # The pool ends before the papers are put together, which needs memory of its own.
         with (
             open_assignment(course, slug) as (site, found),
@@ -96,13 +95,14 @@ def _print(
             pool.every_core() as mapper,
         ):
             see_course_through(site, found.course)
-            printed = make(site, found.id, asked, Path(folder), progress, mapper)
-        for pdf in printed.pdfs if is_folder else ():
-            with replacing(out / pdf.name, make_folder=True) as own:
-                shutil.copyfile(pdf, own)
-        if not is_folder:
-            printed.write(path, each)
-    say(f"Wrote {counted(len(printed.pdfs), 'paper')} to {out}.")
+            printed = make(site, found.id, asked, workspace, progress, mapper)
+        if whole:
+            printed.write(whole, each)
+        else:
+            for name in printed.pdfs.namelist():
+                with replacing(out / name, make_folder=True) as file:
+                    file.write(printed.pdfs.read(name))
+    say(f"Wrote {counted(len(printed.pdfs.namelist()), 'paper')} to {out}.")
     for warning in printed.warnings:
         say(f"Warning: {warning}")
 

@@ -111,11 +111,14 @@ def export_student(course: str, person: str, out: Path) -> None:
 def erase_student(course: str, person: str) -> None:
     """Erase a student's details, answers, marks and uploads. It cannot be undone."""
     from gamegrader.grader.courses.directory import Directory
+    from gamegrader.grader.operations.vacuum import vacuum
     from gamegrader.grader.personal.erasing import erase
 
-    with open_course(course) as (site, found), site.write() as db:
-        erase(db, Directory(db, found).find_student(person, even_if_withdrawn=True), system_user())
-    say(f"{person} is erased from {course}. Backups and the learning platform keep what they have.")
+    with open_course(course) as (site, found):
+        with site.write() as db:
+            erase(db, Directory(db, found).find_student(person, even_if_withdrawn=True), system_user())
+        say(f"{person} is erased from {course}. Backups and the learning platform keep what they have.")
+        vacuum(site)
 
 
 def _withdraw(course: str, person: str) -> None:

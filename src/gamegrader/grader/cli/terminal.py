@@ -3,14 +3,17 @@
 import getpass
 import json
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from gamegrader.grader.cli.escaping import Escaping
 from gamegrader.grader.errors import BadFile, Refusal
 
 if TYPE_CHECKING:
@@ -140,7 +143,8 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    console, shown = Console(stderr=True), 0
+    # The bar alone writes its escapes to the terminal. Nothing else is redirected through it.
+    console, shown = Console(file=sys.__stderr__), 0
 
     def update(done: int, total: int) -> None:
         nonlocal shown
@@ -149,7 +153,9 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
             shown = tenths
             say(f"{title} [{'#' * tenths:<{PLAIN_UPDATES}}] {done * 100 // total}%")
 
-    with Progress(console=console, disable=not console.is_terminal, redirect_stdout=False) as bar:
+    with Progress(
+        console=console, disable=not sys.stderr.isatty(), redirect_stdout=False, redirect_stderr=False
+    ) as bar:
         task = bar.add_task(title, total=None)
         yield update
 
@@ -167,8 +173,8 @@ def beside(file: BinaryIO, name: str) -> bytes | None:
 def save(file: "File", path: Path | None) -> None:
     """To standard output, without a path."""
     if path and str(path) != "-":
-        with replacing(path) as temporary:
-            temporary.write_bytes(file.data)
+        with replacing(path) as output:
+            output.write(file.data)
     elif sys.stdout.isatty() and file.name.endswith((".xls", ".xlsx")):
         raise click.UsageError(f"This is not for a terminal: add --out {file.name}.")
     else:
@@ -178,24 +184,37 @@ def save(file: "File", path: Path | None) -> None:
 
 
 @contextmanager
-def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only once it is whole."""
+def replacing(path: Path, make_folder: bool = False, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """A file to write, which takes the place of `path` only once it is whole.
+
+    It has no name while it is written, so a command that is killed then leaves nothing behind.
+    """
     is_device = path.exists() and not path.is_file() and not path.is_dir()
     # A link is followed and not replaced: /dev/stdout is one, to the file that the shell has opened.
     target = Path(os.path.realpath(path))
-    temporary = path if is_device else target.parent / f".{target.name}.{os.getpid()}.part"
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
             raise click.ClickException(f"{path} is a folder")
-        if not is_device:
-            temporary.touch()
-        yield temporary
-        if not is_device:
-            temporary.replace(target)
+        with TemporaryFile(dir=None if is_device else target.parent) as whole:
+            yield whole
+            whole.seek(0)
+            if is_device:
+                with path.open("wb") as device:
+                    shutil.copyfileobj(whole, Escaping(device) if device.isatty() else device)
+            else:
+                _put_in_place(whole, target, mode)
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror}") from None
+
+
+def _put_in_place(whole: IO[bytes], target: Path, mode: int) -> None:
+    copy = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        copy.touch(mode)
+        with copy.open("wb") as file:
+            shutil.copyfileobj(whole, file)
+        copy.replace(target)
     finally:
-        if not is_device and temporary.exists():
-            temporary.unlink()
+        copy.unlink(missing_ok=True)

@@ -10,7 +10,6 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import islice
-from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -30,17 +29,17 @@ _VERSIONS = "alembic_version"
 _IN_USE = "course", "account", "lti_platform"
 
 
-def back_up(site: Site, path: Path) -> dict[str, int]:
+def back_up(site: Site, file: IO[bytes]) -> dict[str, int]:
     """One transaction reads it all, so it is of one moment while others write. Returns each table's rows."""
     counts = {}
-    with site.reader.connect() as connection, connection.begin(), ZipFile(path, "w", ZIP_DEFLATED) as archive:
+    with site.reader.connect() as connection, connection.begin(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         revision = schema.revision(connection)
         for table in _tables(connection):
             every = select(table).order_by(*table.primary_key).execution_options(yield_per=_step(table))
             counts[table.name] = 0
-            with archive.open(f"{table.name}.jsonl", "w", force_zip64=True) as file:
+            with archive.open(f"{table.name}.jsonl", "w", force_zip64=True) as lines:
                 for row in connection.execute(every).mappings():
-                    file.write(json.dumps(dict(row), default=_as_text).encode() + b"\n")
+                    lines.write(json.dumps(dict(row), default=_as_text).encode() + b"\n")
                     counts[table.name] += 1
         manifest = {"format": FORMAT, "schema": revision, "made_at": now().isoformat(), "rows": counts}
         archive.writestr(MANIFEST, json.dumps(manifest, indent=2))

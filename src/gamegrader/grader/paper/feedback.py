@@ -1,8 +1,6 @@
 """A file for each student: their problems, the answers that count, and why each earned what it did."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -30,21 +28,26 @@ _VERDICTS = {"correct": "Right.", "partial": "Partly right.", "wrong": "Wrong."}
 
 
 def feedback_of(
-    site: Site, assignment_id: int, asked: Whose, folder: Path, progress: Progress, mapper: Mapper
+    site: Site,
+    assignment_id: int,
+    asked: Whose,
+    workspace: press.Workspace,
+    progress: Progress,
+    mapper: Mapper,
 ) -> press.Printed:
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
         if not (members := asked.members(db, assignment)):
             raise Refusal("the course has no students")
         policy = loading.policy(db, assignment)
-        style = press.style(db, assignment, folder, asked.paper, "FEEDBACK", two_sided=False)
+        style = press.style(db, assignment, workspace.images, asked.paper, "FEEDBACK", two_sided=False)
         papers = [
             paper
             for start in range(0, len(members), STUDENTS_A_QUERY)
             for paper in _papers(db, assignment, policy, members[start : start + STUDENTS_A_QUERY])
         ]
     own = [rules.terms(policy, facts.Student(member.id, member.section, {})) for member in members]
-    printed = press.run(f"{assignment.slug}-feedback", style, papers, progress, mapper)
+    printed = press.run(f"{assignment.slug}-feedback", style, papers, workspace.pdfs, progress, mapper)
     if not policy.is_paper and (still_open := sum(not rules.is_past(one.closes, now()) for one in own)):
         printed.warnings.append(
             f"{still_open:,} of these students can still submit, and feedback gives answers away."
@@ -54,8 +57,8 @@ def feedback_of(
 
 def feedback_job(site: Site, payload: Payload, progress: Progress) -> Save:
     asked = Whose.model_validate(payload["asked"])
-    with TemporaryDirectory() as folder:
-        file = feedback_of(site, payload["assignment"], asked, Path(folder), progress, map).file(each=True)
+    with press.workspace() as workspace:
+        file = feedback_of(site, payload["assignment"], asked, workspace, progress, map).file(each=True)
     return lambda db: downloads.keep(db, payload["course"], file)
 
 

@@ -1,12 +1,15 @@
 """What papers and feedback files share: the assignment's own words, and the run that makes the files."""
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, Literal, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -30,40 +33,61 @@ LONGEST_STEM = 60
 _PRINTABLE = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg"}
 
 
+class Workspace(NamedTuple):
+    """Where a run keeps its files."""
+
+    images: Path
+    """A folder for the images that the assignment names, since Typst reads those from files."""
+    pdfs: zipfile.ZipFile
+
+
+@contextmanager
+def workspace() -> Iterator[Workspace]:
+    """The PDFs go in a file with no name, so they are gone however the process ends."""
+    with TemporaryDirectory() as folder, TemporaryFile() as file, zipfile.ZipFile(file, "w") as pdfs:
+        yield Workspace(Path(folder), pdfs)
+
+
 class Printed(NamedTuple):
     name: str
-    pdfs: list[Path]
+    pdfs: zipfile.ZipFile
     warnings: list[str]
 
-    def write(self, path: Path, each: bool) -> None:
+    def write(self, file: IO[bytes], each: bool) -> None:
         """One PDF or, with `each`, a zip of them."""
         if not each:
-            typesetting.merge(self.pdfs, path)
+            typesetting.merge(map(self.pdfs.read, self.pdfs.namelist()), file)
             return
-        with zipfile.ZipFile(path, "w") as archive:
-            for pdf in self.pdfs:
-                archive.write(pdf, pdf.name)
+        with zipfile.ZipFile(file, "w") as archive:
+            for name in self.pdfs.namelist():
+                archive.writestr(name, self.pdfs.read(name))
 
     def file(self, each: bool) -> File:
-        self.write(path := self.pdfs[0].with_name("whole"), each)
+        self.write(whole := io.BytesIO(), each)
         kind = "zip" if each else "pdf"
-        return File(f"{self.name}.{kind}", f"application/{kind}", path.read_bytes(), self.warnings)
+        return File(f"{self.name}.{kind}", f"application/{kind}", whole.getvalue(), self.warnings)
 
 
 def run(
-    name: str, style: Style, papers: Sequence[Paper], progress: Progress, mapper: Mapper, suffix: str = ""
+    name: str,
+    style: Style,
+    papers: Sequence[Paper],
+    pdfs: zipfile.ZipFile,
+    progress: Progress,
+    mapper: Mapper,
+    suffix: str = "",
 ) -> Printed:
-    """A PDF for each paper, in the style's folder. It needs no database."""
-    characters, pdfs = set[str](), dict[str, Path]()
+    """Adds a PDF for each paper to `pdfs`. It needs no database."""
+    characters, stems = set[str](), set[str]()
     for paper, (pdf, own) in zip(papers, mapper(partial(make, style), papers), strict=True):
         characters |= own
         stem = re.sub(r"[^\w@.-]|^\.", "_", paper.code)[:LONGEST_STEM]
-        while stem.casefold() in pdfs:
+        while stem.casefold() in stems:
             stem += "_"
-        pdfs[stem.casefold()] = Path(style.folder, f"{stem}{suffix}.pdf")
-        pdfs[stem.casefold()].write_bytes(pdf)
-        progress(len(pdfs), len(papers))
-    return Printed(name, list(pdfs.values()), list(_font_warnings(characters, papers)))
+        stems.add(stem.casefold())
+        pdfs.writestr(f"{stem}{suffix}.pdf", pdf)
+        progress(len(stems), len(papers))
+    return Printed(name, pdfs, list(_font_warnings(characters, papers)))
 
 
 def _font_warnings(characters: set[str], papers: Sequence[Paper]) -> Iterator[str]:

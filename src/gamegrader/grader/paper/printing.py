@@ -1,8 +1,6 @@
 """The papers of a class, and the markers' copies in the same order."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -48,19 +46,24 @@ class Printing(Whose):
 
 
 def papers_of(
-    site: Site, assignment_id: int, asked: Printing, folder: Path, progress: Progress, mapper: Mapper
+    site: Site,
+    assignment_id: int,
+    asked: Printing,
+    workspace: press.Workspace,
+    progress: Progress,
+    mapper: Mapper,
 ) -> press.Printed:
     spares.make(site, assignment_id, asked.spares or 0, progress, mapper)
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
         stamp = "MARKER’S COPY" if asked.solutions else ""
-        style = press.style(db, assignment, folder, asked.paper, stamp, two_sided=True)
+        style = press.style(db, assignment, workspace.images, asked.paper, stamp, two_sided=True)
         papers = list(_Printer(db, assignment, asked).papers())
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
     # A marker's copy must never take the name of the file that its student is sent.
     suffix = "-solutions" if asked.solutions else ""
-    printed = press.run(assignment.slug + suffix, style, papers, progress, mapper, suffix)
+    printed = press.run(assignment.slug + suffix, style, papers, workspace.pdfs, progress, mapper, suffix)
     if asked.spares and asked.section and not asked.solutions:
         printed.warnings.append(
             "Every section gets the same spare papers; give each code to one student only."
@@ -78,8 +81,8 @@ def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
 
 def print_job(site: Site, payload: Payload, progress: Progress) -> Save:
     asked = Printing.model_validate(payload["asked"])
-    with TemporaryDirectory() as folder:
-        file = papers_of(site, payload["assignment"], asked, Path(folder), progress, map).file(asked.each)
+    with press.workspace() as workspace:
+        file = papers_of(site, payload["assignment"], asked, workspace, progress, map).file(asked.each)
     return lambda db: downloads.keep(db, payload["course"], file)
 
 

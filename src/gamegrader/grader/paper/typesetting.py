@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from gamegrader.grader.errors import Refusal
 
@@ -49,14 +48,14 @@ def missing_fonts(characters: Iterable[str]) -> dict[str, set[str]]:
     return missing
 
 
-def merge(pdfs: Iterable[Path], path: Path) -> None:
+def merge(pdfs: Iterable[bytes], file: IO[bytes]) -> None:
     import pypdfium2
 
     with pypdfium2.PdfDocument.new() as whole:
         for pdf in pdfs:
             with pypdfium2.PdfDocument(pdf) as one:
                 whole.import_pages(one)
-        whole.save(path)
+        whole.save(file)
 
 
 def _unprintable(characters: list[str]) -> Iterator[str]:

@@ -1,30 +1,32 @@
 """Erasing one student from a course.
 
-Their rows of member, instance, submission, answer and action stay, emptied. SQLite would give a deleted row's
-id to the next, which would then inherit whatever still names that id.
+Their rows of member, instance, submission, answer, action and job stay, emptied. SQLite would give a deleted
+row's id to the next, which would then inherit whatever still names that id.
 """
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, select, text, update
+from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader import models as m
+from gamegrader.grader.access import accounts, throttling
 from gamegrader.grader.adjustments.rulings import AlsoAccept
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Role
-from gamegrader.grader.database import Base, assign, is_sqlite, now
+from gamegrader.grader.database import Base, assign, now
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.gradebook.facts import Handling
 from gamegrader.grader.jobs.models import QUEUED, RUNNING
-from gamegrader.grader.lti.models import Identity, Link
+from gamegrader.grader.lti.models import Column, Identity, Link
 
 ERASED = "erased"
-_LISTS_PEOPLE = "publish", "adjust", "fairness", "print", "feedback", "invite", "members", "preview"
+# Any other job may hold a name or an answer, so a new kind is erased unless it is listed.
+_JOBS_OF_ROW_IDS = "mark", "batch", "issue", "solution", "scores", "mail"
 
 
 def erase(db: Session, member: m.Member, actor: str) -> None:
@@ -34,13 +36,14 @@ def erase(db: Session, member: m.Member, actor: str) -> None:
         assignments.hold(db, assignment.id, shared=False)
     if db.scalar(select(exists().where(m.Job.course_id == course.id, m.Job.status.in_((QUEUED, RUNNING))))):
         raise Conflict("the course has work in progress; erase the student once the workers have finished")
-    if is_sqlite(db):
-        db.execute(text("PRAGMA secure_delete = ON"))
     names = _names(db, member)
     _work(db, member)
     _uploads(db, member)
+    _reports(db, member)
     _mentions(db, member, names)
-    _access(db, member)
+    _platform(db, member, names)
+    _entered_rows(db, member, names)
+    _access(db, member, names)
     blank = dict.fromkeys(("name", "family_name", "email", "username", "section", "canvas_id"), "")
     alias = f"{ERASED}-{member.id}"
     assign(member, blank | {"student_id": alias, "student_key": alias, "withdrawn_at": now()})
@@ -94,7 +97,18 @@ def _uploads(db: Session, member: m.Member) -> None:
     digests = db.scalars(select(m.StoredFile.digest).filter_by(member_id=member.id)).all()
     _delete(db, m.StoredFile, m.StoredFile.member_id == member.id)
     _delete(db, m.Blob, m.Blob.digest.in_(digests) & ~exists().where(m.StoredFile.digest == m.Blob.digest))
+
+
+def _reports(db: Session, member: m.Member) -> None:
+    """Empties what the course keeps only to show it again. Such text can quote an answer and name nobody."""
     _delete(db, m.Download, m.Download.course_id == member.course_id)
+    jobs = (m.Job.course_id == member.course_id) & m.Job.kind.not_in(_JOBS_OF_ROW_IDS)
+    _empty(db, m.Job, jobs, kind=ERASED, subject="", payload={}, result=None)
+    # The keys stay, so that a request which is sent again still does not act twice.
+    staff = (
+        select(m.Credential.id).filter_by(course_id=member.course_id).where(m.Credential.role != Role.STUDENT)
+    )
+    _empty(db, m.RememberedRequest, m.RememberedRequest.credential_id.in_(staff), response=None)
 
 
 def _mentions(db: Session, member: m.Member, names: Collection[str]) -> None:
@@ -103,40 +117,56 @@ def _mentions(db: Session, member: m.Member, names: Collection[str]) -> None:
     accepted = select(m.Action).filter_by(kind=AlsoAccept.kind).join(m.Assignment)
     for action in db.scalars(accepted.where(m.Assignment.course_id == member.course_id)).all():
         action.summary = AlsoAccept.whose.sub(lambda found: _without(names, found[0]), action.summary)
-    named = re.compile(rf"(?<![\w.@-])(?:{'|'.join(map(re.escape, names))})(?![\w@-])", re.IGNORECASE)
-    for job in db.scalars(
-        select(m.Job).filter_by(course_id=member.course_id).where(m.Job.kind.in_(_LISTS_PEOPLE))
-    ).all():
-        if job.kind == "members" or named.search(json.dumps([job.payload, job.result], ensure_ascii=False)):
-            db.delete(job)
-    in_course = select(m.Batch.id).join(m.Assignment).where(m.Assignment.course_id == member.course_id)
-    rows = select(m.BatchRow.id, m.BatchRow.student).where(m.BatchRow.batch_id.in_(in_course))
-    refused = [
-        row_id
-        for row_id, student in db.execute(rows.filter_by(member_id=None))
-        if student.casefold() in names
-    ]
-    _delete(db, m.BatchRow, (m.BatchRow.member_id == member.id) | m.BatchRow.id.in_(refused))
-    remembered = select(m.RememberedRequest).join(m.Credential).filter_by(course_id=member.course_id)
-    for request in db.scalars(remembered.where(m.Credential.role != Role.STUDENT)).all():
-        if named.search(json.dumps(request.response, ensure_ascii=False)):
-            db.delete(request)
+
+
+def _platform(db: Session, member: m.Member, names: Collection[str]) -> None:
+    subjects = db.scalars(select(Identity.subject).filter_by(member_id=member.id))
+    is_quoted, is_named = _naming(member, {*names, *map(str.casefold, subjects)}), _naming(member, names)
+    for column in db.scalars(select(Column).join(Link).filter_by(course_id=member.course_id)).all():
+        if is_quoted(column.error):
+            column.error = "the platform refused a grade"
     for identity in db.scalars(select(Identity).join(Link).filter_by(course_id=member.course_id)).all():
-        if identity.member_id == member.id or named.search(json.dumps(identity.doubt, ensure_ascii=False)):
+        if identity.member_id == member.id or is_named(identity.doubt):
             db.delete(identity)
 
 
-def _access(db: Session, member: m.Member) -> None:
+def _entered_rows(db: Session, member: m.Member, names: Collection[str]) -> None:
+    """With the rows that were matched to nobody, as for a mistyped id, but name them in some cell."""
+    in_course = select(m.Batch.id).join(m.Assignment).where(m.Assignment.course_id == member.course_id)
+    rows = select(m.BatchRow).where(m.BatchRow.batch_id.in_(in_course)).filter_by(member_id=None)
+    is_named = _naming(member, names)
+    # A spreadsheet drops the zeros at the start of an id.
+    ids = {name.lstrip("0") for name in names}
+    for row in db.scalars(rows).all():
+        if row.student.casefold().lstrip("0") in ids or is_named([row.student, row.reason, row.typed]):
+            db.delete(row)
+    _delete(db, m.BatchRow, m.BatchRow.member_id == member.id)
+
+
+def _access(db: Session, member: m.Member, names: Collection[str]) -> None:
     theirs = select(m.Credential.id).filter_by(member_id=member.id)
     _delete(db, m.RememberedRequest, m.RememberedRequest.credential_id.in_(theirs))
-    _delete(db, m.Credential, m.Credential.member_id == member.id)
-    account, member.account_id = db.get(m.Account, member.account_id or 0), None
+    for own in (m.Credential, m.Email):
+        _delete(db, own, own.member_id == member.id)
+    throttling.forget(db, names)
+    # An account that they had before a new invitation is known only by its login.
+    earlier = db.scalars(select(m.Account.id).where(m.Account.login.in_(names))).all()
+    current, member.account_id = member.account_id, None
     db.flush()
-    if account and not (
-        account.is_admin or db.scalar(select(exists().where(m.Member.account_id == account.id)))
-    ):
-        _delete(db, m.AccountKey, m.AccountKey.account_id == account.id)
-        db.delete(account)
+    for account_id in (current, *earlier):
+        accounts.delete_if_unused(db, account_id)
+
+
+def _naming(member: m.Member, names: Collection[str]) -> Callable[[object], bool]:
+    """Tells whether JSON data has one of their ids or logins, or every word of their name."""
+    named = re.compile(rf"(?<![\w.@-])(?:{'|'.join(map(re.escape, names))})(?![\w@-])")
+    words = set(re.findall(r"\w+", member.name.casefold()))
+
+    def is_named(data: object) -> bool:
+        text = json.dumps(data, ensure_ascii=False).casefold() if data else ""
+        return bool(named.search(text) or (words and words <= set(re.findall(r"\w+", text))))
+
+    return is_named
 
 
 def _without(names: Collection[str], value: Any) -> Any:

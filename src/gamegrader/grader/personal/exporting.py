@@ -15,7 +15,7 @@ from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.service import EXTENSIONS
 from gamegrader.grader.gradebook.history import history
 from gamegrader.grader.lti.models import Identity, Score
-from gamegrader.grader.models import Account, BatchRow, Blob, Credential, Member, Practice, StoredFile
+from gamegrader.grader.models import Account, BatchRow, Blob, Credential, Email, Member, Practice, StoredFile
 
 _PERSON = "student_id name family_name email username section canvas_id withdrawn_at"
 
@@ -33,7 +33,10 @@ def export(db: Session, member: Member) -> File:
         "course": member.course.slug,
         "person": rows(Member, _PERSON, id=member.id)[0],
         "account": rows(Account, "login created_at", id=member.account_id),
-        "sign_ins": rows(Credential, "kind created_at created_by expires_at revoked_at", member_id=member.id),
+        "sign_ins": rows(
+            Credential, "kind created_at created_by sent_to expires_at revoked_at", member_id=member.id
+        ),
+        "emails": rows(Email, "kind status error requested_at updated_at", member_id=member.id),
         "platform": rows(Identity, "subject", member_id=member.id),
         "sent_to_platform": rows(Score, "sent sent_at", identity_id=identity_id),
         "assignments": [story.model_dump(mode="json") for story in stories],

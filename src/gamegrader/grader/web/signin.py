@@ -21,8 +21,6 @@ from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 
 blueprint = APIBlueprint("signin", __name__, enable_openapi=False)
 
-RESETS_A_WINDOW = 3
-
 
 @page(blueprint, "GET POST", "/signin", ANYONE)
 def with_password() -> ResponseReturnValue:
@@ -83,7 +81,7 @@ def forgotten() -> ResponseReturnValue:
     if is_posted() and has_mail:
         with kept("login"):
             with site().write() as db:
-                throttling.count_try(db, f"reset {typed('login')}", _address(), RESETS_A_WINDOW)
+                throttling.count_reset(db, typed("login"), _address())
                 outbox.request_reset(db, typed("login"))
             flash("If an account has that address, a link is on its way there.")
             return go(".with_password")
