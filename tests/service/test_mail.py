@@ -231,6 +231,12 @@ def test_an_invitation_to_a_corrected_address_ends_those_that_went_to_the_wrong_
     assert [works(games, link) for link in links] == [True, False, True]
 
 
+def test_a_link_to_hand_over_ends_those_that_went_to_a_wrong_address(games, prof, inbox):
+    email_class(games, prof)
+    run("roster", "import", "games", "-", input=f"student_id,email\n{ZOE},zoe@example.edu")
+    assert works(games, games.invitation(ZOE)) and not works(games, *inbox.links(ZOES))
+
+
 def self_signed(path):
     """Writes a certificate for some other host name, and gives a server's context for it."""
     key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=relay")

@@ -141,6 +141,19 @@ def test_erasing_reaches_what_was_deleted_long_ago_or_says_that_it_could_not(gam
         assert traces(tmp_path) == set()
 
 
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
+def test_erasing_empties_the_log_of_a_large_database_and_leaves_rewriting_for_a_quiet_time(games, tmp_path):
+    home = tmp_path / "home"
+    with closing(sqlite3.connect(home / "gamegrader.sqlite3", isolation_level=None)) as other:
+        other.execute("INSERT INTO blob VALUES ('old', zeroblob(?))", [vacuum.LARGEST_QUICK_REWRITE])
+        other.execute("DELETE FROM blob")
+        assert "gamegrader vacuum" in run("roster", "erase-student", "games", ZOE, "--yes").stderr
+        assert (home / "gamegrader.sqlite3-wal").stat().st_size == 0
+        assert other.execute("PRAGMA freelist_count").fetchone()[0] > 1000
+        run("vacuum")
+        assert other.execute("PRAGMA freelist_count").fetchone()[0] == 0
+
+
 def test_an_upgrade_erases_the_practice_answers_that_the_release_had_missed(mode, tmp_path):
     erased = {"id": 900, "student_id": "erased-900", "student_key": "erased-900", "account_id": None}
     practice = [

@@ -1,4 +1,4 @@
-"""What people typed reaches a terminal as text, and a file or a pipe as it is."""
+"""What people typed cannot command a terminal, and files reach a pipe as they are."""
 
 import json
 import os
@@ -62,11 +62,15 @@ def test_a_terminal_that_is_named_as_a_file_is_one_too(games):
     assert r"Zoë\u202eend" in shown and "José" in shown
 
 
-def test_a_pipe_gets_data_as_it_is_and_messages_as_text(typed_in):
-    listed = subprocess.run([*GAMEGRADER, "appeal", "list", "games", "quiz"], capture_output=True)
-    assert rows(listed.stdout.decode())[0]["text"] == TYPED
-    refused = subprocess.run([*GAMEGRADER, "roster", "withdraw", "games", TYPED], capture_output=True)
-    assert SHOWN in refused.stderr.decode()
+def test_a_pipe_gets_text_escaped_and_files_as_they_are(typed_in):
+    def piped(*arguments):
+        return subprocess.run([*GAMEGRADER, *arguments], capture_output=True)
+
+    shown, photo = SHOWN.replace(r"\u202e", "\u202e"), PDF + TYPED.encode() + b"\xff"
+    assert rows(piped("appeal", "list", "games", "quiz").stdout.decode())[0]["text"] == shown
+    assert shown in piped("roster", "withdraw", "games", TYPED).stderr.decode()
+    digest = typed_in.post(ZOE, f"{COURSE}/uploads", data=photo)["digest"]
+    assert piped("file", "get", "games", digest).stdout == photo
 
 
 def test_the_progress_bar_is_still_drawn(games, tmp_path):

@@ -129,6 +129,7 @@ def create_link(db: Session, course: Course, actor: str, person: str, base_url: 
 
 def invite(db: Session, member: Member, actor: str, base_url: str) -> str:
     """An invitation for staff to hand over."""
+    revoke_misdirected(db, member)
     courses.record(db, member.course, actor, "invited", person=member.handle)
     return invitation_link(db, member, actor, base_url)
 

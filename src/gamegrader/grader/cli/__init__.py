@@ -1,7 +1,6 @@
 """The `gamegrader` command. Commands import what they need as they run, so `--help` answers at once."""
 
 import sys
-from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -32,7 +31,7 @@ class Commands(click.Group):
             raise click.ClickException(str(refusal)) from None
 
 
-# Without `color`, click would strip escape sequences from the data that goes to a file or a pipe.
+# Without `color`, click would drop some escape sequences unseen on their way to a file or a pipe.
 @click.group(cls=Commands, context_settings={"color": True, "help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gamegrader")
 def gamegrader() -> None:
@@ -46,12 +45,5 @@ for module in (problems, *_OF_A_COURSE, platforms, serving, operations):
 
 
 def main() -> None:
-    # Names and feedback are not ASCII, whatever the locale says.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Messages are for people wherever they are sent. Data is escaped only on its way to a terminal.
-    sys.stderr = escaped(sys.stderr)
-    if sys.stdout.isatty():
-        sys.stdout = escaped(sys.stdout)
+    sys.stdout, sys.stderr = escaped(sys.stdout), escaped(sys.stderr)
     gamegrader(prog_name="gamegrader")

@@ -47,9 +47,11 @@ def import_roster(
     from gamegrader.grader.jobs.sweeper import see_through
 
     with open_site(redis_url=None) as site:
-        with reading(file) as data, site.write() as db:
-            found, listed = courses.find(db, course), roster_file.read(data, tables.mapping_of(mapped))
-            changes = roster.merge(db, found, system_user(), listed, withdraw_absent, dry_run)
+        with reading(file) as data:
+            listed = roster_file.read(data, tables.mapping_of(mapped))
+            with site.write() as db:
+                found = courses.find(db, course)
+                changes = roster.merge(db, found, system_user(), listed, withdraw_absent, dry_run)
         for title, ids in (
             ("Added", changes.added),
             ("Updated", changes.updated),
@@ -111,14 +113,16 @@ def export_student(course: str, person: str, out: Path) -> None:
 def erase_student(course: str, person: str) -> None:
     """Erase a student's details, answers, marks and uploads. It cannot be undone."""
     from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.operations.vacuum import vacuum
+    from gamegrader.grader.operations import vacuum
     from gamegrader.grader.personal.erasing import erase
 
     with open_course(course) as (site, found):
         with site.write() as db:
             erase(db, Directory(db, found).find_student(person, even_if_withdrawn=True), system_user())
         say(f"{person} is erased from {course}. Backups and the learning platform keep what they have.")
-        vacuum(site)
+        if vacuum.after_erasing(site):
+            say("Scraps may remain in the database file's free space.")
+            say("Run `gamegrader vacuum` to remove them, at a time when nobody is submitting.")
 
 
 def _withdraw(course: str, person: str) -> None:

@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from gamegrader.grader.cli.escaping import Escaping
+from gamegrader.grader.cli.escaping import EscapedBytes
 from gamegrader.grader.errors import BadFile, Refusal
 
 if TYPE_CHECKING:
@@ -202,7 +202,7 @@ def replacing(path: Path, make_folder: bool = False, mode: int = 0o666) -> Itera
             whole.seek(0)
             if is_device:
                 with path.open("wb") as device:
-                    shutil.copyfileobj(whole, Escaping(device) if device.isatty() else device)
+                    shutil.copyfileobj(whole, EscapedBytes(device) if device.isatty() else device)
             else:
                 _put_in_place(whole, target, mode)
     except OSError as error:

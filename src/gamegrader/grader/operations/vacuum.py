@@ -3,25 +3,36 @@
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 from gamegrader.grader.database import SQLITE_WAIT_SECONDS
 from gamegrader.grader.errors import Conflict
 from gamegrader.grader.site import Site
 
 RETRY_SECONDS = 0.1
+# Every writer waits during a rewrite, which at this size takes under a second.
+LARGEST_QUICK_REWRITE = 30_000_000
 
 
-def vacuum(site: Site) -> None:
-    """Rewrites the database and empties its write-ahead log. PostgreSQL's files are the server's own."""
+def after_erasing(site: Site) -> bool:
+    """Does as much as will hold up no submission, and tells whether a `vacuum` is still needed."""
     if site.writer.dialect.name != "sqlite":
-        return
-    path, deadline = str(site.writer.url.database), time.monotonic() + SQLITE_WAIT_SECONDS
+        return False
+    is_large = _path(site).stat().st_size > LARGEST_QUICK_REWRITE
+    vacuum(site, rewrite=not is_large)
+    return is_large
+
+
+def vacuum(site: Site, rewrite: bool = True) -> None:
+    """Rewrites the database, and empties its write-ahead log."""
     try:
-        with closing(sqlite3.connect(path, SQLITE_WAIT_SECONDS, isolation_level=None)) as connection:
-            # `secure_delete` would miss earlier deletions, and the copies left by rows that change page.
-            connection.execute("VACUUM")
+        with closing(sqlite3.connect(_path(site), SQLITE_WAIT_SECONDS, isolation_level=None)) as connection:
+            if rewrite:
+                # `secure_delete` misses earlier deletions, and the copies left by rows that change page.
+                connection.execute("VACUUM")
             # A checkpoint that waited for readers would hold up writers meanwhile.
             connection.execute("PRAGMA busy_timeout = 0")
+            deadline = time.monotonic() + SQLITE_WAIT_SECONDS
             while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 if time.monotonic() > deadline:
                     raise TimeoutError("another process keeps reading the database")
@@ -30,3 +41,7 @@ def vacuum(site: Site) -> None:
         raise Conflict(
             f"deleted text is still in the database's files ({error}); run `gamegrader vacuum` later"
         ) from None
+
+
+def _path(site: Site) -> Path:
+    return Path(str(site.writer.url.database))

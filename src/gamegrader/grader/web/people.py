@@ -136,15 +136,18 @@ def emails(who: Caller) -> ResponseReturnValue:
 @page(blueprint, "POST", f"{COURSE}/invitations", INSTRUCTORS)
 def invite_all(who: Caller) -> ResponseReturnValue:
     """Everyone who has no password yet."""
-    with site().write() as db:
+    with site().read() as db:
         waiting = [m for m in Directory(db, who.course).members if not (m.account_id or m.withdrawn_at)]
-        if is_posted("mail") and site().settings.smtp_url:
+    if is_posted("mail") and site().settings.smtp_url:
+        with site().write() as db:
             outbox.request(db, EmailKind.INVITATION, who.name, waiting)
-            return go(".emails")
-        base_url = site().settings.base_url
-        rows = [
-            [m.student_id, m.name, m.email, credentials.invite(db, m, who.name, base_url)] for m in waiting
-        ]
+        return go(".emails")
+    base_url, rows = site().settings.base_url, []
+    # A transaction each, so that a large class holds up no submission.
+    for one in waiting:
+        with site().write() as db:
+            link = credentials.invite(db, db.get_one(Member, one.id), who.name, base_url)
+        rows.append([one.student_id, one.name, one.email, link])
     return attachment(
         File.csv(
             f"{who.course.slug}-invitations", tables.write([["student_id", "name", "email", "link"], *rows])
