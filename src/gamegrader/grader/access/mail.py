@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -55,10 +56,7 @@ def send(server: smtplib.SMTP, settings: Settings, to: str, subject: str, body: 
 def connection(settings: Settings) -> Iterator[smtplib.SMTP]:
     """A session with the mail server. Whatever goes wrong in it is raised as `NotSent`."""
     url, pinned = urlsplit(settings.smtp_url or ""), _read_certificate(settings.smtp_certificate)
-    tls = ssl.create_default_context()
-    if pinned:
-        # It is compared whole below, so its names and its signer do not matter.
-        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+    tls = _tls(is_pinned=bool(pinned))
     try:
         host, port = url.hostname or "", url.port or 0
         with closing(
@@ -89,6 +87,16 @@ def connection(settings: Settings) -> Iterator[smtplib.SMTP]:
         raise _misconfigured(str(error)) from None
     except OSError as error:
         raise NotSent(f"the mail server failed: {error}", is_permanent=False, affects_all=True) from None
+
+
+@cache
+def _tls(is_pinned: bool) -> ssl.SSLContext:
+    """Loading the system's authorities takes longer than sending a message."""
+    tls = ssl.create_default_context()
+    if is_pinned:
+        # The certificate is compared whole, so its names and its signer do not matter.
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+    return tls
 
 
 def _read_certificate(path: Path | None) -> bytes | None:
