@@ -1,7 +1,6 @@
 """The `gamegrader` command. Commands import what they need as they run, so `--help` answers at once."""
 
 import sys
-from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -20,6 +19,7 @@ from gamegrader.grader.cli import (
     problems,
     serving,
 )
+from gamegrader.grader.cli.escaping import escaped
 from gamegrader.grader.errors import Refusal
 
 
@@ -31,7 +31,8 @@ class Commands(click.Group):
             raise click.ClickException(str(refusal)) from None
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+# Without `color`, click would drop some escape sequences unseen on their way to a file or a pipe.
+@click.group(cls=Commands, context_settings={"color": True, "help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gamegrader")
 def gamegrader() -> None:
     """Personal problems on games and search for every student, marked exactly."""
@@ -44,8 +45,5 @@ for module in (problems, *_OF_A_COURSE, platforms, serving, operations):
 
 
 def main() -> None:
-    # Names and feedback are not ASCII, whatever the locale says.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout, sys.stderr = escaped(sys.stdout), escaped(sys.stderr)
     gamegrader(prog_name="gamegrader")
