@@ -154,6 +154,8 @@ def _engines(settings: Settings) -> tuple[Engine, Engine]:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
+    # Most builds would leave an erased student's text in the file's free pages.
+    connection.execute("PRAGMA secure_delete = ON")
     _when_free(connection, "PRAGMA journal_mode = WAL")
 
 

@@ -6,6 +6,7 @@ from gamegrader.grader.access.models import (
     Credential,
     Email,
     RememberedRequest,
+    SentForm,
     SignInTry,
     SiteSecret,
 )
@@ -57,6 +58,7 @@ __all__ = [
     "Practice",
     "Question",
     "RememberedRequest",
+    "SentForm",
     "SignInTry",
     "SiteSecret",
     "SparePaper",

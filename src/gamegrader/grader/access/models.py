@@ -43,6 +43,17 @@ class RememberedRequest(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
+class SentForm(Base):
+    """A form that is being acted on, or lately was."""
+
+    __tablename__ = "sent_form"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    location: Mapped[str | None]
+    """Where it led. None until it has finished."""
+    sent_at: Mapped[datetime] = mapped_column(default=now, index=True)
+
+
 class SiteSecret(Base):
     __tablename__ = "site_secret"
 

@@ -104,6 +104,7 @@ def _reports(db: Session, member: m.Member) -> None:
     _delete(db, m.Download, m.Download.course_id == member.course_id)
     jobs = (m.Job.course_id == member.course_id) & m.Job.kind.not_in(_JOBS_OF_ROW_IDS)
     _empty(db, m.Job, jobs, kind=ERASED, subject="", payload={}, result=None)
+    _delete(db, m.SentForm, m.SentForm.location.startswith(f"/courses/{member.course.slug}/"))
     # The keys stay, so that a request which is sent again still does not act twice.
     staff = (
         select(m.Credential.id).filter_by(course_id=member.course_id).where(m.Credential.role != Role.STUDENT)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from hashlib import sha256
 from http import HTTPStatus
 
@@ -10,25 +10,14 @@ from flask import Response, flash, make_response, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Mapped, mapped_column
 
+from gamegrader.grader.access.models import SentForm
 from gamegrader.grader.current import site
-from gamegrader.grader.database import Base, now
+from gamegrader.grader.database import now
 from gamegrader.grader.errors import Conflict
 
 KEPT = timedelta(hours=1)
 WAITS, WAIT_SECONDS = 200, 0.05
-
-
-class SentForm(Base):
-    """A form that is being acted on, or lately was."""
-
-    __tablename__ = "sent_form"
-
-    digest: Mapped[str] = mapped_column(primary_key=True)
-    location: Mapped[str | None]
-    """Where it led. None until it has finished."""
-    sent_at: Mapped[datetime] = mapped_column(default=now, index=True)
 
 
 def once(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
