@@ -306,7 +306,9 @@ def _counting(judged: list[Judged], is_by_hand: bool) -> list[Judged]:
     if is_by_hand and not latest_batch:
         # Nobody marks a draft that was replaced, unless its replacement was later and could earn less.
         last = {one.late_loss: one for one in counting}
-        return [one for one in counting if one is last[one.late_loss] or one.status != Status.REVIEW]
+        standing = (one for one in counting if one is last[one.late_loss] or one.status != Status.REVIEW)
+        # A withdrawal replaces a draft, and is itself no answer.
+        return [one for one in standing if one.status != Status.BLANK]
     return counting
 
 

@@ -155,7 +155,7 @@ class _Analysis:
             member_id: grade.parts
             for member_id, grade in evidence.grades.items()
             if grade.state != State.EXCUSED
-            and any(one.judged for (q, _), one in grade.parts.items() if q in asked)
+            and any(one.counting for (q, _), one in grade.parts.items() if q in asked)
         }
         self.points = {
             member_id: {part: float(self.worth[part]) * float(_earned(one)) for part, one in parts.items()}
@@ -188,7 +188,7 @@ class _Analysis:
         return PartResults(
             id=f"{question.slug}.{name}",
             is_dropped=question.id in self.dropped,
-            answered=sum(bool(one.judged) for one in graded.values()),
+            answered=sum(bool(one.counting) for one in graded.values()),
             unmarked=len(graded) - len(scores),
             mean=fmean(scores.values()) if scores else None,
             distribution={label: bins[label] for label in BINS},
