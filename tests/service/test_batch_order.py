@@ -167,16 +167,17 @@ def test_a_second_tab_cannot_apply_a_dry_run_again(quiz):
     assert second == first or "already entered" in browser.get(second).text
 
 
-def test_a_correction_that_is_undone_while_rows_are_marked_does_not_count(games):
+def test_a_correction_that_is_undone_while_a_dry_run_is_marked_does_not_count(games):
     games.publish(QUIZ_FILE + CHOICE)
     correction = games.adjust("correct-key", question="mc", key={"answer": "A"})["action"]
-    send(games, file(f"{ZOE},{games.letter(ZOE, 'mc', 'Second')}", columns="mc.answer"))
+    text = file(f"{ZOE},{games.letter(ZOE, 'mc', 'Second')}", columns="mc.answer")
+    batch = send(games, text, "?dry_run=true")
     job = leases.claim(games.site, *leases.next_queued(games.site, "bulk"))
     save = leases.KINDS[job.kind].work(games.site, job.payload, lambda *_: None)
     games.adjust("undo", action=correction)
     leases.finish(games.site, job, save)
     games.work()
-    assert exported()[ZOE] == "2"
+    assert games.get("ta", f"/api/v1/batches/{batch['id']}")["rows"][0]["points"] == 2
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
     def save(db: Session) -> None:
         assignments.hold(db, batch.assignment_id)
         checker.store_keys(db)
-        # No correction starts while a batch is unfinished, but one can be undone.
+        # Rows that were marked against a key which has since changed are marked again.
         if _corrections(db, batch) == corrections:
             store(db)
         else:
