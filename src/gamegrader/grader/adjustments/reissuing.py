@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader import lines
 from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
 from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments import changes, issuing, publishing
+from gamegrader.grader.assignments import changes, definition, issuing, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Dealer, Need
 from gamegrader.grader.assignments.file import AssignmentFile
@@ -109,7 +109,7 @@ class Reissue(Adjustment):
 
 def _uncorrected(question: Question, rulings: Sequence[Ruling], new: list[Any] | None) -> Iterator[str]:
     fields = lines.problem_type(question.problem).key_fields
-    versions = question.versions or (), changes.corrected_versions(question, rulings), new or ()
+    versions = question.versions or (), definition.content(question, rulings)["versions"] or (), new or ()
     for issued, corrected, written in zip(*versions, strict=False):
         if any(issued.get(name) == written[name] != corrected[name] for name in fields):
             yield f"{question.slug}: the file still has a key that was corrected, and that key would be back."

@@ -76,6 +76,8 @@ def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
             request(db, assignment.course)
             return
         for question in (one.question for one in needs):
-            store(db, question, deals[question.slug], question.issue)
+            # A shared position goes with the issue that it came from, if that is undone.
+            issue = max(question.issue, service.find_question(assignment, question.owner).issue)
+            store(db, question, deals[question.slug], issue)
 
     return save

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader import line_runs
 from gamegrader.grader.access import mail
 from gamegrader.grader.adjustments import service as adjustments
-from gamegrader.grader.assignments import drafts, issuing, preview, publishing, solutions
+from gamegrader.grader.assignments import issuing, preview, publishing, question_preview, solutions
 from gamegrader.grader.batches import marking as batch_marking
 from gamegrader.grader.insight import fairness
 from gamegrader.grader.jobs.queue import Payload, Work
@@ -35,7 +35,7 @@ KINDS = {
     "print": Kind(printing.print_job),
     "feedback": Kind(feedback.feedback_job),
     "fairness": Kind(fairness.fairness_job),
-    "preview": Kind(drafts.preview_job),
+    "preview": Kind(question_preview.preview_job),
     "practice": Kind(practice.practice_job, practice.give_up),
     "invite": Kind(mail.invite_job),
     "reset": Kind(mail.reset_job),
