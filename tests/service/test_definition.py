@@ -1,18 +1,22 @@
 """One definition: corrections, reissues and copies reach every reader, and no stale copy undoes them."""
 
+import json
 import tomllib
 from datetime import datetime
+from urllib.parse import urlsplit
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from gamegrader.grader.assignments import publishing
+from gamegrader.grader.assignments.drawing import fingerprint
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.errors import Conflict
-from gamegrader.grader.models import Assignment
+from gamegrader.grader.models import Assignment, Instance, Question
 
 from .browsing import post, sign_in
 from .doors import CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
+from .stored_course import STORED
 
 FILE = "# Kept from year to year.\n" + QUIZ_FILE + CHOICE + ESSAY
 HEAD = 'slug = "quiz"\ntitle = "A quiz"\n'
@@ -79,7 +83,7 @@ def test_the_first_edit_of_a_copied_term_keeps_its_dates_and_corrections(correct
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     run("course", "copy", "games", "next", "--shift-days", "182")
     assert "due: Wed 02 Aug 2130" in publish(FILE, course="next", status=1)
-    address = run("signin-link", "next", "prof@example.edu").stdout.strip()
+    address = urlsplit(run("signin-link", "next", "prof@example.edu").stdout.strip()).path
     browser = sign_in(corrected, None, address)
     draft = post(browser, "/courses/next/gallery", edit="quiz").location
     preview = post(browser, draft, form="publish", title="Next year").location
@@ -109,6 +113,7 @@ problem = "general.order-lines"
 points = 2
 explain = 2
 [question.instance] # A table of its own.
+use_all = false
 text = "Order them."
 lines = ["a", "b", "c", "d"]
 """
@@ -236,3 +241,48 @@ def test_the_definition_opens_when_a_file_that_it_included_has_been_replaced(gam
     assert "do not differ" in publish(download())
     with games.site.read() as db:
         assert "words.txt" not in db.scalars(select(Assignment.source)).one()
+
+
+@on_sqlite
+def test_undoing_a_reissue_keeps_a_late_students_shared_position(games):
+    first, second = (NIM + f"options = {{ piles = {piles} }}\n" for piles in (3, 5))
+    games.publish(HEAD + first)
+    games.adjust("reissue", question="nim", file=HEAD + second)
+    games.publish(HEAD + second + SHARER)
+    run("roster", "import", "games", "-", input="student_id\nlate")
+    games.adjust("undo", action=1)
+    games.work()
+    for student in (ZOE, "late"):
+        own, shared = positions(games, student)
+        assert own == shared and len(own["piles"]) == 3
+
+
+@on_sqlite
+def test_corrections_reach_a_late_student_after_the_type_has_gained_a_field(games):
+    games.publish(HEAD + ONE_VERSION)
+    with games.site.write() as db:
+        # As it was stored before general.short had `range`.
+        stored = db.scalars(select(Question)).one()
+        stored.versions = [{name: value for name, value in stored.versions[0].items() if name != "range"}]
+        old = fingerprint(stored.problem, stored.versions[0])
+        db.execute(update(Instance).values(data=stored.versions[0], fingerprint=old, content=old))
+        db.execute(update(Assignment).values(revision="older"))
+    games.adjust("correct-key", question="q", key={"answer": "un"})
+    publish(download().replace("One?", "One, in French?"))
+    run("roster", "import", "games", "-", input="student_id\nlate")
+    for student in (ZOE, "late"):
+        games.answer("q", student, answer="un")
+        assert exported()[student] == "2"
+        assert "in French" in games.get(student, QUIZ)["questions"][0]["statement"]["text"]
+
+
+@pytest.mark.slow
+@on_sqlite
+@pytest.mark.parametrize("backup", sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
+def test_what_a_release_stored_is_downloaded_and_copied_as_it_stands(mode, backup):
+    run("restore", backup)
+    run("course", "copy", "games", "next")
+    for course in ("games", "next"):
+        for slug in json.loads(backup.with_suffix(".json").read_text("utf-8"))["files"]:
+            text = run("assignment", "download", course, slug).stdout
+            assert "do not differ" in publish(text, "--dry-run", course=course)

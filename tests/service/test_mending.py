@@ -126,6 +126,30 @@ def test_a_removed_question_stops_counting_and_comes_back_with_its_work(games):
 
 
 @on_sqlite
+def test_a_correction_that_is_undone_while_its_question_is_removed_stays_undone(games):
+    games.publish(QUIZ_FILE + CHOICE)
+    games.adjust("correct-key", question="mc", key={"answer": "A"})
+    games.answer("mc", answer=games.letter(ZOE, "mc", "Second"))
+    publish(QUIZ_FILE)
+    games.adjust("undo", action=1)
+    publish(download() + CHOICE)
+    assert exported()[ZOE] == "2"
+
+
+@on_sqlite
+def test_a_withdrawn_grade_leaves_the_platform_until_it_is_restored(platform):
+    platform.enrol("zoe", number=ZOE)
+    platform.sync()
+    platform.pick()
+    platform.games.answer("game", value="7/5")
+    platform.wait()
+    for verb, grade in (("withdraw", None), ("restore", 2)):
+        run("assignment", verb, "games", "quiz")
+        platform.wait()
+        assert platform.grade("zoe") == grade
+
+
+@on_sqlite
 def test_a_question_is_not_removed_under_a_batch_that_is_being_marked(games):
     games.publish(QUIZ_FILE + CHOICE)
     games.post("ta", f"{QUIZ}/batches", data=f"student_id,mc.answer\n{ZOE},A\n")
@@ -200,5 +224,5 @@ def test_stored_text_with_too_many_figures_still_opens_and_can_be_mended(quiz):
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     browser = sign_in(quiz, "prof@example.edu")
     draft = post(browser, "/courses/games/gallery", edit="quiz").location
-    assert "Has 2,500 figures" in post(browser, draft, title="Mended").text
+    assert "Has 2,500 figures" in post(browser, draft, title="Mended", intro=intro).text
     assert post(browser, draft, form="publish", intro="Fewer.").status_code == 303

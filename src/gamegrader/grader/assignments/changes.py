@@ -18,8 +18,6 @@ REISSUED = ("options", "versions", "band")
 """The content that a reissue may change."""
 CONTENT = ("problem", "same_instance_as", *REISSUED)
 
-corrected_versions = definition.versions
-
 
 def forbidden(
     assignment: Assignment, now: Definition, rulings: Sequence[Ruling], file: AssignmentFile

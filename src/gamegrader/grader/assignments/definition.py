@@ -34,9 +34,14 @@ class Definition(NamedTuple):
 
 
 def current(db: Session, assignment: Assignment) -> Definition:
-    policy = loading.standing_policy(db, assignment)
     settings = {name: getattr(assignment, name) for name in _SETTINGS}
-    return Definition(settings, [_columns(question, policy) for question in assignment.questions])
+    return Definition(settings, [columns | _read_afresh(columns) for columns in questions(db, assignment)])
+
+
+def questions(db: Session, assignment: Assignment) -> list[Columns]:
+    """Their columns, with every correction. No type reads them, so it is quick enough for a transaction."""
+    policy = loading.standing_policy(db, assignment)
+    return [_columns(question, policy) for question in assignment.questions]
 
 
 def revision(db: Session, assignment: Assignment | None) -> str:
@@ -47,15 +52,6 @@ def revision(db: Session, assignment: Assignment | None) -> str:
     corrections = [ruling.id for ruling in rulings if ruling.kind in (Kind.CORRECT_KEY, Kind.RUBRIC_ITEM)]
     reissues = sorted(question.issue for question in assignment.questions)
     return digest(assignment.id, assignment.source, assignment.files, corrections, reissues)[:12]
-
-
-def versions(question: Question, rulings: Sequence[Ruling]) -> list[dict[str, Any]]:
-    """A written question's versions, with their corrected keys and today's words."""
-    kind = lines.problem_type(question.problem)
-    return [
-        kind.model_validate(question.reworded(content, data)).model_dump(mode="json")
-        for content, data in corrected_versions(question, rulings)
-    ]
 
 
 def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> list[tuple[str, dict[str, Any]]]:
@@ -70,12 +66,22 @@ def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> list[tu
 
 
 def content(question: Question, rulings: Sequence[Ruling]) -> Columns:
-    """What a question asks. It is read afresh, so that a field which its type has gained is no change."""
-    kind, options = lines.problem_type(question.problem), question.options
+    """A question's options, or its versions with their corrected keys and today's words."""
+    stored = {"problem": question.problem, "options": question.options}
+    return _read_afresh(stored | {"versions": _versions(question, rulings)})
+
+
+def _versions(question: Question, rulings: Sequence[Ruling]) -> list[dict[str, Any]] | None:
+    return [question.reworded(*version) for version in corrected_versions(question, rulings)] or None
+
+
+def _read_afresh(columns: Columns) -> Columns:
+    """So that a field which the type has gained is no change."""
+    kind, options = lines.problem_type(columns["problem"]), columns["options"]
+    versions = [kind.model_validate(one).model_dump(mode="json") for one in columns["versions"] or ()]
     return {
         "options": None if options is None else kind.Options.model_validate(options).model_dump(mode="json"),
-        "versions": versions(question, rulings) or None,
-        "band": question.band,
+        "versions": versions or None,
     }
 
 
@@ -86,6 +92,5 @@ def _columns(question: Question, policy: Policy) -> Columns:
         listed = [{"id": name, "text": text, "points": str(points)} for name, (text, points) in items.items()]
         rubrics[part] = published | {"items": listed}
     names = (column.name for column in Question.__table__.columns if column.name not in _NOT_IN_A_FILE)
-    return (
-        {name: getattr(question, name) for name in names} | content(question, rulings) | {"rubrics": rubrics}
-    )
+    corrected = {"versions": _versions(question, rulings), "rubrics": rubrics}
+    return {name: getattr(question, name) for name in names} | corrected

@@ -16,13 +16,10 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.drawing import digest
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Assignment, Draft
-from gamegrader.grader.assignments.question_preview import preview_job
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import assign, now
 from gamegrader.grader.errors import Conflict, NotFound
 from gamegrader.grader.site import Site
-
-__all__ = ["preview_job"]
 
 USUAL_POINTS = 4
 MOST_EARLIER_KEPT = 20

@@ -55,7 +55,9 @@ def draw(recipe: Recipe, seed: str) -> Drawn:
 
 
 def solve(recipe: Recipe, data: dict[str, Any]) -> Drawn:
-    return _solved(registry.problem_type(recipe.problem).model_validate(data), recipe.parts)
+    """Its `content` names the version as stored, so corrections reach it though its type gains a field."""
+    solved = _solved(registry.problem_type(recipe.problem).model_validate(data), recipe.parts)
+    return solved._replace(content=fingerprint(recipe.problem, data))
 
 
 def share(recipe: Recipe, source: dict[str, Any]) -> Drawn:

@@ -59,7 +59,7 @@ def copy(db: Session, old: Course, actor: str, slug: str, title: str | None, day
             "marks_released_at": None,
             "solutions_released_at": None,
         }
-        questions = [Question(**columns) for columns in definition.current(db, assignment).questions]
+        questions = [Question(**columns) for columns in definition.questions(db, assignment)]
         db.add(Assignment(**_columns(assignment) | fresh, all_questions=questions))
     courses.record(db, new, actor, "copied", original=old.slug, days=days)
     return new
