@@ -281,8 +281,8 @@ def test_corrections_reach_a_late_student_after_the_type_has_gained_a_field(game
 @pytest.mark.parametrize("backup", sorted(STORED.glob("*.zip")), ids=lambda path: path.stem)
 def test_what_a_release_stored_is_downloaded_and_copied_as_it_stands(mode, backup):
     run("restore", backup)
-    run("course", "copy", "games", "next")
-    for course in ("games", "next"):
-        for slug in json.loads(backup.with_suffix(".json").read_text("utf-8"))["files"]:
-            text = run("assignment", "download", course, slug).stdout
-            assert "do not differ" in publish(text, "--dry-run", course=course)
+    run("course", "copy", "games", "next", "--shift-days", "0")
+    for slug in json.loads(backup.with_suffix(".json").read_text("utf-8"))["files"]:
+        text, copied = (run("assignment", "download", course, slug).stdout for course in ("games", "next"))
+        assert "do not differ" in publish(text, "--dry-run")
+        assert tomllib.loads(copied) | {"based_on": ""} == tomllib.loads(text) | {"based_on": ""}
