@@ -80,7 +80,9 @@ def test_a_term(games, clock):
     games.answer("honour", JOSE, accept="yes", group=ANN)
 
     appeal = games.post(SOREN, f"{QUIZ}/appeals", json={"question": "why", "text": "See page 2."})
-    games.post(tas[1], f"/api/v1/appeals/{appeal['id']}/reply", json={"reply": "Found it.", "points": 4.25})
+    games.post(
+        "instructor", f"/api/v1/appeals/{appeal['id']}/reply", json={"reply": "Found it.", "points": 4.25}
+    )
 
     expected = {
         # 3 + 2 (corrected) + 5
@@ -136,4 +138,4 @@ def test_a_copy_can_be_rewritten_until_it_has_students(quiz):
     run("assignment", "publish", "next", "-", input=rewritten)
     run("roster", "import", "next", "-", input=f"student_id\n{ZOE}")
     assert run("assignment", "key", "next", "quiz").stdout.startswith("student_id,mc.answer\n")
-    run("assignment", "publish", "next", "-", input=rewritten.replace("Hex", "Y"), status=1)
+    run("assignment", "publish", "next", "-", input=rewritten.replace("Nobody", "Both"), status=1)
