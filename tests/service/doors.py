@@ -10,8 +10,10 @@ import sys
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 from urllib.request import Request, urlopen
 
+from apiflask import APIFlask
 from click.testing import CliRunner
 
 from gamegrader.grader.access import credentials
@@ -22,7 +24,10 @@ from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.jobs import leases
 from gamegrader.grader.jobs.models import QUEUES
 
+from .description import ADDRESS, CheckedClient, Description, is_described
 from .servers import eventually, free_port, running
+
+APIFlask.test_client_class = CheckedClient
 
 ROOT = Path(__file__).parent.parent.parent
 ROSTER = (ROOT / "examples/roster.csv").read_text("utf-8")
@@ -182,8 +187,13 @@ def served_by(games, site):
 
 def fetch(url, token="", data=None, content_type="application/json"):
     headers = {"Authorization": f"Bearer {token}", "Content-Type": content_type}
-    with urlopen(Request(url, data, headers), timeout=60) as response:
-        return json.load(response)
+    with urlopen(request := Request(url, data, headers), timeout=60) as response:
+        media_type, body = response.headers.get_content_type(), response.read()
+    if is_described(path := urlsplit(url).path):
+        Description(fetch(urljoin(url, ADDRESS))).check(
+            request.get_method(), path, response.status, media_type, body
+        )
+    return json.loads(body)
 
 
 @contextmanager

@@ -3,9 +3,11 @@ from openapi_spec_validator import validate
 from sqlalchemy import select
 
 from gamegrader.grader.database import Base
+from gamegrader.grader.gradebook.exports import FORMATS
 from gamegrader.grader.tables import workbooks
 
-from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, rows, run
+from .description import Description
+from .doors import COURSE, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, rows, run
 
 
 def status(games, token, method, path):
@@ -97,3 +99,46 @@ def test_the_description_is_valid_and_has_every_route(empty):
     )
     batches = description["paths"]["/api/v1/courses/{course}/assignments/{slug}/batches"]["post"]
     assert set(batches["requestBody"]["content"]) == {"text/csv", "application/json", workbooks.MEDIA_TYPE}
+
+
+@pytest.mark.parametrize("by", ["assignment", "part"])
+def test_every_export_of_grades_is_as_described(quiz, by):
+    """As in every test, the client holds each response to the description."""
+    sent = {form: quiz.call("ta", "GET", f"{COURSE}/grades?by={by}&format={form}") for form in FORMATS}
+    assert isinstance(sent["json"].json, list if by == "part" else dict)
+    assert len(quiz.get("ta", f"{COURSE}/grades?by={by}&assignment=quiz")) == len(rows(sent["csv"].text))
+
+
+def test_every_file_is_as_described(quiz):
+    def made(path):
+        job = quiz.post("ta", f"{QUIZ}/{path}", 202, json={})
+        quiz.work()
+        return f"/api/v1/downloads/{quiz.get('ta', '/api/v1/jobs/' + str(job['id']))['result']['download']}"
+
+    batch = quiz.post("ta", f"{QUIZ}/batches", 202, json=[{"student_id": "0", "game.value": "1"}])
+    upload = quiz.post(ZOE, f"{COURSE}/uploads", 201, data=PDF)
+    quiz.work()
+    expected = {
+        f"{QUIZ}/template?format=csv": "text/csv",
+        f"{QUIZ}/insight/results?format=svg": "image/svg+xml",
+        f"{COURSE}/files/{upload['digest']}": "application/pdf",
+        f"/api/v1/batches/{batch['id']}/refused?format=xlsx": workbooks.MEDIA_TYPE,
+        made("prints"): "application/pdf",
+        made("feedback-files"): "application/zip",
+    }
+    assert {path: quiz.call("ta", "GET", path).mimetype for path in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "media_type", "body", "fault"),
+    [
+        (201, "application/json", b'{"items": []}', "201, which is not described"),
+        (200, "text/csv", b"", "text/csv, which is not described"),
+        (200, "application/json", b"[]", "not of type 'object'"),
+        (200, "application/json", b'{"items": [], "more": 1}', "'more' was unexpected"),
+        (404, "application/problem+json", b"{}", "required"),
+    ],
+)
+def test_a_response_that_is_not_as_described_is_noticed(empty, code, media_type, body, fault):
+    with pytest.raises(AssertionError, match=fault):
+        Description(empty.app.spec).check("GET", "/api/v1/problems", code, media_type, body)

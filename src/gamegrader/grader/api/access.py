@@ -47,7 +47,7 @@ def route(blueprint: APIBlueprint, method: str, path: str, roles: tuple[Role, ..
             return view(**arguments)
 
         guarded.roles = roles  # type: ignore[attr-defined]
-        document = blueprint.doc(operation_id=f"{blueprint.name}_{view.__name__}", responses=[403, 404])
+        document = blueprint.doc(operation_id=f"{blueprint.name}_{view.__name__}")
         return blueprint.route(path, methods=[method])(blueprint.auth_required(_auth)(document(guarded)))
 
     return register

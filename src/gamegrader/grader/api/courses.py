@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.access import credentials
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, WithLists, once, page
+from gamegrader.grader.api.description import gives, reference
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses import terms
 from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF, Course, Role
@@ -17,6 +18,7 @@ from gamegrader.grader.current import site
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.gradebook import exports
 from gamegrader.grader.gradebook import service as gradebook
+from gamegrader.grader.tables import workbooks
 
 blueprint = APIBlueprint("courses", __name__)
 
@@ -51,13 +53,20 @@ class GradesQuery(Paging, WithLists):
     format: exports.Format = Field(
         "json", description="`json` is paged. Any other is the whole class, as a file."
     )
-    by: Literal["assignment", "part"] = Field("assignment", description="`part` is never paged.")
-    assignment: list[str] = Field([], description="Only these. It is then not paged.")
+    by: Literal["assignment", "part"] = Field(
+        "assignment", description="With `part`, JSON is a bare array of the whole class."
+    )
+    assignment: list[str] = Field([], description="Only these. JSON is then a bare array of the whole class.")
     column: list[str] = Field([], description="`SLUG=HEADING`, for a column that the platform already has.")
 
 
 class GradesPage(Page):
     items: list[gradebook.StudentGrades]
+
+
+_PAGE_OR_ALL = {
+    "oneOf": [reference("GradesPage"), {"type": "array", "items": reference("GradesPage.StudentGrades")}]
+}
 
 
 @route(blueprint, "GET", "/me", EVERYONE)
@@ -146,6 +155,7 @@ def read() -> CourseView:
 @route(blueprint, "GET", "/courses/<course>/grades", STAFF)
 @blueprint.input(GradesQuery, location="query")
 @blueprint.output(GradesPage)
+@gives("text/csv", "text/tab-separated-values", workbooks.MEDIA_TYPE, json=_PAGE_OR_ALL)
 def grades(query_data: GradesQuery) -> GradesPage | Response:
     """Read or export the gradebook."""
     course = caller().course

@@ -4,14 +4,13 @@ from pydantic import BaseModel, Field
 
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, file_body, once, page_of, takes
+from gamegrader.grader.api.description import BINARY, gives
 from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF, STUDENTS
 from gamegrader.grader.current import site
 from gamegrader.grader.files import service, serving
 from gamegrader.grader.files.service import FileView
 
 blueprint = APIBlueprint("files", __name__)
-
-BINARY = {"type": "string", "format": "binary"}
 
 
 class FileName(BaseModel, extra="forbid"):
@@ -57,6 +56,7 @@ def listing(query_data: Paging) -> FilesPage:
 
 @route(blueprint, "GET", "/courses/<course>/files/<digest>", EVERYONE)
 @blueprint.output(FileSchema(), content_type=service.UNKNOWN)
+@gives(*service.EXTENSIONS)
 def read(digest: str) -> Response:
     """Fetch a file of the course, or an upload."""
     return serving.respond(caller(), digest)

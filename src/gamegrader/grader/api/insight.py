@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.assignments import file_sent
 from gamegrader.grader.api.conventions import TEXT, once, takes
+from gamegrader.grader.api.description import gives
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
@@ -41,6 +42,7 @@ def check_fairness() -> Response:
 @route(blueprint, "GET", f"{INSIGHT}/fairness", STAFF)
 @blueprint.input(Form, location="query")
 @blueprint.output(fairness.Fairness)
+@gives("image/svg+xml")
 def read_fairness(slug: str, query_data: Form) -> Report | Response:
     """Compare the class's problems."""
     return _report(fairness.of_published, slug, query_data)
@@ -49,6 +51,7 @@ def read_fairness(slug: str, query_data: Form) -> Report | Response:
 @route(blueprint, "GET", f"{INSIGHT}/results", STAFF)
 @blueprint.input(Form, location="query")
 @blueprint.output(results.Results)
+@gives("image/svg+xml")
 def read_results(slug: str, query_data: Form) -> Report | Response:
     """Each part's scores, attempts and mistakes, and the scores by version."""
     return _report(results.of_assignment, slug, query_data)
@@ -57,6 +60,7 @@ def read_results(slug: str, query_data: Form) -> Report | Response:
 @route(blueprint, "GET", f"{INSIGHT}/sharing", STAFF)
 @blueprint.input(Form, location="query")
 @blueprint.output(sharing.Sharing)
+@gives("image/svg+xml")
 def read_sharing(slug: str, query_data: Form) -> Report | Response:
     """Wrong answers that are right for a classmate."""
     return _report(sharing.of_assignment, slug, query_data)

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once
+from gamegrader.grader.api.description import gives
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import sheets
@@ -47,6 +48,7 @@ def feedback(slug: str, json_data: Whose) -> Response:
 @route(blueprint, "GET", f"{ASSIGNMENT}/template", STAFF)
 @blueprint.input(TemplateQuery, location="query")
 @blueprint.output(FileSchema(), content_type=workbooks.MEDIA_TYPE)
+@gives("text/csv")
 def template(slug: str, query_data: TemplateQuery) -> Response:
     """A table in which to type the class's answers, for a batch."""
     with site().read() as db:
@@ -56,6 +58,7 @@ def template(slug: str, query_data: TemplateQuery) -> Response:
 
 @route(blueprint, "GET", "/downloads/<int:download_id>", STAFF)
 @blueprint.output(FileSchema(), content_type="application/octet-stream")
+@gives("application/pdf", "application/zip", "*/*")  # An export made on the pages is a download too.
 def download(download_id: int) -> Response:
     """Fetch a file that a job made within the last day."""
     with site().read() as db:
