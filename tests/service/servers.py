@@ -107,5 +107,26 @@ def redis_server():
     return Service(command, lambda: redis.from_url(url).ping(), url=url, stdout=subprocess.DEVNULL)
 
 
+def certificate(folder, host):
+    """A new self-signed certificate for `host`, which is also its own authority, and its key."""
+    paths = folder / f"{host}.crt", folder / f"{host}.key"
+    options = f"-x509 -newkey rsa:2048 -nodes -subj /CN={host} -addext subjectAltName=DNS:{host}"
+    command = [find_program("openssl"), "req", *options.split(), "-out", paths[0], "-keyout", paths[1]]
+    subprocess.run(command, check=True, capture_output=True)
+    return paths
+
+
+def redis_server_with_tls(certificate, key):
+    url = f"rediss://localhost:{(port := free_port())}/0"
+    options = f"--bind 127.0.0.1 --port 0 --tls-port {port} --tls-auth-clients no".split()
+    options += ["--tls-cert-file", certificate, "--tls-key-file", key, "--save", ""]
+    return Service(
+        [find_program("redis-server"), *options],
+        lambda: redis.from_url(url, ssl_cert_reqs="none").ping(),
+        url=url,
+        stdout=subprocess.DEVNULL,
+    )
+
+
 def find_program(name):
     return shutil.which(name) or missing(name)

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import redis
@@ -12,7 +13,7 @@ from gamegrader.grader.jobs import leases, stalls, supervisor, sweeper
 from gamegrader.grader.jobs.broker import Broker, queue_name
 
 from . import servers
-from .doors import ANN, JOSE, ZOE, exported
+from .doors import ANN, JOSE, ZOE, exported, run
 from .night import descendants
 from .servers import eventually, is_worker
 
@@ -22,23 +23,72 @@ pytestmark = [
 ]
 
 WORKER = "gamegrader.grader.jobs.worker"
+SPAWNING = """
+import sys, billiard
+if "--billiard-fork" not in sys.orig_argv:
+    billiard.set_start_method("spawn")
+"""
 
 
 def await_mark(site, student):
     eventually(lambda: sweeper.sweep(site) or exported()[student] == "2")
 
 
+def live_worker(stderr=None, **environment):
+    command = [sys.executable, "-m", WORKER, "live"]
+    alone = {"stdin": subprocess.PIPE, "process_group": 0}
+    return servers.running(command, env=os.environ | environment, stderr=stderr, **alone)
+
+
+@pytest.mark.slow
+def test_a_worker_marks_where_processes_are_spawned(quiz, tmp_path):
+    """As on macOS, where a child inherits nothing from its parent."""
+    (tmp_path / "sitecustomize.py").write_text(SPAWNING)
+    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    with live_worker(PYTHONPATH=path) as worker:
+        quiz.send("game", ZOE, value="7/5")
+        await_mark(quiz.site, ZOE)
+        assert any(
+            b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes() for pid in descendants(worker.pid)
+        )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("host", "query", "fault"),
+    [
+        ("localhost", "", "self-signed certificate"),
+        ("localhost", "?ssl_ca_certs={stranger}", "self-signed certificate"),
+        ("another.test", "?ssl_ca_certs={own}", "Hostname mismatch"),
+    ],
+)
+def test_redis_over_tls_must_prove_who_it_is(quiz, tmp_path, monkeypatch, host, query, fault):
+    (own, key), (stranger, _) = (servers.certificate(tmp_path, name) for name in (host, "stranger.test"))
+    with servers.redis_server_with_tls(own, key) as broker:
+        monkeypatch.setenv(
+            "GAMEGRADER_REDIS_URL", url := broker.url + query.format(own=own, stranger=stranger)
+        )
+        assert not Broker(url).send(1, "live")
+        assert fault in run("doctor", status=1).stdout
+        with (log := tmp_path / "log").open("w") as file, live_worker(stderr=file):
+            eventually(lambda: fault in log.read_text())
+
+
+@pytest.mark.slow
+def test_redis_over_tls_may_have_a_private_authority(quiz, tmp_path, monkeypatch):
+    authority, key = servers.certificate(tmp_path, "localhost")
+    with servers.redis_server_with_tls(authority, key) as broker:
+        monkeypatch.setenv("GAMEGRADER_REDIS_URL", url := f"{broker.url}?ssl_ca_certs={authority}")
+        assert "failed" not in run("doctor").stdout
+        quiz.site.broker = Broker(url)
+        with live_worker():
+            quiz.send("game", ZOE, value="7/5")
+            await_mark(quiz.site, ZOE)
+
+
 @pytest.mark.slow
 def test_a_worker_carries_on_when_redis_dies_while_it_holds_a_message(quiz):
-    alone = {"stdin": subprocess.PIPE, "process_group": 0}
-    with (
-        servers.redis_server() as broker,
-        servers.running(
-            [sys.executable, "-m", WORKER, "live"],
-            env=os.environ | {"GAMEGRADER_REDIS_URL": broker.url},
-            **alone,
-        ) as worker,
-    ):
+    with servers.redis_server() as broker, live_worker(GAMEGRADER_REDIS_URL=broker.url) as worker:
         quiz.site.broker = Broker(broker.url)
         quiz.send("game", ZOE, value="7/5")
         await_mark(quiz.site, ZOE)

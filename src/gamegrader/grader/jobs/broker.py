@@ -2,6 +2,7 @@
 
 import logging
 import time
+from urllib.parse import parse_qsl, urlencode
 
 from celery import Celery
 
@@ -13,9 +14,18 @@ REST_SECONDS = 3
 
 
 def celery_app(redis_url: str) -> Celery:
-    app = Celery("gamegrader", broker=redis_url, set_as_current=False)
+    app = Celery("gamegrader", broker=_checking_tls(redis_url), set_as_current=False)
     app.conf.update(task_ignore_result=True, worker_prefetch_multiplier=1, worker_enable_remote_control=False)
     return app
+
+
+def _checking_tls(redis_url: str) -> str:
+    """Unless its address says otherwise, Celery takes any certificate from a `rediss://` server."""
+    if not redis_url.startswith("rediss://"):
+        return redis_url
+    address, _, query = redis_url.partition("?")
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(query))
+    return f"{address}?{urlencode(options)}"
 
 
 class Broker:
@@ -45,11 +55,16 @@ class Broker:
         return True
 
     def answers(self) -> bool:
+        return self.fault() is None
+
+    def fault(self) -> str | None:
+        """Why Redis cannot be used now, if it cannot."""
         try:
             with self._app.connection_for_write() as connection:
-                return bool(connection.default_channel.client.ping())
-        except Exception:
-            return False
+                connection.default_channel.client.ping()
+        except Exception as error:
+            return str(error)
+        return None
 
 
 def queue_name(queue: str) -> str:

@@ -29,7 +29,7 @@ def how_many(settings: Settings, queue: str) -> int:
 @contextmanager
 def workers(site: Site) -> Iterator[None]:
     settings = site.settings
-    # One Celery process forks a queue's workers itself.
+    # One Celery process starts a queue's workers itself.
     queues = [
         queue for queue in QUEUES for _ in range(1 if settings.redis_url else how_many(settings, queue))
     ]

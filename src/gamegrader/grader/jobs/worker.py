@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 import time
-from functools import cache
 from itertools import takewhile
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -23,6 +22,8 @@ log = logging.getLogger("gamegrader.grader.jobs.worker")
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 5
+# A spawned child imports everything again, which on a busy machine outlasts Celery's 4 seconds.
+START_SECONDS = 60
 BULK_NICENESS = 10
 
 
@@ -40,28 +41,14 @@ def poll(settings: Settings, queue: str) -> None:
 
 
 def consume(settings: Settings, queue: str) -> None:
-    from celery.signals import setup_logging
-
-    from gamegrader.grader.jobs.broker import TASK, celery_app, queue_name
+    from gamegrader.grader.jobs.broker import celery_app, queue_name
 
     app = celery_app(settings.redis_url or "")
     app.conf.update(broker_connection_retry_on_startup=True, broker_connection_max_retries=None)
     # An acknowledgement that Redis misses would hold its place for ever, and the worker would stop reading.
     # The sweeper repeats lost messages, so Redis needs none.
     app.conf.update(broker_transport_options={"ack_emulation": False})
-    # Opened by each child after the fork, since processes cannot share a connection.
-    site = cache(lambda: Site(settings))
-
-    def run_job(job_id: int) -> None:
-        try:
-            leases.run(site(), job_id, expendable=True)
-        except SQLAlchemyError as error:
-            log.error("the database failed, and job %s will be sent again: %s", job_id, logs.cause(error))
-
-    # A receiver of this signal stops Celery from setting up logs of its own.
-    setup_logging.connect(lambda **_: None, weak=False)
-
-    app.task(name=TASK)(run_job)
+    app.conf.update(imports=["gamegrader.grader.jobs.tasks"], worker_proc_alive_timeout=START_SECONDS)
     pool = f"--pool prefork --concurrency {how_many(settings, queue)}"
     options = f"{pool} --queues {queue_name(queue)} --loglevel WARNING"
     alone = "--without-gossip --without-mingle --without-heartbeat"

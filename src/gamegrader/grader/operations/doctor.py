@@ -94,8 +94,9 @@ def _postgresql(db: Session) -> Iterator[Finding]:
 
 def _work(site: Site, db: Session) -> Iterator[Finding]:
     if site.broker:
-        fault = "it is not answering; answers are taken, and marked once it is back"
-        yield _unless(not site.broker.answers(), "failed", "redis", fault, "answering")
+        cause = site.broker.fault()
+        fault = f"it is not answering ({cause}); answers are taken, and marked once it is back"
+        yield _unless(cause is not None, "failed", "redis", fault, "answering")
     for queue in QUEUES:
         depth, age, _, failed = metrics.backlog(db, queue)
         if age > LONGEST_HEALTHY_WAIT.total_seconds():
