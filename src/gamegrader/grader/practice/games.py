@@ -4,16 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from gamegrader.generators import Problem
 from gamegrader.generators.documents import Figure, Piles
 from gamegrader.generators.documents.tictactoe import TicTacToeBoard
 from gamegrader.generators.notation import Cell, Notation, Take
 from gamegrader.generators.notation.tictactoe import CELLS
 from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves
-from gamegrader.grader import lines
 from gamegrader.solvers import nim, tictactoe
 from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.search import Search, from_the_centre
+
+NIM_BITS = 4
 
 
 class Game(ABC):
@@ -21,7 +21,8 @@ class Game(ABC):
 
     title: ClassVar[str]
     problem: ClassVar[str]
-    options: ClassVar[dict[str, Any]] = {}
+    options: ClassVar[Sequence[dict[str, Any]]] = ({},)
+    """For drawing a start. The next is tried when the starts of one all lead to graded positions."""
 
     def __init__(self, start: dict[str, Any], moves: Sequence[str]) -> None:
         self.start, self.moves = start, moves
@@ -43,18 +44,19 @@ class Game(ABC):
     def best(self) -> str: ...
 
     @abstractmethod
-    def instance(self) -> dict[str, Any]:
-        """The position now."""
+    def may_reach(self, position: dict[str, Any]) -> bool:
+        """Whether play from the start could come to an instance of this type or a related one.
+
+        Where there are few starts it must say the same of them all, or the missing ones would give it away.
+        """
 
     def is_drawn(self) -> bool:
         return False
 
-    def as_problem(self) -> Problem:
-        return lines.problem_type(self.problem).model_validate(self.instance())
-
 
 class Nim(Game):
-    title, problem, options = "Nim", "nim.winning-moves", {"piles": 3, "bits": 4}
+    title, problem = "Nim", "nim.winning-moves"
+    options = ({"piles": 3, "bits": NIM_BITS}, {"piles": 2, "bits": NIM_BITS})
 
     def rules(self) -> str:
         return "Take one or more stones from one pile. Whoever takes the last stone wins."
@@ -73,8 +75,9 @@ class Nim(Game):
         wins = [(pile, left) for pile, left in zip(piles, nim.targets(piles), strict=True) if left < pile]
         return "{}->{}".format(*next(iter(wins), (max(piles), max(piles) - 1)))
 
-    def instance(self) -> dict[str, Any]:
-        return {"piles": list(filter(None, self._piles()))}
+    def may_reach(self, position: dict[str, Any]) -> bool:
+        piles = list(filter(None, position["piles"]))
+        return len(piles) <= len(self.start["piles"]) and all(pile < 2**NIM_BITS for pile in piles)
 
     def _piles(self) -> list[int]:
         piles = list(self.start["piles"])
@@ -109,10 +112,10 @@ class Hex(Game):
             min(cells, key=lambda cell: len(search.winning_moves(position.play(cell))))
         )
 
-    def instance(self) -> dict[str, Any]:
-        turns = self._start.to_move, self._start.opponent.lower()
-        stones = {colour: [*self.start[colour], *self.moves[turn::2]] for turn, colour in enumerate(turns)}
-        return self.start | stones | {"to_move": turns[len(self.moves) % 2]}
+    def may_reach(self, position: dict[str, Any]) -> bool:
+        return position["size"] == self.start["size"] and all(
+            set(self.start[colour]) <= set(position[colour]) for colour in ("black", "white")
+        )
 
     @property
     def _start(self) -> HexWinningMoves:
@@ -127,7 +130,7 @@ class Hex(Game):
 
 
 class TicTacToe(Game):
-    title, problem, options = "Tic-tac-toe", "tictactoe.best-move", {"most": 3}
+    title, problem, options = "Tic-tac-toe", "tictactoe.best-move", ({"most": 3},)
 
     def rules(self) -> str:
         return f"Three in a row, column or diagonal wins. You are {self.start['to_move'].upper()}."
@@ -147,16 +150,15 @@ class TicTacToe(Game):
     def is_drawn(self) -> bool:
         return not self.legal() and tictactoe.value(self._position()) == tictactoe.DRAW
 
-    def instance(self) -> dict[str, Any]:
+    def may_reach(self, position: dict[str, Any]) -> bool:
+        return True
+
+    def _position(self) -> tictactoe.Position:
         board, turns = list(self.start["board"]), "xo" if self.start["to_move"] == "x" else "ox"
         for turn, move in enumerate(self.moves):
             board[CELLS.index(move)] = turns[turn % 2]
-        return {"board": "".join(board), "to_move": turns[len(self.moves) % 2]}
-
-    def _position(self) -> tictactoe.Position:
-        board, mover = self.instance().values()
         marks = {mark: sum(1 << cell for cell, own in enumerate(board) if own == mark) for mark in "xo"}
-        return tictactoe.Position(marks.pop(mover), *marks.values())
+        return tictactoe.Position(marks.pop(turns[len(self.moves) % 2]), *marks.values())
 
 
 GAMES: dict[str, type[Game]] = {game.problem: game for game in (Nim, Hex, TicTacToe)}

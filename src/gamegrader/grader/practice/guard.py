@@ -1,7 +1,8 @@
-"""What practice must not reveal."""
+"""What practice must not reveal: a key to work in progress, or any sign of an assignment that is hidden."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from pydantic import ValidationError
 from sqlalchemy import select
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from gamegrader.generators import Problem, registry
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.drawing import likeness
-from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses.models import Course
 from gamegrader.grader.database import now
 from gamegrader.grader.gradebook import loading, rules
@@ -18,41 +19,39 @@ from gamegrader.grader.paper.models import SparePaper
 
 
 def switched_off(db: Session, course: Course) -> set[str]:
-    """The types with so few instances that practice would show which are missing, while they are graded."""
+    """The types with so few instances that practice would soon give a student their own, with its key."""
     few = {name for name, kind in registry.problem_types().items() if kind.has_few_instances}
     return {
         name
         for assignment in db.scalars(assignments.of_course(course))
         if (asked := few.intersection(question.problem for question in assignment.questions))
-        and not _is_over(db, assignment)
+        and _is_in_progress(db, assignment)
         for name in asked
     }
 
 
-def _is_over(db: Session, assignment: Assignment) -> bool:
-    policy = loading.policy(db, assignment)
-    is_marked_on_paper = policy.is_paper and policy.marks_released_at is not None
-    return is_marked_on_paper or rules.solutions_are_open(policy, can_still_submit=False, at=now())
+def positions_in_progress(db: Session, course: Course, kind: type[Problem]) -> list[dict[str, Any]]:
+    """The fields of each position that students are working on, in this type or a related one."""
+    questions = _related_questions(db, course, kind, only_in_progress=True)
+    issued = select(Instance.data).where(Instance.question_id.in_([q.id for q in questions]))
+    written = (version for question in questions for version in question.versions or ())
+    return [*db.scalars(issued), *written, *(drawn["data"] for drawn in _spares(db, questions))]
 
 
 class Graded:
-    """Every position that the course asks anyone about, to compare a practice problem with."""
+    """The positions that a practice problem must not be on."""
 
     def __init__(self, db: Session, course: Course, kind: type[Problem]) -> None:
-        published, types = db.scalars(assignments.of_course(course)).all(), registry.problem_types()
-        questions = [
-            q for one in published for q in one.questions if _are_related(types.get(q.problem), kind)
-        ]
+        # Among few instances, those that never came up would give a hidden exam away.
+        questions = _related_questions(db, course, kind, only_in_progress=kind.has_few_instances)
+        types = registry.problem_types()
         self.kinds = {types[question.problem] for question in questions}
         issued = select(Instance.likeness).where(Instance.question_id.in_([q.id for q in questions]))
         self.likenesses = set(db.scalars(issued))
         self.likenesses |= {
             likeness(types[q.problem].model_validate(v)) for q in questions for v in q.versions or ()
         }
-        spares = select(SparePaper.hands).where(SparePaper.assignment_id.in_([one.id for one in published]))
-        self.likenesses |= {
-            hand["drawn"]["likeness"] for hands in db.scalars(spares) for hand in hands.values()
-        }
+        self.likenesses |= {drawn["likeness"] for drawn in _spares(db, questions)}
 
     def has(self, problem: Problem) -> bool:
         return not self.likenesses.isdisjoint(map(likeness, self._forms(problem)))
@@ -63,6 +62,36 @@ class Graded:
             with suppress(ValidationError):
                 forms.append(kind.sharing(problem.model_dump(mode="json")))
         return forms
+
+
+def _is_in_progress(db: Session, assignment: Assignment) -> bool:
+    """Whether students have it, and its solutions are not out. One on paper is theirs once it `opens`."""
+    policy, at = loading.policy(db, assignment), now()
+    has_begun = policy.opens <= at if policy.opens else not policy.is_paper
+    is_marked_on_paper = policy.is_paper and policy.marks_released_at is not None
+    is_over = is_marked_on_paper or rules.solutions_are_open(policy, can_still_submit=False, at=at)
+    return has_begun and not is_over
+
+
+def _related_questions(
+    db: Session, course: Course, kind: type[Problem], only_in_progress: bool
+) -> list[Question]:
+    types = registry.problem_types()
+    return [
+        question
+        for assignment in db.scalars(assignments.of_course(course))
+        if (related := [q for q in assignment.questions if _are_related(types.get(q.problem), kind)])
+        and (not only_in_progress or _is_in_progress(db, assignment))
+        for question in related
+    ]
+
+
+def _spares(db: Session, questions: Sequence[Question]) -> Iterator[dict[str, Any]]:
+    """What was drawn for these questions on the papers that are nobody's yet."""
+    for question in questions:
+        for hands in db.scalars(select(SparePaper.hands).filter_by(assignment_id=question.assignment_id)):
+            if hand := hands.get(question.slug):
+                yield hand["drawn"]
 
 
 def _are_related(one: type[Problem] | None, other: type[Problem]) -> bool:

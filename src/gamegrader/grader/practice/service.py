@@ -1,11 +1,10 @@
 """Starting, checking and playing. Each searches, so each is a job."""
 
 import secrets
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
-from pydantic import ValidationError
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -13,7 +12,7 @@ from gamegrader.generators import Problem, marking, registry
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.notation import Unreadable
 from gamegrader.grader import lines
-from gamegrader.grader.courses.models import Member
+from gamegrader.grader.courses.models import Course, Member
 from gamegrader.grader.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.jobs.models import LIVE
 from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
@@ -25,14 +24,12 @@ from gamegrader.grader.site import Site
 MOST_KEPT = 20
 MOST_DRAWS = 30
 MOST_JOBS_A_PERSON = 2
-_OFF = "practice of this type is off while an assignment asks about it"
 
 
 def start(db: Session, member: Member, problem: str, is_game: bool) -> Practice:
     if not registry.generates(lines.problem_type(problem)) or (is_game and problem not in GAMES):
         raise NotFound(f"there is no such practice for {problem}")
-    if problem in guard.switched_off(db, member.course):
-        raise Conflict(_OFF)
+    _require_on(db, member, problem)
     old = select(Practice.id).filter_by(member_id=member.id).order_by(Practice.id.desc()).offset(MOST_KEPT)
     db.execute(delete(Practice).where(Practice.id.in_(db.scalars(old).all())))
     db.add(practice := Practice(member_id=member.id, problem=problem, is_game=is_game))
@@ -45,6 +42,8 @@ def find(db: Session, member: Member, practice_id: int) -> Practice:
     practice = db.get(Practice, practice_id)
     if not practice or practice.member_id != member.id:
         raise NotFound("there is no such practice; only your latest few are kept")
+    if not practice.is_game:
+        _require_on(db, member, practice.problem)
     return practice
 
 
@@ -66,7 +65,7 @@ def game_of(practice: Practice) -> Game:
 
 def check(db: Session, member: Member, practice: Practice, answers: Mapping[str, str]) -> None:
     lines.check_part_names(answers, list(problem_of(practice).weights), practice.problem)
-    practice.state = practice.state | {"answers": dict(answers), "outcomes": {}}
+    practice.state = practice.state | {"answers": dict(answers), "outcomes": {}, "error": ""}
     _request(db, member, practice, {"answers": dict(answers)})
 
 
@@ -81,23 +80,27 @@ def play(db: Session, member: Member, practice: Practice, typed: str) -> None:
     if move not in game.legal():
         raise Refusal(f"answer.move: {move} is not a move in this position")
     practice.state = practice.state | {"moves": [*game.moves, move]}
-    if game_of(practice).legal():
-        _request(db, member, practice, {"moves": practice.state["moves"]})
+    request_reply(db, member, practice)
+
+
+def request_reply(db: Session, member: Member, practice: Practice) -> None:
+    """Have the solver move, if it is its turn."""
+    game = game_of(practice)
+    if len(game.moves) % 2 and game.legal():
+        _request(db, member, practice, {"moves": game.moves})
 
 
 def practice_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         if not (practice := db.get(Practice, payload["practice"])):
             return lambda _: None
-        course, kind = db.get_one(Member, practice.member_id).course, lines.problem_type(practice.problem)
-        graded = None if "answers" in payload else guard.Graded(db, course, kind)
-    if not graded:
-        found = _checked(practice, payload["answers"])
-    else:
-        found = _replied(practice, graded) if "moves" in payload else _drawn(practice, graded)
+        work = _work(db, practice, payload)
+    found = work()
 
     def save(db: Session) -> None:
-        if stored := db.get(Practice, practice.id, with_for_update=True):
+        stored = db.get(Practice, practice.id, with_for_update=True)
+        # A later check or move may have overtaken this one.
+        if stored and all(stored.state.get(name) == payload.get(name) for name in ("answers", "moves")):
             stored.state = stored.state | found
 
     return save
@@ -106,6 +109,11 @@ def practice_job(site: Site, payload: Payload, progress: Progress) -> Save:
 def give_up(db: Session, payload: Payload) -> None:
     if stored := db.get(Practice, payload["practice"]):
         stored.state = stored.state | {"error": "This could not be worked out. Try another."}
+
+
+def _require_on(db: Session, member: Member, problem: str) -> None:
+    if problem in guard.switched_off(db, db.get_one(Course, member.course_id)):
+        raise Conflict("practice of this type is off while an assignment asks about it")
 
 
 def _subject(practice: Practice) -> str:
@@ -119,15 +127,41 @@ def _request(db: Session, member: Member, practice: Practice, asked: Payload) ->
     enqueue(db, member.course_id, "practice", _subject(practice), {"practice": practice.id, **asked}, LIVE)
 
 
-def _drawn(practice: Practice, graded: guard.Graded) -> dict[str, Any]:
-    kind = lines.problem_type(practice.problem)
-    options = kind.Options.model_validate(GAMES[kind.name].options if practice.is_game else {})
+def _work(db: Session, practice: Practice, payload: Payload) -> Callable[[], dict[str, Any]]:
+    """The search that a job asks for, with what it needs of the database."""
+    if "answers" in payload:
+        return partial(_checked, practice, payload["answers"])
+    if "moves" in payload:
+        return partial(_replied, practice)
+    course, kind = db.get_one(Member, practice.member_id).course, lines.problem_type(practice.problem)
+    if practice.is_game:
+        return partial(_drawn_game, kind, guard.positions_in_progress(db, course, kind))
+    return partial(_drawn_problem, kind, guard.Graded(db, course, kind))
+
+
+def _draws(kind: type[Problem], options: dict[str, Any]) -> Iterator[Problem]:
     for _ in range(MOST_DRAWS):
-        if not graded.has(problem := registry.generate(kind, options, secrets.token_hex())):
-            solution = [] if practice.is_game else to_json(problem.solution())
-            keys = {name: marking.model_answer(problem, name) for name in problem.weights if solution}
+        yield registry.generate(kind, kind.Options.model_validate(options), secrets.token_hex())
+
+
+def _drawn_problem(kind: type[Problem], graded: guard.Graded) -> dict[str, Any]:
+    for problem in _draws(kind, {}):
+        if not graded.has(problem):
+            solution = to_json(problem.solution())
+            keys = {name: marking.model_answer(problem, name) for name in problem.weights}
             return {"instance": problem.model_dump(mode="json"), "solution": solution, "keys": keys}
     return {"error": "Every problem of this type is in an assignment."}
+
+
+def _drawn_game(kind: type[Problem], graded: list[dict[str, Any]]) -> dict[str, Any]:
+    """Only the start depends on graded work, so no move of the solver's can point to any."""
+    game = GAMES[kind.name]
+    for options in game.options:
+        for problem in _draws(kind, options):
+            start = problem.model_dump(mode="json")
+            if not any(map(game(start, []).may_reach, graded)):
+                return {"instance": start}
+    return {"error": "This game is off while an assignment asks about it."}
 
 
 def _checked(practice: Practice, answers: dict[str, str]) -> dict[str, Any]:
@@ -139,9 +173,6 @@ def _checked(practice: Practice, answers: dict[str, str]) -> dict[str, Any]:
     return {"outcomes": outcomes}
 
 
-def _replied(practice: Practice, graded: guard.Graded) -> dict[str, Any]:
+def _replied(practice: Practice) -> dict[str, Any]:
     game = game_of(practice)
-    with suppress(ValidationError):
-        if graded.has(game.as_problem()):
-            return {"error": "The solver will not play on: this position is in an assignment."}
-    return {"moves": [*game.moves, game.best()]}
+    return {"moves": [*game.moves, game.best()]} if len(game.moves) % 2 and game.legal() else {}

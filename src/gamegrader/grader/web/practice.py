@@ -1,6 +1,7 @@
 """Practice, games against the solver, and stepping through a line of play."""
 
 import json
+from contextlib import nullcontext
 
 from apiflask import APIBlueprint
 from flask import Response, request
@@ -43,9 +44,12 @@ def menu(who: Caller) -> ResponseReturnValue:
 @page(blueprint, "GET POST", f"{COURSE}/practice/<int:practice_id>", EVERYONE)
 def one(who: Caller, practice_id: int) -> ResponseReturnValue:
     if is_posted():
-        with kept(), site().write() as db:
+        # A script shows a refusal itself, and leaves the page as it is.
+        with nullcontext() if "HX-Request" in request.headers else kept(), site().write() as db:
             practice = service.find(db, _member(who), practice_id)
-            if practice.is_game:
+            if practice.is_game and is_posted("resume"):
+                service.request_reply(db, _member(who), practice)
+            elif practice.is_game:
                 service.play(db, _member(who), practice, answers_typed().get("move", ""))
             else:
                 service.check(db, _member(who), practice, answers_typed())
