@@ -1,3 +1,4 @@
+import sqlite3
 import subprocess
 
 import pytest
@@ -33,6 +34,14 @@ def test_a_database_from_the_future_is_left_alone(site):
     with site.write() as db:
         db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     assert "newer gamegrader" in run("course", "list", status=1).stderr
+
+
+def test_an_old_sqlite_is_refused_before_anything_is_written(monkeypatch, tmp_path):
+    monkeypatch.setenv("GAMEGRADER_HOME", str(tmp_path))
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    assert "SQLite 3.34.1, and 3.35 or later is needed" in run("course", "list", status=1).stderr
+    assert list(tmp_path.glob("*.sqlite3")) == []
 
 
 def test_bad_settings_get_a_message(monkeypatch, tmp_path):

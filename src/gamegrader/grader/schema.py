@@ -1,5 +1,6 @@
 """Bring a database up to date."""
 
+import sqlite3
 from functools import cache
 from pathlib import Path
 
@@ -13,9 +14,16 @@ from gamegrader.grader.errors import Refusal
 
 MIGRATIONS = Path(__file__).parent.parent / "migrations"
 MIGRATION_LOCK = 0x67616D65
+# For RETURNING and DROP COLUMN.
+OLDEST_SQLITE = 3, 35
 
 
 def migrate(reader: Engine, writer: Engine) -> None:
+    if reader.dialect.name == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise Refusal(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and {'.'.join(map(str, OLDEST_SQLITE))} or later "
+            "is needed; use a Python with a newer one, or set GAMEGRADER_DATABASE_URL to use PostgreSQL"
+        )
     with reader.connect() as connection:
         current = revision(connection)
     if current == latest():
