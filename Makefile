@@ -1,14 +1,21 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test lint docs benchmarks lock
+.PHONY: demo test test-oldest lint docs benchmarks lock
 
 demo: .venv/installed
 	GAMEGRADER_HOME=.demo GAMEGRADER_DATABASE_URL= GAMEGRADER_REDIS_URL= $(BIN)/gamegrader demo --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
+
+test-oldest:
+	uv venv --quiet --clear --python $(PYTHON) .venv-oldest
+	uv pip compile pyproject.toml --python .venv-oldest --resolution lowest-direct --quiet --output-file .venv-oldest/oldest.txt
+	uv pip install --quiet --python .venv-oldest --constraint .venv-oldest/oldest.txt --editable '.[dev]'
+	.venv-oldest/bin/pytest $(PARALLEL) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -86,6 +86,11 @@ def test_redis_over_tls_may_have_a_private_authority(quiz, tmp_path, monkeypatch
             await_mark(quiz.site, ZOE)
 
 
+def test_an_address_may_say_not_to_check_the_certificate(mode, tmp_path):
+    with servers.redis_server_with_tls(*servers.certificate(tmp_path, "another.test")) as broker:
+        assert Broker(f"{broker.url}?ssl_cert_reqs=none").fault() is None
+
+
 @pytest.mark.slow
 def test_a_worker_carries_on_when_redis_dies_while_it_holds_a_message(quiz):
     with servers.redis_server() as broker, live_worker(GAMEGRADER_REDIS_URL=broker.url) as worker:

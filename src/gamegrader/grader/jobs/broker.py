@@ -24,7 +24,9 @@ def _checking_tls(redis_url: str) -> str:
     if not redis_url.startswith("rediss://"):
         return redis_url
     address, _, query = redis_url.partition("?")
-    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(query))
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(query))
+    if options["ssl_cert_reqs"] not in ("none", "CERT_NONE"):
+        options.setdefault("ssl_check_hostname", "true")
     return f"{address}?{urlencode(options)}"
 
 
