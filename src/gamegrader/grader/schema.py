@@ -21,8 +21,8 @@ OLDEST_SQLITE = 3, 35
 def migrate(reader: Engine, writer: Engine) -> None:
     if reader.dialect.name == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise Refusal(
-            f"this Python has SQLite {sqlite3.sqlite_version}, and {'.'.join(map(str, OLDEST_SQLITE))} or later "
-            "is needed; use a Python with a newer one, or set GAMEGRADER_DATABASE_URL to use PostgreSQL"
+            f"this Python has SQLite {sqlite3.sqlite_version}, and {'.'.join(map(str, OLDEST_SQLITE))} or "
+            "later is needed; use a Python with a newer one, or set GAMEGRADER_DATABASE_URL to use PostgreSQL"
         )
     with reader.connect() as connection:
         current = revision(connection)
