@@ -255,7 +255,6 @@ def test_a_paper_exam_goes_the_whole_way(empty, tmp_path):
         ("900", "44"),
         ("901", "44"),
         ("902", "42.67"),
-        ("903", ""),
     ]
 
 

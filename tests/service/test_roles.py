@@ -128,7 +128,7 @@ def test_an_instructor_runs_a_course_without_a_terminal(empty, page):
         click(page, "Export")
         page.locator("#format").select_option("canvas")
         click(page, "Make the file")
-        see(page, "left blank for 3 missing", "export")
+        see(page, "left out for 3 missing", "export")
         assert b"LEC A1,3\n" in download(page, "Download cs355-canvas.csv")
         page.goto(f"{url}/courses/cs355/assignments/hw1/actions")
         click(page, "Undo")

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from .browsing import click, enter, fill, hosted, post, see, sign_in
+from gamegrader.grader.batches import receiving
+
+from .browsing import click, enter, fill, filled, hosted, post, see, sign_in
 from .doors import (
     ANN,
     CHOICE,
@@ -175,6 +177,49 @@ def test_results_count_what_answers_earned_and_not_what_staff_granted(games):
     assert "mc.answer (dropped)" in run("insight", "results", "games", "quiz").stdout
 
 
+@in_default_mode
+def test_a_dropped_question_is_pending_nowhere(games):
+    games.publish(QUIZ_FILE + ESSAY)
+    games.answer("why", essay="Steal it.")
+    student, staff = sign_in(games, ZOE), signed_in(games)
+
+    def told():
+        pending = ["some pending" in student.get(address).text for address in ("/courses/games", PAGE)]
+        return (
+            *pending,
+            games.get(ZOE, QUIZ)["pending"],
+            "(dropped)" not in staff.get(f"{PAGE}/overview").text,
+        )
+
+    action = games.adjust("drop", question="why")["action"]
+    assert not any(told())
+    games.adjust("undo", action=action)
+    assert all(told())
+
+
+@in_default_mode
+def test_an_entry_for_a_removed_question_says_so(games):
+    games.publish(QUIZ_FILE + ESSAY)
+    grade(f"student_id,why.essay:points\n{ZOE},3")
+    games.publish(QUIZ_FILE)
+    (answer,) = history("why.essay")["answers"]
+    note = ["The question was removed, so this does not count."]
+    assert (entered(games, "why.essay")["notes"], answer["policies"], answer["counts"]) == (note, note, False)
+
+
+@in_default_mode
+def test_a_file_whose_upload_was_killed_is_not_said_to_be_in_marking(games, monkeypatch):
+    games.publish(QUIZ_FILE + ESSAY)
+
+    def store_and_die(site, upload, commit):
+        receiving.Staged(site, upload).store()
+        raise SystemExit(9)
+
+    monkeypatch.setattr(receiving, "receive", store_and_die)
+    grade(f"student_id,why.essay:points\n{ZOE},3", status=9)
+    assert (games.publish(QUIZ_FILE)["status"], exported()[ZOE]) == ("done", "")
+
+
 @pytest.fixture
 def appeal(quiz):
     quiz.answer("game", value="1")
@@ -203,3 +248,13 @@ def test_an_instructor_overrides_through_an_appeal(quiz, appeal, page):
         click(page, "Apply and send")
         see(page, "The appeal is answered")
     assert exported()[ZOE] == "1"
+
+
+@in_default_mode
+def test_an_appeal_does_not_override_what_a_colleague_set_after_its_preview(quiz, appeal):
+    browser, address = signed_in(quiz, PROF), f"{PAGE}/appeals"
+    preview = post(browser, address, appeal=appeal, reply="One point.", points="1").text
+    quiz.adjust("override", student=ZOE, question="game", part="value", points="2")
+    refused = browser.post(address, data=filled(preview) | {"form": "apply"})
+    assert (refused.status_code, exported()[ZOE]) == (409, "2")
+    assert "took action" in refused.text and "One point." in refused.text

@@ -18,6 +18,7 @@ from gamegrader.grader.api.conventions import (
     replayed,
     takes,
 )
+from gamegrader.grader.api.description import gives
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
@@ -26,6 +27,7 @@ from gamegrader.grader.current import site
 from gamegrader.grader.database import LARGEST_ID
 from gamegrader.grader.files.serving import attachment
 from gamegrader.grader.lines import AnswerText
+from gamegrader.grader.tables import workbooks
 from gamegrader.grader.validation import validate
 
 blueprint = APIBlueprint("batches", __name__)
@@ -88,6 +90,7 @@ def read(batch_id: int, query_data: Paging) -> BatchView:
 @route(blueprint, "GET", "/batches/<int:batch_id>/refused", STAFF)
 @blueprint.input(Form, location="query")
 @blueprint.output(FileSchema(), content_type="text/csv")
+@gives(workbooks.MEDIA_TYPE)
 def refused(batch_id: int, query_data: Form) -> Response:
     """The refused rows, as a file to fix and send again."""
     with site().read() as db:

@@ -58,6 +58,8 @@ class GradesQuery(Paging, WithLists):
     )
     assignment: list[str] = Field([], description="Only these. JSON is then a bare array of the whole class.")
     column: list[str] = Field([], description="`SLUG=HEADING`, for a column that the platform already has.")
+    split: bool = Field(False, description="A ZIP of as many files as a platform needs to get no blank.")
+    blanks: bool = Field(False, description="Erase the platform's grade where a student has none here.")
 
 
 class GradesPage(Page):
@@ -155,15 +157,15 @@ def read() -> CourseView:
 @route(blueprint, "GET", "/courses/<course>/grades", STAFF)
 @blueprint.input(GradesQuery, location="query")
 @blueprint.output(GradesPage)
-@gives("text/csv", "text/tab-separated-values", workbooks.MEDIA_TYPE, json=_PAGE_OR_ALL)
+@gives("text/csv", "text/tab-separated-values", workbooks.MEDIA_TYPE, "application/zip", json=_PAGE_OR_ALL)
 def grades(query_data: GradesQuery) -> GradesPage | Response:
     """Read or export the gradebook."""
     course = caller().course
     with site().read() as db:
         if (query_data.format, query_data.by, query_data.assignment) != ("json", "assignment", []):
             asked = exports.Export.of(
-                query_data.format, query_data.by, query_data.assignment, query_data.column
+                query_data.format, query_data.by, query_data.assignment, query_data.column, query_data.blanks
             )
-            return attachment(exports.export(db, course, asked))
+            return attachment(exports.export(db, course, asked, query_data.split))
         students, paged = page(db, courses.students(course), query_data)
         return GradesPage(items=gradebook.grades(db, course, students), **paged)

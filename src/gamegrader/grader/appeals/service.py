@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.adjustments import basis
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import Desk, Report, Words
 from gamegrader.grader.adjustments.rulings import Override
@@ -33,6 +34,9 @@ class Reply(BaseModel, extra="forbid"):
         None, description="An instructor may also set the part's points, as an override."
     )
     dry_run: bool = False
+    based_on: str | None = Field(
+        None, pattern=basis.PATTERN, description="From a dry run's `override`, to apply only what it showed."
+    )
 
 
 class AppealView(BaseModel):
@@ -98,7 +102,7 @@ def answer(db: Session, course: Course, appeal_id: int, actor: str, role: Role, 
     report = None
     if reply.points:
         scope = {"student": appeal.member.student_id, "question": appeal.question.slug, "part": appeal.part}
-        override = Override(**scope, points=reply.points, reason=f"appeal {appeal.id}", dry_run=reply.dry_run)
+        override = Override(**scope, **reply.model_dump(exclude={"reply"}), reason=f"appeal {appeal.id}")
         report = adjustments.carry_out(db, adjustments.plan_in(db, assignment, override, Desk(actor)))
     if not reply.dry_run:
         appeal.reply, appeal.replied_by, appeal.replied_at = reply.reply, actor, now()

@@ -29,6 +29,7 @@ from gamegrader.grader.assignments.effects import UNSAVED, Change, Movement, pre
 from gamegrader.grader.assignments.file import AssignmentFile, Columns
 from gamegrader.grader.assignments.including import Fetch, no_files
 from gamegrader.grader.assignments.models import Assignment, Draft, Instance, Question
+from gamegrader.grader.batches import service as batches
 from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
@@ -38,7 +39,7 @@ from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.facts import Kind
 from gamegrader.grader.jobs.models import Job
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
 from gamegrader.grader.site import Site
 
 
@@ -322,8 +323,10 @@ def _check_no_batch_is_waiting(db: Session, assignment: Assignment, prepared: Pr
     """Its rows may answer a question that is about to be removed."""
     if any(question.slug not in prepared.edits for question in assignment.questions):
         waiting = select(Batch.id).filter_by(assignment_id=assignment.id).join(BatchRow)
-        if batch_id := db.scalar(waiting.where(BatchRow.status == RowStatus.QUEUED).limit(1)):
-            raise Conflict(f"batch {batch_id} is still being marked; remove a question once it is done")
+        for batch_id in db.scalars(waiting.where(BatchRow.status == RowStatus.QUEUED).distinct()).all():
+            # An upload that was killed leaves rows that no job will mark.
+            if unfinished(db, batches.subject(batch_id)):
+                raise Conflict(f"batch {batch_id} is still being marked; remove a question once it is done")
 
 
 def _edits(db: Session, assignment: Assignment, file: AssignmentFile) -> dict[str, Columns]:

@@ -19,7 +19,7 @@ from gamegrader.grader.database import LARGEST_ID, StorableText
 from gamegrader.grader.gradebook import explaining, loading, rules
 from gamegrader.grader.gradebook.facts import Attempt, Marked, Student
 from gamegrader.grader.gradebook.points import Points, show
-from gamegrader.grader.gradebook.rules import ZERO, Grade, Judged, PartGrade
+from gamegrader.grader.gradebook.rules import ZERO, Grade, Judged, PartGrade, State
 from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 ROWS_AT_ONCE = 1000
@@ -125,7 +125,7 @@ def _current(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, d
 
 def _stored(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Entered]:
     """These students' answers in the batch, by all that a cell says: instance, part, time, text and share."""
-    questions = {question.id: question for question in batch.assignment.questions}
+    questions = {question.id: question for question in batch.assignment.all_questions}
     found = select(
         *(Instance.question_id, Submission.instance_id, Submission.received_at),
         *(Answer.id, Answer.part, Answer.raw, Answer.read_as, Answer.identity),
@@ -154,8 +154,8 @@ def _results(
     grades = {member_id: rules.grade(policy, student) for member_id, student in students.items()}
 
     def result(answer: _Entered, grade: Grade) -> dict[str, Any]:
-        worth = policy.questions[answer.question.id].worth[answer.part]
-        graded = grade.parts[answer.question.id, answer.part]
+        worth = answer.question.part_points[answer.part]
+        graded = grade.parts.get((answer.question.id, answer.part), PartGrade(ZERO, State.MISSING))
         judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
         basis = judged.basis if judged else None
         mark = answer.marks[basis.id if isinstance(basis, Marked) else min(answer.marks)]
@@ -167,7 +167,7 @@ def _results(
             "code": mark.code,
             "notes": list(_notes(judged, graded, worth))
             if judged
-            else [explaining.set_aside(grade.terms, batch.id)],
+            else [explaining.set_aside(grade.terms, batch.id, bool(answer.question.removed_at))],
         }
 
     return {

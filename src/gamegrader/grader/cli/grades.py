@@ -189,6 +189,8 @@ def grades() -> None:
 @click.option(
     "--column", "columns", multiple=True, metavar="SLUG=HEADING", help="A column that the platform has."
 )
+@click.option("--split", is_flag=True, help="A ZIP of as many files as a platform needs to get no blank.")
+@click.option("--blanks", is_flag=True, help="Erase the platform's grade where a student has none here.")
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -196,18 +198,28 @@ def grades() -> None:
     help="By default, standard output.",
 )
 def export(
-    course: str, form: str | None, by: str, slugs: tuple[str, ...], columns: tuple[str, ...], out: Path | None
+    course: str,
+    form: str | None,
+    by: str,
+    slugs: tuple[str, ...],
+    columns: tuple[str, ...],
+    split: bool,
+    blanks: bool,
+    out: Path | None,
 ) -> None:
     """Write the gradebook: a row for each student, a column for each assignment or part."""
     from gamegrader.grader.gradebook import exports
 
-    if form:
+    if split:
+        check_ending(out, ".zip", what="--split")
+        form = form or "csv"
+    elif form:
         check_ending(out, *ENDINGS[form], what=f"--format {form}")
     else:
         check_ending(out, *CSV, ".xlsx", ".json", what="without --format, this")
         form = next((name for name, endings in ENDINGS.items() if ending(out) in endings), "csv")
     with open_course(course) as (site, found), site.read() as db:
-        save(exports.export(db, found, exports.Export.of(form, by, slugs, columns)), out)
+        save(exports.export(db, found, exports.Export.of(form, by, slugs, columns, blanks), split), out)
 
 
 @grades.command("history")

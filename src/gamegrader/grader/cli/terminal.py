@@ -175,7 +175,7 @@ def save(file: "File", path: Path | None) -> None:
     if path and str(path) != "-":
         with replacing(path) as output:
             output.write(file.data)
-    elif sys.stdout.isatty() and file.name.endswith((".xls", ".xlsx")):
+    elif sys.stdout.isatty() and file.name.endswith((".xls", ".xlsx", ".zip")):
         raise click.UsageError(f"This is not for a terminal: add --out {file.name}.")
     else:
         click.echo(file.data, nl=False)

@@ -80,8 +80,10 @@ def why_not_counted(graded: PartGrade, judged: Judged) -> str | None:
     return "A better answer counts in its place." if is_marked and judged.score < graded.score else None
 
 
-def set_aside(own: Terms, batch_id: int | None) -> str:
+def set_aside(own: Terms, batch_id: int | None, is_removed: bool) -> str:
     """Why the rules no longer read an answer that was marked."""
+    if is_removed:
+        return "The question was removed, so this does not count."
     if batch_id in rules.voided(own.rulings):
         return f"Batch {batch_id} was voided, so this does not count."
     return "The student has another problem now, so this does not count."

@@ -216,8 +216,8 @@ def _part(
             mark for mark in hand_marks if (mark.question_id, mark.identity) == (question.id, answer.identity)
         ]
         notes = list(explaining.of_attempt(own)) if own else []
-        if not own and answer.handling in MARKED and not question.removed_at:
-            notes.append(explaining.set_aside(grade.terms, submission.batch_id))
+        if not own and answer.handling in MARKED:
+            notes.append(explaining.set_aside(grade.terms, submission.batch_id, bool(question.removed_at)))
         return AnswerEntry(
             **{
                 name: getattr(submission, name)

@@ -79,7 +79,7 @@ def _related_questions(
     types = registry.problem_types()
     return [
         question
-        for assignment in db.scalars(assignments.of_course(course))
+        for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=not only_in_progress))
         if (related := [q for q in assignment.questions if _are_related(types.get(q.problem), kind)])
         and (not only_in_progress or _is_in_progress(db, assignment))
         for question in related

@@ -77,12 +77,7 @@ def view_of(
         is_ready=len(disclosures) == len(assignment.questions),
         solutions_are_open=for_staff or sheet.solutions_are_open(now()),
         points=rules.total(sheet.policy, own, shown)[0],
-        pending=any(
-            d.is_pending(part)
-            for d in disclosures
-            for part in d.record.parts
-            if d.record.question.id not in rules.dropped(own)
-        ),
+        pending=any(d.may_change_total(part) for d in disclosures for part in d.record.parts),
         notes=list(explaining.of_assignment(sheet.policy, own, sheet.grade.state)),
         questions=questions,
     )
@@ -182,6 +177,9 @@ class Disclosure:
     def is_pending(self, part: str) -> bool:
         state = self.record.graded(part).state
         return state != State.MISSING and (state != State.MARKED or self._hides_points(part))
+
+    def may_change_total(self, part: str) -> bool:
+        return self.is_pending(part) and not self.record.graded(part).left_out_by
 
     def answer(self, answer: Answer) -> AnswerView:
         view = _unmarked(answer)

@@ -48,7 +48,7 @@ def standing(db: Session, assignment: Assignment, student: Member) -> Standing:
     return Standing(
         AssignmentSummary.of(assignment, sheet.grade.terms),
         points=rules.total(sheet.policy, sheet.grade.terms, shown)[0],
-        is_pending=any(own.is_pending(part) for own, part in parts),
+        is_pending=any(own.may_change_total(part) for own, part in parts),
         is_excused=sheet.grade.state == State.EXCUSED,
         is_open=bool(open_parts),
         answered=sum(graded.state != State.MISSING for graded in shown.values()),

@@ -74,7 +74,11 @@ def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
     preview = None
     if is_posted():
         with kept(), site().write() as db:
-            given = {"reply": typed("reply"), "points": typed("points") or None}
+            given = {
+                "reply": typed("reply"),
+                "points": typed("points") or None,
+                "based_on": typed("based_on") or None,
+            }
             reply = validate(
                 appeals.Reply, given | {"dry_run": bool(given["points"]) and not is_posted("apply")}, ""
             )
