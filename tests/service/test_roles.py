@@ -238,7 +238,7 @@ def test_a_student_answers_appeals_and_practises(games, browser):
             click(page, "Practice")
             click(page, game)
             see(page, "Your move", f"game-{game}")
-            ending = page.get_by_text(re.compile("You win|solver wins|a draw|will not play"))
+            ending = page.get_by_text(re.compile("You win|solver wins|a draw"))
             while (
                 expect(ending.or_(page.locator(".widget button"))).not_to_have_count(0) or not ending.count()
             ):

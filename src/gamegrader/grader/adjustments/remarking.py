@@ -42,8 +42,8 @@ class Remarking:
         self._answers: dict[int | None, Select[int]] = {
             UNSAVED + n: _covered(assignment, action) for n, action in enumerate(change.subjects)
         }
-        if change.new_precision:
-            self._answers[None] = _answers(assignment, change.new_precision)
+        if change.remarked:
+            self._answers[None] = _answers(assignment, change.remarked)
         self._before = loading.rulings(db, assignment.id)
         self._after, self._is_undo = change.rulings(self._before), bool(change.undone)
         self._has_floor = any(action.details.get("never_lower") for action in change.actions)

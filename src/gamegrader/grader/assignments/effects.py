@@ -49,8 +49,8 @@ class Change:
     """New instances, by question id."""
     edit: Callable[[], None] | None = None
     """Changes the assignment and its questions."""
-    new_precision: Collection[int] = ()
-    """The ids of the questions to which the edit gives a new `exact` or `tolerance`."""
+    remarked: Collection[int] = ()
+    """The ids of the questions whose answers the edit calls to be marked again, as a new `tolerance` does."""
 
     @property
     def subjects(self) -> Sequence[Action]:

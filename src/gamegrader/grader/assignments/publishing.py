@@ -174,10 +174,11 @@ def _with_effects(site: Site, assignment_id: int, prepared: Prepared, progress: 
 
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
-        before = {question.id: question.precision for question in assignment.all_questions}
+        # One that is put back has missed whatever was corrected or undone meanwhile.
+        before = {q.id: None if q.removed_at else q.precision for q in assignment.all_questions}
         edit(assignment)
         changed = [q.id for q in assignment.questions if before.get(q.id, q.precision) != q.precision]
-        remarking = Remarking(db, assignment, Change(new_precision=changed)) if changed else None
+        remarking = Remarking(db, assignment, Change(remarked=changed)) if changed else None
     if remarking:
         remarking.catch_up(site, progress)
     with site.read() as db:
