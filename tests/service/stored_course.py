@@ -114,6 +114,16 @@ def live_through_the_quiz(games):
     return digest
 
 
+def mend_the_quiz():
+    """With new words, a new tolerance, and a question removed."""
+    file = tomlkit.parse(run("assignment", "download", "games", "quiz").stdout)
+    questions = {question["id"]: question for question in file["question"]}
+    questions["mc"]["instance"]["text"] = "Who wins Hex, with best play?"
+    questions["game"]["tolerance"] = 0.5
+    file["question"].remove(questions["binary"])
+    run("assignment", "publish", "games", "-", input=tomlkit.dumps(file))
+
+
 def store(games, stem):
     run("roster", "import", "games", "-", input=ROSTER)
     files = {"every": every_type(), "quiz": QUIZ_FILE + CHOICE + ESSAY + DECLARATION}
@@ -121,6 +131,7 @@ def store(games, stem):
         run("assignment", "publish", "games", "-", input=text)
     answer_every_type(games)
     digest = live_through_the_quiz(games)
+    mend_the_quiz()
     run("staff", "add", "games", PROF, "--role", "instructor")
     invitation, prof = games.invitation(PROF), games.app.test_client()
     assert post(prof, invitation, login=PROF, password=PASSWORD).status_code == 303

@@ -61,9 +61,13 @@ def test_a_stored_course_opens_with_the_same_instances_and_grades(mode, clock, b
         )
         games.work()
         assert grades() == then["grades"]
-        for slug, text in then["files"].items():
+        for slug in then["files"]:
             assert run("adjust", "regrade", "games", slug, "--reason", "a test", "--yes").stdout == ""
-            assert "Changed" not in run("assignment", "publish", "games", "-", input=text).stderr
+            defined = run("assignment", "download", "games", slug).stdout
+            assert "Changed" not in run("assignment", "publish", "games", "-", input=defined).stderr
+        assert (
+            "Changed" not in run("assignment", "publish", "games", "-", input=then["files"]["every"]).stderr
+        )
         assert grades() == then["grades"]
         batch = games.post("ta", f"{EVERY}/batches?dry_run=true", data=then["key"])
         games.work()
