@@ -10,7 +10,7 @@ from gamegrader.grader.models import Assignment
 from .browsing import post, sign_in
 from .doors import ANN, CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, moved, rows, run
 from .test_definition import HEAD, download, on_sqlite, publish, question
-from .test_paper import pages
+from .test_paper import PAPER, pages, printed
 
 PAGE = "/courses/games/assignments/quiz"
 TYPO = CHOICE.replace("wins", "wnis").replace(" }", ', explanation = "By staeling." }')
@@ -226,3 +226,33 @@ def test_stored_text_with_too_many_figures_still_opens_and_can_be_mended(quiz):
     draft = post(browser, "/courses/games/gallery", edit="quiz").location
     assert "Has 2,500 figures" in post(browser, draft, title="Mended", intro=intro).text
     assert post(browser, draft, form="publish", intro="Fewer.").status_code == 303
+
+
+def test_printed_spares_stay_good_when_a_question_is_removed(games):
+    games.publish(PAPER + CHOICE)
+    papers = list(printed(games, spares=2))
+    publish(PAPER)
+    assert list(printed(games, solutions=True)) == list(printed(games, spares=2)) == papers
+    more = list(printed(games, spares=3))
+    publish(PAPER + CHOICE)
+    assert list(printed(games, spares=3)) == more
+
+
+def test_a_removal_cannot_leave_only_dropped_questions(games):
+    games.publish(HEAD + CHOICE + FORMULA)
+    games.adjust("drop", question="mc")
+    assert "only dropped questions" in publish(HEAD + CHOICE, status=1)
+
+
+def test_a_removed_questions_reissue_can_be_undone(games):
+    games.publish(HEAD + CHOICE + FORMULA)
+    new = HEAD + CHOICE.replace("Nobody", "Neither") + FORMULA
+    reissue = games.adjust("reissue", question="mc", file=new)["action"]
+    publish(HEAD + FORMULA)
+    assert games.adjust("undo", action=reissue)["action"] == reissue
+
+
+def test_a_student_who_joins_while_it_is_withdrawn_has_a_key(quiz):
+    run("assignment", "withdraw", "games", "quiz")
+    run("roster", "import", "games", "-", input="student_id\nlate")
+    assert rows(run("assignment", "key", "games", "quiz").stdout)[-1]["student_id"] == "late"

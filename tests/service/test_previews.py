@@ -11,8 +11,8 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.errors import Stale
 from gamegrader.grader.submissions import checking
 
-from .browsing import filled, sign_in
-from .doors import ANN, CHOICE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, moved, run
+from .browsing import filled, post, sign_in
+from .doors import ANN, CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ROSTER, ZOE, exported, moved, run
 
 ACTIONS = "/courses/games/assignments/quiz/actions"
 TEACHER = "teacher@example.edu"
@@ -172,3 +172,44 @@ def test_a_rubric_items_points_are_undone_apart_from_its_words(quiz):
     assert quiz.part("why", "essay")["answer"]["rubric"] == [
         {"id": "steal", "text": "Steals it", "points": 3}
     ]
+
+
+def test_a_roster_is_imported_only_as_it_was_previewed(quiz):
+    browser, address = sign_in(quiz, TEACHER), "/courses/games/roster"
+    preview = post(browser, address, file=(BytesIO(ROSTER.encode()), "roster.csv"), withdraw="on")
+    by_api = f"{COURSE}/roster?withdraw_absent=true"
+    based_on = quiz.post("instructor", f"{by_api}&dry_run=true", data=ROSTER)["based_on"]
+    run("roster", "import", "games", "-", input="student_id\nlate")
+
+    again = browser.post(address, data=filled(preview.text) | {"form": "apply"})
+    assert again.status_code == 409 and "has changed" in again.text and "1 withdrawn" in again.text
+    quiz.post("instructor", f"{by_api}&based_on={based_on}", 409, data=ROSTER)
+    assert "late" in exported()
+    browser.post(address, data=filled(again.text) | {"form": "apply"})
+    assert "late" not in exported()
+
+
+def test_publishing_is_previewed_again_once_a_colleague_has_adjusted_a_grade(quiz):
+    browser = sign_in(quiz, TEACHER)
+    draft = post(browser, "/courses/games/gallery", edit="quiz").location
+
+    def press(address, **fields):
+        led_to = post(browser, address, **fields).location
+        quiz.work()
+        return led_to
+
+    press(draft, form="remove 4")
+    first = press(draft, form="publish")
+    quiz.adjust("override", student=JOSE, question="why", points="5")
+    second = press(first)
+    shown = browser.get(second).text
+    assert "Since the preview" in shown and JOSE in shown and exported()[JOSE] == "5"
+    press(second)
+    assert exported()[JOSE] == ""
+
+
+def test_a_reissue_warns_of_an_old_key_only_where_it_would_be_back(quiz):
+    quiz.adjust("correct-key", question="mc", key={"answer": "A"})
+    for choice, is_back in ((CHOICE, False), (CHOICE.replace("Nobody", "Neither"), True)):
+        report = quiz.adjust("reissue", question="mc", file=QUIZ_FILE + choice + ESSAY, dry_run=True)
+        assert any("would be back" in warning for warning in report["warnings"]) == is_back

@@ -1,5 +1,6 @@
 """A student with two tabs, two devices, or a page that was left open."""
 
+import re
 from io import BytesIO
 
 import pytest
@@ -200,3 +201,39 @@ def test_two_devices_in_a_browser(quiz, browser):
         phone.goto(url + PAGE, wait_until="networkidle")
         assert on_phone.locator("[type=file]").input_value() == ""
     assert errors == more_errors == []
+
+
+def test_an_empty_box_erases_no_text(quiz):
+    Tab(quiz, "why").submit(answer__essay="Steal it.")
+    Tab(quiz, "why").submit(answer__essay="", upload__essay=photo())
+    assert essay(quiz) == ("Steal it.", 1, 0)
+    (digest,) = quiz.part("why", "essay")["answer"]["files"]
+    Tab(quiz, "why").submit(answer__essay="", remove__essay=digest)
+    assert essay(quiz) == ("Steal it.", 0, 0)
+
+
+def test_a_photo_can_follow_after_new_text_was_refused(quiz):
+    Tab(quiz, "why").submit(answer__essay="See the photo")
+    Tab(quiz, "why").submit(answer__essay="See the photo.")
+    assert "Staff will read your earlier answer" in sign_in(quiz, ZOE).get(PAGE).text
+    Tab(quiz, "why").submit(upload__essay=photo())
+    item = quiz.post("ta", f"{QUIZ}/marking/next")["item"]
+    assert (item["answer"], len(item["files"])) == ("See the photo", 1)
+
+
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
+def test_an_unsent_essay_outlasts_a_reissue(quiz, browser):
+    with hosted(quiz) as url:
+        page, why, errors = opened(browser, url)
+        page.locator("#q-own input.typed").fill("1")
+        why.locator("textarea").fill("A long essay")
+        why.locator("[type=file]").set_input_files(PHOTO)
+        expect(why).to_contain_text("Draft kept")
+        quiz.adjust("reissue", student=ZOE)
+        submit(why)
+        why.get_by_role("link", name="Answer the new question").click()
+        expect(why.locator("[type=file]")).to_have_value(re.compile("proof.pdf"))
+        expect(page.locator("#q-own input.typed")).to_have_value("")
+        submit(why)
+        expect(why).to_contain_text("File 1")
+    assert essay(quiz) == ("A long essay", 1, 0) and errors == []

@@ -12,6 +12,7 @@ from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
 from gamegrader.grader.assignments import changes, definition, issuing, publishing
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.dealing import Dealer, Need
+from gamegrader.grader.assignments.drawing import fingerprint
 from gamegrader.grader.assignments.effects import Change
 from gamegrader.grader.assignments.file import AssignmentFile
 from gamegrader.grader.assignments.models import Assignment, Question
@@ -116,7 +117,9 @@ def _uncorrected(question: Question, rulings: Sequence[Ruling], new: list[Any] |
     fields = lines.problem_type(question.problem).key_fields
     versions = question.versions or (), definition.content(question, rulings)["versions"] or (), new or ()
     for issued, corrected, written in zip(*versions, strict=False):
-        if any(issued.get(name) == written[name] != corrected[name] for name in fields):
+        # A correction belongs to the content, and so stays where that does.
+        is_new = fingerprint(question.problem, written) != fingerprint(question.problem, issued)
+        if is_new and any(issued.get(name) == written[name] != corrected[name] for name in fields):
             yield f"{question.slug}: the file still has a key that was corrected, and that key would be back."
 
 

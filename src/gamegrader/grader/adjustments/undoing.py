@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments.base import Adjustment, Desk
 from gamegrader.grader.adjustments.listing import actions
 from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.effects import Change
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.database import LARGEST_ID, assign
@@ -35,8 +34,8 @@ class Undo(Adjustment):
         _check_is_latest(action, loading.rulings(db, assignment.id))
 
         def restore_content() -> None:
-            for slug, content in action.details["before"].items():
-                assign(assignments.find_question(assignment, slug), content)
+            for question in assignment.all_questions:
+                assign(question, action.details["before"].get(question.slug, {}))
 
         return Change(undone=action, edit=restore_content)
 

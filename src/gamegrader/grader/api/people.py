@@ -34,6 +34,7 @@ class MembersPage(Page):
 
 class RosterQuery(Mapped):
     withdraw_absent: bool = False
+    based_on: str | None = Field(None, description="From a dry run. If it would now differ, nothing is done.")
 
 
 class NewStaff(BaseModel, extra="forbid"):
@@ -91,7 +92,13 @@ def import_roster(query_data: RosterQuery) -> Response:
     return once(
         200,
         lambda db: roster.merge(
-            db, who.course, who.name, students, query_data.withdraw_absent, query_data.dry_run
+            db,
+            who.course,
+            who.name,
+            students,
+            query_data.withdraw_absent,
+            query_data.dry_run,
+            query_data.based_on,
         ),
     )
 

@@ -36,6 +36,10 @@ def forbidden(
                 yield (*path, fault[0]), fault[1] + reuse
             in_force = rubrics.get(question.slug, question.rubrics)
             yield from ((path, cause) for cause in _rubric_faults(question, in_force, rulings, columns))
+    dropped = {ruling.question_id for ruling in rulings if ruling.kind == Kind.DROP}
+    counting = {one["slug"] for one in file.questions if one["points"] or one["explain_points"]}
+    if counting and counting <= {slug for slug, question in stored.items() if question.id in dropped}:
+        yield ("question",), "only dropped questions would have points; undo a drop first"
     has_versions = any(len(question.versions or ()) > 1 for question in assignment.all_questions)
     if has_versions and file.settings["secret_digits"] != assignment.secret_digits:
         yield ("secret_number",), "students already have their versions, so it cannot change"

@@ -47,7 +47,7 @@ def store(db: Session, question: Question, deal: Deal, issue: int) -> None:
 
 def request(db: Session, course: Course) -> None:
     """Queue a job for each assignment that some student lacks. Call it with the course locked."""
-    for assignment in db.scalars(service.of_course(course)).all():
+    for assignment in db.scalars(service.of_course(course, even_if_withdrawn=True)).all():
         request_for(db, assignment)
 
 

@@ -22,6 +22,7 @@ from gamegrader.grader.assignments import (
     service,
     staleness,
     text_checks,
+    toml_edits,
 )
 from gamegrader.grader.assignments import file as assignment_file
 from gamegrader.grader.assignments.dealing import CannotIssue, Deal, Dealer, Mapper, Need
@@ -240,7 +241,14 @@ def job_payload(db: Session, course: Course, file: AssignmentFile, origin: Origi
     if dry_run:
         # The pages apply a preview by running its payload again, which must then find the same things.
         payload |= {"based_on": definition.revision(db, assignment), "files": _digests(db, course, file)}
+        payload |= {"actions": actions_taken(db, course.id, file.source)}
     return payload
+
+
+def actions_taken(db: Session, course_id: int, source: str) -> list[int]:
+    """Those that stand on the file's assignment. A preview's movements hold only while they do."""
+    standing = select(Action.id).filter_by(undone_at=None).join(Assignment).order_by(Action.id)
+    return list(db.scalars(standing.filter_by(course_id=course_id, slug=toml_edits.parse(source)["slug"])))
 
 
 def request(db: Session, course: Course, file: AssignmentFile, payload: Payload) -> Job:

@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import issuing, service
+from gamegrader.grader.assignments import service
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.models import Course
@@ -18,11 +18,8 @@ def withdraw(db: Session, course: Course, slug: str, actor: str) -> Assignment:
 
 
 def restore(db: Session, course: Course, slug: str, actor: str) -> Assignment:
-    courses.lock(db, course)
     assignment = service.lock(db, service.find(db, course, slug).id)
     if assignment.withdrawn_at:
         assignment.withdrawn_at = None
         courses.record(db, course, actor, "restored", assignment=slug)
-        # Students may have joined meanwhile.
-        issuing.request(db, course)
     return assignment

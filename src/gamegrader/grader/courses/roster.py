@@ -6,13 +6,14 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import issuing
+from gamegrader.grader.assignments.drawing import digest
 from gamegrader.grader.courses import service
 from gamegrader.grader.courses.class_table import LineNote
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.models import Course, Member, Role
 from gamegrader.grader.courses.roster_file import Leaver, Roster, Student, fault_of
 from gamegrader.grader.database import assign
-from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal
+from gamegrader.grader.errors import BadFile, Conflict, Fault, Refusal, Stale
 from gamegrader.grader.lti.models import Column
 from gamegrader.grader.lti.notices import noticing
 
@@ -27,6 +28,7 @@ class RosterChanges(BaseModel):
     not_enrolled: list[LineNote] = Field(
         [], description="Each row that enrols nobody: a total, a repeat, or a student who has dropped."
     )
+    based_on: str | None = Field(None, description="Of a dry run. Send it back to apply what was previewed.")
 
 
 def merge(
@@ -36,6 +38,7 @@ def merge(
     roster: Roster,
     withdraw_absent: bool,
     dry_run: bool,
+    based_on: str | None = None,
 ) -> RosterChanges:
     service.lock(db, course)
     directory, students = Directory(db, course), roster.students
@@ -60,12 +63,17 @@ def merge(
                     changes.withdrawn.append(member.student_id)
                 else:
                     changes.absent += 1
+        effect = digest(changes.added, changes.updated, changes.withdrawn)[:12]
         if dry_run:
             trial.rollback()
-            return changes
+            return changes.model_copy(update={"based_on": effect})
+        if based_on not in (None, effect):
+            raise Stale("the class has changed since the preview, so nothing was imported")
     stored = db.get_one(Course, course.id)
     stored.platform_columns = list(dict.fromkeys([*roster.platform_columns, *stored.platform_columns]))
-    service.record(db, course, actor, "roster imported", **changes.model_dump(exclude={"not_enrolled"}))
+    service.record(
+        db, course, actor, "roster imported", **changes.model_dump(exclude={"not_enrolled", "based_on"})
+    )
     issuing.request(db, course)
     db.execute(noticing(Column.link.has(course_id=course.id)))
     return changes

@@ -95,7 +95,13 @@ def roster_job(site: Site, payload: Payload, progress: Progress) -> Save:
 
 
 def merge(
-    db: Session, link: Link, actor: str, people: Sequence[Person], withdraw_absent: bool, dry_run: bool
+    db: Session,
+    link: Link,
+    actor: str,
+    people: Sequence[Person],
+    withdraw_absent: bool,
+    dry_run: bool,
+    based_on: str | None = None,
 ) -> tuple[roster.RosterChanges, dict[str, str], list[Person]]:
     """As a roster file. Also gives the names by id, and those whom it leaves to staff."""
     courses.lock(db, link.course)
@@ -111,7 +117,7 @@ def merge(
     if held and withdraw_absent:
         raise Conflict("settle who everyone is before you withdraw those who seem absent")
     listed = Roster(dict(enumerate(rows.values(), 1)), [])
-    changes = roster.merge(db, link.course, actor, listed, withdraw_absent, dry_run)
+    changes = roster.merge(db, link.course, actor, listed, withdraw_absent, dry_run, based_on)
     if not dry_run:
         directory = Directory(db, link.course)
         for person, found in matches:

@@ -59,7 +59,9 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
         if not (codes := {number: _code(assignment, number) for number in range(len(made) + 1, count + 1)}):
             return
         stand_ins = [Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()]
-        needs = [issuing.need(db, assignment, question, stand_ins) for question in assignment.questions]
+        # With any that were removed, so that printed spares stay good as one goes or comes back.
+        questions = sorted(assignment.all_questions, key=lambda question: bool(question.same_instance_as))
+        needs = [issuing.need(db, assignment, question, stand_ins) for question in questions]
     for need in needs:
         need.taken = [*need.taken, *(hand(spare, need.question.slug).drawn.likeness for spare in made)]
     deals = Dealer(assignment.course.secret, assignment.slug, [], progress, mapper).deal(needs)
@@ -72,7 +74,7 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
                 "drawn": hands[q.slug].drawn._asdict(),
                 "version": hands[q.slug].version,
             }
-            for q in assignment.questions
+            for q in questions
         }
         names = {"assignment_id": assignment.id, "code": code, "edition": _edition(assignment)}
         rows.append(names | {"number": number, "hands": stored})
@@ -82,7 +84,9 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
 
 
 def _edition(assignment: Assignment) -> str:
-    return digest(sorted((q.slug, q.problem, q.issue, q.options, q.versions) for q in assignment.questions))
+    return digest(
+        sorted((q.slug, q.problem, q.issue, q.options, q.versions) for q in assignment.all_questions)
+    )
 
 
 def _code(assignment: Assignment, number: int) -> str:

@@ -130,9 +130,7 @@ def _handling(record: Record, answer: Answer) -> Handling:
 def _completes(record: Record, attempt: Answer, answer: Answer) -> bool:
     """Until staff have marked it, an answer's files can change, and its text can follow, at no cost."""
     is_unmarked = answer.part in record.policy.rubrics and attempt.identity not in record.policy.hand_marks
-    return is_unmarked and (
-        is_blank(attempt.raw) or is_blank(answer.raw) or attempt.raw.split() == answer.raw.split()
-    )
+    return is_unmarked and (is_blank(attempt.raw) or attempt.raw.split() == answer.raw.split())
 
 
 def _says_the_same(record: Record, attempt: Answer, answer: Answer) -> bool:

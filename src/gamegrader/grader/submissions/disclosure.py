@@ -226,6 +226,8 @@ class Disclosure:
             and self._judged(latest) is counted
         ):
             counted = None
+        is_refused = latest and latest.handling == Handling.NO_ATTEMPTS and name in question.rubrics
+        held = next(reversed(record.attempts(name)), None) if is_refused else None
         return PartView(
             name=name,
             prompt=record.posed.prompts[name],
@@ -242,6 +244,7 @@ class Disclosure:
             notes=[] if is_hidden else list(explaining.of_part(graded)),
             answer=latest and self.answer(latest),
             best=counted and self.answer(record.sheet.db.get_one(Answer, counted.attempt.id)),
+            held=held and self.answer(held),
         )
 
     def _judged(self, answer: Answer) -> Judged:

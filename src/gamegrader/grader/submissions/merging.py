@@ -94,7 +94,7 @@ def merge(record: Record, edits: Edits) -> dict[str, Content]:
             conflicts[part] = old
         text, files = mine.get("text"), mine.get("files")
         added, removed = edits.added.get(part, ()), edits.removed.get(part, ())
-        if (text is None or is_blank(text)) and files is None and not added and not removed:
+        if text is None and files is None and not added and not removed:
             continue
         kept = [digest for digest in (old.files if files is None else files) if digest not in removed]
         new = Content(old.text if text is None else text, tuple(dict.fromkeys([*kept, *added])))
@@ -107,13 +107,12 @@ def merge(record: Record, edits: Edits) -> dict[str, Content]:
 
 def _without_stale(record: Record, part: str, edits: Edits) -> tuple[dict[str, Any], bool]:
     """The text and files that were sent, less any that are only a stale copy; and whether the rest clash."""
-    given = {"text": edits.texts.get(part), "files": edits.files.get(part)}
+    text = edits.texts.get(part, "")
+    # An empty box erases nothing: the sender may never have seen the text.
+    given = {"text": None if is_blank(text) else text, "files": edits.files.get(part)}
     mine = {name: value for name, value in given.items() if value is not None}
     if not edits.seen:
-        # An empty box may only mean that the sender never saw the text.
-        return {
-            name: value for name, value in mine.items() if name != "text" or not is_blank(str(value))
-        }, False
+        return mine, False
     own = [answer for answer in record.answers(part, *Handling) if answer.handling != Handling.ENTERED]
     base = Content.of([answer for answer in own if answer.submission_id <= edits.seen.receipt])
     since = [a for a in own if a.submission_id > edits.seen.receipt and a.handling in _KEPT]

@@ -78,6 +78,7 @@ class PartView(BaseModel):
     notes: list[str] = Field(description="The penalties and rulings behind the points.")
     answer: AnswerView | None
     best: AnswerView | None = Field(description="The answer that counts, where that is not the latest one.")
+    held: AnswerView | None = Field(description="What staff will read, where the latest one was not taken.")
 
 
 class QuestionView(BaseModel):

@@ -5,13 +5,14 @@ from functools import lru_cache
 from apiflask import APIBlueprint
 from flask import flash, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.access.rates import SUBMISSIONS
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Question
+from gamegrader.grader.assignments.models import Instance, Question
 from gamegrader.grader.courses.models import EVERYONE, STUDENTS, Member
 from gamegrader.grader.current import received_at, site
 from gamegrader.grader.errors import NotFound, Stale
@@ -39,8 +40,11 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         sheet = _sheet(db, who, slug)
         view = disclosure.view_of(sheet, who.is_staff)
+        # A draft is kept under the first instance, so that a reissue does not hide an essay.
+        first = select(Instance.question_id, func.min(Instance.id)).filter_by(member_id=sheet.member.id)
+        draft_ids = dict(db.execute(first.group_by(Instance.question_id)).all())
     aids = {
-        own.question.slug: (own.instance.id, {} if who.is_staff else _widgets(own.posed))
+        own.question.slug: (draft_ids[own.question.id], {} if who.is_staff else _widgets(own.posed))
         for own in sheet.records.values()
     }
     return show("student/assignment.html", assignment=view, aids=aids)

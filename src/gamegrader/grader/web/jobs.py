@@ -9,6 +9,7 @@ from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import Report as Adjusted
+from gamegrader.grader.assignments import publishing
 from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.assignments.publishing import Report as Published
 from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
@@ -71,17 +72,22 @@ def apply(who: Caller, job_id: int) -> ResponseReturnValue:
 
 def _for_real(db: Session, who: Caller, job: Job) -> Payload:
     """The payload that applies a preview, or that previews again if the first no longer holds."""
-    payload: Payload = job.payload | {"actor": who.name, "dry_run": False}
-    if job.kind != "adjust":
-        return payload
-    asked = payload["adjustment"] | {"dry_run": False, "based_on": (job.result or {}).get("based_on")}
+    payload: Payload = job.payload | {"actor": who.name}
     try:
+        if job.kind == "publish":
+            payload["actions"] = publishing.actions_taken(db, job.course_id, payload["source"])
+            if payload["actions"] != job.payload.get("actions"):
+                raise Stale("since the preview, staff have adjusted grades, so nothing was published")
+            return payload | {"dry_run": False}
+        if not (based_on := (job.result or {}).get("based_on")):
+            raise Stale("this preview is too old to apply")
+        asked = payload["adjustment"] | {"dry_run": False, "based_on": based_on}
         adjustment = adjustments.ADJUSTMENTS[payload["kind"]].model_validate(asked)
         adjustments.check(db, db.get_one(Assignment, payload["assignment"]), adjustment)
+        return payload | {"adjustment": asked}
     except Stale as stale:
         flash(f"{sentence(str(stale))} This is what it would do now.")
         return payload
-    return payload | {"adjustment": asked}
 
 
 def _find(db: Session, who: Caller, job_id: int) -> Job:

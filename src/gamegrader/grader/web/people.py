@@ -1,6 +1,7 @@
 """The roster, the staff, invitations and API tokens."""
 
 from collections import Counter
+from functools import partial
 
 from apiflask import APIBlueprint
 from flask import flash, request
@@ -60,14 +61,21 @@ def import_roster(who: Caller) -> ResponseReturnValue:
         with kept("file"):
             held, data = held_upload(who)
             students = roster_file.read(data, tables.mapping_of(filter(str.strip, typed("map").splitlines())))
+            merge = partial(
+                roster.merge,
+                course=who.course,
+                actor=who.name,
+                roster=students,
+                withdraw_absent=bool(typed("withdraw")),
+            )
+            if is_posted("apply"):
+                with kept(), site().write() as db:
+                    merge(db, dry_run=False, based_on=typed("based_on"))
+                    flash("The roster is imported.")
+                    return go(".listed")
             with site().write() as db:
-                changes = roster.merge(
-                    db, who.course, who.name, students, bool(typed("withdraw")), not is_posted("apply")
-                )
-            if not is_posted("apply"):
-                return show("staff/roster-preview.html", changes=changes, held=held, names=students.names)
-            flash("The roster is imported.")
-            return go(".listed")
+                changes = merge(db, dry_run=True)
+            return show("staff/roster-preview.html", changes=changes, held=held, names=students.names)
     return show("staff/roster.html")
 
 

@@ -103,13 +103,14 @@ def roster(who: Caller, job_id: int) -> ResponseReturnValue:
     preview = None
     if job.status == DONE and job.result:
         listed = list(map(Person.model_validate, job.result["people"]))
-        with kept(), site().write() as db:
-            preview = people.merge(
-                db, _link(db, who), who.name, listed, "withdraw" in request.args, not is_posted()
-            )
-            if is_posted():
+        withdraw = "withdraw" in request.args
+        if is_posted():
+            with kept(), site().write() as db:
+                people.merge(db, _link(db, who), who.name, listed, withdraw, False, typed("based_on"))
                 flash("The roster is imported.")
                 return go(".status")
+        with kept(), site().write() as db:
+            preview = people.merge(db, _link(db, who), who.name, listed, withdraw, dry_run=True)
     return show("lti/roster.html", job=job, preview=preview)
 
 

@@ -24,6 +24,8 @@ def _let_assignments_be_mended() -> None:
 
 def _record_what_edits_are_based_on() -> None:
     op.add_column("draft", sa.Column("based_on", sa.Text()))
+    # It matches no revision, so publishing an older draft first shows what it would undo.
+    op.execute("UPDATE draft SET based_on = 'unknown'")
     op.add_column("draft", sa.Column("base", sa.Text()))
     op.add_column("draft", sa.Column("earlier", sa.JSON(), nullable=False, server_default="[]"))
     op.add_column("batch", sa.Column("revision", sa.Text()))

@@ -54,8 +54,11 @@ export function keepDrafts(form) {
   const bases = [form.elements.based_on.value];
   for (const [name, text] of drafts) {
     if (!form.elements[name] || text === sent[name]) continue;
-    form.elements[name].value = text;
-    bases.push(drafts.get(BASIS + name) ?? bases[0]);
+    const basis = drafts.get(BASIS + name) ?? bases[0];
+    const isForThisIssue = basis.split(".")[0] === bases[0].split(".")[0];
+    if (isForThisIssue) bases.push(basis);
+    // After a reissue, only what staff will read is still worth having.
+    if (isForThisIssue || form.elements[name.replace("answer.", "upload.")]) form.elements[name].value = text;
   }
   [form.elements.based_on.value] = bases.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   save();

@@ -26,3 +26,8 @@ function report({ target, detail }) {
 document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
 });
+
+// A page that Back brings out of the browser's cache is a new showing of its forms, which may be sent again.
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const input of document.querySelectorAll("[name=form_id]")) input.value += "+";
+});
