@@ -61,6 +61,13 @@ def games(empty):
 
 
 @pytest.fixture
+def alone(empty):
+    """A class of one, in which no instance is shared."""
+    run("roster", "import", "games", "-", input="\n".join(ROSTER.splitlines()[:2]))
+    return empty
+
+
+@pytest.fixture
 def quiz(games):
     assert games.publish(QUIZ_FILE)["status"] == "done"
     return games

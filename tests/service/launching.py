@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from gamegrader.grader.database import now
 from gamegrader.grader.jobs import sweeper
 
-from .browsing import post, sign_in
+from .browsing import filled, post, sign_in
 from .doors import run
 from .learning_platform import CLIENT, DEPLOYMENT, Canvas, LearningPlatform
 
@@ -59,7 +59,7 @@ class Linked(LearningPlatform):
         page = post(self.staff, STATUS, form="roster", **fields).location
         self.games.work()
         preview = self.staff.get(page).text
-        assert not apply or post(self.staff, page).status_code == 303
+        assert not apply or self.staff.post(page, data=filled(preview)).status_code == 303
         return " ".join(unescape(preview).split())
 
     def wait(self, seconds=11):

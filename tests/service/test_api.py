@@ -104,7 +104,9 @@ def test_the_description_is_valid_and_has_every_route(empty):
 @pytest.mark.parametrize("by", ["assignment", "part"])
 def test_every_export_of_grades_is_as_described(quiz, by):
     """As in every test, the client holds each response to the description."""
-    sent = {form: quiz.call("ta", "GET", f"{COURSE}/grades?by={by}&format={form}") for form in FORMATS}
+    run("roster", "import", "games", "-", input=f"student_id,username\n{ZOE},zoe")
+    asked = f"{COURSE}/grades?by={by}&column={'quiz.game.value' if by == 'part' else 'quiz'}=Quiz"
+    sent = {form: quiz.call("ta", "GET", f"{asked}&format={form}") for form in FORMATS}
     assert isinstance(sent["json"].json, list if by == "part" else dict)
     assert len(quiz.get("ta", f"{COURSE}/grades?by={by}&assignment=quiz")) == len(rows(sent["csv"].text))
 

@@ -14,6 +14,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.models import Job, Submission
 
 from .doors import fetch
+from .faults import small_disk
 from .night import API, PAGE, Class, Night, command
 from .servers import eventually
 
@@ -57,8 +58,8 @@ def wait_until(moment):
 
 
 @pytest.mark.parametrize("mode", ["default", "scaled"])
-def test_answers_that_arrive_in_the_last_second_are_on_time(course, mode, tmp_path):
-    with Night(course, mode, tmp_path) as night:
+def test_answers_that_arrive_in_the_last_second_are_on_time(course, mode):
+    with small_disk() as folder, Night(course, mode, folder) as night:
         keys = command(night.environment, "assignment", "key", "games", "hw1")
         command(night.environment, "grade", "games", "hw1", "-", input=keys)
         token = command(night.environment, "token", "create", "games", "--role", "instructor").strip()

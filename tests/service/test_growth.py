@@ -27,7 +27,7 @@ def test_a_file_of_extensions_reads_the_roster_as_often_whatever_its_length(crow
         return sum("FROM member" in statement for statement in statements)
 
     statements = []
-    event.listen(crowd.site.writer, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
+    event.listen(crowd.site.reader, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
     assert 0 < readings(IDS[:1]) == readings(IDS[1:])
 
 

@@ -172,8 +172,8 @@ def test_an_instructor_runs_a_course_without_a_terminal(empty, page):
     assert errors == []
 
 
-def test_a_student_answers_appeals_and_practises(games, browser):
-    games.publish(QUIZ_FILE + HEX + ESSAY)
+def test_a_student_answers_appeals_and_practises(alone, browser):
+    (games := alone).publish(QUIZ_FILE + HEX + ESSAY)
     context = browser.new_context(timezone_id="Asia/Tokyo", locale="en-GB")
     errors = watch(page := context.new_page())
     with hosted(games) as url:

@@ -100,7 +100,7 @@ def test_courses_and_staff_refuse_what_cannot_be(games):
     add = "staff", "add", "games"
     assert f"is the student {ZOE}" in run(*add, "u0012345@example.edu", "--role", "ta", status=1).stderr
     assert "did you mean 0012345" in run("signin-link", "games", "12345", status=1).stderr
-    assert [row["timezone"] for row in rows(run("course", "list").stdout)] == ["America/Edmonton"]
+    assert [row["timezone"] for row in rows(run("course", "list").stdout)] == ["America/Denver"]
 
 
 def test_a_corrected_id_keeps_instances_and_work(quiz):

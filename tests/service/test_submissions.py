@@ -9,13 +9,6 @@ from gamegrader.grader.gradebook.points import show
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
 
 
-@pytest.fixture
-def alone(empty):
-    """A class of one, in which no instance is shared."""
-    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
-    return empty
-
-
 def test_a_submission_is_marked_in_the_background(quiz):
     receipt = quiz.send("game", value="1,4")
     assert (receipt["status"], receipt["parts"]["value"]["read_as"]) == ("queued", "7/5")

@@ -228,7 +228,7 @@ def test_tables_and_charts(filled):
 
     for form in set(FORMATS) - {"json"}:
         for by in ("assignment", "part"):
-            words = fetched(f"{COURSE}/grades?format={form}&by={by}")
+            words = fetched(f"{COURSE}/grades?format={form}&by={by}&blanks=true")
             assert "<script>" in words and ("title" in intact(words)) == (form not in ("csv", "xlsx"))
     for form in ("csv", "xlsx"):
         assert intact(fetched(f"/api/v1/batches/1/refused?format={form}")) >= {"cell", "heading"}

@@ -40,6 +40,11 @@ SCHEMA = {
             },
         },
         "suggested_mapping": {"type": "object"},
+        "sent_elsewhere": {"type": "object", "description": "By part, the newer text and files."},
+        "based_on": {"type": "string", "description": "Send it with a submission to replace those."},
+        "mark": {"type": "object", "description": "A colleague's hand mark that the call did not name."},
+        "differences": {"type": "array", "items": {"type": "string"}},
+        "revision": {"type": "string", "description": "Of the assignment that a stale file differs from."},
     },
     "required": ["type", "title", "status", "detail"],
 }

@@ -76,7 +76,7 @@ class GivenMark(BaseModel):
 
     def __str__(self) -> str:
         given = ", ".join([*self.items, *([f"{self.extra_points:+} points"] if self.extra_points else [])])
-        comment = f", and wrote {self.comment!r}" if self.comment else ""
+        comment = f", and wrote “{self.comment}”" if self.comment else ""
         return f"{self.marked_by} gave {show(self.points)}{f' ({given})' if given else ''}{comment}"
 
 
