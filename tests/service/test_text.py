@@ -91,7 +91,9 @@ def filled(games):
     with games.site.write() as db:
         db.scalar(select(Course).filter_by(slug="games")).title = text("course")
     roster = as_csv(
-        ["student_id", "name", "section"], [ZOE, text("name"), text("section")], ["=2+2", "@A", "-B"]
+        ["student_id", "name", "section", "username"],
+        [ZOE, text("name"), text("section"), "zoe"],
+        ["=2+2", "@A", "-B", "+c"],
     )
     games.post("instructor", f"{COURSE}/roster", data=roster)
     for person, role in ((TA, "ta"), (INSTRUCTOR, "instructor")):
@@ -228,7 +230,9 @@ def test_tables_and_charts(filled):
 
     for form in set(FORMATS) - {"json"}:
         for by in ("assignment", "part"):
-            words = fetched(f"{COURSE}/grades?format={form}&by={by}&blanks=true")
+            column = f"{'quiz.mc.answer' if by == 'part' else 'quiz'}={line('title')}"
+            named = f"&column={quote(column)}" if form == "blackboard" else ""
+            words = fetched(f"{COURSE}/grades?format={form}&by={by}&blanks=true{named}")
             assert "<script>" in words and ("title" in intact(words)) == (form not in ("csv", "xlsx"))
     for form in ("csv", "xlsx"):
         assert intact(fetched(f"/api/v1/batches/1/refused?format={form}")) >= {"cell", "heading"}
