@@ -157,7 +157,9 @@ def words_of(data, media_type):
 def seen(response):
     assert response.status_code < 500, response.request.url
     assert response.headers["X-Content-Type-Options"] == "nosniff"
-    assert not any(re.search(r"<script>|\n|Bcc", f"{name}{value}") for name, value in response.headers)
+    headers = dict(response.headers)
+    assert all(isinstance(one, str) for one in json.loads(headers.pop("Gamegrader-Warnings", "[]")))
+    assert not any(re.search(r"<script>|\n|Bcc", f"{name}{value}") for name, value in headers.items())
     if response.mimetype == "image/svg+xml" and "sandbox" in response.headers["Content-Security-Policy"]:
         assert response.headers["Content-Disposition"].startswith("attachment")
         return words_of(response.data, "image/svg+xml") if "insight" in response.request.url else ""
