@@ -5,9 +5,9 @@ import sys
 from flask import Flask, request
 from sqlalchemy import Column, Integer, MetaData, Table, Text
 
-from gamegrader.grader.database import open_engines
-from gamegrader.grader.operations.server import Server
-from gamegrader.grader.settings import Settings
+from gamegrader.grader.db.database import open_engines
+from gamegrader.grader.server.waitress_server import Server
+from gamegrader.grader.support.settings import Settings
 
 rows = Table("bare", MetaData(), Column("id", Integer, primary_key=True), Column("text", Text))
 app, settings = Flask(__name__), Settings.from_environment()

@@ -26,7 +26,7 @@ def main():
     parser.add_argument("--count", type=int, default=200, help="the positions of each kind")
     count = parser.parse_args().count
     started = time.perf_counter()
-    from gamegrader.generators.problems.go.minimax import GoMinimax
+    from gamegrader.generators.games.go.minimax import GoMinimax
     from gamegrader.generators.registry import generate
 
     solved(GoMinimax(rows=3, cols=3, moves=("b2",)))

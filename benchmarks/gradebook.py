@@ -12,17 +12,18 @@ from sqlalchemy import event, insert, select
 
 from gamegrader.generators.marking import status_of
 from gamegrader.grader.adjustments import service as adjustments
-from gamegrader.grader.adjustments.base import Desk
+from gamegrader.grader.adjustments.base import AdjustmentContext
 from gamegrader.grader.adjustments.regrading import Regrade
-from gamegrader.grader.assignments import file, keys, publishing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses import roster, roster_file
+from gamegrader.grader.assignments.file import reader
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.gradebook import exports
-from gamegrader.grader.models import Answer, Instance, Mark, Submission
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
-from gamegrader.grader.submissions import checking
+from gamegrader.grader.db.models import Answer, Instance, Mark, Submission
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.exports import gradebook_file
+from gamegrader.grader.gradebook import answer_keys, checker
+from gamegrader.grader.publishing import service
+from gamegrader.grader.rosters import merging, roster_file
+from gamegrader.grader.support.settings import Settings
 
 ASSIGNMENTS = 10
 RETRIED, LATE = 0.2, 0.05
@@ -42,12 +43,12 @@ def build(site, students):
     ids = "\n".join(["student_id", *(f"{number:07}" for number in Random(0).sample(range(10**7), students))])
     with site.write() as db:
         course = courses.create(db, "benchmark", "games", None, "UTC")
-        roster.merge(db, course, "benchmark", roster_file.read(ids.encode()), False, False)
+        merging.merge(db, course, "benchmark", roster_file.read(ids.encode()), False, False)
     for number in range(ASSIGNMENTS):
-        written = file.read(HOMEWORK.replace("hw1", f"hw{number}").encode(), "UTC")
-        prepared = publishing.prepare(site, course, written, lambda *_: None)
+        written = reader.read(HOMEWORK.replace("hw1", f"hw{number}").encode(), "UTC")
+        prepared = service.prepare(site, course, written, lambda *_: None)
         with site.write() as db:
-            publishing.commit(db, prepared, "benchmark")
+            service.commit(db, prepared, "benchmark")
     with site.write() as db:
         return course, answer_everything(db)
 
@@ -56,7 +57,7 @@ def answer_everything(db):
     """Some answer twice and some late, and each answer is right, partly right or wrong at random."""
     rng, rows = Random(0), {Submission: [], Answer: [], Mark: []}
     instances = db.scalars(select(Instance)).all()
-    solved = keys.cached(db, instances)
+    solved = answer_keys.cached(db, instances)
     for instance in instances:
         for _ in range(1 + (rng.random() < RETRIED)):
             at = DUE + timedelta(minutes=rng.randrange(3000) * (1 if rng.random() < LATE else -1))
@@ -84,7 +85,7 @@ def export(site, course):
     queries = []
     event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
     with site.read() as db:
-        exports.export(db, course, exports.Export())
+        gradebook_file.export(db, course, gradebook_file.Export())
     return len(queries)
 
 
@@ -97,11 +98,13 @@ def fetch_alone(site):
 
 def regrade(site, course):
     """Returns how many keys it had to solve."""
-    solved, solve = [], checking.model_answer
-    checking.model_answer = lambda *asked: solved.append(asked) or solve(*asked)
+    solved, solve = [], checker.model_answer
+    checker.model_answer = lambda *asked: solved.append(asked) or solve(*asked)
     with site.read() as db:
         assignment = assignments.find(db, course, "hw0")
-    planned = adjustments.plan(site, assignment.id, Regrade(reason="benchmark"), Desk("benchmark"))
+    planned = adjustments.plan(
+        site, assignment.id, Regrade(reason="benchmark"), AdjustmentContext("benchmark")
+    )
     with site.write() as db:
         adjustments.apply(db, planned)
     return len(solved)

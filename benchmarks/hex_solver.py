@@ -17,7 +17,7 @@ OTHER = {"black": "white", "white": "black"}
 
 
 def our_moves(case):
-    from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves
+    from gamegrader.generators.games.hex.winning_moves import HexWinningMoves
     from gamegrader.solvers.hex.search import Search
 
     problem = HexWinningMoves(**{field: case[field] for field in HexWinningMoves.model_fields})

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 
 from invented_class import EXAMPLES, course, keys, run, save
 
-from gamegrader.grader.app import create_app
-from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import QUEUES
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.models import QUEUES
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.support.settings import Settings
+from gamegrader.grader.worker import leases
 
 HOMEWORK = (
     (EXAMPLES / "hw1.toml").read_text()

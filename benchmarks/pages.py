@@ -12,13 +12,13 @@ from gradebook import build, timed
 from sqlalchemy import event
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.app import create_app
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Role
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.models import Role
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.support.settings import Settings
 
 INSTRUCTOR, HW = "prof@example.edu", "/courses/games/assignments/hw0"
 STUDENTS_PAGES = [

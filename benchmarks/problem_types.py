@@ -8,9 +8,9 @@ import sys
 from statistics import mean
 from time import process_time
 
-from gamegrader.generators.lazy import lazy_scores
+from gamegrader.generators.conformance.lazy_students import lazy_scores
+from gamegrader.generators.conformance.samples import Seat, Trial
 from gamegrader.generators.registry import generates, problem_types
-from gamegrader.generators.trial import Seat, Trial
 
 INSTANCES = 200
 HEADINGS = "Type", "Solved a second", "Checked a second", "Ratio", "Commonest", "Copies", "Guesses"

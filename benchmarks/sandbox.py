@@ -5,7 +5,7 @@ import tempfile
 from statistics import median
 from time import perf_counter
 
-from gamegrader.generators.problems.general.code_blanks import PRELUDE
+from gamegrader.generators.games.general.code_blanks import PRELUDE
 from gamegrader.generators.sandbox.cache import ensure_guest
 from gamegrader.generators.sandbox.instance import load_guest
 from gamegrader.generators.sandbox.running import run

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gamegrader.generators import Problem, registry
+from gamegrader.generators.conformance.samples import Trial
 from gamegrader.generators.documents import Block, Figure, Table, to_svg
-from gamegrader.generators.trial import Trial
-from gamegrader.grader.assignments.file_schema import json_schema
+from gamegrader.grader.assignments.file.json_schema import json_schema
 
 DOCS = Path(__file__).parent
 GALLERY = "../src/gamegrader/grader/web/static/gallery"

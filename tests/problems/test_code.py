@@ -5,8 +5,8 @@ from judging import assert_sound, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_html, to_text
+from gamegrader.generators.games.general.code import Code
 from gamegrader.generators.marking import model_answer, read
-from gamegrader.generators.problems.general.code import Code
 from gamegrader.solvers import OverBudget
 
 GRUNDY, GROUPS = map(Code.model_validate, Code.examples)

@@ -7,9 +7,9 @@ from judging import assert_sound, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_html, to_text
+from gamegrader.generators.games.general.code_blanks import CodeBlanks
+from gamegrader.generators.games.general.code_examples import MEX as MEX_FIELDS
 from gamegrader.generators.marking import Reading, model_answer, read
-from gamegrader.generators.problems.general.code_blanks import CodeBlanks
-from gamegrader.generators.problems.general.code_examples import MEX as MEX_FIELDS
 from gamegrader.solvers import OverBudget
 
 AREA, MEX, SEARCH = map(CodeBlanks.model_validate, CodeBlanks.examples)

@@ -3,8 +3,8 @@ from judging import assert_sound, drawn, judge
 
 from gamegrader.generators.documents import to_svg, to_text
 from gamegrader.generators.documents.blocks import from_json, to_json
-from gamegrader.generators.documents.coins import CoinRow
-from gamegrader.generators.problems.coins.expected_turns import ExpectedTurns
+from gamegrader.generators.games.coins.expected_turns import ExpectedTurns
+from gamegrader.generators.games.coins.figure import CoinRow
 from gamegrader.solvers import coins as game
 
 GAME, SMALL, TIED = (ExpectedTurns(coins=coins) for coins in ([1, 3, 4, 6], [1, 4], [0, 2, 5]))

@@ -5,7 +5,7 @@ from types import MappingProxyType
 import pytest
 
 from gamegrader.generators import RIGHT, Guessable, Part, Problem, part, wrong
-from gamegrader.generators.conformance import faults
+from gamegrader.generators.conformance.checks import faults
 from gamegrader.generators.notation import Count
 from gamegrader.generators.registry import problem_types
 

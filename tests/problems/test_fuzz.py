@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from fuzzing import MULTIPLIER, PATIENCE, Fuzzer, damaged, damaged_value
 
-from gamegrader.generators import conformance, marking, registry
+from gamegrader.generators import marking, registry
 from gamegrader.generators.code.program import Program
+from gamegrader.generators.conformance import checks
 from gamegrader.generators.documents import to_html, to_text, written
 from gamegrader.generators.documents.written import LONGEST_TEXT, files_named
 from gamegrader.generators.notation import Unreadable
@@ -17,9 +18,10 @@ from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 from gamegrader.generators.sandbox.guest.encoding import encode
 from gamegrader.generators.sandbox.running import run
 from gamegrader.generators.sandbox.values import agree, decode
-from gamegrader.grader import lines
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.validation import validate
+from gamegrader.grader.authoring import json_lines
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.json_input import from_json
+from gamegrader.grader.support.validation import validate
 from gamegrader.solvers import OverBudget
 
 TYPES = registry.problem_types()
@@ -77,7 +79,7 @@ def mark(problem, keys, reading, part, text):
 @pytest.mark.parametrize("name", TYPES)
 def test_answers(name):
     with Fuzzer(name) as fuzzer:
-        for problem in conformance.sample(TYPES[name], min(len(fuzzer.rounds(2)), 6)):
+        for problem in checks.sample(TYPES[name], min(len(fuzzer.rounds(2)), 6)):
             keys = {part: marking.model_answer(problem, part) for part in problem.weights}
             for part, key in keys.items():
                 notation, read = problem.ask(part).notation, partial(marking.read, problem, part)
@@ -90,7 +92,7 @@ def test_answers(name):
 
 def load(kind, instance):
     """What the web process does with an instance: it shows it and reads answers, and solves nothing."""
-    problem = validate(kind, lines.from_json(json.dumps(instance)), "instance")
+    problem = validate(kind, from_json(json.dumps(instance)), "instance")
     show(problem.statement())
     assert all(problem.ask(part).notation.form for part in problem.weights)
     return {"problem": kind.name, "instance": json.loads(problem.model_dump_json())}
@@ -99,19 +101,19 @@ def load(kind, instance):
 def solve(line):
     """Whatever was accepted can be solved, or is refused as too large, and its key is right."""
     assert {"wrong", "partial", "unreadable"}.isdisjoint(
-        part["status"] for part in lines.check(lines.solve(line))["parts"].values()
+        part["status"] for part in json_lines.check(json_lines.solve(line))["parts"].values()
     )
-    lines.show(line, solution=True)
+    json_lines.show(line, solution=True)
 
 
 def generate(name, options):
-    return list(lines.generate(name, options, "fuzz", 1))
+    return list(json_lines.generate(name, options, "fuzz", 1))
 
 
 @pytest.mark.parametrize("name", TYPES)
 def test_instances_and_options(name):
     kind = TYPES[name]
-    instances = [problem.model_dump(mode="json") for problem in conformance.sample(kind, 2)]
+    instances = [problem.model_dump(mode="json") for problem in checks.sample(kind, 2)]
     options = kind.Options.model_construct().model_dump(mode="json")
     with Fuzzer(name) as fuzzer:
         for _ in fuzzer.rounds(15):
@@ -184,7 +186,7 @@ def test_markdown_and_figures():
     ids=["a long word in brackets", "a long word in a list", "a long number in a path"],
 )
 def test_a_long_run_is_refused_without_trying_every_way_to_cut_it(name, part, text):
-    (problem,) = conformance.sample(TYPES[name], 1)
+    (problem,) = checks.sample(TYPES[name], 1)
     with Fuzzer(name) as fuzzer:
         outcome = fuzzer.call(marking.read, problem, part, text)
     assert outcome.status == "unreadable"

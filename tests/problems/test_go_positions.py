@@ -6,10 +6,10 @@ import pytest
 from judging import assert_sound, drawn, judge
 
 from gamegrader.generators.documents import GoBoard, to_text, written
+from gamegrader.generators.games.go.legal_moves import GoLegalMoves
+from gamegrader.generators.games.go.score import GoScore
+from gamegrader.generators.games.go.search_cost import GoSearchCost
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problems.go.legal_moves import GoLegalMoves
-from gamegrader.generators.problems.go.score import GoScore
-from gamegrader.generators.problems.go.search_cost import GoSearchCost
 
 # Black has 4 stones and 2 points, White 3 stones and 6 points, and columns c and d are neutral.
 ENDED = GoScore(rows=3, cols=7, black=["a1", "b1", "b2", "b3"], white=["e1", "e2", "e3"])

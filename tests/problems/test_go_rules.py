@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamegrader.generators.problems.go.position import random_game, replayed
+from gamegrader.generators.games.go.position import random_game, replayed
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.counting import kernel
 from gamegrader.solvers.go.counting.search import counted, traced

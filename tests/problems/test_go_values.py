@@ -5,12 +5,12 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import GoBoard, to_text
+from gamegrader.generators.games.go.extra_stone import GoExtraStone
+from gamegrader.generators.games.go.minimax import GoMinimax
+from gamegrader.generators.games.go.proof_tree import GoProofTree
+from gamegrader.generators.games.go.refuting import first_flaw
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation import OTHERS, Branch
-from gamegrader.generators.problems.go.extra_stone import GoExtraStone
-from gamegrader.generators.problems.go.minimax import GoMinimax
-from gamegrader.generators.problems.go.proof_tree import GoProofTree
-from gamegrader.generators.problems.go.refuting import first_flaw
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import Player
 from gamegrader.solvers.go.search import for_player, legal_moves

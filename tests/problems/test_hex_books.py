@@ -9,9 +9,9 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.games.hex.book_file import book_text, read_book
+from gamegrader.generators.games.hex.follow_strategy import HexFollowStrategy
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problems.hex.book_file import book_text, read_book
-from gamegrader.generators.problems.hex.follow_strategy import HexFollowStrategy
 from gamegrader.solvers import FaultyInstance
 from gamegrader.solvers.hex.board import Player, Position, board_of, each
 from gamegrader.solvers.hex.quickest import quickest_game

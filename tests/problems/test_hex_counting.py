@@ -7,9 +7,9 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.games.hex.move_order import HexMoveOrder
+from gamegrader.generators.games.hex.search_cost import HexSearchCost
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problems.hex.move_order import HexMoveOrder
-from gamegrader.generators.problems.hex.search_cost import HexSearchCost
 from gamegrader.solvers import FaultyInstance, OverBudget
 
 ORDER = ["b2", "c1", "a3", "a2", "c2", "b1", "b3", "a1", "c3"]

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 
 from gamegrader.generators.documents import HexBoard
+from gamegrader.generators.games.hex.fastest_win import HexFastestWin
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problems.hex.fastest_win import HexFastestWin
 from gamegrader.solvers.hex.board import each
 
 # Black needs three: the gap at c2, and a cell on each border.

@@ -5,10 +5,10 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import HexBoard, to_text
+from gamegrader.generators.games.hex.connections import HexConnections
+from gamegrader.generators.games.hex.mustplay import HexMustplay
+from gamegrader.generators.games.hex.proof_tree import HexProofTree
 from gamegrader.generators.marking import mark, model_answer
-from gamegrader.generators.problems.hex.connections import HexConnections
-from gamegrader.generators.problems.hex.mustplay import HexMustplay
-from gamegrader.generators.problems.hex.proof_tree import HexProofTree
 from gamegrader.solvers import FaultyInstance
 
 EMPTY = HexProofTree(size=3)

@@ -6,10 +6,10 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import HexBoard, to_text
+from gamegrader.generators.games.hex.andor_build import HexAndOrBuild as Build
+from gamegrader.generators.games.hex.andor_read import HexAndOrRead as Read
+from gamegrader.generators.games.hex.pairing import HexPairing as Pairing
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problems.hex.andor_build import HexAndOrBuild as Build
-from gamegrader.generators.problems.hex.andor_read import HexAndOrRead as Read
-from gamegrader.generators.problems.hex.pairing import HexPairing as Pairing
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or import paths
 

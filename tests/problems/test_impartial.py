@@ -5,13 +5,13 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.games.impartial.grundy import Grundy
+from gamegrader.generators.games.impartial.methods import MISTAKEN, table_by
+from gamegrader.generators.games.impartial.outcomes import Outcomes
+from gamegrader.generators.games.impartial.rules import game_of
+from gamegrader.generators.games.impartial.winning_move import ImpartialWinningMove
+from gamegrader.generators.games.nim.state_graph import NimStateGraph
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.problems.impartial.grundy import Grundy
-from gamegrader.generators.problems.impartial.methods import MISTAKEN, table_by
-from gamegrader.generators.problems.impartial.outcomes import Outcomes
-from gamegrader.generators.problems.impartial.rules import game_of
-from gamegrader.generators.problems.impartial.winning_move import ImpartialWinningMove
-from gamegrader.generators.problems.nim.state_graph import NimStateGraph
 
 KAYLES = Grundy(rule="0.77", upto=12)
 TAKE = Outcomes(take=(1, 2, 6), upto=12)

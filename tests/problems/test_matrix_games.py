@@ -6,11 +6,11 @@ from judging import assert_sound, drawn, judge
 from sympy import Rational
 
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.games.matrix.check_saddle import CheckSaddle
+from gamegrader.generators.games.matrix.nash import NashEquilibrium
+from gamegrader.generators.games.matrix.solve import SolveMatrix
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation.base import Precision
-from gamegrader.generators.problems.matrix.check_saddle import CheckSaddle
-from gamegrader.generators.problems.matrix.nash import NashEquilibrium
-from gamegrader.generators.problems.matrix.solve import SolveMatrix
 from gamegrader.solvers import OverBudget
 
 MATRIX = [[1, 2, 3], [0, 3, 1], [2, 0, 1]]

@@ -8,8 +8,8 @@ from judging import assert_sound, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_html, to_text
+from gamegrader.generators.games.general.order_lines import OrderLines
 from gamegrader.generators.marking import model_answer, read
-from gamegrader.generators.problems.general.order_lines import OrderLines
 
 
 def ordering(lines="one two three four five six", **fields):

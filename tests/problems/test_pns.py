@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
+from gamegrader.generators.conformance.lazy_students import lazy_scores
+from gamegrader.generators.conformance.samples import Trial
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.graphs import Graph
-from gamegrader.generators.lazy import lazy_scores
+from gamegrader.generators.games.pns.counterexample import TASKS, PnsCounterexample
+from gamegrader.generators.games.pns.numbers import PnsNumbers
+from gamegrader.generators.games.pns.proof_sets import PnsProofSets
 from gamegrader.generators.marking import model_answer, value_read
-from gamegrader.generators.problems.pns.counterexample import TASKS, PnsCounterexample
-from gamegrader.generators.problems.pns.numbers import PnsNumbers
-from gamegrader.generators.problems.pns.proof_sets import PnsProofSets
-from gamegrader.generators.trial import Trial
 from gamegrader.solvers import OverBudget
 
 x = None

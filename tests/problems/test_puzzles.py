@@ -7,9 +7,9 @@ from pydantic import ValidationError
 
 from gamegrader.generators.documents import Figure, to_text
 from gamegrader.generators.documents.blocks import from_json, to_json
+from gamegrader.generators.games.tictactoe.best_move import TicTacToeBestMove
+from gamegrader.generators.games.tiles.solve import FARTHEST, SolveTiles
 from gamegrader.generators.marking import model_answer, value_read
-from gamegrader.generators.problems.tictactoe.best_move import TicTacToeBestMove
-from gamegrader.generators.problems.tiles.solve import FARTHEST, SolveTiles
 from gamegrader.solvers.tiles import Puzzle, scrambles
 
 

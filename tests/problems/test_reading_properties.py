@@ -7,10 +7,11 @@ from random import Random
 
 import pytest
 
-from gamegrader.generators import conformance, marking, registry
+from gamegrader.generators import marking, registry
+from gamegrader.generators.conformance import checks
+from gamegrader.generators.games.matrix.notation import MixedStrategy, PayoffPair, Profile
+from gamegrader.generators.games.pns.notation import Update
 from gamegrader.generators.notation import Labelled, ListOf, Prose, Unreadable
-from gamegrader.generators.notation.matrix import MixedStrategy, PayoffPair, Profile
-from gamegrader.generators.notation.proof_numbers import Update
 from gamegrader.generators.notation.sequences import LineOrder, TilesSlid
 from gamegrader.generators.notation.sizes import BySize
 from gamegrader.generators.notation.tokenizer import tokenize
@@ -26,7 +27,7 @@ LONGEST = 300
 def answers(name):
     """Each part's key, and a guess, as typed."""
     found, rng = [], Random(name)
-    for problem in conformance.sample(registry.problem_types()[name], 2):
+    for problem in checks.sample(registry.problem_types()[name], 2):
         for part in problem.weights:
             notation, key = problem.ask(part).notation, marking.model_answer(problem, part)
             if not isinstance(notation, Prose):

@@ -8,10 +8,10 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.games.trees.alpha_beta import TreeAlphaBeta
+from gamegrader.generators.games.trees.mcts_step import MctsStep
+from gamegrader.generators.games.trees.minimax import TreeMinimax
 from gamegrader.generators.notation import Unreadable
-from gamegrader.generators.problems.trees.alpha_beta import TreeAlphaBeta
-from gamegrader.generators.problems.trees.mcts_step import MctsStep
-from gamegrader.generators.problems.trees.minimax import TreeMinimax
 from gamegrader.solvers.trees.minimax import AlphaBeta, Method
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 from gamegrader.generators import Part, part
-from gamegrader.generators.conformance import sample
+from gamegrader.generators.conformance.checks import sample
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.games.hex.winning_moves import HexWinningMoves as Hex
+from gamegrader.generators.games.matrix.solve import SolveMatrix
+from gamegrader.generators.games.nim.pile_targets import PileTargets
+from gamegrader.generators.games.nim.win_probability import WinProbability
+from gamegrader.generators.games.nim.winning_moves import NimWinningMoves as Nim
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation import Count
-from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves as Hex
-from gamegrader.generators.problems.matrix.solve import SolveMatrix
-from gamegrader.generators.problems.nim.pile_targets import PileTargets
-from gamegrader.generators.problems.nim.win_probability import WinProbability
-from gamegrader.generators.problems.nim.winning_moves import NimWinningMoves as Nim
 from gamegrader.generators.registry import generate, problem_type
 from gamegrader.solvers import OverBudget, nim
 from gamegrader.solvers.hex.board import each

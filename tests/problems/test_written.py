@@ -5,11 +5,11 @@ import pytest
 
 from gamegrader.generators.documents import GameTree, HexBoard, to_html, to_text, written
 from gamegrader.generators.documents.written import files_named
+from gamegrader.generators.games.general.choice import Choice
+from gamegrader.generators.games.general.declaration import Declaration
+from gamegrader.generators.games.general.essay import Essay
+from gamegrader.generators.games.general.short import Short
 from gamegrader.generators.marking import mark, model_answer, read
-from gamegrader.generators.problems.general.choice import Choice
-from gamegrader.generators.problems.general.declaration import Declaration
-from gamegrader.generators.problems.general.essay import Essay
-from gamegrader.generators.problems.general.short import Short
 
 GAMES = {"text": "Which?", "choices": ["Nim", "Go", "Kayles", "Hex"]}
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 
 from gamegrader.generators.documents import written
-from gamegrader.generators.problems.y.reduce import YReduce
+from gamegrader.generators.games.y.reduce import YReduce
 from gamegrader.solvers.y import winner
 
 GAPPY = YReduce(rows=["b", "bw", "w.b", "ww.b"])

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from waitress.server import create_server
 
-from gamegrader.grader.jobs import sweeper
+from gamegrader.grader.worker import sweeper
 
 from .doors import run
 

@@ -10,8 +10,8 @@ import redis
 import time_machine
 from playwright.sync_api import expect, sync_playwright
 
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.settings import Settings
 
 from . import servers
 from .doors import QUIZ_FILE, ROSTER, Games, run

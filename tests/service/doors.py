@@ -17,12 +17,12 @@ from apiflask import APIFlask
 from click.testing import CliRunner
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.app import create_app
 from gamegrader.grader.cli import gamegrader
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import QUEUES
+from gamegrader.grader.db.models import QUEUES
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.worker import leases
 
 from .description import ADDRESS, CheckedClient, Description, is_described
 from .servers import eventually, free_port, running

@@ -22,7 +22,7 @@ POISON = "666"
 # Each worker loads it as Python starts. One check takes up each flag, and every check of POISON crashes.
 SABOTAGE = f"""
 import os, pathlib, sys, time
-if "gamegrader.grader.jobs.worker" in sys.orig_argv:
+if "gamegrader.grader.worker.process" in sys.orig_argv:
     from gamegrader.generators import marking
     real = marking.mark
     def takes(flag):

@@ -5,8 +5,8 @@ from datetime import timedelta
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
-from gamegrader.grader.database import now
-from gamegrader.grader.jobs import sweeper
+from gamegrader.grader.support.times import now
+from gamegrader.grader.worker import sweeper
 
 from .browsing import filled, post, sign_in
 from .doors import run

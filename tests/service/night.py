@@ -21,10 +21,10 @@ from sqlalchemy import select
 
 from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Kind
-from gamegrader.grader.app import create_app
-from gamegrader.grader.models import Credential, Member
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.models import Credential, Member
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.support.settings import Settings
 
 from . import servers
 from .doors import GAMEGRADER, fetch, rows

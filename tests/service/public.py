@@ -11,11 +11,11 @@ import click
 
 from gamegrader import solvers
 from gamegrader.generators import registry
-from gamegrader.grader.app import create_app
-from gamegrader.grader.assignments.file_schema import json_schema
+from gamegrader.grader.assignments.file.json_schema import json_schema
 from gamegrader.grader.cli import gamegrader
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.support.settings import Settings
 
 RECORD = Path(__file__).parent.parent / "data/public.txt"
 MODULES = "generators", "generators.notation", "generators.documents", "generators.conformance"

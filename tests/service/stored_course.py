@@ -12,12 +12,12 @@ import tomlkit
 from sqlalchemy import select
 
 from gamegrader.generators import registry
-from gamegrader.generators.trial import Trial
-from gamegrader.grader import schema
-from gamegrader.grader.database import now
-from gamegrader.grader.models import Instance
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.generators.conformance.samples import Trial
+from gamegrader.grader.db import migrate
+from gamegrader.grader.db.models import Instance
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.settings import Settings
+from gamegrader.grader.support.times import now
 
 from .browsing import post, sign_in
 from .doors import (
@@ -156,7 +156,7 @@ def store(games, stem):
 
 if __name__ == "__main__":
     STORED.mkdir(exist_ok=True)
-    name = f"schema-{schema.latest()}-types-{len(list(registry.built_in()))}"
+    name = f"schema-{migrate.latest()}-types-{len(list(registry.built_in()))}"
     if (STORED / f"{name}.json").exists():
         raise SystemExit(f"{name} is stored already")
     with tempfile.TemporaryDirectory() as home:

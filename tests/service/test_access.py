@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 from sqlalchemy import select
 
-from gamegrader.grader.models import Course, Instance, Job, Member
+from gamegrader.grader.db.models import Course, Instance, Job, Member
 
 from .browsing import post, sign_in
 from .doors import COURSE, DECLARATION, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, rows, run

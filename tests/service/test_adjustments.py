@@ -3,10 +3,10 @@ import json
 import pytest
 from sqlalchemy import update
 
-from gamegrader.generators.problems.matrix.solve import SolveMatrix
-from gamegrader.grader.submissions import checking
-from gamegrader.grader.submissions.checking import Checker
-from gamegrader.grader.submissions.models import Answer, Mark
+from gamegrader.generators.games.matrix.solve import SolveMatrix
+from gamegrader.grader.db.models import Answer, Mark
+from gamegrader.grader.gradebook import checker as checking
+from gamegrader.grader.gradebook.checker import Checker
 
 from .doors import (
     ANN,
@@ -177,7 +177,7 @@ def test_a_regrade_tells_a_student_whose_answer_is_now_read_differently(quiz):
 
 def test_a_regrade_uses_todays_checker_and_cached_keys(quiz, monkeypatch):
     solved, real = [], checking.model_answer
-    monkeypatch.setattr(checking, "model_answer", lambda *asked: solved.append(asked) or real(*asked))
+    monkeypatch.setattr(checker, "model_answer", lambda *asked: solved.append(asked) or real(*asked))
     for student in (ZOE, JOSE):
         quiz.answer("game", student, value="7/5")
     with quiz.site.write() as db:

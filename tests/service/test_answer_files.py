@@ -6,7 +6,7 @@ from datetime import date
 import openpyxl
 import pytest
 
-from gamegrader.grader import tables
+from gamegrader.grader.support import tables
 
 from .doors import ANN, ESSAY, JOSE, QUIZ, QUIZ_FILE, SOREN, STUDENTS, ZOE, exported, rows, run
 from .spreadsheets import cells, saved, workbook

@@ -2,9 +2,9 @@ import pytest
 from openapi_spec_validator import validate
 from sqlalchemy import select
 
-from gamegrader.grader.database import Base
-from gamegrader.grader.gradebook.exports import FORMATS
-from gamegrader.grader.tables import workbooks
+from gamegrader.grader.db.database import Base
+from gamegrader.grader.exports.gradebook_file import FORMATS
+from gamegrader.grader.support.tables import workbooks
 
 from .description import Description
 from .doors import COURSE, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, rows, run

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 from jsonschema import Draft202012Validator
 
-from gamegrader.grader.assignments import file as files
-from gamegrader.grader.errors import BadFile
+from gamegrader.grader.assignments.file import reader as files
+from gamegrader.grader.support.errors import BadFile
 
 from .doors import ROOT, run
 

@@ -5,9 +5,9 @@ import psycopg
 import pytest
 from sqlalchemy import select
 
-from gamegrader.grader.database import Base
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.database import Base
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.settings import Settings
 
 from .browsing import sign_in
 from .doors import COURSE, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, exported, run, served_by

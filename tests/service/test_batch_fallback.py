@@ -1,7 +1,7 @@
 from sqlalchemy import select
 
 from gamegrader.grader.batches.marking import split_or_hand_to_staff
-from gamegrader.grader.batches.models import BatchRow
+from gamegrader.grader.db.models import BatchRow
 
 from .doors import QUIZ, ZOE
 

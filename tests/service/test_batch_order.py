@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import event, func, select
 
 from gamegrader.grader.batches import entries
-from gamegrader.grader.jobs import leases
-from gamegrader.grader.models import Answer, Batch, BatchRow
+from gamegrader.grader.db.models import Answer, Batch, BatchRow
+from gamegrader.grader.worker import leases
 
 from .browsing import click, enter, hosted, post, see, sign_in, watch
 from .doors import ANN, CHOICE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, rows, run

@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import event
 
-from gamegrader.grader.jobs import leases
+from gamegrader.grader.worker import leases
 
 from .doors import ANN, COURSE, JOSE, QUIZ, QUIZ_FILE, SOREN, STUDENTS, ZOE, exported, rows, run
 

@@ -7,10 +7,10 @@ from zipfile import ZipFile
 import pytest
 
 from gamegrader.generators import registry
-from gamegrader.grader import schema
-from gamegrader.grader.app import create_app
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db import migrate
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.support.settings import Settings
 
 from . import public
 from .browsing import post
@@ -37,7 +37,7 @@ def test_a_course_is_stored_with_todays_schema_and_every_type():
     for backup in BACKUPS:
         with ZipFile(backup) as archive:
             schemas.add(json.loads(archive.read("manifest.json"))["schema"])
-    assert schema.latest() in schemas, advice
+    assert migrate.latest() in schemas, advice
     stored = {one["problem"] for backup in BACKUPS for one in expected_of(backup)["instances"].values()}
     assert stored == {kind.name for kind in registry.built_in()}, advice
 

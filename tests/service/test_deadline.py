@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import select
 
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.models import Job, Submission
+from gamegrader.grader.db.models import Job, Submission
 
 from .doors import fetch
 from .faults import small_disk

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 import pytest
 from sqlalchemy import select, update
 
-from gamegrader.grader.assignments import publishing
-from gamegrader.grader.assignments.drawing import fingerprint
+from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.errors import Conflict
-from gamegrader.grader.models import Assignment, Instance, Question
+from gamegrader.grader.db.models import Assignment, Instance, Question
+from gamegrader.grader.publishing import service
+from gamegrader.grader.support.errors import Conflict
 
 from .browsing import post, sign_in
 from .doors import CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
@@ -196,11 +196,11 @@ def test_a_reissue_during_a_republish_cannot_part_a_shared_position(games):
     games.publish(HEAD + NIM)
     with games.site.read() as db:
         course = courses.find(db, "games")
-        file = publishing.read_for(db, course, (HEAD + NIM + SHARER).encode())
-    prepared = publishing.prepare(games.site, course, file, lambda *_: None)
+        file = service.read_for(db, course, (HEAD + NIM + SHARER).encode())
+    prepared = service.prepare(games.site, course, file, lambda *_: None)
     games.adjust("reissue", question="nim", student=ZOE)
     with pytest.raises(Conflict), games.site.write() as db:
-        publishing.commit(db, prepared, "someone")
+        service.commit(db, prepared, "someone")
     games.publish(HEAD + NIM + SHARER)
     reissued = positions(games, ZOE)
     games.adjust("undo", action=1)

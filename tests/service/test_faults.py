@@ -11,10 +11,9 @@ from random import Random
 import pytest
 from sqlalchemy import func, select
 
-from gamegrader.grader.app import create_app
-from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import QUEUED, QUEUES, RUNNING
-from gamegrader.grader.models import Answer, Job, Mark, Submission
+from gamegrader.grader.db.models import QUEUED, QUEUES, RUNNING, Answer, Job, Mark, Submission
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.worker import leases
 
 from .doors import ROOT
 from .faults import LEASE_SECONDS, POISON, SABOTAGE, TIME_LIMIT_SECONDS, Faults, small_disk

@@ -10,12 +10,13 @@ from fractions import Fraction
 import pytest
 from fuzzing import PATIENCE, Fuzzer, damaged, damaged_value
 
-from gamegrader.grader import lines, tables, times
 from gamegrader.grader.adjustments import extensions_file
-from gamegrader.grader.assignments import file as assignment_file
-from gamegrader.grader.courses import roster_file
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.gradebook.points import share_of
+from gamegrader.grader.assignments.file import reader as assignment_file
+from gamegrader.grader.grading.points import share_of
+from gamegrader.grader.rosters import roster_file
+from gamegrader.grader.support import tables, times
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.json_input import from_json
 
 from .doors import CHOICE, COURSE, DECLARATION, ESSAY, JOSE, QUIZ, QUIZ_FILE, ROOT, ZOE
 from .spreadsheets import workbook
@@ -105,7 +106,7 @@ def test_times_points_mappings_and_json():
             points = damaged(rng, rng.choice(("1.5", "50%", "1 1/2")), LONGEST)
             fuzzer.call(share_of, points, Fraction(rng.randrange(3)), refusal=ValueError)
             fuzzer.call(mapped, damaged(rng, "who=student_id", LONGEST), refusal=Refusal)
-            fuzzer.call(lines.from_json, damaged(rng, line, LONGEST), refusal=(ValueError, Refusal))
+            fuzzer.call(from_json, damaged(rng, line, LONGEST), refusal=(ValueError, Refusal))
 
 
 @pytest.mark.parametrize("mode", ["default"], indirect=True)

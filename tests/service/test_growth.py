@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import event
 
-from gamegrader.grader.models import Member
+from gamegrader.grader.db.models import Member
 
 from .doors import DECLARATION, QUIZ, QUIZ_FILE, ROSTER, ZOE, run
 

@@ -22,8 +22,8 @@ from hypothesis.stateful import (
 )
 from sqlalchemy import select
 
-from gamegrader.grader.jobs import leases
-from gamegrader.grader.models import Job
+from gamegrader.grader.db.models import Job
+from gamegrader.grader.worker import leases
 
 from .doors import CHOICE, COURSE, ESSAY, JOSE, PDF, ZOE, rows, run
 from .recomputation import recompute

@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gamegrader.grader import tables
 from gamegrader.grader.insight import coincidences, gaps
 from gamegrader.grader.insight.coincidences import Part, Work
+from gamegrader.grader.support import tables
 
 from .doors import ANN, COURSE, DECLARATION, JOSE, QUIZ, SOREN, ZOE, exported, rows, run
 

@@ -5,10 +5,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.jobs.kinds import KINDS, Kind
-from gamegrader.grader.jobs.queue import enqueue
+from gamegrader.grader.db.job_queue import enqueue
+from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.web.jobs import TITLES
+from gamegrader.grader.worker.job_kinds import KINDS, Kind
 
 from .browsing import sign_in
 from .doors import CHOICE, QUIZ, QUIZ_FILE, ZOE, run

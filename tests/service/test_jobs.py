@@ -5,11 +5,12 @@ import pytest
 import redis
 from sqlalchemy import select, update
 
-from gamegrader.grader.database import now
-from gamegrader.grader.jobs import leases, sweeper
-from gamegrader.grader.jobs.broker import Broker, queue_name
-from gamegrader.grader.models import Job, Mark
-from gamegrader.grader.submissions import checking, marking
+from gamegrader.grader.db.broker import Broker, queue_name
+from gamegrader.grader.db.models import Job, Mark
+from gamegrader.grader.gradebook import checker
+from gamegrader.grader.submissions import marking
+from gamegrader.grader.support.times import now
+from gamegrader.grader.worker import leases, sweeper
 
 from .doors import JOSE, QUIZ, ZOE, exported, run
 
@@ -50,14 +51,14 @@ def test_an_answer_that_keeps_losing_workers_goes_to_staff(quiz):
 
 
 def test_one_fatal_row_does_not_take_its_neighbours_to_staff(quiz, monkeypatch):
-    real_mark = checking.mark
+    real_mark = checker.mark
 
     def mark(problem, part, answers, *rest):
         if answers[part] == "13":
             raise MemoryError
         return real_mark(problem, part, answers, *rest)
 
-    monkeypatch.setattr(checking, "mark", mark)
+    monkeypatch.setattr(checker, "mark", mark)
     run("grade", "games", "quiz", "-", input=f"student_id,game.value\n{ZOE},13\n{JOSE},7/5\n")
     assert (exported()[ZOE], exported()[JOSE]) == ("awaiting staff", "2")
 

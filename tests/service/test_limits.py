@@ -12,8 +12,8 @@ from functools import partial
 
 import pytest
 
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.settings import Settings
 
 from .browsing import post, sign_in
 from .doors import COURSE, PDF, QUIZ, QUIZ_FILE, ROOT, ROSTER, ZOE, Games, run

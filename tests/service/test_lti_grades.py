@@ -4,10 +4,10 @@ from html import unescape
 import pytest
 from flask import abort, request
 
-from gamegrader.grader.database import now
-from gamegrader.grader.jobs import leases, sweeper
-from gamegrader.grader.jobs.models import BULK, LIVE, OUTSIDE
+from gamegrader.grader.db.models import BULK, LIVE, OUTSIDE
 from gamegrader.grader.lti import scores
+from gamegrader.grader.support.times import now
+from gamegrader.grader.worker import leases, sweeper
 
 from .browsing import post
 from .doors import ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, run

@@ -17,9 +17,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from gamegrader.grader.jobs import sweeper
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.settings import Settings
+from gamegrader.grader.worker import sweeper
 
 from .browsing import click, enter, hosted, post, see, sign_in, watch
 from .doors import ANN, JOSE, ROOT, SOREN, STUDENTS, ZOE, rows, run

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import update
 
-from gamegrader.grader.models import Assignment
+from gamegrader.grader.db.models import Assignment
 
 from .browsing import post, sign_in
 from .doors import ANN, CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, moved, rows, run

@@ -10,10 +10,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import text, update
 
-from gamegrader.grader.access import rates
-from gamegrader.grader.models import Question
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.models import Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.http import rate_limits
+from gamegrader.grader.support.settings import Settings
 
 from .browsing import link, post, sign_in
 from .doors import GAMEGRADER, JOSE, QUIZ, ROOT, ZOE, exported, fetch, run, served_by
@@ -76,8 +76,8 @@ def test_metrics_give_each_queues_depth_and_age(quiz, clock, monkeypatch):
 
 
 def test_one_persons_rate_is_limited_and_nobody_elses(quiz, monkeypatch):
-    monkeypatch.setattr(rates, "A_MINUTE", {rates.REQUESTS: 6, rates.SUBMISSIONS: 2})
-    monkeypatch.setattr(rates, "time", type("Stopped", (), {"monotonic": lambda: 0}))
+    monkeypatch.setattr(rate_limits, "A_MINUTE", {rate_limits.REQUESTS: 6, rate_limits.SUBMISSIONS: 2})
+    monkeypatch.setattr(rate_limits, "time", type("Stopped", (), {"monotonic": lambda: 0}))
     browser, page = sign_in(quiz, ZOE), "/courses/games/assignments/quiz"
     for value in "12":
         quiz.send("game", value=value)
@@ -85,14 +85,14 @@ def test_one_persons_rate_is_limited_and_nobody_elses(quiz, monkeypatch):
     assert refused.status_code == 429 and "4321" in refused.text and refused.headers["Retry-After"] == "60"
     quiz.send("game", JOSE, value="1")
     assert [browser.get(page).status_code for _ in range(5)] == [200, 200, 200, 200, 429]
-    rates.time.monotonic = lambda: 60
+    rate_limits.time.monotonic = lambda: 60
     quiz.send("game", value="3")
 
 
 @pytest.mark.slow
 def test_behind_a_proxy_it_logs_no_secret_and_stops_cleanly(quiz, tmp_path, mode):
     (tmp_path / "sitecustomize.py").write_text(
-        f"import sys\nif 'gamegrader.grader.jobs.worker' in sys.orig_argv: exec({CRASH!r})"
+        f"import sys\nif 'gamegrader.grader.worker.process' in sys.orig_argv: exec({CRASH!r})"
     )
     settings = {"GAMEGRADER_BASE_URL": "https://games.example.edu", "GAMEGRADER_PROXY": "127.0.0.1"}
     environment = os.environ | settings | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT / "src")])}

@@ -4,8 +4,8 @@ from html import unescape
 
 from sqlalchemy import update
 
-from gamegrader.grader.database import now
-from gamegrader.grader.models import Credential
+from gamegrader.grader.db.models import Credential
+from gamegrader.grader.support.times import now
 
 from .browsing import link, post, sign_in
 from .doors import JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run

@@ -11,9 +11,9 @@ import pytest
 import typst
 
 from gamegrader.generators.registry import built_in
-from gamegrader.grader.assignments import file as assignment_file
-from gamegrader.grader.jobs.kinds import KINDS
+from gamegrader.grader.assignments.file import reader as assignment_file
 from gamegrader.grader.paper import typesetting
+from gamegrader.grader.worker.job_kinds import KINDS
 
 from .doors import ANN, CHOICE, ESSAY, GAMEGRADER, JOSE, QUIZ, ROOT, SOREN, STUDENTS, ZOE, exported, rows, run
 from .spreadsheets import is_grey, pages, saved_by_libreoffice

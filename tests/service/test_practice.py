@@ -7,11 +7,10 @@ from playwright.sync_api import expect
 
 from gamegrader.generators import registry
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.jobs import leases
-from gamegrader.grader.jobs.models import LIVE
+from gamegrader.grader.db.models import LIVE, Practice
 from gamegrader.grader.practice import guard, service
 from gamegrader.grader.practice.games import GAMES
-from gamegrader.grader.practice.models import Practice
+from gamegrader.grader.worker import leases
 
 from .browsing import audit, click, enter, fill, hosted, post, see, sign_in, watch
 from .doors import JOSE, QUIZ_FILE, ZOE, run

@@ -1,6 +1,6 @@
 """A new `tolerance` or `exact` reaches the answers that were already marked."""
 
-from gamegrader.grader.submissions import checking
+from gamegrader.grader.gradebook import checker
 
 from .doors import ANN, JOSE, QUIZ_FILE, ZOE, exported, moved, run
 
@@ -40,7 +40,7 @@ def test_exact_takes_back_a_rounded_answer(games):
 
 def test_answers_that_come_while_it_is_published_get_the_new_tolerance(quiz, monkeypatch):
     quiz.answer("game", ZOE, value="1.38")
-    meanwhile, mark = [(ANN, "1.37"), (JOSE, "1.36")], checking.mark
+    meanwhile, mark = [(ANN, "1.37"), (JOSE, "1.36")], checker.mark
 
     def mark_while_students_submit(*arguments):
         if meanwhile:
@@ -48,7 +48,7 @@ def test_answers_that_come_while_it_is_published_get_the_new_tolerance(quiz, mon
             quiz.send("game", student, value=value)
         return mark(*arguments)
 
-    monkeypatch.setattr(checking, "mark", mark_while_students_submit)
+    monkeypatch.setattr(checker, "mark", mark_while_students_submit)
     quiz.publish(QUIZ_FILE + "tolerance = 0.05")
     assert not meanwhile and [exported()[one] for one in (ZOE, JOSE, ANN)] == ["2"] * 3
 

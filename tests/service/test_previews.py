@@ -8,8 +8,8 @@ import pytest
 
 from gamegrader.grader.adjustments import service
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.errors import Stale
-from gamegrader.grader.submissions import checking
+from gamegrader.grader.gradebook import checker
+from gamegrader.grader.support.errors import Stale
 
 from .browsing import filled, post, sign_in
 from .doors import ANN, CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ROSTER, ZOE, exported, moved, run
@@ -138,7 +138,7 @@ def test_previews_need_no_lock(quiz):
 def test_answers_are_taken_while_a_key_is_corrected_and_get_the_new_key(quiz, monkeypatch, never_lower):
     right, old = quiz.letter(JOSE, "mc", "First"), quiz.letter(ANN, "mc", "Second")
     quiz.answer("mc", answer=quiz.letter(ZOE, "mc", "First"))
-    meanwhile, mark = [(ANN, old), (JOSE, right)], checking.mark
+    meanwhile, mark = [(ANN, old), (JOSE, right)], checker.mark
 
     def mark_while_students_submit(*arguments):
         if meanwhile:
@@ -146,7 +146,7 @@ def test_answers_are_taken_while_a_key_is_corrected_and_get_the_new_key(quiz, mo
             quiz.send("mc", student, answer=letter)
         return mark(*arguments)
 
-    monkeypatch.setattr(checking, "mark", mark_while_students_submit)
+    monkeypatch.setattr(checker, "mark", mark_while_students_submit)
     report = quiz.adjust("correct-key", question="mc", key={"answer": "A"}, never_lower=never_lower)
     assert not meanwhile and moved(report)[ZOE] == (0, 2)
     assert [exported()[one] for one in (ZOE, JOSE, ANN)] == ["2", "2", "2" if never_lower else "0"]

@@ -29,7 +29,7 @@ hidden = ["mex([])", "mex([1, 0])"]
 # Loaded by each worker as Python starts. 14/10 kills the worker the first time, and 666 hangs every one.
 SABOTAGE = """
 import os, pathlib, sys, time
-if "gamegrader.grader.jobs.worker" in sys.orig_argv:
+if "gamegrader.grader.worker.process" in sys.orig_argv:
     from gamegrader.generators import marking
     real, died = marking.mark, pathlib.Path(__file__).with_name("died")
     def mark(problem, part, answers, *rest):

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from gamegrader.generators.problems.matrix.solve import SolveMatrix
-from gamegrader.grader.assignments import file as files
-from gamegrader.grader.assignments import publishing
+from gamegrader.generators.games.matrix.solve import SolveMatrix
+from gamegrader.grader.assignments.file import reader as files
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.errors import Conflict
-from gamegrader.grader.models import AnswerKey, Instance, Question
+from gamegrader.grader.db.models import AnswerKey, Instance, Question
+from gamegrader.grader.publishing import service
+from gamegrader.grader.support.errors import Conflict
 
 from .doors import COURSE, QUIZ, QUIZ_FILE, STUDENTS, ZOE, exported, rows, run
 
@@ -97,12 +97,12 @@ def test_races_with_a_roster_and_with_another_publish(games):
     with games.site.read() as db:
         course = courses.find(db, "games")
     file = files.read((HEAD + NIM).encode(), "UTC")
-    first, second = (publishing.prepare(games.site, course, file, lambda *_: None) for _ in range(2))
+    first, second = (service.prepare(games.site, course, file, lambda *_: None) for _ in range(2))
     enrol(["late"])
     with games.site.write() as db:
-        publishing.commit(db, first, "someone")
+        service.commit(db, first, "someone")
     with pytest.raises(Conflict), games.site.write() as db:
-        publishing.commit(db, second, "someone else")
+        service.commit(db, second, "someone else")
     games.work()
     assert len(stored(games, Instance)) == len(STUDENTS) + 1
 

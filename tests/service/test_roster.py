@@ -1,7 +1,7 @@
 import pytest
 
-from gamegrader.grader.courses import roster_file
-from gamegrader.grader.errors import BadFile
+from gamegrader.grader.rosters import roster_file
+from gamegrader.grader.support.errors import BadFile
 
 from .doors import COURSE, JOSE, QUIZ, ROOT, ROSTER, STUDENTS, ZOE, exported, rows, run
 

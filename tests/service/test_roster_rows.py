@@ -4,9 +4,9 @@ import io
 
 import pytest
 
-from gamegrader.grader import tables
-from gamegrader.grader.courses import roster_file
-from gamegrader.grader.errors import BadFile
+from gamegrader.grader.rosters import roster_file
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.errors import BadFile
 
 from .browsing import post, sign_in
 from .doors import ANN, COURSE, JOSE, QUIZ, ROSTER, SOREN, ZOE, exported, rows, run

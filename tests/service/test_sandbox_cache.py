@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamegrader.generators.problems.general.code_examples import MEX
+from gamegrader.generators.games.general.code_examples import MEX
 from gamegrader.generators.sandbox.cache import cached_guest, ensure_guest
 
 from .doors import GAMEGRADER, QUIZ_FILE, run, served

@@ -7,8 +7,8 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
-from gamegrader.grader.database import Base
-from gamegrader.grader.models import Member
+from gamegrader.grader.db.database import Base
+from gamegrader.grader.db.models import Member
 
 from .doors import GAMEGRADER, rows, run
 from .servers import free_port

@@ -8,8 +8,8 @@ from threading import Barrier
 import pytest
 from playwright.sync_api import expect
 
-from gamegrader.grader.gradebook import rules
-from gamegrader.grader.gradebook.facts import Kind, QuestionPolicy, RubricItem, Ruling
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Kind, QuestionPolicy, RubricItem, Ruling
 
 from .browsing import click, enter, fill, hosted, post, see, sign_in, watch
 from .doors import ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run

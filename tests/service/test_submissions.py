@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.grading.points import show
 
 from .doors import COURSE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamegrader.grader import tables, times
-from gamegrader.grader.courses import roster_file
-from gamegrader.grader.errors import BadFile
-from gamegrader.grader.tables import archives, workbooks
+from gamegrader.grader.rosters import roster_file
+from gamegrader.grader.support import tables, times
+from gamegrader.grader.support.errors import BadFile
+from gamegrader.grader.support.tables import archives, workbooks
 
 from .doors import ROOT, ROSTER, rows
 from .spreadsheets import saved, workbook

@@ -14,9 +14,9 @@ import pytest
 from defusedxml import ElementTree
 from sqlalchemy import select
 
-from gamegrader.grader import tables
-from gamegrader.grader.gradebook.exports import FORMATS
-from gamegrader.grader.models import Course, Job
+from gamegrader.grader.db.models import Course, Job
+from gamegrader.grader.exports.gradebook_file import FORMATS
+from gamegrader.grader.support import tables
 
 from .browsing import post
 from .doors import ANN, COURSE, JOSE, PDF, QUIZ, ZOE, run

@@ -8,8 +8,8 @@ import tomlkit
 from playwright.sync_api import expect
 
 from gamegrader.generators import registry
+from gamegrader.generators.conformance.samples import Trial
 from gamegrader.generators.notation import Cell, MoveTree
-from gamegrader.generators.trial import Trial
 from gamegrader.grader.web import widgets
 
 from .browsing import audit, enter, hosted, watch

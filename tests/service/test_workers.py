@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import redis
 
-from gamegrader.grader.jobs import leases, stalls, supervisor, sweeper
-from gamegrader.grader.jobs.broker import Broker, queue_name
+from gamegrader.grader.db.broker import Broker, queue_name
+from gamegrader.grader.worker import leases, stalls, supervisor, sweeper
 
 from . import servers
 from .doors import ANN, JOSE, ZOE, exported, run
@@ -22,7 +22,7 @@ pytestmark = [
     pytest.mark.parametrize("mode", ["scaled"], indirect=True),
 ]
 
-WORKER = "gamegrader.grader.jobs.worker"
+WORKER = "gamegrader.grader.worker.process"
 SPAWNING = """
 import sys, billiard
 if "--billiard-fork" not in sys.orig_argv:

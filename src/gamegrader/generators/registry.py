@@ -11,7 +11,7 @@ from pkgutil import walk_packages
 from random import Random
 from typing import Any
 
-from gamegrader.generators import problems
+from gamegrader.generators import games
 from gamegrader.generators.problem import Problem
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def problem_types() -> dict[str, type[Problem]]:
 
 
 def built_in() -> Iterator[type[Problem]]:
-    for module in walk_packages(problems.__path__, f"{problems.__name__}."):
+    for module in walk_packages(games.__path__, f"{games.__name__}."):
         for kind in vars(import_module(module.name)).values():
             is_type = isinstance(kind, type) and issubclass(kind, Problem) and "name" in vars(kind)
             if is_type and kind.__module__ == module.name:

@@ -1,8 +1,8 @@
-"""Run by Alembic on the connection that `gamegrader.grader.schema` has locked."""
+"""Run by Alembic on the connection that `gamegrader.grader.db.migrate` has locked."""
 
 from alembic import context
 
-from gamegrader.grader.database import Base
+from gamegrader.grader.db.database import Base
 
 # SQLite cannot alter most things in place, so migrations are written to rebuild a table where needed.
 context.configure(

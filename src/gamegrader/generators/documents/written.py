@@ -8,16 +8,17 @@ from urllib.parse import unquote
 from pydantic import AfterValidator, Field, ValidationError
 
 from gamegrader.generators.documents.blocks import Block, Document, Figure
-from gamegrader.generators.documents.coins import CoinRow
-from gamegrader.generators.documents.figures import HexBoard, Piles
-from gamegrader.generators.documents.go import GoBoard
 from gamegrader.generators.documents.graphs import Graph
+from gamegrader.generators.documents.piles import Piles
 from gamegrader.generators.documents.prose import shared_markdown
 from gamegrader.generators.documents.table_sizes import check_tables
-from gamegrader.generators.documents.tictactoe import TicTacToeBoard
-from gamegrader.generators.documents.tiles import TileBoards
 from gamegrader.generators.documents.trees import GameTree
-from gamegrader.generators.documents.y import YBoard
+from gamegrader.generators.games.coins.figure import CoinRow
+from gamegrader.generators.games.go.figure import GoBoard
+from gamegrader.generators.games.hex.figure import HexBoard
+from gamegrader.generators.games.tictactoe.figure import TicTacToeBoard
+from gamegrader.generators.games.tiles.figure import TileBoards
+from gamegrader.generators.games.y.figure import YBoard
 from gamegrader.generators.toml import read_toml
 
 LONGEST_TEXT = 50_000

@@ -1,10 +1,10 @@
 """How answers are typed. A part names a notation, and its checker sees only the value."""
 
-from gamegrader.generators.notation.and_or import AndOr, Junction
+from gamegrader.generators.games.hex.and_or_notation import AndOr, Junction
+from gamegrader.generators.games.pns.graph_notation import Edge
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.cells import Cell
 from gamegrader.generators.notation.formulas import Expression, Formula
-from gamegrader.generators.notation.graphs import Edge
 from gamegrader.generators.notation.heap_moves import HeapMove, Take
 from gamegrader.generators.notation.lists import Labelled, ListOf, SetOf
 from gamegrader.generators.notation.numbers import Count, Number

@@ -17,11 +17,10 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Kind, digest, new_secret
-from gamegrader.grader.access.models import Account, AccountKey, Credential
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.db.models import Account, AccountKey, Credential, Member
+from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.support.times import now
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 500
 # Signing in hashes the password for each.

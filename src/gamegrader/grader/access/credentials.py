@@ -11,12 +11,21 @@ from pydantic import BaseModel
 from sqlalchemy import Select, Update, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.access.models import Credential, Email, EmailKind, EmailStatus, SiteSecret
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.database import insert_if_absent, now
-from gamegrader.grader.errors import Forbidden, NotFound, Refusal
+from gamegrader.grader.db.database import insert_if_absent
+from gamegrader.grader.db.models import (
+    Course,
+    Credential,
+    Email,
+    EmailKind,
+    EmailStatus,
+    Member,
+    Role,
+    SiteSecret,
+)
+from gamegrader.grader.support.errors import Forbidden, NotFound, Refusal
+from gamegrader.grader.support.times import now
 
 
 class Kind(StrEnum):

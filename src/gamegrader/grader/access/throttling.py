@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import digest
-from gamegrader.grader.access.models import SignInTry
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import TooMany
+from gamegrader.grader.db.models import SignInTry
+from gamegrader.grader.support.errors import TooMany
+from gamegrader.grader.support.times import now
 
 WINDOW = timedelta(minutes=10)
 TRIES_FROM_ONE_ADDRESS, TRIES_FROM_ALL = 8, 40

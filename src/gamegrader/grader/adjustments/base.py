@@ -9,18 +9,17 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import basis
-from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.dealing import Deal, Mapper
-from gamegrader.grader.assignments.effects import Change, Movement
-from gamegrader.grader.assignments.file import AssignmentFile
-from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.allocation import Allocation
+from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory, find_student
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import NotFound, Refusal
-from gamegrader.grader.jobs.queue import Progress
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.job_queue import Progress
+from gamegrader.grader.db.models import Action, Assignment, Member, Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook.effects import Change, Movement
+from gamegrader.grader.support.errors import NotFound, Refusal
+from gamegrader.grader.support.process_pool import Mapper
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
 
@@ -35,13 +34,13 @@ class Report(BaseModel):
 
 
 @dataclass
-class Desk:
+class AdjustmentContext:
     """What an adjustment carries from its slow part into its transaction."""
 
     actor: str
     progress: Progress = lambda *_: None
     mapper: Mapper = map
-    deals: dict[str, Deal] = field(default_factory=dict)
+    allocations: dict[str, Allocation] = field(default_factory=dict)
     file: AssignmentFile | None = None
 
 
@@ -88,14 +87,14 @@ class Adjustment(BaseModel):
         description="From a dry run's report. If that preview no longer holds, nothing is applied.",
     )
 
-    def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
+    def prepare(self, site: Site, assignment_id: int, context: AdjustmentContext) -> None:
         """Do the slow work ahead, holding no transaction and writing nothing."""
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         """What it would store. It must be quick, since it runs again with the assignment locked."""
         raise NotImplementedError
 
-    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterable[str]:
+    def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterable[str]:
         return ()
 
     def scope(self, db: Session, assignment: Assignment, people: Directory | None = None) -> Scope:
@@ -119,7 +118,13 @@ class Adjustment(BaseModel):
         )
 
     def change(
-        self, db: Session, assignment: Assignment, desk: Desk, scope: Scope, summary: str, **details: Any
+        self,
+        db: Session,
+        assignment: Assignment,
+        context: AdjustmentContext,
+        scope: Scope,
+        summary: str,
+        **details: Any,
     ) -> Change:
         if scope.section:
             details["members"] = [student.id for student in scope.students(db, assignment)]
@@ -133,7 +138,7 @@ class Adjustment(BaseModel):
             version=scope.version,
             details=details,
             summary=summary,
-            actor=desk.actor,
+            actor=context.actor,
             reason=self.reason,
         )
         return Change([action])

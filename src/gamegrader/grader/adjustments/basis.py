@@ -6,12 +6,10 @@ from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments.listing import actions
-from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments.drawing import digest
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import Stale
-from gamegrader.grader.gradebook import service as gradebook
+from gamegrader.grader.db.models import Action, Assignment, Member
+from gamegrader.grader.gradebook import grades as gradebook
+from gamegrader.grader.support.errors import Stale
+from gamegrader.grader.support.hashing import digest
 
 PATTERN = r"^\d{1,9}(-[0-9a-f]{12}){4}$"
 

@@ -9,22 +9,20 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest
-from gamegrader.grader import tables, times
-from gamegrader.grader.adjustments.base import Desk
-from gamegrader.grader.adjustments.models import Action
+from gamegrader.grader.adjustments.base import AdjustmentContext
 from gamegrader.grader.adjustments.rulings import Extend
-from gamegrader.grader.assignments import effects
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.effects import Change, Movement
-from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import insert_all
-from gamegrader.grader.errors import BadFile, Fault, Refusal, bad_line
-from gamegrader.grader.gradebook import facts, loading, rules
-from gamegrader.grader.validation import validate
+from gamegrader.grader.db.database import insert_all
+from gamegrader.grader.db.models import Action, Assignment, Member
+from gamegrader.grader.gradebook import effects, loading
+from gamegrader.grader.gradebook.effects import Change, Movement
+from gamegrader.grader.grading import facts, rules
+from gamegrader.grader.support import tables, times
+from gamegrader.grader.support.errors import BadFile, Fault, Refusal, bad_line
+from gamegrader.grader.support.validation import validate
 
 _GRANTS = {"due": ("due", "duedate"), "closes": ("closes",), "attempts": ("attempts", "extraattempts")}
 _FIELDS = _GRANTS | {name: (name,) for name in ("question", "part", "reason")}
@@ -78,7 +76,7 @@ def plan(db: Session, assignment_id: int, actor: str, table: tables.Table, reaso
             student = class_table.student(directory, cells).student_id
             extend = _extension(assignment, student, {"reason": reason} if reason else {}, cells, day_first)
             asked += extend.grant(
-                db, assignment, Desk(actor), extend.scope(db, assignment, directory)
+                db, assignment, AdjustmentContext(actor), extend.scope(db, assignment, directory)
             ).actions
         except (ValueError, Refusal) as error:
             faults.append(Fault(row.line, str(error)))

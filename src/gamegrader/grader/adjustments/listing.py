@@ -5,8 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel
 from sqlalchemy import Select, select
 
-from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.db.models import Action, Assignment
 
 
 class ActionView(BaseModel, from_attributes=True):

@@ -8,18 +8,17 @@ from sqlalchemy.orm import Session, joinedload
 
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.registry import nearest
-from gamegrader.grader import lines
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope
 from gamegrader.grader.adjustments.rulings import instance_meant
-from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.effects import Change
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.gradebook import loading
-from gamegrader.grader.gradebook.facts import Kind
-from gamegrader.grader.site import Site
-from gamegrader.grader.validation import validate
+from gamegrader.grader.db.models import Assignment, Instance, Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.gradebook.effects import Change
+from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.problem_types import problem_type
+from gamegrader.grader.support.validation import validate
 from gamegrader.solvers import OverBudget
 
 NEVER_LOWER = "Keep each answer's old score as a floor."
@@ -35,10 +34,10 @@ class Regrade(Adjustment):
     student: str | None = None
     never_lower: bool = Field(False, description=NEVER_LOWER)
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope = self.scope(db, assignment)
         summary = f"regrade {scope.what} for {scope.whom}{', never lowering' if self.never_lower else ''}"
-        return self.change(db, assignment, desk, scope, summary, never_lower=self.never_lower)
+        return self.change(db, assignment, context, scope, summary, never_lower=self.never_lower)
 
 
 class CorrectKey(Adjustment):
@@ -51,12 +50,12 @@ class CorrectKey(Adjustment):
     key: dict[str, Any] = Field(min_length=1, description='As in the file, such as {"answer": "B"}.')
     never_lower: bool = Field(False, description=NEVER_LOWER)
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         question, before = (
             assignments.find_question(assignment, self.question),
             loading.rulings(db, assignment.id),
         )
-        kind = lines.problem_type(question.problem)
+        kind = problem_type(question.problem)
         if not kind.key_fields:
             raise Refusal(
                 f"the key of {kind.name} is computed, not written; regrade it, or also accept an answer"
@@ -66,7 +65,7 @@ class CorrectKey(Adjustment):
                 raise Refusal(f"“{name}” is not part of the key{nearest(name, kind.key_fields)}")
         scope = self.scope(db, assignment)
         written = instance_meant(db, question, scope)
-        corrected = validate(kind, written.data | keys.corrected(before, written) | self.key, "key")
+        corrected = validate(kind, written.data | answer_keys.corrected(before, written) | self.key, "key")
         key = corrected.model_dump(mode="json", include=set(kind.key_fields))
         changed = "; ".join(
             f"{name} {', '.join(map(str, v)) if isinstance(v := key[name], list) else v}" for name in self.key
@@ -75,22 +74,20 @@ class CorrectKey(Adjustment):
         details = {"content": written.content, "key": key, "never_lower": self.never_lower}
         if self.never_lower:
             summary += ", never lowering"
-        return self.change(db, assignment, desk, Scope(question), summary, **details)
+        return self.change(db, assignment, context, Scope(question), summary, **details)
 
-    def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
+    def prepare(self, site: Site, assignment_id: int, context: AdjustmentContext) -> None:
         """A key can be well formed and still fail, as code can, or a formula on one student's numbers."""
         with site.read() as db:
-            (action,) = self.propose(db, db.get_one(Assignment, assignment_id), desk).actions
+            (action,) = self.propose(db, db.get_one(Assignment, assignment_id), context).actions
             question = db.get_one(Question, action.question_id)
             issued = select(Instance).filter_by(question_id=question.id, content=action.details["content"])
             distinct = {one.likeness: one for one in db.scalars(issued.options(joinedload(Instance.member)))}
         for done, instance in enumerate(distinct.values(), 1):
-            problem = validate(
-                lines.problem_type(question.problem), instance.data | action.details["key"], "key"
-            )
+            problem = validate(problem_type(question.problem), instance.data | action.details["key"], "key")
             try:
                 for part in question.weights:
                     model_answer(problem, part)
             except OverBudget as error:
                 raise Refusal(f"that key fails for {instance.member.student_id}: {error}") from None
-            desk.progress(done, len(distinct))
+            context.progress(done, len(distinct))

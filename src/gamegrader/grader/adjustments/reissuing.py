@@ -7,21 +7,23 @@ from typing import Any
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader import lines
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope
-from gamegrader.grader.assignments import changes, definition, issuing, publishing
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.dealing import Dealer, Need
-from gamegrader.grader.assignments.drawing import fingerprint
-from gamegrader.grader.assignments.effects import Change
-from gamegrader.grader.assignments.file import AssignmentFile
-from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.allocation import AllocationRequest, Allocator
+from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.database import assign, now
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Kind, Ruling, Student
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.database import assign
+from gamegrader.grader.db.models import Assignment, Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.effects import Change
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Kind, Ruling, Student
+from gamegrader.grader.publishing import allowed_changes, definition, issuing, service
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.problem_types import problem_type
+from gamegrader.grader.support.times import now
 
 
 class Reissue(Adjustment):
@@ -37,50 +39,62 @@ class Reissue(Adjustment):
         None, description="An assignment file with the question's new content, for everyone."
     )
 
-    def prepare(self, site: Site, assignment_id: int, desk: Desk) -> None:
+    def prepare(self, site: Site, assignment_id: int, context: AdjustmentContext) -> None:
         with site.read() as db:
             assignment = db.get_one(Assignment, assignment_id)
             if self.file is not None:
-                desk.file = publishing.read_for(db, assignment.course, self.file.encode())
-            needs = self._needs(db, assignment, self.scope(db, assignment), desk.file)
-        dealer = Dealer(
-            assignment.course.secret, assignment.slug, assignment.secret_digits, desk.progress, desk.mapper
+                context.file = service.read_for(db, assignment.course, self.file.encode())
+            needs = self._needs(db, assignment, self.scope(db, assignment), context.file)
+        allocator = Allocator(
+            assignment.course.secret,
+            assignment.slug,
+            assignment.secret_digits,
+            context.progress,
+            context.mapper,
         )
-        desk.deals = dealer.deal(needs)
+        context.allocations = allocator.deal(needs)
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
-        scope, file = self.scope(db, assignment), desk.file
-        questions = [question for question in assignment.questions if question.slug in desk.deals]
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
+        scope, file = self.scope(db, assignment), context.file
+        questions = [question for question in assignment.questions if question.slug in context.allocations]
         changed = questions if file else []
-        before = {q.slug: {name: getattr(q, name) for name in (*changes.REISSUED, "issue")} for q in changed}
-        summary = f"reissue {', '.join(desk.deals)} to {scope.whom}{' with new content' if file else ''}"
-        change = self.change(db, assignment, desk, scope, summary, before=before, questions=list(desk.deals))
-        change.deals = {question.id: desk.deals[question.slug] for question in questions}
+        before = {
+            q.slug: {name: getattr(q, name) for name in (*allowed_changes.REISSUED, "issue")} for q in changed
+        }
+        summary = (
+            f"reissue {', '.join(context.allocations)} to {scope.whom}{' with new content' if file else ''}"
+        )
+        change = self.change(
+            db, assignment, context, scope, summary, before=before, questions=list(context.allocations)
+        )
+        change.allocations = {question.id: context.allocations[question.slug] for question in questions}
 
         def give_new_content(file: AssignmentFile) -> None:
             for question in questions:
-                fresh = {"band": desk.deals[question.slug].band, "issue": change.actions[0].id}
+                fresh = {"band": context.allocations[question.slug].band, "issue": change.actions[0].id}
                 assign(question, self._content(file, question) | fresh)
-            publishing.pin_files(db, assignment, assignment.course, file)
+            service.pin_files(db, assignment, assignment.course, file)
 
         change.edit = partial(give_new_content, file) if file else None
         return change
 
-    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterator[str]:
+    def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
         rulings = loading.rulings(db, assignment.id)
-        for slug, deal in desk.deals.items():
+        for slug, deal in context.allocations.items():
             question = assignments.find_question(assignment, slug)
-            if desk.file:
-                yield from _uncorrected(question, rulings, self._content(desk.file, question)["versions"])
+            if context.file:
+                yield from _uncorrected(question, rulings, self._content(context.file, question)["versions"])
             old = assignments.instances(db, [question])
             earlier = {member_id: instance.content for (_, member_id), instance in old.items()}
             if same := sum(earlier.get(who) == hand.drawn.content for who, hand in deal.hands.items()):
                 yield f"{slug}: {same} get the same question again, with fresh attempts."
-        yield from _shut_out(db, assignment, {who for deal in desk.deals.values() for who in deal.hands})
+        yield from _shut_out(
+            db, assignment, {who for deal in context.allocations.values() for who in deal.hands}
+        )
 
     def _needs(
         self, db: Session, assignment: Assignment, scope: Scope, file: AssignmentFile | None
-    ) -> list[Need]:
+    ) -> list[AllocationRequest]:
         students = scope.students(db, assignment)
         if file and not (scope.question and scope.is_for_everyone):
             raise Refusal("new content is for one question and for everyone; name the question alone")
@@ -92,7 +106,7 @@ class Reissue(Adjustment):
         owner = scope.question and scope.question.owner
         questions = [q for q in assignment.questions if (q.owner == owner if owner else not q.is_declaration)]
         if file:
-            publishing.check_files(db, assignment.course, file, {})
+            service.check_files(db, assignment.course, file, {})
             questions = [self._with_content(file, question) for question in questions]
         return [issuing.need(db, assignment, question, students) for question in questions]
 
@@ -108,13 +122,13 @@ class Reissue(Adjustment):
         columns = next((columns for columns in file.questions if columns["slug"] == question.slug), None)
         if not columns:
             raise file.refuse([(("question",), f"there is no question “{question.slug}”")])
-        if key := changes.changed_form(question, columns):
+        if key := allowed_changes.changed_form(question, columns):
             raise file.refuse([(("question", columns["position"], key), "a reissue cannot change this")])
-        return {name: columns[name] for name in changes.REISSUED}
+        return {name: columns[name] for name in allowed_changes.REISSUED}
 
 
 def _uncorrected(question: Question, rulings: Sequence[Ruling], new: list[Any] | None) -> Iterator[str]:
-    fields = lines.problem_type(question.problem).key_fields
+    fields = problem_type(question.problem).key_fields
     versions = question.versions or (), definition.content(question, rulings)["versions"] or (), new or ()
     for issued, corrected, written in zip(*versions, strict=False):
         # A correction belongs to the content, and so stays where that does.

@@ -14,26 +14,25 @@ from sqlalchemy.orm.attributes import set_committed_value
 from gamegrader.generators import marking
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import Outcome
-from gamegrader.grader import times
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Scope, Words
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope, Words
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.drawing import fingerprint
-from gamegrader.grader.assignments.effects import Change
-from gamegrader.grader.assignments.file_format import MOST_ATTEMPTS
-from gamegrader.grader.assignments.file_format import Change as SignedPoints
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.batches.models import Batch
-from gamegrader.grader.courses.models import Member
+from gamegrader.grader.assignments.file.format import MOST_ATTEMPTS
+from gamegrader.grader.assignments.file.format import Change as SignedPoints
+from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
-from gamegrader.grader.database import LARGEST_ID, now
-from gamegrader.grader.errors import Conflict, NotFound, Refusal, still_being_made
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Kind
-from gamegrader.grader.gradebook.points import share_of, show
-from gamegrader.grader.lines import AnswerText
-from gamegrader.grader.submissions import reading
-from gamegrader.grader.submissions.models import Answer
-from gamegrader.grader.submissions.record import Sheet
+from gamegrader.grader.db.database import LARGEST_ID
+from gamegrader.grader.db.models import Answer, Assignment, Batch, Instance, Member, Question
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.effects import Change
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.grading.points import share_of, show
+from gamegrader.grader.submissions import parsing
+from gamegrader.grader.submissions.student_work import StudentAssignment
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import Conflict, NotFound, Refusal, still_being_made
+from gamegrader.grader.support.json_input import AnswerText
+from gamegrader.grader.support.times import now
 
 
 class Extend(Adjustment):
@@ -51,10 +50,10 @@ class Extend(Adjustment):
     question: str | None = Field(None, description="Limits the extra attempts to one question.")
     part: str | None = Field(None, description="Only a part that is named gets more tries at a few choices.")
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
-        return self.grant(db, assignment, desk, self.scope(db, assignment))
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
+        return self.grant(db, assignment, context, self.scope(db, assignment))
 
-    def grant(self, db: Session, assignment: Assignment, desk: Desk, scope: Scope) -> Change:
+    def grant(self, db: Session, assignment: Assignment, context: AdjustmentContext, scope: Scope) -> Change:
         if not (scope.student or scope.section):
             raise Refusal("name a student or a section; to move everyone's dates, publish the file again")
         if not (self.due or self.closes or self.attempts):
@@ -71,7 +70,7 @@ class Extend(Adjustment):
         granted += [f"{self.attempts} more at {scope.what}"] if self.attempts else []
         stored = {name: moment and moment.isoformat() for name, moment in dates.items()}
         summary = f"extend {scope.whom}: {'; '.join(granted)}"
-        return self.change(db, assignment, desk, scope, summary, attempts=self.attempts, **stored)
+        return self.change(db, assignment, context, scope, summary, attempts=self.attempts, **stored)
 
     def _later(self, assignment: Assignment, name: str) -> datetime | None:
         if not (text := getattr(self, name)):
@@ -99,7 +98,7 @@ class Override(Adjustment):
     part: str | None = None
     points: AnswerText = Field(description="Points, or a percentage such as 50%.")
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         worth = question.part_points
         most = worth[scope.part] if scope.part else sum(worth.values(), Fraction(0))
@@ -108,11 +107,11 @@ class Override(Adjustment):
         except ValueError as error:
             raise Refusal(f"points: {error}") from None
         summary = f"set {scope.what} of {scope.whom} to {show(share * most)} of {show(most)}"
-        return self.change(db, assignment, desk, scope, summary, score=str(share))
+        return self.change(db, assignment, context, scope, summary, score=str(share))
 
-    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterator[str]:
-        (action,) = self.propose(db, assignment, desk).actions
-        record = Sheet(db, assignment, db.get_one(Member, action.member_id)).records.get(
+    def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
+        (action,) = self.propose(db, assignment, context).actions
+        record = StudentAssignment(db, assignment, db.get_one(Member, action.member_id)).records.get(
             action.question_id or 0
         )
         can_submit = record and record.takes_answers(now()) and any(map(record.attempts_left, record.parts))
@@ -127,9 +126,9 @@ class Excuse(Adjustment):
 
     student: str
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope = self.scope(db, assignment)
-        return self.change(db, assignment, desk, scope, f"excuse {scope.whom}")
+        return self.change(db, assignment, context, scope, f"excuse {scope.whom}")
 
 
 class VoidBatch(Adjustment):
@@ -139,11 +138,11 @@ class VoidBatch(Adjustment):
 
     batch: int = Field(ge=1, le=LARGEST_ID)
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         batch = db.get(Batch, self.batch)
         if not batch or batch.assignment_id != assignment.id or batch.dry_run:
             raise NotFound(f"no batch {self.batch} was entered for {assignment.slug}")
-        return self.change(db, assignment, desk, Scope(), f"void batch {batch.id}", batch=batch.id)
+        return self.change(db, assignment, context, Scope(), f"void batch {batch.id}", batch=batch.id)
 
 
 class OnQuestion(Adjustment):
@@ -160,9 +159,9 @@ class FullCredit(OnQuestion):
 
     kind = Kind.FULL_CREDIT
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope = self.scope(db, assignment)
-        return self.change(db, assignment, desk, scope, f"full credit on {scope.what} for {scope.whom}")
+        return self.change(db, assignment, context, scope, f"full credit on {scope.what} for {scope.whom}")
 
 
 class RefundAttempts(OnQuestion):
@@ -170,10 +169,10 @@ class RefundAttempts(OnQuestion):
 
     kind = Kind.REFUND_ATTEMPTS
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, through = self.scope(db, assignment), db.scalar(select(func.max(Answer.id))) or 0
         summary = f"refund attempts on {scope.what} for {scope.whom}"
-        return self.change(db, assignment, desk, scope, summary, through=through)
+        return self.change(db, assignment, context, scope, summary, through=through)
 
 
 class Drop(Adjustment):
@@ -183,7 +182,7 @@ class Drop(Adjustment):
 
     question: str
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         gone = {
             ruling.question_id for ruling in loading.rulings(db, assignment.id) if ruling.kind == Kind.DROP
@@ -195,7 +194,7 @@ class Drop(Adjustment):
             raise Refusal(
                 "no question with points would be left; give full credit or excuse students instead"
             )
-        return self.change(db, assignment, desk, scope, f"drop {scope.what}")
+        return self.change(db, assignment, context, scope, f"drop {scope.what}")
 
 
 class AlsoAccept(OnQuestion):
@@ -209,7 +208,7 @@ class AlsoAccept(OnQuestion):
         description="As the student named would type it, or else as the file letters it."
     )
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         part, instance = assignments.find_part(question, self.part), instance_meant(db, question, scope)
         read = marking.read(instance.load(), part, self.answer, question.precision)
@@ -217,8 +216,8 @@ class AlsoAccept(OnQuestion):
             raise Refusal(f"answer: {to_text(read.feedback) or 'it is blank'}")
         whose = f"the instance of {scope.whom}" if scope.student else f"version {instance.version}"
         summary = f"also accept “{read.read_as[:200]}” in {question.slug}.{part} for {whose}"
-        identity = reading.identity(instance, part, read.identity)
-        return self.change(db, assignment, desk, Scope(question, part), summary, identity=identity)
+        identity = parsing.identity(instance, part, read.identity)
+        return self.change(db, assignment, context, Scope(question, part), summary, identity=identity)
 
 
 class RubricItem(Adjustment):
@@ -232,7 +231,7 @@ class RubricItem(Adjustment):
     text: Words | None = None
     points: SignedPoints | None = Field(None, description="Negative to subtract.")
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         question = assignments.find_question(assignment, self.question)
         by_hand = next(iter(question.rubrics)) if len(question.rubrics) == 1 else None
         scope = Scope(question, part := assignments.find_part(question, self.part or by_hand))
@@ -249,7 +248,7 @@ class RubricItem(Adjustment):
         # Only what was given, so that undoing a change of points does not depend on a later change of words.
         given = {"text": self.text, "points": None if self.points is None else str(points)}
         details = {name: value for name, value in given.items() if value is not None}
-        return self.change(db, assignment, desk, scope, summary, id=self.item, **details)
+        return self.change(db, assignment, context, scope, summary, id=self.item, **details)
 
 
 def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:

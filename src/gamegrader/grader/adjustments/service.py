@@ -4,24 +4,24 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments import basis, remarking, rulings
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Report
+from gamegrader.grader.adjustments import basis, rulings
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Report
 from gamegrader.grader.adjustments.basis import Basis
 from gamegrader.grader.adjustments.regrading import CorrectKey, Regrade
 from gamegrader.grader.adjustments.reissuing import Reissue
-from gamegrader.grader.adjustments.remarking import Remarking
 from gamegrader.grader.adjustments.spare_use import UseSpare
 from gamegrader.grader.adjustments.undoing import Undo
-from gamegrader.grader.assignments import effects, issuing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.effects import Change
-from gamegrader.grader.assignments.models import Assignment, Question
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.database import now
-from gamegrader.grader.gradebook.facts import Kind
-from gamegrader.grader.jobs.models import Job
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.db.models import Assignment, Job, Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import effects, remarking
+from gamegrader.grader.gradebook.effects import Change
+from gamegrader.grader.gradebook.remarking import Remarking
+from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.publishing import issuing
+from gamegrader.grader.support.times import now
 
 _ALL: tuple[type[Adjustment], ...] = (
     rulings.Extend,
@@ -46,7 +46,7 @@ ADJUSTMENTS = {str(adjustment.kind): adjustment for adjustment in _ALL}
 class Plan:
     assignment_id: int
     adjustment: Adjustment
-    desk: Desk
+    context: AdjustmentContext
     basis: Basis
     preview: Report
     remarking: Remarking | None = None
@@ -57,32 +57,36 @@ class Plan:
         return replace(self, adjustment=self.adjustment.model_copy(update=update))
 
 
-def plan(site: Site, assignment_id: int, adjustment: Adjustment, desk: Desk) -> Plan:
+def plan(site: Site, assignment_id: int, adjustment: Adjustment, context: AdjustmentContext) -> Plan:
     """All the slow work: drawing, marking, and finding who would gain or lose."""
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
         courses.check_not_frozen(db, assignment.course_id)
         if not adjustment.is_slow:
-            return plan_in(db, assignment, adjustment, desk)
-        change, first = _propose(db, assignment, adjustment, desk)
+            return plan_in(db, assignment, adjustment, context)
+        change, first = _propose(db, assignment, adjustment, context)
         marking = Remarking(db, assignment, change) if remarking.is_needed(change) else None
-    adjustment.prepare(site, assignment_id, desk)
+    adjustment.prepare(site, assignment_id, context)
     if marking:
-        marking.catch_up(site, desk.progress)
+        marking.catch_up(site, context.progress)
     with site.read() as db:
-        made = plan_in(db, db.get_one(Assignment, assignment_id), adjustment, desk, marking)
+        made = plan_in(db, db.get_one(Assignment, assignment_id), adjustment, context, marking)
     if marking and not adjustment.dry_run:
-        marking.catch_up(site, desk.progress)
+        marking.catch_up(site, context.progress)
     # The slow work rests on how things stood before it.
     return replace(made, basis=first)
 
 
 def plan_in(
-    db: Session, assignment: Assignment, adjustment: Adjustment, desk: Desk, marking: Remarking | None = None
+    db: Session,
+    assignment: Assignment,
+    adjustment: Adjustment,
+    context: AdjustmentContext,
+    marking: Remarking | None = None,
 ) -> Plan:
     """The last step of `plan`, and the only one for a quick adjustment."""
-    change, current = _propose(db, assignment, adjustment, desk)
-    warnings = list(adjustment.warnings(db, assignment, desk))
+    change, current = _propose(db, assignment, adjustment, context)
+    warnings = list(adjustment.warnings(db, assignment, context))
     found = effects.predict(db, assignment, change, marking.marks if marking else {})
     preview = Report(
         action=None,
@@ -92,22 +96,26 @@ def plan_in(
         warnings=warnings + found.warnings,
         based_on=str(current),
     )
-    return Plan(assignment.id, adjustment, desk, current, preview, marking)
+    return Plan(assignment.id, adjustment, context, current, preview, marking)
 
 
 def apply(db: Session, planned: Plan) -> Report:
     adjustment, assignment = planned.adjustment, assignments.lock(db, planned.assignment_id)
-    change, current = _propose(db, assignment, adjustment, planned.desk)
+    change, current = _propose(db, assignment, adjustment, planned.context)
     (action,) = change.subjects
     if adjustment.is_slow:
         basis.check(db, assignment, action, planned.basis._replace(grade=current.grade), current)
     if change.undone:
-        action.undone_at, action.undone_by, action.undo_reason = now(), planned.desk.actor, adjustment.reason
+        action.undone_at, action.undone_by, action.undo_reason = (
+            now(),
+            planned.context.actor,
+            adjustment.reason,
+        )
     db.add(action)
     db.flush()
     if change.edit:
         change.edit()
-    for question_id, deal in change.deals.items():
+    for question_id, deal in change.allocations.items():
         issuing.store(db, db.get_one(Question, question_id), deal, action.id)
     if planned.remarking:
         planned.remarking.store(db, change.actions)
@@ -134,17 +142,19 @@ def request(db: Session, assignment: Assignment, actor: str, adjustment: Adjustm
 
 def check(db: Session, assignment: Assignment, adjustment: Adjustment) -> None:
     """Refuses one that could not be applied, or whose preview no longer holds."""
-    _propose(db, assignment, adjustment, Desk(""))
+    _propose(db, assignment, adjustment, AdjustmentContext(""))
 
 
 def adjust_job(site: Site, payload: Payload, progress: Progress) -> Save:
     adjustment = ADJUSTMENTS[payload["kind"]].model_validate(payload["adjustment"])
-    planned = plan(site, payload["assignment"], adjustment, Desk(payload["actor"], progress))
+    planned = plan(site, payload["assignment"], adjustment, AdjustmentContext(payload["actor"], progress))
     return lambda db: carry_out(db, planned).model_dump(mode="json")
 
 
-def _propose(db: Session, assignment: Assignment, adjustment: Adjustment, desk: Desk) -> tuple[Change, Basis]:
-    change = adjustment.propose(db, assignment, desk)
+def _propose(
+    db: Session, assignment: Assignment, adjustment: Adjustment, context: AdjustmentContext
+) -> tuple[Change, Basis]:
+    change = adjustment.propose(db, assignment, context)
     (action,) = change.subjects
     asked = adjustment.kind, adjustment.model_dump(mode="json", exclude=set(Adjustment.model_fields))
     current = basis.of(db, assignment, asked, action)

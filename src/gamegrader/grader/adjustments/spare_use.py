@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments.base import Adjustment, Desk
-from gamegrader.grader.assignments.dealing import Deal
-from gamegrader.grader.assignments.effects import Change
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import Conflict, NotFound
-from gamegrader.grader.gradebook.facts import Kind
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
+from gamegrader.grader.assignments.allocation import Allocation
+from gamegrader.grader.db.models import Assignment, Member
+from gamegrader.grader.gradebook.effects import Change
+from gamegrader.grader.grading.facts import Kind
 from gamegrader.grader.paper import spares
+from gamegrader.grader.support.errors import Conflict, NotFound
 
 
 class UseSpare(Adjustment):
@@ -23,7 +22,7 @@ class UseSpare(Adjustment):
     code: str = Field(max_length=40, description="As printed on the paper.")
     student: str
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, made = self.scope(db, assignment), spares.Spares(db, assignment)
         assert scope.student
         if not (spare := made.find(self.code)):
@@ -36,16 +35,16 @@ class UseSpare(Adjustment):
                     f"{scope.student.student_id} is already matched to {held.code}; undo that first"
                 )
         summary = f"give spare paper {spare.code} to {scope.whom}"
-        change = self.change(db, assignment, desk, scope, summary, code=spare.code)
-        change.deals = {
-            question.id: Deal({scope.student.id: spares.hand(spare, question.slug)})
+        change = self.change(db, assignment, context, scope, summary, code=spare.code)
+        change.allocations = {
+            question.id: Allocation({scope.student.id: spares.hand(spare, question.slug)})
             for question in assignment.questions
             if spare.hands.get(question.slug, {}).get("problem") == question.problem
         }
         return change
 
-    def warnings(self, db: Session, assignment: Assignment, desk: Desk) -> Iterator[str]:
-        on_paper = self.propose(db, assignment, desk).deals
+    def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
+        on_paper = self.propose(db, assignment, context).allocations
         for question in assignment.questions:
             if question.id not in on_paper:
                 yield f"{question.slug} is not on that paper, so the student keeps their own."

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments.base import Adjustment, Desk
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
 from gamegrader.grader.adjustments.listing import actions
-from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments.effects import Change
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.database import LARGEST_ID, assign
-from gamegrader.grader.errors import Conflict, NotFound
+from gamegrader.grader.db.database import LARGEST_ID, assign
+from gamegrader.grader.db.models import Action, Assignment
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.gradebook.facts import Kind, Ruling
+from gamegrader.grader.gradebook.effects import Change
+from gamegrader.grader.grading.facts import Kind, Ruling
+from gamegrader.grader.support.errors import Conflict, NotFound
 
 
 class Undo(Adjustment):
@@ -23,7 +22,7 @@ class Undo(Adjustment):
 
     action: int = Field(ge=1, le=LARGEST_ID)
 
-    def propose(self, db: Session, assignment: Assignment, desk: Desk) -> Change:
+    def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         action = db.scalar(actions(assignment).where(Action.id == self.action))
         if not action:
             raise NotFound(f"{assignment.slug} has no action {self.action}")

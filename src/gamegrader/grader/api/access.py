@@ -8,10 +8,10 @@ from apiflask import APIBlueprint, HTTPTokenAuth
 from flask import g
 
 from gamegrader.grader.access.credentials import Caller, Kind, identify
-from gamegrader.grader.access.rates import REQUESTS
-from gamegrader.grader.courses.models import Role
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Forbidden, NotFound
+from gamegrader.grader.db.models import Role
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.rate_limits import REQUESTS, count_request
+from gamegrader.grader.support.errors import Forbidden, NotFound
 
 View = Callable[..., Any]
 
@@ -39,7 +39,7 @@ def route(blueprint: APIBlueprint, method: str, path: str, roles: tuple[Role, ..
         @wraps(view)
         def guarded(course: str | None = None, **arguments: Any) -> Any:
             g.who = caller()
-            site().rates.count(REQUESTS, g.who.credential_id)
+            count_request(REQUESTS, g.who.credential_id)
             if course not in (None, caller().course.slug):
                 raise NotFound(f"this token has no access to a course “{course}”")
             if caller().role not in roles:

@@ -3,7 +3,7 @@ from flask import Response
 from pydantic import Field
 
 from gamegrader.grader.adjustments import extensions_file, service
-from gamegrader.grader.adjustments.base import Adjustment, Desk, Report
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Report
 from gamegrader.grader.adjustments.listing import ActionView, actions
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.assignments import Whose
@@ -20,10 +20,10 @@ from gamegrader.grader.api.conventions import (
 )
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.gradebook.facts import Kind
-from gamegrader.grader.gradebook.history import History, history
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF
+from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.http.context import site
+from gamegrader.grader.records.history import History, history
 
 blueprint = APIBlueprint("adjustments", __name__)
 
@@ -83,7 +83,7 @@ def _add_route(name: str, kind: type[Adjustment]) -> None:
             assignment, actor = assignments.find(db, caller().course, slug), caller().name
         if kind.is_slow:
             return once(status, lambda db: JobView.of(service.request(db, assignment, actor, json_data)))
-        planned = service.plan(site(), assignment.id, json_data, Desk(actor))
+        planned = service.plan(site(), assignment.id, json_data, AdjustmentContext(actor))
         return once(status, lambda db: service.carry_out(db, planned))
 
     adjust.__name__, adjust.__doc__ = name.replace("-", "_"), kind.__doc__

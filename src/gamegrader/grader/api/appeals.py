@@ -6,11 +6,10 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, once, page
 from gamegrader.grader.appeals import service
-from gamegrader.grader.appeals.models import Appeal
 from gamegrader.grader.appeals.service import AppealView
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import EVERYONE, STAFF, STUDENTS
-from gamegrader.grader.current import site
+from gamegrader.grader.db.models import EVERYONE, STAFF, STUDENTS, Appeal
+from gamegrader.grader.http.context import site
 
 blueprint = APIBlueprint("appeals", __name__)
 

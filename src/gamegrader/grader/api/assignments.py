@@ -18,14 +18,15 @@ from gamegrader.grader.api.conventions import (
     takes,
 )
 from gamegrader.grader.api.jobs import JobView
-from gamegrader.grader.assignments import keys, publishing, source, withdrawing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.file import AssignmentFile
-from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF
-from gamegrader.grader.current import site
+from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.db.job_queue import enqueue
+from gamegrader.grader.db.models import EVERYONE, INSTRUCTORS, STAFF
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.jobs.queue import enqueue
+from gamegrader.grader.gradebook import answer_keys
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
+from gamegrader.grader.publishing import service, source, withdrawing
 from gamegrader.grader.submissions.disclosure import assignment_view, solution, summaries
 from gamegrader.grader.submissions.views import AssignmentSummary, AssignmentView, SolutionView
 
@@ -84,9 +85,9 @@ def publish(query_data: Publishing) -> Response:
         return earlier
     who, file = caller(), file_sent()
     with site().read() as db:
-        origin = publishing.Origin(who.name, query_data.based_on)
-        payload = publishing.job_payload(db, who.course, file, origin, query_data.dry_run)
-    return once(202, lambda db: JobView.of(publishing.request(db, who.course, file, payload)))
+        origin = service.Origin(who.name, query_data.based_on)
+        payload = service.job_payload(db, who.course, file, origin, query_data.dry_run)
+    return once(202, lambda db: JobView.of(service.request(db, who.course, file, payload)))
 
 
 @route(blueprint, "GET", "/courses/<course>/assignments/<slug>/file", STAFF)
@@ -133,7 +134,7 @@ def read(slug: str, query_data: Whose) -> AssignmentView:
 def key(slug: str) -> Response:
     """Every student's model answers, as CSV that a batch takes."""
     with site().read() as db:
-        text = keys.as_csv(db, assignments.find(db, caller().course, slug), may_solve=False)
+        text = answer_keys.as_csv(db, assignments.find(db, caller().course, slug), may_solve=False)
     return attachment(File.csv(slug, text))
 
 
@@ -176,4 +177,4 @@ def check(query_data: Sample) -> Response:
 def file_sent() -> AssignmentFile:
     data = file_body()
     with site().read() as db:
-        return publishing.read_for(db, caller().course, data)
+        return service.read_for(db, caller().course, data)

@@ -5,7 +5,6 @@ from flask import Response, request
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader import tables
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import (
     TABLE,
@@ -20,15 +19,15 @@ from gamegrader.grader.api.conventions import (
 )
 from gamegrader.grader.api.description import gives
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.database import LARGEST_ID
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.lines import AnswerText
-from gamegrader.grader.tables import workbooks
-from gamegrader.grader.validation import validate
+from gamegrader.grader.db.database import LARGEST_ID
+from gamegrader.grader.db.models import STAFF, Assignment
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.json_input import AnswerText
+from gamegrader.grader.support.tables import workbooks
+from gamegrader.grader.support.validation import validate
 
 blueprint = APIBlueprint("batches", __name__)
 

@@ -11,12 +11,12 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from gamegrader.grader import tables
-from gamegrader.grader.access.models import RememberedRequest
 from gamegrader.grader.api.access import View, caller
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Conflict, Refusal
-from gamegrader.grader.tables import workbooks
+from gamegrader.grader.db.models import RememberedRequest
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.errors import Conflict, Refusal
+from gamegrader.grader.support.tables import workbooks
 
 Row = TypeVar("Row")
 

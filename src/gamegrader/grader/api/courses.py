@@ -11,14 +11,14 @@ from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, WithLists, once, page
 from gamegrader.grader.api.description import gives, reference
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses import terms
-from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF, Course, Role
 from gamegrader.grader.courses.service import CourseView
-from gamegrader.grader.current import site
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.gradebook import exports
-from gamegrader.grader.gradebook import service as gradebook
-from gamegrader.grader.tables import workbooks
+from gamegrader.grader.db.models import EVERYONE, INSTRUCTORS, STAFF, Course, Role
+from gamegrader.grader.exports import gradebook_file
+from gamegrader.grader.gradebook import grades as gradebook
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
+from gamegrader.grader.support.tables import workbooks
+from gamegrader.grader.terms import service
 
 blueprint = APIBlueprint("courses", __name__)
 
@@ -50,7 +50,7 @@ class Me(BaseModel):
 
 
 class GradesQuery(Paging, WithLists):
-    format: exports.Format = Field(
+    format: gradebook_file.Format = Field(
         "json", description="`json` is paged. Any other is the whole class, as a file."
     )
     by: Literal["assignment", "part"] = Field(
@@ -104,7 +104,7 @@ def copy(json_data: NextTerm) -> Response:
     def act(db: Session) -> CreatedCourse:
         who = caller()
         return _with_token(
-            db, terms.copy(db, who.course, who.name, json_data.slug, json_data.title, json_data.shift_days)
+            db, service.copy(db, who.course, who.name, json_data.slug, json_data.title, json_data.shift_days)
         )
 
     return once(201, act, holds_secret=True)
@@ -119,14 +119,14 @@ def _with_token(db: Session, course: Course) -> CreatedCourse:
 @blueprint.output(CourseView)
 def freeze() -> Response:
     """End the term: everything can still be read, and no grade can change."""
-    return _change(terms.freeze)
+    return _change(service.freeze)
 
 
 @route(blueprint, "POST", "/courses/<course>/thaw", INSTRUCTORS)
 @blueprint.output(CourseView)
 def thaw() -> Response:
     """Let a frozen term change again."""
-    return _change(terms.thaw)
+    return _change(service.thaw)
 
 
 def _change(change: Callable[[Session, Course, str], None]) -> Response:
@@ -163,9 +163,9 @@ def grades(query_data: GradesQuery) -> GradesPage | Response:
     course = caller().course
     with site().read() as db:
         if (query_data.format, query_data.by, query_data.assignment) != ("json", "assignment", []):
-            asked = exports.Export.of(
+            asked = gradebook_file.Export.of(
                 query_data.format, query_data.by, query_data.assignment, query_data.column, query_data.blanks
             )
-            return attachment(exports.export(db, course, asked, query_data.split))
+            return attachment(gradebook_file.export(db, course, asked, query_data.split))
         students, paged = page(db, courses.students(course), query_data)
         return GradesPage(items=gradebook.grades(db, course, students), **paged)

@@ -6,7 +6,7 @@ from typing import Any
 from apiflask import APIFlask
 
 from gamegrader.grader.api.access import View
-from gamegrader.grader.http_errors import MEDIA_TYPE
+from gamegrader.grader.http.errors import MEDIA_TYPE
 
 BINARY = {"type": "string", "format": "binary"}
 

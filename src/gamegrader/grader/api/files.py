@@ -5,10 +5,11 @@ from pydantic import BaseModel, Field
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, file_body, once, page_of, takes
 from gamegrader.grader.api.description import BINARY, gives
-from gamegrader.grader.courses.models import EVERYONE, INSTRUCTORS, STAFF, STUDENTS
-from gamegrader.grader.current import site
-from gamegrader.grader.files import service, serving
+from gamegrader.grader.db.models import EVERYONE, INSTRUCTORS, STAFF, STUDENTS
+from gamegrader.grader.files import service
 from gamegrader.grader.files.service import FileView
+from gamegrader.grader.http import files
+from gamegrader.grader.http.context import site
 
 blueprint = APIBlueprint("files", __name__)
 
@@ -59,4 +60,4 @@ def listing(query_data: Paging) -> FilesPage:
 @gives(*service.EXTENSIONS)
 def read(digest: str) -> Response:
     """Fetch a file of the course, or an upload."""
-    return serving.respond(caller(), digest)
+    return files.respond(caller(), digest)

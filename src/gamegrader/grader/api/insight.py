@@ -12,13 +12,12 @@ from gamegrader.grader.api.conventions import TEXT, once, takes
 from gamegrader.grader.api.description import gives
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.db.job_queue import enqueue
+from gamegrader.grader.db.models import STAFF, Assignment
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
 from gamegrader.grader.insight import fairness, results, sharing
 from gamegrader.grader.insight.report import Report
-from gamegrader.grader.jobs.queue import enqueue
 
 blueprint = APIBlueprint("insight", __name__)
 

@@ -5,15 +5,14 @@ from flask import Response
 from pydantic import BaseModel, Field
 
 from gamegrader.generators import registry
-from gamegrader.grader import line_runs
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once
+from gamegrader.grader.authoring import json_lines_job
 from gamegrader.grader.batches.service import Progress
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.jobs.models import Job
-from gamegrader.grader.jobs.queue import enqueue
+from gamegrader.grader.db.job_queue import enqueue
+from gamegrader.grader.db.models import STAFF, Job
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import NotFound
 
 blueprint = APIBlueprint("jobs", __name__)
 
@@ -55,17 +54,17 @@ def problems() -> Problems:
 
 
 @route(blueprint, "POST", "/problems/generate", STAFF)
-@blueprint.input(line_runs.Generate)
+@blueprint.input(json_lines_job.Generate)
 @blueprint.output(JobView, status_code=202)
-def generate(json_data: line_runs.Generate) -> Response:
+def generate(json_data: json_lines_job.Generate) -> Response:
     """Generate instances, as a job whose result has `lines`."""
     return _start(json_data)
 
 
 @route(blueprint, "POST", "/problems/run", STAFF)
-@blueprint.input(line_runs.Process)
+@blueprint.input(json_lines_job.Process)
 @blueprint.output(JobView, status_code=202)
-def run(json_data: line_runs.Process) -> Response:
+def run(json_data: json_lines_job.Process) -> Response:
     """Solve, check or show lines, as a job whose result has `lines`."""
     return _start(json_data)
 

@@ -6,9 +6,9 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import Page, Paging, once, page_of
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.handmarking import queue, views
+from gamegrader.grader.db.models import STAFF
+from gamegrader.grader.hand_marking import queue, views
+from gamegrader.grader.http.context import site
 
 blueprint = APIBlueprint("marking", __name__)
 

@@ -11,13 +11,13 @@ from gamegrader.grader.api.description import gives
 from gamegrader.grader.api.jobs import JobView
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import sheets
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
+from gamegrader.grader.db.models import STAFF
 from gamegrader.grader.files import downloads
-from gamegrader.grader.files.serving import attachment
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
 from gamegrader.grader.paper import printing
 from gamegrader.grader.paper.printing import Printing, Whose
-from gamegrader.grader.tables import workbooks
+from gamegrader.grader.support.tables import workbooks
 
 blueprint = APIBlueprint("paper", __name__)
 

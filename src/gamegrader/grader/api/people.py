@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.access import credentials
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import TABLE, Mapped, Page, Paging, file_body, once, page, takes
-from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF, Member, Role
-from gamegrader.grader.current import site
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Member, Role
+from gamegrader.grader.http.context import site
+from gamegrader.grader.rosters import merging, roster_file
 
 blueprint = APIBlueprint("people", __name__)
 
@@ -84,14 +84,14 @@ def members(query_data: Paging) -> MembersPage:
 
 @route(blueprint, "POST", "/courses/<course>/roster", INSTRUCTORS)
 @blueprint.input(RosterQuery, location="query")
-@blueprint.output(roster.RosterChanges)
+@blueprint.output(merging.RosterChanges)
 @takes(TABLE)
 def import_roster(query_data: RosterQuery) -> Response:
     """Merge a roster into the course."""
     students, who = roster_file.read(file_body(), query_data.mapping), caller()
     return once(
         200,
-        lambda db: roster.merge(
+        lambda db: merging.merge(
             db,
             who.course,
             who.name,
@@ -125,7 +125,7 @@ def correct_id(json_data: IdCorrection) -> Response:
     """Correct a student's id. They keep their instances and their work."""
     who, old, new = caller(), json_data.old, json_data.new
     return once(
-        200, lambda db: MemberView.model_validate(roster.correct_id(db, who.course, who.name, old, new))
+        200, lambda db: MemberView.model_validate(merging.correct_id(db, who.course, who.name, old, new))
     )
 
 

@@ -2,19 +2,19 @@ from apiflask import APIBlueprint
 from flask import Response, request
 from pydantic import BaseModel, Field
 
-from gamegrader.grader.access.rates import SUBMISSIONS
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once, replayed
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import EVERYONE, STUDENTS
-from gamegrader.grader.current import received_at, site
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.lines import AnswerText
-from gamegrader.grader.submissions import accepting, snapshots
+from gamegrader.grader.db.models import EVERYONE, STUDENTS
+from gamegrader.grader.http.context import received_at, site
+from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
+from gamegrader.grader.submissions import accepting, assignment_cache
 from gamegrader.grader.submissions.disclosure import receipt
 from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
-from gamegrader.grader.submissions.record import sent
+from gamegrader.grader.submissions.student_work import sent
 from gamegrader.grader.submissions.views import Receipt
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.json_input import AnswerText
 
 blueprint = APIBlueprint("submissions", __name__)
 
@@ -48,9 +48,11 @@ def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
     # A retry that arrives after the deadline still gets the receipt of the request that was in time.
     if earlier := replayed(202):
         return earlier
-    site().rates.count(SUBMISSIONS, who.member and who.member.id)
+    count_request(SUBMISSIONS, who.member and who.member.id)
     with site().read() as db:
-        asked = assignments.find_question(snapshots.find(db, who.course, slug, for_staff=False), question)
+        asked = assignments.find_question(
+            assignment_cache.find(db, who.course, slug, for_staff=False), question
+        )
         edits = Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on))
         draft = accepting.read(db, asked, who.student(db), edits, arrived)
     return once(
@@ -71,6 +73,6 @@ def read(submission_id: int) -> Receipt:
             if who.is_staff:
                 return receipt(db, submission, instance, instance.member, for_staff=True)
             if not submission.batch_id and instance.member_id == who.student(db).id:
-                snapshots.find(db, who.course, assignment.slug, for_staff=False)
+                assignment_cache.find(db, who.course, assignment.slug, for_staff=False)
                 return receipt(db, submission, instance, who.student(db), for_staff=False)
     raise NotFound(f"there is no submission {submission_id}")

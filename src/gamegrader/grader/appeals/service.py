@@ -9,17 +9,15 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import basis
 from gamegrader.grader.adjustments import service as adjustments
-from gamegrader.grader.adjustments.base import Desk, Report, Words
+from gamegrader.grader.adjustments.base import AdjustmentContext, Report, Words
 from gamegrader.grader.adjustments.rulings import Override
-from gamegrader.grader.appeals.models import Appeal
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, Forbidden, NotFound
-from gamegrader.grader.gradebook import rules
-from gamegrader.grader.lines import AnswerText
-from gamegrader.grader.submissions.record import Sheet
+from gamegrader.grader.db.models import Appeal, Assignment, Course, Member, Role
+from gamegrader.grader.grading import rules
+from gamegrader.grader.submissions.student_work import StudentAssignment
+from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
+from gamegrader.grader.support.json_input import AnswerText
+from gamegrader.grader.support.times import now
 
 
 class NewAppeal(BaseModel, extra="forbid"):
@@ -73,7 +71,7 @@ def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str
     assignment = assignments.lock(db, assignment.id, shared=True)
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
     question = assignments.find_question(assignment, asked.question)
-    part, sheet = assignments.find_part(question, asked.part), Sheet(db, assignment, student)
+    part, sheet = assignments.find_part(question, asked.part), StudentAssignment(db, assignment, student)
     if not rules.marks_are_released(sheet.policy, sheet.grade.terms, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")
     same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)
@@ -103,7 +101,9 @@ def answer(db: Session, course: Course, appeal_id: int, actor: str, role: Role, 
     if reply.points:
         scope = {"student": appeal.member.student_id, "question": appeal.question.slug, "part": appeal.part}
         override = Override(**scope, **reply.model_dump(exclude={"reply"}), reason=f"appeal {appeal.id}")
-        report = adjustments.carry_out(db, adjustments.plan_in(db, assignment, override, Desk(actor)))
+        report = adjustments.carry_out(
+            db, adjustments.plan_in(db, assignment, override, AdjustmentContext(actor))
+        )
     if not reply.dry_run:
         appeal.reply, appeal.replied_by, appeal.replied_at = reply.reply, actor, now()
         appeal.action_id = report.action if report else None

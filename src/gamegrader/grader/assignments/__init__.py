@@ -1,1 +1,1 @@
-"""Assignments, from the file to each student's own instances."""
+"""Assignments: reading their files, finding them, and generating each student's instances."""

@@ -8,14 +8,12 @@ from sqlalchemy import ColumnElement, Select, bindparam, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.generators.registry import nearest
-from gamegrader.grader.adjustments.models import Action
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course
-from gamegrader.grader.database import is_sqlite, now
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.lti.models import Column
-from gamegrader.grader.lti.notices import noticing
+from gamegrader.grader.db.database import is_sqlite
+from gamegrader.grader.db.grade_notices import noticing
+from gamegrader.grader.db.models import Action, Assignment, Column, Course, Instance, Question
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.times import now
 
 CHANGING = "changing an assignment"
 

@@ -9,17 +9,15 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.notation.tokenizer import is_blank
-from gamegrader.grader import times
-from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches.columns import BY_HAND, FIELDS, Columns, is_moodle
-from gamegrader.grader.batches.models import BatchRow, RowStatus
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import bad_line
-from gamegrader.grader.gradebook.points import share_of
+from gamegrader.grader.db.models import Assignment, BatchRow, Member, RowStatus
+from gamegrader.grader.grading.points import share_of
 from gamegrader.grader.paper.spares import Spares
-from gamegrader.grader.tables import Row, heading
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import bad_line
+from gamegrader.grader.support.tables import Row, heading
 
 _UNFINISHED = ("in progress", "never submitted", "overdue")
 _ID_HEADINGS = set[str]().union(*IDENTIFIERS.values())

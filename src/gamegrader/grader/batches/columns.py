@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from gamegrader.generators.registry import nearest
-from gamegrader.grader import tables
-from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses.directory import IDENTIFIERS
-from gamegrader.grader.errors import BadFile, Fault, bad_line
-from gamegrader.grader.tables import Row, Table
-from gamegrader.grader.tables.rows import trim
+from gamegrader.grader.db.models import Assignment
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.errors import BadFile, Fault, bad_line
+from gamegrader.grader.support.tables import Row, Table
+from gamegrader.grader.support.tables.rows import trim
 
 BY_HAND = ":points"
 WHY_REFUSED = "why_refused"

@@ -11,12 +11,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches.answers_file import ReadRow
 from gamegrader.grader.batches.columns import BY_HAND
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.db.models import Assignment, Batch, BatchRow, Instance, RowStatus
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.points import show
 
 Entry = dict[str, Any]
 

@@ -10,17 +10,25 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.marking import Outcome, status_of
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Instance
 from gamegrader.grader.batches import results, service
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.batches.results import Entry
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Handling, Kind, Ruling
-from gamegrader.grader.jobs.queue import Payload, Progress, Save
-from gamegrader.grader.site import Site
-from gamegrader.grader.submissions import reading
-from gamegrader.grader.submissions.checking import NOT_CHECKED, Checker
-from gamegrader.grader.submissions.models import Answer, Mark, Submission, insert_submissions
+from gamegrader.grader.db.job_queue import Payload, Progress, Save
+from gamegrader.grader.db.models import (
+    Answer,
+    Batch,
+    BatchRow,
+    Instance,
+    Mark,
+    RowStatus,
+    Submission,
+    insert_submissions,
+)
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Handling, Kind, Ruling
+from gamegrader.grader.submissions import parsing
 
 Cells = dict[str, Any]
 """An item of `BatchRow.entries`."""
@@ -84,8 +92,8 @@ def _checked(instance: Instance, cells: Cells, checker: Checker, rulings: Sequen
         if part in cells["points"]:
             answer = _by_hand(part, cells)
         else:
-            answer, read = reading.answer(instance, problem, part, typed[part])
-            answer.context = reading.context(problem, part, cells["earlier"] | typed)
+            answer, read = parsing.answer(instance, problem, part, typed[part])
+            answer.context = parsing.context(problem, part, cells["earlier"] | typed)
             answer.handling = Handling.ENTERED
             answer.marks = answer.marks or [checker.mark(instance, answer, key, read)]
         answers.append(answer)
@@ -99,7 +107,7 @@ def _for_staff(instance: Instance, cells: Cells) -> Entry:
         if part in cells["points"]:
             answers.append(_by_hand(part, cells))
         else:
-            identity = reading.identity(instance, part, f"unread {typed[part]}")
+            identity = parsing.identity(instance, part, f"unread {typed[part]}")
             answers.append(_unread(part, typed[part], identity, cells["earlier"] | typed, NOT_CHECKED))
     return Entry(instance, answers)
 

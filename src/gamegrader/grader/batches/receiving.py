@@ -14,15 +14,14 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.batches import answers_file, columns, entries, service
 from gamegrader.grader.batches.columns import Columns
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.batches.service import BatchSummary
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.database import SQLITE_RETRY_SECONDS, insert_all
-from gamegrader.grader.errors import Conflict, NotFound
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.database import SQLITE_RETRY_SECONDS, insert_all
+from gamegrader.grader.db.models import Assignment, Batch, BatchRow, RowStatus
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.errors import Conflict, NotFound
 
 Reply = TypeVar("Reply")
 

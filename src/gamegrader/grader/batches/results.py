@@ -12,15 +12,24 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import LARGEST_ID, StorableText
-from gamegrader.grader.gradebook import explaining, loading, rules
-from gamegrader.grader.gradebook.facts import Attempt, Marked, Student
-from gamegrader.grader.gradebook.points import Points, show
-from gamegrader.grader.gradebook.rules import ZERO, Grade, Judged, PartGrade, State
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
+from gamegrader.grader.db.database import LARGEST_ID, StorableText
+from gamegrader.grader.db.models import (
+    Answer,
+    Assignment,
+    Batch,
+    BatchRow,
+    Instance,
+    Mark,
+    Member,
+    Question,
+    RowStatus,
+    Submission,
+)
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading.facts import Attempt, Marked, Student
+from gamegrader.grader.grading.points import Points, show
+from gamegrader.grader.grading.rules import ZERO, Grade, Judged, PartGrade, State
 
 ROWS_AT_ONCE = 1000
 
@@ -167,7 +176,7 @@ def _results(
             "code": mark.code,
             "notes": list(_notes(judged, graded, worth))
             if judged
-            else [explaining.set_aside(grade.terms, batch.id, bool(answer.question.removed_at))],
+            else [explanations.set_aside(grade.terms, batch.id, bool(answer.question.removed_at))],
         }
 
     return {
@@ -179,8 +188,8 @@ def _results(
 
 
 def _notes(judged: Judged, graded: PartGrade, worth: Fraction) -> Iterator[str]:
-    yield from explaining.of_attempt(judged)
-    if reason := explaining.why_not_counted(graded, judged):
+    yield from explanations.of_attempt(judged)
+    if reason := explanations.why_not_counted(graded, judged):
         yield reason
         return
     if hidden := rules.hidden_attempt(graded):

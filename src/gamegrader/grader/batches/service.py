@@ -7,12 +7,11 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.batches.entries import WOULD_REVERT
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
-from gamegrader.grader.courses.models import Course
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.jobs.models import RUNNING
-from gamegrader.grader.jobs.queue import enqueue, unfinished
+from gamegrader.grader.db.job_queue import batch_subject, enqueue, unfinished
+from gamegrader.grader.db.models import RUNNING, Batch, BatchRow, Course, RowStatus
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.support.errors import NotFound
 
 
 class Progress(BaseModel):
@@ -30,10 +29,6 @@ class BatchSummary(BaseModel):
     counts: dict[RowStatus, int]
 
 
-def subject(batch_id: int) -> str:
-    return f"batch {batch_id}"
-
-
 def find(db: Session, course: Course, batch_id: int) -> Batch:
     batch = db.get(Batch, batch_id)
     if not batch or batch.assignment.course_id != course.id:
@@ -42,7 +37,7 @@ def find(db: Session, course: Course, batch_id: int) -> Batch:
 
 
 def queue_rows(db: Session, course_id: int, batch_id: int, row_ids: list[int]) -> None:
-    enqueue(db, course_id, "batch", subject(batch_id), {"batch": batch_id, "rows": row_ids})
+    enqueue(db, course_id, "batch", batch_subject(batch_id), {"batch": batch_id, "rows": row_ids})
 
 
 def summary(db: Session, batch: Batch) -> BatchSummary:
@@ -52,7 +47,7 @@ def summary(db: Session, batch: Batch) -> BatchSummary:
     }
     total, waiting = sum(counts.values()), counts[RowStatus.QUEUED]
     has_begun = counts[RowStatus.GRADED] or any(
-        job.status == RUNNING for job in unfinished(db, subject(batch.id))
+        job.status == RUNNING for job in unfinished(db, batch_subject(batch.id))
     )
     return BatchSummary(
         id=batch.id,

@@ -4,17 +4,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import to_text, written
-from gamegrader.grader import tables
-from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.columns import BY_HAND, WHY_REFUSED
 from gamegrader.grader.batches.entries import ALREADY_ENTERED
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses import service as courses
+from gamegrader.grader.db.models import Assignment, Batch, BatchRow, Instance, RowStatus
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.grading.points import show
 from gamegrader.grader.paper.spares import Spares
-from gamegrader.grader.tables import workbooks
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.tables import workbooks
 
 _SENT_AGAIN = "graded, but sent again with this student's refused row, so that the best still counts"
 

@@ -8,13 +8,13 @@ from itertools import chain
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.batches import columns
 from gamegrader.grader.batches.columns import Columns, Unmapped
 from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns
-from gamegrader.grader.errors import BadFile
-from gamegrader.grader.tables import IGNORED, heading
-from gamegrader.grader.tables.notes import mentions_notes
+from gamegrader.grader.db.models import Assignment, Instance
+from gamegrader.grader.support.errors import BadFile
+from gamegrader.grader.support.tables import IGNORED, heading
+from gamegrader.grader.support.tables.notes import mentions_notes
 
 _TIMES = ("completed", "timestamp")
 _NOT_ANSWERS = re.compile(

@@ -20,7 +20,7 @@ from gamegrader.grader.cli import (
     serving,
 )
 from gamegrader.grader.cli.escaping import escaped
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.support.errors import Refusal
 
 
 class Commands(click.Group):

@@ -24,7 +24,7 @@ from gamegrader.grader.cli.terminal import (
 
 if TYPE_CHECKING:
     from gamegrader.grader.adjustments.base import Report
-    from gamegrader.grader.assignments.effects import Movement
+    from gamegrader.grader.gradebook.effects import Movement
 
 question = click.argument("question")
 some_question = click.option("--question", help="Only this question.")
@@ -130,8 +130,8 @@ def extensions(
     course: str, slug: str, file: BinaryIO, reason: str, mapped: tuple[str, ...], dry_run: bool
 ) -> None:
     """Grant the extensions in a table, all or none."""
-    from gamegrader.grader import tables
     from gamegrader.grader.adjustments import extensions_file
+    from gamegrader.grader.support import tables
 
     with open_assignment(course, slug) as (site, found), reading(file) as data:
         table = extensions_file.read(data, tables.mapping_of(mapped))
@@ -169,18 +169,20 @@ def _add_command(name: str, summary: str, parameters: Sequence[Callable[[Any], A
 
 def _carry_out(name: str, course: str, slug: str, yes: bool, given: dict[str, Any]) -> None:
     from gamegrader.grader.adjustments import service
-    from gamegrader.grader.adjustments.base import Desk
-    from gamegrader.grader.assignments import pool
-    from gamegrader.grader.jobs.sweeper import see_course_through
-    from gamegrader.grader.validation import validate
+    from gamegrader.grader.adjustments.base import AdjustmentContext
+    from gamegrader.grader.support import process_pool
+    from gamegrader.grader.support.validation import validate
+    from gamegrader.grader.worker.sweeper import run_course_jobs
 
     given |= {"key": settings_given(given["key"])} if "key" in given else {}
     given |= {"file": _text(given["file"])} if "file" in given else {}
     adjustment = validate(service.ADJUSTMENTS[name], given, "")
     with open_assignment(course, slug) as (site, assignment):
-        see_course_through(site, assignment.course)
-        with progress_bar("Working") as progress, pool.every_core() as mapper:
-            planned = service.plan(site, assignment.id, adjustment, Desk(system_user(), progress, mapper))
+        run_course_jobs(site, assignment.course)
+        with progress_bar("Working") as progress, process_pool.every_core() as mapper:
+            planned = service.plan(
+                site, assignment.id, adjustment, AdjustmentContext(system_user(), progress, mapper)
+            )
         if adjustment.dry_run or not yes:
             show_report(planned.preview)
             if adjustment.dry_run:
@@ -196,11 +198,11 @@ def _carry_out(name: str, course: str, slug: str, yes: bool, given: dict[str, An
         if yes:
             show_report(report)
         say("Done." if name == "undo" else f"Done, as action {report.action}.")
-        see_course_through(site, assignment.course)
+        run_course_jobs(site, assignment.course)
 
 
 def _text(file: BinaryIO) -> str:
-    from gamegrader.grader import tables
+    from gamegrader.grader.support import tables
 
     return tables.decode(file.read())
 
@@ -213,7 +215,7 @@ def show_report(report: "Report") -> None:
 
 
 def show_movements(movements: Sequence["Movement"]) -> None:
-    from gamegrader.grader import tables
+    from gamegrader.grader.support import tables
 
     if movements:
         rows = [[one.student_id, one.name, str(one.before), str(one.after)] for one in movements]

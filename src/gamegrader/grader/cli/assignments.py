@@ -39,14 +39,19 @@ def assignment() -> None:
 @click.option("--solution", is_flag=True, help="Add the worked solutions.")
 def check(file: BinaryIO, student: str, timezone: str, solution: bool) -> None:
     """Check a file, and show a sample of what a student would get. It needs no course."""
-    from gamegrader.grader import times
-    from gamegrader.grader.assignments import file as assignment_file
-    from gamegrader.grader.assignments import pool, preview, text_checks
+    from gamegrader.grader.assignments.file import reader as assignment_file
+    from gamegrader.grader.assignments.file import text_checks
+    from gamegrader.grader.authoring import assignment_sample
+    from gamegrader.grader.support import process_pool, times
 
-    with reading(file) as data, progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
+    with (
+        reading(file) as data,
+        progress_bar("Drawing and solving") as progress,
+        process_pool.every_core() as mapper,
+    ):
         checked = assignment_file.read(data, times.find_zone(timezone), partial(beside, file))
         text_checks.check(checked)
-        text, warnings = preview.sample(checked, student, solution, progress, mapper)
+        text, warnings = assignment_sample.sample(checked, student, solution, progress, mapper)
     click.echo(text)
     absent = checked.files.keys() - _all_beside(file, checked.files).keys()
     for warning in [
@@ -60,7 +65,7 @@ def check(file: BinaryIO, student: str, timezone: str, solution: bool) -> None:
 @assignment.command()
 def schema() -> None:
     """Print the JSON Schema of the assignment file, for an editor."""
-    from gamegrader.grader.assignments.file_schema import json_schema
+    from gamegrader.grader.assignments.file.json_schema import json_schema
 
     click.echo(json.dumps(json_schema(), indent=2, ensure_ascii=False))
 
@@ -72,20 +77,21 @@ def schema() -> None:
 @click.option("--based-on", metavar="REVISION", help="Refuse if it has changed since a dry run gave this.")
 def publish(course: str, file: BinaryIO, dry_run: bool, based_on: str | None) -> None:
     """Give every student their own problems, or apply an edited file."""
-    from gamegrader.grader.assignments import pool, publishing
-    from gamegrader.grader.jobs.sweeper import see_course_through
+    from gamegrader.grader.publishing import service
+    from gamegrader.grader.support import process_pool
+    from gamegrader.grader.worker.sweeper import run_course_jobs
 
     with open_course(course) as (site, found), reading(file) as data:
         with site.read() as db:
-            checked = publishing.read_for(db, found, data, partial(beside, file))
-        with progress_bar("Drawing and solving") as progress, pool.every_core() as mapper:
+            checked = service.read_for(db, found, data, partial(beside, file))
+        with progress_bar("Drawing and solving") as progress, process_pool.every_core() as mapper:
             new_files = _all_beside(file, [*checked.files, *checked.included])
-            origin = publishing.Origin(system_user(), based_on)
-            prepared = publishing.prepare(site, found, checked, progress, mapper, new_files, origin)
+            origin = service.Origin(system_user(), based_on)
+            prepared = service.prepare(site, found, checked, progress, mapper, new_files, origin)
         if not dry_run:
             with site.write() as db:
-                publishing.commit(db, prepared, system_user())
-            see_course_through(site, found)
+                service.commit(db, prepared, system_user())
+            run_course_jobs(site, found)
     report = prepared.report
     if report.is_new:
         verb = "Would publish" if dry_run else "Published"
@@ -110,7 +116,7 @@ def _all_beside(file: BinaryIO, names: Iterable[str]) -> dict[str, bytes]:
 def download(course: str, slug: str) -> None:
     """Print the assignment's file as it stands, with every corrected key and reissue, to edit and publish."""
     from gamegrader.grader.assignments import service as assignments
-    from gamegrader.grader.assignments import source
+    from gamegrader.grader.publishing import source
 
     with open_course(course) as (site, found), site.read() as db:
         click.echo(source.download(db, assignments.find(db, found, slug)).data, nl=False)
@@ -120,7 +126,7 @@ def download(course: str, slug: str) -> None:
 @assignment_arguments
 def withdraw(course: str, slug: str) -> None:
     """Take an assignment away from students and out of the grades. Its work stays on record."""
-    from gamegrader.grader.assignments import withdrawing
+    from gamegrader.grader.publishing import withdrawing
 
     with open_course(course) as (site, found), site.write() as db:
         withdrawing.withdraw(db, found, slug, system_user())
@@ -131,13 +137,13 @@ def withdraw(course: str, slug: str) -> None:
 @assignment_arguments
 def restore(course: str, slug: str) -> None:
     """Bring back a withdrawn assignment, with its work and grades."""
-    from gamegrader.grader.assignments import withdrawing
-    from gamegrader.grader.jobs.sweeper import see_course_through
+    from gamegrader.grader.publishing import withdrawing
+    from gamegrader.grader.worker.sweeper import run_course_jobs
 
     with open_course(course) as (site, found):
         with site.write() as db:
             withdrawing.restore(db, found, slug, system_user())
-        see_course_through(site, found)
+        run_course_jobs(site, found)
     say(f"{slug} is restored.")
 
 
@@ -145,14 +151,14 @@ def restore(course: str, slug: str) -> None:
 @assignment_arguments
 def key(course: str, slug: str) -> None:
     """Print every student's model answers, as CSV that `grade` reads."""
-    from gamegrader.grader.assignments import keys
-    from gamegrader.grader.assignments.models import Assignment
-    from gamegrader.grader.jobs.sweeper import see_course_through
+    from gamegrader.grader.db.models import Assignment
+    from gamegrader.grader.gradebook import answer_keys
+    from gamegrader.grader.worker.sweeper import run_course_jobs
 
     with open_assignment(course, slug) as (site, found):
-        see_course_through(site, found.course)
+        run_course_jobs(site, found.course)
         with site.read() as db:
-            click.echo(keys.as_csv(db, db.get_one(Assignment, found.id), may_solve=True), nl=False)
+            click.echo(answer_keys.as_csv(db, db.get_one(Assignment, found.id), may_solve=True), nl=False)
 
 
 @assignment.command()

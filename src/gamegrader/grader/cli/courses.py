@@ -39,8 +39,8 @@ def list_courses() -> None:
     """List courses, as CSV."""
     from sqlalchemy import select
 
-    from gamegrader.grader.courses.models import Course
     from gamegrader.grader.courses.service import CourseView
+    from gamegrader.grader.db.models import Course
 
     with open_site() as site, site.read() as db:
         echo_table(
@@ -53,8 +53,8 @@ def list_courses() -> None:
 @course_argument
 def log(course: str) -> None:
     """List who changed the course's people, assignments and tokens, as CSV."""
-    from gamegrader.grader import tables
     from gamegrader.grader.courses.service import EventView, events
+    from gamegrader.grader.support import tables
 
     with open_course(course) as (site, found), site.read() as db:
         rows = [[one.at.isoformat(), one.actor, str(EventView.of(one))] for one in db.scalars(events(found))]
@@ -65,13 +65,13 @@ def log(course: str) -> None:
 @course_argument
 def freeze(course: str) -> None:
     """End the term: everything can still be read, and no grade can change."""
-    from gamegrader.grader.courses import terms
-    from gamegrader.grader.jobs.sweeper import see_course_through
+    from gamegrader.grader.terms import service
+    from gamegrader.grader.worker.sweeper import run_course_jobs
 
     with open_course(course) as (site, found):
-        see_course_through(site, found)
+        run_course_jobs(site, found)
         with site.write() as db:
-            terms.freeze(db, found, system_user())
+            service.freeze(db, found, system_user())
     say(f"{course} is frozen.")
 
 
@@ -79,10 +79,10 @@ def freeze(course: str) -> None:
 @course_argument
 def thaw(course: str) -> None:
     """Let a frozen term change again."""
-    from gamegrader.grader.courses import terms
+    from gamegrader.grader.terms import service
 
     with open_course(course) as (site, found), site.write() as db:
-        terms.thaw(db, found, system_user())
+        service.thaw(db, found, system_user())
     say(f"{course} is not frozen.")
 
 
@@ -93,10 +93,10 @@ def thaw(course: str) -> None:
 @click.option("--shift-days", type=int, default=364, show_default=True, help="364 keeps the weekdays.")
 def copy(course: str, new: str, title: str | None, shift_days: int) -> None:
     """Start the next term: the same staff and assignments, with later dates and no students."""
-    from gamegrader.grader.courses import terms
+    from gamegrader.grader.terms import service
 
     with open_course(course) as (site, found), site.write() as db:
-        terms.copy(db, found, system_user(), new, title, shift_days)
+        service.copy(db, found, system_user(), new, title, shift_days)
     say(f"Created {new}, with dates {shift_days} days later. Importing its roster issues the problems.")
 
 

@@ -27,10 +27,10 @@ from gamegrader.grader.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from gamegrader.grader.assignments.models import Assignment
     from gamegrader.grader.batches.columns import Columns
     from gamegrader.grader.batches.results import RowResult
-    from gamegrader.grader.site import Site
+    from gamegrader.grader.db.models import Assignment
+    from gamegrader.grader.db.site import Site
 
 ENDINGS = {
     "csv": CSV,
@@ -75,12 +75,13 @@ def grade(
     dry_run: bool,
 ) -> None:
     """Mark a file of answers, and print each row's result as CSV."""
-    from gamegrader.grader import tables
     from gamegrader.grader.batches import receiving, results, sheets
     from gamegrader.grader.batches import service as batches
-    from gamegrader.grader.batches.models import Batch
-    from gamegrader.grader.jobs import helping
-    from gamegrader.grader.jobs.sweeper import see_course_through, see_through
+    from gamegrader.grader.db.job_queue import batch_subject
+    from gamegrader.grader.db.models import Batch
+    from gamegrader.grader.support import tables
+    from gamegrader.grader.worker import parallel
+    from gamegrader.grader.worker.sweeper import run_course_jobs, run_until_done
 
     if refused and refused.resolve() == Path(name_of(file)).resolve():
         raise click.UsageError("--refused would overwrite the file of answers; give it another name.")
@@ -96,7 +97,7 @@ def grade(
 
         with reading(file) as data:
             columns = _confirmed(site, found, data, tables.mapping_of(mapped), yes)
-            see_course_through(site, found.course)
+            run_course_jobs(site, found.course)
             upload = receiving.Upload(found.id, system_user(), columns, dry_run, revert, based_on)
             batch_id = receiving.receive(site, upload, commit)
 
@@ -105,8 +106,8 @@ def grade(
                 counts = batches.summary(db, db.get_one(Batch, batch_id)).progress
             progress(counts.done, counts.total)
 
-        with helping.on_other_cores(site, batches.subject(batch_id)), progress_bar("Marking") as progress:
-            see_through(site, batches.subject(batch_id), show_progress)
+        with parallel.on_other_cores(site, batch_subject(batch_id)), progress_bar("Marking") as progress:
+            run_until_done(site, batch_subject(batch_id), show_progress)
         with site.read() as db:
             rows = db.scalars(batches.rows_of(batch_id)).all()
             shown = list(results.of_rows(db, db.get_one(Batch, batch_id), rows))
@@ -145,8 +146,8 @@ def _show_mapping(title: str, mapping: Mapping[str, str | None]) -> None:
 
 
 def _report(name: str, results: list["RowResult"], batch_id: int, dry_run: bool) -> None:
-    from gamegrader.grader import tables
-    from gamegrader.grader.gradebook.points import show
+    from gamegrader.grader.grading.points import show
+    from gamegrader.grader.support import tables
 
     table = [["line", "student", "status", "points", "note"]]
     for row in results:
@@ -208,7 +209,7 @@ def export(
     out: Path | None,
 ) -> None:
     """Write the gradebook: a row for each student, a column for each assignment or part."""
-    from gamegrader.grader.gradebook import exports
+    from gamegrader.grader.exports import gradebook_file
 
     if split:
         check_ending(out, ".zip", what="--split")
@@ -219,7 +220,12 @@ def export(
         check_ending(out, *CSV, ".xlsx", ".json", what="without --format, this")
         form = next((name for name, endings in ENDINGS.items() if ending(out) in endings), "csv")
     with open_course(course) as (site, found), site.read() as db:
-        save(exports.export(db, found, exports.Export.of(form, by, slugs, columns, blanks), split), out)
+        save(
+            gradebook_file.export(
+                db, found, gradebook_file.Export.of(form, by, slugs, columns, blanks), split
+            ),
+            out,
+        )
 
 
 @grades.command("history")
@@ -230,7 +236,7 @@ def show_history(course: str, slug: str, student: str, as_json: bool) -> None:
     """Show each answer, mark, policy and change behind a student's grade."""
     from gamegrader.grader.assignments import service as assignments
     from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.gradebook.history import as_text, history
+    from gamegrader.grader.records.history import as_text, history
 
     with open_course(course) as (site, found), site.read() as db:
         member = Directory(db, found).find_student(student, even_if_withdrawn=True)

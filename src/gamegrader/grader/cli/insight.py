@@ -41,9 +41,10 @@ def insight() -> None:
 @report_options
 def fairness(course: str, subject: str, as_json: bool, chart: Path | None) -> None:
     """Compare the class's problems: those published, or those that a file would give."""
-    from gamegrader.grader.assignments import pool, publishing
     from gamegrader.grader.assignments import service as assignments
     from gamegrader.grader.insight.fairness import of_file, of_published
+    from gamegrader.grader.publishing import service
+    from gamegrader.grader.support import process_pool
 
     with open_course(course) as (site, found):
         if subject == "-" or "." in subject or "/" in subject:
@@ -51,10 +52,10 @@ def fairness(course: str, subject: str, as_json: bool, chart: Path | None) -> No
             with (
                 reading(file) as data,
                 progress_bar("Drawing and solving") as progress,
-                pool.every_core() as mapper,
+                process_pool.every_core() as mapper,
             ):
                 with site.read() as db:
-                    checked = publishing.read_for(db, found, data, partial(beside, file))
+                    checked = service.read_for(db, found, data, partial(beside, file))
                 report = of_file(site, found, checked, progress, mapper)
         else:
             with site.read() as db:

@@ -20,7 +20,7 @@ from gamegrader.grader.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from gamegrader.grader.handmarking.views import Item
+    from gamegrader.grader.hand_marking.views import Item
 
 question_option = click.option("--question", help="Only this question.")
 item_argument = click.argument("item_id", metavar="ID", type=ID)
@@ -37,7 +37,7 @@ def marking() -> None:
 @question_option
 def list_queue(course: str, slug: str, question: str | None) -> None:
     """List what awaits a marker, as CSV."""
-    from gamegrader.grader.handmarking import queue, views
+    from gamegrader.grader.hand_marking import queue, views
 
     with open_assignment(course, slug) as (site, assignment), site.read() as db:
         echo_table(views.QueueEntry, views.entries(db, assignment, queue.waiting(db, assignment, question)))
@@ -51,7 +51,7 @@ def list_queue(course: str, slug: str, question: str | None) -> None:
 @names_option
 def claim_next(course: str, slug: str, question: str | None, hide_names: bool) -> None:
     """Take the next item and show it. Nobody else is given it for 30 minutes."""
-    from gamegrader.grader.handmarking import queue, views
+    from gamegrader.grader.hand_marking import queue, views
 
     with open_assignment(course, slug) as (site, assignment):
         with site.read() as db:
@@ -72,7 +72,7 @@ def claim_next(course: str, slug: str, question: str | None, hide_names: bool) -
 @names_option
 def show_item(course: str, item_id: int, hide_names: bool) -> None:
     """Show an item, marked or not."""
-    from gamegrader.grader.handmarking import queue, views
+    from gamegrader.grader.hand_marking import queue, views
 
     with open_course(course) as (site, found), site.read() as db:
         click.echo("\n".join(_lines(views.item(db, queue.find(db, found, item_id), hide_names))))
@@ -87,10 +87,10 @@ def show_item(course: str, item_id: int, hide_names: bool) -> None:
 @click.option("--replaces", metavar="MARK", help="The mark that you saw. Needed to replace a colleague's.")
 def give(course: str, item_id: int, **fields: object) -> None:
     """Mark an item, and with it every identical answer."""
-    from gamegrader.grader.errors import Conflict
-    from gamegrader.grader.gradebook.points import show
-    from gamegrader.grader.handmarking import queue
-    from gamegrader.grader.validation import validate
+    from gamegrader.grader.grading.points import show
+    from gamegrader.grader.hand_marking import queue
+    from gamegrader.grader.support.errors import Conflict
+    from gamegrader.grader.support.validation import validate
 
     given = validate(queue.Marking, fields, "")
     with open_course(course) as (site, found), site.write() as db:
@@ -106,7 +106,7 @@ def give(course: str, item_id: int, **fields: object) -> None:
 @item_argument
 def release(course: str, item_id: int) -> None:
     """Put an item back in the queue."""
-    from gamegrader.grader.handmarking import queue
+    from gamegrader.grader.hand_marking import queue
 
     with open_course(course) as (site, found), site.write() as db:
         queue.release(db, queue.find(db, found, item_id))
@@ -114,7 +114,7 @@ def release(course: str, item_id: int) -> None:
 
 def _lines(item: "Item") -> Iterator[str]:
     from gamegrader.generators.notation.tokenizer import printable
-    from gamegrader.grader.gradebook.points import show
+    from gamegrader.grader.grading.points import show
 
     yield f"Item {item.id}: {item.question}.{item.part}{f', by {item.student}' if item.student else ''}"
     yield f"\n{item.statement.text}\n\n{item.prompt.text}\n"
@@ -155,7 +155,7 @@ def open_appeal(course: str, slug: str, student: str, **asked: str | None) -> No
     """Record an appeal that a student made in person."""
     from gamegrader.grader.appeals import service
     from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.validation import validate
+    from gamegrader.grader.support.validation import validate
 
     new = validate(service.NewAppeal, asked, "")
     with open_assignment(course, slug) as (site, assignment), site.write() as db:
@@ -173,8 +173,8 @@ def open_appeal(course: str, slug: str, student: str, **asked: str | None) -> No
 def answer_appeal(course: str, appeal_id: int, **given: object) -> None:
     """Answer an appeal."""
     from gamegrader.grader.appeals import service
-    from gamegrader.grader.courses.models import Role
-    from gamegrader.grader.validation import validate
+    from gamegrader.grader.db.models import Role
+    from gamegrader.grader.support.validation import validate
 
     reply = validate(service.Reply, given, "")
     with open_course(course) as (site, found), site.write() as db:

@@ -27,7 +27,7 @@ def restore(file: str) -> None:
     import tempfile
 
     from gamegrader.grader.operations import backups
-    from gamegrader.grader.settings import Settings
+    from gamegrader.grader.support.settings import Settings
 
     with click.open_file(file, "rb") as given, tempfile.TemporaryFile() as copy, database_faults():
         if file == "-":  # A zip is read from its end.

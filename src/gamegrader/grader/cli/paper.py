@@ -21,7 +21,7 @@ from gamegrader.grader.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from gamegrader.grader.paper.press import Printed
+    from gamegrader.grader.paper.pdf_renderer import Printed
 
 section_option = click.option("--section", help="Only this section.")
 
@@ -44,7 +44,7 @@ def whose_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def print_papers(course: str, slug: str, out: Path, **given: Any) -> None:
     """Print each student's own paper, ready for two-sided printing."""
     from gamegrader.grader.paper.printing import Printing, papers_of
-    from gamegrader.grader.validation import validate
+    from gamegrader.grader.support.validation import validate
 
     _print(course, slug, papers_of, validate(Printing, given, ""), out, given["each"])
 
@@ -78,23 +78,23 @@ def feedback(course: str, slug: str, out: Path, **given: Any) -> None:
 def _print(
     course: str, slug: str, make: Callable[..., "Printed"], asked: object, out: Path, each: bool
 ) -> None:
-    from gamegrader.grader.assignments import pool
-    from gamegrader.grader.jobs.sweeper import see_course_through
-    from gamegrader.grader.paper import press
+    from gamegrader.grader.paper import pdf_renderer
+    from gamegrader.grader.support import process_pool
+    from gamegrader.grader.worker.sweeper import run_course_jobs
 
     if each:
         check_ending(out, ".zip", what="a PDF for each student goes in a folder, or")
     else:
         check_ending(out, ".pdf", what="without --each, this")
     is_folder = each and not ending(out)
-    with press.workspace() as workspace, nullcontext() if is_folder else replacing(out) as whole:
+    with pdf_renderer.workspace() as workspace, nullcontext() if is_folder else replacing(out) as whole:
         # The pool ends before the papers are put together, which needs memory of its own.
         with (
             open_assignment(course, slug) as (site, found),
             progress_bar("Printing") as progress,
-            pool.every_core() as mapper,
+            process_pool.every_core() as mapper,
         ):
-            see_course_through(site, found.course)
+            run_course_jobs(site, found.course)
             printed = make(site, found.id, asked, workspace, progress, mapper)
         if whole:
             printed.write(whole, each)

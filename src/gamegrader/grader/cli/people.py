@@ -40,11 +40,12 @@ def import_roster(
     course: str, file: BinaryIO, withdraw_absent: bool, mapped: tuple[str, ...], dry_run: bool
 ) -> None:
     """Merge a roster into a course, by student id."""
-    from gamegrader.grader import tables
-    from gamegrader.grader.assignments import issuing
-    from gamegrader.grader.courses import roster, roster_file
     from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.jobs.sweeper import see_through
+    from gamegrader.grader.publishing import issuing
+    from gamegrader.grader.rosters import merging as roster
+    from gamegrader.grader.rosters import roster_file
+    from gamegrader.grader.support import tables
+    from gamegrader.grader.worker.sweeper import run_until_done
 
     with open_site(redis_url=None) as site:
         with reading(file) as data:
@@ -68,7 +69,7 @@ def import_roster(
             say(f"Kept {counted(changes.absent, 'student')} not in the file; see --withdraw-absent.")
         if dry_run:
             say("This was a dry run: nothing was changed.")
-        elif failures := see_through(site, issuing.subject(found)):
+        elif failures := run_until_done(site, issuing.subject(found)):
             raise click.ClickException(f"the new students' problems could not be made: {failures[0]}")
 
 
@@ -78,7 +79,7 @@ def import_roster(
 @click.argument("new")
 def correct_id(course: str, old: str, new: str) -> None:
     """Correct a student's id. They keep their instances and their work."""
-    from gamegrader.grader.courses import roster
+    from gamegrader.grader.rosters import merging as roster
 
     with open_course(course) as (site, found), site.write() as db:
         roster.correct_id(db, found, system_user(), old, new)
@@ -100,7 +101,7 @@ def withdraw_student(course: str, person: str) -> None:
 def export_student(course: str, person: str, out: Path) -> None:
     """Write all that the course holds about a student: work, marks, history and uploads."""
     from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.personal.exporting import export
+    from gamegrader.grader.records.data_export import export
 
     with open_course(course) as (site, found), site.read() as db:
         save(export(db, Directory(db, found).find_student(person, even_if_withdrawn=True)), out)
@@ -114,7 +115,7 @@ def erase_student(course: str, person: str) -> None:
     """Erase a student's details, answers, marks and uploads. It cannot be undone."""
     from gamegrader.grader.courses.directory import Directory
     from gamegrader.grader.operations import vacuum
-    from gamegrader.grader.personal.erasing import erase
+    from gamegrader.grader.records.erasing import erase
 
     with open_course(course) as (site, found):
         with site.write() as db:
@@ -146,7 +147,7 @@ def staff() -> None:
 def add_staff(course: str, email: str, role: str, name: str) -> None:
     """Add someone to a course's staff, or change their role."""
     from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.courses.models import Role
+    from gamegrader.grader.db.models import Role
 
     with open_site() as site, site.write() as db:
         courses.add_staff(db, courses.find(db, course), system_user(), email, Role(role), name)
@@ -189,7 +190,7 @@ def create_token(course: str, role: str | None, user: str | None) -> None:
     """Print a new token. It cannot be shown again."""
     from gamegrader.grader.access import credentials
     from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.courses.models import Role
+    from gamegrader.grader.db.models import Role
 
     with open_site() as site, site.write() as db:
         found = courses.find(db, course)

@@ -16,7 +16,7 @@ def lti() -> None:
 def config() -> None:
     """Print the JSON for a Canvas developer key, and the URLs for any platform."""
     from gamegrader.grader.lti import platforms
-    from gamegrader.grader.settings import Settings
+    from gamegrader.grader.support.settings import Settings
 
     base_url = Settings.from_environment().base_url
     for name, url in platforms.our_urls(base_url).items():
@@ -37,7 +37,7 @@ def config() -> None:
 def register(context: click.Context, /, deployments: tuple[str, ...], **given: str | None) -> None:
     """Register the platform at ADDRESS, or replace its settings, and print what it needs of us."""
     from gamegrader.grader.lti import platforms
-    from gamegrader.grader.validation import validate
+    from gamegrader.grader.support.validation import validate
 
     asked = validate(platforms.NewPlatform, given | {"deployments": " ".join(deployments)}, "")
     with open_site() as site, site.write() as db:
@@ -49,8 +49,8 @@ def register(context: click.Context, /, deployments: tuple[str, ...], **given: s
 @lti.command("list")
 def list_platforms() -> None:
     """List the registered platforms."""
-    from gamegrader.grader import tables
     from gamegrader.grader.lti import platforms
+    from gamegrader.grader.support import tables
 
     with open_site() as site, site.read() as db:
         rows = [

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, cast
 import click
 
 from gamegrader.grader.cli.terminal import FILE, beside, reading, say, settings_given
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.support.errors import Refusal
 
 lines_argument = click.argument("file", type=FILE, default="-")
 
@@ -42,10 +42,10 @@ def problems(as_json: bool) -> None:
 )
 def generate(problem: str, count: int, seed: str | None, settings: tuple[str, ...]) -> None:
     """Generate instances of a problem type."""
-    from gamegrader.grader import lines
+    from gamegrader.grader.authoring import json_lines
 
     options = settings_given(settings)
-    for line in lines.generate(problem, options, secrets.token_hex() if seed is None else seed, count):
+    for line in json_lines.generate(problem, options, secrets.token_hex() if seed is None else seed, count):
         _echo(line)
 
 
@@ -53,18 +53,18 @@ def generate(problem: str, count: int, seed: str | None, settings: tuple[str, ..
 @lines_argument
 def solve(file: BinaryIO) -> None:
     """Add model answers to each line."""
-    from gamegrader.grader import lines
+    from gamegrader.grader.authoring import json_lines
 
-    _process(file, lines.solve, _echo)
+    _process(file, json_lines.solve, _echo)
 
 
 @click.command()
 @lines_argument
 def check(file: BinaryIO) -> None:
     """Mark the answers on each line."""
-    from gamegrader.grader import lines
+    from gamegrader.grader.authoring import json_lines
 
-    _process(file, lines.check, _echo)
+    _process(file, json_lines.check, _echo)
 
 
 @click.command()
@@ -72,12 +72,12 @@ def check(file: BinaryIO) -> None:
 @click.option("--solution", is_flag=True, help="Add the worked solution.")
 def show(file: BinaryIO, solution: bool) -> None:
     """Show each line's statement and figure."""
-    from gamegrader.grader import lines
+    from gamegrader.grader.authoring import json_lines
 
     def echo(result: dict[str, Any]) -> None:
         click.echo(f"{result['text']}\n" if "text" in result else json.dumps(result, ensure_ascii=False))
 
-    _process(file, partial(lines.show, solution=solution), echo)
+    _process(file, partial(json_lines.show, solution=solution), echo)
 
 
 @click.command()
@@ -90,8 +90,8 @@ def show(file: BinaryIO, solution: bool) -> None:
 def selftest(subject: str | None, count: int, draws: int, settings: tuple[str, ...]) -> None:
     """Run the conformance test on a type, on the questions of an assignment file, or on every type."""
     from gamegrader.generators import registry
-    from gamegrader.grader import selftest as tests
-    from gamegrader.grader.assignments.file import read
+    from gamegrader.grader.assignments.file.reader import read
+    from gamegrader.grader.authoring import selftest as tests
 
     is_file = bool(subject and (subject.lower().endswith(".toml") or Path(subject).is_file()))
     if settings and (is_file or not subject):
@@ -119,7 +119,8 @@ def _echo(line: dict[str, Any]) -> None:
 
 
 def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Callable[[Any], None]) -> None:
-    from gamegrader.grader import lines
+    from gamegrader.grader.authoring import json_lines
+    from gamegrader.grader.support.json_input import from_json
 
     failures = 0
     for number, text in enumerate(_text_lines(file), 1):
@@ -128,7 +129,7 @@ def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Cal
         try:
             if "\ufffd" in text:
                 raise Refusal("the text is not UTF-8")
-            result = lines.attempt(command, lines.from_json(text))
+            result = json_lines.attempt(command, from_json(text))
         except json.JSONDecodeError as error:
             result = {"error": f"not JSON: {error.msg}, at column {error.pos + 1}"}
         except ValueError:

@@ -10,7 +10,7 @@ import click
 from gamegrader.grader.cli.terminal import open_site, progress_bar, say, system_user
 
 if TYPE_CHECKING:
-    from gamegrader.grader.site import Site
+    from gamegrader.grader.db.site import Site
 
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 
@@ -38,7 +38,7 @@ def serve(host: str, port: int, no_workers: bool) -> None:
 @click.option("--check", is_flag=True, help="A health check: fail unless answers are being marked.")
 def worker(check: bool) -> None:
     """Mark answers and do other background work."""
-    from gamegrader.grader.jobs import supervisor, sweeper
+    from gamegrader.grader.worker import supervisor, sweeper
 
     if check:
         with open_site() as site:
@@ -78,9 +78,9 @@ def _serve(
     import threading
     from contextlib import nullcontext
 
-    from gamegrader.grader.app import create_app
-    from gamegrader.grader.jobs import supervisor, sweeper
-    from gamegrader.grader.operations.server import Server
+    from gamegrader.grader.server.app import create_app
+    from gamegrader.grader.server.waitress_server import Server
+    from gamegrader.grader.worker import supervisor, sweeper
 
     _prepare_to_run(site)
     server = Server(create_app(site), site.settings, host, port)
@@ -94,7 +94,8 @@ def _serve(
 def _prepare_to_run(site: "Site") -> None:
     import signal
 
-    from gamegrader.grader.operations import logs, sandbox
+    from gamegrader.grader.operations import sandbox
+    from gamegrader.grader.support import logs
 
     logs.begin(site.settings.log_level)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

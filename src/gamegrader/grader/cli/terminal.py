@@ -14,15 +14,14 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO
 import click
 
 from gamegrader.grader.cli.escaping import EscapedBytes
-from gamegrader.grader.errors import BadFile, Refusal
+from gamegrader.grader.support.errors import BadFile, Refusal
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from gamegrader.grader.assignments.models import Assignment
-    from gamegrader.grader.courses.models import Course
+    from gamegrader.grader.db.models import Assignment, Course
+    from gamegrader.grader.db.site import Site
     from gamegrader.grader.files.downloads import File
-    from gamegrader.grader.site import Site
 
 ID = click.IntRange(1, 2**31 - 1)
 FILE = click.File("rb")
@@ -59,7 +58,7 @@ def settings_given(settings: Iterable[str]) -> dict[str, object]:
 
 
 def echo_table(kind: type["BaseModel"], rows: Iterable["BaseModel"]) -> None:
-    from gamegrader.grader import tables
+    from gamegrader.grader.support import tables
 
     cells = [
         ["" if value is None else str(value) for value in row.model_dump(mode="json").values()]
@@ -95,8 +94,8 @@ def database_faults() -> Iterator[None]:
 
 @contextmanager
 def open_site(**overrides: object) -> Iterator["Site"]:
-    from gamegrader.grader.settings import Settings
-    from gamegrader.grader.site import Site
+    from gamegrader.grader.db.site import Site
+    from gamegrader.grader.support.settings import Settings
 
     with database_faults(), closing(Site(Settings.from_environment().model_copy(update=overrides))) as site:
         yield site

@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from gamegrader.grader.courses import summary_rows
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
-from gamegrader.grader.courses.models import Member, Role
-from gamegrader.grader.errors import bad_line
-from gamegrader.grader.tables import IGNORED, Row, Table, heading, misshapen
-from gamegrader.grader.tables.notes import is_notes
+from gamegrader.grader.db.models import Member, Role
+from gamegrader.grader.support.errors import bad_line
+from gamegrader.grader.support.tables import IGNORED, Row, Table, heading, misshapen
+from gamegrader.grader.support.tables.notes import is_notes
 
 WHO = "a student_id, email or username column"
 

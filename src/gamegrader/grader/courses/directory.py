@@ -7,9 +7,9 @@ from contextlib import suppress
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.tables import heading
+from gamegrader.grader.db.models import Course, Member, Role
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.tables import heading
 
 IDENTIFIERS = {
     # Best first: a Canvas file has both `SIS User ID` and an `ID` of Canvas's own.

@@ -12,12 +12,11 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest
-from gamegrader.grader import times
-from gamegrader.grader.access.models import Credential
 from gamegrader.grader.courses.directory import Directory, is_email
-from gamegrader.grader.courses.models import Course, Event, Member, Role
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.db.models import Course, Credential, Event, Member, Role
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.support.times import now
 
 LONGEST_TITLE = 200
 FROZEN = "this term is frozen, so nothing in it can change until it is thawed"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from gamegrader.grader.courses.directory import IDENTIFIERS, is_email
-from gamegrader.grader.tables import Row, Table, heading
+from gamegrader.grader.support.tables import Row, Table, heading
 
 Cells = Mapping[str, str]
 """A row's identifiers and names, by field."""

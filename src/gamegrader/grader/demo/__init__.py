@@ -5,17 +5,18 @@ from importlib.resources import files
 from sqlalchemy import select
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.assignments import file as assignment_file
-from gamegrader.grader.assignments import pool, publishing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses import roster, roster_file
+from gamegrader.grader.assignments.file import reader as assignment_file
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import STAFF, Course, Role
+from gamegrader.grader.db.job_queue import Progress
+from gamegrader.grader.db.models import STAFF, Course, Role
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.demo import classwork
-from gamegrader.grader.errors import Conflict
-from gamegrader.grader.jobs.queue import Progress
-from gamegrader.grader.jobs.sweeper import see_course_through
-from gamegrader.grader.site import Site
+from gamegrader.grader.publishing import service
+from gamegrader.grader.rosters import merging, roster_file
+from gamegrader.grader.support import process_pool
+from gamegrader.grader.support.errors import Conflict
+from gamegrader.grader.worker.sweeper import run_course_jobs
 
 SLUG = "demo"
 TITLE = "Games and search (a sample course with invented people)"
@@ -33,19 +34,19 @@ def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
             raise Conflict(
                 f"a real course is called “{SLUG}”; set GAMEGRADER_HOME to an empty folder for the sample"
             )
-        roster.merge(
+        merging.merge(
             db, course, actor, roster_file.read(_sample("roster.csv")), withdraw_absent=False, dry_run=False
         )
         for role in STAFF:
             courses.add_staff(db, course, actor, PEOPLE[role], role, f"Sample {role}")
         published = {assignment.slug for assignment in db.scalars(assignments.of_course(course))}
-    with pool.every_core() as mapper:
+    with process_pool.every_core() as mapper:
         for slug in (slug for slug in ASSIGNMENTS if slug not in published):
             file = assignment_file.read(_sample(f"{slug}.toml"), "UTC")
-            prepared = publishing.prepare(site, course, file, progress, mapper)
+            prepared = service.prepare(site, course, file, progress, mapper)
             with site.write() as db:
-                publishing.commit(db, prepared, actor)
-    see_course_through(site, course)
+                service.commit(db, prepared, actor)
+    run_course_jobs(site, course)
     classwork.do_once(site, course, ASSIGNMENTS[0], PEOPLE[Role.STUDENT], PEOPLE[Role.TA], progress)
     with site.write() as db:
         base_url = site.settings.base_url

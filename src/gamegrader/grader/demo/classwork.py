@@ -7,18 +7,17 @@ from sqlalchemy import select
 
 from gamegrader.generators import Problem
 from gamegrader.grader.appeals import service as appeals
-from gamegrader.grader.appeals.models import Appeal
-from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course, Member
-from gamegrader.grader.database import now
-from gamegrader.grader.handmarking import queue
-from gamegrader.grader.jobs.queue import Progress
-from gamegrader.grader.jobs.sweeper import see_through
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.job_queue import Progress
+from gamegrader.grader.db.models import Appeal, Course, Member
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import answer_keys
+from gamegrader.grader.hand_marking import queue
 from gamegrader.grader.submissions import accepting
 from gamegrader.grader.submissions.merging import Edits
+from gamegrader.grader.support.times import now
+from gamegrader.grader.worker.sweeper import run_until_done
 
 LEFT_TO_MARK = 6
 APPEAL = "I meant that a spare stone can only help. Could you look at that item again?"
@@ -39,7 +38,7 @@ def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, 
             db.scalars(courses.students(course)).all(),
             assignments.instances(db, assignment.questions),
         )
-        known = keys.cached(db, issued.values())
+        known = answer_keys.cached(db, issued.values())
         problems = {one.id: one.load() for one in issued.values()}
     rng = Random(0)
     for done, student in enumerate(students[:-2], 1):
@@ -57,7 +56,7 @@ def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, 
                 with site.write() as db:
                     asked = assignments.find_question(assignments.find(db, course, slug), question.slug)
                     sent = accepting.accept(db, accepting.read(db, asked, student, Edits(typed), now()))
-                see_through(site, f"submission {sent.id}")
+                run_until_done(site, f"submission {sent.id}")
                 if question.rubrics or typed == known[source.fingerprint] or rng.random() > skill:
                     break
         progress(done, len(students) - 2)

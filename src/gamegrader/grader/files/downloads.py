@@ -7,10 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.courses.models import Course
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.files.models import Download
+from gamegrader.grader.db.models import Course, Download
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.times import now
 
 KEPT_FOR = timedelta(days=1)
 

@@ -10,10 +10,9 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course, Member
-from gamegrader.grader.database import insert_if_absent
-from gamegrader.grader.errors import NotFound, Refusal, TooLarge
-from gamegrader.grader.files.models import Blob, StoredFile
+from gamegrader.grader.db.database import insert_if_absent
+from gamegrader.grader.db.models import Blob, Course, Member, StoredFile
+from gamegrader.grader.support.errors import NotFound, Refusal, TooLarge
 
 LARGEST_FILE = 15 * 2**20
 MOST_UPLOADS = 200

@@ -1,1 +1,1 @@
-"""From marks to grades."""
+"""Grades from stored marks: loading them, and predicting what a change would do to them."""

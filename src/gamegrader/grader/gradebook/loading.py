@@ -9,11 +9,19 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, Text, case, literal, null, select, type_coerce
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from gamegrader.grader.adjustments.models import Action
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.gradebook.facts import (
+from gamegrader.grader.db.models import (
+    Action,
+    Answer,
+    Assignment,
+    HandMark,
+    Instance,
+    Mark,
+    Member,
+    Question,
+    Submission,
+)
+from gamegrader.grader.grading.facts import (
     MARKED,
     Attempt,
     ByHand,
@@ -25,8 +33,6 @@ from gamegrader.grader.gradebook.facts import (
     Student,
     Work,
 )
-from gamegrader.grader.handmarking.models import HandMark
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
 
 MOST_IDS_IN_A_QUERY = 100
 

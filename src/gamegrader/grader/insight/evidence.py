@@ -7,26 +7,25 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import model_answer, value_read
-from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment, Instance
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.facts import Marked
-from gamegrader.grader.gradebook.rules import Judged
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
+from gamegrader.grader.db.models import Answer, Assignment, Instance, Mark, Submission
+from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Marked
+from gamegrader.grader.grading.rules import Judged
 
 
 def keys_in_force(
     db: Session, assignment: Assignment, instances: Collection[Instance]
 ) -> dict[int, dict[str, str]]:
     """The model answers by instance id and part, as staff have corrected them."""
-    rulings, cached = loading.rulings(db, assignment.id), keys.cached(db, instances)
+    rulings, cached = loading.rulings(db, assignment.id), answer_keys.cached(db, instances)
     solved: dict[tuple[int, str], dict[str, str]] = {}
     for instance in instances:
         if (name := (instance.question_id, instance.fingerprint)) not in solved:
             solved[name] = cached[instance.fingerprint]
-            if key_fields := keys.corrected(rulings, instance):
+            if key_fields := answer_keys.corrected(rulings, instance):
                 problem = instance.load(key_fields)
                 solved[name] = {part: model_answer(problem, part) for part in instance.question.weights}
     return {instance.id: solved[instance.question_id, instance.fingerprint] for instance in instances}

@@ -8,19 +8,19 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.grader.assignments import publishing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.dealing import Mapper, Need
-from gamegrader.grader.assignments.file import AssignmentFile
-from gamegrader.grader.assignments.models import Assignment, Question
+from gamegrader.grader.assignments.allocation import AllocationRequest
+from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.db.job_queue import Payload, Progress, Save
+from gamegrader.grader.db.models import Assignment, Course, Question
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.evidence import keys_in_force
 from gamegrader.grader.insight.report import Report, percent
-from gamegrader.grader.jobs.queue import Payload, Progress, Save
-from gamegrader.grader.site import Site
+from gamegrader.grader.publishing import service
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.process_pool import Mapper
 
 MOST_BARS = 7
 MOST_OUTLIERS_SHOWN = 10
@@ -145,11 +145,13 @@ def of_file(
     with site.read() as db:
         members = db.scalars(courses.students(course)).all()
     questions = [Question(**columns) for columns in file.questions]
-    deals = publishing.deal(file, course.secret, [Need(one, members) for one in questions], progress, mapper)
+    allocations = service.deal(
+        file, course.secret, [AllocationRequest(one, members) for one in questions], progress, mapper
+    )
 
     def seats(question: Question) -> Iterator[Seat]:
         for member in members:
-            drawn = deals[question.slug].hands[member.id].drawn
+            drawn = allocations[question.slug].hands[member.id].drawn
             yield Seat(member.student_id, drawn.difficulty, drawn.likeness, drawn.keys)
 
     return _report(file.settings["slug"], len(members), {q: list(seats(q)) for q in questions})
@@ -158,7 +160,7 @@ def of_file(
 def fairness_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         course = db.get_one(Course, payload["course"])
-        file = publishing.read_for(db, course, payload["source"].encode())
+        file = service.read_for(db, course, payload["source"].encode())
     report = of_file(site, course, file, progress)
     return lambda _: report.model_dump(mode="json") | {"svg": report.svg().data.decode()}
 

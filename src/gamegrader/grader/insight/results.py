@@ -11,15 +11,15 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.marking import Status
-from gamegrader.grader import lines
-from gamegrader.grader.assignments.models import Assignment, Question
-from gamegrader.grader.gradebook import rules
-from gamegrader.grader.gradebook.facts import Handling
-from gamegrader.grader.gradebook.rules import ZERO, PartGrade, State
+from gamegrader.grader.db.models import Assignment, Question
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.grading.rules import ZERO, PartGrade, State
 from gamegrader.grader.insight import gaps
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.evidence import Evidence
 from gamegrader.grader.insight.report import Report, one_in, percent
+from gamegrader.grader.support.problem_types import problem_type
 
 BINS = "0", "≤25", "≤50", "≤75", "<100", "100"
 MOST_MISTAKES = 3
@@ -184,7 +184,7 @@ class _Analysis:
                 }
             )
         )
-        meanings = {"incomplete": "Some are missing.", **lines.problem_type(question.problem).mistakes}
+        meanings = {"incomplete": "Some are missing.", **problem_type(question.problem).mistakes}
         return PartResults(
             id=f"{question.slug}.{name}",
             is_dropped=question.id in self.dropped,

@@ -15,17 +15,16 @@ from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import People
 from gamegrader.generators.notation.tokenizer import printable
-from gamegrader.grader import times
-from gamegrader.grader.assignments.models import Assignment
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.gradebook.rules import Judged
+from gamegrader.grader.db.models import Assignment, Member
+from gamegrader.grader.grading.rules import Judged
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.coincidences import Coincidence, Part, Work
 from gamegrader.grader.insight.evidence import Evidence, keys_in_force
 from gamegrader.grader.insight.report import Report, one_in
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import NotFound
 
 UNFLAGGED_SHOWN = 10
 LONGEST_ANSWER_SHOWN = 40

@@ -11,10 +11,11 @@ from pylti1p3.lineitem import LineItem
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.database import insert_if_absent, now
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.gradebook.points import show
+from gamegrader.grader.db.database import insert_if_absent
+from gamegrader.grader.db.grade_notices import noticing
+from gamegrader.grader.db.models import Assignment, Column, Link, Score
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.grading.points import show
 from gamegrader.grader.lti import platforms, reporting
 from gamegrader.grader.lti.connection import (
     Connector,
@@ -25,9 +26,8 @@ from gamegrader.grader.lti.connection import (
     registration,
 )
 from gamegrader.grader.lti.messages import Launch
-from gamegrader.grader.lti.models import Column, Link, Score
-from gamegrader.grader.lti.notices import noticing
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.times import now
 
 _WANTED = platforms.SCORE, platforms.COLUMNS, f"{platforms.COLUMNS}.readonly"
 GONE = 404, 410

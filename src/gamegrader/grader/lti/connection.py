@@ -12,10 +12,10 @@ from pylti1p3.exception import LtiException, LtiServiceException
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.db.models import Platform
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.lti import keys, platforms
-from gamegrader.grader.lti.models import Platform
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Refusal
 
 TIMEOUT_SECONDS = 10.0
 LONGEST_REASON = 300

@@ -12,12 +12,12 @@ from pylti1p3.message_validators import get_validators
 from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Forbidden
+from gamegrader.grader.db.models import Platform, SpentNonce
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.lti.connection import CLOCK_SKEW_SECONDS, Failed, Line, calling
 from gamegrader.grader.lti.messages import CLAIM, Launch
-from gamegrader.grader.lti.models import Platform, SpentNonce
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Forbidden
+from gamegrader.grader.support.times import now
 
 LIFETIME = timedelta(minutes=10)
 KEYS_KEPT, BETWEEN_FETCHES = timedelta(hours=1), timedelta(seconds=15)

@@ -8,8 +8,8 @@ from pylti1p3.registration import Registration
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.lti.models import ToolKey
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.models import ToolKey
+from gamegrader.grader.db.site import Site
 
 _NEWEST_FIRST = select(ToolKey).order_by(ToolKey.id.desc())
 

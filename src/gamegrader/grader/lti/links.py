@@ -7,10 +7,9 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Kind
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course, Member, Role
-from gamegrader.grader.errors import Conflict, Refusal
+from gamegrader.grader.db.models import Course, Identity, Link, Member, Role
 from gamegrader.grader.lti.messages import Launch
-from gamegrader.grader.lti.models import Identity, Link
+from gamegrader.grader.support.errors import Conflict, Refusal
 
 
 def of_launch(db: Session, launch: Launch) -> Link | None:

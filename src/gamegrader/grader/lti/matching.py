@@ -7,10 +7,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Member, Role
-from gamegrader.grader.courses.roster_file import Student
+from gamegrader.grader.db.models import Identity, Link, Member, Role
 from gamegrader.grader.lti.messages import Person
-from gamegrader.grader.lti.models import Identity, Link
+from gamegrader.grader.rosters.roster_file import Student
 
 
 class Match(NamedTuple):

@@ -8,9 +8,9 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from gamegrader.grader.courses.directory import is_email
-from gamegrader.grader.courses.models import Role
-from gamegrader.grader.courses.roster_file import LONGEST_FIELD, Student, fault_of
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.db.models import Role
+from gamegrader.grader.rosters.roster_file import LONGEST_FIELD, Student, fault_of
+from gamegrader.grader.support.errors import Refusal
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 _PICKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"

@@ -8,22 +8,19 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Kind
-from gamegrader.grader.access.models import Credential
-from gamegrader.grader.courses import roster
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Member, Role
-from gamegrader.grader.courses.roster_file import Roster
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict, Refusal
-from gamegrader.grader.jobs.models import OUTSIDE, Job
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.db.models import OUTSIDE, Credential, Identity, Job, Link, Member, Role
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.lti import columns
 from gamegrader.grader.lti.connection import Connector, Failed, calling
 from gamegrader.grader.lti.matching import Match, Matcher, other_side, staff_email
 from gamegrader.grader.lti.messages import Person
-from gamegrader.grader.lti.models import Identity, Link
-from gamegrader.grader.site import Site
+from gamegrader.grader.rosters import merging
+from gamegrader.grader.rosters.roster_file import Roster
+from gamegrader.grader.support.errors import Conflict, Refusal
+from gamegrader.grader.support.times import now
 
 MOST_PAGES = 5_000
 
@@ -102,7 +99,7 @@ def merge(
     withdraw_absent: bool,
     dry_run: bool,
     based_on: str | None = None,
-) -> tuple[roster.RosterChanges, dict[str, str], list[Person]]:
+) -> tuple[merging.RosterChanges, dict[str, str], list[Person]]:
     """As a roster file. Also gives the names by id, and those whom it leaves to staff."""
     courses.lock(db, link.course)
     matcher = Matcher(db, link)
@@ -117,7 +114,7 @@ def merge(
     if held and withdraw_absent:
         raise Conflict("settle who everyone is before you withdraw those who seem absent")
     listed = Roster(dict(enumerate(rows.values(), 1)), [])
-    changes = roster.merge(db, link.course, actor, listed, withdraw_absent, dry_run, based_on)
+    changes = merging.merge(db, link.course, actor, listed, withdraw_absent, dry_run, based_on)
     if not dry_run:
         directory = Directory(db, link.course)
         for person, found in matches:
@@ -140,6 +137,6 @@ def _add(db: Session, matcher: Matcher, person: Person, actor: str) -> Member:
         email = person.email if is_free else staff_email(person)
         return courses.add_staff(db, course, actor, email, person.role, person.name)
     student = matcher.as_student(person, None)
-    roster.merge(db, course, actor, Roster({1: student}, []), withdraw_absent=False, dry_run=False)
+    merging.merge(db, course, actor, Roster({1: student}, []), withdraw_absent=False, dry_run=False)
     own = select(Member).filter_by(course_id=course.id, student_key=student.student_id.casefold())
     return db.scalars(own).one()

@@ -8,9 +8,9 @@ from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.database import assign
-from gamegrader.grader.errors import NotFound, Refusal
-from gamegrader.grader.lti.models import Link, Platform
+from gamegrader.grader.db.database import assign
+from gamegrader.grader.db.models import Link, Platform
+from gamegrader.grader.support.errors import NotFound, Refusal
 
 SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 COLUMNS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"

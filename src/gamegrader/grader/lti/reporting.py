@@ -7,14 +7,13 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.gradebook import explaining, rules
-from gamegrader.grader.gradebook.facts import Policy
-from gamegrader.grader.gradebook.points import show
-from gamegrader.grader.gradebook.rules import Grade, State
-from gamegrader.grader.gradebook.service import AssignmentGrade
-from gamegrader.grader.submissions.standing import standing
+from gamegrader.grader.db.models import Assignment, Member
+from gamegrader.grader.gradebook.grades import AssignmentGrade
+from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading.facts import Policy
+from gamegrader.grader.grading.points import show
+from gamegrader.grader.grading.rules import Grade, State
+from gamegrader.grader.submissions.progress import standing
 
 NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
 _PENDING = "PendingManual"
@@ -38,7 +37,7 @@ def report(db: Session, assignment: Assignment, member: Member, grade: Grade) ->
     if grade.state in (State.MISSING, State.EXCUSED) or not assignment.points:
         return NO_GRADE
     shown = standing(db, assignment, member)
-    counted = filter(None, map(explaining.counted, grade.parts.values()))
+    counted = filter(None, map(explanations.counted, grade.parts.values()))
     # Without a time, Canvas calls the work late if its score arrives after the deadline.
     moments = [one.attempt.received_at for one in counted if one.attempt.received_at]
     handed_in = max(moments, default=min(assignment.published_at, assignment.due or assignment.published_at))

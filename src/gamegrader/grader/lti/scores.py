@@ -11,17 +11,17 @@ from pylti1p3.lineitem import LineItem
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.courses.models import Role
-from gamegrader.grader.database import assign, insert_if_absent, now
-from gamegrader.grader.errors import Refusal
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.gradebook.rules import State
-from gamegrader.grader.jobs.models import OUTSIDE
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.database import assign, insert_if_absent
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.models import OUTSIDE, Column, Identity, Notice, Role, Score
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.rules import State
 from gamegrader.grader.lti import columns, platforms, reporting
 from gamegrader.grader.lti.connection import Failed, Throttled, calling
-from gamegrader.grader.lti.models import Column, Identity, Notice, Score
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.times import now
 
 REST = timedelta(seconds=10)
 LONGEST_OUTAGE_WAIT, LONGEST_REFUSAL_WAIT = timedelta(minutes=15), timedelta(hours=6)

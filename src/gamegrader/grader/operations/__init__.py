@@ -1,1 +1,1 @@
-"""Running the service: its server, logs, metrics, backups and health."""
+"""Keeping an installation healthy: backups, metrics and checks."""

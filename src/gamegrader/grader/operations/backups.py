@@ -16,12 +16,13 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from sqlalchemy import JSON, Connection, DateTime, LargeBinary, MetaData, Table, func, select
 from sqlalchemy.exc import DataError, IntegrityError
 
-from gamegrader.grader import schema
-from gamegrader.grader.database import now, open_engines
-from gamegrader.grader.errors import Conflict, Refusal
-from gamegrader.grader.operations.logs import cause
-from gamegrader.grader.settings import Settings
-from gamegrader.grader.site import Site
+from gamegrader.grader.db import migrate
+from gamegrader.grader.db.database import open_engines
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.errors import Conflict, Refusal
+from gamegrader.grader.support.logs import cause
+from gamegrader.grader.support.settings import Settings
+from gamegrader.grader.support.times import now
 
 FORMAT, MANIFEST = 1, "manifest.json"
 ROWS_AT_ONCE = 500
@@ -33,7 +34,7 @@ def back_up(site: Site, file: IO[bytes]) -> dict[str, int]:
     """One transaction reads it all, so it is of one moment while others write. Returns each table's rows."""
     counts = {}
     with site.reader.connect() as connection, connection.begin(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        revision = schema.revision(connection)
+        revision = migrate.revision(connection)
         for table in _tables(connection):
             every = select(table).order_by(*table.primary_key).execution_options(yield_per=_step(table))
             counts[table.name] = 0
@@ -52,15 +53,15 @@ def restore(settings: Settings, file: IO[bytes]) -> dict[str, int]:
     try:
         with ZipFile(file) as archive, writer.begin() as connection:
             manifest = json.loads(archive.read(MANIFEST))
-            if manifest["format"] != FORMAT or not schema.is_known(manifest["schema"]):
+            if manifest["format"] != FORMAT or not migrate.is_known(manifest["schema"]):
                 raise Refusal("this backup was made by a newer gamegrader; upgrade before you restore it")
-            schema.lock(connection)
+            migrate.lock(connection)
             _clear(connection)
-            schema.upgrade(connection, manifest["schema"])
+            migrate.upgrade(connection, manifest["schema"])
             for table in _tables(connection):
                 if _load(connection, table, archive) != manifest["rows"][table.name]:
                     raise ValueError(f"rows of {table.name} are missing")
-            schema.upgrade(connection)
+            migrate.upgrade(connection)
             return dict(manifest["rows"])
     except (
         BadZipFile,

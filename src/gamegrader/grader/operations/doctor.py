@@ -12,16 +12,15 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators import registry
 from gamegrader.generators.sandbox.cache import NoSandbox, cached_guest
-from gamegrader.grader import schema
-from gamegrader.grader.access import mail
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Refusal, Unavailable
-from gamegrader.grader.jobs.models import LIVE, QUEUES
-from gamegrader.grader.jobs.sweeper import LONGEST_HEALTHY_WAIT
-from gamegrader.grader.models import Account, Question
+from gamegrader.grader.db import migrate
+from gamegrader.grader.db.models import LIVE, QUEUES, Account, Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.mail import smtp
 from gamegrader.grader.operations import metrics, sandbox
 from gamegrader.grader.paper.typesetting import missing_fonts
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Refusal, Unavailable
+from gamegrader.grader.support.times import now
+from gamegrader.grader.worker.sweeper import LONGEST_HEALTHY_WAIT
 
 LEAST_FREE, LITTLE_FREE = 20 * 2**20, 2**30
 MOST_CLOCK_SECONDS = 2
@@ -39,7 +38,7 @@ class Finding(NamedTuple):
 def check_ready(site: Site) -> None:
     """Whether a submission could be stored now. That needs neither Redis nor a worker."""
     with site.writer.begin() as connection:
-        if schema.revision(connection) != schema.latest():
+        if migrate.revision(connection) != migrate.latest():
             raise Unavailable("another version of gamegrader has migrated the database; restart this one")
         if site.settings.database_url and connection.scalar(text("SHOW transaction_read_only")) == "on":
             raise Unavailable("the database is read-only")
@@ -50,7 +49,7 @@ def check_ready(site: Site) -> None:
 def examine(site: Site) -> Iterator[Finding]:
     try:
         check_ready(site)
-        yield Finding("ok", "database", f"{site.writer.dialect.name}, schema {schema.latest()}")
+        yield Finding("ok", "database", f"{site.writer.dialect.name}, schema {migrate.latest()}")
     except Unavailable as error:
         yield Finding("failed", "database", str(error))
     with site.read() as db:
@@ -147,7 +146,7 @@ def _mail(site: Site) -> Finding:
     if not site.settings.smtp_url:
         return Finding("ok", "mail", "not set up, so staff hand out invitations")
     try:
-        with mail.connection(site.settings):
+        with smtp.connection(site.settings):
             return Finding("ok", "mail", "the server answers")
     except Refusal as error:
         return Finding("failed", "mail", str(error))

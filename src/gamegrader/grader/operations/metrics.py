@@ -9,9 +9,8 @@ from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.database import now
-from gamegrader.grader.jobs.models import FAILED, QUEUED, QUEUES, RUNNING, Job
-from gamegrader.grader.lti.models import Column, Score
+from gamegrader.grader.db.models import FAILED, QUEUED, QUEUES, RUNNING, Column, Job, Score
+from gamegrader.grader.support.times import now
 
 RECENT = timedelta(days=1)
 

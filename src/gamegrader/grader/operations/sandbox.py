@@ -10,8 +10,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.sandbox.cache import NoSandbox, ensure_guest
-from gamegrader.grader.assignments.models import Question
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.models import Question
+from gamegrader.grader.db.site import Site
 
 log = logging.getLogger(__name__)
 

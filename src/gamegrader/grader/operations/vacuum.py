@@ -5,9 +5,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from gamegrader.grader.database import SQLITE_WAIT_SECONDS
-from gamegrader.grader.errors import Conflict
-from gamegrader.grader.site import Site
+from gamegrader.grader.db.database import SQLITE_WAIT_SECONDS
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.support.errors import Conflict
 
 RETRY_SECONDS = 0.1
 # Every writer waits during a rewrite, which at this size takes under a second.

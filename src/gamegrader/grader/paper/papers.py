@@ -12,9 +12,9 @@ from gamegrader.generators.marking import model_answer
 from gamegrader.generators.notation import Prose
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.problem import EXPLAIN
-from gamegrader.grader import lines
 from gamegrader.grader.paper.nodes import Node, node, of_document
 from gamegrader.grader.paper.typesetting import Typeset, typeset
+from gamegrader.grader.support.problem_types import problem_type
 
 # In millimetres.
 LINE, LINES, ESSAY, PROGRAM, WORKING = 15, 40, 85, 110, 35
@@ -82,7 +82,7 @@ def make(style: Style, paper: Paper) -> Typeset:
 class _Question:
     def __init__(self, style: Style, asked: Asked) -> None:
         self.style, self.asked = style, asked
-        self.problem: Problem = lines.problem_type(asked.problem).model_validate(asked.data)
+        self.problem: Problem = problem_type(asked.problem).model_validate(asked.data)
 
     def nodes(self, number: int) -> Iterator[Node]:
         asked, problem = self.asked, self.problem

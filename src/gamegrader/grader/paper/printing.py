@@ -5,22 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.dealing import Mapper, secret_number
-from gamegrader.grader.assignments.drawing import Drawn
-from gamegrader.grader.assignments.models import Assignment, Instance
+from gamegrader.grader.assignments.allocation import secret_number
+from gamegrader.grader.assignments.generation import SolvedInstance
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.errors import Refusal, still_being_made
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.db.models import Assignment, Instance, Job, Member
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import downloads
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.jobs.models import Job
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue
-from gamegrader.grader.paper import press, spares
+from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.paper import pdf_renderer, spares
 from gamegrader.grader.paper.papers import Asked, Paper
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Refusal, still_being_made
+from gamegrader.grader.support.process_pool import Mapper
 
 MOST_SPARES = 1000
 
@@ -28,7 +27,7 @@ MOST_SPARES = 1000
 class Whose(BaseModel, extra="forbid"):
     section: str | None = None
     students: list[str] = Field([], description="Only these.")
-    paper: press.Size = "a4"
+    paper: pdf_renderer.Size = "a4"
 
     def members(self, db: Session, assignment: Assignment) -> Sequence[Member]:
         ordered = courses.in_paper_order(db, assignment.course, self.section)
@@ -49,21 +48,23 @@ def papers_of(
     site: Site,
     assignment_id: int,
     asked: Printing,
-    workspace: press.Workspace,
+    workspace: pdf_renderer.Workspace,
     progress: Progress,
     mapper: Mapper,
-) -> press.Printed:
+) -> pdf_renderer.Printed:
     spares.make(site, assignment_id, asked.spares or 0, progress, mapper)
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
         stamp = "MARKER’S COPY" if asked.solutions else ""
-        style = press.style(db, assignment, workspace.images, asked.paper, stamp, two_sided=True)
+        style = pdf_renderer.style(db, assignment, workspace.images, asked.paper, stamp, two_sided=True)
         papers = list(_Printer(db, assignment, asked).papers())
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
     # A marker's copy must never take the name of the file that its student is sent.
     suffix = "-solutions" if asked.solutions else ""
-    printed = press.run(assignment.slug + suffix, style, papers, workspace.pdfs, progress, mapper, suffix)
+    printed = pdf_renderer.run(
+        assignment.slug + suffix, style, papers, workspace.pdfs, progress, mapper, suffix
+    )
     if asked.spares and asked.section and not asked.solutions:
         printed.warnings.append(
             "Every section gets the same spare papers; give each code to one student only."
@@ -81,7 +82,7 @@ def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
 
 def print_job(site: Site, payload: Payload, progress: Progress) -> Save:
     asked = Printing.model_validate(payload["asked"])
-    with press.workspace() as workspace:
+    with pdf_renderer.workspace() as workspace:
         file = papers_of(site, payload["assignment"], asked, workspace, progress, map).file(asked.each)
     return lambda db: downloads.keep(db, payload["course"], file)
 
@@ -91,19 +92,19 @@ class _Printer:
         self.db, self.assignment, self.asked = db, assignment, asked
         policy = loading.policy(db, assignment)
         self.rulings = policy.rulings.get(None, ())
-        self.questions = {question: press.asked(question, policy) for question in assignment.questions}
+        self.questions = {question: pdf_renderer.asked(question, policy) for question in assignment.questions}
 
     def papers(self) -> Iterator[Paper]:
         members = self.asked.members(self.db, self.assignment)
         issued = assignments.instances(self.db, self.assignment.questions)
-        known = keys.cached(self.db, issued.values()) if self.asked.solutions else {}
+        known = answer_keys.cached(self.db, issued.values()) if self.asked.solutions else {}
         made = spares.Spares(self.db, self.assignment)
         codes = {member_id: code for code, member_id in made.holders.items()}
         for member in members:
             if not all((question.id, member.id) in issued for question in self.questions):
                 raise still_being_made(f"the problems of {member.student_id}")
             own = [issued[question.id, member.id] for question in self.questions]
-            fields = press.person(member)
+            fields = pdf_renderer.person(member)
             fields += [("Spare paper", codes[member.id])] if member.id in codes else self._number(member, own)
             yield Paper(member.student_id, member.name, fields, self._asked(own, known))
         is_whole_class = not (self.asked.section or self.asked.students)
@@ -125,7 +126,9 @@ class _Printer:
             )
         return [] if number is None else [("Secret number", str(number))]
 
-    def _asked(self, own: Sequence[Instance | Drawn], known: Mapping[str, Mapping[str, str]]) -> list[Asked]:
+    def _asked(
+        self, own: Sequence[Instance | SolvedInstance], known: Mapping[str, Mapping[str, str]]
+    ) -> list[Asked]:
         filled = []
         for (question, asked), one in zip(self.questions.items(), own, strict=True):
             correction = rules.key_in_force(self.rulings, question.id, one.content)

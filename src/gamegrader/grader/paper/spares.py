@@ -6,18 +6,18 @@ import re
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import issuing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.dealing import Dealer, Hand, Mapper
-from gamegrader.grader.assignments.drawing import Drawn, digest
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import insert_if_absent
+from gamegrader.grader.assignments.allocation import AllocatedInstance, Allocator
+from gamegrader.grader.assignments.generation import SolvedInstance
+from gamegrader.grader.db.database import insert_if_absent
+from gamegrader.grader.db.job_queue import Progress
+from gamegrader.grader.db.models import Assignment, Member, SparePaper
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.gradebook.facts import Kind
-from gamegrader.grader.jobs.queue import Progress
-from gamegrader.grader.paper.models import SparePaper
-from gamegrader.grader.site import Site
+from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.publishing import issuing
+from gamegrader.grader.support.hashing import digest
+from gamegrader.grader.support.process_pool import Mapper
 
 # No vowels or digits, so that a code is never a word, a date, a number or a student id.
 _LETTERS = "BCDFGHJKLMNPRSTVWXZ"
@@ -47,8 +47,10 @@ class Spares:
             raise ValueError(f"match {spare.code} to {student.student_id} first, with `adjust use-spare`")
 
 
-def hand(spare: SparePaper, question: str) -> Hand:
-    return Hand(Drawn(**spare.hands[question]["drawn"]), spare.hands[question]["version"])
+def hand(spare: SparePaper, question: str) -> AllocatedInstance:
+    return AllocatedInstance(
+        SolvedInstance(**spare.hands[question]["drawn"]), spare.hands[question]["version"]
+    )
 
 
 def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper: Mapper) -> None:
@@ -64,10 +66,10 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
         needs = [issuing.need(db, assignment, question, stand_ins) for question in questions]
     for need in needs:
         need.taken = [*need.taken, *(hand(spare, need.question.slug).drawn.likeness for spare in made)]
-    deals = Dealer(assignment.course.secret, assignment.slug, [], progress, mapper).deal(needs)
+    allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).deal(needs)
     rows = []
     for number, code in codes.items():
-        hands = {slug: deal.hands[-number] for slug, deal in deals.items()}
+        hands = {slug: deal.hands[-number] for slug, deal in allocations.items()}
         stored = {
             q.slug: {
                 "problem": q.problem,

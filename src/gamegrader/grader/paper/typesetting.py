@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.support.errors import Refusal
 
 if TYPE_CHECKING:
     import typst

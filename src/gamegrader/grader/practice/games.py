@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from gamegrader.generators.documents import Figure, Piles
-from gamegrader.generators.documents.tictactoe import TicTacToeBoard
+from gamegrader.generators.games.hex.winning_moves import HexWinningMoves
+from gamegrader.generators.games.tictactoe.figure import TicTacToeBoard
+from gamegrader.generators.games.tictactoe.notation import CELLS
 from gamegrader.generators.notation import Cell, Notation, Take
-from gamegrader.generators.notation.tictactoe import CELLS
-from gamegrader.generators.problems.hex.winning_moves import HexWinningMoves
 from gamegrader.solvers import nim, tictactoe
 from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.search import Search, from_the_centre

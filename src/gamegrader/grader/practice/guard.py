@@ -10,12 +10,11 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators import Problem, registry
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.drawing import likeness
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.courses.models import Course
-from gamegrader.grader.database import now
-from gamegrader.grader.gradebook import loading, rules
-from gamegrader.grader.paper.models import SparePaper
+from gamegrader.grader.assignments.generation import likeness
+from gamegrader.grader.db.models import Assignment, Course, Instance, Question, SparePaper
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.support.times import now
 
 
 def switched_off(db: Session, course: Course) -> set[str]:

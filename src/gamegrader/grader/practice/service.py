@@ -11,15 +11,13 @@ from sqlalchemy.orm import Session
 from gamegrader.generators import Problem, marking, registry
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.notation import Unreadable
-from gamegrader.grader import lines
-from gamegrader.grader.courses.models import Course, Member
-from gamegrader.grader.errors import Conflict, NotFound, Refusal
-from gamegrader.grader.jobs.models import LIVE
-from gamegrader.grader.jobs.queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.models import LIVE, Course, Member, Practice
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.practice import guard
 from gamegrader.grader.practice.games import GAMES, Game
-from gamegrader.grader.practice.models import Practice
-from gamegrader.grader.site import Site
+from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.support.problem_types import check_part_names, problem_type
 
 MOST_KEPT = 20
 MOST_DRAWS = 30
@@ -27,7 +25,7 @@ MOST_JOBS_A_PERSON = 2
 
 
 def start(db: Session, member: Member, problem: str, is_game: bool) -> Practice:
-    if not registry.generates(lines.problem_type(problem)) or (is_game and problem not in GAMES):
+    if not registry.generates(problem_type(problem)) or (is_game and problem not in GAMES):
         raise NotFound(f"there is no such practice for {problem}")
     _require_on(db, member, problem)
     old = select(Practice.id).filter_by(member_id=member.id).order_by(Practice.id.desc()).offset(MOST_KEPT)
@@ -54,7 +52,7 @@ def is_waiting(db: Session, practice: Practice) -> bool:
 def problem_of(practice: Practice) -> Problem:
     if "instance" not in practice.state:
         raise Conflict("the problem is still being made")
-    return lines.problem_type(practice.problem).model_validate(practice.state["instance"])
+    return problem_type(practice.problem).model_validate(practice.state["instance"])
 
 
 def game_of(practice: Practice) -> Game:
@@ -64,7 +62,7 @@ def game_of(practice: Practice) -> Game:
 
 
 def check(db: Session, member: Member, practice: Practice, answers: Mapping[str, str]) -> None:
-    lines.check_part_names(answers, list(problem_of(practice).weights), practice.problem)
+    check_part_names(answers, list(problem_of(practice).weights), practice.problem)
     practice.state = practice.state | {"answers": dict(answers), "outcomes": {}, "error": ""}
     _request(db, member, practice, {"answers": dict(answers)})
 
@@ -133,7 +131,7 @@ def _work(db: Session, practice: Practice, payload: Payload) -> Callable[[], dic
         return partial(_checked, practice, payload["answers"])
     if "moves" in payload:
         return partial(_replied, practice)
-    course, kind = db.get_one(Member, practice.member_id).course, lines.problem_type(practice.problem)
+    course, kind = db.get_one(Member, practice.member_id).course, problem_type(practice.problem)
     if practice.is_game:
         return partial(_drawn_game, kind, guard.positions_in_progress(db, course, kind))
     return partial(_drawn_problem, kind, guard.Graded(db, course, kind))

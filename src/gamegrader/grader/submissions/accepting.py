@@ -10,24 +10,30 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.marking import Outcome, Status
 from gamegrader.generators.notation.tokenizer import is_blank
-from gamegrader.grader import times
-from gamegrader.grader.assignments.models import Instance, Question
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import strangers
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import is_sqlite
-from gamegrader.grader.errors import Conflict, Refusal, still_being_made
+from gamegrader.grader.db.database import is_sqlite
+from gamegrader.grader.db.job_queue import enqueue
+from gamegrader.grader.db.models import (
+    LIVE,
+    Answer,
+    Instance,
+    Mark,
+    Member,
+    Question,
+    Submission,
+    insert_submissions,
+)
 from gamegrader.grader.files import service as files
-from gamegrader.grader.gradebook.facts import MARKED, Handling
-from gamegrader.grader.jobs.models import LIVE
-from gamegrader.grader.jobs.queue import enqueue
-from gamegrader.grader.lines import check_part_names
-from gamegrader.grader.submissions import reading as readings
-from gamegrader.grader.submissions import snapshots
+from gamegrader.grader.grading.facts import MARKED, Handling
+from gamegrader.grader.submissions import assignment_cache
+from gamegrader.grader.submissions import parsing as readings
 from gamegrader.grader.submissions.merging import Content, Edits, Reissued, Seen, merge
-from gamegrader.grader.submissions.models import Answer, Mark, Submission, insert_submissions
-from gamegrader.grader.submissions.posed import posed
-from gamegrader.grader.submissions.record import Record, Sheet, issued
+from gamegrader.grader.submissions.problem_cache import posed
+from gamegrader.grader.submissions.student_work import StudentAssignment, StudentQuestion, issued
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import Conflict, Refusal, still_being_made
+from gamegrader.grader.support.problem_types import check_part_names
 
 LARGEST_SUBMISSION = 2**20
 
@@ -62,7 +68,9 @@ def read(db: Session, question: Question, student: Member, edits: Edits, receive
 
 
 def current(db: Session, question: Question, student: Member, seen: Seen | None = None) -> Instance:
-    if not (instance := issued(db, snapshots.of(db, question.assignment_id), student.id).get(question.id)):
+    if not (
+        instance := issued(db, assignment_cache.of(db, question.assignment_id), student.id).get(question.id)
+    ):
         raise still_being_made("your problems")
     if seen and seen.issue != instance.issue:
         raise Reissued
@@ -71,12 +79,12 @@ def current(db: Session, question: Question, student: Member, seen: Seen | None 
 
 def accept(db: Session, draft: Draft) -> Submission:
     """The submission and its job commit together. The lock settles two tabs racing for one attempt."""
-    assignment = snapshots.held(db, draft.instance.question.assignment_id).assignment
+    assignment = assignment_cache.held(db, draft.instance.question.assignment_id).assignment
     if assignment.course.frozen_at:
         raise Conflict(courses.FROZEN)
     if not is_sqlite(db):
         db.connection().execute(_LOCK, {"id": draft.instance.id})
-    record = Sheet(db, assignment, draft.student).records.get(draft.instance.question_id)
+    record = StudentAssignment(db, assignment, draft.student).records.get(draft.instance.question_id)
     if not record:
         raise Conflict("this question has just been removed, so the answer was not taken")
     if record.instance.id != draft.instance.id:
@@ -115,7 +123,7 @@ def _answer(db: Session, instance: Instance, student: Member, part: str, content
     return answer
 
 
-def _handling(record: Record, answer: Answer) -> Handling:
+def _handling(record: StudentQuestion, answer: Answer) -> Handling:
     """An answer that was tried before is no new attempt, except where only the latest one is read."""
     attempts = record.attempts(answer.part)
     for attempt in attempts[-1:] if record.keeps_only_latest(answer.part) else attempts:
@@ -127,13 +135,13 @@ def _handling(record: Record, answer: Answer) -> Handling:
     return Handling.NO_ATTEMPTS if record.attempts_left(answer.part) == 0 else Handling.CHARGED
 
 
-def _completes(record: Record, attempt: Answer, answer: Answer) -> bool:
+def _completes(record: StudentQuestion, attempt: Answer, answer: Answer) -> bool:
     """Until staff have marked it, an answer's files can change, and its text can follow, at no cost."""
     is_unmarked = answer.part in record.policy.rubrics and attempt.identity not in record.policy.hand_marks
     return is_unmarked and (is_blank(attempt.raw) or attempt.raw.split() == answer.raw.split())
 
 
-def _says_the_same(record: Record, attempt: Answer, answer: Answer) -> bool:
+def _says_the_same(record: StudentQuestion, attempt: Answer, answer: Answer) -> bool:
     """By today's reader: the attempt's identity may come from one that read or spelt it otherwise."""
     if (attempt.raw, attempt.files) == (answer.raw, answer.files):
         return True
@@ -143,7 +151,7 @@ def _says_the_same(record: Record, attempt: Answer, answer: Answer) -> bool:
     return again.identity == answer.identity
 
 
-def _follow_through(record: Record, answers: list[Answer]) -> list[Answer]:
+def _follow_through(record: StudentQuestion, answers: list[Answer]) -> list[Answer]:
     """Gives each new attempt its context, and returns those not yet marked in the one that they now have."""
     standing = Handling.CHARGED, Handling.FREE, Handling.UNCHANGED
     current = {part: own[-1] for part in record.parts if (own := record.answers(part, *standing))}
@@ -168,7 +176,7 @@ def _stranger(db: Session, student: Member, raw: str, names: Sequence[str]) -> O
     return Outcome(Status.UNREADABLE, "unreadable", hint=pointer, feedback=pointer)
 
 
-def _why_closed(sheet: Sheet) -> str:
+def _why_closed(sheet: StudentAssignment) -> str:
     closes, assignment = sheet.grade.terms.closes, sheet.assignment
     if sheet.policy.is_paper or not closes:
         return f"{assignment.slug} is not answered online"

@@ -11,18 +11,14 @@ from gamegrader.generators.documents import written
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
-from gamegrader.grader.assignments import keys
-from gamegrader.grader.assignments.models import Assignment, Instance, Question
-from gamegrader.grader.assignments.solutions import find_or_request, note_key_seen
-from gamegrader.grader.courses.models import Member
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Forbidden, still_being_made
-from gamegrader.grader.gradebook import explaining, loading, rules
-from gamegrader.grader.gradebook.facts import MARKED, ByHand, Handling, Marked, Student
-from gamegrader.grader.gradebook.rules import ZERO, Judged, PartGrade, State
+from gamegrader.grader.db.models import Answer, Assignment, Instance, Mark, Member, Question, Submission
+from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading.facts import MARKED, ByHand, Handling, Marked, Student
+from gamegrader.grader.grading.rules import ZERO, Judged, PartGrade, State
 from gamegrader.grader.submissions import merging
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
-from gamegrader.grader.submissions.record import Record, Sheet
+from gamegrader.grader.submissions.solutions import find_or_request, note_key_seen
+from gamegrader.grader.submissions.student_work import StudentAssignment, StudentQuestion
 from gamegrader.grader.submissions.views import (
     AnswerView,
     AssignmentSummary,
@@ -34,6 +30,8 @@ from gamegrader.grader.submissions.views import (
     RubricItemView,
     SolutionView,
 )
+from gamegrader.grader.support.errors import Forbidden, still_being_made
+from gamegrader.grader.support.times import now
 
 _OWN = [handling for handling in Handling if handling != Handling.ENTERED]
 _LEFT_OUT = Rendered(text="", html="")
@@ -42,7 +40,7 @@ _LEFT_OUT = Rendered(text="", html="")
 def summaries(
     db: Session, published: Sequence[Assignment], student: Member | None
 ) -> list[AssignmentSummary]:
-    def terms(assignment: Assignment) -> rules.Terms | None:
+    def terms(assignment: Assignment) -> rules.StudentPolicy | None:
         if not student:
             return None
         return rules.terms(loading.policy(db, assignment), Student(student.id, student.section, {}))
@@ -51,11 +49,11 @@ def summaries(
 
 
 def assignment_view(db: Session, assignment: Assignment, student: Member, for_staff: bool) -> AssignmentView:
-    return view_of(Sheet(db, assignment, student), for_staff)
+    return view_of(StudentAssignment(db, assignment, student), for_staff)
 
 
 def view_of(
-    sheet: Sheet, for_staff: bool, only: str | None = None, statements: bool = True
+    sheet: StudentAssignment, for_staff: bool, only: str | None = None, statements: bool = True
 ) -> AssignmentView:
     """With `only`, it lists just that question, though its totals are of them all."""
     assignment, student = sheet.assignment, sheet.member
@@ -70,7 +68,7 @@ def view_of(
         own,
         student_id=student.student_id,
         intro=Rendered.of(written(assignment.intro), assignment) if statements else _LEFT_OUT,
-        rules=list(explaining.of_policy(sheet.policy)),
+        rules=list(explanations.of_policy(sheet.policy)),
         is_open=any(
             record.takes_answers(now()) and not record.policy.is_gate for record in sheet.records.values()
         ),
@@ -78,7 +76,7 @@ def view_of(
         solutions_are_open=for_staff or sheet.solutions_are_open(now()),
         points=rules.total(sheet.policy, own, shown)[0],
         pending=any(d.may_change_total(part) for d in disclosures for part in d.record.parts),
-        notes=list(explaining.of_assignment(sheet.policy, own, sheet.grade.state)),
+        notes=list(explanations.of_assignment(sheet.policy, own, sheet.grade.state)),
         questions=questions,
     )
 
@@ -93,7 +91,9 @@ def receipt(
 ) -> Receipt:
     view: Callable[[Answer], AnswerView] = _queued
     if not is_unmarked(submission.answers):
-        record = Sheet(db, instance.question.assignment, student).records.get(instance.question_id)
+        record = StudentAssignment(db, instance.question.assignment, student).records.get(
+            instance.question_id
+        )
         view = (
             Disclosure(record, for_staff).answer
             if record and record.instance.id == instance.id
@@ -110,12 +110,12 @@ def receipt(
 
 
 def solution(db: Session, question: Question, student: Member, for_staff: bool) -> SolutionView:
-    sheet = Sheet(db, question.assignment, student)
+    sheet = StudentAssignment(db, question.assignment, student)
     if not (for_staff or sheet.solutions_are_open(now())):
         raise Forbidden("the solutions open once you can no longer submit, and the class has finished")
     if not (record := sheet.records.get(question.id)):
         raise still_being_made()
-    key_fields = keys.corrected(sheet.grade.terms.rulings, record.instance)
+    key_fields = answer_keys.corrected(sheet.grade.terms.rulings, record.instance)
     if (worked := find_or_request(db, record.instance, key_fields)) is None:
         return SolutionView(status="queued", solution=None)
     if not for_staff:
@@ -146,7 +146,7 @@ def _shown(answers: list[Answer]) -> list[Answer]:
 
 @dataclass
 class Disclosure:
-    record: Record
+    record: StudentQuestion
     for_staff: bool
 
     def question(self, statement: bool) -> QuestionView:
@@ -218,7 +218,7 @@ class Disclosure:
         record, question = self.record, self.record.question
         part, graded, is_hidden = record.parts[name], record.graded(name), self._hides_points(name)
         latest = next(reversed(_shown(record.answers(name, *_OWN))), None)
-        counted = None if is_hidden else explaining.counted(graded)
+        counted = None if is_hidden else explanations.counted(graded)
         if (
             counted
             and latest
@@ -241,7 +241,7 @@ class Disclosure:
             max_points=record.policy.worth[name],
             points=record.policy.worth[name] * self.shown_grade(name).score,
             pending=self.is_pending(name),
-            notes=[] if is_hidden else list(explaining.of_part(graded)),
+            notes=[] if is_hidden else list(explanations.of_part(graded)),
             answer=latest and self.answer(latest),
             best=counted and self.answer(record.sheet.db.get_one(Answer, counted.attempt.id)),
             held=held and self.answer(held),

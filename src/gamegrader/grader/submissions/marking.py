@@ -3,17 +3,16 @@
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.models import Instance
-from gamegrader.grader.database import insert_all
-from gamegrader.grader.gradebook import rules
-from gamegrader.grader.gradebook.facts import MARKED, Ruling
-from gamegrader.grader.jobs.queue import Payload, Progress, Save
-from gamegrader.grader.site import Site
-from gamegrader.grader.submissions import snapshots
-from gamegrader.grader.submissions.checking import NOT_CHECKED, Checker
-from gamegrader.grader.submissions.models import Answer, Mark, Submission
-from gamegrader.grader.submissions.record import sent
-from gamegrader.grader.submissions.snapshots import Snapshot
+from gamegrader.grader.db.database import insert_all
+from gamegrader.grader.db.job_queue import Payload, Progress, Save
+from gamegrader.grader.db.models import Answer, Instance, Mark, Submission
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import MARKED, Ruling
+from gamegrader.grader.submissions import assignment_cache
+from gamegrader.grader.submissions.assignment_cache import Snapshot
+from gamegrader.grader.submissions.student_work import sent
 
 _MARKED = select(Mark.answer_id).join(Answer).where(Answer.submission_id == bindparam("submission"))
 
@@ -24,7 +23,7 @@ def mark_submission(site: Site, payload: Payload, progress: Progress) -> Save:
         submission = _load(db, payload)
         instance, correction = (
             submission.instance,
-            _correction(snapshots.of(db, payload["assignment"]), submission.instance),
+            _correction(assignment_cache.of(db, payload["assignment"]), submission.instance),
         )
         checker.load_keys(db, [instance])
     for answer in _unmarked(submission):
@@ -32,7 +31,7 @@ def mark_submission(site: Site, payload: Payload, progress: Progress) -> Save:
 
     def save(db: Session) -> None:
         # Staff may have corrected the key or regraded meanwhile, so look again.
-        correction = _correction(snapshots.held(db, payload["assignment"]), instance)
+        correction = _correction(assignment_cache.held(db, payload["assignment"]), instance)
         done = set(db.connection().scalars(_MARKED, payload))
         _store(
             db, {a: checker.mark(instance, a, correction) for a in _unmarked(submission) if a.id not in done}
@@ -43,7 +42,7 @@ def mark_submission(site: Site, payload: Payload, progress: Progress) -> Save:
 
 
 def hand_to_staff(db: Session, payload: Payload) -> None:
-    snapshots.held(db, payload["assignment"])
+    assignment_cache.held(db, payload["assignment"])
     _store(db, {answer: Mark.of(NOT_CHECKED) for answer in _unmarked(_load(db, payload))})
 
 

@@ -9,10 +9,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.notation.tokenizer import is_blank
-from gamegrader.grader.errors import Refusal, Stale
-from gamegrader.grader.gradebook.facts import Handling
-from gamegrader.grader.submissions.models import Answer, Submission
-from gamegrader.grader.submissions.record import Record
+from gamegrader.grader.db.models import Answer, Submission
+from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.submissions.student_work import StudentQuestion
+from gamegrader.grader.support.errors import Refusal, Stale
 
 BASED_ON = r"^\d{1,9}\.\d{1,9}$"
 
@@ -71,7 +71,7 @@ class Reissued(Stale):
 
 
 class SentElsewhere(Stale):
-    def __init__(self, record: Record, theirs: Mapping[str, Content]) -> None:
+    def __init__(self, record: StudentQuestion, theirs: Mapping[str, Content]) -> None:
         super().__init__("you have since sent another version from elsewhere; nothing was replaced")
         self.theirs, self.seen = theirs, latest(record)
 
@@ -80,11 +80,11 @@ class SentElsewhere(Stale):
         return {"sent_elsewhere": theirs, "based_on": str(self.seen)}
 
 
-def latest(record: Record) -> Seen:
+def latest(record: StudentQuestion) -> Seen:
     return Seen(record.instance.issue, record.latest.id if record.latest else 0)
 
 
-def merge(record: Record, edits: Edits) -> dict[str, Content]:
+def merge(record: StudentQuestion, edits: Edits) -> dict[str, Content]:
     """The content of each part that is now answered. It is empty where all that was sent is withdrawn."""
     merged, conflicts = {}, {}
     for part in record.parts:
@@ -105,7 +105,7 @@ def merge(record: Record, edits: Edits) -> dict[str, Content]:
     return merged
 
 
-def _without_stale(record: Record, part: str, edits: Edits) -> tuple[dict[str, Any], bool]:
+def _without_stale(record: StudentQuestion, part: str, edits: Edits) -> tuple[dict[str, Any], bool]:
     """The text and files that were sent, less any that are only a stale copy; and whether the rest clash."""
     text = edits.texts.get(part, "")
     # An empty box erases nothing: the sender may never have seen the text.

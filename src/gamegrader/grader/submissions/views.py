@@ -7,11 +7,11 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from gamegrader.generators.documents import Document, to_html, to_text
-from gamegrader.grader.assignments.models import Assignment
+from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.files import service as files
-from gamegrader.grader.gradebook.facts import Handling
-from gamegrader.grader.gradebook.points import Points
-from gamegrader.grader.gradebook.rules import Terms
+from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.grading.points import Points
+from gamegrader.grader.grading.rules import StudentPolicy
 
 Verdict = Literal[
     "queued",
@@ -114,7 +114,7 @@ class AssignmentSummary(BaseModel):
     max_points: Points
 
     @classmethod
-    def of(cls, assignment: Assignment, own: Terms | None = None, **more: Any) -> Self:
+    def of(cls, assignment: Assignment, own: StudentPolicy | None = None, **more: Any) -> Self:
         """With a student's terms, the dates are theirs."""
         fields = {
             name: getattr(assignment, name) for name in AssignmentSummary.model_fields.keys() - {"max_points"}

@@ -10,12 +10,12 @@ from flask_wtf.csrf import CSRFError
 from markupsafe import Markup
 
 from gamegrader.generators.marking import value_read
-from gamegrader.grader import times
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
-from gamegrader.grader.errors import SignedOut
-from gamegrader.grader.gradebook.points import show
-from gamegrader.grader.settings import Settings
+from gamegrader.grader.grading.points import show
 from gamegrader.grader.submissions.accepting import LARGEST_SUBMISSION
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import SignedOut
+from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.web import (
     access,
     adjusting,

@@ -11,11 +11,10 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 
 from gamegrader.grader.access import accounts, credentials
 from gamegrader.grader.access.credentials import Caller, Kind
-from gamegrader.grader.access.models import Account
-from gamegrader.grader.access.rates import REQUESTS
-from gamegrader.grader.courses.models import Role
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Forbidden, NotFound, SignedOut
+from gamegrader.grader.db.models import Account, Role
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.rate_limits import REQUESTS, count_request
+from gamegrader.grader.support.errors import Forbidden, NotFound, SignedOut
 from gamegrader.grader.web import resending
 
 View = Callable[..., Any]
@@ -76,7 +75,7 @@ def page(
         @wraps(view)
         def guarded(**arguments: Any) -> Any:
             if rule != ANYONE:
-                site().rates.count(REQUESTS, visitor().id)
+                count_request(REQUESTS, visitor().id)
             if rule in (ANYONE, SIGNED_IN):
                 return view(**arguments)
             slug = arguments.pop("course")

@@ -9,15 +9,14 @@ from flask.typing import ResponseReturnValue
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.adjustments import extensions_file, service
-from gamegrader.grader.adjustments.base import Adjustment, Desk
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
 from gamegrader.grader.adjustments.listing import actions
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF, Role
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Forbidden, NotFound, Stale
-from gamegrader.grader.gradebook.facts import Kind
-from gamegrader.grader.validation import validate
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Assignment, Role
+from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import Forbidden, NotFound, Stale
+from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
@@ -72,7 +71,7 @@ def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
                     )
                 except Stale as stale:
                     g.status, outdated = stale.status, str(stale)
-            report = service.plan(site(), assignment.id, adjustment, Desk(who.name)).preview
+            report = service.plan(site(), assignment.id, adjustment, AdjustmentContext(who.name)).preview
     return show(
         "staff/adjust.html",
         assignment=assignment,
@@ -106,7 +105,7 @@ def extensions(who: Caller, slug: str) -> ResponseReturnValue:
 
 
 def _apply(who: Caller, assignment: Assignment, adjustment: Adjustment) -> ResponseReturnValue:
-    planned = service.plan(site(), assignment.id, adjustment, Desk(who.name))
+    planned = service.plan(site(), assignment.id, adjustment, AdjustmentContext(who.name))
     with site().write() as db:
         report = service.apply(db, planned)
     flash(f"Done: {report.summary}.")

@@ -9,20 +9,19 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.access.rates import SUBMISSIONS
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.models import Instance, Question
-from gamegrader.grader.courses.models import EVERYONE, STUDENTS, Member
-from gamegrader.grader.current import received_at, site
-from gamegrader.grader.errors import NotFound, Stale
+from gamegrader.grader.db.models import EVERYONE, STUDENTS, Instance, Member, Question
 from gamegrader.grader.files import service as files
-from gamegrader.grader.submissions import accepting, disclosure, merging, snapshots, standing
+from gamegrader.grader.http.context import received_at, site
+from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
+from gamegrader.grader.submissions import accepting, assignment_cache, disclosure, merging, progress
 from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
-from gamegrader.grader.submissions.posed import Posed, posed
-from gamegrader.grader.submissions.record import Sheet, is_waiting
+from gamegrader.grader.submissions.problem_cache import Posed, posed
+from gamegrader.grader.submissions.student_work import StudentAssignment, is_waiting
 from gamegrader.grader.submissions.views import AssignmentView, QuestionView
-from gamegrader.grader.validation import validate
+from gamegrader.grader.support.errors import NotFound, Stale
+from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import widgets
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
@@ -53,7 +52,7 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
 @page(blueprint, "POST", QUESTION, STUDENTS)
 def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     arrived = received_at()
-    site().rates.count(SUBMISSIONS, who.member and who.member.id)
+    count_request(SUBMISSIONS, who.member and who.member.id)
     edits = _edits(who)
     try:
         with site().read() as db:
@@ -117,7 +116,7 @@ def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
             for one in db.scalars(appeals.appeals(stored.assignment, student))
             if one.question_id == stored.id
         ]
-        sent = standing.attempts(db, stored, student, who.is_staff)
+        sent = progress.attempts(db, stored, student, who.is_staff)
         return show("student/attempts.html", assignment=view, question=shown, sent=sent, appeals=own)
 
 
@@ -181,12 +180,12 @@ def _widgets(asked: Posed) -> dict[str, widgets.Widget | None]:
     return widgets.of(asked.problem, asked.question.weights)
 
 
-def _sheet(db: Session, who: Caller, slug: str) -> Sheet:
-    return Sheet(db, snapshots.find(db, who.course, slug, who.is_staff), _student(db, who))
+def _sheet(db: Session, who: Caller, slug: str) -> StudentAssignment:
+    return StudentAssignment(db, assignment_cache.find(db, who.course, slug, who.is_staff), _student(db, who))
 
 
 def _question(db: Session, who: Caller, slug: str, question: str) -> Question:
-    return assignments.find_question(snapshots.find(db, who.course, slug, who.is_staff), question)
+    return assignments.find_question(assignment_cache.find(db, who.course, slug, who.is_staff), question)
 
 
 def _student(db: Session, who: Caller) -> Member:

@@ -7,17 +7,17 @@ from flask import request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from gamegrader.grader import tables
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
-from gamegrader.grader.batches.models import Batch, BatchRow, RowStatus
 from gamegrader.grader.courses.directory import IDENTIFIERS
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.db.models import STAFF, Batch, BatchRow, RowStatus
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
 from gamegrader.grader.web.listing import Paged

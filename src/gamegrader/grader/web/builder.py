@@ -11,22 +11,23 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import ImmutableMultiDict
 
 from gamegrader.generators import registry
-from gamegrader.grader import lines
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.assignments import definition, drafts, publishing, source, toml_edits, withdrawing
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.drafts import SavedElsewhere
-from gamegrader.grader.assignments.file import AssignmentFile
-from gamegrader.grader.assignments.file_format import AssignmentKeys, QuestionKeys
-from gamegrader.grader.assignments.models import Draft
-from gamegrader.grader.assignments.staleness import StaleCopy
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
+from gamegrader.grader.assignments.file import toml_edits
+from gamegrader.grader.assignments.file.format import AssignmentKeys, QuestionKeys
+from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.builder import drafts
+from gamegrader.grader.builder.drafts import SavedElsewhere
+from gamegrader.grader.db.job_queue import enqueue
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Draft
 from gamegrader.grader.files import service as files
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.jobs.queue import enqueue
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
+from gamegrader.grader.publishing import definition, service, source, withdrawing
+from gamegrader.grader.publishing.stale_copies import StaleCopy
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import ASSIGNMENT, COURSE, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed, uploaded
@@ -116,7 +117,7 @@ def question(who: Caller, draft_id: int, place: int) -> ResponseReturnValue:
     if place >= len(drafts.questions(document)):
         raise NotFound("the draft has no such question")
     keys = drafts.questions(document)[place]
-    kind = lines.problem_type(str(keys["problem"]))
+    kind = problem_type(str(keys["problem"]))
     table = "options" if registry.generates(kind) and "instance" not in keys else "instance"
     own = fields.of(kind.Options if table == "options" else kind, keys.get(table, {}), f"{table}.")
     common, job = fields.of(QuestionKeys, keys, without=["problem", table]), None
@@ -225,7 +226,7 @@ def _editing(usual: str = "", prefix: str = "") -> Iterator[None]:
 
 def _read(who: Caller, data: bytes) -> AssignmentFile:
     with site().read() as db:
-        return publishing.read_for(db, who.course, data)
+        return service.read_for(db, who.course, data)
 
 
 def _save(who: Caller, draft_id: int, opened: str, edited: str) -> AssignmentFile:
@@ -263,11 +264,11 @@ def _go_on(who: Caller, stored: Draft, file: AssignmentFile, step: str, argument
             with site().write() as db:
                 job = enqueue(db, who.course.id, "fairness", "fairness", asked)
         case "publish":
-            origin = publishing.Origin(who.name, stored.based_on, stored.id)
+            origin = service.Origin(who.name, stored.based_on, stored.id)
             with site().read() as db:
-                asked = publishing.job_payload(db, who.course, file, origin, dry_run=True)
+                asked = service.job_payload(db, who.course, file, origin, dry_run=True)
             with site().write() as db:
-                job = publishing.request(db, who.course, file, asked)
+                job = service.request(db, who.course, file, asked)
         case _:
             return _saved(stored.id)
     return go("job.follow", job_id=job.id, draft=stored.id)

@@ -5,19 +5,20 @@ from flask import flash, request
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from gamegrader.grader import times
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.assignments import drafts
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.builder import drafts
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import is_email
-from gamegrader.grader.courses.models import EVERYONE, STAFF, Member, Role
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Forbidden, Refusal
-from gamegrader.grader.files import downloads, serving
-from gamegrader.grader.gradebook import exports
-from gamegrader.grader.gradebook import service as gradebook
-from gamegrader.grader.submissions.standing import standing
+from gamegrader.grader.db.models import EVERYONE, STAFF, Member, Role
+from gamegrader.grader.exports import gradebook_file
+from gamegrader.grader.files import downloads
+from gamegrader.grader.gradebook import grades as gradebook
+from gamegrader.grader.http import files as serving
+from gamegrader.grader.http.context import site
+from gamegrader.grader.submissions.progress import standing
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import Forbidden, Refusal
 from gamegrader.grader.web import listing
 from gamegrader.grader.web.access import ANYONE, COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
@@ -86,14 +87,16 @@ def export(who: Caller) -> ResponseReturnValue:
     made, warnings = [], list[str]()
     if is_posted():
         with kept():
-            if typed("format") not in exports.FORMATS:
+            if typed("format") not in gradebook_file.FORMATS:
                 raise Refusal("format: choose one")
             only = list(filter(None, request.form.getlist("only")))
-            asked = exports.Export(typed("format"), typed("by"), only, blanks=bool(typed("blanks")))
+            asked = gradebook_file.Export(typed("format"), typed("by"), only, blanks=bool(typed("blanks")))
             with site().read() as db:
-                files, warnings = exports.files(db, who.course, asked)
+                files, warnings = gradebook_file.files(db, who.course, asked)
             with site().write() as db:
                 made = [downloads.keep(db, who.course.id, file) for file in files]
     with site().read() as db:
         slugs = [one.slug for one in db.scalars(assignments.of_course(who.course))]
-    return show("staff/export.html", slugs=slugs, formats=exports.FORMATS, made=made, warnings=warnings)
+    return show(
+        "staff/export.html", slugs=slugs, formats=gradebook_file.FORMATS, made=made, warnings=warnings
+    )

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from tomlkit.exceptions import TOMLKitError
 
 from gamegrader.generators.documents.written import LONGEST_TEXT
-from gamegrader.grader.assignments import backslashes, toml_edits
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.assignments.file import backslashes, toml_edits
+from gamegrader.grader.support.errors import Refusal
 
 _TALL = ("rubric", "versions", "choices", "lines", "tests", "hidden", "wrong_answers")
 _TIMES = ("opens", "due", "closes")

@@ -10,11 +10,11 @@ from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.current import site
-from gamegrader.grader.database import LARGEST_ID
-from gamegrader.grader.errors import BadFile, Refusal
+from gamegrader.grader.db.database import LARGEST_ID
 from gamegrader.grader.files import downloads
 from gamegrader.grader.files.downloads import File
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import BadFile, Refusal
 
 
 @contextmanager

@@ -9,15 +9,13 @@ from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import Report as Adjusted
-from gamegrader.grader.assignments import publishing
-from gamegrader.grader.assignments.models import Assignment
-from gamegrader.grader.assignments.publishing import Report as Published
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Conflict, NotFound, Stale
+from gamegrader.grader.db.job_queue import Payload, enqueue
+from gamegrader.grader.db.models import DONE, INSTRUCTORS, STAFF, Assignment, Job
+from gamegrader.grader.http.context import site
 from gamegrader.grader.insight.fairness import Fairness
-from gamegrader.grader.jobs.models import DONE, Job
-from gamegrader.grader.jobs.queue import Payload, enqueue
+from gamegrader.grader.publishing import service
+from gamegrader.grader.publishing.service import Report as Published
+from gamegrader.grader.support.errors import Conflict, NotFound, Stale
 from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, sentence, show
 
@@ -75,7 +73,7 @@ def _for_real(db: Session, who: Caller, job: Job) -> Payload:
     payload: Payload = job.payload | {"actor": who.name}
     try:
         if job.kind == "publish":
-            payload["actions"] = publishing.actions_taken(db, job.course_id, payload["source"])
+            payload["actions"] = service.actions_taken(db, job.course_id, payload["source"])
             if payload["actions"] != job.payload.get("actions"):
                 raise Stale("since the preview, staff have adjusted grades, so nothing was published")
             return payload | {"dry_run": False}

@@ -15,16 +15,16 @@ from flask import Response, current_app, g, make_response, redirect, request, ur
 from flask.typing import ResponseReturnValue
 from itsdangerous import BadData, URLSafeTimedSerializer
 
-from gamegrader.grader import times
 from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Kind
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import Role
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Conflict, Forbidden, Refusal
+from gamegrader.grader.db.models import Role
+from gamegrader.grader.http.context import site
 from gamegrader.grader.lti import columns, handshake, keys, links, people, platforms
 from gamegrader.grader.lti.handshake import Refused
 from gamegrader.grader.lti.messages import Launch, text
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import Conflict, Forbidden, Refusal
 from gamegrader.grader.web.access import ANYONE, begin_session, page
 from gamegrader.grader.web.forms import go, kept, show, typed
 

@@ -7,7 +7,7 @@ from flask import request
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.models import Course, Member
+from gamegrader.grader.db.models import Course, Member
 
 ROWS_A_PAGE = 50
 

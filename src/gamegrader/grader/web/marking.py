@@ -11,11 +11,11 @@ from flask.typing import ResponseReturnValue
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
-from gamegrader.grader.handmarking import queue, views
-from gamegrader.grader.validation import validate
+from gamegrader.grader.db.models import STAFF
+from gamegrader.grader.hand_marking import queue, views
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
 

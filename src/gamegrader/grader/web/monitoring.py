@@ -7,10 +7,10 @@ from flask import Response, request
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import literal, select
 
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound, SignedOut
+from gamegrader.grader.http.context import site
 from gamegrader.grader.operations import doctor
 from gamegrader.grader.operations.metrics import Metrics
+from gamegrader.grader.support.errors import NotFound, SignedOut
 from gamegrader.grader.web.access import ANYONE, page
 
 blueprint = APIBlueprint("monitoring", __name__, enable_openapi=False)

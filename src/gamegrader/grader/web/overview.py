@@ -7,19 +7,19 @@ from flask.typing import ResponseReturnValue
 from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
-from gamegrader.grader.assignments import keys
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import sheets
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.gradebook import history as histories
-from gamegrader.grader.gradebook import loading, rules
+from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
 from gamegrader.grader.insight import fairness, results, sharing
 from gamegrader.grader.paper import printing
-from gamegrader.grader.validation import validate
+from gamegrader.grader.records import history as histories
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import listing
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
@@ -38,7 +38,7 @@ def summary(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         unanswered = sum(not appeal.replied_at for appeal in db.scalars(appeals.appeals(assignment)))
-        dropped = rules.dropped(rules.Terms(None, None, loading.rulings(db, assignment.id)))
+        dropped = rules.dropped(rules.StudentPolicy(None, None, loading.rulings(db, assignment.id)))
         return show("staff/assignment.html", assignment=assignment, unanswered=unanswered, dropped=dropped)
 
 
@@ -85,7 +85,9 @@ def template(who: Caller, slug: str) -> ResponseReturnValue:
 def key(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         return attachment(
-            File.csv(f"{slug}-key", keys.as_csv(db, assignments.find(db, who.course, slug), may_solve=False))
+            File.csv(
+                f"{slug}-key", answer_keys.as_csv(db, assignments.find(db, who.course, slug), may_solve=False)
+            )
         )
 
 

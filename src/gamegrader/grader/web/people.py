@@ -8,20 +8,20 @@ from flask import flash, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
-from gamegrader.grader import tables
-from gamegrader.grader.access import credentials, outbox
+from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.access.models import Email, EmailKind, EmailStatus
-from gamegrader.grader.courses import roster, roster_file
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.courses.models import INSTRUCTORS, Member, Role
-from gamegrader.grader.current import site
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.db.models import INSTRUCTORS, Email, EmailKind, EmailStatus, Member, Role
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.files.serving import attachment
-from gamegrader.grader.personal import exporting
+from gamegrader.grader.http.context import site
+from gamegrader.grader.http.files import attachment
+from gamegrader.grader.mail import outbox
+from gamegrader.grader.records import data_export
+from gamegrader.grader.rosters import merging, roster_file
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.times import now
 from gamegrader.grader.web import listing
 from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
@@ -62,7 +62,7 @@ def import_roster(who: Caller) -> ResponseReturnValue:
             held, data = held_upload(who)
             students = roster_file.read(data, tables.mapping_of(filter(str.strip, typed("map").splitlines())))
             merge = partial(
-                roster.merge,
+                merging.merge,
                 course=who.course,
                 actor=who.name,
                 roster=students,
@@ -84,7 +84,7 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
     with site().read() as db:
         member = courses.find_member(db, who.course, member_id)
         if "export" in request.args and member.role == Role.STUDENT:
-            return attachment(exporting.export(db, member))
+            return attachment(data_export.export(db, member))
     link = None
     if is_posted():
         with kept("new_id" if is_posted("correct") else ""), site().write() as db:
@@ -94,7 +94,7 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
                 flash(f"{member.handle} is withdrawn. Their records stay.")
                 return go(".listed")
             if is_posted("correct"):
-                roster.correct_id(db, who.course, who.name, member.student_id, typed("new_id"))
+                merging.correct_id(db, who.course, who.name, member.student_id, typed("new_id"))
                 flash("The id is corrected.")
                 return go(".person", member_id=member_id)
             if is_posted("mail") and site().settings.smtp_url:

@@ -12,14 +12,12 @@ from sqlalchemy.orm import Session, joinedload
 from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses.models import INSTRUCTORS, STAFF, Role
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Conflict, Forbidden, NotFound
-from gamegrader.grader.jobs.models import DONE, Job
+from gamegrader.grader.db.models import DONE, INSTRUCTORS, STAFF, Column, Job, Link, Role, Score
+from gamegrader.grader.http.context import site
 from gamegrader.grader.lti import columns, keys, links, people, platforms
 from gamegrader.grader.lti.messages import Person
-from gamegrader.grader.lti.models import Column, Link, Score
-from gamegrader.grader.validation import validate
+from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
+from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed

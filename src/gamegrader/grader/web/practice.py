@@ -11,12 +11,11 @@ from gamegrader.generators import marking
 from gamegrader.generators.documents import Figure, to_html, to_svg
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.courses.models import EVERYONE, Member
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound, Refusal
+from gamegrader.grader.db.models import EVERYONE, Member, Practice
+from gamegrader.grader.http.context import site
 from gamegrader.grader.practice import guard, service
 from gamegrader.grader.practice.games import GAMES
-from gamegrader.grader.practice.models import Practice
+from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.web import widgets
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed

@@ -11,10 +11,10 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
-from gamegrader.grader.access.models import SentForm
-from gamegrader.grader.current import site
-from gamegrader.grader.database import now
-from gamegrader.grader.errors import Conflict
+from gamegrader.grader.db.models import SentForm
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import Conflict
+from gamegrader.grader.support.times import now
 
 KEPT = timedelta(hours=1)
 WAITS, WAIT_SECONDS = 200, 0.05

@@ -10,12 +10,13 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.access import accounts, credentials, outbox, throttling
+from gamegrader.grader.access import accounts, credentials, throttling
 from gamegrader.grader.access.accounts import SPENT, Key
 from gamegrader.grader.access.credentials import Kind
-from gamegrader.grader.access.models import Account
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import NotFound, Refusal, TooMany
+from gamegrader.grader.db.models import Account
+from gamegrader.grader.http.context import site
+from gamegrader.grader.mail import outbox
+from gamegrader.grader.support.errors import NotFound, Refusal, TooMany
 from gamegrader.grader.web.access import ANYONE, SIGNED_IN, begin_session, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 

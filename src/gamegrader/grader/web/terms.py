@@ -7,10 +7,10 @@ from sqlalchemy import func
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses import terms
-from gamegrader.grader.courses.models import INSTRUCTORS, Event
-from gamegrader.grader.current import site
-from gamegrader.grader.errors import Forbidden
+from gamegrader.grader.db.models import INSTRUCTORS, Event
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import Forbidden
+from gamegrader.grader.terms import service
 from gamegrader.grader.web.access import COURSE, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 from gamegrader.grader.web.listing import Paged
@@ -25,12 +25,12 @@ def manage(who: Caller) -> ResponseReturnValue:
             if not visitor().may_create_courses:
                 raise Forbidden("sign in with a password to create a course")
             title, days = typed("title")[: courses.LONGEST_TITLE], request.form.get("days", 0, type=int)
-            new = terms.copy(db, who.course, who.name, typed("slug"), title, days)
+            new = service.copy(db, who.course, who.name, typed("slug"), title, days)
             flash("The new term is ready. Start with its roster.")
             return go("members.listed", course=new.slug)
     elif is_posted():
         with kept(), site().write() as db:
-            (terms.freeze if is_posted("freeze") else terms.thaw)(db, who.course, who.name)
+            (service.freeze if is_posted("freeze") else service.thaw)(db, who.course, who.name)
             return go(".manage")
     with site().read() as db:
         events = courses.events(who.course).order_by(None)

@@ -8,7 +8,7 @@ from gamegrader.generators import Problem, marking
 from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import to_html
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Precision, too_long
-from gamegrader.grader.errors import Refusal
+from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.web.forms import show
 
 ANSWER_FIELD, PROGRAM_FIELD = "answer.", "program."

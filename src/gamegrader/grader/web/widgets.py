@@ -6,23 +6,23 @@ from typing import Any
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document, Figure, GameTree, Piles, to_svg
-from gamegrader.generators.documents.go import GoBoard
-from gamegrader.generators.documents.tiles import TileBoards
-from gamegrader.generators.documents.y import YBoard
+from gamegrader.generators.games.go.figure import GoBoard
+from gamegrader.generators.games.go.notation import Effects
+from gamegrader.generators.games.hex.notation import CellSets
+from gamegrader.generators.games.nim.notation import NimEdge, NimEdges
+from gamegrader.generators.games.pns.graph_notation import OwnGraph
+from gamegrader.generators.games.pns.notation import Leaves, NodePairs, Update
+from gamegrader.generators.games.tiles.figure import TileBoards
+from gamegrader.generators.games.y.figure import YBoard
+from gamegrader.generators.games.y.notation import YRows
 from gamegrader.generators.notation import AndOr, Cell, ListOf, MoveTree, Notation, SetOf, Take, Word
 from gamegrader.generators.notation.cells import ByCell, GameLine
-from gamegrader.generators.notation.go import Effects
-from gamegrader.generators.notation.graphs import OwnGraph
 from gamegrader.generators.notation.heap_moves import HeapPlay
-from gamegrader.generators.notation.hex import CellSets
 from gamegrader.generators.notation.lists import OrNone
 from gamegrader.generators.notation.node_labels import ByNode, NodeTallies, Windows
 from gamegrader.generators.notation.node_names import LeafSet, RootMove, RootPath
-from gamegrader.generators.notation.positions import NimEdge, NimEdges
-from gamegrader.generators.notation.proof_numbers import Leaves, NodePairs, Update
 from gamegrader.generators.notation.sequences import LineOrder, TilesSlid
 from gamegrader.generators.notation.sizes import Spaces
-from gamegrader.generators.notation.y import YRows
 from gamegrader.solvers.impartial import EqualSplit
 from gamegrader.solvers.trees.nodes import Node, Tree
 

@@ -1,0 +1,56 @@
+"""The fields that the two kinds of code question share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
+
+from gamegrader.generators.games.general.code_feedback import cell
+from gamegrader.generators.games.general.code_tests import Case
+from gamegrader.generators.notation import Unreadable
+
+
+@contextmanager
+def refusing(source: str) -> Iterator[None]:
+    """Turns a fault in an instructor's code into the error of its field."""
+    try:
+        yield
+    except Unreadable as fault:
+        line = source.split("\n")[source.count("\n", 0, fault.at)].strip()
+        raise ValueError(f"“{cell(line[:80])}” cannot be read. {fault.reason}") from None
+
+
+def _checked(tests: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+    shown = {Case.of(test).call for test in info.data.get("tests", ())}
+    for test in tests:
+        with refusing(test):
+            if Case.of(test).call in shown:
+                raise ValueError(f"“{test[:80]}” is also among the tests shown")
+    return tests
+
+
+Call = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
+Shown = Annotated[
+    tuple[Call, ...],
+    Field(
+        min_length=1, max_length=10, description="Calls that students see, each with `== RESULT` if you like."
+    ),
+    AfterValidator(_checked),
+]
+Hidden = Annotated[
+    tuple[Call, ...],
+    Field(
+        min_length=2,
+        max_length=30,
+        description="More calls, which students do not see while they can answer.",
+    ),
+    AfterValidator(_checked),
+]
+Steps = Annotated[
+    int,
+    Field(
+        strict=True, ge=1_000, le=2_000_000, description="The budget of one test: about a step a line run."
+    ),
+]
+USUAL_STEPS = 200_000

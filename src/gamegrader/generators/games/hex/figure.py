@@ -1,0 +1,103 @@
+"""Pictures of positions."""
+
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from string import ascii_lowercase
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gamegrader.generators.documents.blocks import Figure
+from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon, hexagon
+from gamegrader.generators.notation.cells import cell_name
+
+Colour = Literal["black", "white"]
+
+_ROW_HEIGHT = sqrt(3) / 2
+_MARGIN = 1.5
+_BORDER = 0.17
+
+
+class HexBoard(Figure, kind="hex"):
+    size: int = Field(ge=1, le=26)
+    black: Sequence[str] = ()
+    white: Sequence[str] = ()
+    to_move: Colour = "black"
+    play: Sequence[str] = ()
+    """Moves drawn as numbered stones, `to_move` first."""
+    marked: Sequence[str] = ()
+    labels: Mapping[str, Annotated[str, Field(max_length=3)]] = {}
+    """A few characters on a cell. A numbered stone shows its number instead."""
+
+    @model_validator(mode="after")
+    def check_cells(self) -> Self:
+        cells = {cell_name(row, col) for row in range(self.size) for col in range(self.size)}
+        for name in (*self.black, *self.white, *self.play, *self.marked, *self.labels):
+            if name not in cells:
+                raise ValueError(f"{name} is not a cell of the board")
+        return self
+
+    def description(self) -> str:
+        facts = {"Black": self.black, "White": self.white, "Marked": self.marked}
+        facts[f"Then, {self.to_move.title()} first"] = self.play
+        for cell, text in self.labels.items():
+            facts[f"Labelled {text}"] = [*facts.get(f"Labelled {text}", ()), cell]
+        listed = [f"{title}: {', '.join(cells)}." for title, cells in facts.items() if cells]
+        return " ".join([f"A {self.size}×{self.size} Hex board.", *listed])
+
+    def drawing(self) -> Drawing:
+        stones, size = self._stones(), self.size
+        texts = {**self.labels, **{name: str(number) for number, name in enumerate(self.play, 1)}}
+        shapes: list[Polygon | Circle | Label] = [*self._borders()]
+        for row in range(size):
+            shapes.append(Label(_centre(row, -1.2), str(row + 1)))
+            shapes.append(Label(_centre(-1.15, row), ascii_lowercase[row]))
+            for col in range(size):
+                name, centre = cell_name(row, col), _centre(row, col)
+                shapes.append(hexagon(centre, "marked" if name in self.marked else "board"))
+                if name in stones:
+                    shapes.append(Circle(centre, 0.37, stones[name]))
+                elif name in self.marked and name not in texts:
+                    shapes.append(Circle(centre, 0.08, "black"))
+                if name in texts:
+                    contrast: Paint = "white" if stones.get(name) == "black" else "black"
+                    shapes.append(Label(centre, texts[name], contrast))
+        right, bottom = _centre(size - 1, size - 1)
+        return Drawing(right + 1.35, bottom + 1, shapes)
+
+    def sketch(self) -> str:
+        signs = dict.fromkeys(self.marked, "*") | {name: c[0].upper() for name, c in self._stones().items()}
+        signs |= {name: signs.get(name, "") + text for name, text in self.labels.items()}
+        signs |= {name: f"{signs[name][0]}{number}" for number, name in enumerate(self.play, 1)}
+        lines = ["   " + "".join(letter.ljust(4) for letter in ascii_lowercase[: self.size])]
+        for row in range(self.size):
+            cells = "".join(signs.get(cell_name(row, col), ".").ljust(4) for col in range(self.size))
+            lines.append(f"{'  ' * row}{row + 1:>2}  {cells}")
+        return "\n".join(line.rstrip() for line in lines)
+
+    def spots(self) -> dict[str, Point]:
+        places = ((row, col) for row in range(self.size) for col in range(self.size))
+        return {
+            cell_name(*place): _centre(*place) for place in places if cell_name(*place) not in self._stones()
+        }
+
+    def _stones(self) -> dict[str, Colour]:
+        turns: list[Colour] = ["black", "white"] if self.to_move == "black" else ["white", "black"]
+        stones: dict[str, Colour] = dict.fromkeys(self.black, "black")
+        stones.update(dict.fromkeys(self.white, "white"))
+        return stones | {name: turns[index % 2] for index, name in enumerate(self.play)}
+
+    def _borders(self) -> list[Polygon]:
+        """Four triangles that meet in the middle. The cells cover all but a band along each side."""
+        low = -2 / 3 - _BORDER
+        high = self.size - 1 - low
+        middle = _centre((low + high) / 2, (low + high) / 2)
+        corners = [_centre(low, low), _centre(low, high), _centre(high, high), _centre(high, low)]
+        return [
+            Polygon([corners[side], corners[(side + 1) % 4], middle], "white" if side % 2 else "black")
+            for side in range(4)
+        ]
+
+
+def _centre(row: float, col: float) -> Point:
+    return _MARGIN + col + row / 2, _MARGIN + row * _ROW_HEIGHT

@@ -1,0 +1,153 @@
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import combinations
+from random import Random
+from typing import Annotated, Any, Self
+
+from pydantic import Field, ValidationInfo, field_validator
+from sympy import Rational
+
+from gamegrader.generators import Part, Problem, part
+from gamegrader.generators.documents import Document, Piles
+from gamegrader.generators.games.impartial.heap_sum import HeapSum
+from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
+from gamegrader.generators.games.impartial.working import size_tables, worked_values
+from gamegrader.generators.games.nim.binary import means
+from gamegrader.generators.notation.sizes import Nimber
+from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, winning_moves
+from gamegrader.solvers.nim import nim_sum
+
+_MOVES_PER_WINNER = 8
+_SIZES_TRIED = 9
+_LARGEST_DRAWN = 40
+
+
+class ImpartialWinningMove(Problem):
+    """Find the nim-sum of several heaps of an impartial game, and a winning move.
+
+    Any winning move is right, one that raises a heap's Grundy value too. It is typed as `6 -> 3+1`, as the
+    whole position before and after, or as a sentence: `take 2 from 6 leaving 3 and 1`, `split 6 into 3 piles
+    of 2`. The nim-sum may be in binary, and has one attempt since it is a small number.
+
+    Where the rule is drawn and splits heaps, at most one move in eight wins. When it shares the rule of an
+    `impartial.grundy`, it picks three heaps from that table, with a winning move that is hard to guess.
+    """
+
+    name = "impartial.winning-move"
+    position_kind = "impartial"
+    mistakes = {
+        "sizes-for-values": "Takes the nim-sum of the heap sizes instead of their Grundy values.",
+        "added-for-xor": "Adds Grundy values instead of XORing them.",
+        "or-for-xor": "Combines Grundy values by OR instead of XOR.",
+        "added-heaps": "Adds the heap sizes.",
+        "wrong-nimsum": "Gives another wrong nim-sum.",
+        "value-as-size": "Leaves a heap whose size, not whose Grundy value, is the value needed.",
+        "split-as-one-heap": "Values the heaps of a split as one heap of their total size.",
+        "zeroed-one-heap": "Moves one heap to the value 0, without regard to the others.",
+        "illegal-move": "Gives a move that the rule or the position does not allow.",
+        "losing-move": "Gives another move that does not win.",
+        "win-missed": "Answers “none” in a winning position.",
+    }
+
+    rule: Rule
+    heaps: tuple[Annotated[int, Field(ge=0, le=LARGEST_HEAP, strict=True)], ...] = Field(
+        min_length=1, max_length=12, description="The size of each heap.", examples=[[7, 10, 12]]
+    )
+    show_values: bool = Field(False, strict=True, description="Print the table of Grundy values.")
+
+    @field_validator("heaps")
+    @classmethod
+    def check_unfinished(cls, heaps: tuple[int, ...], info: ValidationInfo) -> tuple[int, ...]:
+        if "rule" in info.data and not moves(game_of(info.data["rule"]), heaps):
+            raise ValueError("the game is over: the rule allows no move in these heaps")
+        return heaps
+
+    class Options(RuleOptions):
+        heaps: int = Field(3, ge=2, le=6, description="How many heaps.")
+        largest: int = Field(12, ge=9, le=_LARGEST_DRAWN, description="The most stones in a heap.")
+        show_values: bool = Field(False, description="Print the table of Grundy values.")
+        losing: bool = Field(False, description="Make about a third of the positions losing ones.")
+
+    @classmethod
+    def draw(cls, rng: Random, options: Options) -> Self | None:
+        rule, is_lost = options.draw_rule(rng), options.losing and rng.random() < 1 / 3
+        game = game_of(rule)
+        values = grundy_values(game, options.largest)
+        sizes = [size for size in range(3, options.largest + 1) if game.options(size)]
+        if len(sizes) < options.heaps or not (options.rules or max(values) >= 3):
+            return None
+        # Several tries with one rule keep the share of losing positions near to what was asked for.
+        for _ in range(30):
+            heaps = tuple(rng.sample(sizes, options.heaps))
+            total, winners = value_of(heaps, values), len(winning_moves(game, heaps))
+            odds = _MOVES_PER_WINNER if options.splits and not options.rules else 2
+            is_telling = _is_telling(heaps, values, of_adding=not options.rules)
+            if is_lost == (total == 0) and is_telling and odds * winners <= len(moves(game, heaps)):
+                return cls(rule=rule, heaps=heaps, show_values=options.show_values)
+        return None
+
+    @classmethod
+    def sharing(cls, source: Mapping[str, Any]) -> Self:
+        if "heaps" in source:
+            return super().sharing(source)
+        game, largest = game_of(source["rule"]), min(max(source["upto"], 4), _LARGEST_DRAWN)
+        values = grundy_values(game, largest)
+
+        def flaws(heaps: tuple[int, ...]) -> tuple[bool, bool, Fraction]:
+            odds = Fraction(len(winning_moves(game, heaps)), len(moves(game, heaps)) or 1)
+            return not odds, not _is_telling(heaps, values, of_adding=True), odds
+
+        sizes = range(1, largest + 1)[-_SIZES_TRIED:]
+        return cls(rule=source["rule"], heaps=min(combinations(sizes, 3), key=flaws))
+
+    def statement(self) -> Document:
+        position = f"You are to move, with heap sizes {', '.join(map(str, self.heaps))}."
+        blocks = [*in_words(self.rule), position, Piles(sizes=self.heaps)]
+        if self.show_values:
+            blocks.append("One heap of $n$ stones has the Grundy value $g(n)$:")
+            blocks += size_tables({"g(n)": self._sum.values()})
+        return blocks
+
+    @part("nimsum")
+    def ask_nimsum(self) -> Part[Rational]:
+        prompt = "What is the nim-sum of the heaps' Grundy values?"
+        return Part(
+            prompt, Nimber(), lambda: Rational(self._sum.total()), self._sum.mark_nimsum, one_attempt=True
+        )
+
+    @part("move", weight=2)
+    def ask_move(self) -> Part[Move | None]:
+        prompt = "Give one winning move, if there is any."
+        return Part(
+            prompt, self._sum.notation, lambda: next(iter(self._sum.winners()), None), self._sum.mark_move
+        )
+
+    def solution(self) -> Document:
+        if self.show_values:
+            return self._sum.conclusion()
+        return [
+            "First find the Grundy values. A heap's value is the least that none of its options has (the "
+            "mex), and an option of several heaps is worth the XOR of their values.",
+            worked_values(game_of(self.rule), max(self.heaps)),
+            *self._sum.conclusion(),
+        ]
+
+    def difficulty(self) -> int:
+        """The options to evaluate: in the position, and for the table unless it is given."""
+        game, table = game_of(self.rule), () if self.show_values else range(max(self.heaps) + 1)
+        return len(moves(game, self.heaps)) + len(moves(game, table))
+
+    def canonical(self) -> object:
+        return [self.rule, self.show_values, *sorted(filter(None, self.heaps))]
+
+    @property
+    def _sum(self) -> HeapSum:
+        return HeapSum(game_of(self.rule), self.heaps)
+
+
+def _is_telling(heaps: tuple[int, ...], values: tuple[int, ...], of_adding: bool) -> bool:
+    """Whether the classic mistakes look unlike the nim-sum, in decimal and in binary."""
+    mistaken = [nim_sum(heaps)]
+    if of_adding:
+        mistaken.append(sum(values[heap] for heap in heaps))
+    return not any(means(Rational(number), value_of(heaps, values)) for number in mistaken)

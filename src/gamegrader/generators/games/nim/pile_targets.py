@@ -1,0 +1,139 @@
+from fractions import Fraction
+from random import Random
+from string import ascii_uppercase
+from typing import Self
+
+from pydantic import Field
+from sympy import Rational
+
+from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.games.nim.binary import (
+    PileSizes,
+    binary_table,
+    is_size,
+    means,
+    odd_column,
+    size_notation,
+)
+from gamegrader.generators.notation import Labelled, SetOf, Word
+from gamegrader.solvers import nim
+
+Targets = dict[str, Rational]
+
+
+class PileTargets(Problem):
+    """For each Nim pile, find the size that would leave a losing position.
+
+    Targets are also right in binary. `legal` follows through from the student's own targets, provided that
+    half of those are right or all come from one wrong nim-sum.
+    """
+
+    name = "nim.pile-targets"
+    position_kind = "nim"
+    mistakes = {
+        "stones-taken": "The stones to take, for the size to leave.",
+        "not-a-size": "A size that is negative or not whole.",
+        "wrong-column": "A slip in a binary column.",
+        "not-a-move": "A pile whose target is not smaller than it.",
+    }
+
+    piles: PileSizes
+
+    class Options(Problem.Options):
+        piles: int = Field(4, ge=2, le=12, description="How many piles.")
+        bits: int = Field(7, ge=3, le=16, description="Each pile has fewer than 2^bits stones.")
+
+    @classmethod
+    def draw(cls, rng: Random, options: Options) -> Self | None:
+        piles = tuple(rng.randrange(1, 2**options.bits) for _ in range(options.piles))
+        return cls(piles=piles) if nim.nim_sum(piles).bit_count() > 1 else None
+
+    def statement(self) -> Document:
+        return [
+            "These are the piles of a Nim position, in binary. Whoever takes the last stone wins.",
+            binary_table([(f"{label} = {size}", size) for label, size in self._sizes.items()]),
+        ]
+
+    @part("targets", weight=3)
+    def ask_targets(self) -> Part[Targets]:
+        def mark(given: Targets, key: Targets) -> Verdict:
+            misses = [label for label in key if not means(given[label], int(key[label]))]
+            if not misses:
+                return RIGHT
+            code, hint = self._refute_target(misses[0], given[misses[0]])
+            if all(given[label] == size - key[label] for label, size in self._sizes.items()):
+                code, hint = "stones-taken", "Give each pile's new size, not the stones taken."
+            right = ", ".join(f"{label} = {key[label]}" for label in misses)
+            return Verdict(
+                1 - Fraction(len(misses), len(key)), code, [hint], [hint, f"It should be {right}."]
+            )
+
+        return Part(
+            "For each pile, what size would leave a losing position if only that pile changed? "
+            "It may be larger than the pile is now.",
+            Labelled(size_notation(self.piles), list(self._sizes)),
+            lambda: {label: Rational(size) for label, size in self._targets.items()},
+            mark,
+        )
+
+    @part("legal")
+    def ask_legal(self) -> Part[frozenset[str]]:
+        piles = SetOf(Word.among(list(self._sizes)))
+
+        def mark(given: frozenset[str], key: frozenset[str], own: Targets | None) -> Verdict:
+            if given != key and own and self._is_slip(own) and given == self._shrinking(own):
+                return FOLLOW_THROUGH
+            return mark_set(piles, given, key, refute, candidates=len(self.piles))
+
+        def refute(label: str) -> Verdict:
+            hint = f"Pile {label} does not get to its size by losing stones."
+            reason = f"Pile {label} would go from {self._sizes[label]} to {self._targets[label]}."
+            return wrong("not-a-move", hint, feedback=[hint, reason])
+
+        prompt = "In which piles can a legal move leave a losing position?"
+        return Part(prompt, piles, lambda: self._shrinking(self._targets), mark, follows=("targets",))
+
+    def solution(self) -> Document:
+        total, legal = nim.nim_sum(self.piles), self._shrinking(self._targets)
+        rows = [
+            [label, f"{size} ⊕ {total} = {self._targets[label]}", "yes" if label in legal else "no"]
+            for label, size in self._sizes.items()
+        ]
+        return [
+            "A position is losing just when its nim-sum is 0. Add the columns without carrying:",
+            binary_table([*self._sizes.items(), (f"nim-sum {total}", total)]),
+            f"XORing any one pile with {total} makes the nim-sum 0. That is a move if the pile gets smaller.",
+            Table(header=["Pile", "New size", "A move?"], rows=rows),
+        ]
+
+    def difficulty(self) -> int:
+        """The 1s to add up, and the bits to flip in each pile."""
+        return sum(pile.bit_count() + nim.nim_sum(self.piles).bit_count() for pile in self.piles)
+
+    def canonical(self) -> tuple[int, ...]:
+        return tuple(sorted(self.piles))
+
+    @property
+    def _sizes(self) -> dict[str, int]:
+        return dict(zip(ascii_uppercase, self.piles, strict=False))
+
+    @property
+    def _targets(self) -> dict[str, int]:
+        return dict(zip(self._sizes, nim.targets(self.piles), strict=True))
+
+    def _shrinking(self, targets: Targets) -> frozenset[str]:
+        return frozenset(label for label, size in self._sizes.items() if targets[label] < size)
+
+    def _is_slip(self, own: Targets) -> bool:
+        """Half of the sizes are right, or all come from one wrong nim-sum: not numbers made up to fit."""
+        if not all(map(is_size, own.values())):
+            return False
+        sums = [size ^ int(own[label]) for label, size in self._sizes.items()]
+        return 2 * sums.count(nim.nim_sum(self.piles)) >= len(sums) or (len(set(sums)) == 1 and sums[0] != 0)
+
+    def _refute_target(self, label: str, size: Rational) -> tuple[str, str]:
+        if not is_size(size):
+            return "not-a-size", f"Pile {label} cannot have {size} stones."
+        column = odd_column(int(size) ^ self._targets[label])
+        return "wrong-column", f"With {size} in pile {label}, {column}, so the position is not losing."

@@ -1,0 +1,1 @@
+"""The assignment file: its format, reading it, checking it and editing it."""

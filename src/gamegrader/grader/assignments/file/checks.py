@@ -1,0 +1,152 @@
+"""What can be wrong with an assignment file whose keys are each well formed."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import combinations, pairwise
+
+from pydantic import BaseModel, ValidationError
+
+from gamegrader.generators import Problem, registry
+from gamegrader.generators.problem import EXPLAIN
+from gamegrader.grader.assignments.file.format import (
+    EXPORT_HEADINGS,
+    AssignmentKeys,
+    LateKeys,
+    QuestionKeys,
+    RubricKeys,
+)
+from gamegrader.grader.support import times
+from gamegrader.grader.support.validation import Path, explain
+
+Faults = Iterator[tuple[Path, str]]
+
+CONTENT_KEYS = ("options", "instance", "versions", "same_instance_as")
+
+
+def faults(keys: AssignmentKeys, timezone: str) -> Faults:
+    yield from _time_faults(keys, timezone)
+    if keys.slug.lower() in EXPORT_HEADINGS:
+        yield ("slug",), "is the name of a column in every export; choose another"
+    ids = [question.id.lower() for question in keys.question]
+    for index, question in enumerate(keys.question):
+        if (first := ids.index(ids[index])) < index:
+            yield ("question", index, "id"), f"“{ids[index]}” is already the id of question {first + 1}"
+        earlier = {other.id: other for other in keys.question[:index]}
+        yield from _under(("question", index), _question_faults(question, earlier))
+
+
+def written_times(keys: AssignmentKeys) -> dict[str, datetime | None]:
+    return {"opens": keys.opens, "due": keys.due, "closes": keys.closes}
+
+
+def _under(root: Path, found: Faults) -> Faults:
+    return (((*root, *path), cause) for path, cause in found)
+
+
+def _time_faults(keys: AssignmentKeys, timezone: str) -> Faults:
+    moments = {}
+    for name, moment in written_times(keys).items():
+        try:
+            if moment:
+                moments[name] = times.resolve(moment, timezone)
+        except ValueError as error:
+            yield (name,), str(error)
+    for earlier, later in combinations(moments, 2):
+        if moments[later] < moments[earlier]:
+            yield (later,), f"is before “{earlier}”"
+    if keys.feedback == "after-due" and not keys.due:
+        yield ("feedback",), "“after-due” needs a “due” time"
+    if keys.late and not (keys.due and keys.closes and keys.due != keys.closes):
+        yield ("late",), "applies between “due” and a later “closes”, so it needs both"
+    if keys.late:
+        yield from _under(("late",), _late_faults(keys.late))
+
+
+def _late_faults(late: LateKeys) -> Faults:
+    if (late.per_day is None) == (not late.steps):
+        yield (), "has either “per_day” or “steps”"
+    for index, (before, step) in enumerate(pairwise(late.steps or ()), 1):
+        if step.after_hours <= before.after_hours or step.percent < before.percent:
+            yield ("steps", index), "should start later than the step before it, and cost no less"
+
+
+def _question_faults(keys: QuestionKeys, earlier: dict[str, QuestionKeys]) -> Faults:
+    try:
+        kind = registry.problem_type(keys.problem)
+    except registry.UnknownProblem as error:
+        yield ("problem",), str(error)
+        return
+    yield from _content_faults(keys, kind, earlier)
+    asked = keys.parts or list(kind.weights)
+    by_part = keys.attempts if isinstance(keys.attempts, dict) else {}
+    yield from _unknown_parts("parts", asked, list(kind.weights))
+    yield from _unknown_parts("weights", list(keys.weights or ()), asked)
+    yield from _unknown_parts("attempts", list(by_part), [*asked, EXPLAIN] if keys.explain else asked)
+    if keys.weights is not None:
+        if missing := [name for name in asked if name not in keys.weights]:
+            yield ("weights",), f"there is no weight for {', '.join(missing)}"
+        elif not any(keys.weights.values()):
+            yield ("weights",), "at least one weight must be more than 0"
+    if keys.exact and keys.tolerance:
+        yield ("tolerance",), "an exact question has no tolerance"
+    if keys.gate and not kind.is_declaration:
+        yield ("gate",), "only a declaration can be a gate"
+    if keys.explain and kind.is_declaration:
+        yield ("explain",), "a declaration has nothing to explain"
+    if keys.rubric and not kind.by_hand & set(asked):
+        yield ("rubric",), "no part of this question is marked by hand; did you mean “explain.rubric”?"
+    yield from _rubric_faults(keys)
+    if keys.explain:
+        yield from _under(("explain",), _rubric_faults(keys.explain))
+
+
+def _unknown_parts(key: str, names: list[str], known: list[str]) -> Faults:
+    for name in names:
+        if name not in known:
+            yield (key,), f"there is no part “{name}” here{registry.nearest(name, known)}"
+
+
+def _rubric_faults(keys: RubricKeys) -> Faults:
+    ids = [item.id for item in keys.rubric]
+    for index, name in enumerate(ids):
+        if name in ids[:index]:
+            yield ("rubric", index, "id"), f"“{name}” is already the id of another item"
+
+
+def _content_faults(keys: QuestionKeys, kind: type[Problem], earlier: dict[str, QuestionKeys]) -> Faults:
+    given = [key for key in CONTENT_KEYS if getattr(keys, key) is not None]
+    if len(given) > 1:
+        yield (given[1],), f"a question has “{given[0]}” or “{given[1]}”, not both"
+    elif keys.same_instance_as:
+        yield from _under(("same_instance_as",), _sharing_faults(kind, keys.same_instance_as, earlier))
+    elif keys.instance is not None:
+        yield from _under(("instance",), _invalid(kind, keys.instance))
+    elif keys.versions:
+        for index, version in enumerate(keys.versions):
+            yield from _under(("versions", index), _invalid(kind, version))
+    elif registry.generates(kind):
+        yield from _under(("options",), _invalid(kind.Options, keys.options or {}))
+    else:
+        yield ("problem",), f"{kind.name} does not generate instances; give “instance” or “versions”"
+    if keys.difficulty and given not in ([], ["options"]):
+        yield ("difficulty",), "only a generated question has a band of difficulty"
+    elif keys.difficulty and keys.difficulty[0] > keys.difficulty[1]:
+        yield ("difficulty",), "should be [least, greatest]"
+
+
+def _sharing_faults(kind: type[Problem], name: str, earlier: dict[str, QuestionKeys]) -> Faults:
+    if name not in earlier:
+        yield (), f"there is no earlier question “{name}”{registry.nearest(name, earlier)}"
+    elif original := earlier[name].same_instance_as:
+        yield (), f"“{name}” has no position of its own; name “{original}”"
+    elif source := registry.problem_types().get(earlier[name].problem):
+        is_same_kind = kind.position_kind == source.position_kind if kind.position_kind else kind is source
+        if kind.key_fields or kind.is_declaration or not is_same_kind:
+            yield (), f"{kind.name} cannot be asked about a position of {source.name}"
+
+
+def _invalid(model: type[BaseModel], data: object) -> Faults:
+    try:
+        model.model_validate(data)
+    except ValidationError as error:
+        yield from explain(model, error)

@@ -1,0 +1,64 @@
+"""Text that an assignment file takes from another file, as in `book = { file = "patterns.txt" }`."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pydantic import BaseModel
+
+from gamegrader.generators import registry
+from gamegrader.grader.assignments.file.format import AssignmentKeys
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.validation import Path
+
+Fetch = Callable[[str], bytes | None]
+
+FROM_FILE = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "description": "A file beside this one, or of the course."}},
+    "required": ["file"],
+    "additionalProperties": False,
+}
+
+
+def no_files(_: str) -> None:
+    return None
+
+
+def include(keys: AssignmentKeys, fetch: Fetch, fetched: dict[str, bytes]) -> Iterator[tuple[Path, str]]:
+    """Puts each file's text in its place and its content in `fetched`, and yields what went wrong."""
+    for path, model, values in _tables(keys):
+        for field, value in values.items():
+            if isinstance(value, dict) and list(value) == ["file"] and field in text_fields(model):
+                name = str(value["file"])
+                if (data := fetched.get(name) or fetch(name)) is None:
+                    yield (*path, field), f"there is no file “{name}” beside this one or in the course"
+                    continue
+                try:
+                    values[field], fetched[name] = tables.decode(data), data
+                except Refusal as error:
+                    yield (*path, field), f"{name}: {error}"
+
+
+def text_fields(model: type[BaseModel]) -> list[str]:
+    fields = model.model_json_schema()["properties"]
+    return [
+        name
+        for name, schema in fields.items()
+        if all(
+            one.get("type") in ("string", "null") and not {"enum", "const"} & set(one) for one in _of(schema)
+        )
+    ]
+
+
+def _of(schema: dict[str, Any]) -> list[dict[str, Any]]:
+    return list(schema.get("anyOf", [schema]))
+
+
+def _tables(keys: AssignmentKeys) -> Iterator[tuple[Path, type[BaseModel], dict[str, Any]]]:
+    for index, question in enumerate(keys.question):
+        if kind := registry.problem_types().get(question.problem):
+            yield ("question", index, "options"), kind.Options, question.options or {}
+            yield ("question", index, "instance"), kind, question.instance or {}
+            for place, version in enumerate(question.versions or ()):
+                yield ("question", index, "versions", place), kind, version

@@ -1,0 +1,148 @@
+"""An assignment file as the values to store, checked as far as it can be without solving anything."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from pydantic import ValidationError
+
+from gamegrader.generators import registry
+from gamegrader.generators.documents import written
+from gamegrader.generators.documents.written import files_named
+from gamegrader.generators.problem import EXPLAIN
+from gamegrader.generators.toml import read_toml
+from gamegrader.grader.assignments.file import checks
+from gamegrader.grader.assignments.file.format import AssignmentKeys, QuestionKeys, RubricKeys
+from gamegrader.grader.assignments.file.includes import Fetch, include, no_files
+from gamegrader.grader.assignments.file.toml_lines import Lines
+from gamegrader.grader.support import tables, times
+from gamegrader.grader.support.errors import MOST_FAULTS_SHOWN, BadFile, Fault, bad_line
+from gamegrader.grader.support.validation import Path, explain, spell
+
+Columns = dict[str, Any]
+
+LARGEST_ASSIGNMENT = 4 * 2**20
+
+_AS_WRITTEN = {"slug", "title", "intro", "mode", "attempts", "feedback", "hide_names"}
+
+
+@dataclass(frozen=True)
+class AssignmentFile:
+    source: str
+    settings: Columns
+    """The values of the assignment's columns."""
+    questions: list[Columns]
+    files: dict[str, Path]
+    """The images and other files that it shows to students, and where."""
+    included: dict[str, bytes]
+    """The files whose text it took."""
+    based_on: str | None
+
+    def refuse(self, faults: Iterable[tuple[Path, str]]) -> BadFile:
+        return _bad_file(self.source, faults)
+
+
+def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
+    if len(data) > LARGEST_ASSIGNMENT:
+        raise bad_line(1, f"an assignment file may have {LARGEST_ASSIGNMENT >> 20} MB at most")
+    source = tables.decode(data)
+    keys, included = _parse(source), dict[str, bytes]()
+    if faults := list(include(keys, fetch, included)) or list(
+        islice(checks.faults(keys, timezone), MOST_FAULTS_SHOWN)
+    ):
+        raise _bad_file(source, faults)
+    settings = keys.model_dump(include=_AS_WRITTEN)
+    settings |= {name: at and times.resolve(at, timezone) for name, at in checks.written_times(keys).items()}
+    settings |= {
+        "closes": settings["closes"] or settings["due"],
+        "late": keys.late.model_dump(mode="json", exclude_none=True) if keys.late else {},
+        "retry_penalty": Fraction(keys.retry_penalty),
+        "secret_digits": keys.secret_number.digits if keys.secret_number else [],
+    }
+    questions = [_columns(position, question) for position, question in enumerate(keys.question)]
+    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)), included, keys.based_on)
+
+
+def _parse(source: str) -> AssignmentKeys:
+    try:
+        return AssignmentKeys.model_validate(read_toml(source, parse_float=Decimal))
+    except ValidationError as error:
+        raise _bad_file(source, explain(AssignmentKeys, error)) from None
+    except ValueError as error:
+        place = re.search(r"\(at line (\d+), (column \d+)\)", str(error))
+        line = int(place[1]) if place else source.rstrip().count("\n") + 1
+        cause = re.sub(r" \(at .*", "", str(error)) + (f", at {place[2]}" if place else "")
+        if "Unescaped" in cause:
+            cause += "; put text that has LaTeX in single quotes"
+        raise bad_line(line, f"not TOML: {cause}{_pasted_character(source, line)}") from None
+
+
+def _pasted_character(source: str, line: int) -> str:
+    """Word processors and web pages leave characters that look like TOML's own."""
+    found = re.search("[\u00a0\u200b\u202f“”‘’]", source.split("\n")[line - 1])
+    return f"; the line has a {unicodedata.name(found[0]).lower()}, so type it again" if found else ""
+
+
+def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:
+    shown, lines = islice(faults, MOST_FAULTS_SHOWN), Lines(source)
+    return BadFile([Fault(lines.of(path), f"{spell(path)}: {cause}") for path, cause in shown])
+
+
+def _columns(position: int, keys: QuestionKeys) -> Columns:
+    kind = registry.problem_type(keys.problem)
+    asked = [name for name in kind.weights if name in (keys.parts or kind.weights)]
+    versions = keys.versions if keys.instance is None else [keys.instance]
+    options = None if versions or keys.same_instance_as else kind.Options.model_validate(keys.options or {})
+    rubrics = {name: _rubric(keys) for name in asked if name in kind.by_hand}
+    return {
+        "slug": keys.id,
+        "position": position,
+        "prompt": keys.prompt,
+        "points": Fraction(keys.points),
+        "weights": {name: str(Fraction((keys.weights or kind.weights)[name])) for name in asked},
+        "attempts": keys.attempts if isinstance(keys.attempts, int) else None,
+        "part_attempts": _by_part(keys.attempts, asked),
+        "retry_penalty": None if keys.retry_penalty is None else Fraction(keys.retry_penalty),
+        "exact": keys.exact,
+        "tolerance": keys.tolerance and str(keys.tolerance),
+        "explain_points": Fraction(keys.explain.points) if keys.explain else None,
+        "explain_prompt": keys.explain.prompt if keys.explain else "",
+        "rubrics": rubrics | ({EXPLAIN: _rubric(keys.explain)} if keys.explain else {}),
+        "gate": keys.gate,
+        "is_declaration": kind.is_declaration,
+        "problem": kind.name,
+        "options": options and options.model_dump(mode="json"),
+        "versions": versions and [kind.model_validate(one).model_dump(mode="json") for one in versions],
+        "same_instance_as": keys.same_instance_as,
+        "band": keys.difficulty and list(keys.difficulty),
+    }
+
+
+def _by_part(attempts: int | dict[str, int] | None, asked: list[str]) -> dict[str, int]:
+    """A number names the part of a question that has only one, even if that part is a choice."""
+    if isinstance(attempts, int):
+        return {asked[0]: attempts} if len(asked) == 1 else {}
+    return attempts or {}
+
+
+def _rubric(keys: RubricKeys) -> dict[str, Any]:
+    only_subtracts = any(item.points for item in keys.rubric) and all(
+        item.points <= 0 for item in keys.rubric
+    )
+    start = keys.rubric_start or ("full" if only_subtracts else "zero")
+    return {"start": start, "items": [item.model_dump(mode="json") for item in keys.rubric]}
+
+
+def _files(keys: AssignmentKeys, questions: list[Columns]) -> Iterator[tuple[str, Path]]:
+    """Only what students are shown from the start: a file named in a key could be fetched too early."""
+    yield from ((name, ("intro",)) for name in files_named(written(keys.intro)))
+    for index, columns in enumerate(questions):
+        kind = registry.problem_type(columns["problem"])
+        statements = [kind.model_validate(version).statement() for version in columns["versions"] or ()]
+        for document in (written(columns["prompt"]), written(columns["explain_prompt"]), *statements):
+            yield from ((name, ("question", index)) for name in files_named(document))

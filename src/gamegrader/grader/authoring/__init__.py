@@ -1,0 +1,1 @@
+"""Tools that need no course: `generate`, `solve`, `check`, `show`, `selftest` and `assignment check`."""

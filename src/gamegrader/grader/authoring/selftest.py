@@ -1,0 +1,110 @@
+"""`gamegrader selftest`: the conformance test, and what an author wants to know besides."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from gamegrader.generators import Problem, registry
+from gamegrader.generators.conformance import checks
+from gamegrader.generators.conformance.lazy_students import lazy_scores
+from gamegrader.generators.conformance.samples import Trial
+from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.assignments.generation import likeness
+from gamegrader.grader.db.models import Question
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.problem_types import problem_type
+from gamegrader.grader.support.validation import validate
+from gamegrader.solvers import OverBudget
+
+MOST_FAULTS_SHOWN = 5
+LONGEST_FAULT = 400
+
+
+@dataclass
+class Report:
+    faults: list[str]
+    findings: dict[str, str] = field(default_factory=dict)
+
+    def as_text(self, title: str) -> str:
+        rows = [
+            *self.findings.items(),
+            *(("fault", f[:LONGEST_FAULT]) for f in self.faults[:MOST_FAULTS_SHOWN]),
+        ]
+        if (unshown := len(self.faults) - MOST_FAULTS_SHOWN) > 0:
+            rows.append(("", f"and {unshown} more"))
+        heading = f"{title}: {'FAILS' if self.faults else 'passes'}"
+        return "\n".join([heading, *(f"  {name:<15}{text}" for name, text in rows)])
+
+
+def of_type(name: str, options: Mapping[str, object]) -> Trial:
+    kind = problem_type(name)
+    chosen = validate(kind.Options, options, "options")
+    return Trial(kind, chosen.model_dump(mode="json", exclude_defaults=True))
+
+
+def of_file(file: AssignmentFile) -> dict[str, Trial]:
+    questions = {columns["slug"]: Question(**columns) for columns in file.questions}
+    trials: dict[str, Trial] = {}
+    for slug, question in questions.items():
+        weights = {name: Fraction(weight) for name, weight in question.weights.items()}
+        trials[slug] = Trial(
+            problem_type(question.problem),
+            question.options or {},
+            question.versions or (),
+            weights,
+            question.precision,
+            trials.get(question.same_instance_as or ""),
+        )
+    return {f"{slug} ({trial.kind.name})": trial for slug, trial in trials.items()}
+
+
+def run(trial: Trial, count: int, draws: int) -> Report:
+    try:
+        return _run(trial, count, draws)
+    except (registry.NoInstance, OverBudget, Refusal) as error:
+        return Report([str(error)])
+    except Exception as error:
+        return Report([f"the problem type failed: {error!r}"])
+
+
+def _run(trial: Trial, count: int, draws: int) -> Report:
+    seats = trial.seats(count)
+    problems = [*(seat.problem for seat in seats), *map(trial.draw, range(count, draws))]
+    report = Report(list(checks.marking_faults(trial, seats)))
+    report.findings = {
+        "instances": _distinct(problems),
+        "difficulty": _spread(sorted(seat.problem.difficulty() for seat in seats)),
+    }
+    if set(trial.weights) <= trial.kind.by_hand or trial.kind.is_declaration:
+        return report
+    scores = lazy_scores(seats, trial.weights)
+    report.findings["lazy students"] = ", ".join(f"{who} {float(s):.0%}" for who, s in scores.items())
+    if guessable := trial.kind.guessable:
+        report.findings["guessable"] = guessable.reason
+    # Everyone knows that a fixed question can be copied. One with drawn values is meant not to be.
+    source = trial.shares or trial
+    fixed = set(map(likeness, source.written))
+    if not fixed or (
+        source.versions and fixed.isdisjoint(map(likeness, map(source.draw, range(len(fixed)))))
+    ):
+        report.faults += checks.lazy_faults(trial, scores)
+    return report
+
+
+def _distinct(problems: Sequence[Problem]) -> str:
+    """The total is Chao's (1984) estimate, a lower bound, from the instances drawn just once or twice."""
+    drawn = Counter(map(likeness, problems))
+    times = Counter(drawn.values())
+    total = len(drawn) + times[1] * (times[1] - 1) // (2 * (times[2] + 1))
+    found = f"{len(drawn):,} distinct in {len(problems):,} draws"
+    if total == len(drawn):
+        return f"{found}, which is probably all"
+    return f"{found}, of about {round(total, 2 - len(str(total))):,} or more"
+
+
+def _spread(ordered: Sequence[int]) -> str:
+    least, lower, median, upper, most = (ordered[(len(ordered) - 1) * n // 4] for n in range(5))
+    if least == most:
+        return f"always {least}"
+    return f"{least} to {most}, median {median}; the middle half is {lower} to {upper}"

@@ -1,0 +1,1 @@
+"""Writing an assignment on the pages: drafts and previews."""

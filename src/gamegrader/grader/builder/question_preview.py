@@ -1,0 +1,106 @@
+"""The builder's preview of one question, as a named student has it or would be given it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.documents import to_html, written
+from gamegrader.generators.marking import model_answer
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
+from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.db.job_queue import Payload, Progress, Save
+from gamegrader.grader.db.models import Course, Instance, Member, Question
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.files import service as files
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.publishing import allowed_changes, service
+from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.support.hashing import digest
+from gamegrader.grader.support.problem_types import problem_type
+
+MOST_DEALS_KEPT = 8
+
+_deals: dict[str, Allocation] = {}
+
+
+def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
+    with site.read() as db:
+        course = db.get_one(Course, payload["course"])
+        file = service.read_for(db, course, payload["source"].encode())
+        columns = file.questions[payload["place"]]
+        question = Question(**columns)
+        (owner,) = (one for one in file.questions if one["slug"] == question.owner)
+        addresses = {name: files.address(course, one.digest) for name, one in files.named(db, course).items()}
+        student = Member(id=0, student_id=payload["student"], student_key=payload["student"].casefold())
+        students: Sequence[Member] = [student]
+        with suppress(NotFound):
+            student = Directory(db, course).find_student(payload["student"])
+            students = db.scalars(courses.students(course)).all()
+        issued = _issued(db, course, file, owner, student)
+    kind = problem_type(question.problem)
+    if issued:
+        # The file has today's key and words; the instance has this student's numbers and order.
+        version = owner["versions"][issued.version or 0] if owner["versions"] else {}
+        data = issued.data | {n: version[n] for n in (*kind.key_fields, *kind.word_fields) if n in version}
+    else:
+        data = _deal(file, course, owner, students, progress).hands[student.id].drawn.data
+    if question.same_instance_as:
+        need = AllocationRequest(question, [student], shared={student.id: Instance(data=data)})
+        data = (
+            service.deal(file, course.secret, [need], progress, map)[question.slug]
+            .hands[student.id]
+            .drawn.data
+        )
+    problem = kind.model_validate(data)
+    result = {
+        "student": student.student_id,
+        "is_sample": not student.id,
+        "statement": to_html([*written(question.prompt), *problem.statement()], addresses),
+        "parts": [
+            [
+                to_html(written(question.prompt_of(problem, part)), addresses),
+                model_answer(problem, part) if part in question.weights else "",
+            ]
+            for part in question.part_points
+        ],
+        "solution": to_html(problem.solution()),
+    }
+    return lambda _: result
+
+
+def _issued(
+    db: Session, course: Course, file: AssignmentFile, columns: Columns, student: Member
+) -> Instance | None:
+    """The instance that the student has, if publishing these columns would leave it with them."""
+    assignment = service.published(db, course, file)
+    for question in assignment.all_questions if assignment else ():
+        if (question.slug, question.problem) == (
+            columns["slug"],
+            columns["problem"],
+        ) and not allowed_changes.changed_content(
+            question, loading.rulings(db, question.assignment_id), columns
+        ):
+            return assignments.instances(db, [question], [student.id]).get((question.id, student.id))
+    return None
+
+
+def _deal(
+    file: AssignmentFile, course: Course, columns: Columns, students: Sequence[Member], progress: Progress
+) -> Allocation:
+    """To the whole class, as publishing does, since a draw that repeats a classmate's is made again.
+
+    A preview follows each pause in typing, so the last few deals are kept.
+    """
+    asked = [columns[name] for name in ("slug", "weights", *allowed_changes.CONTENT)]
+    people = [(one.id, one.student_id, one.student_key) for one in students]
+    name = digest(course.secret, file.settings["slug"], file.settings["secret_digits"], asked, people)
+    if not (dealt := _deals.get(name)):
+        if len(_deals) >= MOST_DEALS_KEPT:
+            _deals.clear()
+        need = AllocationRequest(Question(**columns), students)
+        dealt = _deals[name] = service.deal(file, course.secret, [need], progress, map)[columns["slug"]]
+    return dealt

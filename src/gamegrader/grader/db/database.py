@@ -1,0 +1,186 @@
+"""Column types and engines that behave alike on SQLite and PostgreSQL."""
+
+import re
+import sqlite3
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from fractions import Fraction
+from functools import cache
+from typing import Any, ClassVar
+
+from sqlalchemy import (
+    JSON,
+    URL,
+    Connection,
+    DateTime,
+    Dialect,
+    Engine,
+    Executable,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    create_engine,
+    event,
+    make_url,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.orm import DeclarativeBase, Session
+
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.settings import Settings
+
+SQLITE_WAIT_SECONDS, SQLITE_RETRY_SECONDS = 60, 0.002
+LARGEST_ID = 2**31 - 1
+
+
+class StorableText(TypeDecorator[str]):
+    """PostgreSQL refuses NUL, and neither database takes half a surrogate pair."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and re.sub(r"[\x00\ud800-\udfff]", "\ufffd", value)
+
+
+class Moment(TypeDecorator[datetime]):
+    """SQLite drops time zones, so both databases hold bare UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Exact(TypeDecorator[Fraction]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Fraction | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Fraction | None:
+        return None if value is None else Fraction(value)
+
+
+class Base(DeclarativeBase):
+    # A migration can only alter a constraint that has a name.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: StorableText,
+        datetime: Moment,
+        Fraction: Exact,
+        dict[str, Any]: JSON(none_as_null=True),
+        list[Any]: JSON(none_as_null=True),
+    }
+
+
+def is_sqlite(db: Session) -> bool:
+    return db.get_bind().dialect.name == "sqlite"
+
+
+def assign(row: Base, columns: dict[str, Any]) -> None:
+    for name, value in columns.items():
+        setattr(row, name, value)
+
+
+def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]]) -> None:
+    if rows:
+        insert = sqlite.insert if is_sqlite(db) else postgresql.insert
+        db.execute(insert(model).on_conflict_do_nothing(), rows)
+
+
+def insert_all(db: Session, rows: Sequence[Any]) -> None:
+    """New rows of one model, far faster than a flush. They get their ids, and stay out of the session."""
+    if not rows:
+        return
+    table = rows[0].__table__
+    names = [column.name for column in table.columns if column.name != "id"]
+    values = [{name: own[name] for name in names if name in own} for own in map(vars, rows)]
+    # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
+    ids = db.connection().scalars(_insert(table, in_order=not is_sqlite(db)), values).all()
+    for row, own_id in zip(rows, sorted(ids) if is_sqlite(db) else ids, strict=True):
+        row.id = own_id
+
+
+@cache
+def _insert(table: Table, in_order: bool) -> Executable:
+    return table.insert().returning(table.c.id, sort_by_parameter_order=in_order)
+
+
+def open_engines(settings: Settings) -> tuple[Engine, Engine]:
+    """One engine for readers, who see one moment of the database, and one for writers."""
+    try:
+        return _engines(settings)
+    except (OSError, ArgumentError, ValueError) as error:
+        raise Refusal(f"the database cannot be opened: {error}") from None
+
+
+def _engines(settings: Settings) -> tuple[Engine, Engine]:
+    if settings.database_url:
+        url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
+        engine = create_engine(
+            url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 10}
+        )
+        return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True), engine
+    home = settings.home.expanduser()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    url = URL.create("sqlite", database=str(home.absolute() / "gamegrader.sqlite3"))
+    engine = create_engine(
+        url, hide_parameters=True, connect_args={"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
+    )
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine, engine.execution_options(writes=True)
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.execute("PRAGMA foreign_keys = ON")
+    # Most builds would leave an erased student's text in the file's free pages.
+    connection.execute("PRAGMA secure_delete = ON")
+    _when_free(connection, "PRAGMA journal_mode = WAL")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    """A writer takes the lock before it reads, or two of them could both act on the same old value."""
+    options, own = connection.get_execution_options(), connection.connection.driver_connection
+    assert own
+    try:
+        if not options.get("writes"):
+            own.execute("BEGIN")
+            return
+        own.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
+        _when_free(own, "BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        raise OperationalError("BEGIN", None, error) from None
+
+
+def _when_free(connection: sqlite3.Connection, statement: str) -> None:
+    """SQLite's own waiting backs off to a tenth of a second, and so starves whoever has waited longest."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    deadline = time.monotonic() + SQLITE_WAIT_SECONDS
+    try:
+        while True:
+            try:
+                connection.execute(statement)
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise
+                time.sleep(SQLITE_RETRY_SECONDS)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {1000 * SQLITE_WAIT_SECONDS}")

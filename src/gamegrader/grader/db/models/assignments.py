@@ -1,0 +1,228 @@
+from collections.abc import Mapping
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from secrets import token_hex
+from typing import Any
+
+from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from gamegrader.generators import Problem
+from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.problem import EXPLAIN
+from gamegrader.grader.db.database import Base
+from gamegrader.grader.db.models.courses import Course, Member
+from gamegrader.grader.support.problem_types import precision, problem_type
+from gamegrader.grader.support.times import now
+
+
+class Assignment(Base):
+    __tablename__ = "assignment"
+    __table_args__ = (UniqueConstraint("course_id", "slug"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("course.id"))
+    slug: Mapped[str]
+    title: Mapped[str]
+    intro: Mapped[str]
+    files: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The digest of each file that its words name."""
+    mode: Mapped[str]
+    opens: Mapped[datetime | None]
+    due: Mapped[datetime | None]
+    closes: Mapped[datetime | None]
+    late: Mapped[dict[str, Any]]
+    attempts: Mapped[int]
+    retry_penalty: Mapped[Fraction]
+    feedback: Mapped[str]
+    hide_names: Mapped[bool]
+    secret_digits: Mapped[list[Any]]
+    column_map: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """What staff have said that the columns of their answers files mean."""
+    source: Mapped[str]
+    """The file as last published. `definition` adds what has been corrected since."""
+    superseded: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """A digest of each value that was replaced behind the back of whoever keeps the file: see `staleness`."""
+    withdrawn_at: Mapped[datetime | None]
+    published_at: Mapped[datetime] = mapped_column(default=now)
+    marks_released_at: Mapped[datetime | None]
+    solutions_released_at: Mapped[datetime | None]
+    revision: Mapped[str] = mapped_column(default=token_hex, server_default="")
+    """It changes whenever staff change the assignment, its questions or its rulings."""
+
+    course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
+    all_questions: Mapped[list["Question"]] = relationship(
+        back_populates="assignment",
+        order_by="Question.position",
+        lazy="selectin",
+        cascade="all, delete-orphan",
+    )
+    """With those that were removed."""
+
+    @property
+    def questions(self) -> list["Question"]:
+        return [question for question in self.all_questions if not question.removed_at]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((question.total_points for question in self.questions), Fraction(0))
+
+
+class Question(Base):
+    __tablename__ = "question"
+    __table_args__ = (UniqueConstraint("assignment_id", "slug"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignment.id"))
+    slug: Mapped[str]
+    position: Mapped[int]
+    prompt: Mapped[str]
+    points: Mapped[Fraction]
+    weights: Mapped[dict[str, Any]]
+    """The parts that are asked, in order, each with its weight as exact text."""
+    attempts: Mapped[int | None]
+    part_attempts: Mapped[dict[str, Any]]
+    retry_penalty: Mapped[Fraction | None]
+    exact: Mapped[bool]
+    tolerance: Mapped[str | None]
+    explain_points: Mapped[Fraction | None]
+    explain_prompt: Mapped[str]
+    rubrics: Mapped[dict[str, Any]]
+    """One for each part that staff mark."""
+    gate: Mapped[bool]
+    is_declaration: Mapped[bool]
+
+    problem: Mapped[str]
+    options: Mapped[dict[str, Any] | None]
+    """With the defaults of the day filled in, so that a late student gets what the others got."""
+    versions: Mapped[list[Any] | None]
+    same_instance_as: Mapped[str | None]
+    issue: Mapped[int] = mapped_column(default=0)
+    """The reissue that last changed the content, or 0."""
+    band: Mapped[list[Any] | None]
+    """The least and the greatest difficulty of a generated instance."""
+
+    rewordings: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """Edits of a written question's words, each with a version's `content`, the `field`, `old` and `new`.
+
+    They lie over the versions and instances, whose fingerprints tie answers to marks and rulings.
+    """
+    removed_at: Mapped[datetime | None]
+
+    assignment: Mapped[Assignment] = relationship(back_populates="all_questions")
+
+    @property
+    def owner(self) -> str:
+        """The id of the question whose position this one asks about: its own, unless it shares another's."""
+        return self.same_instance_as or self.slug
+
+    @property
+    def total_points(self) -> Fraction:
+        return self.points + (self.explain_points or 0)
+
+    @property
+    def part_points(self) -> dict[str, Fraction]:
+        points = dict(_shares(self.points, *self.weights.items()))
+        return points if self.explain_points is None else points | {EXPLAIN: self.explain_points}
+
+    @property
+    def precision(self) -> Precision:
+        return precision(self.exact, Decimal(self.tolerance) if self.tolerance else None)
+
+    def reworded(self, content: str, data: Mapping[str, Any]) -> dict[str, Any]:
+        """An instance's fields in today's words. An explanation that was corrected since stays corrected."""
+        edits = (one for one in self.rewordings or () if one["content"] == content)
+        return {**data, **{one["field"]: one["new"] for one in edits if data.get(one["field"]) == one["old"]}}
+
+    def prompt_of(self, problem: Problem, part: str) -> str:
+        return self.explain_prompt if part == EXPLAIN and self.explain_prompt else problem.ask(part).prompt
+
+
+@lru_cache(maxsize=1000)
+def _shares(points: Fraction, *weights: tuple[str, str]) -> list[tuple[str, Fraction]]:
+    total = sum(Fraction(weight) for _, weight in weights)
+    return [(name, points * Fraction(weight) / total) for name, weight in weights]
+
+
+class Instance(Base):
+    """What one student was asked. It never changes; a reissue is a new row."""
+
+    __tablename__ = "instance"
+    __table_args__ = (UniqueConstraint("question_id", "member_id", "issue"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    question_id: Mapped[int] = mapped_column(ForeignKey("question.id"))
+    member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), index=True)
+    issue: Mapped[int]
+    """0, or the id of the reissue that made it. The highest that was not undone is current."""
+    data: Mapped[dict[str, Any]]
+    problem_version: Mapped[int]
+    fingerprint: Mapped[str]
+    content: Mapped[str]
+    """The fingerprint before anything was shuffled for this student."""
+    likeness: Mapped[str]
+    """Equal for instances that are the same question in another form."""
+    difficulty: Mapped[int] = mapped_column(BigInteger)
+    version: Mapped[int | None]
+    secret_number: Mapped[int | None]
+    issued_at: Mapped[datetime] = mapped_column(default=now)
+
+    question: Mapped[Question] = relationship()
+    member: Mapped[Member] = relationship()
+
+    def fields(self, key_fields: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """In today's words. With `key_fields`, a corrected key takes the place of the one that was issued."""
+        return self.question.reworded(self.content, {**self.data, **(key_fields or {})})
+
+    def load(self, key_fields: Mapping[str, Any] | None = None) -> Problem:
+        return problem_type(self.question.problem).model_validate(self.fields(key_fields))
+
+
+class KeySeen(Base):
+    """The student has been shown this instance's solution, or feedback that gives its key away."""
+
+    __tablename__ = "key_seen"
+
+    instance_id: Mapped[int] = mapped_column(ForeignKey("instance.id"), primary_key=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+
+
+class WorkedSolution(Base):
+    """A cache, by instance, key and the version of its type."""
+
+    __tablename__ = "worked_solution"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    blocks: Mapped[list[Any]]
+
+
+class AnswerKey(Base):
+    """A cache: any row can be solved again from the instance."""
+
+    __tablename__ = "answer_key"
+
+    fingerprint: Mapped[str] = mapped_column(primary_key=True)
+    problem_version: Mapped[int] = mapped_column(primary_key=True)
+    part: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]
+
+
+class Draft(Base):
+    """An assignment file that an instructor is writing on the pages."""
+
+    __tablename__ = "draft"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("course.id"), index=True)
+    title: Mapped[str]
+    source: Mapped[str]
+    saved_at: Mapped[datetime]
+    earlier: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """Its last few sources, which pages that are still open may show."""
+    based_on: Mapped[str | None]
+    """The revision of the published assignment that it edits. None for a file that does not say."""
+    base: Mapped[str | None]
+    """The text of that revision."""

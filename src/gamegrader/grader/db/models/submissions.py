@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from datetime import datetime
+from fractions import Fraction
+from typing import Any, Self
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+
+from gamegrader.generators.documents.blocks import to_json
+from gamegrader.generators.marking import Outcome
+from gamegrader.grader.db.database import Base, insert_all
+from gamegrader.grader.db.models.assignments import Instance
+from gamegrader.grader.grading.facts import Marked
+from gamegrader.grader.support.times import now
+
+
+class Submission(Base):
+    __tablename__ = "submission"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    instance_id: Mapped[int] = mapped_column(ForeignKey("instance.id"), index=True)
+    batch_id: Mapped[int | None] = mapped_column(ForeignKey("batch.id"))
+    """Set for an entry by staff."""
+    actor: Mapped[str]
+    received_at: Mapped[datetime | None]
+    """None for an entry by staff that does not say when the work was handed in."""
+
+    instance: Mapped[Instance] = relationship()
+    answers: Mapped[list["Answer"]] = relationship(
+        back_populates="submission", order_by="Answer.id", lazy="selectin"
+    )
+
+
+class Answer(Base):
+    __tablename__ = "answer"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submission.id"), index=True)
+    part: Mapped[str]
+    raw: Mapped[str]
+    read_as: Mapped[str | None]
+    identity: Mapped[str | None]
+    """Equal for the same answer to the same question. None where staff gave points in a file."""
+    files: Mapped[list[Any]] = mapped_column(default=list)
+    handling: Mapped[str]
+    context: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The student's answers, as they then stood, to the parts that this one follows."""
+
+    submission: Mapped[Submission] = relationship(back_populates="answers")
+    marks: Mapped[list["Mark"]] = relationship(order_by="Mark.id", lazy="selectin")
+
+
+class Mark(Base):
+    """Marks are only ever added. `rules.standing_mark` says which of an answer's counts."""
+
+    __tablename__ = "mark"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    answer_id: Mapped[int] = mapped_column(ForeignKey("answer.id"), index=True)
+    status: Mapped[str]
+    score: Mapped[Fraction]
+    code: Mapped[str]
+    hint: Mapped[list[Any]]
+    feedback: Mapped[list[Any]]
+    checker_version: Mapped[int | None]
+    key_id: Mapped[int | None] = mapped_column(ForeignKey("action.id"))
+    """The correction of the key that was in force."""
+    action_id: Mapped[int | None] = mapped_column(ForeignKey("action.id"))
+    """The regrade or correction that made it."""
+    marked_at: Mapped[datetime] = mapped_column(default=now)
+
+    @classmethod
+    def of(cls, outcome: Outcome, checker_version: int | None = None, key_id: int | None = None) -> Self:
+        return cls(
+            status=outcome.status,
+            score=outcome.score,
+            code=outcome.code,
+            hint=to_json(outcome.hint),
+            feedback=to_json(outcome.feedback),
+            checker_version=checker_version,
+            key_id=key_id,
+        )
+
+    def fact(self) -> Marked:
+        return Marked(*(getattr(self, name) for name in Marked._fields))
+
+
+def insert_submissions(db: Session, submissions: Sequence[Submission]) -> None:
+    """With their answers, and any marks that those have already."""
+    insert_all(db, submissions)
+    for submission in submissions:
+        for answer in submission.answers:
+            answer.submission_id = submission.id
+    insert_all(db, answers := [answer for one in submissions for answer in one.answers])
+    for answer in answers:
+        for mark in answer.marks:
+            mark.answer_id = answer.id
+    insert_all(db, [mark for answer in answers for mark in answer.marks])

@@ -1,0 +1,1 @@
+"""The gradebook as a file, for a person or a learning platform."""

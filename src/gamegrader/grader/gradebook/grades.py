@@ -1,0 +1,58 @@
+"""A course's grades, by student and assignment."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import BaseModel
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.db.models import Assignment, Course, Member
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Policy, Student
+from gamegrader.grader.grading.points import Points, show
+from gamegrader.grader.grading.rules import State
+
+
+class AssignmentGrade(BaseModel):
+    points: Points
+    max_points: Points
+    state: State
+
+    @property
+    def is_final(self) -> bool:
+        return self.state in (State.MARKED, State.AWAITING_DECLARATION)
+
+    def __str__(self) -> str:
+        return show(self.points) if self.state == State.MARKED else f"{show(self.points)} ({self.state})"
+
+
+class StudentGrades(BaseModel):
+    student_id: str
+    name: str
+    email: str
+    grades: dict[str, AssignmentGrade]
+
+    @classmethod
+    def of(cls, member: Member, grades: dict[str, AssignmentGrade]) -> Self:
+        return cls(student_id=member.student_id, name=member.name, email=member.email, grades=grades)
+
+
+def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[AssignmentGrade]:
+    policy = loading.policy(db, assignment)
+    return totals(policy, loading.students_alike(db, assignment, members, policy))
+
+
+def totals(policy: Policy, students: Sequence[Student]) -> list[AssignmentGrade]:
+    most = sum((sum(question.worth.values()) for question in policy.questions.values()), rules.ZERO)
+    found = rules.totals(policy, students)
+    return [AssignmentGrade(points=points, max_points=most, state=state) for points, state in found]
+
+
+def grades(db: Session, course: Course, members: Sequence[Member]) -> list[StudentGrades]:
+    columns = {a.slug: of_assignment(db, a, members) for a in db.scalars(assignments.of_course(course)).all()}
+    return [
+        StudentGrades.of(member, {slug: column[row] for slug, column in columns.items()})
+        for row, member in enumerate(members)
+    ]

@@ -1,0 +1,55 @@
+"""Noticing that a change lets students answer a question whose key they have been shown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gamegrader.grader.db.models import Assignment, Instance, KeySeen, Member
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Policy, Student
+from gamegrader.grader.support.times import now
+
+MOST_IDS_LISTED = 10
+
+Seen = Mapping[tuple[int, int, int], Instance]
+"""The instances whose keys were shown, by question id, member id and issue."""
+
+
+def keys_seen(db: Session, assignment: Assignment, members: Sequence[Member]) -> Seen:
+    seen = db.scalars(loading.of_members(select(Instance).join(KeySeen), assignment, members))
+    return {(one.question_id, one.member_id, one.issue): one for one in seen}
+
+
+def could_use_key(policy: Policy, students: Sequence[Student], seen: Seen) -> set[tuple[int, int]]:
+    """The id of each question, with that of a student who has seen its key and can still gain by it."""
+    found = set()
+    for student in students if seen else ():
+        terms = rules.terms(policy, student)
+        for question in policy.questions.values():
+            work = student.work.get(question.id)
+            instance = work and seen.get((question.id, student.id, work.issue))
+            if instance and rules.takes_answers(policy, terms, question, now()):
+                problem = instance.load()
+                if any(
+                    rules.attempts_left(terms, student, question, part, problem.ask(part).has_few_choices)
+                    for part in instance.question.weights
+                    if rules.grade_part(policy, terms, student, question, part).score < 1
+                ):
+                    found.add((question.id, student.id))
+    return found
+
+
+def warnings(
+    assignment: Assignment, members: Sequence[Member], reopened: set[tuple[int, int]]
+) -> Iterator[str]:
+    for question in assignment.questions:
+        if ids := sorted(member.student_id for member in members if (question.id, member.id) in reopened):
+            listed = ", ".join(ids[:MOST_IDS_LISTED])
+            if len(ids) > MOST_IDS_LISTED:
+                listed += f" and {len(ids) - MOST_IDS_LISTED} more"
+            yield (
+                f"{question.slug}: {listed} saw its solution or full feedback, and can now answer it again. "
+                "Consider a reissue."
+            )

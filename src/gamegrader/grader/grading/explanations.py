@@ -1,0 +1,98 @@
+"""The rules that were applied to a grade, in words that staff and the student can both be shown."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from gamegrader.generators.marking import Status
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import ByHand, Kind, Policy, Ruling
+from gamegrader.grader.grading.points import show
+from gamegrader.grader.grading.rules import Judged, PartGrade, State, StudentPolicy
+from gamegrader.grader.support import times
+
+
+def of_policy(policy: Policy) -> Iterator[str]:
+    if policy.late_per_day:
+        yield f"A late answer loses {_percent(policy.late_per_day)} for each day or part of one."
+    for hours, loss in policy.late_steps:
+        yield f"An answer {f'over {show(hours)} hours' if hours else 'that is'} late loses {_percent(loss)}."
+    if penalties := sorted(
+        {question.retry_penalty for question in policy.questions.values()} - {Fraction(0)}
+    ):
+        yield f"Each retry of a part can cost {' or '.join(map(_percent, penalties))} of its score."
+
+
+def of_assignment(policy: Policy, own: StudentPolicy, state: State) -> Iterator[str]:
+    if own.due and own.due != policy.due:
+        yield f"Extended: due {times.local(own.due, policy.timezone)}."
+    if own.closes and own.closes not in (policy.closes, own.due):
+        yield f"Extended: closes {times.local(own.closes, policy.timezone)}."
+    if rules.dropped(own):
+        yield f"A question was dropped, so the others are multiplied by {rules.scale(policy, own)}."
+    if state == State.AWAITING_DECLARATION:
+        yield "The grade is held at 0 until the declaration is complete. That can be done late."
+    if state == State.EXCUSED:
+        yield "Excused: this assignment does not count."
+
+
+def of_part(graded: PartGrade) -> Iterator[str]:
+    if graded.ruling:
+        yield "Staff set this score." if graded.ruling.kind == Kind.OVERRIDE else "Staff gave full credit."
+    elif graded.awaits_entry:
+        yield "Staff have yet to enter a mark for this."
+    elif best := counted(graded):
+        if best.attempt.batch_id and not graded.left_out_by:
+            yield "The entry by staff counts, in place of any attempt."
+        yield from of_attempt(best)
+
+
+def of_attempt(judged: Judged) -> Iterator[str]:
+    if isinstance(judged.basis, Ruling):
+        yield "Staff accepted this answer as right."
+    if isinstance(judged.basis, ByHand):
+        yield "Staff marked this by hand."
+    if judged.merit > judged.earned:
+        yield "A regrade would have lowered this, so the earlier score was kept."
+    if judged.retry_loss:
+        yield f"Retry penalty: {_percent(judged.retry_loss)}."
+    if judged.late_loss:
+        yield f"Late penalty: {_percent(judged.late_loss)}."
+
+
+def left_out(graded: PartGrade) -> str | None:
+    """Why a part adds nothing to the total, whatever its score."""
+    if not graded.left_out_by:
+        return None
+    is_dropped = graded.left_out_by.kind == Kind.DROP
+    return f"The {'question was dropped' if is_dropped else 'student is excused'}, so this does not count."
+
+
+def why_not_counted(graded: PartGrade, judged: Judged) -> str | None:
+    """None for the best attempt, for its equals, and for one that may yet be the best once it is marked."""
+    if graded.left_out_by:
+        return left_out(graded)
+    if graded.ruling:
+        return "A score set by staff counts in its place."
+    best = counted(graded)
+    if best and best.attempt.batch_id != judged.attempt.batch_id:
+        return f"The entry of batch {best.attempt.batch_id} counts in its place."
+    is_marked = judged.status not in (None, Status.REVIEW)
+    return "A better answer counts in its place." if is_marked and judged.score < graded.score else None
+
+
+def set_aside(own: StudentPolicy, batch_id: int | None, is_removed: bool) -> str:
+    """Why the rules no longer read an answer that was marked."""
+    if is_removed:
+        return "The question was removed, so this does not count."
+    if batch_id in rules.voided(own.rulings):
+        return f"Batch {batch_id} was voided, so this does not count."
+    return "The student has another problem now, so this does not count."
+
+
+def counted(graded: PartGrade) -> Judged | None:
+    """Of equal attempts, the latest."""
+    return max(reversed(graded.counting), key=lambda one: one.score, default=None)
+
+
+def _percent(share: Fraction) -> str:
+    return f"{show(100 * share)}%"

@@ -1,0 +1,433 @@
+"""The rules of grading, as pure functions of `facts`. The page, the API and every export call these."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum
+from fractions import Fraction
+from math import lcm
+from typing import Any, NamedTuple
+
+from gamegrader.generators.marking import Status, status_of
+from gamegrader.grader.grading.facts import (
+    Attempt,
+    ByHand,
+    Handling,
+    Kind,
+    Marked,
+    Policy,
+    QuestionPolicy,
+    Rubric,
+    RubricItem,
+    Ruling,
+    Student,
+    Work,
+)
+from gamegrader.grader.support import times
+
+ZERO, ONE = Fraction(0), Fraction(1)
+NO_WORK = Work(0, None, "", {})
+
+
+class State(StrEnum):
+    MISSING = "missing"
+    MARKED = "marked"
+    MARKING = "marking"
+    AWAITING_STAFF = "awaiting staff"
+    AWAITING_DECLARATION = "awaiting declaration"
+    EXCUSED = "excused"
+
+
+_UNSETTLED_FIRST = (State.AWAITING_STAFF, State.MARKING, State.MARKED)
+
+
+class StudentPolicy(NamedTuple):
+    """What holds for one student."""
+
+    due: datetime | None
+    closes: datetime | None
+    rulings: Sequence[Ruling]
+
+
+class Judged(NamedTuple):
+    attempt: Attempt
+    status: str | None
+    """None until a worker has marked it."""
+    merit: Fraction
+    """The score before penalties."""
+    basis: Marked | ByHand | Ruling | None
+    retry_loss: Fraction
+    late_loss: Fraction
+    score: Fraction
+
+    @property
+    def earned(self) -> Fraction:
+        """What the answer itself is worth: its merit, without the floor that a regrade may have left."""
+        return self.basis.score if isinstance(self.basis, Marked) else self.merit
+
+
+class PartGrade(NamedTuple):
+    score: Fraction
+    state: State
+    judged: Sequence[Judged] = ()
+    counting: Sequence[Judged] = ()
+    """Those of which the best counts, unless a `ruling` sets the score."""
+    ruling: Ruling | None = None
+    left_out_by: Ruling | None = None
+    """The drop or the excusal that keeps its score out of the total."""
+
+    @property
+    def awaits_entry(self) -> bool:
+        """Whether it awaits a mark from a file, there being no answer for the queue to show."""
+        return self.state == State.AWAITING_STAFF and not self.counting
+
+
+class Grade(NamedTuple):
+    points: Fraction
+    state: State
+    terms: StudentPolicy
+    parts: Mapping[tuple[int, str], PartGrade]
+
+
+# Time
+
+
+def terms(policy: Policy, student: Student) -> StudentPolicy:
+    """Of several extensions, the latest dates hold."""
+    general = [r for r in policy.rulings.get(None, ()) if reaches(r, student.id, student.section)]
+    rulings = sorted([*general, *policy.rulings.get(student.id, ())])
+    return StudentPolicy(*_extended(policy, rulings), rulings)
+
+
+def reaches(ruling: Ruling, member_id: int, section: str) -> bool:
+    """What a section was granted stays with a student who then moves to another."""
+    is_member = ruling.section in (None, section.casefold()) or member_id in ruling.details.get("members", ())
+    return is_member and ruling.member_id in (None, member_id)
+
+
+def _extended(policy: Policy, rulings: Iterable[Ruling]) -> tuple[datetime | None, datetime | None]:
+    due, closes = policy.due, policy.closes
+    for ruling in rulings:
+        if ruling.kind == Kind.EXTEND:
+            due = due and max(due, _moment(ruling, "due") or due)
+            closes = closes and max(closes, _moment(ruling, "closes") or closes)
+    return due, closes
+
+
+def _moment(ruling: Ruling, name: str) -> datetime | None:
+    return datetime.fromisoformat(ruling.details[name]) if ruling.details.get(name) else None
+
+
+def is_past(deadline: datetime | None, at: datetime) -> bool:
+    """A deadline includes the whole of its last second."""
+    return deadline is not None and at > deadline and at.replace(microsecond=0) > deadline
+
+
+def late_loss(policy: Policy, own: StudentPolicy, received_at: datetime | None) -> Fraction:
+    if not received_at:
+        return ZERO
+    if is_past(own.closes, received_at):
+        return ONE
+    if not own.due or not is_past(own.due, received_at):
+        return ZERO
+    if policy.late_steps:
+        hours_late = Fraction((received_at - own.due) // timedelta(seconds=1), 3600)
+        return max((loss for hours, loss in policy.late_steps if hours_late > hours), default=ZERO)
+    # A day ends when the course's clocks next show the due time, which can be after 23 hours or 25.
+    days = max((received_at - own.due).days, 1)
+    while is_past(times.days_later(own.due, days, policy.timezone), received_at):
+        days += 1
+    return min(days * policy.late_per_day, ONE)
+
+
+def takes_answers(policy: Policy, own: StudentPolicy, question: QuestionPolicy, at: datetime) -> bool:
+    """A gate can be answered late, or the whole assignment would be lost with it."""
+    has_opened = not policy.is_paper and (policy.opens is None or policy.opens <= at)
+    return has_opened and (question.is_gate or not is_past(own.closes, at))
+
+
+def marks_are_released(policy: Policy, own: StudentPolicy, at: datetime) -> bool:
+    if policy.marks_released_at or policy.is_paper:
+        return policy.marks_released_at is not None
+    return policy.feedback == "immediate" or (policy.feedback == "after-due" and is_past(own.due, at))
+
+
+def solutions_are_open(policy: Policy, can_still_submit: bool, at: datetime) -> bool:
+    _, last_close = _extended(policy, (ruling for group in policy.rulings.values() for ruling in group))
+    return not can_still_submit and (policy.solutions_released_at is not None or is_past(last_close, at))
+
+
+# Attempts
+
+
+def about(own: StudentPolicy, student: Student, question: QuestionPolicy, part: str) -> list[Ruling]:
+    version = student.work.get(question.id, NO_WORK).version
+    return [
+        ruling
+        for ruling in own.rulings
+        if ruling.question_id in (None, question.id)
+        and ruling.part in (None, part)
+        and ruling.version in (None, version)
+    ]
+
+
+def attempts_left(
+    own: StudentPolicy, student: Student, question: QuestionPolicy, part: str, has_few_choices: bool
+) -> int | None:
+    """None for no limit. A part with few choices gets more than one attempt only when it is named."""
+    if question.is_declaration:
+        return None
+    rulings = about(own, student, question, part)
+
+    def is_named(ruling: Ruling) -> bool:
+        return bool(ruling.part or (ruling.question_id and len(question.worth) - len(question.rubrics) == 1))
+
+    allowed = question.part_attempts.get(part) or (1 if has_few_choices else question.attempts)
+    extensions = [r for r in rulings if r.kind == Kind.EXTEND and (is_named(r) or not has_few_choices)]
+    extra: int = sum(ruling.details["attempts"] for ruling in extensions)
+    attempts, refunded = student.work[question.id].attempts.get(part, ()), _refunded_through(rulings)
+    return max(allowed + extra - sum(a.handling == Handling.CHARGED and a.id > refunded for a in attempts), 0)
+
+
+def _refunded_through(rulings: Sequence[Ruling]) -> int:
+    return max((r.details["through"] for r in rulings if r.kind == Kind.REFUND_ATTEMPTS), default=0)
+
+
+# Marks
+
+
+def key_in_force(rulings: Iterable[Ruling], question_id: int, content: str) -> Ruling | None:
+    corrections = (r for r in rulings if r.kind == Kind.CORRECT_KEY and r.question_id == question_id)
+    return max((ruling for ruling in corrections if ruling.details["content"] == content), default=None)
+
+
+def standing_mark(marks: Sequence[Marked], key: Ruling | None) -> Marked | None:
+    """The latest mark that a checker made with this key, or that owes nothing to a key."""
+    for mark in reversed(marks):
+        if mark.key_id == (key and key.id) or mark.checker_version is None:
+            return mark
+    return None
+
+
+def rubric(question: QuestionPolicy, part: str, rulings: Iterable[Ruling]) -> Rubric:
+    """As published and then edited. An edit changes only the fields that it has, so each is undone alone."""
+    published = question.rubrics.get(part, {})
+    edits = (r for r in rulings if (r.kind, r.question_id, r.part) == (Kind.RUBRIC_ITEM, question.id, part))
+    fields: dict[str, dict[str, Any]] = {}
+    for item in (*published.get("items", ()), *(ruling.details for ruling in edits)):
+        fields.setdefault(item["id"], {}).update({k: v for k, v in item.items() if v is not None})
+    by_id = {
+        name: RubricItem(item["text"], Fraction(item["points"]))
+        for name, item in fields.items()
+        if "text" in item and "points" in item
+    }
+    return Rubric(published.get("start") == "full", by_id)
+
+
+def hand_score(worth: Fraction, scheme: Rubric, mark: ByHand) -> Fraction:
+    ticked = sum(scheme.items[item].points for item in mark.items if item in scheme.items)
+    points = (worth if scheme.from_full else ZERO) + ticked + mark.points
+    return min(max(points / worth, ZERO), ONE) if worth else Fraction(points >= 0)
+
+
+def _floor(marks: Sequence[Marked], rulings: Sequence[Ruling], question_id: int, content: str) -> Fraction:
+    """The score just before each action that was never to lower it, without what has since been undone."""
+    floor = ZERO
+    for ruling in rulings:
+        makers = [mark.action_id for mark in marks] if ruling.details.get("never_lower") else []
+        if ruling.id in makers:
+            key = key_in_force((one for one in rulings if one.id < ruling.id), question_id, content)
+            # Where an earlier correction was undone since, the mark for this key was only made then.
+            before = standing_mark(marks[: makers.index(ruling.id)], key) or standing_mark(
+                [mark for mark in marks if (mark.action_id or 0) < ruling.id], key
+            )
+            floor = max(floor, before.score if before else ZERO)
+    return floor
+
+
+def _merit(
+    question: QuestionPolicy, part: str, rulings: Sequence[Ruling], content: str, attempt: Attempt
+) -> tuple[str | None, Fraction, Marked | ByHand | Ruling | None]:
+    for ruling in rulings:
+        if ruling.kind == Kind.ALSO_ACCEPT and ruling.details["identity"] == attempt.identity:
+            return Status.CORRECT, ONE, ruling
+    mark = standing_mark(attempt.marks, key_in_force(rulings, question.id, content) if rulings else None)
+    # A checker that has since been mended, and finds the answer right, outranks a marker.
+    if (by_hand := question.hand_marks.get(attempt.identity or "")) and not (mark and mark.score == 1):
+        score = hand_score(question.worth[part], rubric(question, part, rulings), by_hand)
+        return status_of(score), score, by_hand
+    if not mark:
+        return None, ZERO, None
+    merit = max(mark.score, _floor(attempt.marks, rulings, question.id, content)) if rulings else mark.score
+    return mark.status, merit, mark
+
+
+# Grades
+
+
+def grade_part(
+    policy: Policy, own: StudentPolicy, student: Student, question: QuestionPolicy, part: str
+) -> PartGrade:
+    """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
+    work = student.work.get(question.id, NO_WORK)
+    rulings = own.rulings and about(own, student, question, part)
+    void = voided(rulings) if rulings else ()
+    refunded = _refunded_through(rulings) if rulings else 0
+    tries, judged = 0, []
+    is_revised_freely = question.is_declaration or part in question.rubrics
+    for attempt in work.attempts.get(part, ()):
+        if attempt.batch_id in void:
+            continue
+        tries += attempt.handling == Handling.CHARGED and attempt.id > refunded
+        is_retry = tries > 1 and not attempt.batch_id and not is_revised_freely
+        retry = min((tries - 1) * question.retry_penalty, ONE) if is_retry else ZERO
+        late = late_loss(policy, own, attempt.received_at)
+        status, merit, basis = _merit(question, part, rulings, work.content, attempt)
+        score = merit if not merit or not (retry or late) else merit * (1 - retry) * (1 - late)
+        judged.append(Judged(attempt, status, merit, basis, retry, late, score))
+    counting = _counting(judged, part in question.rubrics)
+    left_out_by = next((r for r in rulings if r.kind in (Kind.DROP, Kind.EXCUSE)), None) if rulings else None
+    # A score that staff set ends with the instance that it was for.
+    for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT) if rulings else ():
+        if ruling := max((r for r in rulings if r.kind == kind and r.id > work.issue), default=None):
+            score = Fraction(ruling.details.get("score", 1))
+            return PartGrade(score, State.MARKED, judged, counting, ruling, left_out_by)
+    best = max([one.score for one in counting], default=ZERO)
+    return PartGrade(best, state_of(counting, best), judged, counting, None, left_out_by)
+
+
+def voided(rulings: Iterable[Ruling]) -> set[int]:
+    """The ids of the batches that were taken back."""
+    return {ruling.details["batch"] for ruling in rulings if ruling.kind == Kind.VOID_BATCH}
+
+
+def _counting(judged: list[Judged], is_by_hand: bool) -> list[Judged]:
+    if len(judged) < 2:
+        return judged
+    latest_batch = max((one.attempt.batch_id for one in judged if one.attempt.batch_id), default=None)
+    counting = [one for one in judged if one.attempt.batch_id == latest_batch]
+    if is_by_hand and not latest_batch:
+        # Nobody marks a draft that was replaced, unless its replacement was later and could earn less.
+        last = {one.late_loss: one for one in counting}
+        standing = (one for one in counting if one is last[one.late_loss] or one.status != Status.REVIEW)
+        # A withdrawal replaces a draft, and is itself no answer.
+        return [one for one in standing if one.status != Status.BLANK]
+    return counting
+
+
+def state_of(counting: Sequence[Judged], best: Fraction) -> State:
+    """Whether any of these answers is unmarked, and could yet beat `best`."""
+    state = State.MARKED if counting else State.MISSING
+    for one in counting:
+        if one.status == Status.REVIEW and could_raise(one, best):
+            return State.AWAITING_STAFF
+        if one.status is None and could_raise(one, best):
+            state = State.MARKING
+    return state
+
+
+def could_raise(unsettled: Judged, best: Fraction) -> bool:
+    return (1 - unsettled.retry_loss) * (1 - unsettled.late_loss) > best
+
+
+def dropped(own: StudentPolicy) -> set[int | None]:
+    return {ruling.question_id for ruling in own.rulings if ruling.kind == Kind.DROP}
+
+
+def scale(policy: Policy, own: StudentPolicy) -> Fraction:
+    """What the questions that were not dropped are multiplied by, to keep the assignment's total."""
+    if not (gone := dropped(own)):
+        return ONE
+    worth = {question.id: sum(question.worth.values(), ZERO) for question in policy.questions.values()}
+    kept = sum(points for question_id, points in worth.items() if question_id not in gone)
+    return sum(worth.values(), ZERO) / kept if kept else ONE
+
+
+def total(
+    policy: Policy, own: StudentPolicy, parts: Mapping[tuple[int, str], PartGrade]
+) -> tuple[Fraction, State]:
+    if any(ruling.kind == Kind.EXCUSE for ruling in own.rulings):
+        return ZERO, State.EXCUSED
+    gone, states, products, is_gated = dropped(own), set(), [], False
+    for (question_id, part), graded in parts.items():
+        if question_id not in gone:
+            question = policy.questions[question_id]
+            if graded.state != State.MARKED or not question.is_declaration or question.worth[part]:
+                states.add(graded.state)
+            products.append((*question.worth[part].as_integer_ratio(), *graded.score.as_integer_ratio()))
+            is_gated = is_gated or (question.is_gate and not _passes_gate(graded))
+    state = next((state for state in _UNSETTLED_FIRST if state in states), State.MISSING)
+    if is_gated and state != State.MISSING:
+        return ZERO, State.MARKING if state == State.MARKING else State.AWAITING_DECLARATION
+    points = _sum_of_products(products)
+    return points * scale(policy, own) if gone else points, state
+
+
+def _passes_gate(graded: PartGrade) -> bool:
+    return graded.score == 1 if graded.ruling else any(one.merit == 1 for one in graded.counting)
+
+
+def _sum_of_products(products: Sequence[tuple[int, int, int, int]]) -> Fraction:
+    """Each a/b × c/d, over one denominator, which is several times as fast as adding Fractions."""
+    common = lcm(*[b * d for _, b, _, d in products])
+    return Fraction(sum([a * c * common // (b * d) for a, b, c, d in products]), common)
+
+
+def grade(policy: Policy, student: Student) -> Grade:
+    own, parts = terms(policy, student), {}
+    for question in policy.questions.values():
+        parts.update(_grade_question(policy, own, student, question))
+    parts |= _awaiting_entry(policy, parts)
+    return Grade(*total(policy, own, parts), own, parts)
+
+
+def totals(policy: Policy, students: Sequence[Student]) -> Iterator[tuple[Fraction, State]]:
+    """As `grade`, but work that several students share is graded once."""
+    known: dict[tuple[object, ...], dict[tuple[int, str], PartGrade]] = {}
+    for student in students:
+        own, parts = terms(policy, student), {}
+        rulings = tuple(ruling.id for ruling in own.rulings)
+        for question in policy.questions.values():
+            case = question.id, id(student.work.get(question.id)), rulings
+            if case not in known:
+                known[case] = _grade_question(policy, own, student, question)
+            parts.update(known[case])
+        yield total(policy, own, parts | _awaiting_entry(policy, parts))
+
+
+def _awaiting_entry(
+    policy: Policy, parts: Mapping[tuple[int, str], PartGrade]
+) -> dict[tuple[int, str], PartGrade]:
+    """Where staff entered a student's work, a blank in a part that they mark by hand is a mark to come."""
+    blank = [
+        (question.id, part)
+        for question in policy.questions.values()
+        for part in question.rubrics
+        if question.worth.get(part) and parts[question.id, part].state == State.MISSING
+    ]
+    if not blank:
+        return {}
+    by_staff = [
+        bool(one.attempt.batch_id)
+        for (question_id, _), graded in parts.items()
+        if not policy.questions[question_id].is_declaration
+        for one in graded.judged
+    ]
+    if not any(by_staff) or not (policy.is_paper or all(by_staff)):
+        return {}
+    return {
+        part: parts[part]._replace(state=State.AWAITING_STAFF)
+        for part in blank
+        if not parts[part].left_out_by
+    }
+
+
+def _grade_question(
+    policy: Policy, own: StudentPolicy, student: Student, question: QuestionPolicy
+) -> dict[tuple[int, str], PartGrade]:
+    return {(question.id, part): grade_part(policy, own, student, question, part) for part in question.worth}
+
+
+def hidden_attempt(graded: PartGrade) -> Fraction | None:
+    """The score of the student's own best attempt, if an entry by staff hides it and is lower."""
+    best_own = max((one.score for one in graded.judged if not one.attempt.batch_id), default=ZERO)
+    return best_own if best_own > graded.score and not (graded.ruling or graded.left_out_by) else None

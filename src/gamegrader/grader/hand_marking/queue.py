@@ -1,0 +1,246 @@
+"""The one queue for essays, explanations and answers under review. Identical answers are one item."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import BaseModel, Field, PlainSerializer
+from sqlalchemy import exists, select, update
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.marking import Status
+from gamegrader.generators.registry import nearest
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.file.format import Change
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.db.database import insert_if_absent
+from gamegrader.grader.db.models import (
+    Answer,
+    Assignment,
+    Claim,
+    Course,
+    HandMark,
+    Instance,
+    Mark,
+    Member,
+    Submission,
+)
+from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import ByHand, Rubric
+from gamegrader.grader.grading.points import Points, show
+from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.support.times import now
+
+CLAIM = timedelta(minutes=30)
+
+
+class Waiting(NamedTuple):
+    id: int
+    """Of the first answer that has this identity."""
+    question_id: int
+    part: str
+    identity: str
+    copies: int
+
+
+class Marking(BaseModel, extra="forbid"):
+    items: list[str] = Field([], description="The ids of the rubric items that apply.")
+    points: Change | None = Field(
+        None, description="Added to what the items give; without a rubric, the mark."
+    )
+    comment: str = Field("", max_length=20_000, description="The student sees it with their marks.")
+    replaces: int | None = Field(
+        None,
+        ge=0,
+        description="The `id` of the mark that you saw, or 0 if there was none. "
+        "Without it, only a mark of your own is replaced.",
+    )
+
+
+class GivenMark(BaseModel):
+    id: int
+    items: list[str]
+    extra_points: Annotated[Change, PlainSerializer(float, when_used="json")] = Field(
+        description="What the marker gave besides the items."
+    )
+    points: Points = Field(description="What the mark comes to, before any late penalty.")
+    comment: str
+    marked_by: str
+
+    @classmethod
+    def of(cls, mark: HandMark, worth: Fraction, scheme: Rubric) -> Self:
+        score = rules.hand_score(worth, scheme, ByHand(mark.id, mark.items, mark.points, mark.comment))
+        return cls(
+            id=mark.id,
+            items=mark.items,
+            extra_points=Decimal(mark.points.numerator) / mark.points.denominator,
+            points=worth * score,
+            comment=mark.comment,
+            marked_by=mark.actor,
+        )
+
+    def __str__(self) -> str:
+        given = ", ".join([*self.items, *([f"{self.extra_points:+} points"] if self.extra_points else [])])
+        comment = f", and wrote “{self.comment}”" if self.comment else ""
+        return f"{self.marked_by} gave {show(self.points)}{f' ({given})' if given else ''}{comment}"
+
+
+class AlreadyMarked(Conflict):
+    """The answer has a mark that this marker has not seen."""
+
+    def __init__(self, mark: GivenMark) -> None:
+        super().__init__(f"your mark was not saved, since the answer has mark {mark.id}: {mark}")
+        self.mark = mark
+
+    def details(self) -> dict[str, object]:
+        return {"mark": self.mark.model_dump(mode="json")}
+
+
+def waiting(db: Session, assignment: Assignment, question: str | None = None) -> list[Waiting]:
+    """Question by question, oldest first. Only answers that could change a grade are here."""
+    wanted = [assignments.find_question(assignment, question)] if question else assignment.questions
+    order = {one.id: place for place, one in enumerate(wanted)}
+    policy, members = loading.policy(db, assignment), _with_unmarked_answers(db, assignment, list(order))
+    answer_ids: dict[tuple[int, str, str], list[int]] = {}
+    for student in loading.students(db, assignment, members):
+        grade = rules.grade(policy, student)
+        for (question_id, part), graded in grade.parts.items() if grade.state != rules.State.EXCUSED else ():
+            is_wanted = question_id in order and question_id not in rules.dropped(grade.terms)
+            for one in graded.counting if is_wanted and not graded.ruling else ():
+                if (
+                    one.status == Status.REVIEW
+                    and one.attempt.identity
+                    and rules.could_raise(one, graded.score)
+                ):
+                    answer_ids.setdefault((question_id, part, one.attempt.identity), []).append(
+                        one.attempt.id
+                    )
+    items = [Waiting(min(ids), *names, len(ids)) for names, ids in answer_ids.items()]
+    return sorted(items, key=lambda item: (order[item.question_id], item.part, item.id))
+
+
+def never_entered(db: Session, assignment: Assignment) -> Counter[str]:
+    """By `QUESTION.PART`, how many students await a mark that only a file can give."""
+    slugs = {question.id: question.slug for question in assignment.questions}
+    if not any(question.rubrics for question in assignment.questions):
+        return Counter()
+    entered = select(Instance.member_id).join(Submission)
+    entered = entered.where(Instance.question_id.in_(slugs), Submission.batch_id.is_not(None))
+    members = db.scalars(courses.students(assignment.course).where(Member.id.in_(entered))).all()
+    policy = loading.policy(db, assignment)
+    return Counter(
+        f"{slugs[question_id]}.{part}"
+        for student in loading.students_alike(db, assignment, members, policy)
+        for (question_id, part), graded in rules.grade(policy, student).parts.items()
+        if graded.awaits_entry
+    )
+
+
+def claim_next(db: Session, assignment: Assignment, items: Sequence[Waiting], marker: str) -> Waiting | None:
+    """Each call gives a new item, so markers who share a token do not meet either."""
+    courses.check_not_frozen(db, assignment.course_id)
+    held = claims(db, assignment)
+    for item in items:
+        names = item.question_id, item.identity
+        if names in held:
+            continue
+        claim = _locked_claim(db, *names)
+        if claim.until <= now() and not latest_mark(db, *names):
+            claim.holder, claim.until, claim.handouts = marker, now() + CLAIM, claim.handouts + 1
+            return item
+    return None
+
+
+def claims(db: Session, assignment: Assignment) -> dict[tuple[int, str], Claim]:
+    asked = [question.id for question in assignment.questions]
+    live = select(Claim).where(Claim.question_id.in_(asked), Claim.until > now())
+    return {(claim.question_id, claim.identity): claim for claim in db.scalars(live)}
+
+
+def find(db: Session, course: Course, answer_id: int) -> Answer:
+    answer = db.get(Answer, answer_id)
+    if not answer or not answer.identity or answer.submission.instance.member.course_id != course.id:
+        raise NotFound(f"there is no answer {answer_id} to mark")
+    if (question := answer.submission.instance.question).removed_at:
+        raise Conflict(f"{question.slug} has been removed, so its answers are not marked")
+    return answer
+
+
+def release(db: Session, answer: Answer, holder: str | None = None) -> None:
+    """End the hold on an item: that of `holder` if one is named, and otherwise anybody's."""
+    question_id = select(Instance.question_id).join(Submission).where(Submission.id == answer.submission_id)
+    ending = update(Claim).where(Claim.question_id.in_(question_id), Claim.identity == answer.identity)
+    db.execute((ending.filter_by(holder=holder) if holder else ending).values(until=now() - CLAIM))
+
+
+def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMark:
+    """Give a mark, or replace the one that the marker saw. Both stay on record."""
+    question, identity = answer.submission.instance.question, answer.identity or ""
+    policy = loading.standing_policy(db, assignments.lock(db, question.assignment_id, shared=True))
+    if not any(checked.status == Status.REVIEW for checked in answer.marks):
+        raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
+    scheme = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
+    worth = question.part_points[answer.part]
+    _check(marking, worth, scheme)
+    new = HandMark(
+        question_id=question.id,
+        identity=identity,
+        actor=marker,
+        items=list(dict.fromkeys(marking.items)),
+        points=Fraction(marking.points or 0),
+        comment=marking.comment.strip(),
+    )
+    claim, latest = _locked_claim(db, question.id, identity), latest_mark(db, question.id, identity)
+    if not latest:
+        if claim.until > now() and claim.holder != marker:
+            raise Conflict(f"your mark was not saved, since {claim.holder} has this item now")
+    elif (set(latest.items), latest.points, latest.comment) == (set(new.items), new.points, new.comment):
+        return GivenMark.of(latest, worth, scheme)
+    elif marking.replaces != latest.id:
+        is_own = latest.actor == marker and claim.handouts <= 1
+        if marking.replaces is not None or not is_own:
+            raise AlreadyMarked(GivenMark.of(latest, worth, scheme))
+    db.add(new)
+    db.flush()
+    return GivenMark.of(new, worth, scheme)
+
+
+def _check(marking: Marking, worth: Fraction, scheme: Rubric) -> None:
+    points = Fraction(marking.points or 0)
+    for item in marking.items:
+        if item not in scheme.items:
+            raise Refusal(f"the rubric has no item “{item[:80]}”{nearest(item[:80], scheme.items)}")
+    if not marking.items and marking.points is None:
+        start = "full marks" if scheme.from_full else "0"
+        raise Refusal(
+            f"nothing was saved: tick an item or give points; points of 0 leave the mark at {start}"
+        )
+    if abs(points) > max(worth, Fraction(show(worth))):
+        raise Refusal(f"points: the part is worth {show(worth)}")
+    if scheme.from_full and points > 0 and not marking.items:
+        raise Refusal("points: this rubric starts from full marks, so give what to subtract, such as -1")
+
+
+def latest_mark(db: Session, question_id: int, identity: str) -> HandMark | None:
+    marks = select(HandMark).filter_by(question_id=question_id, identity=identity)
+    return db.scalar(marks.order_by(HandMark.id.desc()).limit(1))
+
+
+def _with_unmarked_answers(db: Session, assignment: Assignment, question_ids: list[int]) -> Sequence[Member]:
+    is_marked = exists().where(
+        HandMark.question_id == Instance.question_id, HandMark.identity == Answer.identity
+    )
+    owners = select(Instance.member_id).join(Submission).join(Answer).join(Mark)
+    owners = owners.where(Instance.question_id.in_(question_ids), Mark.status == Status.REVIEW, ~is_marked)
+    return db.scalars(courses.students(assignment.course).where(Member.id.in_(owners))).all()
+
+
+def _locked_claim(db: Session, question_id: int, identity: str) -> Claim:
+    """Those who take or mark an item take turns on this row."""
+    names = {"question_id": question_id, "identity": identity}
+    insert_if_absent(db, Claim, [names | {"holder": "", "until": now() - CLAIM}])
+    return db.get_one(Claim, names, with_for_update=True, populate_existing=True)

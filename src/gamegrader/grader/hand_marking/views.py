@@ -1,0 +1,93 @@
+"""What a marker is shown."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from gamegrader.generators.documents import written
+from gamegrader.generators.documents.blocks import from_json
+from gamegrader.generators.marking import model_answer
+from gamegrader.grader.db.models import Answer, Assignment, Mark
+from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.points import Points
+from gamegrader.grader.hand_marking import queue
+from gamegrader.grader.hand_marking.queue import GivenMark, Waiting
+from gamegrader.grader.submissions.views import Rendered, RubricItemView
+
+
+class QueueEntry(BaseModel):
+    id: int
+    question: str
+    part: str
+    copies: int = Field(description="How many students gave this answer.")
+    claimed_by: str | None
+
+
+class Item(BaseModel):
+    id: int
+    question: str
+    part: str
+    student: str | None = Field(description="None where names are hidden.")
+    statement: Rendered
+    prompt: Rendered
+    answer: str
+    files: list[str]
+    why: Rendered = Field(description="What the checker said.")
+    model_answers: dict[str, str]
+    max_points: Points
+    starts_from: Points
+    rubric: list[RubricItemView]
+    mark: GivenMark | None
+
+
+def entries(db: Session, assignment: Assignment, items: Sequence[Waiting]) -> list[QueueEntry]:
+    slugs, held = (
+        {question.id: question.slug for question in assignment.questions},
+        queue.claims(db, assignment),
+    )
+    return [
+        QueueEntry(
+            id=item.id,
+            question=slugs[item.question_id],
+            part=item.part,
+            copies=item.copies,
+            claimed_by=claim.holder if (claim := held.get((item.question_id, item.identity))) else None,
+        )
+        for item in items
+    ]
+
+
+def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
+    instance, part = answer.submission.instance, answer.part
+    question, assignment = instance.question, instance.question.assignment
+    policy = loading.standing_policy(db, assignment)
+    rule, general = policy.questions[question.id], policy.rulings.get(None, ())
+    scheme, worth = rules.rubric(rule, part, general), rule.worth[part]
+    problem = instance.load(key_fields := answer_keys.corrected(general, instance))
+    solved = answer_keys.cached(db, [instance])[instance.fingerprint]
+    given = queue.latest_mark(db, question.id, answer.identity or "")
+    live = {None, *(ruling.id for group in policy.rulings.values() for ruling in group)}
+    key = rules.key_in_force(general, question.id, instance.content)
+    checked = rules.standing_mark([mark.fact() for mark in answer.marks if mark.action_id in live], key)
+    return Item(
+        id=answer.id,
+        question=question.slug,
+        part=part,
+        student=None
+        if hide_names or assignment.hide_names
+        else f"{instance.member.name} ({instance.member.student_id})",
+        statement=Rendered.of([*written(question.prompt), *problem.statement()], assignment),
+        prompt=Rendered.of(written(question.prompt_of(problem, part)), assignment),
+        answer=answer.raw,
+        files=answer.files,
+        why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], assignment),
+        model_answers={name: model_answer(problem, name) for name in question.weights}
+        if key_fields
+        else solved,
+        max_points=worth,
+        starts_from=worth * scheme.from_full,
+        rubric=[RubricItemView(id=name, **one._asdict()) for name, one in scheme.items.items()],
+        mark=GivenMark.of(given, worth, scheme) if given else None,
+    )

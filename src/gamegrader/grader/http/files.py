@@ -1,0 +1,42 @@
+"""A file as a response, for both the pages and the API."""
+
+import json
+from collections.abc import Sequence
+
+from flask import Response
+
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.files import service
+from gamegrader.grader.files.downloads import File
+from gamegrader.grader.http.context import site
+
+LONGEST_WARNINGS = 2_000
+"""A proxy may allow as little as 4 KB for all headers."""
+
+
+def respond(who: Caller, digest: str) -> Response:
+    with site().read() as db:
+        stored, data = service.fetch(db, who.course, digest, None if who.is_staff else who.member)
+    name = f"{digest[:12]}.{service.EXTENSIONS.get(stored.media_type, 'bin')}"
+    return attachment(File(name, stored.media_type, data))
+
+
+def attachment(file: File) -> Response:
+    response = Response(file.data, content_type=file.media_type)
+    # Whatever the file holds, it must not run as one of our pages.
+    response.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+    response.headers.set("Content-Disposition", "attachment", filename=file.name)
+    if file.warnings:
+        response.headers["Gamegrader-Warnings"] = _as_header(file.warnings)
+    return response
+
+
+def _as_header(warnings: Sequence[str]) -> str:
+    """A JSON array of as many as fit."""
+    fitting: list[str] = []
+    for warning in warnings:
+        if len(json.dumps([*fitting, warning])) > LONGEST_WARNINGS:
+            fitting.append(f"And {len(warnings) - len(fitting)} more, which the page and the command show.")
+            break
+        fitting.append(warning)
+    return json.dumps(fitting)

@@ -1,0 +1,1 @@
+"""Sending invitations and password resets by email."""

@@ -1,1 +1,0 @@
-"""All that is held about one student: handing it over, and erasing it."""

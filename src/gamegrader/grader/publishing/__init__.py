@@ -1,0 +1,1 @@
+"""Publishing an assignment, changing a published one, and issuing it to students who join later."""

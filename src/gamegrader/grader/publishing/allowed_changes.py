@@ -1,0 +1,127 @@
+"""What publishing may not change once students have an assignment, and how it edits a stored question."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from gamegrader.grader.assignments.file.checks import Faults
+from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
+from gamegrader.grader.db.models import Assignment, Question
+from gamegrader.grader.grading.facts import Kind, Ruling
+from gamegrader.grader.publishing import definition, rewording
+from gamegrader.grader.publishing.definition import Definition
+from gamegrader.grader.support.problem_types import problem_type
+
+ISSUED = "students have this question; `adjust reissue` changes its content, and `adjust correct-key` its key"
+NUMBERS = "students have answered to its numbers and figures, which change only by `adjust reissue`"
+REISSUED = ("options", "versions", "band")
+"""The content that a reissue may change."""
+CONTENT = ("problem", "same_instance_as", *REISSUED)
+
+
+def forbidden(
+    assignment: Assignment, now: Definition, rulings: Sequence[Ruling], file: AssignmentFile
+) -> Faults:
+    stored = {question.slug: question for question in assignment.all_questions}
+    rubrics = {columns["slug"]: columns["rubrics"] for columns in now.questions}
+    for columns in file.questions:
+        if question := stored.get(columns["slug"]):
+            path = "question", columns["position"]
+            reuse = (
+                "; a removed question had this id, so a new one needs another" if question.removed_at else ""
+            )
+            if key := changed_form(question, columns):
+                yield (*path, key), f"students already have this question, so this cannot change{reuse}"
+            elif fault := changed_content(question, rulings, columns):
+                yield (*path, fault[0]), fault[1] + reuse
+            in_force = rubrics.get(question.slug, question.rubrics)
+            yield from ((path, cause) for cause in _rubric_faults(question, in_force, rulings, columns))
+    dropped = {ruling.question_id for ruling in rulings if ruling.kind == Kind.DROP}
+    counting = {one["slug"] for one in file.questions if one["points"] or one["explain_points"]}
+    if counting and counting <= {slug for slug, question in stored.items() if question.id in dropped}:
+        yield ("question",), "only dropped questions would have points; undo a drop first"
+    has_versions = any(len(question.versions or ()) > 1 for question in assignment.all_questions)
+    if has_versions and file.settings["secret_digits"] != assignment.secret_digits:
+        yield ("secret_number",), "students already have their versions, so it cannot change"
+    if file.settings["slug"] != assignment.slug:
+        yield ("slug",), f"differs only in case from the published “{assignment.slug}”"
+
+
+def cautions(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
+    written = {columns["slug"]: columns for columns in file.questions}
+    if assignment.withdrawn_at:
+        yield f"{assignment.slug} is withdrawn, so students will not see it until it is restored."
+    for question in assignment.questions if is_in_use else ():
+        if not (columns := written.get(question.slug)):
+            yield f"{question.slug}: its work stays on record, and counts again if it is put back."
+            continue
+        points = question.points, question.explain_points
+        if question.rubrics and points != (columns["points"], columns["explain_points"]):
+            yield f"{question.slug}: rubric items and hand marks are in points, and do not scale with it."
+
+
+def edited(question: Question, rulings: Sequence[Ruling], columns: Columns) -> Columns:
+    """A stored question's new columns. No correction is written into them, so each can still be undone."""
+    rubrics = {}
+    for part, rubric in columns["rubrics"].items():
+        corrected, published = _corrected_items(question, part, rulings), _items(question.rubrics, part)
+        items = (published.get(one["id"]) if one["id"] in corrected else one for one in rubric["items"])
+        rubrics[part] = rubric | {"items": list(filter(None, items))}
+    own = {name: value for name, value in columns.items() if name not in CONTENT}
+    rewordings = rewording.edits(question, rulings, columns)
+    return own | {"rubrics": rubrics, "rewordings": rewordings, "removed_at": None}
+
+
+def changed_form(question: Question, columns: Columns) -> str | None:
+    """What not even a reissue can change, because marks and rulings are kept by part."""
+    for key in ("problem", "same_instance_as"):
+        if getattr(question, key) != columns[key]:
+            return key
+    if question.explain_points is not None and columns["explain_points"] is None:
+        return "explain"
+    return "parts" if set(question.weights) != set(columns["weights"]) else None
+
+
+def changed_content(
+    question: Question, rulings: Sequence[Ruling], columns: Columns
+) -> tuple[str, str] | None:
+    """The key of the file that has more than new words, and why that is refused."""
+    kind, content = problem_type(question.problem), definition.content(question, rulings)
+    issued, written = content["versions"] or [], columns["versions"] or []
+    table = "instance" if len(written) == 1 else "versions"
+    if len(written) != len(issued):
+        return table, ISSUED
+    for first, old, new in zip(question.versions or (), issued, written, strict=True):
+        if any(old[name] != new[name] for name in old if name not in kind.word_fields):
+            return table, ISSUED
+        shown = (name for name in kind.word_fields if name not in kind.key_fields and not kind.is_declaration)
+        if any(rewording.loses_a_number(str(first.get(name, "")), str(new[name])) for name in shown):
+            return table, NUMBERS
+    if content["options"] != columns["options"]:
+        return "options", ISSUED
+    return ("difficulty", ISSUED) if columns["band"] not in (None, question.band) else None
+
+
+def _rubric_faults(
+    question: Question, in_force: dict[str, Any], rulings: Sequence[Ruling], columns: Columns
+) -> Iterator[str]:
+    for part in in_force.keys() & columns["rubrics"].keys():
+        written, corrected = _items(columns["rubrics"], part), _corrected_items(question, part, rulings)
+        for name, old in _items(in_force, part).items():
+            if not (new := written.get(name)):
+                yield f"marks may use the rubric item “{name}”; give it 0 points instead"
+            elif name in corrected and not question.removed_at and _worth(old) != _worth(new):
+                yield f"the rubric item “{name}” was changed by `adjust rubric-item`; change it there again"
+
+
+def _corrected_items(question: Question, part: str, rulings: Sequence[Ruling]) -> set[str]:
+    about = Kind.RUBRIC_ITEM, question.id, part
+    return {one.details["id"] for one in rulings if (one.kind, one.question_id, one.part) == about}
+
+
+def _items(rubrics: dict[str, Any], part: str) -> dict[str, dict[str, Any]]:
+    return {item["id"]: item for item in rubrics.get(part, {}).get("items", ())}
+
+
+def _worth(item: dict[str, Any]) -> tuple[str, Fraction]:
+    return item["text"], Fraction(item["points"])

@@ -1,0 +1,1 @@
+"""The Flask application, and the HTTP server that runs it."""

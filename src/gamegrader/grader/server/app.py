@@ -1,0 +1,87 @@
+"""The Flask application: the pages and the API, as two doors onto the same functions."""
+
+import logging
+import time
+from typing import Any
+
+from apiflask import APIFlask
+from flask import Response, g, request
+from flask.json.provider import DefaultJSONProvider
+from werkzeug.routing import IntegerConverter, Map
+
+from gamegrader.grader import api, web
+from gamegrader.grader.access.credentials import cookie_key
+from gamegrader.grader.db.database import LARGEST_ID
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.http.errors import handle_errors
+from gamegrader.grader.http.rate_limits import Rates
+from gamegrader.grader.support.json_input import from_json
+
+log = logging.getLogger(__name__)
+
+LARGEST_REQUEST = 32 * 2**20
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class IdConverter(IntegerConverter):
+    """PostgreSQL fails on a number that is too large for the column, where we want "not found"."""
+
+    def __init__(self, url_map: Map) -> None:
+        super().__init__(url_map, max=LARGEST_ID)
+
+
+class ExactJson(DefaultJSONProvider):
+    sort_keys = False
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return from_json(s)
+
+
+def create_app(site: Site) -> APIFlask:
+    # APIFlask's documentation page is off because it loads scripts from another host.
+    app = APIFlask(
+        web.__name__, title="gamegrader", version="1", spec_path=f"{api.PREFIX}/openapi.json", docs_path=None
+    )
+    app.extensions.update(site=site, rates=Rates())
+    app.url_map.converters["int"] = IdConverter
+    app.json = ExactJson(app)
+    with site.write() as db:
+        app.config.update(SECRET_KEY=cookie_key(db), MAX_CONTENT_LENGTH=LARGEST_REQUEST)
+    _log_requests(app)
+    api.install(app)
+    web.install(app, site.settings)
+    handle_errors(app)
+
+    headers = HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if site.settings.is_secure else {})
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        for name, value in headers.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    return app
+
+
+def _log_requests(app: APIFlask) -> None:
+    @app.before_request
+    def note_the_time() -> None:
+        g.began = time.perf_counter()
+
+    @app.after_request
+    def record(response: Response) -> Response:
+        # The route's pattern and not its path, which may hold a secret or a student's id.
+        fields = {"method": request.method, "route": request.url_rule and request.url_rule.rule}
+        measures = {"status": response.status_code, "ms": round(1000 * (time.perf_counter() - g.began))}
+        who = {"course": g.who.course.slug, "member": g.who.member and g.who.member.id} if "who" in g else {}
+        if request.blueprint != "monitoring" and request.endpoint != "static":
+            log.info("request", extra={"fields": fields | measures | who | {"address": request.remote_addr}})
+        return response

@@ -1,0 +1,49 @@
+"""Typed text as an answer that can be stored, whether a student typed it or staff did."""
+
+from collections.abc import Mapping, Sequence
+
+from gamegrader.generators import Problem, marking
+from gamegrader.generators.marking import FOR_STAFF, Outcome, Reading, Status
+from gamegrader.generators.notation import People
+from gamegrader.grader.db.models import Answer, Instance, Mark
+from gamegrader.grader.support.hashing import digest
+
+
+def identity(instance: Instance, part: str, meaning: str, files: Sequence[str] = ()) -> str:
+    """Equal for the same answer to the same question, however it was spelt or its choices were shuffled."""
+    return digest(instance.content, part, meaning, list(files))
+
+
+def answer(
+    instance: Instance, problem: Problem, part: str, raw: str, files: Sequence[str] = ()
+) -> tuple[Answer, Reading | Outcome]:
+    """The answer has no handling yet. It has a mark already if there is nothing for a worker to check."""
+    question = instance.question
+    reading = marking.read(problem, part, raw, question.precision)
+    meaning = reading.identity if isinstance(reading, Reading) else f"unread {' '.join(raw.split())}"
+    stored = Answer(
+        part=part,
+        raw=raw,
+        read_as=reading.read_as,
+        identity=identity(instance, part, meaning, files),
+        files=list(files),
+        context={},
+        marks=[],
+    )
+    if part in question.rubrics and not is_unreadable(reading):
+        stored.marks = [Mark.of(FOR_STAFF)]
+    return stored, reading
+
+
+def is_unreadable(reading: Reading | Outcome) -> bool:
+    return isinstance(reading, Outcome) and reading.status == Status.UNREADABLE
+
+
+def people_named(problem: Problem, part: str, reading: Reading | Outcome) -> Sequence[str]:
+    is_group = isinstance(problem.ask(part).notation, People)
+    return reading.value if is_group and isinstance(reading, Reading) else ()
+
+
+def context(problem: Problem, part: str, current: Mapping[str, str]) -> dict[str, str]:
+    """The answers, as they now stand, to the parts that this one follows."""
+    return {earlier: current[earlier] for earlier in problem.ask(part).follows if earlier in current}

@@ -1,0 +1,1 @@
+"""What every other package may use: errors, settings, times, tables and logs."""

@@ -1,0 +1,143 @@
+"""Tables as xlsx. openpyxl is imported only when one is met."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from datetime import date, datetime, time
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from gamegrader.grader.support.errors import BadFile, bad_line
+from gamegrader.grader.support.tables import archives
+from gamegrader.grader.support.tables.rows import Extent, Row, check_width, clean
+
+MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+LONGEST_CELL = 32_767
+
+_SAVE_AGAIN = "save it as xlsx or CSV"
+_TEXT = "@"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+@contextmanager
+def sheets(data: bytes) -> Iterator[dict[str, Iterator[Row]]]:
+    """The visible ones, by name. Rows are read as they are asked for."""
+    from openpyxl import load_workbook
+
+    if not data.startswith(b"PK"):
+        raise bad_line(1, f"this workbook is in the old xls format, or has a password; {_SAVE_AGAIN}")
+    try:
+        archives.check_size(data)
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
+            closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
+        ):
+            shown = (sheet for sheet in values.worksheets if sheet.sheet_state == "visible")
+            yield {sheet.title: _rows(sheet, formulas[sheet.title]) for sheet in shown}
+    except BadFile:
+        raise
+    except Exception:  # A damaged file raises whatever zipfile, the XML parser or openpyxl meets first.
+        raise bad_line(1, f"this workbook is damaged, or is not xlsx; {_SAVE_AGAIN}") from None
+
+
+def _rows(values: Any, formulas: Any) -> Iterator[Row]:
+    # Some programs write a size that leaves rows out.
+    values.reset_dimensions()
+    formulas.reset_dimensions()
+    extent = Extent()
+    for line, (cells, typed) in enumerate(zip(values.rows, formulas.values, strict=True), 1):
+        extent.add(line, cells)
+        if not cells:
+            continue
+        check_width(line, typed)
+        for cell, formula in zip(cells, typed, strict=True):
+            if cell.value is None and formula is not None and cell.data_type == "n":
+                raise bad_line(line, "a formula has no saved value; open the workbook and save it again")
+        texts = [clean(_as_shown(cell.value, cell.number_format or "")) for cell in cells[: _width(typed)]]
+        if any(texts):
+            yield Row(line, texts)
+
+
+def _width(typed: Sequence[object]) -> int:
+    return next((place for place in range(len(typed), 0, -1) if typed[place - 1] is not None), 0)
+
+
+def _as_shown(value: object, form: str) -> str:
+    """What was typed, as far as the cell's format tells. A date must not pass for a sum or a list."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case int() | float() if "%" in form:
+            return f"{Decimal(f'{value * 100:.15g}'):f}%"
+        case int() | float() if "?/" in form:
+            return str(Fraction(value).limit_denominator(10_000))
+        case int() if re.fullmatch("0+", form):
+            return str(value).zfill(len(form))
+        # `102,116` may have been a list, and `0.330` was rounded to three places.
+        case int() if form == "#,##0" and abs(value) < 1e15:
+            return f"{value:,}"
+        case int() | float() if re.fullmatch(r"0\.0{3,}", form) and round(value, len(form) - 2) == value:
+            return f"{value:.{len(form) - 2}f}"
+        case int() | float():
+            # Spreadsheets keep fifteen digits.
+            return f"{value:.15g}".upper() if abs(value) >= 1e15 else f"{Decimal(f'{value:.15g}'):f}"
+        case datetime() if value.time() != time() or "h" in form.lower():
+            return f"{value:%Y-%m-%d %H:%M:%S}"
+        case date():
+            return f"{value:%d-%b-%Y}"
+    return re.sub("_x000D_", "", str(value))
+
+
+def write(
+    rows: Iterable[Sequence[str | Decimal]], notes: Mapping[str, str] | None = None, all_text: bool = False
+) -> bytes:
+    """Text never becomes a formula. With `all_text`, what is typed into the sheet later stays text too."""
+    from openpyxl import Workbook
+    from openpyxl.comments import Comment
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book: Workbook = Workbook(write_only=True)
+    sheet, (header, *body) = book.create_sheet("Sheet1"), rows
+    sheet.freeze_panes = "B2"
+    for place in range(len(header)):
+        column = sheet.column_dimensions[get_column_letter(place + 1)]
+        column.width = 3 + min(
+            max(10, *(len(str(row[place])) for row in [header, *body[:50]] if row[place:])), 40
+        )
+        column.number_format = _TEXT if all_text else "General"
+    titles = [_cell(sheet, title) for title in header]
+    for cell in titles:
+        cell.font = Font(bold=True)
+        if note := (notes or {}).get(cell.value):
+            cell.comment = Comment(_storable(note), "gamegrader", height=160, width=360)
+    sheet.append(titles)
+    for row in body:
+        sheet.append([_cell(sheet, value) if value != "" or all_text else None for value in row])
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def _cell(sheet: Any, value: str | Decimal) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    if isinstance(value, Decimal):
+        return WriteOnlyCell(sheet, float(value))
+    cell = WriteOnlyCell(sheet, _storable(value) or None)
+    cell.number_format = _TEXT
+    if value:
+        cell.data_type = "s"
+    return cell
+
+
+def _storable(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)[:LONGEST_CELL]

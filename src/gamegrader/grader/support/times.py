@@ -1,0 +1,132 @@
+"""Times as a course's people write and read them."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from datetime import timezone as fixed_zone
+from difflib import get_close_matches
+from functools import lru_cache
+from zoneinfo import ZoneInfo, available_timezones, reset_tzpath
+
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.tables.dates import is_serial
+
+# The system's rules may be years old. With no path to them, those of the tzdata package are used.
+reset_tzpath([])
+
+YEARS = range(1970, 3000)
+
+_WRITTEN = re.compile(
+    r"(.{6,40}?)[ T](\d\d?:\d\d(?::\d\d)?)(?:\.\d+)? ?([AaPp][Mm])? ?([A-Z]{1,5}|(?:UTC|GMT)?[+-][\d:]{1,5})?"
+)
+_NAMED_DAYS = "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"
+_DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", *(w + day for w in ("", "%A ", "%a ") for day in _NAMED_DAYS)]
+_NUMBERED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
+
+
+def zone_names() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
+def find_zone(name: str) -> str:
+    zones = {zone.lower(): zone for zone in sorted(available_timezones())}
+    if name.lower() in zones:
+        return zones[name.lower()]
+    cities = [zone for zone in zones if zone.endswith(f"/{name.lower()}")]
+    meant = cities or get_close_matches(name.lower(), zones, n=1)
+    hint = f"did you mean “{zones[meant[0]]}”?" if meant else "use a name such as America/Edmonton"
+    raise Refusal(f"there is no time zone “{name}”; {hint}")
+
+
+def resolve(moment: datetime, timezone: str) -> datetime:
+    """The instant that a clock in `timezone` shows as `moment`, unless it has an offset of its own."""
+    if moment.year not in YEARS:
+        raise ValueError(f"the year {moment.year} cannot be right")
+    if moment.tzinfo:
+        return moment.astimezone(UTC)
+    first, second = (moment.replace(tzinfo=ZoneInfo(timezone), fold=fold).astimezone(UTC) for fold in (0, 1))
+    if first != second:
+        change = "skips" if first > second else "repeats"
+        raise ValueError(
+            f"a clock change in {timezone} {change} {moment:%Y-%m-%d %H:%M}; choose another time"
+        )
+    return first
+
+
+@lru_cache(maxsize=1024)
+def days_later(moment: datetime, days: int, timezone: str) -> datetime:
+    """The same time on the clock. If a clock change skips or repeats it, the later of the two instants."""
+    later = moment.astimezone(ZoneInfo(timezone)) + timedelta(days=days)
+    return max(later.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+
+
+def parse(text: str, timezone: str, day_first: bool | None = None) -> datetime:
+    """ISO 8601, or a time as spreadsheets, Moodle and Google Forms write it."""
+    if not (found := _WRITTEN.fullmatch(_tidied(text))):
+        raise _not_a_time(text)
+    day, clock, half, zone = found.groups()
+    seconds = ":%S" if clock.count(":") == 2 else ""
+    clock_form = f"%I:%M{seconds}%p" if half else f"%H:%M{seconds}"
+    forms = [f"{form} {clock_form}" for form in _day_forms(day, day_first)]
+    readings = set(filter(None, (_read(f"{day} {clock}{half or ''}", form) for form in forms)))
+    if len(readings) > 1:
+        raise ValueError(f"“{text}” could have its day or its month first; write it as 2030-02-01 23:59")
+    if not readings:
+        raise _not_a_time(text)
+    return resolve(_in_zone(readings.pop(), zone, timezone), timezone)
+
+
+def _tidied(text: str) -> str:
+    """Canvas writes “at” before the clock, and Canadian spreadsheets “p.m.” after it."""
+    words = (word for word in text.replace(",", " ").split() if word != "at")
+    return re.sub(r"(?i)([ap])\. ?m\.", r"\1m", " ".join(words))
+
+
+def has_day_first(texts: Iterable[str]) -> bool | None:
+    """Of a column of times such as 13/02/2030, if some of them show it and none disagrees."""
+    pairs = [(int(found[1]), int(found[2])) for text in texts if (found := _NUMBERED.match(text))]
+    shown = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _day_forms(day: str, day_first: bool | None) -> list[str]:
+    if not (numbered := _NUMBERED.match(day)):
+        return _DAYS
+    year, mark = "%Y" if len(numbered[3]) == 4 else "%y", day[len(numbered[1])]
+    orders = {True: ("%d", "%m", year), False: ("%m", "%d", year)}
+    # Only those who put the day first use dots.
+    known = True if mark == "." else day_first
+    return [mark.join(order) for first, order in orders.items() if known in (None, first)]
+
+
+def _read(text: str, form: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, form)  # noqa: DTZ007
+    return None
+
+
+def _in_zone(moment: datetime, zone: str | None, timezone: str) -> datetime:
+    if not zone:
+        return moment
+    if offset := re.fullmatch(r"Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]?\d):?([0-5]\d)?", zone):
+        shift = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
+        return moment.replace(tzinfo=fixed_zone(-shift if offset[1] == "-" else shift))
+    for own in (moment.replace(tzinfo=ZoneInfo(timezone), fold=fold) for fold in (0, 1)):
+        if own.tzname() == zone:
+            return own
+    raise ValueError(f"{zone} is not the course's time zone on that day; give an offset, such as -07:00")
+
+
+def _not_a_time(text: str) -> ValueError:
+    if is_serial(text):
+        return ValueError(f"“{text[:40]}” is a spreadsheet's number for a date; format the column as times")
+    return ValueError(f"“{text[:40]}” is not a time such as 2030-02-01 23:59")
+
+
+def local(moment: datetime, timezone: str, seconds: bool = False) -> str:
+    return f"{moment.astimezone(ZoneInfo(timezone)):%a %d %b %Y, %H:%M{':%S' if seconds else ''} %Z}"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)

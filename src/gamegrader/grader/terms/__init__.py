@@ -1,0 +1,1 @@
+"""Freezing a finished term, and copying it to start the next."""

@@ -1,0 +1,41 @@
+"""Noticing workers that are alive and take no work, as Celery's can be after losing Redis."""
+
+import time
+
+from sqlalchemy import func, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from gamegrader.grader.db.models import QUEUED, RUNNING, Job
+from gamegrader.grader.db.site import Site
+
+# Well above a worker's start, or a slow one would be replaced for ever.
+PATIENCE_SECONDS = 60
+LOOK_SECONDS = 2
+
+
+class Watch:
+    """A queue has stalled when one job stays first in it, while Redis answers and no job of it runs."""
+
+    def __init__(self, site: Site, queue: str) -> None:
+        self._site, self._queue = site, queue
+        self._neglected: int | None = None
+        self._since = self._looked = time.monotonic()
+
+    def sees_a_stall(self) -> bool:
+        if time.monotonic() - self._looked < LOOK_SECONDS:
+            return False
+        neglected, self._looked = self._neglected_job(), time.monotonic()
+        if neglected is None or neglected != self._neglected:
+            self._neglected, self._since = neglected, self._looked
+        return self._looked - self._since > PATIENCE_SECONDS
+
+    def _neglected_job(self) -> int | None:
+        if not (broker := self._site.broker):
+            return None
+        first = select(func.min(Job.id)).where(Job.queue == self._queue)
+        try:
+            with self._site.read() as db:
+                waiting, running = (db.scalar(first.where(Job.status == one)) for one in (QUEUED, RUNNING))
+        except SQLAlchemyError:
+            return None
+        return waiting if waiting and not running and broker.answers() else None

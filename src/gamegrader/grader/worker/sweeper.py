@@ -1,0 +1,96 @@
+"""Finding work that a dead process or a lost message left behind."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from sqlalchemy import func, select, update
+
+from gamegrader.grader.db.job_queue import unfinished
+from gamegrader.grader.db.models import FAILED, LIVE, QUEUED, QUEUES, RUNNING, Course, Job
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.lti import scores
+from gamegrader.grader.mail import outbox
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.logs import cause
+from gamegrader.grader.support.times import now
+from gamegrader.grader.worker import leases
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1
+MOST_RESENT = 200
+WAIT_SECONDS = 0.1
+LONGEST_HEALTHY_WAIT = timedelta(minutes=2)
+
+
+def sweep(site: Site) -> None:
+    with site.read() as db:
+        lapsed = db.scalars(select(Job).where(Job.status == RUNNING, Job.lapses_at < now())).all()
+    for job in lapsed:
+        log.warning("job %s (%s) lost its worker on try %s", job.id, job.subject, job.tries)
+        leases.release(site, job)
+    scores.start_due(site)
+    outbox.start_due(site)
+    for queue in QUEUES:
+        _resend(site, queue)
+
+
+def sweep_forever(site: Site) -> None:
+    while True:
+        try:
+            sweep(site)
+        except Exception as error:
+            log.error("the sweeper failed, and will try again: %s", cause(error))
+        time.sleep(SWEEP_SECONDS)
+
+
+def check_health(site: Site) -> None:
+    if site.broker and not site.broker.answers():
+        raise Refusal("Redis is not answering")
+    with site.read() as db:
+        oldest = db.scalar(select(func.min(Job.created_at)).where(Job.status == QUEUED, Job.queue == LIVE))
+    if oldest and now() - oldest > LONGEST_HEALTHY_WAIT:
+        raise Refusal(f"a student's answer has been waiting for a worker since {oldest:%Y-%m-%d %H:%M} UTC")
+
+
+def run_until_done(site: Site, subject: str, after_each: Callable[[], None] = lambda: None) -> list[str]:
+    """Do a subject's jobs here, waiting for any that a worker took first. Returns why some failed."""
+    seen: set[int] = set()
+    while True:
+        with site.read() as db:
+            if not (jobs := unfinished(db, subject)):
+                failed = db.scalars(select(Job).where(Job.subject == subject, Job.status == FAILED))
+                return [job.result["error"] for job in failed if job.id in seen and job.result]
+        seen.update(job.id for job in jobs)
+        for job in jobs:
+            if job.status == QUEUED:
+                leases.run(site, job.id)
+            elif job.lapses_at < now():
+                leases.release(site, job)
+            else:
+                time.sleep(WAIT_SECONDS)
+            after_each()
+
+
+def run_course_jobs(site: Site, course: Course) -> None:
+    """Finish making the course's instances, and any batch that an interrupted command left."""
+    with site.read() as db:
+        own = select(Job.subject).where(Job.course_id == course.id, Job.kind.in_(("issue", "batch")))
+        subjects = db.scalars(own.where(Job.status.in_((QUEUED, RUNNING))).order_by(Job.id)).all()
+    for subject in dict.fromkeys(subjects):
+        run_until_done(site, subject)
+
+
+def _resend(site: Site, queue: str) -> None:
+    """A second message does no harm, as only one worker can claim the job."""
+    if not (broker := site.broker):
+        return
+    with site.read() as db:
+        overdue = select(Job.id).where(Job.status == QUEUED, Job.queue == queue, Job.lapses_at < now())
+        job_ids = db.scalars(overdue.order_by(Job.id).limit(MOST_RESENT)).all()
+    if sent := [job_id for job_id in job_ids if broker.send(job_id, queue)]:
+        with site.write() as db:
+            later = now() + timedelta(seconds=site.settings.lease_seconds)
+            db.execute(update(Job).where(Job.id.in_(sent), Job.status == QUEUED).values(lapses_at=later))
