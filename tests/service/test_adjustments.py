@@ -5,7 +5,7 @@ from sqlalchemy import update
 
 from gamegrader.generators.games.matrix.solve import SolveMatrix
 from gamegrader.grader.db.models import Answer, Mark
-from gamegrader.grader.gradebook import checker as checking
+from gamegrader.grader.gradebook import checker
 from gamegrader.grader.gradebook.checker import Checker
 
 from .doors import (
@@ -176,7 +176,7 @@ def test_a_regrade_tells_a_student_whose_answer_is_now_read_differently(quiz):
 
 
 def test_a_regrade_uses_todays_checker_and_cached_keys(quiz, monkeypatch):
-    solved, real = [], checking.model_answer
+    solved, real = [], checker.model_answer
     monkeypatch.setattr(checker, "model_answer", lambda *asked: solved.append(asked) or real(*asked))
     for student in (ZOE, JOSE):
         quiz.answer("game", student, value="7/5")

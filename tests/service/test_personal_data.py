@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from gamegrader.grader.operations import vacuum
+from gamegrader.grader.maintenance import vacuum
 
 from .browsing import post, sign_in
 from .doors import ANN, COURSE, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ROSTER, ZOE, exported, rows, run

@@ -12,7 +12,7 @@ from gamegrader.grader.cli.terminal import counted, database_faults, open_site, 
 @click.argument("file", type=Output(".zip"))
 def backup(file: Path) -> None:
     """Write everything to FILE, uploads and secrets included. The service may be running."""
-    from gamegrader.grader.operations import backups
+    from gamegrader.grader.maintenance import backups
 
     with open_site() as site, replacing(file, mode=0o600) as output:
         rows = backups.back_up(site, output)
@@ -26,7 +26,7 @@ def restore(file: str) -> None:
     import shutil
     import tempfile
 
-    from gamegrader.grader.operations import backups
+    from gamegrader.grader.maintenance import backups
     from gamegrader.grader.support.settings import Settings
 
     with click.open_file(file, "rb") as given, tempfile.TemporaryFile() as copy, database_faults():
@@ -39,7 +39,7 @@ def restore(file: str) -> None:
 @click.command()
 def vacuum() -> None:
     """Rewrite SQLite's files without what has been deleted. Writers wait meanwhile."""
-    from gamegrader.grader.operations.vacuum import vacuum
+    from gamegrader.grader.maintenance.vacuum import vacuum
 
     with open_site(redis_url=None) as site:
         if site.settings.database_url:
@@ -51,7 +51,7 @@ def vacuum() -> None:
 @click.command()
 def doctor() -> None:
     """Check the database, the workers and the settings. The exit status is 1 if a check fails."""
-    from gamegrader.grader.operations.doctor import examine
+    from gamegrader.grader.maintenance.doctor import examine
 
     has_failed = False
     with open_site() as site:

@@ -114,7 +114,7 @@ def export_student(course: str, person: str, out: Path) -> None:
 def erase_student(course: str, person: str) -> None:
     """Erase a student's details, answers, marks and uploads. It cannot be undone."""
     from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.operations import vacuum
+    from gamegrader.grader.maintenance import vacuum
     from gamegrader.grader.records.erasing import erase
 
     with open_course(course) as (site, found):

@@ -94,7 +94,7 @@ def _serve(
 def _prepare_to_run(site: "Site") -> None:
     import signal
 
-    from gamegrader.grader.operations import sandbox
+    from gamegrader.grader.maintenance import sandbox
     from gamegrader.grader.support import logs
 
     logs.begin(site.settings.log_level)

@@ -8,8 +8,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import literal, select
 
 from gamegrader.grader.http.context import site
-from gamegrader.grader.operations import doctor
-from gamegrader.grader.operations.metrics import Metrics
+from gamegrader.grader.maintenance import doctor
+from gamegrader.grader.maintenance.metrics import Metrics
 from gamegrader.grader.support.errors import NotFound, SignedOut
 from gamegrader.grader.web.access import ANYONE, page
 

@@ -16,7 +16,7 @@ from gamegrader.grader.db import migrate
 from gamegrader.grader.db.models import LIVE, QUEUES, Account, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.mail import smtp
-from gamegrader.grader.operations import metrics, sandbox
+from gamegrader.grader.maintenance import metrics, sandbox
 from gamegrader.grader.paper.typesetting import missing_fonts
 from gamegrader.grader.support.errors import Refusal, Unavailable
 from gamegrader.grader.support.times import now
