@@ -111,11 +111,9 @@ class Override(Adjustment):
 
     def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
         (action,) = self.propose(db, assignment, context).actions
-        record = StudentAssignment(db, assignment, db.get_one(Member, action.member_id)).records.get(
-            action.question_id or 0
-        )
-        can_submit = record and record.takes_answers(now()) and any(map(record.attempts_left, record.parts))
-        if can_submit and Fraction(action.details["score"]) < 1:
+        work = StudentAssignment.load(db, assignment, db.get_one(Member, action.member_id))
+        question = work.questions.get(action.question_id or 0)
+        if question and question.can_submit(now()) and Fraction(action.details["score"]) < 1:
             yield "the student can still submit, but no attempt will count over this."
 
 

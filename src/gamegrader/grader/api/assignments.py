@@ -27,7 +27,7 @@ from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.files import attachment
 from gamegrader.grader.publishing import service, source, withdrawing
-from gamegrader.grader.submissions.disclosure import assignment_view, solution, summaries
+from gamegrader.grader.submissions.showing import summaries, viewing
 from gamegrader.grader.submissions.views import AssignmentSummary, AssignmentView, SolutionView
 
 blueprint = APIBlueprint("assignments", __name__)
@@ -123,10 +123,8 @@ def restore(slug: str) -> Response:
 @blueprint.output(AssignmentView)
 def read(slug: str, query_data: Whose) -> AssignmentView:
     """Read one student's own problems, attempts and marks."""
-    who = caller()
-    with site().read() as db:
-        assignment = assignments.find(db, who.course, slug, who.is_staff)
-        return assignment_view(db, assignment, who.student(db, query_data.student), who.is_staff)
+    with viewing(site(), caller(), slug, query_data.student) as viewer:
+        return viewer.assignment()
 
 
 @route(blueprint, "GET", "/courses/<course>/assignments/<slug>/key", STAFF)
@@ -143,10 +141,8 @@ def key(slug: str) -> Response:
 @blueprint.output(SolutionView)
 def read_solution(slug: str, question: str, query_data: Whose) -> SolutionView:
     """Read the worked solution of a student's own instance. Poll until its `status` is `done`."""
-    who = caller()
-    with site().read() as db:
-        asked = assignments.find_question(assignments.find(db, who.course, slug, who.is_staff), question)
-        return solution(db, asked, who.student(db, query_data.student), who.is_staff)
+    with viewing(site(), caller(), slug, query_data.student) as viewer:
+        return viewer.solution(site(), question)
 
 
 @route(blueprint, "POST", "/courses/<course>/assignments/<slug>/release", INSTRUCTORS)

@@ -1,19 +1,17 @@
 from apiflask import APIBlueprint
 from flask import Response, request
 from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
 
 from gamegrader.grader.api.access import caller, route
 from gamegrader.grader.api.conventions import once, replayed
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import EVERYONE, STUDENTS
 from gamegrader.grader.http.context import received_at, site
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
 from gamegrader.grader.submissions import accepting, assignment_cache
-from gamegrader.grader.submissions.disclosure import receipt
 from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
-from gamegrader.grader.submissions.student_work import sent
+from gamegrader.grader.submissions.showing import Viewer, read_receipt
 from gamegrader.grader.submissions.views import Receipt
-from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.json_input import AnswerText
 
 blueprint = APIBlueprint("submissions", __name__)
@@ -50,29 +48,22 @@ def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
         return earlier
     count_request(SUBMISSIONS, who.member and who.member.id)
     with site().read() as db:
-        asked = assignments.find_question(
-            assignment_cache.find(db, who.course, slug, for_staff=False), question
-        )
+        assignment = assignment_cache.find(db, who.course, slug, for_staff=False)
         edits = Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on))
-        draft = accepting.read(db, asked, who.student(db), edits, arrived)
-    return once(
-        202,
-        lambda db: receipt(db, accepting.accept(db, draft), draft.instance, draft.student, for_staff=False),
-    )
+        parsed = accepting.parse(db, assignment, question, who.student(db), edits, arrived)
+
+    def accept(db: Session) -> Receipt:
+        submission, assignment, instance = accepting.accept(db, parsed)
+        viewer = Viewer(db, assignment, parsed.student)
+        receipt = viewer.receipt(submission, instance)
+        viewer.record_keys_shown(db)
+        return receipt
+
+    return once(202, accept)
 
 
 @route(blueprint, "GET", "/submissions/<int:submission_id>", EVERYONE)
 @blueprint.output(Receipt)
 def read(submission_id: int) -> Receipt:
     """Read a submission and its verdicts."""
-    who = caller()
-    with site().read() as db:
-        submission = sent(db, submission_id)
-        if submission and (assignment := submission.instance.question.assignment).course_id == who.course.id:
-            instance = submission.instance
-            if who.is_staff:
-                return receipt(db, submission, instance, instance.member, for_staff=True)
-            if not submission.batch_id and instance.member_id == who.student(db).id:
-                assignment_cache.find(db, who.course, assignment.slug, for_staff=False)
-                return receipt(db, submission, instance, who.student(db), for_staff=False)
-    raise NotFound(f"there is no submission {submission_id}")
+    return read_receipt(site(), caller(), submission_id)

@@ -71,7 +71,7 @@ def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str
     assignment = assignments.lock(db, assignment.id, shared=True)
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
     question = assignments.find_question(assignment, asked.question)
-    part, sheet = assignments.find_part(question, asked.part), StudentAssignment(db, assignment, student)
+    part, sheet = assignments.find_part(question, asked.part), StudentAssignment.load(db, assignment, student)
     if not rules.marks_are_released(sheet.policy, sheet.grade.terms, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")
     same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)

@@ -1,13 +1,14 @@
 """Finding and locking assignments and instances, and releasing marks and solutions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from secrets import token_hex
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Select, bindparam, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.generators.registry import nearest
+from gamegrader.grader.assignments.snapshots import QuestionSnapshot
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import is_sqlite
 from gamegrader.grader.db.grade_notices import noticing
@@ -15,7 +16,7 @@ from gamegrader.grader.db.models import Action, Assignment, Column, Course, Inst
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.times import now
 
-CHANGING = "changing an assignment"
+AnyQuestion = TypeVar("AnyQuestion", Question, QuestionSnapshot)
 
 # Built once, as building a statement takes longer than running it.
 _ROW = select(Assignment.id).where(Assignment.id == bindparam("assignment"))
@@ -48,13 +49,17 @@ def find(db: Session, course: Course, slug: str, for_staff: bool = True) -> Assi
 
 
 def find_question(assignment: Assignment, slug: str) -> Question:
-    questions = {question.slug: question for question in assignment.questions}
-    if slug not in questions:
-        raise NotFound(f"there is no question “{slug}”{nearest(slug, questions)}")
-    return questions[slug]
+    return question_named(slug, assignment.questions)
 
 
-def find_part(question: Question, name: str | None) -> str:
+def question_named(slug: str, questions: Iterable[AnyQuestion]) -> AnyQuestion:
+    by_slug = {question.slug: question for question in questions}
+    if slug not in by_slug:
+        raise NotFound(f"there is no question “{slug}”{nearest(slug, by_slug)}")
+    return by_slug[slug]
+
+
+def find_part(question: Question | QuestionSnapshot, name: str | None) -> str:
     """A question with one part need not have it named."""
     parts = list(question.part_points)
     if name in parts or (name is None and len(parts) == 1):
@@ -69,7 +74,6 @@ def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
     if not is_sqlite(db):
         db.connection().execute(_SHARE if shared else _TAKE, asked)
     if not shared:
-        db.info[CHANGING] = True
         db.execute(update(Assignment).filter_by(id=assignment_id).values(revision=token_hex()))
     db.connection().execute(_NOTICE, asked)
 

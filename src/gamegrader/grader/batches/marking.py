@@ -10,6 +10,12 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.marking import Outcome, status_of
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.snapshots import (
+    INSTANCE_COLUMNS,
+    InstanceSnapshot,
+    QuestionSnapshot,
+    instance_from,
+)
 from gamegrader.grader.batches import results, service
 from gamegrader.grader.batches.results import Entry
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
@@ -75,17 +81,16 @@ def _corrections(db: Session, batch: Batch) -> list[Ruling]:
     return [ruling for ruling in loading.rulings(db, batch.assignment_id) if ruling.kind == Kind.CORRECT_KEY]
 
 
-def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dict[int, Instance]]:
+def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dict[int, InstanceSnapshot]]:
     batch = db.get_one(Batch, payload["batch"])
-    questions = [question.id for question in batch.assignment.questions]
+    questions = {question.id: QuestionSnapshot.of(question) for question in batch.assignment.questions}
     rows = db.scalars(service.rows_of(batch.id).where(BatchRow.id.in_(payload["rows"]))).all()
     ids = [entry["instance"] for row in rows for entry in row.entries]
-    found = db.scalars(select(Instance).where(Instance.id.in_(ids), Instance.question_id.in_(questions)))
-    # Asking for the question now keeps it at hand after the session has closed.
-    return batch, rows, {instance.id: instance for instance in found if instance.question}
+    issued = select(*INSTANCE_COLUMNS).where(Instance.id.in_(ids), Instance.question_id.in_(questions))
+    return batch, rows, {row.id: instance_from(row, questions) for row in db.execute(issued)}
 
 
-def _checked(instance: Instance, cells: Cells, checker: Checker, rulings: Sequence[Ruling]) -> Entry:
+def _checked(instance: InstanceSnapshot, cells: Cells, checker: Checker, rulings: Sequence[Ruling]) -> Entry:
     problem, typed, answers = checker.problem(instance), cells["typed"], []
     key = rules.key_in_force(rulings, instance.question_id, instance.content)
     for part in _parts(instance, cells):
@@ -100,7 +105,7 @@ def _checked(instance: Instance, cells: Cells, checker: Checker, rulings: Sequen
     return Entry(instance, answers)
 
 
-def _for_staff(instance: Instance, cells: Cells) -> Entry:
+def _for_staff(instance: InstanceSnapshot, cells: Cells) -> Entry:
     """Nothing is read, since reading may be what hangs."""
     typed, answers = cells["typed"], []
     for part in _parts(instance, cells):
@@ -112,7 +117,7 @@ def _for_staff(instance: Instance, cells: Cells) -> Entry:
     return Entry(instance, answers)
 
 
-def _parts(instance: Instance, cells: Cells) -> list[str]:
+def _parts(instance: InstanceSnapshot, cells: Cells) -> list[str]:
     """Those that the row fills in, in the question's order."""
     asked = dict.fromkeys([*instance.question.weights, EXPLAIN])
     return [part for part in asked if part in cells["points"] or part in cells["typed"]]

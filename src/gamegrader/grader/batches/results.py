@@ -12,6 +12,10 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
+from gamegrader.grader.assignments.snapshots import (
+    InstanceSnapshot,
+    QuestionSnapshot,
+)
 from gamegrader.grader.db.database import LARGEST_ID, StorableText
 from gamegrader.grader.db.models import (
     Answer,
@@ -59,7 +63,7 @@ class RowResult(BaseModel):
 class Entry(NamedTuple):
     """What a row has for one question, marked and not yet stored."""
 
-    instance: Instance
+    instance: InstanceSnapshot
     answers: list[Answer]
 
 
@@ -67,7 +71,7 @@ class _Entered(NamedTuple):
     """An answer that a batch entered, or would."""
 
     id: int
-    question: Question
+    question: Question | QuestionSnapshot
     part: str
     read_as: str | None
     marks: Mapping[int, Any]
@@ -176,7 +180,7 @@ def _results(
             "code": mark.code,
             "notes": list(_notes(judged, graded, worth))
             if judged
-            else [explanations.set_aside(grade.terms, batch.id, bool(answer.question.removed_at))],
+            else [explanations.set_aside(grade.terms, batch.id, answer.question.id not in policy.questions)],
         }
 
     return {

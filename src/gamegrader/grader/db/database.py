@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -89,6 +89,15 @@ class Base(DeclarativeBase):
     }
 
 
+class WriteSession(Session):
+    """A transaction that may write."""
+
+    @cached_property
+    def new_jobs(self) -> list[tuple[int, str]]:
+        """The id and the queue of each job that it has added, for workers to hear of once it commits."""
+        return []
+
+
 def is_sqlite(db: Session) -> bool:
     return db.get_bind().dialect.name == "sqlite"
 
@@ -140,12 +149,13 @@ def _engines(settings: Settings) -> tuple[Engine, Engine]:
     home = settings.home.expanduser()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     url = URL.create("sqlite", database=str(home.absolute() / "gamegrader.sqlite3"))
-    engine = create_engine(
-        url, hide_parameters=True, connect_args={"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
-    )
-    event.listen(engine, "connect", _prepare_sqlite)
-    event.listen(engine, "begin", _begin_sqlite)
-    return engine, engine.execution_options(writes=True)
+    options = {"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
+    reader, writer = (create_engine(url, hide_parameters=True, connect_args=options) for _ in range(2))
+    for engine in (reader, writer):
+        event.listen(engine, "connect", _prepare_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    event.listen(reader, "connect", lambda connection, _: connection.execute("PRAGMA query_only = ON"))
+    return reader, writer.execution_options(writes=True)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

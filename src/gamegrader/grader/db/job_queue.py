@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.db.database import insert_all
+from gamegrader.grader.db.database import WriteSession, insert_all
 from gamegrader.grader.db.models import BULK, QUEUED, RUNNING, Job
+from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.times import now
-
-if TYPE_CHECKING:
-    from gamegrader.grader.db.site import Site
 
 FIRST_RESEND = timedelta(seconds=5)
 
@@ -21,7 +19,7 @@ Progress = Callable[[int, int], None]
 """Takes the steps done and the steps in all. Each call starts the time limit afresh."""
 Save = Callable[[Session], Payload | None]
 """Writes a job's results in the transaction that ends its lease, and returns what its sender may read."""
-Work = Callable[["Site", Payload, Progress], Save]
+Work = Callable[[Site, Payload, Progress], Save]
 """Does the slow part. It writes nothing and holds no transaction while it searches."""
 
 
@@ -38,7 +36,8 @@ def enqueue(db: Session, course_id: int, kind: str, subject: str, payload: Paylo
         lapses_at=now() + FIRST_RESEND,
     )
     insert_all(db, [job])
-    db.info.setdefault("jobs", []).append(job)
+    assert isinstance(db, WriteSession)
+    db.new_jobs.append((job.id, queue))
     return job
 
 

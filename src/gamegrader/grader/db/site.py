@@ -1,7 +1,7 @@
 """One installation: its settings, its database and its way of waking workers."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.db import models  # noqa: F401  (relationships are resolved by name)
-from gamegrader.grader.db.database import open_engines
+from gamegrader.grader.db.database import WriteSession, open_engines
 from gamegrader.grader.db.migrate import migrate
 from gamegrader.grader.support.settings import Settings
 
@@ -18,11 +18,6 @@ if TYPE_CHECKING:
 
 # At Python's default of 700, a gradebook spends half its time looking for cycles among plain rows.
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
-
-def afterwards(db: Session, write: Callable[[Session], object]) -> None:
-    """For the rare read that must leave a trace: the write happens as the session ends."""
-    db.info.setdefault("afterwards", []).append(write)
 
 
 class Site:
@@ -37,18 +32,17 @@ class Site:
     def broker(self) -> "Broker | None":
         if not self.settings.redis_url:
             return None
+        # Only here, since Celery is slow to import.
         from gamegrader.grader.db.broker import Broker
 
         return Broker(self.settings.redis_url)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
+        """One moment of the database, which refuses to write."""
         # It ends in a commit, since psycopg forgets its prepared statements at a rollback.
         with self.reader.begin() as connection, Session(connection, autoflush=False) as db:
             yield db
-        if writes := db.info.get("afterwards"):
-            with self.write() as writer:
-                writer.info["afterwards"] = writes
 
     @contextmanager
     def write(self, repeatable: bool = False) -> Iterator[Session]:
@@ -56,14 +50,14 @@ class Site:
 
         SQLite does not wait for the disk after a `repeatable` one: what a power cut undoes is done again.
         """
-        with Session(self._hasty if repeatable else self.writer, expire_on_commit=False) as db, db.begin():
+        engine = self._hasty if repeatable else self.writer
+        with WriteSession(engine, expire_on_commit=False) as db, db.begin():
             yield db
-            for write in db.info.get("afterwards", ()):
-                write(db)
-        for job in db.info.get("jobs", ()):
+        for job_id, queue in db.new_jobs:
             if self.broker:
-                self.broker.send(job.id, job.queue)
+                self.broker.send(job_id, queue)
 
     def close(self) -> None:
         """It connects again if it is used again."""
         self.reader.dispose()
+        self.writer.dispose()

@@ -14,7 +14,7 @@ from gamegrader.grader.db.models import Appeal, Course, Member
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.hand_marking import queue
-from gamegrader.grader.submissions import accepting
+from gamegrader.grader.submissions import accepting, assignment_cache
 from gamegrader.grader.submissions.merging import Edits
 from gamegrader.grader.support.times import now
 from gamegrader.grader.worker.sweeper import run_until_done
@@ -54,8 +54,9 @@ def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, 
                     else _answers(rng, skill, problems[own.id], known[source.fingerprint])
                 )
                 with site.write() as db:
-                    asked = assignments.find_question(assignments.find(db, course, slug), question.slug)
-                    sent = accepting.accept(db, accepting.read(db, asked, student, Edits(typed), now()))
+                    snapshot = assignment_cache.find(db, course, slug, for_staff=True)
+                    parsed = accepting.parse(db, snapshot, question.slug, student, Edits(typed), now())
+                    sent = accepting.accept(db, parsed).submission
                 run_until_done(site, f"submission {sent.id}")
                 if question.rubrics or typed == known[source.fingerprint] or rng.random() > skill:
                     break

@@ -8,6 +8,9 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.registry import problem_types
 from gamegrader.grader.assignments import service
+from gamegrader.grader.assignments.snapshots import (
+    InstanceSnapshot,
+)
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import insert_if_absent
 from gamegrader.grader.db.models import AnswerKey, Assignment, Instance
@@ -24,7 +27,7 @@ _KEYS = select(AnswerKey.fingerprint, AnswerKey.problem_version, AnswerKey.part,
 )
 
 
-def cached(db: Session, instances: Iterable[Instance]) -> dict[str, dict[str, str]]:
+def cached(db: Session, instances: Iterable[Instance | InstanceSnapshot]) -> dict[str, dict[str, str]]:
     """By fingerprint and part, without keys that an older solver made."""
     types = problem_types()
     versions = {i.fingerprint: getattr(types.get(i.question.problem), "version", None) for i in instances}
@@ -45,7 +48,7 @@ def store(db: Session, solved: Mapping[tuple[str, int, str], str]) -> None:
     insert_if_absent(db, AnswerKey, rows)
 
 
-def corrected(rulings: Iterable[Ruling], instance: Instance) -> dict[str, object]:
+def corrected(rulings: Iterable[Ruling], instance: Instance | InstanceSnapshot) -> dict[str, object]:
     """The fields of the key as staff have corrected them; empty if they have not."""
     correction = rules.key_in_force(rulings, instance.question_id, instance.content)
     return dict(correction.details["key"]) if correction else {}

@@ -11,7 +11,10 @@ from sqlalchemy.orm import Session
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Table
 from gamegrader.generators.marking import Outcome, Reading, Status, mark, model_answer, value_read
-from gamegrader.grader.db.models import Answer, Instance, Mark
+from gamegrader.grader.assignments.snapshots import (
+    InstanceSnapshot,
+)
+from gamegrader.grader.db.models import Answer, Mark
 from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.grading.facts import Handling, Ruling
 from gamegrader.grader.support.tables.dates import may_be_date
@@ -30,13 +33,13 @@ class Checker:
         self._outcomes: dict[object, tuple[Outcome, int]] = {}
         self._last: tuple[object, Problem] | None = None
 
-    def load_keys(self, db: Session, instances: Iterable[Instance]) -> None:
+    def load_keys(self, db: Session, instances: Iterable[InstanceSnapshot]) -> None:
         self._keys |= answer_keys.cached(db, [one for one in instances if one.fingerprint not in self._keys])
 
     def store_keys(self, db: Session) -> None:
         answer_keys.store(db, self._solved)
 
-    def problem(self, instance: Instance, key_fields: Mapping[str, Any] | None = None) -> Problem:
+    def problem(self, instance: InstanceSnapshot, key_fields: Mapping[str, Any] | None = None) -> Problem:
         """The parts of one instance come together, so the last one is worth keeping."""
         asked = instance.fingerprint, key_fields or {}
         if not self._last or self._last[0] != asked:
@@ -45,7 +48,7 @@ class Checker:
 
     def mark(
         self,
-        instance: Instance,
+        instance: InstanceSnapshot,
         answer: Answer,
         correction: Ruling | None,
         reading: Reading | Outcome | None = None,
@@ -70,14 +73,14 @@ class Checker:
             outcome = replace(outcome, hint=[now, *outcome.hint], feedback=[now, *outcome.feedback])
         return Mark.of(outcome, version, correction.id if correction else None)
 
-    def _is_damaged(self, instance: Instance, answer: Answer, outcome: Outcome) -> bool:
+    def _is_damaged(self, instance: InstanceSnapshot, answer: Answer, outcome: Outcome) -> bool:
         """Whether an entry may have lost marks only because a spreadsheet turned it into a date."""
         if outcome.status not in (Status.WRONG, Status.PARTIAL) or not may_be_date(answer.raw):
             return False
         # No right way to write a large count turns into a date.
         return not re.fullmatch(r"\d{4,}", self._key(instance, self.problem(instance), answer.part) or "")
 
-    def _key(self, instance: Instance, problem: Problem, part: str) -> str | None:
+    def _key(self, instance: InstanceSnapshot, problem: Problem, part: str) -> str | None:
         known = self._keys.setdefault(instance.fingerprint, {})
         if part not in known:
             # If solving fails it fails again in `mark`, which sends the answer to staff with the reason.

@@ -4,9 +4,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Select, insert, select, tuple_
-from sqlalchemy.orm import Session, contains_eager, lazyload
-from sqlalchemy.orm.attributes import set_committed_value
+from sqlalchemy.orm import Session
 
+from gamegrader.grader.assignments.snapshots import (
+    INSTANCE_COLUMNS,
+    InstanceSnapshot,
+    QuestionSnapshot,
+    instance_from,
+)
 from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import (
     Action,
@@ -46,7 +51,7 @@ class Remarking:
     def __init__(self, db: Session, assignment: Assignment, change: Change) -> None:
         """The questions are taken as they are in `db`, where the change may have edited them."""
         self._assignment_id, self._checker = assignment.id, Checker()
-        self._questions = {question.id: question for question in assignment.questions}
+        self._questions = {question.id: QuestionSnapshot.of(question) for question in assignment.questions}
         self._answers: dict[int | None, Select[int]] = {
             UNSAVED + n: _covered(assignment, action) for n, action in enumerate(change.subjects)
         }
@@ -75,15 +80,15 @@ class Remarking:
         for start in range(0, len(waiting), ANSWERS_A_READ):
             with site.read() as db:
                 answers = self._load(db, waiting[start : start + ANSWERS_A_READ])
-            for done, (answer, action_id) in enumerate(answers, start + 1):
-                self._mark(answer, action_id)
+            for done, loaded in enumerate(answers, start + 1):
+                self._mark(*loaded)
                 progress(done, len(waiting))
 
     def store(self, db: Session, actions: Sequence[Action]) -> None:
         """With the assignment locked and the actions stored. Only the last moment's answers need marking."""
         self._check_no_batch(db)
-        for answer, action_id in self._load(db, self._waiting(db)):
-            self._mark(answer, action_id)
+        for loaded in self._load(db, self._waiting(db)):
+            self._mark(*loaded)
         ids, at = {UNSAVED + n: action.id for n, action in enumerate(actions)}, now()
         rows = [row for own in self._rows.values() for row in own]
         for row in rows:
@@ -102,21 +107,20 @@ class Remarking:
             if answer_id not in self._rows
         ]
 
-    def _load(self, db: Session, waiting: Iterable[_Waiting]) -> list[tuple[Answer, int | None]]:
+    def _load(
+        self, db: Session, waiting: Iterable[_Waiting]
+    ) -> list[tuple[Answer, InstanceSnapshot, int | None]]:
         action_ids = dict(waiting)
-        eager = contains_eager(Answer.submission).options(
-            lazyload(Submission.answers), contains_eager(Submission.instance)
-        )
-        found = select(Answer).join(Submission).join(Instance).where(Answer.id.in_(action_ids))
-        answers = db.scalars(found.order_by(Answer.id).options(eager)).all()
-        instances = [answer.submission.instance for answer in answers]
-        for instance in instances:
-            set_committed_value(instance, "question", self._questions[instance.question_id])
-        self._checker.load_keys(db, instances)
-        return [(answer, action_ids[answer.id]) for answer in answers]
+        chosen = select(Answer, *INSTANCE_COLUMNS).select_from(Answer).join(Submission).join(Instance)
+        rows = db.execute(chosen.where(Answer.id.in_(action_ids)).order_by(Answer.id))
+        answers = [
+            (answer, instance_from(row, self._questions), action_ids[answer.id]) for answer, *row in rows
+        ]
+        self._checker.load_keys(db, [instance for _, instance, _ in answers])
+        return answers
 
-    def _mark(self, answer: Answer, action_id: int | None) -> None:
-        instance, rows = answer.submission.instance, self._rows.setdefault(answer.id, [])
+    def _mark(self, answer: Answer, instance: InstanceSnapshot, action_id: int | None) -> None:
+        rows = self._rows.setdefault(answer.id, [])
         live = {mark.fact(): mark for mark in answer.marks if mark.action_id not in self._undone}
 
         def add(key: Ruling | None, action_id: int | None) -> None:

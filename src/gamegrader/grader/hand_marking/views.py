@@ -14,7 +14,7 @@ from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.points import Points
 from gamegrader.grader.hand_marking import queue
 from gamegrader.grader.hand_marking.queue import GivenMark, Waiting
-from gamegrader.grader.submissions.views import Rendered, RubricItemView
+from gamegrader.grader.submissions.views import Rendered, RubricItemView, file_addresses
 
 
 class QueueEntry(BaseModel):
@@ -71,6 +71,7 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     live = {None, *(ruling.id for group in policy.rulings.values() for ruling in group)}
     key = rules.key_in_force(general, question.id, instance.content)
     checked = rules.standing_mark([mark.fact() for mark in answer.marks if mark.action_id in live], key)
+    addresses = file_addresses(assignment)
     return Item(
         id=answer.id,
         question=question.slug,
@@ -78,11 +79,11 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
         student=None
         if hide_names or assignment.hide_names
         else f"{instance.member.name} ({instance.member.student_id})",
-        statement=Rendered.of([*written(question.prompt), *problem.statement()], assignment),
-        prompt=Rendered.of(written(question.prompt_of(problem, part)), assignment),
+        statement=Rendered.of([*written(question.prompt), *problem.statement()], addresses),
+        prompt=Rendered.of(written(question.prompt_of(problem, part)), addresses),
         answer=answer.raw,
         files=answer.files,
-        why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], assignment),
+        why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], addresses),
         model_answers={name: model_answer(problem, name) for name in question.weights}
         if key_fields
         else solved,

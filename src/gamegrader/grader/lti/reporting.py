@@ -13,7 +13,7 @@ from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.grading.rules import Grade, State
-from gamegrader.grader.submissions.progress import standing
+from gamegrader.grader.submissions import showing
 
 NO_GRADE = {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
 _PENDING = "PendingManual"
@@ -36,7 +36,7 @@ def basis(assignment: Assignment, member: Member, grade: Grade, at: datetime) ->
 def report(db: Session, assignment: Assignment, member: Member, grade: Grade) -> dict[str, Any]:
     if grade.state in (State.MISSING, State.EXCUSED) or not assignment.points:
         return NO_GRADE
-    shown = standing(db, assignment, member)
+    shown = showing.progress(db, assignment, member)
     counted = filter(None, map(explanations.counted, grade.parts.values()))
     # Without a time, Canvas calls the work late if its score arrives after the deadline.
     moments = [one.attempt.received_at for one in counted if one.attempt.received_at]

@@ -103,7 +103,7 @@ class History(BaseModel):
 
 def history(db: Session, assignment: Assignment, member: Member) -> History:
     sheet, questions = (
-        StudentAssignment(db, assignment, member),
+        StudentAssignment.load(db, assignment, member),
         {question.id: question for question in assignment.all_questions},
     )
     own = Instance.member_id == member.id, Instance.question_id.in_(questions)
@@ -111,7 +111,7 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
     answers = db.scalars(select(Answer).join(Submission).join(Instance).where(*own).order_by(Answer.id)).all()
     by_hand = select(HandMark).where(HandMark.identity.in_([answer.identity for answer in answers]))
     hand_marks = db.scalars(by_hand.where(HandMark.question_id.in_(questions)).order_by(HandMark.id)).all()
-    current = {record.instance.id for record in sheet.records.values()}
+    current = {record.instance.id for record in sheet.questions.values()}
     taken = db.scalars(actions(assignment)).all()
     undone = {action.id for action in taken if action.undone_at}
     removed = [question for question in assignment.all_questions if question.removed_at]

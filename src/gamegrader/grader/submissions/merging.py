@@ -71,26 +71,26 @@ class Reissued(Stale):
 
 
 class SentElsewhere(Stale):
-    def __init__(self, record: StudentQuestion, theirs: Mapping[str, Content]) -> None:
+    def __init__(self, question: StudentQuestion, theirs: Mapping[str, Content]) -> None:
         super().__init__("you have since sent another version from elsewhere; nothing was replaced")
-        self.theirs, self.seen = theirs, latest(record)
+        self.theirs, self.seen = theirs, latest(question)
 
     def details(self) -> dict[str, object]:
         theirs = {part: content._asdict() for part, content in self.theirs.items()}
         return {"sent_elsewhere": theirs, "based_on": str(self.seen)}
 
 
-def latest(record: StudentQuestion) -> Seen:
-    return Seen(record.instance.issue, record.latest.id if record.latest else 0)
+def latest(question: StudentQuestion) -> Seen:
+    return Seen(question.instance.issue, question.latest.id if question.latest else 0)
 
 
-def merge(record: StudentQuestion, edits: Edits) -> dict[str, Content]:
+def merge(question: StudentQuestion, edits: Edits) -> dict[str, Content]:
     """The content of each part that is now answered. It is empty where all that was sent is withdrawn."""
     merged, conflicts = {}, {}
-    for part in record.parts:
-        old = Content.of(record.answers(part, *_KEPT))
-        mine, clashes = _without_stale(record, part, edits)
-        if clashes and edits.replaces != latest(record).receipt:
+    for part in question.parts:
+        old = Content.of(question.answers(part, *_KEPT))
+        mine, clashes = _without_stale(question, part, edits)
+        if clashes and edits.replaces != latest(question).receipt:
             conflicts[part] = old
         text, files = mine.get("text"), mine.get("files")
         added, removed = edits.added.get(part, ()), edits.removed.get(part, ())
@@ -101,11 +101,11 @@ def merge(record: StudentQuestion, edits: Edits) -> dict[str, Content]:
         if not new.is_empty or old.files:
             merged[part] = new
     if conflicts:
-        raise SentElsewhere(record, conflicts)
+        raise SentElsewhere(question, conflicts)
     return merged
 
 
-def _without_stale(record: StudentQuestion, part: str, edits: Edits) -> tuple[dict[str, Any], bool]:
+def _without_stale(question: StudentQuestion, part: str, edits: Edits) -> tuple[dict[str, Any], bool]:
     """The text and files that were sent, less any that are only a stale copy; and whether the rest clash."""
     text = edits.texts.get(part, "")
     # An empty box erases nothing: the sender may never have seen the text.
@@ -113,7 +113,7 @@ def _without_stale(record: StudentQuestion, part: str, edits: Edits) -> tuple[di
     mine = {name: value for name, value in given.items() if value is not None}
     if not edits.seen:
         return mine, False
-    own = [answer for answer in record.answers(part, *Handling) if answer.handling != Handling.ENTERED]
+    own = [answer for answer in question.answers(part, *Handling) if answer.handling != Handling.ENTERED]
     base = Content.of([answer for answer in own if answer.submission_id <= edits.seen.receipt])
     since = [a for a in own if a.submission_id > edits.seen.receipt and a.handling in _KEPT]
     clashes = False
@@ -126,7 +126,7 @@ def _without_stale(record: StudentQuestion, part: str, edits: Edits) -> tuple[di
         elif now not in (was, sent):
             clashes = True
     # Elsewhere every attempt stays, and the best counts.
-    return mine, clashes and record.keeps_only_latest(part)
+    return mine, clashes and question.keeps_only_latest(part)
 
 
 def _plain(value: str | Sequence[str]) -> list[str]:

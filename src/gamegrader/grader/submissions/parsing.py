@@ -5,17 +5,22 @@ from collections.abc import Mapping, Sequence
 from gamegrader.generators import Problem, marking
 from gamegrader.generators.marking import FOR_STAFF, Outcome, Reading, Status
 from gamegrader.generators.notation import People
+from gamegrader.grader.assignments.snapshots import (
+    InstanceSnapshot,
+)
 from gamegrader.grader.db.models import Answer, Instance, Mark
 from gamegrader.grader.support.hashing import digest
 
 
-def identity(instance: Instance, part: str, meaning: str, files: Sequence[str] = ()) -> str:
+def identity(
+    instance: Instance | InstanceSnapshot, part: str, meaning: str, files: Sequence[str] = ()
+) -> str:
     """Equal for the same answer to the same question, however it was spelt or its choices were shuffled."""
     return digest(instance.content, part, meaning, list(files))
 
 
 def answer(
-    instance: Instance, problem: Problem, part: str, raw: str, files: Sequence[str] = ()
+    instance: InstanceSnapshot, problem: Problem, part: str, raw: str, files: Sequence[str] = ()
 ) -> tuple[Answer, Reading | Outcome]:
     """The answer has no handling yet. It has a mark already if there is nothing for a worker to check."""
     question = instance.question

@@ -1,47 +1,52 @@
-"""An instance as it is asked. It never changes, so a process keeps those that it has lately built."""
+"""Each process keeps the problems that it has lately built from instances, with their rendered text."""
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
-from gamegrader.generators import Part, Problem
+from gamegrader.generators import Part
 from gamegrader.generators.documents import written
-from gamegrader.grader.db.models import Instance, Question
+from gamegrader.grader.assignments.snapshots import InstanceSnapshot, QuestionSnapshot
+from gamegrader.grader.db.models import prompt_of
+from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
 from gamegrader.grader.submissions.views import Rendered
 
 MOST_KEPT = 6000
 
 
-class Posed:
-    def __init__(self, question: Question, problem: Problem) -> None:
-        self.question, self.problem = question, problem
-        self.parts: dict[str, Part[Any]] = {name: problem.ask(name) for name in question.part_points}
+class CachedProblem:
+    def __init__(self, assignment: AssignmentSnapshot, instance: InstanceSnapshot) -> None:
+        self.assignment, self.question, self.problem = assignment, instance.question, instance.load()
+        self.parts: dict[str, Part[Any]] = {
+            name: self.problem.ask(name) for name in self.question.part_points
+        }
 
     @cached_property
     def statement(self) -> Rendered:
-        return Rendered.of(
-            [*written(self.question.prompt), *self.problem.statement()], self.question.assignment
-        )
+        blocks = [*written(self.question.prompt), *self.problem.statement()]
+        return Rendered.of(blocks, self.assignment.file_addresses)
 
     @cached_property
-    def prompts(self) -> dict[str, Rendered]:
+    def prompts(self) -> Mapping[str, Rendered]:
         return {
-            name: _prose(self.question, self.question.prompt_of(self.problem, name)) for name in self.parts
+            name: rendered(self.assignment, prompt_of(self.problem, name, self.question.explain_prompt))
+            for name in self.parts
         }
 
 
-_kept: dict[tuple[Question, str], Posed] = {}
+_cache: dict[tuple[QuestionSnapshot, str], CachedProblem] = {}
 
 
-def posed(instance: Instance) -> Posed:
-    """A changed assignment has new `Question` objects, so nothing stale is found."""
+def cached_problem(assignment: AssignmentSnapshot, instance: InstanceSnapshot) -> CachedProblem:
+    """A changed assignment has new snapshots of its questions, so nothing stale is found."""
     key = instance.question, instance.fingerprint
-    if not (found := _kept.get(key)):
-        if len(_kept) >= MOST_KEPT:
-            _kept.clear()
-        found = _kept[key] = Posed(instance.question, instance.load())
-    return found
+    if not (problem := _cache.get(key)):
+        if len(_cache) >= MOST_KEPT:
+            _cache.clear()
+        problem = _cache[key] = CachedProblem(assignment, instance)
+    return problem
 
 
 @lru_cache(maxsize=1000)
-def _prose(question: Question, text: str) -> Rendered:
-    return Rendered.of(written(text), question.assignment)
+def rendered(assignment: AssignmentSnapshot, markdown: str) -> Rendered:
+    return Rendered.of(written(markdown), assignment.file_addresses)

@@ -4,46 +4,57 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session, contains_eager, joinedload
-from sqlalchemy.orm.attributes import set_committed_value
+from sqlalchemy.orm import Session, joinedload
 
 from gamegrader.generators import Part, Problem
-from gamegrader.grader.db.models import Answer, Assignment, HandMark, Instance, Member, Question, Submission
+from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
+from gamegrader.grader.db.models import (
+    Answer,
+    Assignment,
+    HandMark,
+    Instance,
+    Member,
+    Question,
+    Submission,
+)
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import MARKED, Attempt, Handling, QuestionPolicy, Student, Work
+from gamegrader.grader.grading.facts import MARKED, Handling, QuestionPolicy, Student, Work
 from gamegrader.grader.submissions import assignment_cache
-from gamegrader.grader.submissions.assignment_cache import Snapshot
-from gamegrader.grader.submissions.problem_cache import Posed, posed
+from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
+from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
+from gamegrader.grader.support.errors import still_being_made
 
+# Statements are built once, as building one takes longer than running it.
 _THEIRS = Instance.member_id == bindparam("member"), Question.assignment_id == bindparam("assignment")
-_INSTANCES = select(Instance).join(Question).where(*_THEIRS).order_by(Instance.issue)
+_WITH_MARKS = joinedload(Submission.answers).joinedload(Answer.marks)
+_INSTANCES = select(*INSTANCE_COLUMNS).join(Question).where(*_THEIRS).order_by(Instance.issue)
 _SUBMISSIONS = (
     select(Submission)
     .join(Instance)
     .join(Question)
     .where(*_THEIRS)
     .order_by(Submission.id)
-    .options(joinedload(Submission.answers).joinedload(Answer.marks))
+    .options(_WITH_MARKS)
 )
-_SENT = (
-    select(Submission, Question.assignment_id)
+_SUBMISSION = (
+    select(Submission, Question.assignment_id, *INSTANCE_COLUMNS)
     .join(Submission.instance)
     .join(Instance.question)
     .where(Submission.id == bindparam("id"))
-    .options(contains_eager(Submission.instance), joinedload(Submission.answers).joinedload(Answer.marks))
+    .options(_WITH_MARKS)
 )
-_WAITING = (
+_UNMARKED = (
     select(Answer.id)
     .join(Submission)
     .join(Instance)
     .where(Submission.id == bindparam("id"), Instance.member_id == bindparam("member"))
     .where(Answer.handling == Handling.CHARGED, ~Answer.marks.any())
 )
-_SHARED = (
+_CLASSMATE_WITH_THE_SAME = (
     select(Instance.id)
     .where(Instance.question_id == bindparam("question"), Instance.likeness == bindparam("likeness"))
     .where(Instance.member_id != bindparam("member"))
@@ -52,51 +63,64 @@ _SHARED = (
 _HAND_MARKS = loading.HAND_MARKS.where(HandMark.identity.in_(bindparam("identities", expanding=True)))
 
 
-def issued(db: Session, snapshot: Snapshot, member_id: int) -> dict[int, Instance]:
-    """The current instances, by question id."""
-    questions = {question.id: question for question in snapshot.assignment.all_questions}
-    found = db.scalars(_INSTANCES, {"member": member_id, "assignment": snapshot.assignment.id}).all()
-    for instance in found:
-        set_committed_value(instance, "question", questions[instance.question_id])
-    return {one.question_id: one for one in found if one.issue not in snapshot.undone}
+def current_instances(
+    db: Session, assignment: AssignmentSnapshot, member_id: int
+) -> dict[int, InstanceSnapshot]:
+    """By question id."""
+    rows = db.connection().execute(_INSTANCES, {"member": member_id, "assignment": assignment.id})
+    issued = (instance_from(row, assignment.questions) for row in rows)
+    return {each.question_id: each for each in issued if each.issue not in assignment.undone_actions}
 
 
-def sent(db: Session, submission_id: int) -> Submission | None:
-    """With its answers, their marks, its instance and that one's question."""
-    if not (found := db.execute(_SENT, {"id": submission_id}).unique().first()):
+class StoredSubmission(NamedTuple):
+    """A submission, with its answers and their marks, and what it answers."""
+
+    submission: Submission
+    assignment: AssignmentSnapshot
+    instance: InstanceSnapshot
+
+
+def find_submission(db: Session, submission_id: int) -> StoredSubmission | None:
+    # Rows that hold JSON cannot be compared, and all of these have the same submission.
+    if not (rows := db.execute(_SUBMISSION, {"id": submission_id}).unique(lambda row: row[0]).all()):
         return None
-    submission, assignment_id = found
-    questions = {one.id: one for one in assignment_cache.of(db, assignment_id).assignment.all_questions}
-    set_committed_value(submission.instance, "question", questions[submission.instance.question_id])
-    return submission
+    submission, assignment_id, *instance = rows[0]
+    assignment = assignment_cache.get(db, assignment_id)
+    return StoredSubmission(submission, assignment, instance_from(instance, assignment.questions))
 
 
 def is_waiting(db: Session, submission_id: int, student: Member) -> bool:
-    return bool(db.connection().execute(_WAITING, {"id": submission_id, "member": student.id}).all())
+    """Whether a worker has yet to mark this student's submission."""
+    return bool(db.connection().execute(_UNMARKED, {"id": submission_id, "member": student.id}).all())
 
 
 class StudentAssignment:
-    def __init__(self, db: Session, assignment: Assignment, member: Member) -> None:
-        snapshot = assignment_cache.of(db, assignment.id)
-        self.db, self.assignment, self.member, self._undone = db, snapshot.assignment, member, snapshot.undone
-        instances = issued(db, snapshot, member.id)
+    """All of one student's questions on an assignment, and their grade."""
+
+    def __init__(self, db: Session, assignment: AssignmentSnapshot, member: Member) -> None:
+        self.db, self.assignment, self.member = db, assignment, member
+        instances = current_instances(db, assignment, member.id)
         submissions = (
             db.scalars(_SUBMISSIONS, {"member": member.id, "assignment": assignment.id}).unique().all()
         )
-        self.records = {
-            question.id: StudentQuestion(
-                self, question, one, [s for s in submissions if s.instance_id == one.id]
+        self.questions = {
+            question_id: StudentQuestion(
+                self, instance, [s for s in submissions if s.instance_id == instance.id]
             )
-            for question in self.assignment.questions
-            if (one := instances.get(question.id))
+            for question_id in assignment.policy.questions
+            if (instance := instances.get(question_id))
         }
-        """By question id, for each question that the student has been issued."""
-        identities = list({answer.identity for one in submissions for answer in one.answers})
+        """By id, each question that the student has been issued."""
+        identities = list({answer.identity for submission in submissions for answer in submission.answers})
         by_hand = db.connection().execute(_HAND_MARKS, {"identities": identities}).all() if identities else ()
-        self.policy = loading.with_hand_marks(snapshot.policy, by_hand) if by_hand else snapshot.policy
-        self.student = Student(
-            member.id, member.section, {name: self._work(r) for name, r in self.records.items()}
-        )
+        self.policy = loading.with_hand_marks(assignment.policy, by_hand) if by_hand else assignment.policy
+        work = {question_id: question.facts() for question_id, question in self.questions.items()}
+        self.student = Student(member.id, member.section, work)
+
+    @classmethod
+    def load(cls, db: Session, assignment: Assignment, member: Member) -> Self:
+        """Without the cache."""
+        return cls(db, AssignmentSnapshot.of(db, assignment), member)
 
     @cached_property
     def terms(self) -> rules.StudentPolicy:
@@ -106,70 +130,70 @@ class StudentAssignment:
     def grade(self) -> rules.Grade:
         return rules.grade(self.policy, self.student)
 
-    def _work(self, record: "StudentQuestion") -> Work:
-        """What `loading.students` would fetch."""
-        attempts: dict[str, list[Attempt]] = {}
-        for own in record.submissions:
-            for answer in (answer for answer in own.answers if answer.handling in MARKED):
-                marks = [mark.fact() for mark in answer.marks if mark.action_id not in self._undone]
-                attempt = Attempt(
-                    answer.id, answer.handling, own.batch_id, own.received_at, answer.identity, marks
-                )
-                attempts.setdefault(answer.part, []).append(attempt)
-        return Work(record.instance.issue, record.instance.version, record.instance.content, attempts)
+    def find_question(self, slug: str) -> "StudentQuestion":
+        if not (question := self.questions.get(self.assignment.find_question(slug).id)):
+            raise still_being_made()
+        return question
 
     def solutions_are_open(self, at: datetime) -> bool:
-        can_submit = len(self.records) < len(self.policy.questions) or any(
-            record.takes_answers(at) and record.attempts_left(part)
-            for record in self.records.values()
-            for part in record.parts
+        can_submit = len(self.questions) < len(self.policy.questions) or any(
+            question.can_submit(at) for question in self.questions.values()
         )
         return rules.solutions_are_open(self.policy, can_submit, at)
 
 
 @dataclass
 class StudentQuestion:
-    sheet: StudentAssignment
-    question: Question
-    instance: Instance
+    """One student's current instance of a question, and what has been submitted for it, oldest first."""
+
+    work: StudentAssignment
+    instance: InstanceSnapshot
     submissions: Sequence[Submission]
 
     @property
     def policy(self) -> QuestionPolicy:
-        return self.sheet.policy.questions[self.question.id]
+        return self.work.policy.questions[self.instance.question_id]
 
     @cached_property
-    def posed(self) -> Posed:
-        return posed(self.instance)
+    def cached(self) -> CachedProblem:
+        return cached_problem(self.work.assignment, self.instance)
 
     @property
     def problem(self) -> Problem:
-        return self.posed.problem
+        return self.cached.problem
 
     @property
     def parts(self) -> dict[str, Part[Any]]:
-        return self.posed.parts
+        return self.cached.parts
 
     @property
     def latest(self) -> Submission | None:
-        """Of the student's own."""
-        return next((one for one in reversed(self.submissions) if not one.batch_id), None)
+        """The student's own last submission, and not an entry by staff."""
+        return next((each for each in reversed(self.submissions) if not each.batch_id), None)
+
+    def facts(self) -> Work:
+        """What the rules read."""
+        instance, undone = self.instance, self.work.assignment.undone_actions
+        attempts = {
+            part: [answer.fact(undone) for answer in self.answers(part, *MARKED)]
+            for part in instance.question.part_points
+        }
+        return Work(instance.issue, instance.version, instance.content, attempts)
 
     def is_shared(self) -> bool:
         """Whether a classmate was issued the same problem, in this form or another."""
-        own = self.instance
-        asked = {"question": own.question_id, "likeness": own.likeness, "member": own.member_id}
-        return bool(self.sheet.db.connection().scalar(_SHARED, asked))
+        instance = self.instance
+        same = {"question": instance.question_id, "likeness": instance.likeness, "member": instance.member_id}
+        return bool(self.work.db.connection().scalar(_CLASSMATE_WITH_THE_SAME, same))
 
     def keeps_only_latest(self, part: str) -> bool:
         """Whether a new answer replaces the last one, and is not just one more attempt."""
         return self.policy.is_declaration or part in self.policy.rubrics
 
     def graded(self, part: str) -> rules.PartGrade:
-        return self.sheet.grade.parts[self.question.id, part]
+        return self.work.grade.parts[self.policy.id, part]
 
     def answers(self, part: str, *handlings: Handling) -> list[Answer]:
-        """Oldest first."""
         every = (answer for submission in self.submissions for answer in submission.answers)
         return [answer for answer in every if answer.part == part and answer.handling in handlings]
 
@@ -177,9 +201,12 @@ class StudentQuestion:
         return self.answers(part, Handling.CHARGED, Handling.FREE)
 
     def attempts_left(self, part: str) -> int | None:
-        sheet, has_few_choices = self.sheet, self.parts[part].has_few_choices
-        return rules.attempts_left(sheet.terms, sheet.student, self.policy, part, has_few_choices)
+        work, has_few_choices = self.work, self.parts[part].has_few_choices
+        return rules.attempts_left(work.terms, work.student, self.policy, part, has_few_choices)
 
     def takes_answers(self, at: datetime) -> bool:
-        is_open = rules.takes_answers(self.sheet.policy, self.sheet.terms, self.policy, at)
-        return is_open and not self.sheet.assignment.course.frozen_at
+        is_open = rules.takes_answers(self.work.policy, self.work.terms, self.policy, at)
+        return is_open and not self.work.assignment.is_frozen
+
+    def can_submit(self, at: datetime) -> bool:
+        return self.takes_answers(at) and any(map(self.attempts_left, self.parts))

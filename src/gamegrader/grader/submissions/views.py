@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, Literal, Self
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field
 
 from gamegrader.generators.documents import Document, to_html, to_text
-from gamegrader.grader.db.models import Assignment
+from gamegrader.grader.db.models import Answer, Assignment
 from gamegrader.grader.files import service as files
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.grading.points import Points
@@ -32,10 +33,16 @@ class Rendered(BaseModel):
     html: str
 
     @classmethod
-    def of(cls, document: Document, assignment: Assignment) -> Self:
-        named: Mapping[str, str] = assignment.files
-        addresses = {name: files.address(assignment.course, digest) for name, digest in named.items()}
+    def of(cls, document: Document, addresses: Mapping[str, str]) -> Self:
         return cls(text=to_text(document), html=to_html(document, addresses))
+
+
+LEFT_OUT = Rendered(text="", html="")
+
+
+def file_addresses(assignment: Assignment) -> dict[str, str]:
+    """Where each file that the assignment's words name is served."""
+    return {name: files.address(assignment.course, digest) for name, digest in assignment.files.items()}
 
 
 class RubricItemView(BaseModel):
@@ -58,6 +65,26 @@ class AnswerView(BaseModel):
     code: str | None = None
     rubric: list[RubricItemView] = Field([], description="The items that a marker ticked.")
     comment: str | None = None
+
+    @classmethod
+    def unmarked(cls, answer: Answer, status: Verdict = "not-marked") -> Self:
+        return cls(
+            text=answer.raw,
+            files=answer.files,
+            read_as=answer.read_as,
+            handling=answer.handling,
+            status=status,
+        )
+
+    @classmethod
+    def queued(cls, answer: Answer) -> Self:
+        return cls.unmarked(answer, "queued")
+
+
+class AttemptView(NamedTuple):
+    receipt: int
+    at: datetime | None
+    answer: AnswerView
 
 
 class PartView(BaseModel):
@@ -114,13 +141,24 @@ class AssignmentSummary(BaseModel):
     max_points: Points
 
     @classmethod
-    def of(cls, assignment: Assignment, own: StudentPolicy | None = None, **more: Any) -> Self:
-        """With a student's terms, the dates are theirs."""
-        fields = {
-            name: getattr(assignment, name) for name in AssignmentSummary.model_fields.keys() - {"max_points"}
-        }
-        dates = {"due": own.due, "closes": own.closes} if own else {}
-        return cls(**fields | dates, max_points=assignment.points, **more)
+    def of(cls, assignment: Assignment) -> Self:
+        names = cls.model_fields.keys() - {"max_points"}
+        return cls(**{name: getattr(assignment, name) for name in names}, max_points=assignment.points)
+
+    def with_dates(self, student: StudentPolicy) -> Self:
+        return self.model_copy(update={"due": student.due, "closes": student.closes})
+
+
+class AssignmentProgress(NamedTuple):
+    assignment: AssignmentSummary
+    points: Fraction
+    is_pending: bool
+    is_excused: bool
+    is_open: bool
+    answered: int
+    parts: int
+    attempts_left: int
+    """At the parts that are not yet known to be right."""
 
 
 class AssignmentView(AssignmentSummary):

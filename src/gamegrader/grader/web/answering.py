@@ -1,25 +1,26 @@
 """A student's assignment: answering, verdicts, earlier attempts, appeals and solutions."""
 
+from contextlib import AbstractContextManager
 from functools import lru_cache
+from typing import Any
 
 from apiflask import APIBlueprint
 from flask import flash, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.db.models import EVERYONE, STUDENTS, Instance, Member, Question
+from gamegrader.grader.db.models import EVERYONE, STUDENTS, Appeal, Instance
 from gamegrader.grader.files import service as files
 from gamegrader.grader.http.context import received_at, site
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
-from gamegrader.grader.submissions import accepting, assignment_cache, disclosure, merging, progress
+from gamegrader.grader.submissions import accepting, merging, showing
 from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
-from gamegrader.grader.submissions.problem_cache import Posed, posed
-from gamegrader.grader.submissions.student_work import StudentAssignment, is_waiting
-from gamegrader.grader.submissions.views import AssignmentView, QuestionView
+from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
+from gamegrader.grader.submissions.showing import Viewer
+from gamegrader.grader.submissions.student_work import is_waiting
 from gamegrader.grader.support.errors import NotFound, Stale
 from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import widgets
@@ -36,17 +37,15 @@ QUESTION = f"{ASSIGNMENT}/questions/<question>"
 def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     if who.is_staff and not request.args.get("student"):
         return go("overview.summary")
-    with site().read() as db:
-        sheet = _sheet(db, who, slug)
-        view = disclosure.view_of(sheet, who.is_staff)
+    with _viewing(who, slug) as viewer:
         # A draft is kept under the first instance, so that a reissue does not hide an essay.
-        first = select(Instance.question_id, func.min(Instance.id)).filter_by(member_id=sheet.member.id)
-        draft_ids = dict(db.execute(first.group_by(Instance.question_id)).all())
-    aids = {
-        own.question.slug: (draft_ids[own.question.id], {} if who.is_staff else _widgets(own.posed))
-        for own in sheet.records.values()
-    }
-    return show("student/assignment.html", assignment=view, aids=aids)
+        first = select(Instance.question_id, func.min(Instance.id)).filter_by(member_id=viewer.student.id)
+        draft_ids = dict(viewer.db.execute(first.group_by(Instance.question_id)).all())
+        aids = {
+            each.instance.question.slug: (draft_ids[key], {} if who.is_staff else _widgets(each.cached))
+            for key, each in viewer.work.questions.items()
+        }
+        return show("student/assignment.html", assignment=viewer.assignment(), aids=aids)
 
 
 @page(blueprint, "POST", QUESTION, STUDENTS)
@@ -55,23 +54,21 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     count_request(SUBMISSIONS, who.member and who.member.id)
     edits = _edits(who)
     try:
-        with site().read() as db:
-            asked = _question(db, who, slug, question)
-            draft = accepting.read(db, asked, who.student(db), edits, arrived)
+        with _viewing(who, slug) as viewer:
+            parsed = accepting.parse(viewer.db, viewer.snapshot, question, viewer.student, edits, arrived)
         with site().write() as db:
-            submission = accepting.accept(db, draft)
+            submission, _, instance = accepting.accept(db, parsed)
             is_behind = bool(edits.seen and merging.missed_any(db, submission, edits.seen))
     except Stale as stale:
         return _conflict(who, slug, question, edits, stale)
     if "HX-Request" not in request.headers:
         return go(".assignment", _anchor=f"q-{question}")
     # A page that is behind stays based on what it shows, until it has been loaded again.
-    g.based_on = edits.seen if is_behind else Seen(draft.instance.issue, submission.id)
-    if submission.answers and not asked.rubrics and disclosure.is_unmarked(submission.answers):
+    g.based_on = edits.seen if is_behind else Seen(instance.issue, submission.id)
+    if submission.answers and not instance.question.rubrics and showing.is_unmarked(submission.answers):
         response = make_response(show("student/taken.html", question=question, submission=submission))
     else:
-        with site().read() as db:
-            response = make_response(_verdicts(db, who, slug, question))
+        response = make_response(_verdicts(who, slug, question))
     if is_behind:
         response.headers["Page-Is-Behind"] = "true"
     return response
@@ -80,20 +77,21 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """With `after`, it only says when to ask again until that submission of theirs is marked."""
-    after = request.args.get("after", type=row_id)
-    with site().read() as db:
-        if after and who.member and is_waiting(db, after, who.member):
-            asked = max(0, request.args.get("asked", 0, type=row_id))
-            return show("student/waiting.html", question=question, after=after, asked=asked)
-        return _verdicts(db, who, slug, question)
+    if (after := request.args.get("after", type=row_id)) and who.member:
+        with site().read() as db:
+            if is_waiting(db, after, who.member):
+                asked = max(0, request.args.get("asked", 0, type=row_id))
+                return show("student/waiting.html", question=question, after=after, asked=asked)
+    return _verdicts(who, slug, question)
 
 
 @page(blueprint, "POST", f"{QUESTION}/reading/<part>", STUDENTS)
 def reading(who: Caller, slug: str, question: str, part: str) -> ResponseReturnValue:
-    with site().read() as db:
-        asked = _question(db, who, slug, question)
-        problem = posed(accepting.current(db, asked, who.student(db), Seen.read(typed("based_on")))).problem
-    return read_as(problem, assignments.find_part(asked, part), asked.precision)
+    with _viewing(who, slug) as viewer:
+        seen = Seen.read(typed("based_on"))
+        instance = accepting.current_instance(viewer.db, viewer.snapshot, question, viewer.student, seen)
+    problem = cached_problem(viewer.snapshot, instance).problem
+    return read_as(problem, assignments.find_part(instance.question, part), instance.question.precision)
 
 
 @page(blueprint, "GET POST", f"{QUESTION}/attempts", EVERYONE)
@@ -108,44 +106,43 @@ def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
             )
             flash("Your appeal has been sent to the staff.")
             return go(".attempts", question=question)
-    with site().read() as db:
-        view, shown = _view(db, who, slug, question)
-        stored, student = _question(db, who, slug, question), _student(db, who)
-        own = [
-            one
-            for one in db.scalars(appeals.appeals(stored.assignment, student))
-            if one.question_id == stored.id
-        ]
-        sent = progress.attempts(db, stored, student, who.is_staff)
-        return show("student/attempts.html", assignment=view, question=shown, sent=sent, appeals=own)
+    with _viewing(who, slug) as viewer:
+        shown = _question(viewer, question)
+        theirs = select(Appeal).filter_by(member_id=viewer.student.id).order_by(Appeal.id)
+        own = viewer.db.scalars(
+            theirs.filter_by(question_id=viewer.snapshot.find_question(question).id)
+        ).all()
+        return show("student/attempts.html", **shown, sent=viewer.attempts(question), appeals=own)
 
 
 @page(blueprint, "GET", f"{QUESTION}/solution", EVERYONE)
 def solution(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    with site().read() as db:
-        worked = disclosure.solution(db, _question(db, who, slug, question), _student(db, who), who.is_staff)
-        view, shown = _view(db, who, slug, question)
-    return show("student/solution.html", assignment=view, question=shown, solution=worked.solution)
+    with _viewing(who, slug) as viewer:
+        worked = viewer.solution(site(), question).solution
+        return show("student/solution.html", **_question(viewer, question), solution=worked)
 
 
-def _verdicts(db: Session, who: Caller, slug: str, question: str) -> ResponseReturnValue:
+def _viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
+    return showing.viewing(site(), who, slug, request.args.get("student"))
+
+
+def _question(viewer: Viewer, slug: str, statements: bool = True) -> dict[str, Any]:
+    """What a template needs to show one question."""
+    assignment = viewer.assignment(slug, statements)
+    if not assignment.questions:
+        raise NotFound(f"there is no question “{slug}”")
+    return {"assignment": assignment, "question": assignment.questions[0]}
+
+
+def _verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """Only the verdicts are swapped into the page, so nothing that is being typed is lost."""
-    view, shown = _view(db, who, slug, question, statements=False)
-    return show("student/verdicts.html", assignment=view, question=shown)
-
-
-def _view(
-    db: Session, who: Caller, slug: str, question: str, statements: bool = True
-) -> tuple[AssignmentView, QuestionView]:
-    view = disclosure.view_of(_sheet(db, who, slug), who.is_staff, question, statements)
-    if not view.questions:
-        raise NotFound(f"there is no question “{question}”")
-    return view, view.questions[0]
+    with _viewing(who, slug) as viewer:
+        return show("student/verdicts.html", **_question(viewer, question, statements=False))
 
 
 def _conflict(who: Caller, slug: str, question: str, edits: Edits, stale: Stale) -> ResponseReturnValue:
-    with site().read() as db:
-        _, shown = _view(db, who, slug, question)
+    with _viewing(who, slug) as viewer:
+        shown = _question(viewer, question)["question"]
     other = (
         {"theirs": stale.theirs, "receipt": stale.seen.receipt} if isinstance(stale, SentElsewhere) else {}
     )
@@ -176,17 +173,5 @@ def _listed(prefix: str) -> dict[str, list[str]]:
 
 
 @lru_cache(maxsize=1000)
-def _widgets(asked: Posed) -> dict[str, widgets.Widget | None]:
-    return widgets.of(asked.problem, asked.question.weights)
-
-
-def _sheet(db: Session, who: Caller, slug: str) -> StudentAssignment:
-    return StudentAssignment(db, assignment_cache.find(db, who.course, slug, who.is_staff), _student(db, who))
-
-
-def _question(db: Session, who: Caller, slug: str, question: str) -> Question:
-    return assignments.find_question(assignment_cache.find(db, who.course, slug, who.is_staff), question)
-
-
-def _student(db: Session, who: Caller) -> Member:
-    return who.student(db, request.args.get("student"))
+def _widgets(cached: CachedProblem) -> dict[str, widgets.Widget | None]:
+    return widgets.of(cached.problem, cached.question.weights)

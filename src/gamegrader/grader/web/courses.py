@@ -16,7 +16,7 @@ from gamegrader.grader.files import downloads
 from gamegrader.grader.gradebook import grades as gradebook
 from gamegrader.grader.http import files as serving
 from gamegrader.grader.http.context import site
-from gamegrader.grader.submissions.progress import standing
+from gamegrader.grader.submissions import showing
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Forbidden, Refusal
 from gamegrader.grader.web import listing
@@ -58,7 +58,7 @@ def front(who: Caller) -> ResponseReturnValue:
         if who.is_staff:
             return show("staff/course.html", assignments=published, drafts=drafts.of_course(db, who.course))
         return show(
-            "student/course.html", standings=[standing(db, one, who.student(db)) for one in published]
+            "student/course.html", standings=[showing.progress(db, one, who.student(db)) for one in published]
         )
 
 

@@ -22,6 +22,8 @@ from gamegrader.grader.db.models.assignments import (
     KeySeen,
     Question,
     WorkedSolution,
+    prompt_of,
+    reworded,
 )
 from gamegrader.grader.db.models.batches import Batch, BatchRow, RowStatus
 from gamegrader.grader.db.models.courses import (

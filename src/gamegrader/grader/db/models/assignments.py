@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -132,12 +132,23 @@ class Question(Base):
         return precision(self.exact, Decimal(self.tolerance) if self.tolerance else None)
 
     def reworded(self, content: str, data: Mapping[str, Any]) -> dict[str, Any]:
-        """An instance's fields in today's words. An explanation that was corrected since stays corrected."""
-        edits = (one for one in self.rewordings or () if one["content"] == content)
-        return {**data, **{one["field"]: one["new"] for one in edits if data.get(one["field"]) == one["old"]}}
+        return reworded(self.rewordings or (), content, data)
 
     def prompt_of(self, problem: Problem, part: str) -> str:
-        return self.explain_prompt if part == EXPLAIN and self.explain_prompt else problem.ask(part).prompt
+        return prompt_of(problem, part, self.explain_prompt)
+
+
+def reworded(rewordings: Iterable[Any], content: str, data: Mapping[str, Any]) -> dict[str, Any]:
+    """An instance's fields in today's words. An explanation that was corrected since stays corrected."""
+    edits = (edit for edit in rewordings if edit["content"] == content)
+    return {
+        **data,
+        **{edit["field"]: edit["new"] for edit in edits if data.get(edit["field"]) == edit["old"]},
+    }
+
+
+def prompt_of(problem: Problem, part: str, explain_prompt: str) -> str:
+    return explain_prompt if part == EXPLAIN and explain_prompt else problem.ask(part).prompt
 
 
 @lru_cache(maxsize=1000)

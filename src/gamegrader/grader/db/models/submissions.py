@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, Self
@@ -10,7 +10,7 @@ from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.marking import Outcome
 from gamegrader.grader.db.database import Base, insert_all
 from gamegrader.grader.db.models.assignments import Instance
-from gamegrader.grader.grading.facts import Marked
+from gamegrader.grader.grading.facts import Attempt, Marked
 from gamegrader.grader.support.times import now
 
 
@@ -48,6 +48,11 @@ class Answer(Base):
 
     submission: Mapped[Submission] = relationship(back_populates="answers")
     marks: Mapped[list["Mark"]] = relationship(order_by="Mark.id", lazy="selectin")
+
+    def fact(self, undone_actions: Container[int | None]) -> Attempt:
+        marks = [mark.fact() for mark in self.marks if mark.action_id not in undone_actions]
+        batch_id, received_at = self.submission.batch_id, self.submission.received_at
+        return Attempt(self.id, self.handling, batch_id, received_at, self.identity, marks)
 
 
 class Mark(Base):
