@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -59,6 +59,10 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+# Nearly every score is one of a few, and parsing them is slow.
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
+
 class Exact(TypeDecorator[Fraction]):
     impl = Text
     cache_ok = True
@@ -67,7 +71,7 @@ class Exact(TypeDecorator[Fraction]):
         return None if value is None else str(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Fraction | None:
-        return None if value is None else Fraction(value)
+        return None if value is None else _fraction(value)
 
 
 class Base(DeclarativeBase):

@@ -40,14 +40,13 @@ class StudentGrades(BaseModel):
 
 
 def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[AssignmentGrade]:
-    policy = loading.policy(db, assignment)
-    return totals(policy, loading.students_alike(db, assignment, members, policy))
+    return totals(loading.policy(db, assignment), loading.students(db, assignment, members))
 
 
 def totals(policy: Policy, students: Sequence[Student]) -> list[AssignmentGrade]:
     most = sum((sum(question.worth.values()) for question in policy.questions.values()), rules.ZERO)
-    found = rules.totals(policy, students)
-    return [AssignmentGrade(points=points, max_points=most, state=state) for points, state in found]
+    graded = (rules.grade(policy, student) for student in students)
+    return [AssignmentGrade(points=grade.points, max_points=most, state=grade.state) for grade in graded]
 
 
 def grades(db: Session, course: Course, members: Sequence[Member]) -> list[StudentGrades]:

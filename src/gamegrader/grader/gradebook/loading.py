@@ -1,12 +1,11 @@
 """Reading `facts` from the database, in a number of queries that does not grow with the class."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, case, literal, null, select, type_coerce
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.grader.assignments import service as assignments
@@ -25,7 +24,6 @@ from gamegrader.grader.grading.facts import (
     MARKED,
     Attempt,
     ByHand,
-    Kind,
     Marked,
     Policy,
     QuestionPolicy,
@@ -36,20 +34,8 @@ from gamegrader.grader.grading.facts import (
 
 MOST_IDS_IN_A_QUERY = 100
 
-_fraction = lru_cache(maxsize=4096)(Fraction)
-
-Row = tuple[Any, ...]
-
-_COLUMNS: dict[str, Any] = {
-    "part": Answer.part,
-    "id": Answer.id,
-    "handling": Answer.handling,
-    "batch_id": Submission.batch_id,
-    "received_at": Submission.received_at,
-    "identity": Answer.identity,
-    "mark": Mark.id,
-    **{name: getattr(Mark, name) for name in Marked._fields[1:]},
-}
+_ATTEMPT = Answer.id, Answer.handling, Submission.batch_id, Submission.received_at, Answer.identity
+_MARK = [getattr(Mark, name) for name in Marked._fields]
 HAND_MARKS = select(
     HandMark.question_id, HandMark.identity, *(getattr(HandMark, name) for name in ByHand._fields)
 ).order_by(HandMark.id)
@@ -107,107 +93,39 @@ def students(
 
     With `undone`, as they would be if that action were undone too.
     """
-    rows = _rows(db, assignment, members, _COLUMNS.values(), undone)
-    return _students(
-        db,
-        assignment,
-        members,
-        lambda one: Work(one.issue, one.version, one.content, _attempts(rows[one.id])),
-        undone,
-    )
+    attempts = _attempts(db, assignment, members, undone)
+    names = "id", "member_id", "question_id", "issue", "version", "content"
+    issued = select(*(getattr(Instance, name) for name in names)).where(_stands(Instance.issue, undone))
+    work: dict[int, dict[int, Work]] = defaultdict(dict)
+    for instance_id, member_id, question_id, issue, version, content in db.connection().execute(
+        of_members(issued, assignment, members).order_by(Instance.issue)
+    ):
+        work[member_id][question_id] = Work(issue, version, content, attempts[instance_id])
+    return [Student(member.id, member.section, work[member.id]) for member in members]
 
 
-def students_alike(
-    db: Session, assignment: Assignment, members: Sequence[Member], rules: Policy
-) -> list[Student]:
-    """The same for totals only, several times as fast: work that must get the same grade is one object.
-
-    Ids, times and identities make every answer different, so each is left out wherever no rule can read it.
-    """
-    ruled = {(ruling.kind, ruling.question_id) for group in rules.rulings.values() for ruling in group}
-    refunded, corrected, accepted = (
-        [question_id for one, question_id in ruled if one == kind]
-        for kind in (Kind.REFUND_ATTEMPTS, Kind.CORRECT_KEY, Kind.ALSO_ACCEPT)
-    )
-    recognised = accepted + [question.id for question in rules.questions.values() if question.hand_marks]
-    deadline = rules.due or rules.closes
-    blurred: dict[str, Any] = {
-        "id": case((Instance.question_id.in_(refunded), Answer.id), else_=1),
-        "received_at": case((Submission.received_at > deadline, Submission.received_at))
-        if deadline
-        else null(),
-        "identity": case((Instance.question_id.in_(recognised), Answer.identity)),
-        "mark": literal(0),
-        # Text is quicker to compare than a Fraction.
-        "score": type_coerce(Mark.score, Text),
-    }
-    rows = _rows(db, assignment, members, (_COLUMNS | blurred).values())
-    shared = cache(lambda issue, version, content, own: Work(issue, version, content, _attempts(own)))
-
-    def work(one: Any) -> Work:
-        instance_id, _, question_id, issue, version, content = one
-        return shared(issue, version, content if question_id in corrected else "", tuple(rows[instance_id]))
-
-    return _students(db, assignment, members, work)
-
-
-def _rows(
-    db: Session,
-    assignment: Assignment,
-    members: Sequence[Member],
-    columns: Iterable[Any],
-    undone: int | None = None,
-) -> dict[int, list[Row]]:
-    """By instance id, a row for each mark of each answer. It starts with whether its answer is a new one."""
+def _attempts(
+    db: Session, assignment: Assignment, members: Sequence[Member], undone: int | None
+) -> dict[int, dict[str, list[Attempt]]]:
+    """By instance id and part."""
     live_mark = (Mark.answer_id == Answer.id) & _stands(Mark.action_id, undone)
-    found = select(Instance.id, Answer.id, *(column.label(None) for column in columns))
-    found = found.select_from(Instance).join(Submission).join(Answer).outerjoin(Mark, live_mark)
-    found = (
-        of_members(found, assignment, members).where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
+    rows = (
+        select(Instance.id, Answer.part, *_ATTEMPT, *_MARK)
+        .select_from(Instance)
+        .join(Submission)
+        .join(Answer)
     )
-    rows, last_answer = defaultdict(list), None
-    for row in db.connection().execute(found).all():
-        rows[row[0]].append((row[1] != last_answer, *row[2:]))
-        last_answer = row[1]
-    return rows
-
-
-def _attempts(rows: Iterable[Row]) -> dict[str, list[Attempt]]:
-    attempts: dict[str, list[Attempt]] = {}
-    for is_new, part, *attempt, mark_id, status, score, action_id, key_id, version in rows:
-        if is_new:
-            attempts.setdefault(part, []).append(Attempt._make([*attempt, []]))
-        if status:
-            attempts[part][-1].marks.append(
-                Marked(mark_id, status, _fraction(score), action_id, key_id, version)
-            )
+    rows = rows.outerjoin(Mark, live_mark).where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
+    attempts: dict[int, dict[str, list[Attempt]]] = defaultdict(dict)
+    latest = None
+    for row in db.connection().execute(of_members(rows, assignment, members)).all():
+        # An answer has a row for each of its marks.
+        if not latest or latest.id != row[2]:
+            latest = Attempt(*row[2:7], [])
+            attempts[row[0]].setdefault(row[1], []).append(latest)
+        if row[7]:
+            latest.marks.append(Marked._make(row[7:]))
     return attempts
-
-
-def _students(
-    db: Session,
-    assignment: Assignment,
-    members: Sequence[Member],
-    work: Callable[[Any], Work],
-    undone: int | None = None,
-) -> list[Student]:
-    issued = select(
-        Instance.id,
-        Instance.member_id,
-        Instance.question_id,
-        Instance.issue,
-        Instance.version,
-        Instance.content,
-    )
-    issued = (
-        of_members(issued, assignment, members)
-        .where(_stands(Instance.issue, undone))
-        .order_by(Instance.issue)
-    )
-    current: dict[int, dict[int, Work]] = defaultdict(dict)
-    for one in db.connection().execute(issued).all():
-        current[one[1]][one[2]] = work(one)
-    return [Student(member.id, member.section, current[member.id]) for member in members]
 
 
 def _stands(action_id: InstrumentedAttribute[Any], undone: int | None) -> ColumnElement[bool]:

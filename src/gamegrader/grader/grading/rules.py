@@ -1,6 +1,6 @@
 """The rules of grading, as pure functions of `facts`. The page, the API and every export call these."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
@@ -373,25 +373,14 @@ def _sum_of_products(products: Sequence[tuple[int, int, int, int]]) -> Fraction:
 
 
 def grade(policy: Policy, student: Student) -> Grade:
-    own, parts = terms(policy, student), {}
-    for question in policy.questions.values():
-        parts.update(_grade_question(policy, own, student, question))
+    own = terms(policy, student)
+    parts = {
+        (question.id, part): grade_part(policy, own, student, question, part)
+        for question in policy.questions.values()
+        for part in question.worth
+    }
     parts |= _awaiting_entry(policy, parts)
     return Grade(*total(policy, own, parts), own, parts)
-
-
-def totals(policy: Policy, students: Sequence[Student]) -> Iterator[tuple[Fraction, State]]:
-    """As `grade`, but work that several students share is graded once."""
-    known: dict[tuple[object, ...], dict[tuple[int, str], PartGrade]] = {}
-    for student in students:
-        own, parts = terms(policy, student), {}
-        rulings = tuple(ruling.id for ruling in own.rulings)
-        for question in policy.questions.values():
-            case = question.id, id(student.work.get(question.id)), rulings
-            if case not in known:
-                known[case] = _grade_question(policy, own, student, question)
-            parts.update(known[case])
-        yield total(policy, own, parts | _awaiting_entry(policy, parts))
 
 
 def _awaiting_entry(
@@ -419,12 +408,6 @@ def _awaiting_entry(
         for part in blank
         if not parts[part].left_out_by
     }
-
-
-def _grade_question(
-    policy: Policy, own: StudentPolicy, student: Student, question: QuestionPolicy
-) -> dict[tuple[int, str], PartGrade]:
-    return {(question.id, part): grade_part(policy, own, student, question, part) for part in question.worth}
 
 
 def hidden_attempt(graded: PartGrade) -> Fraction | None:

@@ -134,7 +134,7 @@ def never_entered(db: Session, assignment: Assignment) -> Counter[str]:
     policy = loading.policy(db, assignment)
     return Counter(
         f"{slugs[question_id]}.{part}"
-        for student in loading.students_alike(db, assignment, members, policy)
+        for student in loading.students(db, assignment, members)
         for (question_id, part), graded in rules.grade(policy, student).parts.items()
         if graded.awaits_entry
     )
