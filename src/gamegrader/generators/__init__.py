@@ -1,5 +1,8 @@
 """Problem types. With `notation` and `documents`, these names are all that a new type needs."""
 
+from gamegrader.generators.budget import until_over_budget, within_budget
+from gamegrader.generators.markers import by_element, by_entry, by_key, wrong_entries
+from gamegrader.generators.mistakes import MistakenAnswers, NamedMistake, diagnose
 from gamegrader.generators.problem import Guessable, Part, Problem, part
 from gamegrader.generators.verdict import FOLLOW_THROUGH, RIGHT, Verdict, mark_set, table_score, wrong
 
@@ -7,11 +10,20 @@ __all__ = [
     "FOLLOW_THROUGH",
     "RIGHT",
     "Guessable",
+    "MistakenAnswers",
+    "NamedMistake",
     "Part",
     "Problem",
     "Verdict",
+    "by_element",
+    "by_entry",
+    "by_key",
+    "diagnose",
     "mark_set",
     "part",
     "table_score",
+    "until_over_budget",
+    "within_budget",
     "wrong",
+    "wrong_entries",
 ]

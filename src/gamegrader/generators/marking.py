@@ -123,12 +123,11 @@ def _best_verdict(
     part: Part[Any], given: Any, keys: list[Any], followed: list[Any], precision: Precision
 ) -> Verdict:
     """The best for anything that the answer stands for, so that no checker need know how near is enough."""
-    assert part.mark
     notation, verdicts = part.notation.with_precision(precision), []
     for variant, key in product(notation.variants(given), keys):
         snapped = notation.snapped(variant, key)
         for value in (variant,) if repr(snapped) == repr(variant) else (variant, snapped):
-            verdicts.append(part.mark(value, key, *followed))
+            verdicts.append(part.verdict(value, key, followed))
             if verdicts[-1].score == 1:
                 return verdicts[-1]
     return max(verdicts, key=lambda verdict: verdict.score)

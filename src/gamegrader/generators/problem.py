@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import Prose
 from gamegrader.generators.notation.base import Notation, Value
-from gamegrader.generators.verdict import Verdict
+from gamegrader.generators.verdict import FOLLOW_THROUGH, Verdict
 
 Asker = TypeVar("Asker", bound=Callable[..., "Part[Any]"])
 
@@ -26,16 +26,28 @@ class Part(Generic[Value]):
     solve: Callable[[], Value]
     """One right answer: the key."""
     mark: Callable[..., Verdict] | None = None
-    """Takes the answer given and the key, then the student's answer (or None) to each part in `follows`."""
+    """Takes the answer given and the key. Without `follow_through`, it then takes the earlier answers too."""
     follows: tuple[str, ...] = ()
+    """The earlier parts whose answers bear on this one. An answer that is blank or unreadable is None."""
     one_attempt: bool = False
     """For a part that could be guessed in a few tries, though its notation lists no choices."""
     accepted: Sequence[str] = ()
     """Keys as an instructor typed them, perhaps rounded. An answer earns its best mark against any."""
+    follow_through: Callable[..., object] | None = None
+    """Takes a wrong answer and the earlier ones, if none is None. True gives the answer full marks."""
 
     @property
     def has_few_choices(self) -> bool:
         return self.one_attempt or bool(self.notation.choices)
+
+    def verdict(self, given: Value, key: Value, earlier: Sequence[Any]) -> Verdict:
+        """Mark an answer, given the student's answer to each part in `follows`."""
+        assert self.mark
+        if not self.follow_through:
+            return self.mark(given, key, *earlier)
+        verdict = self.mark(given, key)
+        may_follow = verdict.score < 1 and all(answer is not None for answer in earlier)
+        return FOLLOW_THROUGH if may_follow and self.follow_through(given, *earlier) else verdict
 
 
 EXPLAIN = "explain"
@@ -105,7 +117,10 @@ class Problem(BaseModel):
 
     @classmethod
     def draw(cls, rng: Random, options: Any) -> Self | None:
-        """A random instance, or None to reject this draw and be asked again. Never draw from a `set`."""
+        """A random instance, or None to reject this draw and be asked again.
+
+        Running out of budget rejects the draw too. Never draw from a `set`, whose order varies.
+        """
         raise NotImplementedError(f"{cls.name} does not generate instances: the instructor writes them")
 
     @classmethod

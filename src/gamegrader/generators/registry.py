@@ -12,6 +12,7 @@ from random import Random
 from typing import Any
 
 from gamegrader.generators import games
+from gamegrader.generators.budget import within_budget
 from gamegrader.generators.problem import Problem
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,7 @@ def generate(kind: type[Problem], options: Problem.Options, seed: str) -> Proble
         raise NoInstance(f"{kind.name} does not generate instances: the instructor writes them")
     rng = Random(seed)
     for _ in range(MAX_DRAWS):
-        if (problem := kind.draw(rng, options)) is not None:
+        if (problem := within_budget(lambda: kind.draw(rng, options), None)) is not None:
             return problem
     raise NoInstance(f"{kind.name} found nothing worth asking in {MAX_DRAWS:,} draws with these options")
 

@@ -1,7 +1,7 @@
 """What a checker says about one readable answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from gamegrader.generators.documents import Block, Document
@@ -22,6 +22,10 @@ class Verdict:
     def __post_init__(self) -> None:
         if not (isinstance(self.score, Fraction | int) and 0 <= self.score <= 1):
             raise ValueError(f"a score is a Fraction from 0 to 1, not {self.score!r}")
+
+    def explained(self, *working: Block) -> "Verdict":
+        """This verdict with `working` added to its feedback, which starts as the hint if there is none."""
+        return replace(self, feedback=[*(self.feedback or self.hint), *working])
 
 
 RIGHT = Verdict(Fraction(1), "right")
@@ -68,8 +72,7 @@ def mark_set(
     ]
     if not extra:
         return Verdict(score, "incomplete", ["That is not the right list."], summary)
-    refuted = refute(extra[0])
-    return Verdict(score, refuted.code, refuted.hint, [*(refuted.feedback or refuted.hint), *summary])
+    return replace(refute(extra[0]).explained(*summary), score=score)
 
 
 def table_score(slips: int, entries: int, guessed: Fraction = Fraction(1, 2)) -> Fraction:

@@ -1,4 +1,5 @@
-from fractions import Fraction
+"""The problem type `nim.pile-targets`."""
+
 from random import Random
 from string import ascii_uppercase
 from typing import Self
@@ -6,7 +7,7 @@ from typing import Self
 from pydantic import Field
 from sympy import Rational
 
-from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_element, by_entry, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.nim.binary import (
     PileSizes,
@@ -22,6 +23,13 @@ from gamegrader.solvers import nim
 Targets = dict[str, Rational]
 
 
+class Mistake(NamedMistake):
+    STONES_TAKEN = "The stones to take, for the size to leave."
+    NOT_A_SIZE = "A size that is negative or not whole."
+    WRONG_COLUMN = "A slip in a binary column."
+    NOT_A_MOVE = "A pile whose target is not smaller than it."
+
+
 class PileTargets(Problem):
     """For each Nim pile, find the size that would leave a losing position.
 
@@ -31,12 +39,7 @@ class PileTargets(Problem):
 
     name = "nim.pile-targets"
     position_kind = "nim"
-    mistakes = {
-        "stones-taken": "The stones to take, for the size to leave.",
-        "not-a-size": "A size that is negative or not whole.",
-        "wrong-column": "A slip in a binary column.",
-        "not-a-move": "A pile whose target is not smaller than it.",
-    }
+    mistakes = Mistake.meanings()
 
     piles: PileSizes
 
@@ -57,42 +60,40 @@ class PileTargets(Problem):
 
     @part("targets", weight=3)
     def ask_targets(self) -> Part[Targets]:
-        def mark(given: Targets, key: Targets) -> Verdict:
-            misses = [label for label in key if not means(given[label], int(key[label]))]
-            if not misses:
-                return RIGHT
-            code, hint = self._refute_target(misses[0], given[misses[0]])
-            if all(given[label] == size - key[label] for label, size in self._sizes.items()):
-                code, hint = "stones-taken", "Give each pile's new size, not the stones taken."
-            right = ", ".join(f"{label} = {key[label]}" for label in misses)
-            return Verdict(
-                1 - Fraction(len(misses), len(key)), code, [hint], [hint, f"It should be {right}."]
-            )
+        def slips(given: Targets, key: Targets) -> list[str]:
+            return [label for label in key if not means(given[label], int(key[label]))]
+
+        def refute(given: Targets, key: Targets, labels: list[str]) -> Verdict:
+            right = ", ".join(f"{label} = {key[label]}" for label in labels)
+            return self._refute_target(given, labels[0]).explained(f"It should be {right}.")
 
         return Part(
             "For each pile, what size would leave a losing position if only that pile changed? "
             "It may be larger than the pile is now.",
             Labelled(size_notation(self.piles), list(self._sizes)),
             lambda: {label: Rational(size) for label, size in self._targets.items()},
-            mark,
+            by_entry(refute, slips=slips, guessed=None),
         )
 
     @part("legal")
     def ask_legal(self) -> Part[frozenset[str]]:
-        piles = SetOf(Word.among(list(self._sizes)))
-
-        def mark(given: frozenset[str], key: frozenset[str], own: Targets | None) -> Verdict:
-            if given != key and own and self._is_slip(own) and given == self._shrinking(own):
-                return FOLLOW_THROUGH
-            return mark_set(piles, given, key, refute, candidates=len(self.piles))
-
         def refute(label: str) -> Verdict:
-            hint = f"Pile {label} does not get to its size by losing stones."
-            reason = f"Pile {label} would go from {self._sizes[label]} to {self._targets[label]}."
-            return wrong("not-a-move", hint, feedback=[hint, reason])
+            verdict = Mistake.NOT_A_MOVE(f"Pile {label} does not get to its size by losing stones.")
+            return verdict.explained(
+                f"Pile {label} would go from {self._sizes[label]} to {self._targets[label]}."
+            )
 
-        prompt = "In which piles can a legal move leave a losing position?"
-        return Part(prompt, piles, lambda: self._shrinking(self._targets), mark, follows=("targets",))
+        piles = SetOf(Word.among(list(self._sizes)))
+        return Part(
+            "In which piles can a legal move leave a losing position?",
+            piles,
+            lambda: self._shrinking(self._targets),
+            by_element(piles, refute, candidates=len(self.piles)),
+            follows=("targets",),
+            follow_through=lambda given, targets: (
+                self._is_slip(targets) and given == self._shrinking(targets)
+            ),
+        )
 
     def solution(self) -> Document:
         total, legal = nim.nim_sum(self.piles), self._shrinking(self._targets)
@@ -125,15 +126,17 @@ class PileTargets(Problem):
     def _shrinking(self, targets: Targets) -> frozenset[str]:
         return frozenset(label for label, size in self._sizes.items() if targets[label] < size)
 
-    def _is_slip(self, own: Targets) -> bool:
+    def _is_slip(self, targets: Targets) -> bool:
         """Half of the sizes are right, or all come from one wrong nim-sum: not numbers made up to fit."""
-        if not all(map(is_size, own.values())):
+        if not all(map(is_size, targets.values())):
             return False
-        sums = [size ^ int(own[label]) for label, size in self._sizes.items()]
+        sums = [size ^ int(targets[label]) for label, size in self._sizes.items()]
         return 2 * sums.count(nim.nim_sum(self.piles)) >= len(sums) or (len(set(sums)) == 1 and sums[0] != 0)
 
-    def _refute_target(self, label: str, size: Rational) -> tuple[str, str]:
-        if not is_size(size):
-            return "not-a-size", f"Pile {label} cannot have {size} stones."
+    def _refute_target(self, given: Targets, label: str) -> Verdict:
+        if all(given[pile] == size - self._targets[pile] for pile, size in self._sizes.items()):
+            return Mistake.STONES_TAKEN("Give each pile's new size, not the stones taken.")
+        if not is_size(size := given[label]):
+            return Mistake.NOT_A_SIZE(f"Pile {label} cannot have {size} stones.")
         column = odd_column(int(size) ^ self._targets[label])
-        return "wrong-column", f"With {size} in pile {label}, {column}, so the position is not losing."
+        return Mistake.WRONG_COLUMN(f"With {size} in pile {label}, {column}, so the position is not losing.")

@@ -1,3 +1,5 @@
+"""The problem type `nim.winning-moves`."""
+
 from functools import reduce
 from operator import or_
 from random import Random
@@ -6,7 +8,7 @@ from typing import Self
 from pydantic import Field, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_element, by_key, part
 from gamegrader.generators.documents import Document, Piles
 from gamegrader.generators.games.nim.binary import (
     PileSizes,
@@ -20,6 +22,17 @@ from gamegrader.generators.notation import OUTCOME, HeapMove, SetOf, Take
 from gamegrader.solvers import nim
 
 
+class Mistake(NamedMistake):
+    ADDED_PILES = "The ordinary sum for the nim-sum."
+    OR_FOR_XOR = "The bitwise OR for the nim-sum."
+    NOT_A_SIZE = "A nim-sum that is negative or not whole.", "A nim-sum is a whole number, 0 or more."
+    WRONG_COLUMN = "A slip in a binary column."
+    WRONG_OUTCOME = "Winning for losing, or the reverse."
+    ILLEGAL_MOVE = "A move that the position does not allow."
+    NORMAL_RULE_IN_MISERE = "A move that would win only in normal play."
+    LOSING_MOVE = "Any other move that does not win."
+
+
 class NimWinningMoves(Problem):
     """Find the nim-sum, the outcome and every winning move of a Nim position.
 
@@ -29,16 +42,7 @@ class NimWinningMoves(Problem):
 
     name = "nim.winning-moves"
     position_kind = "nim"
-    mistakes = {
-        "added-piles": "The ordinary sum for the nim-sum.",
-        "or-for-xor": "The bitwise OR for the nim-sum.",
-        "not-a-size": "A nim-sum that is negative or not whole.",
-        "wrong-column": "A slip in a binary column.",
-        "wrong-outcome": "Winning for losing, or the reverse.",
-        "illegal-move": "A move that the position does not allow.",
-        "normal-rule-in-misere": "A move that would win only in normal play.",
-        "losing-move": "Any other move that does not win.",
-    }
+    mistakes = Mistake.meanings()
 
     piles: PileSizes
     misere: bool = Field(False, description="Whoever takes the last stone loses.")
@@ -85,33 +89,27 @@ class NimWinningMoves(Problem):
             if means(given, int(key)):
                 return RIGHT
             if given == sum(self.piles):
-                return wrong(
-                    "added-piles", "That is the ordinary sum. A nim-sum adds in binary without carrying."
+                return Mistake.ADDED_PILES(
+                    "That is the ordinary sum. A nim-sum adds in binary without carrying."
                 )
             if given == reduce(or_, self.piles):
-                return wrong("or-for-xor", "That is the bitwise OR. In a nim-sum, two 1s in a column cancel.")
+                return Mistake.OR_FOR_XOR("That is the bitwise OR. In a nim-sum, two 1s in a column cancel.")
             if not is_size(given):
-                return wrong("not-a-size", "A nim-sum is a whole number, 0 or more.")
+                return Mistake.NOT_A_SIZE()
             column = odd_column(int(given) ^ int(key))
-            return wrong(
-                "wrong-column", f"A pile of {given} would then cancel the rest, but with it {column}."
+            return Mistake.WRONG_COLUMN(
+                f"A pile of {given} would then cancel the rest, but with it {column}."
             )
 
-        return Part(
-            "What is the nim-sum?", size_notation(self.piles), lambda: Rational(nim.nim_sum(self.piles)), mark
-        )
+        notation = size_notation(self.piles)
+        return Part("What is the nim-sum?", notation, lambda: Rational(nim.nim_sum(self.piles)), mark)
 
     @part("outcome")
     def ask_outcome(self) -> Part[str]:
-        def solve() -> str:
-            return "winning" if nim.is_winning(self.piles, self.misere) else "losing"
-
-        def mark(given: str, key: str) -> Verdict:
-            if given == key:
-                return RIGHT
-            return wrong("wrong-outcome", f"The position is not {given}.", feedback=[self._reason()])
-
-        return Part("Is the position winning or losing for you?", OUTCOME, solve, mark)
+        mark = by_key(
+            Mistake.WRONG_OUTCOME("The position is not {given}."), feedback=lambda: [self._reason()]
+        )
+        return Part("Is the position winning or losing for you?", OUTCOME, self._outcome, mark)
 
     @part("moves", weight=6)
     def ask_moves(self) -> Part[frozenset[HeapMove]]:
@@ -120,7 +118,7 @@ class NimWinningMoves(Problem):
             "List every winning move.",
             moves,
             lambda: frozenset(HeapMove.leaving(*move) for move in self._winners(self.piles)),
-            lambda given, key: mark_set(moves, given, key, self._refute, candidates=sum(set(self.piles))),
+            by_element(moves, self._refute, candidates=sum(set(self.piles))),
         )
 
     def solution(self) -> Document:
@@ -151,8 +149,11 @@ class NimWinningMoves(Problem):
     def _winners(self, piles: nim.Piles) -> list[nim.Move]:
         return nim.winning_moves(piles, self.misere)
 
+    def _outcome(self) -> str:
+        return "winning" if nim.is_winning(self.piles, self.misere) else "losing"
+
     def _reason(self) -> str:
-        total, outcome = nim.nim_sum(self.piles), self.ask_outcome().solve()
+        total, outcome = nim.nim_sum(self.piles), self._outcome()
         if self.misere and max(self.piles) <= 1:
             return f"The players can only take the single stones in turn, so the position is {outcome}."
         reason = f"The nim-sum is {'not ' if total else ''}0, so the position is {outcome}."
@@ -161,11 +162,12 @@ class NimWinningMoves(Problem):
     def _refute(self, given: HeapMove) -> Verdict:
         move, text = nim.Move(given.heap, sum(given.left)), Take(self.piles).write(given)
         if len(given.left) > 1 or not nim.is_legal(self.piles, move):
-            return wrong("illegal-move", f"`{text}` is not a move in this position.")
+            return Mistake.ILLEGAL_MOVE(f"`{text}` is not a move in this position.")
         after = nim.play(self.piles, move)
-        code = "normal-rule-in-misere" if self.misere and not nim.is_winning(after) else "losing-move"
+        wins_normal_play = self.misere and not nim.is_winning(after)
+        mistake = Mistake.NORMAL_RULE_IN_MISERE if wins_normal_play else Mistake.LOSING_MOVE
         if not any(after):
-            return wrong(code, f"`{text}` takes the last stone, and loses.")
+            return mistake(f"`{text}` takes the last stone, and loses.")
 
         def answered_by(reply: nim.Move) -> str:
             left = ", ".join(map(str, nim.play(after, reply)))
@@ -175,4 +177,4 @@ class NimWinningMoves(Problem):
         replies = self._winners(after)
         hints = [answered_by(reply) for reply in replies if reply.pile != move.left]
         hints.append(f"After `{text}` your opponent has a winning move.")
-        return wrong(code, hints[0], feedback=[answered_by(replies[0])])
+        return mistake(hints[0], feedback=[answered_by(replies[0])])
