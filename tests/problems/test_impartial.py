@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.games.impartial.grundy import Grundy
-from gamegrader.generators.games.impartial.methods import MISTAKEN, table_by
+from gamegrader.generators.games.impartial.methods import WrongMethod
 from gamegrader.generators.games.impartial.outcomes import Outcomes
 from gamegrader.generators.games.impartial.rules import game_of
 from gamegrader.generators.games.impartial.winning_move import ImpartialWinningMove
@@ -77,16 +77,16 @@ def test_a_mistake_is_named(problem, name, text, code):
     assert judge(problem, name, text).code == code
 
 
-@pytest.mark.parametrize("code", MISTAKEN)
-def test_a_mistaken_method_is_recognised_from_its_table(code):
-    table = table_by(MISTAKEN[code], list(map(game_of("0.116").options, range(13))))
-    assert judge(Grundy(rule="0.116", upto=12), "values", str(table)).code == code
+@pytest.mark.parametrize("method", WrongMethod)
+def test_a_mistaken_method_is_recognised_from_its_table(method):
+    table = method.table(list(map(game_of("0.116").options, range(13))))
+    assert judge(Grundy(rule="0.116", upto=12), "values", str(table)).code == method.code
 
 
 @pytest.mark.parametrize("kind", [Grundy, Outcomes, ImpartialWinningMove, NimStateGraph])
 def test_every_code_is_tested(kind):
     tested = {code for problem, *_, code in MISTAKES if isinstance(problem, kind)}
-    assert set(kind.mistakes) == tested | (set(MISTAKEN) if kind is Grundy else set())
+    assert set(kind.mistakes) == tested | (set(WrongMethod.meanings()) if kind is Grundy else set())
 
 
 def test_one_slip_carried_on_costs_one_grundy_value():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from operator import eq
 from typing import Any
 
 from gamegrader.generators.budget import until_over_budget
@@ -26,15 +27,17 @@ def by_key(
     mistaken: Mistaken | None = None,
     working: Explanation | None = None,
     feedback: Explanation | None = None,
+    is_right: Callable[[Any, Any], object] = eq,
 ) -> Marker:
-    """An answer is right if it equals the key. A wrong one that is not in `mistaken` gets `otherwise`.
+    """Full marks for an answer that equals the key, or that `is_right(given, key)` accepts.
 
+    A wrong answer that is not in `mistaken` gets `otherwise`.
     In the hint of a ready-made verdict, `{given}` stands for the answer.
     Once no attempt is left, `working` is shown after the hint, or `feedback` in place of it.
     """
 
     def mark(given: Any, key: Any) -> Verdict:
-        if given == key:
+        if is_right(given, key):
             return RIGHT
         verdict = _recognise(given, key, mistaken) or otherwise
         verdict = _naming(verdict, given) if isinstance(verdict, Verdict) else verdict(given, key)

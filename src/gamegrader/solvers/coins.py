@@ -67,12 +67,12 @@ def mean(numbers: Iterable[Rational]) -> Rational:
 
 def nearest_positions(start: Coins, most: int) -> list[Coins]:
     """Up to `most` unfinished positions, those whose coins have moved least. Each follows its successors."""
-    found: list[Coins] = []
+    positions: list[Coins] = []
     waiting = {start}
-    while waiting and len(found) < most:
-        found.append(max(waiting, key=lambda coins: (sum(coins), coins)))
-        waiting = (waiting - {found[-1]}) | set(filter(gaps, successors(found[-1])))
-    return found[::-1]
+    while waiting and len(positions) < most:
+        positions.append(max(waiting, key=lambda coins: (sum(coins), coins)))
+        waiting = (waiting - {positions[-1]}) | set(filter(gaps, successors(positions[-1])))
+    return positions[::-1]
 
 
 def work_back(

@@ -20,14 +20,14 @@ class Octal:
     digits: tuple[int, ...]
 
     def options(self, heap: int) -> list[Heaps]:
-        found: list[Heaps] = []
+        options: list[Heaps] = []
         for taken, digit in enumerate(self.digits[: heap + 1]):
             rest = heap - taken
             if digit & (LEAVES_ONE if rest else LEAVES_NOTHING):
-                found.append((rest,) if rest else ())
+                options.append((rest,) if rest else ())
             if digit & LEAVES_TWO:
-                found += [(rest - smaller, smaller) for smaller in range(1, rest // 2 + 1)]
-        return found
+                options += [(rest - smaller, smaller) for smaller in range(1, rest // 2 + 1)]
+        return options
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _interleavings(runs_of_piles: Iterable[Sequence[int]]) -> list[int]:
     counts = [1]
     for runs in runs_of_piles:
         longer = [0] * (len(counts) + len(runs) - 1)
-        for (j, count), (k, own) in product(enumerate(counts), enumerate(runs)):
-            longer[j + k] += count * own * comb(j + k, k)
+        for (j, count), (k, ways) in product(enumerate(counts), enumerate(runs)):
+            longer[j + k] += count * ways * comb(j + k, k)
         counts = longer
     return counts

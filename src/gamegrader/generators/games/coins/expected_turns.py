@@ -1,15 +1,17 @@
-from collections.abc import Iterator
+"""The problem type `coins.expected-turns`."""
+
 from functools import cached_property
 from random import Random
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 from pydantic import Field, StrictInt, field_validator, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import Part, Problem, Verdict, by_key, diagnose, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.coins import working
 from gamegrader.generators.games.coins.figure import LAST_SPACE, CoinRow
+from gamegrader.generators.games.coins.mistakes import Mistake, mistaken_turns
 from gamegrader.generators.notation import Number, Rounded, face_value
 from gamegrader.generators.notation.sizes import Spaces
 from gamegrader.solvers import coins as game
@@ -31,17 +33,7 @@ class ExpectedTurns(Problem):
     """
 
     name = "coins.expected-turns"
-    mistakes: ClassVar = {
-        "first-turn-uncounted": "Averaged what is left after the first turn, without adding that turn.",
-        "poor-first-choice": "Gave the expected turns after a first choice that is not best.",
-        "maximised": "Took the worst choice in each position.",
-        "averaged-choices": "Averaged over the spaces, as if they were chosen at random too.",
-        "moved-to-chosen-space": "Moved the coin to the chosen space, not to the nearest empty one.",
-        "counted-distance": "Added the distances that the coins travel, as if none could jump.",
-        "wrong-turns": "Gave some other number of turns.",
-        "occupied-space": "Chose a space that has a coin.",
-        "slower-space": "Chose a space after which more turns are expected.",
-    }
+    mistakes = Mistake.meanings()
 
     coins: tuple[Annotated[StrictInt, Field(ge=0, le=LAST_SPACE)], ...] = Field(
         min_length=1, description="The occupied spaces, counted from 0.", examples=[[1, 3, 4, 6]]
@@ -102,52 +94,44 @@ class ExpectedTurns(Problem):
 
     @part("turns", weight=4)
     def ask_turns(self) -> Part[Rational | Rounded]:
-        def mark(given: Rational | Rounded, key: Rational) -> Verdict:
-            if given == key:
-                return RIGHT
+        def refute(given: Rational | Rounded, key: Rational) -> Verdict:
             hint = f"With best play, you can expect {'fewer' if face_value(given) > key else 'more'} turns."
-            slips = (slip for slip in self._slips() if given == slip[2])
-            code, cause, _ = next(slips, ("wrong-turns", "", key))
+            mistaken = mistaken_turns(self._worked, is_whole_game=not self.to_work)
+            mistake, cause = diagnose(given, mistaken, (Mistake.WRONG_TURNS, ""))
             best = game.best_spaces(self.coins)[-1]
             proof = f"Space {best} is best. It takes {working.turns_sum(self.coins, best)} turns on average."
-            return wrong(code, hint, feedback=[f"That is what you get if {cause}." if cause else hint, proof])
+            return mistake(hint, feedback=[f"That is what you get if {cause}." if cause else hint, proof])
 
         prompt = "With best play, what is the expected number of turns?"
-        return Part(prompt, Number(), lambda: game.expected_turns(self.coins), mark)
+        return Part(prompt, Number(), lambda: game.expected_turns(self.coins), by_key(refute))
 
     @part("space")
     def ask_space(self) -> Part[frozenset[int]]:
-        def mark(given: frozenset[int], _: frozenset[int]) -> Verdict:
-            best = game.best_spaces(self.coins)
-            if given.issubset(best):
-                return RIGHT
-            space = min(given.difference(best))
-            if space in self.coins:
-                return wrong("occupied-space", f"Space {space} has a coin, so you cannot choose it.")
-            feedback: Document = [
-                f"Space {space} takes {working.turns_sum(self.coins, space)} turns on average. "
-                f"A space with a cross takes only {game.expected_turns(self.coins)}.",
-                CoinRow(coins=self.coins, marked=best),
-            ]
-            return wrong(
-                "slower-space", f"Another space is quicker on average than {space}.", feedback=feedback
-            )
+        best = game.best_spaces(self.coins)
 
-        def solve() -> frozenset[int]:
-            return frozenset(game.best_spaces(self.coins)[-1:])
+        def refute(given: frozenset[int], _: frozenset[int]) -> Verdict:
+            if (space := min(given.difference(best))) in self.coins:
+                return Mistake.OCCUPIED_SPACE(f"Space {space} has a coin, so you cannot choose it.")
+            proof = (
+                f"Space {space} takes {working.turns_sum(self.coins, space)} turns on average. "
+                f"A space with a cross takes only {game.expected_turns(self.coins)}."
+            )
+            hint = f"Another space is quicker on average than {space}."
+            return Mistake.SLOWER_SPACE(hint, feedback=[proof, CoinRow(coins=self.coins, marked=best)])
 
         prompt = "Which space do you choose first? If several are best, give any one."
-        return Part(prompt, Spaces(self.coins[-1] + 1), solve, mark, one_attempt=True)
+        mark = by_key(refute, is_right=lambda given, _: given.issubset(best))
+        return Part(prompt, Spaces(self.coins[-1] + 1), lambda: frozenset(best[-1:]), mark, one_attempt=True)
 
     def solution(self) -> Document:
         best, shortcut = game.best_spaces(self.coins), working.shortcut(self.coins)
         later = working.led_to(self._worked)
-        under = working.common_denominator(self._worked) if later else 1
+        denominator = working.common_denominator(self._worked) if later else 1
         method: Document = [
             "Work from the end back: a finished game needs 0 turns. In each position, see what each coin's "
             "move would leave. Choosing a space costs one turn, plus the average of what is still needed "
             "after a coin to its right moves. Empty spaces side by side are the same choice.",
-            *(block for coins in self._worked for block in working.worked_out(coins, under)),
+            *(block for coins in self._worked for block in working.worked_out(coins, denominator)),
             f"So expect {game.expected_turns(self.coins)} turns, and start with "
             f"{'space' if len(best) == 1 else 'any of the spaces'} {working.listed(best)}.",
             CoinRow(coins=self.coins, marked=best),
@@ -155,14 +139,12 @@ class ExpectedTurns(Problem):
         if self.to_work or not later:
             return [*method, shortcut]
         lead = "This game has too many positions to list. After one turn, the pattern at the end gives:"
-        return [lead, working.values_table(later, under), *method, shortcut]
+        return [lead, working.values_table(later, denominator), *method, shortcut]
 
     def difficulty(self) -> int:
         """The averages to take."""
-        return sum(
-            len(game.choices(coins))
-            for coins in game.nearest_positions(self.coins, self.to_work or MOST_WORKED)
-        )
+        positions = game.nearest_positions(self.coins, self.to_work or MOST_WORKED)
+        return sum(len(game.choices(coins)) for coins in positions)
 
     def canonical(self) -> tuple[int, ...]:
         """Coins that are already home play no part."""
@@ -174,22 +156,3 @@ class ExpectedTurns(Problem):
         """The positions that the solution works out, from the end back."""
         positions = game.nearest_positions(self.coins, self.to_work or MOST_WORKED + 1)
         return positions if len(positions) <= MOST_WORKED else [self.coins]
-
-    def _slips(self) -> Iterator[tuple[str, str, Rational]]:
-        def to_chosen_space(coins: game.Coins, space: int) -> list[game.Coins]:
-            return [game.moved(coins, coin, space) for coin in game.to_the_right(coins, space)]
-
-        coins, worked = self.coins, self._worked
-        yield "first-turn-uncounted", "the first turn is not counted", game.expected_turns(coins) - 1
-        for space, *_ in game.choices(coins)[:-1]:
-            yield (
-                "poor-first-choice",
-                f"you start with space {space}",
-                game.turns_after(game.outcomes(coins, space)),
-            )
-        yield "counted-distance", "coins never jump", sum(coins) - sum(range(len(coins)))
-        yield "maximised", "you take the slowest choice each time", game.work_back(worked, max)
-        yield "averaged-choices", "you choose spaces at random", game.work_back(worked, game.mean)
-        if not self.to_work:
-            turns = game.work_back(worked, results=to_chosen_space)
-            yield "moved-to-chosen-space", "the coin moves to the space that you chose", turns

@@ -22,29 +22,29 @@ def common_denominator(worked: Sequence[Coins]) -> int:
     return lcm(*(game.expected_turns(coins).denominator for coins in (*worked, *led_to(worked))))
 
 
-def _over(under: int, coins: Coins) -> str:
+def _over(denominator: int, coins: Coins) -> str:
     """A position's value, over a common denominator to make adding easy, or in lowest terms if that is 1."""
     turns = game.expected_turns(coins)
-    return f"{turns * under}/{under}" if under > 1 and turns else str(turns)
+    return f"{turns * denominator}/{denominator}" if denominator > 1 and turns else str(turns)
 
 
-def values_table(positions: Sequence[Coins], under: int) -> Table:
-    rows = [[listed(coins), _over(under, coins)] for coins in positions]
+def values_table(positions: Sequence[Coins], denominator: int) -> Table:
+    rows = [[listed(coins), _over(denominator, coins)] for coins in positions]
     return Table(header=["Coins on", "Expected turns"], rows=rows)
 
 
-def worked_out(coins: Coins, under: int) -> Document:
+def worked_out(coins: Coins, denominator: int) -> Document:
     """Where each coin would go, and then what each choice costs."""
     results = game.successors(coins)
     moves = [
-        [f"{coin} → {min(set(after) - set(coins))}", listed(after), _over(under, after)]
+        [f"{coin} → {min(set(after) - set(coins))}", listed(after), _over(denominator, after)]
         for coin, after in zip(coins[-len(results) :], results, strict=True)
     ]
     choices = [
-        [_run(run), listed(game.to_the_right(coins, run[0])), turns_sum(coins, run[0], under)]
+        [_run(run), listed(game.to_the_right(coins, run[0])), turns_sum(coins, run[0], denominator)]
         for run in game.choices(coins)
     ]
-    least = " = ".join(dict.fromkeys([str(game.expected_turns(coins)), _over(under, coins)]))
+    least = " = ".join(dict.fromkeys([str(game.expected_turns(coins)), _over(denominator, coins)]))
     return [
         f"**With coins on {listed(coins)}**",
         Table(header=["Move", "Leaves coins on", "Turns still needed"], rows=moves),
@@ -57,10 +57,10 @@ def _run(spaces: Sequence[int]) -> str:
     return str(spaces[0]) if len(spaces) == 1 else f"{spaces[0]}–{spaces[-1]}"
 
 
-def turns_sum(coins: Coins, space: int, under: int = 1) -> str:
+def turns_sum(coins: Coins, space: int, denominator: int = 1) -> str:
     """As in `1 + (3/2 + 1)/2 = 9/4 = 2.250`. The decimal makes choices easy to compare."""
     results = game.outcomes(coins, space)
-    terms = " + ".join(_over(under, after) for after in results)
+    terms = " + ".join(_over(denominator, after) for after in results)
     average = terms if len(results) == 1 else f"({terms})/{len(results)}"
     turns = game.turns_after(results)
     decimal = "" if turns.is_integer else f" {'≈' if 1000 % turns.denominator else '='} {float(turns):.3f}"

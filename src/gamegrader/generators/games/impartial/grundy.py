@@ -1,4 +1,6 @@
-from collections.abc import Mapping, Sequence
+"""The problem type `impartial.grundy`."""
+
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 from typing import Any, Self
@@ -6,25 +8,25 @@ from typing import Any, Self
 from pydantic import Field, ValidationError
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_entry, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.impartial.methods import MISTAKEN, misses, table_by
+from gamegrader.generators.games.impartial import working
+from gamegrader.generators.games.impartial.methods import WrongMethod
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
-from gamegrader.generators.games.impartial.working import (
-    plus,
-    size_tables,
-    slip_tables,
-    worked_values,
-    xor_sum,
-)
-from gamegrader.generators.games.nim.binary import is_size
+from gamegrader.generators.notation.naturals import is_natural
 from gamegrader.generators.notation.sizes import BySize, Nimber
 from gamegrader.solvers.impartial import Heaps, grundy_values, next_value, value_of
 
 Values = tuple[Rational, ...]
 
 _UPTO = 12
-_SHOWN_UP = ("split-not-xored", "added-for-xor", "splits-forgotten", "max-for-mex")
+_SPLIT_MISTAKES = WrongMethod.SPLIT_NOT_XORED, WrongMethod.ADDED_FOR_XOR, WrongMethod.SPLITS_FORGOTTEN
+
+
+class Mistake(NamedMistake):
+    NOT_A_VALUE = "Gives an entry that is negative or not whole."
+    OPTION_MISSED = "Gives a heap the value of one of its options."
+    NOT_LEAST = "Gives a heap a value above the least that its options lack."
 
 
 class Grundy(Problem):
@@ -41,11 +43,7 @@ class Grundy(Problem):
 
     name = "impartial.grundy"
     position_kind = "impartial"
-    mistakes = {code: method.meaning for code, method in MISTAKEN.items()} | {
-        "not-a-value": "Gives an entry that is negative or not whole.",
-        "option-missed": "Gives a heap the value of one of its options.",
-        "not-least": "Gives a heap a value above the least that its options lack.",
-    }
+    mistakes = WrongMethod.meanings() | Mistake.meanings()
 
     rule: Rule
     upto: int = Field(_UPTO, ge=1, le=LARGEST_HEAP, strict=True, description="The largest heap.")
@@ -58,12 +56,12 @@ class Grundy(Problem):
         problem = cls(rule=options.draw_rule(rng), upto=options.upto)
         if options.rules:
             return problem
-        values, choices = problem._values(), problem._options()
-        telling = _SHOWN_UP if options.splits else ("max-for-mex",)
+        values, options_by_size = problem._values(), problem._options()
+        methods = [WrongMethod.MAX_FOR_MEX, *(_SPLIT_MISTAKES if options.splits else ())]
         # Rules with no small move all have much the same table.
         is_rich = any(values[:3]) and max(values) >= 3 and 2 * values.count(0) <= len(values)
-        tables = {values, *(table_by(MISTAKEN[code], choices) for code in telling)}
-        return problem if is_rich and len(tables) > len(telling) else None
+        tables = {values, *(method.table(options_by_size) for method in methods)}
+        return problem if is_rich and len(tables) > len(methods) else None
 
     @classmethod
     def sharing(cls, source: Mapping[str, Any]) -> Self:
@@ -83,7 +81,7 @@ class Grundy(Problem):
             f"Give $g(n)$ for each $n$ from 0 to {self.upto}, in order.",
             BySize(Nimber(), self.upto + 1),
             lambda: tuple(map(Rational, self._values())),
-            self._mark,
+            by_entry(self._refute_table, slips=self._slips, guessed=Fraction(1, 3)),
         )
 
     def solution(self) -> Document:
@@ -96,11 +94,16 @@ class Grundy(Problem):
         if splits:
             # The best example is one on which adding would give another value.
             left = max(splits, key=lambda left: sum(values[heap] for heap in left) != value_of(left, values))
+            terms = working.xor_sum(values[heap] for heap in left)
             method += (
-                f" An option of several heaps is worth the XOR of their values: {plus(left)} is worth "
-                f"{xor_sum(values[heap] for heap in left)} = {value_of(left, values)}."
+                " An option of several heaps is worth the XOR of their values: "
+                f"{working.plus(left)} is worth {terms} = {value_of(left, values)}."
             )
-        return [method, worked_values(game_of(self.rule), self.upto), *size_tables({"g(n)": values})]
+        return [
+            method,
+            working.worked_values(game_of(self.rule), self.upto),
+            *working.size_tables({"g(n)": values}),
+        ]
 
     def difficulty(self) -> int:
         """The options to evaluate."""
@@ -112,34 +115,31 @@ class Grundy(Problem):
     def _options(self) -> list[list[Heaps]]:
         return list(map(game_of(self.rule).options, range(self.upto + 1)))
 
-    def _mark(self, given: Values, key: Values) -> Verdict:
-        if given == key:
-            return RIGHT
-        options = self._options()
-        own = [int(entry if is_size(entry) else true) for entry, true in zip(given, key, strict=True)]
-        slips = [n for n, entry in enumerate(given) if entry not in (key[n], next_value(options[n], own))]
-        code, hint = self._refute(slips[0], given[slips[0]], options[slips[0]], own)
-        hints = [hint]
-        unexplained = {name: misses(method, options, own) for name, method in MISTAKEN.items()}
-        likeliest = min(unexplained, key=unexplained.__getitem__)
-        if 2 * unexplained[likeliest] < len(slips) and all(map(is_size, given)):
-            code, hints = likeliest, [MISTAKEN[likeliest].advice, hint]
-        return Verdict(
-            table_score(len(slips), len(key), Fraction(1, 3)),
-            code,
-            hints,
-            [*hints, *slip_tables(given, key, slips)],
-        )
+    def _usable(self, given: Values) -> list[int]:
+        """The student's table, with the true value in place of any entry that cannot be a value."""
+        return [int(entry) if is_natural(entry) else self._values()[n] for n, entry in enumerate(given)]
 
-    def _refute(
-        self, heap: int, entry: Rational, options: list[Heaps], own: Sequence[int]
-    ) -> tuple[str, str]:
-        if not is_size(entry):
-            return "not-a-value", f"$g({heap})$ must be a whole number, 0 or more."
-        if not options:
-            return "not-least", f"A heap of {heap} has no move, so look at $g({heap})$ again."
+    def _slips(self, given: Values, key: Values) -> list[int]:
+        options, table = self._options(), self._usable(given)
+        return [n for n, entry in enumerate(given) if entry not in (key[n], next_value(options[n], table))]
+
+    def _refute_table(self, given: Values, key: Values, slips: list[int]) -> Verdict:
+        options, table = self._options(), self._usable(given)
+        verdict = self._refute_entry(slips[0], given[slips[0]], table)
+        method = min(WrongMethod, key=lambda method: method.misses(options, table))
+        if 2 * method.misses(options, table) < len(slips) and all(map(is_natural, given)):
+            verdict = method(method.hint, *verdict.hint)
+        return verdict.explained(*working.slip_tables(given, key, slips))
+
+    def _refute_entry(self, heap: int, entry: Rational, table: list[int]) -> Verdict:
+        if not is_natural(entry):
+            return Mistake.NOT_A_VALUE(f"$g({heap})$ must be a whole number, 0 or more.")
+        if not (options := game_of(self.rule).options(heap)):
+            return Mistake.NOT_LEAST(f"A heap of {heap} has no move, so look at $g({heap})$ again.")
+        lead = f"$g({heap})$ is not {entry}"
         for left in options:
-            if value_of(left, own) == entry:
-                move = f"`{heap}->{plus(left)}`"
-                return "option-missed", f"$g({heap})$ is not {entry}: the move {move} reaches that value."
-        return "not-least", f"$g({heap})$ is not {entry}: there is a smaller value that no move reaches."
+            if value_of(left, table) == entry:
+                return Mistake.OPTION_MISSED(
+                    f"{lead}: the move `{heap}->{working.plus(left)}` reaches that value."
+                )
+        return Mistake.NOT_LEAST(f"{lead}: there is a smaller value that no move reaches.")

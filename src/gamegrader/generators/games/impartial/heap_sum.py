@@ -1,21 +1,33 @@
 """A position of several heaps: its working, and how answers about it are marked."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Verdict, wrong
+from gamegrader.generators import NamedMistake, Verdict, diagnose
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.impartial.working import plus, xor_sum
-from gamegrader.generators.games.nim.binary import means
 from gamegrader.generators.notation.heap_moves import HeapPlay
 from gamegrader.solvers.impartial import Game, Move, grundy_values, play, value_of, winning_moves
 from gamegrader.solvers.nim import nim_sum
 
 _MOST_WINNERS_SHOWN = 6
+
+
+class Mistake(NamedMistake):
+    SIZES_FOR_VALUES = "Takes the nim-sum of the heap sizes instead of their Grundy values."
+    ADDED_FOR_XOR = "Adds Grundy values instead of XORing them."
+    OR_FOR_XOR = "Combines Grundy values by OR instead of XOR."
+    ADDED_HEAPS = "Adds the heap sizes."
+    WRONG_NIMSUM = "Gives another wrong nim-sum."
+    VALUE_AS_SIZE = "Leaves a heap whose size, not whose Grundy value, is the value needed."
+    SPLIT_AS_ONE_HEAP = "Values the heaps of a split as one heap of their total size."
+    ZEROED_ONE_HEAP = "Moves one heap to the value 0, without regard to the others."
+    ILLEGAL_MOVE = "Gives a move that the rule or the position does not allow."
+    LOSING_MOVE = "Gives another move that does not win."
+    WIN_MISSED = "Answers “none” in a winning position."
 
 
 @dataclass(frozen=True)
@@ -47,9 +59,9 @@ class HeapSum:
             return [f"{self._sum_worked(self.heaps)} Every move changes it, so there is no winning move."]
         rows = []
         for heap in dict.fromkeys(self.heaps):
-            found = [plus(move.left) for move in winners if move.heap == heap]
-            shown = ", ".join(found[:_MOST_WINNERS_SHOWN])
-            if len(found) > _MOST_WINNERS_SHOWN:
+            options = [plus(move.left) for move in winners if move.heap == heap]
+            shown = ", ".join(options[:_MOST_WINNERS_SHOWN])
+            if len(options) > _MOST_WINNERS_SHOWN:
                 shown += ", …"
             rows.append([str(heap), f"{values[heap]} ⊕ {total} = {values[heap] ^ total}", shown or "none"])
         raises = any(values[move.heap] ^ total > values[move.heap] for move in winners)
@@ -62,57 +74,44 @@ class HeapSum:
             f"So `{self.notation.write(winners[0])}` wins{others}.",
         ]
 
-    def mark_nimsum(self, given: Rational, key: Rational) -> Verdict:
-        if means(given, int(key)):
-            return RIGHT
-        values = [self.values()[heap] for heap in self.heaps]
-        mistaken = [
-            (
-                nim_sum(self.heaps),
-                "sizes-for-values",
-                "That is the nim-sum of the sizes, not of the values.",
-            ),
-            (sum(values), "added-for-xor", "That is the ordinary sum of the values."),
-            (reduce(or_, values), "or-for-xor", "That is the bitwise OR. In a nim-sum, two 1s cancel."),
-            (sum(self.heaps), "added-heaps", "That is the number of stones."),
-        ]
-        named = ((code, hint) for number, code, hint in mistaken if given == number)
-        code, hint = next(named, ("wrong-nimsum", "That is not the nim-sum of the heaps' values."))
-        return wrong(code, hint, feedback=[hint, self._sum_worked(self.heaps)])
+    def refute_nimsum(self, given: Rational, _: Rational) -> Verdict:
+        values, sizes = [self.values()[heap] for heap in self.heaps], self.heaps
+        mistaken = {
+            Mistake.SIZES_FOR_VALUES("That is the nim-sum of the sizes, not of the values."): nim_sum(sizes),
+            Mistake.ADDED_FOR_XOR("That is the ordinary sum of the values."): sum(values),
+            Mistake.OR_FOR_XOR("That is the bitwise OR. In a nim-sum, two 1s cancel."): reduce(or_, values),
+            Mistake.ADDED_HEAPS("That is the number of stones."): sum(sizes),
+        }
+        otherwise = Mistake.WRONG_NIMSUM("That is not the nim-sum of the heaps' values.")
+        return diagnose(given, mistaken, otherwise).explained(self._sum_worked(sizes))
 
-    def mark_move(self, given: Move | None, key: Move | None) -> Verdict:
-        if given == key or given in self.winners():
-            return RIGHT
-        if given is None:
-            code = "win-missed" if nim_sum(self.heaps) else "sizes-for-values"
-            return wrong(code, "The position is not lost.", feedback=self.conclusion())
-        return self._refute(given)
-
-    def _refute(self, move: Move) -> Verdict:
-        text = self.notation.write(move)
+    def refute_move(self, move: Move | None, _: Move | None) -> Verdict:
+        if move is None:
+            mistake = Mistake.WIN_MISSED if nim_sum(self.heaps) else Mistake.SIZES_FOR_VALUES
+            return mistake("The position is not lost.", feedback=self.conclusion())
         if move.heap not in self.heaps:
-            return wrong("illegal-move", f"There is no heap of {move.heap}.")
-        is_legal = move.left in self.game.options(move.heap)
-        code = next(self._diagnoses(move, is_legal), "losing-move" if is_legal else "illegal-move")
+            return Mistake.ILLEGAL_MOVE(f"There is no heap of {move.heap}.")
+        text, is_legal = self.notation.write(move), move.left in self.game.options(move.heap)
+        mistake = self._move_mistake(move, is_legal)
         if not is_legal:
-            hint = f"The rule does not allow `{text}`."
-            return wrong(code, hint, feedback=[hint, *self.conclusion()])
+            return mistake(f"The rule does not allow `{text}`.").explained(*self.conclusion())
         # The reply changes a value by the new nim-sum, not the old, so it is never a winning move here.
         after = play(self.heaps, move)
         reply = self.notation.write(winning_moves(self.game, after)[0])
         hint = f"After `{text}` your opponent wins with `{reply}`."
-        return wrong(code, hint, feedback=[f"{hint} {self._sum_worked(after)}", *self.conclusion()])
+        return mistake(hint, feedback=[f"{hint} {self._sum_worked(after)}", *self.conclusion()])
 
-    def _diagnoses(self, move: Move, is_legal: bool) -> Iterator[str]:
+    def _move_mistake(self, move: Move, is_legal: bool) -> Mistake:
         values = self.values()
         needed = values[move.heap] ^ self.total()
         if nim_sum(play(self.heaps, move)) == 0:
-            yield "sizes-for-values"
+            return Mistake.SIZES_FOR_VALUES
         if move.left == (needed,):
-            yield "value-as-size"
-        if is_legal and sum(values[heap] for heap in move.left) == needed:
-            yield "added-for-xor"
-        if is_legal and values[sum(move.left)] == needed:
-            yield "split-as-one-heap"
-        if is_legal and value_of(move.left, values) == 0:
-            yield "zeroed-one-heap"
+            return Mistake.VALUE_AS_SIZE
+        if not is_legal:
+            return Mistake.ILLEGAL_MOVE
+        if sum(values[heap] for heap in move.left) == needed:
+            return Mistake.ADDED_FOR_XOR
+        if values[sum(move.left)] == needed:
+            return Mistake.SPLIT_AS_ONE_HEAP
+        return Mistake.LOSING_MOVE if value_of(move.left, values) else Mistake.ZEROED_ONE_HEAP

@@ -1,3 +1,5 @@
+"""The problem type `impartial.outcomes`."""
+
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
@@ -7,13 +9,19 @@ from typing import Annotated, Self
 from pydantic import Field, field_validator
 from sympy import Rational
 
-from gamegrader.generators import FOLLOW_THROUGH, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import FOLLOW_THROUGH, NamedMistake, Part, Problem, Verdict, mark_set, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.impartial.outcome_table import Letters, OutcomeTable
+from gamegrader.generators.games.impartial.outcome_table import Letters, OutcomeTable, TableMistake
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, stones
 from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.sizes import N_OR_P, OutcomesBySize, Sizes
 from gamegrader.solvers.impartial import subtraction_wins
+
+
+class Mistake(NamedMistake):
+    LISTED_DIFFERENCES = "Lists the sizes where the outcomes differ."
+    OUTCOMES_DIFFER = "Lists a size where the outcomes differ."
+    NOT_IN_TABLE = "Lists a size outside the table."
 
 
 class Outcomes(Problem):
@@ -29,19 +37,7 @@ class Outcomes(Problem):
     """
 
     name = "impartial.outcomes"
-    mistakes = {
-        "normal-rule-in-misere": "Gives the normal table for misère play.",
-        "misere-rule-in-normal": "Gives the misère table for normal play.",
-        "flipped-normal-table": "Takes the misère table to be the opposite of the normal one.",
-        "n-and-p-swapped": "Writes N for P and P for N.",
-        "any-amount-taken": "Lets a move take any number up to the largest in the set.",
-        "end-misjudged": "Gives the wrong outcome to a heap with no move.",
-        "win-missed": "Marks a heap P although a move reaches a P.",
-        "no-winning-move": "Marks a heap N although every move reaches an N.",
-        "listed-differences": "Lists the sizes where the outcomes differ.",
-        "outcomes-differ": "Lists a size where the outcomes differ.",
-        "not-in-table": "Lists a size outside the table.",
-    }
+    mistakes = TableMistake.meanings() | Mistake.meanings()
 
     take: tuple[Annotated[int, Field(ge=1, le=LARGEST_HEAP, strict=True)], ...] = Field(
         min_length=1, max_length=20, description="How many stones a move may take.", examples=[[1, 2, 6]]
@@ -50,7 +46,7 @@ class Outcomes(Problem):
 
     @field_validator("take")
     @classmethod
-    def as_a_set(cls, take: tuple[int, ...]) -> tuple[int, ...]:
+    def sort_amounts(cls, take: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(sorted(set(take)))
 
     class Options(Problem.Options):
@@ -91,15 +87,15 @@ class Outcomes(Problem):
 
         def refute(size: Rational) -> Verdict:
             if size not in every:
-                return wrong("not-in-table", f"{size} is not a size from 0 to {self.upto}.")
-            return wrong("outcomes-differ", f"The two outcomes differ at {size}.")
+                return Mistake.NOT_IN_TABLE(f"{size} is not a size from 0 to {self.upto}.")
+            return Mistake.OUTCOMES_DIFFER(f"The two outcomes differ at {size}.")
 
         def mark(given: frozenset[Rational], key: frozenset[Rational], *tables: Letters | None) -> Verdict:
             if given != key and given == self._same(*tables):
                 return FOLLOW_THROUGH
             if given and given == every - key:
                 hint = refute(min(given)).hint
-                return wrong("listed-differences", *hint, feedback=["Those are the sizes where they differ."])
+                return Mistake.LISTED_DIFFERENCES(*hint, feedback=["Those are the sizes where they differ."])
             return mark_set(sizes, given, key, refute, candidates=len(every))
 
         prompt = f"Which sizes from 0 to {self.upto} have the same outcome in normal and in misère play?"
@@ -133,10 +129,10 @@ class Outcomes(Problem):
         return Part(prompt, OutcomesBySize(N_OR_P, self.upto + 1), table.letters, table.mark)
 
     def _same(self, normal: Letters | None = None, misere: Letters | None = None) -> frozenset[Rational]:
-        """By the student's own tables where those are more than made up, and else by the true ones."""
+        """The sizes where two tables agree. A student's table is used only if it earns half marks."""
         first, second = (
-            own if own and 2 * table.mark(own, table.letters()).score >= 1 else table.letters()
-            for table, own in ((self._table(False), normal), (self._table(True), misere))
+            given if given and 2 * table.mark(given, table.letters()).score >= 1 else table.letters()
+            for table, given in ((self._table(False), normal), (self._table(True), misere))
         )
         return frozenset(Rational(n) for n in range(self.upto + 1) if first[n] == second[n])
 

@@ -26,7 +26,7 @@ _DIGIT_IN_WORDS = {
 }
 
 
-def _spelt(rule: object) -> str:
+def _normalise(rule: object) -> str:
     if not isinstance(rule, str):
         raise ValueError('a rule is text, so it needs quotes: "0.77"')
     if (rule := rule.strip().lower()) == EQUAL_SPLIT:
@@ -36,14 +36,14 @@ def _spelt(rule: object) -> str:
             f"a rule is “{EQUAL_SPLIT}” or an octal code such as 0.77: 0 or 4, a point, "
             f"then up to {MOST_DIGITS} digits from 0 to 7"
         )
-    if (spelt := f"{code[1] or 0}.{code[2].rstrip('0') or 0}") == "0.0":
+    if (normalised := f"{code[1] or 0}.{code[2].rstrip('0') or 0}") == "0.0":
         raise ValueError("this rule allows no move")
-    return spelt
+    return normalised
 
 
 Rule = Annotated[
     str,
-    BeforeValidator(_spelt),
+    BeforeValidator(_normalise),
     Field(description=f"An octal code, such as `0.77` for Kayles, or `{EQUAL_SPLIT}`.", examples=["0.77"]),
 ]
 

@@ -1,3 +1,5 @@
+"""The problem type `impartial.winning-move`."""
+
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import combinations
@@ -7,12 +9,12 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationInfo, field_validator
 from sympy import Rational
 
-from gamegrader.generators import Part, Problem, part
+from gamegrader.generators import Part, Problem, by_key, part
 from gamegrader.generators.documents import Document, Piles
-from gamegrader.generators.games.impartial.heap_sum import HeapSum
+from gamegrader.generators.games.impartial.heap_sum import HeapSum, Mistake
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
 from gamegrader.generators.games.impartial.working import size_tables, worked_values
-from gamegrader.generators.games.nim.binary import means
+from gamegrader.generators.notation.naturals import denotes
 from gamegrader.generators.notation.sizes import Nimber
 from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, winning_moves
 from gamegrader.solvers.nim import nim_sum
@@ -35,19 +37,7 @@ class ImpartialWinningMove(Problem):
 
     name = "impartial.winning-move"
     position_kind = "impartial"
-    mistakes = {
-        "sizes-for-values": "Takes the nim-sum of the heap sizes instead of their Grundy values.",
-        "added-for-xor": "Adds Grundy values instead of XORing them.",
-        "or-for-xor": "Combines Grundy values by OR instead of XOR.",
-        "added-heaps": "Adds the heap sizes.",
-        "wrong-nimsum": "Gives another wrong nim-sum.",
-        "value-as-size": "Leaves a heap whose size, not whose Grundy value, is the value needed.",
-        "split-as-one-heap": "Values the heaps of a split as one heap of their total size.",
-        "zeroed-one-heap": "Moves one heap to the value 0, without regard to the others.",
-        "illegal-move": "Gives a move that the rule or the position does not allow.",
-        "losing-move": "Gives another move that does not win.",
-        "win-missed": "Answers “none” in a winning position.",
-    }
+    mistakes = Mistake.meanings()
 
     rule: Rule
     heaps: tuple[Annotated[int, Field(ge=0, le=LARGEST_HEAP, strict=True)], ...] = Field(
@@ -81,8 +71,8 @@ class ImpartialWinningMove(Problem):
             heaps = tuple(rng.sample(sizes, options.heaps))
             total, winners = value_of(heaps, values), len(winning_moves(game, heaps))
             odds = _MOVES_PER_WINNER if options.splits and not options.rules else 2
-            is_telling = _is_telling(heaps, values, of_adding=not options.rules)
-            if is_lost == (total == 0) and is_telling and odds * winners <= len(moves(game, heaps)):
+            is_diagnostic = _exposes_mistakes(heaps, values, of_adding=not options.rules)
+            if is_lost == (total == 0) and is_diagnostic and odds * winners <= len(moves(game, heaps)):
                 return cls(rule=rule, heaps=heaps, show_values=options.show_values)
         return None
 
@@ -95,7 +85,7 @@ class ImpartialWinningMove(Problem):
 
         def flaws(heaps: tuple[int, ...]) -> tuple[bool, bool, Fraction]:
             odds = Fraction(len(winning_moves(game, heaps)), len(moves(game, heaps)) or 1)
-            return not odds, not _is_telling(heaps, values, of_adding=True), odds
+            return not odds, not _exposes_mistakes(heaps, values, of_adding=True), odds
 
         sizes = range(1, largest + 1)[-_SIZES_TRIED:]
         return cls(rule=source["rule"], heaps=min(combinations(sizes, 3), key=flaws))
@@ -111,16 +101,14 @@ class ImpartialWinningMove(Problem):
     @part("nimsum")
     def ask_nimsum(self) -> Part[Rational]:
         prompt = "What is the nim-sum of the heaps' Grundy values?"
-        return Part(
-            prompt, Nimber(), lambda: Rational(self._sum.total()), self._sum.mark_nimsum, one_attempt=True
-        )
+        mark = by_key(self._sum.refute_nimsum, is_right=denotes)
+        return Part(prompt, Nimber(), lambda: Rational(self._sum.total()), mark, one_attempt=True)
 
     @part("move", weight=2)
     def ask_move(self) -> Part[Move | None]:
-        prompt = "Give one winning move, if there is any."
-        return Part(
-            prompt, self._sum.notation, lambda: next(iter(self._sum.winners()), None), self._sum.mark_move
-        )
+        prompt, winners = "Give one winning move, if there is any.", self._sum.winners
+        mark = by_key(self._sum.refute_move, is_right=lambda given, key: given == key or given in winners())
+        return Part(prompt, self._sum.notation, lambda: next(iter(winners()), None), mark)
 
     def solution(self) -> Document:
         if self.show_values:
@@ -145,9 +133,9 @@ class ImpartialWinningMove(Problem):
         return HeapSum(game_of(self.rule), self.heaps)
 
 
-def _is_telling(heaps: tuple[int, ...], values: tuple[int, ...], of_adding: bool) -> bool:
+def _exposes_mistakes(heaps: tuple[int, ...], values: tuple[int, ...], of_adding: bool) -> bool:
     """Whether the classic mistakes look unlike the nim-sum, in decimal and in binary."""
     mistaken = [nim_sum(heaps)]
     if of_adding:
         mistaken.append(sum(values[heap] for heap in heaps))
-    return not any(means(Rational(number), value_of(heaps, values)) for number in mistaken)
+    return not any(denotes(Rational(number), value_of(heaps, values)) for number in mistaken)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
-from sympy import Rational
 
 from gamegrader.generators.documents import Table
 from gamegrader.generators.notation import Count
@@ -31,12 +30,3 @@ def size_notation(piles: Sequence[int]) -> Count:
 def odd_column(nim_sum: int) -> str:
     """Names one column of a nim-sum that is not zero, which is all that a refutation needs."""
     return f"the {nim_sum & -nim_sum}s column has an odd number of 1s"
-
-
-def means(given: Rational, number: int) -> bool:
-    """A short run of 0s and 1s, such as 110, is read as a decimal but may be meant as binary."""
-    return str(given) in (str(number), f"{number:b}")
-
-
-def is_size(given: Rational) -> bool:
-    return bool(given.denominator == 1 and given >= 0)

@@ -1,59 +1,46 @@
 """The tree of a Nim game in which nothing is merged: how it is counted, and miscounted."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Verdict, wrong
+from gamegrader.generators import MistakenAnswers, NamedMistake, Verdict, within_budget
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.nim.notation import NimPosition
-from gamegrader.solvers import OverBudget, nim_graph
+from gamegrader.solvers import nim_graph
 
 MOST_EDGES = 400
 """With ten piles, about as many as fit in an answer."""
+
+
+class CountMistake(NamedMistake):
+    MERGED_EQUAL_PILES = "Counts the same move in equal piles once."
+    COUNTED_PILES = "Counts one child for each pile."
+    COUNTED_POSITIONS = "Counts distinct positions instead of the nodes of the tree."
+    COUNTED_LEAVES = "Counts only the leaves."
+    ROOT_FORGOTTEN = "Leaves the root out of the count."
+    MISCOUNTED = "Gives another wrong count.", "That is not the number of nodes."
 
 
 @dataclass(frozen=True)
 class FullTree:
     piles: Sequence[int]
 
-    def mark_children(self, given: Rational, key: Rational) -> Verdict:
-        if given == key:
-            return RIGHT
-        code, hint = "miscounted", "That is not the number of moves from the start."
-        if given == sum(set(self.piles)):
-            code, hint = "merged-equal-piles", "In the full tree, equal piles give separate children."
-        elif given == len(nim_graph.position(self.piles)):
-            code, hint = "counted-piles", "A pile can allow more than one move."
-        return wrong(code, hint, feedback=[hint, self.children_worked()])
+    def children_working(self) -> Document:
+        return [f"A pile of $n$ allows $n$ moves, so the root has a child for each stone: {sum(self.piles)}."]
 
-    def mark_nodes(self, given: Rational, key: Rational) -> Verdict:
-        if given == key:
-            return RIGHT
-        other = "That is not the number of nodes."
-        named = ((code, why) for count, code, why in self._miscounts(int(key)) if given == count)
-        code, why = next(named, ("miscounted", other))
-        hint = other if code == "root-forgotten" else why
-        return wrong(code, hint, feedback=[why, *self.nodes_worked()])
-
-    def children_worked(self) -> str:
-        return f"A pile of $n$ allows $n$ moves, so the root has a child for each stone: {sum(self.piles)}."
-
-    def nodes_worked(self) -> Document:
-        try:
-            sizes = nim_graph.subtree_sizes(nim_graph.state_graph(self.piles, MOST_EDGES))
-        except OverBudget:
+    def nodes_working(self) -> Document:
+        if not (graph := within_budget(lambda: nim_graph.state_graph(self.piles, MOST_EDGES), None)):
             depths = nim_graph.nodes_by_depth(self.piles)
             return [
                 r"A node of the full tree is a sequence of moves. A pile of $n$ allows $\binom{n}{k}$ runs "
                 r"of $k$ moves, and runs of $j$ and $k$ moves interleave in $\binom{j+k}{k}$ ways. "
                 f"Depth by depth, that gives {' + '.join(map(str, depths))} = {sum(depths)} nodes."
             ]
-        rows, name = [], NimPosition(self.piles).write
+        sizes, rows, name = nim_graph.subtree_sizes(graph), [], NimPosition(self.piles).write
         for node, size in sizes.items():
             counts = Counter(nim_graph.children(node))
             factors = {child: f"{times}×" if times > 1 else "" for child, times in counts.items()}
@@ -66,12 +53,22 @@ class FullTree:
             f"So the full tree has {sizes[nim_graph.position(self.piles)]} nodes.",
         ]
 
-    def _miscounts(self, nodes: int) -> Iterator[tuple[int, str, str]]:
-        positions = "That counts positions, but the tree has a node for each way of reaching one."
-        yield nodes - 1, "root-forgotten", "That leaves out the root."
-        yield nim_graph.complete_games(self.piles), "counted-leaves", "That counts only the leaves."
-        yield prod(pile + 1 for pile in self.piles), "counted-positions", positions
-        with suppress(OverBudget):
-            graph = nim_graph.state_graph(self.piles, MOST_EDGES)
-            yield len(graph), "counted-positions", positions
-            yield nim_graph.merged_tree_size(graph), "merged-equal-piles", "That merges moves in equal piles."
+    def mistaken_children(self, _: Rational) -> MistakenAnswers[Verdict]:
+        merged = CountMistake.MERGED_EQUAL_PILES("In the full tree, equal piles give separate children.")
+        yield merged, sum(set(self.piles))
+        yield CountMistake.COUNTED_PILES("A pile can allow more than one move."), sum(map(bool, self.piles))
+
+    def mistaken_nodes(self, key: Rational) -> MistakenAnswers[Verdict]:
+        # Naming this mistake in the hint would give the key away.
+        hint = CountMistake.MISCOUNTED.hint
+        yield CountMistake.ROOT_FORGOTTEN(hint, feedback=["That leaves out the root."]), key - 1
+        yield (
+            CountMistake.COUNTED_LEAVES("That counts only the leaves."),
+            nim_graph.complete_games(self.piles),
+        )
+        hint = "That counts positions, but the tree has a node for each way of reaching one."
+        yield CountMistake.COUNTED_POSITIONS(hint), prod(pile + 1 for pile in self.piles)
+        graph = nim_graph.state_graph(self.piles, MOST_EDGES)
+        yield CountMistake.COUNTED_POSITIONS(hint), len(graph)
+        hint = "That merges moves in equal piles."
+        yield CountMistake.MERGED_EQUAL_PILES(hint), nim_graph.merged_tree_size(graph)

@@ -1,21 +1,50 @@
-"""How a student's graph of Nim positions, and its losing nodes, are marked."""
+"""The graph of a Nim game: its picture, its working, and the mistakes in a student's edges and nodes."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Verdict, mark_set, table_score, wrong
-from gamegrader.generators.documents import Document
-from gamegrader.generators.documents.graphs import MOST_EDGES, MOST_NODES
-from gamegrader.generators.documents.graphs import Graph as Picture
+from gamegrader.generators import MistakenAnswers, NamedMistake, Verdict, by_element, table_score
+from gamegrader.generators.documents import Document, graphs
+from gamegrader.generators.games.nim.full_tree import MOST_EDGES
 from gamegrader.generators.games.nim.notation import NimEdge, NimEdges, NimPosition, Step, position_set
-from gamegrader.solvers.nim_graph import Graph, Position, losing_nodes
+from gamegrader.solvers.nim_graph import Graph, Position, losing_nodes, state_graph
+
+
+class GraphMistake(NamedMistake):
+    REVERSED_EDGES = "Draws each edge from the child to the parent."
+    ONE_STONE_ONLY = "Draws only the moves that take one stone."
+    FIRST_MOVES_ONLY = "Draws only the moves from the start."
+    END_FORGOTTEN = "Leaves out the position with no stones."
+    TWO_PILES_CHANGED = "Draws an edge that changes more than one pile."
+    ILLEGAL_EDGE = "Draws another edge that is not a move."
+    UNREACHABLE = "Gives a position that the game cannot reach."
+    NORMAL_RULE_IN_MISERE = "Gives the losing positions of normal play in misère play."
+    MISERE_RULE_IN_NORMAL = "Gives the losing positions of misère play in normal play."
+    LISTED_WINNING = "Lists the winning positions."
+    WINNING_NODE = "Lists a winning position as losing."
 
 
 @dataclass(frozen=True)
 class StateGraph:
-    graph: Graph
+    piles: Sequence[int]
     misere: bool
-    node: NimPosition
+
+    @cached_property
+    def graph(self) -> Graph:
+        return state_graph(self.piles, MOST_EDGES)
+
+    @property
+    def node(self) -> NimPosition:
+        return NimPosition(self.piles)
+
+    @property
+    def notation(self) -> NimEdges:
+        return NimEdges(NimEdge(self.node))
+
+    def size(self) -> int:
+        return len(self.graph)
 
     def edges(self) -> frozenset[Step]:
         return frozenset((tail, head) for tail, heads in self.graph.items() for head in heads)
@@ -26,11 +55,11 @@ class StateGraph:
     def picture(
         self, marked: frozenset[Position] = frozenset(), bold: frozenset[Step] = frozenset()
     ) -> Document:
-        """Nothing, if the graph is too large to draw."""
+        """The graph as a figure, or nothing if it is too large to draw."""
         name, edges = self.node.write, sorted(self.edges(), reverse=True)
-        if len(self.graph) > MOST_NODES or len(edges) > MOST_EDGES:
+        if len(self.graph) > graphs.MOST_NODES or len(edges) > graphs.MOST_EDGES:
             return []
-        picture = Picture(
+        picture = graphs.Graph(
             nodes=list(map(name, reversed(list(self.graph)))),
             edges=[(name(tail), name(head)) for tail, head in edges],
             marked=sorted(map(name, marked)),
@@ -38,67 +67,67 @@ class StateGraph:
         )
         return [picture]
 
-    def mark_edges(self, given: frozenset[Step], key: frozenset[Step]) -> Verdict:
-        if given == key:
-            return RIGHT
-        verdict = mark_set(NimEdges(NimEdge(self.node)), given, key, self._refute_edge, len(key))
-        mistaken = {
-            "reversed-edges": {(head, tail) for tail, head in key},
-            "one-stone-only": {(tail, head) for tail, head in key if sum(tail) - sum(head) == 1},
-            "end-forgotten": {(tail, head) for tail, head in key if head},
-            "first-moves-only": {(tail, head) for tail, head in key if tail == max(self.graph)},
-        }
-        code = next((code for code, edges in mistaken.items() if given == edges), verdict.code)
-        picture = self.picture(bold=key - given) if key - given else []
-        feedback = [*verdict.feedback, *(picture and ["The missing edges are bold.", *picture])]
+    def working(self) -> Document:
+        return [
+            "List the moves from the start, then from each new position, with the piles sorted so that "
+            "equal positions meet in one node.",
+            *(self.picture(self.losing()) or [f"`{self.notation.write(self.edges())}`"]),
+            f"The end is {'winning' if self.misere else 'losing'} for the player to move. Work upwards: "
+            "a position is losing when none of its edges leads to a losing one. The losing positions "
+            f"are `{position_set(self.piles).write(self.losing())}`.",
+        ]
+
+    def show_losing(self) -> Document:
+        picture = self.picture(marked=self.losing())
+        return picture and ["The losing positions are marked.", *picture]
+
+    def refute_edges(self, given: frozenset[Step], key: frozenset[Step]) -> Verdict:
+        mark = by_element(self.notation, self._refute_edge, len(key), mistaken=self._mistaken_edges)
         # Every small graph holds the smaller ones, so half of the edges are no sign of work.
-        return Verdict(table_score(len(given ^ key), len(key)), code, verdict.hint, feedback)
+        verdict = replace(mark(given, key), score=table_score(len(given ^ key), len(key)))
+        picture = self.picture(bold=key - given) if key - given else []
+        return verdict.explained("The missing edges are bold.", *picture) if picture else verdict
 
-    def mark_losing(
-        self, given: frozenset[Position], key: frozenset[Position], edges: frozenset[Step] | None
-    ) -> Verdict:
-        if given == key:
-            return RIGHT
-        if edges and self._follows(given, edges):
-            return FOLLOW_THROUGH
-        verdict = mark_set(position_set(self.node.piles), given, key, self._refute_node, len(self.graph))
-        other_rule = "normal-rule-in-misere" if self.misere else "misere-rule-in-normal"
-        mistaken = {
-            other_rule: losing_nodes(self.graph, not self.misere),
-            "listed-winning": self.graph.keys() - key,
-            "end-forgotten": key - {()},
-        }
-        code = next((code for code, nodes in mistaken.items() if given == nodes), verdict.code)
-        picture = self.picture(marked=key)
-        feedback = [*verdict.feedback, *(picture and ["The losing positions are marked.", *picture])]
-        return replace(verdict, code=code, feedback=feedback)
+    def _mistaken_edges(self, key: frozenset[Step]) -> MistakenAnswers[GraphMistake]:
+        yield GraphMistake.REVERSED_EDGES, {(head, tail) for tail, head in key}
+        yield GraphMistake.ONE_STONE_ONLY, {(tail, head) for tail, head in key if sum(tail) - sum(head) == 1}
+        yield GraphMistake.END_FORGOTTEN, {(tail, head) for tail, head in key if head}
+        yield GraphMistake.FIRST_MOVES_ONLY, {(tail, head) for tail, head in key if tail == max(self.graph)}
 
-    def _follows(self, given: frozenset[Position], edges: frozenset[Step]) -> bool:
-        """The student's own graph counts if it is nearly right, and only the end has no move in it."""
-        own: dict[Position, list[Position]] = {node: [] for edge in edges for node in edge}
+    def mistaken_losing(self, key: frozenset[Position]) -> MistakenAnswers[GraphMistake]:
+        other_rule = GraphMistake.NORMAL_RULE_IN_MISERE if self.misere else GraphMistake.MISERE_RULE_IN_NORMAL
+        yield other_rule, losing_nodes(self.graph, not self.misere)
+        yield GraphMistake.LISTED_WINNING, self.graph.keys() - key
+        yield GraphMistake.END_FORGOTTEN, key - {()}
+
+    def follows(self, given: frozenset[Position], edges: frozenset[Step]) -> bool:
+        """Whether the nodes follow from the student's edges, which must be nearly right and make a game."""
+        drawn: dict[Position, list[Position]] = {node: [] for edge in edges for node in edge}
         for tail, head in edges:
-            own[tail].append(head)
-        is_game = all(sum(t) > sum(h) for t, h in edges) and all(heads for node, heads in own.items() if node)
+            drawn[tail].append(head)
+        is_game = all(sum(t) > sum(h) for t, h in edges) and all(
+            heads for node, heads in drawn.items() if node
+        )
         is_near = 4 * len(edges ^ self.edges()) <= len(self.edges())
-        return is_game and is_near and given == losing_nodes(own, self.misere)
+        return is_game and is_near and given == losing_nodes(drawn, self.misere)
 
     def _refute_edge(self, edge: Step) -> Verdict:
         (tail, head), text = edge, NimEdge(self.node).write(edge)
         if tail not in self.graph:
             return self._unreachable(tail)
         if sum(head) >= sum(tail):
-            return wrong("illegal-edge", f"`{text}` takes no stones away.")
+            return GraphMistake.ILLEGAL_EDGE(f"`{text}` takes no stones away.")
         if (Counter(tail) - Counter(head)).total() > 1:
-            return wrong("two-piles-changed", f"`{text}` changes more than one pile.")
-        return wrong("illegal-edge", f"`{text}` splits a pile.")
+            return GraphMistake.TWO_PILES_CHANGED(f"`{text}` changes more than one pile.")
+        return GraphMistake.ILLEGAL_EDGE(f"`{text}` splits a pile.")
 
-    def _refute_node(self, node: Position) -> Verdict:
+    def refute_node(self, node: Position) -> Verdict:
         if node not in self.graph:
             return self._unreachable(node)
         hint = f"`{self.node.write(node)}` is not losing"
         replies = [self.node.write(head) for head in self.graph[node] if head in self.losing()]
         why = f"it has a move to `{replies[0]}`" if replies else "the opponent has taken the last stone"
-        return wrong("winning-node", f"{hint}.", feedback=[f"{hint}: {why}."])
+        return GraphMistake.WINNING_NODE(f"{hint}.", feedback=[f"{hint}: {why}."])
 
     def _unreachable(self, node: Position) -> Verdict:
-        return wrong("unreachable", f"No play from the start reaches `{self.node.write(node)}`.")
+        return GraphMistake.UNREACHABLE(f"No play from the start reaches `{self.node.write(node)}`.")

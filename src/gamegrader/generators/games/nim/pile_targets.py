@@ -9,15 +9,9 @@ from sympy import Rational
 
 from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_element, by_entry, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.nim.binary import (
-    PileSizes,
-    binary_table,
-    is_size,
-    means,
-    odd_column,
-    size_notation,
-)
+from gamegrader.generators.games.nim.binary import PileSizes, binary_table, odd_column, size_notation
 from gamegrader.generators.notation import Labelled, SetOf, Word
+from gamegrader.generators.notation.naturals import denotes, is_natural
 from gamegrader.solvers import nim
 
 Targets = dict[str, Rational]
@@ -61,7 +55,7 @@ class PileTargets(Problem):
     @part("targets", weight=3)
     def ask_targets(self) -> Part[Targets]:
         def slips(given: Targets, key: Targets) -> list[str]:
-            return [label for label in key if not means(given[label], int(key[label]))]
+            return [label for label in key if not denotes(given[label], key[label])]
 
         def refute(given: Targets, key: Targets, labels: list[str]) -> Verdict:
             right = ", ".join(f"{label} = {key[label]}" for label in labels)
@@ -128,7 +122,7 @@ class PileTargets(Problem):
 
     def _is_slip(self, targets: Targets) -> bool:
         """Half of the sizes are right, or all come from one wrong nim-sum: not numbers made up to fit."""
-        if not all(map(is_size, targets.values())):
+        if not all(map(is_natural, targets.values())):
             return False
         sums = [size ^ int(targets[label]) for label, size in self._sizes.items()]
         return 2 * sums.count(nim.nim_sum(self.piles)) >= len(sums) or (len(set(sums)) == 1 and sums[0] != 0)
@@ -136,7 +130,7 @@ class PileTargets(Problem):
     def _refute_target(self, given: Targets, label: str) -> Verdict:
         if all(given[pile] == size - self._targets[pile] for pile, size in self._sizes.items()):
             return Mistake.STONES_TAKEN("Give each pile's new size, not the stones taken.")
-        if not is_size(size := given[label]):
+        if not is_natural(size := given[label]):
             return Mistake.NOT_A_SIZE(f"Pile {label} cannot have {size} stones.")
         column = odd_column(int(size) ^ self._targets[label])
         return Mistake.WRONG_COLUMN(f"With {size} in pile {label}, {column}, so the position is not losing.")

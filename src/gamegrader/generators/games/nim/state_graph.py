@@ -1,4 +1,5 @@
-from contextlib import suppress
+"""The problem type `nim.state-graph`."""
+
 from itertools import combinations_with_replacement
 from random import Random
 from typing import Annotated, Literal, Self
@@ -6,13 +7,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 from sympy import Rational
 
-from gamegrader.generators import Part, Problem, part
+from gamegrader.generators import Part, Problem, by_element, by_key, part, within_budget
 from gamegrader.generators.documents import Document, Piles
-from gamegrader.generators.games.nim.full_tree import MOST_EDGES, FullTree
-from gamegrader.generators.games.nim.graph_marking import StateGraph
-from gamegrader.generators.games.nim.notation import NimEdge, NimEdges, NimPosition, Step, position_set
+from gamegrader.generators.games.nim.full_tree import MOST_EDGES, CountMistake, FullTree
+from gamegrader.generators.games.nim.graph_marking import GraphMistake, StateGraph
+from gamegrader.generators.games.nim.notation import Step, position_set
 from gamegrader.generators.notation import Count
-from gamegrader.solvers import OverBudget, nim_graph
+from gamegrader.solvers import nim_graph
 from gamegrader.solvers.nim_graph import Position
 
 MOST_STONES = 100
@@ -42,25 +43,7 @@ class NimStateGraph(Problem):
     name = "nim.state-graph"
     has_few_instances = True
     position_kind = "nim"
-    mistakes = {
-        "reversed-edges": "Draws each edge from the child to the parent.",
-        "one-stone-only": "Draws only the moves that take one stone.",
-        "first-moves-only": "Draws only the moves from the start.",
-        "end-forgotten": "Leaves out the position with no stones.",
-        "two-piles-changed": "Draws an edge that changes more than one pile.",
-        "illegal-edge": "Draws another edge that is not a move.",
-        "unreachable": "Gives a position that the game cannot reach.",
-        "normal-rule-in-misere": "Gives the losing positions of normal play in misère play.",
-        "misere-rule-in-normal": "Gives the losing positions of misère play in normal play.",
-        "listed-winning": "Lists the winning positions.",
-        "winning-node": "Lists a winning position as losing.",
-        "merged-equal-piles": "Counts the same move in equal piles once.",
-        "counted-piles": "Counts one child for each pile.",
-        "counted-positions": "Counts distinct positions instead of the nodes of the tree.",
-        "counted-leaves": "Counts only the leaves.",
-        "root-forgotten": "Leaves the root out of the count.",
-        "miscounted": "Gives another wrong count.",
-    }
+    mistakes = GraphMistake.meanings() | CountMistake.meanings()
 
     piles: tuple[Annotated[int, Field(ge=0, le=MOST_STONES, strict=True)], ...] = Field(
         min_length=1, max_length=10, description="The size of each pile.", examples=[[3, 2]]
@@ -90,10 +73,7 @@ class NimStateGraph(Problem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         start = rng.choice(_STARTS)
-        try:
-            graph = nim_graph.state_graph(start, options.most_edges)
-        except OverBudget:
-            return None
+        graph = nim_graph.state_graph(start, options.most_edges)
         if sum(map(len, graph.values())) < options.fewest_edges:
             return None
         misere = rng.random() < 1 / 2 if options.play == "either" else options.play == "misere"
@@ -115,75 +95,41 @@ class NimStateGraph(Problem):
 
     @part("edges", weight=4)
     def ask_edges(self) -> Part[frozenset[Step]]:
-        return Part(
-            "Give every edge of the graph, as `position -> position, position, …`.",
-            NimEdges(NimEdge(self._node)),
-            lambda: self._graph().edges(),
-            lambda given, key: self._graph().mark_edges(given, key),
-        )
+        prompt = "Give every edge of the graph, as `position -> position, position, …`."
+        graph = StateGraph(self.piles, self.misere)
+        return Part(prompt, graph.notation, graph.edges, by_key(graph.refute_edges))
 
     @part("losing", weight=2)
     def ask_losing(self) -> Part[frozenset[Position]]:
-        return Part(
-            "Which nodes of the graph are losing for the player to move? The end is a node too.",
-            position_set(self.piles),
-            lambda: self._graph().losing(),
-            lambda given, key, edges: self._graph().mark_losing(given, key, edges),
-            follows=("edges",),
+        prompt = "Which nodes of the graph are losing for the player to move? The end is a node too."
+        graph, nodes = StateGraph(self.piles, self.misere), position_set(self.piles)
+        mark = by_element(
+            nodes, graph.refute_node, graph.size, mistaken=graph.mistaken_losing, working=graph.show_losing
         )
+        return Part(prompt, nodes, graph.losing, mark, follows=("edges",), follow_through=graph.follows)
 
     @part("children")
     def ask_children(self) -> Part[Rational]:
-        prompt = "How many children does the root of the full tree have?"
-        return Part(
-            prompt,
-            Count(),
-            lambda: Rational(sum(self.piles)),
-            FullTree(self.piles).mark_children,
-            one_attempt=True,
-        )
+        prompt, tree = "How many children does the root of the full tree have?", FullTree(self.piles)
+        miscounted = CountMistake.MISCOUNTED("That is not the number of moves from the start.")
+        mark = by_key(miscounted, mistaken=tree.mistaken_children, working=tree.children_working)
+        return Part(prompt, Count(), lambda: Rational(sum(self.piles)), mark, one_attempt=True)
 
     @part("nodes", weight=3)
     def ask_nodes(self) -> Part[Rational]:
         prompt = "How many nodes does the full tree have, root and leaves included?"
-        return Part(
-            prompt,
-            Count(),
-            lambda: Rational(sum(nim_graph.nodes_by_depth(self.piles))),
-            FullTree(self.piles).mark_nodes,
-        )
+        tree = FullTree(self.piles)
+        mark = by_key(CountMistake.MISCOUNTED(), mistaken=tree.mistaken_nodes, working=tree.nodes_working)
+        return Part(prompt, Count(), lambda: Rational(sum(nim_graph.nodes_by_depth(self.piles))), mark)
 
     def solution(self) -> Document:
-        drawn: Document = ["The graph is too large to list."]
-        with suppress(OverBudget):
-            graph = self._graph()
-            drawn = [
-                "List the moves from the start, then from each new position, with the piles sorted so that "
-                "equal positions meet in one node.",
-                *(graph.picture(graph.losing()) or [f"`{self.ask_edges().notation.write(graph.edges())}`"]),
-                f"The end is {'winning' if self.misere else 'losing'} for the player to move. Work upwards: "
-                "a position is losing when none of its edges leads to a losing one. The losing positions "
-                f"are `{position_set(self.piles).write(graph.losing())}`.",
-            ]
-        tree = FullTree(self.piles)
-        return [*drawn, tree.children_worked(), *tree.nodes_worked()]
+        graph, tree = StateGraph(self.piles, self.misere), FullTree(self.piles)
+        listed = within_budget(graph.working, ["The graph is too large to list."])
+        return [*listed, *tree.children_working(), *tree.nodes_working()]
 
     def difficulty(self) -> int:
         """The edges of the graph."""
-        with suppress(OverBudget):
-            return len(self._graph().edges())
-        return MOST_EDGES
+        return within_budget(lambda: len(StateGraph(self.piles, self.misere).edges()), MOST_EDGES)
 
     def canonical(self) -> object:
-        return [self.misere, *self._start]
-
-    @property
-    def _start(self) -> Position:
-        return nim_graph.position(self.piles)
-
-    @property
-    def _node(self) -> NimPosition:
-        return NimPosition(self.piles)
-
-    def _graph(self) -> StateGraph:
-        return StateGraph(nim_graph.state_graph(self.piles, MOST_EDGES), self.misere, self._node)
+        return [self.misere, *nim_graph.position(self.piles)]

@@ -1,3 +1,6 @@
+"""The problem type `nim.win-probability`."""
+
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from typing import Self
@@ -5,13 +8,21 @@ from typing import Self
 from pydantic import Field
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Guessable, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import RIGHT, Guessable, NamedMistake, Part, Problem, Verdict, by_key, part
 from gamegrader.generators.algebra.equality import difference
 from gamegrader.generators.algebra.spelling import shown
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import Expression, Formula, Number, Rounded, face_value
 from gamegrader.generators.notation.formulas import USUAL_RANGE
 from gamegrader.solvers import nim
+
+
+class Mistake(NamedMistake):
+    NOT_A_PROBABILITY = "A value outside 0 to 1."
+    TOP_BIT_RANDOM = "The top bit treated as random."
+    LOSING_PROBABILITY = "The probability of losing."
+    MISCOUNTED = "Any other value."
+    UNDEFINED = "A formula that has no value for some k."
 
 
 class WinProbability(Problem):
@@ -23,13 +34,7 @@ class WinProbability(Problem):
     name = "nim.win-probability"
     version = 2
     has_few_instances = True
-    mistakes = {
-        "not-a-probability": "A value outside 0 to 1.",
-        "top-bit-random": "The top bit treated as random.",
-        "losing-probability": "The probability of losing.",
-        "miscounted": "Any other value.",
-        "undefined": "A formula that has no value for some k.",
-    }
+    mistakes = Mistake.meanings()
     guessable = Guessable(
         Fraction(57, 100), "One formula answers every instance with an even number of piles."
     )
@@ -56,25 +61,23 @@ class WinProbability(Problem):
 
     @part("probability")
     def ask_probability(self) -> Part[Rational | Rounded]:
-        def mark(given: Rational | Rounded, key: Rational) -> Verdict:
-            return RIGHT if given == key else self._refute(given, self.bits)
-
+        mark = by_key(lambda given, _: self._refute(given, self.bits))
         prompt = "What is the probability that the position is winning for the player to move?"
         return Part(prompt, Number(), lambda: nim.win_probability(self.piles, self.bits), mark)
 
     @part("formula")
     def ask_formula(self) -> Part[Expression]:
         def mark(given: Expression, key: Expression) -> Verdict:
-            if not (found := difference(given.tree, key.tree, {"k": (USUAL_RANGE,)})):
+            if not (mismatch := difference(given.tree, key.tree, {"k": (USUAL_RANGE,)})):
                 return RIGHT
-            bits, value = int(found.point["k"]), found.value
+            bits, value = int(mismatch.point["k"]), mismatch.value
             if value is None:
-                return wrong("undefined", f"For $k = {bits}$ your formula has no value.")
+                return Mistake.UNDEFINED(f"For $k = {bits}$ your formula has no value.")
             lead = f"For $k = {bits}$ your formula gives {shown(value)}."
             if not value.is_Rational:
-                return wrong("miscounted", lead, "A share of the positions is a fraction.")
+                return Mistake.MISCOUNTED(lead, "A share of the positions is a fraction.")
             refuted = self._refute(value, bits)
-            return wrong(refuted.code, lead, *refuted.hint, feedback=[lead, *refuted.feedback])
+            return replace(refuted, hint=[lead, *refuted.hint], feedback=[lead, *refuted.feedback])
 
         formula = Formula("k")
         prompt = (
@@ -104,18 +107,18 @@ class WinProbability(Problem):
 
     def _refute(self, given: Rational | Rounded, bits: int) -> Verdict:
         key, lower = nim.win_probability(self.piles, bits), 2 ** (bits - 1)
-        if not 0 <= face_value(given) <= 1:
-            code, hint = "not-a-probability", "A probability is between 0 and 1."
-        elif given == 1 - Rational(1, 2 * lower):
-            code, hint = "top-bit-random", "That treats the top bit as random, but it is 1 in every pile."
-        elif given == 1 - key:
-            code, hint = "losing-probability", "That is not the share of the positions that are winning."
-        else:
-            too = "many" if face_value(given) > key else "few"
-            code, hint = "miscounted", f"That counts too {too} of the positions as winning."
         count = (
             "The top column is odd whatever the piles are, so every position is winning."
             if self.piles % 2
             else f"Whatever the other piles are, just 1 of the {lower} sizes of the last one loses."
         )
-        return wrong(code, hint, feedback=[hint, count])
+        if not 0 <= face_value(given) <= 1:
+            verdict = Mistake.NOT_A_PROBABILITY("A probability is between 0 and 1.")
+        elif given == 1 - Rational(1, 2 * lower):
+            verdict = Mistake.TOP_BIT_RANDOM("That treats the top bit as random, but it is 1 in every pile.")
+        elif given == 1 - key:
+            verdict = Mistake.LOSING_PROBABILITY("That is not the share of the positions that are winning.")
+        else:
+            too = "many" if face_value(given) > key else "few"
+            verdict = Mistake.MISCOUNTED(f"That counts too {too} of the positions as winning.")
+        return verdict.explained(count)

@@ -8,17 +8,11 @@ from typing import Self
 from pydantic import Field, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_element, by_key, part
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_element, by_key, part
 from gamegrader.generators.documents import Document, Piles
-from gamegrader.generators.games.nim.binary import (
-    PileSizes,
-    binary_table,
-    is_size,
-    means,
-    odd_column,
-    size_notation,
-)
+from gamegrader.generators.games.nim.binary import PileSizes, binary_table, odd_column, size_notation
 from gamegrader.generators.notation import OUTCOME, HeapMove, SetOf, Take
+from gamegrader.generators.notation.naturals import denotes, is_natural
 from gamegrader.solvers import nim
 
 
@@ -27,7 +21,7 @@ class Mistake(NamedMistake):
     OR_FOR_XOR = "The bitwise OR for the nim-sum."
     NOT_A_SIZE = "A nim-sum that is negative or not whole.", "A nim-sum is a whole number, 0 or more."
     WRONG_COLUMN = "A slip in a binary column."
-    WRONG_OUTCOME = "Winning for losing, or the reverse."
+    WRONG_OUTCOME = "Winning for losing, or the reverse.", "The position is not {given}."
     ILLEGAL_MOVE = "A move that the position does not allow."
     NORMAL_RULE_IN_MISERE = "A move that would win only in normal play."
     LOSING_MOVE = "Any other move that does not win."
@@ -85,30 +79,26 @@ class NimWinningMoves(Problem):
 
     @part("nimsum", weight=3)
     def ask_nimsum(self) -> Part[Rational]:
-        def mark(given: Rational, key: Rational) -> Verdict:
-            if means(given, int(key)):
-                return RIGHT
+        def refute(given: Rational, key: Rational) -> Verdict:
             if given == sum(self.piles):
                 return Mistake.ADDED_PILES(
                     "That is the ordinary sum. A nim-sum adds in binary without carrying."
                 )
             if given == reduce(or_, self.piles):
                 return Mistake.OR_FOR_XOR("That is the bitwise OR. In a nim-sum, two 1s in a column cancel.")
-            if not is_size(given):
+            if not is_natural(given):
                 return Mistake.NOT_A_SIZE()
             column = odd_column(int(given) ^ int(key))
             return Mistake.WRONG_COLUMN(
                 f"A pile of {given} would then cancel the rest, but with it {column}."
             )
 
-        notation = size_notation(self.piles)
+        notation, mark = size_notation(self.piles), by_key(refute, is_right=denotes)
         return Part("What is the nim-sum?", notation, lambda: Rational(nim.nim_sum(self.piles)), mark)
 
     @part("outcome")
     def ask_outcome(self) -> Part[str]:
-        mark = by_key(
-            Mistake.WRONG_OUTCOME("The position is not {given}."), feedback=lambda: [self._reason()]
-        )
+        mark = by_key(Mistake.WRONG_OUTCOME(), feedback=lambda: [self._reason()])
         return Part("Is the position winning or losing for you?", OUTCOME, self._outcome, mark)
 
     @part("moves", weight=6)

@@ -1,3 +1,5 @@
+"""The problem type `tictactoe.best-move`."""
+
 from fractions import Fraction
 from math import comb
 from random import Random
@@ -5,20 +7,22 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, ValidationInfo, field_validator, model_validator
 
-from gamegrader.generators import RIGHT, Guessable, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import RIGHT, Guessable, Part, Problem, Verdict, by_key, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.tictactoe.figure import TicTacToeBoard
+from gamegrader.generators.games.tictactoe.mistakes import Mistake, move_mistake, result_mistake
 from gamegrader.generators.games.tictactoe.notation import CELLS, Result, Square
 from gamegrader.solvers.tictactoe import DRAW, LOSS, WIN, Position, best_moves, best_play, value, value_of
 
 RESULTS = {WIN: "win", DRAW: "draw", LOSS: "lose"}
+_VALUES = {result: value for value, result in RESULTS.items()}
 _CENTRE = CELLS.index("b2")
 
 AnyCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
 
 
-def _position(board: str, to_move: str) -> Position:
-    marks = {mark: sum(1 << cell for cell, own in enumerate(board) if own == mark) for mark in "xo"}
+def _parse(board: str, to_move: str) -> Position:
+    marks = {mark: sum(1 << cell for cell, char in enumerate(board) if char == mark) for mark in "xo"}
     return Position(marks.pop(to_move), *marks.values())
 
 
@@ -40,20 +44,7 @@ class TicTacToeBestMove(Problem):
     guessable = Guessable(
         Fraction(1, 3), "A position has only a few empty cells, and three possible results."
     )
-    mistakes = {
-        "occupied-cell": "The cell already has a mark.",
-        "missed-win": "A line could be completed at once, and the move gives the win away.",
-        "missed-block": "The opponent completes a line with the next move.",
-        "forced-fork": "The move makes a threat, but the forced block is a fork for the opponent.",
-        "allowed-fork": "The opponent replies with two threats at once.",
-        "missed-fork": "Two threats at once would have won, and the move only draws.",
-        "losing-move": "The move loses to a longer line.",
-        "drawing-move": "The move only draws a position that a longer line wins.",
-        "wrong-player": "The result is the opponent's, not the mover's.",
-        "assumed-draw": "A decided position is called a draw, as the empty board is.",
-        "wrong-mover": "The result is the one that the mover would have if it were the opponent's turn.",
-        "missed-defence": "A drawn position is called a win or a loss.",
-    }
+    mistakes = Mistake.meanings()
 
     board: Annotated[str, AnyCase] = Field(
         description="Nine characters, each `x`, `o` or `.`, for a1 b1 c1 a2 … c3.", examples=["x...o...x"]
@@ -81,14 +72,14 @@ class TicTacToeBestMove(Problem):
             raise ValueError("a board is nine characters, each x, o or a full stop")
         if abs(board.count("x") - board.count("o")) > 1:
             raise ValueError("the players take turns, so neither can have two marks more than the other")
-        if not _position(board, "x").moves:
+        if not _parse(board, "x").moves:
             raise ValueError("the game is already over")
         return board
 
     @field_validator("to_move")
     @classmethod
     def check_turn(cls, to_move: str, info: ValidationInfo) -> str:
-        mine, theirs = _position(info.data.get("board", ""), to_move)
+        mine, theirs = _parse(info.data.get("board", ""), to_move)
         if mine.bit_count() > theirs.bit_count():
             raise ValueError(f"{to_move} has more marks, so it cannot be {to_move}'s turn")
         return to_move
@@ -100,7 +91,7 @@ class TicTacToeBestMove(Problem):
         [count] = rng.choices(counts, [comb(9, n) * comb(n, n // 2) for n in counts])
         mover, opponent = rng.sample("xo", 2)
         board = "".join(rng.sample(((opponent + mover) * 3)[:count].ljust(9, "."), 9))
-        position = _position(board, mover)
+        position = _parse(board, mover)
         if not position.moves or position.wins or (position.threats and not options.blocks):
             return None
         best = best_moves(position)
@@ -122,46 +113,43 @@ class TicTacToeBestMove(Problem):
     @part("move", weight=3)
     def ask_move(self) -> Part[str]:
         prompt = f"Give a best move for {self._mover}: any that keeps the best result, however slowly."
-        square = Square(empty=tuple(CELLS[cell] for cell in self._now.empty))
-        return Part(prompt, square, lambda: CELLS[best_play(self._now)[0]], self._mark_move, one_attempt=True)
+        square = Square(empty=tuple(CELLS[cell] for cell in self._position.empty))
+        return Part(
+            prompt, square, lambda: CELLS[best_play(self._position)[0]], self._mark_move, one_attempt=True
+        )
 
     @part("result")
     def ask_result(self) -> Part[str]:
-        def mark(given: str, key: str) -> Verdict:
-            if given == key:
-                return RIGHT
-            if key != "draw":
-                code = "assumed-draw" if given == "draw" else "wrong-player"
-            else:
-                code = "wrong-mover" if given == RESULTS[-value(self._now.passed())] else "missed-defence"
-            hint = f"With best play on both sides, {self._mover} does not {given}."
-            return wrong(code, hint, feedback=[hint, *self._played_out(best_play(self._now)[0])])
+        def refute(given: str, _: str) -> Verdict:
+            mistake = result_mistake(self._position, _VALUES[given])
+            verdict = mistake(f"With best play on both sides, {self._mover} does not {given}.")
+            return verdict.explained(*self._played_out(best_play(self._position)[0]))
 
         prompt = f"With best play, does {self._mover} win, draw or lose?"
-        return Part(prompt, Result.of(self.to_move), lambda: RESULTS[value(self._now)], mark)
+        return Part(prompt, Result.of(self.to_move), lambda: RESULTS[value(self._position)], by_key(refute))
 
     def solution(self) -> Document:
-        now, best = self._now, best_moves(self._now)
+        start, best = self._position, best_moves(self._position)
         rows = [
-            (CELLS[move], _names(best_play(now.play(move))) or "-", RESULTS[value_of(now, move)])
-            for move in now.moves
+            (CELLS[move], _names(best_play(start.play(move))) or "-", RESULTS[value_of(start, move)])
+            for move in start.moves
         ]
-        keeping = "every move" if best == now.moves else _names(best, " or ")
+        keeping = "every move" if best == start.moves else _names(best, " or ")
         return [
             "Try each empty cell and play on. On each turn, complete a line if you can; if not, block one; "
             "if not, look for a fork (two threats at once), for either side.",
             Table(header=("Move", f"Then, {self._opponent} first", f"For {self._mover}"), rows=rows),
-            f"The best result for {self._mover} is to **{RESULTS[value(now)]}**, with {keeping}.",
-            *self._played_out(best_play(now)[0]),
+            f"The best result for {self._mover} is to **{RESULTS[value(start)]}**, with {keeping}.",
+            *self._played_out(best_play(start)[0]),
         ]
 
     def difficulty(self) -> int:
         """The depth of the game tree."""
-        return len(self._now.moves)
+        return len(self._position.moves)
 
     @property
-    def _now(self) -> Position:
-        return _position(self.board, self.to_move)
+    def _position(self) -> Position:
+        return _parse(self.board, self.to_move)
 
     @property
     def _mover(self) -> str:
@@ -175,36 +163,24 @@ class TicTacToeBestMove(Problem):
         return TicTacToeBoard(board=self.board, to_move=self.to_move, play=tuple(CELLS[c] for c in play))
 
     def _played_out(self, move: int) -> Document:
-        line, position, events = [move, *best_play(self._now.play(move))], self._now, []
+        line, position, events = [move, *best_play(self._position.play(move))], self._position, []
         for turn, cell in enumerate(line):
-            deeds = {"completes a line": position.wins, "blocks": position.threats, "forks": position.forks}
-            done = [deed for deed, cells in deeds.items() if cell in cells]
+            effects = {"completes a line": position.wins, "blocks": position.threats, "forks": position.forks}
+            done = [effect for effect, cells in effects.items() if cell in cells]
             verb = done[0] if cell in position.wins else " and ".join(done) or "plays"
             events.append(f"{(self._mover, self._opponent)[turn % 2]} {verb} at {CELLS[cell]}")
             position = position.play(cell)
         return [f"{', '.join(events)}{'.' if position.has_line else ': a draw.'}", self._figure(line)]
 
     def _mark_move(self, given: str, _: str) -> Verdict:
-        move, best = CELLS.index(given), best_moves(self._now)
+        move, best = CELLS.index(given), best_moves(self._position)
         if move in best:
             return RIGHT
-        if move not in self._now.moves:
-            return wrong("occupied-cell", f"{given} already has a mark.")
+        if move not in self._position.moves:
+            return Mistake.OCCUPIED_CELL(f"{given} already has a mark.")
         lead, line = f"{self._mover} can do better than {given}.", self._played_out(move)
-        better = f"With {_names(best, ' or ')}, {self._mover} can {RESULTS[value(self._now)]}."
+        better = f"With {_names(best, ' or ')}, {self._mover} can {RESULTS[value(self._position)]}."
         # The opponent's best reply is often the move that the student missed.
-        reply = best_play(self._now.play(move))[0]
+        reply = best_play(self._position.play(move))[0]
         hint = [lead] if reply in best else [lead, *line]
-        return wrong(self._mistake(move, reply), *hint, feedback=[lead, *line, better])
-
-    def _mistake(self, move: int, reply: int) -> str:
-        after = self._now.play(move)
-        if self._now.wins:
-            return "missed-win"
-        if after.wins:
-            return "missed-block"
-        if reply in after.forks:
-            return "forced-fork" if after.threats else "allowed-fork"
-        if value(after) == WIN:
-            return "losing-move"
-        return "missed-fork" if self._now.forks else "drawing-move"
+        return move_mistake(self._position, move, reply)(*hint, feedback=[lead, *line, better])

@@ -1,7 +1,7 @@
-"""The board that a question on sliding tiles starts from."""
+"""The board that a question on sliding tiles starts from, and the working of its answers."""
 
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Annotated
 
 from pydantic import Field, StrictInt, field_validator
@@ -9,8 +9,10 @@ from pydantic import Field, StrictInt, field_validator
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.tiles.figure import Panel, TileBoards
+from gamegrader.generators.games.tiles.magnitudes import Magnitude
 from gamegrader.solvers.tiles import LONGEST_SIDE, Board, Puzzle, Slides, inversions
 
+MAGNITUDE = Magnitude(6)
 MOST_DEAD_ENDS_LISTED = 6
 
 Row = Annotated[tuple[StrictInt, ...], Field(min_length=1, max_length=LONGEST_SIDE)]
@@ -48,13 +50,17 @@ class TilesProblem(Problem):
     def shortest(self) -> Slides | None:
         return self.puzzle.solve(self.start)
 
+    @property
+    def depth(self) -> int | None:
+        return None if self.shortest is None else len(self.shortest)
+
+    @property
+    def positions_met(self) -> tuple[int, int]:
+        return self.puzzle.met(self.start, self.depth)
+
     def figure(self, *panels: tuple[str, Board, int]) -> TileBoards:
         drawn = (Panel(caption, tuple(board), ringed) for caption, board, ringed in panels)
         return TileBoards(cols=self.puzzle.cols, panels=tuple(drawn))
-
-    def along(self, slides: Slides) -> TileBoards:
-        steps = enumerate(zip(self.puzzle.follow(self.start, slides)[1:], slides, strict=True), 1)
-        return self.figure(("Start", self.start, 0), *((f"Slide {n}", *step) for n, step in steps))
 
     def why_impossible(self) -> str:
         count, below = inversions(self.start), self.puzzle.rows_below_blank(self.start)
@@ -69,7 +75,7 @@ class TilesProblem(Problem):
             "A vertical slide changes each by 1, so the sum stays odd. The goal's is 0, so it is impossible."
         )
 
-    def why_shortest(self, length: int) -> Document:
+    def _why_shortest(self, length: int) -> Document:
         distances = self.puzzle.distances(self.start)
         total, tiles = sum(distances), map(str, range(1, len(distances) + 1))
         bound: Document = [
@@ -91,4 +97,36 @@ class TilesProblem(Problem):
             "every try is stuck short of the goal, after:",
             "\n".join(f"- {line}" for line in lines),
             f"So nothing is shorter than {length} slides.",
+        ]
+
+    def moves_working(self) -> Document:
+        if not self.shortest:
+            return [self.why_impossible() if self.shortest is None else "The puzzle is already solved."]
+        answer = f"One shortest solution is {', '.join(map(str, self.shortest))}. Each tile slid is ringed."
+        steps = zip(self.puzzle.follow(self.start, self.shortest)[1:], self.shortest, strict=True)
+        panels = ((f"Slide {number}", *step) for number, step in enumerate(steps, 1))
+        return [
+            *self._why_shortest(len(self.shortest)),
+            answer,
+            self.figure(("Start", self.start, 0), *panels),
+        ]
+
+    def search_working(self) -> Document:
+        fewest, most = self.positions_met
+        nearest = " or ".join(dict.fromkeys(f"{MAGNITUDE.nearest(count):,}" for count in self.positions_met))
+        if not self.depth:
+            reason = "stops at the start" if self.depth == 0 else f"meets all {most:,} positions within reach"
+            return [f"Breadth-first search {reason}, so the nearest choice is {nearest}."]
+        sizes = self.puzzle.layer_sizes(self.start, self.depth)
+        rows = [
+            (str(depth), f"{sizes[depth]:,}", f"{total:,}") for depth, total in enumerate(accumulate(sizes))
+        ]
+        return [
+            "Breadth-first search meets every position that is nearer than the goal, and some as far. "
+            "To estimate that, count the first few depths and carry their growth on. Some true counts:",
+            Table(
+                header=("Depth", "New positions", "So far"),
+                rows=[*rows[:-2][:4], *rows[:-2][4::3], *rows[-2:]],
+            ),
+            f"So it meets from {fewest:,} to {most:,} positions, and the nearest choice is {nearest}.",
         ]
