@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from gamegrader.generators import Problem, marking, registry
 from gamegrader.generators.documents import to_text
+from gamegrader.generators.locations import failure_message
 from gamegrader.generators.notation.base import Precision
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.json_input import AnswerText, Json
@@ -97,7 +98,7 @@ def attempt(command: Callable[[Json], Json], data: object) -> Json:
     except (Refusal, OverBudget) as error:
         return {"error": str(error)}
     except Exception as error:
-        return {"error": f"the problem type failed: {error!r}"}
+        return {"error": failure_message(error)}
 
 
 def _load(data: Json) -> tuple[Line, Problem]:

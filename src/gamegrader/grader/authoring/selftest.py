@@ -9,6 +9,7 @@ from gamegrader.generators import Problem, registry
 from gamegrader.generators.conformance import checks
 from gamegrader.generators.conformance.lazy_students import lazy_scores
 from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.locations import failure_message
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.assignments.generation import likeness
 from gamegrader.grader.db.models import Question
@@ -65,7 +66,7 @@ def run(trial: Trial, count: int, draws: int) -> Report:
     except (registry.NoInstance, OverBudget, Refusal) as error:
         return Report([str(error)])
     except Exception as error:
-        return Report([f"the problem type failed: {error!r}"])
+        return Report([failure_message(error)])
 
 
 def _run(trial: Trial, count: int, draws: int) -> Report:
