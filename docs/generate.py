@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gamegrader.generators import Problem, registry
-from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.documents import Block, Figure, Table, to_svg
 from gamegrader.grader.assignments.file.json_schema import json_schema
 
@@ -37,7 +37,7 @@ def files() -> dict[str, str]:
 
 
 def entry(kind: type[Problem], figures: dict[str, str]) -> Iterator[str]:
-    sample, described = Trial(kind).draw(0), registry.describe(kind)
+    sample, described = Sampler(kind).draw(0), registry.describe(kind)
     yield f"## {kind.name}"
     yield getdoc(kind) or ""
     if kind.guessable:

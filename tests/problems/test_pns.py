@@ -7,7 +7,7 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.conformance.lazy_students import lazy_scores
-from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.games.pns.counterexample import TASKS, PnsCounterexample
@@ -232,8 +232,8 @@ def test_generated_trees_have_no_forced_moves(kind, options):
 
 
 def test_generated_trees_do_not_share_their_answers():
-    trial = Trial(PnsNumbers)
-    assert max(lazy_scores(trial.seats(20), trial.weights).values()) <= Fraction(1, 4)
+    sampler = Sampler(PnsNumbers)
+    assert max(lazy_scores(sampler.samples(20), sampler.weights).values()) <= Fraction(1, 4)
 
 
 def test_answers_of_a_line_for_each_node_get_a_tall_box():
@@ -362,11 +362,11 @@ def test_feedback_draws_the_students_own_graph():
 
 @pytest.mark.parametrize("wanted", TASKS)
 def test_each_property_generates_sound_and_personal_instances(wanted):
-    trial = Trial(PnsCounterexample, {"property": wanted})
-    seats = trial.seats(10)
-    for seat in seats:
-        assert_sound(seat.problem)
-    assert max(lazy_scores(seats, trial.weights).values()) <= Fraction(1, 4)
+    sampler = Sampler(PnsCounterexample, {"property": wanted})
+    samples = sampler.samples(10)
+    for sample in samples:
+        assert_sound(sample.problem)
+    assert max(lazy_scores(samples, sampler.weights).values()) <= Fraction(1, 4)
     for nodes in 14, 30:
         assert_sound(*drawn(PnsCounterexample, 1, property=wanted, nodes=nodes))
 

@@ -12,7 +12,7 @@ import tomlkit
 from sqlalchemy import select
 
 from gamegrader.generators import registry
-from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.grader.db import migrate
 from gamegrader.grader.db.models import Instance
 from gamegrader.grader.db.site import Site
@@ -62,7 +62,7 @@ def grades():
 def every_type():
     questions = [
         {"id": kind.name.replace(".", "-"), "problem": kind.name, "points": 3}
-        | ({} if registry.generates(kind) else {"instance": Trial(kind).written[0].model_dump(**GIVEN)})
+        | ({} if registry.generates(kind) else {"instance": Sampler(kind).written[0].model_dump(**GIVEN)})
         for kind in registry.built_in()
     ]
     return tomlkit.dumps({"slug": "every", "title": "Every type", "attempts": 2, "question": questions})

@@ -8,7 +8,7 @@ import tomlkit
 from playwright.sync_api import expect
 
 from gamegrader.generators import registry
-from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.notation import Cell, MoveTree
 from gamegrader.grader.web import widgets
 
@@ -121,7 +121,7 @@ def assignment(problems):
 def test_each_type_is_answered_by_pointing(empty, page, families):
     run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
     kinds = [kind for kind in registry.built_in() if kind.name.partition(".")[0] in families.split()]
-    assert empty.publish(assignment(Trial(kind).draw(0) for kind in kinds))["status"] == "done"
+    assert empty.publish(assignment(Sampler(kind).draw(0) for kind in kinds))["status"] == "done"
     (key,), errors, pointed = rows(run("assignment", "key", "games", "quiz").stdout), watch(page), []
     with hosted(empty) as url:
         enter(page, url, ZOE)
@@ -253,6 +253,6 @@ def test_what_a_widget_is_told_of_odd_instances(mode):
 
 
 def test_every_kind_of_widget_is_used_by_some_type(mode):
-    problems = (Trial(kind).draw(0) for kind in registry.built_in())
+    problems = (Sampler(kind).draw(0) for kind in registry.built_in())
     described = [widget for problem in problems for widget in widgets.of(problem, problem.weights).values()]
     assert {widget["kind"] for widget in described if widget} == set(POINTERS)

@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 from random import Random
 
 from gamegrader.generators.conformance.lazy_students import lazy_scores
-from gamegrader.generators.conformance.samples import Seat, Trial
+from gamegrader.generators.conformance.samples import Sample, Sampler
 from gamegrader.generators.documents import Figure, to_html, to_text
 from gamegrader.generators.marking import Reading, Status, full_marks, read
 from gamegrader.generators.problem import Problem
@@ -31,53 +31,53 @@ def faults(kind: type[Problem], count: int = 100) -> list[str]:
     """What is wrong with a type, judged on `count` instances at its default options. Empty if it conforms."""
     if not (generates(kind) or kind.examples):
         return ["the type has neither `draw` nor `examples`"]
-    trial = Trial(kind)
-    seats = trial.seats(count)
+    sampler = Sampler(kind)
+    samples = sampler.samples(count)
     # How guessable a written question is depends on its author, not on its type.
-    lazy = lazy_faults(trial, lazy_scores(seats, trial.weights)) if generates(kind) else ()
-    return [*marking_faults(trial, seats), *lazy]
+    lazy = lazy_faults(sampler, lazy_scores(samples, sampler.weights)) if generates(kind) else ()
+    return [*marking_faults(sampler, samples), *lazy]
 
 
 def sample(kind: type[Problem], count: int) -> list[Problem]:
-    return list(map(Trial(kind).draw, range(count)))
+    return list(map(Sampler(kind).draw, range(count)))
 
 
-def marking_faults(trial: Trial, seats: Sequence[Seat]) -> Iterator[str]:
-    damaged = [{name: _damage(seat, name) for name in seat.keys} for seat in seats]
-    for seat, answers in zip(seats, damaged, strict=True):
-        yield from (f"{fault}: {seat.problem.model_dump_json()}" for fault in _of_instance(seat, answers))
-    for name in () if trial.kind.is_declaration else trial.weights:
-        if name not in trial.kind.by_hand:
-            yield from _blind_checker(name, seats, [answers[name] for answers in damaged])
-        yield from _leaked_key(name, seats)
-    if not trial.shares:
-        yield from _unrepeatable(trial, seats[:SEEDS_REPEATED])
+def marking_faults(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[str]:
+    damaged = [{name: _damage(sample, name) for name in sample.keys} for sample in samples]
+    for sample, answers in zip(samples, damaged, strict=True):
+        yield from (f"{fault}: {sample.problem.model_dump_json()}" for fault in _of_instance(sample, answers))
+    for name in () if sampler.kind.is_declaration else sampler.weights:
+        if name not in sampler.kind.by_hand:
+            yield from _blind_checker(name, samples, [answers[name] for answers in damaged])
+        yield from _leaked_key(name, samples)
+    if not sampler.shares:
+        yield from _unrepeatable(sampler, samples[:SEEDS_REPEATED])
 
 
-def lazy_faults(trial: Trial, scores: Mapping[str, Fraction]) -> Iterator[str]:
+def lazy_faults(sampler: Sampler, scores: Mapping[str, Fraction]) -> Iterator[str]:
     """A declared share is that of the type's own trial, and says nothing of other options or parts."""
     student, share = max(scores.items(), key=lambda entry: entry[1])
-    declared = trial.kind.guessable
-    if declared and trial == Trial(trial.kind) and abs(share - declared.share) > DECLARED_SHARE_SLACK:
+    declared = sampler.kind.guessable
+    if declared and sampler == Sampler(sampler.kind) and abs(share - declared.share) > DECLARED_SHARE_SLACK:
         yield f"lazy students earn {float(share):.0%}, but the type declares {float(declared.share):.0%}"
     if not declared and share > LAZY_LIMIT:
         yield f"the lazy student ({student}) earns {float(share):.0%} of the marks"
 
 
-def _of_instance(seat: Seat, damaged: Mapping[str, str]) -> Iterator[str]:
-    problem = seat.problem
-    stored = seat._replace(problem=type(problem).model_validate_json(problem.model_dump_json()))
+def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[str]:
+    problem = sample.problem
+    stored = sample._replace(problem=type(problem).model_validate_json(problem.model_dump_json()))
     if stored.problem.model_dump() != problem.model_dump():
         yield "the instance does not survive JSON"
-    for name in seat.keys:
-        if (status := stored.mark(name, seat.keys).status) != full_marks(problem, name):
+    for name in sample.keys:
+        if (status := stored.mark(name, sample.keys).status) != full_marks(problem, name):
             yield f"the model answer to {name} is {status}"
         if stored.mark(name, {}).score:
             yield f"a blank answer to {name} earns marks"
     # Damage can happen to be another right answer, but not time after time.
-    again = ({name: _damage(seat, name, salt) for name in seat.keys} for salt in "12")
+    again = ({name: _damage(sample, name, salt) for name in sample.keys} for salt in "12")
     tries = chain([damaged], again)
-    if all(stored.mark(name, answers).status == Status.CORRECT for answers in tries for name in seat.keys):
+    if all(stored.mark(name, answers).status == Status.CORRECT for answers in tries for name in sample.keys):
         yield "a damaged answer gets full marks"
     if not all(
         to_text(document) and to_html(document) for document in (problem.statement(), problem.solution())
@@ -85,9 +85,9 @@ def _of_instance(seat: Seat, damaged: Mapping[str, str]) -> Iterator[str]:
         yield "the statement or the solution is empty"
 
 
-def _damage(seat: Seat, name: str, salt: str = "") -> str:
+def _damage(sample: Sample, name: str, salt: str = "") -> str:
     """The model answer with its last number changed or, if that does not read or with a salt, a guess."""
-    key, notation, rng = seat.keys[name], seat.problem.ask(name).notation, Random(name + salt)
+    key, notation, rng = sample.keys[name], sample.problem.ask(name).notation, Random(name + salt)
 
     def tries() -> Iterator[str]:
         # In a program, a number is often just a bound that may as well be larger.
@@ -95,19 +95,19 @@ def _damage(seat: Seat, name: str, salt: str = "") -> str:
             yield from (f"{key[: last.start()]}{abs(int(last[0]) + n)}{key[last.end() :]}" for n in (1, -1))
         yield from (notation.write(notation.guess(rng)) for _ in range(20))
 
-    return next((t for t in tries() if t != key and isinstance(read(seat.problem, name, t), Reading)), "")
+    return next((t for t in tries() if t != key and isinstance(read(sample.problem, name, t), Reading)), "")
 
 
-def _blind_checker(name: str, seats: Sequence[Seat], damaged: Sequence[str]) -> Iterator[str]:
+def _blind_checker(name: str, samples: Sequence[Sample], damaged: Sequence[str]) -> Iterator[str]:
     """Damage can land on another right answer, but not most of the time."""
-    outcomes = [seat.mark(name, {name: text}) for seat, text in zip(seats, damaged, strict=True)]
+    outcomes = [sample.mark(name, {name: text}) for sample, text in zip(samples, damaged, strict=True)]
     if 2 * sum(outcome.status in _MARKED_DOWN for outcome in outcomes) < len(outcomes):
         yield f"most damaged answers to {name} are not marked down"
     if any(outcome.code == "checker-failed" for outcome in outcomes):
         yield f"the checker of {name} crashes on a damaged answer"
     if not all(to_text(o.hint) and to_html(o.feedback) for o in outcomes if o.status == Status.WRONG):
         yield f"a wrong answer to {name} is not told why"
-    kind = type(seats[0].problem)
+    kind = type(samples[0].problem)
     # An instructor who writes the key may name mistakes too.
     if kind.mistakes and not kind.key_fields:
         codes = {outcome.code for outcome in outcomes if outcome.status in _MARKED_DOWN}
@@ -115,19 +115,19 @@ def _blind_checker(name: str, seats: Sequence[Seat], damaged: Sequence[str]) -> 
             yield f"the code “{code}” of {name} is not among the type's `mistakes`"
 
 
-def _leaked_key(name: str, seats: Sequence[Seat]) -> Iterator[str]:
+def _leaked_key(name: str, samples: Sequence[Sample]) -> Iterator[str]:
     """A short key can appear by chance, so its own statement must not hold it much more than another does."""
-    if any(seat.problem.ask(name).has_few_choices for seat in seats):
+    if any(sample.problem.ask(name).has_few_choices for sample in samples):
         return
-    texts, keys = list(map(_all_that_is_shown, seats)), [seat.keys[name] for seat in seats]
+    texts, keys = list(map(_all_that_is_shown, samples)), [sample.keys[name] for sample in samples]
     own = [key for key, text in zip(keys, texts, strict=True) if _holds(text, key)]
     by_chance = sum(map(_holds, texts[1:], keys))
     if 2 * (len(own) - by_chance) > len(keys) or any(len(key) >= TELLING_KEY_LENGTH for key in own):
         yield f"the statement holds the key of {name}"
 
 
-def _all_that_is_shown(seat: Seat) -> str:
-    statement, parts = seat.problem.statement(), list(map(seat.problem.ask, seat.keys))
+def _all_that_is_shown(sample: Sample) -> str:
+    statement, parts = sample.problem.statement(), list(map(sample.problem.ask, sample.keys))
     descriptions = [block.description() for block in statement if isinstance(block, Figure)]
     prompts = to_text([part.prompt for part in parts])
     return "\n".join([to_text(statement), *descriptions, prompts, *(part.notation.form for part in parts)])
@@ -137,9 +137,9 @@ def _holds(text: str, key: str) -> bool:
     return bool(re.search(rf"(?<![\w/]){re.escape(key)}(?![\w/])", text))
 
 
-def _unrepeatable(trial: Trial, seats: Sequence[Seat]) -> Iterator[str]:
-    kind, expected = trial.kind, [seat.problem.model_dump_json() for seat in seats]
-    request = [f"{kind.__module__}:{kind.__qualname__}", trial.options, trial.versions, len(expected)]
+def _unrepeatable(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[str]:
+    kind, expected = sampler.kind, [sample.problem.model_dump_json() for sample in samples]
+    request = [f"{kind.__module__}:{kind.__qualname__}", sampler.options, sampler.versions, len(expected)]
     # Another hash seed gives every set of strings another order.
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     settings = {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(sys.path), "PYTHONUTF8": "1"}
@@ -156,5 +156,5 @@ def _unrepeatable(trial: Trial, seats: Sequence[Seat]) -> Iterator[str]:
 
 if __name__ == "__main__":
     path, options, versions, count = json.load(sys.stdin)
-    for instance in map(Trial(resolve_name(path), options, versions).draw, range(count)):
+    for instance in map(Sampler(resolve_name(path), options, versions).draw, range(count)):
         print(instance.model_dump_json())

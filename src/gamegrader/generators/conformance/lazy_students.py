@@ -9,7 +9,7 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from gamegrader.generators.conformance.samples import Answers, Seat
+from gamegrader.generators.conformance.samples import Answers, Sample
 from gamegrader.generators.documents import Document, Figure, to_text
 from gamegrader.generators.marking import weighted
 from gamegrader.generators.notation import Notation, Unreadable
@@ -18,33 +18,35 @@ ATTEMPTS = 3
 LONGEST_MENTION = 6
 
 
-def lazy_scores(seats: Sequence[Seat], weights: Mapping[str, Fraction | int]) -> dict[str, Fraction]:
+def lazy_scores(samples: Sequence[Sample], weights: Mapping[str, Fraction | int]) -> dict[str, Fraction]:
     """What each lazy student averages over a class that was given these instances."""
-    rng, places = Random(0), range(len(seats))
-    commonest = {name: Counter(seat.keys[name] for seat in seats).most_common(1)[0][0] for name in weights}
+    rng, places = Random(0), range(len(samples))
+    commonest = {
+        name: Counter(sample.keys[name] for sample in samples).most_common(1)[0][0] for name in weights
+    }
     students: dict[str, Callable[[int], dict[str, Fraction]]] = {
-        "commonest answer": lambda place: _scores(seats[place], commonest),
-        "copies a neighbour": lambda place: _scores(seats[place], seats[place - 1].keys),
-        "guesses and reads feedback": lambda place: _guess(seats[place], rng),
+        "commonest answer": lambda place: _scores(samples[place], commonest),
+        "copies a neighbour": lambda place: _scores(samples[place], samples[place - 1].keys),
+        "guesses and reads feedback": lambda place: _guess(samples[place], rng),
     }
     return {
-        title: sum((weighted(student(place), weights) for place in places), Fraction(0)) / len(seats)
+        title: sum((weighted(student(place), weights) for place in places), Fraction(0)) / len(samples)
         for title, student in students.items()
     }
 
 
-def _scores(seat: Seat, answers: Answers) -> dict[str, Fraction]:
-    return {name: seat.mark(name, answers).score for name in seat.keys}
+def _scores(sample: Sample, answers: Answers) -> dict[str, Fraction]:
+    return {name: sample.mark(name, answers).score for name in sample.keys}
 
 
-def _guess(seat: Seat, rng: Random) -> dict[str, Fraction]:
-    parts, statement = {name: seat.problem.ask(name) for name in seat.keys}, seat.problem.statement()
+def _guess(sample: Sample, rng: Random) -> dict[str, Fraction]:
+    parts, statement = {name: sample.problem.ask(name) for name in sample.keys}, sample.problem.statement()
     tried = {name: [part.notation.guess(rng)] for name, part in parts.items()}
     best = dict.fromkeys(parts, Fraction(0))
     for _ in range(ATTEMPTS):
         answers = {name: parts[name].notation.write(values[-1]) for name, values in tried.items()}
         for name, part in parts.items():
-            outcome = seat.mark(name, answers)
+            outcome = sample.mark(name, answers)
             best[name] = max(best[name], outcome.score)
             if outcome.score < 1 and not part.has_few_choices:
                 mentioned = list(_mentions(part.notation, outcome.hint, statement))

@@ -15,7 +15,7 @@ from gamegrader.generators.registry import generate, generates
 Answers = Mapping[str, str]
 
 
-class Seat(NamedTuple):
+class Sample(NamedTuple):
     """One student's instance. Its keys are solved once, as they are at publishing."""
 
     problem: Problem
@@ -27,7 +27,7 @@ class Seat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Sampler:
     """By default a type's own trial: all of its parts, on its default options or else its `examples`."""
 
     kind: type[Problem]
@@ -35,7 +35,7 @@ class Trial:
     versions: Sequence[Mapping[str, Any]] = ()
     asked: Mapping[str, Fraction] | None = None
     precision: Precision = USUAL_PRECISION
-    shares: "Trial | None" = None
+    shares: "Sampler | None" = None
     """The question whose positions it asks about."""
 
     @property
@@ -55,8 +55,8 @@ class Trial:
             return self.written[number % len(self.written)].personalised(Random(number))
         return generate(self.kind, self.kind.Options.model_validate(self.options), f"conformance {number}")
 
-    def seat(self, problem: Problem) -> Seat:
-        return Seat(problem, {name: model_answer(problem, name) for name in self.weights}, self.precision)
+    def sample(self, problem: Problem) -> Sample:
+        return Sample(problem, {name: model_answer(problem, name) for name in self.weights}, self.precision)
 
-    def seats(self, count: int) -> list[Seat]:
-        return [self.seat(self.draw(number)) for number in range(count)]
+    def samples(self, count: int) -> list[Sample]:
+        return [self.sample(self.draw(number)) for number in range(count)]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from gamegrader.generators import Problem, registry
 from gamegrader.generators.conformance import checks
 from gamegrader.generators.conformance.lazy_students import lazy_scores
-from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.locations import failure_message
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.assignments.generation import likeness
@@ -38,58 +38,58 @@ class Report:
         return "\n".join([heading, *(f"  {name:<15}{text}" for name, text in rows)])
 
 
-def of_type(name: str, options: Mapping[str, object]) -> Trial:
+def of_type(name: str, options: Mapping[str, object]) -> Sampler:
     kind = problem_type(name)
     chosen = validate(kind.Options, options, "options")
-    return Trial(kind, chosen.model_dump(mode="json", exclude_defaults=True))
+    return Sampler(kind, chosen.model_dump(mode="json", exclude_defaults=True))
 
 
-def of_file(file: AssignmentFile) -> dict[str, Trial]:
+def of_file(file: AssignmentFile) -> dict[str, Sampler]:
     questions = {columns["slug"]: Question(**columns) for columns in file.questions}
-    trials: dict[str, Trial] = {}
+    samplers: dict[str, Sampler] = {}
     for slug, question in questions.items():
         weights = {name: Fraction(weight) for name, weight in question.weights.items()}
-        trials[slug] = Trial(
+        samplers[slug] = Sampler(
             problem_type(question.problem),
             question.options or {},
             question.versions or (),
             weights,
             question.precision,
-            trials.get(question.same_instance_as or ""),
+            samplers.get(question.same_instance_as or ""),
         )
-    return {f"{slug} ({trial.kind.name})": trial for slug, trial in trials.items()}
+    return {f"{slug} ({sampler.kind.name})": sampler for slug, sampler in samplers.items()}
 
 
-def run(trial: Trial, count: int, draws: int) -> Report:
+def run(sampler: Sampler, count: int, draws: int) -> Report:
     try:
-        return _run(trial, count, draws)
+        return _run(sampler, count, draws)
     except (registry.NoInstance, OverBudget, Refusal) as error:
         return Report([str(error)])
     except Exception as error:
         return Report([failure_message(error)])
 
 
-def _run(trial: Trial, count: int, draws: int) -> Report:
-    seats = trial.seats(count)
-    problems = [*(seat.problem for seat in seats), *map(trial.draw, range(count, draws))]
-    report = Report(list(checks.marking_faults(trial, seats)))
+def _run(sampler: Sampler, count: int, draws: int) -> Report:
+    samples = sampler.samples(count)
+    problems = [*(sample.problem for sample in samples), *map(sampler.draw, range(count, draws))]
+    report = Report(list(checks.marking_faults(sampler, samples)))
     report.findings = {
         "instances": _distinct(problems),
-        "difficulty": _spread(sorted(seat.problem.difficulty() for seat in seats)),
+        "difficulty": _spread(sorted(sample.problem.difficulty() for sample in samples)),
     }
-    if set(trial.weights) <= trial.kind.by_hand or trial.kind.is_declaration:
+    if set(sampler.weights) <= sampler.kind.by_hand or sampler.kind.is_declaration:
         return report
-    scores = lazy_scores(seats, trial.weights)
+    scores = lazy_scores(samples, sampler.weights)
     report.findings["lazy students"] = ", ".join(f"{who} {float(s):.0%}" for who, s in scores.items())
-    if guessable := trial.kind.guessable:
+    if guessable := sampler.kind.guessable:
         report.findings["guessable"] = guessable.reason
     # Everyone knows that a fixed question can be copied. One with drawn values is meant not to be.
-    source = trial.shares or trial
+    source = sampler.shares or sampler
     fixed = set(map(likeness, source.written))
     if not fixed or (
         source.versions and fixed.isdisjoint(map(likeness, map(source.draw, range(len(fixed)))))
     ):
-        report.faults += checks.lazy_faults(trial, scores)
+        report.faults += checks.lazy_faults(sampler, scores)
     return report
 
 
