@@ -9,9 +9,10 @@ from gamegrader.solvers import OverBudget
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Default = TypeVar("Default")
 
 
-def within_budget(search: Callable[[], Result], default: Result) -> Result:
+def within_budget(search: Callable[[], Result], default: Default) -> Result | Default:
     """The result of `search`, or `default` if it runs out of budget."""
     try:
         return search()

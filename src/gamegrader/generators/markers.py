@@ -15,7 +15,7 @@ from gamegrader.generators.verdict import RIGHT, Verdict, mark_set, table_score
 
 Marker = Callable[[Any, Any], Verdict]
 """Takes the answer given and the key."""
-Mistaken = Callable[[Any], MistakenAnswers[Any]]
+Mistaken = Callable[[Any], Mapping[Any, Any] | MistakenAnswers[Any]]
 """Takes the key, and gives each `NamedMistake` or `Verdict` with the answer that earns it."""
 Explanation = Callable[[], Iterable[Block]]
 """Called only for a wrong answer. If it runs out of budget, what it has yielded is kept."""

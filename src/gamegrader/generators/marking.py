@@ -12,6 +12,7 @@ from typing import Any
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.blocks import Excerpt
+from gamegrader.generators.locations import failure_message, located
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.notation.tokenizer import is_blank
@@ -45,6 +46,8 @@ class Outcome:
     read_as: str | None = None
     hint: Document = ()
     feedback: Document = ()
+    failure: str = ""
+    """How the problem type failed, if it did. It is for the type's author, and is never stored or logged."""
 
 
 FOR_STAFF = Outcome(
@@ -101,7 +104,7 @@ def mark(
         if part.mark is None:
             return replace(FOR_STAFF, read_as=reading.read_as)
         earlier = [read(problem, other, answers.get(other, ""), precision) for other in part.follows]
-        followed = [one.value if isinstance(one, Reading) else None for one in earlier]
+        followed = [answer.value if isinstance(answer, Reading) else None for answer in earlier]
         keys = _keys(part, key, precision)
         verdict = _best_verdict(part, reading.value, keys, followed, precision)
         if verdict.score < 1 and _is_only_rounded_too_far(part, answers[name], keys, followed, precision):
@@ -137,7 +140,7 @@ def _is_only_rounded_too_far(
     part: Part[Any], text: str, keys: list[Any], followed: list[Any], precision: Precision
 ) -> bool:
     """Whether the answer would be right if a decimal with any number of places could be rounded."""
-    strict, lenient = (part.notation.with_precision(one) for one in (precision, _ANY_PLACES))
+    strict, lenient = map(part.notation.with_precision, (precision, _ANY_PLACES))
     if precision.tolerance or lenient == strict or not _DECIMAL.search(text):
         return False
     with suppress(Unreadable):
@@ -168,10 +171,13 @@ def weighted(scores: Mapping[str, Fraction], weights: Mapping[str, Fraction | in
 
 def _for_staff(problem: Problem, name: str, error: Exception, read_as: str | None = None) -> Outcome:
     """A check that fails says nothing about the answer, so it must not end as a zero."""
+    failure = ""
     if isinstance(error, OverBudget):
         code, reason = "over-budget", f"This could not be checked automatically: {error}."
     else:
-        log.error("checking %s, part %s, failed", problem.name, name, exc_info=error)
+        source = problem.part_method(name) if name in problem.weights else type(problem)
+        log.error(located(f"checking {problem.name}, part {name}, failed", source), exc_info=error)
         code, reason = "checker-failed", "The automatic check failed."
+        failure = failure_message(error)
     message = [f"{reason} Staff will mark it."]
-    return Outcome(Status.REVIEW, code, read_as=read_as, hint=message, feedback=message)
+    return Outcome(Status.REVIEW, code, read_as=read_as, hint=message, feedback=message, failure=failure)

@@ -13,7 +13,7 @@ from gamegrader.solvers import OverBudget
 Cause = TypeVar("Cause")
 Default = TypeVar("Default")
 
-MistakenAnswers = Mapping[Cause, Any] | Iterable[tuple[Cause, Any]]
+MistakenAnswers = Iterable[tuple[Cause, Any]]
 """Mistakes, each with the answer that it leads to, likeliest first."""
 
 
@@ -40,7 +40,9 @@ class NamedMistake(Enum):
         return Verdict(score, self.code, hint or ((self.hint,) if self.hint else ()), feedback)
 
 
-def diagnose(given: object, mistaken: MistakenAnswers[Cause], default: Default) -> Cause | Default:
+def diagnose(
+    given: object, mistaken: Mapping[Cause, Any] | MistakenAnswers[Cause], default: Default
+) -> Cause | Default:
     """The first mistake that leads to the answer given, or `default` if none does within the budget."""
     with suppress(OverBudget):
         for cause, answer in mistaken.items() if isinstance(mistaken, Mapping) else mistaken:

@@ -14,7 +14,7 @@ from gamegrader.generators.notation import Prose
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.verdict import FOLLOW_THROUGH, Verdict
 
-Asker = TypeVar("Asker", bound=Callable[..., "Part[Any]"])
+PartMethod = TypeVar("PartMethod", bound=Callable[..., "Part[Any]"])
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ class Guessable(NamedTuple):
     reason: str
 
 
-def part(name: str, weight: int = 1, by_hand: bool = False) -> Callable[[Asker], Asker]:
+def part(name: str, weight: int = 1, by_hand: bool = False) -> Callable[[PartMethod], PartMethod]:
     """Declare that a method builds the part `name`. Parts are asked in the order of their methods."""
 
-    def declare(method: Asker) -> Asker:
+    def declare(method: PartMethod) -> PartMethod:
         vars(method)["declares"] = name, weight, by_hand
         return method
 
@@ -86,7 +86,7 @@ class Problem(BaseModel):
     has_few_instances: ClassVar[bool] = False
     """Under a few thousand at the default options. Practice is then off while the type is being graded."""
     mistakes: ClassVar[Mapping[str, str]] = {}
-    """What each code of its verdicts means. Reports count the codes, so one never changes its meaning."""
+    """Each code of its verdicts with its meaning, usually from `NamedMistake.meanings`, for reports."""
     weights: ClassVar[dict[str, int]] = {}
     """Each part's name and its suggested share of the points, as declared with `part`."""
     by_hand: ClassVar[frozenset[str]] = frozenset()
@@ -101,7 +101,7 @@ class Problem(BaseModel):
     """Instances for the conformance test, where there is no `draw`."""
     is_declaration: ClassVar[bool] = False
     """Whether it records what a student says, with no limit on attempts, and tests nothing."""
-    _askers: ClassVar[dict[str, str]] = {}
+    _part_methods: ClassVar[dict[str, str]] = {}
 
     class Options(BaseModel):
         """What an instructor may set when instances are generated."""
@@ -113,7 +113,7 @@ class Problem(BaseModel):
         declared = {method: body.declares for method, body in vars(cls).items() if hasattr(body, "declares")}
         cls.weights = cls.weights | {name: weight for name, weight, _ in declared.values()}
         cls.by_hand = cls.by_hand | {name for name, _, by_hand in declared.values() if by_hand}
-        cls._askers = cls._askers | {name: method for method, (name, *_) in declared.items()}
+        cls._part_methods = cls._part_methods | {name: method for method, (name, *_) in declared.items()}
 
     @classmethod
     def draw(cls, rng: Random, options: Any) -> Self | None:
@@ -147,8 +147,13 @@ class Problem(BaseModel):
         """A JSON value shared by instances that are one question, such as the same piles in another order."""
         return self.model_dump(mode="json")
 
+    @classmethod
+    def part_method(cls, name: str) -> Callable[[Self], Part[Any]]:
+        """The method that builds the part `name`."""
+        if name == EXPLAIN and name not in cls._part_methods:
+            return lambda _: Part("Explain your reasoning.", Prose(), lambda: "")
+        method: Callable[[Self], Part[Any]] = getattr(cls, cls._part_methods[name])
+        return method
+
     def ask(self, name: str) -> Part[Any]:
-        if name == EXPLAIN and name not in self._askers:
-            return Part("Explain your reasoning.", Prose(), lambda: "")
-        asked: Part[Any] = getattr(self, self._askers[name])()
-        return asked
+        return self.part_method(name)(self)

@@ -14,7 +14,8 @@ from random import Random
 from gamegrader.generators.conformance.lazy_students import lazy_scores
 from gamegrader.generators.conformance.samples import Sample, Sampler
 from gamegrader.generators.documents import Figure, to_html, to_text
-from gamegrader.generators.marking import Reading, Status, full_marks, read
+from gamegrader.generators.locations import located
+from gamegrader.generators.marking import Outcome, Reading, Status, full_marks, read
 from gamegrader.generators.problem import Problem
 from gamegrader.generators.registry import generates
 from gamegrader.generators.verdict import COMMON_CODES
@@ -43,46 +44,56 @@ def sample(kind: type[Problem], count: int) -> list[Problem]:
 
 
 def marking_faults(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[str]:
+    """What is wrong with how the samples are drawn, shown and marked."""
+    kind = sampler.kind
     damaged = [{name: _damage(sample, name) for name in sample.keys} for sample in samples]
     for sample, answers in zip(samples, damaged, strict=True):
-        yield from (f"{fault}: {sample.problem.model_dump_json()}" for fault in _of_instance(sample, answers))
-    for name in () if sampler.kind.is_declaration else sampler.weights:
-        if name not in sampler.kind.by_hand:
-            yield from _blind_checker(name, samples, [answers[name] for answers in damaged])
-        yield from _leaked_key(name, samples)
+        for fault, source in _of_instance(sample, answers):
+            yield located(f"{fault}: {sample.problem.model_dump_json()}", source)
+    for name in () if kind.is_declaration else sampler.weights:
+        tried = [answers[name] for answers in damaged]
+        marker_faults = () if name in kind.by_hand else _marker_faults(name, samples, tried)
+        for fault in chain(marker_faults, _leaked_key(name, samples)):
+            yield located(fault, kind.part_method(name))
     if not sampler.shares:
-        yield from _unrepeatable(sampler, samples[:SEEDS_REPEATED])
+        yield from (located(fault, kind.draw) for fault in _unrepeatable(sampler, samples[:SEEDS_REPEATED]))
 
 
 def lazy_faults(sampler: Sampler, scores: Mapping[str, Fraction]) -> Iterator[str]:
-    """A declared share is that of the type's own trial, and says nothing of other options or parts."""
+    """Whether lazy students earn too much. A declared share holds only for the default options and parts."""
     student, share = max(scores.items(), key=lambda entry: entry[1])
-    declared = sampler.kind.guessable
-    if declared and sampler == Sampler(sampler.kind) and abs(share - declared.share) > DECLARED_SHARE_SLACK:
-        yield f"lazy students earn {float(share):.0%}, but the type declares {float(declared.share):.0%}"
+    kind, declared = sampler.kind, sampler.kind.guessable
+    if declared and sampler == Sampler(kind) and abs(share - declared.share) > DECLARED_SHARE_SLACK:
+        fault = f"lazy students earn {float(share):.0%}, but the type declares {float(declared.share):.0%}"
+        yield located(fault, kind)
     if not declared and share > LAZY_LIMIT:
-        yield f"the lazy student ({student}) earns {float(share):.0%} of the marks"
+        yield located(f"the lazy student ({student}) earns {float(share):.0%} of the marks", kind)
 
 
-def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[str]:
-    problem = sample.problem
-    stored = sample._replace(problem=type(problem).model_validate_json(problem.model_dump_json()))
+def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[tuple[str, object]]:
+    """Each fault of one instance, with the class or method that has it."""
+    problem, kind = sample.problem, type(sample.problem)
+    stored = sample._replace(problem=kind.model_validate_json(problem.model_dump_json()))
     if stored.problem.model_dump() != problem.model_dump():
-        yield "the instance does not survive JSON"
+        yield "the instance does not survive JSON", kind
     for name in sample.keys:
-        if (status := stored.mark(name, sample.keys).status) != full_marks(problem, name):
-            yield f"the model answer to {name} is {status}"
+        if (outcome := stored.mark(name, sample.keys)).status != full_marks(problem, name):
+            yield f"the model answer to {name} is {outcome.status}{_cause(outcome)}", kind.part_method(name)
         if stored.mark(name, {}).score:
-            yield f"a blank answer to {name} earns marks"
+            yield f"a blank answer to {name} earns marks", kind.part_method(name)
     # Damage can happen to be another right answer, but not time after time.
     again = ({name: _damage(sample, name, salt) for name in sample.keys} for salt in "12")
     tries = chain([damaged], again)
     if all(stored.mark(name, answers).status == Status.CORRECT for answers in tries for name in sample.keys):
-        yield "a damaged answer gets full marks"
+        yield "a damaged answer gets full marks", kind
     if not all(
         to_text(document) and to_html(document) for document in (problem.statement(), problem.solution())
     ):
-        yield "the statement or the solution is empty"
+        yield "the statement or the solution is empty", kind
+
+
+def _cause(outcome: Outcome) -> str:
+    return f" ({outcome.failure})" if outcome.failure else ""
 
 
 def _damage(sample: Sample, name: str, salt: str = "") -> str:
@@ -98,13 +109,13 @@ def _damage(sample: Sample, name: str, salt: str = "") -> str:
     return next((t for t in tries() if t != key and isinstance(read(sample.problem, name, t), Reading)), "")
 
 
-def _blind_checker(name: str, samples: Sequence[Sample], damaged: Sequence[str]) -> Iterator[str]:
-    """Damage can land on another right answer, but not most of the time."""
+def _marker_faults(name: str, samples: Sequence[Sample], damaged: Sequence[str]) -> Iterator[str]:
+    """Faults in marking damaged answers. Damage can land on another right answer, but not usually."""
     outcomes = [sample.mark(name, {name: text}) for sample, text in zip(samples, damaged, strict=True)]
     if 2 * sum(outcome.status in _MARKED_DOWN for outcome in outcomes) < len(outcomes):
         yield f"most damaged answers to {name} are not marked down"
-    if any(outcome.code == "checker-failed" for outcome in outcomes):
-        yield f"the checker of {name} crashes on a damaged answer"
+    if crash := next(filter(None, map(_cause, outcomes)), None):
+        yield f"the checker of {name} crashes on a damaged answer{crash}"
     if not all(to_text(o.hint) and to_html(o.feedback) for o in outcomes if o.status == Status.WRONG):
         yield f"a wrong answer to {name} is not told why"
     kind = type(samples[0].problem)
@@ -116,17 +127,17 @@ def _blind_checker(name: str, samples: Sequence[Sample], damaged: Sequence[str])
 
 
 def _leaked_key(name: str, samples: Sequence[Sample]) -> Iterator[str]:
-    """A short key can appear by chance, so its own statement must not hold it much more than another does."""
+    """Whether statements hold their keys, more often than a short key appears in another by chance."""
     if any(sample.problem.ask(name).has_few_choices for sample in samples):
         return
-    texts, keys = list(map(_all_that_is_shown, samples)), [sample.keys[name] for sample in samples]
-    own = [key for key, text in zip(keys, texts, strict=True) if _holds(text, key)]
+    texts, keys = list(map(_visible_text, samples)), [sample.keys[name] for sample in samples]
+    leaked = [key for key, text in zip(keys, texts, strict=True) if _holds(text, key)]
     by_chance = sum(map(_holds, texts[1:], keys))
-    if 2 * (len(own) - by_chance) > len(keys) or any(len(key) >= TELLING_KEY_LENGTH for key in own):
+    if 2 * (len(leaked) - by_chance) > len(keys) or any(len(key) >= TELLING_KEY_LENGTH for key in leaked):
         yield f"the statement holds the key of {name}"
 
 
-def _all_that_is_shown(sample: Sample) -> str:
+def _visible_text(sample: Sample) -> str:
     statement, parts = sample.problem.statement(), list(map(sample.problem.ask, sample.keys))
     descriptions = [block.description() for block in statement if isinstance(block, Figure)]
     prompts = to_text([part.prompt for part in parts])

@@ -20,17 +20,17 @@ LONGEST_MENTION = 6
 
 def lazy_scores(samples: Sequence[Sample], weights: Mapping[str, Fraction | int]) -> dict[str, Fraction]:
     """What each lazy student averages over a class that was given these instances."""
-    rng, places = Random(0), range(len(samples))
+    rng, indices = Random(0), range(len(samples))
     commonest = {
         name: Counter(sample.keys[name] for sample in samples).most_common(1)[0][0] for name in weights
     }
     students: dict[str, Callable[[int], dict[str, Fraction]]] = {
-        "commonest answer": lambda place: _scores(samples[place], commonest),
-        "copies a neighbour": lambda place: _scores(samples[place], samples[place - 1].keys),
-        "guesses and reads feedback": lambda place: _guess(samples[place], rng),
+        "commonest answer": lambda index: _scores(samples[index], commonest),
+        "copies a neighbour": lambda index: _scores(samples[index], samples[index - 1].keys),
+        "guesses and reads feedback": lambda index: _guess(samples[index], rng),
     }
     return {
-        title: sum((weighted(student(place), weights) for place in places), Fraction(0)) / len(samples)
+        title: sum((weighted(student(index), weights) for index in indices), Fraction(0)) / len(samples)
         for title, student in students.items()
     }
 

@@ -28,7 +28,7 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Sampler:
-    """By default a type's own trial: all of its parts, on its default options or else its `examples`."""
+    """Draws a question's instances. By default it asks every part, on the default options or `examples`."""
 
     kind: type[Problem]
     options: Mapping[str, Any] = field(default_factory=dict)
