@@ -8,7 +8,7 @@ from time import perf_counter
 from gamegrader.generators.games.general.code_blanks import PRELUDE
 from gamegrader.generators.sandbox.cache import ensure_guest
 from gamegrader.generators.sandbox.instance import load_guest
-from gamegrader.generators.sandbox.running import run
+from gamegrader.generators.sandbox.runner import run
 
 RUNS = {
     "A test that returns at once": ("def f(): return 1", 200_000, 300),

@@ -16,7 +16,7 @@ from gamegrader.generators.algebra.evaluation import evaluate
 from gamegrader.generators.algebra.operations import build
 from gamegrader.generators.algebra.ranges import Range
 from gamegrader.generators.algebra.spelling import spell
-from gamegrader.generators.games.general.formula_variables import domains_of, expression, variables
+from gamegrader.generators.games.general.helpers.formula_variables import domains_of, expression, variables
 from gamegrader.generators.notation import Formula
 from gamegrader.solvers import OverBudget
 

@@ -15,7 +15,7 @@ from gamegrader.generators.algebra.operations import Undefined
 from gamegrader.generators.algebra.spelling import spell
 from gamegrader.generators.documents import Piles, to_text
 from gamegrader.generators.games.general.formula import FormulaQuestion
-from gamegrader.generators.games.general.formula_variables import expression
+from gamegrader.generators.games.general.helpers.formula_variables import expression
 from gamegrader.generators.games.general.short import Short
 from gamegrader.generators.games.nim.win_probability import WinProbability
 from gamegrader.generators.marking import mark, model_answer

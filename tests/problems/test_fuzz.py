@@ -16,7 +16,7 @@ from gamegrader.generators.documents.written import LONGEST_TEXT, files_named
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 from gamegrader.generators.sandbox.guest.encoding import encode
-from gamegrader.generators.sandbox.running import run
+from gamegrader.generators.sandbox.runner import run
 from gamegrader.generators.sandbox.values import agree, decode
 from gamegrader.grader.authoring import json_lines
 from gamegrader.grader.support.errors import Refusal

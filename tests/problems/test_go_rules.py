@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamegrader.generators.games.go.position import random_game, replayed
+from gamegrader.generators.games.go.helpers.base import random_game, replayed
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.counting import kernel
-from gamegrader.solvers.go.counting.search import counted, traced
+from gamegrader.solvers.go.alpha_beta import counted, traced
+from gamegrader.solvers.go.kernels import alpha_beta as kernel
 from gamegrader.solvers.go.rules import Position, board_of, each
 
 

@@ -6,9 +6,9 @@ from pydantic import ValidationError
 
 from gamegrader.generators.documents import GoBoard, to_text
 from gamegrader.generators.games.go.extra_stone import GoExtraStone
+from gamegrader.generators.games.go.helpers.proof_checker import first_flaw
 from gamegrader.generators.games.go.minimax import GoMinimax
 from gamegrader.generators.games.go.proof_tree import GoProofTree
-from gamegrader.generators.games.go.refuting import first_flaw
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation import OTHERS, Branch
 from gamegrader.solvers import OverBudget

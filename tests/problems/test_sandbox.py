@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from gamegrader.generators.sandbox.guest.encoding import encode
 from gamegrader.generators.sandbox.guest.modules import OFFERED
-from gamegrader.generators.sandbox.running import Raised, Returned, Stopped, run
+from gamegrader.generators.sandbox.runner import Raised, Returned, Stopped, run
 from gamegrader.generators.sandbox.values import agree, decode
 
 SAMPLES = [

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamegrader.generators.games.general.code_examples import MEX
+from gamegrader.generators.games.general.helpers.code_examples import MEX
 from gamegrader.generators.sandbox.cache import cached_guest, ensure_guest
 
 from .doors import GAMEGRADER, QUIZ_FILE, run, served
@@ -21,7 +21,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.parametrize("mode", ["default"], ind
 BUILDING = "Building the sandbox"
 # Where objects lie decides the order of a set of them, and the fuel.
 PROBE = """
-from gamegrader.generators.sandbox.running import run
+from gamegrader.generators.sandbox.runner import run
 print(run("import random", "id(object()), id(random), list({'a', 'b', 'c'}), random.random()", 1000))
 """
 

@@ -7,7 +7,7 @@ from random import Random
 from textwrap import dedent
 
 from gamegrader.generators.code.repairs import read_repaired, same_place
-from gamegrader.generators.code.source import check_imports, check_program, parse
+from gamegrader.generators.code.syntax import check_imports, check_program, parse
 from gamegrader.generators.notation import Notation, Unreadable
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Reading, too_long
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
-from gamegrader.generators.code.source import STRING
+from gamegrader.generators.code.syntax import STRING
 from gamegrader.generators.notation import Unreadable
 
 Value = TypeVar("Value")

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general.letters import Letters
+from gamegrader.generators.games.general.helpers.letters import Letters
 from gamegrader.generators.notation import SetOf, Word
 
 

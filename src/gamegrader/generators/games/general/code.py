@@ -5,10 +5,10 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.code.program import Program, tidied
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general import code_examples
-from gamegrader.generators.games.general.code_feedback import MISTAKES, listing
-from gamegrader.generators.games.general.code_fields import USUAL_STEPS, Hidden, Shown, Steps
-from gamegrader.generators.games.general.code_tests import Case, Suite, suite
+from gamegrader.generators.games.general.helpers import code_examples
+from gamegrader.generators.games.general.helpers.code_feedback import MISTAKES, listing
+from gamegrader.generators.games.general.helpers.code_fields import USUAL_STEPS, Hidden, Shown, Steps
+from gamegrader.generators.games.general.helpers.code_tests import Case, Suite, suite
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 
 Source = Annotated[

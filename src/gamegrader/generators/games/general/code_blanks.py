@@ -5,15 +5,21 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code.fills import MAX_CODE, Fills, laid_out
 from gamegrader.generators.code.repairs import repaired
-from gamegrader.generators.code.source import masked
-from gamegrader.generators.code.template import template
+from gamegrader.generators.code.syntax import masked
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general import code_examples
-from gamegrader.generators.games.general.code_feedback import MISTAKES, listing
-from gamegrader.generators.games.general.code_fields import USUAL_STEPS, Hidden, Shown, Steps, refusing
-from gamegrader.generators.games.general.code_tests import Case, Suite, suite
+from gamegrader.generators.games.general.helpers import code_examples
+from gamegrader.generators.games.general.helpers.code_blanks_notation import MAX_CODE, Fills, laid_out
+from gamegrader.generators.games.general.helpers.code_feedback import MISTAKES, listing
+from gamegrader.generators.games.general.helpers.code_fields import (
+    USUAL_STEPS,
+    Hidden,
+    Shown,
+    Steps,
+    refusing,
+)
+from gamegrader.generators.games.general.helpers.code_template import template
+from gamegrader.generators.games.general.helpers.code_tests import Case, Suite, suite
 from gamegrader.generators.notation import Unreadable
 
 # A blank for an expression has nowhere to put an import.

@@ -15,9 +15,9 @@ from gamegrader.generators.algebra.evaluation import USUAL_STEPS, Calculator, Va
 from gamegrader.generators.algebra.operations import Undefined, build
 from gamegrader.generators.algebra.spelling import shown, spell
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.general import formula_templates as templates
-from gamegrader.generators.games.general.formula_fields import FormulaFields
-from gamegrader.generators.games.general.formula_variables import (
+from gamegrader.generators.games.general.helpers import formula_placeholders as templates
+from gamegrader.generators.games.general.helpers.formula_fields import FormulaFields
+from gamegrader.generators.games.general.helpers.formula_variables import (
     Variable,
     assign,
     domains_of,

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from gamegrader.generators import RIGHT, Part, Verdict, part
 from gamegrader.generators.documents import Document, written
-from gamegrader.generators.games.general.lines import WrittenLines
+from gamegrader.generators.games.general.helpers.order_lines_fields import WrittenLines
 from gamegrader.generators.verdict import table_score
 from gamegrader.solvers import dependencies
 

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators import notation as notations
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general.formula_variables import fixed_range
+from gamegrader.generators.games.general.helpers.formula_variables import fixed_range
 from gamegrader.generators.notation import Labelled, ListOf, Notation, SetOf, Unreadable
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.notation.writing import Phrases, PhraseSet

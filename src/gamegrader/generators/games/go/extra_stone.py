@@ -8,8 +8,7 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
-from gamegrader.generators.games.go.notation import ExtraStone
-from gamegrader.generators.games.go.position import (
+from gamegrader.generators.games.go.helpers.base import (
     PLAYING,
     SCORING,
     GoProblem,
@@ -17,7 +16,15 @@ from gamegrader.generators.games.go.position import (
     move_named,
     name_of,
 )
-from gamegrader.generators.games.go.valued import QUICK_BUDGET, VALUE, BoardOptions, Cols, Rows, played_out
+from gamegrader.generators.games.go.helpers.position_value import (
+    QUICK_BUDGET,
+    VALUE,
+    BoardOptions,
+    Cols,
+    Rows,
+    played_out,
+)
+from gamegrader.generators.games.go.notation import ExtraStone
 from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.lists import OrNone
 from gamegrader.solvers import OverBudget

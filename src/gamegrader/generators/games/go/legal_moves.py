@@ -7,8 +7,7 @@ from pydantic import Field, model_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, table_score, wrong
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.go.notation import EFFECT, Effects
-from gamegrader.generators.games.go.position import (
+from gamegrader.generators.games.go.helpers.base import (
     COLS,
     ROWS,
     GoGame,
@@ -17,6 +16,7 @@ from gamegrader.generators.games.go.position import (
     random_game,
     why_illegal,
 )
+from gamegrader.generators.games.go.notation import EFFECT, Effects
 from gamegrader.generators.notation import Cell, SetOf
 from gamegrader.solvers.go.rules import Fault, Move, Position, board_of, each
 

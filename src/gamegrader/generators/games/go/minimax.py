@@ -6,8 +6,8 @@ from pydantic import Field, StrictInt
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document, Table
-from gamegrader.generators.games.go.position import random_game, why_illegal
-from gamegrader.generators.games.go.valued import (
+from gamegrader.generators.games.go.helpers.base import random_game, why_illegal
+from gamegrader.generators.games.go.helpers.position_value import (
     QUICK_BUDGET,
     VALUE,
     VALUE_MISTAKES,

@@ -9,10 +9,16 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.games.go.helpers.base import random_game
+from gamegrader.generators.games.go.helpers.position_value import (
+    VALUE,
+    VALUE_MISTAKES,
+    BoardOptions,
+    ValuedGame,
+    played_out,
+)
+from gamegrader.generators.games.go.helpers.proof_checker import first_flaw
 from gamegrader.generators.games.go.notation import GoTree
-from gamegrader.generators.games.go.position import random_game
-from gamegrader.generators.games.go.refuting import first_flaw
-from gamegrader.generators.games.go.valued import VALUE, VALUE_MISTAKES, BoardOptions, ValuedGame, played_out
 from gamegrader.generators.notation import Branch, Cell, Count
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.proofs import Proof, smallest_proof

@@ -7,8 +7,7 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.go.notation import Score
-from gamegrader.generators.games.go.position import (
+from gamegrader.generators.games.go.helpers.base import (
     COLS,
     LARGEST_BOARD,
     ROWS,
@@ -18,6 +17,7 @@ from gamegrader.generators.games.go.position import (
     move_named,
     name_of,
 )
+from gamegrader.generators.games.go.notation import Score
 from gamegrader.solvers.go.rules import Board, Points, Position, Stones, board_of, each
 
 _HINTS = {

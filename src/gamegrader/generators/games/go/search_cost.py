@@ -8,12 +8,12 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame, move_named, random_game
+from gamegrader.generators.games.go.helpers.search_tables import every_node, first_moves
 from gamegrader.generators.games.go.notation import Score
-from gamegrader.generators.games.go.position import COLS, ROWS, GoGame, move_named, random_game
-from gamegrader.generators.games.go.tracing import every_node, first_moves
 from gamegrader.generators.notation import Count
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.counting.search import LARGEST_AREA, Visit, counted, traced
+from gamegrader.solvers.go.alpha_beta import LARGEST_AREA, Visit, counted, traced
 from gamegrader.solvers.go.rules import Position, board_of
 
 MOST_TRACED = 100

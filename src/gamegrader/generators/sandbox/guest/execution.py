@@ -9,7 +9,7 @@ import sys
 import traceback
 from types import ModuleType
 
-from . import surroundings
+from . import isolation
 from .encoding import encode
 
 PROGRAM, TEST = "program.py", "<test>"
@@ -21,7 +21,7 @@ class Execution:
         """`code` and `prelude` are compiled already."""
         self.printed = io.BytesIO()
         self.error: BaseException | None = None
-        surroundings.cut_off(self.printed)
+        isolation.cut_off(self.printed)
         sys.argv = [PROGRAM]
         for name, text in (PROGRAM, source), (TEST, test):
             linecache.cache[name] = len(text), None, [f"{line}\n" for line in text.split("\n")], name
@@ -89,7 +89,7 @@ def _described(error: BaseException) -> dict[str, str]:
     link: traceback.TracebackException | None = whole
     while link:
         link.stack[:] = [
-            frame for frame in link.stack if frame.filename not in (__file__, surroundings.__file__)
+            frame for frame in link.stack if frame.filename not in (__file__, isolation.__file__)
         ]
         link = link.__cause__ or link.__context__
     lines = "".join(whole.format()).split("\n")

@@ -7,7 +7,7 @@ import marshal
 from importlib import import_module
 from typing import ClassVar
 
-from . import modules, surroundings
+from . import isolation, modules
 from .execution import PROGRAM, Execution
 
 
@@ -17,7 +17,7 @@ class WitWorld:
     execution: ClassVar[Execution]
 
     def compile(self, source: str) -> str:
-        surroundings.cut_off(io.BytesIO())
+        isolation.cut_off(io.BytesIO())
         try:
             return json.dumps({"code": marshal.dumps(compile(source, PROGRAM, "exec")).hex()})
         except SyntaxError as error:
@@ -42,10 +42,10 @@ def _fill_holes() -> list[bytes]:
     return filling
 
 
-surroundings.stop_clock()
+isolation.stop_clock()
 for module in (*modules.OFFERED, *modules.INTERNAL):
     import_module(module)
-surroundings.fix_seed()
+isolation.fix_seed()
 # Otherwise a collection would visit all of the snapshot, at the program's expense.
 gc.collect()
 gc.freeze()

@@ -6,8 +6,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationIn
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents.written import LONGEST_TEXT
-from gamegrader.generators.games.general import formula_templates as templates
-from gamegrader.generators.games.general.formula_variables import Domain, expression, variables
+from gamegrader.generators.games.general.helpers import formula_placeholders as templates
+from gamegrader.generators.games.general.helpers.formula_variables import Domain, expression, variables
 
 MOST_CHOICES = 200
 

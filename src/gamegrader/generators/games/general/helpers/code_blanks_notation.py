@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from gamegrader.generators.code.repairs import read_repaired, same_place
-from gamegrader.generators.code.source import STRING, depths, masked
-from gamegrader.generators.code.template import BadFill, Blank, Template
+from gamegrader.generators.code.syntax import STRING, depths, masked
+from gamegrader.generators.games.general.helpers.code_template import BadFill, Blank, Template
 from gamegrader.generators.notation import Notation, Unreadable
 from gamegrader.generators.notation.base import Reading
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
 
-from gamegrader.generators.games.general.code_feedback import cell
-from gamegrader.generators.games.general.code_tests import Case
+from gamegrader.generators.games.general.helpers.code_feedback import cell
+from gamegrader.generators.games.general.helpers.code_tests import Case
 from gamegrader.generators.notation import Unreadable
 
 

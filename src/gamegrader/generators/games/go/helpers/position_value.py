@@ -11,8 +11,8 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame, GoProblem
 from gamegrader.generators.games.go.notation import Score
-from gamegrader.generators.games.go.position import COLS, ROWS, GoGame, GoProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import Board, Move, Position, board_of
 from gamegrader.solvers.go.search import MOST_POINTS, Search

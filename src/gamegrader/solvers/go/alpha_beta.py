@@ -68,7 +68,7 @@ class _Search:
             raise OverBudget(f"the search takes boards of up to {LARGEST_AREA} points")
         # No need to load numpy and numba if there is no budget left.
         self._spend(1)
-        from gamegrader.solvers.go.counting.kernel import value_and_nodes
+        from gamegrader.solvers.go.kernels.alpha_beta import value_and_nodes
 
         value, nodes = value_and_nodes(position, alpha, beta, self.pass_first, self.budget - self.nodes + 1)
         self._spend(nodes - 1)

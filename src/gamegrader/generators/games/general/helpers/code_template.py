@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gamegrader.generators.code.source import check_imports, check_program, masked, parse, place, statements
+from gamegrader.generators.code.syntax import check_imports, check_program, masked, parse, place, statements
 from gamegrader.generators.notation import Unreadable
 
 MAX_BLANKS = 12

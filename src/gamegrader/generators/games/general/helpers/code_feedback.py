@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.notation.tokenizer import printable
-from gamegrader.generators.sandbox.running import Raised, Result, Returned, Stopped
+from gamegrader.generators.sandbox.runner import Raised, Result, Returned, Stopped
 from gamegrader.generators.sandbox.values import Value
 
 LONGEST_CELL, LONGEST_OUTPUT, MOST_OUTPUT_LINES = 300, 2_000, 40

@@ -1,8 +1,8 @@
 """A counted search, written out as a table."""
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.go.position import name_of
-from gamegrader.solvers.go.counting.search import Visit
+from gamegrader.generators.games.go.helpers.base import name_of
+from gamegrader.solvers.go.alpha_beta import Visit
 from gamegrader.solvers.go.rules import Move, Position, each
 
 

@@ -7,7 +7,7 @@ from gamegrader.generators.algebra.evaluation import Calculator, Values
 from gamegrader.generators.algebra.operations import Undefined
 from gamegrader.generators.algebra.spelling import decimal
 from gamegrader.generators.documents import Document, written
-from gamegrader.generators.games.general.formula_variables import expression
+from gamegrader.generators.games.general.helpers.formula_variables import expression
 
 MOST_PLACEHOLDERS = 200
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gamegrader.generators.games.go.position import move_named, name_of, why_illegal
+from gamegrader.generators.games.go.helpers.base import move_named, name_of, why_illegal
 from gamegrader.generators.notation import OTHERS, Branch
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import PASS, Fault, Move, Player, Position

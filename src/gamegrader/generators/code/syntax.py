@@ -10,7 +10,7 @@ from threading import Lock
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.generators.sandbox.guest.modules import OFFERED
-from gamegrader.generators.sandbox.running import compiled
+from gamegrader.generators.sandbox.runner import compiled
 
 MAX_BRACKETS = 12
 """For this process's parser, whose search for an error message can take time exponential in the depth."""

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Markdown, written
-from gamegrader.generators.games.general.letters import Letters
+from gamegrader.generators.games.general.helpers.letters import Letters
 from gamegrader.generators.notation.sequences import LineOrder
 from gamegrader.solvers import dependencies
 
