@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamegrader.generators.games.go.helpers.base import random_game, replayed
+from gamegrader.generators.games.go.helpers.moves import random_game, replay
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.alpha_beta import counted, traced
+from gamegrader.solvers.go.alpha_beta import count_search, trace_search
 from gamegrader.solvers.go.kernels import alpha_beta as kernel
 from gamegrader.solvers.go.rules import Position, board_of, each
 
@@ -61,7 +61,7 @@ def grids(position):
 
 def game(rows, cols, length, seed):
     board = board_of(rows, cols)
-    return replayed(board, random_game(Random(seed), board, length, pass_chance=0.1))
+    return replay(board, random_game(Random(seed), board, length, pass_chance=0.1))
 
 
 @given(st.builds(game, st.integers(1, 4), st.integers(1, 5), st.integers(0, 40), st.integers()))
@@ -80,10 +80,10 @@ def test_both_searches_count_as_the_definition_does(rows, cols, pass_first):
     for seed in range(2000):
         position = game(rows, cols, area + seed % 20, seed)
         try:
-            fast = counted(position, pass_first, 200)
+            fast = count_search(position, pass_first, 200)
         except OverBudget:
             continue
-        slow, colour = traced(position, pass_first, 200), 1 - 2 * position.to_move
+        slow, colour = trace_search(position, pass_first, 200), 1 - 2 * position.to_move
         value, nodes = alpha_beta(grids(position), colour, position.passes, -area, area, pass_first)
         assert (fast.value, fast.nodes) == (slow.value, slow.nodes) == (colour * value, nodes)
         if (compared := compared + 1) == 12:
@@ -93,18 +93,18 @@ def test_both_searches_count_as_the_definition_does(rows, cols, pass_first):
 
 @pytest.mark.parametrize(("pass_first", "nodes"), [(True, 1_446), (False, 19_397_529)])
 def test_the_empty_two_by_two_board(pass_first, nodes):
-    root = counted(Position(board_of(2, 2)), pass_first)
+    root = count_search(Position(board_of(2, 2)), pass_first)
     assert (root.value, root.nodes) == (1, nodes)
 
 
 def test_a_budget_is_exact():
     empty = Position(board_of(2, 2))
-    assert counted(empty, True, 1_446).nodes == 1_446
+    assert count_search(empty, True, 1_446).nodes == 1_446
     with pytest.raises(OverBudget, match="1,445 nodes"):
-        counted(empty, True, 1_445)
+        count_search(empty, True, 1_445)
 
 
 def test_a_search_deeper_than_the_stack_is_over_budget(monkeypatch):
     monkeypatch.setattr(kernel, "DEEPEST", 5)
     with pytest.raises(OverBudget, match="moves deep"):
-        counted(Position(board_of(2, 2)), True)
+        count_search(Position(board_of(2, 2)), True)

@@ -6,14 +6,13 @@ from pydantic import ValidationError
 
 from gamegrader.generators.documents import GoBoard, to_text
 from gamegrader.generators.games.go.extra_stone import GoExtraStone
-from gamegrader.generators.games.go.helpers.proof_checker import first_flaw
+from gamegrader.generators.games.go.helpers.proof_trees import first_flaw
 from gamegrader.generators.games.go.minimax import GoMinimax
 from gamegrader.generators.games.go.proof_tree import GoProofTree
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation import OTHERS, Branch
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import Player
-from gamegrader.solvers.go.search import for_player, legal_moves
+from gamegrader.solvers.go.rules import Player, for_player, legal_moves
 
 
 def game(kind, rows, cols, moves=""):

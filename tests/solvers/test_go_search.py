@@ -9,8 +9,8 @@ from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.kernels import bounds
 from gamegrader.solvers.go.kernels.graph import NO_BOARD, graph_of
 from gamegrader.solvers.go.proofs import smallest_proof
-from gamegrader.solvers.go.rules import Player, Position, board_of, each
-from gamegrader.solvers.go.search import Search, for_player, legal_moves
+from gamegrader.solvers.go.rules import Player, Position, board_of, each, for_player, legal_moves
+from gamegrader.solvers.go.search import Search
 
 PLAIN_BUDGET = 3_000
 

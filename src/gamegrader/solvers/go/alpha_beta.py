@@ -1,4 +1,4 @@
-"""Alpha-beta with the points in row order. Values and windows are from Black's side."""
+"""Alpha-beta with no table and the points in row order, to count its nodes. Values are from Black's side."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -29,12 +29,12 @@ class Visit(NamedTuple):
             yield from child.lines((*line, move))
 
 
-def traced(position: Position, pass_first: bool, budget: int) -> Visit:
+def trace_search(position: Position, pass_first: bool, budget: int) -> Visit:
     """The whole of a small search. The budget must be below Python's limit on recursion."""
     return _Search(pass_first, budget, budget).root(position)
 
 
-def counted(position: Position, pass_first: bool, budget: int = NODE_BUDGET) -> Visit:
+def count_search(position: Position, pass_first: bool, budget: int = NODE_BUDGET) -> Visit:
     """The root and its children, whose subtrees are only counted."""
     return _Search(pass_first, budget, 1).root(position)
 

@@ -7,8 +7,8 @@ Each leaf is a finished game whose score meets the bound.
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import Move, Player, Position
-from gamegrader.solvers.go.search import Search, legal_moves
+from gamegrader.solvers.go.rules import Move, Player, Position, legal_moves
+from gamegrader.solvers.go.search import Search
 
 LARGEST_PROOF = 1_000
 POSITION_BUDGET = 50_000
@@ -21,6 +21,14 @@ class Proof(NamedTuple):
     """The moves on the longest line, for each of the proofs that are as small as this."""
     children: tuple[tuple[Move, "Proof"], ...]
 
+    @property
+    def depth(self) -> int:
+        return max((1 + below.depth for _, below in self.children), default=0)
+
+    @property
+    def leaves(self) -> int:
+        return sum(below.leaves for _, below in self.children) or 1
+
 
 _LEAF = Proof(1, frozenset([0]), ())
 
@@ -28,7 +36,7 @@ _LEAF = Proof(1, frozenset([0]), ())
 def smallest_proof(
     search: Search, position: Position, prover: Player, value: int, most_nodes: int = LARGEST_PROOF
 ) -> Proof:
-    """That the prover secures `value`, which must be so."""
+    """The proof with the fewest nodes that the prover secures `value`, which must be so."""
     finder, limit = _Finder(search, prover, value), 0
     # A generous limit would be spent on the first move tried, however roundabout its proof.
     while limit < most_nodes:
@@ -43,7 +51,7 @@ class _Finder:
 
     def __init__(self, search: Search, prover: Player, value: int) -> None:
         self.search, self.prover, self.value = search, prover, value
-        self.found: dict[Position, Proof] = {}
+        self.proofs: dict[Position, Proof] = {}
         self.least: dict[Position, int] = {}
         self.options: dict[Position, list[tuple[Move, Position]]] = {}
 
@@ -52,16 +60,16 @@ class _Finder:
             return None
         if position.is_over:
             return _LEAF
-        if position not in self.found:
+        if position not in self.proofs:
             step = self._best_move if position.to_move is self.prover else self._every_move
             if not (proof := step(position, limit)):
                 self.least[position] = limit + 1
                 return None
-            self.found[position], self.least[position] = proof, proof.nodes
-        return self.found[position]
+            self.proofs[position], self.least[position] = proof, proof.nodes
+        return self.proofs[position]
 
     def _least(self, position: Position) -> int:
-        """Until more is known: the node itself, and the passes that must still end the game."""
+        """A lower bound on a proof's nodes: at first, this node and the passes that must end the game."""
         return self.least.get(position, 3 - position.passes)
 
     def _options(self, position: Position) -> list[tuple[Move, Position]]:

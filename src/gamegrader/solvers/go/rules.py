@@ -34,6 +34,7 @@ class Board:
         self.rows, self.cols, self.stride = rows, cols, cols + 1
         self.area = rows * cols
         self.points = sum(self.point(row, col) for row in range(rows) for col in range(cols))
+        self.corners = sum({self.point(row, col) for row in (0, rows - 1) for col in (0, cols - 1)})
 
     def point(self, row: int, col: int) -> Move:
         return 1 << (row * self.stride + col)
@@ -67,6 +68,9 @@ class Board:
         """The stones of `own` whose blocks touch no empty point."""
         return own & ~self.flood(self.around(self.empty((own, other))), own)
 
+    def all_have_liberties(self, stones: Stones) -> bool:
+        return not (self.without_liberties(*stones) or self.without_liberties(*stones[::-1]))
+
     def placed(self, stones: Stones, player: Player, point: Move) -> Stones:
         """With a stone on an empty point and its captures removed. A suicide is left on the board."""
         own, other = stones[player] | point, stones[player.opponent]
@@ -78,10 +82,14 @@ class Board:
         black, white = (self.flood(self.around(own), self.empty(stones)) for own in stones)
         return black & ~white, white & ~black
 
-    def score(self, stones: Stones) -> int:
-        """Black's area minus White's."""
+    def areas(self, stones: Stones) -> tuple[int, int]:
+        """The size of Black's area and of White's: stones and territory."""
         black, white = self.territory(stones)
-        return (stones[0] | black).bit_count() - (stones[1] | white).bit_count()
+        return (stones[0] | black).bit_count(), (stones[1] | white).bit_count()
+
+    def score(self, stones: Stones) -> int:
+        black, white = self.areas(stones)
+        return black - white
 
 
 @cache
@@ -134,7 +142,7 @@ class Position(NamedTuple):
         return Fault.SUPERKO if after in self.history else None
 
     def legal_points(self) -> list[Move]:
-        """In row order. A pass is legal too, until the game is over."""
+        """The points where a stone may go, in row order. A pass is legal too, until the game is over."""
         board, history, player, _ = self
         return [
             point
@@ -147,7 +155,16 @@ class Position(NamedTuple):
         return self.stones[other] ^ self.board.placed(self.stones, self.to_move, point)[other]
 
     def play(self, move: Move) -> "Position":
-        """The move is taken to have no `fault`."""
+        """The position after a move, which is not checked for a `fault`."""
         stones = self.board.placed(self.stones, self.to_move, move) if move else self.stones
         passes = 0 if move else self.passes + 1
         return Position(self.board, (*self.history, stones), self.to_move.opponent, passes)
+
+
+def legal_moves(position: Position) -> list[Move]:
+    return [] if position.is_over else [*position.legal_points(), PASS]
+
+
+def for_player(player: Player, score: int) -> int:
+    """Black's score as the player sees it, or the reverse."""
+    return score if player is Player.BLACK else -score

@@ -6,7 +6,17 @@ from typing import Any
 
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.compiling import compiled
-from gamegrader.solvers.go.rules import PASS, Board, Move, Player, Position, Stones, each
+from gamegrader.solvers.go.rules import (
+    PASS,
+    Board,
+    Move,
+    Player,
+    Position,
+    Stones,
+    each,
+    for_player,
+    legal_moves,
+)
 
 MOST_POINTS = 9
 NODE_BUDGET = 100_000_000
@@ -15,17 +25,8 @@ _LONGEST_FIGHT = 8
 _FEWEST_FAILURES, _MOST_FAILURES = 1 << 12, 1 << 20
 
 
-def for_player(player: Player, score: int) -> int:
-    """Black's score as the player sees it, or the reverse."""
-    return score if player is Player.BLACK else -score
-
-
-def legal_moves(position: Position) -> list[Move]:
-    return [] if position.is_over else [*position.legal_points(), PASS]
-
-
 class Search:
-    """Values are Black's. It remembers the moves that worked, and its budget covers all that it is asked."""
+    """Solves positions on one board, from Black's side. Its memory and its budget last across calls."""
 
     def __init__(self, board: Board, budget: int = NODE_BUDGET) -> None:
         # The kernels bring in numpy, which a process that never searches should not wait for.
@@ -76,6 +77,7 @@ class Search:
         return least
 
     def keeps(self, position: Position, move: Move, value: int) -> bool:
+        """Whether the player to move still secures the value after this move."""
         return self.secures(position.play(move), position.to_move, value)
 
     def best_moves(self, position: Position, value: int) -> list[Move]:
@@ -95,6 +97,11 @@ class Search:
 
     def best_line(self, position: Position, value: int) -> list[Move]:
         return list(self.best_play(position, value))
+
+    def solve(self, position: Position) -> tuple[int, list[Move]]:
+        """The value, and a line of best play."""
+        value = self.value(position)
+        return value, self.best_line(position, value)
 
     def _deepen(self, position: Position, prover: Player, goal: int) -> Iterator[bool]:
         """Whether there is a proof, at each depth in turn."""
@@ -126,7 +133,7 @@ def _code(board: Board, stones: Stones) -> int:
 
 
 def _promise(position: Position, point: Move) -> int:
-    """Above 0 for a stone that captures, or that cannot be captured at once."""
+    """A guess at how good a stone is: above 0 for one that captures, or that cannot be captured at once."""
     board, after = position.board, position.play(point)
     liberties = board.around(board.flood(point, after.stones[position.to_move])) & after.empty
     return 3 * position.captures(point).bit_count() + liberties.bit_count() - 1

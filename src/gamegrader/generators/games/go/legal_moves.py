@@ -1,3 +1,6 @@
+"""The problem type `go.legal-moves`."""
+
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -5,66 +8,57 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, table_score, wrong
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_entry, mark_set, part
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.go.helpers.base import (
-    COLS,
-    ROWS,
-    GoGame,
-    PointName,
-    move_named,
-    random_game,
-    why_illegal,
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame, PointName
+from gamegrader.generators.games.go.helpers.move_effects import (
+    MARKED_POINTS,
+    effect,
+    explain_effect,
+    has_varied_effects,
+    looks_like_suicide,
 )
+from gamegrader.generators.games.go.helpers.moves import moves_until, picture, random_game
 from gamegrader.generators.games.go.notation import EFFECT, Effects
 from gamegrader.generators.notation import Cell, SetOf
-from gamegrader.solvers.go.rules import Fault, Move, Position, board_of, each
-
-MARKED = 4
-_ILLEGAL = {"suicide": "suicide-allowed", "superko": "repetition-allowed"}
+from gamegrader.solvers.go.rules import Position, board_of, each
 
 
-def effect(position: Position, point: Move) -> str:
-    """What a stone on an empty point does."""
-    if fault := position.fault(point):
-        return fault.name.lower()
-    return "capture" if position.captures(point) else "ordinary"
+class Mistake(NamedMistake):
+    OCCUPIED_POINT = "A point that has a stone."
+    SUICIDE_ALLOWED = "Took a suicide for a legal move."
+    REPETITION_ALLOWED = "Took a move that repeats an earlier board for a legal one."
+    CAPTURE_TAKEN_FOR_SUICIDE = "Looked for the new stone's liberties before removing what it captures."
+    ILLEGAL_POINTS_LISTED = "Listed the empty points that are illegal."
+    WRONG_EFFECT = "Any other wrong word for a marked point."
+
+
+_ILLEGAL = {"suicide": Mistake.SUICIDE_ALLOWED, "superko": Mistake.REPETITION_ALLOWED}
 
 
 class GoLegalMoves(GoGame):
     """Find the legal points of a Go position, and say what a stone on each marked point would do.
 
-    `legal` earns partial credit, and none for listing every empty point when some are illegal. `pass` in
+    `legal` earns partial credit, but listing every empty point earns nothing if some are illegal. `pass` in
     the list is ignored. `effects` takes `capture`, `suicide`, `superko` (or `ko`) or `ordinary` for each
-    marked point, as in `a1=capture, c2=ko`. It has one attempt, and half of it wrong earns nothing.
+    marked point, as in `a1=capture, c2=ko`. It has one attempt, and earns nothing if half are wrong.
     """
 
     name = "go.legal-moves"
-    mistakes = {
-        "occupied-point": "A point that has a stone.",
-        "suicide-allowed": "Took a suicide for a legal move.",
-        "repetition-allowed": "Took a move that repeats an earlier board for a legal one.",
-        "capture-taken-for-suicide": "Looked for the new stone's liberties before removing what it captures.",
-        "illegal-points-listed": "Listed the empty points that are illegal.",
-        "wrong-effect": "Any other wrong word for a marked point.",
-    }
+    mistakes = Mistake.meanings()
 
     marked: tuple[PointName, ...] = Field(
         (),
         max_length=12,
-        description=f"The empty points that `effects` asks about. By default up to {MARKED}, of as many "
-        "kinds as there are.",
+        description=f"The empty points that `effects` asks about. By default up to {MARKED_POINTS}, chosen "
+        "to show as many different effects as possible.",
     )
 
     class Options(Problem.Options):
         rows: int = Field(4, ge=1, le=6, description=ROWS)
         cols: int = Field(4, ge=3, le=9, description=COLS)
         max_moves: int | None = Field(
-            None,
-            ge=6,
-            le=120,
-            examples=[20],
-            description="The longest game; by default six more than the points.",
+            None, ge=6, le=120, examples=[20], description="The longest game; by default, rows × cols + 6."
         )
         superko: bool = Field(True, description="Guarantee a point that superko forbids.")
 
@@ -80,29 +74,35 @@ class GoLegalMoves(GoGame):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         board = board_of(options.rows, options.cols)
-        position, moves = Position(board), random_game(rng, board, options.max_moves or board.area + 6)
-        for length, name in enumerate(moves, 1):
-            position = position.play(move_named(board, name))
-            if _is_telling(position, options.superko):
-                return cls(rows=board.rows, cols=board.cols, moves=moves[:length])
-        return None
+        game = random_game(rng, board, options.max_moves or board.area + 6)
+        moves = moves_until(board, game, lambda position: has_varied_effects(position, options.superko))
+        return cls.on(board, moves=moves) if moves else None
 
     def statement(self) -> Document:
-        record = ["The same game, with its moves numbered:", self._record()] if self.moves else []
-        return [*self.setting(scored=False, marked=self.points(self._asked)), *record]
+        numbered = picture(Position(self.board), list(map(self.move_named, self.moves)))
+        record = ["The same game, with its moves numbered:", numbered] if self.moves else []
+        return [*self.introduction(scored=False, marked=self.points(self._marked)), *record]
 
     @part("legal", weight=3)
     def ask_legal(self) -> Part[frozenset[str]]:
         points = SetOf(Cell(self.rows, self.cols, may_pass=True))
 
+        def refute(name: str) -> Verdict:
+            if name not in self._effects:
+                return Mistake.OCCUPIED_POINT(f"{name} already has a stone.")
+            # The hint leaves out the cause, which would answer the other part.
+            return _ILLEGAL[self._effects[name]](f"{name} is not legal.", feedback=self._explain(name))
+
         def mark(given: frozenset[str], key: frozenset[str]) -> Verdict:
             given -= {"pass"}
-            verdict = mark_set(points, given, key, self._refute, len(self._effects))
+            verdict = mark_set(points, given, key, refute, len(self._effects))
             if given and key and given == self._effects.keys() - key:
-                return replace(verdict, code="illegal-points-listed")
-            if given < key and all(map(self._looks_like_suicide, key - given)):
+                return replace(verdict, code=Mistake.ILLEGAL_POINTS_LISTED.code)
+            missed = map(self.move_named, key - given)
+            if given < key and all(looks_like_suicide(self.position, point) for point in missed):
                 cause = "Captured stones leave the board before the new stone needs a liberty."
-                return replace(verdict, code="capture-taken-for-suicide", feedback=[cause, *verdict.feedback])
+                feedback = [cause, *verdict.feedback]
+                return replace(verdict, code=Mistake.CAPTURE_TAKEN_FOR_SUICIDE.code, feedback=feedback)
             return verdict
 
         prompt = f"List every point where {self.mover} may legally play. Leave the pass aside."
@@ -110,39 +110,33 @@ class GoLegalMoves(GoGame):
 
     @part("effects", weight=2)
     def ask_effects(self) -> Part[dict[str, str]]:
-        def mark(given: dict[str, str], key: dict[str, str]) -> Verdict:
-            if not (slips := [name for name in key if given[name] != key[name]]):
-                return RIGHT
-            first = slips[0]
-            if given[first] == "suicide" and self._looks_like_suicide(first):
-                code = "capture-taken-for-suicide"
-            else:
-                code = (
-                    "wrong-effect" if given[first] in _ILLEGAL else _ILLEGAL.get(key[first], "wrong-effect")
-                )
-            feedback = [block for name in slips for block in self._explained(name)]
-            return Verdict(table_score(len(slips), len(key)), code, ["Not all of those are right."], feedback)
+        def refute(given: Mapping[str, str], key: Mapping[str, str], slips: list[str]) -> Verdict:
+            first, mistake = slips[0], Mistake.WRONG_EFFECT
+            if given[first] == "suicide" and looks_like_suicide(self.position, self.move_named(first)):
+                mistake = Mistake.CAPTURE_TAKEN_FOR_SUICIDE
+            elif given[first] not in _ILLEGAL:
+                mistake = _ILLEGAL.get(key[first], mistake)
+            return mistake("Not all of those are right.", feedback=self._explain(*slips))
 
         prompt = (
-            f"What happens if {self.mover} tries each marked point ({', '.join(self._asked)})? Answer "
+            f"What happens if {self.mover} tries each marked point ({', '.join(self._marked)})? Answer "
             "*capture* for a legal move that captures, *ordinary* for any other legal move, and *suicide* or "
             "*superko* for the rule that forbids it."
         )
-        notation = Effects(EFFECT, self._asked)
-        return Part(
-            prompt, notation, lambda: {n: self._effects[n] for n in self._asked}, mark, one_attempt=True
-        )
+        key = {name: self._effects[name] for name in self._marked}
+        return Part(prompt, Effects(EFFECT, self._marked), lambda: key, by_entry(refute), one_attempt=True)
 
     def solution(self) -> Document:
+        ordinary = [name for name, kind in self._effects.items() if kind == "ordinary"]
         steps: list[Block] = [
             "Try each empty point: remove what the stone captures, look for a liberty, and then compare the "
-            "board with the earlier ones."
+            "board with the earlier ones.",
+            *self._explain(*(name for name in self._effects if name not in ordinary)),
         ]
-        for name, kind in self._effects.items():
-            steps += self._explained(name) if kind != "ordinary" else ()
-        if ordinary := [name for name, kind in self._effects.items() if kind == "ordinary"]:
+        if ordinary:
             steps.append(f"Ordinary moves, with a liberty and no capture: {', '.join(ordinary)}.")
-        return [*steps, f"Legal points: **{self.listed(sum(self.position.legal_points())) or 'none'}**."]
+        legal = ", ".join(map(self.name_of, self.position.legal_points()))
+        return [*steps, f"Legal points: **{legal or 'none'}**."]
 
     def difficulty(self) -> int:
         """The moves to read, and the points to try."""
@@ -153,51 +147,13 @@ class GoLegalMoves(GoGame):
         return {self.name_of(point): effect(self.position, point) for point in each(self.position.empty)}
 
     @cached_property
-    def _asked(self) -> tuple[str, ...]:
+    def _marked(self) -> tuple[str, ...]:
         if self.marked:
             return self.marked
         names, kinds = list(self._effects), list(self._effects.values())
         # The first point of each kind comes before the second of any.
         varied = sorted(range(len(names)), key=lambda index: kinds[:index].count(kinds[index]))
-        return tuple(names[index] for index in sorted(varied[:MARKED]))
+        return tuple(names[index] for index in sorted(varied[:MARKED_POINTS]))
 
-    def _record(self) -> Block:
-        return self.picture(Position(self.board), list(map(self.move_named, self.moves)))
-
-    def _looks_like_suicide(self, name: str) -> bool:
-        """The stone has no liberty until its captures are removed."""
-        point, stones, mover = self.move_named(name), self.position.stones, self.position.to_move
-        smothered = self.board.without_liberties(stones[mover] | point, stones[mover.opponent])
-        return bool(point & smothered and self.position.captures(point))
-
-    def _refute(self, name: str) -> Verdict:
-        if name not in self._effects:
-            return wrong("occupied-point", f"{name} already has a stone.")
-        # The cause would answer the other part.
-        return wrong(_ILLEGAL[self._effects[name]], f"{name} is not legal.", feedback=self._explained(name))
-
-    def _explained(self, name: str) -> Document:
-        point, position = self.move_named(name), self.position
-        captured = self.listed(position.captures(point))
-        match self._effects[name]:
-            case "ordinary":
-                return [f"**{name}** is ordinary: it has a liberty, and captures nothing."]
-            case "capture":
-                return [f"**{name}** captures {captured}, and the board is new."]
-            case "suicide":
-                return [f"**{name}** {why_illegal(position, point)}."]
-        taking = f" It would capture {captured}, and leave this:" if captured else ""
-        return [f"**{name}** {why_illegal(position, point)}.{taking}", self.picture(position.play(point))]
-
-
-def _is_telling(position: Position, superko: bool) -> bool:
-    """It has legal and illegal points, and nearly every kind of them."""
-    if position.empty.bit_count() < min(MARKED + 1, position.board.area // 3 + 1):
-        return False
-    # A repetition adds one stone to the mover's, which is far quicker to look for.
-    own, mover = position.stones[position.to_move], position.to_move
-    if superko and not any(own & past[mover] == own != past[mover] for past in position.history):
-        return False
-    if superko and not any(position.fault(point) is Fault.SUPERKO for point in each(position.empty)):
-        return False
-    return len({effect(position, point) for point in each(position.empty)}) >= 3
+    def _explain(self, *names: str) -> Document:
+        return [block for name in names for block in explain_effect(self.position, self.move_named(name))]

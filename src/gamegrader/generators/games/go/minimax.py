@@ -1,115 +1,104 @@
-from contextlib import suppress
+"""The problem type `go.minimax`."""
+
+from collections.abc import Iterator
 from random import Random
 from typing import Self
 
 from pydantic import Field, StrictInt
 
-from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
+from gamegrader.generators import RIGHT, NamedMistake, Part, Verdict, part, until_over_budget, within_budget
 from gamegrader.generators.documents import Block, Document, Table
-from gamegrader.generators.games.go.helpers.base import random_game, why_illegal
-from gamegrader.generators.games.go.helpers.position_value import (
-    QUICK_BUDGET,
-    VALUE,
-    VALUE_MISTAKES,
-    BoardOptions,
-    ValuedGame,
-    played_out,
-)
+from gamegrader.generators.games.go.helpers import position_value
+from gamegrader.generators.games.go.helpers.moves import random_game, why_illegal
+from gamegrader.generators.games.go.helpers.position_value import FEEDBACK_BUDGET, VALUE, show_line
 from gamegrader.generators.notation import Cell
-from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import PASS, Fault, Move, each
-from gamegrader.solvers.go.search import Search, legal_moves
+from gamegrader.solvers.go.rules import PASS, Fault, Move, each, legal_moves
+from gamegrader.solvers.go.search import Search
 
-_ILLEGAL = {Fault.OCCUPIED: "occupied-point", Fault.SUICIDE: "suicide", Fault.SUPERKO: "superko"}
 _USUAL_BOARDS = ((1, 6), (2, 3), (2, 4), (4, 2), (3, 3))
 _WHOLE_BOARD_WINS_KEPT = 1 / 6
 # Fewer are enough for a capture that leaves the opponent nothing to try.
 _FEWEST_NODES = 20
 
 
-class GoMinimax(ValuedGame):
+class Mistake(NamedMistake):
+    OCCUPIED_POINT = "The point already has a stone."
+    SUICIDE = "The move is suicide."
+    SUPERKO = "The move repeats an earlier board."
+    PASSED_TOO_SOON = "A pass, where a stone does better."
+    MISSED_PASS = "A stone, where only a pass keeps the value."
+    SELF_ATARI = "The opponent does best to capture the stone at once."
+    WORSE_MOVE = "Any other move that gives up some of the value."
+
+
+class GoMinimax(position_value.SolvedGoGame):
     """Find the value of a small Go position, and a best move.
 
-    The board has up to nine points. Any move that keeps the value is right, however slowly, and it may be a
-    pass. The move has one attempt, and there is no partial credit. The search may visit 100,000,000
-    positions; the empty 3×3 board takes about 200,000. Generated boards are 1×6, 2×3, 2×4, 4×2 or 3×3
-    by default, and at least half of the legal moves are mistakes.
+    The board has up to nine points. Any move that keeps the value is right, even a pass or a move that makes
+    the game longer. The move has one attempt, and there is no partial credit. The search may visit
+    100,000,000 positions; the empty 3×3 board takes about 200,000. Generated boards are 1×6, 2×3, 2×4, 4×2 or
+    3×3 by default, and at least half of the legal moves are mistakes.
     """
 
     name = "go.minimax"
     has_few_instances = True
-    mistakes = VALUE_MISTAKES | {
-        "occupied-point": "The point already has a stone.",
-        "suicide": "The move is suicide.",
-        "superko": "The move repeats an earlier board.",
-        "passed-too-soon": "A pass, where a stone does better.",
-        "missed-pass": "A stone, where only a pass keeps the value.",
-        "self-atari": "The opponent does best to capture the stone at once.",
-        "worse-move": "Any other move that gives up some of the value.",
-    }
+    mistakes = position_value.ValueMistake.meanings() | Mistake.meanings()
 
-    class Options(BoardOptions):
+    class Options(position_value.BoardOptions):
         moves: StrictInt | None = Field(
             None,
             ge=0,
             le=30,
-            description="The moves so far; by default, from half of the points to all.",
+            description="How many moves have been played; by default, 50% to 100% of the number of points.",
             examples=[4],
         )
         max_search: StrictInt = Field(
             5_000,
             ge=100,
             le=5_000_000,
-            description="The most positions that our search may need for the value and all best moves.",
+            description="The most positions that the solver may need for the value and all best moves.",
         )
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         board = options.board(rng, _USUAL_BOARDS)
         length = rng.randint(board.area // 2, board.area) if options.moves is None else options.moves
-        problem = cls(rows=board.rows, cols=board.cols, moves=random_game(rng, board, length))
+        problem = cls.on(board, moves=random_game(rng, board, length))
         position, search = problem.position, Search(board, options.max_search)
-        with suppress(OverBudget):
-            value = search.value(position)
-            # Most random positions are such wins, and their value would be easy to guess.
-            if abs(value) == board.area and rng.random() > _WHOLE_BOARD_WINS_KEPT:
-                return None
-            is_plain = search.nodes < _FEWEST_NODES
-            if not is_plain and 2 * len(search.best_moves(position, value)) <= len(legal_moves(position)):
-                return problem
-        return None
+        value = search.value(position)
+        # In most random positions one player takes the whole board, which would be easy to guess.
+        is_dropped = abs(value) == board.area and rng.random() > _WHOLE_BOARD_WINS_KEPT
+        if is_dropped or search.nodes < _FEWEST_NODES:
+            return None
+        return problem if 2 * len(search.best_moves(position, value)) <= len(legal_moves(position)) else None
 
     def statement(self) -> Document:
-        return [*self.setting(), VALUE]
+        return [*self.introduction(), VALUE]
 
     @part("move")
     def ask_move(self) -> Part[str]:
         def solve() -> str:
             return self.name_of(next(Search(self.board).best_play(self.position, self.value)))
 
+        def mark(given: str, key: str) -> Verdict:
+            move = self.move_named(given)
+            if fault := self.position.fault(move):
+                mistake = Mistake.OCCUPIED_POINT if fault is Fault.OCCUPIED else Mistake[fault.name]
+                return mistake(f"{given} {why_illegal(self.position, move)}.")
+            if given == key or Search(self.board).keeps(self.position, move, self.value):
+                return RIGHT
+            hint = f"{self.mover} can do better than {given}."
+            verdict = within_budget(lambda: self._refute_move(move, hint), Mistake.WORSE_MOVE(hint))
+            return verdict.explained(f"With {key}, the score is {self.value}.")
+
         prompt = f"Give a best move for {self.mover}, a point or `pass`: any that keeps the value."
-        return Part(prompt, Cell(self.rows, self.cols, may_pass=True), solve, self._mark, one_attempt=True)
+        return Part(prompt, Cell(self.rows, self.cols, may_pass=True), solve, mark, one_attempt=True)
 
     def solution(self) -> Document:
-        position, search = self.position, Search(self.board)
-        best = " or ".join(map(self.name_of, search.best_moves(position, self.value)))
-        steps: list[Block] = [
-            f"{point} {why_illegal(position, move)}."
-            for point, move in zip(self.names(position.empty), each(position.empty), strict=True)
-            if position.fault(move)
-        ]
-        with suppress(OverBudget):
-            rows = [self._row(search, move) for move in legal_moves(position)]
-            steps += [
-                "Try each legal move, and play on with the best replies until two passes end the game.",
-                Table(header=("Move", f"Then, {self.opponent} first", "Score"), rows=rows),
-            ]
-        wish = "lowest" if position.to_move else "highest"
-        return [
-            *steps,
-            f"{self.mover} takes the {wish} score, so the value is **{self.value}**, with **{best}**.",
-            *played_out(self, position, Search(self.board).best_line(position, self.value)),
-        ]
+        search, aim = Search(self.board), "lowest" if self.position.to_move else "highest"
+        best = " or ".join(map(self.name_of, search.best_moves(self.position, self.value)))
+        result = f"{self.mover} takes the {aim} score, so the value is **{self.value}**, with **{best}**."
+        return [*self._try_each_move(search), result, *self.best_play()]
 
     def difficulty(self) -> int:
         """The positions that the search looks at for the value."""
@@ -117,33 +106,27 @@ class GoMinimax(ValuedGame):
         search.value(self.position)
         return search.nodes
 
-    def _row(self, search: Search, move: Move) -> tuple[str, str, str]:
-        after = self.position.play(move)
-        value = search.value(after)
-        line = " ".join(map(self.name_of, search.best_line(after, value)))
-        return self.name_of(move), line or "the game is over", str(value)
+    @until_over_budget()
+    def _try_each_move(self, search: Search) -> Iterator[Block]:
+        position, opponent, rows = self.position, self.position.to_move.opponent.name.title(), []
+        for point in filter(position.fault, each(position.empty)):
+            yield f"{self.name_of(point)} {why_illegal(position, point)}."
+        for move in legal_moves(position):
+            value, line = search.solve(position.play(move))
+            replies = " ".join(map(self.name_of, line))
+            rows.append((self.name_of(move), replies or "the game is over", str(value)))
+        yield "Try each legal move, and play on with the best replies until two passes end the game."
+        yield Table(header=("Move", f"Then, {opponent} first", "Score"), rows=rows)
 
-    def _mark(self, given: str, key: str) -> Verdict:
-        move, position = self.move_named(given), self.position
-        if fault := position.fault(move):
-            return wrong(_ILLEGAL[fault], f"{given} {why_illegal(position, move)}.")
-        if given == key or Search(self.board).keeps(position, move, self.value):
-            return RIGHT
-        hint, after = f"{self.mover} can do better than {given}.", position.play(move)
-        better, search = f"With {key}, the score is {self.value}.", Search(self.board, QUICK_BUDGET)
-        with suppress(OverBudget):
-            value = search.value(after)
-            line, loss = [move, *search.best_line(after, value)], abs(self.value - value)
-            points = "points" if loss > 1 else "point"
-            lead = f"With best play after it, {given} costs {self.mover} {loss} {points}."
-            feedback = [lead, *played_out(self, position, line), better]
-            return wrong(self._mistake(search, line), hint, feedback=feedback)
-        return wrong("worse-move", hint, feedback=[hint, better])
-
-    def _mistake(self, search: Search, line: list[Move]) -> str:
-        if line[0] == PASS:
-            return "passed-too-soon"
-        if search.best_moves(self.position, self.value) == [PASS]:
-            return "missed-pass"
-        is_taken = line[1] and line[0] & self.position.play(line[0]).captures(line[1])
-        return "self-atari" if is_taken else "worse-move"
+    def _refute_move(self, move: Move, hint: str) -> Verdict:
+        search, after = Search(self.board, FEEDBACK_BUDGET), self.position.play(move)
+        value, line = search.solve(after)
+        if move == PASS:
+            mistake = Mistake.PASSED_TOO_SOON
+        elif search.best_moves(self.position, self.value) == [PASS]:
+            mistake = Mistake.MISSED_PASS
+        else:
+            mistake = Mistake.SELF_ATARI if line[0] and move & after.captures(line[0]) else Mistake.WORSE_MOVE
+        name, loss = self.name_of(move), abs(self.value - value)
+        cost = f"With best play after it, {name} costs {self.mover} {loss} point{'s' * (loss > 1)}."
+        return mistake(hint, feedback=[cost, *show_line(self.position, [move, *line])])

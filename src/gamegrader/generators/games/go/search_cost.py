@@ -1,4 +1,6 @@
-from contextlib import suppress
+"""The problem type `go.search-cost`."""
+
+from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 from typing import Self
@@ -6,25 +8,37 @@ from typing import Self
 from pydantic import Field, StrictBool, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, diagnose, part, within_budget
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame, move_named, random_game
-from gamegrader.generators.games.go.helpers.search_tables import every_node, first_moves
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame
+from gamegrader.generators.games.go.helpers.moves import moves_until, random_game
+from gamegrader.generators.games.go.helpers.search_tables import first_moves_table, nodes_table
 from gamegrader.generators.games.go.notation import Score
 from gamegrader.generators.notation import Count
-from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.alpha_beta import LARGEST_AREA, Visit, counted, traced
+from gamegrader.solvers.go.alpha_beta import LARGEST_AREA, Visit, count_search, trace_search
 from gamegrader.solvers.go.rules import Position, board_of
 
 MOST_TRACED = 100
-MOST_OPEN = 2
-"""With more legal points than this at the root, a search is seldom short enough to be worth trying."""
-PASS_FIRST = "Whether the pass is tried before the points, or after them."
-_BOARDS = (1, 6), (2, 3), (2, 4), (3, 3)
-_VARIES = "By default the board varies, since on any one a few counts are common."
+_MOST_LEGAL_POINTS = 2
+"""With more than this at the root, a search is seldom short enough to be worth trying."""
+_USUAL_BOARDS = (1, 6), (2, 3), (2, 4), (3, 3)
+_PASS_FIRST = "Whether the pass is tried before the points, or after them."
+_VARIES = "By default the board varies, since students on one board would often share a count."
+
+
+class Mistake(NamedMistake):
+    SIGN_SWAPPED = "The value from White's side."
+    SCORED_TOO_SOON = "The score of the board as it stands."
+    WRONG_VALUE = "Any other value."
+    ROOT_NOT_COUNTED = "One node too few."
+    SECOND_PASS_COUNTED = "Counted each finished game as a node."
+    OTHER_ORDER = "Tried the pass last in place of first, or first in place of last."
+    MISCOUNTED = "Any other count."
+
+
 _HINTS = {
-    "second-pass-counted": "A second pass in a row is scored in place, and is no node.",
-    "other-order": "Look again at when the pass is tried.",
+    Mistake.SECOND_PASS_COUNTED: "A second pass in a row is scored in place, and is no node.",
+    Mistake.OTHER_ORDER: "Look again at when the pass is tried.",
 }
 
 
@@ -37,29 +51,18 @@ class GoSearchCost(GoGame):
     """
 
     name = "go.search-cost"
-    mistakes = {
-        "sign-swapped": "The value from White's side.",
-        "scored-too-soon": "The score of the board as it stands.",
-        "wrong-value": "Any other value.",
-        "root-not-counted": "One node too few.",
-        "second-pass-counted": "Counted each finished game as a node.",
-        "other-order": "Tried the pass last in place of first, or first in place of last.",
-        "miscounted": "Any other count.",
-    }
+    mistakes = Mistake.meanings()
 
-    pass_first: StrictBool = Field(False, description=PASS_FIRST)
+    pass_first: StrictBool = Field(False, description=_PASS_FIRST)
 
     class Options(Problem.Options):
         rows: int | None = Field(None, ge=1, le=3, examples=[2], description=f"{ROWS} {_VARIES}")
         cols: int | None = Field(None, ge=2, le=6, examples=[3], description=f"{COLS} {_VARIES}")
         pass_first: bool = Field(
-            True, description=f"{PASS_FIRST} Few searches are short with it last, so their counts repeat."
+            True, description=f"{_PASS_FIRST} With it last, few searches are short, so counts repeat."
         )
         max_nodes: int = Field(
-            30,
-            ge=12,
-            le=MOST_TRACED,
-            description="The most nodes. A search has over two fifths as many.",
+            30, ge=12, le=MOST_TRACED, description="Each search visits from 40% to 100% of this many nodes."
         )
 
         @model_validator(mode="after")
@@ -74,31 +77,21 @@ class GoSearchCost(GoGame):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        rows, cols = rng.choice(_BOARDS)
+        rows, cols = rng.choice(_USUAL_BOARDS)
         board = board_of(options.rows or rows, options.cols or cols)
         if board.area > LARGEST_AREA:
             return None
-        position, moves = Position(board), random_game(rng, board, board.area + 6, pass_chance=0.1)
-        for length, name in enumerate(moves, 1):
-            position = position.play(move_named(board, name))
-            if 2 * length > board.area and _is_worth_counting(
-                position, options.pass_first, options.max_nodes
-            ):
-                return cls(
-                    rows=board.rows, cols=board.cols, moves=moves[:length], pass_first=options.pass_first
-                )
-        return None
+        game = random_game(rng, board, board.area + 6, pass_chance=0.1)
+        moves = moves_until(board, game, lambda position: _is_worth_counting(position, options))
+        return cls.on(board, moves=moves, pass_first=options.pass_first) if moves else None
 
     def statement(self) -> Document:
-        points, area = (
-            "the legal points in row order (the top row first, each from the left)",
-            self.board.area,
-        )
-        order = (
-            f"**the pass first**, then {points}" if self.pass_first else f"{points}, and **the pass last**"
-        )
+        area = self.board.area
+        points = "the legal points in row order (the top row first, each from the left)"
+        first, last = f"**the pass first**, then {points}", f"{points}, and **the pass last**"
+        order = first if self.pass_first else last
         return [
-            *self.setting(),
+            *self.introduction(),
             f"Search this position with alpha-beta, with no table. Each node tries {order}. Black maximises "
             f"the score and White minimises it. The root's window is (α, β) = (−{area}, {area}), each node "
             "passes its current window to the child that it searches, and it skips its remaining moves as "
@@ -109,33 +102,29 @@ class GoSearchCost(GoGame):
 
     @part("value")
     def ask_value(self) -> Part[Rational]:
-        def mark(given: Rational, key: Rational) -> Verdict:
-            if given == key:
-                return RIGHT
-            code = {self.position.score: "scored-too-soon", int(-key): "sign-swapped"}.get(
-                given, "wrong-value"
-            )
-            feedback = [f"The search returns {key}.", *self._steps()]
-            return wrong(code, f"The search does not return {given}.", feedback=feedback)
+        def refute(given: Rational, key: Rational) -> Verdict:
+            values = {Mistake.SIGN_SWAPPED: -key, Mistake.SCORED_TOO_SOON: self.position.score}
+            mistake = diagnose(given, values, Mistake.WRONG_VALUE)
+            return mistake(f"The search does not return {given}.", feedback=[f"The search returns {key}."])
 
         prompt = "What value does the search return, as Black's area minus White's?"
+        mark = by_key(refute, working=self._every_node)
         return Part(prompt, Score(area=self.board.area), lambda: Rational(self._root.value), mark)
 
     @part("nodes", weight=4)
     def ask_nodes(self) -> Part[Rational]:
-        def mark(given: Rational, key: Rational) -> Verdict:
-            if given == key:
-                return RIGHT
-            code = self._miscount(given, key)
-            hint = _HINTS.get(code, f"The search does not visit {given} nodes.")
-            return wrong(code, hint, feedback=[f"{hint} The count is {int(key):,}.", *self._steps()])
+        def refute(given: Rational, key: Rational) -> Verdict:
+            mistake = diagnose(given, self._mistaken_counts(key), Mistake.MISCOUNTED)
+            hint = _HINTS.get(mistake, f"The search does not visit {given} nodes.")
+            return mistake(hint, feedback=[f"{hint} The count is {int(key):,}."])
 
+        mark = by_key(refute, working=self._every_node)
         return Part("How many nodes does it visit?", Count(), lambda: Rational(self._root.nodes), mark)
 
     def solution(self) -> Document:
         root = self._root
         total = f"The value is **{root.value}**. With the root, the nodes number **{root.nodes:,}**."
-        return [*(self._steps() or first_moves(root)), total]
+        return [*(self._every_node() or first_moves_table(root)), total]
 
     def difficulty(self) -> int:
         """The nodes."""
@@ -143,28 +132,21 @@ class GoSearchCost(GoGame):
 
     @cached_property
     def _trace(self) -> Visit | None:
-        return self._traced(self.pass_first)
+        """Every visit of the search, unless there are too many to list."""
+        return within_budget(lambda: trace_search(self.position, self.pass_first, MOST_TRACED), None)
 
     @cached_property
     def _root(self) -> Visit:
-        return self._trace or counted(self.position, self.pass_first)
+        return self._trace or count_search(self.position, self.pass_first)
 
-    def _traced(self, pass_first: bool) -> Visit | None:
-        with suppress(OverBudget):
-            return traced(self.position, pass_first, MOST_TRACED)
-        return None
+    def _mistaken_counts(self, nodes: int) -> Iterator[tuple[Mistake, int]]:
+        if self._trace:
+            yield Mistake.SECOND_PASS_COUNTED, len(list(self._trace.lines()))
+        yield Mistake.ROOT_NOT_COUNTED, nodes - 1
+        yield Mistake.OTHER_ORDER, trace_search(self.position, not self.pass_first, MOST_TRACED).nodes
 
-    def _miscount(self, given: Rational, key: Rational) -> str:
-        if self._trace and given == len(list(self._trace.lines())):
-            return "second-pass-counted"
-        if given == key - 1:
-            return "root-not-counted"
-        other = self._traced(not self.pass_first)
-        return "other-order" if other and given == other.nodes else "miscounted"
-
-    def _steps(self) -> Document:
-        """Nothing, for a search too long to list."""
-        return every_node(self._trace) if self._trace else []
+    def _every_node(self) -> Document:
+        return nodes_table(self._trace) if self._trace else []
 
 
 def _check_area(area: int) -> None:
@@ -172,11 +154,12 @@ def _check_area(area: int) -> None:
         raise ValueError(f"rows, cols: the board may have {LARGEST_AREA} points at most")
 
 
-def _is_worth_counting(position: Position, pass_first: bool, max_nodes: int) -> bool:
-    """The search is of the right length, tries more than one move, and prunes."""
-    if 0 < len(position.legal_points()) <= MOST_OPEN:
-        with suppress(OverBudget):
-            root = traced(position, pass_first, max_nodes)
-            prunes = any(visit.skipped for _, visit in root.lines())
-            return prunes and len(root.children) > 1 and 5 * root.nodes > 2 * max_nodes
-    return False
+def _is_worth_counting(position: Position, options: GoSearchCost.Options) -> bool:
+    """Whether the game is well under way, and its search has the right size, branches and prunes."""
+    moves = len(position.history) - 1
+    if 2 * moves <= position.board.area or not 0 < len(position.legal_points()) <= _MOST_LEGAL_POINTS:
+        return False
+    root = within_budget(lambda: trace_search(position, options.pass_first, options.max_nodes), None)
+    if not root or len(root.children) < 2 or 5 * root.nodes <= 2 * options.max_nodes:
+        return False
+    return any(visit.skipped for _, visit in root.lines())

@@ -1,1 +1,1 @@
-"""The exact Go search, as kernels. `graph` tabulates the rules, and `bounds` searches that table."""
+"""The compiled Go searches: `bounds` solves on the table of boards in `graph`; `alpha_beta` counts nodes."""

@@ -1,16 +1,15 @@
-"""The board, and the game so far, that Go types start from."""
+"""The base classes of the Go types: a board, a board with stones set on it, and a game so far."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from random import Random
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_validator
+from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.documents import Document, GoBoard
-from gamegrader.generators.notation.cells import cell_name, cell_place
-from gamegrader.solvers.go.rules import PASS, Board, Fault, Move, Points, Position, board_of, each
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.go.helpers.moves import move_named, name_of, names_of, picture, replay
+from gamegrader.solvers.go.rules import Board, Move, Points, Position, Stones, board_of
 
 LARGEST_BOARD = 19
 LONGEST_GAME = 400
@@ -31,64 +30,15 @@ PointName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][1-9][0-9]?$", t
 MoveName = Annotated[str, StringConstraints(pattern=r"^(?i:[a-z][1-9][0-9]?|pass)$", to_lower=True)]
 
 
-def move_named(board: Board, name: str) -> Move:
-    if name == "pass":
-        return PASS
-    row, col = cell_place(name)
-    if row >= board.rows or col >= board.cols:
-        raise ValueError(f"{name} is off the {board.rows}×{board.cols} board")
-    return board.point(row, col)
-
-
-def name_of(board: Board, move: Move) -> str:
-    return cell_name(*board.place(move)) if move else "pass"
-
-
-def why_illegal(position: Position, move: Move) -> str | None:
-    """Words that follow the name of the move, or None if it is legal."""
-    match position.fault(move):
-        case Fault.GAME_OVER:
-            return "comes after two passes have ended the game"
-        case Fault.OCCUPIED:
-            return "is on a point that already has a stone"
-        case Fault.SUICIDE:
-            return "is suicide: it captures nothing, and its block has no liberty"
-        case Fault.SUPERKO:
-            earlier = position.history.index(position.play(move).stones)
-            when = f"after move {earlier}" if earlier else "at the start"
-            return f"breaks superko: it repeats the board as it was {when}"
-    return None
-
-
-def replayed(board: Board, names: Iterable[str]) -> Position:
-    position = Position(board)
-    for number, name in enumerate(names, 1):
-        move = move_named(board, name)
-        if cause := why_illegal(position, move):
-            raise ValueError(f"move {number}, {position.to_move.name.title()} {name}, {cause}")
-        position = position.play(move)
-    return position
-
-
-def random_game(rng: Random, board: Board, length: int, pass_chance: float = 0) -> tuple[str, ...]:
-    """The moves of an unfinished game, fewer than `length` only if a second pass was forced."""
-    position, names = Position(board), []
-    for _ in range(length):
-        points = list(each(position.empty))
-        rng.shuffle(points)
-        may_pass = not position.passes and rng.random() < pass_chance
-        move = PASS if may_pass else next((point for point in points if not position.fault(point)), PASS)
-        if (position := position.play(move)).is_over:
-            break
-        names.append(name_of(board, move))
-    return tuple(names)
-
-
 class GoProblem(Problem):
-    """A type that searches declares `rows` and `cols` again, with lower limits."""
+    """A question about a board. A type that searches declares its fields again, with lower limits."""
 
     rows: StrictInt = Field(ge=1, le=LARGEST_BOARD, description=ROWS)
     cols: StrictInt = Field(ge=1, le=LARGEST_BOARD, description=COLS)
+
+    @classmethod
+    def on(cls, board: Board, **fields: object) -> Self:
+        return cls.model_validate({"rows": board.rows, "cols": board.cols, **fields})
 
     @property
     def board(self) -> Board:
@@ -103,34 +53,39 @@ class GoProblem(Problem):
     def name_of(self, move: Move) -> str:
         return name_of(self.board, move)
 
-    def names(self, points: Points) -> list[str]:
-        return [self.name_of(point) for point in each(points)]
+    def names(self, points: Points) -> tuple[str, ...]:
+        return names_of(self.board, points)
 
-    def listed(self, points: Points) -> str:
-        return ", ".join(self.names(points))
 
-    def picture(
-        self,
-        position: Position,
-        play: Sequence[Move] = (),
-        marked: Points = 0,
-        labels: Mapping[Points, str] | None = None,
-    ) -> GoBoard:
-        """`play` is drawn as numbered stones, and each label on all of its points."""
-        return GoBoard(
-            rows=self.rows,
-            cols=self.cols,
-            black=self.names(position.stones[0]),
-            white=self.names(position.stones[1]),
-            to_move="white" if position.to_move else "black",
-            play=[self.name_of(move) for move in play],
-            marked=self.names(marked),
-            labels={name: text for points, text in (labels or {}).items() for name in self.names(points)},
-        )
+class GoStones(GoProblem):
+    """Stones set on a board, with no moves behind them. Every block must have a liberty."""
+
+    black: tuple[PointName, ...] = Field((), max_length=361, description="The points of Black's stones.")
+    white: tuple[PointName, ...] = Field((), max_length=361, description="The points of White's stones.")
+
+    @field_validator("black", "white")
+    @classmethod
+    def check_stones(cls, names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        for name in names if {"rows", "cols"} <= info.data.keys() else ():
+            move_named(board_of(info.data["rows"], info.data["cols"]), name)
+            if (*info.data.get("black", ()), *names).count(name) > 1:
+                raise ValueError(f"{name} has two stones")
+        return names
+
+    @model_validator(mode="after")
+    def check_liberties(self) -> Self:
+        for colour, stones in (("black", self.stones), ("white", self.stones[::-1])):
+            if dead := self.board.without_liberties(*stones):
+                raise ValueError(f"{colour}: the block at {self.names(dead)[0]} has no liberty")
+        return self
+
+    @cached_property
+    def stones(self) -> Stones:
+        return self.points(self.black), self.points(self.white)
 
 
 class GoGame(GoProblem):
-    """A position with its history, on which superko depends."""
+    """A position with the moves that led to it, on which superko depends."""
 
     position_kind = "go"
 
@@ -142,37 +97,27 @@ class GoGame(GoProblem):
     @classmethod
     def check_moves(cls, moves: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         rows, cols = info.data.get("rows"), info.data.get("cols")
-        if rows and cols and replayed(board_of(rows, cols), moves).is_over:
+        if rows and cols and replay(board_of(rows, cols), moves).is_over:
             raise ValueError("the game is already over: it ends with two passes")
         return moves
 
     @cached_property
     def position(self) -> Position:
-        return replayed(self.board, self.moves)
+        return replay(self.board, self.moves)
 
     @property
     def mover(self) -> str:
         return self.position.to_move.name.title()
 
-    @property
-    def opponent(self) -> str:
-        return self.position.to_move.opponent.name.title()
-
-    def figure(
-        self, play: Sequence[Move] = (), marked: Points = 0, labels: Mapping[Points, str] | None = None
-    ) -> GoBoard:
-        return self.picture(self.position, play, marked, labels)
-
-    def setting(
-        self, scored: bool = True, labels: Mapping[Points, str] | None = None, marked: Points = 0
-    ) -> Document:
+    def introduction(self, scored: bool = True, marked: Points = 0) -> Document:
         """The rules, the game so far and the board now."""
         rules = f"This is Go on a {self.rows}×{self.cols} board. {PLAYING} {SCORING * scored}".strip()
+        figure = picture(self.position, marked=marked)
         if not self.moves:
-            return [rules, "The board is empty, and **Black** is to move.", self.figure((), marked, labels)]
+            return [rules, "The board is empty, and **Black** is to move.", figure]
         record = ", ".join(
             f"{n}.\N{NO-BREAK SPACE}{'WB'[n % 2]}[{name}]" for n, name in enumerate(self.moves, 1)
         )
         now = f"From the empty board the game went {record}. **{self.mover}** is to move"
         ending = ", and a pass would end the game." if self.position.passes else "."
-        return [rules, now + ending, self.figure((), marked, labels)]
+        return [rules, now + ending, figure]

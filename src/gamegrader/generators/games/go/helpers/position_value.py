@@ -1,35 +1,37 @@
-"""What the Go types that need a position's exact value have in common."""
+"""Shared by the Go types that need an exact value: a small board, best play, and a `value` part."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
 from random import Random
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StrictInt, ValidationInfo, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame, GoProblem
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame
+from gamegrader.generators.games.go.helpers.moves import name_of, picture
 from gamegrader.generators.games.go.notation import Score
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import Board, Move, Position, board_of
 from gamegrader.solvers.go.search import MOST_POINTS, Search
 
 # Naming or showing a mistake is not worth a longer wait.
-QUICK_BUDGET = 2_000_000
+FEEDBACK_BUDGET = 2_000_000
 
 VALUE = (
     "The value of a position is the final score when Black plays to make it as high as possible and White "
     "as low as possible."
 )
-VALUE_MISTAKES = {
-    "sign-swapped": "The value has the wrong sign: it is White's, not Black's.",
-    "scored-too-soon": "The score of the board as it stands.",
-    "ignored-history": "The value that the board would have if no earlier board were banned.",
-    "wrong-value": "Any other value.",
-}
+
+
+class ValueMistake(NamedMistake):
+    SIGN_SWAPPED = "The value has the wrong sign: it is White's, not Black's."
+    SCORED_TOO_SOON = "The score of the board as it stands."
+    IGNORED_HISTORY = "The value that the board would have if no earlier board were banned."
+    WRONG_VALUE = "Any other value."
 
 
 def _check_area(cols: int, info: ValidationInfo) -> int:
@@ -38,23 +40,16 @@ def _check_area(cols: int, info: ValidationInfo) -> int:
     return cols
 
 
+_SMALL_COLS = f"{COLS} There may be {MOST_POINTS} points in all."
 Rows = Annotated[StrictInt, Field(ge=1, le=MOST_POINTS, description=ROWS)]
-Cols = Annotated[
-    StrictInt,
-    Field(ge=1, le=MOST_POINTS, description=f"{COLS} There may be {MOST_POINTS} points in all."),
-    AfterValidator(_check_area),
-]
+Cols = Annotated[StrictInt, Field(ge=1, le=MOST_POINTS, description=_SMALL_COLS), AfterValidator(_check_area)]
 
 
 class BoardOptions(Problem.Options):
-    """One small board has too few good questions for a class, so by default there are several."""
+    """The board to draw on. By default it varies, as one small board has too few questions for a class."""
 
-    rows: Rows | None = Field(
-        None, description="The rows of the board; by default, boards vary.", examples=[3]
-    )
-    cols: Cols | None = Field(
-        None, description=f"Its columns. There may be {MOST_POINTS} points in all.", examples=[3]
-    )
+    rows: Rows | None = Field(None, description=f"{ROWS} By default the board varies.", examples=[3])
+    cols: Cols | None = Field(None, description=_SMALL_COLS, examples=[3])
 
     @model_validator(mode="after")
     def check_board(self) -> Self:
@@ -66,41 +61,42 @@ class BoardOptions(Problem.Options):
         return board_of(*((self.rows, self.cols) if self.rows else rng.choice(usual)))
 
 
-def played_out(problem: GoProblem, position: Position, line: Sequence[Move]) -> Document:
-    """A line that ends the game, with numbered stones, and its count."""
-    end = position
-    for move in line:
-        end = end.play(move)
-    territory = problem.board.territory(end.stones)
-    black, white = ((stones | own).bit_count() for stones, own in zip(end.stones, territory, strict=True))
-    moves = ", ".join(map(problem.name_of, line))
+def show_line(position: Position, line: Sequence[Move]) -> Document:
+    """A line of play that ends the game: its moves, its final count, and a figure with numbered stones."""
+    board, end = position.board, reduce(Position.play, line, position)
+    black, white = board.areas(end.stones)
+    moves = ", ".join(name_of(board, move) for move in line)
     count = f"Black's area is {black} and White's {white}, so the score is {end.score}."
-    return [f"{position.to_move.name.title()} first: {moves}. {count}", problem.picture(position, line)]
+    return [f"{position.to_move.name.title()} first: {moves}. {count}", picture(position, line)]
 
 
-class ValuedGame(GoGame):
+class SolvedGoGame(GoGame):
+    """A game on a board small enough to solve, whose first part asks for its value."""
+
     rows: Rows
     cols: Cols
 
     @part("value")
     def ask_value(self) -> Part[Rational]:
         prompt = "What is the value of the position, as Black's area minus White's?"
-        return Part(prompt, Score(area=self.board.area), lambda: Rational(self.value), self._mark_value)
+        return Part(prompt, Score(area=self.board.area), lambda: Rational(self.value), by_key(self._refute))
 
     @cached_property
     def value(self) -> int:
         return Search(self.board).value(self.position)
 
-    def _mark_value(self, given: Rational, key: Rational) -> Verdict:
-        if given == key:
-            return RIGHT
-        hint, search = "That is not the score that best play leads to.", Search(self.board, QUICK_BUDGET)
-        code = "sign-swapped" if given == -key else "wrong-value"
+    def best_play(self) -> Document:
+        return show_line(self.position, Search(self.board).best_line(self.position, self.value))
+
+    def _refute(self, given: Rational, key: Rational) -> Verdict:
+        position, search = self.position, Search(self.board, FEEDBACK_BUDGET)
+        mistake = ValueMistake.SIGN_SWAPPED if given == -key else ValueMistake.WRONG_VALUE
         feedback: Document = [f"The value is {key}."]
         with suppress(OverBudget):
-            line = search.best_line(self.position, int(key))
-            lead = f"The value is {key}. Here is one line of best play."
-            feedback = [lead, *played_out(self, self.position, line)]
-            if given == search.value(self.position._replace(history=(self.position.stones,))):
-                code = "ignored-history"
-        return wrong("scored-too-soon" if given == self.position.score else code, hint, feedback=feedback)
+            line = search.best_line(position, int(key))
+            feedback = [f"The value is {key}. Here is one line of best play.", *show_line(position, line)]
+            if given == search.value(position._replace(history=(position.stones,))):
+                mistake = ValueMistake.IGNORED_HISTORY
+        if given == position.score:
+            mistake = ValueMistake.SCORED_TOO_SOON
+        return mistake("That is not the score that best play leads to.", feedback=feedback)

@@ -1,12 +1,12 @@
-"""A counted search, written out as a table."""
+"""An alpha-beta search written out as a table, for `go.search-cost`."""
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.go.helpers.base import name_of
+from gamegrader.generators.games.go.helpers.moves import name_of
 from gamegrader.solvers.go.alpha_beta import Visit
-from gamegrader.solvers.go.rules import Move, Position, each
+from gamegrader.solvers.go.rules import Move, each
 
 
-def every_node(root: Visit) -> Document:
+def nodes_table(root: Visit) -> Document:
     visits = {line: visit for line, visit in root.lines() if visit.nodes}
     numbers = {line: number for number, line in enumerate(visits, 1)}
 
@@ -17,14 +17,7 @@ def every_node(root: Visit) -> Document:
         return f"node {numbers[line[:-1]]}, {'BW'[parent.to_move]}[{name_of(parent.board, line[-1])}]"
 
     rows = [
-        [
-            str(numbers[line]),
-            origin(line),
-            _board(visit.position),
-            _window(visit),
-            str(visit.value),
-            _notes(visit),
-        ]
+        [str(numbers[line]), origin(line), _board(visit), _window(visit), str(visit.value), _notes(visit)]
         for line, visit in visits.items()
     ]
     return [
@@ -34,7 +27,7 @@ def every_node(root: Visit) -> Document:
     ]
 
 
-def first_moves(root: Visit) -> Document:
+def first_moves_table(root: Visit) -> Document:
     rows = [
         [name_of(root.position.board, move), _window(child), f"{child.nodes:,}", str(child.value)]
         for move, child in root.children.items()
@@ -45,8 +38,8 @@ def first_moves(root: Visit) -> Document:
     ]
 
 
-def _board(position: Position) -> str:
-    board, (black, white) = position.board, position.stones
+def _board(visit: Visit) -> str:
+    board, (black, white) = visit.position.board, visit.position.stones
     rows = ([board.point(row, col) for col in range(board.cols)] for row in range(board.rows))
     return " / ".join("".join("B" if p & black else "W" if p & white else "·" for p in row) for row in rows)
 
