@@ -16,14 +16,15 @@ from gamegrader.generators.algebra.evaluation import evaluate
 from gamegrader.generators.algebra.operations import build
 from gamegrader.generators.algebra.ranges import Range
 from gamegrader.generators.algebra.spelling import spell
-from gamegrader.generators.games.general.helpers.formula_variables import domains_of, expression, variables
+from gamegrader.generators.games.general.helpers.formula_parser import parse_expression
+from gamegrader.generators.games.general.helpers.formula_variables import domains_of, parse_variables
 from gamegrader.generators.notation import Formula
 from gamegrader.solvers import OverBudget
 
 
 def compare(key, formula, ranges):
-    symbols = variables(dict(one.split("=") for one in ranges.split()))
-    key, formula = expression(key, symbols), expression(formula, symbols)
+    symbols = parse_variables(dict(one.split("=") for one in ranges.split()))
+    key, formula = parse_expression(key, symbols), parse_expression(formula, symbols)
     return difference(formula, key, domains_of(symbols, key, {}))
 
 
@@ -134,7 +135,7 @@ def test_undecided(key, formula, ranges):
 def test_sympy_is_stopped_by_a_count_of_its_calls(monkeypatch):
     monkeypatch.setattr(polynomials, "MOST_CALLS", 1000)
     with pytest.raises(OverBudget, match="too many steps"):
-        evaluate(expression("sqrt(83 + 18*sqrt(2)) - sqrt(2)", ()))
+        evaluate(parse_expression("sqrt(83 + 18*sqrt(2)) - sqrt(2)", ()))
 
 
 PLAIN = {

@@ -15,7 +15,7 @@ from gamegrader.generators.algebra.operations import Undefined
 from gamegrader.generators.algebra.spelling import spell
 from gamegrader.generators.documents import Piles, to_text
 from gamegrader.generators.games.general.formula import FormulaQuestion
-from gamegrader.generators.games.general.helpers.formula_variables import expression
+from gamegrader.generators.games.general.helpers.formula_parser import parse_expression
 from gamegrader.generators.games.general.short import Short
 from gamegrader.generators.games.nim.win_probability import WinProbability
 from gamegrader.generators.marking import mark, model_answer
@@ -28,7 +28,7 @@ def question(answer, **fields):
 
 
 def value(text, **names):
-    return evaluate(expression(text, names), {n: sympy.Rational(v) for n, v in names.items()})
+    return evaluate(parse_expression(text, names), {n: sympy.Rational(v) for n, v in names.items()})
 
 
 UCB = FormulaQuestion(**FormulaQuestion.examples[0], values={"w": 3, "n": 5, "N": 20})
@@ -91,7 +91,7 @@ def test_values_agree_with_sympy_and_survive_being_spelt(pair):
         return
     near = sympy.Rational(expected.evalf(60, chop=True))
     assert abs(bounds(found, {})[0] - near) * 10**40 <= max(1, abs(near))
-    assert value(spell(expression(text, ()))) == found
+    assert value(spell(parse_expression(text, ()))) == found
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def _interval(value: Expr, box: tuple[tuple[Symbol, Bounds], ...], context: Any)
 
 
 def _exp(interval: Any, context: Any) -> Any:
-    """Looser for a huge exponent, for which the work would have no limit."""
+    """The exponential, with looser bounds for a huge exponent, for which the work would have no limit."""
     low = context.ninf if interval.a < -MOST_BITS else min(interval.a, MOST_BITS)
     high = context.inf if interval.b > MOST_BITS else max(interval.b, -MOST_BITS)
     return context.exp(context.mpf([low, high]))

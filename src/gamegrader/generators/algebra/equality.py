@@ -33,7 +33,7 @@ _NEAR = Rational(1, 10**20)
 class Difference(NamedTuple):
     point: Values
     value: Expr | None
-    """Of the formula given, if it has one."""
+    """The value there of the formula given, if it has one."""
 
 
 def difference(given: Expr, key: Expr, domains: Domains) -> Difference | None:
@@ -54,24 +54,24 @@ class _Comparison:
         # The ends and a few early values refute most wrong answers, at a point that is easy to check.
         picks = [lambda n: 0, *[lambda n: rng.randrange(min(n, 12))] * 2, rng.randrange, lambda n: n - 1]
         for pick in picks if whole.domains else ():
-            if found := self._probe(whole, pick):
-                return found
+            if differs := self._probe(whole, pick):
+                return differs
         while regions:
             self.points.spend(10)
             region = regions.popleft()
             if len(region.point) == len(whole.domains):
                 try:
-                    if found := self._at(region.point):
-                        return found
+                    if differs := self._at(region.point):
+                        return differs
                 except OverBudget as error:
                     undecided = undecided or error
             elif self._is_left_to_points(region):
                 regions.extendleft(reversed(region.split({})))
             elif (periods := self._unproved(region)) is not None:
-                if next(probes) < _LATER_PROBES and (found := self._probe(region, rng.randrange)):
-                    return found
+                if next(probes) < _LATER_PROBES and (differs := self._probe(region, rng.randrange)):
+                    return differs
                 # Whole numbers go in order. A real range may split for ever, so the others come first.
-                if all(one.step for one in region.ranges.values()):
+                if all(span.step for span in region.ranges.values()):
                     regions.extendleft(reversed(region.split(periods)))
                 else:
                     regions.extend(region.split(periods))
@@ -82,7 +82,7 @@ class _Comparison:
         return None
 
     def _is_left_to_points(self, region: Region) -> bool:
-        size = math.prod(one.size if one.step else math.inf for one in region.ranges.values())
+        size = math.prod(span.size if span.step else math.inf for span in region.ranges.values())
         if self.proofs.steps <= 0 and size > self.points.steps:
             raise too_hard()
         return self.proofs.steps <= 0 or (size <= _FEW_POINTS and len(region.ranges) == len(region.domains))
@@ -145,10 +145,10 @@ class _Comparison:
 
 
 def _periods(doubts: list[Expr]) -> dict[str, int]:
-    """`floor(k/3)` is a line, and `(-1)^k` a constant, on each class of remainders."""
+    """The modulus to split each symbol by: `floor(k/3)` is linear once `k mod 3` is fixed."""
     periods = dict.fromkeys(names_in(*doubts), 1)
-    repeating = [one.args[0] for doubt in doubts for one in doubt.atoms(Operation) if one.name == "floor"]
-    repeating += [one.exp / 2 for doubt in doubts for one in doubt.atoms(Pow) if one.base == -1]
+    repeating = [call.args[0] for doubt in doubts for call in doubt.atoms(Operation) if call.name == "floor"]
+    repeating += [power.exp / 2 for doubt in doubts for power in doubt.atoms(Pow) if power.base == -1]
     for term in (term for value in repeating for term in Add.make_args(value)):
         times, rest = term.as_coeff_Mul()
         for symbol in rest.free_symbols if rest.is_integer and times.q <= LONGEST_PERIOD else ():

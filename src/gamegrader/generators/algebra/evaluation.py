@@ -235,7 +235,7 @@ class Calculator:
             self.assumed.add(("nonzero", expanded(value)))
 
     def _ln(self, value: Expr, fault: str = "") -> Expr:
-        """With `fault`, it is on the way to a power, whose base may be zero."""
+        """The logarithm. A power passes its own `fault` for a negative base, and may have a base of zero."""
         if is_zero(value) or (self._weak_sign(value) < 0 and self.sign(value)):
             raise Undefined(f"this takes {fault or 'the logarithm of a number that is not positive'}")
         if not self._weak_sign(value) and not is_zero(self._abs(value) - value):
@@ -249,7 +249,7 @@ class Calculator:
         return Mul(*(_raised(exp(term), times) for term, times in terms.items()))
 
     def _are_known_integers(self, *values: Expr) -> bool:
-        """False if one has symbols. Raises `Undefined` if one is a number that is not whole."""
+        """Whether none has symbols. Raises `Undefined` if one is a number that is not whole."""
         for value in values:
             if not value.free_symbols and self.sign(value - self._floor(value)):
                 raise Undefined("this needs a whole number where it has another")

@@ -107,7 +107,7 @@ def cancelled(value: Expr) -> tuple[Expr, Expr]:
 
 @lru_cache(maxsize=4096)
 def count_terms(value: Expr) -> int:
-    """At least as many as expanding it makes."""
+    """An upper bound on the number of terms that expanding it makes."""
     terms = [count_terms(part) for part in value.args]
     if isinstance(value, Pow) and value.exp.is_Rational and terms[0] > 1:
         power = min(int(abs(value.exp)) + 1, MOST_TERMS)
@@ -116,7 +116,7 @@ def count_terms(value: Expr) -> int:
 
 
 def _degree(value: Expr) -> int:
-    """At least its degree as a polynomial in its symbols, roots and functions."""
+    """An upper bound on its degree as a polynomial in its symbols, roots and functions."""
     if isinstance(value, Add | Mul):
         degrees = [_degree(part) for part in value.args]
         return max(degrees) if value.is_Add else sum(degrees)

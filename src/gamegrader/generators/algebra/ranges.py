@@ -31,12 +31,12 @@ class Range(NamedTuple):
         return self.first + index * (self.step or (self.last - self.first) / 100)
 
     def split(self, period: int) -> list["Range"]:
-        """By remainder if `period` is above 1, and otherwise in the middle."""
+        """Split it by remainder if `period` is above 1, and otherwise in the middle."""
         first, last, step = self
         if not step:
             # A simple fraction, because that is where a formula most often changes.
             middles = (((first + last) / 2).limit_denominator(2**n) for n in count())
-            middle = next(one for one in middles if first < one < last)
+            middle = next(value for value in middles if first < value < last)
             return [Range(middle, middle), Range(first, middle, step), Range(middle, last, step)]
         if 1 < period < self.size:
             return [_in_whole_steps(first + n * step, last, period * step) for n in range(period)]
@@ -57,20 +57,19 @@ Domains = Mapping[str, tuple[Range, ...]]
 class Region:
     domains: Domains
     ranges: Mapping[str, Range] = field(default_factory=dict)
-    """Of the symbols that have been narrowed. Here a range with no step leaves out its ends."""
+    """The range of each symbol that has been narrowed. Here a range with no step leaves out its ends."""
 
     @property
     def point(self) -> dict[str, Expr]:
         """The symbols that have one value here."""
-        return {name: one.first for name, one in self.ranges.items() if one.first == one.last}
+        return {name: span.first for name, span in self.ranges.items() if span.first == span.last}
 
     def sample(self, pick: Callable[[int], int]) -> Values:
         """One of its points. `pick` gives an index, from the number of things to choose among."""
         point: dict[str, Expr] = {}
         for name in self.domains:
-            if not (
-                ranges := [self.ranges[name]] if name in self.ranges else [*self._worked_out(name, point)]
-            ):
+            ranges = [self.ranges[name]] if name in self.ranges else [*self._worked_out(name, point)]
+            if not ranges:
                 raise Undefined("a range is empty")
             chosen = ranges[pick(len(ranges))]
             point[name] = chosen.at(pick(chosen.size))
@@ -82,8 +81,8 @@ class Region:
         box: dict[Symbol, Bounds] = {}
         for name, domain in self.domains.items():
             ranges = [self.ranges[name]] if name in self.ranges else domain
-            ends = [[Calculator(box=box).value(end, values) for end in one] for one in ranges]
-            limits = [limit for one in ends for end in one[:2] for limit in bounds(end, box)]
+            ends = [[Calculator(box=box).value(end, values) for end in span] for span in ranges]
+            limits = [limit for span in ends for end in span[:2] for limit in bounds(end, box)]
             low, high, (first, _, step) = min(limits), max(limits), ends[0]
             if (high - low).is_infinite:
                 raise TooLarge
@@ -102,7 +101,7 @@ class Region:
         """Smaller regions that make it up. `periods` has the symbols that are worth splitting."""
         point = self.point
         waiting = {
-            name: names_in(*(end for one in domain for end in one))
+            name: names_in(*(end for span in domain for end in span))
             for name, domain in self.domains.items()
             if name not in self.ranges
         }
@@ -115,7 +114,7 @@ class Region:
                 key=lambda name: (name in needed, periods.get(name, 0), _width(self.ranges[name])),
             )
             ranges = self.ranges[name].split(periods.get(name, 1))
-        return [replace(self, ranges={**self.ranges, name: one}) for one in ranges]
+        return [replace(self, ranges={**self.ranges, name: span}) for span in ranges]
 
     def _worked_out(self, name: str, point: Values) -> Iterator[Range]:
         for written in self.domains[name]:
@@ -130,5 +129,5 @@ def _in_whole_steps(first: Expr, last: Expr, step: Expr) -> Range:
     return Range(first, first + (last - first) // step * step, step)
 
 
-def _width(one: Range) -> Expr:
-    return one.size if one.step else 1000 * (one.last - one.first)
+def _width(span: Range) -> Expr:
+    return span.size if span.step else 1000 * (span.last - span.first)

@@ -29,21 +29,16 @@ def _spelt(expression: Expr) -> tuple[str, int]:
         case Operation(name="mod", args=(left, right)):
             return f"{spell(left, _POWER)} mod {spell(right, _POWER)}", _COMPARISON
         case Operation(name="if", args=(condition, then, otherwise)):
-            return (
-                f"{spell(then, _COMPARISON)} if {spell(condition, _COMPARISON)} else {spell(otherwise)}",
-                _CHOICE,
-            )
+            chosen = f"{spell(then, _COMPARISON)} if {spell(condition, _COMPARISON)}"
+            return f"{chosen} else {spell(otherwise)}", _CHOICE
         case Operation(name=name, args=(Lambda() as term, first, last)):
-            return (
-                f"{name}({spell(term.expr)}, ({term.variables[0].name}, {spell(first)}, {spell(last)}))",
-                _ATOM,
-            )
+            limits = f"{term.variables[0].name}, {spell(first)}, {spell(last)}"
+            return f"{name}({spell(term.expr)}, ({limits}))", _ATOM
         case Operation(name=name, args=(left, right)) if name in _BINDING:
             strength, gap = _BINDING[name], "" if name == "^" else " "
             groups_leftwards = strength not in (_COMPARISON, _POWER)
-            return gap.join(
-                [spell(left, strength + (not groups_leftwards)), name, spell(right, strength + 1)]
-            ), strength
+            pieces = spell(left, strength + (not groups_leftwards)), name, spell(right, strength + 1)
+            return gap.join(pieces), strength
         case Operation(name=name, args=arguments):
             return f"{name}({', '.join(map(spell, arguments))})", _ATOM
     if expression.is_Rational:

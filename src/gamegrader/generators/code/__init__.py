@@ -1,1 +1,30 @@
-"""Reading Python that people type: whole programs, and the fills of a template. Nothing here runs it."""
+"""Reading Python that people type. Nothing here runs it: `sandbox` does."""
+
+from gamegrader.generators.code.program import Program, tidied
+from gamegrader.generators.code.repairs import read_repaired, repaired, same_place
+from gamegrader.generators.code.syntax import (
+    STRING,
+    check_imports,
+    check_program,
+    depths,
+    masked,
+    parse,
+    place,
+    statements,
+)
+
+__all__ = [
+    "STRING",
+    "Program",
+    "check_imports",
+    "check_program",
+    "depths",
+    "masked",
+    "parse",
+    "place",
+    "read_repaired",
+    "repaired",
+    "same_place",
+    "statements",
+    "tidied",
+]

@@ -14,7 +14,7 @@ from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Reading, too_
 
 @dataclass(frozen=True)
 class Program(Notation[str]):
-    """A text is readable if it compiles, and is more than the starter code."""
+    """A program, which is readable if it compiles and is more than the starter code."""
 
     starter: str = ""
 
@@ -39,7 +39,7 @@ class Program(Notation[str]):
         return Reading(source)
 
     def identity(self, value: str) -> str:
-        """Without comments or layout."""
+        """The program without comments or layout."""
         with suppress(Unreadable, RecursionError, ValueError):
             return ast.unparse(parse(value))
         return value
@@ -52,7 +52,7 @@ class Program(Notation[str]):
 
 
 def tidied(text: str) -> str:
-    """With plain line ends and no margin. First lines stay, so that a traceback counts as the editor does."""
+    """Plain line ends and no margin. Leading blank lines stay, so that line numbers match the editor's."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     # `dedent` also empties lines of spaces, even inside a string, so it is not for every program.
     return dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text

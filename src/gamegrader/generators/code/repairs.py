@@ -20,7 +20,7 @@ _DAMAGE = re.compile(
 
 
 def repaired(raw: str) -> str:
-    """It also drops comments."""
+    """The text with curly quotes, look-alike signs and line ends made plain, and comments dropped."""
     return _DAMAGE.sub(_repair, raw)
 
 
@@ -45,13 +45,13 @@ def same_place(text: str, at: int, other: str) -> int:
     return visible[min(count, len(visible)) - 1] + 1 if count and visible else 0
 
 
-def _repair(found: re.Match[str]) -> str:
-    if found["string"]:
-        return found[0].replace("\r\n", "\n").replace("\r", "\n")
-    if found["curly"]:
-        quote = "'" if found[0][0] in "'‘’" else '"'
-        return quote + found[0][1:-1] + quote
-    return "\n" if found["newline"] else _plain(found[0]) if found["sign"] else ""
+def _repair(match: re.Match[str]) -> str:
+    if match["string"]:
+        return match[0].replace("\r\n", "\n").replace("\r", "\n")
+    if match["curly"]:
+        quote = "'" if match[0][0] in "'‘’" else '"'
+        return quote + match[0][1:-1] + quote
+    return "\n" if match["newline"] else _plain(match[0]) if match["sign"] else ""
 
 
 def _plain(character: str) -> str:
@@ -62,8 +62,8 @@ def _plain(character: str) -> str:
 
 
 def _place_before_repair(raw: str, at: int) -> int:
-    for found in _DAMAGE.finditer(raw):
-        if at < found.start() + (length := len(_repair(found))):
-            return min(at, found.end() - 1)
-        at += len(found[0]) - length
+    for match in _DAMAGE.finditer(raw):
+        if at < match.start() + (length := len(_repair(match))):
+            return min(at, match.end() - 1)
+        at += len(match[0]) - length
     return at

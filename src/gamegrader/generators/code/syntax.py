@@ -13,7 +13,7 @@ from gamegrader.generators.sandbox.guest.modules import OFFERED
 from gamegrader.generators.sandbox.runner import compiled
 
 MAX_BRACKETS = 12
-"""For this process's parser, whose search for an error message can take time exponential in the depth."""
+"""The deepest nesting allowed: Python's search for an error message can take time exponential in it."""
 
 # `tokenize` gives up on text that is not yet Python, such as labelled fills, and differs between versions.
 STRING = r"""'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*\""""
@@ -51,14 +51,14 @@ def check_imports(source: str) -> None:
 
 
 def parse(source: str) -> ast.Module:
-    """By the grammar of this process's Python."""
+    """The syntax tree, by this process's Python, which may be older than the sandbox's."""
     _check_nesting(source)
     with _reading(source):
         return ast.parse(source)
 
 
 def statements(source: str) -> list[ast.stmt]:
-    """Those at the top level, or none if only the sandbox can parse them."""
+    """The top-level statements, or none if only the sandbox can parse them."""
     try:
         return parse(source).body
     except Unreadable:
@@ -73,7 +73,7 @@ def place(source: str, node: ast.stmt | ast.expr) -> int:
 
 def masked(source: str) -> str:
     """The text with each string and comment overwritten, so that a search finds only code."""
-    return _STRING_OR_COMMENT.sub(lambda found: (" " if found[0][0] == "#" else '"') * len(found[0]), source)
+    return _STRING_OR_COMMENT.sub(lambda match: (" " if match[0][0] == "#" else '"') * len(match[0]), source)
 
 
 def depths(code: str) -> list[int]:
@@ -114,7 +114,7 @@ def _check_nesting(source: str) -> None:
     if MAX_BRACKETS + 1 in (levels := depths(masked(source))):
         at = levels.index(MAX_BRACKETS + 1) - 1
         raise Unreadable(f"Brackets may be nested {MAX_BRACKETS} deep at most.", at)
-    for found in _STRING_OR_COMMENT.finditer(source):
-        is_formatted = re.search(r"(?i)fr?\Z", source[max(found.start() - 2, 0) : found.start()])
-        if is_formatted and sum(map(found[0].count, "([{")) > MAX_BRACKETS:
-            raise Unreadable(f"An f-string may open {MAX_BRACKETS} brackets at most.", found.start())
+    for match in _STRING_OR_COMMENT.finditer(source):
+        is_formatted = re.search(r"(?i)fr?\Z", source[max(match.start() - 2, 0) : match.start()])
+        if is_formatted and sum(map(match[0].count, "([{")) > MAX_BRACKETS:
+            raise Unreadable(f"An f-string may open {MAX_BRACKETS} brackets at most.", match.start())

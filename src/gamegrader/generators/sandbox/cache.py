@@ -35,14 +35,14 @@ def cached_guest() -> Path | None:
 
 
 def intact_guest(folder: Path) -> Path | None:
-    """It is machine code, so a damaged one must never be loaded."""
+    """The guest in this folder, if its checksum is right: damaged machine code must never be loaded."""
     with suppress(OSError):
         return next((path for path in sorted(folder.glob("*.cwasm")) if path.name == name_for(path)), None)
     return None
 
 
 def name_for(compiled: Path) -> str:
-    """The file's name is its checksum."""
+    """The name that a compiled guest has, which is its checksum."""
     checksum = 0
     with compiled.open("rb") as file:
         for block in iter(partial(file.read, 2**20), b""):
@@ -89,7 +89,7 @@ def _can_write(folder: Path) -> bool:
 
 @cache
 def _private_folder() -> Path:
-    """Not a shared temporary one, where another user could leave machine code for us to load."""
+    """A temporary folder for this process alone: in a shared one, another user could plant machine code."""
     log.warning("Every process will build its own sandbox. Set XDG_CACHE_HOME to a folder that it can write.")
     folder = tempfile.mkdtemp(prefix="gamegrader-sandbox-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -51,7 +51,7 @@ class Instance:
 
 @cache
 def load_guest() -> tuple["Linker", "Component"]:
-    """Builds it first, if this machine has not. The linker is empty: the guest can call nothing outside."""
+    """Load the guest, building it if need be. The linker is empty, so the guest can call nothing outside."""
     path = ensure_guest()
     from wasmtime.component import Component, Linker
 

@@ -46,7 +46,7 @@ class Stopped(NamedTuple):
     """The run was given up, which says nothing about whether the program is right."""
 
     reason: str
-    """In our words alone, since the program's could quote a hidden test."""
+    """It quotes nothing from the program, which could reveal a hidden test."""
 
 
 Result = Returned | Raised | Stopped

@@ -10,7 +10,7 @@ ROUNDING, DOUBT = Fraction(1, 10**12), Fraction(1, 10**9)
 
 
 class Value(NamedTuple):
-    """A collection's content is a tuple of values. A set's or a dict's is sorted, so nothing is hashed."""
+    """A result. A collection's content is a tuple of values, sorted for a set or a dict to avoid hashing."""
 
     kind: str
     content: Any = ()
@@ -46,15 +46,15 @@ def is_plain(value: Value) -> bool:
 
 
 def agree(given: Value, expected: Value) -> bool | None:
-    """Python's `==`, but for the rounding of floats. None where rounding may or may not be the cause."""
+    """Whether two results are equal, allowing for rounding in floats, or None if that is too close to say."""
     if given == expected:
         return True
     if given.kind == expected.kind == "number":
         return _numbers_agree(given.content, expected.content)
     if given.kind != expected.kind or given.kind == "str" or len(given.content) != len(expected.content):
         return False
-    found = set(map(agree, given.content, expected.content))
-    return False if False in found else None if None in found else True
+    verdicts = set(map(agree, given.content, expected.content))
+    return False if False in verdicts else None if None in verdicts else True
 
 
 def _decode_all(items: list[Any], depth: int) -> list[Value]:

@@ -1,3 +1,5 @@
+"""The problem type `general.choice`."""
+
 from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_uppercase
@@ -5,15 +7,17 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import RIGHT, Part, Problem, Verdict, by_key, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general.helpers.letters import Letters
+from gamegrader.generators.games.general.helpers.letters import ORDER, Letters, check_order, lettered
 from gamegrader.generators.notation import SetOf, Word
+
+_WRONG_CHOICE = wrong("wrong-choice", "That is not the right choice.")
 
 
 @dataclass(frozen=True)
 class Letter(Word):
-    """An option, typed as the letter that this student sees and known by the one that it has in the file."""
+    """A choice, typed as the letter that this student sees and compared by its letter in the file."""
 
     in_file: str = ""
 
@@ -24,15 +28,13 @@ class Letter(Word):
 class Choice(Problem):
     """Choose one option, or all that apply.
 
-    There is one attempt. With `multiple`, the answer earns partial credit as a set.
+    There is one attempt. With `multiple`, a partly right answer earns partial credit.
     """
 
     name = "general.choice"
     key_fields = ("answer", "explanation")
     word_fields = ("text", "explanation")
-    mistakes = {
-        "wrong-choice": "A choice that is not right.",
-    }
+    mistakes = {_WRONG_CHOICE.code: "A choice that is not right."}
     examples = (
         {"text": "Who wins Hex on an empty board?", "choices": ["First", "Second", "Nobody"], "answer": "A"},
         {
@@ -44,24 +46,20 @@ class Choice(Problem):
     )
 
     text: Markdown = Field(description="The question.")
-    choices: tuple[Markdown, ...] = Field(
-        min_length=2, max_length=26, description="What there is to choose from."
-    )
+    choices: tuple[Markdown, ...] = Field(min_length=2, max_length=26, description="The options.")
     answer: Letters = Field(
         description="The right choices, lettered from A as listed. Without `multiple`, any one will do."
     )
     multiple: bool = Field(False, description="Ask for all that apply, with partial credit.")
     shuffle: bool = Field(True, description="Give each student the choices in an order of their own.")
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
-    order: str = Field("", description="Set when it is issued: the file's letters in this student's order.")
+    order: str = Field("", description=ORDER)
 
     @model_validator(mode="after")
     def check_letters(self) -> Self:
-        letters = ascii_uppercase[: len(self.choices)]
-        if not set(self.answer) <= set(letters) or not (self.answer or self.multiple):
-            raise ValueError(f"the answer is given by letter, from A to {letters[-1]}")
-        if self.order and sorted(self.order) != list(letters):
-            raise ValueError(f"the order has each letter from A to {letters[-1]} once")
+        if not set(self.answer) <= set(self._letters) or not (self.answer or self.multiple):
+            raise ValueError(f"the answer is given by letter, from A to {self._letters[-1]}")
+        check_order(self.order, len(self.choices))
         return self
 
     def personalised(self, rng: Random) -> Self:
@@ -73,26 +71,23 @@ class Choice(Problem):
 
     def statement(self) -> Document:
         choices = [self.choices[ascii_uppercase.index(letter)] for letter in self._order]
-        lettered = [
-            written(f"**{letter}.**\n{text}") for letter, text in zip(self._shown, choices, strict=True)
-        ]
-        return [*written(self.text), *(block for blocks in lettered for block in blocks)]
+        return [*written(self.text), *lettered(zip(self._letters, choices, strict=True))]
 
     @part("answer")
     def ask_answer(self) -> Part[str] | Part[frozenset[str]]:
-        letter, refuted = Letter(dict.fromkeys(self._shown, ()), self._order), "That is not the right choice."
+        letter = Letter(dict.fromkeys(self._letters, ()), self._order)
 
         def mark_one(given: str, _: str) -> Verdict:
-            return RIGHT if given in self._right else wrong("wrong-choice", refuted, feedback=self.solution())
+            return RIGHT if given in self._right else replace(_WRONG_CHOICE, feedback=self.solution())
 
-        def mark_many(given: frozenset[str], key: frozenset[str]) -> Verdict:
-            verdict = mark_set(SetOf(letter), given, key, lambda _: wrong("wrong-choice"), len(self.choices))
+        def refute_many(given: frozenset[str], key: frozenset[str]) -> Verdict:
+            verdict = mark_set(SetOf(letter), given, key, lambda _: _WRONG_CHOICE, len(self.choices))
             # With so few choices, refuting any one of them would lead to the key.
-            return verdict if given == key else replace(verdict, hint=[refuted], feedback=self.solution())
+            return replace(verdict, hint=_WRONG_CHOICE.hint, feedback=self.solution())
 
         if self.multiple:
-            key = frozenset(self._right)
-            return Part("Choose all that apply.", SetOf(letter), lambda: key, mark_many, one_attempt=True)
+            key, mark = frozenset(self._right), by_key(refute_many)
+            return Part("Choose all that apply.", SetOf(letter), lambda: key, mark, one_attempt=True)
         return Part("Choose one.", letter, lambda: self._right[0], mark_one)
 
     def solution(self) -> Document:
@@ -100,13 +95,16 @@ class Choice(Problem):
         return [f"The answer is {right}.", *written(self.explanation)]
 
     @property
-    def _shown(self) -> str:
+    def _letters(self) -> str:
         return ascii_uppercase[: len(self.choices)]
 
     @property
     def _order(self) -> str:
-        return self.order or self._shown
+        return self.order or self._letters
 
     @property
     def _right(self) -> list[str]:
-        return [shown for shown, own in zip(self._shown, self._order, strict=True) if own in self.answer]
+        """The right choices, as this student sees them lettered."""
+        return [
+            seen for seen, listed in zip(self._letters, self._order, strict=True) if listed in self.answer
+        ]

@@ -1,14 +1,21 @@
+"""The problem type `general.code`."""
+
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code.program import Program, tidied
+from gamegrader.generators.code import Program, tidied
 from gamegrader.generators.documents import Document, Markdown, written
 from gamegrader.generators.games.general.helpers import code_examples
-from gamegrader.generators.games.general.helpers.code_feedback import MISTAKES, listing
-from gamegrader.generators.games.general.helpers.code_fields import USUAL_STEPS, Hidden, Shown, Steps
-from gamegrader.generators.games.general.helpers.code_tests import Case, Suite, suite
+from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
+from gamegrader.generators.games.general.helpers.code_fields import (
+    USUAL_STEPS,
+    HiddenTests,
+    ShownTests,
+    Steps,
+)
+from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 
 Source = Annotated[
@@ -26,9 +33,9 @@ class Code(Problem):
     shows students the result. Statements may come before the call. For a test that is shown, a hint gives the
     student's own traceback and what they printed. Hints never quote a hidden test.
 
-    Code that fails a test earns up to half marks, for the hidden tests that it passes beyond those that a
-    constant result or the starter would. Publishing refuses a model that fails a test or takes over a tenth
-    of `steps`, tests that the starter passes, and hidden tests with one result.
+    Code that fails a test earns up to half marks, by how many more hidden tests it passes than the starter or
+    a constant result would. Publishing is refused if the model fails a test or takes over a tenth of `steps`,
+    if the starter passes every test, or if all the hidden tests have the same result.
 
     The code runs on CPython in a sandbox. A syntax error costs no attempt, nor does the unchanged starter.
     Code that runs out of steps or memory goes to staff, unless it is plainly wrong on another test.
@@ -38,14 +45,14 @@ class Code(Problem):
     name = "general.code"
     key_fields = ("answer", "hidden", "steps", "explanation")
     word_fields = ("text", "explanation")
-    mistakes = MISTAKES
+    mistakes = Mistake.meanings()
     examples = (code_examples.GRUNDY, code_examples.UNION_FIND)
 
     text: Markdown = Field(description="The question.")
     starter: Source = Field("", description="The code that students start from.")
     answer: Source = Field(description="The model program.")
-    tests: Shown
-    hidden: Hidden
+    tests: ShownTests
+    hidden: HiddenTests
     steps: Steps = USUAL_STEPS
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
 
@@ -59,9 +66,9 @@ class Code(Problem):
     def statement(self) -> Document:
         return [
             *written(self.text),
-            *(["Start from this code:", listing(self.starter)] if self.starter else []),
+            *(["Start from this code:", code_block(self.starter)] if self.starter else []),
             "Your program is run on hidden tests, and on these:",
-            listing("\n".join(self.tests)),
+            code_block("\n".join(self.tests)),
         ]
 
     @part("code")
@@ -77,12 +84,11 @@ class Code(Problem):
     def solution(self) -> Document:
         return [
             "One way to write it:",
-            listing(self.answer),
+            code_block(self.answer),
             *written(self.explanation),
             self._suite.results(),
         ]
 
     @property
     def _suite(self) -> Suite:
-        shown, hidden = tuple(map(Case.of, self.tests)), tuple(map(Case.of, self.hidden))
-        return suite(self.answer, shown, hidden, self.steps, (self.starter,))
+        return cached_suite(self.answer, self.tests, self.hidden, self.steps, (self.starter,))

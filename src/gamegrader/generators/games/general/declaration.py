@@ -1,13 +1,17 @@
+"""The problem type `general.declaration`."""
+
 from typing import Literal
 
 from pydantic import Field
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_key, part
 from gamegrader.generators.documents import Document, Markdown, written
 from gamegrader.generators.notation import People, Prose, Word
 
+PartName = Literal["accept", "own_words", "sources", "method", "group"]
+
 ACCEPTANCE = Word({"yes": ("y", "accept", "agree", "true"), "no": ("n", "decline", "disagree", "false")})
-PROMPTS = {
+PROMPTS: dict[PartName, str] = {
     "accept": "Do you accept this policy?",
     "own_words": "Say in your own words what the policy asks of you.",
     "sources": "List the sources and tools that you used, or write “none”.",
@@ -16,36 +20,33 @@ PROMPTS = {
 }
 
 
+class Mistake(NamedMistake):
+    NOT_ACCEPTED = "The policy is not accepted.", "The policy must be accepted."
+    NO_WORDS = "A required field has no words in it.", "This needs an answer in words."
+
+
 class Declaration(Problem):
     """Accept the integrity policy, say how you worked, and name a discussion group.
 
-    It has no limit on attempts. The group is of classmates on the roster, or `none`.
+    It has no limit on attempts. The group lists classmates who are on the roster, or is `none`.
     """
 
     name = "general.declaration"
     is_declaration = True
     word_fields = ("text", "prompts")
-    mistakes = {
-        "not-accepted": "The policy is not accepted.",
-        "no-words": "A required field has no words in it.",
-    }
+    mistakes = Mistake.meanings()
     examples = ({"text": "Discuss ideas with anyone, but write up your answers alone."},)
 
     text: Markdown = Field(description="The policy.")
     group_limit: int = Field(3, ge=1, le=20, description="The most classmates that a student may name.")
-    prompts: dict[Literal["accept", "own_words", "sources", "method", "group"], str] = Field(
-        {}, description="Your own wording of any part."
-    )
+    prompts: dict[PartName, str] = Field({}, description="Your own wording for the prompt of any part.")
 
     def statement(self) -> Document:
         return written(self.text)
 
     @part("accept")
     def ask_accept(self) -> Part[str]:
-        def mark(given: str, key: str) -> Verdict:
-            return RIGHT if given == key else wrong("not-accepted", "The policy must be accepted.")
-
-        return Part(self._prompt("accept"), ACCEPTANCE, lambda: "yes", mark)
+        return Part(self._prompt("accept"), ACCEPTANCE, lambda: "yes", by_key(Mistake.NOT_ACCEPTED()))
 
     @part("own_words")
     def ask_own_words(self) -> Part[str]:
@@ -66,13 +67,11 @@ class Declaration(Problem):
     def solution(self) -> Document:
         return ["A declaration is complete once the policy is accepted and every part is filled in."]
 
-    def _prompt(self, name: str) -> str:
-        own: dict[str, str] = {str(part): text for part, text in self.prompts.items()}
-        return own.get(name, PROMPTS[name])
+    def _prompt(self, name: PartName) -> str:
+        return self.prompts.get(name, PROMPTS[name])
 
-    def _required_text(self, name: str, sample: str) -> Part[str]:
+    def _required_text(self, name: PartName, sample: str) -> Part[str]:
         def mark(given: str, _: str) -> Verdict:
-            has_words = any(character.isalpha() for character in given)
-            return RIGHT if has_words else wrong("no-words", "This needs an answer in words.")
+            return RIGHT if any(map(str.isalpha, given)) else Mistake.NO_WORDS()
 
         return Part(self._prompt(name), Prose(), lambda: sample, mark)

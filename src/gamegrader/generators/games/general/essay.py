@@ -1,3 +1,5 @@
+"""The problem type `general.essay`."""
+
 from pydantic import Field
 
 from gamegrader.generators import Part, Problem, part

@@ -1,14 +1,16 @@
+"""The problem type `general.order-lines`."""
+
 from collections.abc import Sequence
 from fractions import Fraction
-from math import factorial
+from math import comb, factorial
 from random import Random
 from string import ascii_uppercase
-from typing import ClassVar, Self
+from typing import Self
 
-from gamegrader.generators import RIGHT, Part, Verdict, part
+from gamegrader.generators import RIGHT, Part, Verdict, part, table_score
 from gamegrader.generators.documents import Document, written
-from gamegrader.generators.games.general.helpers.order_lines_fields import WrittenLines
-from gamegrader.generators.verdict import table_score
+from gamegrader.generators.games.general.helpers.letters import lettered
+from gamegrader.generators.games.general.helpers.order_lines_fields import OrderLinesFields
 from gamegrader.solvers import dependencies
 
 MOST_SHUFFLES = 50
@@ -19,14 +21,15 @@ UNPAID_PAIRS = Fraction(1, 3)
 Order = tuple[int, ...]
 
 
-class OrderLines(WrittenLines):
+class OrderLines(OrderLinesFields):
     """Put shuffled lines of a proof or a program in order.
 
     The file's lines are lettered from A as listed, and each student sees them shuffled and lettered afresh.
     Any order that respects the dependencies is right, and lines that read the same are interchangeable.
 
-    Partial credit falls with the share of dependent pairs that are the wrong way round, to nothing at a third
-    (a random order breaks half). It is scaled down again for each line left out and each distractor used.
+    For partial credit, take each pair of lines of which one must come first. The score falls to nothing when
+    a third of those pairs are the wrong way round, since a random order has half of them so. It falls further
+    for each line left out and each distractor used.
     With three lines or fewer there is one attempt. To correct the key, change `needs` or `distractors`.
     [Code questions](code-questions.md#ordering-lines) has an example.
     """
@@ -34,7 +37,7 @@ class OrderLines(WrittenLines):
     name = "general.order-lines"
     key_fields = ("needs", "distractors", "explanation")
     word_fields = ("text", "explanation")
-    mistakes: ClassVar = {
+    mistakes = {
         "reversed": "The order is right when read from last to first.",
         "used-distractor": "A line that does not belong is used.",
         "broken-dependency": "A line stands ahead of one that it needs.",
@@ -67,7 +70,7 @@ class OrderLines(WrittenLines):
     )
 
     def personalised(self, rng: Random) -> Self:
-        """A shuffle that earns nothing as it stands, even without its distractors, if one turns up."""
+        """Shuffle the lines, if possible so that copying them out earns nothing, even without distractors."""
         shuffles: dict[Order, Fraction] = {}
         tries = min(MOST_SHUFFLES, factorial(len(self.lines))) if any(self.graph.values()) else 1
         while len(shuffles) < tries and all(shuffles.values()):
@@ -89,17 +92,10 @@ class OrderLines(WrittenLines):
         return Part(prompt, self.notation, self._key, self._mark, one_attempt=is_guessable)
 
     def solution(self) -> Document:
-        key, letter = self._key(), self.notation.letter
-        notes = []
-        if dependencies.bound_pairs(self.before, key) < len(key) * (len(key) - 1) // 2:
-            rules = [
-                f"{letter(n)} follows {' and '.join(map(letter, self.graph[n]))}"
-                for n in key
-                if self.graph[n]
-            ]
-            notes.append(
-                f"Any order is right in which {'; '.join(rules)}." if rules else "Any order is right."
-            )
+        key, letter, needs, notes = self._key(), self.notation.letter, self.graph, []
+        if dependencies.bound_pairs(self.before, key) < comb(len(key), 2):
+            rules = [f"{letter(n)} follows {' and '.join(map(letter, needs[n]))}" for n in key if needs[n]]
+            notes.append(f"Any order is right{' in which ' if rules else ''}{'; '.join(rules)}.")
         if unused := [letter(line) for line in self.notation.shown if line not in key]:
             notes.append(f"Left out: {', '.join(unused)}.")
         lead = f"A right order is {self.notation.write(key)}."
@@ -109,31 +105,29 @@ class OrderLines(WrittenLines):
         return dependencies.first_order(self.graph)
 
     def _listing(self, order: Order) -> Document:
-        lettered = [(self.notation.letter(line), self.lines[line]) for line in order]
+        lines = [(self.notation.letter(line), self.lines[line]) for line in order]
         if not self.code:
-            return [block for letter, text in lettered for block in written(f"**{letter}.**\n{text}")]
+            return lettered(lines)
         listing = "\n".join(
             f"{' ' if number else letter} | {row}"
-            for letter, text in lettered
+            for letter, text in lines
             for number, row in enumerate(text.expandtabs(4).splitlines())
         )
         # Every row starts with a letter or a bar, so no code can close the fence.
         return [f"```\n{listing}\n```"]
 
     def _score(self, order: Order) -> Fraction:
-        broken, pairs = (
-            dependencies.broken_pairs(self.before, order),
-            dependencies.bound_pairs(self.before, order),
-        )
+        broken, pairs = self._broken(order), dependencies.bound_pairs(self.before, order)
         chosen = table_score(len(self.before.keys() ^ set(order)), len(self.before))
         return chosen * table_score(len(broken), pairs or 1, UNPAID_PAIRS)
 
     def _as_meant(self, order: Sequence[int]) -> Order:
-        """The kindest reading of lines that look the same."""
+        """The order with identical lines assigned in the way that earns most."""
         readings = dependencies.readings(order, self.copies)
-        return max(
-            readings, key=lambda one: (self._score(one), -len(dependencies.broken_pairs(self.before, one)))
-        )
+        return max(readings, key=lambda reading: (self._score(reading), -len(self._broken(reading))))
+
+    def _broken(self, order: Order) -> list[tuple[int, int]]:
+        return dependencies.broken_pairs(self.before, order)
 
     def _mark(self, given: Order, _: Order) -> Verdict:
         meant = self._as_meant(given)
@@ -142,7 +136,7 @@ class OrderLines(WrittenLines):
         letter = dict(zip(meant, map(self.notation.letter, given), strict=True))
         if stray := [line for line in meant if line not in self.before]:
             code, hint = "used-distractor", f"Line {letter[stray[0]]} does not belong."
-        elif broken := dependencies.broken_pairs(self.before, meant):
+        elif broken := self._broken(meant):
             code = "reversed" if self._score(self._as_meant(given[::-1])) == 1 else "broken-dependency"
             hint = f"Line {letter[broken[0][0]]} cannot come before line {letter[broken[0][1]]}."
         else:

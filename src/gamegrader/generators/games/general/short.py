@@ -1,3 +1,5 @@
+"""The problem type `general.short`."""
+
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
@@ -12,25 +14,28 @@ from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.notation.writing import Phrases, PhraseSet
 from gamegrader.solvers import OverBudget
 
+NotationName = Literal[
+    "words", "number", "count", "formula", "yes-no", "outcome", "cell", "heap-move", "edge", "and-or", "tree"
+]
+
 
 def _texts(answer: object) -> object:
-    return [str(one) for one in answer] if isinstance(answer, list | tuple) else [str(answer)]
+    return list(map(str, answer)) if isinstance(answer, list | tuple) else [str(answer)]
 
 
 class Short(Problem):
     """Type a word, a number or a list, which is compared with the accepted answers.
 
     Equivalent AND/OR expressions are equal, and so are formulas that agree on the whole of `range`.
-    In a set, as many wrong elements as the key has right ones earn nothing.
+    A set earns partial credit, which falls to nothing once it has as many wrong elements as the key has
+    elements.
     """
 
     name = "general.short"
     version = 2
     key_fields = ("answer", "explanation")
     word_fields = ("text", "explanation")
-    mistakes = {
-        "not-accepted": "None of the accepted answers.",
-    }
+    mistakes = {"not-accepted": "None of the accepted answers."}
     examples = (
         {"text": "Whose theorem solves Nim?", "answer": ["Bouton", "Charles Bouton"]},
         {"text": "How likely are two heads in two tosses?", "notation": "number", "answer": "1/4"},
@@ -41,27 +46,15 @@ class Short(Problem):
     answer: Annotated[
         tuple[str, ...], Field(min_length=1), BeforeValidator(_texts, json_schema_input_type=Any)
     ] = Field(description="Each accepted answer, as a student would type it.")
-    notation: Literal[
-        "words",
-        "number",
-        "count",
-        "formula",
-        "yes-no",
-        "outcome",
-        "cell",
-        "heap-move",
-        "edge",
-        "and-or",
-        "tree",
-    ] = Field("words", description="How one value is typed.")
+    notation: NotationName = Field("words", description="How one value is typed.")
     shape: Literal["one", "list", "set", "labelled"] = Field("one", description="How many values there are.")
     length: int | None = Field(
-        None, ge=1, le=1000, description="Of a list, if the text tells students.", examples=[3]
+        None, ge=1, le=1000, description="A list's length, if the question states it.", examples=[3]
     )
-    labels: tuple[str, ...] = Field((), description="Of labelled values, or of a graph's nodes.")
-    size: int = Field(19, ge=1, le=26, description="Of the board that cells are on.")
-    variable: str = Field("n", pattern="^[a-z]+$", description="Of a formula.")
-    range: str = Field("2..1000000", description="Of a formula's variable, as for `general.formula`.")
+    labels: tuple[str, ...] = Field((), description="The labels of the values, or the nodes for `edge`.")
+    size: int = Field(19, ge=1, le=26, description="The size of the board that cells are on.")
+    variable: str = Field("n", pattern="^[a-z]+$", description="The variable in a formula.")
+    range: str = Field("2..1000000", description="The values of that variable, as for `general.formula`.")
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
 
     @model_validator(mode="after")
@@ -74,9 +67,8 @@ class Short(Problem):
             try:
                 self._read(text)
             except Unreadable as fault:
-                raise ValueError(
-                    f"the answer “{text[:80]}” is not {self._notation.form}: {fault.reason}"
-                ) from None
+                form = self._notation.form
+                raise ValueError(f"the answer “{text[:80]}” is not {form}: {fault.reason}") from None
             except OverBudget as error:
                 raise ValueError(f"in the answer “{text[:80]}”, {error}") from None
         return self
@@ -100,10 +92,8 @@ class Short(Problem):
         return Part("Your answer:", notation, lambda: self._read(self.answer[0]), mark, accepted=self.answer)
 
     def solution(self) -> Document:
-        return [
-            f"The answer is {' or '.join(f'`{text}`' for text in self.answer)}.",
-            *written(self.explanation),
-        ]
+        accepted = " or ".join(f"`{text}`" for text in self.answer)
+        return [f"The answer is {accepted}.", *written(self.explanation)]
 
     def _read(self, text: str) -> Any:
         return self._notation.with_precision(Precision(exact=True)).read(text)

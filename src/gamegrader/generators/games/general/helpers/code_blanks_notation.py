@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from gamegrader.generators.code.repairs import read_repaired, same_place
-from gamegrader.generators.code.syntax import STRING, depths, masked
+from gamegrader.generators.code import STRING, depths, masked, read_repaired, same_place
 from gamegrader.generators.games.general.helpers.code_template import BadFill, Blank, Template
 from gamegrader.generators.notation import Notation, Unreadable
 from gamegrader.generators.notation.base import Reading
@@ -22,7 +21,7 @@ _ONLY_LABEL = re.compile(r"\s*(?:(?:[Bb]lank *)?1 ?[:)]|_+1_+ ?[:=]?|1\. +(?=[\w
 
 @dataclass(frozen=True)
 class Fills(Notation[tuple[str, ...]]):
-    """A text is readable if the program that it completes compiles."""
+    """The fills of a template. They are readable if the program that they complete compiles."""
 
     template: Template
 
@@ -46,7 +45,7 @@ class Fills(Notation[tuple[str, ...]]):
         return ("\n" if any("\n" in fill for fill in value) else "; ").join(labelled)
 
     def identity(self, value: tuple[str, ...]) -> str:
-        """Without the spaces that mean nothing."""
+        """The fills without the spaces that mean nothing."""
         spaces = re.compile(rf"({STRING}|^ +|(?<=\w) (?= *\w))|[ \t]", re.MULTILINE)
         return self.write(tuple(spaces.sub(r"\1", fill) for fill in value))
 
@@ -79,17 +78,17 @@ class Fills(Notation[tuple[str, ...]]):
             labels = list(pattern.finditer(code))
             if sorted(map(_number, labels)) == wanted and not code[: labels[0].start()].strip():
                 ends = [label.start() for label in labels[1:]] + [len(code)]
-                spans = {_number(one): slice(one.end(), end) for one, end in zip(labels, ends, strict=True)}
+                spans = {_number(tag): slice(tag.end(), end) for tag, end in zip(labels, ends, strict=True)}
                 return [spans[number] for number in wanted]
         if not (labels := list(_LABEL_STARTING_LINE.finditer(code))):
             for piece in (r"[^\s][^\n]*", r"[^\s;][^;]*"):
-                if len(found := list(re.finditer(piece, code))) == len(blanks):
-                    return [slice(*one.span()) for one in found]
+                if len(pieces := list(re.finditer(piece, code))) == len(blanks):
+                    return [slice(*match.span()) for match in pieces]
         raise _mislabelled(text, labels, wanted)
 
 
 def laid_out(template: Template, pieces: Sequence[str]) -> tuple[str, ...]:
-    """The fills, given the repaired text of each."""
+    """The fills in a standard layout, given the repaired text of each."""
     fills = []
     for index, (blank, piece) in enumerate(zip(template.blanks, pieces, strict=True)):
         piece = piece[_trimmed(piece, slice(0, len(piece)))]
@@ -101,7 +100,7 @@ def laid_out(template: Template, pieces: Sequence[str]) -> tuple[str, ...]:
 
 
 def _trimmed(text: str, span: slice) -> slice:
-    """Without white space and semicolons at its ends."""
+    """The span without white space and semicolons at its ends."""
     start = span.stop - len(text[span].lstrip().lstrip(";").lstrip())
     return slice(start, start + len(text[start : span.stop].rstrip().rstrip(";").rstrip()))
 
@@ -109,7 +108,7 @@ def _trimmed(text: str, span: slice) -> slice:
 def _outside_brackets(text: str) -> str:
     """The text with its strings and what is in brackets overwritten, but for a label such as (2)."""
     code = masked(text)
-    hidden = ['"' if depth else one for one, depth in zip(code, depths(code), strict=True)]
+    hidden = ['"' if depth else character for character, depth in zip(code, depths(code), strict=True)]
     for label in re.finditer(r"(?<![^\s;])\(\d\d?\)", code):
         if hidden[label.start()] == "(":
             hidden[label.start() : label.end()] = label[0]
@@ -134,7 +133,7 @@ def _mislabelled(text: str, labels: list[re.Match[str]], wanted: list[int]) -> U
 
 
 def _fill(blank: Blank, text: str) -> str:
-    """One fill, closed in on itself, with a line for each statement."""
+    """One fill with a line for each statement. Its strings and brackets must all be closed."""
     if not text:
         raise Unreadable("This blank is not filled.")
     if text.endswith(",") and not blank.is_item:
@@ -144,18 +143,18 @@ def _fill(blank: Blank, text: str) -> str:
         raise Unreadable("This character cannot be read here.", stray.start())
     levels = depths(masked(text))
 
-    def joined(found: re.Match[str]) -> str:
-        if "\\" in found[0] or not blank.takes_statements or levels[found.start()]:
+    def joined(match: re.Match[str]) -> str:
+        if "\\" in match[0] or not blank.takes_statements or levels[match.start()]:
             return " "
-        return "\n" + found[0].rpartition("\n")[2].expandtabs(4)
+        return "\n" + match[0].rpartition("\n")[2].expandtabs(4)
 
     return _aligned(re.sub(r"(?<![ \t])[ \t]*\\?\n[ \t\n]*", joined, text))
 
 
 def _check_closed(text: str) -> None:
-    for found in re.finditer(rf"({STRING})|['\"]", text):
-        if not found[1] or "\n" in found[1]:
-            raise Unreadable("This string is not closed on its line.", found.start())
+    for match in re.finditer(rf"({STRING})|['\"]", text):
+        if not match[1] or "\n" in match[1]:
+            raise Unreadable("This string is not closed on its line.", match.start())
     unclosed: list[int] = []
     for at, character in enumerate(masked(text)):
         if character in "([{":
@@ -167,7 +166,7 @@ def _check_closed(text: str) -> None:
 
 
 def _aligned(fill: str) -> str:
-    """A label or a spreadsheet loses the first line's indentation, but the other lines imply it."""
+    """Indent the later lines to match the first, whose indentation a label or a spreadsheet loses."""
     first, *others = fill.split("\n")
     indents = [len(line) - len(line.lstrip(" ")) for line in others]
     if not indents:

@@ -6,51 +6,39 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
 
-from gamegrader.generators.games.general.helpers.code_feedback import cell
-from gamegrader.generators.games.general.helpers.code_tests import Case
+from gamegrader.generators.games.general.helpers.code_feedback import cell_text
+from gamegrader.generators.games.general.helpers.code_tests import parse_test
 from gamegrader.generators.notation import Unreadable
 
 
 @contextmanager
-def refusing(source: str) -> Iterator[None]:
-    """Turns a fault in an instructor's code into the error of its field."""
+def field_error(source: str) -> Iterator[None]:
+    """Turn a fault in an instructor's code into the error of its field."""
     try:
         yield
     except Unreadable as fault:
         line = source.split("\n")[source.count("\n", 0, fault.at)].strip()
-        raise ValueError(f"“{cell(line[:80])}” cannot be read. {fault.reason}") from None
+        raise ValueError(f"“{cell_text(line[:80])}” cannot be read. {fault.reason}") from None
 
 
 def _checked(tests: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-    shown = {Case.of(test).call for test in info.data.get("tests", ())}
+    shown = {parse_test(test).call for test in info.data.get("tests", ())}
     for test in tests:
-        with refusing(test):
-            if Case.of(test).call in shown:
+        with field_error(test):
+            if parse_test(test).call in shown:
                 raise ValueError(f"“{test[:80]}” is also among the tests shown")
     return tests
 
 
 Call = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
-Shown = Annotated[
-    tuple[Call, ...],
-    Field(
-        min_length=1, max_length=10, description="Calls that students see, each with `== RESULT` if you like."
-    ),
-    AfterValidator(_checked),
+_SHOWN = "Calls that students see, each with `== RESULT` if you like."
+_HIDDEN = "More calls, which students do not see while they can answer."
+_STEPS = "The budget of one test. Running one line of Python takes about one step."
+ShownTests = Annotated[
+    tuple[Call, ...], Field(min_length=1, max_length=10, description=_SHOWN), AfterValidator(_checked)
 ]
-Hidden = Annotated[
-    tuple[Call, ...],
-    Field(
-        min_length=2,
-        max_length=30,
-        description="More calls, which students do not see while they can answer.",
-    ),
-    AfterValidator(_checked),
+HiddenTests = Annotated[
+    tuple[Call, ...], Field(min_length=2, max_length=30, description=_HIDDEN), AfterValidator(_checked)
 ]
-Steps = Annotated[
-    int,
-    Field(
-        strict=True, ge=1_000, le=2_000_000, description="The budget of one test: about a step a line run."
-    ),
-]
+Steps = Annotated[int, Field(strict=True, ge=1_000, le=2_000_000, description=_STEPS)]
 USUAL_STEPS = 200_000

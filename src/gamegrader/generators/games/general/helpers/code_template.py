@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gamegrader.generators.code.syntax import check_imports, check_program, masked, parse, place, statements
+from gamegrader.generators.code import check_imports, check_program, masked, parse, place, statements
 from gamegrader.generators.notation import Unreadable
 
 MAX_BLANKS = 12
@@ -18,7 +18,7 @@ class Blank(NamedTuple):
     start: int
     end: int
     indent: str | None
-    """Of a blank that takes statements."""
+    """The indentation of a blank that takes statements; None for one that takes an expression."""
     is_item: bool
     """Whether it lies between brackets or commas. There a fill needs no brackets, and `r, c` is two items."""
 
@@ -28,7 +28,7 @@ class Blank(NamedTuple):
 
 
 class BadFill(Unreadable):
-    """`at` is an index into `text`, which is the fill of that blank but for white space."""
+    """A fault in the fill of one blank. `at` is an index into `text`, the fill as it was laid out."""
 
     def __init__(self, reason: str, blank: int, text: str, at: int) -> None:
         super().__init__(reason, at)
@@ -45,7 +45,7 @@ class Template(NamedTuple):
         return self._paste(fills, bracket_all=False)[0]
 
     def program(self, fills: Sequence[str]) -> str:
-        """Each fill must have closed its strings and brackets, and have no comment."""
+        """The program to run. Each fill must have closed its strings and brackets, and have no comment."""
         return self._paste(fills, bracket_all=True)[0]
 
     def check(self, fills: Sequence[str]) -> None:
@@ -70,10 +70,10 @@ class Template(NamedTuple):
             raise Unreadable("This is not Python on its own: it joins the lines given.", joined.start())
         check_imports(fill)
         given = re.findall(r"\bdef +(\w+)", masked(self.code))
-        own = [one for one in statements(fill) if not isinstance(one, ast.Import | ast.ImportFrom)]
-        functions = [one.name for one in own if isinstance(one, ast.FunctionDef)]
+        body = [node for node in statements(fill) if not isinstance(node, ast.Import | ast.ImportFrom)]
+        functions = [node.name for node in body if isinstance(node, ast.FunctionDef)]
         # A whole function pasted into its own blank would be defined there, and never called.
-        if len(functions) == len(own) and set(functions) & set(given):
+        if len(functions) == len(body) and set(functions) & set(given):
             raise Unreadable("Leave out the “def” line, and all else that the question gives.")
 
     def _paste(self, fills: Sequence[str], bracket_all: bool) -> tuple[str, list[slice]]:
@@ -97,23 +97,23 @@ class Template(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def template(code: str) -> Template:
-    """A blank is three or more underscores. Alone on a line it takes statements, elsewhere an expression."""
+def parse_template(code: str) -> Template:
+    """Find the blanks, each three or more underscores. One alone on a line takes statements."""
     nodes, bare = list(ast.walk(parse(code))), masked(code)
     uses = {place(code, n): type(n.ctx) for n in nodes if isinstance(n, ast.Name) and _BLANK.match(n.id)}
     alone = {place(code, n.value) for n in nodes if isinstance(n, ast.Expr) and isinstance(n.value, ast.Name)}
     blanks = []
-    for found in _BLANK.finditer(bare):
-        before, after = bare[: found.start()], bare[found.end() :]
-        indent = before.rpartition("\n")[2] if found.start() in alone else None
-        if found.start() not in uses:
-            raise Unreadable("A blank stands for an expression or for statements.", found.start())
+    for blank in _BLANK.finditer(bare):
+        before, after = bare[: blank.start()], bare[blank.end() :]
+        indent = before.rpartition("\n")[2] if blank.start() in alone else None
+        if blank.start() not in uses:
+            raise Unreadable("A blank stands for an expression or for statements.", blank.start())
         if indent is not None and (indent + after.partition("\n")[0]).strip():
-            raise Unreadable("A blank for statements needs a line of its own.", found.start())
+            raise Unreadable("A blank for statements needs a line of its own.", blank.start())
         is_item = before.rstrip().endswith(tuple("([{,")) and after.lstrip().startswith(tuple(")]},"))
         is_bracketed = sum(map(before.count, "([{")) > sum(map(before.count, ")]}"))
         blanks.append(
-            Blank(*found.span(), indent, is_item and is_bracketed and uses[found.start()] is ast.Load)
+            Blank(*blank.span(), indent, is_item and is_bracketed and uses[blank.start()] is ast.Load)
         )
     if not 0 < len(blanks) <= MAX_BLANKS:
         raise Unreadable(f"The code needs from 1 to {MAX_BLANKS} blanks, each written as ____.")

@@ -6,8 +6,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationIn
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents.written import LONGEST_TEXT
-from gamegrader.generators.games.general.helpers import formula_placeholders as templates
-from gamegrader.generators.games.general.helpers.formula_variables import Domain, expression, variables
+from gamegrader.generators.games.general.helpers.formula_parser import check_placeholders, parse_expression
+from gamegrader.generators.games.general.helpers.formula_variables import Domain, parse_variables
 
 MOST_CHOICES = 200
 
@@ -44,20 +44,20 @@ class WrongAnswer(BaseModel):
 
 
 class FormulaFields(Problem):
-    variables: Domains = Field({}, description="For each name, a list, a range `2..9`, or an expression.")
-    symbols: Domains = Field({}, description="The names in an answer that is a formula, and their ranges.")
+    variables: Domains = Field({}, description="Each name with a list, a range `2..9` or an expression.")
+    symbols: Domains = Field({}, description="If the answer is a formula, its unknowns and their ranges.")
     constraints: tuple[str, ...] = Field((), max_length=30, description="Conditions that every draw meets.")
     text: Text = Field(description="The question. `{{a}}` shows a value, and `{{a:3}}` shows it to 3 places.")
     answer: Expression = Field(description="The answer, in terms of the variables and symbols.")
     wrong_answers: tuple[WrongAnswer, ...] = Field((), max_length=10, description="Mistakes to recognise.")
     explanation: Text = Field("", description="Shown with the answer, once that may be seen.")
-    values: dict[str, Expression] = Field({}, description="Set when it is issued: this student's draw.")
+    values: dict[str, Expression] = Field({}, description="This student's values, filled in on publishing.")
 
     @field_validator("*")
     @classmethod
     def check_syntax(cls, value: Any, info: ValidationInfo) -> Any:
         if info.field_name == "variables":
-            variables(value)
+            parse_variables(value)
         # With a fault in the names, every other field would seem to have one too.
         elif "variables" in info.data and (info.field_name == "symbols" or "symbols" in info.data):
             _check(info.field_name, value, list(info.data["variables"]), list(info.data.get("symbols", ())))
@@ -69,19 +69,19 @@ def _check(field: str | None, value: Any, names: list[str], symbols: list[str]) 
         case "symbols":
             if set(value) & set(names) or len({symbol.lower() for symbol in value}) < len(value):
                 raise ValueError("each symbol needs a name of its own, whatever its case")
-            if any(symbol.kind == "definition" for symbol in variables(value, names).values()):
+            if any(symbol.kind == "definition" for symbol in parse_variables(value, names).values()):
                 raise ValueError("a symbol has a range such as “1..20”, or a list of values")
         case "constraints":
             for condition in value:
-                expression(condition, names)
+                parse_expression(condition, names)
         case "text" | "explanation":
-            templates.check(value, names)
+            check_placeholders(value, names)
         case "answer":
-            expression(value, names + symbols)
+            parse_expression(value, names + symbols)
         case "wrong_answers":
             for mistake in value:
-                expression(mistake.answer, names + symbols)
-                templates.check(mistake.hint, names)
+                parse_expression(mistake.answer, names + symbols)
+                check_placeholders(mistake.hint, names)
         case "values":
             for text in value.values():
-                expression(text, ())
+                parse_expression(text, ())

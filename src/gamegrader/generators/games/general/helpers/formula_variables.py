@@ -1,4 +1,4 @@
-"""An author's expressions and variables: reading them, drawing their values, and putting those in."""
+"""An instructor's variables: reading their ranges, drawing their values, and putting those in a formula."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,58 +7,30 @@ from graphlib import CycleError, TopologicalSorter
 from random import Random
 from typing import NamedTuple
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, S
 
-from gamegrader.generators.algebra.evaluation import Calculator, Values
-from gamegrader.generators.algebra.operations import CONSTANTS, LOOPS, Operation, Undefined, build, names_in
-from gamegrader.generators.algebra.ranges import Domains, Range
-from gamegrader.generators.algebra.spelling import spell
-from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS, Algebra
-from gamegrader.generators.notation.reader import Reader, Unreadable
-from gamegrader.generators.notation.rules import place
-from gamegrader.generators.notation.tokenizer import Token, tokenize
+from gamegrader.generators.algebra import (
+    LOOPS,
+    Calculator,
+    Domains,
+    Operation,
+    Range,
+    Undefined,
+    Values,
+    build,
+    names_in,
+)
+from gamegrader.generators.games.general.helpers.formula_parser import check_name, parse_expression
 from gamegrader.solvers import OverBudget
 
-LONGEST_EXPRESSION = 1000
 FEWEST_VALUES = 4
 """A symbol's range with fewer cannot tell formulas apart, so the values between them count too."""
 
 Domain = str | Sequence[str]
 """A list to choose from, a range such as `2..20 by 2`, or an expression."""
 
-_RESERVED = (*FUNCTION_NAMES, *LOOPS, *KEYWORDS)
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-_NO_NAME = re.compile(rf"({'|'.join(_RESERVED)})(?![a-z_])|log_(\d|\Z)", re.IGNORECASE)
-_LATEX = (r"\frac", r"\dfrac", r"\tfrac", r"\binom", r"\dbinom", r"\bmod")
 _RANGE = re.compile(r"(.+?)\.\.(.+?)(?: by (.+))?", re.DOTALL)
 _NEEDING_WHOLE_NUMBERS = ("factorial", "binomial", "gcd", "lcm", "xor", "mex")
-
-
-class _AuthorsAlgebra(Algebra):
-    """It follows Python and sympy, so a text has one reading. Any token of kind `name` is a symbol."""
-
-    syntax = r"""
-        whole_text: value at_end
-        condition:  comparison
-        term:       total
-        total:      chain(product, plus product)
-        product:    chain(unary, (operator | "%" => 'mod') unary | (=> '*') raised(enclosed))
-        exponent:   unary
-        percent:    never
-        number:     numeral "."? -> as_decimal -> value_of_decimal
-        name:       _before_a_name with_tokens(drop(like('.+'))) -> _symbol
-        takes_bare: !("log" tight digits)
-        bare:       name | number
-        special:    named(LOOPS) bracketed(value "," round(name "," value "," value))
-                    | ("log" => 'ln') ("(|{" value ")|}" | !(tight digits) bare)
-    """
-
-
-_before_a_name = place(lambda token: token.kind == "name")
-
-
-def _symbol(tokens: list[Token]) -> Symbol:
-    return Symbol(tokens[0].cased)
 
 
 class Variable(NamedTuple):
@@ -79,17 +51,12 @@ class Variable(NamedTuple):
         return first + step * rng.randint(0, int((last - first) // step))
 
 
-def expression(text: str, names: Iterable[str]) -> Expr:
-    """Raises ValueError, with the place and the cause."""
-    return _expression(text, frozenset(names))
-
-
-def variables(domains: Mapping[str, Domain], known: Iterable[str] = ()) -> dict[str, Variable]:
-    """In an order in which each needs only those before it, whatever order a database gives them in."""
-    found = {name: _variable(name, domains[name], [*domains, *known]) for name in sorted(domains)}
-    needs = {name: sorted(names_in(*variable.terms) & found.keys()) for name, variable in found.items()}
+def parse_variables(domains: Mapping[str, Domain], known: Iterable[str] = ()) -> dict[str, Variable]:
+    """The variables, each after those that it needs, in an order that does not depend on the one given."""
+    parsed = {name: _variable(name, domains[name], [*domains, *known]) for name in sorted(domains)}
+    needs = {name: sorted(names_in(*parsed[name].terms) & parsed.keys()) for name in parsed}
     try:
-        return {name: found[name] for name in TopologicalSorter(needs).static_order()}
+        return {name: parsed[name] for name in TopologicalSorter(needs).static_order()}
     except CycleError as error:
         raise ValueError(f"these are defined by one another: {', '.join(error.args[1][1:])}") from None
 
@@ -108,7 +75,7 @@ def assign(
 
 
 def substituted(term: Expr, values: Values, definitions: Values, calculator: Calculator) -> Expr:
-    """With a fraction in place of each piece that has one as its value, and other variables spelt out."""
+    """The term with each piece whose value is a fraction replaced by it, and other variables expanded."""
     calculator.spend(len(needed := names_in(term)))
     if needed <= values.keys() and (value := calculator.value(term, values)).is_Rational:
         return value
@@ -128,7 +95,7 @@ def substituted(term: Expr, values: Values, definitions: Values, calculator: Cal
 
 def domains_of(symbols: Mapping[str, Variable], key: Expr, values: Values) -> Domains:
     """Where a formula must agree with the key."""
-    whole = names_in(*(one for one in key.atoms(Operation) if one.name in _NEEDING_WHOLE_NUMBERS))
+    whole = names_in(*(call for call in key.atoms(Operation) if call.name in _NEEDING_WHOLE_NUMBERS))
     domains: dict[str, tuple[Range, ...]] = {}
     dense: set[str] = set()
     for name, (kind, terms) in symbols.items():
@@ -160,47 +127,9 @@ def fixed_range(text: str) -> tuple[Range, ...]:
 
 
 def _variable(name: str, domain: Domain, names: Sequence[str]) -> Variable:
-    if not _NAME.fullmatch(name) or len(name) > 20 or name.lower() in _RESERVED:
-        raise ValueError(f"“{name[:30]}” cannot be a name: use letters and digits, and no function's name")
+    check_name(name)
     if not isinstance(domain, str):
-        return Variable("choice", tuple(expression(text, names) for text in domain))
+        return Variable("choice", tuple(parse_expression(text, names) for text in domain))
     if span := _RANGE.fullmatch(domain):
-        return Variable("range", tuple(expression(text, names) for text in span.groups("1")))
-    return Variable("definition", (expression(domain, names),))
-
-
-@lru_cache(maxsize=1024)
-def _expression(text: str, names: frozenset[str]) -> Expr:
-    if len(text) > LONGEST_EXPRESSION:
-        raise ValueError(f"an expression may have {LONGEST_EXPRESSION:,} characters at most")
-    try:
-        reader = Reader(text, _tokens(text))
-        tree = reader.only(_AuthorsAlgebra().rule("whole_text")(reader, 0), spell).values[0]
-        others = {
-            symbol: CONSTANTS.get(symbol.name.lower())
-            for symbol in tree.free_symbols
-            if symbol.name not in names
-        }
-        unknown = {symbol.name for symbol in others if others[symbol] is None}
-        if token := next((token for token in reader.tokens if token.cased in unknown), None):
-            raise Unreadable(f"“{token.cased[:20]}” has no meaning here.", token.start)
-        return tree.xreplace(others)
-    except Unreadable as fault:
-        raise ValueError(f"in “{text[:80]}”, at character {fault.at + 1}: {fault.reason}") from None
-
-
-def _tokens(text: str) -> list[Token]:
-    """With each name, such as `a_1`, as one token."""
-    tokens: list[Token] = []
-    for token in tokenize(text):
-        if token.text.isspace() or (tokens and tokens[-1].kind == "name" and token.start < tokens[-1].end):
-            continue
-        name = (
-            _NAME.match(text, token.start + text.startswith("\\", token.start))
-            if token.kind == "word"
-            else None
-        )
-        if name and not _NO_NAME.match(name[0]) and not text.startswith(_LATEX, token.start):
-            token = token._replace(kind="name", text=name[0], cased=name[0], end=name.end())
-        tokens.append(token._replace(kind="name") if token.text == "pi" else token)
-    return tokens
+        return Variable("range", tuple(parse_expression(text, names) for text in span.groups("1")))
+    return Variable("definition", (parse_expression(domain, names),))

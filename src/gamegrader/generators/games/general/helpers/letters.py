@@ -1,8 +1,14 @@
-"""The letters by which an instructor's file names choices and lines: `"A C"`, `"a, c"` or a list."""
+"""Choices and lines, which are lettered from A in an instructor's file and shuffled for each student."""
 
+from collections.abc import Iterable
+from string import ascii_uppercase
 from typing import Annotated
 
 from pydantic import BeforeValidator
+
+from gamegrader.generators.documents import Document, written
+
+ORDER = "Filled in when it is published: the file's letters, in the order that this student sees."
 
 
 def _split(given: object) -> object:
@@ -11,3 +17,14 @@ def _split(given: object) -> object:
 
 
 Letters = Annotated[tuple[str, ...], BeforeValidator(_split, json_schema_input_type=str | list[str])]
+"""Written `"A C"`, `"a, c"` or as a list."""
+
+
+def check_order(order: str, count: int) -> None:
+    if order and count and sorted(order) != list(ascii_uppercase[:count]):
+        raise ValueError(f"the order has each letter from A to {ascii_uppercase[count - 1]} once")
+
+
+def lettered(items: Iterable[tuple[str, str]]) -> Document:
+    """Each Markdown text after its letter."""
+    return [block for letter, text in items for block in written(f"**{letter}.**\n{text}")]

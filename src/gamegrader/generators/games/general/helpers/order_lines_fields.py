@@ -1,4 +1,4 @@
-"""The lines that an instructor writes for students to put in order, and which need which."""
+"""What an instructor writes for `general.order-lines`: the lines, and which must come before which."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -12,11 +12,12 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Markdown, written
-from gamegrader.generators.games.general.helpers.letters import Letters
+from gamegrader.generators.games.general.helpers.letters import ORDER, Letters, check_order
 from gamegrader.generators.notation.sequences import LineOrder
 from gamegrader.solvers import dependencies
 
 MOST_READINGS = 720
+"""Lines that read the same are tried in every arrangement, so their number is limited."""
 
 
 def _split_lines(given: object) -> object:
@@ -47,7 +48,7 @@ def _graph(
     return {line: _places(needs.get(ascii_uppercase[line], ()), lines) for line in kept}
 
 
-class WrittenLines(Problem):
+class OrderLinesFields(Problem):
     text: Markdown = Field(description="The question.", examples=["Put the proof in order."])
     code: bool = Field(False, description="Show the lines as code, with their indentation, not as Markdown.")
     lines: Lines = Field(
@@ -66,12 +67,12 @@ class WrittenLines(Problem):
         examples=[{"C": "A B", "D": "C"}],
     )
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
-    order: str = Field("", description="Set when it is issued: the file's letters in this student's order.")
+    order: str = Field("", description=ORDER)
 
     @model_validator(mode="before")
     @classmethod
     def settle_use_all(cls, data: Any) -> Any:
-        """It is stored, so that correcting the distractors does not change what students were told."""
+        """Store the default, so that correcting the distractors does not change what students were told."""
         return {"use_all": not data.get("distractors"), **data} if isinstance(data, dict) else data
 
     @field_validator("lines")
@@ -117,10 +118,8 @@ class WrittenLines(Problem):
 
     @field_validator("order")
     @classmethod
-    def check_order(cls, order: str, info: ValidationInfo) -> str:
-        letters = ascii_uppercase[: len(info.data.get("lines", ()))]
-        if order and letters and sorted(order) != list(letters):
-            raise ValueError(f"the order has each letter from A to {letters[-1]} once")
+    def check_shuffle(cls, order: str, info: ValidationInfo) -> str:
+        check_order(order, len(info.data.get("lines", ())))
         return order
 
     @cached_property
@@ -136,7 +135,7 @@ class WrittenLines(Problem):
     def copies(self) -> list[list[int]]:
         """The groups of lines that read the same."""
         repeated = dict.fromkeys(text for text in self.lines if self.lines.count(text) > 1)
-        return [[line for line, own in enumerate(self.lines) if own == text] for text in repeated]
+        return [[line for line, text in enumerate(self.lines) if text == copy] for copy in repeated]
 
     @property
     def notation(self) -> LineOrder:
