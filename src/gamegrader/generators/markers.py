@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from operator import eq
 from typing import Any
 
 from gamegrader.generators.budget import until_over_budget
@@ -14,7 +15,7 @@ from gamegrader.generators.verdict import RIGHT, Verdict, mark_set, table_score
 
 Marker = Callable[[Any, Any], Verdict]
 """Takes the answer given and the key."""
-Mistaken = Callable[[Any], MistakenAnswers[Any]]
+Mistaken = Callable[[Any], Mapping[Any, Any] | MistakenAnswers[Any]]
 """Takes the key, and gives each `NamedMistake` or `Verdict` with the answer that earns it."""
 Explanation = Callable[[], Iterable[Block]]
 """Called only for a wrong answer. If it runs out of budget, what it has yielded is kept."""
@@ -26,15 +27,17 @@ def by_key(
     mistaken: Mistaken | None = None,
     working: Explanation | None = None,
     feedback: Explanation | None = None,
+    is_right: Callable[[Any, Any], object] = eq,
 ) -> Marker:
-    """An answer is right if it equals the key. A wrong one that is not in `mistaken` gets `otherwise`.
+    """Full marks for an answer that equals the key, or that `is_right(given, key)` accepts.
 
+    A wrong answer that is not in `mistaken` gets `otherwise`.
     In the hint of a ready-made verdict, `{given}` stands for the answer.
     Once no attempt is left, `working` is shown after the hint, or `feedback` in place of it.
     """
 
     def mark(given: Any, key: Any) -> Verdict:
-        if given == key:
+        if is_right(given, key):
             return RIGHT
         verdict = _recognise(given, key, mistaken) or otherwise
         verdict = _naming(verdict, given) if isinstance(verdict, Verdict) else verdict(given, key)

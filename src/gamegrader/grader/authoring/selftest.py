@@ -8,7 +8,8 @@ from fractions import Fraction
 from gamegrader.generators import Problem, registry
 from gamegrader.generators.conformance import checks
 from gamegrader.generators.conformance.lazy_students import lazy_scores
-from gamegrader.generators.conformance.samples import Trial
+from gamegrader.generators.conformance.samples import Sampler
+from gamegrader.generators.locations import failure_message
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.assignments.generation import likeness
 from gamegrader.grader.db.models import Question
@@ -37,18 +38,18 @@ class Report:
         return "\n".join([heading, *(f"  {name:<15}{text}" for name, text in rows)])
 
 
-def of_type(name: str, options: Mapping[str, object]) -> Trial:
+def of_type(name: str, options: Mapping[str, object]) -> Sampler:
     kind = problem_type(name)
     chosen = validate(kind.Options, options, "options")
-    return Trial(kind, chosen.model_dump(mode="json", exclude_defaults=True))
+    return Sampler(kind, chosen.model_dump(mode="json", exclude_defaults=True))
 
 
-def of_file(file: AssignmentFile) -> dict[str, Trial]:
+def of_file(file: AssignmentFile) -> dict[str, Sampler]:
     questions = {columns["slug"]: Question(**columns) for columns in file.questions}
-    trials: dict[str, Trial] = {}
+    trials: dict[str, Sampler] = {}
     for slug, question in questions.items():
         weights = {name: Fraction(weight) for name, weight in question.weights.items()}
-        trials[slug] = Trial(
+        trials[slug] = Sampler(
             problem_type(question.problem),
             question.options or {},
             question.versions or (),
@@ -59,26 +60,26 @@ def of_file(file: AssignmentFile) -> dict[str, Trial]:
     return {f"{slug} ({trial.kind.name})": trial for slug, trial in trials.items()}
 
 
-def run(trial: Trial, count: int, draws: int) -> Report:
+def run(trial: Sampler, count: int, draws: int) -> Report:
     try:
         return _run(trial, count, draws)
     except (registry.NoInstance, OverBudget, Refusal) as error:
         return Report([str(error)])
     except Exception as error:
-        return Report([f"the problem type failed: {error!r}"])
+        return Report([failure_message(error)])
 
 
-def _run(trial: Trial, count: int, draws: int) -> Report:
-    seats = trial.seats(count)
-    problems = [*(seat.problem for seat in seats), *map(trial.draw, range(count, draws))]
-    report = Report(list(checks.marking_faults(trial, seats)))
+def _run(trial: Sampler, count: int, draws: int) -> Report:
+    samples = trial.samples(count)
+    problems = [*(sample.problem for sample in samples), *map(trial.draw, range(count, draws))]
+    report = Report(list(checks.marking_faults(trial, samples)))
     report.findings = {
         "instances": _distinct(problems),
-        "difficulty": _spread(sorted(seat.problem.difficulty() for seat in seats)),
+        "difficulty": _spread(sorted(sample.problem.difficulty() for sample in samples)),
     }
     if set(trial.weights) <= trial.kind.by_hand or trial.kind.is_declaration:
         return report
-    scores = lazy_scores(seats, trial.weights)
+    scores = lazy_scores(samples, trial.weights)
     report.findings["lazy students"] = ", ".join(f"{who} {float(s):.0%}" for who, s in scores.items())
     if guessable := trial.kind.guessable:
         report.findings["guessable"] = guessable.reason
