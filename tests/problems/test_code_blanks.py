@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_html, to_text
 from gamegrader.generators.games.general.code_blanks import CodeBlanks
-from gamegrader.generators.games.general.helpers.code_examples import MEX as MEX_FIELDS
+from gamegrader.generators.games.general.helpers.examples import MEX as MEX_FIELDS
 from gamegrader.generators.marking import Reading, model_answer, read
 from gamegrader.solvers import OverBudget
 

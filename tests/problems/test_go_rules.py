@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamegrader.generators.games.go.helpers.moves import random_game, replay
+from gamegrader.generators.games.go.helpers.moves import replay
+from gamegrader.generators.games.go.helpers.random_positions import random_game
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.alpha_beta import count_search, trace_search
 from gamegrader.solvers.go.kernels import alpha_beta as kernel

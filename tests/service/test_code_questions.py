@@ -9,7 +9,7 @@ import pytest
 import tomlkit
 from playwright.sync_api import expect
 
-from gamegrader.generators.games.general.helpers.code_examples import GRUNDY
+from gamegrader.generators.games.general.helpers.examples import GRUNDY
 
 from .browsing import audit, enter, hosted, post, sign_in, watch
 from .doors import QUIZ, ZOE, exported, run

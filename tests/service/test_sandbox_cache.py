@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamegrader.generators.games.general.helpers.code_examples import MEX
+from gamegrader.generators.games.general.helpers.examples import MEX
 from gamegrader.generators.sandbox.cache import cached_guest, ensure_guest
 
 from .doors import GAMEGRADER, QUIZ_FILE, run, served

@@ -1,8 +1,10 @@
 """A fresh copy of the guest. wasmtime is imported here as it is needed, since some platforms lack it."""
 
 import atexit
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from gamegrader.generators.sandbox.cache import ensure_guest
 
@@ -19,34 +21,27 @@ class Trapped(Exception):
         self.cause, self.is_out_of_fuel = cause, is_out_of_fuel
 
 
-class Instance:
-    def __init__(self) -> None:
-        linker, component = load_guest()
-        from wasmtime import Store
+@contextmanager
+def new_instance() -> Iterator[Callable[..., tuple[Any, int]]]:
+    """A function that calls a fresh guest, and gives the result and the fuel (instructions) used."""
+    linker, component = load_guest()
+    from wasmtime import Store, WasmtimeError
 
-        self._store = Store(linker.engine)
-        self._store.set_limits(memory_size=MEMORY_BYTES)
-        self._store.set_fuel(2**32)
-        self._instance = linker.instantiate(self._store, component)
+    with Store(linker.engine) as store:
+        store.set_limits(memory_size=MEMORY_BYTES)
+        store.set_fuel(2**32)
+        instance = linker.instantiate(store, component)
 
-    def __enter__(self) -> Self:
-        return self
+        def call(name: str, *arguments: str, fuel: int) -> tuple[Any, int]:
+            function = instance.get_func(store, name)
+            assert function
+            store.set_fuel(fuel)
+            try:
+                return function(store, *arguments), fuel - store.get_fuel()
+            except WasmtimeError as error:
+                raise Trapped(str(error), not store.get_fuel()) from None
 
-    def __exit__(self, *_: object) -> None:
-        self._store.close()
-
-    def call(self, name: str, *arguments: str, fuel: int) -> tuple[Any, int]:
-        """The result, and the fuel used: about one unit an instruction."""
-        from wasmtime import WasmtimeError
-
-        function = self._instance.get_func(self._store, name)
-        assert function
-        self._store.set_fuel(fuel)
-        try:
-            result = function(self._store, *arguments)
-        except WasmtimeError as error:
-            raise Trapped(str(error), not self._store.get_fuel()) from None
-        return result, fuel - self._store.get_fuel()
+        yield call
 
 
 @cache

@@ -4,7 +4,7 @@ import json
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from gamegrader.generators.sandbox.instance import MEMORY_BYTES, Instance, Trapped
+from gamegrader.generators.sandbox.instance import MEMORY_BYTES, Trapped, new_instance
 from gamegrader.generators.sandbox.values import Value, decode
 
 FUEL_A_STEP = 1_000
@@ -62,12 +62,12 @@ def compiled(source: str) -> str:
 def run(source: str, test: str, steps: int, prelude: str = "") -> Result:
     """Run `prelude`, the program and then `test`, which ends with an expression, in a fresh instance."""
     request = json.dumps([source, compiled(source), compiled(prelude), test])
-    with Instance() as guest:
+    with new_instance() as call:
         budget, has_returned = (steps + SPARE_STEPS) * FUEL_A_STEP, False
         try:
-            guest.call("load", request, fuel=OWN_FUEL)
-            has_returned, used = guest.call("run", fuel=budget)
-            report, _ = guest.call("report", fuel=budget - used if has_returned else OWN_FUEL)
+            call("load", request, fuel=OWN_FUEL)
+            has_returned, used = call("run", fuel=budget)
+            report, _ = call("report", fuel=budget - used if has_returned else OWN_FUEL)
         except Trapped as trap:
             return Stopped(_BAD_RESULT if has_returned else _reason(trap, steps))
     try:
@@ -78,9 +78,9 @@ def run(source: str, test: str, steps: int, prelude: str = "") -> Result:
 
 @lru_cache(maxsize=256)
 def _compile(source: str) -> Any:
-    with Instance() as guest:
+    with new_instance() as call:
         try:
-            return json.loads(guest.call("compile", source, fuel=OWN_FUEL)[0])
+            return json.loads(call("compile", source, fuel=OWN_FUEL)[0])
         except Trapped:
             return {"error": "it is too complicated to compile", "line": 1, "column": 1}
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, by_key, mark_set, part, wrong
+from gamegrader.generators import Part, Problem, Verdict, by_key, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Markdown, written
 from gamegrader.generators.games.general.helpers.letters import ORDER, Letters, check_order, lettered
 from gamegrader.generators.notation import SetOf, Word
@@ -77,9 +77,6 @@ class Choice(Problem):
     def ask_answer(self) -> Part[str] | Part[frozenset[str]]:
         letter = Letter(dict.fromkeys(self._letters, ()), self._order)
 
-        def mark_one(given: str, _: str) -> Verdict:
-            return RIGHT if given in self._right else replace(_WRONG_CHOICE, feedback=self.solution())
-
         def refute_many(given: frozenset[str], key: frozenset[str]) -> Verdict:
             verdict = mark_set(SetOf(letter), given, key, lambda _: _WRONG_CHOICE, len(self.choices))
             # With so few choices, refuting any one of them would lead to the key.
@@ -88,7 +85,8 @@ class Choice(Problem):
         if self.multiple:
             key, mark = frozenset(self._right), by_key(refute_many)
             return Part("Choose all that apply.", SetOf(letter), lambda: key, mark, one_attempt=True)
-        return Part("Choose one.", letter, lambda: self._right[0], mark_one)
+        mark = by_key(_WRONG_CHOICE, feedback=self.solution, is_right=lambda given, _: given in self._right)
+        return Part("Choose one.", letter, lambda: self._right[0], mark)
 
     def solution(self) -> Document:
         right = (", " if self.multiple else " or ").join(self._right) or "none of them"

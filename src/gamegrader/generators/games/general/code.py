@@ -1,28 +1,14 @@
 """The problem type `general.code`."""
 
-from typing import Annotated
-
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code import Program, tidied
+from gamegrader.generators.code import Program
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general.helpers import code_examples
+from gamegrader.generators.games.general.helpers import code_fields
 from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
-from gamegrader.generators.games.general.helpers.code_fields import (
-    USUAL_STEPS,
-    HiddenTests,
-    ShownTests,
-    Steps,
-)
 from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
-
-Source = Annotated[
-    str,
-    Field(max_length=MAX_ANSWER_LENGTH, json_schema_extra={"contentMediaType": "text/x-python"}),
-    AfterValidator(lambda text: tidied(text).lstrip("\n")),
-]
+from gamegrader.generators.games.general.helpers.examples import GRUNDY, UNION_FIND
 
 
 class Code(Problem):
@@ -46,14 +32,14 @@ class Code(Problem):
     key_fields = ("answer", "hidden", "steps", "explanation")
     word_fields = ("text", "explanation")
     mistakes = Mistake.meanings()
-    examples = (code_examples.GRUNDY, code_examples.UNION_FIND)
+    examples = (GRUNDY, UNION_FIND)
 
     text: Markdown = Field(description="The question.")
-    starter: Source = Field("", description="The code that students start from.")
-    answer: Source = Field(description="The model program.")
-    tests: ShownTests
-    hidden: HiddenTests
-    steps: Steps = USUAL_STEPS
+    starter: code_fields.Source = Field("", description="The code that students start from.")
+    answer: code_fields.Source = Field(description="The model program.")
+    tests: code_fields.ShownTests
+    hidden: code_fields.HiddenTests
+    steps: code_fields.Steps = code_fields.USUAL_STEPS
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
 
     @field_validator("answer")
@@ -77,17 +63,12 @@ class Code(Problem):
             self._suite.check({"the starter": self.starter})
             return self.answer
 
-        return Part(
-            "Your program:", Program(self.starter), solve, lambda given, _: self._suite.verdict(given)
-        )
+        notation = Program(self.starter)
+        return Part("Your program:", notation, solve, lambda given, _: self._suite.verdict(given))
 
     def solution(self) -> Document:
-        return [
-            "One way to write it:",
-            code_block(self.answer),
-            *written(self.explanation),
-            self._suite.results(),
-        ]
+        model = ["One way to write it:", code_block(self.answer)]
+        return [*model, *written(self.explanation), self._suite.results()]
 
     @property
     def _suite(self) -> Suite:

@@ -2,25 +2,18 @@
 
 import re
 from textwrap import dedent
-from typing import Annotated
 
-from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
-from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code import masked, repaired
+from gamegrader.generators import Part, Problem, Verdict, part
+from gamegrader.generators.code import repaired
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general.helpers import code_examples
-from gamegrader.generators.games.general.helpers.code_blanks_notation import MAX_CODE, Fills, laid_out
+from gamegrader.generators.games.general.helpers import code_fields
+from gamegrader.generators.games.general.helpers.code_blanks_notation import Fills, laid_out
 from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
-from gamegrader.generators.games.general.helpers.code_fields import (
-    USUAL_STEPS,
-    HiddenTests,
-    ShownTests,
-    Steps,
-    field_error,
-)
-from gamegrader.generators.games.general.helpers.code_template import parse_template
+from gamegrader.generators.games.general.helpers.code_template import Template, parse_template
 from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
+from gamegrader.generators.games.general.helpers.examples import ALPHA_BETA, AREA_SCORING, MEX
 from gamegrader.generators.notation import Unreadable
 
 # A blank for an expression has nowhere to put an import.
@@ -31,16 +24,6 @@ from functools import reduce
 from itertools import combinations, count, product
 from math import ceil, floor, gcd, inf, isqrt, prod
 from operator import xor"""
-
-
-def _as_list(fills: object) -> object:
-    return [fills] if isinstance(fills, str) else fills
-
-
-FillList = Annotated[
-    tuple[Annotated[str, StringConstraints(max_length=MAX_CODE)], ...],
-    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
-]
 
 
 class CodeBlanks(Problem):
@@ -66,21 +49,21 @@ class CodeBlanks(Problem):
     key_fields = ("answer", "hidden", "steps", "explanation")
     word_fields = ("text", "explanation")
     mistakes = Mistake.meanings()
-    examples = (code_examples.AREA_SCORING, code_examples.MEX, code_examples.ALPHA_BETA)
+    examples = (AREA_SCORING, MEX, ALPHA_BETA)
 
     text: Markdown = Field(description="The question.")
     code: str = Field(max_length=6_000, description="Python functions, with `____` for each blank.")
-    answer: FillList = Field(description="A model fill for each blank, in order.")
-    tests: ShownTests
-    hidden: HiddenTests
-    steps: Steps = USUAL_STEPS
+    answer: code_fields.FillList = Field(description="A model fill for each blank, in order.")
+    tests: code_fields.ShownTests
+    hidden: code_fields.HiddenTests
+    steps: code_fields.Steps = code_fields.USUAL_STEPS
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
 
     @field_validator("code")
     @classmethod
     def check_code(cls, code: str) -> str:
         code = dedent(re.sub(r"\r\n?", "\n", code)).strip()
-        with field_error(code):
+        with code_fields.field_error(code):
             parse_template(code)
         return code
 
@@ -98,7 +81,7 @@ class CodeBlanks(Problem):
             raise ValueError(f"with these fills the code cannot be read. {fault.reason}") from None
 
     def statement(self) -> Document:
-        blanks = parse_template(self.code).blanks
+        blanks = self._template.blanks
         kinds = [
             f"Blank {number} takes {'one or more statements' if blank.takes_statements else 'an expression'}."
             for number, blank in enumerate(blanks, 1)
@@ -107,7 +90,7 @@ class CodeBlanks(Problem):
             kinds.append("An expression is worked out on its own, as if it were in brackets.")
         return [
             *written(self.text),
-            code_block(parse_template(self.code).shown()),
+            code_block(self._template.shown()),
             " ".join(kinds),
             "Any fills that make the code work are right. It is run on hidden tests, and on these:",
             code_block("\n".join(self.tests)),
@@ -117,36 +100,25 @@ class CodeBlanks(Problem):
 
     @part("fills")
     def ask_fills(self) -> Part[tuple[str, ...]]:
-        code = parse_template(self.code)
+        def solve() -> tuple[str, ...]:
+            self._suite.check(dict(self._template.weakened(self.answer)))
+            return self.answer
+
+        def mark(given: tuple[str, ...], _: tuple[str, ...]) -> Verdict:
+            return self._suite.verdict(self._template.program(given))
+
         prompt = "Fill the blank." if len(self.answer) == 1 else "Fill the blanks."
-        return Part(prompt, Fills(code), self._key, lambda given, _: self._suite.verdict(code.program(given)))
+        return Part(prompt, Fills(self._template), solve, mark)
 
     def solution(self) -> Document:
-        return [
-            "One way to complete the code:",
-            code_block(parse_template(self.code).shown(self.answer)),
-            *written(self.explanation),
-            self._suite.results(),
-        ]
-
-    def _key(self) -> tuple[str, ...]:
-        """The model fills, once it is known that the tests need each of them."""
-        code, must_fail = parse_template(self.code), {}
-        for index, fill in enumerate(self.answer):
-            is_constant = set(re.findall(r"\b[^\W\d]\w*", masked(fill))) <= {"True", "False", "None", "pass"}
-            for trivial in () if is_constant else self._trivial_fills:
-                fills = (*self.answer[:index], trivial[index], *self.answer[index + 1 :])
-                must_fail[f"“{trivial[index]}” in blank {index + 1}"] = code.program(fills)
-        self._suite.check(must_fail)
-        return self.answer
+        model = ["One way to complete the code:", code_block(self._template.shown(self.answer))]
+        return [*model, *written(self.explanation), self._suite.results()]
 
     @property
-    def _trivial_fills(self) -> list[list[str]]:
-        blanks = parse_template(self.code).blanks
-        return [["pass" if blank.takes_statements else value for blank in blanks] for value in "01"]
+    def _template(self) -> Template:
+        return parse_template(self.code)
 
     @property
     def _suite(self) -> Suite:
-        program = parse_template(self.code).program
-        trivial = tuple(map(program, self._trivial_fills))
-        return cached_suite(program(self.answer), self.tests, self.hidden, self.steps, trivial, PRELUDE)
+        model, *trivial = map(self._template.program, (self.answer, *self._template.trivial_fills))
+        return cached_suite(model, self.tests, self.hidden, self.steps, tuple(trivial), PRELUDE)

@@ -10,6 +10,7 @@ from sympy import Expr, S
 from gamegrader.generators import RIGHT, Part, Verdict, algebra, part, wrong
 from gamegrader.generators.algebra import Calculator, Difference, Undefined, Values, evaluate, shown, spell
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.general.helpers.examples import TREE_NODES, UCB1
 from gamegrader.generators.games.general.helpers.formula_drawing import DrawnFormula
 from gamegrader.generators.games.general.helpers.formula_parser import fill_placeholders
 from gamegrader.generators.games.general.helpers.formula_variables import domains_of
@@ -39,25 +40,7 @@ class FormulaQuestion(DrawnFormula):
         "undefined": "A formula that has no value where the answer has one.",
         "wrong-value": "Any other, unless `wrong_answers` names it.",
     }
-    examples = (
-        {
-            "text": "A move has won {{w}} of its {{n}} playouts, and its parent has had {{N}}. "
-            r"What is its UCB1 score, $w/n + \sqrt{2 \ln N / n}$?",
-            "variables": {"n": "4..30", "w": "1..n-1", "N": "2*n..200"},
-            "constraints": ["2*w != n"],
-            "answer": "w/n + sqrt(2*ln(N)/n)",
-            "wrong_answers": [
-                {"answer": "w/n + sqrt(2*log(N, 10)/n)", "code": "base-ten", "hint": "ln is not to base 10."}
-            ],
-        },
-        {
-            "text": "Each node of a tree has {{b}} children. How many nodes are there down to depth $d$?",
-            "variables": {"b": "3..40"},
-            "symbols": {"d": "0..12"},
-            "answer": "(b^(d+1) - 1) / (b - 1)",
-            "explanation": r"Sum the geometric series $1 + {{b}} + {{b^2}} + \dots$.",
-        },
-    )
+    examples = (UCB1, TREE_NODES)
 
     def statement(self) -> Document:
         return self._fill(self.text)
@@ -98,14 +81,13 @@ class FormulaQuestion(DrawnFormula):
         result = "has no value" if value is None else f"gives {shown(value)}, which is not right"
         refuted = [f"For `{_listed(point)}` your formula {result}." if point else "That is not right."]
         code, hint = next(self._recognised(given), ("undefined" if value is None else "wrong-value", []))
-        return wrong(code, *(hint or refuted), feedback=[*(hint or refuted), *self.solution()])
+        return wrong(code, *(hint or refuted)).explained(*self.solution())
 
     def _difference(self, given: Constant, key: Constant) -> Difference | None:
         if not (self.symbols and isinstance(given, Expression) and isinstance(key, Expression)):
             return None if RealNumber().same(given, key) else Difference({}, S.Zero)
-        return algebra.difference(
-            given.tree, key.tree, domains_of(self.symbol_ranges, key.tree, self.numbers)
-        )
+        domains = domains_of(self.symbol_ranges, key.tree, self.numbers)
+        return algebra.difference(given.tree, key.tree, domains)
 
     def _recognised(self, given: Constant) -> Iterator[tuple[str, Document]]:
         """The code and hint of each mistake that fits. A hint on a built-in one would give the key."""

@@ -9,6 +9,7 @@ from typing import Self
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, table_score
 from gamegrader.generators.documents import Document, written
+from gamegrader.generators.games.general.helpers.examples import HEX_PROOF, NIM_SUM
 from gamegrader.generators.games.general.helpers.letters import lettered
 from gamegrader.generators.games.general.helpers.order_lines_fields import OrderLinesFields
 from gamegrader.solvers import dependencies
@@ -42,32 +43,7 @@ class OrderLines(OrderLinesFields):
         "used-distractor": "A line that does not belong is used.",
         "broken-dependency": "A line stands ahead of one that it needs.",
     }
-    examples = (
-        {
-            "text": "Prove that the first player wins Hex.",
-            "lines": [
-                "Hex has no draws, so one player has a winning strategy.",
-                "An extra stone never hurts its owner.",
-                "Suppose that the second player has that strategy.",
-                "Then the first player can play anywhere, follow it too, and win.",
-                "Both cannot win, so the strategy is the first player's.",
-                "The first player wins by mirroring each move.",
-            ],
-            "needs": {"C": "A", "D": "B C", "E": "D"},
-            "distractors": "F",
-        },
-        {
-            "text": "Build the function that computes a nim-sum.",
-            "code": True,
-            "lines": [
-                "def nim_sum(piles):",
-                "    total = 0",
-                "    for pile in piles:",
-                "        total ^= pile",
-                "    return total",
-            ],
-        },
-    )
+    examples = (HEX_PROOF, NIM_SUM)
 
     def personalised(self, rng: Random) -> Self:
         """Shuffle the lines, if possible so that copying them out earns nothing, even without distractors."""

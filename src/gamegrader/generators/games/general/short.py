@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
+from gamegrader.generators import Part, Problem, Verdict, by_key, mark_set, part, wrong
 from gamegrader.generators import notation as notations
 from gamegrader.generators.documents import Document, Markdown, written
 from gamegrader.generators.games.general.helpers.formula_variables import fixed_range
@@ -80,15 +80,14 @@ class Short(Problem):
     def ask_answer(self) -> Part[Any]:
         notation = self._notation
 
-        def mark(given: Any, key: Any) -> Verdict:
-            if notation.same(given, key):
-                return RIGHT
+        def refute(given: Any, key: Any) -> Verdict:
             verdict = wrong("not-accepted")
             if isinstance(notation, SetOf):
                 # The candidates are unknown, so as many wrong elements as right ones earn nothing.
                 verdict = mark_set(notation, given, key, lambda _: wrong("not-accepted"), 2 * len(key))
             return replace(verdict, hint=["That is not right."], feedback=self.solution())
 
+        mark = by_key(refute, is_right=notation.same)
         return Part("Your answer:", notation, lambda: self._read(self.answer[0]), mark, accepted=self.answer)
 
     def solution(self) -> Document:

@@ -18,7 +18,8 @@ from gamegrader.generators.games.go.helpers.move_effects import (
     has_varied_effects,
     looks_like_suicide,
 )
-from gamegrader.generators.games.go.helpers.moves import moves_until, picture, random_game
+from gamegrader.generators.games.go.helpers.moves import picture
+from gamegrader.generators.games.go.helpers.random_positions import moves_until, random_game
 from gamegrader.generators.games.go.notation import EFFECT, Effects
 from gamegrader.generators.notation import Cell, SetOf
 from gamegrader.solvers.go.rules import Position, board_of, each

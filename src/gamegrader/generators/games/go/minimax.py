@@ -9,8 +9,9 @@ from pydantic import Field, StrictInt
 from gamegrader.generators import RIGHT, NamedMistake, Part, Verdict, part, until_over_budget, within_budget
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.games.go.helpers import position_value
-from gamegrader.generators.games.go.helpers.moves import random_game, why_illegal
+from gamegrader.generators.games.go.helpers.moves import why_illegal
 from gamegrader.generators.games.go.helpers.position_value import FEEDBACK_BUDGET, VALUE, show_line
+from gamegrader.generators.games.go.helpers.random_positions import random_game
 from gamegrader.generators.notation import Cell
 from gamegrader.solvers.go.rules import PASS, Fault, Move, each, legal_moves
 from gamegrader.solvers.go.search import Search

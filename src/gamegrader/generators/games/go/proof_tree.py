@@ -1,23 +1,20 @@
 """The problem type `go.proof-tree`."""
 
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from random import Random
 from typing import Self
 
 from pydantic import Field, StrictInt
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, Part, Verdict, by_key, diagnose, part
-from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.go.helpers.moves import picture, random_game
-from gamegrader.generators.games.go.helpers.position_value import (
-    VALUE,
-    BoardOptions,
-    SolvedGoGame,
-    ValueMistake,
-)
+from gamegrader.generators import RIGHT, Part, Verdict, by_key, diagnose, part, within_budget
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.go.helpers import position_value
+from gamegrader.generators.games.go.helpers.moves import picture
 from gamegrader.generators.games.go.helpers.proof_trees import Mistake, Tree, as_outline, as_tree, first_flaw
+from gamegrader.generators.games.go.helpers.random_positions import random_game
 from gamegrader.generators.games.go.notation import GoTree
 from gamegrader.generators.notation import Cell, Count
 from gamegrader.solvers import OverBudget
@@ -33,7 +30,7 @@ _WHOLE_BOARD_WINS_KEPT = 1 / 4
 _BOUNDS = {Player.BLACK: "at least", Player.WHITE: "at most"}
 
 
-class GoProofTree(SolvedGoGame):
+class GoProofTree(position_value.SolvedGoGame):
     """Prove the value of a small Go position, with a tree for each bound.
 
     `lower` shows that Black can score at least the value, and `upper` that White can hold Black to it. A tree
@@ -48,9 +45,9 @@ class GoProofTree(SolvedGoGame):
 
     name = "go.proof-tree"
     has_few_instances = True
-    mistakes = ValueMistake.meanings() | Mistake.meanings()
+    mistakes = position_value.ValueMistake.meanings() | Mistake.meanings()
 
-    class Options(BoardOptions):
+    class Options(position_value.BoardOptions):
         max_nodes: StrictInt = Field(
             25, ge=15, le=150, description="The most nodes that the smallest proof of either bound may have."
         )
@@ -73,7 +70,7 @@ class GoProofTree(SolvedGoGame):
     def statement(self) -> Document:
         return [
             *self.introduction(),
-            VALUE,
+            position_value.VALUE,
             "A **proof tree** for a player starts from this position. Where that player is to move it has "
             "one move, and where the opponent is to move it has every legal move, the pass included. Every "
             "line goes on until two passes in a row have ended the game, so write those passes too.",
@@ -114,20 +111,14 @@ class GoProofTree(SolvedGoGame):
         return Part(prompt, Count(), lambda: Rational(self._lower.depth), mark)
 
     def solution(self) -> Document:
-        steps: list[Block] = [f"The value is **{self.value}**. Here is one line of best play."]
-        steps += self.best_play()
-        for prover in Player:
-            with suppress(OverBudget):
-                steps += self._show_proof(prover)
-        return steps
+        proofs = [within_budget(partial(self._show_proof, prover), ()) for prover in Player]
+        lead = f"The value is **{self.value}**. Here is one line of best play."
+        return [lead, *self.best_play(), *chain(*proofs)]
 
     def difficulty(self) -> int:
         """The nodes of the smallest proofs, where they are small enough to be found."""
-        nodes = 0
-        for prover in Player:
-            with suppress(OverBudget):
-                nodes += self._proof(prover).nodes
-        return nodes
+        proofs = [within_budget(partial(self._proof, prover), None) for prover in Player]
+        return sum(proof.nodes for proof in proofs if proof)
 
     @cached_property
     def _lower(self) -> Proof:

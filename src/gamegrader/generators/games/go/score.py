@@ -11,10 +11,9 @@ from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, 
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.go.helpers.base import COLS, LARGEST_BOARD, ROWS, SCORING, GoStones
 from gamegrader.generators.games.go.helpers.moves import names_of, picture
+from gamegrader.generators.games.go.helpers.random_positions import random_final_board
 from gamegrader.generators.games.go.notation import Score
-from gamegrader.solvers.go.rules import Board, Points, Position, Stones, board_of, each
-
-_INNER_STONE_CHANCE = 0.12
+from gamegrader.solvers.go.rules import Points, Position, Stones, board_of
 
 
 class Mistake(NamedMistake):
@@ -44,9 +43,7 @@ class GoScore(GoStones):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         board = board_of(options.rows, options.cols)
-        black, white = _walled_regions(rng, board, 3 / board.area * options.neutral)
-        black ^= board.without_liberties(black, white)
-        white ^= board.without_liberties(white, black)
+        black, white = random_final_board(rng, board, 3 / board.area * options.neutral)
         drawn = cls.on(board, black=names_of(board, black), white=names_of(board, white))
         has_territory = min(points.bit_count() for points in drawn._territory) >= board.area // 16
         shows_slips = all(score != drawn._score for _, score in drawn._mistaken_scores(drawn._score))
@@ -110,26 +107,3 @@ class GoScore(GoStones):
             (Mistake.ONE_AREA("The score is the difference between the two areas."), len(self.black) + black),
             *((gave_neutral, score + extra) for extra in (neutral, -neutral) if extra),
         ]
-
-
-def _walled_regions(rng: Random, board: Board, gap_chance: float) -> Stones:
-    """A finished-looking board: regions grow from a few seeds, and walls of stones stand where they meet.
-
-    A lone stone appears in the other player's region with half the chance of a gap in a wall.
-    """
-    seeds = rng.sample(list(each(board.points)), 3 + board.area // 30)
-    regions = [sum(seeds[::2]), sum(seeds[1::2])]
-    rng.shuffle(regions)
-    while free := board.points - sum(regions):
-        player = rng.randrange(2)
-        if frontier := list(each(board.around(regions[player]) & free)):
-            regions[player] |= rng.choice(frontier)
-    stones = [0, 0]
-    for player in range(2):
-        border = board.around(regions[1 - player])
-        for point in each(regions[player]):
-            if rng.random() < (1 - gap_chance if point & border else _INNER_STONE_CHANCE):
-                stones[player] |= point
-            elif rng.random() < gap_chance / 2:
-                stones[1 - player] |= point
-    return stones[0], stones[1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, StrictBool, model_validator
 from sympy import Rational
@@ -11,7 +11,7 @@ from sympy import Rational
 from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, diagnose, part, within_budget
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame
-from gamegrader.generators.games.go.helpers.moves import moves_until, random_game
+from gamegrader.generators.games.go.helpers.random_positions import moves_until, random_game
 from gamegrader.generators.games.go.helpers.search_tables import first_moves_table, nodes_table
 from gamegrader.generators.games.go.notation import Score
 from gamegrader.generators.notation import Count
@@ -24,6 +24,8 @@ _MOST_LEGAL_POINTS = 2
 _USUAL_BOARDS = (1, 6), (2, 3), (2, 4), (3, 3)
 _PASS_FIRST = "Whether the pass is tried before the points, or after them."
 _VARIES = "By default the board varies, since students on one board would often share a count."
+_SECOND_PASS = "A second pass in a row is scored in place, and is no node."
+_OTHER_ORDER = "Look again at when the pass is tried."
 
 
 class Mistake(NamedMistake):
@@ -31,15 +33,15 @@ class Mistake(NamedMistake):
     SCORED_TOO_SOON = "The score of the board as it stands."
     WRONG_VALUE = "Any other value."
     ROOT_NOT_COUNTED = "One node too few."
-    SECOND_PASS_COUNTED = "Counted each finished game as a node."
-    OTHER_ORDER = "Tried the pass last in place of first, or first in place of last."
+    SECOND_PASS_COUNTED = "Counted each finished game as a node.", _SECOND_PASS
+    OTHER_ORDER = "Tried the pass last in place of first, or first in place of last.", _OTHER_ORDER
     MISCOUNTED = "Any other count."
 
 
-_HINTS = {
-    Mistake.SECOND_PASS_COUNTED: "A second pass in a row is scored in place, and is no node.",
-    Mistake.OTHER_ORDER: "Look again at when the pass is tried.",
-}
+def _check_area(model: Any) -> Any:
+    if (model.rows or 1) * (model.cols or 1) > LARGEST_AREA:
+        raise ValueError(f"rows, cols: the board may have {LARGEST_AREA} points at most")
+    return model
 
 
 class GoSearchCost(GoGame):
@@ -64,16 +66,9 @@ class GoSearchCost(GoGame):
         max_nodes: int = Field(
             30, ge=12, le=MOST_TRACED, description="Each search visits from 40% to 100% of this many nodes."
         )
+        check_area = model_validator(mode="after")(_check_area)
 
-        @model_validator(mode="after")
-        def check_area(self) -> Self:
-            _check_area((self.rows or 1) * (self.cols or 1))
-            return self
-
-    @model_validator(mode="after")
-    def check_area(self) -> Self:
-        _check_area(self.board.area)
-        return self
+    check_area = model_validator(mode="after")(_check_area)
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
@@ -115,7 +110,7 @@ class GoSearchCost(GoGame):
     def ask_nodes(self) -> Part[Rational]:
         def refute(given: Rational, key: Rational) -> Verdict:
             mistake = diagnose(given, self._mistaken_counts(key), Mistake.MISCOUNTED)
-            hint = _HINTS.get(mistake, f"The search does not visit {given} nodes.")
+            hint = mistake.hint or f"The search does not visit {given} nodes."
             return mistake(hint, feedback=[f"{hint} The count is {int(key):,}."])
 
         mark = by_key(refute, working=self._every_node)
@@ -147,11 +142,6 @@ class GoSearchCost(GoGame):
 
     def _every_node(self) -> Document:
         return nodes_table(self._trace) if self._trace else []
-
-
-def _check_area(area: int) -> None:
-    if area > LARGEST_AREA:
-        raise ValueError(f"rows, cols: the board may have {LARGEST_AREA} points at most")
 
 
 def _is_worth_counting(position: Position, options: GoSearchCost.Options) -> bool:

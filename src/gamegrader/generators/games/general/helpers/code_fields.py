@@ -1,14 +1,17 @@
-"""The fields that the two kinds of code question share."""
+"""The fields of `general.code` and `general.code-blanks`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo
 
+from gamegrader.generators.code import tidied
+from gamegrader.generators.games.general.helpers.code_blanks_notation import MAX_CODE
 from gamegrader.generators.games.general.helpers.code_feedback import cell_text
 from gamegrader.generators.games.general.helpers.code_tests import parse_test
 from gamegrader.generators.notation import Unreadable
+from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 
 
 @contextmanager
@@ -42,3 +45,19 @@ HiddenTests = Annotated[
 ]
 Steps = Annotated[int, Field(strict=True, ge=1_000, le=2_000_000, description=_STEPS)]
 USUAL_STEPS = 200_000
+
+Source = Annotated[
+    str,
+    Field(max_length=MAX_ANSWER_LENGTH, json_schema_extra={"contentMediaType": "text/x-python"}),
+    AfterValidator(lambda text: tidied(text).lstrip("\n")),
+]
+
+
+def _as_list(fills: object) -> object:
+    return [fills] if isinstance(fills, str) else fills
+
+
+FillList = Annotated[
+    tuple[Annotated[str, StringConstraints(max_length=MAX_CODE)], ...],
+    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
+]

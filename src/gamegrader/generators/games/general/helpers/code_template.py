@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -47,6 +47,19 @@ class Template(NamedTuple):
     def program(self, fills: Sequence[str]) -> str:
         """The program to run. Each fill must have closed its strings and brackets, and have no comment."""
         return self._paste(fills, bracket_all=True)[0]
+
+    @property
+    def trivial_fills(self) -> list[list[str]]:
+        """Ways to fill every blank that take no thought."""
+        return [["pass" if blank.takes_statements else value for blank in self.blanks] for value in "01"]
+
+    def weakened(self, fills: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Each program with a trivial fill in place of one that is not a constant, after its description."""
+        for index, fill in enumerate(fills):
+            is_constant = set(re.findall(r"\b[^\W\d]\w*", masked(fill))) <= {"True", "False", "None", "pass"}
+            for trivial in () if is_constant else self.trivial_fills:
+                program = self.program((*fills[:index], trivial[index], *fills[index + 1 :]))
+                yield f"“{trivial[index]}” in blank {index + 1}", program
 
     def check(self, fills: Sequence[str]) -> None:
         """Raise `BadFill` unless the fills make a program."""

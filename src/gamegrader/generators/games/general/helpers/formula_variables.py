@@ -9,17 +9,8 @@ from typing import NamedTuple
 
 from sympy import Expr, S
 
-from gamegrader.generators.algebra import (
-    LOOPS,
-    Calculator,
-    Domains,
-    Operation,
-    Range,
-    Undefined,
-    Values,
-    build,
-    names_in,
-)
+from gamegrader.generators import algebra
+from gamegrader.generators.algebra import Calculator, Operation, Range, Undefined, Values, names_in
 from gamegrader.generators.games.general.helpers.formula_parser import check_name, parse_expression
 from gamegrader.solvers import OverBudget
 
@@ -36,7 +27,7 @@ _NEEDING_WHOLE_NUMBERS = ("factorial", "binomial", "gcd", "lcm", "xor", "mex")
 class Variable(NamedTuple):
     kind: str
     terms: tuple[Expr, ...]
-    """Of a `choice`, its values; of a `range`, the first, the last and the step; of a `definition`, one."""
+    """A `choice` has its values, a `range` its first, last and step, and a `definition` its expression."""
 
     def draw(self, rng: Random, values: Values, calculator: Calculator) -> Expr:
         terms = [rng.choice(self.terms)] if self.kind == "choice" else self.terms
@@ -81,7 +72,7 @@ def substituted(term: Expr, values: Values, definitions: Values, calculator: Cal
         return value
     if term.is_Symbol and term.name in definitions:
         return substituted(definitions[term.name], values, definitions, calculator)
-    if not isinstance(term, Operation) or term.name in LOOPS:
+    if not isinstance(term, Operation) or term.name in algebra.LOOPS:
         return term
     if term.name == "if" and names_in(term.args[0]) <= values.keys():
         chosen = term.args[1 if calculator.holds(term.args[0], values) else 2]
@@ -90,10 +81,10 @@ def substituted(term: Expr, values: Values, definitions: Values, calculator: Cal
         case ("*", [1, rest]) | ("*" | "/" | "^", [rest, 1]) | ("+", [0, rest]) | ("+" | "-", [rest, 0]):
             return rest
         case name, parts:
-            return build(name, *parts)
+            return algebra.build(name, *parts)
 
 
-def domains_of(symbols: Mapping[str, Variable], key: Expr, values: Values) -> Domains:
+def domains_of(symbols: Mapping[str, Variable], key: Expr, values: Values) -> algebra.Domains:
     """Where a formula must agree with the key."""
     whole = names_in(*(call for call in key.atoms(Operation) if call.name in _NEEDING_WHOLE_NUMBERS))
     domains: dict[str, tuple[Range, ...]] = {}

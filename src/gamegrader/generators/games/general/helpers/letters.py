@@ -20,9 +20,10 @@ Letters = Annotated[tuple[str, ...], BeforeValidator(_split, json_schema_input_t
 """Written `"A C"`, `"a, c"` or as a list."""
 
 
-def check_order(order: str, count: int) -> None:
+def check_order(order: str, count: int) -> str:
     if order and count and sorted(order) != list(ascii_uppercase[:count]):
         raise ValueError(f"the order has each letter from A to {ascii_uppercase[count - 1]} once")
+    return order
 
 
 def lettered(items: Iterable[tuple[str, str]]) -> Document:

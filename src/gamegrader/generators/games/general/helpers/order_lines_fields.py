@@ -119,8 +119,7 @@ class OrderLinesFields(Problem):
     @field_validator("order")
     @classmethod
     def check_shuffle(cls, order: str, info: ValidationInfo) -> str:
-        check_order(order, len(info.data.get("lines", ())))
-        return order
+        return check_order(order, len(info.data.get("lines", ())))
 
     @cached_property
     def graph(self) -> dependencies.Needs:

@@ -1,7 +1,6 @@
-"""Moves by their names, such as `b2`: naming, replaying, drawing and choosing them at random."""
+"""Moves and points by their names, such as `b2`: reading, writing, replaying and picturing them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from random import Random
+from collections.abc import Iterable, Mapping, Sequence
 
 from gamegrader.generators.games.go.figure import GoBoard
 from gamegrader.generators.notation.cells import cell_name, cell_place
@@ -50,29 +49,6 @@ def replay(board: Board, names: Iterable[str]) -> Position:
             raise ValueError(f"move {number}, {position.to_move.name.title()} {name}, {cause}")
         position = position.play(move)
     return position
-
-
-def random_game(rng: Random, board: Board, length: int, pass_chance: float = 0) -> tuple[str, ...]:
-    """The moves of an unfinished game, fewer than `length` only if a second pass was forced."""
-    position, names = Position(board), []
-    for _ in range(length):
-        points = list(each(position.empty))
-        rng.shuffle(points)
-        may_pass = not position.passes and rng.random() < pass_chance
-        move = PASS if may_pass else next((point for point in points if not position.fault(point)), PASS)
-        if (position := position.play(move)).is_over:
-            break
-        names.append(name_of(board, move))
-    return tuple(names)
-
-
-def moves_until(board: Board, game: tuple[str, ...], suits: Callable[[Position], bool]) -> tuple[str, ...]:
-    """The moves of a game up to the first position that suits, or no moves if there is none."""
-    position = Position(board)
-    for length, name in enumerate(game, 1):
-        if suits(position := position.play(move_named(board, name))):
-            return game[:length]
-    return ()
 
 
 def picture(

@@ -1,4 +1,4 @@
-"""Questions of the types `general.code-blanks` and `general.code`, as an instructor would write them."""
+"""The longer example questions, as an instructor would write them."""
 
 AREA_SCORING = {
     "text": "A Go board is a list of rows of `b`, `w` and `.`. Complete `score`, which gives Black's area "
@@ -145,4 +145,49 @@ class Groups:
         "g = Groups(); g.join('a1', 'a2'); g.join('b1', 'c1'); g.join('a2', 'b1'); g.size('c1')",
         "g = Groups(); g.join('a1', 'a2'); g.join('a3', 'a2'); Groups().size('a1'), g.size('a3')",
     ],
+}
+
+HEX_PROOF = {
+    "text": "Prove that the first player wins Hex.",
+    "lines": [
+        "Hex has no draws, so one player has a winning strategy.",
+        "An extra stone never hurts its owner.",
+        "Suppose that the second player has that strategy.",
+        "Then the first player can play anywhere, follow it too, and win.",
+        "Both cannot win, so the strategy is the first player's.",
+        "The first player wins by mirroring each move.",
+    ],
+    "needs": {"C": "A", "D": "B C", "E": "D"},
+    "distractors": "F",
+}
+
+NIM_SUM = {
+    "text": "Build the function that computes a nim-sum.",
+    "code": True,
+    "lines": [
+        "def nim_sum(piles):",
+        "    total = 0",
+        "    for pile in piles:",
+        "        total ^= pile",
+        "    return total",
+    ],
+}
+
+UCB1 = {
+    "text": "A move has won {{w}} of its {{n}} playouts, and its parent has had {{N}}. "
+    r"What is its UCB1 score, $w/n + \sqrt{2 \ln N / n}$?",
+    "variables": {"n": "4..30", "w": "1..n-1", "N": "2*n..200"},
+    "constraints": ["2*w != n"],
+    "answer": "w/n + sqrt(2*ln(N)/n)",
+    "wrong_answers": [
+        {"answer": "w/n + sqrt(2*log(N, 10)/n)", "code": "base-ten", "hint": "ln is not to base 10."}
+    ],
+}
+
+TREE_NODES = {
+    "text": "Each node of a tree has {{b}} children. How many nodes are there down to depth $d$?",
+    "variables": {"b": "3..40"},
+    "symbols": {"d": "0..12"},
+    "answer": "(b^(d+1) - 1) / (b - 1)",
+    "explanation": r"Sum the geometric series $1 + {{b}} + {{b^2}} + \dots$.",
 }
