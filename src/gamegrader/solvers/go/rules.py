@@ -64,22 +64,22 @@ class Board:
     def empty(self, stones: Stones) -> Points:
         return self.points & ~(stones[0] | stones[1])
 
-    def without_liberties(self, own: Points, other: Points) -> Points:
-        """The stones of `own` whose blocks touch no empty point."""
-        return own & ~self.flood(self.around(self.empty((own, other))), own)
+    def without_liberties(self, mine: Points, theirs: Points) -> Points:
+        """The stones of `mine` whose blocks touch no empty point."""
+        return mine & ~self.flood(self.around(self.empty((mine, theirs))), mine)
 
     def all_have_liberties(self, stones: Stones) -> bool:
         return not (self.without_liberties(*stones) or self.without_liberties(*stones[::-1]))
 
     def placed(self, stones: Stones, player: Player, point: Move) -> Stones:
         """With a stone on an empty point and its captures removed. A suicide is left on the board."""
-        own, other = stones[player] | point, stones[player.opponent]
-        other ^= self.without_liberties(other, own)
-        return (own, other) if player is Player.BLACK else (other, own)
+        mine, theirs = stones[player] | point, stones[player.opponent]
+        theirs ^= self.without_liberties(theirs, mine)
+        return (mine, theirs) if player is Player.BLACK else (theirs, mine)
 
     def territory(self, stones: Stones) -> Stones:
         """The empty points that reach only Black's stones, and those that reach only White's."""
-        black, white = (self.flood(self.around(own), self.empty(stones)) for own in stones)
+        black, white = (self.flood(self.around(side), self.empty(stones)) for side in stones)
         return black & ~white, white & ~black
 
     def areas(self, stones: Stones) -> tuple[int, int]:
@@ -151,8 +151,8 @@ class Position(NamedTuple):
         ]
 
     def captures(self, point: Move) -> Points:
-        other = self.to_move.opponent
-        return self.stones[other] ^ self.board.placed(self.stones, self.to_move, point)[other]
+        opponent = self.to_move.opponent
+        return self.stones[opponent] ^ self.board.placed(self.stones, self.to_move, point)[opponent]
 
     def play(self, move: Move) -> "Position":
         """The position after a move, which is not checked for a `fault`."""
