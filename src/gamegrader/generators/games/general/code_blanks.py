@@ -1,19 +1,19 @@
+"""The problem type `general.code-blanks`."""
+
 import re
 from textwrap import dedent
-from typing import Annotated
 
-from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
-from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code.fills import MAX_CODE, Fills, laid_out
-from gamegrader.generators.code.repairs import repaired
-from gamegrader.generators.code.source import masked
-from gamegrader.generators.code.template import template
+from gamegrader.generators import Part, Problem, Verdict, part
+from gamegrader.generators.code import repaired
 from gamegrader.generators.documents import Document, Markdown, written
-from gamegrader.generators.games.general import code_examples
-from gamegrader.generators.games.general.code_feedback import MISTAKES, listing
-from gamegrader.generators.games.general.code_fields import USUAL_STEPS, Hidden, Shown, Steps, refusing
-from gamegrader.generators.games.general.code_tests import Case, Suite, suite
+from gamegrader.generators.games.general.helpers import code_fields
+from gamegrader.generators.games.general.helpers.code_blanks_notation import Fills, laid_out
+from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
+from gamegrader.generators.games.general.helpers.code_template import Template, parse_template
+from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
+from gamegrader.generators.games.general.helpers.examples import ALPHA_BETA, AREA_SCORING, MEX
 from gamegrader.generators.notation import Unreadable
 
 # A blank for an expression has nowhere to put an import.
@@ -25,20 +25,19 @@ from itertools import combinations, count, product
 from math import ceil, floor, gcd, inf, isqrt, prod
 from operator import xor"""
 
-Fill = Annotated[str, StringConstraints(max_length=MAX_CODE)]
-
 
 class CodeBlanks(Problem):
     """Fill the blanks in a short Python function, which is marked by what it does on test inputs.
 
     Write each blank as `____`. Alone on a line it takes statements, and elsewhere an expression. A test is a
     call, such as `mex([0, 2])`, and expects what the model fills return; `mex([0, 2]) == 1` also checks the
-    model, and shows students the result. Results are compared as by `==`, but for the rounding of floats.
+    model, and shows students the result. Results are compared with `==`, allowing for rounding in floats.
     Hints quote only the tests shown, so writing their results into the code does not pass the hidden ones.
 
-    Code that fails a test earns up to half marks, for the hidden tests that it passes beyond those that a
-    constant result or idle blanks (`0`, `1`, `pass`) would. Publishing refuses a model that fails a test or
-    takes over a tenth of `steps`, tests that an idle blank passes, and hidden tests with one result.
+    Code that fails a test earns up to half marks, by how many more hidden tests it passes than a constant
+    result or trivial fills (`0`, `1`, `pass`) would. Publishing is refused if the model fails a test or takes
+    over a tenth of `steps`, if every test passes with a trivial fill in one blank, or if all the hidden tests
+    have the same result.
 
     The code runs on CPython in a sandbox. A syntax error costs no attempt. Code that runs out of steps or
     memory goes to staff, unless it is plainly wrong on another test.
@@ -49,28 +48,23 @@ class CodeBlanks(Problem):
     version = 2
     key_fields = ("answer", "hidden", "steps", "explanation")
     word_fields = ("text", "explanation")
-    mistakes = MISTAKES
-    examples = (code_examples.AREA_SCORING, code_examples.MEX, code_examples.ALPHA_BETA)
+    mistakes = Mistake.meanings()
+    examples = (AREA_SCORING, MEX, ALPHA_BETA)
 
     text: Markdown = Field(description="The question.")
     code: str = Field(max_length=6_000, description="Python functions, with `____` for each blank.")
-    answer: Annotated[
-        tuple[Fill, ...],
-        BeforeValidator(
-            lambda one: [one] if isinstance(one, str) else one, json_schema_input_type=str | list[str]
-        ),
-    ] = Field(description="A model fill for each blank, in order.")
-    tests: Shown
-    hidden: Hidden
-    steps: Steps = USUAL_STEPS
+    answer: code_fields.FillList = Field(description="A model fill for each blank, in order.")
+    tests: code_fields.ShownTests
+    hidden: code_fields.HiddenTests
+    steps: code_fields.Steps = code_fields.USUAL_STEPS
     explanation: Markdown = Field("", description="Shown with the answer, once that may be seen.")
 
     @field_validator("code")
     @classmethod
     def check_code(cls, code: str) -> str:
         code = dedent(re.sub(r"\r\n?", "\n", code)).strip()
-        with refusing(code):
-            template(code)
+        with code_fields.field_error(code):
+            parse_template(code)
         return code
 
     @field_validator("answer")
@@ -78,7 +72,7 @@ class CodeBlanks(Problem):
     def check_answer(cls, answer: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         if "code" not in info.data:
             return answer
-        code = template(info.data["code"])
+        code = parse_template(info.data["code"])
         if len(answer) != (count := len(code.blanks)):
             raise ValueError(f"there must be one fill for each blank, and the code has {count}")
         try:
@@ -87,7 +81,7 @@ class CodeBlanks(Problem):
             raise ValueError(f"with these fills the code cannot be read. {fault.reason}") from None
 
     def statement(self) -> Document:
-        blanks = template(self.code).blanks
+        blanks = self._template.blanks
         kinds = [
             f"Blank {number} takes {'one or more statements' if blank.takes_statements else 'an expression'}."
             for number, blank in enumerate(blanks, 1)
@@ -96,47 +90,35 @@ class CodeBlanks(Problem):
             kinds.append("An expression is worked out on its own, as if it were in brackets.")
         return [
             *written(self.text),
-            listing(template(self.code).shown()),
+            code_block(self._template.shown()),
             " ".join(kinds),
             "Any fills that make the code work are right. It is run on hidden tests, and on these:",
-            listing("\n".join(self.tests)),
+            code_block("\n".join(self.tests)),
             "These imports have been made already:",
-            listing(PRELUDE),
+            code_block(PRELUDE),
         ]
 
     @part("fills")
     def ask_fills(self) -> Part[tuple[str, ...]]:
-        code = template(self.code)
+        def solve() -> tuple[str, ...]:
+            self._suite.check(dict(self._template.weakened(self.answer)))
+            return self.answer
+
+        def mark(given: tuple[str, ...], _: tuple[str, ...]) -> Verdict:
+            return self._suite.verdict(self._template.program(given))
+
         prompt = "Fill the blank." if len(self.answer) == 1 else "Fill the blanks."
-        return Part(prompt, Fills(code), self._key, lambda given, _: self._suite.verdict(code.program(given)))
+        return Part(prompt, Fills(self._template), solve, mark)
 
     def solution(self) -> Document:
-        return [
-            "One way to complete the code:",
-            listing(template(self.code).shown(self.answer)),
-            *written(self.explanation),
-            self._suite.results(),
-        ]
-
-    def _key(self) -> tuple[str, ...]:
-        """The model fills, once it is known that the tests need each of them."""
-        code, must_fail = template(self.code), {}
-        for index, fill in enumerate(self.answer):
-            is_constant = set(re.findall(r"\b[^\W\d]\w*", masked(fill))) <= {"True", "False", "None", "pass"}
-            for idle in () if is_constant else self._idle_fills:
-                fills = (*self.answer[:index], idle[index], *self.answer[index + 1 :])
-                must_fail[f"“{idle[index]}” in blank {index + 1}"] = code.program(fills)
-        self._suite.check(must_fail)
-        return self.answer
+        model = ["One way to complete the code:", code_block(self._template.shown(self.answer))]
+        return [*model, *written(self.explanation), self._suite.results()]
 
     @property
-    def _idle_fills(self) -> list[list[str]]:
-        blanks = template(self.code).blanks
-        return [["pass" if blank.takes_statements else value for blank in blanks] for value in "01"]
+    def _template(self) -> Template:
+        return parse_template(self.code)
 
     @property
     def _suite(self) -> Suite:
-        program = template(self.code).program
-        shown, hidden = tuple(map(Case.of, self.tests)), tuple(map(Case.of, self.hidden))
-        idle = tuple(map(program, self._idle_fills))
-        return suite(program(self.answer), shown, hidden, self.steps, idle, PRELUDE)
+        model, *trivial = map(self._template.program, (self.answer, *self._template.trivial_fills))
+        return cached_suite(model, self.tests, self.hidden, self.steps, tuple(trivial), PRELUDE)
