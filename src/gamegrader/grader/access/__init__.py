@@ -1,1 +1,1 @@
-"""Who is asking: tokens, sign-in links and sessions."""
+"""Authentication: accounts and passwords, API tokens, sign-in links and sessions."""

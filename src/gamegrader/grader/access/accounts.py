@@ -1,9 +1,9 @@
-"""Passwords, and the single-use links that set them.
+"""Accounts, their passwords, and the single-use links that set them.
 
-Whoever runs a course can download its invitations, so one proves a place in that course and nothing about an
-email address. That is why places are never joined to an account by their address, and why a password that
-an invitation sets opens only its own course. The login then has two accounts, until someone shows a right to
-both: by a password that opens both, or by a reset link.
+Whoever runs a course can download its invitations, so an invitation proves membership of that course and
+nothing about an email address. Members are therefore never joined to an account by their address, and a
+password set through an invitation opens only that course. One login can thus have several accounts. They are
+merged when someone shows a right to all of them: by a password that opens them, or by a reset link.
 """
 
 from collections.abc import Sequence
@@ -36,34 +36,33 @@ class Key(StrEnum):
 
 _LIFETIMES = {Key.SESSION: timedelta(days=180), Key.RESET: timedelta(hours=2), Key.SETUP: timedelta(days=1)}
 _KEY = select(AccountKey).where(AccountKey.digest == bindparam("digest"))
-_PLACES = select(Member).filter_by(account_id=bindparam("account"), withdrawn_at=None)
-_PLACES = _PLACES.order_by(Member.id.desc()).options(joinedload(Member.course))
+_MEMBERSHIPS = select(Member).filter_by(account_id=bindparam("account"), withdrawn_at=None)
+_MEMBERSHIPS = _MEMBERSHIPS.order_by(Member.id.desc()).options(joinedload(Member.course))
 
 
 def hashed(password: str) -> str:
-    """With scrypt. It is slow on purpose, so call it outside any transaction."""
+    """Checks a password's length and hashes it. scrypt is slow, so call this outside any transaction."""
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise Refusal(f"password: use {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters")
     return generate_password_hash(password, "scrypt")
 
 
 def opened_by(candidates: Sequence[Account], password: str) -> list[Account]:
-    """Those that have this password. It takes as long for a name that has no account."""
+    """The accounts that have this password. With no candidates it takes as long, so timing tells nothing."""
     password = password[: LONGEST_PASSWORD + 1]
     if not candidates:
-        check_password_hash(_decoy(), password)
+        check_password_hash(_decoy_hash(), password)
     return [account for account in candidates if check_password_hash(account.password_hash, password)]
 
 
 def named(db: Session, login: str) -> Sequence[Account]:
     """The accounts of a login, oldest first."""
-    return db.scalars(
-        select(Account).filter_by(login=login.strip().casefold()).order_by(Account.number)
-    ).all()
+    same_login = select(Account).filter_by(login=login.strip().casefold())
+    return db.scalars(same_login.order_by(Account.number)).all()
 
 
 def merge(db: Session, same_person: Sequence[Account]) -> Account:
-    """Moves the places of the later accounts to the first."""
+    """Moves the memberships of the later accounts to the first."""
     first, *others = same_person
     for other in others:
         db.execute(update(Member).filter_by(account_id=other.id).values(account_id=first.id))
@@ -72,7 +71,7 @@ def merge(db: Session, same_person: Sequence[Account]) -> Account:
 
 
 def delete_if_unused(db: Session, account_id: int | None) -> None:
-    """An account that holds no place is deleted, unless it is an administrator's."""
+    """Deletes an account that is in no course, unless it is an administrator's."""
     is_unused = ~Account.is_admin & ~exists().where(Member.account_id == Account.id)
     if db.scalar(select(Account.id).where(Account.id == account_id, is_unused)):
         db.execute(delete(AccountKey).filter_by(account_id=account_id))
@@ -80,21 +79,21 @@ def delete_if_unused(db: Session, account_id: int | None) -> None:
 
 
 def places(db: Session, account: Account) -> Sequence[Member]:
-    return db.scalars(_PLACES, {"account": account.id}).all()
+    """The account's memberships of courses, newest first."""
+    return db.scalars(_MEMBERSHIPS, {"account": account.id}).all()
 
 
 def issue(db: Session, kind: Key, account: Account | None) -> str:
+    """Makes a key for a session, a reset or the first set-up, and returns its secret."""
     db.execute(delete(AccountKey).where(AccountKey.expires_at < now()))
-    secret, owner = new_secret(), account.id if account else None
-    db.add(
-        AccountKey(digest=digest(secret), kind=kind, account_id=owner, expires_at=now() + _LIFETIMES[kind])
-    )
+    secret, owner, expiry = new_secret(), account.id if account else None, now() + _LIFETIMES[kind]
+    db.add(AccountKey(digest=digest(secret), kind=kind, account_id=owner, expires_at=expiry))
     return secret
 
 
 def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
-    found = db.scalar(_KEY, {"digest": digest(secret)})
-    return found if found and found.kind == kind and found.expires_at > now() else None
+    key = db.scalar(_KEY, {"digest": digest(secret)})
+    return key if key and key.kind == kind and key.expires_at > now() else None
 
 
 def end_session(db: Session, secret: str) -> None:
@@ -102,7 +101,7 @@ def end_session(db: Session, secret: str) -> None:
 
 
 def sign_out_everywhere(db: Session, account_id: int | None, member_ids: Sequence[int] = ()) -> None:
-    """API tokens are not sessions, and stay."""
+    """Ends every session of an account and of these members. API tokens stay valid."""
     theirs: ColumnElement[bool] = Credential.member_id.in_(member_ids)
     if account_id:
         db.execute(delete(AccountKey).filter_by(account_id=account_id))
@@ -118,16 +117,18 @@ def set_password(db: Session, account_id: int, password_hash: str) -> Account:
 
 
 def reset(db: Session, secret: str, password_hash: str) -> Account:
-    """The link is for the whole login, whichever passwords its courses have."""
-    login = db.get_one(Account, _spend(db, Key.RESET, secret)).login
+    """Spends a reset link. All the login's accounts become one, with the new password."""
+    login = db.get_one(Account, _spend_key(db, Key.RESET, secret)).login
     return set_password(db, merge(db, named(db, login)).id, password_hash)
 
 
+def has_administrator(db: Session) -> bool:
+    return bool(db.scalar(select(exists().where(Account.is_admin))))
+
+
 def setup_link(db: Session, base_url: str) -> str | None:
-    """None once there is an administrator."""
-    if db.scalar(select(exists().where(Account.is_admin))):
-        return None
-    return f"{base_url.rstrip('/')}/setup/{issue(db, Key.SETUP, None)}"
+    """The link that makes the first administrator, or None once there is one."""
+    return None if has_administrator(db) else f"{base_url.rstrip('/')}/setup/{issue(db, Key.SETUP, None)}"
 
 
 def reset_link(db: Session, account: Account, base_url: str) -> str:
@@ -135,7 +136,7 @@ def reset_link(db: Session, account: Account, base_url: str) -> str:
 
 
 def set_up(db: Session, secret: str, login: str, password_hash: str) -> Account:
-    _spend(db, Key.SETUP, secret)
+    _spend_key(db, Key.SETUP, secret)
     db.execute(delete(AccountKey).filter_by(kind=Key.SETUP))
     account = _create(db, login, password_hash)
     account.is_admin = True
@@ -143,29 +144,27 @@ def set_up(db: Session, secret: str, login: str, password_hash: str) -> Account:
 
 
 def accept(db: Session, secret: str, login: str, password_hash: str) -> Account:
-    """Moves the place to a new account, which may have the login that the place had."""
-    member = _invited(db, secret)
+    """Accepts an invitation with a new account, which may reuse the member's earlier login."""
+    member = _spend_invitation(db, secret)
     if member.account_id:
         sign_out_everywhere(db, None, [member.id])
     return _join(db, member, _create(db, login, password_hash, member.account_id))
 
 
 def accept_with(db: Session, secret: str, account: Account) -> Account:
-    member = _invited(db, secret)
-    if any(own.course_id == member.course_id and own.id != member.id for own in places(db, account)):
+    """Accepts an invitation with an existing account."""
+    member = _spend_invitation(db, secret)
+    if any(held.course_id == member.course_id and held.id != member.id for held in places(db, account)):
         raise Conflict("your account already has a place in this course; this invitation is someone else's")
     return _join(db, member, account)
 
 
-def _invited(db: Session, secret: str) -> Member:
+def _spend_invitation(db: Session, secret: str) -> Member:
     invited = credentials.identify(db, Kind.INVITATION, secret)
-    if not (
-        invited
-        and invited.member
-        and invited.credential_id in credentials.revoke_invitations(db, invited.member)
-    ):
+    member = invited and invited.member
+    if not (invited and member and invited.credential_id in credentials.revoke_invitations(db, member)):
         raise NotFound(SPENT)
-    return invited.member
+    return member
 
 
 def _join(db: Session, member: Member, account: Account) -> Account:
@@ -190,8 +189,8 @@ def _create(db: Session, login: str, password_hash: str, former_id: int | None =
     return account
 
 
-def _spend(db: Session, kind: Key, secret: str) -> int | None:
-    """The account's id, for just one of any number of callers."""
+def _spend_key(db: Session, kind: Key, secret: str) -> int | None:
+    """Deletes a key and returns its account's id. Of several callers at once, only one succeeds."""
     live = delete(AccountKey).filter_by(digest=digest(secret), kind=kind).where(AccountKey.expires_at > now())
     if not (spent := db.execute(live.returning(AccountKey.account_id)).first()):
         raise NotFound(SPENT)
@@ -200,5 +199,5 @@ def _spend(db: Session, kind: Key, secret: str) -> int | None:
 
 
 @cache
-def _decoy() -> str:
+def _decoy_hash() -> str:
     return generate_password_hash(new_secret(), "scrypt")

@@ -64,7 +64,7 @@ class Caller:
         return self.role != Role.STUDENT
 
     def student(self, db: Session, person: str | None = None, even_if_withdrawn: bool = False) -> Member:
-        """Whose work this caller is asking about: their own or, for staff, that of the student named."""
+        """The student whose work is asked for: the caller or, for staff, the person named."""
         if not self.is_staff and self.member:
             if person and person.casefold() != self.member.student_key:
                 raise Forbidden("students see only their own work")
@@ -89,14 +89,15 @@ class TokenView(BaseModel):
 
 
 def identify(db: Session, kind: Kind, secret: str) -> Caller | None:
-    found = db.scalar(_BY_DIGEST, {"digest": digest(secret)})
-    if not found or found.kind != kind or found.revoked_at or (found.expires_at and found.expires_at < now()):
+    """Who holds this secret, or None if it is unknown, revoked or expired."""
+    row = db.scalar(_BY_DIGEST, {"digest": digest(secret)})
+    if not row or row.kind != kind or row.revoked_at or (row.expires_at and row.expires_at < now()):
         return None
-    if found.member and found.member.withdrawn_at:
+    if row.member and row.member.withdrawn_at:
         return None
     # A promotion does not widen an old token, and a demotion narrows it.
-    roles = Role(found.role), Role(found.member.role if found.member else found.role)
-    return Caller(found.id, found.course, found.member, min(roles, key=lambda role: role.rank))
+    roles = Role(row.role), Role(row.member.role if row.member else row.role)
+    return Caller(row.id, row.course, row.member, min(roles, key=lambda role: role.rank))
 
 
 def create_token(
@@ -125,7 +126,7 @@ def revoke_token(db: Session, course: Course, actor: str, token_id: int) -> None
 
 
 def revoke(db: Session, credential_id: int) -> bool:
-    """True for just one of any number of callers."""
+    """Revokes a credential. Of several callers at once, only one gets True."""
     live = update(Credential).where(Credential.id == credential_id, Credential.revoked_at.is_(None))
     return db.scalar(live.values(revoked_at=now()).returning(Credential.id)) is not None
 
@@ -137,7 +138,7 @@ def create_link(db: Session, course: Course, actor: str, person: str, base_url: 
 
 
 def invite(db: Session, member: Member, actor: str, base_url: str) -> str:
-    """An invitation for staff to hand over."""
+    """Makes an invitation link for staff to hand over, and logs it."""
     revoke_misdirected(db, member)
     courses.record(db, member.course, actor, "invited", person=member.handle)
     return invitation_link(db, member, actor, base_url)
@@ -147,13 +148,12 @@ def invitation_link(
     db: Session, member: Member, actor: str, base_url: str, sent_to: str | None = None
 ) -> str:
     """A link that sets a password. Earlier ones keep working, until any of them is used."""
-    credential_id, secret = _issue(db, Kind.INVITATION, member.course, member, member.role, actor)
-    db.get_one(Credential, credential_id).sent_to = sent_to
+    _, secret = _issue(db, Kind.INVITATION, member.course, member, member.role, actor, sent_to=sent_to)
     return f"{base_url.rstrip('/')}/invitations/{secret}"
 
 
 def revoke_invitations(db: Session, member: Member) -> set[int]:
-    """All of them, with any that is waiting to be emailed. Each id is returned to just one caller."""
+    """Revokes a member's invitations, unsent emails too. Each id is returned to only one caller."""
     waiting = delete(Email).filter_by(member_id=member.id, kind=EmailKind.INVITATION)
     db.execute(waiting.where(Email.status != EmailStatus.SENT))
     return set(db.scalars(_revoking_invitations(member).returning(Credential.id)))
@@ -161,9 +161,8 @@ def revoke_invitations(db: Session, member: Member) -> set[int]:
 
 def revoke_misdirected(db: Session, member: Member) -> None:
     """Revokes the invitations that were emailed to an address which has since been corrected."""
-    db.execute(
-        _revoking_invitations(member).where(func.lower(Credential.sent_to) != func.lower(member.email))
-    )
+    is_misdirected = func.lower(Credential.sent_to) != func.lower(member.email)
+    db.execute(_revoking_invitations(member).where(is_misdirected))
 
 
 def _revoking_invitations(member: Member) -> Update:
@@ -172,7 +171,7 @@ def _revoking_invitations(member: Member) -> Update:
 
 
 def spend_link(db: Session, secret: str) -> str | None:
-    """A link works once, and becomes a session."""
+    """Exchanges a sign-in link, which works once, for the secret of a session."""
     caller = identify(db, Kind.LINK, secret)
     if not caller or not revoke(db, caller.credential_id):
         return None
@@ -180,9 +179,9 @@ def spend_link(db: Session, secret: str) -> str | None:
 
 
 def launched_session(db: Session, course: Course, member: Member, role: Role) -> str:
-    credential_id, secret = _issue(db, Kind.SESSION, course, member, role, "the platform")
-    db.get_one(Credential, credential_id).expires_at = now() + LAUNCHED_SESSION
-    return secret
+    """Starts a session for someone who came from a learning platform, and returns its secret."""
+    expiry = now() + LAUNCHED_SESSION
+    return _issue(db, Kind.SESSION, course, member, role, "the platform", expires_at=expiry)[1]
 
 
 def linking_code(db: Session, instructor: Caller) -> str:
@@ -190,25 +189,19 @@ def linking_code(db: Session, instructor: Caller) -> str:
 
 
 def cookie_key(db: Session) -> str:
-    """Made on first use and shared by every web process, so there is no default to forget to change."""
+    """The key that signs cookies. It is made on first use and stored, so every web process shares it."""
     insert_if_absent(db, SiteSecret, [{"name": "cookies", "value": secrets.token_hex(32)}])
     return db.get_one(SiteSecret, "cookies").value
 
 
 def _issue(
-    db: Session, kind: Kind, course: Course, member: Member | None, role: str, actor: str
+    db: Session, kind: Kind, course: Course, member: Member | None, role: str, actor: str, **columns: object
 ) -> tuple[int, str]:
+    """Stores a new credential, and returns its id and its secret."""
     secret = new_secret()
-    credential = Credential(
-        kind=kind,
-        digest=digest(secret),
-        course_id=course.id,
-        member_id=member.id if member else None,
-        role=role,
-        created_by=actor,
-        expires_at=now() + LIFETIMES[kind] if kind in LIFETIMES else None,
-    )
-    db.add(credential)
+    columns.setdefault("expires_at", now() + LIFETIMES[kind] if kind in LIFETIMES else None)
+    holder = {"course_id": course.id, "member_id": member.id if member else None, "role": role}
+    db.add(credential := Credential(kind=kind, digest=digest(secret), created_by=actor, **holder, **columns))
     db.flush()
     return credential.id, secret
 

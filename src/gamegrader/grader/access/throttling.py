@@ -22,21 +22,21 @@ _RESET = "reset "
 
 
 def count_try(db: Session, login: str, address: str, most: int = TRIES_FROM_ONE_ADDRESS) -> None:
-    """Counted before the password is checked, so that tries sent together cannot outrun the limit."""
+    """Counts a sign-in, or refuses it. Call it before checking the password, or parallel tries get past."""
 
     def tries(*which: ColumnElement[bool]) -> int:
         return db.scalars(select(func.count()).select_from(SignInTry).where(*which)).one()
 
     db.execute(delete(SignInTry).where(SignInTry.at < now() - WINDOW))
-    by_name, by_address = SignInTry.login_digest == _name(login), SignInTry.address == address
+    by_name, by_address = SignInTry.login_digest == _login_digest(login), SignInTry.address == address
     allowed = min(most, TRIES_WHEN_NOISY) if tries(by_address) >= NOISY_ADDRESS else most
     if tries(by_name, by_address) >= allowed or tries(by_name) >= TRIES_FROM_ALL:
         raise TooMany(f"there have been too many tries for this name; wait {WINDOW.seconds // 60} minutes")
-    db.add(SignInTry(login_digest=_name(login), address=address))
+    db.add(SignInTry(login_digest=_login_digest(login), address=address))
 
 
 def forgive(db: Session, login: str, address: str) -> None:
-    db.execute(delete(SignInTry).filter_by(login_digest=_name(login), address=address))
+    db.execute(delete(SignInTry).filter_by(login_digest=_login_digest(login), address=address))
 
 
 def count_reset(db: Session, login: str, address: str) -> None:
@@ -45,10 +45,10 @@ def count_reset(db: Session, login: str, address: str) -> None:
 
 def forget(db: Session, logins: Collection[str]) -> None:
     """Deletes every try at these logins, with the addresses that they came from."""
-    digests = [_name(prefix + login) for login in logins for prefix in ("", _RESET)]
+    digests = [_login_digest(prefix + login) for login in logins for prefix in ("", _RESET)]
     db.execute(delete(SignInTry).where(SignInTry.login_digest.in_(digests)))
 
 
-def _name(login: str) -> str:
+def _login_digest(login: str) -> str:
     # People type passwords into the wrong box.
     return digest(login.strip().casefold())

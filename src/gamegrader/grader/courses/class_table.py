@@ -1,4 +1,4 @@
-"""What every table with a row for each student shares, whichever platform saved it."""
+"""Reading a table with a row for each student: its identifying columns, and whom each row names."""
 
 from collections.abc import Iterator, Mapping
 
@@ -18,11 +18,11 @@ NAMES = {
     "first": ("firstname", "givenname", "forename"),
     "last": ("lastname", "surname", "familyname"),
 }
-_OF_PLATFORMS = (
+_PLATFORM_HEADINGS = (
     "section institution department lastaccess availability endoflineindicator integrationid "
     "rootaccount groups"
 )
-_HARMLESS = {IGNORED, *_OF_PLATFORMS.split()}.union(*NAMES.values(), *IDENTIFIERS.values())
+_HARMLESS = {IGNORED, *_PLATFORM_HEADINGS.split()}.union(*NAMES.values(), *IDENTIFIERS.values())
 
 
 class LineNote(BaseModel):
@@ -47,8 +47,8 @@ def fields(table: Table, wanted: Mapping[str, tuple[str, ...]]) -> Iterator[tupl
     headings = list(map(heading, table.names))
     for index in columns.values():
         if headings[index] in headings[index + 1 :]:
-            one, other = (table.header.cells[n] for n in (index, headings.index(headings[index], index + 1)))
-            raise bad_line(table.header.line, f"the columns “{one}” and “{other}” mean the same; ignore one")
+            left, right = (table.header.cells[n] for n in (index, headings.index(headings[index], index + 1)))
+            raise bad_line(table.header.line, f"the columns “{left}” and “{right}” mean the same; ignore one")
     is_brightspace = {"orgdefinedid", "endoflineindicator"} & set(headings)
     for row in table.rows:
         cells = {field: row.cells[index] for field, index in columns.items()}
@@ -58,14 +58,14 @@ def fields(table: Table, wanted: Mapping[str, tuple[str, ...]]) -> Iterator[tupl
 
 
 def not_students(table: Table, directory: Directory | None = None) -> dict[int, str]:
-    """Totals, footers and the rows that platforms add: by line, the reason to skip each."""
+    """The reason to skip each total, footer or row that a platform added, by line."""
 
     def is_enrolled(text: str) -> bool:
         members = (directory.by(field, text) for field in IDENTIFIERS) if directory else ()
         return any(member and not member.withdrawn_at for member in members)
 
-    found = summary_rows.find(table, list(fields(table, NAMES)), is_enrolled)
-    return {line: f"“{label[:40]}” is not a student's row" for line, label in found.items()}
+    labels = summary_rows.find(table, list(fields(table, NAMES)), is_enrolled)
+    return {line: f"“{label[:40]}” is not a student's row" for line, label in labels.items()}
 
 
 def check_shape(table: Table, row: Row) -> None:
@@ -84,14 +84,15 @@ def identifiers(cells: Mapping[str, str]) -> dict[str, str]:
 
 
 def student(directory: Directory, cells: Mapping[str, str]) -> Member:
+    """The enrolled student whom a row names. Raises ValueError if there is none, or its cells disagree."""
     if not (named := identifiers(cells)):
         raise ValueError("the row names no student")
-    found = {field: directory.by(field, value) for field, value in named.items()}
+    members = {field: directory.by(field, value) for field, value in named.items()}
     (kind, first), *_ = named.items()
-    if not (member := found[kind] or (directory.by("username", first) if kind == "email" else None)):
+    if not (member := members[kind] or (directory.by("username", first) if kind == "email" else None)):
         raise ValueError(directory.not_found(first))
     for field, value in named.items():
-        if field != kind and found[field] is not member and (found[field] or getattr(member, field)):
+        if field != kind and members[field] is not member and (members[field] or getattr(member, field)):
             is_own_address = field == "username" and value.casefold() == member.email.casefold()
             if not is_own_address:
                 raise ValueError(f"{first} and the {field} {value} are not the same person")

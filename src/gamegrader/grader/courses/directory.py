@@ -1,4 +1,4 @@
-"""Finding people by what a file or a command calls them. Ids are text, and case never matters."""
+"""Looking up a course's members by student id, email or username. Ids are text, and case never matters."""
 
 import re
 from collections.abc import Sequence
@@ -21,8 +21,8 @@ IDENTIFIERS = {
 
 def find_columns(titles: list[str], fields: dict[str, tuple[str, ...]]) -> dict[str, int]:
     headings = list(map(heading, titles))
-    found = {field: [name for name in names if name in headings] for field, names in fields.items()}
-    return {field: headings.index(names[0]) for field, names in found.items() if names}
+    present = {field: [name for name in names if name in headings] for field, names in fields.items()}
+    return {field: headings.index(names[0]) for field, names in present.items() if names}
 
 
 def is_email(text: str) -> bool:
@@ -30,6 +30,7 @@ def is_email(text: str) -> bool:
 
 
 def lost_digits(student_id: str) -> str | None:
+    """The error message for an id that a spreadsheet has turned into, say, `1.23E+11`."""
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", student_id):
         return f"a spreadsheet made the id {student_id}, and its digits are gone; format the column as text"
     return None
@@ -40,9 +41,7 @@ class Directory:
         members = select(Member).where(Member.course_id == course.id, *only)
         self.members = list(db.scalars(members.order_by(Member.id)))
         self._index = {
-            field: {
-                getattr(member, field).casefold(): member for member in self.members if getattr(member, field)
-            }
+            field: {value.casefold(): member for member in self.members if (value := getattr(member, field))}
             for field in IDENTIFIERS
         }
         self._padded = {m.student_id.lstrip("0"): m for m in self.members if m.student_id.startswith("0")}
@@ -51,7 +50,7 @@ class Directory:
         return self._index[field].get(value.casefold())
 
     def with_more_zeros(self, student_id: str) -> Member | None:
-        """Whose id this is, if a spreadsheet dropped its leading zeros."""
+        """The member whose id this is, if a spreadsheet dropped its leading zeros."""
         member = self._padded.get(student_id.lstrip("0"))
         return member if member and len(member.student_id) > len(student_id) else None
 
@@ -81,25 +80,24 @@ class Directory:
 
 
 def find_student(db: Session, course: Course, person: str) -> Member:
-    """As `Directory.find_student`, but the whole class is loaded only for a doubt."""
+    """As `Directory.find_student`, but loads the whole class only if a narrow query finds nobody."""
     with suppress(NotFound):
-        return _of_those_named(db, course, [person]).find_student(person)
+        return _narrow_directory(db, course, [person]).find_student(person)
     return Directory(db, course).find_student(person)
 
 
 def strangers(db: Session, student: Member, people: Sequence[str]) -> list[str]:
-    """Those who are not classmates. Everyone may ask, so the whole class is loaded only for a doubt."""
+    """Those of `people` who are not the student's classmates. It tries a narrow query first."""
     course = db.get_one(Course, student.course_id)
-    named = _of_those_named(db, course, people)
-    if not (doubts := [person for person in people if not named.is_classmate(person, student)]):
+    named = _narrow_directory(db, course, people)
+    if not (unmatched := [person for person in people if not named.is_classmate(person, student)]):
         return []
     everyone = Directory(db, course)
-    return [person for person in doubts if not everyone.is_classmate(person, student)]
+    return [person for person in unmatched if not everyone.is_classmate(person, student)]
 
 
-def _of_those_named(db: Session, course: Course, people: Sequence[str]) -> Directory:
-    """SQLite lowers only ASCII, so this can miss someone."""
+def _narrow_directory(db: Session, course: Course, people: Sequence[str]) -> Directory:
+    """A directory of only these people. It can miss someone, since SQLite lowers only ASCII."""
     lowered = [person.strip().lower() for person in people]
-    return Directory(
-        db, course, or_(*(func.lower(getattr(Member, field)).in_(lowered) for field in IDENTIFIERS))
-    )
+    matches = (func.lower(getattr(Member, field)).in_(lowered) for field in IDENTIFIERS)
+    return Directory(db, course, or_(*matches))

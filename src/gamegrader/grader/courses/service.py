@@ -1,4 +1,4 @@
-"""Creating and finding courses, adding staff, and the course's history."""
+"""Creating and finding courses, adding and withdrawing members, and the course's log of events."""
 
 import re
 import secrets
@@ -50,10 +50,8 @@ class EventView(BaseModel):
 def create(db: Session, actor: str, slug: str, title: str | None, timezone: str) -> Course:
     if not re.fullmatch(SLUG, slug):
         raise Refusal(f"a course's name is {SLUG_RULE}")
-    course = Course(
-        slug=slug, title=title or slug, timezone=times.find_zone(timezone), secret=secrets.token_hex(32)
-    )
-    db.add(course)
+    zone = times.find_zone(timezone)
+    db.add(course := Course(slug=slug, title=title or slug, timezone=zone, secret=secrets.token_hex(32)))
     try:
         db.flush()
     except IntegrityError:
@@ -69,7 +67,7 @@ def find(db: Session, slug: str) -> Course:
 
 
 def lock(db: Session, course: Course, even_if_frozen: bool = False) -> None:
-    """Changes to a course's people and assignments take turns. Submissions are not held up."""
+    """Locks the course against other changes to its members and assignments. Submissions do not wait."""
     db.execute(select(Course.id).where(Course.id == course.id).with_for_update(key_share=True))
     if not even_if_frozen:
         check_not_frozen(db, course.id)
@@ -93,26 +91,28 @@ def students(course: Course) -> Select[Member]:
 
 
 def in_section(db: Session, course: Course, section: str | None) -> list[Member]:
-    """With None, the whole class."""
+    """The students of a section or, with None, the whole class."""
     enrolled = list(db.scalars(students(course)))
+    if section is None:
+        return enrolled
     sections = {student.section.casefold(): student.section for student in enrolled if student.section}
-    if section is not None and section.casefold() not in sections:
+    if section.casefold() not in sections:
         raise NotFound(f"no student is in a section “{section}”{nearest(section, sections.values())}")
-    return [one for one in enrolled if section is None or one.section.casefold() == section.casefold()]
+    return [student for student in enrolled if student.section.casefold() == section.casefold()]
 
 
 def in_paper_order(db: Session, course: Course, section: str | None) -> list[Member]:
-    """By section, then by family name, whatever its accents."""
+    """The students sorted by section, then by family name, ignoring accents."""
 
-    def place(student: Member) -> list[str]:
+    def sort_key(student: Member) -> list[str]:
         names = student.section, *reversed(student.split_name), student.student_id
         return [re.sub(r"[\u0300-\u036f]", "", normalize("NFD", name.casefold())) for name in names]
 
-    return sorted(in_section(db, course, section), key=place)
+    return sorted(in_section(db, course, section), key=sort_key)
 
 
 def add_staff(db: Session, course: Course, actor: str, email: str, role: Role, name: str = "") -> Member:
-    """Adding someone again changes their role."""
+    """Adds a TA or an instructor. Adding someone again changes their role."""
     if not is_email(email):
         raise Refusal(f"“{email}” is not an email address")
     lock(db, course, even_if_frozen=True)
@@ -127,7 +127,7 @@ def add_staff(db: Session, course: Course, actor: str, email: str, role: Role, n
 
 
 def withdraw(db: Session, course: Course, actor: str, person: str) -> Member:
-    """Their sessions, links and tokens stop working. Their records stay."""
+    """Withdraws a member and logs it. Their sessions, links and tokens stop working; their records stay."""
     member = Directory(db, course).find(person)
     lock(db, course, even_if_frozen=member.role != Role.STUDENT)
     shut_out(db, member)
@@ -136,7 +136,7 @@ def withdraw(db: Session, course: Course, actor: str, person: str) -> Member:
 
 
 def shut_out(db: Session, member: Member) -> None:
-    """Their secrets are revoked too, so that coming back does not bring an old token back to life."""
+    """Marks a member withdrawn and revokes their credentials, so that rejoining revives no old token."""
     member.withdrawn_at = now()
     db.execute(update(Credential).filter_by(member_id=member.id, revoked_at=None).values(revoked_at=now()))
 

@@ -1,7 +1,6 @@
 """Telling students' rows from the totals, footers and other rows that programs and people add to a table."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from gamegrader.grader.courses.directory import IDENTIFIERS, is_email
@@ -33,9 +32,9 @@ _FEWEST_DIGITS_IN_AN_ID = 4
 def find(
     table: Table, rows: Sequence[tuple[Row, Cells]], is_enrolled: Callable[[str], bool]
 ) -> dict[int, str]:
-    """The rows that are nobody's: by line, the words that show it."""
+    """The lines that are not students' rows, each with the text that shows it."""
     labels = {row.line: label for row, cells in rows if (label := _label(row, cells))}
-    shapes = Counter(_shape(one) for row, cells in rows if row.line not in labels for one in _ids(cells))
+    shapes = {_shape(text) for row, cells in rows if row.line not in labels for text in _ids(cells)}
 
     def is_id(text: str) -> bool:
         is_long = sum(map(str.isdigit, text)) >= _FEWEST_DIGITS_IN_AN_ID and " " not in text
@@ -49,19 +48,19 @@ def find(
         is_certain = label in cells.values() and _SUMMARY.fullmatch(_plain(label))
         return has_id and has_name if is_certain else has_id or has_name
 
-    found = {}
+    skipped = {}
     for row, cells in rows:
         if _is_decoration(table, row, cells):
-            found[row.line] = next(filter(None, row.cells))
+            skipped[row.line] = next(filter(None, row.cells))
         elif (label := labels.get(row.line, "")) and not is_student(label, cells):
-            found[row.line] = label
-    return found
+            skipped[row.line] = label
+    return skipped
 
 
 def doubtful(ids: Mapping[int, str], named: set[int]) -> list[int]:
     """Lines with no name and an id that may be a label which we do not know, or the count of the others."""
-    without_digits = [line for line, one in ids.items() if one and not re.search(r"\d", one)]
-    short = [line for line, one in ids.items() if len(one) < _FEWEST_DIGITS_IN_AN_ID]
+    without_digits = [line for line, text in ids.items() if text and not re.search(r"\d", text)]
+    short = [line for line, text in ids.items() if len(text) < _FEWEST_DIGITS_IN_AN_ID]
     counts = [line for line in short if len(short) == 1 and ids[line] == str(len(ids) - 1)]
     ids_have_digits = named.isdisjoint(without_digits) and (named or 2 * len(without_digits) < len(ids))
     labels = without_digits if ids_have_digits else []
@@ -102,5 +101,5 @@ def _plain(text: str) -> str:
 
 
 def _shape(identifier: str) -> str:
-    """`ab123` and `xyz456` have one shape; `Max` and `max` have two."""
+    """An id's pattern of letters and digits: `ab123` and `xyz456` share one, and `Max` and `max` do not."""
     return re.sub(r"\d", "9", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", identifier)))

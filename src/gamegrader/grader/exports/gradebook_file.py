@@ -1,8 +1,6 @@
-"""The gradebook as a file: for a person, a program or a learning platform."""
+"""Exporting the gradebook: choosing its columns, and writing it as CSV, xlsx, JSON or a platform's file."""
 
-import io
 import json
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -17,14 +15,14 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import Assignment, Course, Member
 from gamegrader.grader.exports import platform_formats, platform_upload
 from gamegrader.grader.exports.platform_formats import Column
-from gamegrader.grader.exports.platform_upload import Book, Exported
+from gamegrader.grader.exports.platform_upload import Exported, GradeTable
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.gradebook import grades as service
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.grades import AssignmentGrade, StudentGrades
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.points import show
-from gamegrader.grader.grading.rules import ZERO, State
+from gamegrader.grader.grading.rules import ZERO, Grade, State
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.tables import workbooks
@@ -54,13 +52,11 @@ class Export(NamedTuple):
 
 
 def export(db: Session, course: Course, asked: Export, split: bool = False) -> File:
-    """As one file, which with `split` is a ZIP."""
+    """The export as one file, which with `split` is a ZIP."""
     made = files(db, course, asked)
     if split:
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for file in made.files:
-                archive.writestr(file.name, file.data)
-        return File(f"{course.slug}-{asked.format}.zip", "application/zip", packed.getvalue(), made.warnings)
+        members = ((file.name, file.data) for file in made.files)
+        return File.zip(f"{course.slug}-{asked.format}", members, made.warnings)
     if made.files[1:]:
         raise Refusal(
             "one file would need blank cells, and a blank can erase the grade that the platform has. "
@@ -71,48 +67,46 @@ def export(db: Session, course: Course, asked: Export, split: bool = False) -> F
 
 
 def files(db: Session, course: Course, asked: Export) -> Exported:
-    """Only a platform may need more than one."""
+    """The export's files and warnings. Only a platform's format may need more than one file."""
     chosen = [assignments.find(db, course, slug) for slug in dict.fromkeys(asked.assignments)]
     members, columns = db.scalars(courses.students(course)).all(), list[Column]()
     platform = platform_formats.PLATFORMS.get(asked.format)
-    every = db.scalars(assignments.of_course(course)).all()
-    namesakes = Counter(platform_formats.title_key(one.title) for one in every)
-    for assignment in chosen or every:
+    published = db.scalars(assignments.of_course(course)).all()
+    namesakes = Counter(platform_formats.title_key(other.title) for other in published)
+    for assignment in chosen or published:
         is_unique = namesakes[platform_formats.title_key(assignment.title)] == 1
         title = assignment.title if is_unique else f"{assignment.title} - {assignment.slug}"
         # A platform adds up its columns, so it must not get both the parts and their total.
-        columns += _parts(db, assignment, title, members, bool(platform)) if asked.by == "part" else []
+        if asked.by == "part":
+            columns += _part_columns(db, assignment, title, members, bool(platform))
         if asked.by == "assignment" or not platform:
             grades = service.of_assignment(db, assignment, members)
             columns.append(Column(assignment.slug, title, assignment.points, grades))
     for name in asked.columns.keys() - {column.name for column in columns}:
         raise NotFound(f"the export has no column “{name}”")
-    book, held = Book(members, columns), list(_held(members, columns))
+    table, held = GradeTable(members, columns), list(_declaration_warnings(members, columns))
     if not platform:
-        return Exported([_OWN_FORMATS[asked.format](course, book)], held)
-    made = platform_upload.for_platform(platform, course, book, asked.columns, asked.blanks)
+        return Exported([_WRITERS[asked.format](course, table)], held)
+    made = platform_upload.for_platform(platform, course, table, asked.columns, asked.blanks)
     return Exported(made.files, made.warnings + held)
 
 
-def _parts(
+def _part_columns(
     db: Session, assignment: Assignment, title: str, members: Sequence[Member], for_platform: bool
 ) -> Iterator[Column]:
-    """Each is what it adds to the total, so a dropped question is left out and the others are scaled."""
+    """A column for each part, with what it adds to the total. A dropped question has none; the rest scale."""
     policy = loading.policy(db, assignment)
     grades = [rules.grade(policy, student) for student in loading.students(db, assignment, members)]
-    own = rules.StudentPolicy(None, None, policy.rulings.get(None, ()))
-    for question in (one for one in assignment.questions if one.id not in rules.dropped(own)):
+    everyone = rules.StudentPolicy(None, None, policy.rulings.get(None, ()))
+    for question in (q for q in assignment.questions if q.id not in rules.dropped(everyone)):
         for part, points in question.part_points.items():
-            worth, name = points * rules.scale(policy, own), f"{question.slug}.{part}"
-            cells = [
-                _part_grade(grade, grade.parts[question.id, part], worth, for_platform) for grade in grades
-            ]
+            worth, name = points * rules.scale(policy, everyone), f"{question.slug}.{part}"
+            cells = [_part_grade(grade, (question.id, part), worth, for_platform) for grade in grades]
             yield Column(f"{assignment.slug}.{name}", f"{title}: {name}", worth, cells)
 
 
-def _part_grade(
-    whole: rules.Grade, part: rules.PartGrade, worth: Fraction, for_platform: bool
-) -> AssignmentGrade:
+def _part_grade(whole: Grade, key: tuple[int, str], worth: Fraction, for_platform: bool) -> AssignmentGrade:
+    part = whole.parts[key]
     if whole.state in (State.EXCUSED, State.AWAITING_DECLARATION):
         return AssignmentGrade(points=ZERO, max_points=worth, state=whole.state)
     # A platform leaves a blank out of the total, which would reward skipping a part.
@@ -121,7 +115,7 @@ def _part_grade(
     return AssignmentGrade(points=worth * part.score, max_points=worth, state=part.state)
 
 
-def _held(members: Sequence[Member], columns: Sequence[Column]) -> Iterator[str]:
+def _declaration_warnings(members: Sequence[Member], columns: Sequence[Column]) -> Iterator[str]:
     held = (
         (member.student_id, column.name.partition(".")[0])
         for column in columns
@@ -132,35 +126,36 @@ def _held(members: Sequence[Member], columns: Sequence[Column]) -> Iterator[str]
         yield f"{student}: {slug} is held at 0 until its declaration is complete."
 
 
-def _rows(book: Book, number: Callable[[str], str | Decimal]) -> list[list[str | Decimal]]:
-    """A number only when no marking is outstanding, so that nobody files a grade that is about to rise."""
+def _rows(table: GradeTable, number: Callable[[str], str | Decimal]) -> list[list[str | Decimal]]:
+    """The table's cells. Only a final grade is a number, so that nobody files one that may yet rise."""
 
     def cell(grade: AssignmentGrade) -> str | Decimal:
         if grade.is_final:
             return number(show(grade.points))
         return "" if grade.state == State.MISSING else grade.state.value
 
-    rows: list[list[str | Decimal]] = [[*EXPORT_HEADINGS, *(column.name for column in book.columns)]]
-    for place, one in enumerate(book.members):
-        rows.append([one.student_id, one.name, one.email, *(cell(c.grades[place]) for c in book.columns)])
+    rows: list[list[str | Decimal]] = [[*EXPORT_HEADINGS, *(column.name for column in table.columns)]]
+    for member, *grades in zip(table.members, *(column.grades for column in table.columns), strict=True):
+        rows.append([member.student_id, member.name, member.email, *map(cell, grades)])
+
     return rows
 
 
-def _csv(course: Course, book: Book) -> File:
-    return File.csv(course.slug, tables.write([list(map(str, row)) for row in _rows(book, str)]))
+def _csv(course: Course, table: GradeTable) -> File:
+    return File.csv(course.slug, tables.write([list(map(str, row)) for row in _rows(table, str)]))
 
 
-def _xlsx(course: Course, book: Book) -> File:
-    return File(f"{course.slug}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(_rows(book, Decimal)))
+def _xlsx(course: Course, table: GradeTable) -> File:
+    return File(f"{course.slug}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(_rows(table, Decimal)))
 
 
-def _json(course: Course, book: Book) -> File:
+def _json(course: Course, table: GradeTable) -> File:
     rows = [
-        StudentGrades.of(member, {column.name: column.grades[place] for column in book.columns})
-        for place, member in enumerate(book.members)
+        StudentGrades.of(member, {column.name: column.grades[row] for column in table.columns})
+        for row, member in enumerate(table.members)
     ]
     text = json.dumps([row.model_dump(mode="json") for row in rows], ensure_ascii=False, indent=2)
     return File(f"{course.slug}.json", "application/json", f"{text}\n".encode())
 
 
-_OWN_FORMATS: Mapping[str, Callable[[Course, Book], File]] = {"csv": _csv, "xlsx": _xlsx, "json": _json}
+_WRITERS: Mapping[str, Callable[[Course, GradeTable], File]] = {"csv": _csv, "xlsx": _xlsx, "json": _json}

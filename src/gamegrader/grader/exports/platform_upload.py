@@ -16,14 +16,14 @@ from gamegrader.grader.support.errors import Refusal
 MOST_IDS_LISTED = 10
 
 
-class Book(NamedTuple):
+class GradeTable(NamedTuple):
     members: Sequence[Member]
     columns: Sequence[Column]
 
-    def only(self, places: Sequence[int]) -> "Book":
-        """Of the students at these places."""
-        columns = [one._replace(grades=[one.grades[place] for place in places]) for one in self.columns]
-        return Book([self.members[place] for place in places], columns)
+    def only(self, rows: Sequence[int]) -> "GradeTable":
+        """The table with only the students in these rows."""
+        columns = [column._replace(grades=[column.grades[row] for row in rows]) for column in self.columns]
+        return GradeTable([self.members[row] for row in rows], columns)
 
 
 class Exported(NamedTuple):
@@ -32,70 +32,69 @@ class Exported(NamedTuple):
 
 
 def for_platform(
-    platform: Platform, course: Course, book: Book, headings: Mapping[str, str], blanks: bool
+    platform: Platform, course: Course, table: GradeTable, headings: Mapping[str, str], blanks: bool
 ) -> Exported:
-    """`headings` are those that staff gave, by column."""
+    """The files to upload to a platform, with warnings. `headings` are those that staff gave, by column."""
     warnings: list[str] = []
-    book = _known_students(platform, book, warnings)
-    book = book._replace(columns=_headed(platform, course, book.columns, headings, warnings))
-    warnings += [*platform.cautions(book.columns), *_without_a_grade(platform, book, blanks)]
-    books = [book] if blanks else _without_blanks(platform, book)
+    table = _known_students(platform, table, warnings)
+    table = table._replace(columns=_with_headings(platform, course, table.columns, headings, warnings))
+    warnings += [*platform.cautions(table.columns), *_without_a_grade(platform, table, blanks)]
+    tables = [table] if blanks else _without_blanks(platform, table)
     stem = f"{course.slug}-{platform.name.lower()}"
-    stems = [f"{stem}-{one.columns[0].name}" for one in books] if books[1:] else [stem]
-    return Exported([platform.write(name, *one) for name, one in zip(stems, books, strict=True)], warnings)
+    stems = [f"{stem}-{part.columns[0].name}" for part in tables] if tables[1:] else [stem]
+    return Exported([platform.write(name, *part) for name, part in zip(stems, tables, strict=True)], warnings)
 
 
-def _known_students(platform: Platform, book: Book, warnings: list[str]) -> Book:
-    """Given a row with no id, a platform stops, guesses by the name, or takes it for the row above."""
-    people = [platform.person(member) for member in book.members]
+def _known_students(platform: Platform, table: GradeTable, warnings: list[str]) -> GradeTable:
+    """Leaves out students who have no id there: a platform would stop, or guess whose the row is."""
+    people = [platform.person(member) for member in table.members]
     keys = platform.keys(people)
     is_known = [any(person[key] for key in keys) for person in people]
     wanted, remedy = " or ".join(keys), f"{platform.name}'s own list of students as the roster"
     if people and not any(is_known):
         raise Refusal(f"no student has the {wanted} that {platform.name} finds them by; import {remedy}")
-    if unknown := [member for member, known in zip(book.members, is_known, strict=True) if not known]:
+    if unknown := [member for member, known in zip(table.members, is_known, strict=True) if not known]:
         who = f"{len(unknown):,} ({_ids(unknown)})"
-        warnings.append(
-            f"Left out, with no {wanted} for {platform.name} to find them by: {who}. Import {remedy}."
-        )
-    return book.only([place for place, known in enumerate(is_known) if known])
+        warning = f"Left out, with no {wanted} for {platform.name} to find them by: {who}. Import {remedy}."
+        warnings.append(warning)
+    return table.only([row for row, known in enumerate(is_known) if known])
 
 
-def _headed(
+def _with_headings(
     platform: Platform,
     course: Course,
     columns: Sequence[Column],
     given: Mapping[str, str],
     warnings: list[str],
 ) -> list[Column]:
-    """Each has the platform's heading for its title."""
-    headed = [one._replace(title=given.get(one.name) or platform.heading(course, one)) for one in columns]
-    kept = [one for one in headed if one.title]
-    if left_out := ", ".join(one.name for one in headed if not one.title):
+    """The columns, each with the platform's heading as its title."""
+    headed = [col._replace(title=given.get(col.name) or platform.heading(course, col)) for col in columns]
+    kept = [col for col in headed if col.title]
+    if left_out := ", ".join(col.name for col in headed if not col.title):
         if not kept:
             raise Refusal(f"we know of no column there for {left_out}. {platform.no_new_columns}")
         warnings.append(f"Left out: {left_out}. {platform.no_new_columns}")
-    if repeated := [heading for heading, count in Counter(one.title for one in kept).items() if count > 1]:
+    if repeated := [heading for heading, count in Counter(col.title for col in kept).items() if count > 1]:
         raise Refusal(f"two columns would be headed “{repeated[0]}”; give one a heading of its own")
     return kept
 
 
-def _without_blanks(platform: Platform, book: Book) -> list[Book]:
+def _without_blanks(platform: Platform, table: GradeTable) -> list[GradeTable]:
     by_students = defaultdict[tuple[int, ...], list[Column]](list)
-    for column in book.columns:
-        if places := tuple(place for place, grade in enumerate(column.grades) if platform.cell(grade)):
-            by_students[places].append(column)
-    books = [Book(book.members, columns).only(places) for places, columns in by_students.items()]
-    return books or [book.only([])]
+    for column in table.columns:
+        if rows := tuple(row for row, grade in enumerate(column.grades) if platform.cell(grade)):
+            by_students[rows].append(column)
+    tables = [GradeTable(table.members, columns).only(rows) for rows, columns in by_students.items()]
+    return tables or [table.only([])]
 
 
-def _without_a_grade(platform: Platform, book: Book, blanks: bool) -> Iterator[str]:
-    for column in book.columns:
+def _without_a_grade(platform: Platform, table: GradeTable, blanks: bool) -> Iterator[str]:
+    for column in table.columns:
         by_state = defaultdict(list)
-        for member, grade in zip(book.members, column.grades, strict=True):
+        for member, grade in zip(table.members, column.grades, strict=True):
             if not platform.cell(grade):
                 by_state[grade.state].append(member)
-        who = ", ".join(f"{len(some):,} {state} ({_ids(some)})" for state, some in by_state.items())
+        who = ", ".join(f"{len(group):,} {state} ({_ids(group)})" for state, group in by_state.items())
         if who and blanks:
             yield f"{column.name} is blank for {who}. That can erase what {platform.name} has for them."
         elif who:

@@ -1,8 +1,10 @@
-"""Files that we make: exports, templates and papers. One that a job made is kept for a day."""
+"""Files that we make for download: exports, templates and papers. A job's file is stored for a day."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
@@ -24,9 +26,16 @@ class File(NamedTuple):
     def csv(cls, stem: str, text: str) -> "File":
         return cls(f"{stem}.csv", "text/csv; charset=utf-8", text.encode(errors="replace"))
 
+    @classmethod
+    def zip(cls, stem: str, members: Iterable[tuple[str, bytes]], warnings: Sequence[str] = ()) -> "File":
+        with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+            for name, data in members:
+                archive.writestr(name, data)
+        return cls(f"{stem}.zip", "application/zip", packed.getvalue(), warnings)
+
 
 def keep(db: Session, course_id: int, file: File) -> dict[str, object]:
-    """Returns the result of the job that made it."""
+    """Stores a file that a job made, and returns the job's result, which names it."""
     db.execute(delete(Download).where(Download.created_at < now() - KEPT_FOR))
     db.add(kept := Download(course_id=course_id, name=file.name, media_type=file.media_type, data=file.data))
     db.flush()

@@ -40,20 +40,20 @@ class FileView(BaseModel, from_attributes=True):
 
 
 def upload(db: Session, course: Course, student: Member, data: bytes) -> StoredFile:
-    """Only the content says what it is. No name is kept, as one could tell a marker whose it is."""
+    """Stores a student's file, typed by its content. Its name could identify them, so it is not kept."""
     courses.check_not_frozen(db, course.id)
     if not (media_type := _recognise(data)):
         raise Refusal("this is not a whole PNG, JPEG, HEIC or PDF file, whatever its name says")
-    own = select(StoredFile).filter_by(member_id=student.id)
-    if stored := db.scalar(own.filter_by(digest=digest_of(data))):
+    uploads = select(StoredFile).filter_by(member_id=student.id)
+    if stored := db.scalar(uploads.filter_by(digest=digest_of(data))):
         return stored
-    if db.scalars(select(func.count()).select_from(own.subquery())).one() >= MOST_UPLOADS:
+    if db.scalars(select(func.count()).select_from(uploads.subquery())).one() >= MOST_UPLOADS:
         raise Refusal(f"a student may upload {MOST_UPLOADS} files to a course at most")
     return _store(db, StoredFile(course_id=course.id, member_id=student.id, media_type=media_type), data)
 
 
 def add(db: Session, course: Course, actor: str, name: str, data: bytes) -> StoredFile:
-    """A file that assignments can name. One that is already published keeps the content that it had."""
+    """Stores a file that assignments can name. Published assignments keep the content that they had."""
     courses.check_not_frozen(db, course.id)
     if not (0 < len(name) <= 200 and name.isprintable()):
         raise Refusal("a file's name has 1 to 200 printable characters")
@@ -65,8 +65,8 @@ def add(db: Session, course: Course, actor: str, name: str, data: bytes) -> Stor
 
 
 def named(db: Session, course: Course) -> dict[str, StoredFile]:
-    found = select(StoredFile).filter_by(course_id=course.id, member_id=None).order_by(StoredFile.id)
-    return {stored.name or "": stored for stored in db.scalars(found)}
+    query = select(StoredFile).filter_by(course_id=course.id, member_id=None).order_by(StoredFile.id)
+    return {stored.name or "": stored for stored in db.scalars(query)}
 
 
 def content_named(db: Session, course: Course, name: str) -> bytes | None:
@@ -81,14 +81,16 @@ def check_count(digests: Sequence[str]) -> None:
 
 def check_attached(db: Session, student: Member, digests: Sequence[str]) -> None:
     check_count(digests)
-    own = set(db.scalars(select(StoredFile.digest).filter_by(member_id=student.id))) if digests else set()
+    uploaded = (
+        set(db.scalars(select(StoredFile.digest).filter_by(member_id=student.id))) if digests else set()
+    )
     for digest in digests:
-        if digest not in own:
+        if digest not in uploaded:
             raise Refusal(f"you have uploaded no file “{digest[:70]}”")
 
 
 def fetch(db: Session, course: Course, digest: str, student: Member | None) -> tuple[StoredFile, bytes]:
-    """Staff may have any file of the course; a student their own, and those of assignments that they see."""
+    """A file by its hash. A student may have only their uploads, and those of assignments that they see."""
     copies = db.scalars(select(StoredFile).filter_by(course_id=course.id, digest=digest)).all()
     if student and not any(copy.member_id == student.id for copy in copies):
         shown = db.scalars(assignments.visible(course, to_staff=False))
@@ -109,10 +111,10 @@ def digest_of(data: bytes) -> str:
 
 
 def _recognise(data: bytes) -> str | None:
-    kinds = (
-        kind for kind, (start, within) in _KINDS.items() if re.match(start, data, re.S) and within in data
-    )
-    return next(kinds, None)
+    for media_type, (start, within) in _KINDS.items():
+        if re.match(start, data, re.S) and within in data:
+            return media_type
+    return None
 
 
 def _store(db: Session, stored: StoredFile, data: bytes) -> StoredFile:

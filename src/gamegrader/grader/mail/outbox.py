@@ -1,4 +1,4 @@
-"""Invitations and resets by email: each recipient has a row, a connection, a result and retries of their own.
+"""The queue of invitation and reset emails. Each is sent, recorded and retried separately.
 
 A link is made as its message is sent, so no link is ever stored.
 """
@@ -18,7 +18,7 @@ from gamegrader.grader.db.models import OUTSIDE, Account, Email, EmailKind, Emai
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.mail import smtp
 from gamegrader.grader.mail.smtp import NotSent
-from gamegrader.grader.support.times import now
+from gamegrader.grader.support.times import backoff, now
 
 FIRST_WAIT, LONGEST_WAIT, GIVE_UP_AFTER = timedelta(minutes=1), timedelta(minutes=15), timedelta(days=1)
 # Few, so that resets and grades for platforms get their turn during a large class.
@@ -31,20 +31,19 @@ _RESET = "Open this link within two hours to set a new password. If you did not 
 
 def request(db: Session, kind: EmailKind, actor: str, members: Sequence[Member]) -> None:
     """Queues an email for each member of one course. One that is still waiting is not doubled."""
-    fresh = {"actor": actor, "status": EmailStatus.WAITING, "tries": 0, "error": None}
-    times = dict.fromkeys(("requested_at", "updated_at", "due_at"), now())
-    insert_if_absent(db, Email, [{"member_id": one.id, "kind": kind, **fresh, **times} for one in members])
-    if members:
-        theirs = Email.member_id.in_([member.id for member in members])
-        db.execute(update(Email).where(theirs, Email.kind == kind).values(**fresh, **times))
+    fresh: Payload = {"actor": actor, "status": EmailStatus.WAITING, "tries": 0, "error": None}
+    fresh |= dict.fromkeys(("requested_at", "updated_at", "due_at"), now())
+    if ids := [member.id for member in members]:
+        insert_if_absent(db, Email, [{"member_id": member_id, "kind": kind, **fresh} for member_id in ids])
+        db.execute(update(Email).where(Email.member_id.in_(ids), Email.kind == kind).values(fresh))
         _start(db, members[0].course_id)
 
 
 def request_reset(db: Session, login: str) -> None:
     # Every email belongs to a course. An account that is in none is reset by command.
-    places = [place for account in accounts.named(db, login) for place in accounts.places(db, account)]
-    if places and is_email(login):
-        request(db, EmailKind.RESET, places[0].handle, places[:1])
+    members = [member for account in accounts.named(db, login) for member in accounts.places(db, account)]
+    if members and is_email(login):
+        request(db, EmailKind.RESET, members[0].handle, members[:1])
 
 
 def of_course(course_id: int) -> Select[Email]:
@@ -73,7 +72,7 @@ def mail_job(site: Site, payload: Payload, progress: Progress) -> Save:
         except NotSent as failure:
             failures_in_a_row += failure.affects_all
             with site.write() as db:
-                _record_failure(db, _same_as(email), failure, _wait(email.tries))
+                _record_failure(db, _same_as(email), failure, backoff(email.tries, FIRST_WAIT, LONGEST_WAIT))
                 # The server is down or wants a rest, so the others share the result without asking it.
                 if failures_in_a_row >= SERVER_FAILURES_IN_A_ROW:
                     _record_failure(db, _in_course(course_id) & _is_due(), failure, FIRST_WAIT)
@@ -86,11 +85,11 @@ def _start(db: Session, course_id: int) -> None:
 
 
 def _claim(site: Site, course_id: int) -> Email | None:
-    """The next try is set before this one starts, so a worker that dies loses nothing."""
+    """Takes the next email that is due. Its retry is scheduled first, so a worker that dies loses nothing."""
     with site.write() as db:
         if email := db.scalar(_next(course_id).with_for_update(of=Email, skip_locked=True)):
             email.tries += 1
-            email.due_at = now() + _wait(email.tries)
+            email.due_at = now() + backoff(email.tries, FIRST_WAIT, LONGEST_WAIT)
     return email
 
 
@@ -127,13 +126,9 @@ def _record_failure(db: Session, which: ColumnElement[bool], failure: NotSent, w
 
 
 def _next(course_id: int) -> Select[Email]:
-    """Resets first, as someone is waiting; and an email that has failed holds up no other."""
+    """Selects the next email to send: resets first, as someone is waiting, then those with fewest tries."""
     order = Email.kind != EmailKind.RESET, Email.tries, Email.member_id
     return select(Email).where(_in_course(course_id), _is_due()).order_by(*order).limit(1)
-
-
-def _wait(tries: int) -> timedelta:
-    return min(FIRST_WAIT * (1 << min(tries - 1, 10)), LONGEST_WAIT)
 
 
 def _same_as(email: Email) -> ColumnElement[bool]:

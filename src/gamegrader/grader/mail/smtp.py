@@ -1,4 +1,4 @@
-"""Handing one message to the mail server, and telling why it was not taken."""
+"""Sending one message through the mail server, and explaining a failure."""
 
 import re
 import smtplib
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -59,18 +59,14 @@ def connection(settings: Settings) -> Iterator[smtplib.SMTP]:
     tls = _tls(is_pinned=bool(pinned))
     try:
         host, port = url.hostname or "", url.port or 0
-        with closing(
-            smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=tls)
-            if url.scheme == "smtps"
-            else smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)
-        ) as server:
+        connect = partial(smtplib.SMTP_SSL, context=tls) if url.scheme == "smtps" else smtplib.SMTP
+        with closing(connect(host, port, timeout=TIMEOUT_SECONDS)) as server:
             server.ehlo_or_helo_if_needed()
             # A password is never sent in the clear.
             if url.scheme == "smtp" and (url.username or pinned or server.has_extn("starttls")):
                 server.starttls(context=tls)
-            if pinned and not (
-                isinstance(server.sock, ssl.SSLSocket) and server.sock.getpeercert(binary_form=True) == pinned
-            ):
+            shown = isinstance(server.sock, ssl.SSLSocket) and server.sock.getpeercert(binary_form=True)
+            if pinned and shown != pinned:
                 raise _misconfigured("its certificate is not the one in GAMEGRADER_SMTP_CERTIFICATE")
             if url.username:
                 server.login(unquote(url.username), unquote(url.password or ""))
@@ -91,7 +87,7 @@ def connection(settings: Settings) -> Iterator[smtplib.SMTP]:
 
 @cache
 def _tls(is_pinned: bool) -> ssl.SSLContext:
-    """Loading the system's authorities takes longer than sending a message."""
+    """The TLS settings. They are cached, since loading the system's authorities is slower than sending."""
     tls = ssl.create_default_context()
     if is_pinned:
         # The certificate is compared whole, so its names and its signer do not matter.
@@ -100,7 +96,7 @@ def _tls(is_pinned: bool) -> ssl.SSLContext:
 
 
 def _read_certificate(path: Path | None) -> bytes | None:
-    """The first in a PEM file, as DER."""
+    """The first certificate in a PEM file, as DER."""
     if not path:
         return None
     try:
@@ -113,11 +109,8 @@ def _read_certificate(path: Path | None) -> bytes | None:
 
 def _refused(code: int, reply: bytes | str, affects_all: bool) -> NotSent:
     words = reply if isinstance(reply, str) else reply.decode(errors="replace")
-    return NotSent(
-        f"the mail server answered {code} {words}",
-        is_permanent=code >= 500,
-        affects_all=affects_all or code == _CLOSING,
-    )
+    reason = f"the mail server answered {code} {words}"
+    return NotSent(reason, is_permanent=code >= 500, affects_all=affects_all or code == _CLOSING)
 
 
 def _misconfigured(cause: str) -> NotSent:

@@ -28,18 +28,19 @@ FORMAT, MANIFEST = 1, "manifest.json"
 ROWS_AT_ONCE = 500
 _VERSIONS = "alembic_version"
 _IN_USE = "course", "account", "lti_platform"
+_DAMAGE = BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, DataError, IntegrityError
 
 
 def back_up(site: Site, file: IO[bytes]) -> dict[str, int]:
-    """One transaction reads it all, so it is of one moment while others write. Returns each table's rows."""
+    """Writes a backup, and returns each table's count of rows. One transaction reads it all."""
     counts = {}
     with site.reader.connect() as connection, connection.begin(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         revision = migrate.revision(connection)
         for table in _tables(connection):
-            every = select(table).order_by(*table.primary_key).execution_options(yield_per=_step(table))
+            query = select(table).order_by(*table.primary_key).execution_options(yield_per=_batch_size(table))
             counts[table.name] = 0
             with archive.open(f"{table.name}.jsonl", "w", force_zip64=True) as lines:
-                for row in connection.execute(every).mappings():
+                for row in connection.execute(query).mappings():
                     lines.write(json.dumps(dict(row), default=_as_text).encode() + b"\n")
                     counts[table.name] += 1
         manifest = {"format": FORMAT, "schema": revision, "made_at": now().isoformat(), "rows": counts}
@@ -48,7 +49,7 @@ def back_up(site: Site, file: IO[bytes]) -> dict[str, int]:
 
 
 def restore(settings: Settings, file: IO[bytes]) -> dict[str, int]:
-    """Into an installation that holds nothing yet, whole or not at all."""
+    """Loads a backup into an empty installation, whole or not at all."""
     _, writer = open_engines(settings)
     try:
         with ZipFile(file) as archive, writer.begin() as connection:
@@ -63,49 +64,39 @@ def restore(settings: Settings, file: IO[bytes]) -> dict[str, int]:
                     raise ValueError(f"rows of {table.name} are missing")
             migrate.upgrade(connection)
             return dict(manifest["rows"])
-    except (
-        BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        TypeError,
-        ValueError,
-        DataError,
-        IntegrityError,
-    ) as error:
-        raise Refusal(
-            f"this is not a whole gamegrader backup ({cause(error)}); nothing was changed"
-        ) from None
+    except _DAMAGE as error:
+        why = cause(error)
+        raise Refusal(f"this is not a whole gamegrader backup ({why}); nothing was changed") from None
     finally:
         writer.dispose()
 
 
 def _tables(connection: Connection) -> list[Table]:
-    """Each after those that it refers to."""
-    found = MetaData()
-    found.reflect(connection)
-    for column in (column for table in found.tables.values() for column in table.columns):
+    """The database's tables, each after those that it refers to."""
+    schema = MetaData()
+    schema.reflect(connection)
+    for column in (column for table in schema.tables.values() for column in table.columns):
         if isinstance(column.type, JSON):
             column.type = JSON(none_as_null=True)
-    return [table for table in found.sorted_tables if table.name != _VERSIONS]
+    return [table for table in schema.sorted_tables if table.name != _VERSIONS]
 
 
 def _clear(connection: Connection) -> None:
-    """Any command makes the tables, so tables that nobody has used count as nothing."""
-    found = MetaData()
-    found.reflect(connection)
-    is_foreign = found.tables and _VERSIONS not in found.tables
-    used = (found.tables[name] for name in _IN_USE if name in found.tables)
+    """Drops the tables, if nobody has used them. Any command makes them, so they may well exist."""
+    schema = MetaData()
+    schema.reflect(connection)
+    is_foreign = schema.tables and _VERSIONS not in schema.tables
+    used = (schema.tables[name] for name in _IN_USE if name in schema.tables)
     if is_foreign or any(connection.execute(select(table).limit(1)).first() for table in used):
         raise Conflict("this database is not empty; restore into a new GAMEGRADER_HOME or a new database")
-    found.drop_all(connection)
+    schema.drop_all(connection)
 
 
 def _load(connection: Connection, table: Table, archive: ZipFile) -> int:
     rows, count = _rows(table, archive), 0
-    while some := list(islice(rows, _step(table))):
-        connection.execute(table.insert(), some)
-        count += len(some)
+    while batch := list(islice(rows, _batch_size(table))):
+        connection.execute(table.insert(), batch)
+        count += len(batch)
     if connection.dialect.name == "postgresql" and (column := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(table.name, column.name)
         connection.execute(select(func.setval(sequence, func.coalesce(func.max(column), 0) + 1, False)))
@@ -126,5 +117,5 @@ def _as_text(value: datetime | bytes) -> str:
     return value.isoformat() if isinstance(value, datetime) else b64encode(value).decode()
 
 
-def _step(table: Table) -> int:
+def _batch_size(table: Table) -> int:
     return 1 if any(isinstance(column.type, LargeBinary) for column in table.columns) else ROWS_AT_ONCE

@@ -1,4 +1,4 @@
-"""What could be wrong with an installation, and what to do about it."""
+"""`gamegrader doctor`: checks of an installation, each with what to do if it fails."""
 
 import shutil
 from collections.abc import Iterator
@@ -7,13 +7,14 @@ from importlib.util import find_spec
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from sqlalchemy import exists, func, select, text
+from sqlalchemy import func, select, text
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import registry
 from gamegrader.generators.sandbox.cache import NoSandbox, cached_guest
+from gamegrader.grader.access import accounts
 from gamegrader.grader.db import migrate
-from gamegrader.grader.db.models import LIVE, QUEUES, Account, Question
+from gamegrader.grader.db.models import LIVE, QUEUES, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.mail import smtp
 from gamegrader.grader.maintenance import metrics, sandbox
@@ -26,23 +27,23 @@ LEAST_FREE, LITTLE_FREE = 20 * 2**20, 2**30
 MOST_CLOCK_SECONDS = 2
 _SCRIPTS = "Жαبאक漢한"
 
-Grade = Literal["ok", "warning", "failed"]
+Severity = Literal["ok", "warning", "failed"]
 
 
 class Finding(NamedTuple):
-    grade: Grade
+    severity: Severity
     subject: str
-    words: str
+    message: str
 
 
 def check_ready(site: Site) -> None:
-    """Whether a submission could be stored now. That needs neither Redis nor a worker."""
+    """Raises `Unavailable` unless a submission could be stored now. That needs no Redis and no worker."""
     with site.writer.begin() as connection:
         if migrate.revision(connection) != migrate.latest():
             raise Unavailable("another version of gamegrader has migrated the database; restart this one")
         if site.settings.database_url and connection.scalar(text("SHOW transaction_read_only")) == "on":
             raise Unavailable("the database is read-only")
-    if not site.settings.database_url and _free(site) < LEAST_FREE:
+    if not site.settings.database_url and _free_bytes(site) < LEAST_FREE:
         raise Unavailable("the database's disk is full")
 
 
@@ -54,48 +55,46 @@ def examine(site: Site) -> Iterator[Finding]:
         yield Finding("failed", "database", str(error))
     with site.read() as db:
         yield from _postgresql(db) if site.settings.database_url else _sqlite(site, db)
-        yield from _work(site, db)
+        yield from _queues(site, db)
         yield from _content(db)
         yield _sandbox(sandbox.is_needed(db))
-    yield from _address(site)
+    yield _address(site)
     yield _mail(site)
-    yield _unless(
-        not find_spec("numba"), "warning", "solvers", "numba is missing, so Hex and Go are slow", "compiled"
-    )
-    lacking = ", ".join(missing_fonts(_SCRIPTS))
-    yield _unless(
-        lacking, "warning", "fonts", f"some names will not print without {lacking}", "the usual scripts print"
-    )
+    fault = "numba is missing, so Hex and Go are slow"
+    yield _finding(not find_spec("numba"), "warning", "solvers", fault, "compiled")
+    fonts = ", ".join(missing_fonts(_SCRIPTS))
+    fault = f"some names will not print without {fonts}"
+    yield _finding(fonts, "warning", "fonts", fault, "the usual scripts print")
 
 
-def _unless(is_wrong: object, grade: Grade, subject: str, fault: str, otherwise: str) -> Finding:
-    return Finding(grade, subject, fault) if is_wrong else Finding("ok", subject, otherwise)
+def _finding(is_wrong: object, severity: Severity, subject: str, fault: str, otherwise: str) -> Finding:
+    return Finding(severity, subject, fault) if is_wrong else Finding("ok", subject, otherwise)
 
 
-def _free(site: Site) -> int:
+def _free_bytes(site: Site) -> int:
     return shutil.disk_usage(site.settings.home.expanduser()).free
 
 
 def _sqlite(site: Site, db: Session) -> Iterator[Finding]:
-    verdict, free = db.scalar(text("PRAGMA quick_check(1)")), _free(site)
-    yield _unless(verdict != "ok", "failed", "integrity", f"{verdict}; restore a backup", "no damage")
+    verdict, free = db.scalar(text("PRAGMA quick_check(1)")), _free_bytes(site)
+    yield _finding(verdict != "ok", "failed", "integrity", f"{verdict}; restore a backup", "no damage")
     yield Finding("warning" if free < LITTLE_FREE else "ok", "disk", f"{free >> 20:,} MB free")
 
 
 def _postgresql(db: Session) -> Iterator[Finding]:
     apart = abs((db.scalars(select(func.clock_timestamp())).one().astimezone(UTC) - now()).total_seconds())
     fault = f"this machine and the database are {apart:.0f} s apart; deadlines and leases need them in step"
-    yield _unless(apart > MOST_CLOCK_SECONDS, "failed", "clock", fault, "in step with the database")
+    yield _finding(apart > MOST_CLOCK_SECONDS, "failed", "clock", fault, "in step with the database")
     is_unsafe = "off" in (db.scalar(text("SHOW fsync")), db.scalar(text("SHOW synchronous_commit")))
     fault = "fsync or synchronous_commit is off, so a power cut could lose accepted answers"
-    yield _unless(is_unsafe, "warning", "durability", fault, "commits reach the disk")
+    yield _finding(is_unsafe, "warning", "durability", fault, "commits reach the disk")
 
 
-def _work(site: Site, db: Session) -> Iterator[Finding]:
+def _queues(site: Site, db: Session) -> Iterator[Finding]:
     if site.broker:
         cause = site.broker.fault()
         fault = f"it is not answering ({cause}); answers are taken, and marked once it is back"
-        yield _unless(cause is not None, "failed", "redis", fault, "answering")
+        yield _finding(cause is not None, "failed", "redis", fault, "answering")
     for queue in QUEUES:
         depth, age, _, failed = metrics.backlog(db, queue)
         if age > LONGEST_HEALTHY_WAIT.total_seconds():
@@ -103,22 +102,18 @@ def _work(site: Site, db: Session) -> Iterator[Finding]:
             yield Finding("failed" if queue == LIVE else "warning", f"queue {queue}", fault)
         else:
             fault = f"{failed:,} given up on in the last day; the workers' log has the cause"
-            yield _unless(failed, "warning", f"queue {queue}", fault, f"{depth:,} waiting")
+            yield _finding(failed, "warning", f"queue {queue}", fault, f"{depth:,} waiting")
     if metrics.platform_failures(db):
-        yield Finding(
-            "warning", "platforms", "some grades have not been taken; see each course's Platform page"
-        )
+        fault = "some grades have not been taken; see each course's Platform page"
+        yield Finding("warning", "platforms", fault)
 
 
 def _content(db: Session) -> Iterator[Finding]:
     missing = ", ".join(sorted(set(db.scalars(select(Question.problem))) - set(registry.problem_types())))
-    yield _unless(
-        missing, "failed", "problem types", f"assignments need {missing}; install it", "all installed"
-    )
-    has_none = not db.scalar(select(exists().where(Account.is_admin)))
-    yield _unless(
-        has_none, "warning", "administrator", "none yet; `serve` prints a link that makes one", "exists"
-    )
+    fault = f"assignments need {missing}; install it"
+    yield _finding(missing, "failed", "problem types", fault, "all installed")
+    fault = "none yet; `serve` prints a link that makes one"
+    yield _finding(not accounts.has_administrator(db), "warning", "administrator", fault, "exists")
 
 
 def _sandbox(is_needed: bool) -> Finding:
@@ -128,18 +123,17 @@ def _sandbox(is_needed: bool) -> Finding:
         return Finding("failed" if is_needed else "warning", "sandbox", str(error))
     fault = "code questions need it, and it is not built; run `gamegrader build-sandbox`"
     state = "built" if is_built else "not built, and no question needs it"
-    return _unless(is_needed and not is_built, "warning", "sandbox", fault, state)
+    return _finding(is_needed and not is_built, "warning", "sandbox", fault, state)
 
 
-def _address(site: Site) -> Iterator[Finding]:
+def _address(site: Site) -> Finding:
     url = urlsplit(base_url := site.settings.base_url)
     if url.hostname in ("127.0.0.1", "localhost"):
-        yield Finding("warning", "address", "links work only on this machine; set GAMEGRADER_BASE_URL")
-    elif url.scheme != "https":
-        yield Finding("failed", "address", f"{base_url} is not https, so passwords travel in the clear")
-    else:
-        fault = "everyone seems to come from the proxy's address; set GAMEGRADER_PROXY"
-        yield _unless(not site.settings.proxy, "warning", "address", fault, base_url)
+        return Finding("warning", "address", "links work only on this machine; set GAMEGRADER_BASE_URL")
+    if url.scheme != "https":
+        return Finding("failed", "address", f"{base_url} is not https, so passwords travel in the clear")
+    fault = "everyone seems to come from the proxy's address; set GAMEGRADER_PROXY"
+    return _finding(not site.settings.proxy, "warning", "address", fault, base_url)
 
 
 def _mail(site: Site) -> Finding:

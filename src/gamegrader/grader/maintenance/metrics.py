@@ -26,9 +26,8 @@ def backlog(db: Session, queue: str) -> Backlog:
     jobs = select(func.count(), func.min(Job.created_at)).where(Job.queue == queue)
     depth, oldest = db.execute(jobs.where(Job.status == QUEUED)).one()
     running = db.scalars(jobs.where(Job.status == RUNNING)).one()
-    failed = db.scalars(
-        jobs.where(Job.status == FAILED, Job.tries > 1, Job.finished_at > now() - RECENT)
-    ).one()
+    gave_up = Job.status == FAILED, Job.tries > 1, Job.finished_at > now() - RECENT
+    failed = db.scalars(jobs.where(*gave_up)).one()
     return Backlog(depth, (now() - oldest).total_seconds() if oldest else 0, running, failed)
 
 
@@ -42,15 +41,15 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         backlogs = {queue: backlog(self.db, queue) for queue in QUEUES}
-        for field, name, about in (
+        for field, name, description in (
             ("depth", "queue_depth", "Jobs that wait for a worker."),
             ("age", "queue_age_seconds", "How long the oldest of them has waited."),
             ("running", "jobs_running", "Jobs that a worker holds."),
             ("failed", "jobs_failed", "Jobs given up on in the last day."),
         ):
-            family = GaugeMetricFamily(f"gamegrader_{name}", about, labels=["queue"])
-            for queue, own in backlogs.items():
-                family.add_metric([queue], getattr(own, field))
+            family = GaugeMetricFamily(f"gamegrader_{name}", description, labels=["queue"])
+            for queue, counts in backlogs.items():
+                family.add_metric([queue], getattr(counts, field))
             yield family
-        about = "Columns and scores that a learning platform has not taken."
-        yield GaugeMetricFamily("gamegrader_platform_failures", about, platform_failures(self.db))
+        description = "Columns and scores that a learning platform has not taken."
+        yield GaugeMetricFamily("gamegrader_platform_failures", description, platform_failures(self.db))

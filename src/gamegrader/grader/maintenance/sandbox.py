@@ -25,7 +25,7 @@ def is_needed(db: Session) -> bool:
 
 
 def prepare(site: Site) -> None:
-    """Now if it is needed, or else once it is: another machine may publish the first code question."""
+    """Builds the sandbox now if it is needed, or else once any machine publishes a code question."""
 
     def watch() -> None:
         while not _build_if_needed(site):

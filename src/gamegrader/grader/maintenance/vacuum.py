@@ -15,7 +15,7 @@ LARGEST_QUICK_REWRITE = 30_000_000
 
 
 def after_erasing(site: Site) -> bool:
-    """Does as much as will hold up no submission, and tells whether a `vacuum` is still needed."""
+    """Cleans SQLite's files as far as is quick, and returns whether a `vacuum` is still needed."""
     if site.writer.dialect.name != "sqlite":
         return False
     is_large = _path(site).stat().st_size > LARGEST_QUICK_REWRITE
@@ -38,9 +38,8 @@ def vacuum(site: Site, rewrite: bool = True) -> None:
                     raise TimeoutError("another process keeps reading the database")
                 time.sleep(RETRY_SECONDS)
     except (sqlite3.OperationalError, TimeoutError) as error:
-        raise Conflict(
-            f"deleted text is still in the database's files ({error}); run `gamegrader vacuum` later"
-        ) from None
+        remedy = "run `gamegrader vacuum` later"
+        raise Conflict(f"deleted text is still in the database's files ({error}); {remedy}") from None
 
 
 def _path(site: Site) -> Path:

@@ -52,12 +52,12 @@ class StatusColumns:
     def why_out(self, row: Row) -> str | None:
         """The words that put the student out of the course. Raises ValueError where that is not clear."""
         said = {n: read(row.cells[n]) for n, read in self.readers.items() if heading(row.cells[n])}
-        for index, is_out in said.items():
-            if is_out is None:
-                raise ValueError(
-                    f"{self._quote(row, index)}, which is not a status that we know; "
-                    f"{self._choices(index)}, or ignore the column by mapping “{self.titles[index]}=”"
-                )
+        for index in (index for index, is_out in said.items() if is_out is None):
+            choices = "Enrolled or Dropped" if self.readers[index] is _is_out else "Yes or No"
+            raise ValueError(
+                f"{self._quote(row, index)}, which is not a status that we know; "
+                f"write {choices}, or ignore the column by mapping “{self.titles[index]}=”"
+            )
         if reasons := [self._quote(row, index) for index, is_out in said.items() if is_out]:
             return reasons[0]
         for index in self.others:
@@ -71,9 +71,6 @@ class StatusColumns:
 
     def _quote(self, row: Row, index: int) -> str:
         return f"“{self.titles[index]}” says “{row.cells[index][:40]}”"
-
-    def _choices(self, index: int) -> str:
-        return "write Enrolled or Dropped" if self.readers[index] is _is_out else "write Yes or No"
 
 
 def _reader(name: str, cells: set[str]) -> Reader | None:
@@ -90,9 +87,8 @@ def _reader(name: str, cells: set[str]) -> Reader | None:
 
 @lru_cache(maxsize=256)
 def _is_out(cell: str) -> bool | None:
-    words = set(re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", cell).casefold())) - set(
-        _NEUTRAL.split()
-    )
+    normalised = unicodedata.normalize("NFKC", cell).casefold()
+    words = set(re.findall(r"[^\W\d_]+", normalised)) - set(_NEUTRAL.split())
 
     def says_only(vocabulary: str) -> bool:
         return bool(rest := words - _NEGATIONS) and rest <= set(vocabulary.split())
@@ -105,14 +101,14 @@ def _is_out(cell: str) -> bool | None:
 
 
 def _is_denied(cell: str) -> bool | None:
-    """Under a heading such as `Enrolled`, where a date is the day of joining."""
+    """Whether the student has left, under a heading such as `Enrolled`. A date is the day of joining."""
     if cell.casefold() in _YES + _NO:
         return cell.casefold() in _NO
     return False if _is_date(cell) else _is_out(cell)
 
 
 def _is_affirmed(cell: str) -> bool | None:
-    """Under a heading such as `Dropped`."""
+    """Whether the student has left, under a heading such as `Dropped`."""
     if cell.casefold() in (*_YES, *_NO, "x", "n/a"):
         return cell.casefold() in (*_YES, "x")
     return _is_date(cell) or _is_out(cell)

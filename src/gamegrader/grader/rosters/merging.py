@@ -49,7 +49,7 @@ def merge(
     changes = RosterChanges()
     with db.begin_nested() as trial:
         for student in students.values():
-            _merge_one(db, course, directory, student, changes)
+            _add_or_update(db, course, directory, student, changes)
         reasons = {**roster.skipped}
         for line, leaver in roster.leavers.items():
             reasons[line] = _withdraw(db, directory, leaver, changes)
@@ -70,15 +70,14 @@ def merge(
             raise Stale("the class has changed since the preview, so nothing was imported")
     stored = db.get_one(Course, course.id)
     stored.platform_columns = list(dict.fromkeys([*roster.platform_columns, *stored.platform_columns]))
-    service.record(
-        db, course, actor, "roster imported", **changes.model_dump(exclude={"not_enrolled", "based_on"})
-    )
+    summary = changes.model_dump(exclude={"not_enrolled", "based_on"})
+    service.record(db, course, actor, "roster imported", **summary)
     issuing.request(db, course)
     db.execute(noticing(Column.link.has(course_id=course.id)))
     return changes
 
 
-def _merge_one(
+def _add_or_update(
     db: Session, course: Course, directory: Directory, student: Student, changes: RosterChanges
 ) -> None:
     member = directory.by("student_id", student.student_id)
@@ -131,11 +130,11 @@ def _conflicts(directory: Directory, students: dict[int, Student]) -> Iterator[F
 
 
 def correct_id(db: Session, course: Course, actor: str, old: str, new: str) -> Member:
-    """The student keeps their instances, secret number and work."""
+    """Changes a student's id. They keep their instances, secret number and work."""
     service.lock(db, course)
     directory = Directory(db, course)
     member = directory.find_student(old)
-    if cause := fault_of(Student(new, "", "", "", "")):
+    if cause := fault_of(Student(new)):
         raise Refusal(cause)
     if directory.by("student_id", new) not in (None, member):
         raise Conflict(f"another student already has the id {new}")

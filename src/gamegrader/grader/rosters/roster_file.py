@@ -1,4 +1,4 @@
-"""A roster file as a list of students."""
+"""Reading a roster file into a list of students."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
@@ -19,10 +19,10 @@ _TARGETS = (*IDENTIFIERS, "name", "first_name", "last_name", "section", "status"
 
 class Student(NamedTuple):
     student_id: str
-    name: str
-    email: str
-    username: str
-    section: str
+    name: str = ""
+    email: str = ""
+    username: str = ""
+    section: str = ""
     family_name: str = ""
     canvas_id: str = ""
 
@@ -51,13 +51,11 @@ class Roster(NamedTuple):
 
 
 def read(data: bytes, mapping: Mapping[str, str] | None = None) -> Roster:
-    """Any fault refuses the whole file."""
+    """Reads a roster. Any fault refuses the whole file, and every fault is listed."""
     table = tables.read(data, class_table.names_students, class_table.WHO, mapping or {})
     table.check_mapping(mapping or {}, _TARGETS)
-    skipped, status = (
-        class_table.not_students(table),
-        StatusColumns(table, find_columns(table.names, _FIELDS).values()),
-    )
+    skipped = class_table.not_students(table)
+    status = StatusColumns(table, find_columns(table.names, _FIELDS).values())
     listed = _listed(table, skipped)
     students: dict[int, Student] = {}
     leavers: dict[int, Leaver] = {}
@@ -73,12 +71,12 @@ def read(data: bytes, mapping: Mapping[str, str] | None = None) -> Roster:
                 students[row.line] = student
         except ValueError as error:
             faults.append(Fault(row.line, str(error)))
-    for line, repeat in _repeats(students, leavers).items():
+    for line, reason, is_fault in list(_repeats(students, leavers)):
         students.pop(line, None)
         leavers.pop(line, None)
-        if repeat.is_fault:
-            faults.append(Fault(line, repeat.reason))
-        skipped[line] = repeat.reason
+        skipped[line] = reason
+        if is_fault:
+            faults.append(Fault(line, reason))
     if faults:
         raise BadFile(faults)
     if not students and not leavers:
@@ -103,16 +101,10 @@ def _listed(table: tables.Table, skipped: Container[int]) -> dict[int, Student]:
     return {line: _student(cells, id_field, is_canvas) for line, cells in rows.items()}
 
 
-class _Repeat(NamedTuple):
-    reason: str
-    is_fault: bool
-
-
-def _repeats(students: Mapping[int, Student], leavers: Mapping[int, Leaver]) -> dict[int, _Repeat]:
-    """The lines that name someone again. Whoever left one section and is in another stays."""
-    everyone = {**students, **{line: leaver.student for line, leaver in leavers.items()}}
+def _repeats(students: dict[int, Student], leavers: Mapping[int, Leaver]) -> Iterator[tuple[int, str, bool]]:
+    """Each line that names someone again, with a note and whether it contradicts the earlier line."""
+    everyone = Roster(students, [], leavers).everyone
     first_lines: dict[tuple[str, str], int] = {}
-    repeats = {}
     for line, student in everyone.items():
         keys = [(field, value.casefold()) for field in IDENTIFIERS if (value := getattr(student, field))]
         if not (clash := next((key for key in keys if key in first_lines), None)):
@@ -122,32 +114,27 @@ def _repeats(students: Mapping[int, Student], leavers: Mapping[int, Leaver]) -> 
         also = f"the {field} {getattr(student, field)} is also on line {earlier}"
         if line in leavers and other._replace(section=student.section) == student:
             is_unclear = earlier in students and other.section == student.section
-            repeats[line] = _Repeat(f"{also}, with another status" if is_unclear else also, is_unclear)
+            yield line, f"{also}, with another status" if is_unclear else also, is_unclear
         else:
-            repeats[line] = _Repeat(
-                also if other == student else f"{also}, with other details", other != student
-            )
-    return repeats
+            yield line, also if other == student else f"{also}, with other details", other != student
 
 
 def _doubtful(listed: Mapping[int, Student]) -> Iterator[Fault]:
-    """A total under a label that we do not know must not become a student."""
+    """Faults for rows that may be totals under a label that we do not know."""
     ids = {line: student.student_id for line, student in listed.items() if not fault_of(student)}
-    named = {line for line, one in listed.items() if one.email or any(map(str.isalpha, one.name))}
+    named = {line for line, student in listed.items() if student.email or any(map(str.isalpha, student.name))}
+    remedy = "give this student a name, or delete the row"
     for line in summary_rows.doubtful(ids, named):
-        yield Fault(
-            line, f"“{ids[line]}” is unlike the other ids; give this student a name, or delete the row"
-        )
+        yield Fault(line, f"“{ids[line]}” is unlike the other ids; {remedy}")
 
 
 def _misspelt(table: tables.Table) -> Iterator[Fault]:
-    """Platforms add many columns that we ignore, but not `emial` where there is no `email`."""
+    """Faults for headings such as `emial` where there is no `email`. Other unknown columns are ignored."""
     columns = find_columns(table.names, _FIELDS)
     wanted = [field for field in (*IDENTIFIERS, "name", "section") if field not in columns]
     for index, title in enumerate(table.names):
-        if index not in columns.values() and (
-            meant := get_close_matches(title.lower(), wanted, 1, cutoff=0.8)
-        ):
+        meant = get_close_matches(title.lower(), wanted, 1, cutoff=0.8)
+        if meant and index not in columns.values():
             yield Fault(table.header.line, f"the column “{title}” is not known; did you mean “{meant[0]}”?")
 
 

@@ -1,4 +1,4 @@
-"""Reasons to refuse a request. Each door shows them its own way, and none shows a traceback."""
+"""The errors that refuse a request. Pages, API and commands each show the message, never a traceback."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,10 +7,12 @@ MOST_FAULTS_SHOWN = 25
 
 
 class Refusal(Exception):
+    """The request cannot be done, for the reason in the message. `status` is its HTTP status."""
+
     status = 422
 
     def details(self) -> dict[str, object]:
-        """What a program is told besides the message."""
+        """Extra JSON fields for the API's error response."""
         return {}
 
 
@@ -52,6 +54,8 @@ class Fault(NamedTuple):
 
 
 class BadFile(Refusal):
+    """An uploaded file is refused, with the line and cause of each fault."""
+
     def __init__(self, faults: Sequence[Fault]) -> None:
         super().__init__(faults)
         self.faults = sorted(faults, key=lambda fault: fault.line)
@@ -71,5 +75,5 @@ def bad_line(line: int, cause: str) -> BadFile:
 
 
 def still_being_made(problems: str = "this student's problems") -> Conflict:
-    """A student who joins after publishing gets their instances from a job."""
+    """The error for a student who joined after publishing, until a job has made their instances."""
     return Conflict(f"{problems} are still being made; try again shortly")

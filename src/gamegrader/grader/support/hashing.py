@@ -1,4 +1,4 @@
-"""A short, stable name for JSON values."""
+"""A short, stable hash of JSON values."""
 
 import json
 from hashlib import sha256

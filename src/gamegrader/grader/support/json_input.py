@@ -25,7 +25,7 @@ class WrittenNumber(float):
 
 
 def from_json(text: str | bytes) -> Any:
-    """Raises ValueError if it is not JSON, and `TooLarge` if it is past a limit."""
+    """Parses JSON. Raises ValueError if it is not JSON, and `TooLarge` if it is past a limit."""
     text = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "surrogatepass")
     if len(text) > MOST_JSON_VALUES:
         # Counted before they are built, since each takes a hundred times the room of its text.
@@ -43,7 +43,7 @@ def _too_deep() -> TooLarge:
 
 
 def _storable(value: Any, depth: int) -> Any:
-    """JSON can spell half a surrogate pair, which nothing else can write."""
+    """Checks the depth, and replaces lone surrogates, which JSON can spell but UTF-8 cannot."""
     if depth > MAX_JSON_NESTING:
         raise _too_deep()
     if isinstance(value, dict):
@@ -54,7 +54,7 @@ def _storable(value: Any, depth: int) -> Any:
 
 
 def as_text(answer: object) -> object:
-    """A JSON number is an answer too, and null is a blank."""
+    """Turns a JSON number into the text of an answer, and null into a blank."""
     if isinstance(answer, WrittenNumber):
         return answer.text
     return "" if answer is None else str(answer) if type(answer) is int else answer

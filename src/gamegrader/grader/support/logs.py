@@ -20,21 +20,20 @@ class JsonLines(logging.Formatter):
             **getattr(record, "fields", {}),
         }
         if record.exc_info and (error := record.exc_info[1]):
-            # An exception's own words often quote what was typed.
-            stack = traceback.extract_tb(error.__traceback__)
-            line |= {
-                "error": type(error).__name__,
-                "stack": [f"{f.filename}:{f.lineno} {f.name}" for f in stack],
-            }
+            # The exception's message is left out, since it often quotes what was typed.
+            frames = traceback.extract_tb(error.__traceback__)
+            line["error"] = type(error).__name__
+            line["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
         return json.dumps(line)
 
 
 def cause(error: Exception) -> str:
-    """Of a database's error, without the statement and the values that follow its first line."""
+    """The first line of an error's message. A database error's later lines quote SQL and values."""
     return str(getattr(error, "orig", None) or error).partition("\n")[0]
 
 
 def begin(level: str) -> None:
+    """Sends this process's logs and warnings to standard error."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], force=True)

@@ -1,4 +1,4 @@
-"""Naming a problem type, its parts and its precision, with a refusal for a wrong name."""
+"""Looking up a problem type, its parts and its precision. An unknown name is a `Refusal`."""
 
 from collections.abc import Iterable
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Working on every core."""
+"""Process pools, for work that can use every core."""
 
 import multiprocessing
 import os
@@ -29,7 +29,7 @@ def every_core() -> Iterator[Mapper]:
 
 @contextmanager
 def processes(count: int, may_fork: bool = False) -> Iterator[ProcessPoolExecutor]:
-    """A forked child has nothing to import, but it must inherit no database connection and no thread."""
+    """A pool of processes. Forking saves imports, but is safe only with no open database connection."""
     is_forked = may_fork and sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if is_forked else "spawn")
     pool = ProcessPoolExecutor(count, context, initializer=_follow_parent)

@@ -1,4 +1,4 @@
-"""Times as a course's people write and read them."""
+"""Parsing and formatting times in a course's time zone, and the clock."""
 
 import re
 from collections.abc import Iterable
@@ -17,12 +17,13 @@ reset_tzpath([])
 
 YEARS = range(1970, 3000)
 
-_WRITTEN = re.compile(
+_DAY_CLOCK_ZONE = re.compile(
     r"(.{6,40}?)[ T](\d\d?:\d\d(?::\d\d)?)(?:\.\d+)? ?([AaPp][Mm])? ?([A-Z]{1,5}|(?:UTC|GMT)?[+-][\d:]{1,5})?"
 )
-_NAMED_DAYS = "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"
-_DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", *(w + day for w in ("", "%A ", "%a ") for day in _NAMED_DAYS)]
-_NUMBERED = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
+_NAMED_MONTH_FORMATS = "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"
+_DAY_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y"]
+_DAY_FORMATS += [weekday + day for weekday in ("", "%A ", "%a ") for day in _NAMED_MONTH_FORMATS]
+_NUMERIC_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b")
 
 
 def zone_names() -> list[str]:
@@ -40,7 +41,7 @@ def find_zone(name: str) -> str:
 
 
 def resolve(moment: datetime, timezone: str) -> datetime:
-    """The instant that a clock in `timezone` shows as `moment`, unless it has an offset of its own."""
+    """The instant in UTC that `moment` means. Without an offset, it is a time on the clock in `timezone`."""
     if moment.year not in YEARS:
         raise ValueError(f"the year {moment.year} cannot be right")
     if moment.tzinfo:
@@ -48,9 +49,8 @@ def resolve(moment: datetime, timezone: str) -> datetime:
     first, second = (moment.replace(tzinfo=ZoneInfo(timezone), fold=fold).astimezone(UTC) for fold in (0, 1))
     if first != second:
         change = "skips" if first > second else "repeats"
-        raise ValueError(
-            f"a clock change in {timezone} {change} {moment:%Y-%m-%d %H:%M}; choose another time"
-        )
+        shown = f"{moment:%Y-%m-%d %H:%M}"
+        raise ValueError(f"a clock change in {timezone} {change} {shown}; choose another time")
     return first
 
 
@@ -62,37 +62,40 @@ def days_later(moment: datetime, days: int, timezone: str) -> datetime:
 
 
 def parse(text: str, timezone: str, day_first: bool | None = None) -> datetime:
-    """ISO 8601, or a time as spreadsheets, Moodle and Google Forms write it."""
-    if not (found := _WRITTEN.fullmatch(_tidied(text))):
+    """Parses ISO 8601, or a time as spreadsheets, Moodle and Google Forms write it.
+
+    Raises ValueError where it would have to guess: the order of day and month, or a missing day or year.
+    """
+    if not (match := _DAY_CLOCK_ZONE.fullmatch(_normalised(text))):
         raise _not_a_time(text)
-    day, clock, half, zone = found.groups()
+    day, clock, am_pm, zone = match.groups()
     seconds = ":%S" if clock.count(":") == 2 else ""
-    clock_form = f"%I:%M{seconds}%p" if half else f"%H:%M{seconds}"
-    forms = [f"{form} {clock_form}" for form in _day_forms(day, day_first)]
-    readings = set(filter(None, (_read(f"{day} {clock}{half or ''}", form) for form in forms)))
+    clock_form = f"%I:%M{seconds}%p" if am_pm else f"%H:%M{seconds}"
+    forms = [f"{form} {clock_form}" for form in _day_formats(day, day_first)]
+    readings = set(filter(None, (_strptime(f"{day} {clock}{am_pm or ''}", form) for form in forms)))
     if len(readings) > 1:
         raise ValueError(f"“{text}” could have its day or its month first; write it as 2030-02-01 23:59")
     if not readings:
         raise _not_a_time(text)
-    return resolve(_in_zone(readings.pop(), zone, timezone), timezone)
+    return resolve(_with_zone(readings.pop(), zone, timezone), timezone)
 
 
-def _tidied(text: str) -> str:
-    """Canvas writes “at” before the clock, and Canadian spreadsheets “p.m.” after it."""
+def _normalised(text: str) -> str:
+    """Drops commas, Canvas's “at” before the clock, and the dots in “p.m.”."""
     words = (word for word in text.replace(",", " ").split() if word != "at")
     return re.sub(r"(?i)([ap])\. ?m\.", r"\1m", " ".join(words))
 
 
 def has_day_first(texts: Iterable[str]) -> bool | None:
-    """Of a column of times such as 13/02/2030, if some of them show it and none disagrees."""
-    pairs = [(int(found[1]), int(found[2])) for text in texts if (found := _NUMBERED.match(text))]
+    """Whether a column of dates puts the day first, as 13/02/2030 shows. None if it cannot be told."""
+    pairs = [(int(match[1]), int(match[2])) for text in texts if (match := _NUMERIC_DATE.match(text))]
     shown = {first > 12 for first, second in pairs if max(first, second) > 12}
     return shown.pop() if len(shown) == 1 else None
 
 
-def _day_forms(day: str, day_first: bool | None) -> list[str]:
-    if not (numbered := _NUMBERED.match(day)):
-        return _DAYS
+def _day_formats(day: str, day_first: bool | None) -> list[str]:
+    if not (numbered := _NUMERIC_DATE.match(day)):
+        return _DAY_FORMATS
     year, mark = "%Y" if len(numbered[3]) == 4 else "%y", day[len(numbered[1])]
     orders = {True: ("%d", "%m", year), False: ("%m", "%d", year)}
     # Only those who put the day first use dots.
@@ -100,21 +103,21 @@ def _day_forms(day: str, day_first: bool | None) -> list[str]:
     return [mark.join(order) for first, order in orders.items() if known in (None, first)]
 
 
-def _read(text: str, form: str) -> datetime | None:
+def _strptime(text: str, form: str) -> datetime | None:
     with suppress(ValueError):
         return datetime.strptime(text, form)  # noqa: DTZ007
     return None
 
 
-def _in_zone(moment: datetime, zone: str | None, timezone: str) -> datetime:
+def _with_zone(moment: datetime, zone: str | None, timezone: str) -> datetime:
     if not zone:
         return moment
     if offset := re.fullmatch(r"Z|UTC|GMT|(?:UTC|GMT)?([+-])([01]?\d):?([0-5]\d)?", zone):
         shift = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return moment.replace(tzinfo=fixed_zone(-shift if offset[1] == "-" else shift))
-    for own in (moment.replace(tzinfo=ZoneInfo(timezone), fold=fold) for fold in (0, 1)):
-        if own.tzname() == zone:
-            return own
+    for candidate in (moment.replace(tzinfo=ZoneInfo(timezone), fold=fold) for fold in (0, 1)):
+        if candidate.tzname() == zone:
+            return candidate
     raise ValueError(f"{zone} is not the course's time zone on that day; give an offset, such as -07:00")
 
 
@@ -130,3 +133,8 @@ def local(moment: datetime, timezone: str, seconds: bool = False) -> str:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def backoff(failures: int, first: timedelta, longest: timedelta) -> timedelta:
+    """How long to wait before the next try. The wait doubles with each failure after the first."""
+    return min(first * (1 << min(max(failures - 1, 0), 20)), longest)

@@ -1,4 +1,4 @@
-"""pydantic's errors, in the words of the person who wrote the input."""
+"""Validating input with pydantic, and rewording its errors for the person who wrote the input."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -30,12 +30,13 @@ def validate(model: type[Model], data: object, root: str) -> Model:
 
 
 def explain(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[Path, str]]:
-    found = error.errors(include_url=False, include_input=False)
-    above = {detail["loc"][:end] for detail in found for end in range(len(detail["loc"]))}
-    for detail in found:
+    """The path and a plain cause of each error."""
+    details = error.errors(include_url=False, include_input=False)
+    parents = {detail["loc"][:end] for detail in details for end in range(len(detail["loc"]))}
+    for detail in details:
         path, cause = detail["loc"], detail["msg"]
         # A list whose items were refused is also reported as too short.
-        if path in above:
+        if path in parents:
             continue
         if detail["type"] == "extra_forbidden":
             cause = f"unknown key{nearest(str(path[-1]), _keys(model, path[:-1]))}"
@@ -49,7 +50,7 @@ def explain(model: type[BaseModel], error: ValidationError) -> Iterator[tuple[Pa
 
 
 def spell(path: Sequence[str | int]) -> str:
-    """Items are counted from 1, as people count them."""
+    """Writes a path as `question[1].points`, counting items from 1."""
     return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
 

@@ -1,4 +1,4 @@
-"""What is left of `1/2` or `3-4` once a spreadsheet has taken it for a date."""
+"""Recognising a cell that a spreadsheet has turned into a date, as it does with `1/2` or `3-4`."""
 
 import re
 
@@ -15,8 +15,8 @@ _WRITTEN = re.compile(
 
 def is_serial(cell: str) -> bool:
     """Whether a cell may be a date that has lost its format, such as 46085."""
-    found = re.fullmatch(r"([0-9]{5})(?:[.,][0-9]+)?", cell)
-    return bool(found and int(found[1]) >= FIRST_SERIAL)
+    match = re.fullmatch(r"([0-9]{5})(?:[.,][0-9]+)?", cell)
+    return bool(match and int(match[1]) >= FIRST_SERIAL)
 
 
 def may_be_date(cell: str) -> bool:

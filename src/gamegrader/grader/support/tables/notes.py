@@ -1,4 +1,4 @@
-"""Headings of the columns in which people keep remarks."""
+"""Recognising the heading of a column of remarks."""
 
 import re
 
@@ -14,13 +14,13 @@ _QUALIFIERS = re.compile(
 
 
 def is_notes(title: str) -> bool:
-    """`Remarks`, `TA's comments` or `Notes (optional)`, and nothing else."""
+    """Whether the whole heading means remarks, as `Remarks`, `TA's comments` and `Notes (optional)` do."""
     words = [word for word in _words(title) if not _QUALIFIERS.fullmatch(word)]
     return bool(words) and all(map(_NOTES.fullmatch, words))
 
 
 def mentions_notes(title: str) -> bool:
-    """`Comments on Nim` is no answer, but `Comment on your move` is one."""
+    """Whether any word means remarks. Such a column may still be an answer: `Comment on your move`."""
     return any(map(_NOTES.fullmatch, _words(title)))
 
 

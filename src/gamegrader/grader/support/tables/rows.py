@@ -25,8 +25,8 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Extent:
-    """Counts a file's rows and cells as they are read, the empty ones too."""
+class SizeLimit:
+    """Counts rows and cells as they are read, empty ones too, and refuses a file with too many."""
 
     def __init__(self) -> None:
         self.rows = self.cells = 0
@@ -49,16 +49,17 @@ def check_width(line: int, cells: Sequence[object]) -> None:
 
 
 def heading(text: str) -> str:
-    """`Student ID`, `student_id` and `StudentId` are one heading."""
+    """Normalises a heading, so that `Student ID`, `student_id` and `StudentId` are equal."""
     return re.sub(r"[\W_]", "", text.casefold())
 
 
 def trim(cell: str) -> str:
-    """An indented answer keeps its shape: every line loses the margin, and not only the first."""
+    """Strips a cell. A cell of several lines loses its common indent, so that code keeps its shape."""
     return (dedent(cell) if "\n" in cell else cell).strip()
 
 
 def clean(cell: str) -> str:
+    """Trims a cell, drops invisible marks and the quote that guards a formula, and composes accents."""
     if cell.isascii() and "'" not in cell:
         return trim(cell)
     cell = _GUARD.sub("", trim(cell).strip("\u200b\u200e\u200f\ufeff").strip())

@@ -11,7 +11,7 @@ from typing import Any
 from bs4.dammit import UnicodeDammit
 
 from gamegrader.grader.support.errors import bad_line
-from gamegrader.grader.support.tables.rows import FORMULA_START, Extent, Row, check_width, clean
+from gamegrader.grader.support.tables.rows import FORMULA_START, Row, SizeLimit, check_width, clean
 
 _UNMARKED_ENCODINGS = "utf-8", "windows-1252"
 _BAD_QUOTE = "a quoted cell is not closed, or has something after its closing quote"
@@ -26,9 +26,8 @@ def decode(data: bytes) -> str:
         raise bad_line(1, "this is a workbook or an archive, not text")
     decoded = UnicodeDammit(data, user_encodings=_UNMARKED_ENCODINGS)
     # Any other encoding would be a guess, and a wrong one garbles names and answers unseen.
-    expected = (
-        [decoded.detector.sniffed_encoding] if decoded.detector.sniffed_encoding else _UNMARKED_ENCODINGS
-    )
+    marked = decoded.detector.sniffed_encoding
+    expected = [marked] if marked else _UNMARKED_ENCODINGS
     is_garbled = decoded.contains_replacement_characters or decoded.original_encoding not in expected
     if decoded.unicode_markup and is_garbled:
         raise bad_line(1, "the text is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8")
@@ -40,7 +39,7 @@ def decode(data: bytes) -> str:
 
 
 def write(rows: Iterable[Sequence[str]], dialect: str = "excel", quote_all: bool = False) -> str:
-    """CSV in which no cell is a formula to a spreadsheet. `read` undoes the guard."""
+    """Writes CSV. A cell that would be a formula gets a quote in front, which `read` removes."""
     output = io.StringIO()
     guarded = ([f"'{cell}" if re.match(FORMULA_START, cell) else cell for cell in row] for row in rows)
     quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
@@ -51,12 +50,12 @@ def write(rows: Iterable[Sequence[str]], dialect: str = "excel", quote_all: bool
 def rows(text: str, delimiter: str, strict: bool, skip: int = 0) -> Iterator[Row]:
     # A spreadsheet may write a million empty rows under the table.
     end = text.find("\n", len(text.rstrip(f"{delimiter}\n")))
-    lines, extent = islice(io.StringIO(text if end < 0 else text[:end]), skip, None), Extent()
+    lines, limit = islice(io.StringIO(text if end < 0 else text[:end]), skip, None), SizeLimit()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = skip + 1
     try:
         for cells in reader:
-            extent.add(line, cells)
+            limit.add(line, cells)
             check_width(line, cells)
             if any(cells) and any(cleaned := list(map(clean, cells))):
                 yield Row(line, cleaned)

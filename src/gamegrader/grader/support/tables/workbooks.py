@@ -1,4 +1,4 @@
-"""Tables as xlsx. openpyxl is imported only when one is met."""
+"""Reading and writing xlsx. openpyxl is imported inside the functions, to save start-up time."""
 
 import io
 import re
@@ -12,7 +12,7 @@ from typing import Any
 
 from gamegrader.grader.support.errors import BadFile, bad_line
 from gamegrader.grader.support.tables import archives
-from gamegrader.grader.support.tables.rows import Extent, Row, check_width, clean
+from gamegrader.grader.support.tables.rows import Row, SizeLimit, check_width, clean
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 LONGEST_CELL = 32_767
@@ -27,7 +27,7 @@ def is_workbook(data: bytes) -> bool:
 
 @contextmanager
 def sheets(data: bytes) -> Iterator[dict[str, Iterator[Row]]]:
-    """The visible ones, by name. Rows are read as they are asked for."""
+    """The visible sheets, by name. Rows are read as they are asked for."""
     from openpyxl import load_workbook
 
     if not data.startswith(b"PK"):
@@ -51,9 +51,9 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
     # Some programs write a size that leaves rows out.
     values.reset_dimensions()
     formulas.reset_dimensions()
-    extent = Extent()
+    limit = SizeLimit()
     for line, (cells, typed) in enumerate(zip(values.rows, formulas.values, strict=True), 1):
-        extent.add(line, cells)
+        limit.add(line, cells)
         if not cells:
             continue
         check_width(line, typed)
@@ -66,31 +66,33 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
 
 
 def _width(typed: Sequence[object]) -> int:
-    return next((place for place in range(len(typed), 0, -1) if typed[place - 1] is not None), 0)
+    return next((index for index in range(len(typed), 0, -1) if typed[index - 1] is not None), 0)
 
 
-def _as_shown(value: object, form: str) -> str:
+def _as_shown(value: object, pattern: str) -> str:
     """What was typed, as far as the cell's format tells. A date must not pass for a sum or a list."""
     match value:
         case None:
             return ""
         case bool():
             return str(value).upper()
-        case int() | float() if "%" in form:
+        case int() | float() if "%" in pattern:
             return f"{Decimal(f'{value * 100:.15g}'):f}%"
-        case int() | float() if "?/" in form:
+        case int() | float() if "?/" in pattern:
             return str(Fraction(value).limit_denominator(10_000))
-        case int() if re.fullmatch("0+", form):
-            return str(value).zfill(len(form))
+        case int() if re.fullmatch("0+", pattern):
+            return str(value).zfill(len(pattern))
         # `102,116` may have been a list, and `0.330` was rounded to three places.
-        case int() if form == "#,##0" and abs(value) < 1e15:
+        case int() if pattern == "#,##0" and abs(value) < 1e15:
             return f"{value:,}"
-        case int() | float() if re.fullmatch(r"0\.0{3,}", form) and round(value, len(form) - 2) == value:
-            return f"{value:.{len(form) - 2}f}"
+        case int() | float() if (
+            re.fullmatch(r"0\.0{3,}", pattern) and round(value, len(pattern) - 2) == value
+        ):
+            return f"{value:.{len(pattern) - 2}f}"
         case int() | float():
             # Spreadsheets keep fifteen digits.
             return f"{value:.15g}".upper() if abs(value) >= 1e15 else f"{Decimal(f'{value:.15g}'):f}"
-        case datetime() if value.time() != time() or "h" in form.lower():
+        case datetime() if value.time() != time() or "h" in pattern.lower():
             return f"{value:%Y-%m-%d %H:%M:%S}"
         case date():
             return f"{value:%d-%b-%Y}"
@@ -100,7 +102,7 @@ def _as_shown(value: object, form: str) -> str:
 def write(
     rows: Iterable[Sequence[str | Decimal]], notes: Mapping[str, str] | None = None, all_text: bool = False
 ) -> bytes:
-    """Text never becomes a formula. With `all_text`, what is typed into the sheet later stays text too."""
+    """Writes a workbook in which no text is a formula. With `all_text`, what is typed later stays text."""
     from openpyxl import Workbook
     from openpyxl.comments import Comment
     from openpyxl.styles import Font
@@ -109,11 +111,10 @@ def write(
     book: Workbook = Workbook(write_only=True)
     sheet, (header, *body) = book.create_sheet("Sheet1"), rows
     sheet.freeze_panes = "B2"
-    for place in range(len(header)):
-        column = sheet.column_dimensions[get_column_letter(place + 1)]
-        column.width = 3 + min(
-            max(10, *(len(str(row[place])) for row in [header, *body[:50]] if row[place:])), 40
-        )
+    for index in range(len(header)):
+        column = sheet.column_dimensions[get_column_letter(index + 1)]
+        lengths = (len(str(row[index])) for row in [header, *body[:50]] if row[index:])
+        column.width = 3 + min(max(10, *lengths), 40)
         column.number_format = _TEXT if all_text else "General"
     titles = [_cell(sheet, title) for title in header]
     for cell in titles:
