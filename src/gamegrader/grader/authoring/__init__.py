@@ -1,1 +1,1 @@
-"""Tools that need no course: `generate`, `solve`, `check`, `show`, `selftest` and `assignment check`."""
+"""Tools for authors that need no course: `generate`, `solve`, `check`, `show`, `selftest` and samples."""

@@ -22,18 +22,12 @@ def sample(
     """The text that such a student would read, and the warnings that publishing would give."""
     student = Member(id=0, student_id=student_id, student_key=student_id.casefold())
     questions = [Question(**columns) for columns in file.questions]
-    allocations = service.deal(
-        file, "sample", [AllocationRequest(question, [student]) for question in questions], progress, mapper
-    )
-    sections = [file.settings["title"], to_text(written(file.settings["intro"]))]
-    sections += [
-        text for question in questions for text in _question(question, allocations[question.slug], solution)
-    ]
-    warnings = [
-        warning
-        for question in questions
-        for warning in service.warnings(question, allocations[question.slug])
-    ]
+    requests = [AllocationRequest(question, [student]) for question in questions]
+    allocations = service.deal(file, "sample", requests, progress, mapper)
+    sections, warnings = [file.settings["title"], to_text(written(file.settings["intro"]))], list[str]()
+    for question in questions:
+        sections += _question(question, allocations[question.slug], solution)
+        warnings += service.warnings(question, allocations[question.slug])
     return "\n\n".join(filter(None, sections)), warnings
 
 
@@ -44,8 +38,8 @@ def sample_job(site: Site, payload: Payload, progress: Progress) -> Save:
     return lambda _: {"sample": text, "warnings": warnings}
 
 
-def _question(question: Question, deal: Allocation, solution: bool) -> Iterator[str]:
-    drawn, version, number = deal.hands[0]
+def _question(question: Question, allocation: Allocation, solution: bool) -> Iterator[str]:
+    drawn, version, number = allocation.hands[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
     yield f"== {question.slug} ({show(question.total_points)} points{chosen})"
     yield to_text(written(question.prompt))

@@ -22,6 +22,10 @@ class Line(BaseModel):
     exact: bool = False
     tolerance: Tolerance | None = None
 
+    @property
+    def precision(self) -> Precision:
+        return precision(self.exact, self.tolerance)
+
 
 def generate(name: str, options: Mapping[str, object], seed: str, count: int) -> Iterator[Json]:
     kind = problem_type(name)
@@ -44,8 +48,7 @@ def check(data: Json) -> Json:
     if "answers" not in data:
         raise Refusal("the line has no “answers”")
     check_part_names(line.answers, list(problem.weights), problem.name)
-    how_near = precision(line.exact, line.tolerance)
-    outcomes = {name: marking.mark(problem, name, line.answers, how_near) for name in problem.weights}
+    outcomes = {name: marking.mark(problem, name, line.answers, line.precision) for name in problem.weights}
     score = marking.weighted({name: outcome.score for name, outcome in outcomes.items()}, problem.weights)
     parts = {
         name: {
@@ -62,22 +65,18 @@ def check(data: Json) -> Json:
 
 def show(data: Json, solution: bool = False) -> Json:
     line, problem = _load(data)
-    return {
-        "text": describe(problem, list(problem.weights), precision(line.exact, line.tolerance), solution, {})
-    }
+    return {"text": describe(problem, list(problem.weights), line.precision, solution, {})}
 
 
 def describe(
-    problem: Problem, parts: list[str], how_near: Precision, solution: bool, prompts: Mapping[str, str]
+    problem: Problem, parts: list[str], precision: Precision, solution: bool, prompts: Mapping[str, str]
 ) -> str:
+    """An instance as plain text. `prompts` take the place of the type's own, by part."""
     sections = [to_text(problem.statement())]
     for name in parts:
         part = problem.ask(name)
-        prompt, form = (
-            to_text([prompts.get(name) or part.prompt]),
-            part.notation.with_precision(how_near).form,
-        )
-        sections.append(f"[{name}] {prompt}\nType {form}.")
+        prompt = to_text([prompts.get(name) or part.prompt])
+        sections.append(f"[{name}] {prompt}\nType {part.notation.with_precision(precision).form}.")
     if solution:
         keys = {name: marking.model_answer(problem, name) for name in parts if problem.ask(name).mark}
         answers = [
@@ -89,7 +88,7 @@ def describe(
 
 
 def attempt(command: Callable[[Json], Json], data: object) -> Json:
-    """A line that fails, for whatever reason, must not stop the lines after it."""
+    """Runs a command on one line. Any failure becomes an `error`, so that the later lines still run."""
     try:
         if not isinstance(data, dict):
             raise Refusal("a line is a JSON object with “problem” and “instance”")

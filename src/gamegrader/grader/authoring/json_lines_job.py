@@ -1,4 +1,4 @@
-"""The commands of `lines` as a job, since the web process never searches."""
+"""The commands of `json_lines` as a job for the API, since the web process never searches."""
 
 import secrets
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from gamegrader.grader.authoring import json_lines as lines
+from gamegrader.grader.authoring import json_lines
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.json_input import Json, as_text
@@ -41,12 +41,13 @@ def run_job(_: Site, payload: Payload, progress: Progress) -> Save:
     output: Iterator[Json]
     if "command" in payload:
         run = Process.model_validate(payload)
-        show = partial(lines.show, solution=run.solution)
-        command = {"solve": lines.solve, "check": lines.check}.get(run.command, show)
-        output, total = (lines.attempt(command, line) for line in run.lines), len(run.lines)
+        show = partial(json_lines.show, solution=run.solution)
+        command = {"solve": json_lines.solve, "check": json_lines.check}.get(run.command, show)
+        output, total = (json_lines.attempt(command, line) for line in run.lines), len(run.lines)
     else:
         asked = Generate.model_validate(payload)
-        output, total = lines.generate(asked.problem, asked.options, asked.seed, asked.count), asked.count
+        output = json_lines.generate(asked.problem, asked.options, asked.seed, asked.count)
+        total = asked.count
     done = []
     for line in output:
         done.append(line)

@@ -1,4 +1,4 @@
-"""`gamegrader selftest`: the conformance test, and what an author wants to know besides."""
+"""`gamegrader selftest`: the conformance test, with figures on variety, difficulty and guessing."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -27,10 +27,8 @@ class Report:
     findings: dict[str, str] = field(default_factory=dict)
 
     def as_text(self, title: str) -> str:
-        rows = [
-            *self.findings.items(),
-            *(("fault", f[:LONGEST_FAULT]) for f in self.faults[:MOST_FAULTS_SHOWN]),
-        ]
+        rows = list(self.findings.items())
+        rows += [("fault", fault[:LONGEST_FAULT]) for fault in self.faults[:MOST_FAULTS_SHOWN]]
         if (unshown := len(self.faults) - MOST_FAULTS_SHOWN) > 0:
             rows.append(("", f"and {unshown} more"))
         heading = f"{title}: {'FAILS' if self.faults else 'passes'}"
@@ -85,22 +83,21 @@ def _run(trial: Trial, count: int, draws: int) -> Report:
     # Everyone knows that a fixed question can be copied. One with drawn values is meant not to be.
     source = trial.shares or trial
     fixed = set(map(likeness, source.written))
-    if not fixed or (
-        source.versions and fixed.isdisjoint(map(likeness, map(source.draw, range(len(fixed)))))
-    ):
+    redrawn = map(likeness, map(source.draw, range(len(fixed))))
+    if not fixed or (source.versions and fixed.isdisjoint(redrawn)):
         report.faults += checks.lazy_faults(trial, scores)
     return report
 
 
 def _distinct(problems: Sequence[Problem]) -> str:
-    """The total is Chao's (1984) estimate, a lower bound, from the instances drawn just once or twice."""
+    """How many instances differ. The total is Chao's (1984) lower bound, from those drawn once or twice."""
     drawn = Counter(map(likeness, problems))
     times = Counter(drawn.values())
     total = len(drawn) + times[1] * (times[1] - 1) // (2 * (times[2] + 1))
-    found = f"{len(drawn):,} distinct in {len(problems):,} draws"
+    summary = f"{len(drawn):,} distinct in {len(problems):,} draws"
     if total == len(drawn):
-        return f"{found}, which is probably all"
-    return f"{found}, of about {round(total, 2 - len(str(total))):,} or more"
+        return f"{summary}, which is probably all"
+    return f"{summary}, of about {round(total, 2 - len(str(total))):,} or more"
 
 
 def _spread(ordered: Sequence[int]) -> str:

@@ -25,18 +25,15 @@ ASSIGNMENTS = "homework", "tour"
 
 
 def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
-    """A fresh sign-in link for each role. Running it again keeps the work that was done."""
+    """Makes the sample course if it is not there, and returns a fresh sign-in link for each role."""
     with site.write() as db:
-        course = db.scalar(select(Course).filter_by(slug=SLUG)) or courses.create(
-            db, actor, SLUG, TITLE, "UTC"
-        )
+        existing = db.scalar(select(Course).filter_by(slug=SLUG))
+        course = existing or courses.create(db, actor, SLUG, TITLE, "UTC")
         if course.title != TITLE:
-            raise Conflict(
-                f"a real course is called “{SLUG}”; set GAMEGRADER_HOME to an empty folder for the sample"
-            )
-        merging.merge(
-            db, course, actor, roster_file.read(_sample("roster.csv")), withdraw_absent=False, dry_run=False
-        )
+            remedy = "set GAMEGRADER_HOME to an empty folder for the sample"
+            raise Conflict(f"a real course is called “{SLUG}”; {remedy}")
+        roster = roster_file.read(_sample("roster.csv"))
+        merging.merge(db, course, actor, roster, withdraw_absent=False, dry_run=False)
         for role in STAFF:
             courses.add_staff(db, course, actor, PEOPLE[role], role, f"Sample {role}")
         published = {assignment.slug for assignment in db.scalars(assignments.of_course(course))}
@@ -49,11 +46,8 @@ def prepare(site: Site, actor: str, progress: Progress) -> dict[Role, str]:
     run_course_jobs(site, course)
     classwork.do_once(site, course, ASSIGNMENTS[0], PEOPLE[Role.STUDENT], PEOPLE[Role.TA], progress)
     with site.write() as db:
-        base_url = site.settings.base_url
-        return {
-            role: credentials.create_link(db, course, actor, person, base_url)
-            for role, person in PEOPLE.items()
-        }
+        url = site.settings.base_url
+        return {role: credentials.create_link(db, course, actor, name, url) for role, name in PEOPLE.items()}
 
 
 def _sample(name: str) -> bytes:

@@ -8,11 +8,10 @@ from sqlalchemy import select
 from gamegrader.generators import Problem
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import Appeal, Course, Member
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.gradebook import answer_keys
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.hand_marking import queue
 from gamegrader.grader.submissions import accepting
 from gamegrader.grader.submissions.merging import Edits
@@ -29,56 +28,50 @@ SENTENCES = {
 
 
 def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, progress: Progress) -> None:
-    """The appeal comes last, so it shows that all was done."""
+    """Submits the class's work, marks most of it and opens an appeal, unless the course has an appeal."""
     with site.read() as db:
         assignment = assignments.find(db, course, slug)
         if db.scalar(select(Appeal).join(Member).filter_by(course_id=course.id).limit(1)):
             return
-        students, issued = (
-            db.scalars(courses.students(course)).all(),
-            assignments.instances(db, assignment.questions),
-        )
-        known = answer_keys.cached(db, issued.values())
-        problems = {one.id: one.load() for one in issued.values()}
+        work = ClassWork(db, assignment)
+        students, instances, keys = work.members, work.instances, work.keys
+        problems = {instance.id: instance.load() for instance in instances.values()}
     rng = Random(0)
     for done, student in enumerate(students[:-2], 1):
         skill = rng.uniform(0.45, 0.95)
+        # The last of them copies the first.
+        source = students[0] if student is students[-3] else student
         for question in assignment.questions:
-            own = issued[question.id, student.id]
-            # The last of them copies the first.
-            source = issued[question.id, students[0].id] if student is students[-3] else own
+            problem = problems[instances[question.id, student.id].id]
+            key = keys[instances[question.id, source.id].id]
             for _ in range(assignment.attempts):
-                typed = (
-                    _essay(rng, skill)
-                    if question.rubrics
-                    else _answers(rng, skill, problems[own.id], known[source.fingerprint])
-                )
+                typed = _essay(rng, skill) if question.rubrics else _answers(rng, skill, problem, key)
                 with site.write() as db:
                     asked = assignments.find_question(assignments.find(db, course, slug), question.slug)
                     sent = accepting.accept(db, accepting.read(db, asked, student, Edits(typed), now()))
                 run_until_done(site, f"submission {sent.id}")
-                if question.rubrics or typed == known[source.fingerprint] or rng.random() > skill:
+                if question.rubrics or typed == key or rng.random() > skill:
                     break
         progress(done, len(students) - 2)
     with site.write() as db:
         assignment = assignments.find(db, course, slug)
         for item in queue.waiting(db, assignment)[:-LEFT_TO_MARK]:
             answer = queue.find(db, course, item.id)
-            ticked = [name for name, own in SENTENCES.items() if any(one in answer.raw for one in own)]
+            ticked = [name for name, texts in SENTENCES.items() if any(text in answer.raw for text in texts)]
             queue.mark(db, answer, marker, queue.Marking.model_validate({"items": ticked, "points": 0}))
-        student = next(one for one in students if one.student_id == appellant)
+        student = next(student for student in students if student.student_id == appellant)
         new = appeals.NewAppeal(question=assignment.questions[-1].slug, text=APPEAL)
         appeals.open_appeal(db, assignment, student, appellant, new)
 
 
 def _answers(rng: Random, skill: float, problem: Problem, key: Mapping[str, str]) -> dict[str, str]:
-    notations = {part: problem.ask(part).notation for part in key}
-    return {
-        part: key[part] if rng.random() < skill else one.write(one.guess(rng))
-        for part, one in notations.items()
-    }
+    answers = {}
+    for part, right in key.items():
+        notation = problem.ask(part).notation
+        answers[part] = right if rng.random() < skill else notation.write(notation.guess(rng))
+    return answers
 
 
 def _essay(rng: Random, skill: float) -> dict[str, str]:
-    chosen = [rng.choice(own) for own in SENTENCES.values() if rng.random() < skill]
+    chosen = [rng.choice(wordings) for wordings in SENTENCES.values() if rng.random() < skill]
     return {"essay": " ".join([*chosen, "So the first player wins."])}

@@ -12,13 +12,13 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import EXPORT_HEADINGS
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.models import Assignment, Course, Member
+from gamegrader.grader.db.models import Course, Member
 from gamegrader.grader.exports import platform_formats, platform_upload
 from gamegrader.grader.exports.platform_formats import Column
 from gamegrader.grader.exports.platform_upload import Exported, GradeTable
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.gradebook import grades as service
-from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.gradebook.grades import AssignmentGrade, StudentGrades
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.points import show
@@ -78,7 +78,7 @@ def files(db: Session, course: Course, asked: Export) -> Exported:
         title = assignment.title if is_unique else f"{assignment.title} - {assignment.slug}"
         # A platform adds up its columns, so it must not get both the parts and their total.
         if asked.by == "part":
-            columns += _part_columns(db, assignment, title, members, bool(platform))
+            columns += _part_columns(ClassWork(db, assignment, members), title, bool(platform))
         if asked.by == "assignment" or not platform:
             grades = service.of_assignment(db, assignment, members)
             columns.append(Column(assignment.slug, title, assignment.points, grades))
@@ -91,18 +91,14 @@ def files(db: Session, course: Course, asked: Export) -> Exported:
     return Exported(made.files, made.warnings + held)
 
 
-def _part_columns(
-    db: Session, assignment: Assignment, title: str, members: Sequence[Member], for_platform: bool
-) -> Iterator[Column]:
+def _part_columns(work: ClassWork, title: str, for_platform: bool) -> Iterator[Column]:
     """A column for each part, with what it adds to the total. A dropped question has none; the rest scale."""
-    policy = loading.policy(db, assignment)
-    grades = [rules.grade(policy, student) for student in loading.students(db, assignment, members)]
-    everyone = rules.StudentPolicy(None, None, policy.rulings.get(None, ()))
-    for question in (q for q in assignment.questions if q.id not in rules.dropped(everyone)):
+    everyone = rules.StudentPolicy(None, None, work.policy.rulings.get(None, ()))
+    for question in (q for q in work.assignment.questions if q.id not in rules.dropped(everyone)):
         for part, points in question.part_points.items():
-            worth, name = points * rules.scale(policy, everyone), f"{question.slug}.{part}"
-            cells = [_part_grade(grade, (question.id, part), worth, for_platform) for grade in grades]
-            yield Column(f"{assignment.slug}.{name}", f"{title}: {name}", worth, cells)
+            worth, name = points * rules.scale(work.policy, everyone), f"{question.slug}.{part}"
+            cells = [_part_grade(g, (question.id, part), worth, for_platform) for g in work.grades.values()]
+            yield Column(f"{work.assignment.slug}.{name}", f"{title}: {name}", worth, cells)
 
 
 def _part_grade(whole: Grade, key: tuple[int, str], worth: Fraction, for_platform: bool) -> AssignmentGrade:

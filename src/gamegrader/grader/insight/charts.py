@@ -1,14 +1,13 @@
 """Small bar charts side by side, as a figure that every renderer can draw."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil
 from typing import NamedTuple
 
 from gamegrader.generators.documents import Drawing, Figure, Label, Line, Polygon
 from gamegrader.generators.documents.shapes import SMALL, Shape
 
 _WIDTH, _HEIGHT, _PLOT, _MARGIN = 7.6, 4.3, 2.3, 0.4
-_ACROSS = 3
+_PANELS_PER_ROW = 3
 _LONGEST_TITLE = 38
 
 
@@ -33,7 +32,7 @@ class Charts(Figure, kind="charts"):
         return " ".join(f"{line}." for line in self.sketch().splitlines()) or "There is nothing to chart."
 
     def apart(self) -> list["Charts"]:
-        """One to a figure, so that a page can arrange them for its width."""
+        """A figure for each panel, so that a page can arrange them for its width."""
         return [Charts(panels=[panel]) for panel in self.panels]
 
     def sketch(self) -> str:
@@ -43,16 +42,13 @@ class Charts(Figure, kind="charts"):
         )
 
     def drawing(self) -> Drawing:
-        shapes = [
-            shape
-            for place, panel in enumerate(self.panels)
-            for shape in _panel(panel, place % _ACROSS * _WIDTH, place // _ACROSS * _HEIGHT)
-        ]
-        if not shapes:
+        if not self.panels:
             return Drawing(_WIDTH, 1, [Label((_WIDTH / 2, 0.5), self.description())])
-        return Drawing(
-            min(len(self.panels), _ACROSS) * _WIDTH, ceil(len(self.panels) / _ACROSS) * _HEIGHT, shapes
-        )
+        shapes: list[Shape] = []
+        for index, panel in enumerate(self.panels):
+            row, column = divmod(index, _PANELS_PER_ROW)
+            shapes += _panel(panel, column * _WIDTH, row * _HEIGHT)
+        return Drawing(min(len(self.panels), _PANELS_PER_ROW) * _WIDTH, (row + 1) * _HEIGHT, shapes)
 
 
 def _panel(panel: Panel, left: float, top: float) -> Iterator[Shape]:
@@ -62,8 +58,8 @@ def _panel(panel: Panel, left: float, top: float) -> Iterator[Shape]:
     half = min(0.4 * step, 0.6)
     is_short = len(panel.title) <= _LONGEST_TITLE
     yield Label((middle, top + 0.3), panel.title if is_short else f"{panel.title[: _LONGEST_TITLE - 1]}…")
-    for place, (label, value, stands_out) in enumerate(panel.bars):
-        x, y = left + _MARGIN + (place + 0.5) * step, floor - _PLOT * value / tallest
+    for index, (label, value, stands_out) in enumerate(panel.bars):
+        x, y = left + _MARGIN + (index + 0.5) * step, floor - _PLOT * value / tallest
         if value:
             corners = [(x - half, y), (x + half, y), (x + half, floor), (x - half, floor)]
             yield Polygon(corners, "ink" if stands_out else "marked")

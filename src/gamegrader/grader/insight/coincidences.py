@@ -14,7 +14,7 @@ from typing import NamedTuple
 FALSE_FLAGS = 0.1
 """How many honest students a whole class may be expected to have flagged."""
 UNSEEN_PAIRS = 1
-"""Instances are dealt to differ, so a class may show no two keys alike though slips can match one."""
+"""Instances are made to differ, so a class may show no two keys alike though slips can match one."""
 MOST_HOLDERS_TRIED = 50
 CANDIDATES = 5
 
@@ -47,33 +47,24 @@ def find(works: Sequence[Work], close: Mapping[int, Collection[int]]) -> list[Co
     """Each student's best match, least likely first. Among equals, a classmate in `close` is named."""
     model = _Model(works)
     suspects = sum(any(work.wrong.values()) for work in works)
-    found = []
+    coincidences = []
     for student, work in enumerate(works):
-        near = close.get(student, ())
-        matches = {other: model.shared(work, other) for other in (*near, *model.candidates(student))}
-        chances = {
-            other: model.chance(work, answers)
-            for other, answers in matches.items()
-            if answers and other != student
-        }
-        if chances:
+        classmates = (*close.get(student, ()), *model.candidates(student))
+        matches = {other: model.shared(work, other) for other in classmates if other != student}
+        if chances := {other: model.chance(work, answers) for other, answers in matches.items() if answers}:
             best = min(chances, key=chances.__getitem__)
             others = len(model.holders_of(matches[best])) - 1
-            found.append(
-                Coincidence(
-                    student,
-                    best,
-                    matches[best],
-                    others,
-                    chances[best],
-                    chances[best] * suspects <= FALSE_FLAGS,
-                )
-            )
-    return sorted(found, key=lambda one: (one.chance, -len(one.answers)))
+            flagged = chances[best] * suspects <= FALSE_FLAGS
+            coincidences.append(Coincidence(student, best, matches[best], others, chances[best], flagged))
+    return sorted(coincidences, key=lambda match: (match.chance, -len(match.answers)))
+
+
+def _pairs(answers: Mapping[Part, Collection[str]]) -> Iterator[tuple[Part, str]]:
+    return ((part, text) for part, texts in answers.items() for text in texts)
 
 
 def _tokens(part: Part, answer: str) -> Iterator[tuple[Part, int, str]]:
-    return ((part, place, token) for place, token in enumerate(re.findall(r"[-\w/.]+", answer)))
+    return ((part, index, token) for index, token in enumerate(re.findall(r"[-\w/.]+", answer)))
 
 
 class _Model:
@@ -82,36 +73,26 @@ class _Model:
         self.holders: dict[tuple[Part, str], set[int]] = defaultdict(set)
         self.tokens: Counter[tuple[Part, int, str]] = Counter()
         for student, work in enumerate(works):
-            own = {
-                *work.keys.items(),
-                *((part, text) for part, texts in work.right.items() for text in texts),
-            }
-            for answer in own:
+            right = {*work.keys.items(), *_pairs(work.right)}
+            for answer in right:
                 self.holders[answer].add(student)
-            self.tokens.update({token for answer in own for token in _tokens(*answer)})
+            self.tokens.update({token for answer in right for token in _tokens(*answer)})
         self._unique = cache(self._chance_of_a_unique_key)
 
     def candidates(self, student: int) -> list[int]:
         """The classmates with the rarest matches."""
-        wrong = self.works[student].wrong
-        groups = sorted(
-            filter(None, (self.holders.get((p, text)) for p in wrong for text in wrong[p])), key=len
-        )
+        groups = sorted(filter(None, map(self.holders.get, _pairs(self.works[student].wrong))), key=len)
         common = groups[0] if groups else set()
         for group in groups[1:]:
             common = common & group or common
-        tried = set(sorted(common)[:CANDIDATES]).union(
-            *(group for group in groups if len(group) <= MOST_HOLDERS_TRIED)
-        )
+        small = (group for group in groups if len(group) <= MOST_HOLDERS_TRIED)
+        tried = sorted(set(sorted(common)[:CANDIDATES]).union(*small))
         rarity = [(group, log(self.size / len(group))) for group in groups]
-        return nlargest(
-            CANDIDATES, sorted(tried), key=lambda other: sum(r for group, r in rarity if other in group)
-        )
+        return nlargest(CANDIDATES, tried, key=lambda other: sum(r for group, r in rarity if other in group))
 
     def shared(self, work: Work, other: int) -> dict[Part, str]:
-        return {
-            p: text for p in work.wrong for text in work.wrong[p] if other in self.holders.get((p, text), ())
-        }
+        """The wrong answers of `work` that are right for the classmate `other`."""
+        return dict(answer for answer in _pairs(work.wrong) if other in self.holders.get(answer, ()))
 
     def holders_of(self, answers: Mapping[Part, str]) -> set[int]:
         return set.intersection(*sorted((self.holders[answer] for answer in answers.items()), key=len))
@@ -120,23 +101,17 @@ class _Model:
         wrong = Counter(part.position for part, texts in work.wrong.items() if texts)
         matched = Counter(part.position for part in answers)
         # Any choice of as many wrong answers would have been as striking.
-        ways = comb(len(wrong), len(matched)) * prod(
-            comb(wrong[name], count) for name, count in matched.items()
-        )
+        ways = comb(len(wrong), len(matched)) * prod(comb(wrong[name], n) for name, n in matched.items())
         ways *= prod(len(work.wrong[part]) for part in answers)
-        each = prod(
-            self._of_one_classmate({p: answers[p] for p in answers if p.position == name}) for name in matched
-        )
-        return -expm1(-(self.size - 1) * ways * each)
+        by_position = ({p: answers[p] for p in answers if p.position == name} for name in matched)
+        return -expm1(-(self.size - 1) * ways * prod(map(self._of_one_classmate, by_position)))
 
     def _of_one_classmate(self, answers: Mapping[Part, str]) -> float:
-        """That these answers on one position are right for a given classmate: the larger of two guesses."""
+        """The chance that these are right for a given classmate: as a whole or token by token."""
         holders = len(self.holders_of(answers))
         as_a_whole = holders / self.size if holders > 1 else self._unique(tuple(answers))
-        piece_by_piece = prod(
-            self.tokens[token] / self.size for answer in answers.items() for token in _tokens(*answer)
-        )
-        return max(as_a_whole, piece_by_piece)
+        tokens = (token for answer in answers.items() for token in _tokens(*answer))
+        return max(as_a_whole, prod(self.tokens[token] / self.size for token in tokens))
 
     def _chance_of_a_unique_key(self, parts: tuple[Part, ...]) -> float:
         """Good and Turing's estimate, from how many keys the class has once and how many twice."""

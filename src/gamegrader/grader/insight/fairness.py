@@ -1,23 +1,22 @@
 """How alike the class's problems are in difficulty, and how unlike in their answers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import Document, Table
-from gamegrader.grader.assignments import service as assignments
+from gamegrader.generators.documents import Document
 from gamegrader.grader.assignments.allocation import AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
-from gamegrader.grader.db.models import Assignment, Course, Question
+from gamegrader.grader.db.models import Assignment, Course, Member, Question
 from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
-from gamegrader.grader.insight.evidence import keys_in_force
-from gamegrader.grader.insight.report import Report, percent
+from gamegrader.grader.insight.report import Report, percent, table
 from gamegrader.grader.publishing import service
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.process_pool import Mapper
@@ -26,8 +25,9 @@ MOST_BARS = 7
 MOST_OUTLIERS_SHOWN = 10
 
 
-class Seat(NamedTuple):
-    student_id: str
+class Issued(NamedTuple):
+    """What the report needs of one student's instance."""
+
     difficulty: int
     likeness: str
     keys: Mapping[str, str]
@@ -40,12 +40,9 @@ class Overlap(BaseModel):
 
     @classmethod
     def of(cls, values: Iterable[str]) -> "Overlap":
-        groups = Counter(values).values()
-        return cls(
-            distinct=len(groups),
-            sharing=sum(n for n in groups if n > 1),
-            largest_group=max(groups, default=0),
-        )
+        sizes = Counter(values).values()
+        sharing = sum(size for size in sizes if size > 1)
+        return cls(distinct=len(sizes), sharing=sharing, largest_group=max(sizes, default=0))
 
 
 class Band(BaseModel):
@@ -68,93 +65,60 @@ class Fairness(Report):
     questions: list[QuestionFairness]
 
     def document(self) -> Document:
-        spread = [
-            [
-                q.id,
-                *map(str, q.quartiles),
-                str(len(q.outliers)),
-                str(q.instances.distinct),
-                str(q.instances.sharing),
-            ]
-            for q in self.questions
-        ]
-        answers = [
-            [
-                f"{q.id}.{part}",
-                str(one.distinct),
-                str(one.sharing),
-                percent(one.largest_group / self.students),
-            ]
-            for q in self.questions
-            for part, one in q.answers.items()
-        ]
-        outliers = [
-            [q.id, student, str(difficulty), str(q.quartiles[2])]
-            for q in self.questions
-            for student, difficulty in list(q.outliers.items())[:MOST_OUTLIERS_SHOWN]
-        ]
+        spread, answers, outliers = [], [], []
+        for q in self.questions:
+            spread.append([q.id, *q.quartiles, len(q.outliers), q.instances.distinct, q.instances.sharing])
+            for part, overlap in q.answers.items():
+                commonest = percent(overlap.largest_group / self.students)
+                answers.append([f"{q.id}.{part}", overlap.distinct, overlap.sharing, commonest])
+            for student, difficulty in list(q.outliers.items())[:MOST_OUTLIERS_SHOWN]:
+                outliers.append([q.id, student, difficulty, q.quartiles[2]])
         quartiles = "Least", "Lower quartile", "Median", "Upper quartile", "Greatest"
+        furthest = table(["Question", "Student", "Difficulty", "Median"], outliers)
         return [
             f"Difficulty across {self.students:,} students, in each type's own measure:",
-            Table(header=["Question", *quartiles, "Outliers", "Instances", "Share one"], rows=spread),
+            table(["Question", *quartiles, "Outliers", "Instances", "Share one"], spread),
             "Model answers:",
-            Table(header=["Part", "Distinct", "Share one", "Have the commonest"], rows=answers),
-            *(
-                [
-                    "The furthest outliers:",
-                    Table(header=["Question", "Student", "Difficulty", "Median"], rows=outliers),
-                ]
-                if outliers
-                else ["There are no outliers."]
-            ),
+            table(["Part", "Distinct", "Share one", "Have the commonest"], answers),
+            *(("The furthest outliers:", furthest) if outliers else ("There are no outliers.",)),
         ]
 
     def charts(self) -> Charts:
-        def bar(question: QuestionFairness, band: Band) -> Bar:
-            label = str(band.least) if band.least == band.greatest else f"{band.least}–{band.greatest}"
-            return Bar(
-                label,
-                band.students,
-                any(band.least <= d <= band.greatest for d in question.outliers.values()),
-            )
+        return Charts(panels=[Panel(f"{q.id}: students", "difficulty", [*_bars(q)]) for q in self.questions])
 
-        return Charts(
-            panels=[
-                Panel(f"{q.id}: students", "difficulty", [bar(q, b) for b in q.bands]) for q in self.questions
-            ]
-        )
+
+def _bars(question: QuestionFairness) -> Iterator[Bar]:
+    for band in question.bands:
+        label = str(band.least) if band.least == band.greatest else f"{band.least}–{band.greatest}"
+        has_outlier = any(band.least <= value <= band.greatest for value in question.outliers.values())
+        yield Bar(label, band.students, has_outlier)
 
 
 def of_published(db: Session, assignment: Assignment) -> Fairness:
-    members = db.scalars(courses.students(assignment.course)).all()
-    issued = assignments.instances(db, assignment.questions)
-    known = keys_in_force(db, assignment, issued.values())
+    work = ClassWork(db, assignment)
 
-    def seats(question: Question) -> Iterator[Seat]:
-        for member in members:
-            if one := issued.get((question.id, member.id)):
-                yield Seat(member.student_id, one.difficulty, one.likeness, known[one.id])
+    def issued(question: Question, member: Member) -> Issued | None:
+        instance = work.instances.get((question.id, member.id))
+        return instance and Issued(instance.difficulty, instance.likeness, work.keys[instance.id])
 
-    return _report(assignment.slug, len(members), {q: list(seats(q)) for q in assignment.questions})
+    return _report(assignment.slug, assignment.questions, work.members, issued)
 
 
 def of_file(
     site: Site, course: Course, file: AssignmentFile, progress: Progress, mapper: Mapper = map
 ) -> Fairness:
-    """With the course's own seeds, so these are the instances that publishing it first would give."""
+    """The report for an unpublished file. It uses the course's seeds, so publishing gives these instances."""
     with site.read() as db:
         members = db.scalars(courses.students(course)).all()
     questions = [Question(**columns) for columns in file.questions]
-    allocations = service.deal(
-        file, course.secret, [AllocationRequest(one, members) for one in questions], progress, mapper
-    )
+    requests = [AllocationRequest(question, members) for question in questions]
+    allocations = service.deal(file, course.secret, requests, progress, mapper)
 
-    def seats(question: Question) -> Iterator[Seat]:
-        for member in members:
-            drawn = allocations[question.slug].hands[member.id].drawn
-            yield Seat(member.student_id, drawn.difficulty, drawn.likeness, drawn.keys)
+    def issued(question: Question, member: Member) -> Issued:
+        drawn = allocations[question.slug].hands[member.id].drawn
+        return Issued(drawn.difficulty, drawn.likeness, drawn.keys)
 
-    return _report(file.settings["slug"], len(members), {q: list(seats(q)) for q in questions})
+    return _report(file.settings["slug"], questions, members, issued)
 
 
 def fairness_job(site: Site, payload: Payload, progress: Progress) -> Save:
@@ -165,35 +129,39 @@ def fairness_job(site: Site, payload: Payload, progress: Progress) -> Save:
     return lambda _: report.model_dump(mode="json") | {"svg": report.svg().data.decode()}
 
 
-def _report(slug: str, students: int, seats: Mapping[Question, Sequence[Seat]]) -> Fairness:
-    if not students:
+def _report(
+    slug: str,
+    questions: Sequence[Question],
+    members: Sequence[Member],
+    issued: Callable[[Question, Member], Issued | None],
+) -> Fairness:
+    if not members:
         raise Refusal("the course has no students to compare; import a roster first")
-    checked = (
-        q for q, own in seats.items() if own and not q.is_declaration and set(q.weights) - set(q.rubrics)
-    )
-    return Fairness(assignment=slug, students=students, questions=[_question(q, seats[q]) for q in checked])
+    reports = []
+    for question in questions:
+        instances = {m.student_id: instance for m in members if (instance := issued(question, m))}
+        parts = [part for part in question.weights if part not in question.rubrics]
+        if instances and parts and not question.is_declaration:
+            reports.append(_question(question, parts, instances))
+    return Fairness(assignment=slug, students=len(members), questions=reports)
 
 
-def _question(question: Question, seats: Sequence[Seat]) -> QuestionFairness:
-    ordered = sorted(seat.difficulty for seat in seats)
+def _question(question: Question, parts: Sequence[str], by_student: Mapping[str, Issued]) -> QuestionFairness:
+    instances = by_student.values()
+    ordered = sorted(instance.difficulty for instance in instances)
     _, lower, median, upper, _ = quartiles = [ordered[round((len(ordered) - 1) * n / 4)] for n in range(5)]
     # Tukey's fences, kept from closing in where most of the class has one value.
     reach = max(3 * (upper - lower) / 2, 1, median / 10)
-    outliers = [seat for seat in seats if not lower - reach <= seat.difficulty <= upper + reach]
+    difficulties = ((student, instance.difficulty) for student, instance in by_student.items())
+    furthest = sorted(difficulties, key=lambda pair: -abs(pair[1] - median))
     return QuestionFairness(
         id=question.slug,
         problem=question.problem,
         quartiles=quartiles,
         bands=list(_bands(ordered)),
-        outliers={
-            s.student_id: s.difficulty for s in sorted(outliers, key=lambda s: -abs(s.difficulty - median))
-        },
-        instances=Overlap.of(seat.likeness for seat in seats),
-        answers={
-            part: Overlap.of(seat.keys[part] for seat in seats if part in seat.keys)
-            for part in question.weights
-            if part not in question.rubrics
-        },
+        outliers={student: n for student, n in furthest if not lower - reach <= n <= upper + reach},
+        instances=Overlap.of(instance.likeness for instance in instances),
+        answers={part: Overlap.of(i.keys[part] for i in instances if part in i.keys) for part in parts},
     )
 
 

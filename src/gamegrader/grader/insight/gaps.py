@@ -1,4 +1,4 @@
-"""Whether groups' scores differ by more than chance."""
+"""Significance tests for whether groups' scores differ by more than chance."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -10,11 +10,11 @@ Name = TypeVar("Name")
 
 
 def chance_of_gap(groups: Sequence[Sequence[float]]) -> float:
-    """A permutation test: how often dealing the same scores at random spreads the groups' means as far.
+    """A permutation test: how often shuffling the scores between the groups spreads their means as far.
 
     It assumes nothing about how scores are distributed, and is seeded so that a report does not vary.
     """
-    import numpy as np
+    import numpy as np  # Here, to save start-up time.
 
     scores, sizes = np.concatenate(groups), np.array(list(map(len, groups)))
     starts, rng = np.cumsum(sizes) - sizes, np.random.default_rng(0)

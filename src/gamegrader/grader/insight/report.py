@@ -1,10 +1,11 @@
-"""What the three reports share."""
+"""The base class of the three reports, and their helpers for tables and numbers."""
 
 from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
-from gamegrader.generators.documents import Document, to_svg
+from gamegrader.generators.documents import Document, Table, to_svg
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.insight.charts import Charts
 
@@ -15,7 +16,7 @@ class Report(BaseModel):
 
     @abstractmethod
     def document(self) -> Document:
-        """People's names and answers go only in tables, whose cells are never read as Markdown."""
+        """The report as prose and tables. People's text goes only in cells, which are never Markdown."""
 
     @abstractmethod
     def charts(self) -> Charts: ...
@@ -26,12 +27,16 @@ class Report(BaseModel):
         return File(f"{self.assignment}-{type(self).__name__.lower()}.svg", "image/svg+xml", picture.encode())
 
 
+def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
+    return Table(header=header, rows=[list(map(str, row)) for row in rows])
+
+
 def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
 def one_in(chance: float) -> str:
-    """To two figures."""
+    """A probability as “1 in N”, to two figures."""
     if chance < 1e-9:
         return "under 1 in a billion"
     return "likely" if chance > 0.5 else f"1 in {float(f'{1 / chance:.2g}'):,.0f}"

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import product
 from math import log10
 from typing import Literal
 
@@ -11,18 +12,18 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT
-from gamegrader.generators.documents import Block, Document, Table
+from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import People
 from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import Assignment, Member
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading.rules import Judged
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.coincidences import Coincidence, Part, Work
-from gamegrader.grader.insight.evidence import Evidence, keys_in_force
-from gamegrader.grader.insight.report import Report, one_in
+from gamegrader.grader.insight.report import Report, one_in, table
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import NotFound
 
@@ -68,33 +69,30 @@ class Sharing(Report):
         ]
         if shown:
             header = ["Student", "Right for", "By chance", "Flagged", "Declared a group"]
-            answers = [row for match in shown for row in self._answers(match)]
-            blocks += Table(header=header, rows=list(map(_row, shown))), "Their answers:"
-            blocks.append(
-                Table(header=["Student", "Part", "Answer", "Sent", "Classmate sent it"], rows=answers)
-            )
+            answers = (row for match in shown for row in self._answer_rows(match))
+            blocks += table(header, map(_match_row, shown)), "Their answers:"
+            blocks.append(table(["Student", "Part", "Answer", "Sent", "Classmate sent it"], answers))
         return blocks
 
     def charts(self) -> Charts:
         def band(match: Match) -> str:
             return ODDS[min(int(-log10(max(match.chance, 1e-9))), len(ODDS) - 1)]
 
-        counts, flagged = Counter(map(band, self.matches)), {band(one) for one in self.matches if one.flagged}
+        counts, flagged = Counter(map(band, self.matches)), {band(m) for m in self.matches if m.flagged}
         bars = [Bar(label, counts[label], label in flagged) for label in ODDS]
         return Charts(panels=[Panel("Students who match a classmate", "odds against chance", bars)])
 
-    def _answers(self, match: Match) -> Iterator[list[str]]:
-        for one in match.answers:
-            text = printable(one.answer[:LONGEST_ANSWER_SHOWN])
-            if len(one.answer) > LONGEST_ANSWER_SHOWN:
+    def _answer_rows(self, match: Match) -> Iterator[list[str]]:
+        for shared in match.answers:
+            text = printable(shared.answer[:LONGEST_ANSWER_SHOWN])
+            if len(shared.answer) > LONGEST_ANSWER_SHOWN:
                 text += "…"
-            moments = (
-                times.local(at, self.timezone) if at else "" for at in (one.sent_at, one.classmate_sent_at)
-            )
-            yield [match.student, one.part, text, *moments]
+            sent = shared.sent_at, shared.classmate_sent_at
+            shown = (times.local(at, self.timezone) if at else "" for at in sent)
+            yield [match.student, shared.part, text, *shown]
 
 
-def _row(match: Match) -> list[str]:
+def _match_row(match: Match) -> list[str]:
     classmate = f"{match.classmate} {match.classmate_name}".strip()
     if match.others:
         classmate += f" and {match.others} more"
@@ -103,95 +101,76 @@ def _row(match: Match) -> list[str]:
 
 
 def of_assignment(db: Session, assignment: Assignment) -> Sharing:
-    inquiry = _Inquiry(Evidence(db, assignment))
-    found = coincidences.find(list(map(inquiry.work, inquiry.members)), inquiry.groups or {})
-    about = {
-        "assignment": assignment.slug,
-        "students": len(inquiry.members),
-        "timezone": assignment.course.timezone,
-    }
-    return Sharing.model_validate(about | {"matches": list(map(inquiry.match, found))})
+    analysis = _Analysis(db, assignment)
+    works, timezone = list(map(analysis.work, analysis.members)), assignment.course.timezone
+    matches = list(map(analysis.match, coincidences.find(works, analysis.groups or {})))
+    return Sharing(assignment=assignment.slug, students=len(works), timezone=timezone, matches=matches)
 
 
-class _Inquiry:
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence, self.members = evidence, evidence.members
-        self.keys = keys_in_force(evidence.db, evidence.assignment, evidence.issued.values())
+class _Analysis(ClassWork):
+    """Turns the class's work into the input of `coincidences`, and its output into matches."""
+
+    def __init__(self, db: Session, assignment: Assignment) -> None:
+        super().__init__(db, assignment)
         self.parts = {
             Part(question.owner, f"{question.slug}.{name}"): (question.id, name)
-            for question in evidence.assignment.questions
+            for question in assignment.questions
             for name in question.weights
             if not question.is_declaration and name not in question.rubrics
         }
-        self.groups = self._groups()
+        self.groups = self._declared_groups()
 
     def work(self, member: Member) -> Work:
-        own, right, wrong = dict[Part, str](), defaultdict(set), defaultdict(set)
+        keys, right, wrong = dict[Part, str](), defaultdict(set), defaultdict(set)
         for part, (question_id, name) in self.parts.items():
-            instance = self.evidence.issued.get((question_id, member.id))
+            instance = self.instances.get((question_id, member.id))
             if instance and name in self.keys[instance.id]:
-                own[part] = self.keys[instance.id][name]
-            for judged, text in self._answers(member, part):
-                code = self.evidence.code(judged)
+                keys[part] = self.keys[instance.id][name]
+            for judged, text in self._answers(member, (question_id, name)):
+                code, is_wrong = self.code(judged), judged.status in (Status.WRONG, Status.PARTIAL)
                 if code == RIGHT.code:
                     right[part].add(text)
                 # Someone who copies a whole question earns follow-through on its later parts.
-                elif code == FOLLOW_THROUGH.code or (
-                    code and judged.status in (Status.WRONG, Status.PARTIAL)
-                ):
+                elif code == FOLLOW_THROUGH.code or (code and is_wrong):
                     wrong[part].add(text)
-        return Work(
-            own, dict(right), {part: sorted(texts - {own.get(part)}) for part, texts in wrong.items()}
-        )
+        return Work(keys, dict(right), {part: sorted(wrong[part] - {keys.get(part)}) for part in wrong})
 
-    def match(self, found: Coincidence) -> Match:
-        student, classmate = self.members[found.student], self.members[found.classmate]
-        named = [b in (self.groups or {}).get(a, ()) for a, b in (found[:2], found[1::-1])]
+    def match(self, coincidence: Coincidence) -> Match:
+        pair = coincidence.student, coincidence.classmate
+        student, classmate = (self.members[index] for index in pair)
+        named = [b in (self.groups or {}).get(a, ()) for a, b in (pair, pair[::-1])]
         declared = ("neither", "student", "classmate", "both")[named[0] + 2 * named[1]]
-        answers = [
-            SharedAnswer(
-                part=part.name,
-                answer=text,
-                sent_at=self._first_sent(student, part, text),
-                classmate_sent_at=self._first_sent(classmate, part, text),
-            )
-            for part, text in found.answers.items()
-        ]
-        people = {"student": student.student_id, "name": student.name}
-        people |= {"classmate": classmate.student_id, "classmate_name": classmate.name}
-        group = "not asked" if self.groups is None else declared
-        return Match.model_validate(found._asdict() | people | {"answers": answers, "declared_group": group})
+        answers = []
+        for part, text in coincidence.answers.items():
+            sent, theirs = (self._first_sent(member, part, text) for member in (student, classmate))
+            answers.append(SharedAnswer(part=part.name, answer=text, sent_at=sent, classmate_sent_at=theirs))
+        fields = coincidence._asdict() | {"student": student.student_id, "name": student.name}
+        fields |= {"classmate": classmate.student_id, "classmate_name": classmate.name, "answers": answers}
+        fields["declared_group"] = "not asked" if self.groups is None else declared
+        return Match.model_validate(fields)
 
-    def _answers(self, member: Member, part: Part) -> Iterator[tuple[Judged, str]]:
-        for judged in self.evidence.grades[member.id].parts[self.parts[part]].judged:
-            if text := self.evidence.read_as(judged):
+    def _answers(self, member: Member, part: tuple[int, str]) -> Iterator[tuple[Judged, str]]:
+        for judged in self.grades[member.id].parts[part].judged:
+            if text := self.read_as(judged):
                 yield judged, text
 
     def _first_sent(self, member: Member, part: Part, text: str) -> datetime | None:
-        moments = (one.attempt.received_at for one, own in self._answers(member, part) if own == text)
-        return min(filter(None, moments), default=None)
+        same = (judged for judged, answer in self._answers(member, self.parts[part]) if answer == text)
+        return min(filter(None, (judged.attempt.received_at for judged in same)), default=None)
 
-    def _groups(self) -> dict[int, set[int]] | None:
-        """Whom each student has ever named, by place in the class. None if nobody was asked."""
-        evidence, places = self.evidence, {member.id: place for place, member in enumerate(self.members)}
-        samples = {
-            question_id: one
-            for (question_id, _), one in evidence.issued.items()
-            if one.question.is_declaration
+    def _declared_groups(self) -> dict[int, set[int]] | None:
+        """Whom each student has ever named, by index in `members`. None if nobody was asked."""
+        declarations = {i.question_id: i for i in self.instances.values() if i.question.is_declaration}
+        asked = {
+            (question_id, name): notation
+            for question_id, instance in declarations.items()
+            for name in instance.question.weights
+            if isinstance(notation := instance.load().ask(name).notation, People)
         }
-        notations = {
-            (q, name): one.load().ask(name).notation
-            for q, one in samples.items()
-            for name in one.question.weights
-        }
-        asked = {part: notation for part, notation in notations.items() if isinstance(notation, People)}
-        directory, groups = Directory(evidence.db, evidence.assignment.course), defaultdict(set)
-        for member in self.members:
-            for part, notation in asked.items():
-                for text in filter(
-                    None, map(evidence.read_as, evidence.grades[member.id].parts[part].judged)
-                ):
-                    for person in notation.read(text):
-                        with suppress(NotFound):
-                            groups[places[member.id]].add(places[directory.find_student(person).id])
+        indexes = {member.id: index for index, member in enumerate(self.members)}
+        directory, groups = Directory(self.db, self.assignment.course), defaultdict(set)
+        for member, (part, notation) in product(self.members, asked.items()):
+            for person in (name for _, text in self._answers(member, part) for name in notation.read(text)):
+                with suppress(NotFound):
+                    groups[indexes[member.id]].add(indexes[directory.find_student(person).id])
         return dict(groups) if asked else None

@@ -1,4 +1,4 @@
-"""Every call to a platform. The library sets no timeout and follows any address, so its session is ours."""
+"""HTTP calls to a platform. pylti1p3 sets no timeout and follows any address, so we give it a session."""
 
 import time
 from collections.abc import Iterator
@@ -21,32 +21,40 @@ TIMEOUT_SECONDS = 10.0
 LONGEST_REASON = 300
 CLOCK_SKEW_SECONDS = 120
 """How far a platform's clock may be from ours."""
+MALFORMED = LookupError, TypeError, ValueError, AttributeError
+"""What reading a platform's JSON raises if it has the wrong shape."""
 
 
-class Failed(Refusal):
+class PlatformError(Refusal):
     status = 502
 
-    def __init__(self, reason: str, answer: int | None = None) -> None:
+    def __init__(self, reason: str, platform_status: int | None = None) -> None:
         super().__init__(reason)
-        self.answer = answer
+        self.platform_status = platform_status
         """The status that a roster or grade service answered with, if it was reached."""
 
 
-class Throttled(Failed):
-    """The call was turned away unread, whatever it asked."""
+class Throttled(PlatformError):
+    """The platform turned the call away unread, because of its rate limit."""
 
 
-class Line(requests.Session):
+class PlatformSession(requests.Session):
+    """A session that calls only the platform's registered hosts, with a timeout and no redirects."""
+
     def __init__(self, platform: Platform) -> None:
         super().__init__()
         self.platform, self.headers["User-Agent"] = platform, "gamegrader"
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         request.url = platforms.on_registered_host(self.platform, request.url or "")
-        platforms.check_is_its_own(self.platform, request.url)
+        if not platforms.is_registered_host(self.platform, request.url):
+            named = request.url[:200]
+            raise Refusal(f"the platform named {named}, which is on none of the hosts registered for it")
         response = super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "allow_redirects": False})
         if response.is_redirect:
-            raise Failed(f"the platform redirected {request.url} to {response.headers['Location'][:200]}")
+            raise PlatformError(
+                f"the platform redirected {request.url} to {response.headers['Location'][:200]}"
+            )
         if _is_rate_limit(response):
             raise Throttled("the platform has had too many calls, and wants us to wait")
         # The library knows one spelling of a link to the next page, and would take any other for the end.
@@ -62,7 +70,7 @@ def _is_rate_limit(response: requests.Response) -> bool:
 
 class Connector(ServiceConnector):
     def __init__(self, site: Site, platform: Platform) -> None:
-        super().__init__(registration(site, platform), Line(platform))
+        super().__init__(registration(site, platform), PlatformSession(platform))
         self._tokens: dict[str, tuple[str, float]] = {}
 
     def encode_jwt(self, message: dict[str, Any], private_key: str, headers: dict[str, str]) -> str:
@@ -77,39 +85,34 @@ class Connector(ServiceConnector):
 
 
 def allowing_for_skew(claims: dict[str, Any]) -> dict[str, Any]:
-    """Platforms refuse what was signed in their future, or has expired by their clock."""
+    """Widens a token's times, so that a platform whose clock differs from ours accepts it."""
     return claims | {"iat": claims["iat"] - CLOCK_SKEW_SECONDS, "exp": claims["exp"] + CLOCK_SKEW_SECONDS}
 
 
 def registration(site: Site, platform: Platform) -> Registration:
-    key, made = keys.signing(site), Registration()
-    made.set_issuer(platform.issuer).set_client_id(platform.client_id).set_auth_token_url(platform.token_url)
-    return made.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
+    key, client = keys.signing(site), Registration()
+    client.set_issuer(platform.issuer).set_client_id(platform.client_id).set_auth_token_url(
+        platform.token_url
+    )
+    return client.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
 
 
 @contextmanager
-def calling() -> Iterator[None]:
-    """Turns whatever goes wrong in a call into words for staff."""
+def platform_errors() -> Iterator[None]:
+    """Turns whatever goes wrong in a call into a `PlatformError` with a message for staff."""
     try:
         yield
     except LtiServiceException as error:
         response, said = error.response, " ".join(error.response.text[:LONGEST_REASON].split())
         words = f"{response.status_code} {response.reason}{': ' if said else ''}{said}"
         if "Authorization" not in response.request.headers:
-            raise Failed(f"the platform gave us no access token ({words})") from None
-        raise Failed(f"the platform answered {words}", response.status_code) from None
+            raise PlatformError(f"the platform gave us no access token ({words})") from None
+        raise PlatformError(f"the platform answered {words}", response.status_code) from None
     except requests.Timeout:
-        raise Failed(f"the platform did not answer within {TIMEOUT_SECONDS:g} seconds") from None
+        raise PlatformError(f"the platform did not answer within {TIMEOUT_SECONDS:g} seconds") from None
     except requests.exceptions.SSLError:
-        raise Failed("the platform's TLS certificate is not trusted") from None
+        raise PlatformError("the platform's TLS certificate is not trusted") from None
     except requests.ConnectionError:
-        raise Failed("the platform could not be reached") from None
-    except (
-        requests.RequestException,
-        LtiException,
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-    ) as error:
-        raise Failed(f"the platform's answer made no sense ({str(error)[:LONGEST_REASON]})") from None
+        raise PlatformError("the platform could not be reached") from None
+    except (requests.RequestException, LtiException, *MALFORMED) as error:
+        raise PlatformError(f"the platform's answer made no sense ({str(error)[:LONGEST_REASON]})") from None

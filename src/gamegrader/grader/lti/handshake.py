@@ -1,4 +1,4 @@
-"""The two steps of a launch. PyJWT checks the token, since the LTI library allows no clock skew."""
+"""The two steps of a launch: login and verification. PyJWT checks tokens, as pylti1p3 allows no skew."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
@@ -14,7 +14,13 @@ from sqlalchemy.exc import IntegrityError
 
 from gamegrader.grader.db.models import Platform, SpentNonce
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.lti.connection import CLOCK_SKEW_SECONDS, Failed, Line, calling
+from gamegrader.grader.lti.connection import (
+    CLOCK_SKEW_SECONDS,
+    MALFORMED,
+    PlatformError,
+    PlatformSession,
+    platform_errors,
+)
 from gamegrader.grader.lti.messages import CLAIM, Launch
 from gamegrader.grader.support.errors import Forbidden
 from gamegrader.grader.support.times import now
@@ -41,23 +47,23 @@ class Refused(Forbidden):
 
 
 def authorisation_url(
-    platform: Platform, asked: Mapping[str, str], launch_url: str, state: str, nonce: str
+    platform: Platform, login: Mapping[str, str], launch_url: str, state: str, nonce: str
 ) -> str:
     query = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post", "prompt": "none"}
     query |= {"client_id": platform.client_id, "redirect_uri": launch_url, "state": state, "nonce": nonce}
-    query |= {name: asked[name] for name in ("login_hint", "lti_message_hint") if name in asked}
+    query |= {name: login[name] for name in ("login_hint", "lti_message_hint") if name in login}
     return f"{platform.auth_url}{'&' if '?' in platform.auth_url else '?'}{urlencode(query)}"
 
 
 def verify(site: Site, platform_id: int, nonce: str, id_token: str) -> Launch:
-    """The first two are those of the state that we gave the browser."""
+    """Checks a launch's token and spends its nonce. The id and nonce are from the state that we issued."""
     with site.read() as db:
         if not (platform := db.get(Platform, platform_id)):
             raise Refused("its platform is no longer registered")
     try:
         claims = jwt.decode(
             id_token,
-            _Keys(site, platform).get_signing_key_from_jwt(id_token).key,
+            _KeyClient(site, platform).get_signing_key_from_jwt(id_token).key,
             ["RS256", "RS384", "RS512"],
             {"require": ["exp", "iat", "sub"], "verify_iat": False},
             audience=platform.client_id,
@@ -68,7 +74,7 @@ def verify(site: Site, platform_id: int, nonce: str, id_token: str) -> Launch:
         launch = Launch.of(platform.id, claims)
     except (jwt.PyJWTError, LtiException) as error:
         raise Refused(_CAUSES.get(type(error)) or str(error)[:300].rstrip(".")) from None
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except MALFORMED:
         raise Refused("its token is malformed") from None
     try:
         with site.write() as db:
@@ -92,8 +98,8 @@ def _check_message(platform: Platform, claims: Mapping[str, Any], nonce: str) ->
             validator.validate(claims)
 
 
-class _Keys(jwt.PyJWKClient):
-    """Kept in the database. With PyJWT's own cache, every launch would wait on a platform that is slow."""
+class _KeyClient(jwt.PyJWKClient):
+    """A platform's public keys, cached in the database so that launches seldom wait for it."""
 
     def __init__(self, site: Site, platform: Platform) -> None:
         super().__init__(platform.keys_url, cache_jwk_set=False)
@@ -103,17 +109,17 @@ class _Keys(jwt.PyJWKClient):
         platform = self.platform
         is_needed = refresh or not platform.keys
         is_old = not platform.keys_asked_at or now() - platform.keys_asked_at > KEYS_KEPT
-        if (is_needed or is_old) and self._take_turn():
+        if (is_needed or is_old) and self._claim_fetch():
             # The keys that we have still serve while the platform is down.
-            with nullcontext() if is_needed else suppress(Failed), calling():
-                listed = Line(platform).get(self.uri).json()["keys"]
+            with nullcontext() if is_needed else suppress(PlatformError), platform_errors():
+                listed = PlatformSession(platform).get(self.uri).json()["keys"]
                 platform.keys = [key for key in listed if key.get("kty") == "RSA"]
             with self.site.write() as db:
                 db.execute(update(Platform).filter_by(id=platform.id).values(keys=platform.keys))
         return jwt.PyJWKSet(platform.keys)
 
-    def _take_turn(self) -> bool:
-        """One request at a time asks, so a slow platform cannot tie up the threads that take answers."""
+    def _claim_fetch(self) -> bool:
+        """Whether this request may fetch the keys. Only one does, so a slow platform ties up one thread."""
         is_due = Platform.keys_asked_at.is_(None) | (Platform.keys_asked_at < now() - BETWEEN_FETCHES)
         turn = update(Platform).filter_by(id=self.platform.id).where(is_due).values(keys_asked_at=now())
         with self.site.write() as db:

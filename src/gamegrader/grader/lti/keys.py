@@ -15,6 +15,7 @@ _NEWEST_FIRST = select(ToolKey).order_by(ToolKey.id.desc())
 
 
 def published(site: Site) -> list[Mapping[str, Any]]:
+    """The public keys, as JWKs. The first is made if there is none."""
     signing(site)
     with site.read() as db:
         return [Registration.get_jwk(key.public_pem) for key in db.scalars(_NEWEST_FIRST)]
@@ -29,7 +30,7 @@ def signing(site: Site) -> ToolKey:
 
 
 def rotate(db: Session) -> ToolKey:
-    """The key before stays published, for messages in flight. A second rotation withdraws it."""
+    """Makes a new signing key. The previous one stays published, for messages in flight."""
     if previous := db.scalar(_NEWEST_FIRST):
         db.execute(delete(ToolKey).where(ToolKey.id < previous.id))
     pair = JWK.generate(kty="RSA", size=2048)

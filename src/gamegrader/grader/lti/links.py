@@ -1,4 +1,4 @@
-"""Joining a platform's course to one of ours. It takes an instructor of each."""
+"""Linking a platform's course to one of ours, which takes an instructor of each."""
 
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
@@ -28,7 +28,7 @@ def to_new_course(db: Session, launch: Launch, slug: str, timezone: str) -> None
 
 
 def by_code(db: Session, launch: Launch, code: str) -> None:
-    """The code also says which of our instructors this is."""
+    """Links to an existing course by its linking code, which also says which instructor this is."""
     maker = credentials.identify(db, Kind.LINKING, code)
     if not (maker and maker.role == Role.INSTRUCTOR and credentials.revoke(db, maker.credential_id)):
         raise Refusal("code: this code is wrong, used or expired; make another")

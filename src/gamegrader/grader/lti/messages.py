@@ -21,12 +21,12 @@ _IN_COURSE = re.compile(r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership
 
 
 def role_of(roles: Collection[str]) -> Role | None:
-    """Roles in the institution say nothing of this course. Canvas calls a TA an instructor as well."""
+    """A person's role in the course, ignoring roles in the institution. Canvas calls a TA an instructor."""
     if _TEST_USER in roles:
         return None
-    found = [match.groups("") for role in roles if (match := _IN_COURSE.fullmatch(role))]
-    main = {name for name, _ in found}
-    if any("TeachingAssistant" in name + detail or detail == "Grader" for name, detail in found):
+    parsed = [match.groups("") for role in roles if (match := _IN_COURSE.fullmatch(role))]
+    main = {name for name, _ in parsed}
+    if any("TeachingAssistant" in name + detail or detail == "Grader" for name, detail in parsed):
         return Role.TA
     if "Learner" in main and "Instructor" not in main:
         return Role.STUDENT
@@ -34,13 +34,13 @@ def role_of(roles: Collection[str]) -> Role | None:
 
 
 def text(value: object) -> str:
-    """A variable that the platform did not fill in is as good as nothing."""
+    """Cleans a claim into one line of text. A variable that the platform did not fill in becomes a blank."""
     words = "".join(c if c.isprintable() else " " for c in str(value or "")[:LONGEST_FIELD]).split()
     return "" if re.match(r"\$\w+\.", "".join(words)) else " ".join(words)
 
 
 def is_alias(student_id: str) -> bool:
-    """Made up here, so no platform knows it."""
+    """Whether an id is a `Person.alias`, which no platform knows."""
     return bool(re.fullmatch(r"lti-[0-9a-f]{12}", student_id))
 
 
@@ -60,7 +60,7 @@ class Person(BaseModel):
         return cls(
             subject=str(subject),
             role=role_of(roles),
-            number="" if fault_of(Student(number, "", "", "", "")) else number,
+            number="" if fault_of(Student(number)) else number,
             email=email if is_email(email) else "",
             name=text(about.get("name") or f"{text(about.get('given_name'))} {family}"),
             family_name=family,

@@ -1,4 +1,4 @@
-"""Letting a platform's people into the linked course, one by one as they launch, or as a roster."""
+"""Enrolling a platform's people in the linked course, one by one as they launch, or as a roster."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -14,8 +14,8 @@ from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.db.models import OUTSIDE, Credential, Identity, Job, Link, Member, Role
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.lti import columns
-from gamegrader.grader.lti.connection import Connector, Failed, calling
-from gamegrader.grader.lti.matching import Match, Matcher, other_side, staff_email
+from gamegrader.grader.lti.connection import Connector, PlatformError, platform_errors
+from gamegrader.grader.lti.matching import Match, Matcher, role_conflict, staff_email
 from gamegrader.grader.lti.messages import Person
 from gamegrader.grader.rosters import merging
 from gamegrader.grader.rosters.roster_file import Roster
@@ -26,18 +26,18 @@ MOST_PAGES = 5_000
 
 
 def admit(db: Session, link: Link, person: Person) -> Member | None:
-    """None if staff must first say who they are."""
+    """The member who is launching, enrolled now if new. None if staff must first say who they are."""
     known = db.scalar(select(Identity).filter_by(link_id=link.id, subject=person.subject, doubt=None))
-    if known and known.member and not other_side(person, known.member):
+    if known and known.member and not role_conflict(person, known.member):
         return known.member
     courses.lock(db, link.course, even_if_frozen=True)
     matcher = Matcher(db, link)
-    found = matcher.match(person)
-    if not (found.member or found.doubt):
-        found = Match(_add(db, matcher, person, "the platform"))
-    matcher.remember(person, found)
-    columns.look_again(db, link)
-    return None if found.doubt else found.member
+    match = matcher.match(person)
+    if not (match.member or match.doubt):
+        match = Match(_add(db, matcher, person, "the platform"))
+    matcher.remember(person, match)
+    columns.request_sync(db, link)
+    return None if match.doubt else match.member
 
 
 def doubts(db: Session, link: Link) -> Sequence[Identity]:
@@ -46,13 +46,13 @@ def doubts(db: Session, link: Link) -> Sequence[Identity]:
 
 
 def settle(db: Session, link: Link, actor: str, identity: Identity, handle: str | None) -> None:
-    """With no handle, they are someone new. A row that was someone else's becomes theirs."""
+    """Settles a doubtful match: they are the member `handle`, whoever had it before, or with None are new."""
     courses.lock(db, link.course, even_if_frozen=True)
     person, matcher = Person.model_validate((identity.doubt or {})["person"]), Matcher(db, link)
     member = matcher.directory.find(handle) if handle else _add(db, matcher, person, actor)
-    if cause := other_side(person, member):
+    if cause := role_conflict(person, member):
         raise Refusal(cause)
-    for earlier in matcher.known.values():
+    for earlier in matcher.identities.values():
         if earlier.member_id == member.id and earlier is not identity:
             # The row stays, so that the grades that were sent to them are cleared.
             earlier.member = None
@@ -61,14 +61,13 @@ def settle(db: Session, link: Link, actor: str, identity: Identity, handle: str 
     db.flush()
     matcher.remember(person, Match(member))
     courses.record(db, link.course, actor, "matched to the platform", member=member.id, person=member.handle)
-    columns.look_again(db, link)
+    columns.request_sync(db, link)
 
 
 def request_roster(db: Session, link: Link) -> Job:
     if "members" not in link.services:
-        raise Conflict(
-            "the platform has offered no roster; allow that there, and open gamegrader from it again"
-        )
+        remedy = "allow that there, and open gamegrader from it again"
+        raise Conflict(f"the platform has offered no roster; {remedy}")
     return enqueue(db, link.course_id, "members", f"members of link {link.id}", {"link": link.id}, OUTSIDE)
 
 
@@ -80,9 +79,9 @@ def roster_job(site: Site, payload: Payload, progress: Progress) -> Save:
     service = NamesRolesProvisioningService(Connector(site, link.platform), {"context_memberships_url": url})
     while url:
         if url in seen or len(seen) == MOST_PAGES:
-            raise Failed("the platform's pages of people never end")
+            raise PlatformError("the platform's pages of people never end")
         seen.add(url)
-        with calling():
+        with platform_errors():
             members, url = service.get_members_page(url)
             people |= {person.subject: person.model_dump() for person in _students(members)}
         progress(len(seen), 0)
@@ -100,33 +99,31 @@ def merge(
     dry_run: bool,
     based_on: str | None = None,
 ) -> tuple[merging.RosterChanges, dict[str, str], list[Person]]:
-    """As a roster file. Also gives the names by id, and those whom it leaves to staff."""
+    """Merges people as a roster file would be. Also returns the names by id, and those left to staff."""
     courses.lock(db, link.course)
     matcher = Matcher(db, link)
     # Those with a number go first, so that the rows left over are the ones really in doubt.
-    matches = [(one, matcher.match(one)) for one in sorted(people, key=lambda one: not one.number)]
+    matches = [(person, matcher.match(person)) for person in sorted(people, key=lambda p: not p.number)]
     # Moodle lists its non-editing teachers as learners.
-    matches = [
-        (one, found) for one, found in matches if not found.member or found.member.role == Role.STUDENT
-    ]
-    rows = {one.subject: matcher.as_student(one, found.member) for one, found in matches if not found.doubt}
-    held = [person for person, found in matches if found.doubt]
+    matches = [(p, match) for p, match in matches if not match.member or match.member.role == Role.STUDENT]
+    rows = {p.subject: matcher.as_student(p, match.member) for p, match in matches if not match.doubt}
+    held = [person for person, match in matches if match.doubt]
     if held and withdraw_absent:
         raise Conflict("settle who everyone is before you withdraw those who seem absent")
     listed = Roster(dict(enumerate(rows.values(), 1)), [])
     changes = merging.merge(db, link.course, actor, listed, withdraw_absent, dry_run, based_on)
     if not dry_run:
         directory = Directory(db, link.course)
-        for person, found in matches:
+        for person, match in matches:
             row = rows.get(person.subject)
-            matcher.remember(person, Match(directory.by("student_id", row.student_id)) if row else found)
-        columns.look_again(db, link)
+            matcher.remember(person, Match(directory.by("student_id", row.student_id)) if row else match)
+        columns.request_sync(db, link)
     return changes, listed.names, held
 
 
 def _students(members: Iterable[Any]) -> list[Person]:
-    active = (one for one in members if one.get("status", "Active") == "Active")
-    people = (Person.of(one["user_id"], one["roles"], one.get("lis_person_sourcedid"), one) for one in active)
+    active = (m for m in members if m.get("status", "Active") == "Active")
+    people = (Person.of(m["user_id"], m["roles"], m.get("lis_person_sourcedid"), m) for m in active)
     return [person for person in people if person.role == Role.STUDENT]
 
 
@@ -138,5 +135,5 @@ def _add(db: Session, matcher: Matcher, person: Person, actor: str) -> Member:
         return courses.add_staff(db, course, actor, email, person.role, person.name)
     student = matcher.as_student(person, None)
     merging.merge(db, course, actor, Roster({1: student}, []), withdraw_absent=False, dry_run=False)
-    own = select(Member).filter_by(course_id=course.id, student_key=student.student_id.casefold())
-    return db.scalars(own).one()
+    added = select(Member).filter_by(course_id=course.id, student_key=student.student_id.casefold())
+    return db.scalars(added).one()

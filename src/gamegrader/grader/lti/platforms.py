@@ -16,7 +16,7 @@ SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 COLUMNS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
 MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 
-_USUAL = {
+_STANDARD_URLS = {
     "canvas": {
         "issuer": "https://canvas.instructure.com",
         "auth_url": "{}/api/lti/authorize_redirect",
@@ -33,9 +33,9 @@ _USUAL = {
 
 
 def origin(url: str) -> str | None:
-    """None unless every parser would find the same host in it."""
-    found = re.match(r"(?i)(https?://[a-z0-9.-]+)(?::(\d{1,5}))?(?:[/?#]\S*)?\Z", url)
-    return found and found[1].lower() + (f":{found[2]}" if found[2] not in (None, "443") else "")
+    """A URL's scheme, host and port, or None unless every parser would find the same host in it."""
+    match = re.match(r"(?i)(https?://[a-z0-9.-]+)(?::(\d{1,5}))?(?:[/?#]\S*)?\Z", url)
+    return match and match[1].lower() + (f":{match[2]}" if match[2] not in (None, "443") else "")
 
 
 def is_secure(url: str) -> bool:
@@ -69,10 +69,12 @@ class NewPlatform(BaseModel, extra="forbid", str_strip_whitespace=True):
 
 
 def register(db: Session, given: NewPlatform) -> Platform:
-    """Registering a client id again replaces its settings, and keeps its courses."""
+    """Registers a platform. Registering a client id again replaces its settings, and keeps its courses."""
     address, settings = given.address.rstrip("/"), {}
-    for name in _USUAL["canvas"]:
-        settings[name] = getattr(given, name) or _USUAL.get(given.kind, {}).get(name, "").format(address)
+    for name in _STANDARD_URLS["canvas"]:
+        settings[name] = getattr(given, name) or _STANDARD_URLS.get(given.kind, {}).get(name, "").format(
+            address
+        )
         if not settings[name]:
             raise Refusal(f"{name}: this is needed for a platform other than Canvas and Moodle")
     same = select(Platform).filter_by(issuer=settings["issuer"], client_id=given.client_id)
@@ -89,7 +91,7 @@ def registered(db: Session) -> list[Platform]:
 
 
 def remove(db: Session, platform_id: int) -> None:
-    """Its courses are unlinked, and keep their people and grades."""
+    """Removes a platform. Its courses are unlinked, and keep their people and grades."""
     if not (platform := db.get(Platform, platform_id)):
         raise NotFound(f"there is no platform {platform_id}")
     db.execute(delete(Link).filter_by(platform_id=platform_id))
@@ -97,35 +99,30 @@ def remove(db: Session, platform_id: int) -> None:
 
 
 def find(db: Session, issuer: str, client_id: str | None) -> Platform:
-    found = [one for one in registered(db) if one.issuer == issuer and client_id in (None, one.client_id)]
-    if len(found) != 1:
+    matches = [p for p in registered(db) if p.issuer == issuer and client_id in (None, p.client_id)]
+    if len(matches) != 1:
         which = f"“{issuer[:200]}” with the client id “{(client_id or '')[:200]}”"
         raise NotFound(f"the platform {which} is not registered here; ask gamegrader's administrator")
-    return found[0]
+    return matches[0]
 
 
 def kind_of(platform: Platform) -> str:
-    """Its token URL tells, even if it was registered as `other`."""
-    paths = ((kind, usual["token_url"].format("")) for kind, usual in _USUAL.items())
+    """`canvas`, `moodle` or `other`, by its token URL, whichever kind it was registered as."""
+    paths = ((kind, urls["token_url"].format("")) for kind, urls in _STANDARD_URLS.items())
     return next((kind for kind, path in paths if platform.token_url.endswith(path)), "other")
 
 
 def on_registered_host(platform: Platform, url: str) -> str:
-    """Canvas has the same services under each host name, and takes a token only where it gave it."""
-    if kind_of(platform) != "canvas" or is_its_own(platform, url):
+    """Moves a Canvas service URL to the registered host, the only one that accepts our token."""
+    if kind_of(platform) != "canvas" or is_registered_host(platform, url):
         return url
     service = re.fullmatch(r"https?://[^/?#]+(/api/lti/\S*)", url)
     return f"{origin(platform.address)}{service[1]}" if service else url
 
 
-def is_its_own(platform: Platform, url: str) -> bool:
-    own = platform.address, platform.auth_url, platform.token_url, platform.keys_url
-    return bool(origin(url)) and origin(url) in map(origin, own)
-
-
-def check_is_its_own(platform: Platform, url: str) -> None:
-    if not is_its_own(platform, url):
-        raise Refusal(f"the platform named {url[:200]}, which is on none of the hosts registered for it")
+def is_registered_host(platform: Platform, url: str) -> bool:
+    registered_urls = platform.address, platform.auth_url, platform.token_url, platform.keys_url
+    return bool(origin(url)) and origin(url) in map(origin, registered_urls)
 
 
 def our_urls(base_url: str) -> dict[str, str]:

@@ -5,10 +5,8 @@ from hashlib import sha256
 from math import inf
 from typing import Any
 
-from sqlalchemy.orm import Session
-
 from gamegrader.grader.db.models import Assignment, Member
-from gamegrader.grader.gradebook.grades import AssignmentGrade
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show
@@ -25,34 +23,35 @@ def is_shown(policy: Policy, grade: Grade, at: datetime) -> bool:
 
 
 def basis(assignment: Assignment, member: Member, grade: Grade, at: datetime) -> str:
-    """It changes whenever `report` could, and is far quicker to work out."""
-    parts = [(one.score, one.state, len(one.judged)) for one in grade.parts.values()]
+    """A hash that changes whenever `report` could, and is far quicker to work out."""
+    parts = [(part.score, part.state, len(part.judged)) for part in grade.parts.values()]
     is_closed = rules.is_past(grade.terms.closes, at) or bool(assignment.course.frozen_at)
     rulings = [ruling.id for ruling in grade.terms.rulings]
     facts = member.id, grade.points, grade.state, parts, rulings, is_closed, assignment.source
     return sha256(repr(facts).encode()).hexdigest()
 
 
-def report(db: Session, assignment: Assignment, member: Member, grade: Grade) -> dict[str, Any]:
+def report(work: ClassWork, member: Member) -> dict[str, Any]:
+    """A student's grade as the fields of an LTI score."""
+    assignment, grade = work.assignment, work.grades[member.id]
     if grade.state in (State.MISSING, State.EXCUSED) or not assignment.points:
         return NO_GRADE
-    shown = standing(db, assignment, member)
+    shown = standing(work.db, assignment, member)
     counted = filter(None, map(explanations.counted, grade.parts.values()))
     # Without a time, Canvas calls the work late if its score arrives after the deadline.
-    moments = [one.attempt.received_at for one in counted if one.attempt.received_at]
+    moments = [judged.attempt.received_at for judged in counted if judged.attempt.received_at]
     handed_in = max(moments, default=min(assignment.published_at, assignment.due or assignment.published_at))
-    is_final = AssignmentGrade(points=grade.points, max_points=assignment.points, state=grade.state).is_final
     return {
         "scoreGiven": float(show(shown.points)),
         "scoreMaximum": float(show(assignment.points)),
         "activityProgress": "Submitted" if shown.is_pending else "Completed",
-        "gradingProgress": "FullyGraded" if is_final else _PENDING,
+        "gradingProgress": "FullyGraded" if work.total(member).is_final else _PENDING,
         "submission": {"submittedAt": stamp(handed_in)},
     }
 
 
 def for_moodle(report: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
-    """It takes a pending score for a blank. So our last one stays there, unless it may now be too high."""
+    """Moodle takes a pending score for a blank, so this keeps the last one sent, unless it is too high."""
     if report["gradingProgress"] != _PENDING:
         return report
     return sent if sent and sent.get("scoreGiven", inf) <= report["scoreGiven"] else NO_GRADE

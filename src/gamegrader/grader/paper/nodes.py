@@ -1,4 +1,4 @@
-"""Documents as the data that `paper.typ` sets. People's text goes in as strings, never as Typst source."""
+"""Turning documents into the nodes that `paper.typ` typesets. People's text is data, never Typst source."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -29,9 +29,9 @@ def node(kind: str, body: Node = "", **more: Any) -> Node:
 def of_document(document: Document, images: Mapping[str, str]) -> list[Node]:
     """`images` gives the path of each file of the course that can be printed."""
     nodes = [_block(block, tuple(images.items())) for block in document]
-    for place, (block, following) in enumerate(pairwise(document)):
+    for index, (block, following) in enumerate(pairwise(document)):
         if isinstance(block, str) and len(block) < LONGEST_CAPTION and isinstance(following, Figure):
-            nodes[place] = node("caption", nodes[place])
+            nodes[index] = node("caption", nodes[index])
     return nodes
 
 
@@ -87,7 +87,7 @@ def _prose(source: SyntaxTreeNode, images: Mapping[str, str]) -> Node:
 
 @lru_cache(maxsize=8192)
 def _maths(latex: str, is_inline: bool) -> Node:
-    from ziamath.zmath import Latex
+    from ziamath.zmath import Latex  # Here, to save start-up time.
 
     try:
         formula = Latex(latex, size=TEXT_SIZE, inline=is_inline)

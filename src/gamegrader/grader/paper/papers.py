@@ -1,4 +1,4 @@
-"""What one paper, marker's copy or feedback file says. This runs in a pool of processes."""
+"""Laying out one paper, marker's copy or feedback file. This runs in a pool of processes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
@@ -20,7 +20,7 @@ from gamegrader.grader.support.problem_types import problem_type
 LINE, LINES, ESSAY, PROGRAM, WORKING = 15, 40, 85, 110, 35
 
 
-class Marked(NamedTuple):
+class PartFeedback(NamedTuple):
     """A part as its student's feedback shows it."""
 
     answer: str
@@ -30,7 +30,9 @@ class Marked(NamedTuple):
     feedback: list[Any]
 
 
-class Asked(NamedTuple):
+class PaperQuestion(NamedTuple):
+    """A question as it is printed. `data` is the instance; `results` is set only in a feedback file."""
+
     slug: str
     problem: str
     prompt: str
@@ -42,7 +44,7 @@ class Asked(NamedTuple):
     data: Mapping[str, Any] = {}
     keys: Mapping[str, str] | None = None
     """For a marker's copy: those that are known. The rest are solved."""
-    marked: Mapping[str, Marked] | None = None
+    results: Mapping[str, PartFeedback] | None = None
 
 
 class Style(NamedTuple):
@@ -62,69 +64,71 @@ class Paper(NamedTuple):
     name: str
     fields: Sequence[tuple[str, str]]
     """An empty value is a line to write on."""
-    questions: Sequence[Asked]
+    questions: Sequence[PaperQuestion]
     notes: Sequence[str] = ()
 
 
 def make(style: Style, paper: Paper) -> Typeset:
-    body = [
-        *(node("paragraph", note) for note in paper.notes),
-        *of_document(written(style.intro), style.images),
-    ]
-    for number, asked in enumerate(paper.questions, 1):
-        body += _Question(style, asked).nodes(number)
+    body = [node("paragraph", note) for note in paper.notes] + of_document(written(style.intro), style.images)
+    for number, question in enumerate(paper.questions, 1):
+        body += _QuestionLayout(style, question).nodes(number)
     heading = {name: getattr(style, name) for name in ("title", "course", "stamp", "size")}
     whose = ", ".join(filter(None, [paper.name, paper.code]))
-    own = {"whose": whose, "code": paper.code, "fields": paper.fields, "body": body}
-    return typeset(heading | own | {"even": style.is_two_sided}, style.folder)
+    student = {"whose": whose, "code": paper.code, "fields": paper.fields, "body": body}
+    return typeset(heading | student | {"even": style.is_two_sided}, style.folder)
 
 
-class _Question:
-    def __init__(self, style: Style, asked: Asked) -> None:
-        self.style, self.asked = style, asked
-        self.problem: Problem = problem_type(asked.problem).model_validate(asked.data)
+class _QuestionLayout:
+    def __init__(self, style: Style, question: PaperQuestion) -> None:
+        self.style, self.question = style, question
+        self.problem: Problem = problem_type(question.problem).model_validate(question.data)
 
     def nodes(self, number: int) -> Iterator[Node]:
-        asked, problem = self.asked, self.problem
-        parts = (self._part(place, name) for place, name in enumerate(asked.worth))
-        statement = self._set([*written(asked.prompt), *problem.statement()])
-        yield node("question", [*statement, *parts], title=f"{number}. {asked.slug}", points=asked.points)
-        if asked.keys is not None and not problem.is_declaration:
+        question, problem = self.question, self.problem
+        parts = (self._part(index, name) for index, name in enumerate(question.worth))
+        statement = self._nodes([*written(question.prompt), *problem.statement()])
+        yield node(
+            "question", [*statement, *parts], title=f"{number}. {question.slug}", points=question.points
+        )
+        if question.keys is not None and not problem.is_declaration:
             yield node("heading", "Solution")
-            yield self._set(problem.solution())
-        elif asked.marked is None and not (problem.key_fields or problem.is_declaration):
+            yield self._nodes(problem.solution())
+        elif question.results is None and not (problem.key_fields or problem.is_declaration):
             yield node("room", "", height=WORKING)
 
-    def _part(self, place: int, name: str) -> Node:
-        asked, part = self.asked, self.problem.ask(name)
-        prompt = asked.explain_prompt if name == EXPLAIN and asked.explain_prompt else part.prompt
-        is_blank, is_prose = asked.keys is None and asked.marked is None, isinstance(part.notation, Prose)
-        room = ESSAY if name in asked.rubrics else LINES if part.notation.multiline else LINE
+    def _part(self, index: int, name: str) -> Node:
+        question, part = self.question, self.problem.ask(name)
+        prompt = question.explain_prompt if name == EXPLAIN and question.explain_prompt else part.prompt
+        is_blank, is_prose = (
+            question.keys is None and question.results is None,
+            isinstance(part.notation, Prose),
+        )
+        room = ESSAY if name in question.rubrics else LINES if part.notation.multiline else LINE
         room = PROGRAM if isinstance(part.notation, Program) else room
-        form = "" if is_prose else f"Write {part.notation.with_precision(asked.precision).form}."
+        form = "" if is_prose else f"Write {part.notation.with_precision(question.precision).form}."
         return node(
             "part",
-            self._set(written(prompt)),
-            label=f"({ascii_lowercase[place % 26]})" if len(asked.worth) > 1 else "",
-            points=asked.marked[name].points if asked.marked else asked.worth[name],
+            self._nodes(written(prompt)),
+            label=f"({ascii_lowercase[index % 26]})" if len(question.worth) > 1 else "",
+            points=question.results[name].points if question.results else question.worth[name],
             room=(LINE if self.problem.is_declaration else room) if is_blank else None,
             form=form if is_blank else "",
-            column=f"{asked.slug}.{name}",
-            answer=[] if is_blank else list(self._marked(name) if asked.marked else self._key(name)),
+            column=f"{question.slug}.{name}",
+            answer=[] if is_blank else list(self._feedback(name) if question.results else self._key(name)),
         )
 
     def _key(self, name: str) -> Iterator[Node]:
-        if name in self.asked.rubrics:
-            yield node("bullet_list", list(self.asked.rubrics[name]), start=1)
+        if name in self.question.rubrics:
+            yield node("bullet_list", list(self.question.rubrics[name]), start=1)
         elif not self.problem.is_declaration:
-            yield node("code", (self.asked.keys or {}).get(name) or model_answer(self.problem, name))
+            yield node("code", (self.question.keys or {}).get(name) or model_answer(self.problem, name))
 
-    def _marked(self, name: str) -> Iterator[Node]:
-        answer, _, (verdict, *remarks), feedback = (self.asked.marked or {})[name]
+    def _feedback(self, name: str) -> Iterator[Node]:
+        answer, _, (verdict, *remarks), feedback = (self.question.results or {})[name]
         yield node("code", answer) if answer else []
         yield node("paragraph", node("strong", verdict))
         yield from (node("paragraph", remark) for remark in remarks)
-        yield self._set(from_json(feedback))
+        yield self._nodes(from_json(feedback))
 
-    def _set(self, document: Document) -> list[Node]:
+    def _nodes(self, document: Document) -> list[Node]:
         return of_document(document, self.style.images)

@@ -1,15 +1,16 @@
-"""What papers and feedback files share: the assignment's own words, and the run that makes the files."""
+"""A print run, and the parts of a page that papers and feedback files share."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO, Literal, NamedTuple
+from typing import IO, Literal
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -21,7 +22,7 @@ from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.paper import typesetting
-from gamegrader.grader.paper.papers import Asked, Paper, Style, make
+from gamegrader.grader.paper.papers import Paper, PaperQuestion, Style, make
 from gamegrader.grader.support.process_pool import Mapper
 
 Size = Literal["a4", "letter"]
@@ -31,28 +32,33 @@ LONGEST_STEM = 60
 _PRINTABLE = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg"}
 
 
-class Workspace(NamedTuple):
-    """Where a run keeps its files."""
+@dataclass
+class Printed:
+    """A print run: a PDF for each student, and the temporary files that make them."""
 
     images: Path
     """A folder for the images that the assignment names, since Typst reads those from files."""
     pdfs: zipfile.ZipFile
+    name: str = ""
+    warnings: list[str] = field(default_factory=list)
 
-
-@contextmanager
-def workspace() -> Iterator[Workspace]:
-    """The PDFs go in a file with no name, so they are gone however the process ends."""
-    with TemporaryDirectory() as folder, TemporaryFile() as file, zipfile.ZipFile(file, "w") as pdfs:
-        yield Workspace(Path(folder), pdfs)
-
-
-class Printed(NamedTuple):
-    name: str
-    pdfs: zipfile.ZipFile
-    warnings: list[str]
+    def render(
+        self, style: Style, papers: Sequence[Paper], progress: Progress, mapper: Mapper, suffix: str = ""
+    ) -> None:
+        """Adds a PDF for each paper. It needs no database."""
+        characters, stems = set[str](), set[str]()
+        for paper, typeset in zip(papers, mapper(partial(make, style), papers), strict=True):
+            characters |= typeset.characters
+            stem = re.sub(r"[^\w@.-]|^\.", "_", paper.code)[:LONGEST_STEM]
+            while stem.casefold() in stems:
+                stem += "_"
+            stems.add(stem.casefold())
+            self.pdfs.writestr(f"{stem}{suffix}.pdf", typeset.pdf)
+            progress(len(stems), len(papers))
+        self.warnings += _font_warnings(characters, papers)
 
     def write(self, file: IO[bytes], each: bool) -> None:
-        """One PDF or, with `each`, a zip of them."""
+        """Writes one PDF or, with `each`, a zip of them."""
         if not each:
             typesetting.merge(map(self.pdfs.read, self.pdfs.namelist()), file)
             return
@@ -66,26 +72,11 @@ class Printed(NamedTuple):
         return File(f"{self.name}.{kind}", f"application/{kind}", whole.getvalue(), self.warnings)
 
 
-def run(
-    name: str,
-    style: Style,
-    papers: Sequence[Paper],
-    pdfs: zipfile.ZipFile,
-    progress: Progress,
-    mapper: Mapper,
-    suffix: str = "",
-) -> Printed:
-    """Adds a PDF for each paper to `pdfs`. It needs no database."""
-    characters, stems = set[str](), set[str]()
-    for paper, (pdf, own) in zip(papers, mapper(partial(make, style), papers), strict=True):
-        characters |= own
-        stem = re.sub(r"[^\w@.-]|^\.", "_", paper.code)[:LONGEST_STEM]
-        while stem.casefold() in stems:
-            stem += "_"
-        stems.add(stem.casefold())
-        pdfs.writestr(f"{stem}{suffix}.pdf", pdf)
-        progress(len(stems), len(papers))
-    return Printed(name, pdfs, list(_font_warnings(characters, papers)))
+@contextmanager
+def workspace() -> Iterator[Printed]:
+    """Starts a print run. Its PDFs go in a file with no name, so they are gone however the process ends."""
+    with TemporaryDirectory() as folder, TemporaryFile() as file, zipfile.ZipFile(file, "w") as pdfs:
+        yield Printed(Path(folder), pdfs)
 
 
 def _font_warnings(characters: set[str], papers: Sequence[Paper]) -> Iterator[str]:
@@ -100,7 +91,7 @@ def _font_warnings(characters: set[str], papers: Sequence[Paper]) -> Iterator[st
 def style(
     db: Session, assignment: Assignment, folder: Path, size: Size, stamp: str, two_sided: bool
 ) -> Style:
-    """It copies the images that the assignment names into `folder`."""
+    """The settings that all the run's pages share. It copies the assignment's images into `folder`."""
     stored = select(StoredFile.digest, StoredFile.media_type).filter_by(course_id=assignment.course_id)
     kinds = {row.digest: row.media_type for row in db.execute(stored.filter_by(member_id=None))}
     images = {}
@@ -113,32 +104,23 @@ def style(
     return Style(*words, stamp, page, str(folder), images, two_sided)
 
 
-def asked(question: Question, policy: Policy) -> Asked:
-    """Without anyone's instance."""
+def paper_question(question: Question, policy: Policy) -> PaperQuestion:
+    """A question's words, points and rubrics, without anyone's instance."""
     rubrics = {}
     for part in question.rubrics:
         from_full, items = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
         lines = [f"{item.text}: {show(item.points)}" for item in items.values()]
         rubrics[part] = ["Start from full marks.", *lines] if from_full else lines
-    return Asked(
-        question.slug,
-        question.problem,
-        question.prompt,
-        question.explain_prompt,
-        question.precision,
-        points(question.total_points),
-        {
-            part: points(worth) if len(question.part_points) > 1 else ""
-            for part, worth in question.part_points.items()
-        },
-        rubrics,
-    )
+    has_parts = len(question.part_points) > 1
+    worth = {part: _points(value) if has_parts else "" for part, value in question.part_points.items()}
+    words = question.slug, question.problem, question.prompt, question.explain_prompt
+    return PaperQuestion(*words, question.precision, _points(question.total_points), worth, rubrics)
 
 
-def points(worth: Fraction) -> str:
+def _points(worth: Fraction) -> str:
     return f"{show(worth)} point{'' if worth == 1 else 's'}" if worth else ""
 
 
-def person(student: Member) -> list[tuple[str, str]]:
+def student_fields(student: Member) -> list[tuple[str, str]]:
     section = [("Section", student.section)] if student.section else []
     return [("Name", student.name), ("Student id", student.student_id), *section]

@@ -1,11 +1,10 @@
 """The papers of a class, and the markers' copies in the same order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import secret_number
 from gamegrader.grader.assignments.generation import SolvedInstance
 from gamegrader.grader.courses import service as courses
@@ -14,10 +13,12 @@ from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
 from gamegrader.grader.db.models import Assignment, Instance, Job, Member
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import downloads
-from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.gradebook import answer_keys
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading import rules
 from gamegrader.grader.paper import pdf_renderer, spares
-from gamegrader.grader.paper.papers import Asked, Paper
+from gamegrader.grader.paper.papers import Paper, PaperQuestion
+from gamegrader.grader.paper.pdf_renderer import Printed
 from gamegrader.grader.support.errors import Refusal, still_being_made
 from gamegrader.grader.support.process_pool import Mapper
 
@@ -45,35 +46,28 @@ class Printing(Whose):
 
 
 def papers_of(
-    site: Site,
-    assignment_id: int,
-    asked: Printing,
-    workspace: pdf_renderer.Workspace,
-    progress: Progress,
-    mapper: Mapper,
-) -> pdf_renderer.Printed:
-    spares.make(site, assignment_id, asked.spares or 0, progress, mapper)
+    site: Site, assignment_id: int, options: Printing, run: Printed, progress: Progress, mapper: Mapper
+) -> Printed:
+    """Adds the class's papers, or the markers' copies of them, to a print run."""
+    spares.make(site, assignment_id, options.spares or 0, progress, mapper)
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
-        stamp = "MARKER’S COPY" if asked.solutions else ""
-        style = pdf_renderer.style(db, assignment, workspace.images, asked.paper, stamp, two_sided=True)
-        papers = list(_Printer(db, assignment, asked).papers())
+        stamp = "MARKER’S COPY" if options.solutions else ""
+        style = pdf_renderer.style(db, assignment, run.images, options.paper, stamp, two_sided=True)
+        papers = list(_papers(ClassWork(db, assignment, options.members(db, assignment)), options))
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
     # A marker's copy must never take the name of the file that its student is sent.
-    suffix = "-solutions" if asked.solutions else ""
-    printed = pdf_renderer.run(
-        assignment.slug + suffix, style, papers, workspace.pdfs, progress, mapper, suffix
-    )
-    if asked.spares and asked.section and not asked.solutions:
-        printed.warnings.append(
-            "Every section gets the same spare papers; give each code to one student only."
-        )
-    return printed
+    suffix = "-solutions" if options.solutions else ""
+    run.name = assignment.slug + suffix
+    run.render(style, papers, progress, mapper, suffix)
+    if options.spares and options.section and not options.solutions:
+        run.warnings.append("Every section gets the same spare papers; give each code to one student only.")
+    return run
 
 
 def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
-    """Papers for a `Printing`, and otherwise feedback files."""
+    """Queues a job that makes papers for a `Printing`, and otherwise feedback files."""
     asked.members(db, assignment)
     kind = "print" if isinstance(asked, Printing) else "feedback"
     payload = {"course": assignment.course_id, "assignment": assignment.id, "asked": asked.model_dump()}
@@ -81,60 +75,49 @@ def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
 
 
 def print_job(site: Site, payload: Payload, progress: Progress) -> Save:
-    asked = Printing.model_validate(payload["asked"])
-    with pdf_renderer.workspace() as workspace:
-        file = papers_of(site, payload["assignment"], asked, workspace, progress, map).file(asked.each)
+    options = Printing.model_validate(payload["asked"])
+    with pdf_renderer.workspace() as run:
+        file = papers_of(site, payload["assignment"], options, run, progress, map).file(options.each)
     return lambda db: downloads.keep(db, payload["course"], file)
 
 
-class _Printer:
-    def __init__(self, db: Session, assignment: Assignment, asked: Printing) -> None:
-        self.db, self.assignment, self.asked = db, assignment, asked
-        policy = loading.policy(db, assignment)
-        self.rulings = policy.rulings.get(None, ())
-        self.questions = {question: pdf_renderer.asked(question, policy) for question in assignment.questions}
+def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
+    """The students' papers, and then the spares that nobody has used."""
+    questions, rulings = work.assignment.questions, work.policy.rulings.get(None, ())
+    blank = [pdf_renderer.paper_question(question, work.policy) for question in questions]
+    cached = answer_keys.cached(work.db, work.instances.values()) if options.solutions else {}
 
-    def papers(self) -> Iterator[Paper]:
-        members = self.asked.members(self.db, self.assignment)
-        issued = assignments.instances(self.db, self.assignment.questions)
-        known = answer_keys.cached(self.db, issued.values()) if self.asked.solutions else {}
-        made = spares.Spares(self.db, self.assignment)
-        codes = {member_id: code for code, member_id in made.holders.items()}
-        for member in members:
-            if not all((question.id, member.id) in issued for question in self.questions):
-                raise still_being_made(f"the problems of {member.student_id}")
-            own = [issued[question.id, member.id] for question in self.questions]
-            fields = pdf_renderer.person(member)
-            fields += [("Spare paper", codes[member.id])] if member.id in codes else self._number(member, own)
-            yield Paper(member.student_id, member.name, fields, self._asked(own, known))
-        is_whole_class = not (self.asked.section or self.asked.students)
-        for spare in made.current[: self.asked.spares] if is_whole_class or self.asked.spares else ():
-            if spare.code not in made.holders:
-                drawn = [spares.hand(spare, question.slug).drawn for question in self.questions]
-                fields = [("Name", ""), ("Student id", ""), ("Spare paper", spare.code)]
-                yield Paper(
-                    spare.code, "", fields, self._asked(drawn, {d.fingerprint: d.keys for d in drawn})
-                )
+    def filled(instances: Sequence[Instance | SolvedInstance]) -> Iterator[PaperQuestion]:
+        for question, printed, instance in zip(questions, blank, instances, strict=True):
+            data = instance.data
+            keys = instance.keys if isinstance(instance, SolvedInstance) else cached.get(instance.fingerprint)
+            if correction := rules.key_in_force(rulings, question.id, instance.content):
+                data, keys = data | correction.details["key"], {}
+            data = question.reworded(instance.content, data)
+            yield printed._replace(data=data, keys=keys if options.solutions else None)
 
-    def _number(self, member: Member, own: Sequence[Instance]) -> list[tuple[str, str]]:
-        """The one that picked their versions, even if their id has been corrected since."""
-        number = next((one.secret_number for one in own if one.secret_number is not None), None)
-        if number is None and self.assignment.secret_digits:
-            assignment = self.assignment
-            number = secret_number(
-                assignment.course.secret, assignment.slug, assignment.secret_digits, member.student_id
-            )
-        return [] if number is None else [("Secret number", str(number))]
+    made = spares.Spares(work.db, work.assignment)
+    spare_fields = {member_id: [("Spare paper", code)] for code, member_id in made.holders.items()}
+    for member in work.members:
+        if not all((question.id, member.id) in work.instances for question in questions):
+            raise still_being_made(f"the problems of {member.student_id}")
+        instances = [work.instances[question.id, member.id] for question in questions]
+        fields = pdf_renderer.student_fields(member)
+        fields += spare_fields.get(member.id) or _secret_number_field(work.assignment, member, instances)
+        yield Paper(member.student_id, member.name, fields, list(filled(instances)))
+    is_whole_class = not (options.section or options.students)
+    for spare in made.current[: options.spares] if is_whole_class or options.spares else ():
+        if spare.code not in made.holders:
+            drawn = [spares.hand(spare, question.slug).drawn for question in questions]
+            fields = [("Name", ""), ("Student id", ""), ("Spare paper", spare.code)]
+            yield Paper(spare.code, "", fields, list(filled(drawn)))
 
-    def _asked(
-        self, own: Sequence[Instance | SolvedInstance], known: Mapping[str, Mapping[str, str]]
-    ) -> list[Asked]:
-        filled = []
-        for (question, asked), one in zip(self.questions.items(), own, strict=True):
-            correction = rules.key_in_force(self.rulings, question.id, one.content)
-            solved = {} if correction else known.get(one.fingerprint, {})
-            data = question.reworded(
-                one.content, one.data | (correction.details["key"] if correction else {})
-            )
-            filled.append(asked._replace(data=data, keys=solved if self.asked.solutions else None))
-        return filled
+
+def _secret_number_field(
+    assignment: Assignment, member: Member, instances: Sequence[Instance]
+) -> list[tuple[str, str]]:
+    """The number that picked the student's versions, even if their id has been corrected since."""
+    number = next((i.secret_number for i in instances if i.secret_number is not None), None)
+    if number is None and (digits := assignment.secret_digits):
+        number = secret_number(assignment.course.secret, assignment.slug, digits, member.student_id)
+    return [] if number is None else [("Secret number", str(number))]

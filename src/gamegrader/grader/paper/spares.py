@@ -1,4 +1,4 @@
-"""Spare papers: problems of their own under a code, for whoever turns up without a paper."""
+"""Spare papers: extra instances under a code, for a student who turns up without a paper."""
 
 import hmac
 import re
@@ -40,7 +40,7 @@ class Spares:
             raise ValueError(f"{spare.code} is a spare paper: match it to its student, and name them here")
 
     def check_is_matched(self, code: str, student: Member) -> None:
-        """Otherwise its answers would be marked against other problems."""
+        """Raises ValueError unless the spare is this student's, as marking needs its instances."""
         if code and not (spare := self.find(code)):
             raise ValueError(f"there is no spare paper “{code[:40]}”")
         if code and spare and self.holders.get(spare.code) != student.id:
@@ -48,36 +48,32 @@ class Spares:
 
 
 def hand(spare: SparePaper, question: str) -> AllocatedInstance:
-    return AllocatedInstance(
-        SolvedInstance(**spare.hands[question]["drawn"]), spare.hands[question]["version"]
-    )
+    stored = spare.hands[question]
+    return AllocatedInstance(SolvedInstance(**stored["drawn"]), stored["version"])
 
 
 def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper: Mapper) -> None:
-    """Up to `count` in all. They are stored before any is printed."""
+    """Makes and stores spare papers until there are `count` of them."""
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
         made = Spares(db, assignment).current
         if not (codes := {number: _code(assignment, number) for number in range(len(made) + 1, count + 1)}):
             return
-        stand_ins = [Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()]
+        placeholders = [
+            Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()
+        ]
         # With any that were removed, so that printed spares stay good as one goes or comes back.
         questions = sorted(assignment.all_questions, key=lambda question: bool(question.same_instance_as))
-        needs = [issuing.need(db, assignment, question, stand_ins) for question in questions]
-    for need in needs:
+        requests = [issuing.need(db, assignment, question, placeholders) for question in questions]
+    for need in requests:
         need.taken = [*need.taken, *(hand(spare, need.question.slug).drawn.likeness for spare in made)]
-    allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).deal(needs)
+    allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).deal(requests)
     rows = []
     for number, code in codes.items():
-        hands = {slug: deal.hands[-number] for slug, deal in allocations.items()}
-        stored = {
-            q.slug: {
-                "problem": q.problem,
-                "drawn": hands[q.slug].drawn._asdict(),
-                "version": hands[q.slug].version,
-            }
-            for q in questions
-        }
+        stored = {}
+        for q in questions:
+            drawn, version, _ = allocations[q.slug].hands[-number]
+            stored[q.slug] = {"problem": q.problem, "drawn": drawn._asdict(), "version": version}
         names = {"assignment_id": assignment.id, "code": code, "edition": _edition(assignment)}
         rows.append(names | {"number": number, "hands": stored})
     with site.write() as db:
@@ -86,14 +82,13 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
 
 
 def _edition(assignment: Assignment) -> str:
-    return digest(
-        sorted((q.slug, q.problem, q.issue, q.options, q.versions) for q in assignment.all_questions)
-    )
+    """A hash that changes when a question is added, or reissued with new content."""
+    questions = assignment.all_questions
+    return digest(sorted((q.slug, q.problem, q.issue, q.options, q.versions) for q in questions))
 
 
 def _code(assignment: Assignment, number: int) -> str:
     message = f"spare {assignment.slug} {_edition(assignment)} {number}".encode()
-    code = "".join(
-        _LETTERS[b % len(_LETTERS)] for b in hmac.digest(assignment.course.secret.encode(), message, "sha256")
-    )
+    signature = hmac.digest(assignment.course.secret.encode(), message, "sha256")
+    code = "".join(_LETTERS[byte % len(_LETTERS)] for byte in signature)
     return f"{code[:3]}-{code[3:7]}"

@@ -1,8 +1,9 @@
-"""Typst and PDF files. This runs in a pool of processes, so it takes and gives plain data."""
+"""Running Typst and merging PDFs. Both libraries are imported inside the functions, to save start-up time."""
 
 import json
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
@@ -23,7 +24,7 @@ class Typeset(NamedTuple):
 
 
 def typeset(paper: dict[str, Any], folder: str) -> Typeset:
-    """Images come from `folder`, and Typst can read no other."""
+    """Makes one PDF. Typst can read images from `folder` and nowhere else."""
     import typst
 
     data = json.dumps(paper, ensure_ascii=False).encode(errors="replace").decode()
@@ -37,15 +38,11 @@ def typeset(paper: dict[str, Any], folder: str) -> Typeset:
 
 def missing_fonts(characters: Iterable[str]) -> dict[str, set[str]]:
     """The characters that no installed font has, by a font that would. Typst prints boxes silently."""
-    missing: dict[str, set[str]] = {}
-    by_script: dict[str, list[str]] = {}
+    by_font = defaultdict(list)
     for character in sorted(characters):
         if unicodedata.category(character)[0] not in "CZ":
-            by_script.setdefault(_font_for(character), []).append(character)
-    for font, own in by_script.items():
-        if lacking := set(_unprintable(own)):
-            missing[font] = lacking
-    return missing
+            by_font[_font_for(character)].append(character)
+    return {font: missing for font, group in by_font.items() if (missing := set(_unprintable(group)))}
 
 
 def merge(pdfs: Iterable[bytes], file: IO[bytes]) -> None:
@@ -53,24 +50,21 @@ def merge(pdfs: Iterable[bytes], file: IO[bytes]) -> None:
 
     with pypdfium2.PdfDocument.new() as whole:
         for pdf in pdfs:
-            with pypdfium2.PdfDocument(pdf) as one:
-                whole.import_pages(one)
+            with pypdfium2.PdfDocument(pdf) as document:
+                whole.import_pages(document)
         whole.save(file)
 
 
-def _unprintable(characters: list[str]) -> Iterator[str]:
+def _unprintable(characters: list[str]) -> list[str]:
     import typst
 
+    inputs, half = {"text": " ".join(characters)}, len(characters) // 2
     try:
         # An archival PDF may not have a missing glyph, so Typst refuses to write one.
-        _compiler().compile(
-            _PROBE, sys_inputs={"text": " ".join(characters)}, pdf_standards="a-2b", timestamp=0
-        )
+        _compiler().compile(_PROBE, sys_inputs=inputs, pdf_standards="a-2b", timestamp=0)
     except typst.TypstError:
-        half = len(characters) // 2
-        yield from (
-            [*_unprintable(characters[:half]), *_unprintable(characters[half:])] if half else characters
-        )
+        return _unprintable(characters[:half]) + _unprintable(characters[half:]) if half else characters
+    return []
 
 
 def _font_for(character: str) -> str:

@@ -1,8 +1,7 @@
-"""How one student's grade came about, for staff."""
+"""One student's history on an assignment, for staff: every instance, answer, mark and action."""
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from fractions import Fraction
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -22,11 +21,11 @@ from gamegrader.grader.db.models import (
     Question,
     Submission,
 )
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.gradebook.grades import AssignmentGrade
 from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import MARKED
 from gamegrader.grader.grading.points import Points, show
-from gamegrader.grader.submissions.student_work import StudentAssignment
 from gamegrader.grader.support import times
 
 
@@ -102,72 +101,57 @@ class History(BaseModel):
 
 
 def history(db: Session, assignment: Assignment, member: Member) -> History:
-    sheet, questions = (
-        StudentAssignment(db, assignment, member),
-        {question.id: question for question in assignment.all_questions},
-    )
-    own = Instance.member_id == member.id, Instance.question_id.in_(questions)
-    instances = db.scalars(select(Instance).where(*own).order_by(Instance.id)).all()
-    answers = db.scalars(select(Answer).join(Submission).join(Instance).where(*own).order_by(Answer.id)).all()
+    work = ClassWork(db, assignment, [member])
+    grade, question_ids = work.grades[member.id], [question.id for question in assignment.all_questions]
+    theirs = Instance.member_id == member.id, Instance.question_id.in_(question_ids)
+    instances = db.scalars(select(Instance).where(*theirs).order_by(Instance.id)).all()
+    answered = select(Answer).join(Submission).join(Instance).where(*theirs)
+    answers = db.scalars(answered.order_by(Answer.id)).all()
     by_hand = select(HandMark).where(HandMark.identity.in_([answer.identity for answer in answers]))
-    hand_marks = db.scalars(by_hand.where(HandMark.question_id.in_(questions)).order_by(HandMark.id)).all()
-    current = {record.instance.id for record in sheet.records.values()}
+    hand_marks = db.scalars(by_hand.where(HandMark.question_id.in_(question_ids)).order_by(HandMark.id)).all()
     taken = db.scalars(actions(assignment)).all()
     undone = {action.id for action in taken if action.undone_at}
+    applying = (action for action in taken if rules.reaches(action.fact(), member.id, member.section))
     removed = [question for question in assignment.all_questions if question.removed_at]
+    events = db.scalars(courses.events(assignment.course))
     return History(
         student_id=member.student_id,
         assignment=assignment.slug,
-        grade=AssignmentGrade(
-            points=sheet.grade.points, max_points=assignment.points, state=sheet.grade.state
-        ),
-        policies=list(explanations.of_assignment(sheet.policy, sheet.grade.terms, sheet.grade.state)),
-        instances=[
-            InstanceEntry(
-                **{name: getattr(one, name) for name in ("id", "issued_at", "problem_version", "version")},
-                question=one.question.slug,
-                is_current=one.id in current,
-                instance=one.data,
-            )
-            for one in instances
-        ],
+        grade=work.total(member),
+        policies=list(explanations.of_assignment(work.policy, grade.terms, grade.state)),
+        instances=[_instance(instance, instance in work.instances.values()) for instance in instances],
         parts=[
-            _part(question, part, sheet.grade, answers, hand_marks, undone)
+            _part(question, part, grade, answers, hand_marks, undone)
             for question in (*assignment.questions, *removed)
             for part in question.part_points
         ],
-        actions=[
-            ActionView.model_validate(action)
-            for action in taken
-            if rules.reaches(action.fact(), member.id, member.section)
-        ],
+        actions=list(map(ActionView.model_validate, applying)),
         appeals=[AppealView.of(appeal) for appeal in db.scalars(appeals(assignment, member))],
-        events=[
-            courses.EventView.of(event)
-            for event in db.scalars(courses.events(assignment.course))
-            if _concerns(event, assignment, member)
-        ],
+        events=[courses.EventView.of(event) for event in events if _concerns(event, assignment, member)],
     )
 
 
-def as_text(story: History, timezone: str) -> Iterator[str]:
+def _instance(instance: Instance, is_current: bool) -> InstanceEntry:
+    columns = _columns(instance, "id", "issued_at", "problem_version", "version")
+    slug = instance.question.slug
+    return InstanceEntry(**columns, question=slug, is_current=is_current, instance=instance.data)
+
+
+def as_text(record: History, timezone: str) -> Iterator[str]:
+    """The history as lines of text."""
+
     def when(moment: datetime | None) -> str:
         return times.local(moment, timezone, seconds=True) if moment else "no time given"
 
-    yield f"{story.student_id}, {story.assignment}: {story.grade} of {show(story.grade.max_points)}"
-    yield from story.policies
-    old = {instance.id for instance in story.instances if not instance.is_current}
-    for part in story.parts:
+    yield f"{record.student_id}, {record.assignment}: {record.grade} of {show(record.grade.max_points)}"
+    yield from record.policies
+    old = {instance.id for instance in record.instances if not instance.is_current}
+    for part in record.parts:
         yield f"\n{part.question}.{part.part}: {show(part.points)} of {show(part.max_points)}, {part.state}"
         yield from (f"  {policy}" for policy in part.policies)
         for answer in part.answers:
-            fate = (
-                "counts"
-                if answer.counts
-                else "replaced instance"
-                if answer.instance_id in old
-                else answer.handling
-            )
+            why_not = "replaced instance" if answer.instance_id in old else answer.handling
+            fate = "counts" if answer.counts else why_not
             yield f"  answer {answer.id} by {answer.actor}, {when(answer.received_at)} ({fate})"
             yield f"    typed {answer.typed!r}, read as {answer.read_as!r}"
             yield from (f"    file {digest}" for digest in answer.files)
@@ -181,21 +165,20 @@ def as_text(story: History, timezone: str) -> Iterator[str]:
                 replaced = " (replaced)" if hand.is_replaced else ""
                 yield f"    marked by {hand.actor}, {when(hand.at)}{replaced}: {ticked}; {hand.comment!r}"
             yield from (f"    {policy}" for policy in answer.policies)
-    changes = [(event.at, f"{event.actor}: {event}") for event in story.events]
-    for action in story.actions:
-        changes.append(
-            (action.at, f"{action.actor}: action {action.id}, {action.summary}; {action.reason!r}")
-        )
-        if action.undone_at:
-            changes.append(
-                (action.undone_at, f"{action.undone_by}: undid {action.id}; {action.undo_reason!r}")
-            )
-    for appeal in story.appeals:
-        changes.append((appeal.opened_at, f"appeal on {appeal.question}.{appeal.part}: {appeal.text!r}"))
-        if appeal.replied_at:
-            changes.append((appeal.replied_at, f"{appeal.replied_by}: answered the appeal: {appeal.reply!r}"))
     yield "\nChanges"
-    yield from (f"  {when(at)}, {what}" for at, what in sorted(changes))
+    yield from (f"  {when(at)}, {what}" for at, what in sorted(_changes(record)))
+
+
+def _changes(record: History) -> Iterator[tuple[datetime, str]]:
+    yield from ((event.at, f"{event.actor}: {event}") for event in record.events)
+    for action in record.actions:
+        yield action.at, f"{action.actor}: action {action.id}, {action.summary}; {action.reason!r}"
+        if action.undone_at:
+            yield action.undone_at, f"{action.undone_by}: undid {action.id}; {action.undo_reason!r}"
+    for appeal in record.appeals:
+        yield appeal.opened_at, f"appeal on {appeal.question}.{appeal.part}: {appeal.text!r}"
+        if appeal.replied_at:
+            yield appeal.replied_at, f"{appeal.replied_by}: answered the appeal: {appeal.reply!r}"
 
 
 def _part(
@@ -209,7 +192,7 @@ def _part(
     worth = rules.ZERO if question.removed_at else question.part_points[part]
     graded = grade.parts.get((question.id, part), rules.PartGrade(rules.ZERO, rules.State.EXCUSED))
     best = None if graded.ruling or graded.left_out_by else explanations.counted(graded)
-    judged = {one.attempt.id: one for one in graded.judged}
+    by_answer = {judged.attempt.id: judged for judged in graded.judged}
     policies = [*filter(None, [explanations.left_out(graded)]), *explanations.of_part(graded)]
     if question.removed_at:
         policies = ["This question was removed."]
@@ -217,39 +200,37 @@ def _part(
         policies.append(f"It hides an attempt that earned {show(worth * hidden)}.")
 
     def entry(answer: Answer) -> AnswerEntry:
-        submission, own = answer.submission, judged.get(answer.id)
-        same = [
-            mark for mark in hand_marks if (mark.question_id, mark.identity) == (question.id, answer.identity)
-        ]
-        notes = list(explanations.of_attempt(own)) if own else []
-        if not own and answer.handling in MARKED:
+        submission, judged = answer.submission, by_answer.get(answer.id)
+        same = [m for m in hand_marks if (m.question_id, m.identity) == (question.id, answer.identity)]
+        notes = list(explanations.of_attempt(judged)) if judged else []
+        if not judged and answer.handling in MARKED:
             notes.append(explanations.set_aside(grade.terms, submission.batch_id, bool(question.removed_at)))
         return AnswerEntry(
-            **{
-                name: getattr(submission, name)
-                for name in ("instance_id", "actor", "received_at", "batch_id")
-            },
-            **{name: getattr(answer, name) for name in ("id", "read_as", "files", "handling")},
+            **_columns(submission, "instance_id", "actor", "received_at", "batch_id"),
+            **_columns(answer, "id", "read_as", "files", "handling"),
             typed=answer.raw,
             marks=[MarkEntry(**vars(mark), is_undone=mark.action_id in undone) for mark in answer.marks],
             hand_marks=[HandMarkEntry(**vars(mark), is_replaced=mark is not same[-1]) for mark in same],
             policies=notes,
-            points=worth * own.score if own else None,
-            counts=own is not None and own is best,
+            points=worth * judged.score if judged else None,
+            counts=judged is not None and judged is best,
         )
 
+    to_question = (answer for answer in answers if answer.submission.instance.question_id == question.id)
     return PartHistory(
         question=question.slug,
         part=part,
-        points=Fraction(worth * graded.score),
+        points=worth * graded.score,
         max_points=worth,
         state=graded.state,
         policies=policies,
-        answers=[
-            entry(a) for a in answers if a.part == part and a.submission.instance.question_id == question.id
-        ],
+        answers=[entry(answer) for answer in to_question if answer.part == part],
     )
 
 
 def _concerns(event: Event, assignment: Assignment, member: Member) -> bool:
     return event.details.get("assignment") == assignment.slug or event.details.get("member") == member.id
+
+
+def _columns(row: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in names}
