@@ -99,7 +99,7 @@ def of_published(db: Session, assignment: Assignment) -> Fairness:
 
     def issued(question: Question, member: Member) -> Issued | None:
         instance = work.instances.get((question.id, member.id))
-        return instance and Issued(instance.difficulty, instance.likeness, work.keys[instance.id])
+        return Issued(instance.difficulty, instance.likeness, work.keys[instance.id]) if instance else None
 
     return _report(assignment.slug, assignment.questions, work.members, issued)
 
