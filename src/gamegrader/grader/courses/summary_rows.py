@@ -58,7 +58,7 @@ def find(
 
 
 def doubtful(ids: Mapping[int, str], named: set[int]) -> list[int]:
-    """Lines with no name and an id that may be a label which we do not know, or the count of the others."""
+    """The lines with no name whose id may be an unknown label, or a count of the other rows."""
     without_digits = [line for line, text in ids.items() if text and not re.search(r"\d", text)]
     short = [line for line, text in ids.items() if len(text) < _FEWEST_DIGITS_IN_AN_ID]
     counts = [line for line in short if len(short) == 1 and ids[line] == str(len(ids) - 1)]

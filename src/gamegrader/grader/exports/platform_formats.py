@@ -104,11 +104,7 @@ class Canvas(Platform):
 
     def rows(self, members: Sequence[Member], columns: Sequence[Column]) -> list[list[str]]:
         header, *people = super().rows(members, columns)
-        return [
-            header,
-            ["Points Possible", "", "", "", "", *(show(col.max_points) for col in columns)],
-            *people,
-        ]
+        return [header, ["Points Possible", "", "", "", "", *(show(c.max_points) for c in columns)], *people]
 
 
 class Moodle(Platform):

@@ -81,9 +81,8 @@ def check_count(digests: Sequence[str]) -> None:
 
 def check_attached(db: Session, student: Member, digests: Sequence[str]) -> None:
     check_count(digests)
-    uploaded = (
-        set(db.scalars(select(StoredFile.digest).filter_by(member_id=student.id))) if digests else set()
-    )
+    uploads = select(StoredFile.digest).filter_by(member_id=student.id)
+    uploaded = set(db.scalars(uploads)) if digests else set()
     for digest in digests:
         if digest not in uploaded:
             raise Refusal(f"you have uploaded no file “{digest[:70]}”")

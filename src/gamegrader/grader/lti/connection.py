@@ -52,9 +52,8 @@ class PlatformSession(requests.Session):
             raise Refusal(f"the platform named {named}, which is on none of the hosts registered for it")
         response = super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "allow_redirects": False})
         if response.is_redirect:
-            raise PlatformError(
-                f"the platform redirected {request.url} to {response.headers['Location'][:200]}"
-            )
+            target = response.headers["Location"][:200]
+            raise PlatformError(f"the platform redirected {request.url} to {target}")
         if _is_rate_limit(response):
             raise Throttled("the platform has had too many calls, and wants us to wait")
         # The library knows one spelling of a link to the next page, and would take any other for the end.
@@ -90,11 +89,9 @@ def allowing_for_skew(claims: dict[str, Any]) -> dict[str, Any]:
 
 
 def registration(site: Site, platform: Platform) -> Registration:
-    key, client = keys.signing(site), Registration()
-    client.set_issuer(platform.issuer).set_client_id(platform.client_id).set_auth_token_url(
-        platform.token_url
-    )
-    return client.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
+    key, tool = keys.signing(site), Registration()
+    tool.set_issuer(platform.issuer).set_client_id(platform.client_id).set_auth_token_url(platform.token_url)
+    return tool.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
 
 
 @contextmanager

@@ -41,9 +41,8 @@ _CAUSES: Mapping[type[Exception], str] = {
 
 class Refused(Forbidden):
     def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"this launch was refused: {cause}. Nobody was signed in. Open it again from your course"
-        )
+        remedy = "Open it again from your course"
+        super().__init__(f"this launch was refused: {cause}. Nobody was signed in. {remedy}")
 
 
 def authorisation_url(

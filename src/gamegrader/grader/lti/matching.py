@@ -47,9 +47,8 @@ class Matcher:
         return Student(student_id, person.name, email, family_name=person.family_name)
 
     def remember(self, person: Person, match: Match) -> Identity:
-        identity = self.identities.get(person.subject) or Identity(
-            link_id=self.link.id, subject=person.subject
-        )
+        known = self.identities.get(person.subject)
+        identity = known or Identity(link_id=self.link.id, subject=person.subject)
         if match.doubt:
             guess = match.member.handle if match.member and match.member.id not in self.taken else None
             identity.doubt = {"person": person.model_dump(), "why": match.doubt, "guess": guess}
@@ -96,6 +95,7 @@ class Matcher:
 
 
 def role_conflict(person: Person, member: Member) -> str | None:
+    """Why the person cannot be this member, if one is a student and the other is staff."""
     if (person.role == Role.STUDENT) == (member.role == Role.STUDENT):
         return None
     return f"the platform gives the role {person.role}, but {member.handle} has the role {member.role} here"

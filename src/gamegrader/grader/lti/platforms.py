@@ -16,7 +16,7 @@ SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 COLUMNS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
 MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 
-_STANDARD_URLS = {
+_KNOWN_URLS = {
     "canvas": {
         "issuer": "https://canvas.instructure.com",
         "auth_url": "{}/api/lti/authorize_redirect",
@@ -71,10 +71,8 @@ class NewPlatform(BaseModel, extra="forbid", str_strip_whitespace=True):
 def register(db: Session, given: NewPlatform) -> Platform:
     """Registers a platform. Registering a client id again replaces its settings, and keeps its courses."""
     address, settings = given.address.rstrip("/"), {}
-    for name in _STANDARD_URLS["canvas"]:
-        settings[name] = getattr(given, name) or _STANDARD_URLS.get(given.kind, {}).get(name, "").format(
-            address
-        )
+    for name in _KNOWN_URLS["canvas"]:
+        settings[name] = getattr(given, name) or _KNOWN_URLS.get(given.kind, {}).get(name, "").format(address)
         if not settings[name]:
             raise Refusal(f"{name}: this is needed for a platform other than Canvas and Moodle")
     same = select(Platform).filter_by(issuer=settings["issuer"], client_id=given.client_id)
@@ -108,7 +106,7 @@ def find(db: Session, issuer: str, client_id: str | None) -> Platform:
 
 def kind_of(platform: Platform) -> str:
     """`canvas`, `moodle` or `other`, by its token URL, whichever kind it was registered as."""
-    paths = ((kind, urls["token_url"].format("")) for kind, urls in _STANDARD_URLS.items())
+    paths = ((kind, urls["token_url"].format("")) for kind, urls in _KNOWN_URLS.items())
     return next((kind for kind, path in paths if platform.token_url.endswith(path)), "other")
 
 

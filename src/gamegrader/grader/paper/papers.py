@@ -87,9 +87,8 @@ class _QuestionLayout:
         question, problem = self.question, self.problem
         parts = (self._part(index, name) for index, name in enumerate(question.worth))
         statement = self._nodes([*written(question.prompt), *problem.statement()])
-        yield node(
-            "question", [*statement, *parts], title=f"{number}. {question.slug}", points=question.points
-        )
+        title = f"{number}. {question.slug}"
+        yield node("question", [*statement, *parts], title=title, points=question.points)
         if question.keys is not None and not problem.is_declaration:
             yield node("heading", "Solution")
             yield self._nodes(problem.solution())
@@ -99,10 +98,8 @@ class _QuestionLayout:
     def _part(self, index: int, name: str) -> Node:
         question, part = self.question, self.problem.ask(name)
         prompt = question.explain_prompt if name == EXPLAIN and question.explain_prompt else part.prompt
-        is_blank, is_prose = (
-            question.keys is None and question.results is None,
-            isinstance(part.notation, Prose),
-        )
+        is_blank = question.keys is None and question.results is None
+        is_prose = isinstance(part.notation, Prose)
         room = ESSAY if name in question.rubrics else LINES if part.notation.multiline else LINE
         room = PROGRAM if isinstance(part.notation, Program) else room
         form = "" if is_prose else f"Write {part.notation.with_precision(question.precision).form}."

@@ -24,6 +24,8 @@ _LETTERS = "BCDFGHJKLMNPRSTVWXZ"
 
 
 class Spares:
+    """An assignment's spare papers, and the students who have used them."""
+
     def __init__(self, db: Session, assignment: Assignment) -> None:
         made = select(SparePaper).filter_by(assignment_id=assignment.id).order_by(SparePaper.number)
         self.by_code = {spare.code: spare for spare in db.scalars(made)}
@@ -59,12 +61,10 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
         made = Spares(db, assignment).current
         if not (codes := {number: _code(assignment, number) for number in range(len(made) + 1, count + 1)}):
             return
-        placeholders = [
-            Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()
-        ]
+        holders = [Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()]
         # With any that were removed, so that printed spares stay good as one goes or comes back.
         questions = sorted(assignment.all_questions, key=lambda question: bool(question.same_instance_as))
-        requests = [issuing.need(db, assignment, question, placeholders) for question in questions]
+        requests = [issuing.need(db, assignment, question, holders) for question in questions]
     for need in requests:
         need.taken = [*need.taken, *(hand(spare, need.question.slug).drawn.likeness for spare in made)]
     allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).deal(requests)

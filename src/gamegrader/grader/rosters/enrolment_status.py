@@ -52,12 +52,13 @@ class StatusColumns:
     def why_out(self, row: Row) -> str | None:
         """The words that put the student out of the course. Raises ValueError where that is not clear."""
         said = {n: read(row.cells[n]) for n, read in self.readers.items() if heading(row.cells[n])}
-        for index in (index for index, is_out in said.items() if is_out is None):
-            choices = "Enrolled or Dropped" if self.readers[index] is _is_out else "Yes or No"
-            raise ValueError(
-                f"{self._quote(row, index)}, which is not a status that we know; "
-                f"write {choices}, or ignore the column by mapping “{self.titles[index]}=”"
-            )
+        for index, is_out in said.items():
+            if is_out is None:
+                choices = "Enrolled or Dropped" if self.readers[index] is _is_out else "Yes or No"
+                raise ValueError(
+                    f"{self._quote(row, index)}, which is not a status that we know; "
+                    f"write {choices}, or ignore the column by mapping “{self.titles[index]}=”"
+                )
         if reasons := [self._quote(row, index) for index, is_out in said.items() if is_out]:
             return reasons[0]
         for index in self.others:

@@ -56,7 +56,7 @@ def resolve(moment: datetime, timezone: str) -> datetime:
 
 @lru_cache(maxsize=1024)
 def days_later(moment: datetime, days: int, timezone: str) -> datetime:
-    """The same time on the clock. If a clock change skips or repeats it, the later of the two instants."""
+    """The same clock time some days on. If a clock change skips or repeats it, the later instant."""
     later = moment.astimezone(ZoneInfo(timezone)) + timedelta(days=days)
     return max(later.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
 

@@ -12,7 +12,7 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 2_000
 MOST_CELLS = 5_000_000
 LAST_ROW = 2**20
-"""A spreadsheet's own, which empty rows may reach."""
+"""The last row of a spreadsheet, which empty rows may reach."""
 FORMULA_START = r"'*[=+\-@\t\r]"
 
 _GUARD = re.compile(f"^'(?={FORMULA_START})")

@@ -69,30 +69,28 @@ def _width(typed: Sequence[object]) -> int:
     return next((index for index in range(len(typed), 0, -1) if typed[index - 1] is not None), 0)
 
 
-def _as_shown(value: object, pattern: str) -> str:
-    """What was typed, as far as the cell's format tells. A date must not pass for a sum or a list."""
+def _as_shown(value: object, style: str) -> str:
+    """A cell's text as it was typed, as far as its number format tells. A date stays a date."""
     match value:
         case None:
             return ""
         case bool():
             return str(value).upper()
-        case int() | float() if "%" in pattern:
+        case int() | float() if "%" in style:
             return f"{Decimal(f'{value * 100:.15g}'):f}%"
-        case int() | float() if "?/" in pattern:
+        case int() | float() if "?/" in style:
             return str(Fraction(value).limit_denominator(10_000))
-        case int() if re.fullmatch("0+", pattern):
-            return str(value).zfill(len(pattern))
+        case int() if re.fullmatch("0+", style):
+            return str(value).zfill(len(style))
         # `102,116` may have been a list, and `0.330` was rounded to three places.
-        case int() if pattern == "#,##0" and abs(value) < 1e15:
+        case int() if style == "#,##0" and abs(value) < 1e15:
             return f"{value:,}"
-        case int() | float() if (
-            re.fullmatch(r"0\.0{3,}", pattern) and round(value, len(pattern) - 2) == value
-        ):
-            return f"{value:.{len(pattern) - 2}f}"
+        case int() | float() if re.fullmatch(r"0\.0{3,}", style) and round(value, len(style) - 2) == value:
+            return f"{value:.{len(style) - 2}f}"
         case int() | float():
             # Spreadsheets keep fifteen digits.
             return f"{value:.15g}".upper() if abs(value) >= 1e15 else f"{Decimal(f'{value:.15g}'):f}"
-        case datetime() if value.time() != time() or "h" in pattern.lower():
+        case datetime() if value.time() != time() or "h" in style.lower():
             return f"{value:%Y-%m-%d %H:%M:%S}"
         case date():
             return f"{value:%d-%b-%Y}"
