@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gamegrader.grader.insight import coincidences, gaps
+from gamegrader.grader.insight import coincidences, significance
 from gamegrader.grader.insight.coincidences import Part, Work
 from gamegrader.grader.support import tables
 
@@ -107,14 +107,18 @@ def test_attempts_are_counted_and_an_empty_class_has_reports(quiz):
 
 
 def test_equal_versions_are_flagged_about_one_time_in_twenty(monkeypatch):
-    monkeypatch.setattr(gaps, "SHUFFLES", 399)
+    monkeypatch.setattr(significance, "SHUFFLES", 399)
     rng = Random(0)
 
     def chance():
-        return gaps.chance_of_gap([[rng.choice((0, 0.5, 1, 1)) for _ in range(size)] for size in (5, 20, 40)])
+        return significance.chance_of_gap(
+            [[rng.choice((0, 0.5, 1, 1)) for _ in range(size)] for size in (5, 20, 40)]
+        )
 
-    assert 1 <= sum(bool(gaps.beyond_chance({n: chance() for n in range(2)})) for _ in range(200)) <= 18
-    assert gaps.beyond_chance({"a": 0.016, "b": 0.02, "c": 0.06}) == {"a", "b"}
+    assert (
+        1 <= sum(bool(significance.beyond_chance({n: chance() for n in range(2)})) for _ in range(200)) <= 18
+    )
+    assert significance.beyond_chance({"a": 0.016, "b": 0.02, "c": 0.06}) == {"a", "b"}
 
 
 def test_evidence_of_sharing_has_the_times_and_the_group_and_changes_no_grade(games, clock):

@@ -16,7 +16,7 @@ from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.grading.rules import ZERO, PartGrade, State
-from gamegrader.grader.insight import gaps
+from gamegrader.grader.insight import significance
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.report import Report, one_in, percent, table
 from gamegrader.grader.support.problem_types import problem_type
@@ -111,7 +111,7 @@ def of_assignment(db: Session, assignment: Assignment) -> Results:
     analysis = _Analysis(ClassWork(db, assignment))
     questions = [question for question in assignment.questions if not question.is_declaration]
     comparisons = list(filter(None, map(analysis.comparison, questions)))
-    flagged = gaps.beyond_chance({gap.question: gap.chance for gap in comparisons})
+    flagged = significance.beyond_chance({gap.question: gap.chance for gap in comparisons})
     return Results(
         assignment=assignment.slug,
         students=len(analysis.work.members),
@@ -203,5 +203,5 @@ class _Analysis:
         if len(scores) < 2:
             return None
         groups = [Group(name=name, students=len(s), mean=fmean(s)) for (_, name), s in sorted(scores.items())]
-        chance = gaps.chance_of_gap(list(scores.values()))
+        chance = significance.chance_of_gap(list(scores.values()))
         return Comparison(question=question.slug, groups=groups, chance=chance)

@@ -13,7 +13,7 @@ from gamegrader.grader.grading import explanations, facts, rules
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.grading.rules import Grade, State
 from gamegrader.grader.paper import pdf_renderer
-from gamegrader.grader.paper.papers import Paper, PartFeedback
+from gamegrader.grader.paper.layout import Paper, PartFeedback
 from gamegrader.grader.paper.pdf_renderer import Printed
 from gamegrader.grader.paper.printing import Whose
 from gamegrader.grader.support.errors import Refusal

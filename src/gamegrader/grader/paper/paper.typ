@@ -1,4 +1,4 @@
-// One paper or feedback file. Everything arrives as data: see nodes.py and papers.py.
+// One paper or feedback file. Everything arrives as data: see nodes.py and layout.py.
 #let paper = json(bytes(sys.inputs.paper))
 #let small(body) = text(size: 8.5pt, body)
 

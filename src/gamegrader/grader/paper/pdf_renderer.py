@@ -22,7 +22,7 @@ from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.paper import typesetting
-from gamegrader.grader.paper.papers import Paper, PaperQuestion, Style, make
+from gamegrader.grader.paper.layout import Paper, PaperQuestion, Style, make
 from gamegrader.grader.support.process_pool import Mapper
 
 Size = Literal["a4", "letter"]

@@ -17,7 +17,7 @@ from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading import rules
 from gamegrader.grader.paper import pdf_renderer, spares
-from gamegrader.grader.paper.papers import Paper, PaperQuestion
+from gamegrader.grader.paper.layout import Paper, PaperQuestion
 from gamegrader.grader.paper.pdf_renderer import Printed
 from gamegrader.grader.support.errors import Refusal, still_being_made
 from gamegrader.grader.support.process_pool import Mapper
