@@ -14,7 +14,7 @@ from gamegrader.generators.games.hex.follow_strategy import HexFollowStrategy
 from gamegrader.generators.marking import model_answer
 from gamegrader.solvers import FaultyInstance
 from gamegrader.solvers.hex.board import Player, Position, board_of, each
-from gamegrader.solvers.hex.quickest import quickest_game
+from gamegrader.solvers.hex.distance import quickest_game
 
 BOOK = (Path(__file__).parents[1] / "data" / "book-5x5.txt").read_text()
 
@@ -82,15 +82,15 @@ def test_a_quickest_finish_follows_the_students_own_replies():
 
 def test_the_longest_game_agrees_with_trying_every_move():
     for problem in drawn(HexFollowStrategy, 3, size=5, moves=4):
-        follower = problem.follower
+        book_player = problem.book_player
 
         @cache
-        def length(state, follower=follower):
-            if follower.is_won(state):
+        def length(state, book_player=book_player):
+            if book_player.is_won(state):
                 return 0
-            return 1 + max(length(follower.answer(state, cell).after) for cell in each(state.empty))
+            return 1 + max(length(book_player.answer(state, cell).after) for cell in each(state.empty))
 
-        assert len(follower.longest(problem.game)) == length(problem.game)
+        assert len(book_player.longest(problem.game)) == length(problem.game)
 
 
 @settings(max_examples=60)

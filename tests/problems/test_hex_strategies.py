@@ -11,7 +11,7 @@ from gamegrader.generators.games.hex.andor_read import HexAndOrRead as Read
 from gamegrader.generators.games.hex.pairing import HexPairing as Pairing
 from gamegrader.generators.marking import model_answer
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.and_or import paths
+from gamegrader.solvers.hex.and_or.strategies import paths
 
 CENTRE = {"size": 3, "black": ["b2"], "to_move": "white"}
 BRIDGES = [["b1", "c1"], ["a3", "b3"]]
@@ -187,7 +187,9 @@ def test_the_or_of_all_paths_wins_but_exceeds_a_generated_cap():
 
 
 def test_a_strategy_too_large_to_verify_goes_to_staff(monkeypatch):
-    monkeypatch.setattr("gamegrader.solvers.hex.forcing.Referee.__init__.__defaults__", (2000,))
+    monkeypatch.setattr(
+        "gamegrader.solvers.hex.and_or.checker.StrategyChecker.__init__.__defaults__", (2000,)
+    )
     outcome = judge(Build(size=4), "strategy", all_paths(Build(size=4)))
     assert (outcome.status, outcome.code) == ("review", "over-budget")
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from plain_hex import joined, positions, subsets, wins
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.and_or import expression_of, paths, plans_for
+from gamegrader.solvers.hex.and_or.checker import StrategyChecker
+from gamegrader.solvers.hex.and_or.expressions import all_of, any_of, gate, written
+from gamegrader.solvers.hex.and_or.strategies import expression_of, paths, plans_for
 from gamegrader.solvers.hex.board import Player, Position, board_of, each
-from gamegrader.solvers.hex.expressions import all_of, any_of, gate, written
-from gamegrader.solvers.hex.forcing import Referee
 from gamegrader.solvers.hex.pairing import losing_choice
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search
@@ -55,18 +55,18 @@ def stones_of(position, player):
 
 
 @given(trees, st.booleans())
-def test_the_referee_agrees_with_playing_out_the_whole_board(tree, first):
-    forces, referee = plain_game(tree), Referee()
-    assert referee.can_force(built(tree), first) == forces(0, BOARD.cells, first)
+def test_the_checker_agrees_with_playing_out_the_whole_board(tree, first):
+    forces, checker = plain_game(tree), StrategyChecker()
+    assert checker.can_force(built(tree), first) == forces(0, BOARD.cells, first)
     keeping = sum(c for c in each(BOARD.cells) if forces(c * first, BOARD.cells ^ c, not first))
-    assert referee.keeping_moves(built(tree), BOARD.cells, first) == keeping
+    assert checker.keeping_moves(built(tree), BOARD.cells, first) == keeping
 
 
 @given(trees, st.booleans())
 def test_a_line_settles_the_expression_and_its_winner_never_slips(tree, turn):
     forces, taken, empty = plain_game(tree), 0, BOARD.cells
     result = forces(taken, empty, turn)
-    for move in Referee().line(built(tree), turn):
+    for move in StrategyChecker().line(built(tree), turn):
         assert move & empty
         taken, empty, turn = taken | move * turn, empty ^ move, not turn
         assert forces(taken, empty, turn) == result
@@ -76,7 +76,7 @@ def test_a_line_settles_the_expression_and_its_winner_never_slips(tree, turn):
 @given(trees, st.sampled_from(Player), st.sampled_from(list(subsets(BOARD.cells))))
 def test_a_cell_set_that_does_not_join_is_found_if_there_is_one(tree, player, stones):
     failing = [s for s in subsets(BOARD.cells) if is_true(tree, s) and not joined(BOARD, player, stones | s)]
-    found = Referee().unjoined(built(tree), BOARD, player, stones)
+    found = StrategyChecker().unjoined(built(tree), BOARD, player, stones)
     assert found in (failing or [None])
     assert not any(is_true(tree, found ^ cell) for cell in each(found or 0))
 
@@ -95,7 +95,7 @@ def test_the_or_of_all_paths_can_be_forced_just_by_the_winner(position, player):
         (position.board, player, stones_of(position, player), position.empty),
         player == position.to_move,
     )
-    assert Referee().can_force(every_path(*game), first) == wins(*game, first)
+    assert StrategyChecker().can_force(every_path(*game), first) == wins(*game, first)
 
 
 @given(positions(largest=6, most_empty=16), st.sampled_from(Player))
@@ -106,8 +106,8 @@ def test_every_plan_gives_a_winning_strategy_and_the_loser_has_none(position, pl
     assert bool(plans) == (Search(board).prove(position).mover_wins == first)
     for plan in plans[:3]:
         expression = expression_of(plan, planner)
-        assert Referee().unjoined(expression, board, player, stones_of(position, player)) is None
-        assert Referee().can_force(expression, first)
+        assert StrategyChecker().unjoined(expression, board, player, stones_of(position, player)) is None
+        assert StrategyChecker().can_force(expression, first)
 
 
 @given(positions(), st.randoms())
@@ -122,17 +122,17 @@ def test_a_pairing_wins_if_every_choice_joins(position, rng):
 def test_independent_pairs_are_not_searched_together():
     cells = list(each(board_of(11).cells))
     pairs = all_of(any_of(pair) for pair in zip(cells[::2], cells[1::2], strict=False))
-    assert Referee(budget=5000).can_force(pairs, moving_first=False)
+    assert StrategyChecker(budget=5000).can_force(pairs, moving_first=False)
 
 
 def test_work_beyond_a_budget_is_refused():
     board = board_of(4)
     expression = every_path(board, Player.BLACK, 0, board.cells)
-    assert Referee().can_force(expression, moving_first=True)
+    assert StrategyChecker().can_force(expression, moving_first=True)
     with pytest.raises(OverBudget):
-        Referee(budget=written(expression)).can_force(expression, moving_first=True)
+        StrategyChecker(budget=written(expression)).can_force(expression, moving_first=True)
     with pytest.raises(OverBudget):
-        Referee(budget=100).unjoined(expression, board, Player.BLACK, 0)
+        StrategyChecker(budget=100).unjoined(expression, board, Player.BLACK, 0)
     planner = Planner(Search(board), Player.BLACK)
     with pytest.raises(OverBudget, match="more than 5 cells"):
         expression_of(next(plans_for(planner, Position(board, 0, 0, Player.BLACK))), planner, most=5)

@@ -7,8 +7,8 @@ from plain_hex import joined, positions, winning_moves
 
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Player, Position, board_of, each
-from gamegrader.solvers.hex.counted import CountedSearch
-from gamegrader.solvers.hex.orders import Orders
+from gamegrader.solvers.hex.move_orders import OrderSearch
+from gamegrader.solvers.hex.negamax import CountedSearch
 
 EMPTY = Position(board_of(3), 0, 0, Player.BLACK)
 
@@ -46,14 +46,14 @@ def test_the_count_is_that_of_the_search(position, data):
 def test_the_best_order_is_the_best_of_all_orders(position, most):
     assume(not position.is_over and position.empty.bit_count() <= 5)
     calls = {order: negamax(position, order)[1] for order in permutations(each(position.empty))}
-    best, orders = (max if most else min)(calls.values()), Orders(position, most)
+    best, orders = (max if most else min)(calls.values()), OrderSearch(position, most)
     assert calls[orders.best().order] == orders.best().calls == best
     assert calls[orders.reaching(best).order] == best
     assert orders.reaching(best + 1 if most else best - 1) is None
 
 
 def test_the_extremes_of_the_empty_board():
-    assert negamax(EMPTY, Orders(EMPTY).best().order)[1] == 129
+    assert negamax(EMPTY, OrderSearch(EMPTY).best().order)[1] == 129
     slowest = [EMPTY.board.cell(*divmod(place, 3)) for place in (0, 1, 8, 7, 3, 5, 2, 6, 4)]
     assert CountedSearch(slowest).run(EMPTY).calls == negamax(EMPTY, slowest)[1] == 38_055
 
@@ -62,4 +62,4 @@ def test_budgets():
     with pytest.raises(OverBudget, match="100 different positions"):
         CountedSearch(list(each(EMPTY.empty)), budget=100).run(EMPTY)
     with pytest.raises(OverBudget, match="100 steps"):
-        Orders(EMPTY, budget=100).best()
+        OrderSearch(EMPTY, budget=100).best()

@@ -7,3 +7,15 @@ class OverBudget(Exception):
 
 class FaultyInstance(OverBudget):
     """Solving showed that something an instance claims is false, so it has no key and is refused."""
+
+
+class Budget:
+    """The steps that a search has left. `message` says why it stopped, once they are spent."""
+
+    def __init__(self, steps: int, message: str) -> None:
+        self.left, self.message = steps, message
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise OverBudget(self.message)

@@ -3,9 +3,10 @@
 A set of cells is an integer. Each row ends with one unused bit, so that no shift wraps round an edge.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 Cell = int
@@ -31,6 +32,10 @@ def each(cells: Cells) -> Iterator[Cell]:
         cell = cells & -cells
         yield cell
         cells ^= cell
+
+
+def union(sets: Iterable[Cells]) -> Cells:
+    return reduce(or_, sets, 0)
 
 
 class Board:
@@ -88,6 +93,9 @@ class Position(NamedTuple):
     def is_over(self) -> bool:
         joins = self.board.joins
         return joins(self.to_move.opponent, self.theirs) or joins(self.to_move, self.mine)
+
+    def stones(self, player: Player) -> Cells:
+        return self.mine if player == self.to_move else self.theirs
 
     def play(self, cell: Cell) -> "Position":
         return Position(self.board, self.theirs, self.mine | cell, self.to_move.opponent)

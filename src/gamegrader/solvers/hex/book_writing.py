@@ -1,26 +1,22 @@
 """A winning plan of Black's, written out whole as a book."""
 
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import Budget
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.books import Book, Branch, Pattern
 from gamegrader.solvers.hex.plans import Link, Plan, Planner, Reply
 
 
 def write_book(planner: Planner, plan: Plan, empty: Cells, most_branches: int) -> Book:
-    """`plan` is for moving second. Links of one shape become one pattern."""
+    """The book for a plan in which Black moves second. Links of one shape become one pattern."""
     numbers: dict[tuple[Branch, ...], int] = {}
     written: dict[Link, int] = {}
-    branches_left = most_branches
+    budget = Budget(most_branches, f"the book needs more than {most_branches} branches")
 
     def replies(link: Link) -> list[Reply]:
-        nonlocal branches_left
         if link.is_pair:
             return [Reply(cell, Plan(link.cells & ~cell, ())) for cell in each(link.cells)]
-        found = planner.replies(link)
-        branches_left -= len(found)
-        if branches_left < 0:
-            raise OverBudget(f"the book needs more than {most_branches} branches")
-        return found
+        budget.spend(len(planner.replies(link)))
+        return planner.replies(link)
 
     def number_of(link: Link) -> int:
         if link not in written:

@@ -5,12 +5,11 @@ game" (2001). A pattern numbers its own cells from 1, so one can be used in many
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each, union
 
 STATE_BUDGET = 100_000
 
@@ -34,7 +33,7 @@ Book = Mapping[int, tuple[Branch, ...]]
 
 
 class Game(NamedTuple):
-    """White is to move."""
+    """A game played from a book, with White to move."""
 
     black: Cells
     empty: Cells
@@ -48,21 +47,19 @@ class Step(NamedTuple):
 
 
 class BookFault(ValueError):
-    pass
+    """The book is malformed, or does not win."""
 
 
-def union(cells: Iterable[Cells]) -> Cells:
-    return reduce(or_, cells, 0)
+class BookPlayer:
+    """Plays Black's moves from a book, and verifies that they win."""
 
-
-class Follower:
     def __init__(self, board: Board, book: Book) -> None:
         self.board, self.book = board, book
         self._placed: dict[Pattern, tuple[Branch, ...]] = {}
         self._domains: dict[Pattern, Cells] = {}
 
     def branches(self, pattern: Pattern) -> tuple[Branch, ...]:
-        """In cells of the board."""
+        """The branches of a placed pattern, in cells of the board."""
         if pattern not in self._placed:
             if not self.book.get(pattern.number):
                 raise BookFault(f"pattern {pattern.number} is missing or has no branch")
@@ -103,11 +100,19 @@ class Follower:
         after = Game(game.black | branch.reply, game.empty & ~move & ~branch.reply, active)
         return Step(pattern, branch, after)
 
+    def play(self, game: Game, moves: Iterable[Cell]) -> Iterator[Step]:
+        """Answers White's moves in turn, until one is on a stone or Black has won."""
+        for move in moves:
+            if not move & game.empty or self.is_won(game):
+                return
+            yield (step := self.answer(game, move))
+            game = step.after
+
     def is_won(self, game: Game) -> bool:
         return self.board.joins(Player.BLACK, game.black)
 
     def reachable(self, patterns: Iterable[Pattern]) -> Iterator[Pattern]:
-        """Those and all that can come of them, breadth first. A faulty book may give very many."""
+        """These patterns and all that can follow them, breadth first. A faulty book may give very many."""
         waiting = list(seen := dict.fromkeys(patterns))
         for pattern in waiting:
             yield pattern

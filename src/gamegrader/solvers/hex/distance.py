@@ -1,40 +1,60 @@
-"""How far a player is from joining the borders, if the opponent never gets in the way.
+"""Shortest routes between a player's borders, and quickest games, if the opponent never gets in the way.
 
 Cells that are neither the player's `stones` nor `empty` count as the opponent's.
 """
 
-from gamegrader.solvers.hex.board import Board, Cells, Player
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
 
 
-def waves(board: Board, player: Player, stones: Cells, empty: Cells) -> list[Cells] | None:
+def layers(board: Board, player: Player, stones: Cells, empty: Cells) -> list[Cells] | None:
     """The empty cells that 1, 2, … more stones join to the first border, until one joins the second.
 
     None if the opponent has cut every route.
     """
     near, far = board.borders[player]
     reached = board.flood(near, stones)
-    found: list[Cells] = []
+    steps: list[Cells] = []
     while not reached & far:
-        if not (wave := (near | board.around(reached)) & empty & ~reached):
+        if not (layer := (near | board.around(reached)) & empty & ~reached):
             return None
-        found.append(wave)
-        reached = board.flood(reached | wave, stones | reached | wave)
-    return found
+        steps.append(layer)
+        reached = board.flood(reached | layer, stones | reached | layer)
+    return steps
 
 
 def distance(board: Board, player: Player, stones: Cells, empty: Cells) -> int | None:
     """The fewest more stones that join the borders, or None if none do."""
-    found = waves(board, player, stones, empty)
-    return None if found is None else len(found)
+    steps = layers(board, player, stones, empty)
+    return None if steps is None else len(steps)
 
 
 def shortest_route(board: Board, player: Player, stones: Cells, empty: Cells) -> Cells | None:
     """One smallest set of empty cells that joins the borders, or None if none does."""
-    if (found := waves(board, player, stones, empty)) is None:
+    if (steps := layers(board, player, stones, empty)) is None:
         return None
     route, touching = 0, board.borders[player][1]
-    for wave in reversed(found):
-        choices = wave & (touching | board.around(board.flood(touching, stones)))
+    for layer in reversed(steps):
+        choices = layer & (touching | board.around(board.flood(touching, stones)))
         cell = choices & -choices
         route, touching = route | cell, board.around(cell)
     return route
+
+
+def is_one_from_joining(position: Position, player: Player) -> bool:
+    return distance(position.board, player, position.stones(player), position.empty) == 1
+
+
+def quickest_win(position: Position, player: Player) -> list[Cell]:
+    """A shortest game that the player wins with the opponent's help; empty if too few cells are left."""
+    waits = int(player != position.to_move)
+    # The opponent cannot win by accident, since that would mean crossing the route.
+    route = shortest_route(position.board, player, position.stones(player), position.empty) or 0
+    if (length := 2 * route.bit_count() - 1 + waits) > position.empty.bit_count():
+        return []
+    turns = each(route), each(position.empty & ~route)
+    return [next(turns[(turn + waits) % 2]) for turn in range(length)]
+
+
+def quickest_game(position: Position) -> list[Cell]:
+    """A shortest game, whoever wins it, from a position that is not over."""
+    return min(filter(None, (quickest_win(position, player) for player in Player)), key=len)

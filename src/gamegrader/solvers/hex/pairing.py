@@ -5,18 +5,18 @@ The opponent thus chooses which cell of each pair the player gets, and the playe
 
 from collections.abc import Sequence
 
+from gamegrader.solvers.hex.and_or.checker import StrategyChecker
+from gamegrader.solvers.hex.and_or.expressions import all_of, any_of
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
-from gamegrader.solvers.hex.expressions import all_of, any_of
-from gamegrader.solvers.hex.forcing import Referee
 
 Pair = Cells
 
 
 def partner(pairs: Sequence[Pair], cell: Cell) -> Cell:
-    """0 for a cell that is in no pair."""
+    """The other cell of its pair, or 0 if it is in none."""
     return next((pair ^ cell for pair in pairs if pair & cell), 0)
 
 
 def losing_choice(board: Board, player: Player, stones: Cells, pairs: Sequence[Pair]) -> Cells | None:
     """One cell of each pair, which with the stones do not join the borders; None if the pairing wins."""
-    return Referee().unjoined(all_of(any_of(each(pair)) for pair in pairs), board, player, stones)
+    return StrategyChecker().unjoined(all_of(any_of(each(pair)) for pair in pairs), board, player, stones)

@@ -14,7 +14,7 @@ from gamegrader.solvers.hex.board import Cell, Cells, Player, Position, each
 from gamegrader.solvers.hex.search import Search, from_the_centre
 
 # With more empty cells than this, any plan will do: finding a short one would cost too much search.
-_MOST_CELLS_TIDIED = 22
+_MOST_CELLS_MINIMISED = 22
 _MOVES_COMPARED = 2
 
 
@@ -45,16 +45,16 @@ class Reply(NamedTuple):
 
 @dataclass
 class Planner:
-    """For one player. Cells that are neither their `stones` nor `empty` count as the opponent's."""
+    """Finds one player's plans. Cells that are neither their `stones` nor `empty` are the opponent's."""
 
     search: Search
     player: Player
     _replies: dict[Link, list[Reply]] = field(default_factory=dict)
 
     def moving_first(self, stones: Cells, empty: Cells, move: Cell = 0) -> Plan | None:
-        """None if the player cannot win, or not with the `move` given."""
+        """A plan that starts with a move, which is `move` if one is given. None if there is no such win."""
         position = self._position(stones, empty, self.player)
-        most = None if empty.bit_count() <= _MOST_CELLS_TIDIED else 1
+        most = None if empty.bit_count() <= _MOST_CELLS_MINIMISED else 1
         if not (move or self.search.prove(position).mover_wins):
             return None
         moves = [move] if move else self.search.winning_moves(position, most)
@@ -72,14 +72,14 @@ class Planner:
         if (carrier := self._carrier(stones, empty)) is None:
             return None
         for cell in reversed(from_the_centre(self.search.board, carrier)):
-            if cell & carrier and carrier.bit_count() <= _MOST_CELLS_TIDIED:
+            if cell & carrier and carrier.bit_count() <= _MOST_CELLS_MINIMISED:
                 smaller = self._carrier(stones, carrier & ~cell)
                 carrier = carrier if smaller is None else smaller
         parts = sorted(self._parts(stones, carrier), key=lambda cells: cells & -cells)
         return Plan(0, tuple(Link(cells, stones | carrier & ~cells) for cells in parts))
 
     def replies(self, link: Link) -> list[Reply]:
-        """Between them they answer each cell of the link, once."""
+        """The replies to intrusions into a link. Each of its cells is answered once."""
         if link not in self._replies:
             plans: list[Plan] = []
             for cell in from_the_centre(self.search.board, link.cells):

@@ -17,7 +17,7 @@ class Proof(NamedTuple):
 
 
 class Search:
-    """It remembers what it has proved, and its budget covers all that it is asked."""
+    """Solves positions on one board. Proofs are remembered, and share one budget."""
 
     def __init__(self, board: Board, budget: int = NODE_BUDGET) -> None:
         # The kernels bring in numpy, which a process that never searches should not wait for.
@@ -62,6 +62,8 @@ class Search:
 
 
 def from_the_centre(board: Board, cells: Cells) -> list[Cell]:
+    """The cells, nearest to the centre first."""
+
     def distance(cell: Cell) -> int:
         row, col = (2 * place - board.size + 1 for place in board.place(cell))
         return row * row + col * col + row * col

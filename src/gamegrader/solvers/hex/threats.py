@@ -23,16 +23,16 @@ def narrowing_threats(
 
     Their carriers share `spare` losing moves at least, and no cell of one can be dropped.
     """
-    found: list[Threat] = []
+    threats: list[Threat] = []
     region = position.empty
     # Moves near the edge are the weakest, so the threats that answer them are the plainest.
     for cell in reversed(from_the_centre(position.board, region & ~winners)):
-        if cell & region and len(found) < most:
+        if cell & region and len(threats) < most:
             threat = _answer(search, position, cell)
             if (region & threat.carrier & ~winners).bit_count() >= spare:
                 region &= threat.carrier
-                found = _without_redundant([*found, threat], position.empty)
-    return found
+                threats = _without_redundant([*threats, threat], position.empty)
+    return threats
 
 
 def _answer(search: Search, position: Position, losing: Cell) -> Threat:

@@ -17,9 +17,9 @@ from gamegrader.generators.games.hex.strategy import Strategy, Written, as_writt
 from gamegrader.generators.games.hex.strategy_draws import StrategyOptions, draw_won
 from gamegrader.generators.notation.lists import OrNone
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.and_or import expression_of, paths, plans_for
-from gamegrader.solvers.hex.expressions import cells_of
-from gamegrader.solvers.hex.forcing import Referee
+from gamegrader.solvers.hex.and_or.checker import StrategyChecker
+from gamegrader.solvers.hex.and_or.expressions import cells_of
+from gamegrader.solvers.hex.and_or.strategies import expression_of, paths, plans_for
 from gamegrader.solvers.hex.plans import Plan, Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
 
@@ -150,7 +150,7 @@ class HexAndOrBuild(SidedProblem):
         return [*Explanation(self, planner).of(plan, lead), PAIRS]
 
     def _mistake(self, strategy: Strategy) -> str:
-        quick, expression = Referee(NAMING_BUDGET), strategy.expression
+        quick, expression = StrategyChecker(NAMING_BUDGET), strategy.expression
         with suppress(OverBudget):
             if Strategy(self, swapped(strategy.text), quick).wins:
                 return "and-or-swapped"

@@ -15,9 +15,9 @@ from gamegrader.generators.games.hex.strategy import Strategy, Written, as_writt
 from gamegrader.generators.games.hex.strategy_draws import StrategyOptions, draw_play, draw_won, spoil
 from gamegrader.generators.notation import YES_NO, Cell, SetOf, Unreadable
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.hex.and_or.checker import StrategyChecker
+from gamegrader.solvers.hex.and_or.expressions import FALSE, TRUE, Expression, after, cells_of, substitute
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.expressions import FALSE, TRUE, Expression, cells_of, settle
-from gamegrader.solvers.hex.forcing import Referee, after
 
 Sets = frozenset[frozenset[str]]
 
@@ -178,11 +178,11 @@ class HexAndOrRead(PlayedProblem):
     @cached_property
     def _left(self) -> Expression:
         first, second = self.cells(self.play[::2]), self.cells(self.play[1::2])
-        return settle(self._strategy.goal, *((first, second) if self.moves_first else (second, first)))
+        return substitute(self._strategy.goal, *((first, second) if self.moves_first else (second, first)))
 
     @cached_property
     def _keeping_moves(self) -> Cells:
-        return Referee().keeping_moves(self._left, self.empty_after_play, self.is_players_turn)
+        return StrategyChecker().keeping_moves(self._left, self.empty_after_play, self.is_players_turn)
 
     def _after(self, move: Cells) -> Expression:
         return after(self._left, move, self.is_players_turn)
@@ -200,7 +200,7 @@ class HexAndOrRead(PlayedProblem):
     def _refute_move(self, name: str) -> Verdict:
         if not (cell := self.cells([name]) & self.empty_after_play):
             return wrong("occupied-cell", f"{name} already has a stone.")
-        line = [cell, *Referee().line(self._after(cell), not self.is_players_turn)]
+        line = [cell, *StrategyChecker().line(self._after(cell), not self.is_players_turn)]
         # The blocking move is usually the one that the student missed, so only the feedback shows it.
         hint = f"After {name}, {self.rival} can block the expression."
         shown = f"{hint} After {self.names(line)}, every cell set has a stone of {self.rival}'s:"

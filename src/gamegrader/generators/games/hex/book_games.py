@@ -8,7 +8,7 @@ from random import Random
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cell, Cells, Player, Position, each
 from gamegrader.solvers.hex.book_writing import write_book
-from gamegrader.solvers.hex.books import Book, BookFault, Follower, Game, Step
+from gamegrader.solvers.hex.books import Book, BookFault, BookPlayer, Game, Step
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search
 
@@ -31,39 +31,39 @@ def own_book(position: Position) -> Book | None:
         plan = planner.moving_second(black, position.empty)
         if plan and plan.cells.bit_count() in _CARRIER_SIZES and not all(k.is_pair for k in plan.links):
             book = write_book(planner, plan, position.empty, _MOST_BRANCHES)
-            follower = Follower(board, book)
-            follower.verify(follower.start(black, position.empty, 0))
+            book_player = BookPlayer(board, book)
+            book_player.verify(book_player.start(black, position.empty, 0))
             return book
     return None
 
 
-def random_moves(rng: Random, follower: Follower, black: Cells, empty: Cells, count: int) -> list[Cell]:
+def random_moves(rng: Random, book_player: BookPlayer, black: Cells, empty: Cells, count: int) -> list[Cell]:
     """Mostly inside the patterns, where something happens. There are fewer if Black wins first."""
     moves = [rng.choice(list(each(empty)))]
-    game = follower.answer(follower.start(black, empty, moves[0]), moves[0]).after
-    while len(moves) < count and not follower.is_won(game):
-        inside = [c for p in game.active for b in follower.branches(p) for c in b.white if c & game.empty]
+    game = book_player.answer(book_player.start(black, empty, moves[0]), moves[0]).after
+    while len(moves) < count and not book_player.is_won(game):
+        inside = [c for p in game.active for b in book_player.branches(p) for c in b.white if c & game.empty]
         moves.append(rng.choice(inside if inside and rng.randrange(6) else list(each(game.empty))))
-        game = follower.answer(game, moves[-1]).after
+        game = book_player.answer(game, moves[-1]).after
     return moves
 
 
-def played(follower: Follower, game: Game, moves: Iterable[Cell]) -> Iterator[Step]:
+def played(book_player: BookPlayer, game: Game, moves: Iterable[Cell]) -> Iterator[Step]:
     """It stops at a move that cannot be made: on a stone, or after Black has won."""
     for move in moves:
-        if not move & game.empty or follower.is_won(game):
+        if not move & game.empty or book_player.is_won(game):
             return
-        yield (step := follower.answer(game, move))
+        yield (step := book_player.answer(game, move))
         game = step.after
 
 
-def needed(follower: Follower, steps: Sequence[Step]) -> Book:
+def needed(book_player: BookPlayer, steps: Sequence[Step]) -> Book:
     """The patterns that the game has met, or still can."""
     numbers = {1, *(pattern.number for step in steps for pattern in step.after.active)}
     try:
-        later = list(islice(follower.reachable(steps[-1].after.active), _MOST_PLACES_KEPT))
+        later = list(islice(book_player.reachable(steps[-1].after.active), _MOST_PLACES_KEPT))
     except BookFault:
-        return follower.book
+        return book_player.book
     if len(later) == _MOST_PLACES_KEPT:
-        return follower.book
-    return {n: follower.book[n] for n in numbers.union(pattern.number for pattern in later)}
+        return book_player.book
+    return {n: book_player.book[n] for n in numbers.union(pattern.number for pattern in later)}

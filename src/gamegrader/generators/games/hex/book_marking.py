@@ -7,7 +7,7 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.book_games import played
 from gamegrader.generators.games.hex.book_position import BookProblem, interleaved
 from gamegrader.solvers.hex.board import Cell, Position
-from gamegrader.solvers.hex.quickest import quickest_game
+from gamegrader.solvers.hex.distance import quickest_game
 
 MISTAKES = {
     "wrong-branch": "A reply from another branch of the right pattern.",
@@ -49,7 +49,7 @@ def replies(problem: BookProblem, given: list[Cell]) -> Verdict:
     if problem.cells([move]) not in branch.white:
         code, why = "outside-move", f"{move} is in no pattern on the list, so the last one, {name}, answers"
     else:
-        is_near = any(other.reply == given[right] for other in problem.follower.branches(pattern))
+        is_near = any(other.reply == given[right] for other in problem.book_player.branches(pattern))
         code, why = "wrong-branch" if is_near else "off-book", f"{move} is in {name}, which answers"
     line = interleaved(problem.in_order(problem.moves), key[: right + 1])
     hint = f"{problem.name_of(given[right])} is not the book's reply to {move}."
@@ -79,14 +79,16 @@ def quickest(problem: BookProblem, replies: list[Cell], line: list[Cell]) -> Ver
 
 def longest(problem: BookProblem, line: list[Cell], most: int) -> Verdict:
     """`line` is both sides' moves or, if that earns more, White's alone."""
-    filled = interleaved(line, [step.branch.reply for step in played(problem.follower, problem.game, line)])
+    filled = interleaved(
+        line, [step.branch.reply for step in played(problem.book_player, problem.game, line)]
+    )
     readings = [line, filled] if filled[::2] == line else [line]
     return max((_by_the_book(problem, reading, most) for reading in readings), key=lambda v: v.score)
 
 
 def _by_the_book(problem: BookProblem, line: list[Cell], most: int) -> Verdict:
     before = interleaved(problem.in_order(problem.moves), problem.replies)
-    book = [step.branch.reply for step in played(problem.follower, problem.game, line[::2])]
+    book = [step.branch.reply for step in played(problem.book_player, problem.game, line[::2])]
     for turn, (given, reply) in enumerate(zip(line[1::2], book, strict=False)):
         if given != reply:
             move, shown = problem.name_of(line[2 * turn]), [*before, *line[: 2 * turn + 1], reply]

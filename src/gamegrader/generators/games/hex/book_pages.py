@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import count
 
 from gamegrader.generators.games.hex.position import HexProblem
-from gamegrader.solvers.hex.books import BookFault, Follower, Pattern, Step, union
+from gamegrader.solvers.hex.board import union
+from gamegrader.solvers.hex.books import BookFault, BookPlayer, Pattern, Step
 
 MOST_BRANCHES_SHOWN = 40
 
@@ -22,8 +23,8 @@ HOW_TO_READ = (
 class Pages:
     """The whole book if that is short. Otherwise the patterns that the game meets, and what can follow it."""
 
-    def __init__(self, problem: HexProblem, follower: Follower, steps: Sequence[Step]) -> None:
-        self.problem, self.follower = problem, follower
+    def __init__(self, problem: HexProblem, book_player: BookPlayer, steps: Sequence[Step]) -> None:
+        self.problem, self.book_player = problem, book_player
         met, remaining = [step.pattern for step in steps], steps[-1].after.active
         beside = [pattern for step in steps for pattern in step.after.active]
         whole = self._if_short([steps[0].pattern])
@@ -36,7 +37,7 @@ class Pages:
 
     def name(self, pattern: Pattern) -> str:
         if self._is_pair(pattern):
-            first = self.follower.branches(pattern)[0]
+            first = self.book_player.branches(pattern)[0]
             return f"{self.problem.name_of(first.white[0])}/{self.problem.name_of(first.reply)}"
         return self._names.get(pattern, str(pattern.number))
 
@@ -49,29 +50,31 @@ class Pages:
     def _rows(self) -> Iterator[str]:
         known = {*self.shown, *self.outlined}
         for pattern in self.shown:
-            for index, branch in enumerate(() if self._is_pair(pattern) else self.follower.branches(pattern)):
+            for index, branch in enumerate(
+                () if self._is_pair(pattern) else self.book_player.branches(pattern)
+            ):
                 name = "" if index else f"**{self.name(pattern)}**"
                 white, reply = self.problem.listed(union(branch.white)), self.problem.name_of(branch.reply)
                 added = self.names(branch.patterns) if known.issuperset(branch.patterns) else "…"
                 yield f"| {name} | {white} | {reply} | {added} |"
         for pattern in self.outlined:
             if not self._is_pair(pattern):
-                cells = self.problem.listed(self.follower.domain(pattern))
+                cells = self.problem.listed(self.book_player.domain(pattern))
                 yield f"| **{self.name(pattern)}** | {cells} | … | … |"
 
     def _if_short(self, patterns: Iterable[Pattern]) -> list[Pattern] | None:
         found, branches = [], 0
         with suppress(BookFault):
-            for pattern in self.follower.reachable(patterns):
+            for pattern in self.book_player.reachable(patterns):
                 found.append(pattern)
-                branches += 0 if self._is_pair(pattern) else len(self.follower.branches(pattern))
+                branches += 0 if self._is_pair(pattern) else len(self.book_player.branches(pattern))
                 if branches > MOST_BRANCHES_SHOWN:
                     return None
             return found
         return None
 
     def _is_pair(self, pattern: Pattern) -> bool:
-        match self.follower.branches(pattern):
+        match self.book_player.branches(pattern):
             case [((one,), other, ()), ((second,), reply, ())]:
                 return (second, reply) == (other, one)
         return False

@@ -11,7 +11,7 @@ from gamegrader.generators.games.hex.book_pages import Pages
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
 from gamegrader.generators.notation.cells import cell_name
 from gamegrader.solvers.hex.board import Cell, Position
-from gamegrader.solvers.hex.books import BookFault, Follower, Game, Step
+from gamegrader.solvers.hex.books import BookFault, BookPlayer, Game, Step
 
 
 def _readable(text: str) -> str:
@@ -61,9 +61,9 @@ class BookProblem(HexProblem):
     def check_game(self) -> Self:
         try:
             steps = self.steps
-            if len(steps) < len(self.moves) and not (steps and self.follower.is_won(steps[-1].after)):
+            if len(steps) < len(self.moves) and not (steps and self.book_player.is_won(steps[-1].after)):
                 raise ValueError(f"moves: {self.moves[len(steps)]} already has a stone")
-            if self.follower.is_won(self.game):
+            if self.book_player.is_won(self.game):
                 raise ValueError(f"moves: the game is over after {self.moves[len(steps) - 1]} and its reply")
             self.pages.markdown()
         except BookFault as fault:
@@ -71,18 +71,18 @@ class BookProblem(HexProblem):
         return self
 
     @cached_property
-    def follower(self) -> Follower:
-        return Follower(self.board, read_book(self.book).book)
+    def book_player(self) -> BookPlayer:
+        return BookPlayer(self.board, read_book(self.book).book)
 
     @cached_property
     def steps(self) -> list[Step]:
         moves = self.in_order(self.moves)
-        start = self.follower.start(self.cells(self.black), self.position.empty, moves[0])
-        return list(played(self.follower, start, moves))
+        start = self.book_player.start(self.cells(self.black), self.position.empty, moves[0])
+        return list(played(self.book_player, start, moves))
 
     @cached_property
     def pages(self) -> Pages:
-        return Pages(self, self.follower, self.steps)
+        return Pages(self, self.book_player, self.steps)
 
     @property
     def game(self) -> Game:

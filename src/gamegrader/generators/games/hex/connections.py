@@ -16,8 +16,14 @@ from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.notation.cells import cell_name
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Board, Cells, each
+from gamegrader.solvers.hex.connections import (
+    NODE_BUDGET,
+    ConductingBoard,
+    Connection,
+    ConnectionSearch,
+    between,
+)
 from gamegrader.solvers.hex.distance import distance
-from gamegrader.solvers.hex.duels import NODE_BUDGET, Conducting, Connection, Duel, between
 
 Pair = tuple[str, str]
 Kinds = tuple[str, ...]
@@ -143,17 +149,17 @@ class HexConnections(SidedProblem):
 
     def _duel(
         self, pair: Pair, budget: int = NODE_BUDGET, on: Board | None = None
-    ) -> tuple[Duel, Cells, Cells]:
+    ) -> tuple[ConnectionSearch, Cells, Cells]:
         """With the player's stones, and the empty cells."""
         ends = self.cells(pair)
-        duel = Duel(between(on or self.board, *each(ends)), self.side, budget)
-        return duel, self.stones | ends, self.position.empty & ~ends
+        search = ConnectionSearch(between(on or self.board, *each(ends)), self.side, budget)
+        return search, self.stones | ends, self.position.empty & ~ends
 
     @cached_property
     def _solved(self) -> list[tuple[Connection, int]]:
         return [
-            (duel.connection(stones, empty), duel.nodes)
-            for duel, stones, empty in map(self._duel, self.pairs)
+            (search.connection(stones, empty), search.nodes)
+            for search, stones, empty in map(self._duel, self.pairs)
         ]
 
     @property
@@ -162,14 +168,17 @@ class HexConnections(SidedProblem):
 
     def _is_worth_asking(self, pair: Pair, kind: Connection, max_cells: int) -> bool:
         """Not cells that touch, are walled off or make a bare bridge, nor a proof that needs many cells."""
-        (duel, stones, empty), is_full = self._duel(pair, QUICK_BUDGET), kind is Connection.FULL
-        gap = distance(duel.board, self.side, stones, empty)
+        (search, stones, empty), is_full = self._duel(pair, QUICK_BUDGET), kind is Connection.FULL
+        gap = distance(search.board, self.side, stones, empty)
         # To fill a gap moving second, the player needs twice as many cells.
         if not gap or (is_full and 2 * gap > max_cells):
             return False
         with suppress(OverBudget):
-            if duel.result(stones, empty, False).joins == is_full and duel.connection(stones, empty) is kind:
-                needed = duel.tidy(stones, empty, moving_first=not is_full).carrier
+            if (
+                search.result(stones, empty, False).joins == is_full
+                and search.connection(stones, empty) is kind
+            ):
+                needed = search.minimal_result(stones, empty, moving_first=not is_full).carrier
                 return (2 if kind is Connection.NONE else 3) <= needed.bit_count() <= max_cells
         return False
 
@@ -177,15 +186,15 @@ class HexConnections(SidedProblem):
         said, true = Connection[given.upper()], Connection[key.upper()]
         if said < true:
             return "missed-connection" if said is Connection.NONE else "full-as-semi"
-        duel, stones, empty = self._duel(pair, MISTAKE_BUDGET, Conducting(self.size, self.side))
+        search, stones, empty = self._duel(pair, MISTAKE_BUDGET, ConductingBoard(self.size, self.side))
         with suppress(OverBudget):
-            if duel.connection(stones, empty) is said:
+            if search.connection(stones, empty) is said:
                 return "used-borders"
         return "no-connection" if true is Connection.NONE else "semi-as-full"
 
     def _explained(self, pair: Pair, kind: str) -> Document:
         title = f"**{' and '.join(pair)}: {kind}.**"
         with suppress(OverBudget):
-            duel, stones, empty = self._duel(pair)
-            return list(Linking(self, duel).proof(stones, empty, self.cells(pair), title))
+            search, stones, empty = self._duel(pair)
+            return list(Linking(self, search).proof(stones, empty, self.cells(pair), title))
         return [f"{title} The proof is too large to write out."]

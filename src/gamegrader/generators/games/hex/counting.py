@@ -6,7 +6,7 @@ from itertools import islice
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers.hex.board import Position
-from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
+from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once
 
 MOST_CALLS_LISTED = 45
 

@@ -12,8 +12,7 @@ from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.notation import Cell, Count
 from gamegrader.generators.notation.cells import GameLine
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.distance import distance, shortest_route, waves
-from gamegrader.solvers.hex.quickest import quickest_win
+from gamegrader.solvers.hex.distance import distance, layers, quickest_win, shortest_route
 
 
 class HexFastestWin(SidedProblem):
@@ -167,7 +166,7 @@ class HexFastestWin(SidedProblem):
         return next((code for code, holds in causes.items() if holds), "not-joined")
 
     def _worked_count(self) -> Document:
-        found = waves(self.board, self.side, self.stones, self.position.empty) or []
+        found = layers(self.board, self.side, self.stones, self.position.empty) or []
         labels = {wave & ~self._route: str(n) for n, wave in enumerate(found, 1)}
         labels |= {wave & self._route: f"{n}*" for n, wave in enumerate(found, 1)}
         near, far = ("top row", "bottom row") if self.player == "black" else ("left column", "right column")

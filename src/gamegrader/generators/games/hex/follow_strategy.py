@@ -16,8 +16,8 @@ from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexPro
 from gamegrader.generators.notation import Cell, ListOf
 from gamegrader.generators.notation.cells import GameLine
 from gamegrader.solvers import FaultyInstance, OverBudget
-from gamegrader.solvers.hex.books import BookFault, Follower, Step
-from gamegrader.solvers.hex.quickest import quickest_game
+from gamegrader.solvers.hex.books import BookFault, BookPlayer, Step
+from gamegrader.solvers.hex.distance import quickest_game
 
 DRAW_BUDGET = 1_500
 LINES_A_BOOK = 30
@@ -74,21 +74,25 @@ class HexFollowStrategy(BookProblem):
             book = (start and book_games.own_book(start.position)) or {}
         if not (start and book):
             return None
-        follower, count = Follower(start.board, book), options.moves or (6 if options.book else 3)
-        lines = (cls._against(rng, start, follower, count, bool(options.book)) for _ in range(LINES_A_BOOK))
+        book_player, count = BookPlayer(start.board, book), options.moves or (6 if options.book else 3)
+        lines = (
+            cls._against(rng, start, book_player, count, bool(options.book)) for _ in range(LINES_A_BOOK)
+        )
         return next(filter(None, lines), None)
 
     @classmethod
-    def _against(cls, rng: Random, start: _Start, follower: Follower, count: int, cut: bool) -> Self | None:
+    def _against(
+        cls, rng: Random, start: _Start, book_player: BookPlayer, count: int, cut: bool
+    ) -> Self | None:
         black, empty = start.cells(start.black), start.position.empty
         with suppress(BookFault, OverBudget):
-            moves = book_games.random_moves(rng, follower, black, empty, count)
-            steps = list(book_games.played(follower, follower.start(black, empty, moves[0]), moves))
+            moves = book_games.random_moves(rng, book_player, black, empty, count)
+            steps = list(book_games.played(book_player, book_player.start(black, empty, moves[0]), moves))
             # With only pairs left, every game by the book is a longest one.
-            if follower.is_won(end := steps[-1].after) or all(len(p.cells) <= 2 for p in end.active):
+            if book_player.is_won(end := steps[-1].after) or all(len(p.cells) <= 2 for p in end.active):
                 return None
-            follower.longest(end, DRAW_BUDGET)
-            book = book_text(start.size, book_games.needed(follower, steps) if cut else follower.book)
+            book_player.longest(end, DRAW_BUDGET)
+            book = book_text(start.size, book_games.needed(book_player, steps) if cut else book_player.book)
             problem = cls(**start.model_dump(), book=book, moves=tuple(map(start.name_of, moves)))
             is_telling = 2 < len(quickest_game(problem.after(problem.replies))) < len(problem._longest)
             return problem if is_telling and problem.pages.is_enough else None
@@ -165,7 +169,7 @@ class HexFollowStrategy(BookProblem):
                 "For a long game, White picks in each pattern the branch that costs Black the most stones, "
                 "and leaves till last a pattern without which Black cannot join: "
                 f"{self._text(self._longest)}.",
-                self._table(self._names(white), list(book_games.played(self.follower, self.game, white))),
+                self._table(self._names(white), list(book_games.played(self.book_player, self.game, white))),
                 self.figure(before + self._longest),
             ]
         return steps
@@ -183,11 +187,11 @@ class HexFollowStrategy(BookProblem):
     @cached_property
     def _longest(self) -> list[int]:
         try:
-            white = list(self.follower.longest(self.game))
+            white = list(self.book_player.longest(self.game))
         except BookFault as fault:
             raise FaultyInstance(f"the book is faulty from here on: {fault}") from None
         return interleaved(
-            white, [s.branch.reply for s in book_games.played(self.follower, self.game, white)]
+            white, [s.branch.reply for s in book_games.played(self.book_player, self.game, white)]
         )
 
     def _names(self, cells: Sequence[int]) -> Names:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gamegrader.generators.documents import Block
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers.hex.board import Cells
-from gamegrader.solvers.hex.duels import Connection, Duel, Result, confined
+from gamegrader.solvers.hex.connections import Connection, ConnectionSearch, Result, confined
 
 DEEPEST_REPLY = 2
 
@@ -14,17 +14,17 @@ DEEPEST_REPLY = 2
 @dataclass
 class Linking:
     problem: HexProblem
-    duel: Duel
+    search: ConnectionSearch
 
     def proof(self, stones: Cells, empty: Cells, ends: Cells, title: str) -> Iterator[Block]:
         """Of the kind of connection: a strategy to join the ends, one to cut them, or both. Then a figure."""
-        duel, marked = self.duel, 0
+        search, marked = self.search, 0
         turns = {Connection.FULL: [False], Connection.SEMI: [True, False], Connection.NONE: [True]}
-        for moving_first in turns[duel.connection(stones, empty)]:
-            result = duel.tidy(stones, empty, moving_first)
+        for moving_first in turns[search.connection(stones, empty)]:
+            result = search.minimal_result(stones, empty, moving_first)
             phrase, lines = self.strategy(stones, empty, result)
             turn = "first" if moving_first == result.joins else "second"
-            winner, aim = (duel.player, "join") if result.joins else (duel.player.opponent, "cut")
+            winner, aim = (search.player, "join") if result.joins else (search.player.opponent, "cut")
             if phrase:
                 told = f"To {aim} them moving {turn}, {winner.name.title()} {phrase}{':' if lines else '.'}"
                 yield f"{title} {told}".strip()
@@ -41,7 +41,7 @@ class Linking:
         steps = [f"plays **{self.problem.name_of(result.move)}**"] if result.move else []
         if not empty:
             return "".join(steps), []
-        if pairs := self.duel.pairing(stones, empty, result.joins):
+        if pairs := self.search.pairing(stones, empty, result.joins):
             named = " and ".join(self.problem.listed(pair).replace(", ", "/") for pair in pairs)
             return " and ".join([*steps, f"holds the pair{'s' if len(pairs) > 1 else ''} {named}"]), []
         phrase = " and ".join([*steps, f"answers within {{{self.problem.listed(empty)}}}"])
@@ -50,7 +50,7 @@ class Linking:
         )
 
     def _replies(self, stones: Cells, empty: Cells, joins: bool, depth: int) -> Iterator[str]:
-        for intrusions, result in self.duel.answers(stones, empty, moving_first=not joins):
+        for intrusions, result in self.search.answers(stones, empty, moving_first=not joins):
             cells = self.problem.any_of(intrusions)
             phrase, lines = self.strategy(stones, empty, result, depth + 1)
             yield f"{'  ' * depth}- after {cells}, {phrase}"

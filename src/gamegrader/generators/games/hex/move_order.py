@@ -14,8 +14,8 @@ from gamegrader.generators.notation import Cell
 from gamegrader.generators.notation.cells import CellOrder
 from gamegrader.solvers import FaultyInstance, OverBudget
 from gamegrader.solvers.hex.board import Position, each
-from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
-from gamegrader.solvers.hex.orders import Order, Orders
+from gamegrader.solvers.hex.move_orders import Order, OrderSearch
+from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once
 
 Goal = Literal["fewest", "most"]
 
@@ -85,7 +85,7 @@ class HexMoveOrder(HexProblem):
         orders = (rng.sample(cells, len(cells)) for _ in range(ORDERS_SAMPLED))
         baseline = sorted((start._calls(tuple(order)) for order in orders), reverse=most)[BASELINE_RANK]
         try:
-            target = Orders(position, most).best().calls
+            target = OrderSearch(position, most).best().calls
         except OverBudget:
             return None
         if abs(baseline - target) < SMALLEST_GAP:
@@ -98,7 +98,7 @@ class HexMoveOrder(HexProblem):
         if source.keys() >= {"goal", "target"}:
             return super().sharing(source)
         position = super().sharing({**source, "target": 1}).position
-        return super().sharing({**source, "target": Orders(position).best().calls})
+        return super().sharing({**source, "target": OrderSearch(position).best().calls})
 
     def statement(self) -> Document:
         return [self.rules(), self.figure(), *SEARCH]
@@ -161,7 +161,7 @@ class HexMoveOrder(HexProblem):
 
     @cached_property
     def _order(self) -> Order:
-        if not (found := Orders(self.position, self._most).reaching(self.target)):
+        if not (found := OrderSearch(self.position, self._most).reaching(self.target)):
             raise FaultyInstance(f"the target cannot be reached, as no order makes {self._aim} calls")
         return found.order
 

@@ -19,10 +19,9 @@ from gamegrader.generators.notation.strategies import Forest
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex import proof_trees
 from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.hex.connections import NODE_BUDGET, ConnectionSearch
 from gamegrader.solvers.hex.distance import distance
-from gamegrader.solvers.hex.duels import NODE_BUDGET, Duel
-from gamegrader.solvers.hex.proof_trees import Step, Verifier
-from gamegrader.solvers.hex.smallest_proofs import Prover, Smallest
+from gamegrader.solvers.hex.proof_trees import Smallest, SmallestTreeSearch, Tree, TreeVerifier
 
 # A move takes at most six characters to write, with its share of the punctuation.
 MOST_MOVES_WRITTEN = MAX_ANSWER_LENGTH // 6
@@ -86,7 +85,7 @@ class HexProofTree(HexProblem):
         if distance(board, mover.opponent, theirs, empty) == 1:
             return None
         with suppress(OverBudget):
-            prover = Prover(Duel(board, mover, QUICK_BUDGET))
+            prover = SmallestTreeSearch(ConnectionSearch(board, mover, QUICK_BUDGET))
             best = prover.smallest(mine, empty, empty)
             if best and prover.tree(mine, empty, best.move).depth == options.depth:
                 given = {"first_move": problem.name_of(best.move)} if options.give_first_move else {}
@@ -173,15 +172,15 @@ class HexProofTree(HexProblem):
         return self.cells([self.first_move]) if self.first_move else self.position.empty
 
     @cached_property
-    def _prover(self) -> Prover:
-        return Prover(Duel(self.board, self.position.to_move, NODE_BUDGET))
+    def _prover(self) -> SmallestTreeSearch:
+        return SmallestTreeSearch(ConnectionSearch(self.board, self.position.to_move, NODE_BUDGET))
 
     @cached_property
     def _smallest(self) -> Smallest | None:
         return self._prover.smallest(*self._start, self._first_moves)
 
     @cached_property
-    def _tree(self) -> Step | None:
+    def _tree(self) -> Tree | None:
         tree = self._prover.tree(*self._start, self._smallest.move) if self._smallest else None
         if tree and tree.written > MOST_MOVES_WRITTEN:
             raise OverBudget("the smallest tree is too long to type")
@@ -190,9 +189,9 @@ class HexProofTree(HexProblem):
     def _nodes(self) -> Rational:
         return Rational(self._smallest.nodes if self._smallest else 0)
 
-    def _verifier(self) -> Verifier:
-        return Verifier(self.board, self.position.to_move)
+    def _verifier(self) -> TreeVerifier:
+        return TreeVerifier(self.board, self.position.to_move)
 
 
-def _answers_two_replies(tree: Step) -> bool:
+def _answers_two_replies(tree: Tree) -> bool:
     return len(tree.answers) > 1 or proof_trees.OTHERS in tree.answers

@@ -17,7 +17,7 @@ from gamegrader.generators.notation.cells import ByCell, cell_name
 from gamegrader.generators.notation.lists import OrNone
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once
+from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once
 
 CALLS = Count()
 FEWEST_CALLS, MOST_BY_HAND, EMPTY_BY_HAND = 10, 30, 6

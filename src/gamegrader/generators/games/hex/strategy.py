@@ -9,9 +9,17 @@ from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.hex.and_or_notation import names_in
 from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.notation import AndOr, Cell, Junction
+from gamegrader.solvers.hex.and_or.checker import StrategyChecker
+from gamegrader.solvers.hex.and_or.expressions import (
+    FALSE,
+    Expression,
+    Gate,
+    cells_of,
+    gate,
+    substitute,
+    written,
+)
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.expressions import FALSE, Expression, Gate, cells_of, gate, settle, written
-from gamegrader.solvers.hex.forcing import Referee
 
 Written = Junction | str
 
@@ -51,7 +59,7 @@ def _expression(text: Written, cell_of: Callable[[str], Cells]) -> Expression:
 class Strategy:
     problem: SidedProblem
     text: Written
-    referee: Referee = field(default_factory=Referee)
+    checker: StrategyChecker = field(default_factory=StrategyChecker)
 
     @cached_property
     def expression(self) -> Expression:
@@ -60,16 +68,16 @@ class Strategy:
     @cached_property
     def goal(self) -> Expression:
         """What is left of it, given the stones on the board."""
-        return settle(self.expression, self.problem.stones, self.problem.rival_stones)
+        return substitute(self.expression, self.problem.stones, self.problem.rival_stones)
 
     @cached_property
     def unjoined(self) -> Cells | None:
         problem = self.problem
-        return self.referee.unjoined(self.expression, problem.board, problem.side, problem.stones)
+        return self.checker.unjoined(self.expression, problem.board, problem.side, problem.stones)
 
     @property
     def is_forceable(self) -> bool:
-        return self.referee.can_force(self.goal, self.problem.moves_first)
+        return self.checker.can_force(self.goal, self.problem.moves_first)
 
     @property
     def wins(self) -> bool:
@@ -79,7 +87,7 @@ class Strategy:
     def shares_a_cell(self) -> bool:
         """Whether it could be forced if no two of the cells written were the same."""
         fresh = (1 << place for place in count())
-        return self.referee.can_force(_expression(self.text, lambda _: next(fresh)), self.problem.moves_first)
+        return self.checker.can_force(_expression(self.text, lambda _: next(fresh)), self.problem.moves_first)
 
     @property
     def cells_written(self) -> int:
@@ -92,10 +100,10 @@ class Strategy:
         problem, goal = self.problem, self.goal
         told = f"The strategy wins: every cell set joins, and {problem.owner} can force it"
         if problem.moves_first:
-            first = self.referee.line(goal, True)[0]
-            told, goal = f"{told}, starting with {problem.name_of(first)}", settle(goal, first)
+            first = self.checker.line(goal, True)[0]
+            told, goal = f"{told}, starting with {problem.name_of(first)}", substitute(goal, first)
         replies = [
-            [problem.name_of(cell), problem.name_of(self.referee.line(settle(goal, lost=cell), True)[0])]
+            [problem.name_of(cell), problem.name_of(self.checker.line(substitute(goal, lost=cell), True)[0])]
             for cell in each(cells_of(goal))
         ]
         header = [f"If {problem.rival} takes", f"{problem.owner} replies"]
@@ -117,7 +125,7 @@ class Strategy:
             lost = cells_of(self.expression) & problem.rival_stones
             told = f"Every cell set needs a cell that {rival} already has: {problem.listed(lost)}."
             return [told, problem.figure(marked=lost)]
-        line = self.referee.line(self.goal, problem.moves_first)
+        line = self.checker.line(self.goal, problem.moves_first)
         return [
             f"{owner} cannot force it: {rival} has an answer to every try. For example, after "
             f"{problem.names(line)}, starting with {problem.mover}, every cell set has a stone of {rival}'s:",

@@ -13,11 +13,10 @@ from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.games.hex.strategy import Strategy, Written
 from gamegrader.generators.notation import Junction
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.and_or import expression_of, plans_for
+from gamegrader.solvers.hex.and_or.expressions import Expression, after, cells_of, written
+from gamegrader.solvers.hex.and_or.strategies import expression_of, plans_for
 from gamegrader.solvers.hex.board import each
 from gamegrader.solvers.hex.distance import distance
-from gamegrader.solvers.hex.expressions import Expression, cells_of, written
-from gamegrader.solvers.hex.forcing import after
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
 
@@ -73,14 +72,14 @@ def spoil(rng: Random, text: Written, problem: SidedProblem) -> Written:
 
 def draw_play(rng: Random, strategy: Strategy) -> list[str] | None:
     """A few moves in the expression, after which the player can force it, but not with just any move."""
-    problem, left, referee, play = strategy.problem, strategy.goal, strategy.referee, []
+    problem, left, checker, play = strategy.problem, strategy.goal, strategy.checker, []
     is_players_turn = problem.moves_first
     for _ in range(rng.choice((2, 4) if is_players_turn else (1, 3))):
         if not (cells := cells_of(left)):
             return None
-        good = referee.keeping_moves(left, cells, True) if is_players_turn else 0
+        good = checker.keeping_moves(left, cells, True) if is_players_turn else 0
         move = rng.choice(list(each(good or cells)))
         play.append(problem.name_of(move))
         left, is_players_turn = after(left, move, is_players_turn), not is_players_turn
-    is_a_puzzle = written(left) >= 4 and referee.can_force(left, True) and not referee.can_force(left, False)
+    is_a_puzzle = written(left) >= 4 and checker.can_force(left, True) and not checker.can_force(left, False)
     return play if is_a_puzzle else None

@@ -9,14 +9,14 @@ from gamegrader.generators.games.hex.linking import Linking
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.duels import Duel
-from gamegrader.solvers.hex.proof_trees import Step, Verifier
+from gamegrader.solvers.hex.connections import ConnectionSearch
+from gamegrader.solvers.hex.proof_trees import Tree, TreeVerifier
 from gamegrader.solvers.hex.search import from_the_centre
 
 MOST_LINES = 40
 
 
-def explain_tree(problem: HexProblem, tree: Step) -> Document:
+def explain_tree(problem: HexProblem, tree: Tree) -> Document:
     move, figure = problem.name_of(tree.move), problem.figure([tree.move])
     if not tree.answers:
         return [f"**{move}** joins the borders: the root and one leaf, 2 nodes.", figure]
@@ -25,7 +25,7 @@ def explain_tree(problem: HexProblem, tree: Step) -> Document:
     lines, terms, total = [], [], 2
     for reply, answer in tree.answers.items():
         replies = reply or empty & ~sum(tree.answers)
-        sizes = [Verifier(board, mover).nodes(answer, stones, empty ^ cell) for cell in each(replies)]
+        sizes = [TreeVerifier(board, mover).nodes(answer, stones, empty ^ cell) for cell in each(replies)]
         counted = " + ".join(_times(sizes.count(size), size) for size in sorted(set(sizes)))
         lines.append(f"- {_answer(problem, problem.any_of(replies), answer)} ({counted} nodes)")
         lines += _outline(problem, answer, 1) if tree.written <= 2 * MOST_LINES else ()
@@ -44,13 +44,13 @@ def explain_tree(problem: HexProblem, tree: Step) -> Document:
 def explain_no_tree(problem: HexProblem, moves: Cells) -> Document:
     """How the opponent wins after each of `moves`. Those that one strategy beats are taken together."""
     (board, stones, _, mover), empty = problem.position, problem.position.empty
-    duel, start = Duel(board, mover), "" if moves == empty else f" with {problem.listed(moves)}"
+    search, start = ConnectionSearch(board, mover), "" if moves == empty else f" with {problem.listed(moves)}"
     steps: list[Block] = [f"There is no proof tree, since {problem.mover} cannot force a win{start}. {PAIRS}"]
     with suppress(OverBudget):
         while moves:
             move = from_the_centre(board, moves)[-1]
-            result = duel.tidy(stones | move, empty ^ move, moving_first=False)
-            phrase, lines = Linking(problem, duel).strategy(stones | move, empty ^ move, result)
+            result = search.minimal_result(stones | move, empty ^ move, moving_first=False)
+            phrase, lines = Linking(problem, search).strategy(stones | move, empty ^ move, result)
             beaten = problem.any_of(moves & ~result.carrier)
             lead = f"After {beaten}, {problem.opponent} {phrase}"
             steps += [f"{lead}:", "\n".join(lines)] if lines else [f"{lead}."]
@@ -64,12 +64,12 @@ def _times(count: int, size: int) -> str:
     return f"{count} × {size}" if count > 1 else str(size)
 
 
-def _answer(problem: HexProblem, replies: str, answer: Step) -> str:
+def _answer(problem: HexProblem, replies: str, answer: Tree) -> str:
     return f"after {replies}, play **{problem.name_of(answer.move)}**{'' if answer.answers else ' and win'}"
 
 
-def _outline(problem: HexProblem, step: Step, depth: int) -> Iterator[str]:
-    for reply, answer in step.answers.items():
+def _outline(problem: HexProblem, tree: Tree, depth: int) -> Iterator[str]:
+    for reply, answer in tree.answers.items():
         named = problem.name_of(reply) if reply else "any other reply"
         yield f"{'  ' * depth}- {_answer(problem, named, answer)}"
         yield from _outline(problem, answer, depth + 1)

@@ -9,9 +9,9 @@ from gamegrader.generators import Verdict, wrong
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cell, Cells, each
+from gamegrader.solvers.hex.connections import ConnectionSearch
 from gamegrader.solvers.hex.distance import shortest_route
-from gamegrader.solvers.hex.duels import Duel
-from gamegrader.solvers.hex.proof_trees import Fault, Flaw, Step, Verifier
+from gamegrader.solvers.hex.proof_trees import Fault, Flaw, Tree, TreeVerifier
 
 # A sharper line is not worth a long wait.
 QUICK_BUDGET = 20_000
@@ -27,19 +27,19 @@ _FAULTS = {
 }
 
 
-def refute(problem: HexProblem, tree: Step, flaw: Flaw) -> Verdict:
+def refute(problem: HexProblem, tree: Tree, flaw: Flaw) -> Verdict:
     """`flaw` is any of the tree's. One in which the opponent plays well is shown, if it is soon found."""
     board, stones, _, player = problem.position
-    duel, mistake = Duel(board, player, QUICK_BUDGET), 0
+    search, mistake = ConnectionSearch(board, player, QUICK_BUDGET), 0
 
     def best_first(stones: Cells, empty: Cells) -> Iterator[Cell]:
-        winning = duel.result(stones, empty, moving_first=False).move
+        winning = search.result(stones, empty, moving_first=False).move
         strong = winning or shortest_route(board, player, stones, empty) or 0
         yield from (*each(strong), *each(empty & ~strong))
 
     with suppress(OverBudget):
-        flaw = Verifier(board, player, best_first).flaw(tree, stones, problem.position.empty) or flaw
-        mistake = _losing_move(duel, stones, problem.position.empty, flaw.line)
+        flaw = TreeVerifier(board, player, best_first).flaw(tree, stones, problem.position.empty) or flaw
+        mistake = _losing_move(search, stones, problem.position.empty, flaw.line)
     code, text = _FAULTS[flaw.fault]
     ending = text.format(last=problem.name_of(flaw.line[-1]), mover=problem.mover, opponent=problem.opponent)
     if not (play := flaw.line[:-1] if flaw.fault is Fault.OCCUPIED else flaw.line):
@@ -51,16 +51,16 @@ def refute(problem: HexProblem, tree: Step, flaw: Flaw) -> Verdict:
     return wrong(code, line, problem.figure(play))
 
 
-def _losing_move(duel: Duel, stones: Cells, empty: Cells, line: tuple[Cell, ...]) -> Cell:
+def _losing_move(search: ConnectionSearch, stones: Cells, empty: Cells, line: tuple[Cell, ...]) -> Cell:
     """The first of the player's moves that the opponent can beat, or 0."""
     for move, reply in zip(line[::2], line[1::2], strict=False):
-        if not duel.result(stones | move, empty ^ move, moving_first=False).joins:
+        if not search.result(stones | move, empty ^ move, moving_first=False).joins:
             return move
         stones, empty = stones | move, empty ^ move ^ reply
     return 0
 
 
-def miscounted(given: Rational, nodes: Rational | int, tree: Step | None, told: str) -> Verdict:
+def miscounted(given: Rational, nodes: Rational | int, tree: Tree | None, told: str) -> Verdict:
     hint = "That is not the count. Every node counts, and the opponent has a child for each empty cell."
     if given == nodes - 1:
         code, reason = "root-left-out", " The root is a node too."

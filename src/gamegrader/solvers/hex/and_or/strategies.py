@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
-from gamegrader.solvers.hex.expressions import Expression, all_of, any_of
+from gamegrader.solvers import Budget
+from gamegrader.solvers.hex.and_or.expressions import Expression, all_of, any_of
+from gamegrader.solvers.hex.board import Board, Cells, Player, Position, each
 from gamegrader.solvers.hex.plans import Link, Plan, Planner
 
 MOST_WRITTEN = 1500
@@ -12,32 +12,28 @@ MOST_WRITTEN = 1500
 
 def plans_for(planner: Planner, position: Position) -> Iterator[Plan]:
     """Winning plans for the planner's player, if there are any. The first is usually the shortest."""
-    _, mine, theirs, mover = position
-    if mover != planner.player:
-        yield from filter(None, [planner.moving_second(theirs, position.empty)])
-    elif plan := planner.moving_first(mine, position.empty):
+    stones, empty = position.stones(planner.player), position.empty
+    if position.to_move != planner.player:
+        yield from filter(None, [planner.moving_second(stones, empty)])
+    elif plan := planner.moving_first(stones, empty):
         yield plan
         moves = planner.search.winning_moves(position)
-        yield from filter(None, (planner.moving_first(mine, position.empty, move) for move in moves))
+        yield from filter(None, (planner.moving_first(stones, empty, move) for move in moves))
 
 
 def expression_of(plan: Plan, planner: Planner, most: int = MOST_WRITTEN) -> Expression:
     """The move AND every link, where a link is the OR of its replies. It may write `most` cells."""
-    left = most
+    budget = Budget(most, f"the winning strategy found takes more than {most:,} cells to write")
 
     def of_plan(plan: Plan) -> Expression:
-        return all_of([*map(spend, each(plan.move)), *map(of_link, plan.links)])
+        budget.spend(plan.move.bit_count())
+        return all_of([*each(plan.move), *map(of_link, plan.links)])
 
     def of_link(link: Link) -> Expression:
         if link.is_pair:
-            return any_of(map(spend, each(link.cells)))
+            budget.spend(2)
+            return any_of(each(link.cells))
         return any_of([of_plan(reply.plan) for reply in planner.replies(link)])
-
-    def spend(cell: Cell) -> Cell:
-        nonlocal left
-        if (left := left - 1) < 0:
-            raise OverBudget(f"the winning strategy found takes more than {most:,} cells to write")
-        return cell
 
     return of_plan(plan)
 

@@ -32,7 +32,7 @@ class Result(NamedTuple):
     """A winning move, if the winner moves first and needs one."""
 
 
-class Conducting(Board):
+class ConductingBoard(Board):
     """A board on which all the cells along a border of the player's touch one another."""
 
     def __init__(self, size: int, player: Player) -> None:
@@ -50,8 +50,8 @@ def between(board: Board, one: Cell, other: Cell) -> Board:
     return linked
 
 
-class Duel:
-    """It remembers what it has proved, and its budget covers all that it is asked."""
+class ConnectionSearch:
+    """Decides whether the player can join the ends. Results are remembered, and share one budget."""
 
     def __init__(self, board: Board, player: Player, budget: int = NODE_BUDGET) -> None:
         self.board, self.player, self.budget = board, player, budget
@@ -87,7 +87,7 @@ class Duel:
             carrier |= after.carrier
         return Result(not moving_first, carrier)
 
-    def tidy(self, stones: Cells, empty: Cells, moving_first: bool) -> Result:
+    def minimal_result(self, stones: Cells, empty: Cells, moving_first: bool) -> Result:
         """The result, with a carrier from which no cell can be spared."""
         best = self.result(stones, empty, moving_first)
         for cell in each(best.carrier):
@@ -97,9 +97,9 @@ class Duel:
         return best
 
     def answers(self, stones: Cells, empty: Cells, moving_first: bool) -> Iterator[tuple[Cells, Result]]:
-        """Where whoever moves first loses: groups of their moves, each with the result that answers it."""
+        """Groups the moves of the side to move, which must be losing, by the result that answers them."""
         results = {
-            cell: self.tidy(stones | cell * moving_first, empty ^ cell, not moving_first)
+            cell: self.minimal_result(stones | cell * moving_first, empty ^ cell, not moving_first)
             for cell in each(empty)
         }
         while empty:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Cell, Cells, each
+from gamegrader.solvers.hex.board import Cell, Cells, each, union
 
 
 class Gate(NamedTuple):
@@ -28,7 +28,7 @@ def written(expression: Expression) -> int:
 
 
 def gate(is_and: bool, terms: Iterable[Expression]) -> Expression:
-    """Simplified, so that no gate holds a constant, a gate of its own kind or just one term."""
+    """The AND or the OR of the terms. No gate holds a constant, a gate of its own kind or just one term."""
     kept: set[Expression] = set()
     for term in terms:
         if isinstance(term, Gate) and term.is_and == is_and:
@@ -39,10 +39,7 @@ def gate(is_and: bool, terms: Iterable[Expression]) -> Expression:
             return term
     if len(kept) == 1:
         return kept.pop()
-    cells = 0
-    for term in kept:
-        cells |= cells_of(term)
-    return Gate(is_and, frozenset(kept), cells, sum(map(written, kept)))
+    return Gate(is_and, frozenset(kept), union(map(cells_of, kept)), sum(map(written, kept)))
 
 
 def all_of(terms: Iterable[Expression]) -> Expression:
@@ -53,19 +50,24 @@ def any_of(terms: Iterable[Expression]) -> Expression:
     return gate(False, terms)
 
 
-def settle(expression: Expression, taken: Cells = 0, lost: Cells = 0) -> Expression:
+def substitute(expression: Expression, taken: Cells = 0, lost: Cells = 0) -> Expression:
     """What is left to do once the player has `taken` some cells and `lost` others."""
     if not cells_of(expression) & (taken | lost):
         return expression
     if isinstance(expression, Gate):
-        return gate(expression.is_and, [settle(term, taken, lost) for term in expression.terms])
+        return gate(expression.is_and, [substitute(term, taken, lost) for term in expression.terms])
     return TRUE if expression & taken else FALSE
 
 
-def least_cell_set(expression: Expression, within: Cells) -> Cells:
+def after(expression: Expression, move: Cell, is_players: bool) -> Expression:
+    """What is left after one move, which is the player's or else the opponent's."""
+    return substitute(expression, taken=move) if is_players else substitute(expression, lost=move)
+
+
+def minimal_cell_set(expression: Expression, within: Cells) -> Cells:
     """A minimal cell set, out of cells that make the expression true."""
     for cell in each(within):
-        if settle(expression, within & ~cell) == TRUE:
+        if substitute(expression, within & ~cell) == TRUE:
             within &= ~cell
     return within
 

@@ -2,43 +2,38 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
-from gamegrader.solvers.hex.expressions import (
+from gamegrader.solvers import Budget
+from gamegrader.solvers.hex.and_or.expressions import (
     TRUE,
     Expression,
     Gate,
+    after,
     all_of,
     cells_of,
     independent_parts,
-    least_cell_set,
-    settle,
+    minimal_cell_set,
+    substitute,
     written,
 )
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.hex.search import Proof
 
 STEP_BUDGET = 3_000_000
 # What looking at an expression costs, beside one step for each cell written in it.
 _OVERHEAD = 20
 
 
-class _Proof(NamedTuple):
-    mover_wins: bool
-    carrier: Cells
-    """The cells that the winner needs: the loser could be given all the others."""
-
-
-class Referee:
+class StrategyChecker:
     """Plays the game on an expression: the player wants it true, and the opponent false.
 
     Neither is ever harmed by an extra cell, so a move outside the expression is a pass, and never better than
-    one inside it. The budget covers all that one referee is asked.
+    one inside it. The budget covers all that one checker is asked.
     """
 
     def __init__(self, budget: int = STEP_BUDGET) -> None:
-        self.budget, self.steps = budget, 0
-        self._proofs: dict[tuple[Expression, bool], _Proof] = {}
+        self._budget = Budget(budget, f"the strategy takes more than {budget:,} steps to verify")
+        self._proofs: dict[tuple[Expression, bool], Proof] = {}
 
     def can_force(self, expression: Expression, moving_first: bool) -> bool:
         return self._prove(expression, moving_first).mover_wins == moving_first
@@ -52,9 +47,9 @@ class Referee:
         )
 
     def line(self, expression: Expression, is_players_turn: bool) -> list[Cell]:
-        """Play that decides the expression. Its winner makes no mistake; the loser takes weighty cells."""
+        """Play that decides the expression. The winner makes no mistake; the loser takes heavy cells."""
         moves = []
-        while cells := _weightiest_first(expression):
+        while cells := _by_weight(expression):
             mover = is_players_turn
             wins = (c for c in cells if not self._prove(after(expression, c, mover), not mover).mover_wins)
             moves.append(next(wins) if self._prove(expression, mover).mover_wins else cells[0])
@@ -70,21 +65,19 @@ class Referee:
                 continue
             seen.add(state)
             if rest == TRUE:
-                return least_cell_set(expression, taken)
+                return minimal_cell_set(expression, taken)
             for more, left in _choices(rest):
                 self._spend(left)
-                waiting.append((taken | more, settle(left, more)))
+                waiting.append((taken | more, substitute(left, more)))
         return None
 
     def _spend(self, expression: Expression) -> None:
-        self.steps += _OVERHEAD + written(expression)
-        if self.steps > self.budget:
-            raise OverBudget(f"the strategy takes more than {self.budget:,} steps to verify")
+        self._budget.spend(_OVERHEAD + written(expression))
 
-    def _prove(self, expression: Expression, mover: bool) -> _Proof:
+    def _prove(self, expression: Expression, mover: bool) -> Proof:
         """`mover` is the truth value that the side to move is playing for."""
         if not isinstance(expression, Gate):
-            return _Proof(True, expression)
+            return Proof(True, expression)
         self._spend(expression)
         if (key := (expression, mover)) not in self._proofs:
             parts = independent_parts(expression)
@@ -95,19 +88,19 @@ class Referee:
             )
         return self._proofs[key]
 
-    def _search(self, expression: Gate, mover: bool) -> _Proof:
+    def _search(self, expression: Gate, mover: bool) -> Proof:
         mustplay, carrier = expression.cells, 0
-        for cell in _weightiest_first(expression):
+        for cell in _by_weight(expression):
             if cell & mustplay:
                 self._spend(expression)
                 reply = self._prove(after(expression, cell, mover), not mover)
                 if not reply.mover_wins:
-                    return _Proof(True, reply.carrier | cell)
+                    return Proof(True, reply.carrier | cell)
                 mustplay &= reply.carrier
                 carrier |= reply.carrier
-        return _Proof(False, carrier)
+        return Proof(False, carrier)
 
-    def _sum(self, parts: list[Expression], chooser: bool, mover: bool) -> _Proof:
+    def _sum(self, parts: list[Expression], chooser: bool, mover: bool) -> Proof:
         """The chooser needs any one part: one that is won outright, or two threats, or one and the move.
 
         Otherwise the other side wins them all, by meeting the one threat and then always answering in
@@ -121,16 +114,12 @@ class Referee:
             elif mover == chooser:
                 return attack
             elif threat:
-                return _Proof(False, threat | attack.carrier)
+                return Proof(False, threat | attack.carrier)
             elif (block := self._prove(part, mover)).mover_wins:
                 threat, defence = attack.carrier, defence | block.carrier
             else:
                 return block
-        return _Proof(mover != chooser, defence)
-
-
-def after(expression: Expression, move: Cell, is_players: bool) -> Expression:
-    return settle(expression, taken=move) if is_players else settle(expression, lost=move)
+        return Proof(mover != chooser, defence)
 
 
 def _choices(expression: Expression) -> Iterator[tuple[Cells, Expression]]:
@@ -147,8 +136,8 @@ def _choices(expression: Expression) -> Iterator[tuple[Cells, Expression]]:
         yield from ((cells, all_of([left, rest])) for cells, left in _choices(first))
 
 
-def _weightiest_first(expression: Expression) -> list[Cell]:
-    """A cell weighs most where it is written often, near the top and beside few other terms."""
+def _by_weight(expression: Expression) -> list[Cell]:
+    """The cells, heaviest first: those written often, near the top and beside few other terms."""
     weights: Counter[Cell] = Counter()
     waiting = [(expression, 1 << 60)]
     for term, weight in waiting:

@@ -25,7 +25,7 @@ class Result(NamedTuple):
 
 @dataclass
 class CountedSearch:
-    """The defaults are the search itself. The others are ways to misread it."""
+    """Counts the calls. The defaults give the search as taught; other values model students' misreadings."""
 
     order: Sequence[Cell]
     budget: int = POSITION_BUDGET
@@ -38,7 +38,7 @@ class CountedSearch:
 
     @property
     def positions(self) -> int:
-        """The different ones met so far."""
+        """How many different positions have been met."""
         return len(self._results)
 
     def run(self, position: Position) -> Result:

@@ -7,9 +7,9 @@ allowed its own order of the rest, which no single order can beat.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gamegrader.solvers import OverBudget
+from gamegrader.solvers import Budget, OverBudget
 from gamegrader.solvers.hex.board import Cell, Position, each
-from gamegrader.solvers.hex.counted import joins_at_once
+from gamegrader.solvers.hex.negamax import joins_at_once
 
 Order = tuple[Cell, ...]
 
@@ -17,7 +17,7 @@ MOST_EMPTY = 10
 STEP_BUDGET = 3_000_000
 
 
-class Found(NamedTuple):
+class CountedOrder(NamedTuple):
     order: Order
     calls: int
 
@@ -30,36 +30,37 @@ class _Node:
         self.winners: set[Cell] = {cell for cell, node in after.items() if not (node and node.winners)}
 
 
-class Orders:
+class OrderSearch:
     def __init__(self, position: Position, most: bool = False, budget: int = STEP_BUDGET) -> None:
         if position.empty.bit_count() > MOST_EMPTY:
             raise OverBudget(f"orders are searched for up to {MOST_EMPTY} empty cells")
-        self._root, self._most, self._budget, self._steps = _graph(position, {}), most, budget, 0
+        self._root, self._most = _graph(position, {}), most
+        self._budget = Budget(budget, f"the search for an order needs more than {budget:,} steps")
 
-    def reaching(self, target: int) -> Found | None:
+    def reaching(self, target: int) -> CountedOrder | None:
         """An order that does as well as `target` or better, or None if there is none."""
         return next(self._improving(target), None)
 
-    def best(self) -> Found:
+    def best(self) -> CountedOrder:
         *_, best = self._improving(None)
         return best
 
-    def _improving(self, target: int | None) -> Iterator[Found]:
+    def _improving(self, target: int | None) -> Iterator[CountedOrder]:
         sign = -1 if self._most else 1
-        waiting = [Found((), self._bound(()))]
+        waiting = [CountedOrder((), self._bound(()))]
         while waiting:
-            start, bound = found = waiting.pop()
+            start, bound = candidate = waiting.pop()
             if target is not None and sign * bound > sign * target:
                 continue
             if longer := [(*start, cell) for cell in self._root.after if cell not in start]:
-                bounded = [Found(order, self._bound(order)) for order in longer]
-                waiting += sorted(bounded, key=lambda found: sign * found.calls)[::-1]
+                bounded = [CountedOrder(order, self._bound(order)) for order in longer]
+                waiting += sorted(bounded, key=lambda child: sign * child.calls)[::-1]
             else:
-                yield found
+                yield candidate
                 target = bound - sign
 
     def _bound(self, start: Order) -> int:
-        """No order that starts so does better. For a whole order, it is the number of calls."""
+        """A bound on the calls of every order with this start. For a whole order, it is exact."""
         known: dict[_Node | None, int] = {None: 0}
 
         def calls(node: _Node | None) -> int:
@@ -79,18 +80,14 @@ class Orders:
             return total + (max if self._most else min)((calls(after[cell]) for cell in winners), default=0)
 
         bound = calls(self._root)
-        self._steps += len(known)
-        if self._steps > self._budget:
-            raise OverBudget(f"the search for an order needs more than {self._budget:,} steps")
+        self._budget.spend(len(known))
         return bound
 
 
 def _graph(position: Position, nodes: dict[Position, _Node]) -> _Node:
+    def child(cell: Cell) -> _Node | None:
+        return None if joins_at_once(position, cell) else _graph(position.play(cell), nodes)
+
     if position not in nodes:
-        nodes[position] = _Node(
-            {
-                cell: None if joins_at_once(position, cell) else _graph(position.play(cell), nodes)
-                for cell in each(position.empty)
-            }
-        )
+        nodes[position] = _Node({cell: child(cell) for cell in each(position.empty)})
     return nodes[position]
