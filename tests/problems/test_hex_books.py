@@ -9,7 +9,7 @@ from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
 from gamegrader.generators.documents import to_text
-from gamegrader.generators.games.hex.book_file import book_text, read_book
+from gamegrader.generators.games.hex.books.file_format import book_text, read_book
 from gamegrader.generators.games.hex.follow_strategy import HexFollowStrategy
 from gamegrader.generators.marking import model_answer
 from gamegrader.solvers import FaultyInstance

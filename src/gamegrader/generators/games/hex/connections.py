@@ -8,8 +8,8 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.explaining import PAIRS
-from gamegrader.generators.games.hex.linking import Linking
+from gamegrader.generators.games.hex.explanations.connections import Linking
+from gamegrader.generators.games.hex.explanations.plans import PAIRS
 from gamegrader.generators.games.hex.notation import KIND, PairKinds
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, CellName, Colour, check_on_board
 from gamegrader.generators.games.hex.sided import SidedProblem

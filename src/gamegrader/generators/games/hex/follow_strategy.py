@@ -8,10 +8,11 @@ from pydantic import Field, field_validator
 
 from gamegrader.generators import FOLLOW_THROUGH, Part, Problem, Verdict, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex import book_games, book_marking
-from gamegrader.generators.games.hex.book_file import book_text, read_book
-from gamegrader.generators.games.hex.book_pages import HOW_TO_READ
-from gamegrader.generators.games.hex.book_position import BookProblem, BookText, interleaved, opening
+from gamegrader.generators.games.hex.books.file_format import book_text, read_book
+from gamegrader.generators.games.hex.books.problem import BookProblem, BookText, interleaved, opening
+from gamegrader.generators.games.hex.books.table import HOW_TO_READ
+from gamegrader.generators.games.hex.generation import follow_strategy
+from gamegrader.generators.games.hex.marking import follow_strategy as book_marking
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexProblem
 from gamegrader.generators.notation import Cell, ListOf
 from gamegrader.generators.notation.cells import GameLine
@@ -71,7 +72,7 @@ class HexFollowStrategy(BookProblem):
             start: _Start | None = _Start(**opening(size or 0), to_move="white")
         else:
             start = _Start.scattered(rng, options.size, 2 * rng.randint(1, 2) + 4 * (options.size - 5) - 1)
-            book = (start and book_games.own_book(start.position)) or {}
+            book = (start and follow_strategy.own_book(start.position)) or {}
         if not (start and book):
             return None
         book_player, count = BookPlayer(start.board, book), options.moves or (6 if options.book else 3)
@@ -86,13 +87,13 @@ class HexFollowStrategy(BookProblem):
     ) -> Self | None:
         black, empty = start.cells(start.black), start.position.empty
         with suppress(BookFault, OverBudget):
-            moves = book_games.random_moves(rng, book_player, black, empty, count)
-            steps = list(book_games.played(book_player, book_player.start(black, empty, moves[0]), moves))
+            moves = follow_strategy.random_moves(rng, book_player, black, empty, count)
+            steps = list(follow_strategy.played(book_player, book_player.start(black, empty, moves[0]), moves))
             # With only pairs left, every game by the book is a longest one.
             if book_player.is_won(end := steps[-1].after) or all(len(p.cells) <= 2 for p in end.active):
                 return None
             book_player.longest(end, DRAW_BUDGET)
-            book = book_text(start.size, book_games.needed(book_player, steps) if cut else book_player.book)
+            book = book_text(start.size, follow_strategy.needed(book_player, steps) if cut else book_player.book)
             problem = cls(**start.model_dump(), book=book, moves=tuple(map(start.name_of, moves)))
             is_telling = 2 < len(quickest_game(problem.after(problem.replies))) < len(problem._longest)
             return problem if is_telling and problem.pages.is_enough else None
@@ -169,7 +170,7 @@ class HexFollowStrategy(BookProblem):
                 "For a long game, White picks in each pattern the branch that costs Black the most stones, "
                 "and leaves till last a pattern without which Black cannot join: "
                 f"{self._text(self._longest)}.",
-                self._table(self._names(white), list(book_games.played(self.book_player, self.game, white))),
+                self._table(self._names(white), list(follow_strategy.played(self.book_player, self.game, white))),
                 self.figure(before + self._longest),
             ]
         return steps
@@ -191,7 +192,7 @@ class HexFollowStrategy(BookProblem):
         except BookFault as fault:
             raise FaultyInstance(f"the book is faulty from here on: {fault}") from None
         return interleaved(
-            white, [s.branch.reply for s in book_games.played(self.book_player, self.game, white)]
+            white, [s.branch.reply for s in follow_strategy.played(self.book_player, self.game, white)]
         )
 
     def _names(self, cells: Sequence[int]) -> Names:

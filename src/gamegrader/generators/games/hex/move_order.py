@@ -8,7 +8,7 @@ from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.counting import SEARCH, traced
+from gamegrader.generators.games.hex.explanations.negamax import SEARCH, traced
 from gamegrader.generators.games.hex.position import SIDE, HexProblem
 from gamegrader.generators.notation import Cell
 from gamegrader.generators.notation.cells import CellOrder

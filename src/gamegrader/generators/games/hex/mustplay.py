@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationInfo, fi
 
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Block, Document, HexBoard
-from gamegrader.generators.games.hex.move_flaws import QUICK_BUDGET, refute_move
+from gamegrader.generators.games.hex.marking.winning_moves import QUICK_BUDGET, refute_move
 from gamegrader.generators.games.hex.mustplay_explaining import explain_region
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_empty
 from gamegrader.generators.games.hex.winning_moves import HexWinningMoves

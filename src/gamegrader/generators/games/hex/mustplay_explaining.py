@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.hex.explaining import PAIRS, Explanation
+from gamegrader.generators.games.hex.explanations.plans import PAIRS, Explanation
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.hex.pairing_layout import lay_out
+from gamegrader.generators.games.hex.generation.pairing import lay_out
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, CellName
 from gamegrader.generators.games.hex.sided import PlayedProblem, check_free
 from gamegrader.generators.notation import YES_NO, Cell

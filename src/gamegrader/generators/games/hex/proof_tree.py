@@ -8,10 +8,10 @@ from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.hex.explanations.proof_tree import explain_no_tree, explain_tree
+from gamegrader.generators.games.hex.marking.proof_tree import QUICK_BUDGET, miscounted, refute
 from gamegrader.generators.games.hex.notation import ProofTree
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_empty
-from gamegrader.generators.games.hex.tree_explaining import explain_no_tree, explain_tree
-from gamegrader.generators.games.hex.tree_flaws import QUICK_BUDGET, miscounted, refute
 from gamegrader.generators.games.hex.tree_writing import branch_of, step_of
 from gamegrader.generators.notation import Cell, Count
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH

@@ -10,7 +10,7 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.hex.counting import SEARCH, tabled, traced
+from gamegrader.generators.games.hex.explanations.negamax import SEARCH, tabled, traced
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_on_board
 from gamegrader.generators.notation import Cell, Count
 from gamegrader.generators.notation.cells import ByCell, cell_name

@@ -8,8 +8,8 @@ from pydantic import Field, StrictInt
 
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.hex.explaining import PAIRS, Explanation
-from gamegrader.generators.games.hex.move_flaws import QUICK_BUDGET, refute_move
+from gamegrader.generators.games.hex.explanations.plans import PAIRS, Explanation
+from gamegrader.generators.games.hex.marking.winning_moves import QUICK_BUDGET, refute_move
 from gamegrader.generators.games.hex.position import SIDE, HexProblem
 from gamegrader.generators.notation import Cell, SetOf
 from gamegrader.solvers import OverBudget

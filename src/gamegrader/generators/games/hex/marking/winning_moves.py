@@ -1,7 +1,7 @@
 """The reply that beats a losing move, in words and on the board."""
 
 from gamegrader.generators import Verdict, wrong
-from gamegrader.generators.games.hex.explaining import PAIRS, Explanation
+from gamegrader.generators.games.hex.explanations.plans import PAIRS, Explanation
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells

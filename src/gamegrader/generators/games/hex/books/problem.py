@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from gamegrader.generators.games.hex.book_file import LONGEST_BOOK, read_book
-from gamegrader.generators.games.hex.book_games import played
-from gamegrader.generators.games.hex.book_pages import Pages
+from gamegrader.generators.games.hex.books.file_format import LONGEST_BOOK, read_book
+from gamegrader.generators.games.hex.books.table import Pages
+from gamegrader.generators.games.hex.generation.follow_strategy import played
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
 from gamegrader.generators.notation.cells import cell_name
 from gamegrader.solvers.hex.board import Cell, Position

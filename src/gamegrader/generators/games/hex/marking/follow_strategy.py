@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from gamegrader.generators import RIGHT, Verdict, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.hex.book_games import played
-from gamegrader.generators.games.hex.book_position import BookProblem, interleaved
+from gamegrader.generators.games.hex.books.problem import BookProblem, interleaved
+from gamegrader.generators.games.hex.generation.follow_strategy import played
 from gamegrader.solvers.hex.board import Cell, Position
 from gamegrader.solvers.hex.distance import quickest_game
 

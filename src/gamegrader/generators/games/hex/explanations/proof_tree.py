@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.hex.explaining import PAIRS
-from gamegrader.generators.games.hex.linking import Linking
+from gamegrader.generators.games.hex.explanations.connections import Linking
+from gamegrader.generators.games.hex.explanations.plans import PAIRS
 from gamegrader.generators.games.hex.position import HexProblem
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from gamegrader.generators import Problem
 from gamegrader.generators.games.hex.and_or_notation import names_in
+from gamegrader.generators.games.hex.marking.and_or import Strategy, Written
 from gamegrader.generators.games.hex.position import SIDE
 from gamegrader.generators.games.hex.sided import SidedProblem
-from gamegrader.generators.games.hex.strategy import Strategy, Written
 from gamegrader.generators.notation import Junction
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.expressions import Expression, after, cells_of, written

@@ -1,0 +1,1 @@
+"""Worked solutions of the Hex types, in words and on the board."""

@@ -1,0 +1,1 @@
+"""How the Hex types draw an instance that is worth asking."""

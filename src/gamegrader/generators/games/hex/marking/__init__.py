@@ -1,0 +1,1 @@
+"""The mistakes that the Hex types name, and the verdict on each."""
