@@ -55,6 +55,10 @@ class Board:
     def place(self, cell: Cell) -> tuple[int, int]:
         return divmod(cell.bit_length() - 1, self.stride)
 
+    def mirrored(self, cells: Cells) -> Cells:
+        """The cells with left and right exchanged."""
+        return sum(self.cell(row, self.size - 1 - col) for row, col in map(self.place, each(cells)))
+
     def around(self, cells: Cells) -> Cells:
         """The cells and their neighbours."""
         down, slant = self.stride, self.size

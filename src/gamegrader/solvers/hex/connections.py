@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
 from gamegrader.solvers.hex.distance import shortest_route
 
 NODE_BUDGET = 200_000
@@ -114,6 +114,14 @@ class ConnectionSearch:
             if all(self.board.joins(self.player, stones | cells) == joins for cells in choices):
                 return pairs
         return None
+
+
+def pair_search(
+    position: Position, player: Player, ends: Cells, budget: int = NODE_BUDGET
+) -> tuple[ConnectionSearch, Cells, Cells]:
+    """A search between two cells, with the stones and the empty cells once the player has both."""
+    search = ConnectionSearch(between(position.board, *each(ends)), player, budget)
+    return search, position.stones(player) | ends, position.empty & ~ends
 
 
 def confined(stones: Cells, empty: Cells, joins: bool, carrier: Cells) -> tuple[Cells, Cells]:

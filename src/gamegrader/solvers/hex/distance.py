@@ -40,19 +40,25 @@ def shortest_route(board: Board, player: Player, stones: Cells, empty: Cells) ->
     return route
 
 
-def is_one_from_joining(position: Position, player: Player) -> bool:
-    return distance(position.board, player, position.stones(player), position.empty) == 1
+def either_wins_in_one(position: Position) -> bool:
+    """Whether one stone would join the borders, for either player."""
+    return any(distance(position.board, side, position.stones(side), position.empty) == 1 for side in Player)
+
+
+def quickest_length(position: Position, player: Player) -> int:
+    """The moves of both sides until the player has filled a shortest route."""
+    needed = distance(position.board, player, position.stones(player), position.empty) or 0
+    return 2 * needed - (player == position.to_move)
 
 
 def quickest_win(position: Position, player: Player) -> list[Cell]:
     """A shortest game that the player wins with the opponent's help; empty if too few cells are left."""
-    waits = int(player != position.to_move)
+    if (length := quickest_length(position, player)) > position.empty.bit_count():
+        return []
     # The opponent cannot win by accident, since that would mean crossing the route.
     route = shortest_route(position.board, player, position.stones(player), position.empty) or 0
-    if (length := 2 * route.bit_count() - 1 + waits) > position.empty.bit_count():
-        return []
     turns = each(route), each(position.empty & ~route)
-    return [next(turns[(turn + waits) % 2]) for turn in range(length)]
+    return [next(turns[(turn + (player != position.to_move)) % 2]) for turn in range(length)]
 
 
 def quickest_game(position: Position) -> list[Cell]:

@@ -1,8 +1,9 @@
 """How the opponent would win if the player to move passed. A winning move is in every threat's carrier."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Cell, Cells, Position, each
+from gamegrader.solvers.hex.board import Cell, Cells, Position, union
 from gamegrader.solvers.hex.search import Search, from_the_centre
 
 
@@ -10,6 +11,11 @@ class Threat(NamedTuple):
     move: Cell
     carrier: Cells
     """The empty cells that the win needs, the move among them."""
+
+
+def mustplay_region(empty: Cells, threats: Iterable[Threat]) -> Cells:
+    """The cells that are in every carrier."""
+    return empty & ~union(~threat.carrier for threat in threats)
 
 
 def is_threat(search: Search, position: Position, move: Cell, carrier: Cells) -> bool:
@@ -55,6 +61,6 @@ def _needed(search: Search, position: Position, move: Cell, cells: Cells) -> Cel
 def _without_redundant(threats: list[Threat], empty: Cells) -> list[Threat]:
     for threat in list(threats):
         others = [other for other in threats if other is not threat]
-        if not any(all(cell & other.carrier for other in others) for cell in each(empty & ~threat.carrier)):
+        if not mustplay_region(empty, others) & ~threat.carrier:
             threats = others
     return threats

@@ -1,4 +1,6 @@
-from collections.abc import Mapping
+"""The problem type `hex.andor-build`."""
+
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -7,20 +9,14 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, StrictInt
 
-from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
-from gamegrader.generators.documents import Document
+from gamegrader.generators import RIGHT, NamedMistake, Part, Verdict, part, until_over_budget
+from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.hex.and_or_notation import swapped
-from gamegrader.generators.games.hex.explanations.plans import PAIRS, Explanation
+from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explain_plan
 from gamegrader.generators.games.hex.generation.and_or import StrategyOptions, draw_won
-from gamegrader.generators.games.hex.marking.and_or import (
-    Strategy,
-    Written,
-    as_written,
-    definition,
-    notation_for,
-)
-from gamegrader.generators.games.hex.position import SIDE
-from gamegrader.generators.games.hex.sided import SidedProblem
+from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written, definition
+from gamegrader.generators.games.hex.position import SIDE, PlayerProblem
+from gamegrader.generators.notation import AndOr
 from gamegrader.generators.notation.lists import OrNone
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
@@ -30,16 +26,28 @@ from gamegrader.solvers.hex.plans import Plan, Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
 
 # Naming a mistake is not worth a long wait.
-NAMING_BUDGET = 100_000
+MISTAKE_BUDGET = 100_000
 
 
-class Model(NamedTuple):
+class ModelAnswer(NamedTuple):
     strategy: Strategy
     plan: Plan
     planner: Planner
 
 
-class HexAndOrBuild(SidedProblem):
+class Mistake(NamedMistake):
+    TOO_MANY_CELLS = "Wrote more cells than the cap allows."
+    MISSED_WIN = "Said “impossible” of a position that the player wins."
+    AND_OR_SWAPPED = "A strategy that would win with AND and OR exchanged."
+    WRONG_BORDERS = "Every cell set joins the opponent's borders instead."
+    DOES_NOT_JOIN = "Any other strategy with a cell set that does not join the borders."
+    OCCUPIED_CELL = "Counted on a cell that has the opponent's stone."
+    WRONG_TURN = "A strategy that needs the first move, when it is the opponent's."
+    SHARED_CELL = "Branches that one move blocks together, because they share a cell."
+    CAN_BE_BLOCKED = "Any other strategy that the player cannot force."
+
+
+class HexAndOrBuild(PlayerProblem):
     """Write a winning AND/OR strategy for a Hex position, or say that there is none.
 
     Any strategy is right if all its cell sets join the player's borders, the player can force it, and it
@@ -47,23 +55,13 @@ class HexAndOrBuild(SidedProblem):
     branches of an OR may overlap. A cell with the player's stone is true and one with the opponent's false. A
     strategy that takes over 3,000,000 steps to verify goes to staff. There is no partial credit.
 
-    `impossible` is right just when the player loses. A generated `max_cells` is twice the cells that the
-    model strategy may have, and less than the OR of all paths needs. An instance is refused if the solver's
+    `impossible` is right only if the player loses. In a generated instance, `max_cells` is twice the `cells`
+    option, which is too few to list every winning path. An instructor's instance is refused if the solver's
     strategy needs more than `max_cells`, or more than 1,500 cells.
     """
 
     name = "hex.andor-build"
-    mistakes = {
-        "too-many-cells": "Wrote more cells than the cap allows.",
-        "missed-win": "Said “impossible” of a position that the player wins.",
-        "and-or-swapped": "A strategy that would win with AND and OR exchanged.",
-        "wrong-borders": "Every cell set joins the opponent's borders instead.",
-        "does-not-join": "Any other strategy with a cell set that does not join the borders.",
-        "occupied-cell": "Counted on a cell that has the opponent's stone.",
-        "wrong-turn": "A strategy that needs the first move, when it is the opponent's.",
-        "shared-cell": "Branches that one move blocks together, because they share a cell.",
-        "can-be-blocked": "Any other strategy that the player cannot force.",
-    }
+    mistakes = Mistake.meanings()
 
     size: StrictInt = Field(ge=1, le=LARGEST_SOLVED, description=SIDE)
     max_cells: StrictInt | None = Field(
@@ -71,7 +69,7 @@ class HexAndOrBuild(SidedProblem):
     )
 
     class Options(StrategyOptions):
-        lost: bool = Field(False, description="Ask about the player who loses in a fifth of the instances.")
+        lost: bool = Field(False, description="In a fifth of the instances, ask about the player who loses.")
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
@@ -80,11 +78,11 @@ class HexAndOrBuild(SidedProblem):
         if not (drawn := draw_won(cls, rng, options, max_cells=cap)):
             return None
         problem = drawn[0]
-        every_path = paths(problem.board, problem.side, problem.stones, problem.position.empty)
+        every_path = paths(problem.board, problem.side, problem.stones, problem.empty)
         if not any(total > cap for total in accumulate(path.bit_count() for path in every_path)):
             return None
         is_lost = options.lost and rng.random() < 1 / 5
-        return problem.model_copy(update={"player": problem.rival.lower()}) if is_lost else problem
+        return problem.model_copy(update={"player": problem.opponent.lower()}) if is_lost else problem
 
     @classmethod
     def sharing(cls, source: Mapping[str, Any]) -> Self:
@@ -97,47 +95,42 @@ class HexAndOrBuild(SidedProblem):
     def ask_strategy(self) -> Part[Written | None]:
         def mark(given: Written | None, key: Written | None) -> Verdict:
             if given is None:
-                return RIGHT if key is None else wrong("missed-win", f"{self.owner} can win this position.")
-            strategy = Strategy(self, given)
-            if not self._fits(strategy):
-                told = (
+                hint = f"{self.player_name} can win this position."
+                return RIGHT if key is None else Mistake.MISSED_WIN(hint)
+            if not self._fits(strategy := Strategy(self, given)):
+                return Mistake.TOO_MANY_CELLS(
                     f"That writes {strategy.cells_written} cells, and the most allowed is {self.max_cells}."
                 )
-                return wrong("too-many-cells", told)
-            return RIGHT if strategy.wins else wrong(self._mistake(strategy), *strategy.refutation())
+            return RIGHT if strategy.wins else self._mistake(strategy)(*strategy.refutation())
 
         cap = f" Write at most {self.max_cells} cells, counting each repeat." if self.max_cells else ""
-        prompt = f"Give a winning AND/OR strategy for {self.owner}, or “impossible” if there is none.{cap}"
-        notation = OrNone(notation_for(self.size), "impossible")
-        return Part(prompt, notation, lambda: self._model.strategy.text if self._model else None, mark)
+        prompt = f"Give a winning AND/OR strategy for {self.player_name}, or “impossible” if there is none."
+        notation = OrNone(AndOr(self.cell_notation), "impossible")
+        return Part(prompt + cap, notation, lambda: self._model.strategy.text if self._model else None, mark)
 
     def solution(self) -> Document:
-        if self._model:
-            strategy, plan, planner = self._model
-            return [
-                *self._explain(plan, planner),
-                "As an expression, a move is joined by & to the links that follow it, and a link is the | of "
-                f"its cells or of its replies: `{notation_for(self.size).write(strategy.text)}`.",
-            ]
-        lost = f"It is impossible, since {self.rival} wins."
-        with suppress(OverBudget):
-            planner = Planner(Search(self.board), self.side.opponent)
-            return [lost, *self._explain(next(plans_for(planner, self.position)), planner)]
-        return [lost]
+        if not self._model:
+            return self._explain_loss()
+        strategy, plan, planner = self._model
+        return [
+            *self._explain(plan, planner),
+            "As an expression, a move is joined by & to the links that follow it, and a link is the | of "
+            f"its cells or of its replies: `{AndOr(self.cell_notation).write(strategy.text)}`.",
+        ]
 
     def difficulty(self) -> int:
         """The cells written in the model strategy, or else as many as a drawn one typically has."""
         return self._model.strategy.cells_written if self._model else (self.max_cells or 0) * 3 // 8
 
     @cached_property
-    def _model(self) -> Model | None:
+    def _model(self) -> ModelAnswer | None:
         planner, lengths = Planner(Search(self.board), self.side), []
         for plan in plans_for(planner, self.position):
             strategy = Strategy(self, as_written(expression_of(plan, planner), self))
             if self._fits(strategy):
                 if not strategy.wins:
                     raise ArithmeticError("the strategy that follows a winning plan does not win")
-                return Model(strategy, plan, planner)
+                return ModelAnswer(strategy, plan, planner)
             lengths.append(strategy.cells_written)
         if lengths:
             raise OverBudget(
@@ -149,24 +142,27 @@ class HexAndOrBuild(SidedProblem):
         return self.max_cells is None or strategy.cells_written <= self.max_cells
 
     def _explain(self, plan: Plan, planner: Planner) -> Document:
-        winner = planner.player.name.title()
-        lead = (
-            f"{winner} starts with **{self.name_of(plan.move)}**." if plan.move else f"{winner} moves second."
-        )
-        return [*Explanation(self, planner).of(plan, lead), PAIRS]
+        start = f"starts with **{self.name_of(plan.move)}**" if plan.move else "moves second"
+        return [*explain_plan(self, planner, plan, f"{planner.player.name.title()} {start}."), PAIR_RULE]
 
-    def _mistake(self, strategy: Strategy) -> str:
-        quick, expression = StrategyChecker(NAMING_BUDGET), strategy.expression
+    @until_over_budget()
+    def _explain_loss(self) -> Iterator[Block]:
+        yield f"It is impossible, since {self.opponent} wins."
+        planner = Planner(Search(self.board), self.side.opponent)
+        yield from self._explain(next(plans_for(planner, self.position)), planner)
+
+    def _mistake(self, strategy: Strategy) -> Mistake:
+        quick, expression = StrategyChecker(MISTAKE_BUDGET), strategy.expression
         with suppress(OverBudget):
             if Strategy(self, swapped(strategy.text), quick).wins:
-                return "and-or-swapped"
+                return Mistake.AND_OR_SWAPPED
             if strategy.unjoined is not None:
                 crosses = quick.unjoined(expression, self.board, self.side.opponent, self.stones) is None
-                return "wrong-borders" if crosses else "does-not-join"
-            if cells_of(expression) & self.rival_stones:
-                return "occupied-cell"
+                return Mistake.WRONG_BORDERS if crosses else Mistake.DOES_NOT_JOIN
+            if cells_of(expression) & self.opponent_stones:
+                return Mistake.OCCUPIED_CELL
             if Strategy(self, strategy.text, quick).shares_a_cell:
-                return "shared-cell"
+                return Mistake.SHARED_CELL
             if quick.can_force(strategy.goal, moving_first=True):
-                return "wrong-turn"
-        return "can-be-blocked" if strategy.unjoined is None else "does-not-join"
+                return Mistake.WRONG_TURN
+        return Mistake.CAN_BE_BLOCKED if strategy.unjoined is None else Mistake.DOES_NOT_JOIN

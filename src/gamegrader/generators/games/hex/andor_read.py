@@ -1,3 +1,5 @@
+"""The problem type `hex.andor-read`."""
+
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -5,21 +7,14 @@ from typing import Self
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from gamegrader.generators import RIGHT, Part, Verdict, mark_set, part, wrong
+from gamegrader.generators import NamedMistake, Part, Verdict, by_element, by_key, mark_set, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.hex.and_or_notation import cell_sets, names_in, swapped
-from gamegrader.generators.games.hex.generation.and_or import StrategyOptions, draw_play, draw_won, spoil
-from gamegrader.generators.games.hex.marking.and_or import (
-    Strategy,
-    Written,
-    as_written,
-    definition,
-    notation_for,
-)
+from gamegrader.generators.games.hex.generation.and_or import StrategyOptions, draw_reading, draw_won
+from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written, definition
 from gamegrader.generators.games.hex.notation import CellSet, CellSets
-from gamegrader.generators.games.hex.position import LARGEST_BOARD
-from gamegrader.generators.games.hex.sided import PlayedProblem
-from gamegrader.generators.notation import YES_NO, Cell, SetOf, Unreadable
+from gamegrader.generators.games.hex.position import LARGEST_BOARD, MidGameProblem
+from gamegrader.generators.notation import YES_NO, AndOr, Cell, SetOf, Unreadable
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import FALSE, TRUE, Expression, after, cells_of, substitute
@@ -34,30 +29,32 @@ def _yes(is_so: bool) -> str:
     return "yes" if is_so else "no"
 
 
-class HexAndOrRead(PlayedProblem):
+class Mistake(NamedMistake):
+    AND_OR_SWAPPED = "The cell sets of the expression with AND and OR exchanged."
+    PART_OF_A_SET = "A set that leaves out something that an AND needs."
+    NOT_A_CELL_SET = "Any other set that is no term of the expansion."
+    MISSED_GAP = "Accepted a strategy with a cell set that does not join the borders."
+    MISSED_BLOCK = "Accepted a strategy that the opponent can block."
+    REJECTED_A_WIN = "Rejected a strategy that wins."
+    OCCUPIED_CELL = "A cell that already has a stone."
+    IDLE_MOVE = "A move that does nothing for what is left of the expression."
+    CAN_BE_BLOCKED = "Any other move after which the opponent can block the expression."
+
+
+class HexAndOrRead(MidGameProblem):
     """Expand an AND/OR strategy for Hex, say whether it wins, and find the moves that keep it alive.
 
     `cell_sets` and `winning` are about the position before `play`. The list of cell sets must have all the
-    minimal ones, and may have any other terms of the expansion. `next` is every empty cell, in the expression
-    or not, after which the player can force it; the move is the opponent's if `play` leaves it their turn.
-    Both lists earn partial credit.
+    minimal ones, and may have any other terms of the expansion. `next` is every move after which the player
+    can still force the expression, whether or not its cell is in the expression. If `play` leaves the
+    opponent to move, these are the opponent's moves. Both lists earn partial credit.
 
-    The strategy may have 1,000 cell sets, with 2,000 cells in the minimal ones. Half of those generated are
-    spoilt: a cell set does not join, or the opponent can block them.
+    The strategy may have 1,000 cell sets, with 2,000 cells in the minimal ones. Half of the generated
+    strategies lose: a cell set does not join the borders, or the opponent can block them all.
     """
 
     name = "hex.andor-read"
-    mistakes = {
-        "and-or-swapped": "The cell sets of the expression with AND and OR exchanged.",
-        "part-of-a-set": "A set that leaves out something that an AND needs.",
-        "not-a-cell-set": "Any other set that is no term of the expansion.",
-        "missed-gap": "Accepted a strategy with a cell set that does not join the borders.",
-        "missed-block": "Accepted a strategy that the opponent can block.",
-        "rejected-a-win": "Rejected a strategy that wins.",
-        "occupied-cell": "A cell that already has a stone.",
-        "idle-move": "A move that does nothing for what is left of the expression.",
-        "can-be-blocked": "Any other move after which the opponent can block the expression.",
-    }
+    mistakes = Mistake.meanings()
 
     strategy: str = Field(description="An AND/OR expression over cells.", examples=["b2 & (a3 | b3)"])
 
@@ -68,31 +65,20 @@ class HexAndOrRead(PlayedProblem):
     @classmethod
     def check_strategy(cls, strategy: str, info: ValidationInfo) -> str:
         try:
-            notation_for(info.data.get("size", LARGEST_BOARD)).read(strategy)
+            size = info.data.get("size", LARGEST_BOARD)
+            AndOr(Cell(size, size)).read(strategy)
         except Unreadable as fault:
             raise ValueError(f"at character {fault.at + 1}: {fault.reason}") from None
         return strategy
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        if not (drawn := draw_won(cls, rng, options, strategy="a1")):
-            return None
-        won, expression = drawn
-        is_spoilt = rng.random() < 1 / 2
-        for _ in range(20):
-            text = as_written(expression, won)
-            strategy = Strategy(won, spoil(rng, text, won) if is_spoilt else text)
-            with suppress(OverBudget, ValueError):
-                sets = cell_sets(strategy.text)
-                is_plain = sets == cell_sets(strategy.text, least=True) and 4 <= len(sets) <= options.cells
-                if is_plain and strategy.wins != is_spoilt and (play := draw_play(rng, strategy)):
-                    fields = {"strategy": notation_for(won.size).write(strategy.text), "play": play}
-                    return cls.model_validate(won.model_dump() | fields)
-        return None
+        won = draw_won(cls, rng, options, strategy="a1")
+        return draw_reading(rng, *won, options.cells) if won else None
 
     def statement(self) -> Document:
-        written = notation_for(self.size).write(self._text)
-        return [self.rules(), self.figure(), definition(self), f"{self.owner}'s strategy is `{written}`."]
+        strategy = f"{self.player_name}'s strategy is `{AndOr(self.cell_notation).write(self._text)}`."
+        return [self.rules(), self.figure(), definition(self), strategy]
 
     @part("cell_sets", weight=2)
     def ask_cell_sets(self) -> Part[Sets]:
@@ -100,80 +86,76 @@ class HexAndOrRead(PlayedProblem):
             text = self._text
             with suppress(OverBudget):
                 if not key <= given and given in (cell_sets(swapped(text), least) for least in (True, False)):
-                    return wrong(
-                        "and-or-swapped", "A cell set needs every side of an &, and one side of an |."
+                    return Mistake.AND_OR_SWAPPED(
+                        "A cell set needs every side of an &, and one side of an |."
                     )
             subsets = 2 ** len(set(names_in(text)))
             return mark_set(self._sets, given, key | given & cell_sets(text), self._refute_set, subsets)
 
         prompt = "List the strategy's cell sets. You may leave out any that contains another."
-        return Part(prompt, self._sets, self._least_sets, mark)
+        return Part(prompt, self._sets, self._minimal_sets, mark)
 
     @part("winning")
     def ask_winning(self) -> Part[str]:
-        def mark(given: str, key: str) -> Verdict:
-            if given == key:
-                return RIGHT
+        def refute(given: str, key: str) -> Verdict:
+            # The explanation is no hint: it names a cell set, and moves that another part asks for.
+            feedback = self._strategy.explanation()
             if key == "yes":
-                return wrong("rejected-a-win", "The strategy wins.", feedback=self._strategy.account())
-            code = "missed-block" if self._strategy.unjoined is None else "missed-gap"
-            # The refutation names a cell set, and moves that another part asks for.
-            return wrong(code, "The strategy does not win.", feedback=self._strategy.account())
+                return Mistake.REJECTED_A_WIN("The strategy wins.", feedback=feedback)
+            mistake = Mistake.MISSED_BLOCK if self._strategy.unjoined is None else Mistake.MISSED_GAP
+            return mistake("The strategy does not win.", feedback=feedback)
 
         prompt = "Does the strategy win, from the position drawn?"
-        return Part(prompt, YES_NO, lambda: _yes(self._strategy.wins), mark)
+        return Part(prompt, YES_NO, lambda: _yes(self._strategy.wins), by_key(refute))
 
     @part("next", weight=2)
     def ask_next(self) -> Part[frozenset[str]]:
-        cells = SetOf(Cell(self.size, self.size))
-
-        def mark(given: frozenset[str], key: frozenset[str]) -> Verdict:
-            return mark_set(cells, given, key, self._refute_move, self.empty_after_play.bit_count())
-
+        cells, mover = SetOf(self.cell_notation), self.player_name if self.is_players_turn else self.opponent
         prompt = (
-            f"{self.the_play()}List every move that {self.owner if self.is_players_turn else self.rival} can "
-            f"make now after which {self.owner} can force the expression, whether or not its cell sets join."
+            f"{self.play_sentence()}List every move that {mover} can make now after which {self.player_name} "
+            "can force the expression, whether or not its cell sets join."
         )
-        return Part(prompt, cells, lambda: frozenset(map(self.name_of, each(self._keeping_moves))), mark)
+        mark = by_element(cells, self._refute_move, candidates=self.empty_after_play.bit_count())
+        return Part(prompt, cells, lambda: self.name_set(self._keeping_moves), mark)
 
     def solution(self) -> Document:
         sets = [
             [self._sets.item.write(names), _yes(self.board.joins(self.side, self.stones | self.cells(names)))]
-            for names in self._sets.ordered(self._least_sets())
+            for names in self._sets.ordered(self._minimal_sets())
         ]
         moves = [
             [self.name_of(cell), self._write(self._after(cell)), _yes(cell & self._keeping_moves != 0)]
-            for cell in each(cells_of(self._left))
+            for cell in each(cells_of(self._remaining))
         ]
         return [
             "Take every side of each & and one side of each |, and drop any set that contains another.",
             Table(header=["Cell set", "Joins the borders"], rows=sets),
-            *self._strategy.account(),
-            f"{self.the_play()}Making {self.owner}'s cells true and {self.rival}'s false leaves "
-            f"`{self._write(self._left)}`. A move on any other cell changes nothing.",
-            self.figure(self.line, marked=self._keeping_moves),
+            *self._strategy.explanation(),
+            f"{self.play_sentence()}Making {self.player_name}'s cells true and {self.opponent}'s false "
+            f"leaves `{self._write(self._remaining)}`. A move on any other cell changes nothing.",
+            self.figure(self.line(self.play), marked=self._keeping_moves),
             *([Table(header=["Next move", "Leaves", "Can be forced"], rows=moves)] if moves else []),
             f"The moves that keep it forceable are marked: **{self.listed(self._keeping_moves) or 'none'}**.",
         ]
 
     def difficulty(self) -> int:
         """The cells written in the minimal cell sets."""
-        return sum(map(len, self._least_sets()))
+        return sum(map(len, self._minimal_sets()))
 
     @cached_property
     def _text(self) -> Written:
-        return notation_for(self.size).read(self.strategy)
+        return AndOr(self.cell_notation).read(self.strategy)
 
     @property
     def _strategy(self) -> Strategy:
-        """A fresh one each time, since marking for a whole class must not use up one budget."""
+        """The strategy, made afresh each time: marking for a whole class must not use up one budget."""
         return Strategy(self, self._text)
 
     @property
     def _sets(self) -> CellSets:
-        return CellSets(CellSet(Cell(self.size, self.size)))
+        return CellSets(CellSet(self.cell_notation))
 
-    def _least_sets(self) -> Sets:
+    def _minimal_sets(self) -> Sets:
         # The whole list is accepted too, so it must be within budget as well.
         sets = cell_sets(self._text)
         least = frozenset(cells for cells in sets if not any(other < cells for other in sets))
@@ -182,33 +164,33 @@ class HexAndOrRead(PlayedProblem):
         return least
 
     @cached_property
-    def _left(self) -> Expression:
+    def _remaining(self) -> Expression:
         first, second = self.cells(self.play[::2]), self.cells(self.play[1::2])
         return substitute(self._strategy.goal, *((first, second) if self.moves_first else (second, first)))
 
     @cached_property
     def _keeping_moves(self) -> Cells:
-        return StrategyChecker().keeping_moves(self._left, self.empty_after_play, self.is_players_turn)
+        return StrategyChecker().keeping_moves(self._remaining, self.empty_after_play, self.is_players_turn)
 
     def _after(self, move: Cells) -> Expression:
-        return after(self._left, move, self.is_players_turn)
+        return after(self._remaining, move, self.is_players_turn)
 
     def _write(self, expression: Expression) -> str:
         constants: dict[Expression, str] = {TRUE: "true", FALSE: "false"}
-        return constants.get(expression) or notation_for(self.size).write(as_written(expression, self))
+        return constants.get(expression) or AndOr(self.cell_notation).write(as_written(expression, self))
 
     def _refute_set(self, names: frozenset[str]) -> Verdict:
         written = self._sets.item.write(names)
-        if any(names < cells for cells in self._least_sets()):
-            return wrong("part-of-a-set", f"{written} is not enough to make the expression true.")
-        return wrong("not-a-cell-set", f"{written} is no term of the expansion.")
+        if any(names < cells for cells in self._minimal_sets()):
+            return Mistake.PART_OF_A_SET(f"{written} is not enough to make the expression true.")
+        return Mistake.NOT_A_CELL_SET(f"{written} is no term of the expansion.")
 
     def _refute_move(self, name: str) -> Verdict:
-        if not (cell := self.cells([name]) & self.empty_after_play):
-            return wrong("occupied-cell", f"{name} already has a stone.")
+        if not (cell := self.cell(name) & self.empty_after_play):
+            return Mistake.OCCUPIED_CELL(f"{name} already has a stone.")
         line = [cell, *StrategyChecker().line(self._after(cell), not self.is_players_turn)]
         # The blocking move is usually the one that the student missed, so only the feedback shows it.
-        hint = f"After {name}, {self.rival} can block the expression."
-        shown = f"{hint} After {self.names(line)}, every cell set has a stone of {self.rival}'s:"
-        code = "can-be-blocked" if cell & cells_of(self._left) else "idle-move"
-        return wrong(code, hint, feedback=[shown, self.figure([*self.line, *line])])
+        hint = f"After {name}, {self.opponent} can block the expression."
+        blocked = f"After {self.in_order(line)}, every cell set has a stone of {self.opponent}'s:"
+        mistake = Mistake.CAN_BE_BLOCKED if cell & cells_of(self._remaining) else Mistake.IDLE_MOVE
+        return mistake(hint, feedback=[f"{hint} {blocked}", self.figure(self.line(self.play) + line)])

@@ -1,39 +1,26 @@
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cached_property
+"""The problem type `hex.follow-strategy`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Self
 
 from pydantic import Field, field_validator
 
-from gamegrader.generators import FOLLOW_THROUGH, Part, Problem, Verdict, part
-from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.books.file_format import book_text, read_book
-from gamegrader.generators.games.hex.books.problem import BookProblem, BookText, interleaved, opening
+from gamegrader.generators import Part, Problem, part, until_over_budget, within_budget
+from gamegrader.generators.documents import Block, Document, Table
+from gamegrader.generators.games.hex.books.file_format import read_book
+from gamegrader.generators.games.hex.books.problem import BookProblem, BookText, opening
 from gamegrader.generators.games.hex.books.table import HOW_TO_READ
-from gamegrader.generators.games.hex.generation import follow_strategy
-from gamegrader.generators.games.hex.marking import follow_strategy as book_marking
-from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexProblem
-from gamegrader.generators.notation import Cell, ListOf
+from gamegrader.generators.games.hex.generation.follow_strategy import draw_game, short_book
+from gamegrader.generators.games.hex.marking import follow_strategy as marking
+from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexPosition
+from gamegrader.generators.notation import ListOf
 from gamegrader.generators.notation.cells import GameLine
-from gamegrader.solvers import FaultyInstance, OverBudget
-from gamegrader.solvers.hex.books import BookFault, BookPlayer, Step
-from gamegrader.solvers.hex.distance import quickest_game
-
-DRAW_BUDGET = 1_500
-LINES_A_BOOK = 30
+from gamegrader.solvers.hex.board import Cell
+from gamegrader.solvers.hex.books import Step
 
 Names = tuple[str, ...]
-
-
-class _Start(HexProblem):
-    """A position alone, before it has a book."""
-
-    def statement(self) -> Document:
-        return [self.figure()]
-
-    def solution(self) -> Document:
-        return []
 
 
 class HexFollowStrategy(BookProblem):
@@ -41,16 +28,18 @@ class HexFollowStrategy(BookProblem):
 
     By default the solver writes and verifies a book for each student's own position. To use Jing Yang's 9×9
     book or another in [its format](strategy-books.md), set `book = { file = "NAME" }`. A game is issued only
-    if the patterns that remain win against every line. Each reply earns its share of the marks, up to the
-    first wrong one. Any quickest finish is right, also from the student's own replies. Any longest game is
-    right, whole or as White's moves alone, and a shorter one by the book earns half.
+    if the patterns that remain win against every line of play.
+
+    Each reply earns its share of the marks, up to the first wrong one. Any quickest finish is right, whether
+    it starts from the book's replies or from the student's own. Any longest game is right, given as both
+    sides' moves or as White's alone. A shorter game that follows the book earns half.
     """
 
     name = "hex.follow-strategy"
-    mistakes = book_marking.MISTAKES
+    mistakes = marking.Mistake.meanings()
 
     class Options(Problem.Options):
-        size: int = Field(6, ge=5, le=7, description=f"{SIDE} A book from a file has its own.")
+        size: int = Field(6, ge=5, le=7, description=f"{SIDE} A book from a file sets it instead.")
         moves: int | None = Field(
             None, ge=1, le=12, description="White's moves: by default 3, or 6 with `book`.", examples=[4]
         )
@@ -69,39 +58,15 @@ class HexFollowStrategy(BookProblem):
     def draw(cls, rng: Random, options: Options) -> Self | None:
         if options.book:
             size, book = read_book(options.book)
-            start: _Start | None = _Start(**opening(size or 0), to_move="white")
-        else:
-            start = _Start.scattered(rng, options.size, 2 * rng.randint(1, 2) + 4 * (options.size - 5) - 1)
-            book = (start and follow_strategy.own_book(start.position)) or {}
-        if not (start and book):
-            return None
-        book_player, count = BookPlayer(start.board, book), options.moves or (6 if options.book else 3)
-        lines = (
-            cls._against(rng, start, book_player, count, bool(options.book)) for _ in range(LINES_A_BOOK)
-        )
-        return next(filter(None, lines), None)
-
-    @classmethod
-    def _against(
-        cls, rng: Random, start: _Start, book_player: BookPlayer, count: int, cut: bool
-    ) -> Self | None:
-        black, empty = start.cells(start.black), start.position.empty
-        with suppress(BookFault, OverBudget):
-            moves = follow_strategy.random_moves(rng, book_player, black, empty, count)
-            steps = list(follow_strategy.played(book_player, book_player.start(black, empty, moves[0]), moves))
-            # With only pairs left, every game by the book is a longest one.
-            if book_player.is_won(end := steps[-1].after) or all(len(p.cells) <= 2 for p in end.active):
-                return None
-            book_player.longest(end, DRAW_BUDGET)
-            book = book_text(start.size, follow_strategy.needed(book_player, steps) if cut else book_player.book)
-            problem = cls(**start.model_dump(), book=book, moves=tuple(map(start.name_of, moves)))
-            is_telling = 2 < len(quickest_game(problem.after(problem.replies))) < len(problem._longest)
-            return problem if is_telling and problem.pages.is_enough else None
-        return None
+            centre = HexPosition(**opening(size or 0), to_move="white")
+            return draw_game(cls, rng, centre, book, options.moves or 6, abridge=True)
+        start = HexPosition.scattered(rng, options.size, 2 * rng.randint(1, 2) + 4 * (options.size - 5) - 1)
+        written = short_book(start) if start else None
+        return draw_game(cls, rng, start, written, options.moves or 3) if start and written else None
 
     def statement(self) -> Document:
-        left_out = "" if self.pages.is_enough else " The rest is in the book itself."
-        table = self.pages.markdown()
+        left_out = "" if self.table.is_enough else " The rest is in the book itself."
+        table = self.table.markdown()
         gaps = f" This game does not need what is shown as “…”.{left_out}" if "…" in table else ""
         return [
             self.rules(),
@@ -113,99 +78,59 @@ class HexFollowStrategy(BookProblem):
 
     @part("replies", weight=2)
     def ask_replies(self) -> Part[Names]:
-        def mark(given: Names, key: Names) -> Verdict:
-            return book_marking.replies(self, book_marking.replies_in(self, given))
-
         prompt = f"List Black's {len(self.moves)} replies." if self.moves[1:] else "Give Black's reply."
-        return Part(prompt, ListOf(self._line.item), lambda: self._names(self.replies), mark)
+        mark = partial(marking.mark_replies, self)
+        return Part(prompt, ListOf(self.cell_notation), lambda: self.names(self.replies), mark)
 
     @part("quickest")
     def ask_quickest(self) -> Part[Names]:
-        def mark(given: Names, key: Names, replies: Names | None) -> Verdict:
-            line, own = book_marking.rest_in(self, given), book_marking.replies_in(self, replies or ())
-            verdict = book_marking.quickest(self, self.replies, line)
-            if not verdict.score and book_marking.is_playable(self, own):
-                return FOLLOW_THROUGH if book_marking.quickest(self, own, line).score else verdict
-            return verdict
-
-        prompt = (
-            "After those replies both sides play freely, without the book, and either may win. "
-            "List the further moves of a quickest finish, White's first."
-        )
         return Part(
-            prompt,
-            self._line,
-            lambda: self._names(quickest_game(self.after(self.replies))),
-            mark,
+            "After those replies both sides play freely, without the book, and either may win. "
+            "List the further moves of a quickest finish, White's first.",
+            GameLine(self.cell_notation, first="white"),
+            lambda: self.names(self.quickest_finish),
+            partial(marking.mark_quickest, self),
             follows=("replies",),
+            follow_through=partial(marking.is_quickest_after, self),
         )
 
     @part("longest", weight=2)
     def ask_longest(self) -> Part[Names]:
-        def mark(given: Names, key: Names) -> Verdict:
-            return book_marking.longest(self, book_marking.rest_in(self, given), len(key))
-
-        prompt = (
+        return Part(
             "Suppose instead that after those replies Black keeps to the book until the borders are joined, "
             "and White delays that as long as possible. List the further moves of such a game, both sides', "
-            "White's first."
+            "White's first.",
+            GameLine(self.cell_notation, first="white"),
+            lambda: self.names(self.longest_finish),
+            partial(marking.mark_longest, self),
         )
-        return Part(prompt, self._line, lambda: self._names(self._longest), mark)
 
-    def solution(self) -> Document:
-        before = interleaved(self.in_order(self.moves), self.replies)
-        quickest = quickest_game(self.after(self.replies))
+    @until_over_budget()
+    def solution(self) -> Iterator[Block]:
+        before, quickest = self.history(self.replies), self.quickest_finish
         winner, stones = ("Black", "White")[len(quickest) % 2], (len(quickest) + 1) // 2
-        steps: Document = [
-            self._table(self.moves, self.steps),
-            self.figure(before),
+        yield self._trace(self.line(self.moves), self.steps)
+        yield self.figure(before)
+        yield (
             f"For a quick finish, count the stones that each side still needs. {winner} gets there first, "
-            f"with {stones}, while the other side plays out of the way: {self._text(quickest)}.",
-            self.figure(before + quickest),
-        ]
-        with suppress(OverBudget):
-            white = self._longest[::2]
-            return [
-                *steps,
-                "For a long game, White picks in each pattern the branch that costs Black the most stones, "
-                "and leaves till last a pattern without which Black cannot join: "
-                f"{self._text(self._longest)}.",
-                self._table(self._names(white), list(follow_strategy.played(self.book_player, self.game, white))),
-                self.figure(before + self._longest),
-            ]
-        return steps
+            f"with {stones}, while the other side plays out of the way: {self.in_order(quickest)}."
+        )
+        yield self.figure(before + quickest)
+        longest = self.longest_finish
+        yield (
+            "For a long game, White picks in each pattern the branch that costs Black the most stones, "
+            f"and leaves till last a pattern without which Black cannot join: {self.in_order(longest)}."
+        )
+        yield self._trace(longest[::2], list(self.book_player.play(self.game, longest[::2])))
+        yield self.figure(before + longest)
 
     def difficulty(self) -> int:
         """The replies to look up, to the end of the longest game."""
-        with suppress(OverBudget):
-            return len(self.moves) + len(self._longest) // 2
-        return len(self.moves)
+        return len(self.moves) + within_budget(lambda: len(self.longest_finish) // 2, 0)
 
-    @property
-    def _line(self) -> GameLine:
-        return GameLine(Cell(self.size, self.size), first="white")
-
-    @cached_property
-    def _longest(self) -> list[int]:
-        try:
-            white = list(self.book_player.longest(self.game))
-        except BookFault as fault:
-            raise FaultyInstance(f"the book is faulty from here on: {fault}") from None
-        return interleaved(
-            white, [s.branch.reply for s in follow_strategy.played(self.book_player, self.game, white)]
-        )
-
-    def _names(self, cells: Sequence[int]) -> Names:
-        return tuple(map(self.name_of, cells))
-
-    def _text(self, cells: Sequence[int]) -> str:
-        return ", ".join(self._names(cells))
-
-    def _table(self, moves: Names, steps: Sequence[Step]) -> Table:
-        return Table(
-            header=["White", "Pattern", "Reply", "The list is then"],
-            rows=[
-                [move, self.pages.name(pattern), self.name_of(branch.reply), self.pages.names(after.active)]
-                for move, (pattern, branch, after) in zip(moves, steps, strict=True)
-            ],
-        )
+    def _trace(self, moves: Sequence[Cell], steps: Sequence[Step]) -> Table:
+        rows = [
+            [move, self.table.name(pattern), self.name_of(branch.reply), self.table.names(after.active)]
+            for move, (pattern, branch, after) in zip(self.names(moves), steps, strict=True)
+        ]
+        return Table(header=["White", "Pattern", "Reply", "The list is then"], rows=rows)

@@ -1,4 +1,6 @@
-from collections.abc import Mapping
+"""The problem type `hex.move-order`."""
+
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -6,43 +8,40 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part
-from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.explanations.negamax import SEARCH, traced
-from gamegrader.generators.games.hex.position import SIDE, HexProblem
-from gamegrader.generators.notation import Cell
+from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, part
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.hex.explanations.negamax import SEARCH_RULES, explain_order, outline_calls
+from gamegrader.generators.games.hex.generation.move_order import draw_target
+from gamegrader.generators.games.hex.position import SIDE, HexPosition, HexProblem
 from gamegrader.generators.notation.cells import CellOrder
-from gamegrader.solvers import FaultyInstance, OverBudget
-from gamegrader.solvers.hex.board import Position, each
+from gamegrader.solvers import FaultyInstance
+from gamegrader.solvers.hex.board import Cell, each
 from gamegrader.solvers.hex.move_orders import Order, OrderSearch
-from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once
+from gamegrader.solvers.hex.negamax import CountedSearch
 
 Goal = Literal["fewest", "most"]
-
 GOAL = "Whether the search is to make few calls or many."
-SMALLEST_GAP = 4
-DOUBLE_THREATS_KEPT = 1 / 4
-# The baseline is what about one random order in six reaches.
-ORDERS_SAMPLED, BASELINE_RANK = 17, 2
+
+
+class Mistake(NamedMistake):
+    WRONG_DIRECTION = "The reverse of the order would reach the target."
+    LOSING_MOVE_FIRST = "For few calls, a losing move is tried before any that wins."
+    WINNING_MOVE_EARLY = "For many calls, a winning move is tried before one that loses."
+    SHORT_OF_TARGET = "The order suits the first call, but not the deeper ones."
 
 
 class HexMoveOrder(HexProblem):
     """Order the cells so that boolean negamax solves a Hex position within a target number of calls.
 
-    The search is that of `hex.search-cost`. Any order that reaches the target is right. It lists each
-    empty cell once; cells with stones are skipped. Credit rises evenly from nothing at `baseline` to all at
-    `target`. A generated target is the best that any order does. An instructor's is refused unless an order
-    is found that reaches it, for which the position may have up to 10 empty cells. On the empty 3×3 board,
-    orders take from 129 to 38,055 calls.
+    The search is that of `hex.search-cost`. Any order that reaches the target is right. It lists each empty
+    cell once; cells with stones are skipped. Credit rises evenly from nothing at `baseline` to full marks at
+    `target`. A generated target is the best that any order can do. An instructor's target is refused unless
+    the solver finds an order that reaches it, and the solver takes positions with up to 10 empty cells. On
+    the empty 3×3 board, orders take from 129 to 38,055 calls.
     """
 
     name = "hex.move-order"
-    mistakes = {
-        "wrong-direction": "The reverse of the order would reach the target.",
-        "losing-move-first": "For few calls, a losing move is tried before any that wins.",
-        "winning-move-early": "For many calls, a winning move is tried before one that loses.",
-        "short-of-target": "The order suits the first call, but not the deeper ones.",
-    }
+    mistakes = Mistake.meanings()
 
     goal: Goal = Field("fewest", description=GOAL)
     target: StrictInt = Field(ge=1, le=10**9, description="The calls that earn full marks.", examples=[129])
@@ -50,7 +49,7 @@ class HexMoveOrder(HexProblem):
         None,
         ge=0,
         le=10**9,
-        description="The calls that earn nothing; by default twice the target, or for `most` half.",
+        description="The calls that earn nothing; by default twice the target, or half of it for `most`.",
     )
 
     @field_validator("baseline")
@@ -72,25 +71,10 @@ class HexMoveOrder(HexProblem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         empty = options.empty or rng.choice((6, 6, 7))
-        if not (start := cls.scattered(rng, options.size, options.size**2 - empty, target=1)):
-            return None
-        position, cells, most = start.position, list(each(start.position.empty)), options.goal == "most"
-        if any(joins_at_once(side, cell) for side in (position, position.play(0)) for cell in cells):
-            return None
-        # A win in two stones is the commonest draw by far, and always has much the same answer.
-        if not most and _has_double_threat(position) and rng.random() >= DOUBLE_THREATS_KEPT:
-            return None
-        if len(CountedSearch(cells).calls_by_move(position)) != 1:
-            return None
-        orders = (rng.sample(cells, len(cells)) for _ in range(ORDERS_SAMPLED))
-        baseline = sorted((start._calls(tuple(order)) for order in orders), reverse=most)[BASELINE_RANK]
-        try:
-            target = OrderSearch(position, most).best().calls
-        except OverBudget:
-            return None
-        if abs(baseline - target) < SMALLEST_GAP:
-            return None
-        return cls(**start.model_dump() | {"goal": options.goal, "target": target, "baseline": baseline})
+        start = HexPosition.scattered(rng, options.size, options.size**2 - empty)
+        if start and (calls := draw_target(rng, start.position, options.goal == "most")):
+            return cls(**start.model_dump(), goal=options.goal, target=calls[0], baseline=calls[1])
+        return None
 
     @classmethod
     def sharing(cls, source: Mapping[str, Any]) -> Self:
@@ -101,45 +85,28 @@ class HexMoveOrder(HexProblem):
         return super().sharing({**source, "target": OrderSearch(position).best().calls})
 
     def statement(self) -> Document:
-        return [self.rules(), self.figure(), *SEARCH]
+        return [self.rules(), self.figure(), *SEARCH_RULES]
 
     @part("order")
     def ask_order(self) -> Part[tuple[str, ...]]:
         def mark(given: tuple[str, ...], key: tuple[str, ...]) -> Verdict:
-            order = tuple(self.cells([name]) for name in given if name in cells)
-            calls = self._calls(order)
-            if (score := self._score(calls)) == 1:
+            search = CountedSearch([cell for cell in self.line(given) if cell & self.empty])
+            if (score := self._score(search)) == 1:
                 return RIGHT
+            calls = search.run(self.position).calls
             hint = f"With that order the count is {calls:,}, and the target is {self._aim}."
-            feedback = [hint, *traced(self, CountedSearch(order)), f"One order that works: {', '.join(key)}."]
-            return Verdict(score, self._mistake(order), [hint], feedback)
+            verdict = self._mistake(search.order)(hint, score=score)
+            return verdict.explained(*outline_calls(self, search), f"One order that works: {', '.join(key)}.")
 
         prompt = (
             f"Give an order of the empty cells with which the search makes **{self._aim}** calls. Marks fall "
             f"evenly from there, to nothing at {self._baseline:,}."
         )
-        cells = tuple(map(self.name_of, each(self.position.empty)))
-        notation = CellOrder(Cell(self.size, self.size), cells=cells)
-        return Part(prompt, notation, lambda: tuple(map(self.name_of, self._order)), mark)
+        notation = CellOrder(self.cell_notation, cells=self.names(each(self.empty)))
+        return Part(prompt, notation, lambda: self.names(self._order), mark)
 
     def solution(self) -> Document:
-        search, names = CountedSearch(self._order), [self.name_of(cell) for cell in self._order]
-        replies = [search.after(self.position, cell) for cell in self._order]
-        place = "last" if self._most else "first"
-        return [
-            "A call that loses tries every cell, whatever the order. A call that wins stops at its first "
-            f"winning cell. So put {place} the cells that win: any move that wins now, and those that answer "
-            f"the replies. One order that works is **{', '.join(names)}**:",
-            self.figure(labels={cell: str(rank) for rank, cell in enumerate(self._order, 1)}),
-            Table(
-                header=[f"{self.mover}'s move", *names],
-                rows=[
-                    ["Result", *("loses" if reply.move else "wins" for reply in replies)],
-                    ["Calls after it", *(f"{reply.calls:,}" for reply in replies)],
-                ],
-            ),
-            *traced(self, search),
-        ]
+        return explain_order(self, self._order, self._most)
 
     def difficulty(self) -> int:
         """The target, which is about the calls to follow in checking one order."""
@@ -155,36 +122,24 @@ class HexMoveOrder(HexProblem):
 
     @property
     def _baseline(self) -> int:
-        if self.baseline is None:
-            return self.target // 2 if self._most else 2 * self.target
-        return self.baseline
+        default = self.target // 2 if self._most else 2 * self.target
+        return default if self.baseline is None else self.baseline
 
     @cached_property
     def _order(self) -> Order:
-        if not (found := OrderSearch(self.position, self._most).reaching(self.target)):
+        if not (reached := OrderSearch(self.position, self._most).reaching(self.target)):
             raise FaultyInstance(f"the target cannot be reached, as no order makes {self._aim} calls")
-        return found.order
+        return reached.order
 
-    def _calls(self, order: Order) -> int:
-        return CountedSearch(order).run(self.position).calls
-
-    def _score(self, calls: int) -> Fraction:
-        progress = Fraction(calls - self._baseline, self.target - self._baseline)
+    def _score(self, search: CountedSearch) -> Fraction:
+        progress = Fraction(search.run(self.position).calls - self._baseline, self.target - self._baseline)
         return min(max(progress, Fraction(0)), Fraction(1))
 
-    def _mistake(self, order: Order) -> str:
-        if self._score(self._calls(order[::-1])) == 1:
-            return "wrong-direction"
+    def _mistake(self, order: Sequence[Cell]) -> Mistake:
+        if self._score(CountedSearch(order[::-1])) == 1:
+            return Mistake.WRONG_DIRECTION
         winners = CountedSearch(order).calls_by_move(self.position)
         wins = [cell in winners for cell in order]
         if self._most:
-            return "short-of-target" if wins == sorted(wins) else "winning-move-early"
-        return "losing-move-first" if winners and not wins[0] else "short-of-target"
-
-
-def _has_double_threat(position: Position) -> bool:
-    """Whether some move leaves two cells that would each join the borders."""
-    return any(
-        sum(joins_at_once(position, move | cell) for cell in each(position.empty ^ move)) > 1
-        for move in each(position.empty)
-    )
+            return Mistake.SHORT_OF_TARGET if wins == sorted(wins) else Mistake.WINNING_MOVE_EARLY
+        return Mistake.LOSING_MOVE_FIRST if winners and not wins[0] else Mistake.SHORT_OF_TARGET

@@ -1,23 +1,22 @@
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+"""The problem type `hex.winning-moves`."""
+
+from functools import cached_property, partial
 from random import Random
 from typing import Self
 
 from pydantic import Field, StrictInt
 
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part
-from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.hex.explanations.plans import PAIRS, Explanation
-from gamegrader.generators.games.hex.marking.winning_moves import QUICK_BUDGET, refute_move
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explain_moves
+from gamegrader.generators.games.hex.marking.winning_moves import QUICK_BUDGET, Mistake, refute_move
 from gamegrader.generators.games.hex.position import SIDE, HexProblem
-from gamegrader.generators.notation import Cell, SetOf
-from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cells, each
-from gamegrader.solvers.hex.plans import Planner
+from gamegrader.generators.notation import SetOf
+from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.hex.distance import either_wins_in_one
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search, from_the_centre
 
-MOST_MOVES_EXPLAINED = 4
+MOST_WINS_EXPLAINED = 4
 
 
 class HexWinningMoves(HexProblem):
@@ -29,12 +28,7 @@ class HexWinningMoves(HexProblem):
 
     name = "hex.winning-moves"
     version = 2
-    mistakes = {
-        "occupied-cell": "A cell that already has a stone.",
-        "wrong-player": "The moves that would win for the opponent.",
-        "ignored-threat": "A move that leaves untouched a win that the opponent already threatens.",
-        "losing-move": "Any other move that does not win.",
-    }
+    mistakes = Mistake.meanings()
 
     size: StrictInt = Field(ge=1, le=LARGEST_SOLVED, description=SIDE)
 
@@ -48,37 +42,31 @@ class HexWinningMoves(HexProblem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         stones = options.stones or options.size**2 // 3 + rng.randint(0, 1)
-        if (problem := cls.scattered(rng, options.size, stones)) and not problem._is_obvious():
-            with suppress(OverBudget):
-                search = Search(problem.board, QUICK_BUDGET)
-                winners = search.winning_moves(problem.position, options.max_winning + 1)
-                return problem if 0 < len(winners) <= options.max_winning else None
-        return None
+        if not (problem := cls.scattered(rng, options.size, stones)) or either_wins_in_one(problem.position):
+            return None
+        winners = Search(problem.board, QUICK_BUDGET).winning_moves(problem.position, options.max_winning + 1)
+        return problem if 0 < len(winners) <= options.max_winning else None
 
     def statement(self) -> Document:
         return [self.rules(), self.figure()]
 
     @part("moves")
     def ask_moves(self) -> Part[frozenset[str]]:
-        cells = SetOf(Cell(self.size, self.size))
+        cells = SetOf(self.cell_notation)
 
         def mark(given: frozenset[str], key: frozenset[str]) -> Verdict:
-            def refute(name: str) -> Verdict:
-                return refute_move(self, name, self.cells(given), self.cells(key))
-
-            return mark_set(cells, given, key, refute, self.position.empty.bit_count())
+            return mark_set(cells, given, key, partial(refute_move, self, given, key), self.empty.bit_count())
 
         prompt = f"List every move with which {self.mover} wins against any defence."
-        return Part(prompt, cells, lambda: frozenset(map(self.name_of, each(self._solved[0]))), mark)
+        return Part(prompt, cells, lambda: self.name_set(self._solved[0]), mark)
 
     def solution(self) -> Document:
         winners = self._solved[0]
-        steps: list[Block] = [f"Winning moves: {self.listed(winners) or 'none'}. {PAIRS}"]
-        with suppress(OverBudget):
-            for explained in self._explanations(winners):
-                steps += explained
-            return steps
-        return [*steps, "The remaining strategies are too large to write out."]
+        wins, losses = (from_the_centre(self.board, cells) for cells in (winners, self.empty & ~winners))
+        return [
+            f"Winning moves: {self.listed(winners) or 'none'}. {PAIR_RULE}",
+            *explain_moves(self, wins[:MOST_WINS_EXPLAINED] + losses, winners, in_groups=True),
+        ]
 
     def difficulty(self) -> int:
         """The positions that the search looks at."""
@@ -88,26 +76,3 @@ class HexWinningMoves(HexProblem):
     def _solved(self) -> tuple[Cells, int]:
         search = Search(self.board)
         return sum(search.winning_moves(self.position)), search.nodes
-
-    def _is_obvious(self) -> bool:
-        """One stone wins at once, or must block one that would."""
-        board, mine, theirs, mover = self.position
-        return any(
-            board.joins(mover, mine | cell) or board.joins(mover.opponent, theirs | cell)
-            for cell in each(self.position.empty)
-        )
-
-    def _explanations(self, winners: Cells) -> Iterator[Document]:
-        (board, mine, theirs, mover), empty = self.position, self.position.empty
-        ours, others = (Planner(Search(board), player) for player in (mover, mover.opponent))
-        for cell in from_the_centre(board, winners)[:MOST_MOVES_EXPLAINED]:
-            if plan := ours.moving_first(mine, empty, cell):
-                yield Explanation(self, ours).of(plan, f"**{self.name_of(cell)}** wins.")
-        # A move outside the cells that the opponent's win needs leaves that win standing.
-        unexplained = empty & ~winners
-        for cell in from_the_centre(board, unexplained):
-            if cell & unexplained and (plan := others.moving_first(theirs, empty & ~cell)):
-                losers, reply = self.any_of(unexplained & ~plan.cells), self.name_of(plan.move)
-                lead = f"After {losers}, {self.opponent} wins with {reply}."
-                yield Explanation(self, others, most_replies=4).of(plan, lead, [cell])
-                unexplained &= plan.cells

@@ -19,26 +19,26 @@ class BookFile(NamedTuple):
 
 @lru_cache(maxsize=64)
 def read_book(text: str) -> BookFile:
-    """`BT`, `ND` and `PS` repeat what the other records say, and are passed over."""
+    """Parses a book. `BT`, `ND` and `PS` repeat what the other records say, so they are skipped."""
     size = None
     patterns: dict[int, list[_Draft]] = {}
     branches: list[_Draft] | None = None
     for line_number, line in enumerate(map(str.strip, text.splitlines()), 1):
         try:
-            if found := _SIZE.fullmatch(line):
-                size = int(found[1])
+            if match := _SIZE.fullmatch(line):
+                size = int(match[1])
             elif not line or line.startswith("#"):
                 continue
-            elif not (found := _RECORD.fullmatch(line)):
+            elif not (match := _RECORD.fullmatch(line)):
                 raise ValueError("expected RN, BT, BN, WM, BM, ND, PS or PP, and then whole numbers")
-            elif found[1] == "RN":
-                if (number := _single("RN", found[2])) in patterns:
+            elif match[1] == "RN":
+                if (number := _single("RN", match[2])) in patterns:
                     raise ValueError(f"pattern {number} is given twice")
                 branches = patterns[number] = []
             elif branches is None:
-                raise ValueError(f"{found[1]} comes before any RN")
+                raise ValueError(f"{match[1]} comes before any RN")
             else:
-                _add(branches, found[1], found[2], line_number)
+                _add(branches, match[1], match[2], line_number)
         except ValueError as error:
             raise ValueError(f"line {line_number} of the book: {error}") from None
     if not patterns.get(1):
@@ -58,6 +58,8 @@ def book_text(size: int, book: Book) -> str:
 
 
 class _Draft:
+    """A branch whose records are still being read."""
+
     def __init__(self, line_number: int) -> None:
         self.line_number = line_number
         self.white: tuple[int, ...] = ()

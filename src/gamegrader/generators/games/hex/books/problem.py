@@ -1,4 +1,4 @@
-"""A position, a book for Black, and the moves that White has made against it."""
+"""The base class of a question on a position, a book for Black, and White's moves against it."""
 
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from gamegrader.generators.games.hex.books.file_format import LONGEST_BOOK, read_book
-from gamegrader.generators.games.hex.books.table import Pages
-from gamegrader.generators.games.hex.generation.follow_strategy import played
+from gamegrader.generators.games.hex.books.table import BookTable
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
 from gamegrader.generators.notation.cells import cell_name
+from gamegrader.solvers import FaultyInstance
 from gamegrader.solvers.hex.board import Cell, Position
 from gamegrader.solvers.hex.books import BookFault, BookPlayer, Game, Step
+from gamegrader.solvers.hex.distance import quickest_game
 
 
 def _readable(text: str) -> str:
@@ -54,7 +55,7 @@ class BookProblem(HexProblem):
     @field_validator("moves")
     @classmethod
     def check_moves(cls, moves: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-        check_on_board(moves, info.data.get("size", 99))
+        check_on_board(moves if "size" in info.data else (), info)
         return moves
 
     @model_validator(mode="after")
@@ -65,7 +66,7 @@ class BookProblem(HexProblem):
                 raise ValueError(f"moves: {self.moves[len(steps)]} already has a stone")
             if self.book_player.is_won(self.game):
                 raise ValueError(f"moves: the game is over after {self.moves[len(steps) - 1]} and its reply")
-            self.pages.markdown()
+            self.table.markdown()
         except BookFault as fault:
             raise ValueError(f"book: it fails against these moves: {fault}") from None
         return self
@@ -76,25 +77,46 @@ class BookProblem(HexProblem):
 
     @cached_property
     def steps(self) -> list[Step]:
-        moves = self.in_order(self.moves)
-        start = self.book_player.start(self.cells(self.black), self.position.empty, moves[0])
-        return list(played(self.book_player, start, moves))
+        moves = self.line(self.moves)
+        start = self.book_player.start(self.cells(self.black), self.empty, moves[0])
+        return list(self.book_player.play(start, moves))
 
     @cached_property
-    def pages(self) -> Pages:
-        return Pages(self, self.book_player, self.steps)
+    def table(self) -> BookTable:
+        return BookTable(self, self.book_player, self.steps)
 
     @property
     def game(self) -> Game:
-        """After White's moves and the replies."""
+        """The state of the book after White's moves and its replies."""
         return self.steps[-1].after
 
     @property
     def replies(self) -> list[Cell]:
         return [step.branch.reply for step in self.steps]
 
-    def after(self, replies: list[Cell]) -> Position:
-        return self.position.play_out(interleaved(self.in_order(self.moves), replies))[0]
+    def history(self, replies: list[Cell]) -> list[Cell]:
+        """White's moves, each followed by one of these replies."""
+        return interleaved(self.line(self.moves), replies)
+
+    @property
+    def position_reached(self) -> Position:
+        return self.position.play_out(self.history(self.replies))[0]
+
+    def replies_to(self, further: list[Cell]) -> list[Cell]:
+        """The book's replies to further moves of White's, for as long as those can be made."""
+        return [step.branch.reply for step in self.book_player.play(self.game, further)]
+
+    @property
+    def quickest_finish(self) -> list[Cell]:
+        return quickest_game(self.position_reached)
+
+    @cached_property
+    def longest_finish(self) -> list[Cell]:
+        try:
+            white = list(self.book_player.longest(self.game))
+        except BookFault as fault:
+            raise FaultyInstance(f"the book is faulty from here on: {fault}") from None
+        return interleaved(white, self.replies_to(white))
 
 
 def interleaved(white: list[Cell], black: list[Cell]) -> list[Cell]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
-from gamegrader.generators.games.hex.position import HexProblem
+from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers.hex.board import union
 from gamegrader.solvers.hex.books import BookFault, BookPlayer, Pattern, Step
 
@@ -20,25 +20,25 @@ HOW_TO_READ = (
 )
 
 
-class Pages:
-    """The whole book if that is short. Otherwise the patterns that the game meets, and what can follow it."""
+class BookTable:
+    """Shows a short book whole, and of a long one the patterns that the game meets or can still meet."""
 
-    def __init__(self, problem: HexProblem, book_player: BookPlayer, steps: Sequence[Step]) -> None:
-        self.problem, self.book_player = problem, book_player
+    def __init__(self, start: HexPosition, player: BookPlayer, steps: Sequence[Step]) -> None:
+        self.start, self.player = start, player
         met, remaining = [step.pattern for step in steps], steps[-1].after.active
         beside = [pattern for step in steps for pattern in step.after.active]
         whole = self._if_short([steps[0].pattern])
         ending = self._if_short(remaining)
         self.is_enough = ending is not None
-        """Whether the game can be played to its end from these pages."""
+        """Whether the game can be played to its end from this table."""
         self.shown = whole or list(dict.fromkeys([*met, *(ending or ())]))
         self.outlined = [pattern for pattern in dict.fromkeys(beside) if pattern not in self.shown]
         self._names = self._named([*self.shown, *self.outlined])
 
     def name(self, pattern: Pattern) -> str:
         if self._is_pair(pattern):
-            first = self.book_player.branches(pattern)[0]
-            return f"{self.problem.name_of(first.white[0])}/{self.problem.name_of(first.reply)}"
+            first = self.player.branches(pattern)[0]
+            return f"{self.start.name_of(first.white[0])}/{self.start.name_of(first.reply)}"
         return self._names.get(pattern, str(pattern.number))
 
     def names(self, patterns: Iterable[Pattern]) -> str:
@@ -50,31 +50,29 @@ class Pages:
     def _rows(self) -> Iterator[str]:
         known = {*self.shown, *self.outlined}
         for pattern in self.shown:
-            for index, branch in enumerate(
-                () if self._is_pair(pattern) else self.book_player.branches(pattern)
-            ):
+            for index, branch in enumerate(() if self._is_pair(pattern) else self.player.branches(pattern)):
                 name = "" if index else f"**{self.name(pattern)}**"
-                white, reply = self.problem.listed(union(branch.white)), self.problem.name_of(branch.reply)
+                white, reply = self.start.listed(union(branch.white)), self.start.name_of(branch.reply)
                 added = self.names(branch.patterns) if known.issuperset(branch.patterns) else "…"
                 yield f"| {name} | {white} | {reply} | {added} |"
         for pattern in self.outlined:
             if not self._is_pair(pattern):
-                cells = self.problem.listed(self.book_player.domain(pattern))
+                cells = self.start.listed(self.player.domain(pattern))
                 yield f"| **{self.name(pattern)}** | {cells} | … | … |"
 
     def _if_short(self, patterns: Iterable[Pattern]) -> list[Pattern] | None:
-        found, branches = [], 0
+        reached, branches = [], 0
         with suppress(BookFault):
-            for pattern in self.book_player.reachable(patterns):
-                found.append(pattern)
-                branches += 0 if self._is_pair(pattern) else len(self.book_player.branches(pattern))
+            for pattern in self.player.reachable(patterns):
+                reached.append(pattern)
+                branches += 0 if self._is_pair(pattern) else len(self.player.branches(pattern))
                 if branches > MOST_BRANCHES_SHOWN:
                     return None
-            return found
+            return reached
         return None
 
     def _is_pair(self, pattern: Pattern) -> bool:
-        match self.book_player.branches(pattern):
+        match self.player.branches(pattern):
             case [((one,), other, ()), ((second,), reply, ())]:
                 return (second, reply) == (other, one)
         return False

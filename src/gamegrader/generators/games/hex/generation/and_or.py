@@ -7,23 +7,22 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from gamegrader.generators import Problem
-from gamegrader.generators.games.hex.and_or_notation import names_in
-from gamegrader.generators.games.hex.marking.and_or import Strategy, Written
-from gamegrader.generators.games.hex.position import SIDE
-from gamegrader.generators.games.hex.sided import SidedProblem
-from gamegrader.generators.notation import Junction
+from gamegrader.generators.games.hex.and_or_notation import cell_sets, names_in
+from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written
+from gamegrader.generators.games.hex.position import SIDE, PlayerProblem
+from gamegrader.generators.notation import AndOr, Junction
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.expressions import Expression, after, cells_of, written
 from gamegrader.solvers.hex.and_or.strategies import expression_of, plans_for
 from gamegrader.solvers.hex.board import each
-from gamegrader.solvers.hex.distance import distance
+from gamegrader.solvers.hex.distance import either_wins_in_one
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
 
 # A draw that needs more has no short strategy.
 _BUDGET = 5_000
 
-Kind = TypeVar("Kind", bound=SidedProblem)
+Kind = TypeVar("Kind", bound=PlayerProblem)
 
 
 class StrategyOptions(Problem.Options):
@@ -38,39 +37,53 @@ def draw_won(
 ) -> tuple[Kind, Expression] | None:
     """A position whose `player` wins, and how. Neither side is one stone from joining."""
     stones = rng.randint(options.size**2 // 4, options.size**2 * 2 // 5)
-    if not (problem := kind.scattered(rng, options.size, stones, **fields)):
+    start = kind.scattered(rng, options.size, stones, **fields)
+    if not start or either_wins_in_one(start.position):
         return None
-    board, mine, theirs, mover = position = problem.position
-    if 1 in (distance(board, *side, position.empty) for side in ((mover, mine), (mover.opponent, theirs))):
+    search, most = Search(start.board, _BUDGET), options.cells
+    mover_wins, carrier = search.prove(start.position)
+    if not most // 2 < carrier.bit_count() <= most:
         return None
-    with suppress(OverBudget):
-        search = Search(board, _BUDGET)
-        mover_wins, carrier = search.prove(position)
-        if options.cells // 2 < carrier.bit_count() <= options.cells:
-            planner = Planner(search, mover if mover_wins else mover.opponent)
-            plan = next(plans_for(planner, position))
-            expression = expression_of(plan, planner, options.cells)
-            if written(expression) > options.cells // 2 and not all(link.is_pair for link in plan.links):
-                return problem.model_copy(update={"player": planner.player.name.lower()}), expression
+    mover = start.position.to_move
+    planner = Planner(search, mover if mover_wins else mover.opponent)
+    plan = next(plans_for(planner, start.position))
+    expression = expression_of(plan, planner, most)
+    if written(expression) <= most // 2 or all(link.is_pair for link in plan.links):
+        return None
+    return start.model_copy(update={"player": planner.player.name.lower()}), expression
+
+
+def draw_reading(rng: Random, problem: Kind, expression: Expression, most_sets: int) -> Kind | None:
+    """The problem with a `strategy` and some `play`. Half of the time, the strategy is altered to lose."""
+    text, loses = as_written(expression, problem), rng.random() < 1 / 2
+    for _ in range(20):
+        strategy = Strategy(problem, _altered(rng, text, problem) if loses else text)
+        with suppress(OverBudget):
+            sets = cell_sets(strategy.text)
+            is_plain = sets == cell_sets(strategy.text, least=True) and 4 <= len(sets) <= most_sets
+            if is_plain and strategy.wins != loses and (play := _draw_play(rng, strategy)):
+                fields = {"strategy": AndOr(problem.cell_notation).write(strategy.text), "play": play}
+                if drawn := problem.if_valid(problem.model_dump() | fields):
+                    return drawn
     return None
 
 
-def spoil(rng: Random, text: Written, problem: SidedProblem) -> Written:
-    """With one slip: a cell moved a step, or else a branch of an OR left out."""
+def _altered(rng: Random, text: Written, problem: PlayerProblem) -> Written:
+    """The expression with one cell moved a step, or with a branch of an OR left out."""
     if isinstance(text, str):
-        cell = problem.cells([text])
-        near = problem.board.around(cell) & problem.position.empty & ~cell
+        cell = problem.cell(text)
+        near = problem.board.around(cell) & problem.empty & ~cell
         return problem.name_of(rng.choice(list(each(near or cell))))
     terms = list(text.terms)
     (at,) = rng.choices(range(len(terms)), [len(names_in(term)) for term in terms])
     if text.kind == "|" and isinstance(terms[at], str) and rng.random() < 1 / 2:
         del terms[at]
-    elif (slipped := spoil(rng, terms[at], problem)) not in terms:
+    elif (slipped := _altered(rng, terms[at], problem)) not in terms:
         terms[at] = slipped
     return terms[0] if len(terms) == 1 else Junction(text.kind, tuple(terms))
 
 
-def draw_play(rng: Random, strategy: Strategy) -> list[str] | None:
+def _draw_play(rng: Random, strategy: Strategy) -> list[str] | None:
     """A few moves in the expression, after which the player can force it, but not with just any move."""
     problem, left, checker, play = strategy.problem, strategy.goal, strategy.checker, []
     is_players_turn = problem.moves_first

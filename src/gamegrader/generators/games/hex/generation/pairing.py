@@ -1,22 +1,43 @@
-"""Positions with a pairing strategy, made by loosening a finished chain one stone at a time."""
+"""Positions with a pairing strategy, made by turning the stones of a finished chain into pairs."""
 
 from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
+from typing import Any
 
+from gamegrader.generators.notation.cells import cell_name
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 
 
-class Layout(NamedTuple):
-    stones: Cells
-    rival_stones: Cells
-    pairs: list[Pair]
+def draw_pairing(rng: Random, board: Board, player: Player, count: int, loses: bool) -> dict[str, Any] | None:
+    """The fields of an instance with `count` pairs. If it `loses`, one cell of a winning pairing is moved."""
+    stones, pairs = _winning_pairs(rng, board, player, count)
+    if len(pairs) < count:
+        return None
+    if loses:
+        slips = _with_one_moved(rng, board, stones, pairs)
+        if not (pairs := next((p for p in slips if losing_choice(board, player, stones, p) is not None), [])):
+            return None
+    free = _shuffled(rng, board.cells & ~(stones | sum(pairs)))
+    stones |= sum(free[: (strays := board.size // 3)])
+    opponent_stones = sum(free[strays:][: stones.bit_count() - (player == Player.BLACK)])
+
+    def names(cells: Cells) -> list[str]:
+        return sorted(cell_name(*board.place(cell)) for cell in each(cells))
+
+    ours, theirs, listed = player.name.lower(), player.opponent.name.lower(), sorted(map(names, pairs))
+    entered = rng.sample(listed, rng.randint(2, min(3, count)))
+    play = [name for pair in entered for name in rng.sample(pair, 2)][:-1]
+    position = {"size": board.size, ours: names(stones), theirs: names(opponent_stones), "to_move": theirs}
+    return position | {"player": ours, "pairs": listed, "play": play}
 
 
-def lay_out(rng: Random, board: Board, player: Player, count: int, is_spoilt: bool) -> Layout | None:
-    """`count` pairs that win, or that would if one cell of one pair had not been moved."""
-    stones, pairs = _chain(rng, board, player), list[Pair]()
+def _winning_pairs(rng: Random, board: Board, player: Player, count: int) -> tuple[Cells, list[Pair]]:
+    """Stones and up to `count` pairs that win, from a winding chain with no stone to spare."""
+    stones, pairs = board.cells, list[Pair]()
+    for cell in _shuffled(rng, stones):
+        if board.joins(player, stones ^ cell):
+            stones ^= cell
     for stone in _shuffled(rng, stones):
         if len(pairs) < count:
             near = board.around(stone)
@@ -26,18 +47,10 @@ def lay_out(rng: Random, board: Board, player: Player, count: int, is_spoilt: bo
                     stones ^= stone
                     pairs.append(stone | other)
                     break
-    if len(pairs) < count:
-        return None
-    if is_spoilt:
-        slips = _slips(rng, board, stones, pairs)
-        if not (pairs := next((p for p in slips if losing_choice(board, player, stones, p) is not None), [])):
-            return None
-    free = _shuffled(rng, board.cells & ~(stones | sum(pairs)))
-    stones |= sum(free[: (strays := board.size // 3)])
-    return Layout(stones, sum(free[strays:][: stones.bit_count() - (player == Player.BLACK)]), pairs)
+    return stones, pairs
 
 
-def _slips(rng: Random, board: Board, stones: Cells, pairs: list[Pair]) -> Iterator[list[Pair]]:
+def _with_one_moved(rng: Random, board: Board, stones: Cells, pairs: list[Pair]) -> Iterator[list[Pair]]:
     """The pairs with one cell moved. Neighbours stay neighbours, so that the look of a pair says nothing."""
     for cell in _shuffled(rng, sum(pairs)):
         kept = partner(pairs, cell)
@@ -45,15 +58,6 @@ def _slips(rng: Random, board: Board, stones: Cells, pairs: list[Pair]) -> Itera
         for place in _shuffled(rng, (near if near & cell else board.around(cell) & ~near)):
             if not place & (stones | sum(pairs)):
                 yield [kept | place if pair & cell else pair for pair in pairs]
-
-
-def _chain(rng: Random, board: Board, player: Player) -> Cells:
-    """A winding chain between the borders, with no stone to spare."""
-    stones = board.cells
-    for cell in _shuffled(rng, stones):
-        if board.joins(player, stones ^ cell):
-            stones ^= cell
-    return stones
 
 
 def _shuffled(rng: Random, cells: Cells) -> list[Cell]:

@@ -1,10 +1,10 @@
-"""The reply that beats a losing move, in words and on the board."""
+"""Refuting a move that does not win, by the reply that beats it."""
 
-from gamegrader.generators import Verdict, wrong
-from gamegrader.generators.games.hex.explanations.plans import PAIRS, Explanation
-from gamegrader.generators.games.hex.position import HexProblem
+from gamegrader.generators import NamedMistake, Verdict
+from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explain_plan
+from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.hex.board import Cell, Cells
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search, from_the_centre
 
@@ -12,31 +12,36 @@ from gamegrader.solvers.hex.search import Search, from_the_centre
 QUICK_BUDGET = 20_000
 
 
-def refute_move(problem: HexProblem, name: str, given: Cells, key: Cells) -> Verdict:
-    """`name` is among the `given` moves, and not among those of the `key`, which win."""
-    cell, search = problem.cells([name]), Search(problem.board, QUICK_BUDGET)
-    if not cell & problem.position.empty:
-        return wrong("occupied-cell", f"{name} already has a stone.")
-    after, vague = problem.position.play(cell), f"After {name}, {problem.opponent} has a winning reply."
+class Mistake(NamedMistake):
+    OCCUPIED_CELL = "A cell that already has a stone."
+    WRONG_PLAYER = "The moves that would win for the opponent."
+    IGNORED_THREAT = "A move that leaves untouched a win that the opponent already threatens."
+    LOSING_MOVE = "Any other move that does not win."
+
+
+def refute_move(start: HexPosition, given: frozenset[str], key: frozenset[str], name: str) -> Verdict:
+    """The verdict on `name`, which is among the moves `given` and not among the winning ones."""
+    move, winners, search = start.cell(name), start.cells(key), Search(start.board, QUICK_BUDGET)
+    if not move & start.empty:
+        return Mistake.OCCUPIED_CELL(f"{name} already has a stone.")
+    after, vague = start.position.play(move), f"After {name}, {start.opponent} has a winning reply."
     try:
         planner = Planner(search, after.to_move)
         # The opponent's best reply is often the move that the student missed.
-        replies = sum(search.winning_moves(after, key.bit_count() + 1))
-        reply = from_the_centre(problem.board, replies & ~key or replies)[0]
+        replies = sum(search.winning_moves(after, len(key) + 1))
+        reply = from_the_centre(start.board, replies & ~winners or replies)[0]
         plan = planner.moving_first(after.mine, after.empty, reply)
         assert plan, "the reply wins"
-        lead = f"After {name}, {problem.opponent} wins with {problem.name_of(reply)}."
-        feedback = [*Explanation(problem, planner, most_replies=0).of(plan, lead, [cell]), PAIRS]
-        code = _mistake(problem, search, cell, given)
+        lead = f"After {name}, {start.opponent} wins with {start.name_of(reply)}."
+        feedback = [*explain_plan(start, planner, plan, lead, move, most_replies=0), PAIR_RULE]
+        mistake = _mistake(start, search, move, start.cells(given))
     except OverBudget:
-        return wrong("losing-move", vague)
-    return wrong(
-        code, *([vague] if reply & key else [lead, problem.figure([cell, reply])]), feedback=feedback
-    )
+        return Mistake.LOSING_MOVE(vague)
+    return mistake(*([vague] if reply & winners else [lead, start.figure([move, reply])]), feedback=feedback)
 
 
-def _mistake(problem: HexProblem, search: Search, cell: Cells, given: Cells) -> str:
-    passed = problem.position.play(0)
+def _mistake(start: HexPosition, search: Search, move: Cell, given: Cells) -> Mistake:
+    passed = start.position.play(0)
     if given == sum(search.winning_moves(passed, given.bit_count() + 1)):
-        return "wrong-player"
-    return "losing-move" if cell & search.prove(passed).carrier else "ignored-threat"
+        return Mistake.WRONG_PLAYER
+    return Mistake.LOSING_MOVE if move & search.prove(passed).carrier else Mistake.IGNORED_THREAT
