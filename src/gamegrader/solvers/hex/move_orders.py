@@ -5,6 +5,7 @@ allowed its own order of the rest, which no single order can beat.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from gamegrader.solvers import Budget, OverBudget
@@ -61,15 +62,12 @@ class OrderSearch:
 
     def _bound(self, start: Order) -> int:
         """A bound on the calls of every order with this start. For a whole order, it is exact."""
-        known: dict[_Node | None, int] = {None: 0}
 
+        @cache
         def calls(node: _Node | None) -> int:
-            if node and node not in known:
-                known[node] = 1 + calls_below(node)
-            return known[node]
-
-        def calls_below(node: _Node) -> int:
-            total, after, winners = 0, node.after, node.winners
+            if not node:
+                return 0
+            total, after, winners = 1, node.after, node.winners
             for cell in start:
                 if cell in after:
                     total += calls(after[cell])
@@ -80,7 +78,7 @@ class OrderSearch:
             return total + (max if self._most else min)((calls(after[cell]) for cell in winners), default=0)
 
         bound = calls(self._root)
-        self._budget.spend(len(known))
+        self._budget.spend(calls.cache_info().currsize)
         return bound
 
 

@@ -1,50 +1,32 @@
 """The problem type `hex.andor-build`."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, StrictInt
 
-from gamegrader.generators import RIGHT, NamedMistake, Part, Verdict, part, until_over_budget
+from gamegrader.generators import Part, part, until_over_budget
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.games.hex.and_or_notation import swapped
 from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explain_plan
 from gamegrader.generators.games.hex.generation.and_or import StrategyOptions, draw_won
 from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written, definition
+from gamegrader.generators.games.hex.marking.andor_build import Mistake, mark_strategy
 from gamegrader.generators.games.hex.position import SIDE, PlayerProblem
 from gamegrader.generators.notation import AndOr
 from gamegrader.generators.notation.lists import OrNone
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.and_or.checker import StrategyChecker
-from gamegrader.solvers.hex.and_or.expressions import cells_of
 from gamegrader.solvers.hex.and_or.strategies import expression_of, paths, plans_for
 from gamegrader.solvers.hex.plans import Plan, Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
-
-# Naming a mistake is not worth a long wait.
-MISTAKE_BUDGET = 100_000
 
 
 class ModelAnswer(NamedTuple):
     strategy: Strategy
     plan: Plan
     planner: Planner
-
-
-class Mistake(NamedMistake):
-    TOO_MANY_CELLS = "Wrote more cells than the cap allows."
-    MISSED_WIN = "Said “impossible” of a position that the player wins."
-    AND_OR_SWAPPED = "A strategy that would win with AND and OR exchanged."
-    WRONG_BORDERS = "Every cell set joins the opponent's borders instead."
-    DOES_NOT_JOIN = "Any other strategy with a cell set that does not join the borders."
-    OCCUPIED_CELL = "Counted on a cell that has the opponent's stone."
-    WRONG_TURN = "A strategy that needs the first move, when it is the opponent's."
-    SHARED_CELL = "Branches that one move blocks together, because they share a cell."
-    CAN_BE_BLOCKED = "Any other strategy that the player cannot force."
 
 
 class HexAndOrBuild(PlayerProblem):
@@ -93,19 +75,10 @@ class HexAndOrBuild(PlayerProblem):
 
     @part("strategy")
     def ask_strategy(self) -> Part[Written | None]:
-        def mark(given: Written | None, key: Written | None) -> Verdict:
-            if given is None:
-                hint = f"{self.player_name} can win this position."
-                return RIGHT if key is None else Mistake.MISSED_WIN(hint)
-            if not self._fits(strategy := Strategy(self, given)):
-                return Mistake.TOO_MANY_CELLS(
-                    f"That writes {strategy.cells_written} cells, and the most allowed is {self.max_cells}."
-                )
-            return RIGHT if strategy.wins else self._mistake(strategy)(*strategy.refutation())
-
         cap = f" Write at most {self.max_cells} cells, counting each repeat." if self.max_cells else ""
         prompt = f"Give a winning AND/OR strategy for {self.player_name}, or “impossible” if there is none."
         notation = OrNone(AndOr(self.cell_notation), "impossible")
+        mark = partial(mark_strategy, self, self.max_cells)
         return Part(prompt + cap, notation, lambda: self._model.strategy.text if self._model else None, mark)
 
     def solution(self) -> Document:
@@ -127,19 +100,15 @@ class HexAndOrBuild(PlayerProblem):
         planner, lengths = Planner(Search(self.board), self.side), []
         for plan in plans_for(planner, self.position):
             strategy = Strategy(self, as_written(expression_of(plan, planner), self))
-            if self._fits(strategy):
+            if strategy.fits(self.max_cells):
                 if not strategy.wins:
                     raise ArithmeticError("the strategy that follows a winning plan does not win")
                 return ModelAnswer(strategy, plan, planner)
             lengths.append(strategy.cells_written)
         if lengths:
-            raise OverBudget(
-                f"max_cells is {self.max_cells}, but the shortest strategy found has {min(lengths)}"
-            )
+            shortest = min(lengths)
+            raise OverBudget(f"max_cells is {self.max_cells}, but the shortest strategy found has {shortest}")
         return None
-
-    def _fits(self, strategy: Strategy) -> bool:
-        return self.max_cells is None or strategy.cells_written <= self.max_cells
 
     def _explain(self, plan: Plan, planner: Planner) -> Document:
         start = f"starts with **{self.name_of(plan.move)}**" if plan.move else "moves second"
@@ -150,19 +119,3 @@ class HexAndOrBuild(PlayerProblem):
         yield f"It is impossible, since {self.opponent} wins."
         planner = Planner(Search(self.board), self.side.opponent)
         yield from self._explain(next(plans_for(planner, self.position)), planner)
-
-    def _mistake(self, strategy: Strategy) -> Mistake:
-        quick, expression = StrategyChecker(MISTAKE_BUDGET), strategy.expression
-        with suppress(OverBudget):
-            if Strategy(self, swapped(strategy.text), quick).wins:
-                return Mistake.AND_OR_SWAPPED
-            if strategy.unjoined is not None:
-                crosses = quick.unjoined(expression, self.board, self.side.opponent, self.stones) is None
-                return Mistake.WRONG_BORDERS if crosses else Mistake.DOES_NOT_JOIN
-            if cells_of(expression) & self.opponent_stones:
-                return Mistake.OCCUPIED_CELL
-            if Strategy(self, strategy.text, quick).shares_a_cell:
-                return Mistake.SHARED_CELL
-            if quick.can_force(strategy.goal, moving_first=True):
-                return Mistake.WRONG_TURN
-        return Mistake.CAN_BE_BLOCKED if strategy.unjoined is None else Mistake.DOES_NOT_JOIN

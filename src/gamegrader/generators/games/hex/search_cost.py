@@ -117,11 +117,9 @@ class HexSearchCost(HexProblem):
     def solution(self) -> Document:
         move, calls = self._search.run(self.position)
         result = f"finds **{self.name_of(move)}**" if move else "finds no winning move"
-        return [
-            *outline_calls(self, self._search),
-            f"So the search {result}, and the count is **{calls:,}**.",
-            *within_budget(lambda: tabulate_calls(self, self._search), ()),
-        ]
+        count = f"So the search {result}, and the count is **{calls:,}**."
+        steps = [*outline_calls(self, self._search), count]
+        return within_budget(lambda: [*steps, *tabulate_calls(self, self._search)], steps)
 
     def difficulty(self) -> int:
         """The calls."""

@@ -10,10 +10,10 @@ from gamegrader.solvers.hex.and_or.expressions import (
     Gate,
     after,
     all_of,
+    assign,
     cells_of,
     independent_parts,
     minimal_cell_set,
-    substitute,
     written,
 )
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
@@ -68,7 +68,7 @@ class StrategyChecker:
                 return minimal_cell_set(expression, taken)
             for more, left in _choices(rest):
                 self._spend(left)
-                waiting.append((taken | more, substitute(left, more)))
+                waiting.append((taken | more, assign(left, more)))
         return None
 
     def _spend(self, expression: Expression) -> None:

@@ -50,24 +50,24 @@ def any_of(terms: Iterable[Expression]) -> Expression:
     return gate(False, terms)
 
 
-def substitute(expression: Expression, taken: Cells = 0, lost: Cells = 0) -> Expression:
+def assign(expression: Expression, taken: Cells = 0, lost: Cells = 0) -> Expression:
     """What is left to do once the player has `taken` some cells and `lost` others."""
     if not cells_of(expression) & (taken | lost):
         return expression
     if isinstance(expression, Gate):
-        return gate(expression.is_and, [substitute(term, taken, lost) for term in expression.terms])
+        return gate(expression.is_and, [assign(term, taken, lost) for term in expression.terms])
     return TRUE if expression & taken else FALSE
 
 
 def after(expression: Expression, move: Cell, is_players: bool) -> Expression:
     """What is left after one move, which is the player's or else the opponent's."""
-    return substitute(expression, taken=move) if is_players else substitute(expression, lost=move)
+    return assign(expression, taken=move) if is_players else assign(expression, lost=move)
 
 
 def minimal_cell_set(expression: Expression, within: Cells) -> Cells:
     """A minimal cell set, out of cells that make the expression true."""
     for cell in each(within):
-        if substitute(expression, within & ~cell) == TRUE:
+        if assign(expression, within & ~cell) == TRUE:
             within &= ~cell
     return within
 

@@ -11,15 +11,7 @@ from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.position import PlayerProblem
 from gamegrader.generators.notation import Junction
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
-from gamegrader.solvers.hex.and_or.expressions import (
-    FALSE,
-    Expression,
-    Gate,
-    cells_of,
-    gate,
-    substitute,
-    written,
-)
+from gamegrader.solvers.hex.and_or.expressions import FALSE, Expression, Gate, assign, cells_of, gate, written
 from gamegrader.solvers.hex.board import Cell, Cells, each
 
 Written = Junction | str
@@ -61,12 +53,12 @@ class Strategy:
 
     @cached_property
     def expression(self) -> Expression:
-        return _expression(self.text, lambda name: self.problem.cell(name))
+        return _expression(self.text, self.problem.cell)
 
     @cached_property
     def goal(self) -> Expression:
         """What is left of it, given the stones on the board."""
-        return substitute(self.expression, self.problem.stones, self.problem.opponent_stones)
+        return assign(self.expression, self.problem.stones, self.problem.opponent_stones)
 
     @cached_property
     def unjoined(self) -> Cells | None:
@@ -75,22 +67,20 @@ class Strategy:
         return self.checker.unjoined(self.expression, problem.board, problem.side, problem.stones)
 
     @property
-    def is_forceable(self) -> bool:
-        return self.checker.can_force(self.goal, self.problem.moves_first)
-
-    @property
     def wins(self) -> bool:
-        return self.unjoined is None and self.is_forceable
-
-    @property
-    def shares_a_cell(self) -> bool:
-        """Whether it could be forced if no two of the cells written were the same."""
-        fresh = (1 << place for place in count())
-        return self.checker.can_force(_expression(self.text, lambda _: next(fresh)), self.problem.moves_first)
+        return self.unjoined is None and self.checker.can_force(self.goal, self.problem.moves_first)
 
     @property
     def cells_written(self) -> int:
         return len(names_in(self.text))
+
+    def fits(self, cap: int | None) -> bool:
+        return cap is None or self.cells_written <= cap
+
+    def with_distinct_cells(self) -> Expression:
+        """The expression as it would be if no two of the cells written were the same."""
+        fresh = (1 << place for place in count())
+        return _expression(self.text, lambda _: next(fresh))
 
     def explanation(self) -> Document:
         """Why it wins, or why not."""
@@ -100,9 +90,9 @@ class Strategy:
         text = f"The strategy wins: every cell set joins, and {problem.player_name} can force it"
         if problem.moves_first:
             first = self.checker.line(goal, True)[0]
-            text, goal = f"{text}, starting with {problem.name_of(first)}", substitute(goal, first)
+            text, goal = f"{text}, starting with {problem.name_of(first)}", assign(goal, first)
         replies = [
-            [problem.name_of(cell), problem.name_of(self.checker.line(substitute(goal, lost=cell), True)[0])]
+            [problem.name_of(cell), problem.name_of(self.checker.line(assign(goal, lost=cell), True)[0])]
             for cell in each(cells_of(goal))
         ]
         header = [f"If {problem.opponent} takes", f"{problem.player_name} replies"]

@@ -1,11 +1,12 @@
 """Verdicts on the move that boolean negamax finds, and on counts of its calls."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
 from sympy import Rational
 
-from gamegrader.generators import MistakenAnswers, NamedMistake, Verdict, diagnose, within_budget
+from gamegrader.generators import NamedMistake, Verdict, diagnose, within_budget
 from gamegrader.generators.games.hex.explanations.negamax import outline_calls, tabulate_calls
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
@@ -66,7 +67,7 @@ def _why_losing(start: HexPosition, search: CountedSearch, name: str) -> Mistake
 
 def _miscounts(
     start: HexPosition, search: CountedSearch, key: Rational, move: Cell = 0
-) -> MistakenAnswers[Mistake]:
+) -> Iterator[tuple[Mistake, Rational]]:
     """The count that each mistake leads to: of the whole search, or of the calls after `move`."""
     yield Mistake.ROOT_LEFT_OUT, key - 1
     if move:
