@@ -130,16 +130,16 @@ class BookPlayer:
         endings: dict[Pattern, set[Cells]] = {}
 
         def together(stones: Cells, patterns: Iterable[Pattern]) -> set[Cells]:
-            found = {stones}
+            results = {stones}
             for pattern in patterns:
                 if pattern not in endings:
                     self._check(pattern)
                     each_way = (together(b.reply, b.patterns) for b in self.branches(pattern))
                     endings[pattern] = set[Cells]().union(*each_way)
-                if len(found) * len(endings[pattern]) + len(endings) > budget:
+                if len(results) * len(endings[pattern]) + len(endings) > budget:
                     raise OverBudget(f"the book can end in more than {budget:,} ways")
-                found = {before | added for before in found for added in endings[pattern]}
-            return found
+                results = {before | added for before in results for added in endings[pattern]}
+            return results
 
         self._check_apart(game.active, game.empty, "the patterns that remain")
         if not all(self.board.joins(Player.BLACK, black) for black in together(game.black, game.active)):

@@ -43,10 +43,10 @@ class ConductingBoard(Board):
         return super().around(cells) | sum(border for border in self._conducting if border & cells)
 
 
-def between(board: Board, one: Cell, other: Cell) -> Board:
+def between(board: Board, first: Cell, second: Cell) -> Board:
     """The same board, with two cells as the ends to join."""
     linked = copy(board)
-    linked.borders = (one, other), (one, other)
+    linked.borders = (first, second), (first, second)
     return linked
 
 

@@ -121,9 +121,9 @@ class Planner:
 
     def _a_pair(self, stones: Cells, cells: Cells) -> Cells:
         """Two cells of which either does all that both would."""
-        for one, other in combinations(each(cells if cells.bit_count() > 2 else 0), 2):
-            if self._replaces(stones, cells, one, other) and self._replaces(stones, cells, other, one):
-                return one | other
+        for first, second in combinations(each(cells if cells.bit_count() > 2 else 0), 2):
+            if self._replaces(stones, cells, first, second) and self._replaces(stones, cells, second, first):
+                return first | second
         return 0
 
     def _replaces(self, stones: Cells, cells: Cells, taken: Cell, lost: Cell) -> bool:

@@ -73,8 +73,8 @@ class BookTable:
 
     def _is_pair(self, pattern: Pattern) -> bool:
         match self.player.branches(pattern):
-            case [((one,), other, ()), ((second,), reply, ())]:
-                return (second, reply) == (other, one)
+            case [((first,), first_reply, ()), ((second,), second_reply, ())]:
+                return (first, second) == (second_reply, first_reply)
         return False
 
     def _named(self, patterns: Sequence[Pattern]) -> dict[Pattern, str]:
