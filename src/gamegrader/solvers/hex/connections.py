@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
 from gamegrader.solvers.hex.distance import shortest_route
 
 NODE_BUDGET = 200_000
@@ -32,7 +32,7 @@ class Result(NamedTuple):
     """A winning move, if the winner moves first and needs one."""
 
 
-class Conducting(Board):
+class ConductingBoard(Board):
     """A board on which all the cells along a border of the player's touch one another."""
 
     def __init__(self, size: int, player: Player) -> None:
@@ -43,15 +43,15 @@ class Conducting(Board):
         return super().around(cells) | sum(border for border in self._conducting if border & cells)
 
 
-def between(board: Board, one: Cell, other: Cell) -> Board:
+def between(board: Board, first: Cell, second: Cell) -> Board:
     """The same board, with two cells as the ends to join."""
     linked = copy(board)
-    linked.borders = (one, other), (one, other)
+    linked.borders = (first, second), (first, second)
     return linked
 
 
-class Duel:
-    """It remembers what it has proved, and its budget covers all that it is asked."""
+class ConnectionSearch:
+    """Decides whether the player can join the ends. Results are remembered, and share one budget."""
 
     def __init__(self, board: Board, player: Player, budget: int = NODE_BUDGET) -> None:
         self.board, self.player, self.budget = board, player, budget
@@ -87,7 +87,7 @@ class Duel:
             carrier |= after.carrier
         return Result(not moving_first, carrier)
 
-    def tidy(self, stones: Cells, empty: Cells, moving_first: bool) -> Result:
+    def minimal_result(self, stones: Cells, empty: Cells, moving_first: bool) -> Result:
         """The result, with a carrier from which no cell can be spared."""
         best = self.result(stones, empty, moving_first)
         for cell in each(best.carrier):
@@ -97,9 +97,9 @@ class Duel:
         return best
 
     def answers(self, stones: Cells, empty: Cells, moving_first: bool) -> Iterator[tuple[Cells, Result]]:
-        """Where whoever moves first loses: groups of their moves, each with the result that answers it."""
+        """Groups the moves of the side to move, which must be losing, by the result that answers them."""
         results = {
-            cell: self.tidy(stones | cell * moving_first, empty ^ cell, not moving_first)
+            cell: self.minimal_result(stones | cell * moving_first, empty ^ cell, not moving_first)
             for cell in each(empty)
         }
         while empty:
@@ -114,6 +114,14 @@ class Duel:
             if all(self.board.joins(self.player, stones | cells) == joins for cells in choices):
                 return pairs
         return None
+
+
+def pair_search(
+    position: Position, player: Player, ends: Cells, budget: int = NODE_BUDGET
+) -> tuple[ConnectionSearch, Cells, Cells]:
+    """A search between two cells, with the stones and the empty cells once the player has both."""
+    search = ConnectionSearch(between(position.board, *each(ends)), player, budget)
+    return search, position.stones(player) | ends, position.empty & ~ends
 
 
 def confined(stones: Cells, empty: Cells, joins: bool, carrier: Cells) -> tuple[Cells, Cells]:
