@@ -12,7 +12,7 @@ from gamegrader.generators.games.trees.alpha_beta import TreeAlphaBeta
 from gamegrader.generators.games.trees.mcts_step import MctsStep
 from gamegrader.generators.games.trees.minimax import TreeMinimax
 from gamegrader.generators.notation import Unreadable
-from gamegrader.solvers.trees.minimax import AlphaBeta, Method
+from gamegrader.solvers.trees.minimax import AlphaBeta, Variant
 
 
 def node(wins, visits, *children):
@@ -278,7 +278,7 @@ def test_options_generate(kind, options):
 def test_a_deep_cut_off_and_one_at_equality_are_guaranteed():
     for problem in drawn(TreeAlphaBeta, 10):
         pruned = set(AlphaBeta(problem.nodes).pruned)
-        for method in (Method(shallow=True), Method(strict=True)):
+        for method in (Variant(shallow=True), Variant(strict=True)):
             assert set(AlphaBeta(problem.nodes, method).pruned) < pruned
         assert "a deep cut-off" in to_text(problem.solution())
 

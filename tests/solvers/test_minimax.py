@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamegrader.solvers.trees import minimax
-from gamegrader.solvers.trees.minimax import INFINITY, AlphaBeta, Method
+from gamegrader.solvers.trees.minimax import INFINITY, AlphaBeta, Variant
 from gamegrader.solvers.trees.nodes import Tree
 
 subtrees = st.recursive(st.integers(-3, 3), lambda t: st.lists(t, min_size=1, max_size=3), max_leaves=12)
@@ -22,8 +22,9 @@ def window(node):
 
 @given(trees)
 def test_values_and_moves_follow_the_definition(tree):
-    assert minimax.values(tree) == {node: value(node) for node in tree.named.values()}
-    assert minimax.best_moves(tree) == [c for c in tree.root.children if value(c) == value(tree.root)]
+    assert minimax.values(tree) == {name: value(node) for name, node in tree.named.items()}
+    best = minimax.best_children(tree.root, minimax.values(tree))
+    assert best == [c for c in tree.root.children if value(c) == value(tree.root)]
 
 
 @given(trees)
@@ -36,7 +37,7 @@ def test_a_node_is_reached_exactly_when_its_window_is_open(tree):
     assert passed == {node: window(node) for node in tree.inner if is_open[node]}
 
 
-@given(trees, st.builds(Method, st.booleans(), st.booleans(), st.booleans(), st.just(False)))
+@given(trees, st.builds(Variant, st.booleans(), st.booleans(), st.booleans(), st.just(False)))
 def test_the_other_methods_find_the_value_too(tree, method):
     assert AlphaBeta(tree, method).value == value(tree.root)
 
@@ -54,4 +55,4 @@ def test_a_shallow_search_misses_the_deep_cut_off():
     search = AlphaBeta(tree)
     assert [leaf.name for leaf in search.pruned] == ["3"]
     assert search.bound_setter(tree.named["D"]) is tree.root
-    assert AlphaBeta(tree, Method(shallow=True)).pruned == []
+    assert AlphaBeta(tree, Variant(shallow=True)).pruned == []

@@ -5,24 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.trees import proof_dags, proof_sets
+from gamegrader.solvers.trees import proof_sets
+from gamegrader.solvers.trees.dag import Dag
 from gamegrader.solvers.trees.nodes import Tree
-from gamegrader.solvers.trees.proof_counterexamples import HOLDS, Bounds, find, shape_of
-from gamegrader.solvers.trees.proof_numbers import (
-    LOST,
-    WON,
-    Pair,
-    dag_of,
-    descent_leaves,
-    leaves_of,
-    numbers,
-    root_of,
-    updated,
-)
+from gamegrader.solvers.trees.proof_counterexamples import Bounds, find, has_property, shape_of
+from gamegrader.solvers.trees.proof_numbers import LOST, WON, Pair, descent_leaves, numbers, updated
 
 few = settings(max_examples=50)
 nested = st.recursive(st.none(), lambda below: st.lists(below, min_size=1, max_size=3), max_leaves=7)
-trees = st.lists(nested, min_size=1, max_size=3).map(Tree).filter(lambda t: len(t.leaves) <= 8).map(dag_of)
+trees = (
+    st.lists(nested, min_size=1, max_size=3).map(Tree).filter(lambda t: len(t.leaves) <= 8).map(Dag.from_tree)
+)
 players = st.sampled_from([0, 1])
 
 
@@ -36,7 +29,7 @@ def dags(draw):
         for node in rows[-1]:
             parents = draw(st.lists(st.sampled_from(above), min_size=1, max_size=3, unique=True))
             edges += [(parent, node) for parent in parents]
-    return proof_dags.from_edges(edges)
+    return Dag.from_edges(edges)
 
 
 def forces(dag, node, to_move, leaves):
@@ -46,12 +39,12 @@ def forces(dag, node, to_move, leaves):
 
 
 def subsets(dag):
-    leaves = leaves_of(dag)
+    leaves = dag.leaves
     return [frozenset(chosen) for size in range(len(leaves) + 1) for chosen in combinations(leaves, size)]
 
 
 def all_sets(dag, player):
-    return [leaves for leaves in subsets(dag) if forces(dag, root_of(dag), player == 0, leaves)]
+    return [leaves for leaves in subsets(dag) if forces(dag, dag.root, player == 0, leaves)]
 
 
 def minimum_sets(dag, player):
@@ -74,7 +67,7 @@ def test_on_a_tree_the_recurrence_and_the_descent_meet_their_definitions(tree):
 @few
 @given(trees, st.sampled_from([WON, LOST, Pair(1, 3)]), st.data())
 def test_an_update_is_the_difference_between_two_whole_calculations(tree, pair, data):
-    leaf = data.draw(st.sampled_from(leaves_of(tree)))
+    leaf = data.draw(st.sampled_from(tree.leaves))
     before, after = numbers(tree), numbers(tree, {leaf: pair})
     assert updated(tree, before, leaf, pair) == {n: after[n] for n in tree if after[n] != before[n]}
 
@@ -82,20 +75,20 @@ def test_an_update_is_the_difference_between_two_whole_calculations(tree, pair, 
 @few
 @given(trees, players)
 def test_sets_of_a_tree_are_found_and_counted(tree, player):
-    found, sets = proof_sets.smallest(tree, player)["A"], all_sets(tree, player)
+    found, sets = proof_sets.minimum_sets(tree, player)["A"], all_sets(tree, player)
     assert found.example in minimum_sets(tree, player)
     assert found.number == len(minimum_sets(tree, player))
     irredundant = [leaves for leaves in sets if not any(other < leaves for other in sets)]
-    assert proof_sets.count_irredundant(tree, player) == len(irredundant)
+    assert proof_sets.count_minimal(tree, player) == len(irredundant)
 
 
 @few
 @given(trees, players, st.data())
 def test_a_set_settles_the_root_or_a_line_escapes_it(tree, player, data):
     leaves = data.draw(st.sampled_from(subsets(tree)))
-    assert proof_sets.settles(tree, player, leaves) == (leaves in all_sets(tree, player))
+    assert proof_sets.is_proof_set(tree, player, leaves) == (leaves in all_sets(tree, player))
     if leaves not in all_sets(tree, player):
-        line = proof_sets.escape(tree, player, leaves)
+        line = proof_sets.escaping_line(tree, player, leaves)
         assert not tree[line[-1]]
         assert not any(forces(tree, node, depth % 2 == player, leaves) for depth, node in enumerate(line))
 
@@ -103,21 +96,21 @@ def test_a_set_settles_the_root_or_a_line_escapes_it(tree, player, data):
 @few
 @given(dags(), players)
 def test_minimum_sets_of_a_dag_agree_with_trying_each_set(dag, player):
-    found, sets = proof_dags.minimum(dag, player), minimum_sets(dag, player)
-    assert proof_dags.out_of_turn(dag) is None
+    found, sets = proof_sets.minimum_dag_sets(dag, player), minimum_sets(dag, player)
+    assert dag.out_of_turn() is None
     assert found.example in sets
     assert found.members == set().union(*sets)
 
 
 def test_too_many_leaves_are_over_budget():
     with pytest.raises(OverBudget, match="21 leaves"):
-        proof_dags.minimum(proof_dags.from_edges(("root", str(leaf)) for leaf in range(21)), 0)
+        proof_sets.minimum_dag_sets(Dag.from_edges(("root", str(leaf)) for leaf in range(21)), 0)
 
 
 BY_DEFINITION = {
     "many-disproof-sets": lambda dag: len(minimum_sets(dag, 1)) > len(dag),
     "wrong-number": lambda dag: (
-        numbers(dag)[root_of(dag)] != tuple(len(minimum_sets(dag, player)[0]) for player in (0, 1))
+        numbers(dag)[dag.root] != tuple(len(minimum_sets(dag, player)[0]) for player in (0, 1))
     ),
     "missed-most-proving": lambda dag: not truly_most_proving(dag) & set(descent_leaves(dag, numbers(dag))),
 }
@@ -126,7 +119,7 @@ BY_DEFINITION = {
 @few
 @given(dags(), st.sampled_from(["wrong-number", "missed-most-proving"]))
 def test_properties_agree_with_their_definitions(dag, wanted):
-    assert HOLDS[wanted](dag) == BY_DEFINITION[wanted](dag)
+    assert has_property(wanted, dag) == BY_DEFINITION[wanted](dag)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ from gamegrader.solvers.matrix import Interval, Matrix, Strategy
 
 
 class Corner(NamedTuple):
+    """A corner of a player's best-response polyhedron."""
+
     mix: Strategy
     concedes: Rational
     """The opponent's payoff from a best response."""
@@ -25,7 +27,7 @@ class Corner(NamedTuple):
 
 
 class Family(NamedTuple):
-    """Any mix of the `rows` is in equilibrium with any mix of the `columns`."""
+    """A set of equilibria: any mix of the `rows` is in equilibrium with any mix of the `columns`."""
 
     rows: tuple[Corner, ...]
     columns: tuple[Corner, ...]
@@ -48,11 +50,11 @@ def equilibria(row_payoffs: Matrix, column_payoffs: Matrix) -> list[Family]:
         for x in rows
     ]
     shared: set[frozenset[int]] = set()
-    for own in partners:
-        shared |= {own, *(own & others for others in shared)}
+    for matched in partners:
+        shared |= {matched, *(matched & others for others in shared)}
     return [
         Family(
-            tuple(x for x, own in zip(rows, partners, strict=True) if own.issuperset(common)),
+            tuple(x for x, matched in zip(rows, partners, strict=True) if matched.issuperset(common)),
             tuple(columns[j] for j in common),
         )
         for common in sorted(map(sorted, filter(None, shared)))
@@ -69,15 +71,15 @@ def simplest(families: Sequence[Family]) -> tuple[Strategy, Strategy]:
 def has_pure_equilibrium(row_payoffs: Matrix, column_payoffs: Matrix) -> bool:
     best_in_column = list(map(max, games.transposed(row_payoffs)))
     return any(
-        own == best and other == max(others)
-        for owns, others in zip(row_payoffs, column_payoffs, strict=True)
-        for own, other, best in zip(owns, others, best_in_column, strict=True)
+        first == best and second == max(seconds)
+        for firsts, seconds in zip(row_payoffs, column_payoffs, strict=True)
+        for first, second, best in zip(firsts, seconds, best_in_column, strict=True)
     )
 
 
-def levelling_mix(matrix: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Strategy | None:
+def equalising_mix(matrix: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Strategy | None:
     """The mix of these rows that makes as many columns pay the same, if there is just one."""
-    weights = _levelling_weights(games.made_positive(matrix)[0], rows, columns)
+    weights = _equalising_weights(games.made_positive(matrix)[0], rows, columns)
     return _normalised(weights) if weights else None
 
 
@@ -86,7 +88,7 @@ def _corners(opponents_payoffs: Matrix) -> list[Corner]:
     positive, scale, shift = games.made_positive(opponents_payoffs)
     corners: dict[Strategy, Corner] = {}
     for rows, columns in _squares(len(positive), len(positive[0])):
-        if weights := _levelling_weights(positive, rows, columns):
+        if weights := _equalising_weights(positive, rows, columns):
             earned, total = games.earnings(positive, weights), sum(weights)
             if (best := max(earned)) == earned[columns[0]]:
                 mix, concedes = _normalised(weights), Rational(best - shift * total, total * scale)
@@ -100,7 +102,7 @@ def _squares(height: int, width: int) -> Iterator[tuple[Sequence[int], Sequence[
         yield from product(combinations(range(height), size), combinations(range(width), size))
 
 
-def _levelling_weights(
+def _equalising_weights(
     positive: list[list[int]], rows: Sequence[int], columns: Sequence[int]
 ) -> list[int] | None:
     """Gauss-Jordan elimination in whole numbers. None if the system is singular or a weight is negative."""

@@ -1,7 +1,8 @@
 """Selection and back-up in Monte Carlo tree search, with every comparison decided exactly."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import isqrt
@@ -24,8 +25,8 @@ class Tally(NamedTuple):
         return Tally(self.visits - self.wins, self.visits)
 
 
-Tallies = Mapping[str, Tally]
-"""By the name of the node."""
+Tallies = dict[str, Tally]
+"""The tally of each node, by its name."""
 
 
 class Score(NamedTuple):
@@ -42,8 +43,8 @@ class Score(NamedTuple):
         low, high = (isqrt(top * log // bottom) for log in _log_bounds(self.total, 2 * bits))
         return mean + low, mean + high + 2
 
-    def nearly(self) -> Fraction:
-        """For showing, not for comparing."""
+    def approximate(self) -> Fraction:
+        """The score to 64 bits. `highest` compares scores exactly."""
         return Fraction(self.bounds(64)[0], 2**64) if self.weight else self.mean
 
 
@@ -51,7 +52,7 @@ def highest(scores: Iterable[Score]) -> Score:
     """The highest of scores with one total.
 
     The logarithm of a whole number above 1 is transcendental (Lindemann), so two such scores are equal
-    only if their means and their weights are. The bounds of any others part in the end.
+    only if their means and their weights are. Enough bits tell any others apart.
     """
     rivals = list(scores)
     if not any(score.weight for score in rivals):
@@ -67,19 +68,9 @@ def highest(scores: Iterable[Score]) -> Score:
 
 @lru_cache(maxsize=1024)
 def _log_bounds(number: int, bits: int) -> tuple[int, int]:
-    """Bounds on ln(number) · 2^bits, from number = 2^k · m with m between 1 and 2."""
-    doublings = number.bit_length() - 1
-    two = _series_bounds(1, 3, bits)
-    rest = _series_bounds(number - 2**doublings, number + 2**doublings, bits)
-    return doublings * two[0] + rest[0], doublings * two[1] + rest[1]
-
-
-def _series_bounds(top: int, bottom: int, bits: int) -> tuple[int, int]:
-    """Bounds on ln((1 + x)/(1 − x)) · 2^bits = 2^bits · Σ 2x^k/k over odd k, for x = top/bottom ≤ 1/3."""
-    odd = range(1, bits + 2, 2)
-    low = sum((2 * top**k << bits) // (k * bottom**k) for k in odd)
-    # Rounding a term down loses less than 1, and so does leaving out all the later terms.
-    return low, low + len(odd) + 1
+    """Whole numbers between which ln(number) · 2^bits lies. `Decimal.ln` is right to its last digit."""
+    scaled = int(Fraction(Decimal(number).ln(Context(prec=bits // 3 + 10))) * 2**bits)
+    return max(scaled - 1, 0), scaled + 2
 
 
 Formula = Callable[[Tally, int], Score]
@@ -100,6 +91,8 @@ def ratio(a: int, b: int) -> Formula:
 
 @dataclass(frozen=True)
 class Policy:
+    """How a search chooses a child, and whose wins it counts."""
+
     formula: Formula
     wins_for: WinsFor = "moved"
     unvisited_first: bool = True
@@ -114,7 +107,7 @@ class Policy:
         return tally if self.counts_root_player(node) == root_player else tally.for_opponent()
 
     def scores(self, node: Node, tallies: Tallies) -> dict[Node, Score]:
-        """Of the children, for the player to move. There are none where an unvisited child goes first."""
+        """The children's scores, for the player to move. Empty if an unvisited child goes first."""
         if self.unvisited_first and not all(tallies[child.name].visits for child in node.children):
             return {}
         total = tallies[node.name].visits
@@ -134,7 +127,7 @@ class Policy:
             return [node]
         return [leaf for child in self.choices(node, tallies) for leaf in self.selected(child, tallies)]
 
-    def backed_up(self, path: Sequence[Node], tallies: Tallies, root_player_won: bool) -> dict[str, Tally]:
+    def backed_up(self, path: Sequence[Node], tallies: Tallies, root_player_won: bool) -> Tallies:
         """The new tallies of the nodes on the path."""
         return {
             node.name: Tally(

@@ -1,8 +1,10 @@
 """Minimax values and alpha-beta search. Values and windows are from the root's side, never negated."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from sympy import Rational, oo
 
 from gamegrader.solvers.trees.nodes import Node, Tree
 
@@ -12,18 +14,23 @@ INFINITY = LARGEST_VALUE + 1
 Choice = Callable[[Iterable[int]], int]
 
 
-def values(tree: Tree, choices: tuple[Choice, Choice] = (max, min)) -> dict[Node, int]:
-    """The value of every node, where the root's player and the other one choose by `choices`."""
-    found: dict[Node, int] = {}
-    for node in reversed(tree.named.values()):
-        below = [found[child] for child in node.children]
-        found[node] = choices[node.depth % 2](below) if below else node.content
-    return found
+def values(tree: Tree, choices: tuple[Choice, Choice] = (max, min)) -> dict[str, int]:
+    """The value of every node, by name, where the root's player and the other one choose by `choices`."""
+    result: dict[str, int] = {}
+    for name, node in reversed(tree.named.items()):
+        below = [result[child.name] for child in node.children]
+        result[name] = choices[node.depth % 2](below) if below else node.content
+    return result
 
 
-def best_moves(tree: Tree) -> list[Node]:
-    found = values(tree)
-    return [child for child in tree.root.children if found[child] == found[tree.root]]
+def backed_up(node: Node, values: Mapping[str, int]) -> int:
+    """The value that a node gets from its children, where the inner ones have these `values`."""
+    return (max if node.maximises else min)(values.get(child.name, child.content) for child in node.children)
+
+
+def best_children(node: Node, values: Mapping[str, int]) -> list[Node]:
+    best = backed_up(node, values)
+    return [child for child in node.children if values.get(child.name, child.content) == best]
 
 
 class Window(NamedTuple):
@@ -35,9 +42,13 @@ class Window(NamedTuple):
             return Window(max(self.alpha, value), self.beta)
         return Window(self.alpha, min(self.beta, value))
 
+    def bounds(self) -> tuple[Rational, Rational]:
+        alpha, beta = (bound * oo if abs(bound) == INFINITY else Rational(bound) for bound in self)
+        return alpha, beta
 
-class Method(NamedTuple):
-    """By default the textbook's search. Each field departs from it in one way."""
+
+class Variant(NamedTuple):
+    """A way to run alpha-beta: by default, the textbook's. Each field departs from it in one way."""
 
     strict: bool = False
     """Cut only when alpha exceeds beta."""
@@ -47,7 +58,7 @@ class Method(NamedTuple):
     root_minimises: bool = False
 
 
-TEXTBOOK = Method()
+TEXTBOOK = Variant()
 
 
 @dataclass
@@ -61,17 +72,20 @@ class Visit:
 class AlphaBeta:
     """A search and its record. It fails soft; failing hard passes the same windows and cuts alike."""
 
-    def __init__(self, tree: Tree, method: Method = TEXTBOOK) -> None:
-        self._method = method
+    def __init__(self, tree: Tree, variant: Variant = TEXTBOOK) -> None:
+        self._variant = variant
         self.visits: dict[Node, Visit] = {}
         """The inner nodes, in the order visited."""
         self.value = self._search(tree.root, Window())
         self.reached = {tree.root, *(child for visit in self.visits.values() for child in visit.returns)}
         self.pruned = [leaf for leaf in tree.leaves if leaf not in self.reached]
 
-    def cuts(self) -> list[Node]:
-        """The nodes that left a child unsearched."""
-        return [node for node, visit in self.visits.items() if len(visit.returns) < len(node.children)]
+    def cuts(self) -> dict[Node, Node]:
+        """Each node that left a child unsearched, with the child that caused the cut-off."""
+        searched = {node: list(visit.returns) for node, visit in self.visits.items()}
+        return {
+            node: children[-1] for node, children in searched.items() if len(children) < len(node.children)
+        }
 
     def bound_setter(self, cut: Node) -> Node:
         """The nearest ancestor that had itself found a value good enough for the cut at this node."""
@@ -87,13 +101,14 @@ class AlphaBeta:
     def _search(self, node: Node, window: Window) -> int:
         if not node.children:
             return int(node.content)
-        method, own = self._method, Window()
-        maximises = node.maximises != method.root_minimises
+        # The local window holds only the bound that this node's children have given it.
+        variant, local = self._variant, Window()
+        maximises = node.maximises != variant.root_minimises
         visit = self.visits[node] = Visit([window])
-        for child in reversed(node.children) if method.right_to_left else node.children:
-            value = visit.returns[child] = self._search(child, own if method.shallow else window)
-            window, own = window.narrowed(value, maximises), own.narrowed(value, maximises)
+        for child in reversed(node.children) if variant.right_to_left else node.children:
+            value = visit.returns[child] = self._search(child, local if variant.shallow else window)
+            window, local = window.narrowed(value, maximises), local.narrowed(value, maximises)
             visit.windows.append(window)
-            if window.alpha > window.beta or (window.alpha == window.beta and not method.strict):
+            if window.alpha > window.beta or (window.alpha == window.beta and not variant.strict):
                 break
-        return own.alpha if maximises else own.beta
+        return local.alpha if maximises else local.beta

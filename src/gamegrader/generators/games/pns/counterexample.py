@@ -1,28 +1,23 @@
-from graphlib import CycleError
+"""The problem type `pns.counterexample`."""
+
 from random import Random
 from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
+from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.pns.evidence import findings, picture, shortfall
-from gamegrader.generators.games.pns.graph_notation import Edges, OwnGraph, letters, roots
+from gamegrader.generators.games.pns import counterexample_marking as marking
+from gamegrader.generators.games.pns.counterexample_marking import MEASURES, MOST_NODES
+from gamegrader.generators.games.pns.counterexample_solution import IDEAS, analysis
+from gamegrader.generators.games.pns.graph_notation import Edges, OwnGraph, letters
 from gamegrader.generators.games.pns.position import RECURRENCE, SETS
-from gamegrader.solvers.trees import proof_dags
-from gamegrader.solvers.trees.proof_counterexamples import (
-    HOLDS,
-    Bounds,
-    Property,
-    find,
-    lengthened,
-    seeds,
-    shape_of,
-)
-from gamegrader.solvers.trees.proof_numbers import Dag, depths
+from gamegrader.solvers.trees import proof_counterexamples as graphs
+from gamegrader.solvers.trees.dag import Dag
+from gamegrader.solvers.trees.proof_counterexamples import Bounds, Property
+from gamegrader.solvers.trees.proof_sets import MOST_LEAVES
 
-MOST_NODES = 40
-MOST_FAN_EDGES = 20
+_LARGEST_PRODUCT = 20
 
 Size = Annotated[int, Field(ge=1, le=MOST_NODES, strict=True)]
 
@@ -35,21 +30,6 @@ TASKS: dict[Property, str] = {
     "$d$ by the recurrence. Build a **DAG** on which the descent ends at a leaf that is not most-proving, "
     "however its ties are broken.",
 }
-IDEAS: dict[Property, str] = {
-    "many-disproof-sets": "Min must answer each of Max's moves, and chooses an answer to each independently. "
-    "So the choices multiply, while the nodes only add: spread the leaves evenly over the moves.",
-    "wrong-number": "The recurrence adds up the children's numbers as if they had no leaf in common. Put one "
-    "leaf under two of the root's children, and the root's $d$ counts it twice.",
-    "missed-most-proving": "Replace the leaves of one move by more than $p$ nodes that all lead to the same "
-    "leaf. That move needs one leaf, but the recurrence counts it once for each way there, so the descent "
-    "prefers a move that really needs more.",
-}
-MEASURES = {
-    "leaves": "the number of leaves",
-    "height": "the number of edges on the longest path",
-    "proof": "the root's $p$, by the recurrence,",
-    "disproof": "the root's $d$, by the recurrence,",
-}
 
 
 class PnsCounterexample(Problem):
@@ -57,43 +37,27 @@ class PnsCounterexample(Problem):
 
     The student types edges, lists of children or nested brackets, with their own names. Any graph that meets
     the bounds and has the property is right, as judged by its true minimum sets; there is no partial credit.
-    Every set of a DAG's leaves is tried, so one within the bounds that has over 20 leaves goes to staff.
-    Generated bounds fix the leaves, the height and the root's pair, and leave a few nodes to spare.
-    Bounds within which the solver finds no counterexample are refused, though its search is not exhaustive.
+    The check tries every set of a DAG's leaves, so a DAG with over 20 leaves that meets the bounds goes to
+    staff. Generated bounds fix the leaves, the height and the root's (p, d), and allow 2 to 7 more nodes than
+    a known answer has. An instructor's bounds are refused if the solver finds no counterexample within them,
+    though its search can miss one.
     """
 
     name = "pns.counterexample"
     has_few_instances = True
-    mistakes = {
-        "cycle": "The graph has a cycle.",
-        "several-roots": "More than one node has no parent.",
-        "not-a-tree": "A tree was asked for, and a node has two parents.",
-        "out-of-turn": "A node is reached with each of the players to move.",
-        "outside-bounds": "The graph does not have the required size or root numbers.",
-        "too-few-sets": "The tree has no more minimum disproof sets than nodes.",
-        "counted-proof-sets": "The tree has that many minimum proof sets, not disproof sets.",
-        "counted-minimal-sets": "There are enough disproof sets only if larger, minimal ones are counted.",
-        "nothing-shared": "Gave a tree, where the recurrence is exact, for a DAG.",
-        "harmless-sharing": "Nodes are shared, but the root's numbers are still right.",
-        "depends-on-ties": "The descent misses only if its ties are broken in some ways.",
-        "descent-succeeds": "The descent always ends at a most-proving leaf.",
-    }
+    mistakes = marking.Mistake.meanings()
 
     property: Property = Field("wrong-number", description="What the graph must show.")
     max_nodes: Size = Field(20, description="The most nodes, leaves included.")
     min_nodes: Size = Field(2, description="The fewest nodes.")
-    leaves: Size | None = Field(
-        None, le=proof_dags.MOST_LEAVES, examples=[6], description="Exactly this many leaves."
-    )
-    height: Size | None = Field(
-        None, examples=[4], description="Exactly this many edges on the longest path."
-    )
+    leaves: Size | None = Field(None, le=MOST_LEAVES, examples=[6], description="Exactly this many leaves.")
+    height: Size | None = Field(None, examples=[4], description="The edges on the longest path, exactly.")
     proof: Size | None = Field(None, examples=[2], description="The root's p by the recurrence.")
     disproof: Size | None = Field(None, examples=[3], description="The root's d by the recurrence.")
 
     class Options(Problem.Options):
         property: Property = Field("wrong-number", description="What the graph must show.")
-        nodes: int = Field(20, ge=14, le=30, description="The most nodes needed; a few more are allowed.")
+        nodes: int = Field(20, ge=14, le=30, description="Some right answer has at most this many nodes.")
 
     @field_validator("min_nodes")
     @classmethod
@@ -106,12 +70,14 @@ class PnsCounterexample(Problem):
     def draw(cls, rng: Random, options: Options) -> Self | None:
         """Bounds that the method of the solution meets directly, with nodes to spare for other methods."""
         proof, disproof = rng.randint(2, 6), rng.randint(2, 6)
-        if proof * disproof > MOST_FAN_EDGES or not (plain := list(seeds(options.property, proof, disproof))):
+        if proof * disproof > _LARGEST_PRODUCT:
             return None
-        dag = lengthened(rng.choice(plain), rng.randint(3, 7))
-        if len(dag) > options.nodes or not HOLDS[options.property](dag):
+        if not (examples := list(graphs.small_examples(options.property, proof, disproof))):
             return None
-        shape = shape_of(dag)._asdict()
+        dag = graphs.lengthened(rng.choice(examples), rng.randint(3, 7))
+        if len(dag) > options.nodes or not graphs.has_property(options.property, dag):
+            return None
+        shape = graphs.shape_of(dag)._asdict()
         return cls(property=options.property, max_nodes=shape.pop("nodes") + rng.randint(2, 7), **shape)
 
     def statement(self) -> Document:
@@ -122,10 +88,9 @@ class PnsCounterexample(Problem):
             "root, no cycle, and at each node one player to move: the paths from the root to a node are all "
             "odd in length, or all even. A shared leaf is one leaf, and an edge given twice is one edge."
         )
-        needs = [f"the number of nodes, leaves included, is {self._node_range()}"]
-        needs += [
-            f"{title} is **{wanted}**" for name, title in MEASURES.items() if (wanted := getattr(self, name))
-        ]
+        bounds = self._bounds()._asdict()
+        needs = [f"the number of nodes, leaves included, is {marking.spell_range(bounds['nodes'])}"]
+        needs += [f"{title} is **{bounds[name]}**" for name, title in MEASURES.items() if bounds[name]]
         return [
             "Max moves at the root of a game, and the players alternate along its edges. A node may have a "
             f"single child. A leaf has no children, and its result is unknown. {graph}",
@@ -140,8 +105,8 @@ class PnsCounterexample(Problem):
         return Part(
             f"Give your {'tree' if self._is_tree() else 'DAG'}, with any names for its nodes.",
             OwnGraph(tree=self._is_tree()),
-            lambda: tuple(proof_dags.edges_of(self._example())),
-            lambda given, key: self._mark(given),
+            lambda: self._example().edges,
+            lambda given, _: marking.mark_graph(self.property, self._bounds(), given),
         )
 
     def solution(self) -> Document:
@@ -152,8 +117,8 @@ class PnsCounterexample(Problem):
             "Then fit the shape. A chain of single children below a leaf lengthens a path and changes no "
             "pair. More leaves under a move that is not the narrowest leave the root's pair as it is, and a "
             "new root above the old one swaps $p$ and $d$. One answer:",
-            f"`{OwnGraph().write(tuple(proof_dags.edges_of(dag)))}`",
-            *findings(self.property, dag),
+            f"`{OwnGraph().write(dag.edges)}`",
+            *analysis(self.property, dag),
         ]
 
     def difficulty(self) -> int:
@@ -167,40 +132,7 @@ class PnsCounterexample(Problem):
         nodes = range(self.min_nodes, self.max_nodes + 1)
         return Bounds(nodes, self.leaves, self.height, self.proof, self.disproof)
 
-    def _node_range(self) -> str:
-        if self.min_nodes == self.max_nodes:
-            return f"**{self.max_nodes}**"
-        return f"**{'at most' if self.min_nodes <= 2 else f'from {self.min_nodes} to'} {self.max_nodes}**"
-
     def _example(self) -> Dag:
-        dag = find(self.property, self._bounds())
-        names = dict(zip(sorted(dag, key=depths(dag).__getitem__), letters(), strict=False))
-        return {name: [names[child] for child in dag[node]] for node, name in names.items()}
-
-    def _mark(self, edges: Edges) -> Verdict:
-        try:
-            dag = proof_dags.from_edges(edges)
-        except CycleError as error:
-            return wrong("cycle", f"Your graph has a cycle: `{'->'.join(error.args[1])}`.")
-        if len(tops := roots(edges)) > 1:
-            return wrong(
-                "several-roots", f"There must be one root, but `{tops[0]}` and `{tops[1]}` have no parent."
-            )
-        if len(dag) not in self._bounds().nodes:
-            hint = f"The number of nodes must be {self._node_range()}, and yours is {len(dag)}."
-            return wrong("outside-bounds", hint, *(picture(dag) if len(dag) <= MOST_NODES else ()))
-        shared = [node for node, above in proof_dags.parents(dag).items() if len(above) > 1]
-        if shared and self._is_tree():
-            return wrong("not-a-tree", f"That is not a tree: `{shared[0]}` has more than one parent.")
-        if node := proof_dags.out_of_turn(dag):
-            return wrong("out-of-turn", f"One path reaches `{node}` with Max to move, and another with Min.")
-        shape = shape_of(dag)
-        for name, title in MEASURES.items():
-            wanted, has = getattr(self, name), getattr(shape, name)
-            if wanted not in (None, has):
-                hint = f"{title[0].upper()}{title[1:]} must be {wanted}, and yours is {has}."
-                return wrong("outside-bounds", hint, *picture(dag))
-        if HOLDS[self.property](dag):
-            return RIGHT
-        code, why = shortfall(self.property, dag)
-        return wrong(code, f"That is not a counterexample. {why}", *findings(self.property, dag))
+        dag = graphs.find(self.property, self._bounds())
+        names = dict(zip(sorted(dag, key=dag.depths.__getitem__), letters(), strict=False))
+        return Dag({name: [names[child] for child in dag[node]] for node, name in names.items()})

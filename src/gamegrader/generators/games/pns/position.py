@@ -9,9 +9,10 @@ from pydantic import Field, field_validator, model_validator
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import GameTree
-from gamegrader.generators.games.pns.notation import Leaves, ProofPair
+from gamegrader.generators.games.pns.notation import ProofPair
+from gamegrader.solvers.trees.dag import Dag
 from gamegrader.solvers.trees.nodes import Tree
-from gamegrader.solvers.trees.proof_numbers import Dag, Numbers, Pair, dag_of
+from gamegrader.solvers.trees.proof_numbers import Numbers, Pair, descent, descent_leaves, numbers
 
 DEEPEST = 12
 PLAYERS = "Max", "Min"
@@ -36,16 +37,14 @@ def listed(nodes: Iterable[str]) -> str:
     return ", ".join(sorted(nodes, key=lambda node: (len(node), node)))
 
 
-def notes(pairs: Numbers, nodes: Iterable[str]) -> dict[str, str]:
-    return {node: spell(pairs[node]) for node in nodes}
-
-
 def _with_null_leaves(nested: list[Any]) -> list[Any]:
-    """TOML has no null. One spelling is stored, so that one tree is one instance."""
+    """The tree with None for each "?", which TOML needs, so that equal trees are stored alike."""
     return [_with_null_leaves(node) if isinstance(node, list) else None for node in nested]
 
 
-class ProofTreeProblem(Problem):
+class PnsPosition(Problem):
+    """A game tree in which no leaf's result is known."""
+
     position_kind = "pns"
 
     tree: list[Any] = Field(
@@ -77,28 +76,35 @@ class ProofTreeProblem(Problem):
 
     @cached_property
     def dag(self) -> Dag:
-        return dag_of(Tree(self.tree))
-
-    @property
-    def inner(self) -> list[str]:
-        return [node for node, children in self.dag.items() if children]
+        return Dag.from_tree(Tree(self.tree))
 
     @property
     def leaves(self) -> list[str]:
-        return [str(number) for number in range(1, len(self.dag) - len(self.inner) + 1)]
+        return sorted(self.dag.leaves, key=int)
 
-    @property
-    def leaf_notation(self) -> Leaves:
-        return Leaves(len(self.leaves))
+    @cached_property
+    def pairs(self) -> Numbers:
+        return numbers(self.dag)
+
+    @cached_property
+    def descent(self) -> list[str]:
+        return descent(self.dag, self.pairs)
+
+    @cached_property
+    def most_proving(self) -> list[str]:
+        return descent_leaves(self.dag, self.pairs)
 
     def figure(self, notes: Mapping[str, str] | None = None, marked: Iterable[str] = ()) -> GameTree:
         return GameTree(
             tree=self.tree, numbered=True, players=PLAYERS, notes=notes or {}, marked=sorted(marked)
         )
 
+    def numbers_figure(self, marked: Iterable[str]) -> GameTree:
+        return self.figure({node: spell(self.pairs[node]) for node in self.dag.inner}, marked)
 
-def random_tree(rng: Random, options: ProofTreeProblem.Options) -> list[Any] | None:
-    """Grown by expanding leaves at random. Every inner node has a choice of moves."""
+
+def random_tree(rng: Random, options: PnsPosition.Options) -> list[Any] | None:
+    """A tree grown by expanding leaves at random. Every inner node has a choice of moves."""
     root: list[Any] = [None] * rng.randint(2, options.width)
     open_leaves = [(root, place, 1) for place in range(len(root))]
     widths = [2, *range(2, options.width + 1)]

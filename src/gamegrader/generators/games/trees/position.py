@@ -14,35 +14,82 @@ from gamegrader.solvers.trees.nodes import Node, Tree
 PLAYERS = ("MAX", "MIN")
 DEEPEST = 20
 USUAL_LEAVES = 18
+SEE_ROOT = "You have the players the wrong way round. See who moves at the root."
 DEPTH = "How many moves deep the tree is."
 
 
-class TreeOptions(Problem.Options):
-    depth: int = Field(3, ge=2, le=6, description=DEPTH)
-    branching: int = Field(3, ge=2, le=5, description="The most children of a node. The fewest is 2.")
-    leaves: int | None = Field(
-        None,
-        le=81,
-        examples=[USUAL_LEAVES],
-        description=f"How many leaves; by default as near to {USUAL_LEAVES} as the shape allows. "
-        "branching^depth gives a uniform tree.",
+def check_depth(tree: Tree) -> None:
+    if any(leaf.depth > DEEPEST for leaf in tree.leaves):
+        raise ValueError(f"a tree may be {DEEPEST} moves deep at most")
+
+
+def title(node: Node) -> str:
+    return node.name if node.children else f"leaf #{node.name}"
+
+
+def player(node: Node) -> str:
+    return PLAYERS[node.depth % 2]
+
+
+class TreePosition(Problem):
+    """A game tree with a value at each leaf."""
+
+    position_kind = "game-tree"
+
+    tree: list[Any] = Field(
+        description="Nested lists, with a whole number for each leaf. The root maximises.",
+        examples=[[[3, 5], [2, [9, 1]], 4]],
     )
-    ragged: bool = Field(False, description="End one or two lines of play early, which leaves fewer leaves.")
-    largest: int = Field(9, ge=5, le=99, description="The largest value of a leaf.")
-    negative: bool = Field(True, description="Values run from −largest, not from 0.")
 
-    @model_validator(mode="after")
-    def check_leaves(self) -> Self:
-        fewest, most = 2**self.depth, self.branching**self.depth
-        if self.leaves is not None and not fewest <= self.leaves <= most:
-            raise ValueError(f"a tree of this depth and branching has {fewest} to {most} leaves")
-        if self.ragged and (self.leaves or most) < 6:
-            raise ValueError("a ragged tree needs 6 leaves or more to start from")
-        return self
+    class Options(Problem.Options):
+        depth: int = Field(3, ge=2, le=6, description=DEPTH)
+        branching: int = Field(3, ge=2, le=5, description="The most children of a node. The fewest is 2.")
+        leaves: int | None = Field(
+            None,
+            le=81,
+            examples=[USUAL_LEAVES],
+            description=f"How many leaves; by default as near to {USUAL_LEAVES} as the shape allows. "
+            "branching^depth gives a uniform tree.",
+        )
+        ragged: bool = Field(False, description="Cut one or two branches short, so there are fewer leaves.")
+        largest: int = Field(9, ge=5, le=99, description="The largest value of a leaf.")
+        negative: bool = Field(True, description="Values start at −largest. If false, they start at 0.")
+
+        @model_validator(mode="after")
+        def check_leaves(self) -> Self:
+            fewest, most = 2**self.depth, self.branching**self.depth
+            if self.leaves is not None and not fewest <= self.leaves <= most:
+                raise ValueError(f"a tree of this depth and branching has {fewest} to {most} leaves")
+            if self.ragged and (self.leaves or most) < 6:
+                raise ValueError("a ragged tree needs 6 leaves or more to start from")
+            return self
+
+    @field_validator("tree")
+    @classmethod
+    def check_tree(cls, nested: list[Any]) -> list[Any]:
+        check_depth(tree := Tree(nested))
+        for leaf in tree.leaves:
+            if type(leaf.content) is not int or abs(leaf.content) > LARGEST_VALUE:
+                raise ValueError(f"leaf {leaf.name} must be a whole number within ±{LARGEST_VALUE:,}")
+        return nested
+
+    @cached_property
+    def nodes(self) -> Tree:
+        return Tree(self.tree)
+
+    def figure(self, **marks: Any) -> GameTree:
+        return GameTree(tree=self.tree, numbered=True, players=PLAYERS, **marks)
+
+    def statement(self) -> Document:
+        return [
+            "MAX moves at the root, A, of this game tree, and the players then take turns. Each leaf shows "
+            "its value for MAX, and has a number (#1, #2, …) counted from the left.",
+            self.figure(),
+        ]
 
 
-def random_tree(rng: Random, options: TreeOptions) -> list[Any] | None:
-    """A binary tree, with children added until it has its leaves. None if that gets stuck."""
+def random_tree(rng: Random, options: TreePosition.Options) -> list[Any] | None:
+    """A binary tree, with children added until it has enough leaves. None if that gets stuck."""
     inner: list[tuple[list[Any], int]] = []
 
     def binary(height: int) -> Any:
@@ -68,48 +115,3 @@ def random_tree(rng: Random, options: TreeOptions) -> list[Any] | None:
         node = rng.choice([node for node, height in inner if height > 1])
         node[rng.randrange(len(node))] = binary(0)
     return root if max(leaf.depth for leaf in Tree(root).leaves) == options.depth else None
-
-
-def check_depth(tree: Tree) -> None:
-    if any(leaf.depth > DEEPEST for leaf in tree.leaves):
-        raise ValueError(f"a tree may be {DEEPEST} moves deep at most")
-
-
-def title(node: Node) -> str:
-    return node.name if node.children else f"leaf #{node.name}"
-
-
-def player(node: Node) -> str:
-    return PLAYERS[node.depth % 2]
-
-
-class TreePosition(Problem):
-    position_kind = "game-tree"
-
-    tree: list[Any] = Field(
-        description="Nested lists, with a whole number for each leaf. The root maximises.",
-        examples=[[[3, 5], [2, [9, 1]], 4]],
-    )
-
-    @field_validator("tree")
-    @classmethod
-    def check_tree(cls, nested: list[Any]) -> list[Any]:
-        check_depth(tree := Tree(nested))
-        for leaf in tree.leaves:
-            if type(leaf.content) is not int or abs(leaf.content) > LARGEST_VALUE:
-                raise ValueError(f"leaf {leaf.name} must be a whole number within ±{LARGEST_VALUE:,}")
-        return nested
-
-    @cached_property
-    def nodes(self) -> Tree:
-        return Tree(self.tree)
-
-    def figure(self, **marks: Any) -> GameTree:
-        return GameTree(tree=self.tree, numbered=True, players=PLAYERS, **marks)
-
-    def statement(self) -> Document:
-        return [
-            "MAX moves at the root, A, of this game tree, and the players then take turns. Each leaf shows "
-            "its value for MAX, and has a number (#1, #2, …) counted from the left.",
-            self.figure(),
-        ]

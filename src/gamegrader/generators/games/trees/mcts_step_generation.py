@@ -1,4 +1,4 @@
-"""Growing a Monte Carlo search tree, by a real search, until its next step is worth asking about."""
+"""Draws the tree of `mcts.step`, by running a real search until its next step is worth asking about."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,8 +6,8 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from gamegrader.generators.games.trees import selection
-from gamegrader.generators.games.trees.simulations import Conventions, Visited
+from gamegrader.generators.games.trees.mcts_step_marking import Mistake, mistaken_policies
+from gamegrader.generators.games.trees.mcts_step_position import Conventions, Visited
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally
 from gamegrader.solvers.trees.nodes import Tree
@@ -17,20 +17,25 @@ _CLEAR_GAP = Fraction(1, 100)
 _LATER_SIMULATIONS = 10
 
 
-def grown(rng: Random, shape: Tree, rules: Conventions, simulations: int) -> Visited | None:
+def random_tree(
+    rng: Random, rules: Conventions, depth: int, branching: int, simulations: int
+) -> Visited | None:
     """The tree after so many simulations or a few more. None if its next step is never worth asking."""
+    shape = _random_shape(rng, depth, branching)
     # The ratio rule hardly explores, so its own search would leave nothing to compare.
     search = rules if rules.rule == "ucb1" else Conventions(wins_for=rules.wins_for)
     history = _history(rng, shape, search.policy)
-    # Under some rules a telling tree hardly ever arises, so now and then a plain one will do.
-    plain_will_do = rng.random() < 1 / 50
+    # Under some rules hardly any tree shows the mistakes, so now and then any tree will do.
+    any_will_do = rng.random() < 1 / 50
     for tallies in islice(history, simulations - 1, simulations - 1 + _LATER_SIMULATIONS):
-        if (plain_will_do or _is_telling(rules, shape, tallies)) and _is_clear(rules.policy, shape, tallies):
-            return Visited.grown(shape.root, tallies)
+        if (any_will_do or _shows_mistakes(rules, shape, tallies)) and _is_clear(
+            rules.policy, shape, tallies
+        ):
+            return Visited.from_tallies(shape.root, tallies)
     return None
 
 
-def random_shape(rng: Random, depth: int, branching: int) -> Tree:
+def _random_shape(rng: Random, depth: int, branching: int) -> Tree:
     """Two full levels, and below them two nodes with children on each level."""
     root: list[Any] = []
     level = [root]
@@ -59,20 +64,20 @@ def _history(rng: Random, tree: Tree, policy: Policy) -> Iterator[Tallies]:
 
 
 def _is_clear(policy: Policy, tree: Tree, tallies: Tallies) -> bool:
-    """Two real comparisons or more, no close call, and at most one tie."""
+    """Whether selection compares scores twice or more, with no close call and at most one tie."""
     ends = policy.selected(tree.root, tallies)
     for node in dict.fromkeys(node for end in ends for node in end.path()[:-1]):
         scores = list(policy.scores(node, tallies).values())
         if not tallies[node.name].visits or (not scores and node.depth < 2):
             return False
-        leads = (mcts.highest(scores).nearly() - score.nearly() for score in scores)
+        leads = (mcts.highest(scores).approximate() - score.approximate() for score in scores)
         if any(0 < lead < _CLEAR_GAP for lead in leads):
             return False
     return len(ends) <= 2
 
 
-def _is_telling(rules: Conventions, tree: Tree, tallies: Tallies) -> bool:
-    """The first step takes working, and each of the commonest mistakes leads to another path."""
+def _shows_mistakes(rules: Conventions, tree: Tree, tallies: Tallies) -> bool:
+    """Whether the first step takes working, and each of the commonest mistakes leads to another path."""
     if sum(tallies[child.name].visits > 2 for child in tree.root.children) < 2:
         return False
     ends = set(rules.policy.selected(tree.root, tallies))
@@ -80,6 +85,6 @@ def _is_telling(rules: Conventions, tree: Tree, tallies: Tallies) -> bool:
     explores = rules.rule == "ucb1" and rules.c_squared > 0
     return all(
         ends.isdisjoint(policy.selected(tree.root, tallies))
-        for code, policy in selection.mistaken_policies(rules, tallies)
-        if code == "wrong-players-wins" or (code == "win-rate-only" and explores)
+        for mistake, policy in mistaken_policies(rules, tallies)
+        if mistake is Mistake.WRONG_PLAYERS_WINS or (mistake is Mistake.WIN_RATE_ONLY and explores)
     )

@@ -1,4 +1,4 @@
-"""A tree of wins and visits, and the conventions for searching it."""
+"""The fields of `mcts.step`: a tree of wins and visits, and the conventions for searching it."""
 
 import re
 from fractions import Fraction
@@ -7,6 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, ValidationInfo, field_validator
 
+from gamegrader.generators import Problem
+from gamegrader.generators.documents import GameTree
+from gamegrader.generators.games.trees.position import check_depth
 from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally, WinsFor
@@ -28,10 +31,10 @@ def _constant(given: object) -> str:
 
 
 class Conventions(BaseModel):
-    """Where courses differ. These are both options and fields of the instance."""
+    """The rules on which courses differ. They are both options and fields of the instance."""
 
     rule: Literal["ucb1", "ratio"] = Field(
-        "ucb1", description="A child's score: w/v + c·√(ln N / v), or (w + a)/(v + b)."
+        "ucb1", description="A child's score: `ucb1` is w/v + c·√(ln N / v), and `ratio` is (w + a)/(v + b)."
     )
     c: Annotated[str, BeforeValidator(_constant)] = Field(
         "sqrt(2)", description="UCB1's constant: a decimal such as `1.4`, or `sqrt(2)` and the like."
@@ -65,30 +68,6 @@ class Conventions(BaseModel):
         formula = mcts.ucb1(self.c_squared) if self.rule == "ucb1" else mcts.ratio(self.a, self.b)
         return Policy(formula, self.wins_for, self.unvisited == "first", self.ties == "leftmost")
 
-    def in_words(self) -> tuple[str, str]:
-        """Whose wins a label counts, and how selection works."""
-        whose = {
-            "moved": "the player who **moved into** that node: White's where Black is to move (at A too), "
-            "and Black's where White is to move",
-            "to-move": "the player who is **to move** at that node",
-            "root": "**Black**, at every node",
-        }[self.wins_for]
-        if self.rule == "ucb1":
-            c = self.c.replace("sqrt(", r"\sqrt{").replace(")", "}")
-            score = rf"$w/v + c\sqrt{{\ln(N)/v}}$, with $c = {c}$"
-            parent = ", $N$ is the parent's visits,"
-        else:
-            score, parent = f"$(w + {self.a})/(v + {self.b})$", ","
-        unvisited = "is chosen before any other" if self.unvisited == "first" else "is scored like any other"
-        tie = "may go to any of the tied children" if self.ties == "any" else "goes to the leftmost"
-        return (
-            f"Each label is wins/visits, and counts the wins of {whose}. There are no draws.",
-            "Selection starts at A and stops at a leaf. At each step, the player to move "
-            f"chooses the child with the highest score {score}. Here $v$ is the child's visits{parent} and "
-            f"$w$ is how many of the child's visits **the player choosing** won. An unvisited child "
-            f"{unvisited}. A tie {tie}.",
-        )
-
 
 class Visited(BaseModel):
     """A node and all below it."""
@@ -100,23 +79,65 @@ class Visited(BaseModel):
     children: tuple["Visited", ...] = Field((), description="From left to right.")
 
     @classmethod
-    def grown(cls, node: Node, tallies: Tallies) -> Self:
-        """A node's children join the tree once it has been visited."""
+    def from_tallies(cls, node: Node, tallies: Tallies) -> Self:
+        """The part of a tree that a search has seen: a node's children join once it has been visited."""
         wins, visits = tallies[node.name]
-        children = tuple(cls.grown(child, tallies) for child in node.children if visits)
+        children = tuple(cls.from_tallies(child, tallies) for child in node.children if visits)
         return cls(wins=wins, visits=visits, children=children)
 
     def shape(self) -> Any:
         return [child.shape() for child in self.children] or None
 
-    def labelled(self) -> tuple[Tree, dict[str, Tally]]:
-        tree, nodes = Tree(self.shape()), [self]
+    def tallies(self) -> Tallies:
+        nodes = [self]
         for node in nodes:
             nodes += node.children
-        return tree, {name: Tally(n.wins, n.visits) for name, n in zip(tree.named, nodes, strict=True)}
+        return {
+            name: Tally(n.wins, n.visits) for name, n in zip(Tree(self.shape()).named, nodes, strict=True)
+        }
 
 
-def check_history(tree: Tree, tallies: Tallies, policy: Policy) -> None:
+class MctsPosition(Problem, Conventions):
+    tree: Visited = Field(
+        description="The root: `wins`, `visits`, and `children` of the same form. Black is to move there.",
+        examples=[{"wins": 1, "visits": 3, "children": [{"wins": 2, "visits": 2}, {"wins": 0, "visits": 1}]}],
+    )
+    winner: Literal["black", "white"] = Field("black", description="Who wins the playout.")
+
+    @field_validator("tree")
+    @classmethod
+    def check_tree(cls, root: Visited, info: ValidationInfo) -> Visited:
+        if not root.children:
+            raise ValueError("the root needs a child to select")
+        check_depth(tree := Tree(root.shape()))
+        if wins_for := info.data.get("wins_for"):
+            _check_tallies(tree, root.tallies(), Conventions(wins_for=wins_for).policy)
+        return root
+
+    @cached_property
+    def nodes(self) -> Tree:
+        return Tree(self.tree.shape())
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return self.tree.tallies()
+
+    @cached_property
+    def ends(self) -> list[Node]:
+        """The leaves at which selection can end."""
+        return self.policy.selected(self.nodes.root, self.tallies)
+
+    def backed_up(self, end: Node) -> Tallies:
+        """The new labels on the path to a node, after the playout."""
+        return self.policy.backed_up(end.path(), self.tallies, self.winner == "black")
+
+    def figure(self, new: Tallies) -> GameTree:
+        notes = {name: label(tally) for name, tally in (self.tallies | new).items()}
+        players, shape = [f"{player} to move" for player in PLAYERS], self.tree.shape()
+        return GameTree(tree=shape, numbered=True, growing=True, players=players, notes=notes, marked=[*new])
+
+
+def _check_tallies(tree: Tree, tallies: Tallies, policy: Policy) -> None:
     """Every simulation through a child went through its parent, and had the same winner there."""
     for name, tally in tallies.items():
         if tally.wins > tally.visits:
@@ -125,8 +146,8 @@ def check_history(tree: Tree, tallies: Tallies, policy: Policy) -> None:
         if sum(tallies[child.name].visits for child in node.children) > tallies[node.name].visits:
             raise ValueError(f"the children of {node.name} have more visits than it has")
         for player in PLAYERS:
-            own, *below = (policy.tally_for(player == "Black", n, tallies) for n in (node, *node.children))
-            if sum(tally.wins for tally in below) > own.wins:
+            parent, *below = (policy.tally_for(player == "Black", n, tallies) for n in (node, *node.children))
+            if sum(tally.wins for tally in below) > parent.wins:
                 raise ValueError(
                     f"{player} has more wins in the children of {node.name} than in {node.name} itself, "
                     f"when wins_for is “{policy.wins_for}”"
