@@ -65,10 +65,10 @@ def by_supports(a, b, row_box, column_box, pays=(None, None)):
 @settings(max_examples=60)
 @given(bimatrices(5))
 def test_every_game_has_an_equilibrium_and_each_family_holds_only_equilibria(game):
-    families = bimatrix.equilibria(*game)
-    x, y = bimatrix.simplest(families)
+    families = bimatrix.Game(*game).families
+    x, y = bimatrix.Game(*game).simplest_equilibrium
     assert sum(x) == sum(y) == 1 and min(x + y) >= 0 and is_equilibrium(*game, x, y)
-    assert bimatrix.has_pure_equilibrium(*game) == (max(x) == max(y) == 1)
+    assert bimatrix.Game(*game).has_pure_equilibrium() == (max(x) == max(y) == 1)
     for family in families[:4]:
         x, y = ([sum(p) / len(p) for p in zip(*(c.mix for c in side), strict=True)] for side in family)
         assert is_equilibrium(*game, x, y)
@@ -78,9 +78,9 @@ def test_every_game_has_an_equilibrium_and_each_family_holds_only_equilibria(gam
 @given(bimatrices(3), st.sampled_from([2, 3]))
 def test_the_families_hold_just_the_equilibria_of_a_grid_and_their_payoffs(game, steps):
     a, b = game
-    families = bimatrix.equilibria(a, b)
+    families = bimatrix.Game(a, b).families
     for x, y in product(grid(len(a), steps), grid(len(a[0]), steps)):
-        holders = [family for family in families if family.has_strategies_within(box(x), box(y))]
+        holders = [family for family in families if all(family.sides_within(box(x), box(y)))]
         assert bool(holders) == is_equilibrium(a, b, x, y)
         for family in holders:
             assert all(
@@ -93,7 +93,7 @@ def test_the_families_hold_just_the_equilibria_of_a_grid_and_their_payoffs(game,
 def test_ranges_hold_an_equilibrium_just_when_some_pair_of_supports_has_one(game, data):
     slack = Rational(data.draw(st.integers(1, 8)), 20)
     boxes = [box(data.draw(st.sampled_from(grid(n, 5))), slack) for n in (len(game[0]), len(game[0][0]))]
-    found = any(family.has_strategies_within(*boxes) for family in bimatrix.equilibria(*game))
+    found = any(all(family.sides_within(*boxes)) for family in bimatrix.Game(*game).families)
     assert found == by_supports(*game, *boxes)
 
 
@@ -102,6 +102,6 @@ def test_ranges_hold_an_equilibrium_just_when_some_pair_of_supports_has_one(game
 def test_payoffs_are_in_a_family_just_when_some_pair_of_supports_gives_them(game, pays):
     found = any(
         all(low <= amount <= high for amount, (low, high) in zip(pays, family.payoffs(), strict=True))
-        for family in bimatrix.equilibria(*game)
+        for family in bimatrix.Game(*game).families
     )
     assert found == by_supports(*game, [], [], pays)

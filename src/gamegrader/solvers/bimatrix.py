@@ -6,6 +6,8 @@ small linear systems to find those corners, so callers bound its size.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -32,9 +34,9 @@ class Family(NamedTuple):
     rows: tuple[Corner, ...]
     columns: tuple[Corner, ...]
 
-    def has_strategies_within(self, row: Sequence[Interval], column: Sequence[Interval]) -> bool:
-        sides = (self.rows, row), (self.columns, column)
-        return all(games.has_mix_within([c.mix for c in corners], bounds) for corners, bounds in sides)
+    def sides_within(self, *bounds: Sequence[Interval]) -> list[bool]:
+        """For each player, whether a strategy of theirs lies within their bounds."""
+        return list(map(games.has_mix_within, ([corner.mix for corner in side] for side in self), bounds))
 
     def payoffs(self) -> tuple[Interval, Interval]:
         """Each player's least and greatest payoff. It depends only on the other's mix, so all pairs occur."""
@@ -42,39 +44,52 @@ class Family(NamedTuple):
         return (min(row), max(row)), (min(column), max(column))
 
 
-def equilibria(row_payoffs: Matrix, column_payoffs: Matrix) -> list[Family]:
-    """All the maximal families. There is always one (Nash 1950)."""
-    rows, columns = _corners(column_payoffs), _corners(games.transposed(row_payoffs))
-    partners = [
-        frozenset(j for j, y in enumerate(columns) if x.played <= y.replies and y.played <= x.replies)
-        for x in rows
-    ]
-    shared: set[frozenset[int]] = set()
-    for matched in partners:
-        shared |= {matched, *(matched & others for others in shared)}
-    return [
-        Family(
-            tuple(x for x, matched in zip(rows, partners, strict=True) if matched.issuperset(common)),
-            tuple(columns[j] for j in common),
-        )
-        for common in sorted(map(sorted, filter(None, shared)))
-    ]
+@dataclass(frozen=True)
+class Game:
+    """The row player's payoffs and the column player's."""
 
+    row: Matrix
+    column: Matrix
 
-def simplest(families: Sequence[Family]) -> tuple[Strategy, Strategy]:
-    """An equilibrium with the fewest rows and columns in play."""
-    pairs = (pair for family in families for pair in product(*family))
-    row, column = min(pairs, key=lambda pair: sum(len(corner.played) for corner in pair))
-    return row.mix, column.mix
+    def matrix(self, side: str) -> Matrix:
+        return self.row if side == "row" else self.column
 
+    def payoffs(self, row: Strategy, column: Strategy) -> tuple[Rational, Rational]:
+        return games.payoff(self.row, row, column), games.payoff(self.column, row, column)
 
-def has_pure_equilibrium(row_payoffs: Matrix, column_payoffs: Matrix) -> bool:
-    best_in_column = list(map(max, games.transposed(row_payoffs)))
-    return any(
-        first == best and second == max(seconds)
-        for firsts, seconds in zip(row_payoffs, column_payoffs, strict=True)
-        for first, second, best in zip(firsts, seconds, best_in_column, strict=True)
-    )
+    def is_best_response(self, i: int, j: int) -> tuple[bool, bool]:
+        """Whether row i is best against column j, and whether column j is best against row i."""
+        return self.row[i][j] == max(line[j] for line in self.row), self.column[i][j] == max(self.column[i])
+
+    def has_pure_equilibrium(self) -> bool:
+        cells = product(range(len(self.row)), range(len(self.row[0])))
+        return any(all(self.is_best_response(*cell)) for cell in cells)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        """All the maximal families of equilibria. There is always one (Nash 1950)."""
+        rows, columns = _corners(self.column), _corners(games.transposed(self.row))
+        partners = [
+            frozenset(j for j, y in enumerate(columns) if x.played <= y.replies and y.played <= x.replies)
+            for x in rows
+        ]
+        shared: set[frozenset[int]] = set()
+        for matched in partners:
+            shared |= {matched, *(matched & others for others in shared)}
+        return [
+            Family(
+                tuple(x for x, matched in zip(rows, partners, strict=True) if matched.issuperset(common)),
+                tuple(columns[j] for j in common),
+            )
+            for common in sorted(map(sorted, filter(None, shared)))
+        ]
+
+    @cached_property
+    def simplest_equilibrium(self) -> tuple[Strategy, Strategy]:
+        """An equilibrium with the fewest rows and columns in play."""
+        pairs = (pair for family in self.families for pair in product(*family))
+        row, column = min(pairs, key=lambda pair: sum(len(corner.played) for corner in pair))
+        return row.mix, column.mix
 
 
 def equalising_mix(matrix: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Strategy | None:

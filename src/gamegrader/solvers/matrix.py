@@ -3,7 +3,7 @@
 sympy's `linprog` is wrong or stalls on about one small game in ten, so the simplex method here is our own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import lcm
 from typing import NamedTuple
 
@@ -13,11 +13,43 @@ Matrix = Sequence[Sequence[Rational]]
 Strategy = tuple[Rational, ...]
 Interval = tuple[Rational, Rational]
 
+OTHER = {"row": "column", "column": "row"}
+"""The two sides, each with its opponent."""
+
 
 class Solution(NamedTuple):
     value: Rational
     row: Strategy
     column: Strategy
+
+
+class StrategyPair(NamedTuple):
+    """A game, with a mixed strategy for each side."""
+
+    matrix: Matrix
+    row: Strategy
+    column: Strategy
+
+    def seen_by(self, side: str) -> "StrategyPair":
+        """The same pair, with `side` as the row player."""
+        return self if side == "row" else StrategyPair(seen_by(self.matrix, side), self.column, self.row)
+
+    def payoffs(self, side: str) -> list[Rational]:
+        """The row player's payoff, for each of the side's choices against the other's strategy."""
+        return payoffs_against(self.matrix, side, self.column if side == "row" else self.row)
+
+    def best(self, side: str) -> list[int]:
+        matrix, _, other = self.seen_by(side)
+        return best_rows(matrix, other)
+
+    def is_indifferent(self, side: str) -> bool:
+        """Whether all that the side plays pays the same."""
+        payoffs = self.payoffs(side)
+        return len({payoffs[i] for i in support(getattr(self, side))}) == 1
+
+    def improvers(self) -> list[str]:
+        """The sides whose strategy is not a best response."""
+        return [side for side in OTHER if not set(support(getattr(self, side))).issubset(self.best(side))]
 
 
 def solve(matrix: Matrix) -> Solution:
@@ -35,7 +67,12 @@ def solve(matrix: Matrix) -> Solution:
 
 def earnings(matrix: Matrix, row: Sequence[Rational]) -> list[Rational]:
     """What the row player's mixed strategy earns against each column."""
-    return [average(row, column) for column in transposed(matrix)]
+    return payoffs_against(matrix, "column", row)
+
+
+def payoffs_against(matrix: Matrix, side: str, mix: Sequence[Rational]) -> list[Rational]:
+    """The average of each of the side's rows or columns, against the opponent's mix."""
+    return [average(mix, line) for line in lines(matrix, side)]
 
 
 def average(weights: Sequence[Rational], entries: Sequence[Rational]) -> Rational:
@@ -48,9 +85,12 @@ def payoff(matrix: Matrix, row: Sequence[Rational], column: Sequence[Rational]) 
 
 def best_rows(matrix: Matrix, column: Sequence[Rational]) -> list[int]:
     """The best responses to a mix of columns are the mixes of these rows."""
-    earned = [average(column, row) for row in matrix]
-    best = max(earned)
-    return [i for i, amount in enumerate(earned) if amount == best]
+    return argmax(payoffs_against(matrix, "row", column))
+
+
+def argmax(amounts: Sequence[Rational]) -> list[int]:
+    best = max(amounts)
+    return [i for i, amount in enumerate(amounts) if amount == best]
 
 
 def support(strategy: Sequence[Rational]) -> list[int]:
@@ -65,13 +105,27 @@ def transposed(matrix: Matrix) -> Matrix:
     return list(zip(*matrix, strict=True))
 
 
-def swap_players(matrix: Matrix) -> Matrix:
-    """The same game as the column player sees it."""
-    return [[-entry for entry in column] for column in transposed(matrix)]
+def lines(matrix: Matrix, side: str) -> Matrix:
+    """The rows, or the columns."""
+    return matrix if side == "row" else transposed(matrix)
+
+
+def seen_by(matrix: Matrix, side: str) -> Matrix:
+    """The same game with `side` as the row player, who maximises."""
+    return matrix if side == "row" else [[-entry for entry in column] for column in transposed(matrix)]
+
+
+def pure_values(matrix: Matrix) -> tuple[Rational, Rational]:
+    """What the row player and the column player can each guarantee without mixing."""
+    return max(map(min, matrix)), min(map(max, transposed(matrix)))
 
 
 def has_saddle_point(matrix: Matrix) -> bool:
-    return bool(max(map(min, matrix)) == min(map(max, transposed(matrix))))
+    return len(set(pure_values(matrix))) == 1
+
+
+def common_denominator(numbers: Iterable[Rational]) -> int:
+    return lcm(*(number.denominator for number in numbers))
 
 
 def has_strategy_within(bounds: Sequence[Interval]) -> bool:
@@ -113,7 +167,7 @@ def has_mix_within(points: Matrix, bounds: Sequence[Interval]) -> bool:
 
 def made_positive(matrix: Matrix) -> tuple[list[list[int]], int, int]:
     """The same game in positive whole numbers, then the scale and the shift that were applied in turn."""
-    scale = lcm(*(entry.denominator for row in matrix for entry in row))
+    scale = common_denominator(entry for row in matrix for entry in row)
     whole = [[entry.numerator * (scale // entry.denominator) for entry in row] for row in matrix]
     shift = 1 - min(map(min, whole))
     return [[entry + shift for entry in row] for row in whole], scale, shift
@@ -160,6 +214,6 @@ def _tightest_row(table: list[list[int]], entering: int, basis: list[int]) -> in
 def _certify(matrix: list[list[int]], row: list[int], column: list[int], guarantee: int) -> None:
     """Two strategies that guarantee the same payoff are both optimal, however they were found."""
     floor = min(earnings(matrix, row))
-    ceiling = -min(earnings(swap_players(matrix), column))
+    ceiling = max(payoffs_against(matrix, "row", column))
     if not (min(row + column) >= 0 and sum(row) == sum(column) > 0 and floor == guarantee == ceiling):
         raise ArithmeticError("the simplex method returned strategies that are not optimal")

@@ -1,0 +1,37 @@
+"""Payoff tables and expected payoffs, as the matrix types write them."""
+
+from collections.abc import Sequence
+
+from sympy import Rational
+
+from gamegrader.generators.documents import Table
+from gamegrader.solvers.matrix import Matrix, Strategy, average, lines
+
+
+def payoff_table(payoffs: Sequence[Sequence[object]]) -> Table:
+    return Table(
+        header=["", *(f"Column {j}" for j in range(1, len(payoffs[0]) + 1))],
+        rows=[[f"Row {i}", *map(str, row)] for i, row in enumerate(payoffs, 1)],
+    )
+
+
+def vector(mix: Sequence[object]) -> str:
+    return f"({', '.join(map(str, mix))})"
+
+
+def weighted_sum(weights: Sequence[object], entries: Sequence[Rational]) -> str:
+    """The sum as in `(2/5)·2 + (3/5)·(-1)`, without the terms of weight 0."""
+    terms = [(weight, entry) for weight, entry in zip(weights, entries, strict=True) if weight != 0]
+    return " + ".join("·".join(str(x) if str(x).isalnum() else f"({x})" for x in term) for term in terms)
+
+
+def payoff_sums(matrix: Matrix, side: str, mix: Strategy) -> list[str]:
+    """For each row or column of the side, the working of what it pays against the opponent's mix."""
+    return [
+        f"{side.title()} {number} gives {weighted_sum(mix, line)} = {average(mix, line)}"
+        for number, line in enumerate(lines(matrix, side), 1)
+    ]
+
+
+def payoff_list(matrix: Matrix, side: str, mix: Strategy) -> str:
+    return "\n".join(f"- {line}" for line in payoff_sums(matrix, side, mix))
