@@ -135,26 +135,22 @@ def has_strategy_within(bounds: Sequence[Interval]) -> bool:
 
 
 def has_optimal_strategy_within(matrix: Matrix, bounds: Sequence[Interval]) -> bool:
-    """Whether some optimal row strategy has each of its probabilities within its bounds.
-
-    Probabilities sum to 1, so each condition can be written as a column that the strategy must score 0 or
-    more against. They all hold at once just when the game with those columns has a value of 0 or more.
-    """
+    """Whether some optimal row strategy has each of its probabilities within its bounds."""
     value = solve(matrix).value
     if all(low == high for low, high in bounds):
         mix = [low for low, _ in bounds]
         return bool(sum(mix) == 1 and min(mix) >= 0 and min(earnings(matrix, mix)) >= value)
-    conditions = [
-        [entry - value for entry in row]
-        + [int(i == k) - low for k, (low, _) in enumerate(bounds)]
-        + [high - int(i == k) for k, (_, high) in enumerate(bounds)]
-        for i, row in enumerate(matrix)
-    ]
-    return bool(solve(conditions).value >= 0)
+    # A mix of these points is a strategy, followed by what it earns against each column.
+    points = [(*pure(i, len(matrix)), *row) for i, row in enumerate(matrix)]
+    return has_mix_within(points, [*bounds, *((value, max(column)) for column in transposed(matrix))])
 
 
 def has_mix_within(points: Matrix, bounds: Sequence[Interval]) -> bool:
-    """Whether some weighted average of the points has each coordinate within its bounds, by the same game."""
+    """Whether some weighted average of the points has each coordinate within its bounds.
+
+    Weights sum to 1, so each bound can be written as a column that the weights must score 0 or more against.
+    They all hold at once just when the game with those columns has a value of 0 or more.
+    """
     ranges = zip(transposed(points), bounds, strict=True)
     if any(max(values) < low or high < min(values) for values, (low, high) in ranges):
         return False

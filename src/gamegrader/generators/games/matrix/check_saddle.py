@@ -9,11 +9,11 @@ from sympy import Rational
 
 from gamegrader.generators import Part, Problem, by_key, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.matrix import check_saddle_marking as marking
-from gamegrader.generators.games.matrix.check_saddle_generation import random_pair
+from gamegrader.generators.games.matrix.explanations.payoffs import payoff_list, vector, weighted_sum
+from gamegrader.generators.games.matrix.generation import random_pair
+from gamegrader.generators.games.matrix.marking import check_saddle as marking
 from gamegrader.generators.games.matrix.notation import Mix, MixedStrategy
 from gamegrader.generators.games.matrix.position import ConstantSumPosition, Probabilities, check_typeable
-from gamegrader.generators.games.matrix.working import payoff_list, vector, weighted_sum
 from gamegrader.generators.notation import YES_NO, Number, Rounded
 from gamegrader.solvers import matrix as games
 
@@ -100,10 +100,9 @@ class CheckSaddle(ConstantSumPosition):
 
     def difficulty(self) -> int:
         """The products to add up, and the size in bits of their denominator."""
-        products = len(self.row) * len(games.support(self.column)) + len(self.column) * len(
-            games.support(self.row)
-        )
-        return products + games.common_denominator(self.row + self.column).bit_length()
+        _, row, column = self._pair
+        products = len(row) * len(games.support(column)) + len(column) * len(games.support(row))
+        return products + games.common_denominator(row + column).bit_length()
 
     @property
     def _pair(self) -> games.StrategyPair:

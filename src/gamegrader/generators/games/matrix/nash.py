@@ -8,8 +8,8 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.matrix import nash_marking as marking
-from gamegrader.generators.games.matrix.nash_solution import game_table, worked_solution
+from gamegrader.generators.games.matrix.explanations.nash import game_table, worked_solution
+from gamegrader.generators.games.matrix.marking import nash as marking
 from gamegrader.generators.games.matrix.notation import Mixes, Pair, PayoffPair, Profile
 from gamegrader.generators.games.matrix.position import Payoffs, check_typeable
 from gamegrader.solvers.bimatrix import Game
@@ -78,9 +78,8 @@ class NashEquilibrium(Problem):
         prompt = "Give a Nash equilibrium: the probability of each row, then of each column."
         if 2 in shape:
             prompt += " With two choices, the probability of the first will do: p for row 1, q for column 1."
-        return Part(
-            prompt, Profile.of(*shape), self._equilibrium, partial(marking.mark_equilibrium, self._game)
-        )
+        mark = partial(marking.mark_equilibrium, self._game)
+        return Part(prompt, Profile.of(*shape), self._equilibrium, mark)
 
     @part("payoffs")
     def ask_payoffs(self) -> Part[Pair]:
@@ -115,6 +114,5 @@ class NashEquilibrium(Problem):
         first, second = self._game.payoffs(row, column)
         if row == column or marking.is_even(row) or marking.is_even(column) or first == second:
             return False
-        return row != solve(self.row_payoffs).row and not marking.is_self_indifferent(
-            self._game, (row, column)
-        )
+        is_zero_sum_answer = row == solve(self.row_payoffs).row
+        return not is_zero_sum_answer and not marking.is_self_indifferent(self._game, (row, column))

@@ -8,7 +8,7 @@ from sympy import Rational
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.matrix.working import payoff_table
+from gamegrader.generators.games.matrix.explanations.payoffs import payoff_table
 from gamegrader.generators.notation import Number, Unreadable, face_value
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.notation.literals import MAX_NUMBER_LENGTH

@@ -9,9 +9,9 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_key, diagnose, part
 from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.games.matrix.explanations.payoffs import payoff_list, payoff_sums, weighted_sum
 from gamegrader.generators.games.matrix.notation import Mix, MixedStrategy, is_distribution
 from gamegrader.generators.games.matrix.position import BAD_MIX, ConstantSumPosition, check_typeable
-from gamegrader.generators.games.matrix.working import payoff_list, payoff_sums, weighted_sum
 from gamegrader.generators.notation import Number, Rounded, bounds, face_value
 from gamegrader.solvers import matrix as games
 from gamegrader.solvers.matrix import OTHER

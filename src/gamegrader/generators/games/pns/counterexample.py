@@ -7,10 +7,10 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.pns import counterexample_marking as marking
-from gamegrader.generators.games.pns.counterexample_marking import MEASURES, MOST_NODES
-from gamegrader.generators.games.pns.counterexample_solution import IDEAS, analysis
+from gamegrader.generators.games.pns.explanations import worked_solution
 from gamegrader.generators.games.pns.graph_notation import Edges, OwnGraph, letters
+from gamegrader.generators.games.pns.marking import counterexample as marking
+from gamegrader.generators.games.pns.marking.counterexample import MEASURES, MOST_NODES
 from gamegrader.generators.games.pns.position import RECURRENCE, SETS
 from gamegrader.solvers.trees import proof_counterexamples as graphs
 from gamegrader.solvers.trees.dag import Dag
@@ -110,16 +110,7 @@ class PnsCounterexample(Problem):
         )
 
     def solution(self) -> Document:
-        dag = self._example()
-        return [
-            "A root with $d$ children, the narrowest of which has $p$ leaves, has the pair $(p, d)$. "
-            f"{IDEAS[self.property]}",
-            "Then fit the shape. A chain of single children below a leaf lengthens a path and changes no "
-            "pair. More leaves under a move that is not the narrowest leave the root's pair as it is, and a "
-            "new root above the old one swaps $p$ and $d$. One answer:",
-            f"`{OwnGraph().write(dag.edges)}`",
-            *analysis(self.property, dag),
-        ]
+        return worked_solution(self.property, self._example())
 
     def difficulty(self) -> int:
         """The nodes to place, and the numbers to reach."""

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from gamegrader.generators import Part, by_entry, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.pns import numbers_marking as marking
+from gamegrader.generators.games.pns.marking import numbers as marking
+from gamegrader.generators.games.pns.marking.updates import LeafUpdate, UpdateAnswer
 from gamegrader.generators.games.pns.notation import Leaves, NodePairs, Update
-from gamegrader.generators.games.pns.numbers_update_marking import LeafUpdate, UpdateAnswer
 from gamegrader.generators.games.pns.position import RECURRENCE, PnsPosition, listed, random_tree, spell
 from gamegrader.solvers.trees.proof_numbers import LOST, WON, Numbers, Pair
 
@@ -68,9 +68,7 @@ class PnsNumbers(PnsPosition):
             "Give $(p, d)$ for every inner node.",
             NodePairs.of_nodes(self.dag.inner, self.leaves),
             lambda: {node: self.pairs[node] for node in self.dag.inner},
-            by_entry(
-                partial(marking.refute_numbers, self), slips=lambda given, _: marking.slips(self, given)
-            ),
+            by_entry(partial(marking.refute_numbers, self), slips=partial(marking.slips, self.dag)),
         )
 
     @part("most_proving", weight=3)

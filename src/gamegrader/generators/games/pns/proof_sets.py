@@ -8,9 +8,9 @@ from sympy import Rational
 
 from gamegrader.generators import Part, by_key, part
 from gamegrader.generators.documents import Block, Document, Table
+from gamegrader.generators.games.pns.marking.proof_sets import KINDS, Mistake, mark_proof_set, refute_count
 from gamegrader.generators.games.pns.notation import Leaves
 from gamegrader.generators.games.pns.position import PLAYERS, SETS, PnsPosition, listed, random_tree
-from gamegrader.generators.games.pns.proof_sets_marking import KINDS, Mistake, mark_proof_set, refute_count
 from gamegrader.generators.notation import Count
 from gamegrader.solvers.trees.dag import FIRST, SECOND
 from gamegrader.solvers.trees.proof_sets import MinimumSets, count_minimal, minimum_sets
@@ -19,8 +19,8 @@ from gamegrader.solvers.trees.proof_sets import MinimumSets, count_minimal, mini
 class PnsProofSets(PnsPosition):
     """Give a minimum proof set and a minimum disproof set of a tree, and count each kind.
 
-    Any minimum set is right. A proof or disproof set with one leaf more than the minimum earns half, unless it
-    is all of the leaves. For any other set of leaves, the feedback gives a line of play that avoids them.
+    Any minimum set is right. A proof or disproof set with one leaf more than the minimum earns half, unless
+    it is all of the leaves. If the leaves are no such set, the feedback gives a line that avoids them.
     """
 
     name = "pns.proof-sets"
@@ -69,8 +69,9 @@ class PnsProofSets(PnsPosition):
         for player in FIRST, SECOND:
             sets = self._sets(player)
             summary = (
-                f"**{KINDS[player].capitalize()}s** are for {PLAYERS[player]}. The least size is {sets.size}, "
-                f"and the number of that size is {sets.number}. One is marked: {listed(sets.example)}."
+                f"**{KINDS[player].capitalize()}s** are for {PLAYERS[player]}. "
+                f"The least size is {sets.size}, and the number of that size is {sets.number}. "
+                f"One is marked: {listed(sets.example)}."
             )
             blocks += [summary, self._working(player), self.figure(marked=sets.example)]
         return blocks

@@ -9,9 +9,9 @@ from sympy import Rational
 
 from gamegrader.generators import Part, Verdict, by_key, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.trees import alpha_beta_marking as marking
-from gamegrader.generators.games.trees.alpha_beta_marking import VARIANTS, Mistake
-from gamegrader.generators.games.trees.alpha_beta_solution import cut_offs, spell, visits_table
+from gamegrader.generators.games.trees.explanations.alpha_beta import trace, visits_table
+from gamegrader.generators.games.trees.marking import alpha_beta as marking
+from gamegrader.generators.games.trees.marking.alpha_beta import VARIANTS, Mistake
 from gamegrader.generators.games.trees.position import DEPTH, TreePosition, random_tree
 from gamegrader.generators.notation import Count
 from gamegrader.generators.notation.node_labels import Bounds, WindowPair, Windows
@@ -95,7 +95,7 @@ class TreeAlphaBeta(TreePosition):
             "Leave out any node that the search never visits.",
             Windows(WindowPair(), [node.name for node in self.nodes.inner], every=False),
             lambda: marking.windows_passed(self._search),
-            by_key(partial(marking.mark_windows, self.nodes), working=self._trace),
+            by_key(partial(marking.mark_windows, self.nodes), working=lambda: trace(self)),
         )
 
     @part("pruned", weight=3)
@@ -105,7 +105,7 @@ class TreeAlphaBeta(TreePosition):
             "Which leaves are never evaluated? Give their numbers, not their values.",
             notation,
             lambda: marking.leaves_pruned(self._search),
-            by_key(partial(marking.refute_pruned, self.nodes, notation), working=self._trace),
+            by_key(partial(marking.refute_pruned, self.nodes, notation), working=lambda: trace(self)),
         )
 
     def solution(self) -> Document:
@@ -114,7 +114,7 @@ class TreeAlphaBeta(TreePosition):
             "The rows are in the order of the visits. Each child is passed its parent's window as it "
             "stands after the children to its left.",
             visits_table(self._search),
-            *self._trace(),
+            *trace(self),
             f"The value is {self._search.value}. Leaves never evaluated: {pruned}.",
         ]
 
@@ -125,10 +125,3 @@ class TreeAlphaBeta(TreePosition):
     @cached_property
     def _search(self) -> AlphaBeta:
         return AlphaBeta(self.nodes)
-
-    def _trace(self) -> Document:
-        search = self._search
-        notes = {node.name: spell(visit.windows[0]) for node, visit in search.visits.items()}
-        cut = [name for name, node in self.nodes.named.items() if node not in search.reached]
-        legend = "Each node visited shows the window passed to it. Dashed edges are cut off."
-        return [cut_offs(search), legend, self.figure(notes=notes, cut=cut)]

@@ -8,10 +8,10 @@ from pydantic import Field, field_validator
 
 from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.trees.mcts_step_generation import random_tree
-from gamegrader.generators.games.trees.mcts_step_marking import Mistake, Path, mark_labels, mark_path, path_to
-from gamegrader.generators.games.trees.mcts_step_position import Conventions, MctsPosition
-from gamegrader.generators.games.trees.mcts_step_solution import back_up_steps, selection_steps
+from gamegrader.generators.games.trees.explanations.mcts_step import back_up_steps, selection_steps
+from gamegrader.generators.games.trees.generation import random_search_tree
+from gamegrader.generators.games.trees.marking.mcts_step import Mistake, Path, mark_labels, mark_path, path_to
+from gamegrader.generators.games.trees.mcts_position import Conventions, MctsPosition
 from gamegrader.generators.notation.node_labels import NodeTallies, WinsOfVisits
 from gamegrader.generators.notation.node_names import RootPath
 from gamegrader.solvers.trees.mcts import Tallies
@@ -60,10 +60,9 @@ class MctsStep(MctsPosition):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        if not (tree := random_tree(rng, options, options.depth, options.branching, options.simulations)):
-            return None
+        tree = random_search_tree(rng, options, options.depth, options.branching, options.simulations)
         rules = options.model_dump(include=set(Conventions.model_fields))
-        return cls(tree=tree, winner=rng.choice(("black", "white")), **rules)
+        return cls(tree=tree, winner=rng.choice(("black", "white")), **rules) if tree else None
 
     def statement(self) -> Document:
         score, parent = f"$(w + {self.a})/(v + {self.b})$", ","
@@ -74,8 +73,8 @@ class MctsStep(MctsPosition):
         tie = "may go to any of the tied children" if self.ties == "any" else "goes to the leftmost"
         return [
             "In this Monte Carlo search tree, Black is to move at A and the players take turns. "
-            "The leaves are numbered from the left. "
-            f"Each label is wins/visits, and counts the wins of {_WHOSE_WINS[self.wins_for]}. There are no draws.",
+            "The leaves are numbered from the left. Each label is wins/visits, and counts the wins of "
+            f"{_WHOSE_WINS[self.wins_for]}. There are no draws.",
             self.figure({}),
             "Selection starts at A and stops at a leaf. At each step, the player to move "
             f"chooses the child with the highest score {score}. Here $v$ is the child's visits{parent} and "

@@ -5,10 +5,10 @@ from fractions import Fraction
 from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, NamedMistake, Verdict
-from gamegrader.generators.games.matrix.nash_solution import conclusion
+from gamegrader.generators.games.matrix.explanations.nash import conclusion
+from gamegrader.generators.games.matrix.explanations.payoffs import payoff_sums
 from gamegrader.generators.games.matrix.notation import Mixes, Pair, is_distribution
 from gamegrader.generators.games.matrix.position import BAD_MIX
-from gamegrader.generators.games.matrix.working import payoff_sums
 from gamegrader.generators.notation import Rounded, bounds, face_value
 from gamegrader.solvers import matrix as games
 from gamegrader.solvers.bimatrix import Game, equalising_mix
@@ -62,9 +62,8 @@ def _reason_to_switch(game: Game, given: Mixes) -> str:
 def _diagnose(game: Game, given: Mixes, hint: str) -> Verdict:
     (row, column), ranges = given, [list(map(bounds, mix)) for mix in given]
     if len(row) == len(column) and _is_equilibrium(game, (column, row)):
-        return Mistake.PLAYERS_SWAPPED(hint).explained(
-            "You have each player's strategy in the other's place."
-        )
+        cause = "You have each player's strategy in the other's place."
+        return Mistake.PLAYERS_SWAPPED(hint).explained(cause)
     if is_self_indifferent(game, given):
         cause = "Each of your mixes levels its own player's payoffs. It must level the opponent's."
         return Mistake.SELF_INDIFFERENT(hint).explained(cause)
@@ -89,7 +88,8 @@ def is_self_indifferent(game: Game, given: Mixes) -> bool:
 
 
 def is_even(mix: games.Strategy) -> bool:
-    return len(set(filter(None, mix))) == 1
+    """Whether all the choices that it plays are equally likely."""
+    return len(set(filter(None, mix))) <= 1
 
 
 def mark_payoffs(game: Game, given: Pair, _: Pair, earlier: Mixes | None) -> Verdict:
@@ -125,7 +125,7 @@ def _is_worked_out(given: Mixes) -> bool:
     """Whether wrong strategies earn follow-through. Pure or even ones could be made up to save the work."""
     mixes = [tuple(map(face_value, mix)) for mix in given]
     both_mix = all(map(is_distribution, given)) and all(max(mix) <= _NEARLY_PURE for mix in mixes)
-    return both_mix and any(len(set(filter(None, mix))) > 1 for mix in mixes)
+    return both_mix and not all(map(is_even, mixes))
 
 
 def _follow_from(game: Game, given: Pair, earlier: Mixes) -> list[bool]:

@@ -7,7 +7,7 @@ from gamegrader.generators.games.pns.position import PnsPosition, listed, spell
 from gamegrader.generators.notation import Count, SetOf
 from gamegrader.solvers.trees.dag import SECOND, Dag
 from gamegrader.solvers.trees.nodes import Tree
-from gamegrader.solvers.trees.proof_numbers import Numbers, Pair, descent_leaves, negamax, numbers
+from gamegrader.solvers.trees.proof_numbers import UNKNOWN, Numbers, Pair, descent_leaves, negamax, numbers
 
 
 class Mistake(NamedMistake):
@@ -54,18 +54,20 @@ def mistaken_numbers(dag: Dag, known: Numbers | None = None) -> dict[Mistake, Nu
 
 def wrong_method(position: PnsPosition, given: Numbers) -> Mistake | None:
     """The wrong method that gives every one of these pairs, unless they are right."""
-    tables = {None: position.pairs, **mistaken_numbers(position.dag)}
-    return next((mistake for mistake, pairs in tables.items() if given.items() <= pairs.items()), None)
+    tables = mistaken_numbers(position.dag)
+    methods = (mistake for mistake, pairs in tables.items() if given.items() <= pairs.items())
+    return None if given.items() <= position.pairs.items() else next(methods, None)
 
 
 def follows_from_children(dag: Dag, pairs: Numbers, node: str) -> bool:
     return bool(dag[node]) and pairs[node] == negamax([pairs[child] for child in dag[node]])
 
 
-def slips(position: PnsPosition, given: Numbers) -> list[str]:
+def slips(dag: Dag, given: Numbers, key: Numbers) -> list[str]:
     """From the bottom up, the nodes whose pairs are not right and do not follow from their children's."""
-    dag, pairs = position.dag, position.pairs | given
-    untrue = [node for node in reversed(dag) if pairs[node] != position.pairs[node]]
+    true = dict.fromkeys(dag, UNKNOWN) | key
+    pairs = true | given
+    untrue = [node for node in reversed(dag) if pairs[node] != true[node]]
     return [node for node in untrue if not follows_from_children(dag, pairs, node)]
 
 
@@ -73,7 +75,7 @@ def numbers_to_follow(position: PnsPosition, given: Numbers | None) -> Numbers |
     """The student's wrong numbers, if they have few enough slips for later parts to be worked from them."""
     pairs, allowed = position.pairs | (given or {}), max(len(position.dag.inner) // 4, 1)
     is_possible = all(min(pair) > 0 for pair in pairs.values())
-    return pairs if is_possible and 0 < len(slips(position, pairs)) <= allowed else None
+    return pairs if is_possible and 0 < len(slips(position.dag, pairs, position.pairs)) <= allowed else None
 
 
 def refute_numbers(position: PnsPosition, given: Numbers, _: Numbers, nodes: list[str]) -> Verdict:

@@ -1,11 +1,11 @@
 """The working of `tree.alpha-beta`: a search as a table, and its cut-offs in words."""
 
-from gamegrader.generators.documents import Table
-from gamegrader.generators.games.trees.position import player, title
+from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.games.trees.position import TreePosition, player, title
 from gamegrader.solvers.trees.minimax import AlphaBeta, Window
 
 
-def spell(window: Window) -> str:
+def _spell(window: Window) -> str:
     return "({}, {})".format(*window.bounds()).replace("oo", "∞")
 
 
@@ -13,9 +13,9 @@ def visits_table(search: AlphaBeta) -> Table:
     rows = [
         [
             f"{node.name} ({player(node)})",
-            spell(visit.windows[0]),
+            _spell(visit.windows[0]),
             ", ".join(map(str, visit.returns.values())),
-            spell(visit.windows[-1]),
+            _spell(visit.windows[-1]),
             str((max if node.maximises else min)(visit.returns.values())),
         ]
         for node, visit in search.visits.items()
@@ -23,7 +23,16 @@ def visits_table(search: AlphaBeta) -> Table:
     return Table(header=["Node", "Is passed", "Children return", "Window becomes", "Returns"], rows=rows)
 
 
-def cut_offs(search: AlphaBeta) -> str:
+def trace(position: TreePosition) -> Document:
+    """The cut-offs in words, and the tree with its windows."""
+    search = AlphaBeta(position.nodes)
+    notes = {node.name: _spell(visit.windows[0]) for node, visit in search.visits.items()}
+    cut = [name for name, node in position.nodes.named.items() if node not in search.reached]
+    legend = "Each node visited shows the window passed to it. Dashed edges are cut off."
+    return [_cut_offs(search), legend, position.figure(notes=notes, cut=cut)]
+
+
+def _cut_offs(search: AlphaBeta) -> str:
     """A line for each cut-off, in the order in which they happen."""
     cuts, lines = search.cuts(), []
     for node in sorted(cuts, key=lambda node: (int(node.leaves()[-1].name), -node.depth)):

@@ -2,13 +2,14 @@
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.graphs import MOST_EDGES, MOST_NODES, Graph
+from gamegrader.generators.games.pns.graph_notation import OwnGraph
 from gamegrader.generators.games.pns.position import listed, spell
 from gamegrader.solvers.trees.dag import FIRST, SECOND, Dag
 from gamegrader.solvers.trees.proof_counterexamples import Property, most_proving, true_numbers
 from gamegrader.solvers.trees.proof_numbers import best_children, descent, descent_leaves, numbers
 from gamegrader.solvers.trees.proof_sets import minimum_dag_sets, minimum_sets
 
-IDEAS: dict[Property, str] = {
+_IDEAS: dict[Property, str] = {
     "many-disproof-sets": "Min must answer each of Max's moves, and chooses an answer to each independently. "
     "So the choices multiply, while the nodes only add: spread the leaves evenly over the moves.",
     "wrong-number": "The recurrence adds up the children's numbers as if they had no leaf in common. Put one "
@@ -17,6 +18,18 @@ IDEAS: dict[Property, str] = {
     "leaf. That move needs one leaf, but the recurrence counts it once for each way there, so the descent "
     "prefers a move that really needs more.",
 }
+
+
+def worked_solution(wanted: Property, dag: Dag) -> Document:
+    return [
+        "A root with $d$ children, the narrowest of which has $p$ leaves, has the pair $(p, d)$. "
+        f"{_IDEAS[wanted]}",
+        "Then fit the shape. A chain of single children below a leaf lengthens a path and changes no "
+        "pair. More leaves under a move that is not the narrowest leave the root's pair as it is, and a "
+        "new root above the old one swaps $p$ and $d$. One answer:",
+        f"`{OwnGraph().write(dag.edges)}`",
+        *analysis(wanted, dag),
+    ]
 
 
 def picture(dag: Dag, with_descent: bool = False) -> Document:

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 
 from gamegrader.generators.documents import Block, Table
-from gamegrader.generators.games.matrix.working import payoff_list, payoff_table, vector, weighted_sum
+from gamegrader.generators.games.matrix.explanations.payoffs import (
+    payoff_list,
+    payoff_table,
+    vector,
+    weighted_sum,
+)
 from gamegrader.solvers.bimatrix import Game
 from gamegrader.solvers.matrix import OTHER, Strategy, best_rows, lines, support
 
@@ -44,8 +49,9 @@ def _indifference(game: Game, side: str, letter: str, mix: Strategy) -> Iterator
     names = [letter, f"1 - {letter}"] if len(played) == 2 else [f"{letter}{i + 1}" for i in played]
     unknowns = [names[played.index(i)] if p else 0 for i, p in enumerate(mix)]
     equal = " = ".join(weighted_sum(unknowns, replies[i]) for i in best_rows(replies, mix))
-    solving = f"{vector(unknowns)}. In the **{other}** player's payoffs, {equal} gives " if played[1:] else ""
-    yield f"Let the {side} player play {solving}{vector(mix)}. Against that, the {other} player's choices pay:"
+    solving = f"{vector(unknowns)}. In the **{other}** player's payoffs, {equal} gives {vector(mix)}"
+    strategy = solving if len(played) > 1 else vector(mix)
+    yield f"Let the {side} player play {strategy}. Against that, the {other} player's choices pay:"
     yield payoff_list(game.matrix(other), other, mix)
 
 

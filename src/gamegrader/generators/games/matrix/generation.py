@@ -5,14 +5,8 @@ from random import Random
 
 from sympy import Rational
 
-from gamegrader.solvers.matrix import (
-    Strategy,
-    StrategyPair,
-    common_denominator,
-    has_saddle_point,
-    solve,
-    support,
-)
+from gamegrader.solvers import matrix as games
+from gamegrader.solvers.matrix import Strategy, StrategyPair, common_denominator, support
 
 _TRIES = 20
 
@@ -21,9 +15,9 @@ def random_pair(rng: Random, rows: int, cols: int, largest: int, denominator: in
     """A saddle point, or a small change to one, so that the look of the numbers does not tell them apart."""
     entries = range(-largest, largest + 1)
     matrix = [rng.choices(entries, k=cols) for _ in range(rows)]
-    if has_saddle_point(matrix):
+    if games.has_saddle_point(matrix):
         return None
-    value, row, column = solve(matrix)
+    value, row, column = games.solve(matrix)
     if value == 0 or row == column or not all(_is_simple(mix, denominator) for mix in (row, column)):
         return None
     pair = StrategyPair(matrix, row, column)

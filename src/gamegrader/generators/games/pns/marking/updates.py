@@ -1,11 +1,11 @@
-"""Solves and marks the updates of `pns.numbers`: the pairs that change above a leaf of the student's choice."""
+"""Solves and marks the updates of `pns.numbers`: the pairs that change above the leaf picked."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Verdict
-from gamegrader.generators.games.pns import numbers_marking as marking
-from gamegrader.generators.games.pns.numbers_marking import Mistake
+from gamegrader.generators.games.pns.marking import numbers as marking
+from gamegrader.generators.games.pns.marking.numbers import Mistake
 from gamegrader.generators.games.pns.position import PnsPosition, spell
 from gamegrader.solvers.trees.proof_numbers import LOST, UNKNOWN, WON, Numbers, Pair, descent_leaves, updated
 
@@ -53,9 +53,8 @@ class LeafUpdate:
             elif followed and (carried := self._mark_pairs(leaf, pairs, followed)).score > verdict.score:
                 verdict = FOLLOW_THROUGH if carried.score == 1 else carried
             if leaf not in allowed:
-                verdict = Mistake.NOT_MOST_PROVING(
-                    f"Leaf {leaf} is not most-proving.", score=verdict.score / 2
-                )
+                hint = f"Leaf {leaf} is not most-proving."
+                verdict = Mistake.NOT_MOST_PROVING(hint, score=verdict.score / 2)
             elif leaf not in best and verdict.score == 1:
                 verdict = FOLLOW_THROUGH
             verdicts.append(verdict if verdict.score == 1 else verdict.explained(self.working(leaf)))
@@ -94,10 +93,9 @@ class LeafUpdate:
             mistake = Mistake.STOPPED_EARLY if set(untrue).isdisjoint(pairs) else Mistake.WRONG_PAIR
             verdict = mistake("Those are not the numbers after the update.")
         elif dag[first] and not any(child in changes for child in dag[first]):
-            hint = (
+            verdict = Mistake.CHANGED_WITHOUT_CAUSE(
                 f"{first} does not become {spell(given[first])}: a node changes only if a child of it does."
             )
-            verdict = Mistake.CHANGED_WITHOUT_CAUSE(hint)
         else:
             verdict = marking.refute_pair(dag, given, first)
         entries = (set(changes) - {leaf}) | set(untrue)

@@ -74,10 +74,8 @@ def refute_pruned(tree: Tree, notation: SetOf[int], given: frozenset[int], key: 
     def refute(leaf: int) -> Verdict:
         return Mistake.LEAF_IS_EVALUATED(f"The search does not skip leaf #{leaf}.")
 
-    verdict, cause = (
-        mark_set(notation, given, key, refute, len(tree.leaves)),
-        _diagnose_pruned(tree, given, key),
-    )
+    verdict = mark_set(notation, given, key, refute, len(tree.leaves))
+    cause = _diagnose_pruned(tree, given, key)
     return replace(cause, score=verdict.score).explained(*verdict.feedback) if cause else verdict
 
 
@@ -85,11 +83,9 @@ def _diagnose_windows(tree: Tree, given: dict[str, Bounds], key: dict[str, Bound
     search = AlphaBeta(tree)
     for mistake, variant in VARIANTS.items():
         if given == windows_passed(other := AlphaBeta(tree, variant)):
-            return (
-                Mistake.BOUNDS_NOT_INHERITED()
-                if variant.shallow and other.pruned == search.pruned
-                else mistake()
-            )
+            if variant.shallow and other.pruned == search.pruned:
+                return Mistake.BOUNDS_NOT_INHERITED()
+            return mistake()
     if given.keys() != key.keys():
         return None
     if given == {name: (a, b) if tree.named[name].maximises else (-b, -a) for name, (a, b) in key.items()}:

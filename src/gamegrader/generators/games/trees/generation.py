@@ -6,8 +6,8 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from gamegrader.generators.games.trees.mcts_step_marking import Mistake, mistaken_policies
-from gamegrader.generators.games.trees.mcts_step_position import Conventions, Visited
+from gamegrader.generators.games.trees.marking.mcts_step import Mistake, mistaken_policies
+from gamegrader.generators.games.trees.mcts_position import Conventions, Visited
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally
 from gamegrader.solvers.trees.nodes import Tree
@@ -17,7 +17,7 @@ _CLEAR_GAP = Fraction(1, 100)
 _LATER_SIMULATIONS = 10
 
 
-def random_tree(
+def random_search_tree(
     rng: Random, rules: Conventions, depth: int, branching: int, simulations: int
 ) -> Visited | None:
     """The tree after so many simulations or a few more. None if its next step is never worth asking."""
@@ -26,11 +26,9 @@ def random_tree(
     search = rules if rules.rule == "ucb1" else Conventions(wins_for=rules.wins_for)
     history = _history(rng, shape, search.policy)
     # Under some rules hardly any tree shows the mistakes, so now and then any tree will do.
-    any_will_do = rng.random() < 1 / 50
+    accept_any = rng.random() < 1 / 50
     for tallies in islice(history, simulations - 1, simulations - 1 + _LATER_SIMULATIONS):
-        if (any_will_do or _shows_mistakes(rules, shape, tallies)) and _is_clear(
-            rules.policy, shape, tallies
-        ):
+        if (accept_any or _shows_mistakes(rules, shape, tallies)) and _is_clear(rules.policy, shape, tallies):
             return Visited.from_tallies(shape.root, tallies)
     return None
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import floor
 
 from gamegrader.generators.documents import Block, Document, Table
-from gamegrader.generators.games.trees.mcts_step_position import PLAYERS, MctsPosition, label
+from gamegrader.generators.games.trees.mcts_position import PLAYERS, MctsPosition, label
 from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees.mcts import Score, highest
 from gamegrader.solvers.trees.nodes import Node
@@ -28,9 +28,8 @@ def selection_steps(position: MctsPosition) -> Iterator[Block]:
             w, v = policy.tally_for(node.maximises, child, tallies)
             ucb1, ratio = f"{w}/{v} + {c} · √(ln({total})/{v})", f"({w} + {position.a})/({v} + {position.b})"
             working = ucb1 if position.rule == "ucb1" else ratio
-            rows.append(
-                [spelt(child.name), label(tallies[child.name]), str(w), working, _decimal(score, places)]
-            )
+            name, tally = spelt(child.name), label(tallies[child.name])
+            rows.append([name, tally, str(w), working, _decimal(score, places)])
         yield Table(header=["Child", "Label", f"{chooser}'s wins", "Working", "Score"], rows=rows)
     yield f"That reaches a leaf, so the path is {' → '.join(spelt(node.name) for node in path)}."
 

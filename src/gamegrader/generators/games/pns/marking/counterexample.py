@@ -3,16 +3,11 @@
 from graphlib import CycleError
 
 from gamegrader.generators import RIGHT, NamedMistake, Verdict
-from gamegrader.generators.games.pns.counterexample_solution import analysis, picture
+from gamegrader.generators.games.pns.explanations import analysis, picture
 from gamegrader.generators.games.pns.graph_notation import Edges, roots
+from gamegrader.solvers.trees import proof_counterexamples as graphs
 from gamegrader.solvers.trees.dag import FIRST, SECOND, Dag
-from gamegrader.solvers.trees.proof_counterexamples import (
-    Bounds,
-    Property,
-    has_property,
-    most_proving,
-    shape_of,
-)
+from gamegrader.solvers.trees.proof_counterexamples import Bounds, Property
 from gamegrader.solvers.trees.proof_numbers import descent_leaves, numbers
 from gamegrader.solvers.trees.proof_sets import count_minimal, minimum_sets
 
@@ -64,11 +59,11 @@ def mark_graph(wanted: Property, bounds: Bounds, edges: Edges) -> Verdict:
     if node := dag.out_of_turn():
         return Mistake.OUT_OF_TURN(f"One path reaches `{node}` with Max to move, and another with Min.")
     for name, title in MEASURES.items():
-        required, actual = getattr(bounds, name), getattr(shape_of(dag), name)
+        required, actual = getattr(bounds, name), getattr(graphs.shape_of(dag), name)
         if required not in (None, actual):
             hint = f"{title[0].upper()}{title[1:]} must be {required}, and yours is {actual}."
             return Mistake.OUTSIDE_BOUNDS(hint, *picture(dag))
-    if has_property(wanted, dag):
+    if graphs.has_property(wanted, dag):
         return RIGHT
     mistake, why = _diagnose(wanted, dag)
     return mistake(f"That is not a counterexample. {why}", *analysis(wanted, dag))
@@ -88,8 +83,8 @@ def _diagnose(wanted: Property, dag: Dag) -> tuple[Mistake, str]:
         return Mistake.NOTHING_SHARED, why
     if wanted == "wrong-number":
         return Mistake.HARMLESS_SHARING, "It shares a node, but the root's numbers still come out right."
-    if not most_proving(dag).issuperset(descent_leaves(dag, numbers(dag))):
+    if not graphs.most_proving(dag).issuperset(descent_leaves(dag, numbers(dag))):
         why = "With its ties broken another way, the descent ends at a most-proving leaf."
         return Mistake.DEPENDS_ON_TIES, why
-    despite = "The root's numbers are wrong, but the" if has_property("wrong-number", dag) else "The"
+    despite = "The root's numbers are wrong, but the" if graphs.has_property("wrong-number", dag) else "The"
     return Mistake.DESCENT_SUCCEEDS, f"{despite} descent ends at a most-proving leaf."

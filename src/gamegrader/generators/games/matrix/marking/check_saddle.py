@@ -3,9 +3,9 @@
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, MistakenAnswers, NamedMistake, Verdict, diagnose
+from gamegrader.generators.games.matrix.explanations.payoffs import payoff_list
 from gamegrader.generators.games.matrix.notation import Mix, is_distribution
 from gamegrader.generators.games.matrix.position import BAD_MIX
-from gamegrader.generators.games.matrix.working import payoff_list
 from gamegrader.generators.notation import Rounded, bounds, face_value
 from gamegrader.solvers.matrix import OTHER, StrategyPair, argmax, has_mix_within, payoff, pure
 

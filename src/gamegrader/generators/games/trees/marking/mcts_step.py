@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, NamedMistake, Verdict, table_score
-from gamegrader.generators.games.trees.mcts_step_position import Conventions, MctsPosition
-from gamegrader.generators.games.trees.mcts_step_solution import back_up_steps, selection_steps
+from gamegrader.generators.games.trees.explanations.mcts_step import back_up_steps, selection_steps
+from gamegrader.generators.games.trees.mcts_position import Conventions, MctsPosition
 from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees.mcts import Policy, Score, Tallies, Tally, ucb1
 from gamegrader.solvers.trees.nodes import Node

@@ -1,0 +1,1 @@
+"""The working that the matrix types show in solutions and feedback."""

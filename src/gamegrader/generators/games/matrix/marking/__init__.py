@@ -1,0 +1,1 @@
+"""The mistakes that the matrix types name, and the verdict on each."""

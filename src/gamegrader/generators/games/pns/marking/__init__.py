@@ -1,0 +1,1 @@
+"""The mistakes that the proof-number types name, and the verdict on each."""

@@ -1,0 +1,1 @@
+"""The working that the tree search types show in solutions and feedback."""
