@@ -1,4 +1,4 @@
-"""Writes the parts of the docs that come from the code: the reference of problem types, and the schema."""
+"""Writes the reference of problem types, with its figures, from the types themselves."""
 
 import json
 import re
@@ -10,10 +10,8 @@ from typing import Any
 from gamegrader.generators import Problem, registry
 from gamegrader.generators.conformance.samples import Trial
 from gamegrader.generators.documents import Block, Figure, Table, to_svg
-from gamegrader.grader.assignments.file.json_schema import json_schema
 
 DOCS = Path(__file__).parent
-GALLERY = "../src/gamegrader/grader/web/static/gallery"
 INTRO = """# Problem types
 
 <!-- Written by `make docs` from the types themselves. -->
@@ -30,9 +28,7 @@ def files() -> dict[str, str]:
     sections = [text for kind in kinds for text in entry(kind, figures)]
     return {
         "problem-types.md": "\n\n".join([INTRO.strip(), table(["Type", "Task"], index), *sections]) + "\n",
-        "assignment.schema.json": json.dumps(json_schema(), ensure_ascii=False, indent=2) + "\n",
         **figures,
-        **{f"{GALLERY}/{path[8:-6]}.svg": svg for path, svg in figures.items() if path.endswith("-1.svg")},
     }
 
 
@@ -93,9 +89,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 if __name__ == "__main__":
-    for folder in (DOCS / "figures", DOCS / GALLERY):
-        folder.mkdir(exist_ok=True)
-        for old in folder.glob("*.svg"):
-            old.unlink()
+    for old in (DOCS / "figures").glob("*.svg"):
+        old.unlink()
     for path, text in files().items():
         (DOCS / path).write_text(text, "utf-8")

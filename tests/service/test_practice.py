@@ -9,7 +9,6 @@ from gamegrader.generators import registry
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import LIVE, Practice
 from gamegrader.grader.practice import guard, service
-from gamegrader.grader.practice.games import GAMES
 from gamegrader.grader.worker import leases
 
 from .browsing import audit, click, enter, fill, hosted, post, see, sign_in, watch
@@ -113,7 +112,7 @@ def test_a_bad_move_is_refused_beside_its_box(games):
     )
 
 
-@pytest.mark.parametrize("kind", GAMES.values(), ids=lambda kind: kind.title)
+@pytest.mark.parametrize("kind", registry.practice_games().values(), ids=lambda kind: kind.title)
 def test_the_solver_never_loses_a_position_that_it_can_hold(kind):
     problem, rng = registry.problem_type(kind.problem), Random(0)
     for seed in range(8):

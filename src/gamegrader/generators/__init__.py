@@ -1,18 +1,22 @@
 """Problem types. With `notation` and `documents`, these names are all that a new type needs."""
 
 from gamegrader.generators.budget import until_over_budget, within_budget
+from gamegrader.generators.gallery import GalleryEntry
 from gamegrader.generators.markers import by_element, by_entry, by_key, wrong_entries
 from gamegrader.generators.mistakes import MistakenAnswers, NamedMistake, diagnose
+from gamegrader.generators.practice import PracticeGame
 from gamegrader.generators.problem import Guessable, Part, Problem, part
 from gamegrader.generators.verdict import FOLLOW_THROUGH, RIGHT, Verdict, mark_set, table_score, wrong
 
 __all__ = [
     "FOLLOW_THROUGH",
     "RIGHT",
+    "GalleryEntry",
     "Guessable",
     "MistakenAnswers",
     "NamedMistake",
     "Part",
+    "PracticeGame",
     "Problem",
     "Verdict",
     "by_element",

@@ -1,21 +1,16 @@
-"""Problem types by name: our own, and those of the entry point group `gamegrader.problems`."""
+"""The problem types and practice games of every plug-in, by name."""
 
-import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
-from importlib import import_module
-from importlib.metadata import entry_points
 from inspect import getdoc
-from pkgutil import walk_packages
 from random import Random
 from typing import Any
 
-from gamegrader.generators import games
 from gamegrader.generators.budget import within_budget
+from gamegrader.generators.plugins import BUILT_IN, by_name, load_plugins
+from gamegrader.generators.practice import PracticeGame
 from gamegrader.generators.problem import Problem
-
-log = logging.getLogger(__name__)
 
 MAX_DRAWS = 5_000
 
@@ -30,25 +25,19 @@ class NoInstance(ValueError):
 
 @cache
 def problem_types() -> dict[str, type[Problem]]:
-    types = {kind.name: kind for kind in built_in()}
-    for entry in entry_points(group="gamegrader.problems"):
-        # One broken plugin must not stop every other question from being marked.
-        try:
-            kind = entry.load()
-            if not issubclass(kind, Problem) or kind.name in types:
-                raise TypeError("it is not a Problem with a name of its own")
-            types[kind.name] = kind
-        except Exception as error:
-            log.warning("The problem type %s was not loaded: %s", entry.value, error)
-    return dict(sorted(types.items()))
+    kinds = (kind for plugin in load_plugins() for kind in plugin.subclasses(Problem, "name"))
+    return dict(sorted(by_name("problem type", ((kind.name, kind) for kind in kinds)).items()))
 
 
-def built_in() -> Iterator[type[Problem]]:
-    for module in walk_packages(games.__path__, f"{games.__name__}."):
-        for kind in vars(import_module(module.name)).values():
-            is_type = isinstance(kind, type) and issubclass(kind, Problem) and "name" in vars(kind)
-            if is_type and kind.__module__ == module.name:
-                yield kind
+@cache
+def practice_games() -> dict[str, type[PracticeGame]]:
+    """Each game, by the name of the problem type that draws its starting positions."""
+    games = (game for plugin in load_plugins() for game in plugin.subclasses(PracticeGame, "problem"))
+    return by_name("practice game", ((game.problem, game) for game in games))
+
+
+def built_in() -> list[type[Problem]]:
+    return [kind for kind in problem_types().values() if kind.__module__.startswith(BUILT_IN)]
 
 
 def problem_type(name: str) -> type[Problem]:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 from gamegrader.generators.documents.shapes import Drawing, Point
-from gamegrader.generators.notation.tokenizer import printable
+from gamegrader.generators.plugins import load_plugins
 
 MOST_FIGURES_A_PAGE = 200
 
@@ -21,9 +21,14 @@ class Element(BaseModel):
 
     def __init_subclass__(cls, kind: str = "") -> None:
         super().__init_subclass__()
-        if kind:
-            cls.kind = kind
-            _KINDS[kind] = cls
+        if not kind:
+            return
+        cls.kind, holder = kind, _KINDS.get(kind, cls)
+        # gamegrader's own class takes its kind even from a plug-in that was imported before it.
+        is_reloaded = (holder.__module__, holder.__qualname__) == (cls.__module__, cls.__qualname__)
+        if not is_reloaded and not cls.__module__.startswith("gamegrader."):
+            raise TypeError(f"the figure kind “{kind}” is taken by {holder.__module__}.{holder.__qualname__}")
+        _KINDS[kind] = cls
 
 
 _KINDS: dict[str, type[Element]] = {}
@@ -52,7 +57,14 @@ class Excerpt(Element, kind="excerpt"):
         return cls(message=message, before=printable(before), after=printable(after))
 
 
+def printable(text: str) -> str:
+    """The text with a visible stand-in for each character that cannot be shown."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
 class Figure(Element):
+    """A picture. A subclass names its kind, as in `class Board(Figure, kind="board")`."""
+
     @abstractmethod
     def description(self) -> str:
         """All that the picture says, for someone who cannot see it."""
@@ -77,6 +89,10 @@ class Figure(Element):
         return self.model_copy(update={"play": getattr(self, "play", ())[: max(moves, 0)]})
 
 
+def first_figure(document: Document) -> Figure | None:
+    return next((block for block in document if isinstance(block, Figure)), None)
+
+
 def within_figure_limit(document: Document) -> Iterator[Block]:
     """The blocks, with a note in place of each figure past the limit."""
     figures = 0
@@ -93,4 +109,10 @@ def to_json(document: Document) -> list[Any]:
 
 
 def from_json(blocks: Sequence[Any]) -> Document:
-    return [b if isinstance(b, str) else _KINDS[b["kind"]].model_validate(b) for b in blocks]
+    return [b if isinstance(b, str) else element_type(b["kind"]).model_validate(b) for b in blocks]
+
+
+def element_type(kind: str) -> type[Element]:
+    """The class of a stored block, which a plug-in may define. Raises KeyError if there is none."""
+    load_plugins()
+    return _KINDS[kind]

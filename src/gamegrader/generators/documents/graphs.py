@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.layering import Stop, across, route
+from gamegrader.generators.documents.graph_layout import Stop, across, route
 from gamegrader.generators.documents.shapes import SMALL, Drawing, Label, Line, Shape, rectangle, text_width
 
 MOST_NODES = 64

@@ -5,6 +5,7 @@ from math import cos, pi, sin, sqrt
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
+Colour = Literal["black", "white"]
 Paint = Literal["black", "white", "board", "marked", "ink", "none"]
 
 SMALL = 0.8

@@ -35,8 +35,8 @@ def to_svg(figure: Figure) -> str:
     return _svg(figure.drawing(), figure.description(), "sans-serif")
 
 
-def printed(drawing: Drawing) -> str:
-    """In black and greys. Quotes in a label are escaped, so only attributes can match."""
+def to_print_svg(drawing: Drawing) -> str:
+    """In black and greys, for paper. Quotes in a label are escaped, so only attributes can match."""
     svg = _svg(drawing, "", "Libertinus Serif")
     for colour, grey in _IN_PRINT.items():
         svg = svg.replace(f'="{colour}"', f'="{grey}"')

@@ -121,10 +121,10 @@ class GameTree(Figure, kind="tree"):
         return list(filter(None, [f"#{node.name}" if has_number else "", self.notes.get(node.name)]))
 
     def _span(self, node: Node) -> float:
-        own = max(
+        width = max(
             2 * _RADIUS, text_width(self._face(node)), *(text_width(c, SMALL) for c in self._captions(node))
         )
-        return max(own + _GAP, sum(map(self._span, node.children)))
+        return max(width + _GAP, sum(map(self._span, node.children)))
 
     def _across(self, node: Node, left: float) -> dict[Node, float]:
         """Each subtree has a strip to itself, so nothing overlaps."""

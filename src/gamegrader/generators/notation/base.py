@@ -8,10 +8,12 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from sympy import Rational
 
+from gamegrader.generators.documents import Document, printable
 from gamegrader.generators.notation.common import Common
 from gamegrader.generators.notation.grammar import Grammar
 from gamegrader.generators.notation.reader import Reader, Unreadable
-from gamegrader.generators.notation.tokenizer import Token, printable, tokenize
+from gamegrader.generators.notation.tokenizer import Token, tokenize
+from gamegrader.generators.notation.widgets import Widget
 
 MAX_ANSWER_LENGTH = 20_000
 
@@ -38,6 +40,8 @@ class Reading(NamedTuple):
 
 
 class Notation(Grammar, ABC, Generic[Value]):
+    """A way to type an answer. A subclass gives its `syntax`, its `form` and a `guess`."""
+
     multiline: ClassVar[bool] = False
     """Whether an answer needs a box of several lines."""
     parent = Common
@@ -81,6 +85,10 @@ class Notation(Grammar, ABC, Generic[Value]):
     def guess(self, rng: Random) -> Value:
         """What someone might answer without reading the question."""
 
+    def widget(self, statement: Document) -> Widget | None:
+        """How the answer can be given by clicking. It must use only what the statement shows."""
+        return None
+
     def read(self, raw: str) -> Value:
         value: Value = self.reading(raw).value
         return value
@@ -90,8 +98,8 @@ class Notation(Grammar, ABC, Generic[Value]):
             raise too_long()
         reader = Reader(raw, self.tokens(raw))
         plain = [match for match in self.rule("only_that")(reader, 0) if not match.doubt]
-        found = reader.only(plain or self.rule("sentence")(reader, 0), self.write)
-        return Reading(found.values[0], _stretches(reader, found.left_out))
+        best = reader.only(plain or self.rule("sentence")(reader, 0), self.write)
+        return Reading(best.values[0], _stretches(reader, best.left_out))
 
     def tokens(self, raw: str) -> list[Token]:
         return tokenize(raw)

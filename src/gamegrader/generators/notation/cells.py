@@ -6,9 +6,11 @@ from string import ascii_lowercase
 
 from sympy import Rational
 
+from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.lists import Labelled, ListOf
 from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.notation.widgets import Widget, board_widget
 
 PASS = "pass"
 
@@ -60,6 +62,11 @@ class Cell(Notation[str]):
             rng.choice(self.empty) if self.empty else cell_name(*map(rng.randrange, (self.rows, self.cols)))
         )
 
+    def widget(self, statement: Document) -> Widget | None:
+        return board_widget(
+            "pick", first_figure(statement), mode="one", words=[PASS] if self.may_pass else []
+        )
+
 
 Move = tuple[int | None, str | None, str]
 """Its number, its colour and its cell."""
@@ -97,6 +104,9 @@ class GameLine(ListOf[str]):
                 )
         return tuple(name for _, _, name in moves)
 
+    def widget(self, statement: Document) -> Widget | None:
+        return board_widget("pick", first_figure(statement), mode="list", alternates=True, none="none")
+
 
 @dataclass(frozen=True)
 class CellOrder(ListOf[str]):
@@ -128,3 +138,6 @@ class ByCell(Labelled[Rational]):
 
     def guess(self, rng: Random) -> dict[str, Rational]:
         return {rng.choice(self.labels): self.item.guess(rng)}
+
+    def widget(self, statement: Document) -> Widget | None:
+        return board_widget("labels", first_figure(statement), example="12", none="none")

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from gamegrader.generators.notation import entries, literals, rules, sentences
+from gamegrader.generators.notation import combinators, entries, literals, sentences
 from gamegrader.generators.notation.grammar import Grammar
 from gamegrader.generators.notation.reader import Unreadable
 
@@ -13,7 +13,7 @@ oo, Rational = sympy.oo, sympy.Rational
 
 
 class Common(Grammar):
-    modules = rules, literals, entries, sentences
+    modules = combinators, literals, entries, sentences
 
     syntax = r"""
         bar: drop(like('\|'))

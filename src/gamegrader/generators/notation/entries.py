@@ -23,8 +23,8 @@ def is_bulleted(reader: Reader, at: int) -> list[Match]:
     )
 
 
-def wrong_length(length: int | None, found: int) -> Unreadable:
-    return Unreadable(f"This needs {length} entries, and there {'is' if found == 1 else 'are'} {found}.")
+def wrong_length(length: int | None, count: int) -> Unreadable:
+    return Unreadable(f"This needs {length} entries, and there {'is' if count == 1 else 'are'} {count}.")
 
 
 def cuts(entry: Rule, between: Rule, length: int | None) -> Rule:
@@ -32,14 +32,14 @@ def cuts(entry: Rule, between: Rule, length: int | None) -> Rule:
 
     @wraps(entry)
     def match(reader: Reader, at: int) -> list[Match]:
-        found = []
+        matches = []
         for end, ways in _all_cuts(reader, at, entry, between, length).items():
-            if fitting := [(kinds, one) for kinds, one in ways if length in (None, len(one.values))]:
-                found += _rivals(fitting, length)
+            if fitting := [(kinds, way) for kinds, way in ways if length in (None, len(way.values))]:
+                matches += _rivals(fitting, length)
             else:
-                count = len(min((one for _, one in ways), key=lambda one: one.doubt).values)
+                count = len(min((way for _, way in ways), key=lambda way: way.doubt).values)
                 reader.refuse(wrong_length(length, count).reason, reader.tokens[at].start, end)
-        return found
+        return matches
 
     return match
 
@@ -52,23 +52,23 @@ def _all_cuts(
     ends: dict[int, list[Cut]] = {}
 
     def extend(kinds: frozenset[str], before: Match, start: int) -> int:
-        for one in map(before.then, found := entry(reader, start)):
-            if len(one.values) > MAX_ENTRIES:
+        for way in map(before.then, entries := entry(reader, start)):
+            if len(way.values) > MAX_ENTRIES:
                 raise Unreadable(f"A list may have {MAX_ENTRIES:,} entries at most.")
-            size = min(len(one.values), length + 1) if length else 0
-            waiting.setdefault(one.end, {}).setdefault((kinds, size), []).append(one)
-        reader.spend(len(found))
-        return len(found)
+            size = min(len(way.values), length + 1) if length else 0
+            waiting.setdefault(way.end, {}).setdefault((kinds, size), []).append(way)
+        reader.spend(len(entries))
+        return len(entries)
 
     extend(frozenset(), Match(at), at)
     while waiting:
         gaps = between(reader, end := min(waiting))
         for (kinds, _), matches in waiting.pop(end).items():
-            for one in likeliest(matches):
+            for way in likeliest(matches):
                 if not sum(
-                    extend(kinds | {*gap.values}, one.then(gap._replace(values=())), gap.end) for gap in gaps
+                    extend(kinds | {*gap.values}, way.then(gap._replace(values=())), gap.end) for gap in gaps
                 ):
-                    ends.setdefault(end, []).append((kinds, one))
+                    ends.setdefault(end, []).append((kinds, way))
     return ends
 
 
@@ -82,12 +82,12 @@ def _rivals(ways: list[Cut], length: int | None) -> list[Match]:
     ways = sorted([cut for cut in ways if cut[0] == {";"}] or ways, key=rank)
     usual, best = ways[0]
     rivals = [
-        one
-        for kinds, one in ways
-        if rank((kinds, one)) == rank(ways[0])
-        or (one.left_out == best.left_out and kinds != usual and (length or set() < kinds < usual))
+        way
+        for kinds, way in ways
+        if rank((kinds, way)) == rank(ways[0])
+        or (way.left_out == best.left_out and kinds != usual and (length or set() < kinds < usual))
     ]
-    return likeliest([Match(one.end, (one.values,), one.left_out, best.doubt) for one in rivals])
+    return likeliest([Match(way.end, (way.values,), way.left_out, best.doubt) for way in rivals])
 
 
 class Entry(NamedTuple):
@@ -122,11 +122,11 @@ def by_label(entries: Iterable[Entry], name: str = "{}") -> dict[Any, Any]:
 
 def in_order(entries: Sequence[Entry], length: int | None = None) -> tuple[Any, ...]:
     """A label is a series and a rank. Letters may start anywhere, and numbers at 0 or 1."""
-    ordered = sorted(entries, key=lambda one: one.label)
+    ordered = sorted(entries, key=lambda entry: entry.label)
     series, first = ordered[0].label
-    for place, one in enumerate(ordered):
-        if one.label != (series, first + place) or (first > 1 and series != "letters"):
-            raise Unreadable("These labels do not say which entry is which. Number them from 1.", one.at)
+    for place, entry in enumerate(ordered):
+        if entry.label != (series, first + place) or (first > 1 and series != "letters"):
+            raise Unreadable("These labels do not say which entry is which. Number them from 1.", entry.at)
     if length not in (None, len(ordered)):
         raise wrong_length(length, len(ordered))
-    return tuple(one.value for one in ordered)
+    return tuple(entry.value for entry in ordered)

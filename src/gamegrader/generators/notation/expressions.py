@@ -117,15 +117,15 @@ def chain(first: Rule, step: Rule) -> Rule:
 
     @wraps(first)
     def match(reader: Reader, at: int) -> list[Match]:
-        found = waiting = first(reader, at)
+        matches = waiting = first(reader, at)
         while waiting:
-            steps = [before.then(one) for before in waiting for one in step(reader, before.end)]
+            steps = [before.then(link) for before in waiting for link in step(reader, before.end)]
             reader.spend(10 * len(steps))
-            joined = [one._replace(values=(build(one.values[1], *one.values[::2]),)) for one in steps]
-            if any(_depth(one.values[0]) > MAX_NESTING for one in joined):
+            joined = [link._replace(values=(build(link.values[1], *link.values[::2]),)) for link in steps]
+            if any(_depth(link.values[0]) > MAX_NESTING for link in joined):
                 raise Unreadable(f"Operations may be nested {MAX_NESTING} deep at most.")
-            found = found + (waiting := likeliest(joined))
-        return likeliest(found)
+            matches = matches + (waiting := likeliest(joined))
+        return likeliest(matches)
 
     return match
 

@@ -134,9 +134,9 @@ def value_of(number: Constant) -> Expr:
     return evaluate(number.tree) if isinstance(number, Expression) else face_value(number)
 
 
-def _is_within(slack: Rational, one: Expr, other: Expr) -> bool:
+def _is_within(slack: Rational, number: Expr, other: Expr) -> bool:
     sign = Calculator().sign
-    return sign(one - other - slack) <= 0 <= sign(one - other + slack)
+    return sign(number - other - slack) <= 0 <= sign(number - other + slack)
 
 
 def _exact_form(tree: Expr, tokens: list[Token]) -> Expression:

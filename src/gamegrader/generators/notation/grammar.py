@@ -18,7 +18,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from lark import Lark, Tree
 
-from gamegrader.generators.notation import rules
+from gamegrader.generators.notation import combinators
 from gamegrader.generators.notation.reader import Match, Reader, Rule
 
 _SYNTAX_OF_SYNTAX = r"""
@@ -59,9 +59,9 @@ class Grammar:
 
         def match(reader: Reader, at: int) -> list[Match]:
             outer, reader.grammar = reader.grammar, self
-            found: list[Match] = rule(reader, at)
+            matches: list[Match] = rule(reader, at)
             reader.grammar = outer
-            return found
+            return matches
 
         return match
 
@@ -77,7 +77,7 @@ class _Macro(NamedTuple):
     expand: Callable[..., Rule]
 
 
-class _Own:
+class _InstanceValue:
     """Something of the instance that is reading: `get` finds it. Where it is a rule, this is that rule."""
 
     def __init__(self, get: Callable[[Any], Any]) -> None:
@@ -94,19 +94,24 @@ class _Own:
 
 def _called(function: Any, *arguments: Any) -> Any:
     """At once or, if it needs the instance, when that reads."""
-    if not any(isinstance(one, _Own) for one in (function, *arguments)):
+    if not any(isinstance(value, _InstanceValue) for value in (function, *arguments)):
         return function(*arguments)
-    return _Own(
-        lambda me: call(*(one.of(me) if isinstance(one, _Own) else one for one in (function, *arguments)))
+    return _InstanceValue(
+        lambda me: call(
+            *(
+                value.of(me) if isinstance(value, _InstanceValue) else value
+                for value in (function, *arguments)
+            )
+        )
     )
 
 
 class _Compiler:
     def __init__(self, kind: type[Grammar]) -> None:
-        classes = [one for one in kind.__mro__ if "syntax" in vars(one)]
+        classes = [base for base in kind.__mro__ if "syntax" in vars(base)]
         self.kind, self.known = kind, dict[str, Any]()
-        self.bodies = {name: body for one in classes[::-1] for name, body in _bodies(vars(one)["syntax"])}
-        self.modules = [*(sys.modules[one.__module__] for one in classes), *kind.modules]
+        self.bodies = {name: body for base in classes[::-1] for name, body in _bodies(vars(base)["syntax"])}
+        self.modules = [*(sys.modules[base.__module__] for base in classes), *kind.modules]
 
     def find(self, name: str) -> Any:
         if name in self.known:
@@ -116,16 +121,18 @@ class _Compiler:
         parameters, body = self.bodies[name]
         if parameters:
             return _Macro(lambda *given: self.compiled(body, dict(zip(parameters, given, strict=True))))
-        self.known[name] = rules.nested(lambda: self.known[name])
-        self.known[name] = rules.remembered(self.compiled(body, {}))
+        self.known[name] = combinators.nested(lambda: self.known[name])
+        self.known[name] = combinators.remembered(self.compiled(body, {}))
         return self.known[name]
 
     def _outside(self, name: str, part: str = "value") -> Any:
         if hasattr(self.kind, name) or name in getattr(self.kind, "__dataclass_fields__", ()):
-            return _Own(lambda me: one.rule(part) if isinstance(one := getattr(me, name), Grammar) else one)
+            return _InstanceValue(
+                lambda me: value.rule(part) if isinstance(value := getattr(me, name), Grammar) else value
+            )
         for module in self.modules:
             if name in vars(module):
-                return one.rule(part) if isinstance(one := vars(module)[name], Grammar) else one
+                return value.rule(part) if isinstance(value := vars(module)[name], Grammar) else value
         return _compiler(self.kind.parent).find(name) if self.kind.parent else getattr(builtins, name)
 
     def compiled(self, node: Any, given: Mapping[str, Any]) -> Any:
@@ -138,14 +145,14 @@ class _Compiler:
             case "phrases", text:
                 return _phrases(text)
             case "call", _Macro(expand), *arguments:
-                return rules.remembered(expand(*arguments))
+                return combinators.remembered(expand(*arguments))
             case "call", function, *arguments:
                 return _called(function, *arguments)
             case "constant" | "built" | "where" as kind, rule, action:
-                return _called(partial(getattr(rules, kind), rule), action)
+                return _called(partial(getattr(combinators, kind), rule), action)
             case "up_to", rule, most:
-                return rules.repeated(rule, int(most))
-        return getattr(rules, node.data)(*parts)
+                return combinators.repeated(rule, int(most))
+        return getattr(combinators, node.data)(*parts)
 
 
 _compiler: Any = cache(_Compiler)
@@ -154,7 +161,7 @@ _compiler: Any = cache(_Compiler)
 @cache
 def _phrases(quoted: str) -> Rule:
     choices = quoted[1:-1].replace(r"\n", "\n").replace(r"\t", "\t").split("|")
-    return rules.meanings({choice: [] for choice in choices})
+    return combinators.meanings({choice: [] for choice in choices})
 
 
 @cache

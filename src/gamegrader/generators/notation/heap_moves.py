@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
+from gamegrader.generators.documents import Document, Piles, first_figure
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.reader import Unreadable
-from gamegrader.solvers.impartial import Game, Heaps, Move, moves
+from gamegrader.generators.notation.widgets import Widget
+
+# A slider cannot be set to one size among more.
+_LARGEST_SLIDER = 1_000
 
 HOW_MANY = "Is that how many piles, or a size? Give the sizes left, with + between them."
 
@@ -23,7 +27,7 @@ class HeapMove(NamedTuple):
         return cls(heap, tuple(sorted(filter(None, left), reverse=True)))
 
 
-class Said(NamedTuple):
+class TypedMove(NamedTuple):
     """What was typed of a move."""
 
     heap: int
@@ -35,7 +39,7 @@ class Said(NamedTuple):
 
 
 @dataclass(frozen=True)
-class InWords(Notation[Value]):
+class HeapNotation(Notation[Value]):
     """Every wording of a move. A subclass says how the heaps that are `left` and a `position` are typed."""
 
     heaps: Sequence[int]
@@ -89,8 +93,8 @@ class InWords(Notation[Value]):
             raise Unreadable("Name a pile by its size, not by its place.")
         return number
 
-    def _said(self, *parts: Any) -> Said:
-        said = Said(**dict(zip(parts[::2], parts[1::2], strict=True)))
+    def _said(self, *parts: Any) -> TypedMove:
+        said = TypedMove(**dict(zip(parts[::2], parts[1::2], strict=True)))
         rest = said.rest if said.taken is None else 0 if said.taken == "all" else said.heap - int(said.taken)
         if said.rest not in (None, rest):
             raise Unreadable(f"Taking that from {said.heap} does not leave {said.rest}.")
@@ -102,12 +106,14 @@ class InWords(Notation[Value]):
             raise Unreadable("Give just the one heap that changes, and what is left of it.")
         return HeapMove.leaving(*(old - new), *(new - old).elements())
 
+    def widget(self, statement: Document) -> Widget | None:
+        if not isinstance(piles := first_figure(statement), Piles) or max(piles.sizes) > _LARGEST_SLIDER:
+            return None
+        return {"kind": "piles", "sizes": list(piles.sizes), "many": False, "splits": "", "none": ""}
 
-class Take(InWords[HeapMove]):
-    """A move in a heap game. One that the position does not allow is readable, and wrong.
 
-    Commas part the moves of a list. For a single move in a game whose rule is known, `HeapPlay` reads more.
-    """
+class Take(HeapNotation[HeapMove]):
+    """A move in a heap game. One that the position does not allow is readable, and wrong."""
 
     form = "a move as old size -> new size, or “take … from …”"
     plural_form = "moves (old size -> new size, or “take … from …”)"
@@ -117,7 +123,7 @@ class Take(InWords[HeapMove]):
         position: bracketed(some(integer, ","?))
     """
 
-    def _move(self, said: Said) -> HeapMove:
+    def _move(self, said: TypedMove) -> HeapMove:
         heap, _, rest, left, splits = said
         if splits and len(left) == 1:
             raise Unreadable(HOW_MANY)
@@ -138,74 +144,3 @@ class Take(InWords[HeapMove]):
     def guess(self, rng: Random) -> HeapMove:
         heap = rng.choice(self.heaps or range(1, 10))
         return HeapMove.leaving(heap, rng.randrange(max(heap, 1)))
-
-
-_MOST_HEAPS = 400
-
-
-@dataclass(frozen=True)
-class HeapPlay(InWords[Move | None]):
-    """A move, or None for “none”. The rule only settles what a loose wording means: any move is readable."""
-
-    game: Game
-
-    form = "a move as old size -> what is left, with + between the heaps of a split, or “none”"
-    syntax = r"""
-        value: move -> list -> Move | (none | "no|losing|lost|p-position|p") => None
-        position: wrapped(some(("a|one|1" pile of)? size !(pile | piles | "equal|x|*") | empty, plus))
-        plus: "+|,|&|and|, and|xor" | bar | spaced
-        # Heaps are listed, or given by their number, their size, or both.
-        left: ((=> 'listed') (position | piles of position if are_several
-            | whole piles ",|:"? of? position if _counts -> swapped -> first_of)
-            | (=> 'count') (whole | "a|a single" => 1) (pile | piles) | (=> 'times') whole "x|*" whole
-            | (=> 'equal') (whole "equal" piles | "in half|in halves|halves|in two" => 2) (=> None)
-            | (=> 'equal') (whole | => None) ("equal"? piles ","? of size !(plus size) "each"? | ones => 1)
-            | (=> 'equal') (=> None) agreed(size (plus size)* plus? "..." (plus size)*)) -> collected
-        ones: "ones|singles|singletons" | "single" (piles | stones)
-    """
-
-    def _counts(self, count: int, sizes: Heaps) -> bool:
-        return count == len(sizes) > 1
-
-    def write(self, value: Move | None) -> str:
-        return "none" if value is None else Take(self.heaps).write(HeapMove(*value))
-
-    def guess(self, rng: Random) -> Move | None:
-        return rng.choice([*moves(self.game, self.heaps), None])
-
-    def _move(self, said: Said) -> Move:
-        rest = said.heap if said.rest is None else said.rest
-        options = self.game.options(said.heap if said.heap in self.heaps else 0)
-        legal = [left for left in options if sum(left) == rest]
-        if said.splits and said.left[0] == "listed" and len(said.left[1]) == 1:
-            raise Unreadable(HOW_MANY)
-        meant = _meanings(said.left, rest, legal)
-        if len(meant) > 1:
-            meant = [left for left in meant if left in legal]
-        if len(meant) != 1:
-            raise Unreadable("List the heaps that the move leaves, with + between them.")
-        if said.rest not in (None, sum(meant[0])):
-            raise Unreadable("The stones taken and the stones left do not add up to the heap.")
-        return Move(said.heap, meant[0])
-
-
-def _meanings(left: Any, rest: int, legal: list[Heaps]) -> list[Heaps]:
-    """The heaps that some words could stand for, where `rest` stones are to be shared out."""
-    match left:
-        case "listed", sizes:
-            return [HeapMove.leaving(0, *sizes).left]
-        case "count", count:
-            return [heaps for heaps in legal if len(heaps) == count]
-        case "equal", int(count), int(size):
-            return _repeated(count, size)
-        case "equal", count, size:
-            other = rest // (count or size or 1)
-            return [heaps for heaps in _repeated(count or other, size or other) if sum(heaps) == rest]
-        case "times", first, second:
-            return sorted({*_repeated(first, second), *_repeated(second, first)})
-    whole = (rest,) if rest else ()
-    return [whole] if whole in legal or not legal else legal
-
-
-def _repeated(count: int, size: int) -> list[Heaps]:
-    return [(size,) * count] if size and 0 < count <= _MOST_HEAPS else []

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, Generic
 
+from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.entries import Entry, by_label
 from gamegrader.generators.notation.numbers import Number
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.rounding import as_probabilities
+from gamegrader.generators.notation.widgets import Widget
+from gamegrader.generators.notation.words import Word
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,12 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
     def guess(self, rng: Random) -> tuple[Value, ...]:
         return tuple(self.item.guess(rng) for _ in range(self.length or rng.randint(1, 3)))
 
+    def widget(self, statement: Document) -> Widget | None:
+        match self.item.widget(statement):
+            case {"mode": "one", "words": _, **settings} | {"mode": "one", **settings}:
+                return settings | {"mode": "list"}
+        return None
+
 
 @dataclass(frozen=True)
 class SetOf(_Of[Value], Notation[frozenset[Value]]):
@@ -92,12 +101,12 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
 
     def snapped(self, given: frozenset[Value], key: frozenset[Value]) -> frozenset[Value]:
         """An element of the key answers for one element only, and first for itself."""
-        found, free = set(given & key), self.ordered(key - given)
+        snapped, free = set(given & key), self.ordered(key - given)
         for element in self.ordered(given - key):
-            twin = next((one for one in free if self.item.snapped(element, one) is one), element)
-            found.add(twin)
-            free = [one for one in free if one is not twin]
-        return frozenset(found)
+            twin = next((spare for spare in free if self.item.snapped(element, spare) is spare), element)
+            snapped.add(twin)
+            free = [spare for spare in free if spare is not twin]
+        return frozenset(snapped)
 
     def ordered(self, value: frozenset[Value]) -> list[Value]:
         """In an order that is the same in every process, with `a2` before `a10`."""
@@ -105,6 +114,16 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
 
     def guess(self, rng: Random) -> frozenset[Value]:
         return frozenset(self.item.guess(rng) for _ in range(rng.randint(1, 2)))
+
+    def widget(self, statement: Document) -> Widget | None:
+        if isinstance(self.item, Word):
+            return {"kind": "pick", "mode": "set", "words": list(self.item.choices), "none": "none"}
+        match self.item.widget(statement):
+            case {"mode": "one", "words": _, **settings} | {"mode": "one", **settings}:
+                return settings | {"mode": "set", "none": "none"}
+            case {"many": False, **settings}:
+                return settings | {"many": True, "none": "none"}
+        return None
 
 
 @dataclass(frozen=True)
@@ -155,7 +174,8 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
 
     def snapped(self, given: dict[str, Value], key: dict[str, Value]) -> dict[str, Value]:
         return {
-            name: self.item.snapped(one, key[name]) if name in key else one for name, one in given.items()
+            name: self.item.snapped(value, key[name]) if name in key else value
+            for name, value in given.items()
         }
 
     def guess(self, rng: Random) -> dict[str, Value]:
@@ -182,3 +202,6 @@ class OrNone(Notation[Value | None]):
 
     def guess(self, rng: Random) -> Value | None:
         return self.item.guess(rng)
+
+    def widget(self, statement: Document) -> Widget | None:
+        return (widget := self.item.widget(statement)) and widget | {"none": self.word}

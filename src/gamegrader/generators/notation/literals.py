@@ -5,8 +5,8 @@ from typing import NamedTuple
 from sympy import Rational
 
 from gamegrader.generators.algebra.operations import MAX_DIGITS
+from gamegrader.generators.notation.combinators import meanings
 from gamegrader.generators.notation.reader import Unreadable
-from gamegrader.generators.notation.rules import meanings
 
 MAX_NUMBER_LENGTH = 200
 MAX_ENTRIES = 2000

@@ -119,12 +119,12 @@ class Number(Numeric[Rational | Rounded]):
 
     def _settle(self, first: _Said, last: _Said) -> _Said:
         """The last, unless it only gives the first to fewer places than would do."""
-        one, other = face_value(first.value), face_value(last.value)
-        if one != other and not abs(one - other) < max(first.unit, last.unit):
+        value, other = face_value(first.value), face_value(last.value)
+        if value != other and not abs(value - other) < max(first.unit, last.unit):
             raise Unreadable(_DISAGREE)
-        if one == other:
+        if value == other:
             return first if isinstance(first.value, Rounded) else last
-        return last if last.value == one or last.unit < first.unit else first
+        return last if last.value == value or last.unit < first.unit else first
 
     def write(self, value: Rational | Rounded) -> str:
         return value.text if isinstance(value, Rounded) else str(value).replace("oo", "inf")
@@ -170,7 +170,7 @@ class Count(Numeric[Rational]):
         is_range = len(tokens) == 3 and tokens[1].text == "-" and not tokens[1].space and value < 0
         if is_range or (tokens[1:] and tokens[1].text == "," and abs(value) < 1000):
             raise Unreadable("This needs one whole number.")
-        if self.bits and any(one.text in "^+" for one in tokens[1:]):
+        if self.bits and any(token.text in "^+" for token in tokens[1:]):
             raise Unreadable("Is that ordinary arithmetic, or an XOR? Give the result.")
         return value
 

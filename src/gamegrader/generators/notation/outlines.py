@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
+from gamegrader.generators.notation.combinators import longest, refuse
 from gamegrader.generators.notation.reader import BRACKETS, MAX_NESTING, Match, Reader, Rule, Unreadable
-from gamegrader.generators.notation.rules import longest, refuse
 
 _TWIGS = ("│", "├", "└", "─")
 _BULLETS = ("-", "*", "•", "+")
 
 
-class Line(NamedTuple):
+class MoveLine(NamedTuple):
     """Moves as they were typed: each step has one or more, and the branches follow the last."""
 
     steps: tuple[tuple[str, ...], ...]
-    branches: tuple["Line", ...] = ()
+    branches: tuple["MoveLine", ...] = ()
 
 
 def _indentation(reader: Reader, at: int) -> tuple[int, int]:
@@ -30,7 +30,7 @@ def is_level(reader: Reader, at: int) -> list[Match]:
     tokens = reader.tokens
     if tokens[at - 1].text == "\n" and tokens[at - 2].kind != "symbol":
         above = tokens[reader.lines[reader.lines.index(at) - 1] : at]
-        if len(tokens[at].space) > len(above[0].space) and not any(one.text in BRACKETS for one in above):
+        if len(tokens[at].space) > len(above[0].space) and not any(token.text in BRACKETS for token in above):
             return refuse("Inside brackets, show a reply by brackets, not by indenting.")(reader, at)
     return [Match(at)]
 
@@ -51,30 +51,30 @@ def _has_star_bullets(reader: Reader, start: int) -> bool:
 
 
 def outline(line: Rule) -> Rule:
-    """A `line` of the text gives a tuple of `Line`s. Those indented under it are branches of its last."""
+    """A `line` of the text gives a tuple of `MoveLine`s. Those indented under it are branches of its last."""
 
     def match(reader: Reader, at: int) -> list[Match]:
         tokens, bullets = reader.tokens, _BULLETS if _has_star_bullets(reader, at) else ("-", "•", "+")
-        levels: list[tuple[int, tuple[Line, ...]]] = []
+        levels: list[tuple[int, tuple[MoveLine, ...]]] = []
         done = Match(at)
 
         def close(deeper_than: int) -> None:
             while levels[1:] and levels[-1][0] > deeper_than:
                 (_, below), (width, (*others, last)) = levels.pop(), levels.pop()
-                levels.append((width, (*others, Line(last.steps, last.branches + below))))
+                levels.append((width, (*others, MoveLine(last.steps, last.branches + below))))
 
         while not levels or tokens[done.end].text == "\n":
             width, start = _indentation(reader, done.end + bool(levels))
             start += tokens[start].text in bullets and bool(tokens[start + 1].space)
-            if not (found := longest(line)(reader, start)):
+            if not (lines := longest(line)(reader, start)):
                 break
             if not levels or width > levels[-1][0]:
                 levels.append((width, ()))
             close(width)
             if width != levels[-1][0] or len(levels) > MAX_NESTING:
                 return refuse("This line is not level with any line above it.")(reader, start)
-            levels[-1] = width, levels[-1][1] + found[0].values[0]
-            done = done.then(found[0]._replace(values=()))
+            levels[-1] = width, levels[-1][1] + lines[0].values[0]
+            done = done.then(lines[0]._replace(values=()))
         close(-1)
         return [done._replace(values=(levels[0][1],))] if levels else []
 

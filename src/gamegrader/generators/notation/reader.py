@@ -1,9 +1,11 @@
 """One text being read: its tokens, what a rule finds in them, and why it may not be readable."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from gamegrader.generators.notation.tokenizer import Token, printable
+from gamegrader.generators.documents import printable
+from gamegrader.generators.notation.tokenizer import Token
 
 MAX_NESTING = 100
 MAX_STEPS = 400_000
@@ -57,12 +59,12 @@ class Reader:
 
     def only(self, matches: list[Match], write: Callable[[Any], str]) -> Match:
         """The one likeliest reading of the whole text."""
-        if not (found := likeliest(matches)):
+        if not (best := likeliest(matches)):
             raise self._failure()
-        if found[1:]:
-            one, other = (write(match.values[0])[:200] for match in found)
-            raise Unreadable(f"This could mean “{one}” or “{other}”: say which.")
-        return found[0]
+        if best[1:]:
+            first, other = (write(match.values[0])[:200] for match in best)
+            raise Unreadable(f"This could mean “{first}” or “{other}”: say which.")
+        return best[0]
 
     def _failure(self) -> Unreadable:
         token = self.tokens[self.furthest]
@@ -102,7 +104,7 @@ def likeliest(matches: list[Match]) -> list[Match]:
     if len(matches) < 2:
         return matches
     best: dict[int, list[Match]] = {}
-    for match in sorted(matches, key=lambda one: one.doubt):
+    for match in sorted(matches, key=attrgetter("doubt")):
         kept = best.setdefault(match.end, [])
         if not kept or (len(kept) == 1 and kept[0].doubt == match.doubt and kept[0].values != match.values):
             kept.append(match)

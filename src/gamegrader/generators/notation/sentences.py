@@ -1,7 +1,7 @@
 """How far a lead-in or a remark reaches. Whatever words they hold, they are shown as left out."""
 
+from gamegrader.generators.notation.combinators import ahead
 from gamegrader.generators.notation.reader import Match, Reader, Rule
-from gamegrader.generators.notation.rules import ahead
 
 _LONGEST_LEAD_IN = 30
 
@@ -40,7 +40,9 @@ def to_closer(barred: Rule) -> Rule:
 def in_words(reader: Reader, at: int) -> list[Match]:
     """Where the brackets that have just opened hold words or an equation, and so no factor or entry."""
     inside = reader.tokens[at : reader.closers.get(at - 1, at)]
-    return [Match(at)] * any(one.text == "=" or (one.kind == "word" and one.text[2:]) for one in inside)
+    return [Match(at)] * any(
+        token.text == "=" or (token.kind == "word" and token.text[2:]) for token in inside
+    )
 
 
 def _free_of(barred: Rule, reader: Reader, start: int, end: int) -> list[Match]:

@@ -65,17 +65,13 @@ def is_blank(raw: str) -> bool:
     return all(character.isspace() or unicodedata.category(character) == "Cf" for character in raw)
 
 
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
-
-
 def tokenize(raw: str) -> list[Token]:
     # A spreadsheet marks text with a leading quote.
     first = int(raw.startswith("'"))
-    plain = [(one, at) for at in range(first, len(raw)) for one in _plain(raw[at])]
+    plain = [(character, at) for at in range(first, len(raw)) for character in _plain(raw[at])]
     tokens: list[Token] = []
     space = ""
-    for kind, cased, start, end in _pieces("".join(one for one, _ in plain)):
+    for kind, cased, start, end in _pieces("".join(character for character, _ in plain)):
         text = _spelling(cased) if kind == "symbol" else cased.casefold()
         if kind == "space":
             space += cased
@@ -131,5 +127,5 @@ def _plain(character: str) -> str:
         return str(int(character))
     # The stroke of ∉ and the bar over a recurring digit are no accents.
     parts = unicodedata.normalize("NFD", character)
-    bare = "".join(one for one in parts if not "\u0300" <= one <= "\u0331" or one == "\u0305")
+    bare = "".join(part for part in parts if not "\u0300" <= part <= "\u0331" or part == "\u0305")
     return {"Cf": "", "Zs": " ", "Pd": "-"}.get(unicodedata.category(character), bare)

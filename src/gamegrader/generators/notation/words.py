@@ -6,9 +6,9 @@ from functools import cached_property
 from random import Random
 
 from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.rules import place
+from gamegrader.generators.notation.combinators import before_token
 
-_lower_case_a = place(lambda token: token.cased == "a")
+_lower_case_a = before_token(lambda token: token.cased == "a")
 
 
 @dataclass(frozen=True)

@@ -93,5 +93,5 @@ def _spares(db: Session, questions: Sequence[Question]) -> Iterator[dict[str, An
                 yield hand["drawn"]
 
 
-def _are_related(one: type[Problem] | None, other: type[Problem]) -> bool:
-    return one is other or bool(one and one.position_kind and one.position_kind == other.position_kind)
+def _are_related(kind: type[Problem] | None, other: type[Problem]) -> bool:
+    return kind is other or bool(kind and kind.position_kind and kind.position_kind == other.position_kind)

@@ -8,14 +8,13 @@ from typing import Any
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators import Problem, marking, registry
+from gamegrader.generators import PracticeGame, Problem, marking, registry
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.notation import Unreadable
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
 from gamegrader.grader.db.models import LIVE, Course, Member, Practice
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.practice import guard
-from gamegrader.grader.practice.games import GAMES, Game
 from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.problem_types import check_part_names, problem_type
 
@@ -25,7 +24,8 @@ MOST_JOBS_A_PERSON = 2
 
 
 def start(db: Session, member: Member, problem: str, is_game: bool) -> Practice:
-    if not registry.generates(problem_type(problem)) or (is_game and problem not in GAMES):
+    is_unknown_game = is_game and problem not in registry.practice_games()
+    if not registry.generates(problem_type(problem)) or is_unknown_game:
         raise NotFound(f"there is no such practice for {problem}")
     _require_on(db, member, problem)
     old = select(Practice.id).filter_by(member_id=member.id).order_by(Practice.id.desc()).offset(MOST_KEPT)
@@ -55,10 +55,9 @@ def problem_of(practice: Practice) -> Problem:
     return problem_type(practice.problem).model_validate(practice.state["instance"])
 
 
-def game_of(practice: Practice) -> Game:
-    return GAMES[practice.problem](
-        problem_of(practice).model_dump(mode="json"), practice.state.get("moves", [])
-    )
+def game_of(practice: Practice) -> PracticeGame:
+    game = registry.practice_games()[practice.problem]
+    return game(problem_of(practice).model_dump(mode="json"), practice.state.get("moves", []))
 
 
 def check(db: Session, member: Member, practice: Practice, answers: Mapping[str, str]) -> None:
@@ -93,13 +92,13 @@ def practice_job(site: Site, payload: Payload, progress: Progress) -> Save:
         if not (practice := db.get(Practice, payload["practice"])):
             return lambda _: None
         work = _work(db, practice, payload)
-    found = work()
+    changes = work()
 
     def save(db: Session) -> None:
         stored = db.get(Practice, practice.id, with_for_update=True)
         # A later check or move may have overtaken this one.
         if stored and all(stored.state.get(name) == payload.get(name) for name in ("answers", "moves")):
-            stored.state = stored.state | found
+            stored.state = stored.state | changes
 
     return save
 
@@ -153,7 +152,7 @@ def _drawn_problem(kind: type[Problem], graded: guard.Graded) -> dict[str, Any]:
 
 def _drawn_game(kind: type[Problem], graded: list[dict[str, Any]]) -> dict[str, Any]:
     """Only the start depends on graded work, so no move of the solver's can point to any."""
-    game = GAMES[kind.name]
+    game = registry.practice_games()[kind.name]
     for options in game.options:
         for problem in _draws(kind, options):
             start = problem.model_dump(mode="json")

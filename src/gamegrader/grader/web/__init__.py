@@ -32,6 +32,7 @@ from gamegrader.grader.web import (
     platforms,
     practice,
     signin,
+    static_files,
     terms,
 )
 
@@ -87,6 +88,7 @@ def install(app: APIFlask, settings: Settings) -> None:
     app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
     app.jinja_env.globals.update(form_id=uuid4)
+    app.view_functions["static"] = static_files.serve
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 

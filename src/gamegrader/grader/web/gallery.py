@@ -1,21 +1,13 @@
-"""The problem types as cards, by family."""
+"""The problem types as cards, under the headings that their plug-ins give."""
 
 from functools import cache
 from inspect import getdoc
-from pathlib import Path
 from typing import NamedTuple
 
-from gamegrader.generators import registry
+from gamegrader.generators import GalleryEntry, registry
+from gamegrader.generators.plugins import load_plugins
 
-PICTURES = Path(__file__).parent / "static" / "gallery"
-_FAMILIES = {
-    "Nim and impartial games": ("nim", "impartial"),
-    "Hex and Y": ("hex", "y"),
-    "Go": ("go",),
-    "Trees and search": ("tree", "pns", "mcts", "tictactoe", "tiles"),
-    "Matrix games and chance": ("matrix", "coins"),
-    "Written by you": ("general",),
-}
+_OTHERS = GalleryEntry("Others", position=1_000)
 
 
 class Card(NamedTuple):
@@ -26,13 +18,17 @@ class Card(NamedTuple):
 
 @cache
 def cards(only_generated: bool) -> dict[str, list[Card]]:
-    found: dict[str, list[Card]] = {title: [] for title in (*_FAMILIES, "Others")}
-    for name, kind in registry.problem_types().items():
+    sections: dict[str, list[Card]] = {}
+    for name, kind in sorted(registry.problem_types().items(), key=lambda item: entry(item[0]).position):
         if registry.generates(kind) or not only_generated:
-            title = next(
-                (title for title, own in _FAMILIES.items() if name.partition(".")[0] in own), "Others"
-            )
-            found[title].append(
-                Card(name, (getdoc(kind) or "").partition("\n")[0], (PICTURES / f"{name}.svg").exists())
-            )
-    return {title: own for title, own in found.items() if own}
+            card = Card(name, (getdoc(kind) or "").partition("\n")[0], name in entry(name).pictures)
+            sections.setdefault(entry(name).heading, []).append(card)
+    return sections
+
+
+def entry(problem: str) -> GalleryEntry:
+    """The entry of the plug-in that supplies this problem type."""
+    kind = registry.problem_types().get(problem)
+    owners = (plugin for plugin in load_plugins() if any(member is kind for member in plugin.members))
+    members = (member for plugin in owners if kind for member in plugin.members)
+    return next((member for member in members if isinstance(member, GalleryEntry)), _OTHERS)

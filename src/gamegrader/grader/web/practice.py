@@ -7,25 +7,22 @@ from apiflask import APIBlueprint
 from flask import Response, request
 from flask.typing import ResponseReturnValue
 
-from gamegrader.generators import marking
+from gamegrader.generators import marking, registry
 from gamegrader.generators.documents import Figure, to_html, to_svg
-from gamegrader.generators.documents.blocks import from_json
+from gamegrader.generators.documents.blocks import element_type, from_json
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.db.models import EVERYONE, Member, Practice
 from gamegrader.grader.http.context import site
 from gamegrader.grader.practice import guard, service
-from gamegrader.grader.practice.games import GAMES
 from gamegrader.grader.support.errors import NotFound, Refusal
-from gamegrader.grader.web import widgets
+from gamegrader.grader.web import gallery, widgets
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
-from gamegrader.grader.web.gallery import cards
 from gamegrader.grader.web.typing_aids import answers_typed, read_as
 
 blueprint = APIBlueprint("practice", __name__, enable_openapi=False)
 
 LONGEST_FIGURE = 10_000
-_STEPPED = ("hex", "go", "tictactoe")
 
 
 @page(blueprint, "GET POST", f"{COURSE}/practice", EVERYONE)
@@ -34,14 +31,15 @@ def menu(who: Caller) -> ResponseReturnValue:
         with kept(), site().write() as db:
             member = db.get_one(Member, _member(who).id)
             started = service.start(db, member, typed("game") or typed("problem"), bool(typed("game")))
-            return go(".one", practice_id=started.id)
+            return go(".session", practice_id=started.id)
     with site().read() as db:
         off = guard.switched_off(db, who.course)
-    return show("practice/menu.html", families=cards(only_generated=True), games=GAMES.values(), off=off)
+    games = sorted(registry.practice_games().values(), key=lambda game: gallery.entry(game.problem).position)
+    return show("practice/menu.html", families=gallery.cards(only_generated=True), games=games, off=off)
 
 
 @page(blueprint, "GET POST", f"{COURSE}/practice/<int:practice_id>", EVERYONE)
-def one(who: Caller, practice_id: int) -> ResponseReturnValue:
+def session(who: Caller, practice_id: int) -> ResponseReturnValue:
     if is_posted():
         # A script shows a refusal itself, and leaves the page as it is.
         with nullcontext() if "HX-Request" in request.headers else kept(), site().write() as db:
@@ -52,7 +50,7 @@ def one(who: Caller, practice_id: int) -> ResponseReturnValue:
                 service.play(db, _member(who), practice, answers_typed().get("move", ""))
             else:
                 service.check(db, _member(who), practice, answers_typed())
-            return go(".one", practice_id=practice_id)
+            return go(".session", practice_id=practice_id)
     with site().read() as db:
         practice = service.find(db, _member(who), practice_id)
         context = {"practice": practice, "waiting": service.is_waiting(db, practice)}
@@ -79,7 +77,7 @@ def frame() -> ResponseReturnValue:
     """A figure that the reader already has, after its first few moves."""
     try:
         block = json.loads(request.args.get("figure", "")[:LONGEST_FIGURE])
-        (figure,) = from_json([block if block["kind"] in _STEPPED else {}])
+        (figure,) = from_json([block if "play" in element_type(block["kind"]).model_fields else {}])
     except (ValueError, TypeError, KeyError, RecursionError):
         raise Refusal("this is no figure with a line of play") from None
     assert isinstance(figure, Figure)
@@ -99,7 +97,7 @@ def _problem(practice: Practice) -> dict[str, object]:
         "parts": parts,
         "prompts": {name: to_html([part.prompt]) for name, part in parts.items()},
         "widgets": widgets.of(problem, parts),
-        "hints": {name: to_html(from_json(one["hint"])) for name, one in state.get("outcomes", {}).items()},
+        "hints": {name: to_html(from_json(mark["hint"])) for name, mark in state.get("outcomes", {}).items()},
         "solution": to_html(from_json(state["solution"])),
     }
 
@@ -113,6 +111,6 @@ def _game(practice: Practice) -> dict[str, object]:
         result = "It is a draw."
     else:
         result = "The solver wins." if is_yours else "You win!"
-    widget = widgets.describe(game.notation(), [game.figure()]) if is_yours and not result else None
+    widget = game.notation().widget([game.figure()]) if is_yours and not result else None
     shown = {"rules": to_html([game.rules()]), "figure": to_html([game.figure()])}
     return {"game": game, "result": result, "widget": widget and widget | {"submits": True}, **shown}

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import (
+from gamegrader.generators.documents import (
     SMALL,
     Circle,
     Drawing,
+    Figure,
     Label,
     Line,
     Point,

@@ -7,11 +7,12 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import (
+from gamegrader.generators.documents import (
     SMALL,
     Circle,
+    Colour,
     Drawing,
+    Figure,
     Label,
     Line,
     Paint,
@@ -20,8 +21,7 @@ from gamegrader.generators.documents.shapes import (
     rectangle,
     text_width,
 )
-from gamegrader.generators.games.hex.figure import Colour
-from gamegrader.generators.notation.cells import cell_name, cell_place
+from gamegrader.generators.notation import cell_name, cell_place
 from gamegrader.solvers.go.rules import PASS, Board, Fault, Player, Points, Position, board_of, each
 
 _MARGIN = 1.1

@@ -5,11 +5,9 @@ from random import Random
 
 from sympy import Rational
 
-from gamegrader.generators.notation.cells import Cell
-from gamegrader.generators.notation.lists import Labelled
-from gamegrader.generators.notation.numbers import Count
-from gamegrader.generators.notation.strategies import MoveTree
-from gamegrader.generators.notation.words import Word
+from gamegrader.generators.documents import Document, first_figure
+from gamegrader.generators.games.go.figure import GoBoard
+from gamegrader.generators.notation import Cell, Count, Labelled, MoveTree, Widget, Word, board_widget
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,10 @@ class Effects(Labelled[str]):
     def _is_legal(self, effect: str) -> bool:
         return effect in ("capture", "ordinary")
 
+    def widget(self, statement: Document) -> Widget | None:
+        choices = list(self.item.choices)
+        return board_widget("labels", first_figure(statement), only=list(self.labels), choices=choices)
+
 
 class ExtraStone(Cell):
     """A point, perhaps in a sentence: `an extra stone on b2`."""
@@ -84,3 +86,11 @@ class GoTree(MoveTree):
         # As branches, these would leave a line unfinished, so they are likelier to be the moves of one line.
         in_a_list: !behind("pass|]") passing "," passing (at_end | ",|;|)|\n")
     """
+
+    def widget(self, statement: Document) -> Widget | None:
+        if not isinstance(board := first_figure(statement), GoBoard):
+            return None
+        # A line can capture any stone, so the script draws them all.
+        stones = dict.fromkeys(board.black, "black") | dict.fromkeys(board.white, "white")
+        widget = super().widget([board.model_copy(update={"black": (), "white": ()})])
+        return widget and widget | {"stones": stones, "script": "go-moves"}

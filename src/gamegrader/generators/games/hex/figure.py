@@ -1,17 +1,24 @@
-"""Pictures of positions."""
+"""A picture of a Hex board."""
 
 from collections.abc import Mapping, Sequence
 from math import sqrt
 from string import ascii_lowercase
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import Circle, Drawing, Label, Paint, Point, Polygon, hexagon
-from gamegrader.generators.notation.cells import cell_name
-
-Colour = Literal["black", "white"]
+from gamegrader.generators.documents import (
+    Circle,
+    Colour,
+    Drawing,
+    Figure,
+    Label,
+    Paint,
+    Point,
+    Polygon,
+    hexagon,
+)
+from gamegrader.generators.notation import cell_name
 
 _ROW_HEIGHT = sqrt(3) / 2
 _MARGIN = 1.5

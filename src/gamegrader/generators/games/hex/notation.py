@@ -4,11 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gamegrader.generators.notation.lists import ListOf, SetOf
-from gamegrader.generators.notation.outlines import Line
-from gamegrader.generators.notation.reader import Unreadable
-from gamegrader.generators.notation.strategies import OTHERS, Branch, Forest, MoveTree
-from gamegrader.generators.notation.words import Word
+from gamegrader.generators.documents import Document, first_figure
+from gamegrader.generators.notation import (
+    OTHERS,
+    Branch,
+    Forest,
+    ListOf,
+    MoveLine,
+    MoveTree,
+    SetOf,
+    Unreadable,
+    Widget,
+    Word,
+    board_widget,
+)
 
 
 class CellSet(SetOf[str]):
@@ -42,6 +51,9 @@ class CellSets(SetOf[frozenset[str]]):
         guarded: item.guarded
         another: item.another
     """
+
+    def widget(self, statement: Document) -> Widget | None:
+        return board_widget("sets", first_figure(statement))
 
 
 _CONNECTED = "", "connected", " connected", "-connected", "connection", " connection", "-connection"
@@ -83,7 +95,7 @@ class ProofTree(MoveTree):
 
     syntax = "value: none -> collected / tree"
 
-    def forest(self, lines: tuple[Line, ...]) -> Forest:
+    def forest(self, lines: tuple[MoveLine, ...]) -> Forest:
         forest = super().forest(lines)
         # A bare line of play, with no bracket or star, has only one meaning.
         is_bare = all(not line.branches and (OTHERS,) not in line.steps for line in lines)
@@ -94,7 +106,7 @@ class ProofTree(MoveTree):
         return MoveTree(self.cell).write(value) or "none"
 
 
-def _runs(lines: tuple[Line, ...]) -> Iterator[tuple[str, str]]:
+def _runs(lines: tuple[MoveLine, ...]) -> Iterator[tuple[str, str]]:
     """Each two moves that are typed in a row, with a third after them."""
     for steps, branches in lines:
         yield from ((first[-1], second[0]) for first, second in pairwise(steps[:-1]))
@@ -104,8 +116,8 @@ def _runs(lines: tuple[Line, ...]) -> Iterator[tuple[str, str]]:
 def _check_shape(own_moves: Forest, line: tuple[str, ...], runs: set[tuple[str, str]]) -> None:
     place = f"after {' '.join(line)}" if line else "at the start"
     if len(own_moves) != 1:
-        found = " and ".join(branch.move for branch in own_moves[:2]) or "none"
-        raise Unreadable(f"The winner needs exactly one move {place}, and the tree has {found}.")
+        listed = " and ".join(branch.move for branch in own_moves[:2]) or "none"
+        raise Unreadable(f"The winner needs exactly one move {place}, and the tree has {listed}.")
     move, replies = own_moves[0]
     if move == OTHERS:
         raise Unreadable(f"It is the winner's turn {place}, and {OTHERS} is only for replies.")

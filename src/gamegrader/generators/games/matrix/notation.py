@@ -8,14 +8,22 @@ from typing import Self
 
 from sympy import Rational
 
-from gamegrader.generators.notation.base import Notation, Value
-from gamegrader.generators.notation.entries import Entry, by_label
-from gamegrader.generators.notation.lists import ListOf
-from gamegrader.generators.notation.numbers import Number
-from gamegrader.generators.notation.reader import Rule, Unreadable
-from gamegrader.generators.notation.rounding import Rounded, as_probabilities, bounds, face_value
-from gamegrader.generators.notation.rules import sequence
-from gamegrader.generators.notation.tokenizer import Token
+from gamegrader.generators.notation import (
+    Entry,
+    ListOf,
+    Notation,
+    Number,
+    Rounded,
+    Rule,
+    Token,
+    Unreadable,
+    Value,
+    as_probabilities,
+    bounds,
+    by_label,
+    face_value,
+    sequence,
+)
 from gamegrader.solvers.matrix import has_strategy_within, pure
 
 Mix = tuple[Rational | Rounded, ...]
@@ -90,7 +98,7 @@ class MixedStrategy(Notation[Mix]):
         return sequence(entry, *[between, entry] * (self.length - 1))
 
     def _is_own(self, _: Mix, tokens: list[Token]) -> bool:
-        return not any(one.text in _WORDS[OTHER[self.side]] for one in tokens)
+        return not any(token.text in _WORDS[OTHER[self.side]] for token in tokens)
 
     def _place(self, place: int) -> int:
         if not 1 <= place <= self.length:

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
-from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.lists import SetOf
-from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.documents import Document
+from gamegrader.generators.notation import Notation, SetOf, Unreadable, Widget
 from gamegrader.solvers.nim_graph import Position, children, position
 
 Step = tuple[Position, Position]
@@ -76,12 +75,14 @@ def _is_empty(piles: Position) -> bool:
 
 def _is_plain(nodes: Sequence[Position]) -> bool:
     """Where other positions have no empty piles written, `2 -> 1,0` may be two edges."""
-    return not (any(0 in one and one[1:] for one in nodes) and any(any(one) and not one[1:] for one in nodes))
+    return not (
+        any(0 in node and node[1:] for node in nodes) and any(any(node) and not node[1:] for node in nodes)
+    )
 
 
 def _has_no_repeats(nodes: Sequence[Position]) -> bool:
     """Nobody lists a position twice running, so `(0), 2,2` is short of a pair of brackets."""
-    return not any(one == other and len(one) == 1 and one[0] for one, other in pairwise(nodes))
+    return not any(node == other and len(node) == 1 and node[0] for node, other in pairwise(nodes))
 
 
 def _fan(tail: Position, heads: Sequence[Position]) -> list[Position]:
@@ -122,6 +123,8 @@ class NimEdge(Notation[Step]):
 
 
 class NimEdges(SetOf[Step]):
+    item: NimEdge
+
     form = "a line for each position: the position in brackets, ->, then those that it leads to"
     multiline = True
     syntax = """
@@ -136,6 +139,10 @@ class NimEdges(SetOf[Step]):
         if not (edges := frozenset(filter(any, zip(ends[::2], ends[1::2], strict=True)))):
             raise Unreadable("There is no edge here.")
         return edges
+
+    def widget(self, statement: Document) -> Widget | None:
+        root = self.item.node.write(tuple(sorted(self.item.node.piles, reverse=True)))
+        return {"kind": "graph", "root": root, "named": True}
 
 
 def position_set(piles: Sequence[int]) -> NimPositions:

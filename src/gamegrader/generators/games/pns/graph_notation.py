@@ -1,4 +1,4 @@
-"""Graphs: an edge between given nodes, and a graph that a student makes up."""
+"""A graph that a student makes up, as an answer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,41 +7,8 @@ from random import Random
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.reader import Unreadable
-from gamegrader.generators.notation.rules import place
-from gamegrader.generators.notation.tokenizer import Token
-
-
-@dataclass(frozen=True)
-class Edge(Notation[tuple[str, str]]):
-    """`A->B`. A graph is a set of them, in which `A->B->C` is two."""
-
-    nodes: Sequence[str]
-
-    form = "an edge, as in A->B"
-    plural_form = "edges such as A->B"
-    syntax = r"""
-        value: (node "->|to" head | round(node "," head)) -> collected
-        entries: value | node "->|to" head "->|to" head ("->|to" head)* -> _edges
-        node: longest(named(nodes))
-        head: node | !node word -> _unknown
-    """
-
-    def write(self, value: tuple[str, str]) -> str:
-        return "->".join(value)
-
-    def guess(self, rng: Random) -> tuple[str, str]:
-        return rng.choice(self.nodes), rng.choice(self.nodes)
-
-
-def _edges(*path: str) -> list[tuple[str, str]]:
-    return list(pairwise(path))
-
-
-def _unknown(name: str) -> None:
-    raise Unreadable(f"There is no node “{name[:20]}”.")
-
+from gamegrader.generators.documents import Document
+from gamegrader.generators.notation import Notation, Token, Unreadable, Widget, before_token
 
 Edges = tuple[tuple[str, str], ...]
 
@@ -50,7 +17,7 @@ MOST_EDGES = 1_000
 _TOO_MANY = f"A graph may have {MOST_EDGES:,} edges at most."
 _TWO_WAYS = "This can be read in two ways: put a semicolon after each node's children."
 
-_prose = place(lambda one: one.kind == "word" and one.cased.islower() and len(one.text) > 1)
+_prose = before_token(lambda token: token.kind == "word" and token.cased.islower() and len(token.text) > 1)
 
 
 class _Chain(NamedTuple):
@@ -68,7 +35,7 @@ class _Node(NamedTuple):
 
 
 def _name(tokens: list[Token]) -> str:
-    return "".join(one.cased for one in tokens)
+    return "".join(token.cased for token in tokens)
 
 
 def _unnamed(tokens: list[Token]) -> list[_Node]:
@@ -186,6 +153,9 @@ class OwnGraph(Notation[Edges]):
         if any(top in head and head.isalpha() for _, head in edges for top in tops[1:]):
             raise Unreadable("Put a space or a comma between the names of two nodes.")
         return tuple(edges)
+
+    def widget(self, statement: Document) -> Widget | None:
+        return {"kind": "graph", "root": "A"}
 
 
 def _preorder(node: _Node) -> Iterator[_Node]:

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.entries import Entry
-from gamegrader.generators.notation.node_labels import ByNode, PairOf
-from gamegrader.generators.notation.reader import Unreadable
+from gamegrader.generators.documents import Document, first_figure
+from gamegrader.generators.notation import ByNode, Entry, Notation, PairOf, Unreadable, Widget, figure_widget
 from gamegrader.solvers.trees.proof_numbers import Pair
 
 
@@ -33,6 +31,9 @@ class Leaves(Notation[frozenset[int]]):
 
     def guess(self, rng: Random) -> frozenset[int]:
         return frozenset(rng.sample(range(1, self.count + 1), rng.randint(1, (self.count + 1) // 2)))
+
+    def widget(self, statement: Document) -> Widget | None:
+        return figure_widget("pick", first_figure(statement), where=str.isdigit, mode="set")
 
 
 class ProofPair(PairOf[Pair]):
@@ -83,6 +84,9 @@ class NodePairs(ByNode[Pair]):
     def guess(self, rng: Random) -> dict[str, Pair]:
         return {node: ProofPair().guess(rng) for node in self.needed or rng.sample(self.labels, 2)}
 
+    def widget(self, statement: Document) -> Widget | None:
+        return figure_widget("labels", first_figure(statement), where=str.isalpha, pairs=True, example="1, 2")
+
 
 @dataclass(frozen=True)
 class Update(Notation[tuple[str | None, dict[str, Pair]]]):
@@ -116,3 +120,6 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
 
     def guess(self, rng: Random) -> tuple[str | None, dict[str, Pair]]:
         return rng.choice(self.leaves), {node: ProofPair().guess(rng) for node in self.inner[:2]}
+
+    def widget(self, statement: Document) -> Widget | None:
+        return figure_widget("labels", first_figure(statement), pairs=True, example="1, 2")

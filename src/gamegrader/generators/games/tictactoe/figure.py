@@ -4,8 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import SMALL, Drawing, Label, Line, Point, Shape
+from gamegrader.generators.documents import SMALL, Drawing, Figure, Label, Line, Point, Shape
 from gamegrader.generators.games.tictactoe.notation import CELLS
 
 _CELL = 1.2
@@ -27,7 +26,7 @@ class TicTacToeBoard(Figure, kind="tictactoe"):
 
     def description(self) -> str:
         facts = {
-            mark.upper(): [name for name, own in zip(CELLS, self.board, strict=True) if own == mark]
+            mark.upper(): [name for name, sign in zip(CELLS, self.board, strict=True) if sign == mark]
             for mark in "xo"
         }
         facts[f"Then, {self.to_move.upper()} first"] = list(self.play)

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from gamegrader.generators.notation.cells import Cell, cell_name
-from gamegrader.generators.notation.words import Word
+from gamegrader.generators.notation import Cell, Word, cell_name
 
 CELLS = tuple(cell_name(row, col) for row in range(3) for col in range(3))
 

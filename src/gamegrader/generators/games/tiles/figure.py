@@ -6,8 +6,16 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import SMALL, Circle, Drawing, Label, Shape, rectangle, text_width
+from gamegrader.generators.documents import (
+    SMALL,
+    Circle,
+    Drawing,
+    Figure,
+    Label,
+    Shape,
+    rectangle,
+    text_width,
+)
 
 _ACROSS = 6
 _TILE = 0.62

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from gamegrader.generators.documents.blocks import Figure
-from gamegrader.generators.documents.shapes import (
+from gamegrader.generators.documents import (
     Circle,
     Drawing,
+    Figure,
     Label,
     Paint,
     Point,
@@ -17,7 +17,7 @@ from gamegrader.generators.documents.shapes import (
     hexagon,
     rectangle,
 )
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 
 _ROW_HEIGHT = 3**0.5 / 2
 _STONES: dict[str, Paint] = {"b": "black", "w": "white"}

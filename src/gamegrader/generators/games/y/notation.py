@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.reader import Unreadable
-from gamegrader.generators.notation.tokenizer import Token
-from gamegrader.generators.notation.words import Word
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.y.figure import YBoard
+from gamegrader.generators.notation import Notation, Token, Unreadable, Widget, Word, figure_widget
 from gamegrader.solvers.y import EMPTY, Rows
 
 # From the surest end of a row to the least sure.
@@ -61,6 +60,9 @@ class YRows(Notation[Rows]):
     def guess(self, rng: Random) -> Rows:
         return tuple("".join(rng.choices("bw", k=row + 1)) for row in range(self.size))
 
+    def widget(self, statement: Document) -> Widget | None:
+        return figure_widget("colours", YBoard(rows=tuple(EMPTY * (row + 1) for row in range(self.size))))
+
 
 def _cells(text: str) -> str:
-    return "".join(one for one in text if one not in _ROW_ENDS)
+    return "".join(sign for sign in text if sign not in _ROW_ENDS)

@@ -4,7 +4,7 @@ import { button, element, onEnter, picture, refill, row, scrolling } from "./par
 const [ACROSS, DOWN, HALF] = [104, 76, 19];
 const NODE = String.raw`\([\d, ]*\)|\w+`;
 
-export function graph({ root, named }, write) {
+export default function graph({ root, named }, write) {
   const frame = element("div", { className: "board", role: "group", ariaLabel: "Your graph" });
   const input = element("input", { type: "text", size: 8, placeholder: "such as 2, 1" });
   let [nodes, edges, tail] = [[root], [], null];

@@ -1,20 +1,12 @@
 // A widget writes into its answer's box the text that could have been typed, and follows what is typed there.
-// Each is a function of its description, `write` and its holder. It gives its `view`, a `help` line, and `load(text)`.
-import { colours } from "./colours.js";
-import { expression, sets } from "./expression.js";
-import { graph } from "./graph.js";
-import { labels } from "./labels.js";
-import { moves } from "./moves.js";
-import { order } from "./order.js";
+// Each is the default export of its script: a function of its description, `write` and its holder.
+// It gives its `view`, a `help` line, and `load(text)`.
 import { button, element, row } from "./parts.js";
-import { pick } from "./pick.js";
-import { piles } from "./piles.js";
-import { tiles } from "./tiles.js";
 
-const KINDS = { colours, expression, graph, labels, moves, order, pick, piles, sets, tiles };
-
-export function addWidget(holder) {
+export async function addWidget(holder) {
   const about = JSON.parse(holder.dataset.widget);
+  const { default: makeWidget } = await import(`./${about.script ?? about.kind}.js`);
+  if (!holder.isConnected) return;
   const box = document.getElementById(holder.dataset.for);
   // Whether the box holds what the widget wrote, and whether it is writing that now.
   let [isOwn, isWriting] = [false, false];
@@ -26,7 +18,7 @@ export function addWidget(holder) {
     box.dispatchEvent(new Event("input", { bubbles: true }));
     isWriting = false;
     box.scrollLeft = box.scrollWidth;
-    if (about.submits && about.kind === "pick" && text) box.form.requestSubmit();
+    if (about.submits && about.mode === "one" && text) box.form.requestSubmit();
   }
 
   // One slip must not lose a whole proof tree.
@@ -41,7 +33,7 @@ export function addWidget(holder) {
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  const widget = KINDS[about.kind](about, write, holder);
+  const widget = makeWidget(about, write, holder);
   const words = [about.none, about.also].filter(Boolean);
   const restore = Object.assign(button("Bring it back", bringBack), { hidden: true });
   const others = [...words.map((word) => button(`Answer “${word}”`, () => replaceWith(word))), button("Clear", () => replaceWith("")), restore];

@@ -2,7 +2,7 @@
 import { board } from "./board.js";
 import { element, onEnter, row } from "./parts.js";
 
-export function labels(about, write) {
+export default function labels(about, write) {
   const { typed = {}, pairs, choices } = about;
   const figure = board(about, (name) => choose(name, true));
   const options = ["", ...(choices ?? [])].map((choice) => element("option", {}, choice));

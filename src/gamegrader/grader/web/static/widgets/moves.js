@@ -1,20 +1,18 @@
 // A tree of moves, built by playing its lines. A node is a Map from each move to the node after it.
 import { board, stones } from "./board.js";
-import { goStones } from "./go.js";
 import { button, element, refill, row } from "./parts.js";
 
-const OTHERS = "*";
+export const OTHERS = "*";
 
-export function moves(about, write) {
-  const figure = board(about, (name) => isTaken(name) || play(name));
+/** A game in which stones can leave the board gives its own `look(line)` and `isTaken(name, line)`. */
+export default function moves(about, write, holder, rules = {}) {
+  const { look = (line) => stones(line, about.first), isTaken = (name, line) => look(line)(name) } = rules;
+  const figure = board(about, (name) => isTaken(name, line) || play(name));
   const said = element("p", { role: "status" });
   const onward = row();
   let root = new Map();
   let line = [];
   const at = (path) => path.reduce((node, move) => node.get(move), root);
-  const look = () => (about.stones ? goStones(line, about) : stones(line, about.first));
-  // In Go, a reply that is not named may have captured anything.
-  const isTaken = (name) => look()(name) && !(about.stones && line.includes(OTHERS));
 
   function play(move) {
     if (!at(line).has(move)) {
@@ -33,7 +31,7 @@ export function moves(about, write) {
 
   function show(path) {
     line = path;
-    figure.paint(look());
+    figure.paint(look(line));
     said.textContent = line.length ? `This line: ${line.join(" ")}` : "At the start.";
     const known = [...at(line).keys()].map((move) => button(move, () => play(move), `Follow ${move}`));
     refill(onward, ...(known.length ? ["From here you have:", ...known] : []));

@@ -12,6 +12,12 @@ export function button(text, act, label) {
   return made;
 }
 
+/** Adds a style sheet that is beside the widget's script, and resolves once it has loaded or failed to. */
+export function styleSheet(name) {
+  const href = new URL(name, import.meta.url);
+  return new Promise((done) => document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+}
+
 export const row = (...children) => element("div", { className: "row" }, ...children);
 
 /** A board too wide for a phone keeps its cells large enough to touch. */

@@ -4,7 +4,7 @@ import { button, namesIn } from "./parts.js";
 
 const HELP = { one: "Click your answer.", set: "Click each one, and again to take it out.", list: "Click them in order." };
 
-export function pick(about, write) {
+export default function pick(about, write) {
   const { mode, words = [], typed = {}, covers = {}, joiner = ", " } = about;
   const figure = about.svg && board(about, press);
   const buttons = words.map((word) => button(word, () => press(word)));

@@ -10,7 +10,7 @@ function ways(left, splits) {
   return [[left], ...counts.filter((apart) => 2 * apart <= left).map((apart) => [left - apart, apart])];
 }
 
-export function piles({ sizes, many, splits }, write) {
+export default function piles({ sizes, many, splits }, write) {
   const rows = sizes.filter(Boolean).map(pile);
 
   function pile(size) {

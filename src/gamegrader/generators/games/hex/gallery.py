@@ -1,0 +1,64 @@
+"""How these problem types appear in the gallery."""
+
+from gamegrader.generators import GalleryEntry
+from gamegrader.generators.games.hex.figure import HexBoard
+
+PICTURES = {
+    "hex.andor-build": HexBoard(size=5, black=["a5", "d5", "e5"], white=["a4", "b2", "d3"]),
+    "hex.andor-read": HexBoard(size=5, black=["a1", "a2", "b3", "b4"], white=["a3", "c1", "c5"]),
+    "hex.connections": HexBoard(size=4, black=["b3", "d1", "d4"], white=["b1", "d2"]),
+    "hex.fastest-win": HexBoard(
+        size=9,
+        black=[
+            "a4",
+            "b4",
+            "b9",
+            "c2",
+            "c7",
+            "c8",
+            "d4",
+            "d6",
+            "d8",
+            "e6",
+            "f3",
+            "h3",
+            "h5",
+            "h8",
+            "i6",
+            "i9",
+        ],
+        white=[
+            "a9",
+            "b3",
+            "b8",
+            "c4",
+            "c5",
+            "c9",
+            "d1",
+            "f5",
+            "f7",
+            "f9",
+            "g1",
+            "g7",
+            "g8",
+            "h2",
+            "h6",
+            "i3",
+        ],
+    ),
+    "hex.follow-strategy": HexBoard(size=6, black=["b5", "e2", "f2"], white=["b3", "d2"]),
+    "hex.move-order": HexBoard(
+        size=4, black=["a2", "b2", "c3", "d2", "d4"], white=["a1", "b3", "c1", "c2", "d3"]
+    ),
+    "hex.mustplay": HexBoard(size=5, black=["c3", "c4", "d3", "d5", "e4"], white=["a2", "b3", "e1", "e3"]),
+    "hex.pairing": HexBoard(
+        size=6,
+        black=["b1", "d2", "d5", "e3", "e5"],
+        white=["b2", "f3", "f4", "f6"],
+        labels={"c6": "A", "d6": "A", "d1": "C", "e1": "C", "e2": "D", "d3": "D", "d4": "E", "e4": "E"},
+    ),
+    "hex.proof-tree": HexBoard(size=4, black=["b1", "b2", "c1", "c3"], white=["a1", "a2", "b3"]),
+    "hex.search-cost": HexBoard(size=3, black=["a1", "b3"], white=["a3"]),
+    "hex.winning-moves": HexBoard(size=5, black=["a3", "b2", "d3", "e3"], white=["b5", "c1", "c2", "d4"]),
+}
+GALLERY = GalleryEntry("Hex and Y", PICTURES, position=20)

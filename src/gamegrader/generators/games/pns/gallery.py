@@ -1,0 +1,26 @@
+"""How these problem types appear in the gallery."""
+
+from gamegrader.generators import GalleryEntry
+from gamegrader.generators.documents import GameTree
+
+PICTURES = {
+    "pns.numbers": GameTree(
+        tree=[
+            [None, [None, None]],
+            [[None, [None, None], None, None], None],
+            [[None, None, None, None], [None, None, None, None], None],
+            [None, None, None, None],
+        ],
+        numbered=True,
+        players=["Max", "Min"],
+    ),
+    "pns.proof-sets": GameTree(
+        tree=[
+            [[None, None, None, None], [[None, None], None, None]],
+            [[None, None], [None, None], [None, None, None, None], [None, None, None]],
+        ],
+        numbered=True,
+        players=["Max", "Min"],
+    ),
+}
+GALLERY = GalleryEntry("Trees and search", PICTURES, position=40)

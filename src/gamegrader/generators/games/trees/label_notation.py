@@ -1,0 +1,75 @@
+"""Answers that label the nodes of a tree: alpha-beta windows, and wins out of visits."""
+
+from random import Random
+
+from sympy import Rational, oo
+
+from gamegrader.generators.documents import Document, first_figure
+from gamegrader.generators.games.trees.notation import typed_name
+from gamegrader.generators.notation import ByNode, PairOf, Widget, figure_widget
+from gamegrader.solvers.trees.mcts import Tally
+
+Bounds = tuple[Rational, Rational]
+
+
+class WindowPair(PairOf[Bounds]):
+    form = "a window (α, β), with inf for ∞"
+    plural_form = "windows (α, β), with inf for ∞"
+    syntax = """
+        value: pair -> collected
+        number: infinity | signed_whole -> Rational
+        first: "alpha|a"
+        second: "beta|ß|b"
+    """
+
+    def guess(self, rng: Random) -> Bounds:
+        return rng.choice((-oo, Rational(rng.randint(-9, 9)))), rng.choice((oo, Rational(rng.randint(-9, 9))))
+
+
+class Windows(ByNode[Bounds]):
+    """A window for each node visited. `α=1, β=2` is one too, and `G=pruned` is the same as leaving G out."""
+
+    syntax = r"""
+        entry: labelled(label, beside, item) | unvisited | round(unvisited)
+        unvisited: here label beside (wrapped(pruned) => None) -> as_entries
+        pruned: "pruned|cut|cut off|skipped|not visited|unvisited|none|n/a" | "-" &(",|;|\n" | at_end)
+    """
+
+    def widget(self, statement: Document) -> Widget | None:
+        return (widget := super().widget(statement)) and widget | {"pairs": True, "example": "-inf, 3"}
+
+
+class WinsOfVisits(PairOf[Tally]):
+    """`2/4`, which is not `1/2`."""
+
+    form = "wins/visits, not reduced"
+    plural_form = "labels as wins/visits, not reduced"
+    syntax = r"""
+        value: updated(over | pair | wrapped(integer "wins"? "of|out of|in" integer "visits"?)) -> Tally
+        number: integer
+        first: "w|win|wins"
+        second: "v|n|visit|visits"
+    """
+
+    def write(self, value: Tally) -> str:
+        return f"{value.wins}/{value.visits}"
+
+    def guess(self, rng: Random) -> Tally:
+        visits = rng.randint(1, 12)
+        return Tally(rng.randint(0, visits), visits)
+
+
+class NodeTallies(ByNode[Tally]):
+    @property
+    def form(self) -> str:
+        return f"{self.item.plural_form}, as in A=…, #1=…"
+
+    def write(self, value: dict[str, Tally]) -> str:
+        entries = (
+            f"{typed_name(name)}={self.item.write(value[name])}" for name in self.labels if name in value
+        )
+        return ", ".join(entries) or "none"
+
+    def widget(self, statement: Document) -> Widget | None:
+        typed = {name: typed_name(name) for name in self.labels if name.isdigit()}
+        return figure_widget("labels", first_figure(statement), typed=typed, example="3/5")
