@@ -12,6 +12,7 @@ from gamegrader.generators.notation.heap_moves import HOW_MANY, HeapMove, HeapNo
 from gamegrader.generators.notation.lists import Labelled, ListOf, OrNone, SetOf
 from gamegrader.generators.notation.literals import MAX_NUMBER_LENGTH
 from gamegrader.generators.notation.move_trees import OTHERS, Branch, Forest, MoveTree
+from gamegrader.generators.notation.naturals import denotes, is_natural
 from gamegrader.generators.notation.node_labels import ByNode, PairOf
 from gamegrader.generators.notation.numbers import Count, Number
 from gamegrader.generators.notation.outlines import MoveLine
@@ -86,8 +87,10 @@ __all__ = [
     "cell_name",
     "cell_place",
     "cell_sets",
+    "denotes",
     "face_value",
     "figure_widget",
+    "is_natural",
     "sequence",
     "tokenize",
 ]
