@@ -93,20 +93,18 @@ def test_bad_input_names_its_place(selftest_file):
     assert "--set goes with one PROBLEM" in selftest("--set", "piles=3").stderr
 
 
-def test_the_guide_quotes_the_plugin_as_it_is():
-    source = "".join(path.read_text("utf-8") for path in sorted((ROOT / "examples/plugin").glob("*.*[ly]")))
-    quoted = blocks("writing-a-type.md", "python")[:-1] + blocks("writing-a-type.md", "toml")
-    assert (
-        quoted
-        and [block for block in quoted if " ".join(block.split()) not in " ".join(source.split())] == []
-    )
+def test_the_guide_quotes_the_plugins_as_they_are():
+    files = (path for path in ROOT.glob("examples/plugin*/**/*") if path.suffix in (".py", ".toml", ".js"))
+    source = " ".join("".join(path.read_text("utf-8") for path in files).split())
+    tutorials = (ROOT / "docs/writing-a-type.md").read_text("utf-8").partition("\n## Plug-ins")[0]
+    quoted = re.findall(r"```\w+\n(.*?)```", tutorials, re.DOTALL)
+    assert quoted and [block for block in quoted if " ".join(block.split()) not in source] == []
 
 
 def test_the_guides_own_notation_reads_sentences(tmp_path):
     imports = "from random import Random\nfrom gamegrader.generators.notation import Notation\n"
-    (module := tmp_path / "margin.py").write_text(
-        imports + blocks("writing-a-type.md", "python")[-1], "utf-8"
-    )
+    (source,) = (block for block in blocks("writing-a-type.md", "python") if "class Margin" in block)
+    (module := tmp_path / "margin.py").write_text(imports + source, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(tmp_path)
         margin = import_module(module.stem).Margin()

@@ -171,12 +171,12 @@ def test_a_faulty_plugin_is_named_by_file_and_line_and_replaces_nothing(site_pac
 WHAT_IS_LEFT = """
 import json
 from gamegrader.generators import marking, registry
-from gamegrader.generators.conformance.samples import Trial
 from gamegrader.grader import cli
 from gamegrader.grader.server import app
 from gamegrader.grader.web import gallery, widgets
 
-problem = Trial(registry.problem_type("y.reduce")).draw(0)
+kind = registry.problem_type("y.reduce")
+problem = registry.generate(kind, kind.Options(), "seed")
 answers = {name: marking.model_answer(problem, name) for name in problem.weights}
 print(json.dumps({
     "types": [card.name for cards in gallery.cards(False).values() for card in cards],

@@ -46,8 +46,9 @@ class ChompWinningBite(Problem):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         rows = tuple(sorted((rng.randint(1, options.columns) for _ in range(options.rows)), reverse=True))
-        # With one winning bite among many, a guess seldom pays.
-        return cls(rows=rows) if len(winning_bites(rows)) == 1 else None
+        # A guess must seldom pay, and b2 wins far more often than any other bite.
+        is_fair = len(winning_bites(rows)) == 1 and "b2" not in winning_bites(rows)
+        return cls(rows=rows) if is_fair else None
 
     def statement(self) -> Document:
         return [f"You are to move in Chomp. {RULES}", ChompBar(rows=self.rows)]

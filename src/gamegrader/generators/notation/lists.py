@@ -79,10 +79,7 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
         return tuple(self.item.guess(rng) for _ in range(self.length or rng.randint(1, 3)))
 
     def widget(self, statement: Document) -> Widget | None:
-        match self.item.widget(statement):
-            case {"mode": "one", "words": _, **settings} | {"mode": "one", **settings}:
-                return settings | {"mode": "list"}
-        return None
+        return _picking_several(self.item.widget(statement), mode="list")
 
 
 @dataclass(frozen=True)
@@ -118,12 +115,9 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
     def widget(self, statement: Document) -> Widget | None:
         if isinstance(self.item, Word):
             return {"kind": "pick", "mode": "set", "words": list(self.item.choices), "none": "none"}
-        match self.item.widget(statement):
-            case {"mode": "one", "words": _, **settings} | {"mode": "one", **settings}:
-                return settings | {"mode": "set", "none": "none"}
-            case {"many": False, **settings}:
-                return settings | {"many": True, "none": "none"}
-        return None
+        if (widget := self.item.widget(statement)) and "many" in widget:
+            return widget | {"many": True, "none": "none"}
+        return _picking_several(widget, mode="set", none="none")
 
 
 @dataclass(frozen=True)
@@ -205,3 +199,10 @@ class OrNone(Notation[Value | None]):
 
     def widget(self, statement: Document) -> Widget | None:
         return (widget := self.item.widget(statement)) and widget | {"none": self.word}
+
+
+def _picking_several(widget: Widget | None, **settings: str) -> Widget | None:
+    """A widget that picks one spot, changed to pick several. Words such as “pass” are not offered."""
+    if widget and widget.get("mode") == "one":
+        return {key: value for key, value in widget.items() if key != "words"} | settings
+    return None
