@@ -41,13 +41,13 @@ class ChompWinningBite(Problem):
 
     class Options(Problem.Options):
         rows: int = Field(5, ge=2, le=MOST_ROWS, description="How many rows.")
-        columns: int = Field(9, ge=3, le=MOST_COLUMNS, description="The most squares in a row.")
+        columns: int = Field(9, ge=4, le=MOST_COLUMNS, description="The most squares in a row.")
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         rows = tuple(sorted((rng.randint(1, options.columns) for _ in range(options.rows)), reverse=True))
-        # A guess must seldom pay, and b2 wins far more often than any other bite.
-        is_fair = len(winning_bites(rows)) == 1 and "b2" not in winning_bites(rows)
+        # A guess must seldom pay, and c1 and a3 win far more often than other bites.
+        is_fair = len(wins := winning_bites(rows)) == 1 and wins[0] not in ("c1", "a3")
         return cls(rows=rows) if is_fair else None
 
     def statement(self) -> Document:
