@@ -3,10 +3,5 @@
 from gamegrader.generators import GalleryEntry
 from gamegrader.generators.games.tiles.figure import Panel, TileBoards
 
-PICTURES = {
-    "tiles.solve": TileBoards(
-        cols=3,
-        panels=(Panel("Start", (3, 0, 4, 1, 7, 2, 8, 6, 5)), Panel("Goal", (1, 2, 3, 4, 5, 6, 7, 8, 0))),
-    )
-}
+PICTURES = {"tiles.solve": TileBoards(cols=3, panels=(Panel("Start", (3, 0, 4, 1, 7, 2, 8, 6, 5)),))}
 GALLERY = GalleryEntry("Trees and search", PICTURES, position=40)
