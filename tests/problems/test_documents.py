@@ -3,8 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gamegrader.generators.documents import HexBoard, Piles, Table, to_html, to_svg, to_text, written
+from gamegrader.generators.documents import Piles, Table, parse_markdown, to_html, to_svg, to_text
 from gamegrader.generators.documents.blocks import Excerpt, from_json, to_json
+from gamegrader.generators.games.hex.figure import HexBoard
 
 SCRIPT = "<script>alert(1)</script>"
 BOARD = HexBoard(size=3, black=["a1"], white=["c3"], to_move="white", play=["b2", "c1"], marked=["a3"])
@@ -75,7 +76,7 @@ def test_feedback_survives_storage():
     ],
 )
 def test_an_instructor_draws_a_figure_and_it_survives_storage(kind, keys, said):
-    (figure,) = written(f"```{kind}\n{keys}\n```")
+    (figure,) = parse_markdown(f"```{kind}\n{keys}\n```")
     assert said in ElementTree.fromstring(to_svg(figure)).get("aria-label")
     assert to_svg(*from_json(json.loads(json.dumps(to_json([figure]))))) == to_svg(figure)
 

@@ -11,8 +11,8 @@ from fuzzing import MULTIPLIER, PATIENCE, Fuzzer, damaged, damaged_value
 from gamegrader.generators import marking, registry
 from gamegrader.generators.code.program import Program
 from gamegrader.generators.conformance import checks
-from gamegrader.generators.documents import to_html, to_text, written
-from gamegrader.generators.documents.written import LONGEST_TEXT, files_named
+from gamegrader.generators.documents import parse_markdown, to_html, to_text
+from gamegrader.generators.documents.instructor_text import LONGEST_TEXT, files_named
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
 from gamegrader.generators.sandbox.guest.encoding import encode
@@ -162,7 +162,7 @@ def test_strategy_books():
 def test_markdown_and_figures():
     def read(text):
         try:
-            document = written(text)
+            document = parse_markdown(text)
         except ValueError as error:
             assert "figure cannot be drawn" in str(error) or "its tables have more" in str(error)
         else:

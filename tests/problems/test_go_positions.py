@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 from judging import assert_sound, drawn, judge
 
-from gamegrader.generators.documents import GoBoard, to_text, written
+from gamegrader.generators.documents import parse_markdown, to_text
+from gamegrader.generators.games.go.figure import GoBoard
 from gamegrader.generators.games.go.legal_moves import GoLegalMoves
 from gamegrader.generators.games.go.score import GoScore
 from gamegrader.generators.games.go.search_cost import GoSearchCost
@@ -168,4 +169,4 @@ def test_the_figure_notes_what_numbered_stones_cannot_show():
 )
 def test_an_instructor_is_told_why_a_figure_cannot_be_drawn(keys, cause):
     with pytest.raises(ValueError, match=cause):
-        written(f"```go\nrows = 2\ncols = 2\n{keys}\n```")
+        parse_markdown(f"```go\nrows = 2\ncols = 2\n{keys}\n```")

@@ -4,10 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gamegrader.generators.games.impartial.notation import (
+    N_OR_P,
+    BySize,
+    HeapPlay,
+    Nimber,
+    OutcomesBySize,
+    Sizes,
+)
 from gamegrader.generators.games.nim.notation import NimEdge, NimEdges, NimPosition, position_set
 from gamegrader.generators.notation import Count, Unreadable
-from gamegrader.generators.notation.heap_moves import HeapPlay
-from gamegrader.generators.notation.sizes import N_OR_P, BySize, Nimber, OutcomesBySize, Sizes
 from gamegrader.solvers.impartial import EqualSplit, Octal
 
 NOTATIONS = {

@@ -5,8 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 
-from gamegrader.generators.documents import HexBoard
 from gamegrader.generators.games.hex.fastest_win import HexFastestWin
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.marking import model_answer
 from gamegrader.solvers.hex.board import each
 

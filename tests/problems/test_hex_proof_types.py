@@ -4,8 +4,9 @@ import pytest
 from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
-from gamegrader.generators.documents import HexBoard, to_text
+from gamegrader.generators.documents import to_text
 from gamegrader.generators.games.hex.connections import HexConnections
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.mustplay import HexMustplay
 from gamegrader.generators.games.hex.proof_tree import HexProofTree
 from gamegrader.generators.marking import mark, model_answer

@@ -5,9 +5,10 @@ import pytest
 from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
-from gamegrader.generators.documents import HexBoard, to_text
+from gamegrader.generators.documents import to_text
 from gamegrader.generators.games.hex.andor_build import HexAndOrBuild as Build
 from gamegrader.generators.games.hex.andor_read import HexAndOrRead as Read
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.pairing import HexPairing as Pairing
 from gamegrader.generators.marking import model_answer
 from gamegrader.solvers import OverBudget

@@ -9,11 +9,12 @@ import pytest
 
 from gamegrader.generators import marking, registry
 from gamegrader.generators.conformance import checks
+from gamegrader.generators.games.general.order_notation import LineOrder
+from gamegrader.generators.games.impartial.notation import BySize
 from gamegrader.generators.games.matrix.notation import MixedStrategy, PayoffPair, Profile
 from gamegrader.generators.games.pns.notation import Update
+from gamegrader.generators.games.tiles.notation import TilesSlid
 from gamegrader.generators.notation import Labelled, ListOf, Prose, Unreadable
-from gamegrader.generators.notation.sequences import LineOrder, TilesSlid
-from gamegrader.generators.notation.sizes import BySize
 from gamegrader.generators.notation.tokenizer import tokenize
 
 # Python reads code itself.

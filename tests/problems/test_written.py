@@ -3,12 +3,13 @@ from random import Random
 
 import pytest
 
-from gamegrader.generators.documents import GameTree, HexBoard, to_html, to_text, written
-from gamegrader.generators.documents.written import files_named
+from gamegrader.generators.documents import GameTree, parse_markdown, to_html, to_text
+from gamegrader.generators.documents.instructor_text import files_named
 from gamegrader.generators.games.general.choice import Choice
 from gamegrader.generators.games.general.declaration import Declaration
 from gamegrader.generators.games.general.essay import Essay
 from gamegrader.generators.games.general.short import Short
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.marking import mark, model_answer, read
 
 GAMES = {"text": "Which?", "choices": ["Nim", "Go", "Kayles", "Hex"]}
@@ -99,7 +100,7 @@ def test_a_declaration_needs_acceptance_words_and_a_small_group():
 def test_figures_and_files_in_an_instructors_words():
     text = "![A](a%20b.png) [n](n.pdf) [w](https://example.edu)"
     text += "\n```hex\nsize = 2\n```\n```tree\ntree = [[1, 2], 3]\n```"
-    prose, board, tree = document = written(text)
+    prose, board, tree = document = parse_markdown(text)
     assert (board, tree) == (HexBoard(size=2), GameTree(tree=[[1, 2], 3]))
     assert tree.description() == "A tree. A leads to B, 3. B leads to 1, 2."
     assert list(files_named(document)) == ["a b.png", "n.pdf"]
@@ -113,9 +114,9 @@ def padded_table(columns, rows):
 
 
 def test_tables_may_have_ten_thousand_cells():
-    html = to_html(written(padded_table(100, 100)))
+    html = to_html(parse_markdown(padded_table(100, 100)))
     assert (html.count("<th>"), html.count("<td>")) == (100, 9_900)
-    assert written("$|x|$ is no table.\n" * 1000)
+    assert parse_markdown("$|x|$ is no table.\n" * 1000)
 
 
 @pytest.mark.parametrize(
@@ -132,4 +133,4 @@ def test_tables_may_have_ten_thousand_cells():
 )
 def test_larger_tables_are_refused(text):
     with pytest.raises(ValueError, match="its tables have more than 10,000 cells"):
-        written(text)
+        parse_markdown(text)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 
-from gamegrader.generators.documents import written
+from gamegrader.generators.documents import parse_markdown
 from gamegrader.generators.games.y.reduce import YReduce
 from gamegrader.solvers.y import winner
 
@@ -100,7 +100,7 @@ def test_other_boards_are_sound():
 
 
 def test_an_instructor_can_draw_a_board():
-    (figure,) = written('```y\nrows = ["b", "w."]\nmarked = ["b2"]\n```')
+    (figure,) = parse_markdown('```y\nrows = ["b", "w."]\nmarked = ["b2"]\n```')
     assert figure.sketch().split() == ["1", "B", "2", "W", ".*"]
     with pytest.raises(ValueError, match="b1 is not a cell"):
-        written('```y\nrows = ["b"]\nmarked = ["b1"]\n```')
+        parse_markdown('```y\nrows = ["b"]\nmarked = ["b1"]\n```')

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
+from gamegrader.generators.documents import printable
 from gamegrader.generators.notation import Unreadable
-from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.generators.sandbox.guest.modules import OFFERED
 from gamegrader.generators.sandbox.running import compiled
 

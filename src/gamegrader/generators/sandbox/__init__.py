@@ -1,1 +1,6 @@
 """Runs people's code on CPython compiled to WebAssembly, with no files, network or clock, under a budget."""
+
+from gamegrader.generators.sandbox.running import Raised, Result, Returned, Stopped, compiled, run
+from gamegrader.generators.sandbox.values import Value, agree, is_plain
+
+__all__ = ["Raised", "Result", "Returned", "Stopped", "Value", "agree", "compiled", "is_plain", "run"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gamegrader.generators.documents import to_text, written
+from gamegrader.generators.documents import parse_markdown, to_text
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile
@@ -25,7 +25,7 @@ def sample(
     allocations = service.deal(
         file, "sample", [AllocationRequest(question, [student]) for question in questions], progress, mapper
     )
-    sections = [file.settings["title"], to_text(written(file.settings["intro"]))]
+    sections = [file.settings["title"], to_text(parse_markdown(file.settings["intro"]))]
     sections += [
         text for question in questions for text in _question(question, allocations[question.slug], solution)
     ]
@@ -48,7 +48,7 @@ def _question(question: Question, deal: Allocation, solution: bool) -> Iterator[
     drawn, version, number = deal.hands[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
     yield f"== {question.slug} ({show(question.total_points)} points{chosen})"
-    yield to_text(written(question.prompt))
+    yield to_text(parse_markdown(question.prompt))
     problem = problem_type(question.problem).model_validate(drawn.data)
     prompts = {EXPLAIN: question.explain_prompt}
     yield json_lines.describe(problem, list(question.part_points), question.precision, solution, prompts)

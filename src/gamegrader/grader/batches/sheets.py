@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import to_text, written
+from gamegrader.generators.documents import parse_markdown, to_text
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.columns import BY_HAND, WHY_REFUSED
 from gamegrader.grader.batches.entries import ALREADY_ENTERED
@@ -33,7 +33,7 @@ def template(
             elif instance:
                 problem = instance.load()
                 asked, form = (
-                    to_text(written(question.prompt_of(problem, part))),
+                    to_text(parse_markdown(question.prompt_of(problem, part))),
                     problem.ask(part).notation.form,
                 )
                 notes[column] = f"Type what the student wrote: {form}.\n\nOne student was asked: {asked}"

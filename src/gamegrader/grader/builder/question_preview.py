@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import to_html, written
+from gamegrader.generators.documents import parse_markdown, to_html
 from gamegrader.generators.marking import model_answer
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
@@ -59,10 +59,10 @@ def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
     result = {
         "student": student.student_id,
         "is_sample": not student.id,
-        "statement": to_html([*written(question.prompt), *problem.statement()], addresses),
+        "statement": to_html([*parse_markdown(question.prompt), *problem.statement()], addresses),
         "parts": [
             [
-                to_html(written(question.prompt_of(problem, part)), addresses),
+                to_html(parse_markdown(question.prompt_of(problem, part)), addresses),
                 model_answer(problem, part) if part in question.weights else "",
             ]
             for part in question.part_points

@@ -136,7 +136,7 @@ def _confirmed(
 
 
 def _show_mapping(title: str, mapping: Mapping[str, str | None]) -> None:
-    from gamegrader.generators.notation.tokenizer import printable
+    from gamegrader.generators.documents import printable
 
     say(
         "\n  ".join(

@@ -113,7 +113,7 @@ def release(course: str, item_id: int) -> None:
 
 
 def _lines(item: "Item") -> Iterator[str]:
-    from gamegrader.generators.notation.tokenizer import printable
+    from gamegrader.generators.documents import printable
     from gamegrader.grader.grading.points import show
 
     yield f"Item {item.id}: {item.question}.{item.part}{f', by {item.student}' if item.student else ''}"

@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 from gamegrader.generators.documents import Block, Document, Figure, Table
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.documents.prose import shared_markdown
-from gamegrader.generators.documents.svg import printed
+from gamegrader.generators.documents.svg import to_print_svg
 
 Node = str | list[Any] | dict[str, Any]
 
@@ -46,7 +46,7 @@ def _block(block: Block, images: tuple[tuple[str, str], ...]) -> Node:
         case Figure():
             drawing = block.drawing()
             size = {"width": drawing.width * POINTS_A_UNIT, "height": drawing.height * POINTS_A_UNIT}
-            return node("figure", printed(drawing), **size)
+            return node("figure", to_print_svg(drawing), **size)
     raise TypeError(f"no print for {type(block).__name__}")
 
 

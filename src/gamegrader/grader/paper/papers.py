@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gamegrader.generators import Problem
 from gamegrader.generators.code.program import Program
-from gamegrader.generators.documents import Document, written
+from gamegrader.generators.documents import Document, parse_markdown
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.notation import Prose
@@ -69,7 +69,7 @@ class Paper(NamedTuple):
 def make(style: Style, paper: Paper) -> Typeset:
     body = [
         *(node("paragraph", note) for note in paper.notes),
-        *of_document(written(style.intro), style.images),
+        *of_document(parse_markdown(style.intro), style.images),
     ]
     for number, asked in enumerate(paper.questions, 1):
         body += _Question(style, asked).nodes(number)
@@ -87,7 +87,7 @@ class _Question:
     def nodes(self, number: int) -> Iterator[Node]:
         asked, problem = self.asked, self.problem
         parts = (self._part(place, name) for place, name in enumerate(asked.worth))
-        statement = self._set([*written(asked.prompt), *problem.statement()])
+        statement = self._set([*parse_markdown(asked.prompt), *problem.statement()])
         yield node("question", [*statement, *parts], title=f"{number}. {asked.slug}", points=asked.points)
         if asked.keys is not None and not problem.is_declaration:
             yield node("heading", "Solution")
@@ -104,7 +104,7 @@ class _Question:
         form = "" if is_prose else f"Write {part.notation.with_precision(asked.precision).form}."
         return node(
             "part",
-            self._set(written(prompt)),
+            self._set(parse_markdown(prompt)),
             label=f"({ascii_lowercase[place % 26]})" if len(asked.worth) > 1 else "",
             points=asked.marked[name].points if asked.marked else asked.worth[name],
             room=(LINE if self.problem.is_declaration else room) if is_blank else None,

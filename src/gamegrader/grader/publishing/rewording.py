@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents.written import figure_sources
+from gamegrader.generators.documents.instructor_text import figure_sources
 from gamegrader.grader.assignments.file.reader import Columns
 from gamegrader.grader.db.models import Instance, Question
 from gamegrader.grader.grading.facts import Ruling

@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.code.program import Program
-from gamegrader.generators.documents import written
+from gamegrader.generators.documents import parse_markdown
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
@@ -67,7 +67,7 @@ def view_of(
         assignment,
         own,
         student_id=student.student_id,
-        intro=Rendered.of(written(assignment.intro), assignment) if statements else _LEFT_OUT,
+        intro=Rendered.of(parse_markdown(assignment.intro), assignment) if statements else _LEFT_OUT,
         rules=list(explanations.of_policy(sheet.policy)),
         is_open=any(
             record.takes_answers(now()) and not record.policy.is_gate for record in sheet.records.values()

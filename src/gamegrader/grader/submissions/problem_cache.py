@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from gamegrader.generators import Part, Problem
-from gamegrader.generators.documents import written
+from gamegrader.generators.documents import parse_markdown
 from gamegrader.grader.db.models import Instance, Question
 from gamegrader.grader.submissions.views import Rendered
 
@@ -19,7 +19,7 @@ class Posed:
     @cached_property
     def statement(self) -> Rendered:
         return Rendered.of(
-            [*written(self.question.prompt), *self.problem.statement()], self.question.assignment
+            [*parse_markdown(self.question.prompt), *self.problem.statement()], self.question.assignment
         )
 
     @cached_property
@@ -44,4 +44,4 @@ def posed(instance: Instance) -> Posed:
 
 @lru_cache(maxsize=1000)
 def _prose(question: Question, text: str) -> Rendered:
-    return Rendered.of(written(text), question.assignment)
+    return Rendered.of(parse_markdown(text), question.assignment)

@@ -11,7 +11,7 @@ from flask import request
 from pydantic import BaseModel
 from tomlkit.exceptions import TOMLKitError
 
-from gamegrader.generators.documents.written import LONGEST_TEXT
+from gamegrader.generators.documents.instructor_text import LONGEST_TEXT
 from gamegrader.grader.assignments.file import backslashes, toml_edits
 from gamegrader.grader.support.errors import Refusal
 

@@ -12,8 +12,8 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.games.coins import working
 from gamegrader.generators.games.coins.figure import LAST_SPACE, CoinRow
 from gamegrader.generators.games.coins.mistakes import Mistake, mistaken_turns
+from gamegrader.generators.games.coins.notation import Spaces
 from gamegrader.generators.notation import Number, Rounded, face_value
-from gamegrader.generators.notation.sizes import Spaces
 from gamegrader.solvers import coins as game
 
 MOST_WORKED = 30

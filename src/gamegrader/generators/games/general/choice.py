@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.letters import Letters
 from gamegrader.generators.notation import SetOf, Word
 
@@ -74,9 +74,10 @@ class Choice(Problem):
     def statement(self) -> Document:
         choices = [self.choices[ascii_uppercase.index(letter)] for letter in self._order]
         lettered = [
-            written(f"**{letter}.**\n{text}") for letter, text in zip(self._shown, choices, strict=True)
+            parse_markdown(f"**{letter}.**\n{text}")
+            for letter, text in zip(self._shown, choices, strict=True)
         ]
-        return [*written(self.text), *(block for blocks in lettered for block in blocks)]
+        return [*parse_markdown(self.text), *(block for blocks in lettered for block in blocks)]
 
     @part("answer")
     def ask_answer(self) -> Part[str] | Part[frozenset[str]]:
@@ -97,7 +98,7 @@ class Choice(Problem):
 
     def solution(self) -> Document:
         right = (", " if self.multiple else " or ").join(self._right) or "none of them"
-        return [f"The answer is {right}.", *written(self.explanation)]
+        return [f"The answer is {right}.", *parse_markdown(self.explanation)]
 
     @property
     def _shown(self) -> str:

@@ -3,13 +3,13 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code.program import Program, tidied
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.code import Program, tidied
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general import code_examples
 from gamegrader.generators.games.general.code_feedback import MISTAKES, listing
 from gamegrader.generators.games.general.code_fields import USUAL_STEPS, Hidden, Shown, Steps
 from gamegrader.generators.games.general.code_tests import Case, Suite, suite
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
+from gamegrader.generators.notation import MAX_ANSWER_LENGTH
 
 Source = Annotated[
     str,
@@ -58,7 +58,7 @@ class Code(Problem):
 
     def statement(self) -> Document:
         return [
-            *written(self.text),
+            *parse_markdown(self.text),
             *(["Start from this code:", listing(self.starter)] if self.starter else []),
             "Your program is run on hidden tests, and on these:",
             listing("\n".join(self.tests)),
@@ -78,7 +78,7 @@ class Code(Problem):
         return [
             "One way to write it:",
             listing(self.answer),
-            *written(self.explanation),
+            *parse_markdown(self.explanation),
             self._suite.results(),
         ]
 

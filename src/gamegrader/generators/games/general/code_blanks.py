@@ -5,11 +5,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code.fills import MAX_CODE, Fills, laid_out
-from gamegrader.generators.code.repairs import repaired
-from gamegrader.generators.code.source import masked
-from gamegrader.generators.code.template import template
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.code import MAX_CODE, Fills, laid_out, masked, parse_template, repaired
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general import code_examples
 from gamegrader.generators.games.general.code_feedback import MISTAKES, listing
 from gamegrader.generators.games.general.code_fields import USUAL_STEPS, Hidden, Shown, Steps, refusing
@@ -70,7 +67,7 @@ class CodeBlanks(Problem):
     def check_code(cls, code: str) -> str:
         code = dedent(re.sub(r"\r\n?", "\n", code)).strip()
         with refusing(code):
-            template(code)
+            parse_template(code)
         return code
 
     @field_validator("answer")
@@ -78,7 +75,7 @@ class CodeBlanks(Problem):
     def check_answer(cls, answer: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         if "code" not in info.data:
             return answer
-        code = template(info.data["code"])
+        code = parse_template(info.data["code"])
         if len(answer) != (count := len(code.blanks)):
             raise ValueError(f"there must be one fill for each blank, and the code has {count}")
         try:
@@ -87,7 +84,7 @@ class CodeBlanks(Problem):
             raise ValueError(f"with these fills the code cannot be read. {fault.reason}") from None
 
     def statement(self) -> Document:
-        blanks = template(self.code).blanks
+        blanks = parse_template(self.code).blanks
         kinds = [
             f"Blank {number} takes {'one or more statements' if blank.takes_statements else 'an expression'}."
             for number, blank in enumerate(blanks, 1)
@@ -95,8 +92,8 @@ class CodeBlanks(Problem):
         if not all(blank.takes_statements or blank.is_item for blank in blanks):
             kinds.append("An expression is worked out on its own, as if it were in brackets.")
         return [
-            *written(self.text),
-            listing(template(self.code).shown()),
+            *parse_markdown(self.text),
+            listing(parse_template(self.code).shown()),
             " ".join(kinds),
             "Any fills that make the code work are right. It is run on hidden tests, and on these:",
             listing("\n".join(self.tests)),
@@ -106,21 +103,21 @@ class CodeBlanks(Problem):
 
     @part("fills")
     def ask_fills(self) -> Part[tuple[str, ...]]:
-        code = template(self.code)
+        code = parse_template(self.code)
         prompt = "Fill the blank." if len(self.answer) == 1 else "Fill the blanks."
         return Part(prompt, Fills(code), self._key, lambda given, _: self._suite.verdict(code.program(given)))
 
     def solution(self) -> Document:
         return [
             "One way to complete the code:",
-            listing(template(self.code).shown(self.answer)),
-            *written(self.explanation),
+            listing(parse_template(self.code).shown(self.answer)),
+            *parse_markdown(self.explanation),
             self._suite.results(),
         ]
 
     def _key(self) -> tuple[str, ...]:
         """The model fills, once it is known that the tests need each of them."""
-        code, must_fail = template(self.code), {}
+        code, must_fail = parse_template(self.code), {}
         for index, fill in enumerate(self.answer):
             is_constant = set(re.findall(r"\b[^\W\d]\w*", masked(fill))) <= {"True", "False", "None", "pass"}
             for idle in () if is_constant else self._idle_fills:
@@ -131,12 +128,12 @@ class CodeBlanks(Problem):
 
     @property
     def _idle_fills(self) -> list[list[str]]:
-        blanks = template(self.code).blanks
+        blanks = parse_template(self.code).blanks
         return [["pass" if blank.takes_statements else value for blank in blanks] for value in "01"]
 
     @property
     def _suite(self) -> Suite:
-        program = template(self.code).program
+        program = parse_template(self.code).program
         shown, hidden = tuple(map(Case.of, self.tests)), tuple(map(Case.of, self.hidden))
         idle = tuple(map(program, self._idle_fills))
         return suite(program(self.answer), shown, hidden, self.steps, idle, PRELUDE)

@@ -9,12 +9,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gamegrader.generators import RIGHT, Verdict
-from gamegrader.generators.code.source import parse, place
+from gamegrader.generators.code import parse, place
 from gamegrader.generators.documents import Table
 from gamegrader.generators.games.general.code_feedback import Trial, cell, diagnosis
 from gamegrader.generators.notation import Unreadable
-from gamegrader.generators.sandbox.running import Raised, Result, Returned, Stopped, compiled, run
-from gamegrader.generators.sandbox.values import agree, is_plain
+from gamegrader.generators.sandbox import Raised, Result, Returned, Stopped, agree, compiled, is_plain, run
 from gamegrader.solvers import OverBudget
 
 HEADROOM = 10

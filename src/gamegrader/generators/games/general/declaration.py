@@ -3,7 +3,7 @@ from typing import Literal
 from pydantic import Field
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.notation import People, Prose, Word
 
 ACCEPTANCE = Word({"yes": ("y", "accept", "agree", "true"), "no": ("n", "decline", "disagree", "false")})
@@ -38,7 +38,7 @@ class Declaration(Problem):
     )
 
     def statement(self) -> Document:
-        return written(self.text)
+        return parse_markdown(self.text)
 
     @part("accept")
     def ask_accept(self) -> Part[str]:

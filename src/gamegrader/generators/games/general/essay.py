@@ -1,7 +1,7 @@
 from pydantic import Field
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.notation import Prose
 
 NO_MODEL = "Staff mark this by its rubric."
@@ -21,11 +21,11 @@ class Essay(Problem):
     answer: Markdown = Field("", description="A model answer, for markers and as the worked solution.")
 
     def statement(self) -> Document:
-        return written(self.text)
+        return parse_markdown(self.text)
 
     @part("essay", by_hand=True)
     def ask_essay(self) -> Part[str]:
         return Part("Your answer:", Prose(), lambda: self.answer or NO_MODEL)
 
     def solution(self) -> Document:
-        return written(self.answer or NO_MODEL)
+        return parse_markdown(self.answer or NO_MODEL)

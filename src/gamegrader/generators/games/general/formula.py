@@ -10,10 +10,18 @@ from pydantic import model_validator
 from sympy import Expr, S
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
-from gamegrader.generators.algebra.equality import Difference, difference
-from gamegrader.generators.algebra.evaluation import USUAL_STEPS, Calculator, Values, evaluate
-from gamegrader.generators.algebra.operations import Undefined, build
-from gamegrader.generators.algebra.spelling import shown, spell
+from gamegrader.generators.algebra import (
+    USUAL_STEPS,
+    Calculator,
+    Difference,
+    Undefined,
+    Values,
+    build,
+    difference,
+    evaluate,
+    shown,
+    spell,
+)
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.general import formula_templates as templates
 from gamegrader.generators.games.general.formula_fields import FormulaFields
@@ -25,8 +33,7 @@ from gamegrader.generators.games.general.formula_variables import (
     substituted,
     variables,
 )
-from gamegrader.generators.notation import Expression, Formula, Notation, Unreadable
-from gamegrader.generators.notation.formulas import Constant, RealNumber
+from gamegrader.generators.notation import Constant, Expression, Formula, Notation, RealNumber, Unreadable
 from gamegrader.solvers import OverBudget
 
 # A question that gives a few draws in the usual steps all but surely gives each student one in many more.

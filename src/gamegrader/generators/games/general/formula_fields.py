@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.documents.written import LONGEST_TEXT
+from gamegrader.generators.documents import LONGEST_TEXT
 from gamegrader.generators.games.general import formula_templates as templates
 from gamegrader.generators.games.general.formula_variables import Domain, expression, variables
 

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from gamegrader.generators.algebra.evaluation import Calculator, Values
-from gamegrader.generators.algebra.operations import Undefined
-from gamegrader.generators.algebra.spelling import decimal
-from gamegrader.generators.documents import Document, written
+from gamegrader.generators.algebra import Calculator, Undefined, Values, decimal
+from gamegrader.generators.documents import Document, parse_markdown
 from gamegrader.generators.games.general.formula_variables import expression
 
 MOST_PLACEHOLDERS = 200
@@ -32,4 +30,4 @@ def fill(text: str, values: Values, calculator: Calculator) -> Document:
         return str(value)
 
     calculator.spend(len(text) // 10)
-    return written(_PLACEHOLDER.sub(value_of, text))
+    return parse_markdown(_PLACEHOLDER.sub(value_of, text))

@@ -9,14 +9,29 @@ from typing import NamedTuple
 
 from sympy import Expr, S, Symbol
 
-from gamegrader.generators.algebra.evaluation import Calculator, Values
-from gamegrader.generators.algebra.operations import CONSTANTS, LOOPS, Operation, Undefined, build, names_in
-from gamegrader.generators.algebra.ranges import Domains, Range
-from gamegrader.generators.algebra.spelling import spell
-from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS, Algebra
-from gamegrader.generators.notation.reader import Reader, Unreadable
-from gamegrader.generators.notation.rules import place
-from gamegrader.generators.notation.tokenizer import Token, tokenize
+from gamegrader.generators.algebra import (
+    CONSTANTS,
+    LOOPS,
+    Calculator,
+    Domains,
+    Operation,
+    Range,
+    Undefined,
+    Values,
+    build,
+    names_in,
+    spell,
+)
+from gamegrader.generators.notation import (
+    FUNCTION_NAMES,
+    KEYWORDS,
+    Algebra,
+    Reader,
+    Token,
+    Unreadable,
+    before_token,
+    tokenize,
+)
 from gamegrader.solvers import OverBudget
 
 LONGEST_EXPRESSION = 1000
@@ -54,7 +69,7 @@ class _AuthorsAlgebra(Algebra):
     """
 
 
-_before_a_name = place(lambda token: token.kind == "name")
+_before_a_name = before_token(lambda token: token.kind == "name")
 
 
 def _symbol(tokens: list[Token]) -> Symbol:

@@ -5,10 +5,9 @@ from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
 
-from gamegrader.generators import RIGHT, Part, Verdict, part
-from gamegrader.generators.documents import Document, written
+from gamegrader.generators import RIGHT, Part, Verdict, part, table_score
+from gamegrader.generators.documents import Document, parse_markdown
 from gamegrader.generators.games.general.lines import WrittenLines
-from gamegrader.generators.verdict import table_score
 from gamegrader.solvers import dependencies
 
 MOST_SHUFFLES = 50
@@ -77,7 +76,7 @@ class OrderLines(WrittenLines):
         return self.model_copy(update={"order": "".join(ascii_uppercase[line] for line in best)})
 
     def statement(self) -> Document:
-        return [*written(self.text), *self._listing(self.notation.shown)]
+        return [*parse_markdown(self.text), *self._listing(self.notation.shown)]
 
     @part("order")
     def ask_order(self) -> Part[Order]:
@@ -103,7 +102,7 @@ class OrderLines(WrittenLines):
         if unused := [letter(line) for line in self.notation.shown if line not in key]:
             notes.append(f"Left out: {', '.join(unused)}.")
         lead = f"A right order is {self.notation.write(key)}."
-        return [lead, *self._listing(key), *notes, *written(self.explanation)]
+        return [lead, *self._listing(key), *notes, *parse_markdown(self.explanation)]
 
     def _key(self) -> Order:
         return dependencies.first_order(self.graph)
@@ -111,7 +110,7 @@ class OrderLines(WrittenLines):
     def _listing(self, order: Order) -> Document:
         lettered = [(self.notation.letter(line), self.lines[line]) for line in order]
         if not self.code:
-            return [block for letter, text in lettered for block in written(f"**{letter}.**\n{text}")]
+            return [block for letter, text in lettered for block in parse_markdown(f"**{letter}.**\n{text}")]
         listing = "\n".join(
             f"{' ' if number else letter} | {row}"
             for letter, text in lettered

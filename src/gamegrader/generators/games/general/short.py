@@ -5,11 +5,18 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, mark_set, part, wrong
 from gamegrader.generators import notation as notations
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.formula_variables import fixed_range
-from gamegrader.generators.notation import Labelled, ListOf, Notation, SetOf, Unreadable
-from gamegrader.generators.notation.base import Precision
-from gamegrader.generators.notation.writing import Phrases, PhraseSet
+from gamegrader.generators.notation import (
+    Labelled,
+    ListOf,
+    Notation,
+    Phrases,
+    PhraseSet,
+    Precision,
+    SetOf,
+    Unreadable,
+)
 from gamegrader.solvers import OverBudget
 
 
@@ -82,7 +89,7 @@ class Short(Problem):
         return self
 
     def statement(self) -> Document:
-        return written(self.text)
+        return parse_markdown(self.text)
 
     @part("answer")
     def ask_answer(self) -> Part[Any]:
@@ -102,7 +109,7 @@ class Short(Problem):
     def solution(self) -> Document:
         return [
             f"The answer is {' or '.join(f'`{text}`' for text in self.answer)}.",
-            *written(self.explanation),
+            *parse_markdown(self.explanation),
         ]
 
     def _read(self, text: str) -> Any:

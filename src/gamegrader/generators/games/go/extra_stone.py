@@ -18,8 +18,7 @@ from gamegrader.generators.games.go.position import (
     name_of,
 )
 from gamegrader.generators.games.go.valued import QUICK_BUDGET, VALUE, BoardOptions, Cols, Rows, played_out
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import Count, OrNone
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.rules import Board, Move, Player, Position, Stones, board_of, each
 from gamegrader.solvers.go.search import Search

@@ -8,8 +8,9 @@ from typing import Annotated
 from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.documents import Document, GoBoard
-from gamegrader.generators.notation.cells import cell_name, cell_place
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.go.figure import GoBoard
+from gamegrader.generators.notation import cell_name, cell_place
 from gamegrader.solvers.go.rules import PASS, Board, Fault, Move, Points, Position, board_of, each
 
 LARGEST_BOARD = 19

@@ -9,13 +9,13 @@ from pydantic import Field, StrictInt
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, wrong
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.hex.and_or_notation import swapped
+from gamegrader.generators.games.hex.and_or_terms import swapped
 from gamegrader.generators.games.hex.explaining import PAIRS, Explanation
 from gamegrader.generators.games.hex.position import SIDE
 from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.games.hex.strategy import Strategy, Written, as_written, definition, notation_for
 from gamegrader.generators.games.hex.strategy_draws import StrategyOptions, draw_won
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import OrNone
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or import expression_of, paths, plans_for
 from gamegrader.solvers.hex.expressions import cells_of

@@ -7,13 +7,13 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import RIGHT, Part, Verdict, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.and_or_notation import cell_sets, names_in, swapped
+from gamegrader.generators.games.hex.and_or_terms import names_in, swapped
 from gamegrader.generators.games.hex.notation import CellSet, CellSets
 from gamegrader.generators.games.hex.position import LARGEST_BOARD
 from gamegrader.generators.games.hex.sided import PlayedProblem
 from gamegrader.generators.games.hex.strategy import Strategy, Written, as_written, definition, notation_for
 from gamegrader.generators.games.hex.strategy_draws import StrategyOptions, draw_play, draw_won, spoil
-from gamegrader.generators.notation import YES_NO, Cell, SetOf, Unreadable
+from gamegrader.generators.notation import YES_NO, Cell, SetOf, Unreadable, cell_sets
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.expressions import FALSE, TRUE, Expression, cells_of, settle

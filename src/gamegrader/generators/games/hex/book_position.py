@@ -9,7 +9,7 @@ from gamegrader.generators.games.hex.book_file import LONGEST_BOOK, read_book
 from gamegrader.generators.games.hex.book_games import played
 from gamegrader.generators.games.hex.book_pages import Pages
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 from gamegrader.solvers.hex.board import Cell, Position
 from gamegrader.solvers.hex.books import BookFault, Follower, Game, Step
 

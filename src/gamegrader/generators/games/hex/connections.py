@@ -13,7 +13,7 @@ from gamegrader.generators.games.hex.linking import Linking
 from gamegrader.generators.games.hex.notation import KIND, PairKinds
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, CellName, Colour, check_on_board
 from gamegrader.generators.games.hex.sided import SidedProblem
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Board, Cells, each
 from gamegrader.solvers.hex.distance import distance

@@ -9,8 +9,7 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, Colour
 from gamegrader.generators.games.hex.sided import SidedProblem
-from gamegrader.generators.notation import Cell, Count
-from gamegrader.generators.notation.cells import GameLine
+from gamegrader.generators.notation import Cell, Count, GameLine
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.distance import distance, shortest_route, waves
 from gamegrader.solvers.hex.quickest import quickest_win

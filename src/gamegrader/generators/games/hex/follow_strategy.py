@@ -13,8 +13,7 @@ from gamegrader.generators.games.hex.book_file import book_text, read_book
 from gamegrader.generators.games.hex.book_pages import HOW_TO_READ
 from gamegrader.generators.games.hex.book_position import BookProblem, BookText, interleaved, opening
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexProblem
-from gamegrader.generators.notation import Cell, ListOf
-from gamegrader.generators.notation.cells import GameLine
+from gamegrader.generators.notation import Cell, GameLine, ListOf
 from gamegrader.solvers import FaultyInstance, OverBudget
 from gamegrader.solvers.hex.books import BookFault, Follower, Step
 from gamegrader.solvers.hex.quickest import quickest_game

@@ -10,8 +10,7 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.hex.counting import SEARCH, traced
 from gamegrader.generators.games.hex.position import SIDE, HexProblem
-from gamegrader.generators.notation import Cell
-from gamegrader.generators.notation.cells import CellOrder
+from gamegrader.generators.notation import Cell, CellOrder
 from gamegrader.solvers import FaultyInstance, OverBudget
 from gamegrader.solvers.hex.board import Position, each
 from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once

@@ -8,7 +8,8 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part, wrong
-from gamegrader.generators.documents import Block, Document, HexBoard
+from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.move_flaws import QUICK_BUDGET, refute_move
 from gamegrader.generators.games.hex.mustplay_explaining import explain_region
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_empty

@@ -12,9 +12,7 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.pairing_layout import lay_out
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, CellName
 from gamegrader.generators.games.hex.sided import PlayedProblem, check_free
-from gamegrader.generators.notation import YES_NO, Cell
-from gamegrader.generators.notation.cells import cell_name
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import YES_NO, Cell, OrNone, cell_name
 from gamegrader.solvers.hex.board import Cells, Player, board_of, each
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.documents import HexBoard
-from gamegrader.generators.notation.cells import cell_name, cell_place
+from gamegrader.generators.games.hex.figure import HexBoard
+from gamegrader.generators.notation import cell_name, cell_place
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, board_of, each
 
 LARGEST_BOARD = 11

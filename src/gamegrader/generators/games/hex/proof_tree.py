@@ -13,9 +13,7 @@ from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem,
 from gamegrader.generators.games.hex.tree_explaining import explain_no_tree, explain_tree
 from gamegrader.generators.games.hex.tree_flaws import QUICK_BUDGET, miscounted, refute
 from gamegrader.generators.games.hex.tree_writing import branch_of, step_of
-from gamegrader.generators.notation import Cell, Count
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
-from gamegrader.generators.notation.strategies import Forest
+from gamegrader.generators.notation import MAX_ANSWER_LENGTH, Cell, Count, Forest
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex import proof_trees
 from gamegrader.solvers.hex.board import Cells

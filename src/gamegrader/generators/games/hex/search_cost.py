@@ -12,9 +12,7 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, wrong
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.counting import SEARCH, tabled, traced
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_on_board
-from gamegrader.generators.notation import Cell, Count
-from gamegrader.generators.notation.cells import ByCell, cell_name
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import ByCell, Cell, Count, OrNone, cell_name
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.counted import CountedSearch, joins_at_once

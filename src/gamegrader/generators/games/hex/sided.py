@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from gamegrader.generators.documents import HexBoard
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.position import CellName, Colour, HexProblem, check_empty
 from gamegrader.solvers.hex.board import Cell, Cells, Player, each
 from gamegrader.solvers.hex.distance import shortest_route

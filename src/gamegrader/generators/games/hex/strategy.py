@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.and_or_notation import names_in
+from gamegrader.generators.games.hex.and_or_terms import names_in
 from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.notation import AndOr, Cell, Junction
 from gamegrader.solvers.hex.board import Cells, each

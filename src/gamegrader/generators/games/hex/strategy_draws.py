@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from gamegrader.generators import Problem
-from gamegrader.generators.games.hex.and_or_notation import names_in
+from gamegrader.generators.games.hex.and_or_terms import names_in
 from gamegrader.generators.games.hex.position import SIDE
 from gamegrader.generators.games.hex.sided import SidedProblem
 from gamegrader.generators.games.hex.strategy import Strategy, Written

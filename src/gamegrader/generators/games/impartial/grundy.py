@@ -12,9 +12,9 @@ from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_entry
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.impartial import working
 from gamegrader.generators.games.impartial.methods import WrongMethod
+from gamegrader.generators.games.impartial.notation import BySize, Nimber
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
-from gamegrader.generators.notation.naturals import is_natural
-from gamegrader.generators.notation.sizes import BySize, Nimber
+from gamegrader.generators.notation import is_natural
 from gamegrader.solvers.impartial import Heaps, grundy_values, next_value, value_of
 
 Values = tuple[Rational, ...]

@@ -8,8 +8,8 @@ from sympy import Rational
 
 from gamegrader.generators import NamedMistake, Verdict, diagnose
 from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.games.impartial.notation import HeapPlay
 from gamegrader.generators.games.impartial.working import plus, xor_sum
-from gamegrader.generators.notation.heap_moves import HeapPlay
 from gamegrader.solvers.impartial import Game, Move, grundy_values, play, value_of, winning_moves
 from gamegrader.solvers.nim import nim_sum
 

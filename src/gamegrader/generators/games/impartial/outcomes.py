@@ -11,10 +11,10 @@ from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, NamedMistake, Part, Problem, Verdict, mark_set, part
 from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.games.impartial.notation import N_OR_P, OutcomesBySize, Sizes
 from gamegrader.generators.games.impartial.outcome_table import Letters, OutcomeTable, TableMistake
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, stones
 from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.sizes import N_OR_P, OutcomesBySize, Sizes
 from gamegrader.solvers.impartial import subtraction_wins
 
 

@@ -12,10 +12,10 @@ from sympy import Rational
 from gamegrader.generators import Part, Problem, by_key, part
 from gamegrader.generators.documents import Document, Piles
 from gamegrader.generators.games.impartial.heap_sum import HeapSum, Mistake
+from gamegrader.generators.games.impartial.notation import Nimber
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
 from gamegrader.generators.games.impartial.working import size_tables, worked_values
-from gamegrader.generators.notation.naturals import denotes
-from gamegrader.generators.notation.sizes import Nimber
+from gamegrader.generators.notation import denotes
 from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, winning_moves
 from gamegrader.solvers.nim import nim_sum
 

@@ -9,9 +9,7 @@ from sympy import Rational
 
 from gamegrader.generators import wrong
 from gamegrader.generators.documents import Table
-from gamegrader.generators.notation import Number, Unreadable, face_value
-from gamegrader.generators.notation.base import Precision
-from gamegrader.generators.notation.literals import MAX_NUMBER_LENGTH
+from gamegrader.generators.notation import MAX_NUMBER_LENGTH, Number, Precision, Unreadable, face_value
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.matrix import Matrix, Strategy, average
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gamegrader.generators import MistakenAnswers, NamedMistake, Verdict, by_element, table_score
-from gamegrader.generators.documents import Document, graphs
+from gamegrader.generators import MistakenAnswers, NamedMistake, Verdict, by_element, documents, table_score
+from gamegrader.generators.documents import Document
 from gamegrader.generators.games.nim.full_tree import MOST_EDGES
 from gamegrader.generators.games.nim.notation import NimEdge, NimEdges, NimPosition, Step, position_set
 from gamegrader.solvers.nim_graph import Graph, Position, losing_nodes, state_graph
@@ -57,9 +57,9 @@ class StateGraph:
     ) -> Document:
         """The graph as a figure, or nothing if it is too large to draw."""
         name, edges = self.node.write, sorted(self.edges(), reverse=True)
-        if len(self.graph) > graphs.MOST_NODES or len(edges) > graphs.MOST_EDGES:
+        if len(self.graph) > documents.MOST_NODES or len(edges) > documents.MOST_EDGES:
             return []
-        picture = graphs.Graph(
+        picture = documents.Graph(
             nodes=list(map(name, reversed(list(self.graph)))),
             edges=[(name(tail), name(head)) for tail, head in edges],
             marked=sorted(map(name, marked)),

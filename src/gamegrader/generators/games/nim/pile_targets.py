@@ -10,8 +10,7 @@ from sympy import Rational
 from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_element, by_entry, part
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.nim.binary import PileSizes, binary_table, odd_column, size_notation
-from gamegrader.generators.notation import Labelled, SetOf, Word
-from gamegrader.generators.notation.naturals import denotes, is_natural
+from gamegrader.generators.notation import Labelled, SetOf, Word, denotes, is_natural
 from gamegrader.solvers import nim
 
 Targets = dict[str, Rational]

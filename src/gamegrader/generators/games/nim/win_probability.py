@@ -9,11 +9,9 @@ from pydantic import Field
 from sympy import Rational
 
 from gamegrader.generators import RIGHT, Guessable, NamedMistake, Part, Problem, Verdict, by_key, part
-from gamegrader.generators.algebra.equality import difference
-from gamegrader.generators.algebra.spelling import shown
+from gamegrader.generators.algebra import difference, shown
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import Expression, Formula, Number, Rounded, face_value
-from gamegrader.generators.notation.formulas import USUAL_RANGE
+from gamegrader.generators.notation import USUAL_RANGE, Expression, Formula, Number, Rounded, face_value
 from gamegrader.solvers import nim
 
 

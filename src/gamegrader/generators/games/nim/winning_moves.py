@@ -11,8 +11,7 @@ from sympy import Rational
 from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_element, by_key, part
 from gamegrader.generators.documents import Document, Piles
 from gamegrader.generators.games.nim.binary import PileSizes, binary_table, odd_column, size_notation
-from gamegrader.generators.notation import OUTCOME, HeapMove, SetOf, Take
-from gamegrader.generators.notation.naturals import denotes, is_natural
+from gamegrader.generators.notation import OUTCOME, HeapMove, SetOf, Take, denotes, is_natural
 from gamegrader.solvers import nim
 
 

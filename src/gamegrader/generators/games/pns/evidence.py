@@ -1,7 +1,6 @@
 """What a graph's true minimum sets are, beside what the recurrence says of it."""
 
-from gamegrader.generators.documents import Document
-from gamegrader.generators.documents.graphs import MOST_EDGES, MOST_NODES, Graph
+from gamegrader.generators.documents import MOST_EDGES, MOST_NODES, Document, Graph
 from gamegrader.generators.games.pns.position import listed, notes, spell
 from gamegrader.solvers.trees.proof_counterexamples import (
     Property,

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field
 
-from gamegrader.generators import RIGHT, Part, Verdict, mark_set, part, wrong
+from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Verdict, mark_set, part, table_score, wrong
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.pns.notation import NodePairs, Update
 from gamegrader.generators.games.pns.position import (
@@ -18,7 +18,6 @@ from gamegrader.generators.games.pns.position import (
 from gamegrader.generators.games.pns.slips import believed, method_behind, refute, slips
 from gamegrader.generators.games.pns.updates import Answer, Event
 from gamegrader.generators.notation import Count, SetOf
-from gamegrader.generators.verdict import FOLLOW_THROUGH, table_score
 from gamegrader.solvers.trees.nodes import Tree
 from gamegrader.solvers.trees.proof_numbers import (
     LOST,

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from gamegrader.generators import RIGHT, Verdict, wrong
+from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Verdict, wrong
 from gamegrader.generators.games.pns.position import spell
 from gamegrader.generators.games.pns.slips import believed, method_behind, refute
-from gamegrader.generators.verdict import FOLLOW_THROUGH
 from gamegrader.solvers.trees.proof_numbers import (
     LOST,
     UNKNOWN,

@@ -9,7 +9,7 @@ from pydantic import Field, StrictInt, field_validator
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.tiles.figure import Panel, TileBoards
-from gamegrader.generators.games.tiles.magnitudes import Magnitude
+from gamegrader.generators.games.tiles.notation import Magnitude
 from gamegrader.solvers.tiles import LONGEST_SIDE, Board, Puzzle, Slides, inversions
 
 MAGNITUDE = Magnitude(6)

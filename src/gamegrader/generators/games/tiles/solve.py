@@ -10,7 +10,7 @@ from gamegrader.generators import Part, Problem, Verdict, by_key, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.tiles.board import MAGNITUDE, TilesProblem
 from gamegrader.generators.games.tiles.mistakes import Mistake, estimate_mistake, mark_slides
-from gamegrader.generators.notation.sequences import TilesSlid
+from gamegrader.generators.games.tiles.notation import TilesSlid
 from gamegrader.solvers.tiles import LONGEST_SIDE, Board, Puzzle, Slides, scrambles
 
 FARTHEST = {4: 6, 6: 21, 9: 31}

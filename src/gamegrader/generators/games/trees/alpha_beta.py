@@ -9,11 +9,11 @@ from sympy import Rational
 from gamegrader.generators import RIGHT, Part, Verdict, mark_set, part, table_score, wrong
 from gamegrader.generators.documents import Document, GameTree
 from gamegrader.generators.games.trees import pruning
+from gamegrader.generators.games.trees.label_notation import WindowPair, Windows
+from gamegrader.generators.games.trees.notation import LeafNumber, LeafSet
 from gamegrader.generators.games.trees.position import DEPTH, TreeOptions, TreePosition, random_tree
 from gamegrader.generators.games.trees.pruning import HINTS, METHODS, Passed
 from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.node_labels import WindowPair, Windows
-from gamegrader.generators.notation.node_names import LeafNumber, LeafSet
 from gamegrader.solvers.trees.minimax import AlphaBeta
 
 _DEEP = 4

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from gamegrader.generators import Verdict, table_score
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.generators.games.trees.simulations import PLAYERS, label
-from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally
 from gamegrader.solvers.trees.nodes import Node
 
@@ -43,13 +43,13 @@ class BackUp:
             if changed and changed == self.changed(labels):
                 return Verdict(score, code, [HINTS[code]])
         if refuted := [name for name in slips if name in changed]:
-            return Verdict(score, "wrong-label", [f"Your label for {spelt(refuted[-1])} is not right."])
+            return Verdict(score, "wrong-label", [f"Your label for {typed_name(refuted[-1])} is not right."])
         return Verdict(score, "incomplete", ["That is not the right list."])
 
     def in_words(self, end: Node) -> Document:
         new = self.labels(end)
         lines = [
-            f"- {spelt(node.name)} counts {PLAYERS[not self.policy.counts_root_player(node)]}'s wins: "
+            f"- {typed_name(node.name)} counts {PLAYERS[not self.policy.counts_root_player(node)]}'s wins: "
             f"{label(self.old[node.name])} becomes {label(new[node.name])}."
             for node in reversed(end.path())
         ]

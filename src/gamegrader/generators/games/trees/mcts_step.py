@@ -9,10 +9,10 @@ from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Problem, Verdict,
 from gamegrader.generators.documents import Document, GameTree
 from gamegrader.generators.games.trees import growth, selection, simulations
 from gamegrader.generators.games.trees.back_up import HINTS, BackUp
+from gamegrader.generators.games.trees.label_notation import NodeTallies, WinsOfVisits
+from gamegrader.generators.games.trees.notation import RootPath
 from gamegrader.generators.games.trees.position import check_depth
 from gamegrader.generators.games.trees.simulations import PLAYERS, Conventions, Visited, label
-from gamegrader.generators.notation.node_labels import NodeTallies, WinsOfVisits
-from gamegrader.generators.notation.node_names import RootPath
 from gamegrader.solvers.trees.mcts import Tallies, Tally
 from gamegrader.solvers.trees.nodes import Node, Tree
 

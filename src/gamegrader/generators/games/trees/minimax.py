@@ -6,10 +6,9 @@ from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, Part, Verdict, part, table_score, wrong
 from gamegrader.generators.documents import Document, GameTree
+from gamegrader.generators.games.trees.notation import RootMove
 from gamegrader.generators.games.trees.position import TreeOptions, TreePosition, player, random_tree, title
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.node_labels import ByNode
-from gamegrader.generators.notation.node_names import RootMove
+from gamegrader.generators.notation import ByNode, Count
 from gamegrader.solvers.trees import minimax
 from gamegrader.solvers.trees.nodes import Node
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from sympy import Rational, oo
 
 from gamegrader.generators.documents import Table
+from gamegrader.generators.games.trees.label_notation import Bounds
 from gamegrader.generators.games.trees.position import player, title
-from gamegrader.generators.notation.node_labels import Bounds
 from gamegrader.solvers.trees.minimax import INFINITY, AlphaBeta, Method, Window
 from gamegrader.solvers.trees.nodes import Node, Tree
 

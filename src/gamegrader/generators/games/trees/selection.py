@@ -8,8 +8,8 @@ from math import floor
 
 from gamegrader.generators import Verdict, wrong
 from gamegrader.generators.documents import Block, Table
+from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.generators.games.trees.simulations import PLAYERS, Conventions, label
-from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Score, Tallies
 from gamegrader.solvers.trees.nodes import Node
@@ -56,8 +56,8 @@ def worked_steps(rules: Conventions, tallies: Tallies, path: Sequence[Node]) -> 
     policy = rules.policy
     for node, chosen in pairwise(path):
         chooser, scores = PLAYERS[node.depth % 2], policy.scores(node, tallies)
-        others = [spelt(child.name) for child in policy.choices(node, tallies) if child is not chosen]
-        choice = spelt(chosen.name) + (f" ({' or '.join(others)} would do as well)" if others else "")
+        others = [typed_name(child.name) for child in policy.choices(node, tallies) if child is not chosen]
+        choice = typed_name(chosen.name) + (f" ({' or '.join(others)} would do as well)" if others else "")
         if not scores:
             yield f"At {node.name} an unvisited child comes first, so {chooser} chooses {choice}."
             continue
@@ -69,10 +69,10 @@ def worked_steps(rules: Conventions, tallies: Tallies, path: Sequence[Node]) -> 
             c = rules.c.replace("sqrt", "√").replace("(", "").replace(")", "")
             ucb1, ratio = f"{w}/{v} + {c} · √(ln({total})/{v})", f"({w} + {rules.a})/({v} + {rules.b})"
             working = ucb1 if rules.rule == "ucb1" else ratio
-            name, tally = spelt(child.name), label(tallies[child.name])
+            name, tally = typed_name(child.name), label(tallies[child.name])
             rows.append([name, tally, str(w), working, _decimal(score, places)])
         yield Table(header=["Child", "Label", f"{chooser}'s wins", "Working", "Score"], rows=rows)
-    yield f"That reaches a leaf, so the path is {' → '.join(spelt(node.name) for node in path)}."
+    yield f"That reaches a leaf, so the path is {' → '.join(typed_name(node.name) for node in path)}."
 
 
 def _places_to_part(scores: list[Score]) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, ValidationInfo, field_validator
 
-from gamegrader.generators.notation.node_names import spelt
+from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally, WinsFor
 from gamegrader.solvers.trees.nodes import Node, Tree
@@ -120,7 +120,7 @@ def check_history(tree: Tree, tallies: Tallies, policy: Policy) -> None:
     """Every simulation through a child went through its parent, and had the same winner there."""
     for name, tally in tallies.items():
         if tally.wins > tally.visits:
-            raise ValueError(f"{spelt(name)} has more wins than visits")
+            raise ValueError(f"{typed_name(name)} has more wins than visits")
     for node in tree.inner:
         if sum(tallies[child.name].visits for child in node.children) > tallies[node.name].visits:
             raise ValueError(f"the children of {node.name} have more visits than it has")

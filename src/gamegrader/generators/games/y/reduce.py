@@ -6,10 +6,10 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from gamegrader.generators import RIGHT, Part, Problem, Verdict, part, table_score, wrong
-from gamegrader.generators.documents import Document, YBoard
-from gamegrader.generators.games.y.figure import Triangle
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.y.figure import Triangle, YBoard
 from gamegrader.generators.games.y.notation import Y_WINNER, YRows
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 from gamegrader.solvers.y import EMPTY, Rows, reduced, reductions, winner
 
 # With two colours, a guess gets half of the cells right.

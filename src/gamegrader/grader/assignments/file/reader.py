@@ -12,8 +12,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from gamegrader.generators import registry
-from gamegrader.generators.documents import written
-from gamegrader.generators.documents.written import files_named
+from gamegrader.generators.documents import parse_markdown
+from gamegrader.generators.documents.instructor_text import files_named
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.generators.toml import read_toml
 from gamegrader.grader.assignments.file import checks
@@ -140,9 +140,13 @@ def _rubric(keys: RubricKeys) -> dict[str, Any]:
 
 def _files(keys: AssignmentKeys, questions: list[Columns]) -> Iterator[tuple[str, Path]]:
     """Only what students are shown from the start: a file named in a key could be fetched too early."""
-    yield from ((name, ("intro",)) for name in files_named(written(keys.intro)))
+    yield from ((name, ("intro",)) for name in files_named(parse_markdown(keys.intro)))
     for index, columns in enumerate(questions):
         kind = registry.problem_type(columns["problem"])
         statements = [kind.model_validate(version).statement() for version in columns["versions"] or ()]
-        for document in (written(columns["prompt"]), written(columns["explain_prompt"]), *statements):
+        for document in (
+            parse_markdown(columns["prompt"]),
+            parse_markdown(columns["explain_prompt"]),
+            *statements,
+        ):
             yield from ((name, ("question", index)) for name in files_named(document))

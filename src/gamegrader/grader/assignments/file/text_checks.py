@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gamegrader.generators.documents.blocks import MOST_FIGURES_A_PAGE
-from gamegrader.generators.documents.written import MOST_FIGURES_A_TEXT, figure_sources
+from gamegrader.generators.documents.instructor_text import MOST_FIGURES_A_TEXT, figure_sources
 from gamegrader.grader.assignments.file import backslashes
 from gamegrader.grader.assignments.file.checks import Faults
 from gamegrader.grader.assignments.file.reader import AssignmentFile
