@@ -1,7 +1,6 @@
 """The working of `pns.counterexample`: how to build one, and what a graph's true minimum sets are."""
 
-from gamegrader.generators.documents import Document
-from gamegrader.generators.documents.graphs import MOST_EDGES, MOST_NODES, Graph
+from gamegrader.generators.documents import MOST_EDGES, MOST_NODES, Document, Graph
 from gamegrader.generators.games.pns.graph_notation import OwnGraph
 from gamegrader.generators.games.pns.position import listed, spell
 from gamegrader.solvers.trees.dag import FIRST, SECOND, Dag

@@ -10,12 +10,12 @@ from sympy import Rational
 from gamegrader.generators import Part, Verdict, by_key, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.trees.explanations.alpha_beta import trace, visits_table
+from gamegrader.generators.games.trees.label_notation import Bounds, WindowPair, Windows
 from gamegrader.generators.games.trees.marking import alpha_beta as marking
 from gamegrader.generators.games.trees.marking.alpha_beta import VARIANTS, Mistake
+from gamegrader.generators.games.trees.notation import LeafNumber, LeafSet
 from gamegrader.generators.games.trees.position import DEPTH, TreePosition, random_tree
 from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.node_labels import Bounds, WindowPair, Windows
-from gamegrader.generators.notation.node_names import LeafNumber, LeafSet
 from gamegrader.solvers.trees.minimax import AlphaBeta
 
 _DEEP = 4

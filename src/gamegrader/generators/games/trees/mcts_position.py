@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, V
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import GameTree
+from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.generators.games.trees.position import check_depth
-from gamegrader.generators.notation.node_names import spelt
 from gamegrader.solvers.trees import mcts
 from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally, WinsFor
 from gamegrader.solvers.trees.nodes import Node, Tree
@@ -141,7 +141,7 @@ def _check_tallies(tree: Tree, tallies: Tallies, policy: Policy) -> None:
     """Every simulation through a child went through its parent, and had the same winner there."""
     for name, tally in tallies.items():
         if tally.wins > tally.visits:
-            raise ValueError(f"{spelt(name)} has more wins than visits")
+            raise ValueError(f"{typed_name(name)} has more wins than visits")
     for node in tree.inner:
         if sum(tallies[child.name].visits for child in node.children) > tallies[node.name].visits:
             raise ValueError(f"the children of {node.name} have more visits than it has")

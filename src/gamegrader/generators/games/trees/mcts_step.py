@@ -10,10 +10,10 @@ from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.trees.explanations.mcts_step import back_up_steps, selection_steps
 from gamegrader.generators.games.trees.generation import random_search_tree
+from gamegrader.generators.games.trees.label_notation import NodeTallies, WinsOfVisits
 from gamegrader.generators.games.trees.marking.mcts_step import Mistake, Path, mark_labels, mark_path, path_to
 from gamegrader.generators.games.trees.mcts_position import Conventions, MctsPosition
-from gamegrader.generators.notation.node_labels import NodeTallies, WinsOfVisits
-from gamegrader.generators.notation.node_names import RootPath
+from gamegrader.generators.games.trees.notation import RootPath
 from gamegrader.solvers.trees.mcts import Tallies
 
 _LARGEST_PRIOR = 20

@@ -8,10 +8,9 @@ from gamegrader.generators import Part, by_entry, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.trees.marking import minimax as marking
 from gamegrader.generators.games.trees.marking.minimax import Values, best_moves, inner_values
+from gamegrader.generators.games.trees.notation import RootMove
 from gamegrader.generators.games.trees.position import TreePosition, player, random_tree, title
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.node_labels import ByNode
-from gamegrader.generators.notation.node_names import RootMove
+from gamegrader.generators.notation import ByNode, Count
 from gamegrader.solvers.trees import minimax
 
 

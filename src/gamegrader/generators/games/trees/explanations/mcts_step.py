@@ -7,7 +7,7 @@ from math import floor
 
 from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.games.trees.mcts_position import PLAYERS, MctsPosition, label
-from gamegrader.generators.notation.node_names import spelt
+from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.solvers.trees.mcts import Score, highest
 from gamegrader.solvers.trees.nodes import Node
 
@@ -17,8 +17,8 @@ def selection_steps(position: MctsPosition) -> Iterator[Block]:
     c = position.c.replace("sqrt", "√").replace("(", "").replace(")", "")
     for node, chosen in pairwise(path):
         chooser, scores = PLAYERS[node.depth % 2], policy.scores(node, tallies)
-        others = [spelt(child.name) for child in policy.choices(node, tallies) if child is not chosen]
-        choice = spelt(chosen.name) + (f" ({' or '.join(others)} would do as well)" if others else "")
+        others = [typed_name(child.name) for child in policy.choices(node, tallies) if child is not chosen]
+        choice = typed_name(chosen.name) + (f" ({' or '.join(others)} would do as well)" if others else "")
         if not scores:
             yield f"At {node.name} an unvisited child comes first, so {chooser} chooses {choice}."
             continue
@@ -28,16 +28,16 @@ def selection_steps(position: MctsPosition) -> Iterator[Block]:
             w, v = policy.tally_for(node.maximises, child, tallies)
             ucb1, ratio = f"{w}/{v} + {c} · √(ln({total})/{v})", f"({w} + {position.a})/({v} + {position.b})"
             working = ucb1 if position.rule == "ucb1" else ratio
-            name, tally = spelt(child.name), label(tallies[child.name])
+            name, tally = typed_name(child.name), label(tallies[child.name])
             rows.append([name, tally, str(w), working, _decimal(score, places)])
         yield Table(header=["Child", "Label", f"{chooser}'s wins", "Working", "Score"], rows=rows)
-    yield f"That reaches a leaf, so the path is {' → '.join(spelt(node.name) for node in path)}."
+    yield f"That reaches a leaf, so the path is {' → '.join(typed_name(node.name) for node in path)}."
 
 
 def back_up_steps(position: MctsPosition, end: Node) -> Document:
     new = position.backed_up(end)
     lines = [
-        f"- {spelt(node.name)} counts {PLAYERS[not position.policy.counts_root_player(node)]}'s wins: "
+        f"- {typed_name(node.name)} counts {PLAYERS[not position.policy.counts_root_player(node)]}'s wins: "
         f"{label(position.tallies[node.name])} becomes {label(new[node.name])}."
         for node in reversed(end.path())
     ]

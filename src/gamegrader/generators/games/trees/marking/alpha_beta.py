@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from gamegrader.generators import RIGHT, NamedMistake, Verdict, mark_set, table_score
+from gamegrader.generators.games.trees.label_notation import Bounds
 from gamegrader.generators.games.trees.position import SEE_ROOT
 from gamegrader.generators.notation import SetOf
-from gamegrader.generators.notation.node_labels import Bounds
 from gamegrader.solvers.trees.minimax import AlphaBeta, Variant, Window
 from gamegrader.solvers.trees.nodes import Tree
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, NamedMistake, Verdict, table_score
 from gamegrader.generators.games.trees.explanations.mcts_step import back_up_steps, selection_steps
 from gamegrader.generators.games.trees.mcts_position import Conventions, MctsPosition
-from gamegrader.generators.notation.node_names import spelt
+from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.solvers.trees.mcts import Policy, Score, Tallies, Tally, ucb1
 from gamegrader.solvers.trees.nodes import Node
 
@@ -118,7 +118,7 @@ def _refute_labels(position: MctsPosition, changed: Tallies, end: Node) -> Verdi
         if changed and changed == _changed(position, labels):
             return mistake(score=score)
     if refuted := [name for name in slips if name in changed]:
-        return Mistake.WRONG_LABEL(f"Your label for {spelt(refuted[-1])} is not right.", score=score)
+        return Mistake.WRONG_LABEL(f"Your label for {typed_name(refuted[-1])} is not right.", score=score)
     return Verdict(score, "incomplete", ["That is not the right list."])
 
 
