@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 from judging import assert_sound, drawn, judge
 from pydantic import ValidationError
 
-from gamegrader.generators.documents import GoBoard, to_text
+from gamegrader.generators.documents import to_text
 from gamegrader.generators.games.go.extra_stone import GoExtraStone
+from gamegrader.generators.games.go.figure import GoBoard
 from gamegrader.generators.games.go.helpers.proof_trees import first_flaw
 from gamegrader.generators.games.go.minimax import GoMinimax
 from gamegrader.generators.games.go.proof_tree import GoProofTree

@@ -157,7 +157,8 @@ def test_deadlines_follow_the_packaged_zone_rules_and_not_the_systems(tmp_path):
     (tmp_path / "America/Edmonton").write_bytes(
         files("tzdata.zoneinfo").joinpath("America/Denver").read_bytes()
     )
-    script = "from gamegrader.grader.support import times; print(times.parse('2030-02-01 23:59', 'America/Edmonton'))"
+    script = "from gamegrader.grader.support import times\n"
+    script += "print(times.parse('2030-02-01 23:59', 'America/Edmonton'))"
     environment = os.environ | {"PYTHONTZPATH": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed == "2030-02-02 05:59:00+00:00\n"

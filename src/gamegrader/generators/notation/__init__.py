@@ -1,7 +1,7 @@
 """How answers are typed. A part names a notation, and its checker sees only the value."""
 
 from gamegrader.generators.notation.and_or import AndOr, Junction, cell_sets
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Notation, Precision, Value
+from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Notation, Precision, Reading, Value
 from gamegrader.generators.notation.cells import ByCell, Cell, CellOrder, GameLine, cell_name, cell_place
 from gamegrader.generators.notation.combinators import before_token, sequence
 from gamegrader.generators.notation.edges import Edge
@@ -67,6 +67,7 @@ __all__ = [
     "Precision",
     "Prose",
     "Reader",
+    "Reading",
     "RealNumber",
     "Rounded",
     "Rule",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gamegrader.generators.documents import to_text, written
+from gamegrader.generators.documents import parse_markdown, to_text
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile
@@ -24,7 +24,10 @@ def sample(
     questions = [Question(**columns) for columns in file.questions]
     requests = [AllocationRequest(question, [student]) for question in questions]
     allocations = service.deal(file, "sample", requests, progress, mapper)
-    sections, warnings = [file.settings["title"], to_text(written(file.settings["intro"]))], list[str]()
+    sections, warnings = (
+        [file.settings["title"], to_text(parse_markdown(file.settings["intro"]))],
+        list[str](),
+    )
     for question in questions:
         sections += _question(question, allocations[question.slug], solution)
         warnings += service.warnings(question, allocations[question.slug])
@@ -42,7 +45,7 @@ def _question(question: Question, allocation: Allocation, solution: bool) -> Ite
     drawn, version, number = allocation.hands[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
     yield f"== {question.slug} ({show(question.total_points)} points{chosen})"
-    yield to_text(written(question.prompt))
+    yield to_text(parse_markdown(question.prompt))
     problem = problem_type(question.problem).model_validate(drawn.data)
     prompts = {EXPLAIN: question.explain_prompt}
     yield json_lines.describe(problem, list(question.part_points), question.precision, solution, prompts)

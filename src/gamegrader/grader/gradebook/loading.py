@@ -121,7 +121,7 @@ def _attempts(
     for row in db.connection().execute(of_members(rows, assignment, members)).all():
         # An answer has a row for each of its marks.
         if not latest or latest.id != row[2]:
-            latest = Attempt(*row[2:7], [])
+            latest = Attempt._make([*row[2:7], []])
             attempts[row[0]].setdefault(row[1], []).append(latest)
         if row[7]:
             latest.marks.append(Marked._make(row[7:]))

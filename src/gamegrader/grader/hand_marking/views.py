@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import written
+from gamegrader.generators.documents import parse_markdown
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
 from gamegrader.grader.db.models import Answer, Assignment, Mark
@@ -79,8 +79,8 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
         student=None
         if hide_names or assignment.hide_names
         else f"{instance.member.name} ({instance.member.student_id})",
-        statement=Rendered.of([*written(question.prompt), *problem.statement()], addresses),
-        prompt=Rendered.of(written(question.prompt_of(problem, part)), addresses),
+        statement=Rendered.of([*parse_markdown(question.prompt), *problem.statement()], addresses),
+        prompt=Rendered.of(parse_markdown(question.prompt_of(problem, part)), addresses),
         answer=answer.raw,
         files=answer.files,
         why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], addresses),

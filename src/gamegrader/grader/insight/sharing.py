@@ -12,10 +12,9 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT
-from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.documents import Block, Document, printable
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import People
-from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import Assignment, Member
 from gamegrader.grader.gradebook.class_work import ClassWork

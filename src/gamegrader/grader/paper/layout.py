@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gamegrader.generators import Problem
 from gamegrader.generators.code.program import Program
-from gamegrader.generators.documents import Document, written
+from gamegrader.generators.documents import Document, parse_markdown
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.notation import Prose
@@ -69,7 +69,9 @@ class Paper(NamedTuple):
 
 
 def make(style: Style, paper: Paper) -> Typeset:
-    body = [node("paragraph", note) for note in paper.notes] + of_document(written(style.intro), style.images)
+    body = [node("paragraph", note) for note in paper.notes] + of_document(
+        parse_markdown(style.intro), style.images
+    )
     for number, question in enumerate(paper.questions, 1):
         body += _QuestionLayout(style, question).nodes(number)
     heading = {name: getattr(style, name) for name in ("title", "course", "stamp", "size")}
@@ -86,7 +88,7 @@ class _QuestionLayout:
     def nodes(self, number: int) -> Iterator[Node]:
         question, problem = self.question, self.problem
         parts = (self._part(index, name) for index, name in enumerate(question.worth))
-        statement = self._nodes([*written(question.prompt), *problem.statement()])
+        statement = self._nodes([*parse_markdown(question.prompt), *problem.statement()])
         title = f"{number}. {question.slug}"
         yield node("question", [*statement, *parts], title=title, points=question.points)
         if question.keys is not None and not problem.is_declaration:
@@ -105,7 +107,7 @@ class _QuestionLayout:
         form = "" if is_prose else f"Write {part.notation.with_precision(question.precision).form}."
         return node(
             "part",
-            self._nodes(written(prompt)),
+            self._nodes(parse_markdown(prompt)),
             label=f"({ascii_lowercase[index % 26]})" if len(question.worth) > 1 else "",
             points=question.results[name].points if question.results else question.worth[name],
             room=(LINE if self.problem.is_declaration else room) if is_blank else None,

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from gamegrader.generators import Part
-from gamegrader.generators.documents import written
+from gamegrader.generators.documents import parse_markdown
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot, QuestionSnapshot
 from gamegrader.grader.db.models import prompt_of
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
@@ -23,7 +23,7 @@ class CachedProblem:
 
     @cached_property
     def statement(self) -> Rendered:
-        blocks = [*written(self.question.prompt), *self.problem.statement()]
+        blocks = [*parse_markdown(self.question.prompt), *self.problem.statement()]
         return Rendered.of(blocks, self.assignment.file_addresses)
 
     @cached_property
@@ -49,4 +49,4 @@ def cached_problem(assignment: AssignmentSnapshot, instance: InstanceSnapshot) -
 
 @lru_cache(maxsize=1000)
 def rendered(assignment: AssignmentSnapshot, markdown: str) -> Rendered:
-    return Rendered.of(written(markdown), assignment.file_addresses)
+    return Rendered.of(parse_markdown(markdown), assignment.file_addresses)

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from gamegrader.generators import Part, Problem, Verdict, by_key, mark_set, part, wrong
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers.letters import ORDER, Letters, check_order, lettered
 from gamegrader.generators.notation import SetOf, Word
 
@@ -71,7 +71,7 @@ class Choice(Problem):
 
     def statement(self) -> Document:
         choices = [self.choices[ascii_uppercase.index(letter)] for letter in self._order]
-        return [*written(self.text), *lettered(zip(self._letters, choices, strict=True))]
+        return [*parse_markdown(self.text), *lettered(zip(self._letters, choices, strict=True))]
 
     @part("answer")
     def ask_answer(self) -> Part[str] | Part[frozenset[str]]:
@@ -90,7 +90,7 @@ class Choice(Problem):
 
     def solution(self) -> Document:
         right = (", " if self.multiple else " or ").join(self._right) or "none of them"
-        return [f"The answer is {right}.", *written(self.explanation)]
+        return [f"The answer is {right}.", *parse_markdown(self.explanation)]
 
     @property
     def _letters(self) -> str:

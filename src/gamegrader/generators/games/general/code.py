@@ -4,7 +4,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
 from gamegrader.generators.code import Program
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers import code_fields
 from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
 from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
@@ -51,7 +51,7 @@ class Code(Problem):
 
     def statement(self) -> Document:
         return [
-            *written(self.text),
+            *parse_markdown(self.text),
             *(["Start from this code:", code_block(self.starter)] if self.starter else []),
             "Your program is run on hidden tests, and on these:",
             code_block("\n".join(self.tests)),
@@ -68,7 +68,7 @@ class Code(Problem):
 
     def solution(self) -> Document:
         model = ["One way to write it:", code_block(self.answer)]
-        return [*model, *written(self.explanation), self._suite.results()]
+        return [*model, *parse_markdown(self.explanation), self._suite.results()]
 
     @property
     def _suite(self) -> Suite:

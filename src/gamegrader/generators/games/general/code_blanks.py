@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, Verdict, part
 from gamegrader.generators.code import repaired
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers import code_fields
 from gamegrader.generators.games.general.helpers.code_blanks_notation import Fills, laid_out
 from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
@@ -89,7 +89,7 @@ class CodeBlanks(Problem):
         if not all(blank.takes_statements or blank.is_item for blank in blanks):
             kinds.append("An expression is worked out on its own, as if it were in brackets.")
         return [
-            *written(self.text),
+            *parse_markdown(self.text),
             code_block(self._template.shown()),
             " ".join(kinds),
             "Any fills that make the code work are right. It is run on hidden tests, and on these:",
@@ -112,7 +112,7 @@ class CodeBlanks(Problem):
 
     def solution(self) -> Document:
         model = ["One way to complete the code:", code_block(self._template.shown(self.answer))]
-        return [*model, *written(self.explanation), self._suite.results()]
+        return [*model, *parse_markdown(self.explanation), self._suite.results()]
 
     @property
     def _template(self) -> Template:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_key, part
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.notation import People, Prose, Word
 
 PartName = Literal["accept", "own_words", "sources", "method", "group"]
@@ -42,7 +42,7 @@ class Declaration(Problem):
     prompts: dict[PartName, str] = Field({}, description="Your own wording for the prompt of any part.")
 
     def statement(self) -> Document:
-        return written(self.text)
+        return parse_markdown(self.text)
 
     @part("accept")
     def ask_accept(self) -> Part[str]:

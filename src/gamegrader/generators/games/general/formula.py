@@ -14,8 +14,7 @@ from gamegrader.generators.games.general.helpers.examples import TREE_NODES, UCB
 from gamegrader.generators.games.general.helpers.formula_drawing import DrawnFormula
 from gamegrader.generators.games.general.helpers.formula_parser import fill_placeholders
 from gamegrader.generators.games.general.helpers.formula_variables import domains_of
-from gamegrader.generators.notation import Expression
-from gamegrader.generators.notation.formulas import Constant, RealNumber
+from gamegrader.generators.notation import Constant, Expression, RealNumber
 from gamegrader.solvers import OverBudget
 
 _SLIPS = {"sign-swapped": ("-", S.Zero), "complement": ("-", S.One), "reciprocal": ("/", S.One)}

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import Self
 
 from gamegrader.generators import RIGHT, Part, Verdict, part, table_score
-from gamegrader.generators.documents import Document, written
+from gamegrader.generators.documents import Document, parse_markdown
 from gamegrader.generators.games.general.helpers.examples import HEX_PROOF, NIM_SUM
 from gamegrader.generators.games.general.helpers.letters import lettered
 from gamegrader.generators.games.general.helpers.order_lines_fields import OrderLinesFields
@@ -56,7 +56,7 @@ class OrderLines(OrderLinesFields):
         return self.model_copy(update={"order": "".join(ascii_uppercase[line] for line in best)})
 
     def statement(self) -> Document:
-        return [*written(self.text), *self._listing(self.notation.shown)]
+        return [*parse_markdown(self.text), *self._listing(self.notation.shown)]
 
     @part("order")
     def ask_order(self) -> Part[Order]:
@@ -75,7 +75,7 @@ class OrderLines(OrderLinesFields):
         if unused := [letter(line) for line in self.notation.shown if line not in key]:
             notes.append(f"Left out: {', '.join(unused)}.")
         lead = f"A right order is {self.notation.write(key)}."
-        return [lead, *self._listing(key), *notes, *written(self.explanation)]
+        return [lead, *self._listing(key), *notes, *parse_markdown(self.explanation)]
 
     def _key(self) -> Order:
         return dependencies.first_order(self.graph)

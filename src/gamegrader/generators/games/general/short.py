@@ -7,11 +7,18 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from gamegrader.generators import Part, Problem, Verdict, by_key, mark_set, part, wrong
 from gamegrader.generators import notation as notations
-from gamegrader.generators.documents import Document, Markdown, written
+from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers.formula_variables import fixed_range
-from gamegrader.generators.notation import Labelled, ListOf, Notation, SetOf, Unreadable
-from gamegrader.generators.notation.base import Precision
-from gamegrader.generators.notation.writing import Phrases, PhraseSet
+from gamegrader.generators.notation import (
+    Labelled,
+    ListOf,
+    Notation,
+    Phrases,
+    PhraseSet,
+    Precision,
+    SetOf,
+    Unreadable,
+)
 from gamegrader.solvers import OverBudget
 
 NotationName = Literal[
@@ -74,7 +81,7 @@ class Short(Problem):
         return self
 
     def statement(self) -> Document:
-        return written(self.text)
+        return parse_markdown(self.text)
 
     @part("answer")
     def ask_answer(self) -> Part[Any]:
@@ -92,7 +99,7 @@ class Short(Problem):
 
     def solution(self) -> Document:
         accepted = " or ".join(f"`{text}`" for text in self.answer)
-        return [f"The answer is {accepted}.", *written(self.explanation)]
+        return [f"The answer is {accepted}.", *parse_markdown(self.explanation)]
 
     def _read(self, text: str) -> Any:
         return self._notation.with_precision(Precision(exact=True)).read(text)

@@ -14,8 +14,7 @@ from gamegrader.generators.games.go.helpers.base import PLAYING, SCORING, GoSton
 from gamegrader.generators.games.go.helpers.moves import names_of, picture
 from gamegrader.generators.games.go.helpers.position_value import FEEDBACK_BUDGET, VALUE, show_line
 from gamegrader.generators.games.go.notation import ExtraStone
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import Count, OrNone
 from gamegrader.solvers.go.rules import Move, Player, Position, each
 from gamegrader.solvers.go.search import Search
 

@@ -15,8 +15,7 @@ from gamegrader.generators.games.hex.generation.and_or import StrategyOptions, d
 from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written, definition
 from gamegrader.generators.games.hex.marking.andor_build import Mistake, mark_strategy
 from gamegrader.generators.games.hex.position import SIDE, PlayerProblem
-from gamegrader.generators.notation import AndOr
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import AndOr, OrNone
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.strategies import expression_of, paths, plans_for
 from gamegrader.solvers.hex.plans import Plan, Planner

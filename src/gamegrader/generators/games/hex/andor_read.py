@@ -8,13 +8,12 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, by_element, by_key, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.and_or_notation import cell_sets
 from gamegrader.generators.games.hex.generation.and_or import StrategyOptions, draw_reading, draw_won
 from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written, definition
 from gamegrader.generators.games.hex.marking.andor_read import Mistake, mark_sets, refute_move, refute_result
 from gamegrader.generators.games.hex.notation import CellSet, CellSets
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, MidGameProblem
-from gamegrader.generators.notation import YES_NO, AndOr, Cell, SetOf, Unreadable
+from gamegrader.generators.notation import YES_NO, AndOr, Cell, SetOf, Unreadable, cell_sets
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import FALSE, TRUE, Expression, after, assign, cells_of

@@ -11,8 +11,7 @@ from gamegrader.generators import RIGHT, Part, Problem, Verdict, by_key, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.marking.fastest_win import Mistake, miscounts, refute_count, refute_game
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, Colour, PlayerProblem
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.cells import GameLine
+from gamegrader.generators.notation import Count, GameLine
 from gamegrader.solvers.hex.board import Cells
 from gamegrader.solvers.hex.distance import layers, quickest_length, quickest_win, shortest_route
 

@@ -15,8 +15,7 @@ from gamegrader.generators.games.hex.books.table import HOW_TO_READ
 from gamegrader.generators.games.hex.generation.follow_strategy import draw_game, short_book
 from gamegrader.generators.games.hex.marking import follow_strategy as marking
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexPosition
-from gamegrader.generators.notation import ListOf
-from gamegrader.generators.notation.cells import GameLine
+from gamegrader.generators.notation import GameLine, ListOf
 from gamegrader.solvers.hex.board import Cell
 from gamegrader.solvers.hex.books import Step
 

@@ -13,7 +13,7 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.explanations.negamax import SEARCH_RULES, explain_order, outline_calls
 from gamegrader.generators.games.hex.generation.move_order import draw_target
 from gamegrader.generators.games.hex.position import SIDE, HexPosition, HexProblem
-from gamegrader.generators.notation.cells import CellOrder
+from gamegrader.generators.notation import CellOrder
 from gamegrader.solvers import FaultyInstance
 from gamegrader.solvers.hex.board import Cell, each
 from gamegrader.solvers.hex.move_orders import Order, OrderSearch

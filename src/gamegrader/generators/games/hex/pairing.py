@@ -19,8 +19,7 @@ from gamegrader.generators.games.hex.position import (
     MidGameProblem,
     check_empty,
 )
-from gamegrader.generators.notation import YES_NO
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import YES_NO, OrNone
 from gamegrader.solvers.hex.board import Cells, Player, board_of
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, StrictInt, StringConstraints, ValidationI
 
 from gamegrader.generators import Problem, notation
 from gamegrader.generators.games.hex.figure import HexBoard
-from gamegrader.generators.notation.cells import cell_name, cell_place
+from gamegrader.generators.notation import cell_name, cell_place
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, board_of, each
 from gamegrader.solvers.hex.distance import shortest_route
 

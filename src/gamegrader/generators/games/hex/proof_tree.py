@@ -13,9 +13,7 @@ from gamegrader.generators.games.hex.explanations.proof_tree import explain_no_t
 from gamegrader.generators.games.hex.marking import proof_tree as marking
 from gamegrader.generators.games.hex.notation import ProofTree
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_empty
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
-from gamegrader.generators.notation.strategies import Forest
+from gamegrader.generators.notation import MAX_ANSWER_LENGTH, Count, Forest
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.board import Cells
 from gamegrader.solvers.hex.connections import ConnectionSearch

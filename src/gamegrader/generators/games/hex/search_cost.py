@@ -17,9 +17,7 @@ from gamegrader.generators.games.hex.marking.search_cost import (
     refute_table,
 )
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_on_board, row_by_row
-from gamegrader.generators.notation import Count
-from gamegrader.generators.notation.cells import ByCell
-from gamegrader.generators.notation.lists import OrNone
+from gamegrader.generators.notation import ByCell, Count, OrNone
 from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once
 
 FEWEST_CALLS, MOST_BY_HAND, EMPTY_BY_HAND = 10, 30, 6

@@ -12,7 +12,7 @@ from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.y.figure import Triangle, YBoard
 from gamegrader.generators.games.y.notation import Y_WINNER, YRows
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 from gamegrader.solvers.y import EMPTY, Rows, reduced, reductions, winner
 
 # With two colours, a guess gets half of the cells right.

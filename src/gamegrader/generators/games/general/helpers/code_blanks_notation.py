@@ -7,8 +7,7 @@ from random import Random
 
 from gamegrader.generators.code import STRING, depths, masked, read_repaired, same_place
 from gamegrader.generators.games.general.helpers.code_template import BadFill, Blank, Template
-from gamegrader.generators.notation import Notation, Unreadable
-from gamegrader.generators.notation.base import Reading
+from gamegrader.generators.notation import Notation, Reading, Unreadable
 
 MAX_CODE = 3_000
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamegrader.generators import NamedMistake, Verdict
-from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.notation.tokenizer import printable
+from gamegrader.generators.documents import Document, Table, printable
 from gamegrader.generators.sandbox import Raised, Result, Returned, Stopped, Value
 
 LONGEST_CELL, LONGEST_OUTPUT, MOST_OUTPUT_LINES = 300, 2_000, 40

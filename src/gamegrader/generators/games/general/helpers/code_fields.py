@@ -10,8 +10,7 @@ from gamegrader.generators.code import tidied
 from gamegrader.generators.games.general.helpers.code_blanks_notation import MAX_CODE
 from gamegrader.generators.games.general.helpers.code_feedback import cell_text
 from gamegrader.generators.games.general.helpers.code_tests import parse_test
-from gamegrader.generators.notation import Unreadable
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH
+from gamegrader.generators.notation import MAX_ANSWER_LENGTH, Unreadable
 
 
 @contextmanager

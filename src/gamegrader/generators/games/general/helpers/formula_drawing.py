@@ -18,8 +18,7 @@ from gamegrader.generators.games.general.helpers.formula_variables import (
     parse_variables,
     substituted,
 )
-from gamegrader.generators.notation import Formula, Notation, Unreadable
-from gamegrader.generators.notation.formulas import Constant, RealNumber
+from gamegrader.generators.notation import Constant, Formula, Notation, RealNumber, Unreadable
 from gamegrader.solvers import OverBudget
 
 # A question that gives a few draws in the usual steps all but surely gives each student one in many more.

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.documents.written import LONGEST_TEXT
+from gamegrader.generators.documents import LONGEST_TEXT
 from gamegrader.generators.games.general.helpers.formula_parser import check_placeholders, parse_expression
 from gamegrader.generators.games.general.helpers.formula_variables import Domain, parse_variables
 

@@ -7,11 +7,17 @@ from functools import lru_cache
 from sympy import Expr, Symbol
 
 from gamegrader.generators.algebra import CONSTANTS, LOOPS, Calculator, Undefined, Values, decimal, spell
-from gamegrader.generators.documents import Document, written
-from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS, Algebra
-from gamegrader.generators.notation.reader import Reader, Unreadable
-from gamegrader.generators.notation.rules import place
-from gamegrader.generators.notation.tokenizer import Token, tokenize
+from gamegrader.generators.documents import Document, parse_markdown
+from gamegrader.generators.notation import (
+    FUNCTION_NAMES,
+    KEYWORDS,
+    Algebra,
+    Reader,
+    Token,
+    Unreadable,
+    before_token,
+    tokenize,
+)
 
 LONGEST_EXPRESSION = 1000
 MOST_PLACEHOLDERS = 200
@@ -43,7 +49,7 @@ class _InstructorAlgebra(Algebra):
     """
 
 
-_before_a_name = place(lambda token: token.kind == "name")
+_before_a_name = before_token(lambda token: token.kind == "name")
 
 
 def _symbol(tokens: list[Token]) -> Symbol:
@@ -77,7 +83,7 @@ def fill_placeholders(text: str, values: Values, calculator: Calculator) -> Docu
         return str(value)
 
     calculator.spend(len(text) // 10)
-    return written(_PLACEHOLDER.sub(value_of, text))
+    return parse_markdown(_PLACEHOLDER.sub(value_of, text))
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from gamegrader.generators.documents import Document, written
+from gamegrader.generators.documents import Document, parse_markdown
 
 ORDER = "Filled in when it is published: the file's letters, in the order that this student sees."
 
@@ -28,4 +28,4 @@ def check_order(order: str, count: int) -> str:
 
 def lettered(items: Iterable[tuple[str, str]]) -> Document:
     """Each Markdown text after its letter."""
-    return [block for letter, text in items for block in written(f"**{letter}.**\n{text}")]
+    return [block for letter, text in items for block in parse_markdown(f"**{letter}.**\n{text}")]

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from gamegrader.generators import Problem
-from gamegrader.generators.documents import Markdown, written
+from gamegrader.generators.documents import Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers.letters import ORDER, Letters, check_order
-from gamegrader.generators.notation.sequences import LineOrder
+from gamegrader.generators.games.general.order_notation import LineOrder
 from gamegrader.solvers import dependencies
 
 MOST_READINGS = 720
@@ -81,7 +81,7 @@ class OrderLinesFields(Problem):
         is_code = info.data.get("code")
         lines = tuple(line.rstrip().lstrip("\r\n" if is_code else None) for line in lines)
         for letter, line in zip(ascii_uppercase, lines, strict=False):
-            if not (line if is_code else written(line)):
+            if not (line if is_code else parse_markdown(line)):
                 raise ValueError(f"line {letter} is empty")
         if prod(factorial(lines.count(line)) for line in set(lines)) > MOST_READINGS:
             raise ValueError("too many lines read the same: join some of them to their neighbours")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from gamegrader.generators.games.go.figure import GoBoard
-from gamegrader.generators.notation.cells import cell_name, cell_place
+from gamegrader.generators.notation import cell_name, cell_place
 from gamegrader.solvers.go.rules import PASS, Board, Fault, Move, Points, Position, each
 
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from gamegrader.generators.games.hex.books.file_format import LONGEST_BOOK, read_book
 from gamegrader.generators.games.hex.books.table import BookTable
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 from gamegrader.solvers import FaultyInstance
 from gamegrader.solvers.hex.board import Cell, Position
 from gamegrader.solvers.hex.books import BookFault, BookPlayer, Game, Step

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from gamegrader.generators import Problem
-from gamegrader.generators.games.hex.and_or_notation import cell_sets, names_in
+from gamegrader.generators.games.hex.and_or_terms import names_in
 from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as_written
 from gamegrader.generators.games.hex.position import SIDE, PlayerProblem
-from gamegrader.generators.notation import AndOr, Junction
+from gamegrader.generators.notation import AndOr, Junction, cell_sets
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.expressions import Expression, after, cells_of, written
 from gamegrader.solvers.hex.and_or.strategies import expression_of, plans_for

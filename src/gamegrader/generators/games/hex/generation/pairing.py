@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from gamegrader.generators.notation.cells import cell_name
+from gamegrader.generators.notation import cell_name
 from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 

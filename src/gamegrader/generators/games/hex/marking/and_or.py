@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, count, zip_longest
 
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.hex.and_or_notation import names_in
+from gamegrader.generators.games.hex.and_or_terms import names_in
 from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.position import PlayerProblem
 from gamegrader.generators.notation import Junction

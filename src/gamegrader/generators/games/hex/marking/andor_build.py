@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from gamegrader.generators import RIGHT, NamedMistake, Verdict
-from gamegrader.generators.games.hex.and_or_notation import swapped
+from gamegrader.generators.games.hex.and_or_terms import swapped
 from gamegrader.generators.games.hex.marking.and_or import Strategy, Written
 from gamegrader.generators.games.hex.position import PlayerProblem
 from gamegrader.solvers import OverBudget

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from gamegrader.generators import NamedMistake, Verdict, mark_set
-from gamegrader.generators.games.hex.and_or_notation import cell_sets, names_in, swapped
+from gamegrader.generators.games.hex.and_or_terms import names_in, swapped
 from gamegrader.generators.games.hex.marking.and_or import Strategy, Written
 from gamegrader.generators.games.hex.notation import CellSets
 from gamegrader.generators.games.hex.position import MidGameProblem
+from gamegrader.generators.notation import cell_sets
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import Expression, after, cells_of

@@ -7,7 +7,7 @@ from sympy import Rational
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT, NamedMistake, Verdict, within_budget
 from gamegrader.generators.games.hex.position import HexPosition
-from gamegrader.generators.notation.strategies import OTHERS, Branch, Forest
+from gamegrader.generators.notation import OTHERS, Branch, Forest
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.hex import proof_trees
 from gamegrader.solvers.hex.board import Cell, Cells, each
