@@ -12,7 +12,7 @@ from invented_class import EXAMPLES, course, keys, run, save
 
 def lines_to_check(rows):
     from gamegrader.grader.assignments import service as assignments
-    from gamegrader.grader.cli.terminal import open_assignment
+    from gamegrader.grader.cli.database import open_assignment
 
     answers = {row["student_id"]: row for row in rows}
     with open_assignment("games", "hw1") as (site, assignment), site.read() as db:

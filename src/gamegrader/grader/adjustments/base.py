@@ -15,13 +15,19 @@ from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory, find_student
 from gamegrader.grader.db.job_queue import Progress
-from gamegrader.grader.db.models import Action, Assignment, Member, Question
+from gamegrader.grader.db.models import INSTRUCTORS, Action, Assignment, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.effects import Change, Movement
+from gamegrader.grader.operations import Roles
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.process_pool import Mapper
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
+OnlyQuestion = Annotated[str | None, Field(description="Only this question.")]
+OnlyPart = Annotated[str | None, Field(description="Only this part.")]
+OnlyStudent = Annotated[str | None, Field(description="Only this student.")]
+OnlySection = Annotated[str | None, Field(description="Only this section.")]
+OnlyVersion = Annotated[int | None, Field(ge=0, description="Only this version, counted from 0.")]
 
 
 class Report(BaseModel):
@@ -73,9 +79,12 @@ class Scope:
 
 
 class Adjustment(BaseModel):
+    """The declaration of an adjustment. Its docstring and fields make its command, route and form."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     kind: ClassVar[str]
+    roles: ClassVar[Roles] = INSTRUCTORS
     is_slow: ClassVar[bool] = False
     """Whether it marks or draws, and so must run as a job."""
 

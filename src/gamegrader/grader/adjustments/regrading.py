@@ -8,7 +8,15 @@ from sqlalchemy.orm import Session, joinedload
 
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.registry import nearest
-from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope
+from gamegrader.grader.adjustments.base import (
+    Adjustment,
+    AdjustmentContext,
+    OnlyPart,
+    OnlyQuestion,
+    OnlyStudent,
+    OnlyVersion,
+    Scope,
+)
 from gamegrader.grader.adjustments.rulings import instance_meant
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import Assignment, Instance, Question
@@ -29,9 +37,9 @@ class Regrade(Adjustment):
 
     kind, is_slow = Kind.REGRADE, True
 
-    question: str | None = None
-    part: str | None = None
-    student: str | None = None
+    question: OnlyQuestion = None
+    part: OnlyPart = None
+    student: OnlyStudent = None
     never_lower: bool = Field(False, description=NEVER_LOWER)
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
@@ -46,7 +54,7 @@ class CorrectKey(Adjustment):
     kind, is_slow = Kind.CORRECT_KEY, True
 
     question: str
-    version: int | None = Field(None, ge=0, description="Counted from 0.")
+    version: OnlyVersion = None
     key: dict[str, Any] = Field(min_length=1, description='As in the file, such as {"answer": "B"}.')
     never_lower: bool = Field(False, description=NEVER_LOWER)
 

@@ -7,7 +7,15 @@ from typing import Any
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope
+from gamegrader.grader.adjustments.base import (
+    Adjustment,
+    AdjustmentContext,
+    OnlyQuestion,
+    OnlySection,
+    OnlyStudent,
+    OnlyVersion,
+    Scope,
+)
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import AllocationRequest, Allocator
 from gamegrader.grader.assignments.file.reader import AssignmentFile
@@ -31,10 +39,10 @@ class Reissue(Adjustment):
 
     kind, is_slow = Kind.REISSUE, True
 
-    question: str | None = None
-    student: str | None = None
-    section: str | None = None
-    version: int | None = Field(None, ge=0, description="Counted from 0.")
+    question: OnlyQuestion = None
+    student: OnlyStudent = None
+    section: OnlySection = None
+    version: OnlyVersion = None
     file: str | None = Field(
         None, description="An assignment file with the question's new content, for everyone."
     )

@@ -14,14 +14,22 @@ from sqlalchemy.orm.attributes import set_committed_value
 from gamegrader.generators import marking
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import Outcome
-from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope, Words
+from gamegrader.grader.adjustments.base import (
+    Adjustment,
+    AdjustmentContext,
+    OnlyPart,
+    OnlySection,
+    OnlyStudent,
+    Scope,
+    Words,
+)
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import MOST_ATTEMPTS
 from gamegrader.grader.assignments.file.format import Change as SignedPoints
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
 from gamegrader.grader.db.database import LARGEST_ID
-from gamegrader.grader.db.models import Answer, Assignment, Batch, Instance, Member, Question
+from gamegrader.grader.db.models import STAFF, Answer, Assignment, Batch, Instance, Member, Question
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.effects import Change
 from gamegrader.grader.grading import rules
@@ -40,8 +48,8 @@ class Extend(Adjustment):
 
     kind = Kind.EXTEND
 
-    student: str | None = None
-    section: str | None = None
+    student: OnlyStudent = None
+    section: OnlySection = None
     due: str | None = Field(None, description="In the course's time zone, as 2030-02-01 23:59.")
     closes: str | None = Field(
         None, description="By default, as long after the new `due` as it is for the class."
@@ -95,7 +103,7 @@ class Override(Adjustment):
 
     student: str
     question: str
-    part: str | None = None
+    part: OnlyPart = None
     points: AnswerText = Field(description="Points, or a percentage such as 50%.")
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
@@ -147,8 +155,8 @@ class VoidBatch(Adjustment):
 
 class OnQuestion(Adjustment):
     question: str
-    part: str | None = None
-    student: str | None = None
+    part: OnlyPart = None
+    student: OnlyStudent = None
     version: int | None = Field(
         None, ge=0, description="Counted from 0. With no student either, it is for all."
     )
@@ -224,11 +232,12 @@ class RubricItem(Adjustment):
     """Add or change a rubric item. Every mark that used it changes with it."""
 
     kind = Kind.RUBRIC_ITEM
+    roles = STAFF  # Markers find the rubric's gaps as they mark.
 
     question: str
-    part: str | None = None
+    part: OnlyPart = None
     item: str = Field(description="The item's id.")
-    text: Words | None = None
+    text: Words | None = Field(None, description="What the student is told.")
     points: SignedPoints | None = Field(None, description="Negative to subtract.")
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:

@@ -2,30 +2,15 @@
 
 from apiflask import APIFlask
 
-from gamegrader.grader.api import (
-    adjustments,
-    appeals,
-    assignments,
-    batches,
-    courses,
-    description,
-    files,
-    insight,
-    jobs,
-    marking,
-    paper,
-    people,
-    submissions,
-)
+# Importing a module adds its routes.
+from gamegrader.grader.api import assignments, batches, courses, jobs, marking, routes, submissions  # noqa: F401
+from gamegrader.grader.api.access import BLUEPRINTS
+from gamegrader.grader.api.description import complete
 
 PREFIX = "/api/v1"
-_MODULES = (
-    *(courses, people, assignments, submissions, batches, adjustments),
-    *(marking, appeals, files, paper, insight, jobs),
-)
 
 
 def install(app: APIFlask) -> None:
-    for module in _MODULES:
-        app.register_blueprint(module.blueprint, url_prefix=PREFIX)
-    app.spec_processor(lambda spec: description.complete(app, spec))
+    for blueprint in BLUEPRINTS.values():
+        app.register_blueprint(blueprint, url_prefix=PREFIX)
+    app.spec_processor(lambda spec: complete(app, spec))

@@ -1,8 +1,8 @@
-"""Every route declares who may call it."""
+"""Registering a route, with the roles that may call it."""
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from apiflask import APIBlueprint, HTTPTokenAuth
 from flask import g
@@ -15,6 +15,11 @@ from gamegrader.grader.support.errors import Forbidden, NotFound
 
 View = Callable[..., Any]
 
+COURSE = "/courses/<course>"
+ASSIGNMENT = f"{COURSE}/assignments/<slug>"
+
+_TAGS = "courses people assignments submissions batches adjustments marking appeals files paper insight jobs"
+BLUEPRINTS = {tag: APIBlueprint(tag, __name__) for tag in _TAGS.split()}
 
 _auth = HTTPTokenAuth()
 
@@ -28,12 +33,12 @@ _auth.verify_token(_verify)
 
 
 def caller() -> Caller:
-    found: Caller = _auth.current_user  # type: ignore[assignment]
-    return found
+    return cast(Caller, _auth.current_user)
 
 
-def route(blueprint: APIBlueprint, method: str, path: str, roles: tuple[Role, ...]) -> Callable[[View], View]:
-    """A `<course>` in the path must be the token's own. Any other is "not found", even if it exists."""
+def route(blueprint: APIBlueprint, request_line: str, roles: tuple[Role, ...]) -> Callable[[View], View]:
+    """Add a view at a method and a path. A `<course>` other than the token's own is "not found"."""
+    method, path = request_line.split()
 
     def register(view: View) -> View:
         @wraps(view)

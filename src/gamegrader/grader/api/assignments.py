@@ -1,69 +1,43 @@
-from datetime import datetime
+"""Routes that read an assignment: a student's view and history, the key, and the reports."""
 
-from apiflask import APIBlueprint, FileSchema
+from typing import Literal
+
+from apiflask import FileSchema
 from flask import Response
 from pydantic import BaseModel, Field
-from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import caller, route
-from gamegrader.grader.api.conventions import (
-    TEXT,
-    DryRun,
-    Page,
-    Paging,
-    file_body,
-    once,
-    page,
-    replayed,
-    takes,
-)
-from gamegrader.grader.api.jobs import JobView
+from gamegrader.grader.api.access import ASSIGNMENT, BLUEPRINTS, COURSE, caller, route
+from gamegrader.grader.api.conventions import Page, Paging, page
+from gamegrader.grader.api.description import gives
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.file.reader import AssignmentFile
-from gamegrader.grader.db.job_queue import enqueue
-from gamegrader.grader.db.models import EVERYONE, INSTRUCTORS, STAFF
+from gamegrader.grader.db.models import EVERYONE, STAFF
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.gradebook import answer_keys
-from gamegrader.grader.http.context import site
+from gamegrader.grader.http.context import context_of, site
 from gamegrader.grader.http.files import attachment
-from gamegrader.grader.publishing import service, source, withdrawing
+from gamegrader.grader.insight.operations import REPORTS
+from gamegrader.grader.insight.report import Report
+from gamegrader.grader.operations import Operation
+from gamegrader.grader.records.history import History, history
 from gamegrader.grader.submissions.disclosure import assignment_view, solution, summaries
 from gamegrader.grader.submissions.views import AssignmentSummary, AssignmentView, SolutionView
 
-blueprint = APIBlueprint("assignments", __name__)
+blueprint = BLUEPRINTS["assignments"]
 
 
 class AssignmentsPage(Page):
     items: list[AssignmentSummary]
 
 
-class Whose(BaseModel, extra="forbid"):
+class StudentQuery(BaseModel, extra="forbid"):
     student: str | None = Field(None, description="For staff: whose instances and marks to read.")
 
 
-class What(BaseModel, extra="forbid"):
-    solutions: bool = Field(False, description="Release the worked solutions, not the marks.")
+class ReportFormat(BaseModel, extra="forbid"):
+    format: Literal["json", "svg"] = Field("json", description="`svg` is the chart.")
 
 
-class Publishing(DryRun):
-    based_on: str | None = Field(
-        None,
-        max_length=100,
-        description="As a dry run reported it. If the assignment has changed since, 409.",
-    )
-
-
-class Withdrawal(BaseModel, from_attributes=True):
-    slug: str
-    withdrawn_at: datetime | None
-
-
-class Sample(BaseModel, extra="forbid"):
-    student: str = Field("1234567", max_length=200, description="Any student id.")
-    solution: bool = False
-
-
-@route(blueprint, "GET", "/courses/<course>/assignments", EVERYONE)
+@route(blueprint, f"GET {COURSE}/assignments", EVERYONE)
 @blueprint.input(Paging, location="query")
 @blueprint.output(AssignmentsPage)
 def listing(query_data: Paging) -> AssignmentsPage:
@@ -75,53 +49,10 @@ def listing(query_data: Paging) -> AssignmentsPage:
         )
 
 
-@route(blueprint, "POST", "/courses/<course>/assignments", INSTRUCTORS)
-@blueprint.input(Publishing, location="query")
-@blueprint.output(JobView, status_code=202)
-@takes({"application/toml": TEXT})
-def publish(query_data: Publishing) -> Response:
-    """Publish an assignment file, as a job."""
-    if earlier := replayed(202):
-        return earlier
-    who, file = caller(), file_sent()
-    with site().read() as db:
-        origin = service.Origin(who.name, query_data.based_on)
-        payload = service.job_payload(db, who.course, file, origin, query_data.dry_run)
-    return once(202, lambda db: JobView.of(service.request(db, who.course, file, payload)))
-
-
-@route(blueprint, "GET", "/courses/<course>/assignments/<slug>/file", STAFF)
-@blueprint.output(FileSchema(), content_type=source.MEDIA_TYPE)
-def download(slug: str) -> Response:
-    """The assignment's file as it stands, with every corrected key and reissue, to edit and publish."""
-    with site().read() as db:
-        return attachment(source.download(db, assignments.find(db, caller().course, slug)))
-
-
-@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/withdraw", INSTRUCTORS)
-@blueprint.output(Withdrawal)
-def withdraw(slug: str) -> Response:
-    """Take an assignment away from students and out of the grades. Its work stays on record."""
-    who = caller()
-    return once(
-        200, lambda db: Withdrawal.model_validate(withdrawing.withdraw(db, who.course, slug, who.name))
-    )
-
-
-@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/restore", INSTRUCTORS)
-@blueprint.output(Withdrawal)
-def restore(slug: str) -> Response:
-    """Bring back a withdrawn assignment, with its work and grades."""
-    who = caller()
-    return once(
-        200, lambda db: Withdrawal.model_validate(withdrawing.restore(db, who.course, slug, who.name))
-    )
-
-
-@route(blueprint, "GET", "/courses/<course>/assignments/<slug>", EVERYONE)
-@blueprint.input(Whose, location="query")
+@route(blueprint, f"GET {ASSIGNMENT}", EVERYONE)
+@blueprint.input(StudentQuery, location="query")
 @blueprint.output(AssignmentView)
-def read(slug: str, query_data: Whose) -> AssignmentView:
+def read(slug: str, query_data: StudentQuery) -> AssignmentView:
     """Read one student's own problems, attempts and marks."""
     who = caller()
     with site().read() as db:
@@ -129,7 +60,7 @@ def read(slug: str, query_data: Whose) -> AssignmentView:
         return assignment_view(db, assignment, who.student(db, query_data.student), who.is_staff)
 
 
-@route(blueprint, "GET", "/courses/<course>/assignments/<slug>/key", STAFF)
+@route(blueprint, f"GET {ASSIGNMENT}/key", STAFF)
 @blueprint.output(FileSchema(), content_type="text/csv")
 def key(slug: str) -> Response:
     """Every student's model answers, as CSV that a batch takes."""
@@ -138,10 +69,10 @@ def key(slug: str) -> Response:
     return attachment(File.csv(slug, text))
 
 
-@route(blueprint, "GET", "/courses/<course>/assignments/<slug>/questions/<question>/solution", EVERYONE)
-@blueprint.input(Whose, location="query")
+@route(blueprint, f"GET {ASSIGNMENT}/questions/<question>/solution", EVERYONE)
+@blueprint.input(StudentQuery, location="query")
 @blueprint.output(SolutionView)
-def read_solution(slug: str, question: str, query_data: Whose) -> SolutionView:
+def read_solution(slug: str, question: str, query_data: StudentQuery) -> SolutionView:
     """Read the worked solution of a student's own instance. Poll until its `status` is `done`."""
     who = caller()
     with site().read() as db:
@@ -149,32 +80,27 @@ def read_solution(slug: str, question: str, query_data: Whose) -> SolutionView:
         return solution(db, asked, who.student(db, query_data.student), who.is_staff)
 
 
-@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/release", INSTRUCTORS)
-@blueprint.input(What, location="query")
-@blueprint.output(AssignmentSummary)
-def release(slug: str, query_data: What) -> Response:
-    """Let students see their marks, or the worked solutions."""
-
-    def act(db: Session) -> AssignmentSummary:
-        assignment = assignments.lock(db, assignments.find(db, caller().course, slug).id)
-        assignments.release(db, assignment, caller().name, query_data.solutions)
-        return AssignmentSummary.of(assignment)
-
-    return once(200, act)
-
-
-@route(blueprint, "POST", "/assignment-checks", STAFF)
-@blueprint.input(Sample, location="query")
-@blueprint.output(JobView, status_code=202)
-@takes({"application/toml": TEXT})
-def check(query_data: Sample) -> Response:
-    """Check an assignment file, as a job whose result has the `sample` that such a student would get."""
-    course = caller().course
-    payload = query_data.model_dump() | {"source": file_sent().source, "course": course.id}
-    return once(202, lambda db: JobView.of(enqueue(db, course.id, "sample", "sample", payload)))
-
-
-def file_sent() -> AssignmentFile:
-    data = file_body()
+@route(BLUEPRINTS["adjustments"], f"GET {ASSIGNMENT}/history", STAFF)
+@blueprint.input(StudentQuery, location="query")
+@blueprint.output(History)
+def read_history(slug: str, query_data: StudentQuery) -> History:
+    """See how a student's grade came about."""
     with site().read() as db:
-        return service.read_for(db, caller().course, data)
+        assignment = assignments.find(db, caller().course, slug)
+        return history(db, assignment, caller().student(db, query_data.student, even_if_withdrawn=True))
+
+
+def _add_report(name: str, operation: Operation) -> None:
+    @blueprint.input(ReportFormat, location="query")
+    @blueprint.output(operation.output)
+    @gives("image/svg+xml")
+    def view(slug: str, query_data: ReportFormat) -> Report | Response:
+        report: Report = operation.run(context_of(caller()), slug=slug)
+        return attachment(report.svg()) if query_data.format == "svg" else report
+
+    view.__name__, view.__doc__ = f"read_{name}", operation.summary
+    route(BLUEPRINTS["insight"], f"GET {ASSIGNMENT}/insight/{name}", operation.roles)(view)
+
+
+for _name, _operation in REPORTS.items():
+    _add_report(_name, _operation)

@@ -1,35 +1,23 @@
-from typing import Literal
+"""Routes that enter a file of answers, and report on it."""
 
-from apiflask import APIBlueprint, FileSchema
 from flask import Response, request
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import caller, route
-from gamegrader.grader.api.conventions import (
-    TABLE,
-    Mapped,
-    Page,
-    Paging,
-    file_body,
-    once,
-    page,
-    replayed,
-    takes,
-)
-from gamegrader.grader.api.description import gives
+from gamegrader.grader.api.access import ASSIGNMENT, BLUEPRINTS, caller, route
+from gamegrader.grader.api.conventions import Page, Paging, WithLists, file_body, once, page, replayed
+from gamegrader.grader.api.description import TABLE, takes
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
+from gamegrader.grader.batches import columns, receiving, results, service, suggesting
 from gamegrader.grader.db.database import LARGEST_ID
 from gamegrader.grader.db.models import STAFF, Assignment
 from gamegrader.grader.http.context import site
-from gamegrader.grader.http.files import attachment
+from gamegrader.grader.operations import TableInput
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.json_input import AnswerText
-from gamegrader.grader.support.tables import workbooks
 from gamegrader.grader.support.validation import validate
 
-blueprint = APIBlueprint("batches", __name__)
+blueprint = BLUEPRINTS["batches"]
 
 
 class JsonBatch(BaseModel, extra="forbid"):
@@ -38,7 +26,7 @@ class JsonBatch(BaseModel, extra="forbid"):
     )
 
 
-class BatchQuery(Mapped):
+class BatchQuery(TableInput, WithLists):
     accept_mapping: bool = Field(False, description="Use the `suggested_mapping` that a refusal gave.")
     revert: bool = Field(False, description="Let rows bring back entries that a later batch changed.")
     based_on: int | None = Field(
@@ -49,15 +37,11 @@ class BatchQuery(Mapped):
     )
 
 
-class Form(BaseModel, extra="forbid"):
-    format: Literal["csv", "xlsx"] = "csv"
-
-
 class BatchView(service.BatchSummary, Page):
     rows: list[results.RowResult]
 
 
-@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/batches", STAFF)
+@route(blueprint, f"POST {ASSIGNMENT}/batches", STAFF)
 @blueprint.input(BatchQuery, location="query")
 @blueprint.output(service.BatchSummary, status_code=202)
 @takes({**TABLE, "application/json": JsonBatch.model_json_schema()})
@@ -74,7 +58,7 @@ def create(slug: str, query_data: BatchQuery) -> Response:
     return receiving.receive(site(), upload, lambda staged: once(202, staged.accept))
 
 
-@route(blueprint, "GET", "/batches/<int:batch_id>", STAFF)
+@route(blueprint, "GET /batches/<int:batch_id>", STAFF)
 @blueprint.input(Paging, location="query")
 @blueprint.output(BatchView)
 def read(batch_id: int, query_data: Paging) -> BatchView:
@@ -84,17 +68,6 @@ def read(batch_id: int, query_data: Paging) -> BatchView:
         rows, paged = page(db, service.rows_of(batch.id), query_data)
         shown = list(results.of_rows(db, batch, rows))
         return BatchView(**dict(service.summary(db, batch)), **paged, rows=shown)
-
-
-@route(blueprint, "GET", "/batches/<int:batch_id>/refused", STAFF)
-@blueprint.input(Form, location="query")
-@blueprint.output(FileSchema(), content_type="text/csv")
-@gives(workbooks.MEDIA_TYPE)
-def refused(batch_id: int, query_data: Form) -> Response:
-    """The refused rows, as a file to fix and send again."""
-    with site().read() as db:
-        batch = service.find(db, caller().course, batch_id)
-        return attachment(sheets.refused_rows(db, batch, query_data.format == "xlsx"))
 
 
 def _columns(db: Session, assignment: Assignment, query: BatchQuery) -> columns.Columns:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from hashlib import sha256
+from http import HTTPStatus
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -11,18 +12,14 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import View, caller
+from gamegrader.grader.api.access import caller
 from gamegrader.grader.db.models import RememberedRequest
 from gamegrader.grader.http.context import site
-from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import Conflict, Refusal
-from gamegrader.grader.support.tables import workbooks
 
 Row = TypeVar("Row")
 
 LONGEST_KEY = 255
-TEXT = {"type": "string"}
-TABLE = {"text/csv": TEXT, workbooks.MEDIA_TYPE: TEXT | {"format": "binary"}}
 
 
 class Paging(BaseModel, extra="forbid"):
@@ -35,11 +32,9 @@ class Page(BaseModel):
     next: str | None = Field(description="The address of the next page, if there is one.")
 
 
-class DryRun(BaseModel, extra="forbid"):
-    dry_run: bool = Field(False, description="Report what would happen, and change nothing.")
-
-
 class WithLists(BaseModel):
+    """A query whose list fields may be repeated."""
+
     @field_validator("*", mode="before")
     @classmethod
     def every_value(cls, first: object, info: ValidationInfo) -> object:
@@ -48,40 +43,18 @@ class WithLists(BaseModel):
         return request.args.getlist(name) if cls.model_fields[name].annotation == list[str] else first
 
 
-class Mapped(DryRun, WithLists):
-    map: list[str] = Field(
-        [], description="`HEADING=MEANING` for a column of another name; `HEADING=` ignores it."
-    )
-
-    @property
-    def mapping(self) -> dict[str, str]:
-        return tables.mapping_of(self.map)
-
-
-def page(db: Session, query: Select[Row], paging: Paging) -> tuple[Sequence[Row], dict[str, Any]]:
+def page(
+    db: Session, rows: Select[Row] | Sequence[Row], paging: Paging
+) -> tuple[Sequence[Row], dict[str, Any]]:
     """The rows of one page, and the fields of `Page`."""
-    total = db.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
-    return db.scalars(query.limit(paging.limit).offset(paging.offset)).all(), _page_fields(total, paging)
-
-
-def page_of(rows: Sequence[Row], paging: Paging) -> tuple[Sequence[Row], dict[str, Any]]:
-    return rows[paging.offset : paging.offset + paging.limit], _page_fields(len(rows), paging)
-
-
-def _page_fields(total: int, paging: Paging) -> dict[str, Any]:
-    following = paging.offset + paging.limit
-    address = f"{request.path}?{urlencode(request.args.to_dict() | {'offset': str(following)})}"
-    return {"total": total, "next": address if following < total else None}
-
-
-def takes(bodies: dict[str, dict[str, Any]]) -> Callable[[View], View]:
-    """Describe a body that the view reads with `file_body`: a schema for each media type."""
-
-    def describe(view: View) -> View:
-        vars(view)["bodies"] = bodies
-        return view
-
-    return describe
+    end = paging.offset + paging.limit
+    if isinstance(rows, Select):
+        total = db.scalars(select(func.count()).select_from(rows.order_by(None).subquery())).one()
+        shown = db.scalars(rows.slice(paging.offset, end)).all()
+    else:
+        total, shown = len(rows), rows[paging.offset : end]
+    address = f"{request.path}?{urlencode(request.args.to_dict() | {'offset': str(end)})}"
+    return shown, {"total": total, "next": address if end < total else None}
 
 
 def file_body() -> bytes:
@@ -90,14 +63,14 @@ def file_body() -> bytes:
     return request.get_data()
 
 
-def once(status: int, action: Callable[[Session], BaseModel], holds_secret: bool = False) -> Response:
+def once(status: int, action: Callable[[Session], BaseModel | None], holds_secret: bool = False) -> Response:
     """Do `action` in one transaction. With an Idempotency-Key, a repeat gets the first response instead."""
     if earlier := replayed(status):
         return earlier
     try:
         with site().write() as db:
             remembered = _remember(db)
-            body = action(db).model_dump(mode="json")
+            body = result.model_dump(mode="json") if (result := action(db)) else {}
             if remembered and not holds_secret:
                 remembered.response = body
     except IntegrityError:
@@ -109,6 +82,7 @@ def once(status: int, action: Callable[[Session], BaseModel], holds_secret: bool
 
 
 def replayed(status: int) -> Response | None:
+    """The response to an earlier request with the same Idempotency-Key, if there was one."""
     if (key := _key()) is None:
         return None
     with site().read() as db:
@@ -132,7 +106,7 @@ def _remember(db: Session) -> RememberedRequest | None:
 
 
 def _key() -> str | None:
-    key = request.headers.get("Idempotency-Key")
+    key = request.headers.get("Idempotency-Key") if request.method == "POST" else None
     if key is not None and not 0 < len(key) <= LONGEST_KEY:
         raise Refusal(f"an Idempotency-Key has 1 to {LONGEST_KEY} characters")
     return key
@@ -143,6 +117,6 @@ def _digest() -> str:
 
 
 def _json(body: dict[str, Any], status: int) -> Response:
-    response = jsonify(body)
+    response = Response() if status == HTTPStatus.NO_CONTENT else jsonify(body)
     response.status_code = status
     return response

@@ -1,42 +1,30 @@
-from collections.abc import Callable
+"""Routes that create and read courses, and export their grades."""
+
 from typing import Literal
 
-from apiflask import APIBlueprint
+from apiflask import FileSchema
 from flask import Response
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.api.access import caller, route
-from gamegrader.grader.api.conventions import Page, Paging, WithLists, once, page
+from gamegrader.grader.access.operations import invite_everyone
+from gamegrader.grader.api.access import BLUEPRINTS, COURSE, caller, route
+from gamegrader.grader.api.conventions import Page, Paging, WithLists, page
 from gamegrader.grader.api.description import gives, reference
+from gamegrader.grader.api.operations import add_route
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import CourseView
 from gamegrader.grader.db.models import EVERYONE, INSTRUCTORS, STAFF, Course, Role
 from gamegrader.grader.exports import gradebook_file
 from gamegrader.grader.gradebook import grades as gradebook
-from gamegrader.grader.http.context import site
+from gamegrader.grader.http.context import context_of, site
 from gamegrader.grader.http.files import attachment
+from gamegrader.grader.operations import Context, writes
 from gamegrader.grader.support.tables import workbooks
-from gamegrader.grader.terms import service
+from gamegrader.grader.terms import operations as terms
 
-blueprint = APIBlueprint("courses", __name__)
-
-
-class NewCourse(BaseModel, extra="forbid"):
-    slug: str
-    title: str | None = Field(None, max_length=200)
-    timezone: str = "UTC"
-
-
-class NextTerm(BaseModel, extra="forbid"):
-    slug: str
-    title: str | None = Field(None, max_length=200)
-    shift_days: int = 364
-
-
-class EventsPage(Page):
-    items: list[courses.EventView]
+blueprint = BLUEPRINTS["courses"]
 
 
 class CreatedCourse(CourseView):
@@ -71,7 +59,7 @@ _PAGE_OR_ALL = {
 }
 
 
-@route(blueprint, "GET", "/me", EVERYONE)
+@route(blueprint, "GET /me", EVERYONE)
 @blueprint.output(Me)
 def me() -> Me:
     """The course, role and person of this token."""
@@ -81,80 +69,43 @@ def me() -> Me:
     )
 
 
-@route(blueprint, "POST", "/courses", INSTRUCTORS)
-@blueprint.input(NewCourse)
-@blueprint.output(CreatedCourse, status_code=201)
-def create(json_data: NewCourse) -> Response:
+@writes(INSTRUCTORS, returns_secret=True)
+def create(db: Session, context: Context, given: terms.NewCourse) -> CreatedCourse:
     """Create another course."""
-
-    def act(db: Session) -> CreatedCourse:
-        return _with_token(
-            db, courses.create(db, caller().name, json_data.slug, json_data.title, json_data.timezone)
-        )
-
-    return once(201, act, holds_secret=True)
+    return _with_token(db, courses.create(db, context.actor, given.slug, given.title, given.timezone))
 
 
-@route(blueprint, "POST", "/courses/<course>/copies", INSTRUCTORS)
-@blueprint.input(NextTerm)
-@blueprint.output(CreatedCourse, status_code=201)
-def copy(json_data: NextTerm) -> Response:
+@writes(terms.copy.roles, returns_secret=True)
+def copy(db: Session, context: Context, given: terms.NextTerm) -> CreatedCourse:
     """Start the next term: the same staff and assignments, with later dates and no students."""
-
-    def act(db: Session) -> CreatedCourse:
-        who = caller()
-        return _with_token(
-            db, service.copy(db, who.course, who.name, json_data.slug, json_data.title, json_data.shift_days)
-        )
-
-    return once(201, act, holds_secret=True)
+    return _with_token(db, terms.copy.function(db, context, given))
 
 
 def _with_token(db: Session, course: Course) -> CreatedCourse:
+    """A token opens one course, so whoever makes another needs a token for it."""
     _, token = credentials.create_token(db, course, caller().name, Role.INSTRUCTOR, None)
     return CreatedCourse(**dict(CourseView.model_validate(course)), token=token)
 
 
-@route(blueprint, "POST", "/courses/<course>/freeze", INSTRUCTORS)
-@blueprint.output(CourseView)
-def freeze() -> Response:
-    """End the term: everything can still be read, and no grade can change."""
-    return _change(service.freeze)
+add_route("courses_create", "POST /courses", create, 201)
+add_route("courses_copy", f"POST {COURSE}/copies", copy, 201)
 
 
-@route(blueprint, "POST", "/courses/<course>/thaw", INSTRUCTORS)
-@blueprint.output(CourseView)
-def thaw() -> Response:
-    """Let a frozen term change again."""
-    return _change(service.thaw)
+@route(BLUEPRINTS["people"], f"POST {COURSE}/invitations/all", INSTRUCTORS)
+@blueprint.output(FileSchema(), content_type="text/csv")
+def invite_all() -> Response:
+    """Make a table with an invitation for everyone who has no password yet. A repeat makes new ones."""
+    return attachment(invite_everyone(context_of(caller())))
 
 
-def _change(change: Callable[[Session, Course, str], None]) -> Response:
-    def act(db: Session) -> CourseView:
-        change(db, caller().course, caller().name)
-        return CourseView.model_validate(db.get_one(Course, caller().course.id))
-
-    return once(200, act)
-
-
-@route(blueprint, "GET", "/courses/<course>/events", STAFF)
-@blueprint.input(Paging, location="query")
-@blueprint.output(EventsPage)
-def events(query_data: Paging) -> EventsPage:
-    """List who changed the course's people, assignments and tokens."""
-    with site().read() as db:
-        found, paged = page(db, courses.events(caller().course), query_data)
-        return EventsPage(items=list(map(courses.EventView.of, found)), **paged)
-
-
-@route(blueprint, "GET", "/courses/<course>", EVERYONE)
+@route(blueprint, f"GET {COURSE}", EVERYONE)
 @blueprint.output(CourseView)
 def read() -> CourseView:
     """Read a course."""
     return CourseView.model_validate(caller().course)
 
 
-@route(blueprint, "GET", "/courses/<course>/grades", STAFF)
+@route(blueprint, f"GET {COURSE}/grades", STAFF)
 @blueprint.input(GradesQuery, location="query")
 @blueprint.output(GradesPage)
 @gives("text/csv", "text/tab-separated-values", workbooks.MEDIA_TYPE, "application/zip", json=_PAGE_OR_ALL)

@@ -7,8 +7,12 @@ from apiflask import APIFlask
 
 from gamegrader.grader.api.access import View
 from gamegrader.grader.http.errors import MEDIA_TYPE
+from gamegrader.grader.support.tables import workbooks
 
-BINARY = {"type": "string", "format": "binary"}
+TEXT = {"type": "string"}
+BINARY = TEXT | {"format": "binary"}
+TOML = {"application/toml": TEXT}
+TABLE = {"text/csv": TEXT, workbooks.MEDIA_TYPE: BINARY}
 
 _ERRORS = {
     "401": "The token is missing or no longer valid.",
@@ -26,6 +30,16 @@ _KEY = {"name": "Idempotency-Key", "in": "header", "schema": {"type": "string"}}
 
 def reference(name: str) -> dict[str, str]:
     return {"$ref": f"#/components/schemas/{name}"}
+
+
+def takes(bodies: dict[str, dict[str, Any]]) -> Callable[[View], View]:
+    """Describe a body that the view reads with `file_body`: a schema for each media type."""
+
+    def describe(view: View) -> View:
+        vars(view)["bodies"] = bodies
+        return view
+
+    return describe
 
 
 def gives(*files: str, json: dict[str, Any] | None = None) -> Callable[[View], View]:

@@ -1,20 +1,17 @@
+"""Routes that follow a job, and list the problem types."""
+
 from typing import Any, Literal, Self
 
-from apiflask import APIBlueprint
-from flask import Response
 from pydantic import BaseModel, Field
 
 from gamegrader.generators import registry
-from gamegrader.grader.api.access import caller, route
-from gamegrader.grader.api.conventions import once
-from gamegrader.grader.authoring import json_lines_job
+from gamegrader.grader.api.access import BLUEPRINTS, caller, route
 from gamegrader.grader.batches.service import Progress
-from gamegrader.grader.db.job_queue import enqueue
 from gamegrader.grader.db.models import STAFF, Job
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import NotFound
 
-blueprint = APIBlueprint("jobs", __name__)
+blueprint = BLUEPRINTS["jobs"]
 
 
 class JobView(BaseModel):
@@ -35,7 +32,7 @@ class Problems(BaseModel):
     items: list[dict[str, Any]]
 
 
-@route(blueprint, "GET", "/jobs/<int:job_id>", STAFF)
+@route(blueprint, "GET /jobs/<int:job_id>", STAFF)
 @blueprint.output(JobView)
 def read(job_id: int) -> JobView:
     """Follow a job."""
@@ -46,30 +43,8 @@ def read(job_id: int) -> JobView:
     return JobView.of(job)
 
 
-@route(blueprint, "GET", "/problems", STAFF)
+@route(blueprint, "GET /problems", STAFF)
 @blueprint.output(Problems)
 def problems() -> Problems:
     """List the problem types."""
     return Problems(items=list(map(registry.describe, registry.problem_types().values())))
-
-
-@route(blueprint, "POST", "/problems/generate", STAFF)
-@blueprint.input(json_lines_job.Generate)
-@blueprint.output(JobView, status_code=202)
-def generate(json_data: json_lines_job.Generate) -> Response:
-    """Generate instances, as a job whose result has `lines`."""
-    return _start(json_data)
-
-
-@route(blueprint, "POST", "/problems/run", STAFF)
-@blueprint.input(json_lines_job.Process)
-@blueprint.output(JobView, status_code=202)
-def run(json_data: json_lines_job.Process) -> Response:
-    """Solve, check or show lines, as a job whose result has `lines`."""
-    return _start(json_data)
-
-
-def _start(asked: BaseModel) -> Response:
-    return once(
-        202, lambda db: JobView.of(enqueue(db, caller().course.id, "lines", "lines", asked.model_dump()))
-    )

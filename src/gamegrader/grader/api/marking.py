@@ -1,25 +1,21 @@
-from apiflask import APIBlueprint
+"""Routes that list the marking queue, and take from it."""
+
 from flask import Response
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.api.access import caller, route
-from gamegrader.grader.api.conventions import Page, Paging, once, page_of
+from gamegrader.grader.api.access import ASSIGNMENT, BLUEPRINTS, caller, route
+from gamegrader.grader.api.conventions import Page, Paging, once, page
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import STAFF
 from gamegrader.grader.hand_marking import queue, views
+from gamegrader.grader.hand_marking.operations import Anonymity
 from gamegrader.grader.http.context import site
 
-blueprint = APIBlueprint("marking", __name__)
+blueprint = BLUEPRINTS["marking"]
 
 
-class Names(BaseModel, extra="forbid"):
-    hide_names: bool = Field(
-        False, description="The assignment's own `hide_names` cannot be switched off here."
-    )
-
-
-class NextQuery(Names):
+class NextQuery(Anonymity):
     question: str | None = None
 
 
@@ -38,19 +34,19 @@ class Claimed(BaseModel):
     item: views.Item | None = Field(description="None once everything is marked, or in other markers' hands.")
 
 
-@route(blueprint, "GET", "/courses/<course>/assignments/<slug>/marking", STAFF)
+@route(blueprint, f"GET {ASSIGNMENT}/marking", STAFF)
 @blueprint.input(QueueQuery, location="query")
 @blueprint.output(QueuePage)
 def listing(slug: str, query_data: QueueQuery) -> QueuePage:
     """List what awaits a marker."""
     with site().read() as db:
         assignment = assignments.find(db, caller().course, slug)
-        items, paged = page_of(queue.waiting(db, assignment, query_data.question), query_data)
+        items, paged = page(db, queue.waiting(db, assignment, query_data.question), query_data)
         blank = queue.never_entered(db, assignment)
         return QueuePage(items=views.entries(db, assignment, items), never_entered=blank, **paged)
 
 
-@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/marking/next", STAFF)
+@route(blueprint, f"POST {ASSIGNMENT}/marking/next", STAFF)
 @blueprint.input(NextQuery, location="query")
 @blueprint.output(Claimed)
 def claim_next(slug: str, query_data: NextQuery) -> Response:
@@ -67,30 +63,3 @@ def claim_next(slug: str, query_data: NextQuery) -> Response:
         )
 
     return once(200, act)
-
-
-@route(blueprint, "GET", "/marking/<int:item_id>", STAFF)
-@blueprint.input(Names, location="query")
-@blueprint.output(views.Item)
-def read(item_id: int, query_data: Names) -> views.Item:
-    """Read an item, marked or not."""
-    with site().read() as db:
-        return views.item(db, queue.find(db, caller().course, item_id), query_data.hide_names)
-
-
-@route(blueprint, "POST", "/marking/<int:item_id>", STAFF)
-@blueprint.input(queue.Marking)
-@blueprint.output(queue.GivenMark)
-def mark(item_id: int, json_data: queue.Marking) -> Response:
-    """Mark an item, and with it every identical answer. A mark that you have not seen comes back in a 409."""
-    who = caller()
-    return once(200, lambda db: queue.mark(db, queue.find(db, who.course, item_id), who.name, json_data))
-
-
-@route(blueprint, "DELETE", "/marking/<int:item_id>/claim", STAFF)
-@blueprint.output({}, status_code=204)
-def release(item_id: int) -> Response:
-    """Put an item back in the queue."""
-    with site().write() as db:
-        queue.release(db, queue.find(db, caller().course, item_id))
-    return Response(status=204)

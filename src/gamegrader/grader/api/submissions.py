@@ -1,8 +1,9 @@
-from apiflask import APIBlueprint
+"""Routes by which a student submits answers, and reads the verdicts."""
+
 from flask import Response, request
 from pydantic import BaseModel, Field
 
-from gamegrader.grader.api.access import caller, route
+from gamegrader.grader.api.access import BLUEPRINTS, caller, route
 from gamegrader.grader.api.conventions import once, replayed
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import EVERYONE, STUDENTS
@@ -16,7 +17,7 @@ from gamegrader.grader.submissions.views import Receipt
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.json_input import AnswerText
 
-blueprint = APIBlueprint("submissions", __name__)
+blueprint = BLUEPRINTS["submissions"]
 
 
 class NewSubmission(BaseModel, extra="forbid"):
@@ -39,7 +40,7 @@ def limit_size() -> None:
     request.max_content_length = accepting.LARGEST_SUBMISSION
 
 
-@route(blueprint, "POST", "/courses/<course>/assignments/<slug>/questions/<question>/submissions", STUDENTS)
+@route(blueprint, "POST /courses/<course>/assignments/<slug>/questions/<question>/submissions", STUDENTS)
 @blueprint.input(NewSubmission)
 @blueprint.output(Receipt, status_code=202)
 def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
@@ -61,7 +62,7 @@ def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
     )
 
 
-@route(blueprint, "GET", "/submissions/<int:submission_id>", EVERYONE)
+@route(blueprint, "GET /submissions/<int:submission_id>", EVERYONE)
 @blueprint.output(Receipt)
 def read(submission_id: int) -> Receipt:
     """Read a submission and its verdicts."""

@@ -23,11 +23,11 @@ from gamegrader.grader.support.times import now
 class NewAppeal(BaseModel, extra="forbid"):
     question: str
     part: str | None = None
-    text: Words
+    text: Words = Field(description="What the student asks.")
 
 
 class Reply(BaseModel, extra="forbid"):
-    reply: Words
+    reply: Words = Field(description="What the student is told.")
     points: AnswerText | None = Field(
         None, description="An instructor may also set the part's points, as an override."
     )

@@ -1,34 +1,32 @@
-"""Commands for a course as a whole."""
+"""Commands for a course as a whole, and for its files."""
+
+from pathlib import Path
+from typing import BinaryIO
 
 import click
+from sqlalchemy import select
 
-from gamegrader.grader.cli.terminal import (
-    course_argument,
-    echo_table,
-    open_course,
-    open_site,
-    say,
-    system_user,
-)
+from gamegrader.grader.cli.database import open_course, open_site, system_user
+from gamegrader.grader.cli.operations import command, parameters, run
+from gamegrader.grader.cli.terminal import FILE, course_argument, echo_table, name_of, say
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.service import CourseView
+from gamegrader.grader.db.models import Course
+from gamegrader.grader.files import operations as files
+from gamegrader.grader.support import tables
+from gamegrader.grader.terms import operations as terms
+from gamegrader.grader.worker.sweeper import run_course_jobs
 
-title_option = click.option("--title", help="The name that students see.")
+_COPIED = "Created {new}, with dates {shift_days} days later. Importing its roster issues the problems."
+
+course = click.Group()
+course.add_command(command("thaw COURSE", terms.thaw, says="{course} is not frozen."))
+course.add_command(command("copy COURSE NEW=slug", terms.copy, says=_COPIED))
 
 
-@click.group()
-def course() -> None:
-    """Create, list, freeze and copy courses."""
-
-
-@course.command("create")
-@course_argument
-@title_option
-@click.option(
-    "--timezone", default="UTC", show_default=True, help="The zone of its dates, as America/Edmonton."
-)
-def create_course(course: str, title: str | None, timezone: str) -> None:
+@course.command(params=parameters("COURSE=slug", terms.NewCourse))
+def create(course: str, title: str | None, timezone: str) -> None:
     """Create a course."""
-    from gamegrader.grader.courses import service as courses
-
     with open_site() as site, site.write() as db:
         created = courses.create(db, system_user(), course, title, timezone)
     say(f"Created {created.slug}, with dates in {created.timezone}.")
@@ -37,67 +35,41 @@ def create_course(course: str, title: str | None, timezone: str) -> None:
 @course.command("list")
 def list_courses() -> None:
     """List courses, as CSV."""
-    from sqlalchemy import select
-
-    from gamegrader.grader.courses.service import CourseView
-    from gamegrader.grader.db.models import Course
-
     with open_site() as site, site.read() as db:
-        echo_table(
-            CourseView,
-            [CourseView.model_validate(one) for one in db.scalars(select(Course).order_by(Course.id))],
-        )
+        echo_table(CourseView, map(CourseView.model_validate, db.scalars(select(Course).order_by(Course.id))))
 
 
 @course.command()
 @course_argument
 def log(course: str) -> None:
     """List who changed the course's people, assignments and tokens, as CSV."""
-    from gamegrader.grader.courses.service import EventView, events
-    from gamegrader.grader.support import tables
-
-    with open_course(course) as (site, found), site.read() as db:
-        rows = [[one.at.isoformat(), one.actor, str(EventView.of(one))] for one in db.scalars(events(found))]
+    rows = [[event.at.isoformat(), event.actor, str(event)] for event in run(terms.list_events, course)]
     click.echo(tables.write([["at", "actor", "what"], *rows]), nl=False)
 
 
-@course.command()
+@course.command(help=terms.freeze.summary)
 @course_argument
 def freeze(course: str) -> None:
-    """End the term: everything can still be read, and no grade can change."""
-    from gamegrader.grader.terms import service
-    from gamegrader.grader.worker.sweeper import run_course_jobs
-
-    with open_course(course) as (site, found):
-        run_course_jobs(site, found)
-        with site.write() as db:
-            service.freeze(db, found, system_user())
+    with open_course(course) as context:
+        run_course_jobs(context.site, context.course)
+        terms.freeze.run(context)
     say(f"{course} is frozen.")
 
 
-@course.command()
+file = click.Group()
+file.add_command(command("list COURSE", files.list_files))
+file.add_command(
+    command(
+        "get COURSE DIGEST", files.get_file, help="Write a file or a student's upload to standard output."
+    )
+)
+
+
+@file.command("add")
 @course_argument
-def thaw(course: str) -> None:
-    """Let a frozen term change again."""
-    from gamegrader.grader.terms import service
-
-    with open_course(course) as (site, found), site.write() as db:
-        service.thaw(db, found, system_user())
-    say(f"{course} is not frozen.")
-
-
-@course.command()
-@course_argument
-@click.argument("new")
-@title_option
-@click.option("--shift-days", type=int, default=364, show_default=True, help="364 keeps the weekdays.")
-def copy(course: str, new: str, title: str | None, shift_days: int) -> None:
-    """Start the next term: the same staff and assignments, with later dates and no students."""
-    from gamegrader.grader.terms import service
-
-    with open_course(course) as (site, found), site.write() as db:
-        service.copy(db, found, system_user(), new, title, shift_days)
-    say(f"Created {new}, with dates {shift_days} days later. Importing its roster issues the problems.")
-
-
-COMMANDS = (course,)
+@click.argument("file", type=FILE)
+@click.option("--name", help="What assignment files call it; by default its own name.")
+def add_file(course: str, file: BinaryIO, name: str | None) -> None:
+    """Store a file for assignments to name. `assignment publish` does so for those beside its file."""
+    stored = run(files.add_file, course, data=file.read(), name=name or Path(name_of(file)).name)
+    say(f"Stored {stored.name}.")

@@ -3,34 +3,46 @@
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
-from gamegrader.grader.cli.outputs import CSV, Output, check_ending, ending
+from gamegrader.generators.notation.tokenizer import printable
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.batches import receiving, results, sheets
+from gamegrader.grader.batches import service as batches
+from gamegrader.grader.batches.columns import Columns
+from gamegrader.grader.batches.results import RowResult
+from gamegrader.grader.batches.suggesting import Suggested, columns_of
+from gamegrader.grader.cli.database import (
+    open_assignment,
+    open_course,
+    system_user,
+)
+from gamegrader.grader.cli.operations import parameters
+from gamegrader.grader.cli.output_files import CSV, Output, check_ending, ending, save
+from gamegrader.grader.cli.paper import feedback
 from gamegrader.grader.cli.terminal import (
-    FILE,
     ID,
     assignment_arguments,
     counted,
     course_argument,
-    dry_run_option,
-    map_option,
     name_of,
-    open_assignment,
-    open_course,
     progress_bar,
     reading,
-    save,
     say,
-    system_user,
 )
-
-if TYPE_CHECKING:
-    from gamegrader.grader.batches.columns import Columns
-    from gamegrader.grader.batches.results import RowResult
-    from gamegrader.grader.db.models import Assignment
-    from gamegrader.grader.db.site import Site
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.db.job_queue import batch_subject
+from gamegrader.grader.db.models import Assignment, Batch
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.exports import gradebook_file
+from gamegrader.grader.grading.points import show
+from gamegrader.grader.operations import TableInput
+from gamegrader.grader.records.history import as_text, history
+from gamegrader.grader.support import tables
+from gamegrader.grader.worker import parallel
+from gamegrader.grader.worker.sweeper import run_course_jobs, run_until_done
 
 ENDINGS = {
     "csv": CSV,
@@ -44,10 +56,7 @@ ENDINGS = {
 """What a file of each export format may be called."""
 
 
-@click.command()
-@assignment_arguments
-@click.argument("file", type=FILE)
-@map_option
+@click.command(params=parameters("COURSE SLUG FILE", TableInput))
 @click.option("--yes", "-y", is_flag=True, help="Accept the suggested mapping of columns.")
 @click.option(
     "--refused",
@@ -62,30 +71,20 @@ ENDINGS = {
     metavar="DRY_RUN",
     help="Refuse the file unless it still does what this one showed.",
 )
-@dry_run_option
 def grade(
     course: str,
     slug: str,
     file: BinaryIO,
-    mapped: tuple[str, ...],
+    map: tuple[str, ...],
     yes: bool,
     refused: Path | None,
     revert: bool,
     based_on: int | None,
     dry_run: bool,
 ) -> None:
-    """Mark a file of answers, and print each row's result as CSV."""
-    from gamegrader.grader.batches import receiving, results, sheets
-    from gamegrader.grader.batches import service as batches
-    from gamegrader.grader.db.job_queue import batch_subject
-    from gamegrader.grader.db.models import Batch
-    from gamegrader.grader.support import tables
-    from gamegrader.grader.worker import parallel
-    from gamegrader.grader.worker.sweeper import run_course_jobs, run_until_done
-
     if refused and refused.resolve() == Path(name_of(file)).resolve():
         raise click.UsageError("--refused would overwrite the file of answers; give it another name.")
-    with open_assignment(course, slug) as (site, found):
+    with open_assignment(course, slug) as (site, assignment):
 
         def commit(staged: receiving.Staged) -> int:
             # If this file cannot be written, nothing is entered.
@@ -96,9 +95,9 @@ def grade(
             return staged.commit().id
 
         with reading(file) as data:
-            columns = _confirmed(site, found, data, tables.mapping_of(mapped), yes)
-            run_course_jobs(site, found.course)
-            upload = receiving.Upload(found.id, system_user(), columns, dry_run, revert, based_on)
+            columns = _confirmed(site, assignment, data, tables.mapping_of(map), yes)
+            run_course_jobs(site, assignment.course)
+            upload = receiving.Upload(assignment.id, system_user(), columns, dry_run, revert, based_on)
             batch_id = receiving.receive(site, upload, commit)
 
         def show_progress() -> None:
@@ -114,11 +113,7 @@ def grade(
     _report(name_of(file), shown, batch_id, dry_run)
 
 
-def _confirmed(
-    site: "Site", assignment: "Assignment", data: bytes, chosen: dict[str, str], yes: bool
-) -> "Columns":
-    from gamegrader.grader.batches.suggesting import Suggested, columns_of
-
+def _confirmed(site: Site, assignment: Assignment, data: bytes, chosen: dict[str, str], yes: bool) -> Columns:
     try:
         with site.read() as db:
             columns = columns_of(db, assignment, data, chosen, yes)
@@ -136,48 +131,38 @@ def _confirmed(
 
 
 def _show_mapping(title: str, mapping: Mapping[str, str | None]) -> None:
-    from gamegrader.generators.notation.tokenizer import printable
-
-    say(
-        "\n  ".join(
-            [title, *(f"{printable(heading)} → {meant or '?'}" for heading, meant in mapping.items())]
-        )
-    )
+    lines = (f"{printable(heading)} → {meaning or '?'}" for heading, meaning in mapping.items())
+    say("\n  ".join([title, *lines]))
 
 
-def _report(name: str, results: list["RowResult"], batch_id: int, dry_run: bool) -> None:
-    from gamegrader.grader.grading.points import show
-    from gamegrader.grader.support import tables
-
+def _report(name: str, rows: list[RowResult], batch_id: int, dry_run: bool) -> None:
     table = [["line", "student", "status", "points", "note"]]
-    for row in results:
+    for row in rows:
         note, points = row.reason or " ".join(_notes(row)), "" if row.points is None else show(row.points)
         table.append([str(row.line), row.student, row.status, points, note])
         if note and row.status != "skipped":
             say(f"{name}, line {row.line}: {note}")
     click.echo(tables.write(table), nl=False)
     counts = {
-        status: sum(row.status == status for row in results) for status in ("graded", "refused", "skipped")
+        status: sum(row.status == status for row in rows) for status in ("graded", "refused", "skipped")
     }
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    ending = f"This is batch {batch_id}."
+    outcome = f"This is batch {batch_id}."
     if dry_run:
-        ending = f"This was a dry run: no grade was changed. To enter just this, use --based-on {batch_id}."
-    say(f"{counted(len(results), 'row')}: {tally}. {ending}")
+        outcome = f"This was a dry run: no grade was changed. To enter just this, use --based-on {batch_id}."
+    say(f"{counted(len(rows), 'row')}: {tally}. {outcome}")
     if counts["refused"]:
         raise SystemExit(1)
 
 
-def _notes(row: "RowResult") -> Iterator[str]:
+def _notes(row: RowResult) -> Iterator[str]:
     for column, part in row.parts.items():
         if part.status == "review":
             yield f"{column} awaits staff: {''.join(part.feedback.splitlines()[:1])}"
         yield from (f"{column}: {note}" for note in part.notes)
 
 
-@click.group()
-def grades() -> None:
-    """Export grades, and see how one came about."""
+grades = click.Group(commands=[feedback])
 
 
 @grades.command()
@@ -209,8 +194,6 @@ def export(
     out: Path | None,
 ) -> None:
     """Write the gradebook: a row for each student, a column for each assignment or part."""
-    from gamegrader.grader.exports import gradebook_file
-
     if split:
         check_ending(out, ".zip", what="--split")
         form = form or "csv"
@@ -219,13 +202,9 @@ def export(
     else:
         check_ending(out, *CSV, ".xlsx", ".json", what="without --format, this")
         form = next((name for name, endings in ENDINGS.items() if ending(out) in endings), "csv")
-    with open_course(course) as (site, found), site.read() as db:
-        save(
-            gradebook_file.export(
-                db, found, gradebook_file.Export.of(form, by, slugs, columns, blanks), split
-            ),
-            out,
-        )
+    with open_course(course) as context, context.site.read() as db:
+        wanted = gradebook_file.Export.of(form, by, slugs, columns, blanks)
+        save(gradebook_file.export(db, context.course, wanted, split), out)
 
 
 @grades.command("history")
@@ -234,14 +213,8 @@ def export(
 @click.option("--json", "as_json", is_flag=True)
 def show_history(course: str, slug: str, student: str, as_json: bool) -> None:
     """Show each answer, mark, policy and change behind a student's grade."""
-    from gamegrader.grader.assignments import service as assignments
-    from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.records.history import as_text, history
-
-    with open_course(course) as (site, found), site.read() as db:
-        member = Directory(db, found).find_student(student, even_if_withdrawn=True)
-        story = history(db, assignments.find(db, found, slug), member)
-    click.echo(story.model_dump_json(indent=2) if as_json else "\n".join(as_text(story, found.timezone)))
-
-
-COMMANDS = (grade, grades)
+    with open_course(course) as context, context.site.read() as db:
+        member = Directory(db, context.course).find_student(student, even_if_withdrawn=True)
+        story = history(db, assignments.find(db, context.course, slug), member)
+    zone = context.course.timezone
+    click.echo(story.model_dump_json(indent=2) if as_json else "\n".join(as_text(story, zone)))

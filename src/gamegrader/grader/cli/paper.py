@@ -3,85 +3,61 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from gamegrader.grader.cli.assignments import assignment
-from gamegrader.grader.cli.grades import grades
-from gamegrader.grader.cli.outputs import CSV, Output, check_ending, ending
-from gamegrader.grader.cli.terminal import (
-    assignment_arguments,
-    counted,
+from gamegrader.grader.batches import operations as batches
+from gamegrader.grader.cli.database import (
     open_assignment,
-    progress_bar,
-    replacing,
-    save,
-    say,
 )
+from gamegrader.grader.cli.operations import parameters, run
+from gamegrader.grader.cli.output_files import CSV, Output, check_ending, ending, replacing, save
+from gamegrader.grader.cli.terminal import (
+    counted,
+    progress_bar,
+    say,
+    warn,
+)
+from gamegrader.grader.paper import pdf_renderer
+from gamegrader.grader.paper.feedback import feedback_of
+from gamegrader.grader.paper.pdf_renderer import Printed
+from gamegrader.grader.paper.printing import Printing, Whose, papers_of
+from gamegrader.grader.support import process_pool
+from gamegrader.grader.support.validation import validate
+from gamegrader.grader.worker.sweeper import run_course_jobs
 
-if TYPE_CHECKING:
-    from gamegrader.grader.paper.pdf_renderer import Printed
-
-section_option = click.option("--section", help="Only this section.")
+_SECTION = click.Option(["--section"], help="Only this section.")
 
 
-def whose_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    students = click.option("--student", "students", multiple=True, metavar="PERSON", help="Only these.")
-    size = click.option("--paper", type=click.Choice(["a4", "letter"]), default="a4", show_default=True)
-    return section_option(students(size(command)))
-
-
-@assignment.command("print")
-@assignment_arguments
+@click.command("print", params=parameters("COURSE SLUG", Printing, _SECTION))
 @click.option(
     "--out", required=True, type=click.Path(path_type=Path), help="A PDF; with --each, a folder or a zip."
 )
-@click.option("--solutions", is_flag=True, help="The markers' copies, in the same order.")
-@click.option("--spares", type=int, help="How many spare papers to add. By default, those made so far.")
-@click.option("--each", is_flag=True, help="A file for each paper.")
-@whose_options
-def print_papers(course: str, slug: str, out: Path, **given: Any) -> None:
+def print_papers(course: str, slug: str, out: Path, **values: Any) -> None:
     """Print each student's own paper, ready for two-sided printing."""
-    from gamegrader.grader.paper.printing import Printing, papers_of
-    from gamegrader.grader.support.validation import validate
-
-    _print(course, slug, papers_of, validate(Printing, given, ""), out, given["each"])
+    _print(course, slug, papers_of, validate(Printing, values, ""), out, values["each"])
 
 
-@assignment.command()
-@assignment_arguments
+@click.command(params=parameters("COURSE SLUG", Whose, _SECTION))
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="A folder, or a zip.")
+def feedback(course: str, slug: str, out: Path, **values: Any) -> None:
+    """Make a PDF for each student, with their answers, marks and feedback."""
+    _print(course, slug, feedback_of, Whose.model_validate(values), out, each=True)
+
+
+@click.command(params=parameters("COURSE SLUG", batches.Template, without=["format"]))
 @click.option(
     "--out", type=Output(".xlsx", *CSV), metavar="FILE", help="xlsx or CSV. By default, standard output."
 )
-@section_option
-def template(course: str, slug: str, out: Path | None, section: str | None) -> None:
+def template(out: Path | None, **values: Any) -> None:
     """Make a table in which to type the class's answers, for `grade`."""
-    from gamegrader.grader.batches import sheets
-
-    with open_assignment(course, slug) as (site, found), site.read() as db:
-        save(sheets.template(db, found, section, as_workbook=ending(out) not in CSV), out)
-
-
-@grades.command()
-@assignment_arguments
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="A folder, or a zip.")
-@whose_options
-def feedback(course: str, slug: str, out: Path, **given: Any) -> None:
-    """Make a PDF for each student, with their answers, marks and feedback."""
-    from gamegrader.grader.paper.feedback import feedback_of
-    from gamegrader.grader.paper.printing import Whose
-
-    _print(course, slug, feedback_of, Whose.model_validate(given), out, each=True)
+    save(run(batches.template, format="csv" if ending(out) in CSV else "xlsx", **values), out)
 
 
 def _print(
-    course: str, slug: str, make: Callable[..., "Printed"], asked: object, out: Path, each: bool
+    course: str, slug: str, make: Callable[..., Printed], options: object, out: Path, each: bool
 ) -> None:
-    from gamegrader.grader.paper import pdf_renderer
-    from gamegrader.grader.support import process_pool
-    from gamegrader.grader.worker.sweeper import run_course_jobs
-
     if each:
         check_ending(out, ".zip", what="a PDF for each student goes in a folder, or")
     else:
@@ -90,12 +66,12 @@ def _print(
     with pdf_renderer.workspace() as workspace, nullcontext() if is_folder else replacing(out) as whole:
         # The pool ends before the papers are put together, which needs memory of its own.
         with (
-            open_assignment(course, slug) as (site, found),
+            open_assignment(course, slug) as (site, assignment),
             progress_bar("Printing") as progress,
             process_pool.every_core() as mapper,
         ):
-            run_course_jobs(site, found.course)
-            printed = make(site, found.id, asked, workspace, progress, mapper)
+            run_course_jobs(site, assignment.course)
+            printed = make(site, assignment.id, options, workspace, progress, mapper)
         if whole:
             printed.write(whole, each)
         else:
@@ -103,8 +79,4 @@ def _print(
                 with replacing(out / name, make_folder=True) as file:
                     file.write(printed.pdfs.read(name))
     say(f"Wrote {counted(len(printed.pdfs.namelist()), 'paper')} to {out}.")
-    for warning in printed.warnings:
-        say(f"Warning: {warning}")
-
-
-COMMANDS = ()
+    warn(printed.warnings)

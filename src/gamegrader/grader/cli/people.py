@@ -1,236 +1,121 @@
 """Commands for a course's people and their access."""
 
-from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
-from gamegrader.grader.cli.outputs import Output
-from gamegrader.grader.cli.terminal import (
-    FILE,
-    ID,
-    counted,
-    course_argument,
-    dry_run_option,
-    echo_table,
-    map_option,
-    open_course,
-    open_site,
-    reading,
-    save,
-    say,
-    system_user,
-)
+from gamegrader.grader.access import accounts
+from gamegrader.grader.access import operations as access
+from gamegrader.grader.cli.database import open_course, open_site
+from gamegrader.grader.cli.operations import command, parameters
+from gamegrader.grader.cli.output_files import Output
+from gamegrader.grader.cli.terminal import counted, course_argument, reading, say
+from gamegrader.grader.db.models import EmailKind, EmailStatus, Member
+from gamegrader.grader.mail import outbox
+from gamegrader.grader.mail.operations import Recipients, email_invitations
+from gamegrader.grader.maintenance.operations import erase_student, export_student
+from gamegrader.grader.publishing import issuing
+from gamegrader.grader.rosters import operations as rosters
+from gamegrader.grader.worker.sweeper import run_until_done
 
 MOST_IDS_LISTED = 10
 
+_ROLE = click.Option(
+    ["--role"], type=click.Choice(["ta", "instructor"]), help="A token for a role, not a person."
+)
+_ZIP = click.Option(["--out"], type=Output(".zip"), required=True, metavar="FILE.zip")
 
-@click.group()
-def roster() -> None:
-    """Enrol and withdraw students."""
+signin_link = command("signin-link COURSE PERSON", access.create_signin_link, prints="{result.url}")
+
+staff = click.Group(
+    commands=[
+        command("add COURSE EMAIL", rosters.add_staff, says="{email} has the role {role} in {course}."),
+        command("remove COURSE EMAIL=person", rosters.withdraw, says="{email} is withdrawn from {course}."),
+    ]
+)
+token = click.Group(
+    commands=[
+        command("create COURSE", access.create_token, _ROLE, prints="{result.token}"),
+        command("list COURSE", access.list_tokens),
+        command("revoke COURSE TOKEN_ID", access.revoke_token, says="Token {token_id} is revoked."),
+    ]
+)
+invitation = click.Group(
+    commands=[
+        command("create COURSE PERSON", access.invite, prints="{result.url}"),
+        command("cancel COURSE PERSON", access.cancel_invitations, says="Their invitations no longer work."),
+    ]
+)
+roster = click.Group(
+    commands=[
+        command("list COURSE", rosters.list_members),
+        command("correct-id COURSE OLD NEW", rosters.correct_id, says="{old} is now {new}."),
+        command("withdraw COURSE PERSON", rosters.withdraw, says="{person} is withdrawn from {course}."),
+        command("export-student COURSE PERSON", export_student, _ZIP),
+    ]
+)
 
 
-@roster.command("import")
-@course_argument
-@click.argument("file", type=FILE)
-@click.option("--withdraw-absent", is_flag=True, help="Withdraw students who are not in the file.")
-@map_option
-@dry_run_option
-def import_roster(
-    course: str, file: BinaryIO, withdraw_absent: bool, mapped: tuple[str, ...], dry_run: bool
-) -> None:
+@roster.command("import", params=parameters("COURSE FILE", rosters.RosterImport))
+def import_roster(course: str, file: BinaryIO, **values: Any) -> None:
     """Merge a roster into a course, by student id."""
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.publishing import issuing
-    from gamegrader.grader.rosters import merging as roster
-    from gamegrader.grader.rosters import roster_file
-    from gamegrader.grader.support import tables
-    from gamegrader.grader.worker.sweeper import run_until_done
-
-    with open_site(redis_url=None) as site:
+    with open_course(course) as context:
         with reading(file) as data:
-            listed = roster_file.read(data, tables.mapping_of(mapped))
-            with site.write() as db:
-                found = courses.find(db, course)
-                changes = roster.merge(db, found, system_user(), listed, withdraw_absent, dry_run)
-        for title, ids in (
-            ("Added", changes.added),
-            ("Updated", changes.updated),
-            ("Withdrew", changes.withdrawn),
-        ):
+            changes = rosters.import_roster.run(context, data=data, **values)
+        for verb, ids in {
+            "Added": changes.added,
+            "Updated": changes.updated,
+            "Withdrew": changes.withdrawn,
+        }.items():
             if ids:
                 more = ", …" if len(ids) > MOST_IDS_LISTED else "."
-                say(f"{title} {counted(len(ids), 'student')}: {', '.join(ids[:MOST_IDS_LISTED])}{more}")
+                say(f"{verb} {counted(len(ids), 'student')}: {', '.join(ids[:MOST_IDS_LISTED])}{more}")
         for row in changes.not_enrolled:
             say(f"Line {row.line}: {row.reason}.")
         if changes.unchanged:
             say(f"{counted(changes.unchanged, 'student')} unchanged.")
         if changes.absent:
             say(f"Kept {counted(changes.absent, 'student')} not in the file; see --withdraw-absent.")
-        if dry_run:
+        if values["dry_run"]:
             say("This was a dry run: nothing was changed.")
-        elif failures := run_until_done(site, issuing.subject(found)):
+        elif failures := run_until_done(context.site, issuing.subject(context.course)):
             raise click.ClickException(f"the new students' problems could not be made: {failures[0]}")
 
 
-@roster.command("correct-id")
-@course_argument
-@click.argument("old")
-@click.argument("new")
-def correct_id(course: str, old: str, new: str) -> None:
-    """Correct a student's id. They keep their instances and their work."""
-    from gamegrader.grader.rosters import merging as roster
-
-    with open_course(course) as (site, found), site.write() as db:
-        roster.correct_id(db, found, system_user(), old, new)
-    say(f"{old} is now {new}.")
-
-
-@roster.command("withdraw")
-@course_argument
-@click.argument("person")
-def withdraw_student(course: str, person: str) -> None:
-    """Withdraw a student. They leave the exports and keep their records."""
-    _withdraw(course, person)
-
-
-@roster.command("export-student")
-@course_argument
-@click.argument("person")
-@click.option("--out", type=Output(".zip"), required=True, metavar="FILE.zip")
-def export_student(course: str, person: str, out: Path) -> None:
-    """Write all that the course holds about a student: work, marks, history and uploads."""
-    from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.records.data_export import export
-
-    with open_course(course) as (site, found), site.read() as db:
-        save(export(db, Directory(db, found).find_student(person, even_if_withdrawn=True)), out)
-
-
-@roster.command("erase-student")
-@course_argument
-@click.argument("person")
+@roster.command("erase-student", params=parameters("COURSE PERSON", None), help=erase_student.summary)
 @click.confirmation_option(prompt="Their answers and grades will be gone for good. Erase them?")
-def erase_student(course: str, person: str) -> None:
-    """Erase a student's details, answers, marks and uploads. It cannot be undone."""
-    from gamegrader.grader.courses.directory import Directory
-    from gamegrader.grader.maintenance import vacuum
-    from gamegrader.grader.records.erasing import erase
-
-    with open_course(course) as (site, found):
-        with site.write() as db:
-            erase(db, Directory(db, found).find_student(person, even_if_withdrawn=True), system_user())
+def erase(course: str, person: str) -> None:
+    with open_course(course) as context:
+        erase_student.run(context, person=person, confirm=person)
         say(f"{person} is erased from {course}. Backups and the learning platform keep what they have.")
-        if vacuum.after_erasing(site):
-            say("Scraps may remain in the database file's free space.")
-            say("Run `gamegrader vacuum` to remove them, at a time when nobody is submitting.")
+        for warning in erase_student.after(context.site):
+            say(warning)
 
 
-def _withdraw(course: str, person: str) -> None:
-    from gamegrader.grader.courses import service as courses
-
-    with open_course(course) as (site, found), site.write() as db:
-        courses.withdraw(db, found, system_user(), person)
-    say(f"{person} is withdrawn from {course}.")
-
-
-@click.group()
-def staff() -> None:
-    """Add and remove TAs and instructors."""
-
-
-@staff.command("add")
+@invitation.command("all")
 @course_argument
-@click.argument("email")
-@click.option("--role", type=click.Choice(["ta", "instructor"]), required=True)
-@click.option("--name", default="")
-def add_staff(course: str, email: str, role: str, name: str) -> None:
-    """Add someone to a course's staff, or change their role."""
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.db.models import Role
-
-    with open_site() as site, site.write() as db:
-        courses.add_staff(db, courses.find(db, course), system_user(), email, Role(role), name)
-    say(f"{email} has the role {role} in {course}.")
+def invite_all(course: str) -> None:
+    """Print an invitation for everyone who has no password yet, as CSV."""
+    with open_course(course) as context:
+        click.echo(access.invite_everyone(context).data.decode(), nl=False)
 
 
-@staff.command("remove")
-@course_argument
-@click.argument("email")
-def remove_staff(course: str, email: str) -> None:
-    """Remove someone from the staff, which ends their sessions and their own tokens."""
-    _withdraw(course, email)
+@invitation.command(params=parameters("COURSE", Recipients), help=email_invitations.summary)
+def email(course: str, person: str | None) -> None:
+    with open_course(course) as context:
+        say(f"Sending {counted(email_invitations.run(context, person=person).queued, 'invitation')}.")
+        run_until_done(context.site, outbox._subject(context.course.id))
+        emails = outbox.of_course(context.course.id).filter_by(kind=EmailKind.INVITATION)
+        with context.site.read() as db:
+            for email, member in db.execute(emails.add_columns(Member).join(Member)):
+                if email.status != EmailStatus.SENT:
+                    say(f"Not sent to {member.handle}: {email.error or 'it is waiting'}")
 
 
-@click.command("signin-link")
-@course_argument
-@click.argument("person")
-def signin_link(course: str, person: str) -> None:
-    """Print a link that signs in a student id or an email, once."""
-    from gamegrader.grader.access import credentials
-    from gamegrader.grader.courses import service as courses
-
-    with open_site() as site, site.write() as db:
-        link = credentials.create_link(
-            db, courses.find(db, course), system_user(), person, site.settings.base_url
-        )
-    click.echo(link)
-
-
-@click.group()
-def token() -> None:
-    """Create, list and revoke API tokens."""
-
-
-@token.command("create")
-@course_argument
-@click.option("--role", type=click.Choice(["ta", "instructor"]), help="A token for a role, not a person.")
-@click.option("--user", metavar="PERSON", help="A student id or an email; the token has that person's role.")
-def create_token(course: str, role: str | None, user: str | None) -> None:
-    """Print a new token. It cannot be shown again."""
-    from gamegrader.grader.access import credentials
-    from gamegrader.grader.courses import service as courses
-    from gamegrader.grader.db.models import Role
-
-    with open_site() as site, site.write() as db:
-        found = courses.find(db, course)
-        _, secret = credentials.create_token(db, found, system_user(), Role(role) if role else None, user)
-    click.echo(secret)
-
-
-@token.command("list")
-@course_argument
-def list_tokens(course: str) -> None:
-    """List a course's tokens, as CSV."""
-    from gamegrader.grader.access.credentials import TokenView, tokens
-
-    with open_course(course) as (site, found), site.read() as db:
-        echo_table(TokenView, list(map(TokenView.of, db.scalars(tokens(found)))))
-
-
-@token.command("revoke")
-@course_argument
-@click.argument("token_id", metavar="ID", type=ID)
-def revoke_token(course: str, token_id: int) -> None:
-    """Revoke a token, by the id that `token list` shows."""
-    from gamegrader.grader.access import credentials
-    from gamegrader.grader.courses import service as courses
-
-    with open_site() as site, site.write() as db:
-        credentials.revoke_token(db, courses.find(db, course), system_user(), token_id)
-    say(f"Token {token_id} is revoked.")
-
-
-@click.command("reset-link")
+@click.command()
 @click.argument("login")
 def reset_link(login: str) -> None:
-    """Print a link that sets a new password for an account, once."""
-    from gamegrader.grader.access import accounts
-
     with open_site(redis_url=None) as site, site.write() as db:
         if not (named := accounts.named(db, login)):
             raise click.ClickException(f"there is no account “{login}”")
         click.echo(accounts.reset_link(db, named[0], site.settings.base_url))
-
-
-COMMANDS = (reset_link, roster, staff, signin_link, token)

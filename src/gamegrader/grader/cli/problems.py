@@ -6,22 +6,34 @@ import secrets
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 import click
 
-from gamegrader.grader.cli.terminal import FILE, beside, reading, say, settings_given
+from gamegrader.generators import registry
+from gamegrader.grader.assignments.file.reader import read
+from gamegrader.grader.authoring import json_lines
+from gamegrader.grader.authoring import selftest as tests
+from gamegrader.grader.cli.terminal import (
+    FILE,
+    beside,
+    open_file,
+    reading,
+    say,
+    settings_given,
+)
 from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.json_input import from_json
 
 lines_argument = click.argument("file", type=FILE, default="-")
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options."
+)
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Everything about each type, options included.")
 def problems(as_json: bool) -> None:
-    """List the problem types."""
-    from gamegrader.generators import registry
-
     described = list(map(registry.describe, registry.problem_types().values()))
     if as_json:
         click.echo(json.dumps(described, ensure_ascii=False, indent=2))
@@ -37,13 +49,8 @@ def problems(as_json: bool) -> None:
 @click.argument("problem")
 @click.option("--count", type=click.IntRange(min=0), default=1, help="How many instances.")
 @click.option("--seed", help="The same seed gives the same instances.")
-@click.option(
-    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options."
-)
+@set_option
 def generate(problem: str, count: int, seed: str | None, settings: tuple[str, ...]) -> None:
-    """Generate instances of a problem type."""
-    from gamegrader.grader.authoring import json_lines
-
     options = settings_given(settings)
     for line in json_lines.generate(problem, options, secrets.token_hex() if seed is None else seed, count):
         _echo(line)
@@ -52,18 +59,12 @@ def generate(problem: str, count: int, seed: str | None, settings: tuple[str, ..
 @click.command()
 @lines_argument
 def solve(file: BinaryIO) -> None:
-    """Add model answers to each line."""
-    from gamegrader.grader.authoring import json_lines
-
     _process(file, json_lines.solve, _echo)
 
 
 @click.command()
 @lines_argument
 def check(file: BinaryIO) -> None:
-    """Mark the answers on each line."""
-    from gamegrader.grader.authoring import json_lines
-
     _process(file, json_lines.check, _echo)
 
 
@@ -71,9 +72,6 @@ def check(file: BinaryIO) -> None:
 @lines_argument
 @click.option("--solution", is_flag=True, help="Add the worked solution.")
 def show(file: BinaryIO, solution: bool) -> None:
-    """Show each line's statement and figure."""
-    from gamegrader.grader.authoring import json_lines
-
     def echo(result: dict[str, Any]) -> None:
         click.echo(f"{result['text']}\n" if "text" in result else json.dumps(result, ensure_ascii=False))
 
@@ -84,21 +82,13 @@ def show(file: BinaryIO, solution: bool) -> None:
 @click.argument("subject", metavar="[PROBLEM | FILE.toml]", required=False)
 @click.option("--count", type=click.IntRange(min=2), default=100, help="Instances to solve and mark.")
 @click.option("--draws", type=click.IntRange(min=2), default=500, help="Draws in which to look for repeats.")
-@click.option(
-    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Set one of the type's options."
-)
+@set_option
 def selftest(subject: str | None, count: int, draws: int, settings: tuple[str, ...]) -> None:
-    """Run the conformance test on a type, on the questions of an assignment file, or on every type."""
-    from gamegrader.generators import registry
-    from gamegrader.grader.assignments.file.reader import read
-    from gamegrader.grader.authoring import selftest as tests
-
     is_file = bool(subject and (subject.lower().endswith(".toml") or Path(subject).is_file()))
     if settings and (is_file or not subject):
         raise click.UsageError("--set goes with one PROBLEM.")
     if is_file:
-        file = cast(BinaryIO, FILE(subject, None, click.get_current_context()))
-        with reading(file) as data:
+        with reading(file := open_file(str(subject))) as data:
             trials = tests.of_file(read(data, "UTC", partial(beside, file)))
     else:
         names = [subject] if subject else registry.problem_types()
@@ -119,9 +109,6 @@ def _echo(line: dict[str, Any]) -> None:
 
 
 def _process(file: BinaryIO, command: Callable[[Any], dict[str, Any]], echo: Callable[[Any], None]) -> None:
-    from gamegrader.grader.authoring import json_lines
-    from gamegrader.grader.support.json_input import from_json
-
     failures = 0
     for number, text in enumerate(_text_lines(file), 1):
         if not text.strip():
@@ -149,6 +136,3 @@ def _text_lines(file: BinaryIO) -> Iterator[str]:
     """Each line as it arrives. PowerShell's `>` writes UTF-16."""
     encoding = json.detect_encoding(getattr(file, "peek", lambda _: b"")(4))
     yield from io.TextIOWrapper(file, encoding, errors="replace")
-
-
-COMMANDS = (problems, generate, solve, check, show, selftest)

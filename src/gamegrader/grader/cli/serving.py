@@ -1,16 +1,27 @@
-"""Commands that run until they are stopped."""
+"""Commands that serve the pages and the API until they are stopped."""
 
 import os
+import threading
 from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from contextlib import nullcontext, suppress
 
 import click
 
-from gamegrader.grader.cli.terminal import open_site, progress_bar, say, system_user
-
-if TYPE_CHECKING:
-    from gamegrader.grader.db.site import Site
+from gamegrader.grader import demo as sample
+from gamegrader.grader.access.accounts import setup_link
+from gamegrader.grader.cli.database import (
+    open_site,
+    system_user,
+)
+from gamegrader.grader.cli.terminal import (
+    progress_bar,
+    say,
+)
+from gamegrader.grader.cli.worker import prepare_to_run
+from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import create_app
+from gamegrader.grader.server.waitress_server import Server
+from gamegrader.grader.worker import supervisor, sweeper
 
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 
@@ -20,9 +31,6 @@ port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000
 @port_option
 @click.option("--no-workers", is_flag=True, help="Leave the work to another `serve` or `worker`.")
 def serve(host: str, port: int, no_workers: bool) -> None:
-    """Serve the pages and the API. Without Redis, run the workers too."""
-    from gamegrader.grader.access.accounts import setup_link
-
     def welcome() -> None:
         with site.write() as db:
             if link := setup_link(db, site.settings.base_url):
@@ -35,28 +43,8 @@ def serve(host: str, port: int, no_workers: bool) -> None:
 
 
 @click.command()
-@click.option("--check", is_flag=True, help="A health check: fail unless answers are being marked.")
-def worker(check: bool) -> None:
-    """Mark answers and do other background work."""
-    from gamegrader.grader.worker import supervisor, sweeper
-
-    if check:
-        with open_site() as site:
-            sweeper.check_health(site)
-        return
-    with open_site() as site, suppress(KeyboardInterrupt):
-        _prepare_to_run(site)
-        with supervisor.workers(site):
-            say("Working. Press Ctrl-C to stop.")
-            sweeper.sweep_forever(site)
-
-
-@click.command()
 @port_option
 def demo(port: int) -> None:
-    """Serve a sample course, with a sign-in link for each role."""
-    from gamegrader.grader import demo as sample
-
     def welcome() -> None:
         with progress_bar("Making the sample course") as progress:
             links = sample.prepare(site, system_user(), progress)
@@ -72,34 +60,11 @@ def _base_url(port: int) -> str:
     return os.environ.get("GAMEGRADER_BASE_URL") or f"http://127.0.0.1:{port}"
 
 
-def _serve(
-    site: "Site", host: str, port: int, with_workers: bool, once_listening: Callable[[], None]
-) -> None:
-    import threading
-    from contextlib import nullcontext
-
-    from gamegrader.grader.server.app import create_app
-    from gamegrader.grader.server.waitress_server import Server
-    from gamegrader.grader.worker import supervisor, sweeper
-
-    _prepare_to_run(site)
+def _serve(site: Site, host: str, port: int, with_workers: bool, once_listening: Callable[[], None]) -> None:
+    prepare_to_run(site)
     server = Server(create_app(site), site.settings, host, port)
     with suppress(KeyboardInterrupt), supervisor.workers(site) if with_workers else nullcontext():
         once_listening()
         threading.Thread(target=sweeper.sweep_forever, args=[site], daemon=True).start()
         say(f"Serving on http://{host}:{port}. Press Ctrl-C to stop.")
         server.run()
-
-
-def _prepare_to_run(site: "Site") -> None:
-    import signal
-
-    from gamegrader.grader.maintenance import sandbox
-    from gamegrader.grader.support import logs
-
-    logs.begin(site.settings.log_level)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sandbox.prepare(site)
-
-
-COMMANDS = (demo, serve, worker)

@@ -1,10 +1,14 @@
-"""What a request has to hand."""
+"""The site, the caller and the time of the current request."""
 
 from datetime import datetime
+from typing import cast
 
 from flask import current_app, request
 
+from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.db.site import Site
+from gamegrader.grader.operations import Context, Operation
+from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.times import now
 
 RECEIVED_AT = "gamegrader.received_at"
@@ -16,5 +20,16 @@ def received_at() -> datetime:
 
 
 def site() -> Site:
-    found: Site = current_app.extensions["site"]
-    return found
+    return cast(Site, current_app.extensions["site"])
+
+
+def context_of(who: Caller) -> Context:
+    return Context(site(), who.course, who.name, who.role, who.member)
+
+
+def warnings_after(operation: Operation) -> list[str]:
+    """Do an operation's work for after its commit. The operation stands, so a failure is only a warning."""
+    try:
+        return list(operation.after(site()))
+    except Refusal as refusal:
+        return [str(refusal)]

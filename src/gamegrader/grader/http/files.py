@@ -5,20 +5,10 @@ from collections.abc import Sequence
 
 from flask import Response
 
-from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.files import service
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.http.context import site
 
 LONGEST_WARNINGS = 2_000
 """A proxy may allow as little as 4 KB for all headers."""
-
-
-def respond(who: Caller, digest: str) -> Response:
-    with site().read() as db:
-        stored, data = service.fetch(db, who.course, digest, None if who.is_staff else who.member)
-    name = f"{digest[:12]}.{service.EXTENSIONS.get(stored.media_type, 'bin')}"
-    return attachment(File(name, stored.media_type, data))
 
 
 def attachment(file: File) -> Response:
@@ -26,8 +16,12 @@ def attachment(file: File) -> Response:
     # Whatever the file holds, it must not run as one of our pages.
     response.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
     response.headers.set("Content-Disposition", "attachment", filename=file.name)
-    if file.warnings:
-        response.headers["Gamegrader-Warnings"] = _as_header(file.warnings)
+    return add_warnings(response, file.warnings)
+
+
+def add_warnings(response: Response, warnings: Sequence[str]) -> Response:
+    if warnings:
+        response.headers["Gamegrader-Warnings"] = _as_header(warnings)
     return response
 
 

@@ -86,7 +86,7 @@ def install(app: APIFlask, settings: Settings) -> None:
         app.register_blueprint(module.blueprint)
     app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
-    app.jinja_env.globals.update(form_id=uuid4)
+    app.jinja_env.globals.update(form_id=uuid4, has_mail=bool(settings.smtp_url))
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 

@@ -16,27 +16,29 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file import toml_edits
 from gamegrader.grader.assignments.file.format import AssignmentKeys, QuestionKeys
 from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.authoring.operations import preview_question
 from gamegrader.grader.builder import drafts
 from gamegrader.grader.builder.drafts import SavedElsewhere
-from gamegrader.grader.db.job_queue import enqueue
-from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Draft
-from gamegrader.grader.files import service as files
+from gamegrader.grader.db.models import INSTRUCTORS, Draft
 from gamegrader.grader.files.downloads import File
+from gamegrader.grader.files.operations import add_file, list_files
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.files import attachment
-from gamegrader.grader.publishing import definition, service, source, withdrawing
+from gamegrader.grader.insight.operations import check_fairness
+from gamegrader.grader.publishing import definition, service, source
+from gamegrader.grader.publishing.operations import publish
 from gamegrader.grader.publishing.stale_copies import StaleCopy
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.web import fields
-from gamegrader.grader.web.access import ASSIGNMENT, COURSE, page
+from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed, uploaded
 from gamegrader.grader.web.gallery import cards
+from gamegrader.grader.web.operations import run
 
 blueprint = APIBlueprint("builder", __name__, enable_openapi=False)
 
 DRAFT = f"{COURSE}/drafts/<int:draft_id>"
-SAMPLE_STUDENT = "1234567"
 _STEPS = {"up": -1, "down": 1, "remove": None}
 _HIDDEN = "csrf_token", "opened", "seen", "form"
 _CAUSES = {
@@ -128,46 +130,22 @@ def question(who: Caller, draft_id: int, place: int) -> ResponseReturnValue:
             if is_posted("save"):
                 _save(who, draft_id, opened, document.as_string())
                 return _saved(draft_id)
-            asked = {"source": _read(who, document.as_string().encode()).source, "place": place}
-            asked |= {"student": typed("student")[:200] or SAMPLE_STUDENT, "course": who.course.id}
-            with site().write() as db:
-                job = enqueue(db, who.course.id, "preview", "preview", asked)
+            data = document.as_string().encode()
+            job = run(preview_question, who, data=data, place=place, student=typed("student"))
     if "HX-Request" in request.headers:
         return render_template("builder/previewing.html", job=job, form=[*own, *common])
     about = registry.describe(kind)
     return _form("builder/question.html", stored, opened, kind=about, own=own, common=common, job=job)
 
 
-@page(blueprint, "GET", f"{ASSIGNMENT}/file", STAFF)
-def download(who: Caller, slug: str) -> ResponseReturnValue:
-    with site().read() as db:
-        return attachment(source.download(db, assignments.find(db, who.course, slug)))
-
-
-@page(blueprint, "POST", f"{ASSIGNMENT}/withdrawal", INSTRUCTORS)
-def withdrawal(who: Caller, slug: str) -> ResponseReturnValue:
-    with site().write() as db:
-        (withdrawing.restore if is_posted("restore") else withdrawing.withdraw)(
-            db, who.course, slug, who.name
-        )
-    flash(
-        "The assignment is back, with all its work."
-        if is_posted("restore")
-        else "The assignment is withdrawn."
-    )
-    return go("overview.summary")
-
-
-@page(blueprint, "GET POST", f"{COURSE}/files", INSTRUCTORS)
+@page(blueprint, "GET POST", f"{COURSE}/files", add_file.roles)
 def course_files(who: Caller) -> ResponseReturnValue:
     if is_posted():
-        with kept("file"), site().write() as db:
-            data = uploaded()
-            stored = files.add(db, who.course, who.name, request.files["file"].filename or "", data)
+        with kept("file"):
+            stored = run(add_file, who, data=uploaded(), name=request.files["file"].filename)
             flash(f"Stored {stored.name}.")
             return go(".course_files")
-    with site().read() as db:
-        return show("builder/files.html", files=files.named(db, who.course).values())
+    return show("builder/files.html", files=run(list_files, who))
 
 
 @blueprint.after_request
@@ -260,15 +238,10 @@ def _go_on(who: Caller, stored: Draft, file: AssignmentFile, step: str, argument
             flash("The draft is up to date. Preview publishing to see what it now changes.")
             return go(".draft", draft_id=stored.id)
         case "fairness":
-            asked = {"source": file.source, "course": who.course.id}
-            with site().write() as db:
-                job = enqueue(db, who.course.id, "fairness", "fairness", asked)
+            job = run(check_fairness, who, data=file.source.encode())
         case "publish":
-            origin = service.Origin(who.name, stored.based_on, stored.id)
-            with site().read() as db:
-                asked = service.job_payload(db, who.course, file, origin, dry_run=True)
-            with site().write() as db:
-                job = service.request(db, who.course, file, asked)
+            origin = {"based_on": stored.based_on, "draft_id": stored.id}
+            job = run(publish, who, data=file.source.encode(), dry_run=True, **origin)
         case _:
             return _saved(stored.id)
     return go("job.follow", job_id=job.id, draft=stored.id)

@@ -13,8 +13,8 @@ from gamegrader.grader.courses.directory import is_email
 from gamegrader.grader.db.models import EVERYONE, STAFF, Member, Role
 from gamegrader.grader.exports import gradebook_file
 from gamegrader.grader.files import downloads
+from gamegrader.grader.files.operations import get_download, get_file
 from gamegrader.grader.gradebook import grades as gradebook
-from gamegrader.grader.http import files as serving
 from gamegrader.grader.http.context import site
 from gamegrader.grader.submissions.progress import standing
 from gamegrader.grader.support import times
@@ -22,6 +22,7 @@ from gamegrader.grader.support.errors import Forbidden, Refusal
 from gamegrader.grader.web import listing
 from gamegrader.grader.web.access import ANYONE, COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.operations import add_download
 
 blueprint = APIBlueprint("course", __name__, enable_openapi=False)
 
@@ -62,24 +63,17 @@ def front(who: Caller) -> ResponseReturnValue:
         )
 
 
-@page(blueprint, "GET", f"{COURSE}/files/<digest>", EVERYONE)
-def file(who: Caller, digest: str) -> ResponseReturnValue:
-    return serving.respond(who, digest)
-
-
-@page(blueprint, "GET", f"{COURSE}/downloads/<int:download_id>", STAFF)
-def download(who: Caller, download_id: int) -> ResponseReturnValue:
-    with site().read() as db:
-        return serving.attachment(downloads.fetch(db, who.course, download_id))
+add_download(blueprint, "file", f"{COURSE}/files/<digest>", get_file)
+add_download(blueprint, "download", f"{COURSE}/downloads/<int:download_id>", get_download)
 
 
 @page(blueprint, "GET", f"{COURSE}/gradebook", STAFF)
 def grades(who: Caller) -> ResponseReturnValue:
     with site().read() as db:
-        found = listing.students(db, who.course)
+        students = listing.students(db, who.course)
         published = db.scalars(assignments.of_course(who.course)).all()
-        rows = gradebook.grades(db, who.course, found.members) if found.members else []
-        return show("staff/gradebook.html", listing=found, assignments=published, rows=rows)
+        rows = gradebook.grades(db, who.course, students.members) if students.members else []
+        return show("staff/gradebook.html", listing=students, assignments=published, rows=rows)
 
 
 @page(blueprint, "GET POST", f"{COURSE}/export", STAFF)
@@ -90,13 +84,13 @@ def export(who: Caller) -> ResponseReturnValue:
             if typed("format") not in gradebook_file.FORMATS:
                 raise Refusal("format: choose one")
             only = list(filter(None, request.form.getlist("only")))
-            asked = gradebook_file.Export(typed("format"), typed("by"), only, blanks=bool(typed("blanks")))
+            wanted = gradebook_file.Export(typed("format"), typed("by"), only, blanks=bool(typed("blanks")))
             with site().read() as db:
-                files, warnings = gradebook_file.files(db, who.course, asked)
+                files, warnings = gradebook_file.files(db, who.course, wanted)
             with site().write() as db:
                 made = [downloads.keep(db, who.course.id, file) for file in files]
     with site().read() as db:
-        slugs = [one.slug for one in db.scalars(assignments.of_course(who.course))]
+        slugs = [assignment.slug for assignment in db.scalars(assignments.of_course(who.course))]
     return show(
         "staff/export.html", slugs=slugs, formats=gradebook_file.FORMATS, made=made, warnings=warnings
     )

@@ -10,14 +10,16 @@ from flask.typing import ResponseReturnValue
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
+from gamegrader.grader.appeals.operations import answer_appeal, record_appeal
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import STAFF
 from gamegrader.grader.hand_marking import queue, views
+from gamegrader.grader.hand_marking.operations import mark
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import NotFound
-from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
+from gamegrader.grader.web.operations import add_form, run
 
 blueprint = APIBlueprint("markers", __name__, enable_openapi=False)
 
@@ -30,7 +32,7 @@ def waiting(who: Caller, slug: str) -> ResponseReturnValue:
         assignment = assignments.find(db, who.course, slug)
         entries = views.entries(db, assignment, queue.waiting(db, assignment))
         own = [entry for entry in entries if entry.claimed_by == who.name]
-        counts, blank = Counter(e.question for e in entries), queue.never_entered(db, assignment)
+        counts, blank = Counter(entry.question for entry in entries), queue.never_entered(db, assignment)
         return show("staff/queue.html", assignment=assignment, counts=counts, own=own, blank=blank)
 
 
@@ -49,10 +51,8 @@ def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
         return _next(who, slug, question.slug, previous=item_id)
     if is_posted():
         with kept():
-            given = validate(queue.Marking, _posted_mark(), "")
             with suppress(queue.AlreadyMarked):  # The page shows both marks.
-                with site().write() as db:
-                    queue.mark(db, queue.find(db, who.course, item_id), who.name, given)
+                run(mark, who, item_id=item_id, **_posted_mark())
                 return _next(who, slug, question.slug, previous=item_id)
             g.status = HTTPStatus.CONFLICT
     with site().read() as db:
@@ -73,24 +73,33 @@ def _posted_mark() -> dict[str, object]:
 def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
     preview = None
     if is_posted():
-        with kept(), site().write() as db:
-            given = {
-                "reply": typed("reply"),
-                "points": typed("points") or None,
-                "based_on": typed("based_on") or None,
-            }
-            reply = validate(
-                appeals.Reply, given | {"dry_run": bool(given["points"]) and not is_posted("apply")}, ""
-            )
-            appeal_id = request.form.get("appeal", 0, type=row_id)
-            preview = appeals.answer(db, who.course, appeal_id, who.name, who.role, reply).override
-            if not reply.dry_run:
+        with kept():
+            preview = run(
+                answer_appeal,
+                who,
+                appeal_id=request.form.get("appeal", 0, type=row_id),
+                reply=typed("reply"),
+                points=typed("points") or None,
+                based_on=typed("based_on") or None,
+                dry_run=(is_preview := bool(typed("points")) and not is_posted("apply")),
+            ).override
+            if not is_preview:
                 flash("The appeal is answered.")
                 return go(".answer_appeals")
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         listed = sorted(db.scalars(appeals.appeals(assignment)), key=lambda appeal: bool(appeal.replied_at))
         return show("staff/appeals.html", assignment=assignment, appeals=listed, preview=preview)
+
+
+add_form(
+    blueprint,
+    f"{ASSIGNMENT}/appeals/in-person",
+    record_appeal,
+    title="Record an appeal",
+    says="Recorded as appeal {result.id}.",
+    then=".answer_appeals",
+)
 
 
 def _next(who: Caller, slug: str, question: str, previous: int | None = None) -> ResponseReturnValue:

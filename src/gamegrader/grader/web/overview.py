@@ -8,29 +8,25 @@ from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import sheets
-from gamegrader.grader.db.models import INSTRUCTORS, STAFF
+from gamegrader.grader.batches import operations as batches
+from gamegrader.grader.db.models import STAFF
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.files import attachment
-from gamegrader.grader.insight import fairness, results, sharing
-from gamegrader.grader.paper import printing
+from gamegrader.grader.insight.operations import REPORTS
+from gamegrader.grader.paper import operations as paper
+from gamegrader.grader.publishing import operations as publishing
 from gamegrader.grader.records import history as histories
+from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.errors import NotFound
-from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import listing
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.operations import add_download, run
 
 blueprint = APIBlueprint("overview", __name__, enable_openapi=False)
-
-_REPORTS = {
-    "fairness": fairness.of_published,
-    "results": results.of_assignment,
-    "sharing": sharing.of_assignment,
-}
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/overview", STAFF)
@@ -42,71 +38,59 @@ def summary(who: Caller, slug: str) -> ResponseReturnValue:
         return show("staff/assignment.html", assignment=assignment, unanswered=unanswered, dropped=dropped)
 
 
-@page(blueprint, "POST", f"{ASSIGNMENT}/release", INSTRUCTORS)
+@page(blueprint, "POST", f"{ASSIGNMENT}/release", submissions.release.roles)
 def release(who: Caller, slug: str) -> ResponseReturnValue:
-    with site().write() as db:
-        assignment = assignments.lock(db, assignments.find(db, who.course, slug).id)
-        assignments.release(db, assignment, who.name, is_posted("solutions"))
-    flash(
-        "Solutions are open to those who can no longer submit."
-        if is_posted("solutions")
-        else "Marks are released."
-    )
+    run(submissions.release, who, slug=slug, solutions=(solutions := is_posted("solutions")))
+    flash("Solutions are open to those who can no longer submit." if solutions else "Marks are released.")
+    return go(".summary")
+
+
+@page(blueprint, "POST", f"{ASSIGNMENT}/withdrawal", publishing.withdraw.roles)
+def withdrawal(who: Caller, slug: str) -> ResponseReturnValue:
+    is_restoring = is_posted("restore")
+    run(publishing.restore if is_restoring else publishing.withdraw, who, slug=slug)
+    flash("The assignment is back, with all its work." if is_restoring else "The assignment is withdrawn.")
     return go(".summary")
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/print", STAFF)
 def print_papers(who: Caller, slug: str) -> ResponseReturnValue:
     if is_posted():
-        with kept(), site().write() as db:
-            given: dict[str, object] = {"paper": typed("paper"), "section": typed("section") or None}
-            if not is_posted("feedback"):
-                given |= {
-                    "solutions": is_posted("solutions"),
-                    "spares": typed("spares") or None,
-                    "each": bool(typed("each")),
-                }
-            asked = validate(printing.Whose if is_posted("feedback") else printing.Printing, given, "")
-            return go(
-                "job.follow", job_id=printing.request(db, assignments.find(db, who.course, slug), asked).id
+        with kept():
+            values: dict[str, object] = {"paper": typed("paper"), "section": typed("section") or None}
+            if is_posted("feedback"):
+                return go("job.follow", job_id=run(paper.print_feedback, who, slug=slug, **values).id)
+            values.update(
+                solutions=is_posted("solutions"), spares=typed("spares") or None, each=bool(typed("each"))
             )
+            return go("job.follow", job_id=run(paper.print_papers, who, slug=slug, **values).id)
     with site().read() as db:
         sections = listing.students(db, who.course).sections
         return show("staff/print.html", assignment=assignments.find(db, who.course, slug), sections=sections)
 
 
-@page(blueprint, "GET", f"{ASSIGNMENT}/template", STAFF)
-def template(who: Caller, slug: str) -> ResponseReturnValue:
-    with site().read() as db:
-        return attachment(sheets.template(db, assignments.find(db, who.course, slug)))
+add_download(blueprint, "template", f"{ASSIGNMENT}/template", batches.template)
+add_download(blueprint, "download", f"{ASSIGNMENT}/file", publishing.download)
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/key", STAFF)
 def key(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
-        return attachment(
-            File.csv(
-                f"{slug}-key", answer_keys.as_csv(db, assignments.find(db, who.course, slug), may_solve=False)
-            )
-        )
+        table = answer_keys.as_csv(db, assignments.find(db, who.course, slug), may_solve=False)
+    return attachment(File.csv(f"{slug}-key", table))
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/insight/<name>", STAFF)
 def insight(who: Caller, slug: str, name: str) -> ResponseReturnValue:
-    if name not in _REPORTS:
+    if name not in REPORTS:
         raise NotFound("there is no such report")
+    report = run(REPORTS[name], who, slug=slug)
+    if "svg" in request.args:
+        return attachment(report.svg())
+    tables, charts = to_html(report.document()), to_html(report.charts().apart())
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        report = _REPORTS[name](db, assignment)
-        if "svg" in request.args:
-            return attachment(report.svg())
-        return show(
-            "staff/insight.html",
-            assignment=assignment,
-            name=name,
-            tables=to_html(report.document()),
-            charts=to_html(report.charts().apart()),
-        )
+        return show("staff/insight.html", assignment=assignment, name=name, tables=tables, charts=charts)
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/history", STAFF)
@@ -114,9 +98,5 @@ def history(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         student = who.student(db, request.args.get("student"), even_if_withdrawn=True)
-        return show(
-            "staff/history.html",
-            assignment=assignment,
-            student=student,
-            story=histories.history(db, assignment, student),
-        )
+        story = histories.history(db, assignment, student)
+        return show("staff/history.html", assignment=assignment, student=student, story=story)

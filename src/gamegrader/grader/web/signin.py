@@ -78,15 +78,14 @@ def reset(secret: str) -> ResponseReturnValue:
 
 @page(blueprint, "GET POST", "/reset", ANYONE)
 def forgotten() -> ResponseReturnValue:
-    has_mail = bool(site().settings.smtp_url)
-    if is_posted() and has_mail:
+    if is_posted() and site().settings.smtp_url:
         with kept("login"):
             with site().write() as db:
                 throttling.count_reset(db, typed("login"), _address())
                 outbox.request_reset(db, typed("login"))
             flash("If an account has that address, a link is on its way there.")
             return go(".with_password")
-    return show("signin/forgotten.html", has_mail=has_mail)
+    return show("signin/forgotten.html")
 
 
 @page(blueprint, "GET POST", "/account", SIGNED_IN)

@@ -10,10 +10,11 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import INSTRUCTORS, Event
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import Forbidden
-from gamegrader.grader.terms import service
+from gamegrader.grader.terms import operations as terms
 from gamegrader.grader.web.access import COURSE, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 from gamegrader.grader.web.listing import Paged
+from gamegrader.grader.web.operations import run
 
 blueprint = APIBlueprint("term", __name__, enable_openapi=False)
 
@@ -21,16 +22,16 @@ blueprint = APIBlueprint("term", __name__, enable_openapi=False)
 @page(blueprint, "GET POST", f"{COURSE}/term", INSTRUCTORS)
 def manage(who: Caller) -> ResponseReturnValue:
     if is_posted("copy"):
-        with kept("slug"), site().write() as db:
+        with kept("slug"):
             if not visitor().may_create_courses:
                 raise Forbidden("sign in with a password to create a course")
-            title, days = typed("title")[: courses.LONGEST_TITLE], request.form.get("days", 0, type=int)
-            new = service.copy(db, who.course, who.name, typed("slug"), title, days)
+            days = request.form.get("days", 0, type=int)
+            new = run(terms.copy, who, slug=typed("slug"), title=typed("title"), shift_days=days)
             flash("The new term is ready. Start with its roster.")
             return go("members.listed", course=new.slug)
     elif is_posted():
-        with kept(), site().write() as db:
-            (service.freeze if is_posted("freeze") else service.thaw)(db, who.course, who.name)
+        with kept():
+            run(terms.freeze if is_posted("freeze") else terms.thaw, who)
             return go(".manage")
     with site().read() as db:
         events = courses.events(who.course).order_by(None)

@@ -4,20 +4,24 @@ import json
 
 import click
 
-from gamegrader.grader.cli.terminal import ID, open_site, say
+from gamegrader.grader.cli.database import (
+    open_site,
+)
+from gamegrader.grader.cli.terminal import (
+    ID,
+    say,
+)
+from gamegrader.grader.lti import keys, platforms
+from gamegrader.grader.support import tables
+from gamegrader.grader.support.settings import Settings
+from gamegrader.grader.support.validation import validate
 
-
-@click.group()
-def lti() -> None:
-    """Register learning platforms, for LTI 1.3."""
+lti = click.Group()
 
 
 @lti.command()
 def config() -> None:
     """Print the JSON for a Canvas developer key, and the URLs for any platform."""
-    from gamegrader.grader.lti import platforms
-    from gamegrader.grader.support.settings import Settings
-
     base_url = Settings.from_environment().base_url
     for name, url in platforms.our_urls(base_url).items():
         say(f"{name:<8}{url}")
@@ -36,12 +40,9 @@ def config() -> None:
 @click.pass_context
 def register(context: click.Context, /, deployments: tuple[str, ...], **given: str | None) -> None:
     """Register the platform at ADDRESS, or replace its settings, and print what it needs of us."""
-    from gamegrader.grader.lti import platforms
-    from gamegrader.grader.support.validation import validate
-
-    asked = validate(platforms.NewPlatform, given | {"deployments": " ".join(deployments)}, "")
+    new = validate(platforms.NewPlatform, given | {"deployments": " ".join(deployments)}, "")
     with open_site() as site, site.write() as db:
-        platform = platforms.register(db, asked)
+        platform = platforms.register(db, new)
     say(f"Registered {platform.address} as platform {platform.id}.")
     context.invoke(config)
 
@@ -49,13 +50,16 @@ def register(context: click.Context, /, deployments: tuple[str, ...], **given: s
 @lti.command("list")
 def list_platforms() -> None:
     """List the registered platforms."""
-    from gamegrader.grader.lti import platforms
-    from gamegrader.grader.support import tables
-
     with open_site() as site, site.read() as db:
         rows = [
-            [str(p.id), p.address, p.issuer, p.client_id, " ".join(p.deployments)]
-            for p in platforms.registered(db)
+            [
+                str(platform.id),
+                platform.address,
+                platform.issuer,
+                platform.client_id,
+                " ".join(platform.deployments),
+            ]
+            for platform in platforms.registered(db)
         ]
     click.echo(tables.write([["id", "address", "issuer", "client_id", "deployments"], *rows]), nl=False)
 
@@ -64,8 +68,6 @@ def list_platforms() -> None:
 @click.argument("platform_id", metavar="ID", type=ID)
 def remove(platform_id: int) -> None:
     """Remove a platform, and unlink its courses. Their people and grades stay."""
-    from gamegrader.grader.lti import platforms
-
     with open_site() as site, site.write() as db:
         platforms.remove(db, platform_id)
     say(f"Removed platform {platform_id}.")
@@ -74,11 +76,6 @@ def remove(platform_id: int) -> None:
 @lti.command("rotate-key")
 def rotate_key() -> None:
     """Sign with a new key. The old one stays published until the next rotation."""
-    from gamegrader.grader.lti import keys
-
     with open_site() as site, site.write() as db:
         keys.rotate(db)
     say("A new key signs from now on.")
-
-
-COMMANDS = (lti,)
