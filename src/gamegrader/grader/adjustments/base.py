@@ -1,4 +1,4 @@
-"""What every adjustment shares: a scope, a reason and a preview."""
+"""The base class of adjustments, and the report of what one does."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,13 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import basis
+from gamegrader.grader.adjustments.scope import Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory, find_student
 from gamegrader.grader.db.job_queue import Progress
-from gamegrader.grader.db.models import INSTRUCTORS, Action, Assignment, Member, Question
+from gamegrader.grader.db.models import INSTRUCTORS, Action, Assignment
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.effects import Change, Movement
 from gamegrader.grader.operations import Roles
@@ -23,11 +24,6 @@ from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.process_pool import Mapper
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
-OnlyQuestion = Annotated[str | None, Field(description="Only this question.")]
-OnlyPart = Annotated[str | None, Field(description="Only this part.")]
-OnlyStudent = Annotated[str | None, Field(description="Only this student.")]
-OnlySection = Annotated[str | None, Field(description="Only this section.")]
-OnlyVersion = Annotated[int | None, Field(ge=0, description="Only this version, counted from 0.")]
 
 
 class Report(BaseModel):
@@ -48,34 +44,6 @@ class AdjustmentContext:
     mapper: Mapper = map
     allocations: dict[str, Allocation] = field(default_factory=dict)
     file: AssignmentFile | None = None
-
-
-@dataclass(frozen=True)
-class Scope:
-    question: Question | None = None
-    part: str | None = None
-    student: Member | None = None
-    section: str | None = None
-    version: int | None = None
-
-    @property
-    def is_for_everyone(self) -> bool:
-        return not (self.student or self.section) and self.version is None
-
-    def students(self, db: Session, assignment: Assignment) -> list[Member]:
-        """The student or the section that it names, or else the class."""
-        enrolled = courses.in_section(db, assignment.course, self.section)
-        return [one for one in enrolled if self.student in (None, one)]
-
-    @property
-    def what(self) -> str:
-        return ".".join(filter(None, [self.question.slug, self.part])) if self.question else "every question"
-
-    @property
-    def whom(self) -> str:
-        if self.student or self.section:
-            return self.student.student_id if self.student else f"section {self.section}"
-        return "everyone" if self.version is None else f"version {self.version}"
 
 
 class Adjustment(BaseModel):

@@ -15,10 +15,10 @@ PATTERN = r"^\d{1,9}(-[0-9a-f]{12}){4}$"
 
 
 class Basis(NamedTuple):
-    """What the rest of the class sends meanwhile is no part of it, or a busy night would allow nothing."""
+    """Digests of what a preview depends on. Classmates' submissions are left out, as they never stop."""
 
     last_action: str
-    asked: str
+    request: str
     definition: str
     actions: str
     grade: str
@@ -28,25 +28,25 @@ class Basis(NamedTuple):
         return "-".join(self)
 
 
-def of(db: Session, assignment: Assignment, asked: object, action: Action) -> Basis:
+def of(db: Session, assignment: Assignment, request: object, action: Action) -> Basis:
     taken = _overlapping(assignment, action).with_only_columns(Action.id, Action.undone_at.is_(None))
     states = [tuple(row) for row in db.execute(taken)]
     member = [db.get_one(Member, action.member_id)] if action.member_id else []
     grades = [str(grade) for grade in gradebook.of_assignment(db, assignment, member)] if member else []
     definition = assignment.source, [(question.id, question.issue) for question in assignment.questions]
-    digests = (digest(one)[:12] for one in (asked, definition, states, grades))
+    digests = (digest(value)[:12] for value in (request, definition, states, grades))
     return Basis(str(states[-1][0] if states else 0), *digests)
 
 
 def check(db: Session, assignment: Assignment, action: Action, old: Basis, new: Basis) -> None:
-    """Refuses, with the difference."""
-    if old.asked != new.asked:
+    """Refuse if the basis has changed since the preview, and say how."""
+    if old.request != new.request:
         raise Stale("this is not what was previewed, so nothing was applied")
     if old.definition != new.definition:
         cause = f"{assignment.slug} was published or reissued again"
     elif old.actions != new.actions:
         later = db.scalars(_overlapping(assignment, action).where(Action.id > int(old.last_action)))
-        cause = "; ".join(f"{one.actor} took action {one.id}, “{one.summary}”" for one in later)
+        cause = "; ".join(f"{other.actor} took action {other.id}, “{other.summary}”" for other in later)
         cause = cause or "an action was undone"
     elif old.grade != new.grade:
         cause = "the student's grade has changed"
@@ -57,7 +57,7 @@ def check(db: Session, assignment: Assignment, action: Action, old: Basis, new: 
 
 def _overlapping(assignment: Assignment, action: Action) -> Select[Action]:
     """The actions for the whole class or the same student, and on the same question."""
-    found = actions(assignment).where(Action.member_id.is_(None) | (Action.member_id == action.member_id))
+    query = actions(assignment).where(Action.member_id.is_(None) | (Action.member_id == action.member_id))
     if action.question_id:
-        return found.where(Action.question_id.is_(None) | (Action.question_id == action.question_id))
-    return found
+        return query.where(Action.question_id.is_(None) | (Action.question_id == action.question_id))
+    return query

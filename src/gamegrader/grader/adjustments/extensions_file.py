@@ -59,7 +59,7 @@ class Plan:
 
 
 def plan(db: Session, assignment_id: int, actor: str, table: tables.Table, reason: str) -> Plan:
-    """It only reads."""
+    """Turn each row into an action, and preview their effect. It writes nothing."""
     assignment = db.get_one(Assignment, assignment_id)
     courses.check_not_frozen(db, assignment.course_id)
     directory = Directory(db, assignment.course)
@@ -67,7 +67,7 @@ def plan(db: Session, assignment_id: int, actor: str, table: tables.Table, reaso
     rows = [(row, cells) for row, cells in class_table.fields(table, _FIELDS) if row.line not in skipped]
     day_first = times.has_day_first(cells.get(name, "") for _, cells in rows for name in ("due", "closes"))
     faults: list[Fault] = []
-    asked: list[Action] = []
+    requested: list[Action] = []
     for row, cells in rows:
         if not any(map(cells.get, _GRANTS)):
             continue
@@ -75,22 +75,22 @@ def plan(db: Session, assignment_id: int, actor: str, table: tables.Table, reaso
             class_table.check_shape(table, row)
             student = class_table.student(directory, cells).student_id
             extend = _extension(assignment, student, {"reason": reason} if reason else {}, cells, day_first)
-            asked += extend.grant(
+            requested += extend.grant(
                 db, assignment, AdjustmentContext(actor), extend.scope(db, assignment, directory)
             ).actions
         except (ValueError, Refusal) as error:
             faults.append(Fault(row.line, str(error)))
     if faults:
         raise BadFile(faults)
-    change = Change(_not_granted_yet(db, assignment.id, asked))
-    found = effects.predict(db, assignment, change, {})
+    change = Change(_not_granted_yet(db, assignment.id, requested))
+    effect = effects.predict(db, assignment, change, {})
     preview = ExtensionsReport(
         dry_run=True,
         granted=[action.summary for action in change.actions],
         unchanged=len(rows) - len(change.actions),
         skipped=[class_table.LineNote(line=line, reason=reason) for line, reason in skipped.items()],
-        movements=found.movements,
-        warnings=[*_outlasted(db, assignment, change), *found.warnings],
+        movements=effect.movements,
+        warnings=[*_later_dates_kept(db, assignment, change), *effect.warnings],
     )
     return Plan(assignment.id, change.actions, preview)
 
@@ -115,8 +115,8 @@ def _not_granted_yet(db: Session, assignment_id: int, actions: Sequence[Action])
     return new
 
 
-def _outlasted(db: Session, assignment: Assignment, change: Change) -> Iterator[str]:
-    """The latest date holds, so a file that brings one forward does not correct it."""
+def _later_dates_kept(db: Session, assignment: Assignment, change: Change) -> Iterator[str]:
+    """Warn of students who already have a later due time, since the latest date holds."""
     policy = effects.policy_after(db, assignment, change)
     dues = {action.member_id: action.details["due"] for action in change.actions if action.details["due"]}
     for member_id, due in dues.items():

@@ -41,11 +41,12 @@ def _operation(kind: type[Adjustment]) -> Operation:
         if kind.is_slow:
             return lambda db: service.request(db, assignment, context.actor, given)
         courses.check_not_frozen(db, assignment.course_id)
-        plan = service.plan_in(db, assignment, given, AdjustmentContext(context.actor))
-        return lambda db: service.carry_out(db, plan)
+        plan = service.plan_in_session(db, assignment, given, AdjustmentContext(context.actor))
+        return lambda db: service.apply_unless_dry_run(db, plan)
 
+    commit: Any = Commit
     adjust.__doc__ = kind.__doc__
-    adjust.__annotations__ |= {"given": kind, "return": Commit[Job] if kind.is_slow else Commit[Report]}
+    adjust.__annotations__ |= {"given": kind, "return": commit[Job if kind.is_slow else Report]}
     return plans(kind.roles)(adjust)
 
 

@@ -8,16 +8,15 @@ from sqlalchemy.orm import Session, joinedload
 
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.registry import nearest
-from gamegrader.grader.adjustments.base import (
-    Adjustment,
-    AdjustmentContext,
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
+from gamegrader.grader.adjustments.rulings import instance_in_scope
+from gamegrader.grader.adjustments.scope import (
     OnlyPart,
     OnlyQuestion,
     OnlyStudent,
     OnlyVersion,
     Scope,
 )
-from gamegrader.grader.adjustments.rulings import instance_meant
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import Assignment, Instance, Question
 from gamegrader.grader.db.site import Site
@@ -72,7 +71,7 @@ class CorrectKey(Adjustment):
             if name not in kind.key_fields:
                 raise Refusal(f"“{name}” is not part of the key{nearest(name, kind.key_fields)}")
         scope = self.scope(db, assignment)
-        written = instance_meant(db, question, scope)
+        written = instance_in_scope(db, question, scope)
         corrected = validate(kind, written.data | answer_keys.corrected(before, written) | self.key, "key")
         key = corrected.model_dump(mode="json", include=set(kind.key_fields))
         changed = "; ".join(
@@ -85,12 +84,13 @@ class CorrectKey(Adjustment):
         return self.change(db, assignment, context, Scope(question), summary, **details)
 
     def prepare(self, site: Site, assignment_id: int, context: AdjustmentContext) -> None:
-        """A key can be well formed and still fail, as code can, or a formula on one student's numbers."""
+        """Try the key on every instance: code can fail, and so can a formula on one student's numbers."""
         with site.read() as db:
             (action,) = self.propose(db, db.get_one(Assignment, assignment_id), context).actions
             question = db.get_one(Question, action.question_id)
             issued = select(Instance).filter_by(question_id=question.id, content=action.details["content"])
-            distinct = {one.likeness: one for one in db.scalars(issued.options(joinedload(Instance.member)))}
+            instances = db.scalars(issued.options(joinedload(Instance.member)))
+            distinct = {instance.likeness: instance for instance in instances}
         for done, instance in enumerate(distinct.values(), 1):
             problem = validate(problem_type(question.problem), instance.data | action.details["key"], "key")
             try:

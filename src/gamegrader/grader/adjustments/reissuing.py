@@ -7,9 +7,8 @@ from typing import Any
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.adjustments.base import (
-    Adjustment,
-    AdjustmentContext,
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
+from gamegrader.grader.adjustments.scope import (
     OnlyQuestion,
     OnlySection,
     OnlyStudent,
@@ -52,7 +51,7 @@ class Reissue(Adjustment):
             assignment = db.get_one(Assignment, assignment_id)
             if self.file is not None:
                 context.file = service.read_for(db, assignment.course, self.file.encode())
-            needs = self._needs(db, assignment, self.scope(db, assignment), context.file)
+            requests = self._allocation_requests(db, assignment, self.scope(db, assignment), context.file)
         allocator = Allocator(
             assignment.course.secret,
             assignment.slug,
@@ -60,7 +59,7 @@ class Reissue(Adjustment):
             context.progress,
             context.mapper,
         )
-        context.allocations = allocator.deal(needs)
+        context.allocations = allocator.deal(requests)
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, file = self.scope(db, assignment), context.file
@@ -88,19 +87,20 @@ class Reissue(Adjustment):
 
     def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
         rulings = loading.rulings(db, assignment.id)
-        for slug, deal in context.allocations.items():
+        for slug, allocation in context.allocations.items():
             question = assignments.find_question(assignment, slug)
             if context.file:
-                yield from _uncorrected(question, rulings, self._content(context.file, question)["versions"])
+                yield from _lost_corrections(
+                    question, rulings, self._content(context.file, question)["versions"]
+                )
             old = assignments.instances(db, [question])
             earlier = {member_id: instance.content for (_, member_id), instance in old.items()}
-            if same := sum(earlier.get(who) == hand.drawn.content for who, hand in deal.hands.items()):
+            if same := sum(earlier.get(who) == hand.drawn.content for who, hand in allocation.hands.items()):
                 yield f"{slug}: {same} get the same question again, with fresh attempts."
-        yield from _shut_out(
-            db, assignment, {who for deal in context.allocations.values() for who in deal.hands}
-        )
+        member_ids = {who for allocation in context.allocations.values() for who in allocation.hands}
+        yield from _already_closed(db, assignment, member_ids)
 
-    def _needs(
+    def _allocation_requests(
         self, db: Session, assignment: Assignment, scope: Scope, file: AssignmentFile | None
     ) -> list[AllocationRequest]:
         students = scope.students(db, assignment)
@@ -135,7 +135,7 @@ class Reissue(Adjustment):
         return {name: columns[name] for name in allowed_changes.REISSUED}
 
 
-def _uncorrected(question: Question, rulings: Sequence[Ruling], new: list[Any] | None) -> Iterator[str]:
+def _lost_corrections(question: Question, rulings: Sequence[Ruling], new: list[Any] | None) -> Iterator[str]:
     fields = problem_type(question.problem).key_fields
     versions = question.versions or (), definition.content(question, rulings)["versions"] or (), new or ()
     for issued, corrected, written in zip(*versions, strict=False):
@@ -145,9 +145,10 @@ def _uncorrected(question: Question, rulings: Sequence[Ruling], new: list[Any] |
             yield f"{question.slug}: the file still has a key that was corrected, and that key would be back."
 
 
-def _shut_out(db: Session, assignment: Assignment, member_ids: set[int]) -> Iterator[str]:
+def _already_closed(db: Session, assignment: Assignment, member_ids: set[int]) -> Iterator[str]:
     policy = loading.policy(db, assignment)
-    students = [Student(one.id, one.section, {}) for one in db.scalars(courses.students(assignment.course))]
+    members = db.scalars(courses.students(assignment.course))
+    students = [Student(member.id, member.section, {}) for member in members]
     closings = [rules.terms(policy, student).closes for student in students if student.id in member_ids]
     if closed := sum(rules.is_past(closes, now()) for closes in closings if not policy.is_paper):
         yield f"it has closed for {closed} of them. Extend them first, or they cannot answer."

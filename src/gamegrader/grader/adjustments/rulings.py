@@ -14,14 +14,12 @@ from sqlalchemy.orm.attributes import set_committed_value
 from gamegrader.generators import marking
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import Outcome
-from gamegrader.grader.adjustments.base import (
-    Adjustment,
-    AdjustmentContext,
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Words
+from gamegrader.grader.adjustments.scope import (
     OnlyPart,
     OnlySection,
     OnlyStudent,
     Scope,
-    Words,
 )
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import MOST_ATTEMPTS
@@ -218,7 +216,7 @@ class AlsoAccept(OnQuestion):
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
-        part, instance = assignments.find_part(question, self.part), instance_meant(db, question, scope)
+        part, instance = assignments.find_part(question, self.part), instance_in_scope(db, question, scope)
         read = marking.read(instance.load(), part, self.answer, question.precision)
         if isinstance(read, Outcome):
             raise Refusal(f"answer: {to_text(read.feedback) or 'it is blank'}")
@@ -260,8 +258,8 @@ class RubricItem(Adjustment):
         return self.change(db, assignment, context, scope, summary, id=self.item, **details)
 
 
-def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:
-    """A student's own, or a version as the file has it."""
+def instance_in_scope(db: Session, question: Question, scope: Scope) -> Instance:
+    """Find the instance that a scope names: a student's, or a version as the file has it."""
     if scope.student:
         if not (issued := assignments.instances(db, [question], [scope.student.id])):
             raise still_being_made()

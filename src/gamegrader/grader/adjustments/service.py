@@ -63,21 +63,21 @@ def plan(site: Site, assignment_id: int, adjustment: Adjustment, context: Adjust
         assignment = db.get_one(Assignment, assignment_id)
         courses.check_not_frozen(db, assignment.course_id)
         if not adjustment.is_slow:
-            return plan_in(db, assignment, adjustment, context)
+            return plan_in_session(db, assignment, adjustment, context)
         change, first = _propose(db, assignment, adjustment, context)
         marking = Remarking(db, assignment, change) if remarking.is_needed(change) else None
     adjustment.prepare(site, assignment_id, context)
     if marking:
         marking.catch_up(site, context.progress)
     with site.read() as db:
-        made = plan_in(db, db.get_one(Assignment, assignment_id), adjustment, context, marking)
+        result = plan_in_session(db, db.get_one(Assignment, assignment_id), adjustment, context, marking)
     if marking and not adjustment.dry_run:
         marking.catch_up(site, context.progress)
     # The slow work rests on how things stood before it.
-    return replace(made, basis=first)
+    return replace(result, basis=first)
 
 
-def plan_in(
+def plan_in_session(
     db: Session,
     assignment: Assignment,
     adjustment: Adjustment,
@@ -87,36 +87,34 @@ def plan_in(
     """The last step of `plan`, and the only one for a quick adjustment."""
     change, current = _propose(db, assignment, adjustment, context)
     warnings = list(adjustment.warnings(db, assignment, context))
-    found = effects.predict(db, assignment, change, marking.marks if marking else {})
+    effect = effects.predict(db, assignment, change, marking.marks if marking else {})
     preview = Report(
         action=None,
         summary=_summary(change),
         dry_run=True,
-        movements=found.movements,
-        warnings=warnings + found.warnings,
+        movements=effect.movements,
+        warnings=warnings + effect.warnings,
         based_on=str(current),
     )
     return Plan(assignment.id, adjustment, context, current, preview, marking)
 
 
 def apply(db: Session, planned: Plan) -> Report:
+    """Store a planned adjustment, with the assignment locked."""
     adjustment, assignment = planned.adjustment, assignments.lock(db, planned.assignment_id)
     change, current = _propose(db, assignment, adjustment, planned.context)
     (action,) = change.subjects
     if adjustment.is_slow:
         basis.check(db, assignment, action, planned.basis._replace(grade=current.grade), current)
     if change.undone:
-        action.undone_at, action.undone_by, action.undo_reason = (
-            now(),
-            planned.context.actor,
-            adjustment.reason,
-        )
+        action.undone_at, action.undone_by = now(), planned.context.actor
+        action.undo_reason = adjustment.reason
     db.add(action)
     db.flush()
     if change.edit:
         change.edit()
-    for question_id, deal in change.allocations.items():
-        issuing.store(db, db.get_one(Question, question_id), deal, action.id)
+    for question_id, allocation in change.allocations.items():
+        issuing.store(db, db.get_one(Question, question_id), allocation, action.id)
     if planned.remarking:
         planned.remarking.store(db, change.actions)
     if action.kind == Kind.REISSUE:
@@ -126,29 +124,29 @@ def apply(db: Session, planned: Plan) -> Report:
     return planned.preview.model_copy(update=done)
 
 
-def carry_out(db: Session, planned: Plan) -> Report:
+def apply_unless_dry_run(db: Session, planned: Plan) -> Report:
     """Apply it, unless it is a dry run."""
     return planned.preview if planned.adjustment.dry_run else apply(db, planned)
 
 
 def request(db: Session, assignment: Assignment, actor: str, adjustment: Adjustment) -> Job:
-    """A fault that can be seen now is refused now, not in the job's result."""
+    """Start a job for a slow adjustment. A fault that can be seen now is refused now, not by the job."""
     courses.check_not_frozen(db, assignment.course_id)
     adjustment.scope(db, assignment)
-    asked = {"kind": adjustment.kind, "adjustment": adjustment.model_dump(mode="json")}
-    payload = asked | {"assignment": assignment.id, "actor": actor}
+    fields = {"kind": adjustment.kind, "adjustment": adjustment.model_dump(mode="json")}
+    payload = fields | {"assignment": assignment.id, "actor": actor}
     return enqueue(db, assignment.course_id, "adjust", f"adjusting assignment {assignment.id}", payload)
 
 
 def check(db: Session, assignment: Assignment, adjustment: Adjustment) -> None:
-    """Refuses one that could not be applied, or whose preview no longer holds."""
+    """Refuse an adjustment that could not be applied, or whose preview no longer holds."""
     _propose(db, assignment, adjustment, AdjustmentContext(""))
 
 
 def adjust_job(site: Site, payload: Payload, progress: Progress) -> Save:
     adjustment = ADJUSTMENTS[payload["kind"]].model_validate(payload["adjustment"])
     planned = plan(site, payload["assignment"], adjustment, AdjustmentContext(payload["actor"], progress))
-    return lambda db: carry_out(db, planned).model_dump(mode="json")
+    return lambda db: apply_unless_dry_run(db, planned).model_dump(mode="json")
 
 
 def _propose(
@@ -156,8 +154,8 @@ def _propose(
 ) -> tuple[Change, Basis]:
     change = adjustment.propose(db, assignment, context)
     (action,) = change.subjects
-    asked = adjustment.kind, adjustment.model_dump(mode="json", exclude=set(Adjustment.model_fields))
-    current = basis.of(db, assignment, asked, action)
+    fields = adjustment.kind, adjustment.model_dump(mode="json", exclude=set(Adjustment.model_fields))
+    current = basis.of(db, assignment, fields, action)
     if adjustment.based_on:
         basis.check(db, assignment, action, Basis(*adjustment.based_on.split("-")), current)
     return change, current

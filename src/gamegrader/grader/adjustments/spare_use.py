@@ -23,14 +23,14 @@ class UseSpare(Adjustment):
     student: str
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
-        scope, made = self.scope(db, assignment), spares.Spares(db, assignment)
+        scope, papers = self.scope(db, assignment), spares.Spares(db, assignment)
         assert scope.student
-        if not (spare := made.find(self.code)):
+        if not (spare := papers.find(self.code)):
             raise NotFound(f"{assignment.slug} has no spare paper “{self.code}”")
-        if holder := made.holders.get(spare.code):
+        if holder := papers.holders.get(spare.code):
             raise Conflict(f"{spare.code} is already matched to {db.get_one(Member, holder).student_id}")
-        for held in made.current:
-            if made.holders.get(held.code) == scope.student.id:
+        for held in papers.current:
+            if papers.holders.get(held.code) == scope.student.id:
                 raise Conflict(
                     f"{scope.student.student_id} is already matched to {held.code}; undo that first"
                 )

@@ -16,7 +16,7 @@ from gamegrader.grader.support.errors import Conflict, NotFound
 
 
 class Undo(Adjustment):
-    """Undo an action."""
+    """Undo an action, by its id in the list of actions."""
 
     kind, is_slow = "undo", True
 

@@ -52,9 +52,9 @@ def create(slug: str, query_data: BatchQuery) -> Response:
     who = caller()
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        meant = _columns(db, assignment, query_data)
+        table = _columns(db, assignment, query_data)
     options = query_data.model_dump(include={"dry_run", "revert", "based_on"})
-    upload = receiving.Upload(assignment.id, who.name, meant, **options)
+    upload = receiving.Upload(assignment.id, who.name, table, **options)
     return receiving.receive(site(), upload, lambda staged: once(202, staged.accept))
 
 

@@ -114,9 +114,9 @@ def grades(query_data: GradesQuery) -> GradesPage | Response:
     course = caller().course
     with site().read() as db:
         if (query_data.format, query_data.by, query_data.assignment) != ("json", "assignment", []):
-            asked = gradebook_file.Export.of(
+            wanted = gradebook_file.Export.of(
                 query_data.format, query_data.by, query_data.assignment, query_data.column, query_data.blanks
             )
-            return attachment(gradebook_file.export(db, course, asked, query_data.split))
+            return attachment(gradebook_file.export(db, course, wanted, query_data.split))
         students, paged = page(db, courses.students(course), query_data)
         return GradesPage(items=gradebook.grades(db, course, students), **paged)

@@ -1,6 +1,7 @@
 """Making a route from an operation's declaration."""
 
 from collections.abc import Sequence
+from types import NoneType
 from typing import Any, get_args, get_origin
 
 from apiflask import FileSchema
@@ -34,7 +35,7 @@ def add_route(
     """
     tag, _, name = operation_id.partition("_")
     blueprint, output, model = BLUEPRINTS[tag], operation.output, operation.input
-    status = {Job: 202, type(None): 204}.get(output, status)
+    status = {Job: 202, NoneType: 204}.get(output, status)
     bases: list[Any] = [model] if model else []
     if get_origin(output) is Listing:
         output, bases = _page_model(get_args(output)[0]), [*bases, Paging]
@@ -58,7 +59,7 @@ def add_route(
     if output is File:
         described = blueprint.output(FileSchema(), content_type=files[0])(gives(*files[1:])(view))
     else:
-        schema = {Job: JobView, type(None): {}}.get(output, output)
+        schema: Any = {Job: JobView, NoneType: {}}.get(output, output)
         described = blueprint.output(schema, status_code=status)(takes(body or {})(view))
     if bases and (in_query or body or operation.mode == "reads"):
         query = create_model("Query", __base__=(*bases, WithLists))

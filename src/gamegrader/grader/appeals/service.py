@@ -63,23 +63,23 @@ class Answered(BaseModel):
 
 
 def appeals(assignment: Assignment, student: Member | None = None) -> Select[Appeal]:
-    found = select(Appeal).where(Appeal.question_id.in_([one.id for one in assignment.all_questions]))
-    return (found.where(Appeal.member_id == student.id) if student else found).order_by(Appeal.id)
+    query = select(Appeal).where(
+        Appeal.question_id.in_([question.id for question in assignment.all_questions])
+    )
+    return (query.where(Appeal.member_id == student.id) if student else query).order_by(Appeal.id)
 
 
-def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str, asked: NewAppeal) -> Appeal:
+def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str, new: NewAppeal) -> Appeal:
     assignment = assignments.lock(db, assignment.id, shared=True)
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
-    question = assignments.find_question(assignment, asked.question)
-    part, sheet = assignments.find_part(question, asked.part), StudentAssignment(db, assignment, student)
-    if not rules.marks_are_released(sheet.policy, sheet.grade.terms, now()):
+    question = assignments.find_question(assignment, new.question)
+    part, work = assignments.find_part(question, new.part), StudentAssignment(db, assignment, student)
+    if not rules.marks_are_released(work.policy, work.grade.terms, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")
     same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)
     if unanswered := db.scalar(same.where(Appeal.replied_at.is_(None))):
         raise Conflict(f"appeal {unanswered.id} on this part has not been answered yet")
-    appeal = Appeal(
-        member_id=student.id, question_id=question.id, part=part, text=asked.text, opened_by=actor
-    )
+    appeal = Appeal(member_id=student.id, question_id=question.id, part=part, text=new.text, opened_by=actor)
     db.add(appeal)
     db.flush()
     return appeal
@@ -101,8 +101,8 @@ def answer(db: Session, course: Course, appeal_id: int, actor: str, role: Role, 
     if reply.points:
         scope = {"student": appeal.member.student_id, "question": appeal.question.slug, "part": appeal.part}
         override = Override(**scope, **reply.model_dump(exclude={"reply"}), reason=f"appeal {appeal.id}")
-        report = adjustments.carry_out(
-            db, adjustments.plan_in(db, assignment, override, AdjustmentContext(actor))
+        report = adjustments.apply_unless_dry_run(
+            db, adjustments.plan_in_session(db, assignment, override, AdjustmentContext(actor))
         )
     if not reply.dry_run:
         appeal.reply, appeal.replied_by, appeal.replied_at = reply.reply, actor, now()

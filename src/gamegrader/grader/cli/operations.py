@@ -10,14 +10,15 @@ from pydantic.fields import FieldInfo
 
 from gamegrader.grader.cli.database import open_course
 from gamegrader.grader.cli.output_files import save
-from gamegrader.grader.cli.terminal import DRY_RUN_HELP, FILE, ID, MAP_HELP, echo_table, say
+from gamegrader.grader.cli.terminal import DRY_RUN_HELP, FILE, ID, echo_table, say
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.operations import Listing, Operation
 
 _ARGUMENT_TYPES = {"file": FILE, "batch": ID, "action": ID}
 _METAVARS = {"map": "HEADING=MEANING", "due": "TIME", "closes": "TIME"}
 _METAVARS |= dict.fromkeys(("student", "students", "user"), "PERSON")
-_HELP = {"dry_run": DRY_RUN_HELP, "map": MAP_HELP}
+_HELP = {"dry_run": DRY_RUN_HELP, "map": "Say what a column is; HEADING= ignores it."}
+_LAST = "reason", "map", "dry_run", "yes"
 
 
 def command(
@@ -68,7 +69,7 @@ def parameters(
     }
     by_name = {name: _option(name, field) for name, field in fields.items()}
     by_name |= {str(option.name): option for option in options}
-    in_order = sorted(by_name, key=lambda name: name in ("reason", "map", "dry_run", "yes"))
+    in_order = sorted(by_name, key=lambda name: _LAST.index(name) if name in _LAST else -1)
     return [*(_argument(word.partition("=")[0]) for word in words), *(by_name[name] for name in in_order)]
 
 

@@ -3,6 +3,7 @@
 from typing import Any, BinaryIO
 
 import click
+from sqlalchemy import select
 
 from gamegrader.grader.access import accounts
 from gamegrader.grader.access import operations as access
@@ -10,7 +11,7 @@ from gamegrader.grader.cli.database import open_course, open_site
 from gamegrader.grader.cli.operations import command, parameters
 from gamegrader.grader.cli.output_files import Output
 from gamegrader.grader.cli.terminal import counted, course_argument, reading, say
-from gamegrader.grader.db.models import EmailKind, EmailStatus, Member
+from gamegrader.grader.db.models import EmailKind, EmailStatus, Job, Member
 from gamegrader.grader.mail import outbox
 from gamegrader.grader.mail.operations import Recipients, email_invitations
 from gamegrader.grader.maintenance.operations import erase_student, export_student
@@ -30,7 +31,12 @@ signin_link = command("signin-link COURSE PERSON", access.create_signin_link, pr
 staff = click.Group(
     commands=[
         command("add COURSE EMAIL", rosters.add_staff, says="{email} has the role {role} in {course}."),
-        command("remove COURSE EMAIL=person", rosters.withdraw, says="{email} is withdrawn from {course}."),
+        command(
+            "remove COURSE EMAIL=person",
+            rosters.withdraw,
+            says="{email} is withdrawn from {course}.",
+            help="Remove someone from the staff, which ends their sessions and their own tokens.",
+        ),
     ]
 )
 token = click.Group(
@@ -104,7 +110,9 @@ def invite_all(course: str) -> None:
 def email(course: str, person: str | None) -> None:
     with open_course(course) as context:
         say(f"Sending {counted(email_invitations.run(context, person=person).queued, 'invitation')}.")
-        run_until_done(context.site, outbox._subject(context.course.id))
+        with context.site.read() as db:
+            subject = db.scalar(select(Job.subject).filter_by(course_id=context.course.id, kind="mail"))
+        run_until_done(context.site, subject or "")
         emails = outbox.of_course(context.course.id).filter_by(kind=EmailKind.INVITATION)
         with context.site.read() as db:
             for email, member in db.execute(emails.add_columns(Member).join(Member)):

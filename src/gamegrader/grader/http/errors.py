@@ -132,4 +132,4 @@ def _causes(detail: object, place: str = "") -> Iterator[str]:
         for key, inner in detail.items():
             yield from _causes(inner, f"{place}.{key}".lstrip("."))
     elif isinstance(detail, list):
-        yield from (f"{place}: {one}" for one in detail)
+        yield from (f"{place}: {message}" for message in detail)

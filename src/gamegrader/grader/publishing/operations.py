@@ -37,7 +37,7 @@ def publish(
 
 @reads(STAFF)
 def download(db: Session, context: Context, assignment: Assignment) -> File:
-    """The assignment's file as it stands, with every corrected key and reissue, to edit and publish."""
+    """Get the assignment's file as it stands, with every corrected key and reissue, to edit and publish."""
     return source.download(db, assignment)
 
 

@@ -1,13 +1,35 @@
-"""Operations on a course as a whole."""
+"""Operations on a course as a whole: its history, the end of one term, and the start of the next."""
+
+from typing import Any
 
 from pydantic import BaseModel, Field
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import LONGEST_TITLE, CourseView, EventView
-from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Course
+from gamegrader.grader.db.database import Base
+from gamegrader.grader.db.models import (
+    INSTRUCTORS,
+    QUEUED,
+    RUNNING,
+    STAFF,
+    Assignment,
+    Course,
+    Job,
+    Member,
+    Question,
+    Role,
+    StoredFile,
+)
 from gamegrader.grader.operations import Context, Listing, reads, writes
-from gamegrader.grader.terms import service
+from gamegrader.grader.publishing import definition
+from gamegrader.grader.support import times
+from gamegrader.grader.support.errors import Conflict, Refusal
+from gamegrader.grader.support.times import now
+
+MOST_DAYS_SHIFTED = 3660
 
 
 class CourseName(BaseModel, extra="forbid"):
@@ -32,18 +54,58 @@ def list_events(db: Session, context: Context) -> Listing[EventView]:
 @writes(INSTRUCTORS)
 def freeze(db: Session, context: Context) -> CourseView:
     """End the term: everything can still be read, and no grade can change."""
-    service.freeze(db, context.course, context.actor)
-    return CourseView.model_validate(db.get_one(Course, context.course.id))
+    courses.lock(db, course := db.get_one(Course, context.course.id))
+    _lock_assignments(db, course)
+    grading = select(Job.id).where(Job.course_id == course.id, Job.kind.in_(("mark", "batch")))
+    if db.scalar(grading.where(Job.status.in_((QUEUED, RUNNING))).limit(1)):
+        raise Conflict("some answers are still being marked; freeze the term once the workers have finished")
+    course.frozen_at = now()
+    courses.record(db, course, context.actor, "frozen")
+    return CourseView.model_validate(course)
 
 
 @writes(INSTRUCTORS)
 def thaw(db: Session, context: Context) -> CourseView:
     """Let a frozen term change again."""
-    service.thaw(db, context.course, context.actor)
-    return CourseView.model_validate(db.get_one(Course, context.course.id))
+    if (course := db.get_one(Course, context.course.id)).frozen_at:
+        _lock_assignments(db, course)
+        course.frozen_at = None
+        courses.record(db, course, context.actor, "thawed")
+    return CourseView.model_validate(course)
 
 
 @writes(INSTRUCTORS)
 def copy(db: Session, context: Context, given: NextTerm) -> Course:
     """Start the next term: the same staff and assignments, with later dates and no students."""
-    return service.copy(db, context.course, context.actor, given.slug, given.title, given.shift_days)
+    old, days = context.course, given.shift_days
+    if abs(days) > MOST_DAYS_SHIFTED:
+        raise Refusal(f"dates may be shifted by {MOST_DAYS_SHIFTED:,} days at most")
+    new = courses.create(db, context.actor, given.slug, given.title or old.title, old.timezone)
+    staff = select(Member).filter_by(course_id=old.id, withdrawn_at=None).where(Member.role != Role.STUDENT)
+    db.add_all([Member(**_columns(member) | {"course_id": new.id}) for member in db.scalars(staff)])
+    files = select(StoredFile).filter_by(course_id=old.id, member_id=None).order_by(StoredFile.id)
+    db.add_all([StoredFile(**_columns(stored) | {"course_id": new.id}) for stored in db.scalars(files)])
+    for assignment in db.scalars(assignments.of_course(old, even_if_withdrawn=True)).all():
+        dates = {name: getattr(assignment, name) for name in definition.DATES}
+        fresh = {
+            name: moment and times.days_later(moment, days, old.timezone) for name, moment in dates.items()
+        }
+        fresh |= {
+            "course_id": new.id,
+            "published_at": now(),
+            "marks_released_at": None,
+            "solutions_released_at": None,
+        }
+        questions = [Question(**columns) for columns in definition.questions(db, assignment)]
+        db.add(Assignment(**_columns(assignment) | fresh, all_questions=questions))
+    courses.record(db, new, context.actor, "copied", original=old.slug, days=days)
+    return new
+
+
+def _columns(row: Base) -> dict[str, Any]:
+    return {c.name: getattr(row, c.name) for c in row.__table__.columns if c.name != "id"}
+
+
+def _lock_assignments(db: Session, course: Course) -> None:
+    for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
+        assignments.hold(db, assignment.id, shared=False)

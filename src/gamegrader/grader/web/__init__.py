@@ -1,4 +1,4 @@
-"""The pages."""
+"""The pages. A module has the views of one subject, and `access.page` guards each."""
 
 from datetime import UTC, datetime
 from uuid import uuid4

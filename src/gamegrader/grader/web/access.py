@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from apiflask import APIBlueprint
 from flask import g, session
@@ -44,7 +44,8 @@ class Visitor(UserMixin):  # type: ignore[misc]
 def _load_visitor(secret: str) -> Visitor | None:
     with site().read() as db:
         if (key := accounts.find_key(db, accounts.Key.SESSION, secret)) and key.account:
-            places = [Caller(0, own.course, own, Role(own.role)) for own in accounts.places(db, key.account)]
+            members = accounts.places(db, key.account)
+            places = [Caller(0, member.course, member, Role(member.role)) for member in members]
             return Visitor(secret, key.account, places)
         caller = credentials.identify(db, Kind.SESSION, secret)
     return Visitor(secret, None, [caller]) if caller else None
@@ -62,8 +63,7 @@ def begin_session(secret: str) -> None:
 def visitor() -> Visitor:
     if not current_user.is_authenticated:
         raise SignedOut("you are not signed in")
-    found: Visitor = current_user._get_current_object()
-    return found
+    return cast(Visitor, current_user._get_current_object())
 
 
 def page(
@@ -79,7 +79,7 @@ def page(
             if rule in (ANYONE, SIGNED_IN):
                 return view(**arguments)
             slug = arguments.pop("course")
-            if not (who := next((one for one in visitor().places if one.course.slug == slug), None)):
+            if not (who := next((place for place in visitor().places if place.course.slug == slug), None)):
                 raise NotFound("you are in no course of that name")
             g.who = who
             if who.role not in rule:

@@ -39,15 +39,15 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
             settings = [*filter(str.strip, typed("map").splitlines()), *request.form.getlist("column")]
             try:
                 with site().read() as db:
-                    found = assignments.find(db, who.course, slug)
-                    meant = suggesting.columns_of(db, found, data, tables.mapping_of(settings))
+                    assignment = assignments.find(db, who.course, slug)
+                    table = suggesting.columns_of(db, assignment, data, tables.mapping_of(settings))
             except suggesting.Suggested as refusal:
                 targets = [tables.IGNORED, *IDENTIFIERS, "submitted_at", *columns.targets(assignment)]
                 return show(
                     "staff/mapping.html", assignment=assignment, held=held, refusal=refusal, targets=targets
                 )
             revert = is_posted("revert") or bool(typed("revert"))
-            trial = receiving.Upload(assignment.id, who.name, meant, dry_run=True, revert=revert)
+            trial = receiving.Upload(assignment.id, who.name, table, dry_run=True, revert=revert)
             if is_posted("apply"):
                 real = trial._replace(dry_run=False, based_on=request.form.get("based_on", type=row_id))
                 with suppress(receiving.StalePreview):  # The new dry run says so, and links to the old.
@@ -63,12 +63,12 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
 @page(blueprint, "GET", f"{ASSIGNMENT}/batches/<int:batch_id>", STAFF)
 def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
     with site().read() as db:
-        found = service.find(db, who.course, batch_id)
-        if found.assignment.slug != slug:
+        stored = service.find(db, who.course, batch_id)
+        if stored.assignment.slug != slug:
             raise NotFound(f"there is no batch {batch_id}")
         if "refused" in request.args:
-            return attachment(sheets.refused_rows(db, found, as_workbook=True))
-        summary = service.summary(db, found)
+            return attachment(sheets.refused_rows(db, stored, as_workbook=True))
+        summary = service.summary(db, stored)
         paged = Paged.of(summary.progress.total)
         refused_first = (
             service.rows_of(batch_id)
@@ -79,9 +79,9 @@ def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
         rows = db.scalars(shown).all() if summary.status == "done" else []
         return show(
             "staff/batch.html",
-            assignment=found.assignment,
+            assignment=stored.assignment,
             batch=summary,
             paged=paged,
-            rows=list(results.of_rows(db, found, rows)),
-            would_revert=found.dry_run and bool(rows) and service.has_reverts(db, found),
+            rows=list(results.of_rows(db, stored, rows)),
+            would_revert=stored.dry_run and bool(rows) and service.has_reverts(db, stored),
         )

@@ -45,12 +45,12 @@ def of(
 ) -> list[Field]:
     schema = model.model_json_schema()
     required = schema.get("required", ())
-    found = [
+    form = [
         _field(prefix, key, about, values.get(key), key in required)
         for key, about in schema["properties"].items()
         if key not in without
     ]
-    return sorted(found, key=lambda field: not field.required)
+    return sorted(form, key=lambda field: not field.required)
 
 
 def changes(fields: list[Field]) -> Iterator[tuple[str, Any]]:
@@ -102,7 +102,7 @@ def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: b
 def _shown(value: Any, kind: str) -> str:
     """A long list has an item to a line."""
     if len(text := _written(value, kind)) > _LONGEST_LINE and isinstance(value, list):
-        return "[\n{}]".format("".join(f"  {_written(own, kind)},\n" for own in value))
+        return "[\n{}]".format("".join(f"  {_written(item, kind)},\n" for item in value))
     return text
 
 

@@ -53,16 +53,16 @@ def public_keys() -> ResponseReturnValue:
 
 @page(blueprint, "GET POST", "/lti/login", ANYONE)
 def login() -> ResponseReturnValue:
-    asked: dict[str, Any] = {name: request.values[name] for name in _LOGIN if request.values.get(name)}
-    if not {"iss", "login_hint"} <= set(asked):
+    claims: dict[str, Any] = {name: request.values[name] for name in _LOGIN if request.values.get(name)}
+    if not {"iss", "login_hint"} <= set(claims):
         raise Refused("it does not say which platform or person it is from")
     with site().read() as db:
-        platform = platforms.find(db, asked["iss"], asked.get("client_id"))
+        platform = platforms.find(db, claims["iss"], claims.get("client_id"))
     urls = platforms.our_urls(site().settings.base_url)
     is_in_a_tab = request.headers.get("Sec-Fetch-Dest") == "document" or "tab" in request.args
     # Canvas and Moodle answer each launch once, so the tab must open before they are asked.
-    if not is_in_a_tab and asked.get("target_link_uri") != urls["pick"]:
-        return show("lti/new-tab.html", address=url_for(".login", tab=int(time.time()), **asked))
+    if not is_in_a_tab and claims.get("target_link_uri") != urls["pick"]:
+        return show("lti/new-tab.html", address=url_for(".login", tab=int(time.time()), **claims))
     waited = time.time() - request.args.get("tab", time.time(), type=float)
     if waited > CANVAS_LAUNCH_SECONDS and platforms.kind_of(platform) == "canvas":
         g.status = HTTPStatus.GONE
@@ -70,7 +70,7 @@ def login() -> ResponseReturnValue:
     nonce = secrets.token_urlsafe(24)
     state = _sealer("state").dumps([platform.id, nonce])
     response = make_response(
-        redirect(handshake.authorisation_url(platform, asked, urls["launch"], state, nonce))
+        redirect(handshake.authorisation_url(platform, claims, urls["launch"], state, nonce))
     )
     # The platform posts the launch from its own site, which only such a cookie survives.
     response.set_cookie(
@@ -125,7 +125,7 @@ def enter() -> ResponseReturnValue:
     with site().read() as db:
         if not (caller := credentials.identify(db, Kind.SESSION, secret)):
             raise Refused("it has been used already")
-        slugs = [one.slug for one in db.scalars(assignments.visible(caller.course, caller.is_staff))]
+        slugs = [shown.slug for shown in db.scalars(assignments.visible(caller.course, caller.is_staff))]
     begin_session(secret)
     place = (
         {"endpoint": "answering.assignment", "slug": slug} if slug in slugs else {"endpoint": "course.front"}

@@ -45,8 +45,8 @@ def registered() -> ResponseReturnValue:
             return go(".registered")
     canvas = json.dumps(platforms.canvas_configuration(base_url), indent=2)
     with site().read() as db:
-        found = {"platforms": platforms.registered(db), "urls": platforms.our_urls(base_url)}
-        return show("lti/platforms.html", form=form, canvas=canvas, **found)
+        listed, urls = platforms.registered(db), platforms.our_urls(base_url)
+        return show("lti/platforms.html", form=form, canvas=canvas, platforms=listed, urls=urls)
 
 
 @page(blueprint, "GET POST", f"{COURSE}/platform", STAFF)
@@ -62,20 +62,20 @@ def status(who: Caller) -> ResponseReturnValue:
     with site().read() as db:
         if not (link := links.of_course(db, who.course)):
             return show("lti/unlinked.html", code=code)
-        own = select(Score.column_id, Score.error.is_not(None), Score.sent_at.is_not(None))
+        query = select(Score.column_id, Score.error.is_not(None), Score.sent_at.is_not(None))
         counts = Counter(
             (column_id, "failed" if has_failed else "sent")
-            for column_id, has_failed, was_sent in db.execute(own.join(Column).filter_by(link_id=link.id))
+            for column_id, has_failed, was_sent in db.execute(query.join(Column).filter_by(link_id=link.id))
             if has_failed or was_sent
         )
-        held = people.doubts(db, link)
+        linked, held = db.scalars(select(Column).filter_by(link_id=link.id)), people.doubts(db, link)
         return show(
             "lti/status.html",
             link=link,
             assignments=db.scalars(assignments.of_course(who.course)).all(),
-            columns={one.assignment_id: one for one in db.scalars(select(Column).filter_by(link_id=link.id))},
+            columns={column.assignment_id: column for column in linked},
             counts=counts,
-            doubts=[(one, Person.model_validate((one.doubt or {})["person"])) for one in held],
+            doubts=[(identity, Person.model_validate((identity.doubt or {})["person"])) for identity in held],
         )
 
 
@@ -83,10 +83,10 @@ def status(who: Caller) -> ResponseReturnValue:
 def scores(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        own = select(Score).join(Column).filter_by(assignment_id=assignment.id)
-        own = own.where(Score.error.is_not(None) | Score.sent_at.is_not(None))
+        query = select(Score).join(Column).filter_by(assignment_id=assignment.id)
+        query = query.where(Score.error.is_not(None) | Score.sent_at.is_not(None))
         listed = db.scalars(
-            own.order_by(Score.failures.desc(), Score.identity_id).options(joinedload(Score.identity))
+            query.order_by(Score.failures.desc(), Score.identity_id).options(joinedload(Score.identity))
         ).all()
         paged = Paged.of(len(listed))
         return show("lti/scores.html", assignment=assignment, scores=listed[paged.rows], paged=paged)

@@ -19,27 +19,27 @@ from gamegrader.grader.publishing import issuing, service
 from gamegrader.grader.submissions import marking, solutions
 
 
-class Kind(NamedTuple):
+class JobKind(NamedTuple):
     work: Work
     give_up: Callable[[Session, Payload], None] | None = None
     """Hands to staff whatever the job was to mark."""
 
 
 KINDS = {
-    "mark": Kind(marking.mark_submission, marking.hand_to_staff),
-    "batch": Kind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
-    "publish": Kind(service.publish_job),
-    "issue": Kind(issuing.issue_job),
-    "adjust": Kind(adjustments.adjust_job),
-    "solution": Kind(solutions.solution_job),
-    "sample": Kind(assignment_sample.sample_job),
-    "print": Kind(printing.print_job),
-    "feedback": Kind(feedback.feedback_job),
-    "fairness": Kind(fairness.fairness_job),
-    "preview": Kind(question_preview.preview_job),
-    "practice": Kind(practice.practice_job, practice.give_up),
-    "mail": Kind(outbox.mail_job),
-    "members": Kind(people.roster_job),
-    "scores": Kind(scores.scores_job),
-    "lines": Kind(json_lines_job.run_job),
+    "mark": JobKind(marking.mark_submission, marking.hand_to_staff),
+    "batch": JobKind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
+    "publish": JobKind(service.publish_job),
+    "issue": JobKind(issuing.issue_job),
+    "adjust": JobKind(adjustments.adjust_job),
+    "solution": JobKind(solutions.solution_job),
+    "sample": JobKind(assignment_sample.sample_job),
+    "print": JobKind(printing.print_job),
+    "feedback": JobKind(feedback.feedback_job),
+    "fairness": JobKind(fairness.fairness_job),
+    "preview": JobKind(question_preview.preview_job),
+    "practice": JobKind(practice.practice_job, practice.give_up),
+    "mail": JobKind(outbox.mail_job),
+    "members": JobKind(people.roster_job),
+    "scores": JobKind(scores.scores_job),
+    "lines": JobKind(json_lines_job.run_job),
 }
