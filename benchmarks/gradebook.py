@@ -13,7 +13,7 @@ from sqlalchemy import event, insert, select
 from gamegrader.generators.marking import status_of
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import AdjustmentContext
-from gamegrader.grader.adjustments.regrading import Regrade
+from gamegrader.grader.adjustments.regrade import Regrade
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file import reader
 from gamegrader.grader.courses import service as courses

@@ -7,10 +7,10 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments import basis, rulings
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Report
 from gamegrader.grader.adjustments.basis import Basis
-from gamegrader.grader.adjustments.regrading import CorrectKey, Regrade
-from gamegrader.grader.adjustments.reissuing import Reissue
+from gamegrader.grader.adjustments.regrade import CorrectKey, Regrade
+from gamegrader.grader.adjustments.reissue import Reissue
 from gamegrader.grader.adjustments.spare_use import UseSpare
-from gamegrader.grader.adjustments.undoing import Undo
+from gamegrader.grader.adjustments.undo import Undo
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue

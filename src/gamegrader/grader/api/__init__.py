@@ -5,7 +5,7 @@ from apiflask import APIFlask
 # Importing a module adds its routes.
 from gamegrader.grader.api import assignments, batches, courses, jobs, marking, routes, submissions  # noqa: F401
 from gamegrader.grader.api.access import BLUEPRINTS
-from gamegrader.grader.api.description import complete
+from gamegrader.grader.api.openapi import complete
 
 PREFIX = "/api/v1"
 

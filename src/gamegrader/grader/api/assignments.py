@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from gamegrader.grader.api.access import ASSIGNMENT, BLUEPRINTS, COURSE, caller, route
 from gamegrader.grader.api.conventions import Page, Paging, page
-from gamegrader.grader.api.description import gives
+from gamegrader.grader.api.openapi import gives
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import EVERYONE, STAFF
 from gamegrader.grader.files.downloads import File

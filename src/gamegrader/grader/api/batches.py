@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.api.access import ASSIGNMENT, BLUEPRINTS, caller, route
 from gamegrader.grader.api.conventions import Page, Paging, WithLists, file_body, once, page, replayed
-from gamegrader.grader.api.description import TABLE, takes
+from gamegrader.grader.api.openapi import TABLE, takes
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns, receiving, results, service, suggesting
 from gamegrader.grader.db.database import LARGEST_ID

@@ -11,7 +11,7 @@ from gamegrader.grader.access import credentials
 from gamegrader.grader.access.operations import invite_everyone
 from gamegrader.grader.api.access import BLUEPRINTS, COURSE, caller, route
 from gamegrader.grader.api.conventions import Page, Paging, WithLists, page
-from gamegrader.grader.api.description import gives, reference
+from gamegrader.grader.api.openapi import gives, reference
 from gamegrader.grader.api.operations import add_route
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import CourseView

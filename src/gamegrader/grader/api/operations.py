@@ -9,8 +9,8 @@ from pydantic import BaseModel, create_model
 
 from gamegrader.grader.api.access import BLUEPRINTS, caller, route
 from gamegrader.grader.api.conventions import Page, Paging, WithLists, file_body, once, page, replayed
-from gamegrader.grader.api.description import gives, takes
 from gamegrader.grader.api.jobs import JobView
+from gamegrader.grader.api.openapi import gives, takes
 from gamegrader.grader.db.models import Job
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.http.context import context_of, site, warnings_after

@@ -3,7 +3,7 @@
 from gamegrader.grader.access import operations as access
 from gamegrader.grader.adjustments import operations as adjustments
 from gamegrader.grader.api.access import ASSIGNMENT, COURSE
-from gamegrader.grader.api.description import BINARY, TABLE, TOML
+from gamegrader.grader.api.openapi import BINARY, TABLE, TOML
 from gamegrader.grader.api.operations import add_route
 from gamegrader.grader.appeals import operations as appeals
 from gamegrader.grader.authoring import operations as authoring

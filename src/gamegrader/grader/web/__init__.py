@@ -18,7 +18,7 @@ from gamegrader.grader.support.errors import SignedOut
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.web import (
     access,
-    adjusting,
+    adjustments,
     answering,
     batches,
     builder,
@@ -35,7 +35,7 @@ from gamegrader.grader.web import (
     terms,
 )
 
-_FOR_STAFF = people, overview, adjusting, batches, marking, builder, jobs, terms, platforms
+_FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
 _MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
 
 

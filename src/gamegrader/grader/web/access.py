@@ -15,7 +15,7 @@ from gamegrader.grader.db.models import Account, Role
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.rate_limits import REQUESTS, count_request
 from gamegrader.grader.support.errors import Forbidden, NotFound, SignedOut
-from gamegrader.grader.web import resending
+from gamegrader.grader.web import duplicate_forms
 
 View = Callable[..., Any]
 
@@ -84,7 +84,7 @@ def page(
             g.who = who
             if who.role not in rule:
                 raise Forbidden(f"this page is for the role {' or '.join(rule)}")
-            return resending.once(lambda: view(who, **arguments))
+            return duplicate_forms.once(lambda: view(who, **arguments))
 
         guarded.roles = rule  # type: ignore[attr-defined]
         return blueprint.route(path, methods=methods.split())(guarded)

@@ -20,7 +20,7 @@ from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
-from gamegrader.grader.web.listing import Paged
+from gamegrader.grader.web.pagination import Paged
 
 blueprint = APIBlueprint("entering", __name__, enable_openapi=False)
 

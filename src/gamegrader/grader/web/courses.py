@@ -19,7 +19,7 @@ from gamegrader.grader.http.context import site
 from gamegrader.grader.submissions.progress import standing
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Forbidden, Refusal
-from gamegrader.grader.web import listing
+from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import ANYONE, COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 from gamegrader.grader.web.operations import add_download
@@ -70,7 +70,7 @@ add_download(blueprint, "download", f"{COURSE}/downloads/<int:download_id>", get
 @page(blueprint, "GET", f"{COURSE}/gradebook", STAFF)
 def grades(who: Caller) -> ResponseReturnValue:
     with site().read() as db:
-        students = listing.students(db, who.course)
+        students = pagination.students(db, who.course)
         published = db.scalars(assignments.of_course(who.course)).all()
         rows = gradebook.grades(db, who.course, students.members) if students.members else []
         return show("staff/gradebook.html", listing=students, assignments=published, rows=rows)

@@ -21,7 +21,7 @@ from gamegrader.grader.publishing import operations as publishing
 from gamegrader.grader.records import history as histories
 from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.errors import NotFound
-from gamegrader.grader.web import listing
+from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
 from gamegrader.grader.web.operations import add_download, run
@@ -65,7 +65,7 @@ def print_papers(who: Caller, slug: str) -> ResponseReturnValue:
             )
             return go("job.follow", job_id=run(paper.print_papers, who, slug=slug, **values).id)
     with site().read() as db:
-        sections = listing.students(db, who.course).sections
+        sections = pagination.students(db, who.course).sections
         return show("staff/print.html", assignment=assignments.find(db, who.course, slug), sections=sections)
 
 

@@ -22,7 +22,7 @@ from gamegrader.grader.rosters import operations as rosters
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.times import now
-from gamegrader.grader.web import listing
+from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
 from gamegrader.grader.web.operations import add_form, run
@@ -44,7 +44,7 @@ def listed(who: Caller) -> ResponseReturnValue:
         invitations = outbox.of_course(who.course.id).filter_by(kind=EmailKind.INVITATION)
         return show(
             "staff/people.html",
-            listing=listing.students(db, who.course),
+            listing=pagination.students(db, who.course),
             staff=db.scalars(members.where(Member.role != Role.STUDENT)).all(),
             invitations={email.member_id: email for email in db.scalars(invitations)},
         )
@@ -122,7 +122,7 @@ def emails(who: Caller) -> ResponseReturnValue:
             for kind in EmailKind:
                 outbox.request(db, kind, who.name, [member for email, member in unsent if email.kind == kind])
         return go(".emails")
-    paged = listing.Paged.of(len(unsent))
+    paged = pagination.Paged.of(len(unsent))
     return show(
         "staff/emails.html",
         counts=Counter(email.status for email, _ in rows),

@@ -21,7 +21,7 @@ from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
-from gamegrader.grader.web.listing import Paged
+from gamegrader.grader.web.pagination import Paged
 
 blueprint = APIBlueprint("platform", __name__, enable_openapi=False)
 

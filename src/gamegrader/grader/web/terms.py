@@ -13,8 +13,8 @@ from gamegrader.grader.support.errors import Forbidden
 from gamegrader.grader.terms import operations as terms
 from gamegrader.grader.web.access import COURSE, page, visitor
 from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
-from gamegrader.grader.web.listing import Paged
 from gamegrader.grader.web.operations import run
+from gamegrader.grader.web.pagination import Paged
 
 blueprint = APIBlueprint("term", __name__, enable_openapi=False)
 
