@@ -37,10 +37,10 @@ RULES = [
         IN_COURSE,
     ),
     (
-        r"GET /api/.*/tokens|GET /courses/.*/(people.*|roster|tokens|extensions|gallery|drafts.*)",
+        r"GET /api/.*/(tokens|student-data)|GET /courses/.*/(people.*|roster|tokens|extensions|gallery|drafts.*)",
         {INSTRUCTOR},
     ),
-    (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>)", {INSTRUCTOR}),
+    (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>|in-person)", {INSTRUCTOR}),
     (r"GET .*", STAFF),
     (
         r".*/(batches|marking.*|reply|appeals|rubric-item|export|prints?|feedback-files|fairness-checks)",

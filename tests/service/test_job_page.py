@@ -8,7 +8,7 @@ import pytest
 from gamegrader.grader.db.job_queue import enqueue
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.web.jobs import TITLES
-from gamegrader.grader.worker.job_kinds import KINDS, Kind
+from gamegrader.grader.worker.job_kinds import KINDS, JobKind
 
 from .browsing import sign_in
 from .doors import CHOICE, QUIZ, QUIZ_FILE, ZOE, run
@@ -44,7 +44,7 @@ def test_a_failed_job_says_that_nothing_was_changed_only_if_that_is_so(quiz, mon
 
     assert {kind for kind, _, _ in REQUESTS} == TITLES.keys() & KINDS.keys()
     for kind in TITLES.keys() & KINDS.keys():
-        monkeypatch.setitem(KINDS, kind, Kind(failing_at_the_end(KINDS[kind].work)))
+        monkeypatch.setitem(KINDS, kind, JobKind(failing_at_the_end(KINDS[kind].work)))
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     prof = sign_in(quiz, "prof@example.edu")
     for kind, path, given in REQUESTS:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from gamegrader.generators.marking import value_read
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
 from gamegrader.grader.grading.points import show
+from gamegrader.grader.http.context import site
 from gamegrader.grader.submissions.accepting import LARGEST_SUBMISSION
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import SignedOut
@@ -84,14 +85,18 @@ def install(app: APIFlask, settings: Settings) -> None:
     # A launch comes from another site, and carries a signed state in place of our form's token.
     for module in (*_MODULES, launching):
         app.register_blueprint(module.blueprint)
-    app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
+    app.context_processor(_for_every_template)
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
-    app.jinja_env.globals.update(form_id=uuid4, has_mail=bool(settings.smtp_url))
+    app.jinja_env.globals.update(form_id=uuid4)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 
 class StalePage(SignedOut):
     status = 400
+
+
+def _for_every_template() -> dict[str, object]:
+    return {"who": g.get("who"), "errors": g.get("errors", {}), "has_mail": bool(site().settings.smtp_url)}
 
 
 def _time(moment: datetime, timezone: str | None = None) -> Markup:
