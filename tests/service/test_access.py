@@ -37,7 +37,7 @@ RULES = [
         IN_COURSE,
     ),
     (
-        r"GET /api/.*/(tokens|student-data)|GET /courses/.*/(people.*|roster|tokens|extensions|gallery|drafts.*)",
+        r"GET .*/(tokens|student-data)|GET /courses/.*/(people.*|roster|extensions|gallery|drafts.*)",
         {INSTRUCTOR},
     ),
     (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>|in-person)", {INSTRUCTOR}),
