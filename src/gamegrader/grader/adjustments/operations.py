@@ -44,9 +44,9 @@ def _operation(kind: type[Adjustment]) -> Operation:
         plan = service.plan_in_session(db, assignment, given, AdjustmentContext(context.actor))
         return lambda db: service.apply_unless_dry_run(db, plan)
 
-    commit: Any = Commit
+    output = Job if kind.is_slow else Report
     adjust.__doc__ = kind.__doc__
-    adjust.__annotations__ |= {"given": kind, "return": commit[Job if kind.is_slow else Report]}
+    adjust.__annotations__ |= {"given": kind, "return": Commit[output]}  # type: ignore[misc, valid-type]
     return plans(kind.roles)(adjust)
 
 

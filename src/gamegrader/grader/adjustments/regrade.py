@@ -10,13 +10,7 @@ from gamegrader.generators.marking import model_answer
 from gamegrader.generators.registry import nearest
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
 from gamegrader.grader.adjustments.rulings import instance_in_scope
-from gamegrader.grader.adjustments.scope import (
-    OnlyPart,
-    OnlyQuestion,
-    OnlyStudent,
-    OnlyVersion,
-    Scope,
-)
+from gamegrader.grader.adjustments.scope import OnlyPart, OnlyQuestion, OnlyStudent, OnlyVersion, Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import Assignment, Instance, Question
 from gamegrader.grader.db.site import Site

@@ -8,13 +8,7 @@ from pydantic import Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
-from gamegrader.grader.adjustments.scope import (
-    OnlyQuestion,
-    OnlySection,
-    OnlyStudent,
-    OnlyVersion,
-    Scope,
-)
+from gamegrader.grader.adjustments.scope import OnlyQuestion, OnlySection, OnlyStudent, OnlyVersion, Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import AllocationRequest, Allocator
 from gamegrader.grader.assignments.file.reader import AssignmentFile

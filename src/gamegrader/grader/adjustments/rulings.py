@@ -15,12 +15,7 @@ from gamegrader.generators import marking
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import Outcome
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Words
-from gamegrader.grader.adjustments.scope import (
-    OnlyPart,
-    OnlySection,
-    OnlyStudent,
-    Scope,
-)
+from gamegrader.grader.adjustments.scope import OnlyPart, OnlySection, OnlyStudent, Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import MOST_ATTEMPTS
 from gamegrader.grader.assignments.file.format import Change as SignedPoints

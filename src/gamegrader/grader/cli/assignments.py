@@ -17,12 +17,9 @@ from gamegrader.grader.cli.adjustments import show_movements
 from gamegrader.grader.cli.database import open_assignment, open_course
 from gamegrader.grader.cli.operations import command, parameters, run
 from gamegrader.grader.cli.terminal import (
-    FILE,
     assignment_arguments,
     beside,
     counted,
-    course_argument,
-    dry_run_option,
     name_of,
     progress_bar,
     reading,
@@ -31,6 +28,7 @@ from gamegrader.grader.cli.terminal import (
 )
 from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.gradebook import answer_keys
+from gamegrader.grader.operations import DryRun
 from gamegrader.grader.publishing import operations as publishing
 from gamegrader.grader.publishing import service
 from gamegrader.grader.submissions.operations import Release, release
@@ -69,10 +67,7 @@ def schema() -> None:
     click.echo(json.dumps(json_schema(), indent=2, ensure_ascii=False))
 
 
-@assignment.command()
-@course_argument
-@click.argument("file", type=FILE)
-@dry_run_option
+@assignment.command(params=parameters("COURSE FILE", DryRun))
 @click.option("--based-on", metavar="REVISION", help="Refuse if it has changed since a dry run gave this.")
 def publish(course: str, file: BinaryIO, dry_run: bool, based_on: str | None) -> None:
     """Give every student their own problems, or apply an edited file."""
@@ -121,15 +116,12 @@ def key(course: str, slug: str) -> None:
     with open_assignment(course, slug) as (site, assignment):
         run_course_jobs(site, assignment.course)
         with site.read() as db:
-            click.echo(
-                answer_keys.as_csv(db, db.get_one(Assignment, assignment.id), may_solve=True), nl=False
-            )
+            table = answer_keys.as_csv(db, db.get_one(Assignment, assignment.id), may_solve=True)
+    click.echo(table, nl=False)
 
 
 @assignment.command("release", params=parameters("COURSE SLUG", Release), help=release.summary)
 def release_marks(course: str, slug: str, solutions: bool) -> None:
     run(release, course, slug=slug, solutions=solutions)
-    what = (
-        "solutions are released to students who can no longer submit" if solutions else "marks are released"
-    )
-    say(f"{slug}: the {what}.")
+    ending = "are released to students who can no longer submit" if solutions else "are released"
+    say(f"{slug}: the {'solutions' if solutions else 'marks'} {ending}.")

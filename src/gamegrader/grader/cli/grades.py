@@ -14,11 +14,7 @@ from gamegrader.grader.batches import service as batches
 from gamegrader.grader.batches.columns import Columns
 from gamegrader.grader.batches.results import RowResult
 from gamegrader.grader.batches.suggesting import Suggested, columns_of
-from gamegrader.grader.cli.database import (
-    open_assignment,
-    open_course,
-    system_user,
-)
+from gamegrader.grader.cli.database import open_assignment, open_course, system_user
 from gamegrader.grader.cli.operations import parameters
 from gamegrader.grader.cli.output_files import CSV, Output, check_ending, ending, save
 from gamegrader.grader.cli.paper import feedback

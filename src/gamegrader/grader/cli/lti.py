@@ -4,13 +4,8 @@ import json
 
 import click
 
-from gamegrader.grader.cli.database import (
-    open_site,
-)
-from gamegrader.grader.cli.terminal import (
-    ID,
-    say,
-)
+from gamegrader.grader.cli.database import open_site
+from gamegrader.grader.cli.terminal import ID, say
 from gamegrader.grader.lti import keys, platforms
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.settings import Settings

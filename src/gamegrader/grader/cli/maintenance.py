@@ -7,15 +7,9 @@ from pathlib import Path
 import click
 
 from gamegrader.generators.sandbox.cache import NoSandbox, ensure_guest
-from gamegrader.grader.cli.database import (
-    database_faults,
-    open_site,
-)
+from gamegrader.grader.cli.database import database_faults, open_site
 from gamegrader.grader.cli.output_files import Output, replacing
-from gamegrader.grader.cli.terminal import (
-    counted,
-    say,
-)
+from gamegrader.grader.cli.terminal import counted, say
 from gamegrader.grader.maintenance import backups
 from gamegrader.grader.maintenance.doctor import examine
 from gamegrader.grader.maintenance.vacuum import vacuum as rewrite_database

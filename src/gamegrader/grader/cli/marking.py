@@ -9,17 +9,9 @@ from gamegrader.generators.notation.tokenizer import printable
 from gamegrader.grader.appeals import operations as appeals
 from gamegrader.grader.appeals.service import Reply
 from gamegrader.grader.cli.adjustments import show_report
-from gamegrader.grader.cli.database import (
-    open_assignment,
-    system_user,
-)
+from gamegrader.grader.cli.database import open_assignment, system_user
 from gamegrader.grader.cli.operations import command, parameters, run
-from gamegrader.grader.cli.terminal import (
-    assignment_arguments,
-    counted,
-    echo_table,
-    say,
-)
+from gamegrader.grader.cli.terminal import assignment_arguments, counted, echo_table, say
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.hand_marking import operations as hand_marking
 from gamegrader.grader.hand_marking import queue, views
@@ -105,8 +97,5 @@ appeal = click.Group(
 def answer(appeal_id: int, **values: Any) -> None:
     if override := run(appeals.answer_appeal, appeal_id=appeal_id, **values).override:
         show_report(override)
-    say(
-        "This was a dry run: nothing was changed."
-        if values["dry_run"]
-        else f"Appeal {appeal_id} is answered."
-    )
+    is_dry_run = values["dry_run"]
+    say("This was a dry run: nothing was changed." if is_dry_run else f"Appeal {appeal_id} is answered.")

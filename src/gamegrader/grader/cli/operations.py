@@ -10,14 +10,17 @@ from pydantic.fields import FieldInfo
 
 from gamegrader.grader.cli.database import open_course
 from gamegrader.grader.cli.output_files import save
-from gamegrader.grader.cli.terminal import DRY_RUN_HELP, FILE, ID, echo_table, say
+from gamegrader.grader.cli.terminal import FILE, ID, echo_table, say
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.operations import Listing, Operation
 
 _ARGUMENT_TYPES = {"file": FILE, "batch": ID, "action": ID}
 _METAVARS = {"map": "HEADING=MEANING", "due": "TIME", "closes": "TIME"}
 _METAVARS |= dict.fromkeys(("student", "students", "user"), "PERSON")
-_HELP = {"dry_run": DRY_RUN_HELP, "map": "Say what a column is; HEADING= ignores it."}
+_HELP = {
+    "dry_run": "Show what would happen, and change nothing.",
+    "map": "Say what a column is; HEADING= ignores it.",
+}
 _LAST = "reason", "map", "dry_run", "yes"
 
 

@@ -8,17 +8,10 @@ from typing import Any
 import click
 
 from gamegrader.grader.batches import operations as batches
-from gamegrader.grader.cli.database import (
-    open_assignment,
-)
+from gamegrader.grader.cli.database import open_assignment
 from gamegrader.grader.cli.operations import parameters, run
 from gamegrader.grader.cli.output_files import CSV, Output, check_ending, ending, replacing, save
-from gamegrader.grader.cli.terminal import (
-    counted,
-    progress_bar,
-    say,
-    warn,
-)
+from gamegrader.grader.cli.terminal import counted, progress_bar, say, warn
 from gamegrader.grader.paper import pdf_renderer
 from gamegrader.grader.paper.feedback import feedback_of
 from gamegrader.grader.paper.pdf_renderer import Printed

@@ -14,14 +14,7 @@ from gamegrader.generators import registry
 from gamegrader.grader.assignments.file.reader import read
 from gamegrader.grader.authoring import json_lines
 from gamegrader.grader.authoring import selftest as tests
-from gamegrader.grader.cli.terminal import (
-    FILE,
-    beside,
-    open_file,
-    reading,
-    say,
-    settings_given,
-)
+from gamegrader.grader.cli.terminal import FILE, beside, open_file, reading, say, settings_given
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.json_input import from_json
 

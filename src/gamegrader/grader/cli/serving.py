@@ -9,14 +9,8 @@ import click
 
 from gamegrader.grader import demo as sample
 from gamegrader.grader.access.accounts import setup_link
-from gamegrader.grader.cli.database import (
-    open_site,
-    system_user,
-)
-from gamegrader.grader.cli.terminal import (
-    progress_bar,
-    say,
-)
+from gamegrader.grader.cli.database import open_site, system_user
+from gamegrader.grader.cli.terminal import progress_bar, say
 from gamegrader.grader.cli.worker import prepare_to_run
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.server.app import create_app

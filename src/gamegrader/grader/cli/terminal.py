@@ -20,9 +20,6 @@ FILE = click.File("rb")
 PLAIN_UPDATES = 10
 QUIET_STEPS = 200
 
-DRY_RUN_HELP = "Show what would happen, and change nothing."
-
-dry_run_option = click.option("--dry-run", is_flag=True, help=DRY_RUN_HELP)
 course_argument = click.argument("course")
 
 

@@ -5,12 +5,8 @@ from contextlib import suppress
 
 import click
 
-from gamegrader.grader.cli.database import (
-    open_site,
-)
-from gamegrader.grader.cli.terminal import (
-    say,
-)
+from gamegrader.grader.cli.database import open_site
+from gamegrader.grader.cli.terminal import say
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.maintenance import sandbox
 from gamegrader.grader.support import logs
