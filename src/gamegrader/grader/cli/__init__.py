@@ -48,7 +48,7 @@ COMMANDS = {
     "restore": ("maintenance", "Load a backup into an empty installation, on either database."),
     "roster": ("people", "Enrol and withdraw students."),
     "selftest": (
-        "problems",
+        "selftest",
         "Run the conformance test on a type, on the questions of an assignment file, or on every type.",
     ),
     "serve": ("serving", "Serve the pages and the API. Without Redis, run the workers too."),

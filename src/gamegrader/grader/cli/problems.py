@@ -5,16 +5,13 @@ import json
 import secrets
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
 from gamegrader.generators import registry
-from gamegrader.grader.assignments.file.reader import read
 from gamegrader.grader.authoring import json_lines
-from gamegrader.grader.authoring import selftest as tests
-from gamegrader.grader.cli.terminal import FILE, beside, open_file, reading, say, settings_given
+from gamegrader.grader.cli.terminal import FILE, say, settings_given
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.json_input import from_json
 
@@ -69,31 +66,6 @@ def show(file: BinaryIO, solution: bool) -> None:
         click.echo(f"{result['text']}\n" if "text" in result else json.dumps(result, ensure_ascii=False))
 
     _process(file, partial(json_lines.show, solution=solution), echo)
-
-
-@click.command()
-@click.argument("subject", metavar="[PROBLEM | FILE.toml]", required=False)
-@click.option("--count", type=click.IntRange(min=2), default=100, help="Instances to solve and mark.")
-@click.option("--draws", type=click.IntRange(min=2), default=500, help="Draws in which to look for repeats.")
-@set_option
-def selftest(subject: str | None, count: int, draws: int, settings: tuple[str, ...]) -> None:
-    is_file = bool(subject and (subject.lower().endswith(".toml") or Path(subject).is_file()))
-    if settings and (is_file or not subject):
-        raise click.UsageError("--set goes with one PROBLEM.")
-    if is_file:
-        with reading(file := open_file(str(subject))) as data:
-            trials = tests.of_file(read(data, "UTC", partial(beside, file)))
-    else:
-        names = [subject] if subject else registry.problem_types()
-        trials = {name: tests.of_type(name, settings_given(settings)) for name in names}
-    failures = 0
-    for title, trial in trials.items():
-        report = tests.run(trial, count, draws)
-        failures += bool(report.faults)
-        click.echo(report.as_text(title))
-    if failures:
-        say(f"{failures} of {len(trials)} did not pass.")
-        raise SystemExit(1)
 
 
 def _echo(line: dict[str, Any]) -> None:
