@@ -1,4 +1,4 @@
-"""What every adjustment shares: a scope, a reason and a preview."""
+"""The base class of adjustments, and the report of what one does."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,15 +9,17 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import basis
+from gamegrader.grader.adjustments.scope import Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory, find_student
 from gamegrader.grader.db.job_queue import Progress
-from gamegrader.grader.db.models import Action, Assignment, Member, Question
+from gamegrader.grader.db.models import INSTRUCTORS, Action, Assignment
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.effects import Change, Movement
+from gamegrader.grader.operations import Roles
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.process_pool import Mapper
 
@@ -44,38 +46,13 @@ class AdjustmentContext:
     file: AssignmentFile | None = None
 
 
-@dataclass(frozen=True)
-class Scope:
-    question: Question | None = None
-    part: str | None = None
-    student: Member | None = None
-    section: str | None = None
-    version: int | None = None
-
-    @property
-    def is_for_everyone(self) -> bool:
-        return not (self.student or self.section) and self.version is None
-
-    def students(self, db: Session, assignment: Assignment) -> list[Member]:
-        """The student or the section that it names, or else the class."""
-        enrolled = courses.in_section(db, assignment.course, self.section)
-        return [one for one in enrolled if self.student in (None, one)]
-
-    @property
-    def what(self) -> str:
-        return ".".join(filter(None, [self.question.slug, self.part])) if self.question else "every question"
-
-    @property
-    def whom(self) -> str:
-        if self.student or self.section:
-            return self.student.student_id if self.student else f"section {self.section}"
-        return "everyone" if self.version is None else f"version {self.version}"
-
-
 class Adjustment(BaseModel):
+    """The declaration of an adjustment. Its docstring and fields make its command, route and form."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     kind: ClassVar[str]
+    roles: ClassVar[Roles] = INSTRUCTORS
     is_slow: ClassVar[bool] = False
     """Whether it marks or draws, and so must run as a job."""
 

@@ -14,14 +14,15 @@ from sqlalchemy.orm.attributes import set_committed_value
 from gamegrader.generators import marking
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.marking import Outcome
-from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Scope, Words
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Words
+from gamegrader.grader.adjustments.scope import OnlyPart, OnlySection, OnlyStudent, Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import MOST_ATTEMPTS
 from gamegrader.grader.assignments.file.format import Change as SignedPoints
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
 from gamegrader.grader.db.database import LARGEST_ID
-from gamegrader.grader.db.models import Answer, Assignment, Batch, Instance, Member, Question
+from gamegrader.grader.db.models import STAFF, Answer, Assignment, Batch, Instance, Member, Question
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.effects import Change
 from gamegrader.grader.grading import rules
@@ -40,8 +41,8 @@ class Extend(Adjustment):
 
     kind = Kind.EXTEND
 
-    student: str | None = None
-    section: str | None = None
+    student: OnlyStudent = None
+    section: OnlySection = None
     due: str | None = Field(None, description="In the course's time zone, as 2030-02-01 23:59.")
     closes: str | None = Field(
         None, description="By default, as long after the new `due` as it is for the class."
@@ -95,7 +96,7 @@ class Override(Adjustment):
 
     student: str
     question: str
-    part: str | None = None
+    part: OnlyPart = None
     points: AnswerText = Field(description="Points, or a percentage such as 50%.")
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
@@ -145,8 +146,8 @@ class VoidBatch(Adjustment):
 
 class OnQuestion(Adjustment):
     question: str
-    part: str | None = None
-    student: str | None = None
+    part: OnlyPart = None
+    student: OnlyStudent = None
     version: int | None = Field(
         None, ge=0, description="Counted from 0. With no student either, it is for all."
     )
@@ -208,7 +209,7 @@ class AlsoAccept(OnQuestion):
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
-        part, instance = assignments.find_part(question, self.part), instance_meant(db, question, scope)
+        part, instance = assignments.find_part(question, self.part), instance_in_scope(db, question, scope)
         read = marking.read(instance.load(), part, self.answer, question.precision)
         if isinstance(read, Outcome):
             raise Refusal(f"answer: {to_text(read.feedback) or 'it is blank'}")
@@ -222,11 +223,12 @@ class RubricItem(Adjustment):
     """Add or change a rubric item. Every mark that used it changes with it."""
 
     kind = Kind.RUBRIC_ITEM
+    roles = STAFF  # Markers find the rubric's gaps as they mark.
 
     question: str
-    part: str | None = None
+    part: OnlyPart = None
     item: str = Field(description="The item's id.")
-    text: Words | None = None
+    text: Words | None = Field(None, description="What the student is told.")
     points: SignedPoints | None = Field(None, description="Negative to subtract.")
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
@@ -249,8 +251,8 @@ class RubricItem(Adjustment):
         return self.change(db, assignment, context, scope, summary, id=self.item, **details)
 
 
-def instance_meant(db: Session, question: Question, scope: Scope) -> Instance:
-    """A student's own, or a version as the file has it."""
+def instance_in_scope(db: Session, question: Question, scope: Scope) -> Instance:
+    """Find the instance that a scope names: a student's, or a version as the file has it."""
     if scope.student:
         if not (issued := assignments.instances(db, [question], [scope.student.id])):
             raise still_being_made()

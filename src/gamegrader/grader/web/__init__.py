@@ -1,4 +1,4 @@
-"""The pages."""
+"""The pages. A module has the views of one subject, and `access.page` guards each."""
 
 from datetime import UTC, datetime
 from uuid import uuid4
@@ -12,13 +12,14 @@ from markupsafe import Markup
 from gamegrader.generators.marking import value_read
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
 from gamegrader.grader.grading.points import show
+from gamegrader.grader.http.context import site
 from gamegrader.grader.submissions.accepting import LARGEST_SUBMISSION
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import SignedOut
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.web import (
     access,
-    adjusting,
+    adjustments,
     answering,
     batches,
     builder,
@@ -36,7 +37,7 @@ from gamegrader.grader.web import (
     terms,
 )
 
-_FOR_STAFF = people, overview, adjusting, batches, marking, builder, jobs, terms, platforms
+_FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
 _MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
 
 
@@ -85,7 +86,7 @@ def install(app: APIFlask, settings: Settings) -> None:
     # A launch comes from another site, and carries a signed state in place of our form's token.
     for module in (*_MODULES, launching):
         app.register_blueprint(module.blueprint)
-    app.context_processor(lambda: {"who": g.get("who"), "errors": g.get("errors", {})})
+    app.context_processor(_for_every_template)
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
     app.jinja_env.globals.update(form_id=uuid4)
     app.view_functions["static"] = static_files.serve
@@ -94,6 +95,10 @@ def install(app: APIFlask, settings: Settings) -> None:
 
 class StalePage(SignedOut):
     status = 400
+
+
+def _for_every_template() -> dict[str, object]:
+    return {"who": g.get("who"), "errors": g.get("errors", {}), "has_mail": bool(site().settings.smtp_url)}
 
 
 def _time(moment: datetime, timezone: str | None = None) -> Markup:
