@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import click
 
-from gamegrader.generators.notation.tokenizer import printable
+from gamegrader.generators.documents import printable
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import receiving, results, sheets
 from gamegrader.grader.batches import service as batches

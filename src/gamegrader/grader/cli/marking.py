@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gamegrader.generators.notation.tokenizer import printable
+from gamegrader.generators.documents import printable
 from gamegrader.grader.appeals import operations as appeals
 from gamegrader.grader.appeals.service import Reply
 from gamegrader.grader.cli.adjustments import show_report
