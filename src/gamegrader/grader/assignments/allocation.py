@@ -3,7 +3,7 @@
 import hmac
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -35,11 +35,11 @@ class AllocationRequest:
     question: Question
     students: Sequence[Member]
     taken: Sequence[str] = ()
-    """The likeness of every instance issued so far."""
+    """The `likeness` of every instance issued so far, which new ones should not repeat."""
     replacing: Mapping[int, Instance] = field(default_factory=dict)
-    """By member id, in a reissue."""
+    """By member id: the instances that a reissue replaces."""
     shared: Mapping[int, Instance] = field(default_factory=dict)
-    """By member id: what they already have of the question whose position this one shares."""
+    """By member id: their instance of the question that `same_instance_as` names."""
 
 
 @dataclass
@@ -47,6 +47,7 @@ class Allocation:
     hands: dict[int, AllocatedInstance]
     band: list[int] | None = None
     repeats: int = 0
+    """How many students got a classmate's instance, since there were too few."""
 
 
 class CannotIssue(Refusal):
@@ -65,105 +66,103 @@ class Allocator:
     steps: int = 0
     steps_done: int = 0
 
-    def deal(self, needs: Sequence[AllocationRequest]) -> dict[str, Allocation]:
-        """By question id. A question that shares a position must come after the one that has it."""
-        self.steps = sum(
-            max(len(need.students), 1) + BAND_SAMPLE * _lacks_band(need.question) for need in needs
-        )
+    def deal(self, requests: Sequence[AllocationRequest]) -> dict[str, Allocation]:
+        """Allocate each question, by slug. One that shares a position must come after the one that has it."""
+        self.steps = sum(map(_expected_steps, requests))
         allocations: dict[str, Allocation] = {}
-        for need in needs:
-            question = need.question
-            recipe = InstanceSpec(question.problem, list(question.weights), question.options, question.band)
+        for request in requests:
+            question = request.question
+            spec = InstanceSpec(question.problem, list(question.weights), question.options, question.band)
             try:
                 if question.same_instance_as:
-                    allocations[question.slug] = self._shared(
-                        recipe, need, allocations.get(question.same_instance_as)
-                    )
+                    allocation = self._shared(spec, request, allocations.get(question.same_instance_as))
                 else:
-                    allocations[question.slug] = (self._written if question.versions else self._generated)(
-                        recipe, need
-                    )
+                    allocation = (self._written if question.versions else self._generated)(spec, request)
             except (UnfitQuestion, NoInstance, OverBudget) as error:
                 raise CannotIssue(question, error) from None
+            allocations[question.slug] = allocation
         return allocations
 
-    def _written(self, recipe: InstanceSpec, need: AllocationRequest) -> Allocation:
-        versions = need.question.versions or []
-        solved = list(self.mapper(partial(generation.solve, recipe), versions))
-        deal, taken = Allocation({}), set(need.taken)
-        for student in self._counted(need.students or [None]):
-            if not student:
-                continue
-            own_number = secret_number(
-                self.course_secret, self.assignment, self.secret_digits, student.student_id
-            )
-            number = own_number if len(versions) > 1 else None
-            version, old = (number or 0) % len(versions), need.replacing.get(student.id)
-            if old and old.content == solved[(old.version or 0) % len(versions)].content:
+    def _written(self, spec: InstanceSpec, request: AllocationRequest) -> Allocation:
+        """Give each student the written version that their secret number picks."""
+        versions = list(self.mapper(partial(generation.solve, spec), request.question.versions or []))
+        allocation, taken, count = Allocation({}), set(request.taken), len(versions)
+        secret = partial(secret_number, self.course_secret, self.assignment, self.secret_digits)
+        for student in filter(None, self._with_progress(request.students or [None])):
+            number = secret(student.student_id) if count > 1 else None
+            version, old = (number or 0) % count, request.replacing.get(student.id)
+            if old and old.content == versions[(old.version or 0) % count].content:
                 # The versions are as they were, so a new instance must be another of them.
-                version, number = ((old.version or 0) + 1) % len(versions), None
+                version, number = ((old.version or 0) + 1) % count, None
             # Once the values have run out for one student, they have for the rest.
-            rounds = range(1 if deal.repeats else MOST_REPEATS_IN_A_ROW)
-            seeds = (self._own_seed(need, student, round_number) for round_number in rounds)
-            own = generation.personalise(recipe, solved[version], seeds, taken)
-            deal.repeats += own.likeness in taken and own.likeness != solved[version].likeness
-            taken.add(own.likeness)
-            deal.hands[student.id] = AllocatedInstance(own, version, number)
-        return deal
+            rounds = range(1 if allocation.repeats else MOST_REPEATS_IN_A_ROW)
+            seeds = (self._student_seed(request, student, round_number) for round_number in rounds)
+            solved = generation.personalise(spec, versions[version], seeds, taken)
+            allocation.repeats += solved.likeness in taken and solved.likeness != versions[version].likeness
+            taken.add(solved.likeness)
+            allocation.hands[student.id] = AllocatedInstance(solved, version, number)
+        return allocation
 
-    def _shared(self, recipe: InstanceSpec, need: AllocationRequest, source: Allocation | None) -> Allocation:
-        origins = {who: (one.data, one.version, one.secret_number) for who, one in need.shared.items()}
-        if source:
-            origins |= {who: (drawn.data, *rest) for who, (drawn, *rest) in source.hands.items()}  # type: ignore[misc]
-        ids = [student.id for student in need.students if student.id in origins]
-        solved = self._counted(
-            self.mapper(partial(generation.share, recipe), [origins[who][0] for who in ids])
-        )
+    def _shared(self, spec: InstanceSpec, request: AllocationRequest, owner: Allocation | None) -> Allocation:
+        """Ask each student about the position of their instance of another question, stored or new."""
+        sources: dict[int, Instance | AllocatedInstance] = {
+            **request.shared,
+            **(owner.hands if owner else {}),
+        }
+        sources = {student.id: sources[student.id] for student in request.students if student.id in sources}
+        positions = [(s if isinstance(s, Instance) else s.drawn).data for s in sources.values()]
+        results = zip(sources.items(), self._map(generation.share, spec, positions), strict=True)
         return Allocation(
-            {who: AllocatedInstance(drawn, *origins[who][1:]) for who, drawn in zip(ids, solved, strict=True)}
+            {id_: AllocatedInstance(new, s.version, s.secret_number) for (id_, s), new in results}
         )
 
-    def _generated(self, recipe: InstanceSpec, need: AllocationRequest) -> Allocation:
-        recipe = recipe._replace(band=recipe.band or self._band(recipe, need.question))
-        draw, taken = partial(generation.draw, recipe), set(need.taken)
-        if not need.students:
+    def _generated(self, spec: InstanceSpec, request: AllocationRequest) -> Allocation:
+        """Draw an instance for each student, and draw again for those who got a classmate's."""
+        spec, taken = spec._replace(band=spec.band or self._band(spec, request.question)), set(request.taken)
+        if not request.students:
             # With nobody enrolled yet, a question that cannot be drawn must still be refused now.
-            list(self._counted(self.mapper(draw, [self._seed(need.question.slug, "trial")])))
-        hands: dict[int, AllocatedInstance] = {}
-        waiting, round_number, repeats_in_a_row = list(need.students), 0, 0
+            list(self._map(generation.draw, spec, [self._seed(request.question.slug, "trial")]))
+        instances: dict[int, AllocatedInstance] = {}
+        waiting, round_number, repeats_in_a_row = list(request.students), 0, 0
         while waiting and repeats_in_a_row < MOST_REPEATS_IN_A_ROW:
             self.steps += len(waiting) if round_number else 0
-            seeds, again = [self._own_seed(need, student, round_number) for student in waiting], []
-            for student, drawn in zip(waiting, self._counted(self.mapper(draw, seeds)), strict=True):
-                hands[student.id] = AllocatedInstance(drawn)
-                if drawn.likeness in taken:
+            seeds, again = [self._student_seed(request, student, round_number) for student in waiting], []
+            for student, solved in zip(waiting, self._map(generation.draw, spec, seeds), strict=True):
+                instances[student.id] = AllocatedInstance(solved)
+                if solved.likeness in taken:
                     again.append(student)
-                repeats_in_a_row = repeats_in_a_row + 1 if drawn.likeness in taken else 0
-                taken.add(drawn.likeness)
+                repeats_in_a_row = repeats_in_a_row + 1 if solved.likeness in taken else 0
+                taken.add(solved.likeness)
             waiting, round_number = again, round_number + 1
-        return Allocation(hands, recipe.band, len(waiting))
+        return Allocation(instances, spec.band, len(waiting))
 
-    def _band(self, recipe: InstanceSpec, question: Question) -> list[int]:
-        """The middle half of a sample."""
+    def _band(self, spec: InstanceSpec, question: Question) -> list[int]:
+        """The range of difficulty of the middle half of a sample."""
         seeds = [self._seed(question.slug, "sample", number) for number in range(BAND_SAMPLE)]
-        sample = sorted(self._counted(self.mapper(partial(generation.sample_difficulty, recipe), seeds)))
+        sample = sorted(self._map(generation.sample_difficulty, spec, seeds))
         return [sample[BAND_SAMPLE // 4], sample[-1 - BAND_SAMPLE // 4]]
 
-    def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
+    def _map(
+        self, work: Callable[..., Result], spec: InstanceSpec, items: Sequence[object]
+    ) -> Iterator[Result]:
+        return self._with_progress(self.mapper(partial(work, spec), items))
+
+    def _with_progress(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
             self.steps_done += 1
             self.progress(self.steps_done, self.steps)
             yield result
 
-    def _own_seed(self, need: AllocationRequest, student: Member, round_number: int) -> str:
-        old = need.replacing.get(student.id)
-        return self._seed(need.question.slug, student.student_key, old.id if old else 0, round_number)
+    def _student_seed(self, request: AllocationRequest, student: Member, round_number: int) -> str:
+        old = request.replacing.get(student.id)
+        return self._seed(request.question.slug, student.student_key, old.id if old else 0, round_number)
 
     def _seed(self, *names: object) -> str:
         return _seed(self.course_secret, self.assignment, *names)
 
 
 def secret_number(course_secret: str, assignment: str, places: Sequence[int], student_id: str) -> int:
+    """The number that picks a student's version: digits of their id or, failing those, a hash of it."""
     digits = re.findall("[0-9]", student_id)
     if places and max(places) <= len(digits):
         return int("".join(digits[place - 1] for place in places))
@@ -175,5 +174,6 @@ def _seed(course_secret: str, *names: object) -> str:
     return hmac.new(course_secret.encode(), json.dumps(names).encode(), "sha256").hexdigest()
 
 
-def _lacks_band(question: Question) -> bool:
-    return question.options is not None and not question.band
+def _expected_steps(request: AllocationRequest) -> int:
+    samples_band = request.question.options is not None and not request.question.band
+    return max(len(request.students), 1) + BAND_SAMPLE * samples_band

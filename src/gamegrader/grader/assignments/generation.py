@@ -35,70 +35,76 @@ class SolvedInstance(NamedTuple):
     keys: dict[str, str]
 
 
-def sample_difficulty(recipe: InstanceSpec, seed: str) -> int:
-    return _generate(recipe, seed).difficulty()
+def sample_difficulty(spec: InstanceSpec, seed: str) -> int:
+    return _generate(spec, seed).difficulty()
 
 
-def draw(recipe: InstanceSpec, seed: str) -> SolvedInstance:
-    least, greatest = recipe.band or (0, 0)
-    seen = []
+def draw(spec: InstanceSpec, seed: str) -> SolvedInstance:
+    """Generate and solve an instance whose difficulty is in the band."""
+    least, greatest = spec.band or (0, 0)
+    difficulties = []
     for number in range(MOST_DRAWS_FOR_BAND):
-        problem = _generate(recipe, f"{seed}/{number}")
-        seen.append(problem.difficulty())
-        if least <= seen[-1] <= greatest:
-            return _solved(problem, recipe.parts)
+        problem = _generate(spec, f"{seed}/{number}")
+        difficulties.append(problem.difficulty())
+        if least <= difficulties[-1] <= greatest:
+            return _solve_and_verify(problem, spec.parts)
     raise UnfitQuestion(
-        f"none of {len(seen)} draws has a difficulty from {least} to {greatest}; "
-        f"theirs run from {min(seen)} to {max(seen)}"
+        f"none of {len(difficulties)} draws has a difficulty from {least} to {greatest}; "
+        f"theirs run from {min(difficulties)} to {max(difficulties)}"
     )
 
 
-def solve(recipe: InstanceSpec, data: dict[str, Any]) -> SolvedInstance:
-    """Its `content` names the version as stored, so corrections reach it though its type gains a field."""
-    solved = _solved(registry.problem_type(recipe.problem).model_validate(data), recipe.parts)
-    return solved._replace(content=fingerprint(recipe.problem, data))
+def solve(spec: InstanceSpec, data: dict[str, Any]) -> SolvedInstance:
+    """Solve a written version. Its `content` is of the stored fields, so a new field loses no correction."""
+    solved = _solve_and_verify(registry.problem_type(spec.problem).model_validate(data), spec.parts)
+    return solved._replace(content=fingerprint(spec.problem, data))
 
 
-def share(recipe: InstanceSpec, source: dict[str, Any]) -> SolvedInstance:
-    """This type's instance on the position of another type's."""
+def share(spec: InstanceSpec, source: dict[str, Any]) -> SolvedInstance:
+    """Solve this type's instance on the position of another type's."""
     try:
-        return _solved(registry.problem_type(recipe.problem).sharing(source), recipe.parts)
+        return _solve_and_verify(registry.problem_type(spec.problem).sharing(source), spec.parts)
     except ValidationError as error:
         cause = error.errors()[0]["msg"].removeprefix("Value error, ")
         raise UnfitQuestion(f"the shared position does not suit it: {cause}") from None
 
 
 def personalise(
-    recipe: InstanceSpec, written: SolvedInstance, seeds: Iterable[str], taken: Container[str]
+    spec: InstanceSpec, written: SolvedInstance, seeds: Iterable[str], taken: Container[str]
 ) -> SolvedInstance:
-    """A copy that makes it another question, as drawn values do, is made again while a classmate has it."""
-    own = problem = registry.problem_type(recipe.problem).model_validate(written.data)
+    """A student's copy of a written version, with values drawn again while a classmate has the same."""
+    copy = problem = registry.problem_type(spec.problem).model_validate(written.data)
     for seed in seeds:
-        own = problem.personalised(Random(seed))
-        if likeness(own) == written.likeness or likeness(own) not in taken:
+        copy = problem.personalised(Random(seed))
+        if likeness(copy) == written.likeness or likeness(copy) not in taken:
             break
-    return written if own is problem else _solved(own, recipe.parts)._replace(content=written.content)
+    return (
+        written if copy is problem else _solve_and_verify(copy, spec.parts)._replace(content=written.content)
+    )
 
 
 def likeness(problem: Problem) -> str:
+    """A digest that is equal for instances which are the same question in another form."""
     return digest(problem.name, problem.canonical())
 
 
-def _generate(recipe: InstanceSpec, seed: str) -> Problem:
-    kind = registry.problem_type(recipe.problem)
-    return registry.generate(kind, kind.Options.model_validate(recipe.options), seed)
+def _generate(spec: InstanceSpec, seed: str) -> Problem:
+    kind = registry.problem_type(spec.problem)
+    return registry.generate(kind, kind.Options.model_validate(spec.options), seed)
 
 
-def _solved(problem: Problem, parts: list[str]) -> SolvedInstance:
-    """Whatever would fail on the page or at marking should fail now, before any student sees it."""
-    keys = {name: model_answer(problem, name) for name in parts}
-    for name, key in keys.items():
-        if (status := mark(problem, name, keys, key=key).status) != full_marks(problem, name):
-            raise UnfitQuestion(f"the model answer to “{name}” would be {status}")
+def _solve_and_verify(problem: Problem, parts: list[str]) -> SolvedInstance:
+    """Solve, mark and render an instance, so that whatever would fail does so before it is issued."""
+    keys = {part: model_answer(problem, part) for part in parts}
+    for part, key in keys.items():
+        if (status := mark(problem, part, keys, key=key).status) != full_marks(problem, part):
+            raise UnfitQuestion(f"the model answer to “{part}” would be {status}")
     to_html(problem.statement())
     data = problem.model_dump(mode="json")
-    own = fingerprint(problem.name, data)
-    return SolvedInstance(data, problem.version, own, own, likeness(problem), problem.difficulty(), keys)
+    identity = fingerprint(problem.name, data)
+    return SolvedInstance(
+        data, problem.version, identity, identity, likeness(problem), problem.difficulty(), keys
+    )
 
 
 def fingerprint(problem: str, data: dict[str, Any]) -> str:

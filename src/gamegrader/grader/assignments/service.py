@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Select, bindparam, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from gamegrader.generators import Problem
 from gamegrader.generators.registry import nearest
 from gamegrader.grader.assignments.snapshots import QuestionSnapshot
 from gamegrader.grader.courses import service as courses
@@ -20,18 +21,18 @@ AnyQuestion = TypeVar("AnyQuestion", Question, QuestionSnapshot)
 
 # Built once, as building a statement takes longer than running it.
 _ROW = select(Assignment.id).where(Assignment.id == bindparam("assignment"))
-_SHARE, _TAKE = _ROW.with_for_update(read=True, key_share=True), _ROW.with_for_update()
+_SHARED_LOCK, _EXCLUSIVE_LOCK = _ROW.with_for_update(read=True, key_share=True), _ROW.with_for_update()
 _NOTICE = noticing(Column.assignment_id == bindparam("assignment"))
 
 
 def of_course(course: Course, even_if_withdrawn: bool = False) -> Select[Assignment]:
-    every = select(Assignment).where(Assignment.course_id == course.id).order_by(Assignment.id)
-    return every if even_if_withdrawn else every.where(Assignment.withdrawn_at.is_(None))
+    query = select(Assignment).where(Assignment.course_id == course.id).order_by(Assignment.id)
+    return query if even_if_withdrawn else query.where(Assignment.withdrawn_at.is_(None))
 
 
 def visible(course: Course, to_staff: bool) -> Select[Assignment]:
-    every = of_course(course, even_if_withdrawn=True)
-    return every if to_staff else every.where(is_shown(now()))
+    query = of_course(course, even_if_withdrawn=True)
+    return query if to_staff else query.where(is_shown(now()))
 
 
 def is_shown(at: object) -> ColumnElement[bool]:
@@ -60,7 +61,7 @@ def question_named(slug: str, questions: Iterable[AnyQuestion]) -> AnyQuestion:
 
 
 def find_part(question: Question | QuestionSnapshot, name: str | None) -> str:
-    """A question with one part need not have it named."""
+    """The part of that name. A question with one part need not have it named."""
     parts = list(question.part_points)
     if name in parts or (name is None and len(parts) == 1):
         return name or parts[0]
@@ -69,17 +70,17 @@ def find_part(question: Question | QuestionSnapshot, name: str | None) -> str:
 
 
 def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
-    """Answers and marks arrive side by side. A change by staff waits, and then has the grades alone."""
-    asked = {"assignment": assignment_id}
+    """Lock an assignment's row: shared for answers and marks, and exclusively for a change by staff."""
+    parameters = {"assignment": assignment_id}
     if not is_sqlite(db):
-        db.connection().execute(_SHARE if shared else _TAKE, asked)
+        db.connection().execute(_SHARED_LOCK if shared else _EXCLUSIVE_LOCK, parameters)
     if not shared:
         db.execute(update(Assignment).filter_by(id=assignment_id).values(revision=token_hex()))
-    db.connection().execute(_NOTICE, asked)
+    db.connection().execute(_NOTICE, parameters)
 
 
 def lock(db: Session, assignment_id: int, shared: bool = False) -> Assignment:
-    """The assignment as it stands once it is held, unless its term is frozen."""
+    """Lock an assignment and read it afresh. It is refused if its term is frozen."""
     hold(db, assignment_id, shared)
     assignment = db.get_one(Assignment, assignment_id, populate_existing=True)
     courses.check_not_frozen(db, assignment.course_id)
@@ -93,20 +94,27 @@ def not_undone(action_id: InstrumentedAttribute[Any]) -> ColumnElement[bool]:
 def instances(
     db: Session, questions: Sequence[Question], member_ids: Sequence[int] | None = None
 ) -> dict[tuple[int, int], Instance]:
-    """The current issue, by question id and member id."""
-    found = select(Instance).where(
-        Instance.question_id.in_([q.id for q in questions]), not_undone(Instance.issue)
-    )
+    """Each student's current instance, by question id and member id."""
+    query = select(Instance).where(_is_issued_for(questions)).order_by(Instance.issue)
     if member_ids is not None:
-        found = found.where(Instance.member_id.in_(member_ids))
-    return {(one.question_id, one.member_id): one for one in db.scalars(found.order_by(Instance.issue))}
+        query = query.where(Instance.member_id.in_(member_ids))
+    return {(instance.question_id, instance.member_id): instance for instance in db.scalars(query)}
 
 
 def instance_ids(db: Session, questions: Sequence[Question]) -> dict[tuple[int, int], int]:
-    """As `instances`, without loading them."""
-    found = select(Instance.question_id, Instance.member_id, Instance.id).order_by(Instance.issue)
-    found = found.where(Instance.question_id.in_([q.id for q in questions]), not_undone(Instance.issue))
-    return {(question_id, member_id): own for question_id, member_id, own in db.execute(found)}
+    """The ids of `instances`, without loading them."""
+    query = select(Instance.question_id, Instance.member_id, Instance.id).where(_is_issued_for(questions))
+    return {(row.question_id, row.member_id): row.id for row in db.execute(query.order_by(Instance.issue))}
+
+
+def sample_problem(db: Session, question: Question) -> Problem | None:
+    """Any one student's instance of a question, if one has been issued."""
+    instance = db.scalar(select(Instance).filter_by(question_id=question.id).limit(1))
+    return instance.load() if instance else None
+
+
+def _is_issued_for(questions: Sequence[Question]) -> ColumnElement[bool]:
+    return Instance.question_id.in_([question.id for question in questions]) & not_undone(Instance.issue)
 
 
 def release(db: Session, assignment: Assignment, actor: str, solutions: bool) -> None:

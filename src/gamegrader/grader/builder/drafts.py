@@ -1,7 +1,7 @@
 """Assignment files that are being written on the pages. A draft is its TOML, comments and all."""
 
 from difflib import unified_diff
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 import tomlkit
@@ -33,10 +33,8 @@ class SavedElsewhere(Conflict):
         super().__init__(
             "this draft has been saved in another tab, or by a colleague, since this page was opened"
         )
-        changed = unified_diff(opened.splitlines(), stored.source.splitlines(), lineterm="", n=2)
-        self.difference = "\n".join(
-            "…" if line.startswith("@@") else line for line in islice(changed, 3, None)
-        )
+        diff = list(unified_diff(opened.splitlines(), stored.source.splitlines(), lineterm="", n=2))
+        self.difference = "\n".join("…" if line.startswith("@@") else line for line in diff[3:])
         self.version = version(stored.source)
 
 
@@ -57,25 +55,29 @@ def of_file(course: Course, file: AssignmentFile) -> Draft:
 
 def of_published(db: Session, assignment: Assignment) -> Draft:
     text, revision = source.current(db, assignment), definition.revision(db, assignment)
-    own = {"title": assignment.title, "source": text, "saved_at": now()}
-    return Draft(course_id=assignment.course_id, based_on=revision, base=text, **own)
+    columns = {"title": assignment.title, "source": text, "saved_at": now()}
+    return Draft(course_id=assignment.course_id, based_on=revision, base=text, **columns)
 
 
 def version(text: str) -> str:
-    """What a form calls the source that it shows."""
+    """The digest by which a form says which source it shows."""
     return digest(text)
 
 
-def as_opened(draft: Draft, name: str) -> str:
-    """The source that a form showed. One too old to be kept is taken for the oldest that is."""
+def as_opened(draft: Draft, opened_version: str) -> str:
+    """The source that a form showed. If it is too old to be kept, the oldest that is kept stands in."""
     kept = [draft.source, *draft.earlier]
-    return next((text for text in kept if version(text) == name), kept[-1]) if name else draft.source
+    return (
+        next((text for text in kept if version(text) == opened_version), kept[-1])
+        if opened_version
+        else draft.source
+    )
 
 
 def save(
     site: Site, course: Course, draft_id: int, opened: str, edited: str, seen: str = ""
 ) -> AssignmentFile:
-    """Stores a valid edit of the source `opened`, merged with any later save that has been `seen`."""
+    """Store a valid edit of the source `opened`, merged with any later save that has been `seen`."""
     with site.read() as db:
         stored = find(db, course, draft_id)
         file = service.read_for(db, course, edited.encode())
@@ -88,32 +90,34 @@ def save(
 
 
 def catch_up(site: Site, course: Course, draft_id: int, seen: str) -> None:
-    """Brings into a draft what has changed in its assignment, up to the revision that has been `seen`."""
+    """Merge into a draft what has changed in its assignment, up to the revision that was `seen`."""
     with site.read() as db:
         stored = find(db, course, draft_id)
-        assignment = service.published(db, course, service.read_for(db, course, stored.source.encode()))
+        assignment = service.find_replaced(db, course, service.read_for(db, course, stored.source.encode()))
         if not assignment or definition.revision(db, assignment) != seen:
             raise Conflict("the assignment has changed again; preview publishing to see how")
-        is_its_base = stored.base and toml_edits.parse(stored.base)["slug"] == assignment.slug
-        base = stored.base if stored.base and is_its_base else source.stamped(assignment.source, None)
+        base = stored.base
+        if not base or toml_edits.parse(base)["slug"] != assignment.slug:
+            base = source.stamped(assignment.source, None)
         latest = source.current(db, assignment)
         merged = toml_edits.merge(base, source.stamped(stored.source, None), latest)
         file = service.read_for(db, course, merged.encode())
     _replace(site, course, stored, file, based_on=seen, base=latest)
 
 
-def _replace(site: Site, course: Course, read: Draft, file: AssignmentFile, **more: str) -> None:
+def _replace(site: Site, course: Course, as_read: Draft, file: AssignmentFile, **columns: str) -> None:
+    """Store a draft's new source, unless somebody has saved another since it was read."""
     with site.write() as db:
-        draft = find(db, course, read.id, to_change=True)
-        if draft.source not in (read.source, file.source):
-            raise SavedElsewhere(read.source, draft)
+        draft = find(db, course, as_read.id, to_change=True)
+        if draft.source not in (as_read.source, file.source):
+            raise SavedElsewhere(as_read.source, draft)
         if draft.source != file.source:
             draft.earlier = [draft.source, *draft.earlier][:MOST_EARLIER_KEPT]
-        assign(draft, {"source": file.source, "title": file.settings["title"], "saved_at": now(), **more})
+        assign(draft, {"source": file.source, "title": file.settings["title"], "saved_at": now(), **columns})
 
 
 def blank(db: Session, course: Course) -> TOMLDocument:
-    taken = {one.slug.lower() for one in db.scalars(assignments.of_course(course, even_if_withdrawn=True))}
+    taken = {row.slug.lower() for row in db.scalars(assignments.of_course(course, even_if_withdrawn=True))}
     taken |= {str(toml_edits.parse(draft.source)["slug"]).lower() for draft in of_course(db, course)}
     number = next(number for number in count(1) if f"hw{number}" not in taken)
     return tomlkit.parse(f'slug = "hw{number}"\ntitle = "Homework {number}"\n')
@@ -124,25 +128,21 @@ def questions(document: TOMLDocument) -> Any:
 
 
 def add_question(document: TOMLDocument, problem: str) -> int:
-    """Returns its place."""
+    """Add a question of a problem type at the end, and return its place."""
     kind, listed = problem_type(problem), questions(document)
     stem, taken = problem.partition(".")[2], {str(question["id"]).lower() for question in listed}
     name = next(name for name in (f"{stem}{n if n > 1 else ''}" for n in count(1)) if name not in taken)
-    question: dict[str, Any] = {
-        "id": name,
-        "problem": problem,
-        "points": 0 if kind.is_declaration else USUAL_POINTS,
-    }
+    points = 0 if kind.is_declaration else USUAL_POINTS
+    question: dict[str, Any] = {"id": name, "problem": problem, "points": points}
     if not registry.generates(kind):
-        question["instance"] = kind.model_validate(kind.examples[0]).model_dump(
-            mode="json", exclude_defaults=True, exclude_none=True
-        )
+        example = kind.model_validate(kind.examples[0])
+        question["instance"] = example.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
     listed.append(question)
     return len(listed) - 1
 
 
 def rearrange(document: TOMLDocument, place: int, step: int | None) -> None:
-    """Moves a question by `step`, or with None removes it."""
+    """Move a question by `step`, or remove it if that is None."""
     listed = questions(document)
     question = listed.pop(place)
     if step is not None:

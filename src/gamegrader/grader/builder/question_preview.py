@@ -22,9 +22,9 @@ from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.hashing import digest
 from gamegrader.grader.support.problem_types import problem_type
 
-MOST_DEALS_KEPT = 8
+MOST_ALLOCATIONS_KEPT = 8
 
-_deals: dict[str, Allocation] = {}
+_recent: dict[str, Allocation] = {}
 
 
 def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
@@ -33,74 +33,67 @@ def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
         file = service.read_for(db, course, payload["source"].encode())
         columns = file.questions[payload["place"]]
         question = Question(**columns)
-        (owner,) = (one for one in file.questions if one["slug"] == question.owner)
-        addresses = {name: files.address(course, one.digest) for name, one in files.named(db, course).items()}
+        (owner,) = (other for other in file.questions if other["slug"] == question.owner)
+        addresses = {name: files.address(course, row.digest) for name, row in files.named(db, course).items()}
         student = Member(id=0, student_id=payload["student"], student_key=payload["student"].casefold())
         students: Sequence[Member] = [student]
         with suppress(NotFound):
             student = Directory(db, course).find_student(payload["student"])
             students = db.scalars(courses.students(course)).all()
-        issued = _issued(db, course, file, owner, student)
+        issued = _issued_instance(db, course, file, owner, student)
     kind = problem_type(question.problem)
     if issued:
         # The file has today's key and words; the instance has this student's numbers and order.
         version = owner["versions"][issued.version or 0] if owner["versions"] else {}
         data = issued.data | {n: version[n] for n in (*kind.key_fields, *kind.word_fields) if n in version}
     else:
-        data = _deal(file, course, owner, students, progress).hands[student.id].drawn.data
+        data = _allocate(file, course, owner, students, progress).hands[student.id].drawn.data
     if question.same_instance_as:
-        need = AllocationRequest(question, [student], shared={student.id: Instance(data=data)})
-        data = (
-            service.deal(file, course.secret, [need], progress, map)[question.slug]
-            .hands[student.id]
-            .drawn.data
-        )
+        request = AllocationRequest(question, [student], shared={student.id: Instance(data=data)})
+        allocation = service.deal(file, course.secret, [request], progress, map)[question.slug]
+        data = allocation.hands[student.id].drawn.data
     problem = kind.model_validate(data)
+    prompts = {part: question.prompt_of(problem, part) for part in question.part_points}
+    keys = {part: model_answer(problem, part) for part in question.weights}
     result = {
         "student": student.student_id,
         "is_sample": not student.id,
         "statement": to_html([*written(question.prompt), *problem.statement()], addresses),
         "parts": [
-            [
-                to_html(written(question.prompt_of(problem, part)), addresses),
-                model_answer(problem, part) if part in question.weights else "",
-            ]
-            for part in question.part_points
+            [to_html(written(prompt), addresses), keys.get(part, "")] for part, prompt in prompts.items()
         ],
         "solution": to_html(problem.solution()),
     }
     return lambda _: result
 
 
-def _issued(
+def _issued_instance(
     db: Session, course: Course, file: AssignmentFile, columns: Columns, student: Member
 ) -> Instance | None:
     """The instance that the student has, if publishing these columns would leave it with them."""
-    assignment = service.published(db, course, file)
+    assignment = service.find_replaced(db, course, file)
     for question in assignment.all_questions if assignment else ():
-        if (question.slug, question.problem) == (
-            columns["slug"],
-            columns["problem"],
-        ) and not allowed_changes.changed_content(
-            question, loading.rulings(db, question.assignment_id), columns
-        ):
-            return assignments.instances(db, [question], [student.id]).get((question.id, student.id))
+        if question.slug == columns["slug"] and question.problem == columns["problem"]:
+            rulings = loading.rulings(db, question.assignment_id)
+            if not allowed_changes.changed_content(question, rulings, columns):
+                return assignments.instances(db, [question], [student.id]).get((question.id, student.id))
     return None
 
 
-def _deal(
+def _allocate(
     file: AssignmentFile, course: Course, columns: Columns, students: Sequence[Member], progress: Progress
 ) -> Allocation:
-    """To the whole class, as publishing does, since a draw that repeats a classmate's is made again.
+    """Allocate to the whole class, as publishing does, since a draw that repeats a classmate's is made again.
 
-    A preview follows each pause in typing, so the last few deals are kept.
+    A preview follows each pause in typing, so the last few results are cached.
     """
-    asked = [columns[name] for name in ("slug", "weights", *allowed_changes.CONTENT)]
-    people = [(one.id, one.student_id, one.student_key) for one in students]
-    name = digest(course.secret, file.settings["slug"], file.settings["secret_digits"], asked, people)
-    if not (dealt := _deals.get(name)):
-        if len(_deals) >= MOST_DEALS_KEPT:
-            _deals.clear()
-        need = AllocationRequest(Question(**columns), students)
-        dealt = _deals[name] = service.deal(file, course.secret, [need], progress, map)[columns["slug"]]
-    return dealt
+    content = [columns[name] for name in ("slug", "weights", *allowed_changes.CONTENT)]
+    people = [(student.id, student.student_id, student.student_key) for student in students]
+    key = digest(course.secret, file.settings["slug"], file.settings["secret_digits"], content, people)
+    if not (allocation := _recent.get(key)):
+        if len(_recent) >= MOST_ALLOCATIONS_KEPT:
+            _recent.clear()
+        requests = [AllocationRequest(Question(**columns), students)]
+        allocation = service.deal(file, course.secret, requests, progress, map)[columns["slug"]]
+        _recent[key] = allocation
+    return allocation

@@ -12,6 +12,8 @@ from gamegrader.grader.publishing import definition, rewording
 from gamegrader.grader.publishing.definition import Definition
 from gamegrader.grader.support.problem_types import problem_type
 
+FIXED = "students already have this question, so this cannot change"
+REUSED_ID = "; a removed question had this id, so a new one needs another"
 ISSUED = "students have this question; `adjust reissue` changes its content, and `adjust correct-key` its key"
 NUMBERS = "students have answered to its numbers and figures, which change only by `adjust reissue`"
 REISSUED = ("options", "versions", "band")
@@ -20,25 +22,22 @@ CONTENT = ("problem", "same_instance_as", *REISSUED)
 
 
 def forbidden(
-    assignment: Assignment, now: Definition, rulings: Sequence[Ruling], file: AssignmentFile
+    assignment: Assignment, current: Definition, rulings: Sequence[Ruling], file: AssignmentFile
 ) -> Faults:
+    """Each change in the file that is refused because students have the assignment."""
     stored = {question.slug: question for question in assignment.all_questions}
-    rubrics = {columns["slug"]: columns["rubrics"] for columns in now.questions}
+    rubrics = {columns["slug"]: columns["rubrics"] for columns in current.questions}
     for columns in file.questions:
         if question := stored.get(columns["slug"]):
             path = "question", columns["position"]
-            reuse = (
-                "; a removed question had this id, so a new one needs another" if question.removed_at else ""
-            )
-            if key := changed_form(question, columns):
-                yield (*path, key), f"students already have this question, so this cannot change{reuse}"
-            elif fault := changed_content(question, rulings, columns):
-                yield (*path, fault[0]), fault[1] + reuse
+            key = changed_form(question, columns)
+            if fault := (key, FIXED) if key else changed_content(question, rulings, columns):
+                yield (*path, fault[0]), fault[1] + (REUSED_ID if question.removed_at else "")
             in_force = rubrics.get(question.slug, question.rubrics)
             yield from ((path, cause) for cause in _rubric_faults(question, in_force, rulings, columns))
     dropped = {ruling.question_id for ruling in rulings if ruling.kind == Kind.DROP}
-    counting = {one["slug"] for one in file.questions if one["points"] or one["explain_points"]}
-    if counting and counting <= {slug for slug, question in stored.items() if question.id in dropped}:
+    with_points = {q["slug"] for q in file.questions if q["points"] or q["explain_points"]}
+    if with_points and with_points <= {slug for slug, question in stored.items() if question.id in dropped}:
         yield ("question",), "only dropped questions would have points; undo a drop first"
     has_versions = any(len(question.versions or ()) > 1 for question in assignment.all_questions)
     if has_versions and file.settings["secret_digits"] != assignment.secret_digits:
@@ -47,7 +46,7 @@ def forbidden(
         yield ("slug",), f"differs only in case from the published “{assignment.slug}”"
 
 
-def cautions(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
+def warnings(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
     written = {columns["slug"]: columns for columns in file.questions}
     if assignment.withdrawn_at:
         yield f"{assignment.slug} is withdrawn, so students will not see it until it is restored."
@@ -60,20 +59,20 @@ def cautions(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> I
             yield f"{question.slug}: rubric items and hand marks are in points, and do not scale with it."
 
 
-def edited(question: Question, rulings: Sequence[Ruling], columns: Columns) -> Columns:
-    """A stored question's new columns. No correction is written into them, so each can still be undone."""
+def edited_columns(question: Question, rulings: Sequence[Ruling], columns: Columns) -> Columns:
+    """A stored question's new columns. Corrections are left out, so that each can still be undone."""
     rubrics = {}
     for part, rubric in columns["rubrics"].items():
         corrected, published = _corrected_items(question, part, rulings), _items(question.rubrics, part)
-        items = (published.get(one["id"]) if one["id"] in corrected else one for one in rubric["items"])
+        items = (published.get(item["id"]) if item["id"] in corrected else item for item in rubric["items"])
         rubrics[part] = rubric | {"items": list(filter(None, items))}
-    own = {name: value for name, value in columns.items() if name not in CONTENT}
+    editable = {name: value for name, value in columns.items() if name not in CONTENT}
     rewordings = rewording.edits(question, rulings, columns)
-    return own | {"rubrics": rubrics, "rewordings": rewordings, "removed_at": None}
+    return editable | {"rubrics": rubrics, "rewordings": rewordings, "removed_at": None}
 
 
 def changed_form(question: Question, columns: Columns) -> str | None:
-    """What not even a reissue can change, because marks and rulings are kept by part."""
+    """The key that changes a question's type or parts. Not even a reissue may, as marks are by part."""
     for key in ("problem", "same_instance_as"):
         if getattr(question, key) != columns[key]:
             return key
@@ -85,7 +84,7 @@ def changed_form(question: Question, columns: Columns) -> str | None:
 def changed_content(
     question: Question, rulings: Sequence[Ruling], columns: Columns
 ) -> tuple[str, str] | None:
-    """The key of the file that has more than new words, and why that is refused."""
+    """The key that changes more of a question's content than its words, and why it is refused."""
     kind, content = problem_type(question.problem), definition.content(question, rulings)
     issued, written = content["versions"] or [], columns["versions"] or []
     table = "instance" if len(written) == 1 else "versions"
@@ -110,18 +109,22 @@ def _rubric_faults(
         for name, old in _items(in_force, part).items():
             if not (new := written.get(name)):
                 yield f"marks may use the rubric item “{name}”; give it 0 points instead"
-            elif name in corrected and not question.removed_at and _worth(old) != _worth(new):
+            elif (
+                name in corrected
+                and not question.removed_at
+                and _text_and_points(old) != _text_and_points(new)
+            ):
                 yield f"the rubric item “{name}” was changed by `adjust rubric-item`; change it there again"
 
 
 def _corrected_items(question: Question, part: str, rulings: Sequence[Ruling]) -> set[str]:
-    about = Kind.RUBRIC_ITEM, question.id, part
-    return {one.details["id"] for one in rulings if (one.kind, one.question_id, one.part) == about}
+    scope = Kind.RUBRIC_ITEM, question.id, part
+    return {r.details["id"] for r in rulings if (r.kind, r.question_id, r.part) == scope}
 
 
 def _items(rubrics: dict[str, Any], part: str) -> dict[str, dict[str, Any]]:
     return {item["id"]: item for item in rubrics.get(part, {}).get("items", ())}
 
 
-def _worth(item: dict[str, Any]) -> tuple[str, Fraction]:
+def _text_and_points(item: dict[str, Any]) -> tuple[str, Fraction]:
     return item["text"], Fraction(item["points"])

@@ -1,14 +1,15 @@
-"""An assignment's one definition: what was published, with every later correction, reissue and move of dates.
+"""An assignment's current definition: what was published, with later corrections, reissues and dates.
 
 Corrections can be undone, so it is worked out on reading, and never stored.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.file.reader import Columns
+from gamegrader.grader.assignments.file.format import DATES as DATES
+from gamegrader.grader.assignments.file.reader import Columns, normalised_content
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.db.models import Assignment, Question
 from gamegrader.grader.gradebook import loading
@@ -17,7 +18,6 @@ from gamegrader.grader.grading.facts import Kind, Policy, Ruling
 from gamegrader.grader.support.hashing import digest
 from gamegrader.grader.support.problem_types import problem_type
 
-DATES = "opens", "due", "closes"
 UNPUBLISHED = "none"
 """The revision of an assignment that has not been published."""
 
@@ -29,7 +29,7 @@ _NOT_IN_A_FILE = "id", "assignment_id", "issue", "removed_at", "rewordings"
 
 
 class Definition(NamedTuple):
-    """The values that reading an assignment file gives."""
+    """The values that reading an up-to-date assignment file would give."""
 
     settings: Columns
     questions: list[Columns]
@@ -37,17 +37,17 @@ class Definition(NamedTuple):
 
 def current(db: Session, assignment: Assignment) -> Definition:
     settings = {name: getattr(assignment, name) for name in _SETTINGS}
-    return Definition(settings, [columns | _read_afresh(columns) for columns in questions(db, assignment)])
+    return Definition(settings, list(map(_normalised, questions(db, assignment))))
 
 
 def questions(db: Session, assignment: Assignment) -> list[Columns]:
-    """Their columns, with every correction. No type reads them, so it is quick enough for a transaction."""
+    """The questions' columns, with every correction. It validates nothing, so it suits a transaction."""
     policy = loading.standing_policy(db, assignment)
     return [_columns(question, policy) for question in assignment.questions]
 
 
 def revision(db: Session, assignment: Assignment | None) -> str:
-    """A short name that changes whenever the definition does. It is quick, so a transaction can check it."""
+    """A short digest that changes whenever the definition does. It is quick enough for a transaction."""
     if not assignment:
         return UNPUBLISHED
     rulings = loading.rulings(db, assignment.id)
@@ -56,35 +56,27 @@ def revision(db: Session, assignment: Assignment | None) -> str:
     return digest(assignment.id, assignment.source, assignment.files, corrections, reissues)[:12]
 
 
-def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> list[tuple[str, dict[str, Any]]]:
+def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> Iterator[tuple[str, Columns]]:
     """Each version's `content`, and its fields with the corrected key but before any rewording."""
-    corrected = []
     for version in question.versions or ():
-        correction = rules.key_in_force(
-            rulings, question.id, content := fingerprint(question.problem, version)
-        )
-        corrected.append((content, version | (correction.details["key"] if correction else {})))
-    return corrected
+        content = fingerprint(question.problem, version)
+        correction = rules.key_in_force(rulings, question.id, content)
+        yield content, version | (correction.details["key"] if correction else {})
 
 
 def content(question: Question, rulings: Sequence[Ruling]) -> Columns:
     """A question's options, or its versions with their corrected keys and today's words."""
-    stored = {"problem": question.problem, "options": question.options}
-    return _read_afresh(stored | {"versions": _versions(question, rulings)})
+    return normalised_content(problem_type(question.problem), question.options, _versions(question, rulings))
 
 
-def _versions(question: Question, rulings: Sequence[Ruling]) -> list[dict[str, Any]] | None:
+def _versions(question: Question, rulings: Sequence[Ruling]) -> list[Columns] | None:
     return [question.reworded(*version) for version in corrected_versions(question, rulings)] or None
 
 
-def _read_afresh(columns: Columns) -> Columns:
-    """So that a field which the type has gained is no change."""
-    kind, options = problem_type(columns["problem"]), columns["options"]
-    versions = [kind.model_validate(one).model_dump(mode="json") for one in columns["versions"] or ()]
-    return {
-        "options": None if options is None else kind.Options.model_validate(options).model_dump(mode="json"),
-        "versions": versions or None,
-    }
+def _normalised(columns: Columns) -> Columns:
+    """With today's defaults, so that a field which the type has gained does not count as a change."""
+    kind = problem_type(columns["problem"])
+    return columns | normalised_content(kind, columns["options"], columns["versions"])
 
 
 def _columns(question: Question, policy: Policy) -> Columns:

@@ -1,4 +1,4 @@
-"""How two definitions of an assignment differ, value by value and in full."""
+"""Listing every value in which two definitions of an assignment differ."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -12,8 +12,8 @@ from gamegrader.grader.support import times
 
 PRESENT = "present"
 
-_SHOWN_APART = "slug", "position", "is_declaration", "options", "versions", "rubrics"
-_AS_IN_THE_FILE = {
+_NOT_PLAIN_VALUES = "slug", "position", "is_declaration", "options", "versions", "rubrics"
+_NAMES_IN_FILE = {
     "band": "difficulty",
     "part_attempts": "attempts by part",
     "explain_points": "explain.points",
@@ -34,23 +34,26 @@ class Difference(NamedTuple):
 
 
 def between(old: Definition | AssignmentFile, new: Definition | AssignmentFile) -> Iterator[Difference]:
-    yield from _compared(old.settings, new.settings, "")
-    before, after = ({columns["slug"]: columns for columns in one.questions} for one in (old, new))
+    yield from _changed_values(old.settings, new.settings, "")
+    before, after = ({columns["slug"]: columns for columns in side.questions} for side in (old, new))
     for slug, columns in after.items():
         if slug not in before:
             yield Difference(slug, None, PRESENT)
-            yield from _compared({}, {name: v for name, v in _flat(columns).items() if v}, f"{slug}.")
+            yield from _changed_values(
+                {}, {name: v for name, v in _flatten(columns).items() if v}, f"{slug}."
+            )
             continue
         # A file that gives no band of difficulty leaves it to be sampled.
-        unsaid = {} if before[slug]["band"] and columns["band"] else {"band": None}
-        yield from _compared(_flat(before[slug] | unsaid), _flat(columns | unsaid), f"{slug}.")
+        ignored = {} if before[slug]["band"] and columns["band"] else {"band": None}
+        yield from _changed_values(_flatten(before[slug] | ignored), _flatten(columns | ignored), f"{slug}.")
     yield from (Difference(slug, PRESENT, None) for slug in before if slug not in after)
-    orders = [[slug for slug in one if slug in before and slug in after] for one in (before, after)]
+    orders = [[slug for slug in side if slug in before and slug in after] for side in (before, after)]
     if orders[0] != orders[1]:
         yield Difference("order of the questions", *orders)
 
 
 def spell(value: object, timezone: str) -> str:
+    """A value on one line, as people read it. Digests of this text are stored, so it must not change."""
     match value:
         case None | "" | []:
             return "none"
@@ -67,15 +70,17 @@ def spell(value: object, timezone: str) -> str:
     return str(value).replace("\n", "↵")
 
 
-def _compared(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str) -> Iterator[Difference]:
+def _changed_values(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str) -> Iterator[Difference]:
     for name in {**new, **old}:
         if old.get(name) != new.get(name):
             yield Difference(prefix + name, old.get(name), new.get(name))
 
 
-def _flat(columns: Columns) -> dict[str, Any]:
+def _flatten(columns: Columns) -> dict[str, Any]:
     """A question's values, with each option, field and rubric item on its own."""
-    values = {_AS_IN_THE_FILE.get(name, name): v for name, v in columns.items() if name not in _SHOWN_APART}
+    values = {
+        _NAMES_IN_FILE.get(name, name): v for name, v in columns.items() if name not in _NOT_PLAIN_VALUES
+    }
     values |= {f"options.{name}": value for name, value in (columns["options"] or {}).items()}
     for number, version in enumerate(versions := columns["versions"] or (), 1):
         table = f"versions[{number}]" if len(versions) > 1 else "instance"

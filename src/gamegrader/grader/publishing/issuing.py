@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Select, exists, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments import service
+from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest, Allocator
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import insert_if_absent
@@ -20,64 +20,60 @@ def subject(course: Course) -> str:
 
 
 def need(
-    db: Session, assignment: Assignment | None, question: Question, students: Sequence[Member]
+    db: Session, assignment: Assignment, question: Question, students: Sequence[Member]
 ) -> AllocationRequest:
-    """What dealing must know of the instances that exist. The question itself need not be stored yet."""
-    published = {one.slug: one for one in assignment.questions} if assignment else {}
+    """A request for more instances of a published question, which may be a copy with new content."""
+    published = {q.slug: q for q in assignment.questions}
 
     def current(slug: str | None) -> dict[int, Instance]:
-        issued = service.instances(db, [published[slug]]) if slug and slug in published else {}
+        issued = assignments.instances(db, [published[slug]]) if slug in published else {}
         return {member_id: instance for (_, member_id), instance in issued.items()}
 
     stored = published.get(question.slug)
     taken = db.scalars(select(Instance.likeness).filter_by(question_id=stored.id)).all() if stored else ()
-    return AllocationRequest(
-        question, students, taken, current(question.slug), current(question.same_instance_as)
-    )
+    replacing, shared = current(question.slug), current(question.same_instance_as)
+    return AllocationRequest(question, students, taken, replacing, shared)
 
 
-def store(db: Session, question: Question, deal: Allocation, issue: int) -> None:
-    """A student who already has an instance of this issue keeps it."""
-    rows = []
-    solved: dict[tuple[str, int, str], str] = {}
-    for member_id, (drawn, version, secret_number) in deal.hands.items():
-        row = {name: value for name, value in drawn._asdict().items() if name != "keys"}
-        row |= {"question_id": question.id, "member_id": member_id, "issue": issue}
+def store(db: Session, question: Question, allocation: Allocation, issue: int) -> None:
+    """Store instances and their keys. A student who already has an instance of this issue keeps it."""
+    rows, keys = [], dict[tuple[str, int, str], str]()
+    for member_id, (solved, version, secret_number) in allocation.hands.items():
+        row = solved._asdict() | {"question_id": question.id, "member_id": member_id, "issue": issue}
+        keys |= {(solved.fingerprint, solved.problem_version, p): key for p, key in row.pop("keys").items()}
         rows.append(row | {"version": version, "secret_number": secret_number})
-        solved |= {(drawn.fingerprint, drawn.problem_version, part): key for part, key in drawn.keys.items()}
     insert_if_absent(db, Instance, rows)
-    answer_keys.store(db, solved)
+    answer_keys.store(db, keys)
 
 
 def request(db: Session, course: Course) -> None:
     """Queue a job for each assignment that some student lacks. Call it with the course locked."""
-    for assignment in db.scalars(service.of_course(course, even_if_withdrawn=True)).all():
+    for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
         request_for(db, assignment)
 
 
 def request_for(db: Session, assignment: Assignment) -> None:
     course = assignment.course
-    if any(db.scalar(lacking(course, question).limit(1)) for question in assignment.questions):
+    if any(db.scalar(_students_without(course, question).limit(1)) for question in assignment.questions):
         enqueue(db, course.id, "issue", subject(course), {"assignment": assignment.id})
 
 
-def lacking(course: Course, question: Question) -> Select[Member]:
-    own = Instance.member_id == Member.id, Instance.question_id == question.id
-    issued = exists().where(*own, Instance.issue >= question.issue, service.not_undone(Instance.issue))
+def _students_without(course: Course, question: Question) -> Select[Member]:
+    theirs = Instance.member_id == Member.id, Instance.question_id == question.id
+    issued = exists().where(*theirs, Instance.issue >= question.issue, assignments.not_undone(Instance.issue))
     return courses.students(course).where(~issued)
 
 
 def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         assignment = db.get_one(Assignment, payload["assignment"])
-        needs = [
+        requests = [
             need(db, assignment, question, students)
             for question in assignment.questions
-            if (students := db.scalars(lacking(assignment.course, question)).all())
+            if (students := db.scalars(_students_without(assignment.course, question)).all())
         ]
-    allocations = Allocator(
-        assignment.course.secret, assignment.slug, assignment.secret_digits, progress
-    ).deal(needs)
+    allocator = Allocator(assignment.course.secret, assignment.slug, assignment.secret_digits, progress)
+    allocations = allocator.deal(requests)
 
     def save(db: Session) -> None:
         # One job at a time, so that two cannot each store half of a shared position.
@@ -86,9 +82,9 @@ def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
             # It was published again meanwhile, perhaps with other questions.
             request(db, assignment.course)
             return
-        for question in (one.question for one in needs):
+        for question in (each.question for each in requests):
             # A shared position goes with the issue that it came from, if that is undone.
-            issue = max(question.issue, service.find_question(assignment, question.owner).issue)
+            issue = max(question.issue, assignments.find_question(assignment, question.owner).issue)
             store(db, question, allocations[question.slug], issue)
 
     return save

@@ -1,4 +1,4 @@
-"""New words for a written question that students already have."""
+"""Changing the words of a written question that students already have."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,27 +21,25 @@ _NUMBER = re.compile(r"\{\{[^{}]*\}\}|(?:(?<![\w)])-)?\d+(?:\.\d+)?")
 
 def loses_a_number(old: str, new: str) -> bool:
     """Whether a number, a `{{value}}` or a figure that students were shown is gone. More may be added."""
-    remaining = iter(_NUMBER.findall(new))
-    figures = [[(one.kind, one.source.split()) for one in figure_sources(text)] for text in (old, new)]
-    return not all(number in remaining for number in _NUMBER.findall(old)) or any(
-        figure not in figures[1] for figure in figures[0]
-    )
+    numbers = iter(_NUMBER.findall(new))
+    before, after = ({(f.kind, *f.source.split()) for f in figure_sources(text)} for text in (old, new))
+    return not (before <= after and all(number in numbers for number in _NUMBER.findall(old)))
 
 
 def edits(question: Question, rulings: Sequence[Ruling], columns: Columns) -> list[dict[str, Any]]:
-    """The question's `rewordings`, once it has these columns' words."""
+    """The `rewordings` that give a stored question the words in `columns`."""
     fields = problem_type(question.problem).word_fields
-    known = {(one["content"], one["field"], repr(one["old"])): one for one in question.rewordings}
+    known = {(edit["content"], edit["field"], repr(edit["old"])): edit for edit in question.rewordings}
     corrected = definition.corrected_versions(question, rulings)
     for (content, data), written in zip(corrected, columns["versions"] or (), strict=True):
         for field in fields:
             old, new = data.get(field), written[field]
             known[content, field, repr(old)] = {"content": content, "field": field, "old": old, "new": new}
-    return [one for one in known.values() if one["old"] != one["new"]]
+    return [edit for edit in known.values() if edit["old"] != edit["new"]]
 
 
 def failures(db: Session, question: Question, rulings: Sequence[Ruling], columns: Columns) -> Iterator[str]:
-    """Why students could not be shown these words, though the file's sample of the question could."""
+    """Why the new words would fail on an instance that was issued, though they suit the file's own."""
     if (rewordings := edits(question, rulings, columns)) == question.rewordings:
         return
     kind, trial = problem_type(question.problem), Question(rewordings=rewordings)
@@ -52,7 +50,7 @@ def failures(db: Session, question: Question, rulings: Sequence[Ruling], columns
             yield "versions that were issued the same must have the same words"
         key = {field: data[field] for field in kind.key_fields if field in data}
         issued = db.scalars(select(Instance).filter_by(question_id=question.id, content=content))
-        for instance in {one.likeness: one for one in issued}.values():
+        for instance in {row.likeness: row for row in issued}.values():
             try:
                 kind.model_validate(instance.data | key | words).solution()
             except (ValidationError, OverBudget, ArithmeticError, ValueError) as error:

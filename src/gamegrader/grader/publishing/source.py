@@ -1,4 +1,4 @@
-"""An assignment's definition as a file: the one that was published, edited wherever it is out of date."""
+"""Writing an assignment's current definition as a file, by editing the file that was published."""
 
 from datetime import datetime
 from fractions import Fraction
@@ -12,22 +12,22 @@ from sqlalchemy.orm import Session
 from tomlkit import TOMLDocument
 
 from gamegrader.generators.problem import EXPLAIN
-from gamegrader.grader.assignments.file import reader as assignment_file
-from gamegrader.grader.assignments.file import toml_edits
+from gamegrader.grader.assignments.file import reader, toml_edits
+from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.assignments.file.toml_edits import update
 from gamegrader.grader.db.models import Assignment, Course
 from gamegrader.grader.files import service as files
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.publishing import definition
-from gamegrader.grader.publishing.definition import DATES, Definition
+from gamegrader.grader.publishing.definition import Definition
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import BadFile
 from gamegrader.grader.support.problem_types import problem_type
 
 MEDIA_TYPE = "application/toml"
 
-_UNREAD: Columns = {"options": None, "versions": None, "band": None, "rubrics": {}}
+_UNREADABLE: Columns = {"options": None, "versions": None, "band": None, "rubrics": {}}
 
 
 def download(db: Session, assignment: Assignment) -> File:
@@ -36,6 +36,7 @@ def download(db: Session, assignment: Assignment) -> File:
 
 
 def current(db: Session, assignment: Assignment) -> str:
+    """The published file, with its comments and layout, and every later change written into it."""
     wanted, document = definition.current(db, assignment), toml_edits.parse(stamped(assignment.source, None))
     # Twice, since an edit can change a default, as a rubric's points do its start.
     for _ in range(2):
@@ -47,7 +48,7 @@ def current(db: Session, assignment: Assignment) -> str:
 
 
 def stamped(source: str, revision: str | None) -> str:
-    """The file with `based_on` set, or with None taken out."""
+    """The file with `based_on` set to a revision, or removed if that is None."""
     if revision is None and "based_on" not in source:
         return source
     update(document := toml_edits.parse(source), {"based_on": revision})
@@ -55,11 +56,9 @@ def stamped(source: str, revision: str | None) -> str:
 
 
 def read_stored(db: Session, course: Course, source: str) -> AssignmentFile | None:
-    """None if it is no longer valid, as when a file whose text it takes has been replaced."""
+    """Read a stored file, or None if it is no longer valid, as when a file it includes was replaced."""
     try:
-        return assignment_file.read(
-            source.encode(), course.timezone, partial(files.content_named, db, course)
-        )
+        return reader.read(source.encode(), course.timezone, partial(files.content_named, db, course))
     except BadFile:
         return None
 
@@ -67,12 +66,12 @@ def read_stored(db: Session, course: Course, source: str) -> AssignmentFile | No
 def _edit(document: TOMLDocument, written: AssignmentFile | None, wanted: Definition, zone: str) -> None:
     for name in DATES:
         if name in document and (not written or written.settings[name] != wanted.settings[name]):
-            update(document, {name: _local(wanted.settings[name], zone)})
-    read = {columns["slug"]: columns for columns in written.questions} if written else {}
+            update(document, {name: _local_time(wanted.settings[name], zone)})
+    by_slug = {columns["slug"]: columns for columns in written.questions} if written else {}
     tables: Any = document["question"]
-    by_id = {str(table["id"]): table for table in tables}
+    tables_by_slug = {str(table["id"]): table for table in tables}
     for columns in wanted.questions:
-        table, old = by_id[columns["slug"]], read.get(columns["slug"], _UNREAD)
+        table, old = tables_by_slug[columns["slug"]], by_slug.get(columns["slug"], _UNREADABLE)
         _edit_content(table, old, columns)
         for part, rubric in columns["rubrics"].items():
             _edit_rubric(table, part, old["rubrics"].get(part, {}), rubric)
@@ -82,7 +81,7 @@ def _edit_content(table: Any, old: Columns, new: Columns) -> None:
     if "difficulty" in table and old["band"] != new["band"]:
         update(table, {"difficulty": new["band"]})
     before, after = old["versions"] or [], new["versions"] or []
-    if len(before) != len(after) or old is _UNREAD:
+    if len(before) != len(after) or old is _UNREADABLE:
         kind = problem_type(new["problem"])
         versions = [_without_defaults(kind, version) for version in after]
         content = {"instance": versions[0]} if len(versions) == 1 else {"versions": versions or None}
@@ -125,8 +124,8 @@ def _changed(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in new.items() if old.get(name) != value}
 
 
-def _local(moment: datetime, zone: str) -> datetime:
-    """As the course's clocks show it, with its offset if they show that twice."""
+def _local_time(moment: datetime, zone: str) -> datetime:
+    """A time as the course's clocks show it, with its offset only if they show it twice."""
     local = moment.astimezone(ZoneInfo(zone))
     try:
         times.resolve(local.replace(tzinfo=None), zone)

@@ -18,7 +18,7 @@ _LATEX_IN_MATHS = re.compile(
 )
 
 
-def swallowed(toml: str) -> Iterator[tuple[re.Match[str], str]]:
+def lost_commands(toml: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each double-quoted string in which TOML would take a LaTeX command for an escape, with the command."""
     for string in _STRINGS.finditer(toml):
         if command := _first_command(string["quoted"] or ""):
@@ -26,13 +26,13 @@ def swallowed(toml: str) -> Iterator[tuple[re.Match[str], str]]:
 
 
 def keep(toml: str) -> str:
-    """The text with the backslashes of such strings escaped, so that they are read as they were typed."""
+    """Escape the backslashes of double-quoted LaTeX, so that it is read as it was typed."""
 
     def escaped(string: re.Match[str]) -> str:
         quoted = string["quoted"] or ""
         if not _first_command(quoted) and all(map(_VALID.match, _ESCAPES.findall(quoted))):
             return string[0]
-        return re.sub(r'(\\\\[a-zA-Z]|\\")|\\', lambda found: found[1] or "\\\\", quoted)
+        return re.sub(r'(\\\\[a-zA-Z]|\\")|\\', lambda match: match[1] or "\\\\", quoted)
 
     return _STRINGS.sub(escaped, toml)
 

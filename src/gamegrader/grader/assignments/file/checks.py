@@ -1,7 +1,6 @@
-"""What can be wrong with an assignment file whose keys are each well formed."""
+"""Checks of an assignment file that span several keys. Each key alone is checked by `format`."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import combinations, pairwise
 
 from pydantic import BaseModel, ValidationError
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from gamegrader.generators import Problem, registry
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments.file.format import (
+    DATES,
     EXPORT_HEADINGS,
     AssignmentKeys,
     LateKeys,
@@ -35,19 +35,15 @@ def faults(keys: AssignmentKeys, timezone: str) -> Faults:
         yield from _under(("question", index), _question_faults(question, earlier))
 
 
-def written_times(keys: AssignmentKeys) -> dict[str, datetime | None]:
-    return {"opens": keys.opens, "due": keys.due, "closes": keys.closes}
-
-
-def _under(root: Path, found: Faults) -> Faults:
-    return (((*root, *path), cause) for path, cause in found)
+def _under(root: Path, inner: Faults) -> Faults:
+    return (((*root, *path), cause) for path, cause in inner)
 
 
 def _time_faults(keys: AssignmentKeys, timezone: str) -> Faults:
     moments = {}
-    for name, moment in written_times(keys).items():
+    for name in DATES:
         try:
-            if moment:
+            if moment := getattr(keys, name):
                 moments[name] = times.resolve(moment, timezone)
         except ValueError as error:
             yield (name,), str(error)

@@ -13,6 +13,8 @@ from gamegrader.grader.support.problem_types import Tolerance
 
 MOST_ATTEMPTS = 1000
 MOST_POINTS = 10_000
+DATES = "opens", "due", "closes"
+EXPORT_HEADINGS = "student_id", "name", "email"
 
 
 def _slug(text: str) -> str:
@@ -144,6 +146,3 @@ class AssignmentKeys(Keys):
         min_length=1,
         max_length=200,
     )
-
-
-EXPORT_HEADINGS = ("student_id", "name", "email")

@@ -26,7 +26,7 @@ def no_files(_: str) -> None:
 
 
 def include(keys: AssignmentKeys, fetch: Fetch, fetched: dict[str, bytes]) -> Iterator[tuple[Path, str]]:
-    """Puts each file's text in its place and its content in `fetched`, and yields what went wrong."""
+    """Replace each `{ file = … }` with its text, record the file in `fetched`, and yield any faults."""
     for path, model, values in _tables(keys):
         for field, value in values.items():
             if isinstance(value, dict) and list(value) == ["file"] and field in text_fields(model):
@@ -41,18 +41,13 @@ def include(keys: AssignmentKeys, fetch: Fetch, fetched: dict[str, bytes]) -> It
 
 
 def text_fields(model: type[BaseModel]) -> list[str]:
-    fields = model.model_json_schema()["properties"]
-    return [
-        name
-        for name, schema in fields.items()
-        if all(
-            one.get("type") in ("string", "null") and not {"enum", "const"} & set(one) for one in _of(schema)
-        )
-    ]
+    """The fields that hold free text, and so may be taken from a file."""
+    return [name for name, schema in model.model_json_schema()["properties"].items() if _is_text(schema)]
 
 
-def _of(schema: dict[str, Any]) -> list[dict[str, Any]]:
-    return list(schema.get("anyOf", [schema]))
+def _is_text(schema: dict[str, Any]) -> bool:
+    choices = schema.get("anyOf", [schema])
+    return all(c.get("type") in ("string", "null") and not {"enum", "const"} & set(c) for c in choices)
 
 
 def _tables(keys: AssignmentKeys) -> Iterator[tuple[Path, type[BaseModel], dict[str, Any]]]:

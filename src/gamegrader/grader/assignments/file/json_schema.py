@@ -15,20 +15,16 @@ def json_schema() -> dict[str, Any]:
     question["properties"]["problem"]["enum"] = list(types)
     question["allOf"] = []
     for name, kind in types.items():
-        schema["$defs"][name], instance = (
-            _with_examples(kind, _samples(kind), name),
-            {"$ref": f"#/$defs/{name}"},
-        )
+        schema["$defs"][name] = _with_examples(kind, _samples(kind), name)
         schema["$defs"][f"{name}.options"] = _with_examples(kind.Options, [], f"{name}.options")
         keys = {
             "options": {"$ref": f"#/$defs/{name}.options"},
-            "instance": instance,
-            "versions": {"items": instance},
+            "instance": {"$ref": f"#/$defs/{name}"},
+            "versions": {"items": {"$ref": f"#/$defs/{name}"}},
             "parts": {"items": {"enum": list(kind.weights)}},
         }
-        question["allOf"].append(
-            {"if": {"properties": {"problem": {"const": name}}}, "then": {"properties": keys}}
-        )
+        is_this_type = {"properties": {"problem": {"const": name}}}
+        question["allOf"].append({"if": is_this_type, "then": {"properties": keys}})
     return schema
 
 
@@ -37,8 +33,8 @@ def _samples(kind: type[Problem]) -> list[dict[str, Any]]:
     return [*kind.examples, *(problem.model_dump(mode="json") for problem in generated)]
 
 
-def _with_examples(model: type[BaseModel], samples: list[dict[str, Any]], home: str) -> dict[str, Any]:
-    schema = model.model_json_schema(ref_template=f"#/$defs/{home}/$defs/{{model}}")
+def _with_examples(model: type[BaseModel], samples: list[dict[str, Any]], def_name: str) -> dict[str, Any]:
+    schema = model.model_json_schema(ref_template=f"#/$defs/{def_name}/$defs/{{model}}")
     for name, field in schema["properties"].items():
         field.setdefault("examples", [next((s[name] for s in samples if name in s), field.get("default"))])
     for name in text_fields(model):

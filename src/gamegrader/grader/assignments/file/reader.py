@@ -1,4 +1,4 @@
-"""An assignment file as the values to store, checked as far as it can be without solving anything."""
+"""Reading an assignment file into the values to store, checked as far as it can be without solving."""
 
 import re
 import unicodedata
@@ -11,13 +11,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gamegrader.generators import registry
+from gamegrader.generators import Problem, registry
 from gamegrader.generators.documents import written
 from gamegrader.generators.documents.written import files_named
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.generators.toml import read_toml
 from gamegrader.grader.assignments.file import checks
-from gamegrader.grader.assignments.file.format import AssignmentKeys, QuestionKeys, RubricKeys
+from gamegrader.grader.assignments.file.format import DATES, AssignmentKeys, QuestionKeys, RubricKeys
 from gamegrader.grader.assignments.file.includes import Fetch, include, no_files
 from gamegrader.grader.assignments.file.toml_lines import Lines
 from gamegrader.grader.support import tables, times
@@ -25,6 +25,7 @@ from gamegrader.grader.support.errors import MOST_FAULTS_SHOWN, BadFile, Fault, 
 from gamegrader.grader.support.validation import Path, explain, spell
 
 Columns = dict[str, Any]
+"""The values of a database row, by column name."""
 
 LARGEST_ASSIGNMENT = 4 * 2**20
 
@@ -52,12 +53,11 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
         raise bad_line(1, f"an assignment file may have {LARGEST_ASSIGNMENT >> 20} MB at most")
     source = tables.decode(data)
     keys, included = _parse(source), dict[str, bytes]()
-    if faults := list(include(keys, fetch, included)) or list(
-        islice(checks.faults(keys, timezone), MOST_FAULTS_SHOWN)
-    ):
+    faults = list(include(keys, fetch, included))
+    if faults := faults or list(islice(checks.faults(keys, timezone), MOST_FAULTS_SHOWN)):
         raise _bad_file(source, faults)
     settings = keys.model_dump(include=_AS_WRITTEN)
-    settings |= {name: at and times.resolve(at, timezone) for name, at in checks.written_times(keys).items()}
+    settings |= {name: (at := getattr(keys, name)) and times.resolve(at, timezone) for name in DATES}
     settings |= {
         "closes": settings["closes"] or settings["due"],
         "late": keys.late.model_dump(mode="json", exclude_none=True) if keys.late else {},
@@ -65,7 +65,17 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
         "secret_digits": keys.secret_number.digits if keys.secret_number else [],
     }
     questions = [_columns(position, question) for position, question in enumerate(keys.question)]
-    return AssignmentFile(source, settings, questions, dict(_files(keys, questions)), included, keys.based_on)
+    return AssignmentFile(
+        source, settings, questions, dict(_shown_files(keys, questions)), included, keys.based_on
+    )
+
+
+def normalised_content(kind: type[Problem], options: Columns | None, versions: list[Any] | None) -> Columns:
+    """A question's `options` and `versions` as they are stored: validated, and with every default."""
+    return {
+        "options": None if options is None else kind.Options.model_validate(options).model_dump(mode="json"),
+        "versions": [kind.model_validate(v).model_dump(mode="json") for v in versions] if versions else None,
+    }
 
 
 def _parse(source: str) -> AssignmentKeys:
@@ -83,9 +93,9 @@ def _parse(source: str) -> AssignmentKeys:
 
 
 def _pasted_character(source: str, line: int) -> str:
-    """Word processors and web pages leave characters that look like TOML's own."""
-    found = re.search("[\u00a0\u200b\u202f“”‘’]", source.split("\n")[line - 1])
-    return f"; the line has a {unicodedata.name(found[0]).lower()}, so type it again" if found else ""
+    """A hint about a character from a word processor that only looks like one of TOML's."""
+    match = re.search("[\u00a0\u200b\u202f“”‘’]", source.split("\n")[line - 1])
+    return f"; the line has a {unicodedata.name(match[0]).lower()}, so type it again" if match else ""
 
 
 def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:
@@ -97,7 +107,7 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
     kind = registry.problem_type(keys.problem)
     asked = [name for name in kind.weights if name in (keys.parts or kind.weights)]
     versions = keys.versions if keys.instance is None else [keys.instance]
-    options = None if versions or keys.same_instance_as else kind.Options.model_validate(keys.options or {})
+    options = None if versions or keys.same_instance_as else keys.options or {}
     rubrics = {name: _rubric(keys) for name in asked if name in kind.by_hand}
     return {
         "slug": keys.id,
@@ -106,7 +116,7 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
         "points": Fraction(keys.points),
         "weights": {name: str(Fraction((keys.weights or kind.weights)[name])) for name in asked},
         "attempts": keys.attempts if isinstance(keys.attempts, int) else None,
-        "part_attempts": _by_part(keys.attempts, asked),
+        "part_attempts": _part_attempts(keys.attempts, asked),
         "retry_penalty": None if keys.retry_penalty is None else Fraction(keys.retry_penalty),
         "exact": keys.exact,
         "tolerance": keys.tolerance and str(keys.tolerance),
@@ -116,30 +126,28 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
         "gate": keys.gate,
         "is_declaration": kind.is_declaration,
         "problem": kind.name,
-        "options": options and options.model_dump(mode="json"),
-        "versions": versions and [kind.model_validate(one).model_dump(mode="json") for one in versions],
+        **normalised_content(kind, options, versions),
         "same_instance_as": keys.same_instance_as,
         "band": keys.difficulty and list(keys.difficulty),
     }
 
 
-def _by_part(attempts: int | dict[str, int] | None, asked: list[str]) -> dict[str, int]:
-    """A number names the part of a question that has only one, even if that part is a choice."""
+def _part_attempts(attempts: int | dict[str, int] | None, asked: list[str]) -> dict[str, int]:
+    """Attempts by part. A plain number also names a question's only part, even if it is a choice."""
     if isinstance(attempts, int):
         return {asked[0]: attempts} if len(asked) == 1 else {}
     return attempts or {}
 
 
 def _rubric(keys: RubricKeys) -> dict[str, Any]:
-    only_subtracts = any(item.points for item in keys.rubric) and all(
-        item.points <= 0 for item in keys.rubric
-    )
+    points = [item.points for item in keys.rubric]
+    only_subtracts = any(points) and max(points) <= 0
     start = keys.rubric_start or ("full" if only_subtracts else "zero")
     return {"start": start, "items": [item.model_dump(mode="json") for item in keys.rubric]}
 
 
-def _files(keys: AssignmentKeys, questions: list[Columns]) -> Iterator[tuple[str, Path]]:
-    """Only what students are shown from the start: a file named in a key could be fetched too early."""
+def _shown_files(keys: AssignmentKeys, questions: list[Columns]) -> Iterator[tuple[str, Path]]:
+    """The files that students see from the start. One named in a key could be fetched too early."""
     yield from ((name, ("intro",)) for name in files_named(written(keys.intro)))
     for index, columns in enumerate(questions):
         kind = registry.problem_type(columns["problem"])

@@ -1,4 +1,4 @@
-"""What a new file's words are refused for. Text that is already stored is read without these checks."""
+"""Checks of a new file's text: LaTeX that lost a backslash, and too many figures. Stored text skips them."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -20,7 +20,7 @@ def check(file: AssignmentFile, published_source: str = "") -> None:
 
 
 def _lost_commands(source: str, published_source: str) -> Iterator[Fault]:
-    for string, command in backslashes.swallowed(source):
+    for string, command in backslashes.lost_commands(source):
         # Only a reissue can mend a published choice, and that must not hold up other edits.
         if string[0] not in published_source:
             cause = f"in double quotes, {command} loses its backslash; put the text in single quotes"
@@ -37,7 +37,7 @@ def _figure_faults(file: AssignmentFile) -> Faults:
         if len(versions) == 1:
             groups.append({(*root, "instance"): versions[0]})
         elif versions:
-            groups.append({(*root, "versions", place): one for place, one in enumerate(versions)})
+            groups.append({(*root, "versions", n): version for n, version in enumerate(versions)})
     on_page = 0
     for group in groups:
         counted = [dict(_figure_counts(path, value)) for path, value in group.items()]

@@ -14,7 +14,7 @@ _NEEDS_ESCAPES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z")
 
 
 def parse(source: str) -> TOMLDocument:
-    """The last line needs its end, in case its question is moved up."""
+    """Parse for editing. The last line is given its end, in case its question is moved up."""
     return tomlkit.parse(source.replace("\r\n", "\n").removesuffix("\n") + "\n")
 
 
@@ -55,7 +55,7 @@ def update(table: MutableMapping[str, Any], changes: Mapping[str, object]) -> No
 
 
 def merge(base: str, mine: str, theirs: str) -> str:
-    """My text, with each change that they made to the base. Where we both changed a value, mine stays."""
+    """A three-way merge of two edits of `base`. Where both changed a value, mine stays."""
     if parse(mine).as_string() == parse(base).as_string():
         return theirs
     document = parse(mine)
@@ -65,40 +65,40 @@ def merge(base: str, mine: str, theirs: str) -> str:
 
 def _merge_table(base: Mapping[str, Any], mine: Any, theirs: Any) -> None:
     for name in dict.fromkeys([*theirs, *base]):
-        old, own, new = base.get(name), mine.get(name), theirs.get(name)
-        if plain(new) == old:
+        base_value, my_value, their_value = base.get(name), mine.get(name), theirs.get(name)
+        if plain(their_value) == base_value:
             continue
-        if isinstance(own, dict) and isinstance(new, dict):
-            _merge_table(old if isinstance(old, dict) else {}, own, new)
-        elif all(map(_holds_tables, (old, own, new))):
-            _merge_tables(old or [], own, new)
-        elif plain(own) == old:
-            update(mine, {name: new})
+        if isinstance(my_value, dict) and isinstance(their_value, dict):
+            _merge_table(base_value if isinstance(base_value, dict) else {}, my_value, their_value)
+        elif all(map(_holds_tables, (base_value, my_value, their_value))):
+            _merge_tables(base_value or [], my_value, their_value)
+        elif plain(my_value) == base_value:
+            update(mine, {name: their_value})
 
 
-def _merge_tables(base: list[Any], mine: Any, theirs: Any) -> None:
-    old, own, new = map(_by_id, (base, mine, theirs))
-    for name in own.keys() & new.keys():
-        _merge_table(old.get(name, {}), own[name], new[name])
+def _merge_tables(base_list: list[Any], my_list: Any, their_list: Any) -> None:
+    base, mine, theirs = map(_by_id, (base_list, my_list, their_list))
+    for name in mine.keys() & theirs.keys():
+        _merge_table(base.get(name, {}), mine[name], theirs[name])
     # A table that they removed goes, unless I have changed it.
-    kept = {name: table for name, table in own.items() if name in new or plain(table) != old.get(name)}
-    kept |= {name: table for name, table in new.items() if name not in old and name not in own}
-    have_i_moved_any = [name for name in own if name in old] != [name for name in old if name in own]
-    order = [name for name in dict.fromkeys([*(own if have_i_moved_any else new), *kept]) if name in kept]
-    if order != list(own):
-        while mine:
-            mine.pop()
+    kept = {name: table for name, table in mine.items() if name in theirs or plain(table) != base.get(name)}
+    kept |= {name: table for name, table in theirs.items() if name not in base and name not in mine}
+    is_reordered = [name for name in mine if name in base] != [name for name in base if name in mine]
+    order = [name for name in dict.fromkeys([*(mine if is_reordered else theirs), *kept]) if name in kept]
+    if order != list(mine):
+        while my_list:
+            my_list.pop()
         for table in (kept[name] for name in order):
-            if not isinstance(mine, AoT):
-                mine.append(item(table))
+            if not isinstance(my_list, AoT):
+                my_list.append(item(table))
             else:
-                mine.append(table.unwrap() if isinstance(table, InlineTable) else table)
+                my_list.append(table.unwrap() if isinstance(table, InlineTable) else table)
 
 
 def _holds_tables(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(one, dict) for one in value)
+    return isinstance(value, list) and all(isinstance(inner, dict) for inner in value)
 
 
 def _by_id(tables: Any) -> dict[object, Any]:
-    """Questions and rubric items are known by their ids, and any other table by its place."""
+    """Tables by their `id`, as questions and rubric items have, and otherwise by their place."""
     return {plain(table.get("id", place)): table for place, table in enumerate(tables)}

@@ -1,4 +1,4 @@
-"""The line of a TOML file on which a key stands. No TOML parser reports it, so we ask of each prefix."""
+"""Finding the line of a key in a TOML file. No parser reports it, so we bisect on the file's prefixes."""
 
 import tomllib
 from bisect import bisect_left
