@@ -52,15 +52,15 @@ def test_one_file_sent_four_times_at_once_is_entered_once(quiz, headers, batches
 
 def test_a_batch_that_another_overtakes_is_read_again_and_counts_after_it(quiz, monkeypatch):
     send(quiz, file(f"{ZOE},7/5"))
-    pin, overtaking = entries.pin, [file(f"{ZOE},0", f"{ANN},0")]
+    build, overtaking = entries.build, [file(f"{ZOE},0", f"{ANN},0")]
 
-    def pin_and_be_overtaken(*arguments):
-        pin(*arguments)
+    def build_and_be_overtaken(*arguments):
+        build(*arguments)
         if overtaking:
             with ThreadPoolExecutor(1) as colleague:
                 colleague.submit(send, quiz, overtaking.pop()).result()
 
-    monkeypatch.setattr(entries, "pin", pin_and_be_overtaken)
+    monkeypatch.setattr(entries, "build", build_and_be_overtaken)
     last = send(quiz, file(f"{ZOE},7/5", f"{ANN},7/5"))
     quiz.work()
     reverting, new = quiz.get("ta", f"/api/v1/batches/{last['id']}")["rows"]

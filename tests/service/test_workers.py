@@ -147,10 +147,10 @@ def test_a_worker_that_could_not_be_started_is_tried_again(quiz, monkeypatch, ca
 def test_a_queue_that_is_empty_busy_or_without_redis_has_not_stalled(quiz, monkeypatch):
     monkeypatch.setattr(stalls, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(stalls, "LOOK_SECONDS", 0)
-    watch = stalls.Watch(quiz.site, "live")
+    watch = stalls.StallDetector(quiz.site, "live")
 
     def two_looks():
-        return [watch.sees_a_stall(), watch.sees_a_stall()]
+        return [watch.has_stalled(), watch.has_stalled()]
 
     assert two_looks() == [False, False]
     for student in (ZOE, JOSE, ANN):

@@ -1,4 +1,4 @@
-"""An answers file as rows to mark. A faulty header refuses the file; a faulty row refuses only itself."""
+"""Reading an answers file into rows. A faulty header refuses the file; a faulty row refuses only itself."""
 
 import re
 from collections.abc import Mapping
@@ -24,13 +24,13 @@ _ID_HEADINGS = set[str]().union(*IDENTIFIERS.values())
 _PART_LABEL = re.compile(r"(?:^|; ?)part (\d{1,3}): ?")
 
 
-class ReadRow(NamedTuple):
+class ParsedRow(NamedTuple):
     row: BatchRow
     cells: dict[str, str]
     """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
 
 
-def read(db: Session, assignment: Assignment, columns: Columns) -> list[ReadRow]:
+def read(db: Session, assignment: Assignment, columns: Columns) -> list[ParsedRow]:
     table = columns.table
     if not table.rows:
         raise bad_line(table.header.line, "there are no rows under the header")
@@ -39,16 +39,17 @@ def read(db: Session, assignment: Assignment, columns: Columns) -> list[ReadRow]
         if _is_another_header(row, table.header):
             raise bad_line(row.line, "a table with other columns starts here; send one at a time")
     day_first = times.has_day_first(fields.get("submitted_at", "") for _, fields in named)
-    reader = _Reader(assignment, columns, Directory(db, assignment.course), Spares(db, assignment), day_first)
+    reader = _RowReader(
+        assignment, columns, Directory(db, assignment.course), Spares(db, assignment), day_first
+    )
     return [reader.read(row, fields) for row, fields in named]
 
 
 def _is_another_header(row: Row, header: Row) -> bool:
     if not (set(row.cells) & set(header.cells)) - {""} and heading(row.cells[0]) not in _ID_HEADINGS:
         return False
-    return class_table.names_students(row.cells) and list(map(heading, row.cells)) != list(
-        map(heading, header.cells)
-    )
+    differs = list(map(heading, row.cells)) != list(map(heading, header.cells))
+    return differs and class_table.names_students(row.cells)
 
 
 def _name_key(name: str) -> frozenset[str]:
@@ -56,7 +57,7 @@ def _name_key(name: str) -> frozenset[str]:
 
 
 @dataclass
-class _Reader:
+class _RowReader:
     assignment: Assignment
     columns: Columns
     directory: Directory
@@ -67,9 +68,9 @@ class _Reader:
         self.parts = {question.slug: question.part_points for question in self.assignment.questions}
         self.blanks = ("", "-") if is_moodle(self.columns.table) else ("",)
         self.not_students = class_table.not_students(self.columns.table, self.directory)
-        self.by_name = {_name_key(one.name): one for one in self.directory.members if one.student_id}
+        self.by_name = {_name_key(m.name): m for m in self.directory.members if m.student_id}
 
-    def read(self, row: Row, fields: Mapping[str, str]) -> ReadRow:
+    def read(self, row: Row, fields: Mapping[str, str]) -> ParsedRow:
         student = next(iter(class_table.identifiers(fields).values()), "")
         result, cells = BatchRow(line=row.line, student=student, cells={}, typed=row.cells), {}
         result.status, result.member_id, result.submitted_at = RowStatus.SKIPPED, None, None
@@ -80,12 +81,11 @@ class _Reader:
                 result.reason = f"the attempt is {state}"
             else:
                 cells = self._fill(result, row, fields)
-                result.status, result.reason = (
-                    (RowStatus.QUEUED, None) if cells else (RowStatus.SKIPPED, "no answers")
-                )
+                result.status = RowStatus.QUEUED if cells else RowStatus.SKIPPED
+                result.reason = None if cells else "no answers"
         except ValueError as error:
             result.status, result.reason = RowStatus.REFUSED, str(error)
-        return ReadRow(result, cells)
+        return ParsedRow(result, cells)
 
     def _fill(self, result: BatchRow, row: Row, fields: Mapping[str, str]) -> dict[str, str]:
         class_table.check_shape(self.columns.table, row)
@@ -94,16 +94,18 @@ class _Reader:
         self._check_name(fields, member)
         result.member_id = member.id
         self.spares.check_is_matched(fields.get("spare", ""), member)
-        if (submitted_at := fields.get("submitted_at", "")) not in self.blanks:
+        if (time := fields.get("submitted_at", "")) not in self.blanks:
             try:
-                result.submitted_at = times.parse(
-                    submitted_at, self.assignment.course.timezone, self.day_first
-                )
+                result.submitted_at = times.parse(time, self.assignment.course.timezone, self.day_first)
             except ValueError as error:
                 raise ValueError(f"submitted_at: {error}") from None
         typed: dict[str, str] = {}
         for name, index in self.columns.answers.items():
-            typed |= self._by_part(name, row.cells[index]) if name in self.parts else {name: row.cells[index]}
+            typed |= (
+                self._split_into_parts(name, row.cells[index])
+                if name in self.parts
+                else {name: row.cells[index]}
+            )
         result.cells = {name: text for name, text in typed.items() if self._is_answer(text)}
         return {
             name: str(self._share(name, text)) if name.endswith(BY_HAND) else text
@@ -111,7 +113,7 @@ class _Reader:
         }
 
     def _check_name(self, fields: Mapping[str, str], member: Member) -> None:
-        """A name may be spelt in any way, but a classmate's means a mistyped id or a column sorted alone."""
+        """Refuse a classmate's name, which means a mistyped id or a column that was sorted alone."""
         name = _name_key(" ".join(fields.get(field, "") for field in class_table.NAMES))
         if not name <= _name_key(member.name) and (other := self.by_name.get(name)) and member.name:
             raise ValueError(f"{member.student_id} is {member.name}, and {other.name} is {other.student_id}")
@@ -119,8 +121,8 @@ class _Reader:
     def _is_answer(self, text: str) -> bool:
         return text not in self.blanks and not is_blank(text)
 
-    def _by_part(self, question: str, text: str) -> dict[str, str]:
-        """A cell for a whole question, which Moodle writes as `part 1: x; part 2: y`."""
+    def _split_into_parts(self, question: str, text: str) -> dict[str, str]:
+        """Split a cell for a whole question, which Moodle writes as `part 1: x; part 2: y`."""
         parts = list(self.parts[question])
         before, *pieces = _PART_LABEL.split(text) if text.startswith("part ") else [text]
         if not pieces and (len(parts) == 1 or not self._is_answer(text)):

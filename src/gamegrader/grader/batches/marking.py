@@ -1,8 +1,7 @@
 """The job that marks a few rows of a batch. Each row is stored whole, together with its marks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -17,7 +16,8 @@ from gamegrader.grader.assignments.snapshots import (
     instance_from,
 )
 from gamegrader.grader.batches import results, service
-from gamegrader.grader.batches.results import Entry
+from gamegrader.grader.batches.entries import Entry
+from gamegrader.grader.batches.results import MarkedEntry
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import (
     Answer,
@@ -36,8 +36,7 @@ from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Handling, Kind, Ruling
 from gamegrader.grader.submissions import parsing
 
-Cells = dict[str, Any]
-"""An item of `BatchRow.entries`."""
+_MarkTyped = Callable[[InstanceSnapshot, Entry, str], Answer]
 
 
 def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
@@ -46,9 +45,19 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
         batch, rows, instances = _load(db, payload)
         corrections = _corrections(db, batch)
         checker.load_keys(db, instances.values())
-    marked: dict[BatchRow, list[Entry]] = {}
+
+    def check(instance: InstanceSnapshot, entry: Entry, part: str) -> Answer:
+        problem = checker.problem(instance)
+        key = rules.key_in_force(corrections, instance.question_id, instance.content)
+        answer, parsed = parsing.answer(instance, problem, part, entry["typed"][part])
+        answer.context = parsing.context(problem, part, entry["earlier"] | entry["typed"])
+        answer.handling = Handling.ENTERED
+        answer.marks = answer.marks or [checker.mark(instance, answer, key, parsed)]
+        return answer
+
+    marked = {}
     for row in rows:
-        marked[row] = [_checked(instances[e["instance"]], e, checker, corrections) for e in row.entries]
+        marked[row] = _mark_row(row, instances, check)
         progress(len(marked), len(rows))
     with site.read() as db:
         store = _prepare(db, batch.id, marked)
@@ -66,15 +75,14 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
 
 
 def split_or_hand_to_staff(db: Session, payload: Payload) -> None:
-    """One row that hangs a checker should not take its neighbours to staff with it."""
+    """After a job has failed, try its rows one by one, and hand one that fails alone to staff."""
     batch, rows, instances = _load(db, payload)
     assignments.hold(db, batch.assignment_id)
     for row in rows:
         if len(rows) > 1:
             service.queue_rows(db, batch.assignment.course_id, batch.id, [row.id])
         else:
-            unchecked = [_for_staff(instances[cells["instance"]], cells) for cells in row.entries]
-            _prepare(db, batch.id, {row: unchecked})(db)
+            _prepare(db, batch.id, {row: _mark_row(row, instances, _unchecked)})(db)
 
 
 def _corrections(db: Session, batch: Batch) -> list[Ruling]:
@@ -90,65 +98,47 @@ def _load(db: Session, payload: Payload) -> tuple[Batch, Sequence[BatchRow], dic
     return batch, rows, {row.id: instance_from(row, questions) for row in db.execute(issued)}
 
 
-def _checked(instance: InstanceSnapshot, cells: Cells, checker: Checker, rulings: Sequence[Ruling]) -> Entry:
-    problem, typed, answers = checker.problem(instance), cells["typed"], []
-    key = rules.key_in_force(rulings, instance.question_id, instance.content)
-    for part in _parts(instance, cells):
-        if part in cells["points"]:
-            answer = _by_hand(part, cells)
-        else:
-            answer, read = parsing.answer(instance, problem, part, typed[part])
-            answer.context = parsing.context(problem, part, cells["earlier"] | typed)
-            answer.handling = Handling.ENTERED
-            answer.marks = answer.marks or [checker.mark(instance, answer, key, read)]
-        answers.append(answer)
-    return Entry(instance, answers)
+def _mark_row(
+    row: BatchRow, instances: Mapping[int, InstanceSnapshot], mark: _MarkTyped
+) -> list[MarkedEntry]:
+    """A row's answers, in each question's order. Points that staff gave go before what was typed."""
+    marked = []
+    for entry in row.entries:
+        instance, points = instances[entry["instance"]], entry["points"]
+        parts = (
+            p for p in dict.fromkeys([*instance.question.weights, EXPLAIN]) if p in entry["typed"] | points
+        )
+        answers = [_by_hand(entry, part) if part in points else mark(instance, entry, part) for part in parts]
+        marked.append(MarkedEntry(instance, answers))
+    return marked
 
 
-def _for_staff(instance: InstanceSnapshot, cells: Cells) -> Entry:
-    """Nothing is read, since reading may be what hangs."""
-    typed, answers = cells["typed"], []
-    for part in _parts(instance, cells):
-        if part in cells["points"]:
-            answers.append(_by_hand(part, cells))
-        else:
-            identity = parsing.identity(instance, part, f"unread {typed[part]}")
-            answers.append(_unread(part, typed[part], identity, cells["earlier"] | typed, NOT_CHECKED))
-    return Entry(instance, answers)
+def _unchecked(instance: InstanceSnapshot, entry: Entry, part: str) -> Answer:
+    """An answer for staff to mark. It is not even parsed, since that may be what hangs."""
+    identity = parsing.identity(instance, part, f"unread {entry['typed'][part]}")
+    return _unparsed(part, entry["typed"][part], identity, entry["earlier"] | entry["typed"], NOT_CHECKED)
 
 
-def _parts(instance: InstanceSnapshot, cells: Cells) -> list[str]:
-    """Those that the row fills in, in the question's order."""
-    asked = dict.fromkeys([*instance.question.weights, EXPLAIN])
-    return [part for part in asked if part in cells["points"] or part in cells["typed"]]
-
-
-def _by_hand(part: str, cells: Cells) -> Answer:
-    score = Fraction(cells["points"][part])
-    return _unread(part, cells["typed"].get(part, ""), None, {}, Outcome(status_of(score), "by-hand", score))
-
-
-def _unread(part: str, raw: str, identity: str | None, context: dict[str, str], outcome: Outcome) -> Answer:
-    return Answer(
-        part=part,
-        raw=raw,
-        identity=identity,
-        context=context,
-        handling=Handling.ENTERED,
-        read_as=None,
-        files=[],
-        marks=[Mark.of(outcome)],
+def _by_hand(entry: Entry, part: str) -> Answer:
+    score = Fraction(entry["points"][part])
+    return _unparsed(
+        part, entry["typed"].get(part, ""), None, {}, Outcome(status_of(score), "by-hand", score)
     )
 
 
-def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[Entry]]) -> Callable[[Session], None]:
-    """Returns what stores the marked rows: their answers, or for a dry run only their results."""
+def _unparsed(part: str, raw: str, identity: str | None, context: dict[str, str], outcome: Outcome) -> Answer:
+    entered = {"handling": Handling.ENTERED, "read_as": None, "files": [], "marks": [Mark.of(outcome)]}
+    return Answer(part=part, raw=raw, identity=identity, context=context, **entered)
+
+
+def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[MarkedEntry]]) -> Save:
+    """The function that stores marked rows: their answers, or for a dry run only their results."""
     batch = db.get_one(Batch, batch_id)
     parts = results.predicted(db, batch, marked) if batch.dry_run else {}
     done = [{"id": row.id, "status": RowStatus.GRADED, "parts": parts.get(row.id, {})} for row in marked]
-    who = {"batch_id": batch.id, "actor": batch.actor}
+    sender = {"batch_id": batch.id, "actor": batch.actor}
     submissions = [
-        Submission(instance_id=instance.id, received_at=row.submitted_at, answers=answers, **who)
+        Submission(instance_id=instance.id, received_at=row.submitted_at, answers=answers, **sender)
         for row, entries in marked.items()
         for instance, answers in (() if batch.dry_run else entries)
     ]

@@ -14,7 +14,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import answers_file, columns, entries, service
+from gamegrader.grader.batches import answers_file, entries, service
 from gamegrader.grader.batches.columns import Columns
 from gamegrader.grader.batches.service import BatchSummary
 from gamegrader.grader.courses import service as courses
@@ -28,6 +28,7 @@ Reply = TypeVar("Reply")
 CELLS_A_STEP = 3000
 STUDENTS_A_JOB, CELLS_A_JOB = 40, 500
 MOST_TRIES = 20
+NOT_ENTERED = "nothing was entered, since"
 
 _PLAN = "line", "member_id", "submitted_at", "cells", "entries"
 """The columns of a row that say what it would enter."""
@@ -49,7 +50,7 @@ class StalePreview(Conflict):
 
 
 class _Overtaken(Exception):
-    """What the file was read against has changed."""
+    """The assignment has changed, or has another batch, since the file was read."""
 
 
 class Staged:
@@ -59,8 +60,13 @@ class Staged:
         self.site, self.upload = site, upload
         with site.read() as db:
             assignment = db.get_one(Assignment, upload.assignment_id)
-            self._rows = _read(db, assignment, upload)
-            self._header, self._column_map = _headings(assignment, upload.columns)
+            courses.check_not_frozen(db, assignment.course_id)
+            parsed = answers_file.read(db, assignment, upload.columns)
+            entries.build(db, assignment, parsed, upload.revert)
+            self._rows = [row for row, _ in parsed]
+            if upload.based_on is not None:
+                _check_preview(db, assignment, upload.based_on, self._rows)
+            self._header, self._column_map = upload.columns.header_and_mapping(assignment)
             self._revision, self._latest_batch = _version(db, assignment)
         self._has_entries = any(row.entries for row in self._rows)
         self._jobs: list[list[int]] = []
@@ -68,9 +74,10 @@ class Staged:
         self.is_accepted = False
 
     def store(self) -> None:
-        whose = {"assignment_id": self.upload.assignment_id, "actor": self.upload.actor}
+        """Store the rows in short transactions, as a dry run that nobody knows of."""
+        sender = {"assignment_id": self.upload.assignment_id, "actor": self.upload.actor}
         with self.site.write(repeatable=True) as db:
-            db.add(batch := Batch(dry_run=True, header=self._header, revision=self._revision, **whose))
+            db.add(batch := Batch(dry_run=True, header=self._header, revision=self._revision, **sender))
         self.batch_id = batch.id
         for step in self._steps():
             for row in step:
@@ -80,6 +87,7 @@ class Staged:
         self._jobs = [[row.id for row in job] for job in _jobs(self._rows)]
 
     def accept(self, db: Session) -> BatchSummary:
+        """Make the stored batch count and queue its marking, in the caller's transaction."""
         batch = db.get_one(Batch, self.batch_id)
         courses.lock(db, batch.assignment.course)
         assignment = assignments.lock(db, batch.assignment_id, shared=True)
@@ -90,8 +98,8 @@ class Staged:
         if not self.upload.dry_run:
             batch.dry_run, assignment.column_map = False, assignment.column_map | self._column_map
             if self._has_entries:
-                named = {"assignment": assignment.slug, "batch": batch.id}
-                courses.record(db, assignment.course, batch.actor, "answers entered", **named)
+                details = {"assignment": assignment.slug, "batch": batch.id}
+                courses.record(db, assignment.course, batch.actor, "answers entered", **details)
         self.is_accepted = True
         return service.summary(db, batch)
 
@@ -101,9 +109,9 @@ class Staged:
 
     def discard(self) -> None:
         for step in self._steps():
-            own = BatchRow.batch_id == self.batch_id, BatchRow.id.in_([row.id for row in step if row.id])
+            in_step = BatchRow.batch_id == self.batch_id, BatchRow.id.in_([row.id for row in step if row.id])
             with self.site.write(repeatable=True) as db:
-                db.execute(delete(BatchRow).where(*own))
+                db.execute(delete(BatchRow).where(*in_step))
         with self.site.write(repeatable=True) as db:
             db.execute(delete(Batch).filter_by(id=self.batch_id))
 
@@ -116,7 +124,7 @@ class Staged:
 
 
 def receive(site: Site, upload: Upload, commit: Callable[[Staged], Reply]) -> Reply:
-    """`commit` is `Staged.commit`, or calls `Staged.accept` in a transaction of the caller's own."""
+    """Stage an upload and `commit` it, with `Staged.commit` or a function that calls `Staged.accept`."""
     for _ in range(MOST_TRIES):
         staged = Staged(site, upload)
         try:
@@ -127,26 +135,7 @@ def receive(site: Site, upload: Upload, commit: Callable[[Staged], Reply]) -> Re
         finally:
             if staged.batch_id and not staged.is_accepted:
                 staged.discard()
-    raise Conflict("nothing was entered, since the assignment kept changing; send the file again")
-
-
-def _read(db: Session, assignment: Assignment, upload: Upload) -> list[BatchRow]:
-    courses.check_not_frozen(db, assignment.course_id)
-    read = answers_file.read(db, assignment, upload.columns)
-    entries.pin(db, assignment, read, upload.revert)
-    rows = [row for row, _ in read]
-    if upload.based_on is not None:
-        _check_preview(db, assignment, upload.based_on, rows)
-    return rows
-
-
-def _headings(assignment: Assignment, meant: Columns) -> tuple[list[str], dict[str, str]]:
-    """The batch's header, and the mapping for the assignment to remember."""
-    # A part's own heading is remapped for one file only: the next template must mean what it says.
-    own = {name.lower() for name in columns.targets(assignment) if "." in name}
-    for_once = {title: name for title, name in meant.mapping.items() if title.lower() in own}
-    remembered = {title: name for title, name in meant.mapping.items() if title not in for_once}
-    return [for_once.get(title, title) for title in meant.table.header.cells], remembered
+    raise Conflict(f"{NOT_ENTERED} the assignment kept changing; send the file again")
 
 
 def _version(db: Session, assignment: Assignment) -> tuple[str, int | None]:
@@ -160,16 +149,12 @@ def _check_preview(db: Session, assignment: Assignment, preview_id: int, rows: S
     if not preview or preview.assignment_id != assignment.id or not preview.dry_run:
         raise NotFound(f"{assignment.slug} has no dry run {preview_id}")
     if preview.revision != assignment.revision:
-        raise StalePreview(
-            f"nothing was entered, since the assignment has changed after dry run {preview_id}"
-        )
+        raise StalePreview(f"{NOT_ENTERED} the assignment has changed after dry run {preview_id}")
     stored = select(*(getattr(BatchRow, name) for name in _PLAN)).filter_by(batch_id=preview_id)
-    then = {plan[0]: tuple(plan) for plan in db.execute(stored)}
+    previewed = {plan[0]: tuple(plan) for plan in db.execute(stored)}
     planned = {row.line: tuple(getattr(row, name) for name in _PLAN) for row in rows}
-    if changed := [line for line in then | planned if then.get(line) != planned.get(line)]:
-        raise StalePreview(
-            f"nothing was entered, since line {min(changed)} no longer does what dry run {preview_id} showed"
-        )
+    if lines := [line for line in previewed | planned if previewed.get(line) != planned.get(line)]:
+        raise StalePreview(f"{NOT_ENTERED} line {min(lines)} no longer does what dry run {preview_id} showed")
 
 
 def _jobs(rows: Sequence[BatchRow]) -> Iterator[list[BatchRow]]:
@@ -180,10 +165,12 @@ def _jobs(rows: Sequence[BatchRow]) -> Iterator[list[BatchRow]]:
             by_student[row.member_id].append(row)
     job: list[BatchRow] = []
     students = cells = 0
-    for own in by_student.values():
+    for student_rows in by_student.values():
         # A dry run compares a student's rows, so they stay together unless they alone fill a job.
-        is_full = students == STUDENTS_A_JOB or cells + sum(len(row.cells) for row in own) > CELLS_A_JOB
-        for row in own:
+        is_full = (
+            students == STUDENTS_A_JOB or cells + sum(len(row.cells) for row in student_rows) > CELLS_A_JOB
+        )
+        for row in student_rows:
             if job and (is_full or cells >= CELLS_A_JOB):
                 yield job
                 job, students, cells = [], 0, 0

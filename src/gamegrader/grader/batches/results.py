@@ -1,4 +1,4 @@
-"""What staff are told about each row that they entered. It comes from the rules, as they stand today."""
+"""What staff are told about each row of a batch, worked out from today's grading rules."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,10 +12,7 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents import to_text
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import Status
-from gamegrader.grader.assignments.snapshots import (
-    InstanceSnapshot,
-    QuestionSnapshot,
-)
+from gamegrader.grader.assignments.snapshots import InstanceSnapshot, QuestionSnapshot
 from gamegrader.grader.db.database import LARGEST_ID, StorableText
 from gamegrader.grader.db.models import (
     Answer,
@@ -60,14 +57,14 @@ class RowResult(BaseModel):
     parts: dict[str, PartResult]
 
 
-class Entry(NamedTuple):
+class MarkedEntry(NamedTuple):
     """What a row has for one question, marked and not yet stored."""
 
     instance: InstanceSnapshot
     answers: list[Answer]
 
 
-class _Entered(NamedTuple):
+class _Answer(NamedTuple):
     """An answer that a batch entered, or would."""
 
     id: int
@@ -79,12 +76,14 @@ class _Entered(NamedTuple):
 
 
 def of_rows(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> Iterator[RowResult]:
-    """A dry run keeps what it showed. A batch that was entered follows every later mark and adjustment."""
+    """Each row's result. A dry run keeps what it showed; a real batch follows later marks and adjustments."""
     for start in range(0, len(rows), ROWS_AT_ONCE):
-        some = rows[start : start + ROWS_AT_ONCE]
-        graded = [row for row in some if row.status == RowStatus.GRADED]
-        current = {row.id: row.parts for row in graded} if batch.dry_run else _current(db, batch, graded)
-        for row in some:
+        chunk = rows[start : start + ROWS_AT_ONCE]
+        graded = [row for row in chunk if row.status == RowStatus.GRADED]
+        current = (
+            {row.id: row.parts for row in graded} if batch.dry_run else _current_parts(db, batch, graded)
+        )
+        for row in chunk:
             parts = {name: PartResult.model_validate(part) for name, part in current.get(row.id, {}).items()}
             yield RowResult(
                 line=row.line,
@@ -97,37 +96,33 @@ def of_rows(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> Iterator[Row
 
 
 def predicted(
-    db: Session, batch: Batch, marked: Mapping[BatchRow, Sequence[Entry]]
+    db: Session, batch: Batch, marked: Mapping[BatchRow, Sequence[MarkedEntry]]
 ) -> dict[int, dict[str, Any]]:
     """By row id, the `parts` of a dry run: what the rules would make of these answers, were they stored."""
     students = _students(db, batch.assignment, list(marked))
-    entered: dict[BatchRow, list[_Entered]] = {row: [] for row in marked}
+    entered: dict[BatchRow, list[_Answer]] = {row: [] for row in marked}
     answers = [(row, e.instance, a) for row, entries in marked.items() for e in entries for a in e.answers]
-    for answer_id, (row, instance, answer) in enumerate(answers, LARGEST_ID):
+    for number, (row, instance, answer) in enumerate(answers, LARGEST_ID):
         mark, student = answer.marks[-1], students[row.member_id or 0]
         work = student.work.get(instance.question_id)
         if work and work.issue == instance.issue:
-            marks = [mark.fact()._replace(id=answer_id)]
+            marks = [mark.fact()._replace(id=number)]
             # Once it is entered it will be the latest batch, whatever the number of its dry run.
-            attempt = Attempt(
-                answer_id, answer.handling, LARGEST_ID, row.submitted_at, answer.identity, marks
-            )
+            attempt = Attempt(number, answer.handling, LARGEST_ID, row.submitted_at, answer.identity, marks)
             attempts = {**work.attempts, answer.part: [*work.attempts.get(answer.part, ()), attempt]}
             changed = {**student.work, instance.question_id: work._replace(attempts=attempts)}
             students[student.id] = student._replace(work=changed)
-        entered[row].append(
-            _Entered(answer_id, instance.question, answer.part, answer.read_as, {answer_id: mark})
-        )
+        entered[row].append(_Answer(number, instance.question, answer.part, answer.read_as, {number: mark}))
     return _results(db, batch, students, entered)
 
 
-def _current(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, dict[str, Any]]:
+def _current_parts(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, dict[str, Any]]:
     if not rows:
         return {}
-    stored, dialect = _stored(db, batch, rows), db.get_bind().dialect
-    entered: dict[BatchRow, list[_Entered]] = {row: [] for row in rows}
+    stored, dialect = _stored_answers(db, batch, rows), db.get_bind().dialect
+    entered: dict[BatchRow, list[_Answer]] = {row: [] for row in rows}
     for row in rows:
-        for entry, part in ((one, part) for one in row.entries for part in one["typed"] | one["points"]):
+        for entry, part in ((e, part) for e in row.entries for part in e["typed"] | e["points"]):
             typed = StorableText().process_bind_param(entry["typed"].get(part, ""), dialect)
             share = Fraction(entry["points"][part]) if part in entry["points"] else None
             if answer := stored.get((entry["instance"], part, row.submitted_at, typed, share)):
@@ -136,22 +131,30 @@ def _current(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, d
     return _results(db, batch, _students(db, batch.assignment, rows), entered)
 
 
-def _stored(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Entered]:
+def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Answer]:
     """These students' answers in the batch, by all that a cell says: instance, part, time, text and share."""
     questions = {question.id: question for question in batch.assignment.all_questions}
-    found = select(
+    query = select(
         *(Instance.question_id, Submission.instance_id, Submission.received_at),
         *(Answer.id, Answer.part, Answer.raw, Answer.read_as, Answer.identity),
         *(Mark.id.label("mark_id"), Mark.status, Mark.score, Mark.code, Mark.feedback),
     )
-    found = found.select_from(Instance).join(Submission).join(Answer).join(Mark).order_by(Mark.id)
+    query = query.select_from(Instance).join(Submission).join(Answer).join(Mark).order_by(Mark.id)
     theirs = Instance.question_id.in_(questions), Instance.member_id.in_({row.member_id for row in rows})
     marks: dict[int, dict[int, Any]] = defaultdict(dict)
-    answers: dict[tuple[object, ...], _Entered] = {}
-    for one in db.connection().execute(found.where(Submission.batch_id == batch.id, *theirs)):
-        marks[one.id][one.mark_id] = one
-        cell = one.instance_id, one.part, one.received_at, one.raw, None if one.identity else one.score
-        answers[cell] = _Entered(one.id, questions[one.question_id], one.part, one.read_as, marks[one.id])
+    answers: dict[tuple[object, ...], _Answer] = {}
+    for stored in db.connection().execute(query.where(Submission.batch_id == batch.id, *theirs)):
+        marks[stored.id][stored.mark_id] = stored
+        cell = (
+            stored.instance_id,
+            stored.part,
+            stored.received_at,
+            stored.raw,
+            None if stored.identity else stored.score,
+        )
+        answers[cell] = _Answer(
+            stored.id, questions[stored.question_id], stored.part, stored.read_as, marks[stored.id]
+        )
     return answers
 
 
@@ -161,15 +164,16 @@ def _students(db: Session, assignment: Assignment, rows: Sequence[BatchRow]) -> 
 
 
 def _results(
-    db: Session, batch: Batch, students: Mapping[int, Student], entered: Mapping[BatchRow, list[_Entered]]
+    db: Session, batch: Batch, students: Mapping[int, Student], entered: Mapping[BatchRow, list[_Answer]]
 ) -> dict[int, dict[str, Any]]:
+    """By row id and column, the fields of a `PartResult`."""
     policy = loading.policy(db, batch.assignment)
     grades = {member_id: rules.grade(policy, student) for member_id, student in students.items()}
 
-    def result(answer: _Entered, grade: Grade) -> dict[str, Any]:
+    def result(answer: _Answer, grade: Grade) -> dict[str, Any]:
         worth = answer.question.part_points[answer.part]
         graded = grade.parts.get((answer.question.id, answer.part), PartGrade(ZERO, State.MISSING))
-        judged = next((one for one in graded.judged if one.attempt.id == answer.id), None)
+        judged = next((other for other in graded.judged if other.attempt.id == answer.id), None)
         basis = judged.basis if judged else None
         mark = answer.marks[basis.id if isinstance(basis, Marked) else min(answer.marks)]
         return {
@@ -184,9 +188,7 @@ def _results(
         }
 
     return {
-        row.id: {
-            f"{one.question.slug}.{one.part}": result(one, grades[row.member_id or 0]) for one in answers
-        }
+        row.id: {f"{a.question.slug}.{a.part}": result(a, grades[row.member_id or 0]) for a in answers}
         for row, answers in entered.items()
     }
 
@@ -198,8 +200,10 @@ def _notes(judged: Judged, graded: PartGrade, worth: Fraction) -> Iterator[str]:
         return
     if hidden := rules.hidden_attempt(graded):
         yield f"This hides the student's own attempt, which earned {show(worth * hidden)}."
-    earlier = [one for one in graded.judged if one.attempt.batch_id not in (None, judged.attempt.batch_id)]
-    replaced = max(earlier, key=lambda one: (one.attempt.batch_id, one.score), default=None)
+    earlier = [
+        other for other in graded.judged if other.attempt.batch_id not in (None, judged.attempt.batch_id)
+    ]
+    replaced = max(earlier, key=lambda other: (other.attempt.batch_id, other.score), default=None)
     if replaced and replaced.score != judged.score:
         batch_id, points = replaced.attempt.batch_id, show(worth * replaced.score)
         yield f"This replaces the entry of batch {batch_id}, which earned {points}."

@@ -42,13 +42,10 @@ def queue_rows(db: Session, course_id: int, batch_id: int, row_ids: list[int]) -
 
 def summary(db: Session, batch: Batch) -> BatchSummary:
     by_status = select(BatchRow.status, func.count()).filter_by(batch_id=batch.id).group_by(BatchRow.status)
-    counts = dict.fromkeys(RowStatus, 0) | {
-        RowStatus(status): count for status, count in db.execute(by_status)
-    }
+    counts = dict.fromkeys(RowStatus, 0) | {RowStatus(status): n for status, n in db.execute(by_status)}
     total, waiting = sum(counts.values()), counts[RowStatus.QUEUED]
-    has_begun = counts[RowStatus.GRADED] or any(
-        job.status == RUNNING for job in unfinished(db, batch_subject(batch.id))
-    )
+    subject = batch_subject(batch.id)
+    has_begun = counts[RowStatus.GRADED] or any(job.status == RUNNING for job in unfinished(db, subject))
     return BatchSummary(
         id=batch.id,
         assignment=batch.assignment.slug,

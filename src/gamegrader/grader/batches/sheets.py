@@ -4,11 +4,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import to_text, written
+from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.columns import BY_HAND, WHY_REFUSED
 from gamegrader.grader.batches.entries import ALREADY_ENTERED
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.models import Assignment, Batch, BatchRow, Instance, RowStatus
+from gamegrader.grader.db.models import Assignment, Batch, BatchRow, RowStatus
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.paper.spares import Spares
@@ -21,41 +22,35 @@ _SENT_AGAIN = "graded, but sent again with this student's refused row, so that t
 def template(
     db: Session, assignment: Assignment, section: str | None = None, as_workbook: bool = True
 ) -> File:
-    """In the order in which papers are printed. A part that staff mark takes its points."""
+    """An empty answers file, in the order in which papers are printed. A hand-marked part takes points."""
     notes = {"spare": "The code of the spare paper, if the student wrote on one."}
     notes = notes if Spares(db, assignment).by_code else {}
     for question in assignment.questions:
-        instance = db.scalar(select(Instance).filter_by(question_id=question.id).limit(1))
+        problem = assignments.sample_problem(db, question)
         for part, worth in question.part_points.items():
             column = f"{question.slug}.{part}"
             if part in question.rubrics:
                 notes[column + BY_HAND] = f"The mark, from 0 to {show(worth)}."
-            elif instance:
-                problem = instance.load()
-                asked, form = (
-                    to_text(written(question.prompt_of(problem, part))),
-                    problem.ask(part).notation.form,
-                )
+            elif problem:
+                asked = to_text(written(question.prompt_of(problem, part)))
+                form = problem.ask(part).notation.form
                 notes[column] = f"Type what the student wrote: {form}.\n\nOne student was asked: {asked}"
             else:
                 notes[column] = "Type what the student wrote."
     students = courses.in_paper_order(db, assignment.course, section)
-    rows = [[one.student_id, one.name, one.section, *[""] * len(notes)] for one in students]
+    rows = [[m.student_id, m.name, m.section, *[""] * len(notes)] for m in students]
     table = [["student_id", "name", "section", *notes], *rows]
     return _file(f"{assignment.slug}-answers", table, as_workbook, notes)
 
 
 def refused_rows(db: Session, batch: Batch, as_workbook: bool) -> File:
-    """As they were typed, after a column that says why and that the reader ignores."""
+    """The refused rows as they were typed, after a column that says why and that the reader ignores."""
     refused = select(BatchRow.member_id).filter_by(batch_id=batch.id, status=RowStatus.REFUSED)
     counts = BatchRow.status.in_((RowStatus.QUEUED, RowStatus.GRADED)) | (BatchRow.reason == ALREADY_ENTERED)
     is_beside = counts & BatchRow.member_id.in_(refused)
     rows = db.scalars(service.rows_of(batch.id).where((BatchRow.status == RowStatus.REFUSED) | is_beside))
     skipped = int(batch.header[:1] == [WHY_REFUSED])
-    table = [
-        [WHY_REFUSED, *batch.header[skipped:]],
-        *([_why(row), *row.typed[skipped:]] for row in rows),
-    ]
+    table = [[WHY_REFUSED, *batch.header[skipped:]], *([_why(row), *row.typed[skipped:]] for row in rows)]
     return _file(f"batch-{batch.id}-refused", table, as_workbook, {})
 
 

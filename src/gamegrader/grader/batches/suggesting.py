@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from itertools import chain
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns
 from gamegrader.grader.batches.columns import Columns, Unmapped
 from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns
-from gamegrader.grader.db.models import Assignment, Instance
+from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.support.errors import BadFile
-from gamegrader.grader.support.tables import IGNORED, heading
+from gamegrader.grader.support.tables import IGNORED, Table, heading
 from gamegrader.grader.support.tables.notes import mentions_notes
 
 _TIMES = ("completed", "timestamp")
@@ -41,6 +41,7 @@ class Suggested(BadFile):
 def columns_of(
     db: Session, assignment: Assignment, data: bytes, chosen: Mapping[str, str], accept: bool = False
 ) -> Columns:
+    """Match a file's columns. Unknown ones raise `Suggested`, unless a complete guess is to be accepted."""
     try:
         return columns.of_file(data, assignment, chosen)
     except Unmapped as refusal:
@@ -51,32 +52,31 @@ def columns_of(
 
 
 def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str, str | None]:
-    table, found = refusal.table, dict[str, str]()
+    table, guess = refusal.table, dict[str, str]()
     taken = {name.lower() for name in table.names}
     free = [name for name in columns.targets(assignment) if "." in name and name.lower() not in taken]
     for title in refusal.titles:
         if title.lower().endswith(_ABOUT_AN_ANSWER):
-            found[title] = IGNORED
+            guess[title] = IGNORED
         elif mentions_notes(title):
             continue
         elif close := get_close_matches(title.lower(), free, n=1, cutoff=0.85):
-            found[title] = close[0]
+            guess[title] = close[0]
         elif heading(title) in _TIMES:
-            found[title] = "submitted_at" if assignment.due and "submitted_at" not in taken else IGNORED
+            guess[title] = "submitted_at" if assignment.due and "submitted_at" not in taken else IGNORED
         elif _ID.fullmatch(heading(title)) and "student_id" not in find_columns(table.names, IDENTIFIERS):
-            found[title] = "student_id"
+            guess[title] = "student_id"
         elif _NOT_ANSWERS.fullmatch(heading(title)) and not _is_numbered_answer(title, table.names):
-            found[title] = IGNORED
-    parts = {name: words for name, words in _words_of_parts(db, assignment) if name in free}
-    parts = {name: words for name, words in parts.items() if name not in found.values()}
-    rest = [title for title in refusal.titles if title not in found and not mentions_notes(title)]
-    found |= _by_words(rest, parts)
-    left = [part for part in parts if part not in found.values()]
-    cells = {title: [row.cells[table.header.cells.index(title)] for row in table.rows] for title in rest}
-    found |= _in_order(
-        {title: cells[title] for title in rest if title not in found and _may_be_question(title)}, left
+            guess[title] = IGNORED
+    unmatched = set(free) - set(guess.values())
+    parts = {name: words for name, words in _words_of_parts(db, assignment) if name in unmatched}
+    rest = [title for title in refusal.titles if title not in guess and not mentions_notes(title)]
+    guess |= _match_by_words(rest, parts)
+    left = [part for part in parts if part not in guess.values()]
+    guess |= _match_in_order(
+        table, [t for t in dict.fromkeys(rest) if t not in guess and _may_be_question(t)], left
     )
-    return {title: found.get(title) for title in refusal.titles}
+    return {title: guess.get(title) for title in refusal.titles}
 
 
 def _is_numbered_answer(title: str, names: list[str]) -> bool:
@@ -85,7 +85,7 @@ def _is_numbered_answer(title: str, names: list[str]) -> bool:
 
 
 def _may_be_question(title: str) -> bool:
-    """`Response 2` and `Who wins?` may. `Seat` and `Checked by` are no answers, wherever they stand."""
+    """Whether a title may head answers, as `Response 2` or `Who wins?` may and `Seat` may not."""
     return bool(re.search(r"(?i)[\d?=]|\b(answer|response|question|part)\b", title)) or len(title.split()) > 2
 
 
@@ -95,42 +95,42 @@ def _words(text: str) -> set[str]:
 
 def _words_of_parts(db: Session, assignment: Assignment) -> Iterator[tuple[str, set[str]]]:
     for question in assignment.questions:
-        instance = db.scalar(select(Instance).filter_by(question_id=question.id).limit(1))
+        problem = assignments.sample_problem(db, question)
         for part in question.part_points:
-            prompt = question.prompt_of(instance.load(), part) if instance else ""
+            prompt = question.prompt_of(problem, part) if problem else ""
             yield f"{question.slug}.{part}", _words(f"{question.slug} {part} {question.prompt} {prompt}")
 
 
-def _by_words(titles: list[str], parts: Mapping[str, set[str]]) -> dict[str, str]:
-    """Where a column and a part are each the other's one best match. The part's name counts most."""
+def _match_by_words(titles: list[str], parts: Mapping[str, set[str]]) -> dict[str, str]:
+    """Pair a column and a part where each is the other's one best match. The part's name counts most."""
 
-    def likeness(title: str, part: str) -> float:
-        own = _words(title)
-        shared = sum(1 / sum(word in words for words in parts.values()) for word in own & parts[part])
-        return shared + 2 * len(own & _words(part))
+    def similarity(title: str, part: str) -> float:
+        title_words = _words(title)
+        shared = sum(1 / sum(word in words for words in parts.values()) for word in title_words & parts[part])
+        return shared + 2 * len(title_words & _words(part))
 
-    scores = {(title, part): likeness(title, part) for title in titles for part in parts}
-    found: dict[str, str] = {}
+    scores = {(title, part): similarity(title, part) for title in titles for part in parts}
+    guess: dict[str, str] = {}
     for (title, part), score in sorted(scores.items(), key=lambda entry: -entry[1]):
-        if score < 1 or title in found or part in found.values():
+        if score < 1 or title in guess or part in guess.values():
             continue
         rivals = chain(
-            (scores[other, part] for other in titles if other != title and other not in found),
-            (scores[title, other] for other in parts if other != part and other not in found.values()),
+            (scores[other, part] for other in titles if other != title and other not in guess),
+            (scores[title, other] for other in parts if other != part and other not in guess.values()),
         )
         if all(score > rival for rival in rivals):
-            found[title] = part
-    return found
+            guess[title] = part
+    return guess
 
 
-def _in_order(cells: Mapping[str, list[str]], parts: list[str]) -> dict[str, str]:
-    """Each column is the next part, or the next whole question; but only if that uses up both."""
-    found, left = {}, list(parts)
-    for title, column in cells.items():
+def _match_in_order(table: Table, titles: list[str], parts: list[str]) -> dict[str, str]:
+    """Pair each column with the next part or whole question, but only if that uses up both."""
+    guess, left = {}, list(parts)
+    for title in titles:
         if not left:
             return {}
-        question = left[0].partition(".")[0]
-        is_whole = any(cell.startswith("part 1:") for cell in column)
-        found[title] = question if is_whole else left[0]
+        question, index = left[0].partition(".")[0], table.header.cells.index(title)
+        is_whole = any(row.cells[index].startswith("part 1:") for row in table.rows)
+        guess[title] = question if is_whole else left[0]
         left = [part for part in left[1:] if not (is_whole and part.startswith(f"{question}."))]
-    return {} if left else found
+    return {} if left else guess

@@ -1,7 +1,7 @@
 """The one queue for essays, explanations and answers under review. Identical answers are one item."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -30,15 +30,15 @@ from gamegrader.grader.db.models import (
 )
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import ByHand, Rubric
+from gamegrader.grader.grading.facts import Attempt, ByHand, Rubric
 from gamegrader.grader.grading.points import Points, show
 from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.times import now
 
-CLAIM = timedelta(minutes=30)
+CLAIM_DURATION = timedelta(minutes=30)
 
 
-class Waiting(NamedTuple):
+class QueueItem(NamedTuple):
     id: int
     """Of the first answer that has this identity."""
     question_id: int
@@ -72,8 +72,8 @@ class GivenMark(BaseModel):
     marked_by: str
 
     @classmethod
-    def of(cls, mark: HandMark, worth: Fraction, scheme: Rubric) -> Self:
-        score = rules.hand_score(worth, scheme, ByHand(mark.id, mark.items, mark.points, mark.comment))
+    def of(cls, mark: HandMark, worth: Fraction, rubric: Rubric) -> Self:
+        score = rules.hand_score(worth, rubric, ByHand(mark.id, mark.items, mark.points, mark.comment))
         return cls(
             id=mark.id,
             items=mark.items,
@@ -100,27 +100,27 @@ class AlreadyMarked(Conflict):
         return {"mark": self.mark.model_dump(mode="json")}
 
 
-def waiting(db: Session, assignment: Assignment, question: str | None = None) -> list[Waiting]:
-    """Question by question, oldest first. Only answers that could change a grade are here."""
+def waiting(db: Session, assignment: Assignment, question: str | None = None) -> list[QueueItem]:
+    """The items that wait for a mark, question by question and oldest first."""
     wanted = [assignments.find_question(assignment, question)] if question else assignment.questions
-    order = {one.id: place for place, one in enumerate(wanted)}
+    order = {q.id: place for place, q in enumerate(wanted)}
     policy, members = loading.policy(db, assignment), _with_unmarked_answers(db, assignment, list(order))
-    answer_ids: dict[tuple[int, str, str], list[int]] = {}
+    answer_ids: dict[tuple[int, str, str], list[int]] = defaultdict(list)
     for student in loading.students(db, assignment, members):
-        grade = rules.grade(policy, student)
-        for (question_id, part), graded in grade.parts.items() if grade.state != rules.State.EXCUSED else ():
-            is_wanted = question_id in order and question_id not in rules.dropped(grade.terms)
-            for one in graded.counting if is_wanted and not graded.ruling else ():
-                if (
-                    one.status == Status.REVIEW
-                    and one.attempt.identity
-                    and rules.could_raise(one, graded.score)
-                ):
-                    answer_ids.setdefault((question_id, part, one.attempt.identity), []).append(
-                        one.attempt.id
-                    )
-    items = [Waiting(min(ids), *names, len(ids)) for names, ids in answer_ids.items()]
+        for question_id, part, attempt in _worth_marking(rules.grade(policy, student)):
+            if question_id in order and attempt.identity:
+                answer_ids[question_id, part, attempt.identity].append(attempt.id)
+    items = [QueueItem(min(ids), *key, len(ids)) for key, ids in answer_ids.items()]
     return sorted(items, key=lambda item: (order[item.question_id], item.part, item.id))
+
+
+def _worth_marking(grade: rules.Grade) -> Iterator[tuple[int, str, Attempt]]:
+    """The attempts under review whose mark could raise this grade, each with its question id and part."""
+    for (question_id, part), graded in grade.parts.items() if grade.state != rules.State.EXCUSED else ():
+        if not graded.ruling and question_id not in rules.dropped(grade.terms):
+            for judged in graded.counting:
+                if judged.status == Status.REVIEW and rules.could_raise(judged, graded.score):
+                    yield question_id, part, judged.attempt
 
 
 def never_entered(db: Session, assignment: Assignment) -> Counter[str]:
@@ -140,24 +140,26 @@ def never_entered(db: Session, assignment: Assignment) -> Counter[str]:
     )
 
 
-def claim_next(db: Session, assignment: Assignment, items: Sequence[Waiting], marker: str) -> Waiting | None:
-    """Each call gives a new item, so markers who share a token do not meet either."""
+def claim_next(
+    db: Session, assignment: Assignment, items: Sequence[QueueItem], marker: str
+) -> QueueItem | None:
+    """Claim the first free item. Each call gives a new one, so markers who share a token do not meet."""
     courses.check_not_frozen(db, assignment.course_id)
-    held = claims(db, assignment)
+    claimed = live_claims(db, assignment)
     for item in items:
-        names = item.question_id, item.identity
-        if names in held:
+        key = item.question_id, item.identity
+        if key in claimed:
             continue
-        claim = _locked_claim(db, *names)
-        if claim.until <= now() and not latest_mark(db, *names):
-            claim.holder, claim.until, claim.handouts = marker, now() + CLAIM, claim.handouts + 1
+        claim = lock_claim(db, *key)
+        if claim.until <= now() and not latest_mark(db, *key):
+            claim.holder, claim.until, claim.handouts = marker, now() + CLAIM_DURATION, claim.handouts + 1
             return item
     return None
 
 
-def claims(db: Session, assignment: Assignment) -> dict[tuple[int, str], Claim]:
-    asked = [question.id for question in assignment.questions]
-    live = select(Claim).where(Claim.question_id.in_(asked), Claim.until > now())
+def live_claims(db: Session, assignment: Assignment) -> dict[tuple[int, str], Claim]:
+    question_ids = [question.id for question in assignment.questions]
+    live = select(Claim).where(Claim.question_id.in_(question_ids), Claim.until > now())
     return {(claim.question_id, claim.identity): claim for claim in db.scalars(live)}
 
 
@@ -171,10 +173,10 @@ def find(db: Session, course: Course, answer_id: int) -> Answer:
 
 
 def release(db: Session, answer: Answer, holder: str | None = None) -> None:
-    """End the hold on an item: that of `holder` if one is named, and otherwise anybody's."""
+    """End the claim on an item: that of `holder` if one is named, and otherwise anybody's."""
     question_id = select(Instance.question_id).join(Submission).where(Submission.id == answer.submission_id)
     ending = update(Claim).where(Claim.question_id.in_(question_id), Claim.identity == answer.identity)
-    db.execute((ending.filter_by(holder=holder) if holder else ending).values(until=now() - CLAIM))
+    db.execute((ending.filter_by(holder=holder) if holder else ending).values(until=now() - CLAIM_DURATION))
 
 
 def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMark:
@@ -183,9 +185,9 @@ def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMar
     policy = loading.standing_policy(db, assignments.lock(db, question.assignment_id, shared=True))
     if not any(checked.status == Status.REVIEW for checked in answer.marks):
         raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
-    scheme = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
+    rubric = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
     worth = question.part_points[answer.part]
-    _check(marking, worth, scheme)
+    _check_marking(marking, worth, rubric)
     new = HandMark(
         question_id=question.id,
         identity=identity,
@@ -194,34 +196,34 @@ def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMar
         points=Fraction(marking.points or 0),
         comment=marking.comment.strip(),
     )
-    claim, latest = _locked_claim(db, question.id, identity), latest_mark(db, question.id, identity)
+    claim, latest = lock_claim(db, question.id, identity), latest_mark(db, question.id, identity)
     if not latest:
         if claim.until > now() and claim.holder != marker:
             raise Conflict(f"your mark was not saved, since {claim.holder} has this item now")
     elif (set(latest.items), latest.points, latest.comment) == (set(new.items), new.points, new.comment):
-        return GivenMark.of(latest, worth, scheme)
+        return GivenMark.of(latest, worth, rubric)
     elif marking.replaces != latest.id:
-        is_own = latest.actor == marker and claim.handouts <= 1
-        if marking.replaces is not None or not is_own:
-            raise AlreadyMarked(GivenMark.of(latest, worth, scheme))
+        is_own_mark = latest.actor == marker and claim.handouts <= 1
+        if marking.replaces is not None or not is_own_mark:
+            raise AlreadyMarked(GivenMark.of(latest, worth, rubric))
     db.add(new)
     db.flush()
-    return GivenMark.of(new, worth, scheme)
+    return GivenMark.of(new, worth, rubric)
 
 
-def _check(marking: Marking, worth: Fraction, scheme: Rubric) -> None:
+def _check_marking(marking: Marking, worth: Fraction, rubric: Rubric) -> None:
     points = Fraction(marking.points or 0)
     for item in marking.items:
-        if item not in scheme.items:
-            raise Refusal(f"the rubric has no item “{item[:80]}”{nearest(item[:80], scheme.items)}")
+        if item not in rubric.items:
+            raise Refusal(f"the rubric has no item “{item[:80]}”{nearest(item[:80], rubric.items)}")
     if not marking.items and marking.points is None:
-        start = "full marks" if scheme.from_full else "0"
+        start = "full marks" if rubric.from_full else "0"
         raise Refusal(
             f"nothing was saved: tick an item or give points; points of 0 leave the mark at {start}"
         )
     if abs(points) > max(worth, Fraction(show(worth))):
         raise Refusal(f"points: the part is worth {show(worth)}")
-    if scheme.from_full and points > 0 and not marking.items:
+    if rubric.from_full and points > 0 and not marking.items:
         raise Refusal("points: this rubric starts from full marks, so give what to subtract, such as -1")
 
 
@@ -239,8 +241,8 @@ def _with_unmarked_answers(db: Session, assignment: Assignment, question_ids: li
     return db.scalars(courses.students(assignment.course).where(Member.id.in_(owners))).all()
 
 
-def _locked_claim(db: Session, question_id: int, identity: str) -> Claim:
-    """Those who take or mark an item take turns on this row."""
-    names = {"question_id": question_id, "identity": identity}
-    insert_if_absent(db, Claim, [names | {"holder": "", "until": now() - CLAIM}])
-    return db.get_one(Claim, names, with_for_update=True, populate_existing=True)
+def lock_claim(db: Session, question_id: int, identity: str) -> Claim:
+    """Lock an item's claim, so that those who claim or mark the item take turns."""
+    key = {"question_id": question_id, "identity": identity}
+    insert_if_absent(db, Claim, [key | {"holder": "", "until": now() - CLAIM_DURATION}])
+    return db.get_one(Claim, key, with_for_update=True, populate_existing=True)

@@ -1,4 +1,4 @@
-"""What a marker is shown."""
+"""What a marker is shown: the list of the queue, and one item with its question, key and rubric."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.points import Points
 from gamegrader.grader.hand_marking import queue
-from gamegrader.grader.hand_marking.queue import GivenMark, Waiting
+from gamegrader.grader.hand_marking.queue import GivenMark, QueueItem
 from gamegrader.grader.submissions.views import Rendered, RubricItemView, file_addresses
 
 
@@ -42,18 +42,16 @@ class Item(BaseModel):
     mark: GivenMark | None
 
 
-def entries(db: Session, assignment: Assignment, items: Sequence[Waiting]) -> list[QueueEntry]:
-    slugs, held = (
-        {question.id: question.slug for question in assignment.questions},
-        queue.claims(db, assignment),
-    )
+def entries(db: Session, assignment: Assignment, items: Sequence[QueueItem]) -> list[QueueEntry]:
+    slugs = {question.id: question.slug for question in assignment.questions}
+    holders = {key: claim.holder for key, claim in queue.live_claims(db, assignment).items()}
     return [
         QueueEntry(
             id=item.id,
             question=slugs[item.question_id],
             part=item.part,
             copies=item.copies,
-            claimed_by=claim.holder if (claim := held.get((item.question_id, item.identity))) else None,
+            claimed_by=holders.get((item.question_id, item.identity)),
         )
         for item in items
     ]
@@ -61,34 +59,30 @@ def entries(db: Session, assignment: Assignment, items: Sequence[Waiting]) -> li
 
 def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     instance, part = answer.submission.instance, answer.part
-    question, assignment = instance.question, instance.question.assignment
+    member, question, assignment = instance.member, instance.question, instance.question.assignment
     policy = loading.standing_policy(db, assignment)
-    rule, general = policy.questions[question.id], policy.rulings.get(None, ())
-    scheme, worth = rules.rubric(rule, part, general), rule.worth[part]
-    problem = instance.load(key_fields := answer_keys.corrected(general, instance))
+    question_policy, rulings = policy.questions[question.id], policy.rulings.get(None, ())
+    rubric, worth = rules.rubric(question_policy, part, rulings), question_policy.worth[part]
+    problem = instance.load(key_fields := answer_keys.corrected(rulings, instance))
     solved = answer_keys.cached(db, [instance])[instance.fingerprint]
     given = queue.latest_mark(db, question.id, answer.identity or "")
     live = {None, *(ruling.id for group in policy.rulings.values() for ruling in group)}
-    key = rules.key_in_force(general, question.id, instance.content)
+    key = rules.key_in_force(rulings, question.id, instance.content)
     checked = rules.standing_mark([mark.fact() for mark in answer.marks if mark.action_id in live], key)
     addresses = file_addresses(assignment)
     return Item(
         id=answer.id,
         question=question.slug,
         part=part,
-        student=None
-        if hide_names or assignment.hide_names
-        else f"{instance.member.name} ({instance.member.student_id})",
+        student=None if hide_names or assignment.hide_names else f"{member.name} ({member.student_id})",
         statement=Rendered.of([*written(question.prompt), *problem.statement()], addresses),
         prompt=Rendered.of(written(question.prompt_of(problem, part)), addresses),
         answer=answer.raw,
         files=answer.files,
         why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], addresses),
-        model_answers={name: model_answer(problem, name) for name in question.weights}
-        if key_fields
-        else solved,
+        model_answers={p: model_answer(problem, p) for p in question.weights} if key_fields else solved,
         max_points=worth,
-        starts_from=worth * scheme.from_full,
-        rubric=[RubricItemView(id=name, **one._asdict()) for name, one in scheme.items.items()],
-        mark=GivenMark.of(given, worth, scheme) if given else None,
+        starts_from=worth * rubric.from_full,
+        rubric=[RubricItemView(id=name, **row._asdict()) for name, row in rubric.items.items()],
+        mark=GivenMark.of(given, worth, rubric) if given else None,
     )

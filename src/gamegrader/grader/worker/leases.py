@@ -25,7 +25,9 @@ from gamegrader.grader.worker.job_kinds import KINDS
 
 log = logging.getLogger(__name__)
 
-MOST_TRIES, MOST_SPARED = 3, 20
+MOST_TRIES = 3
+MOST_UNCOUNTED_TRIES = 20
+"""A try that failed because the database did is not held against the job."""
 RETRY_SECONDS = 0.5
 PROGRESS_SECONDS = 1
 
@@ -36,20 +38,21 @@ _NEXT = select(Job.id).where(Job.status == QUEUED, Job.queue == bindparam("name"
 
 
 def run(site: Site, job_id: int, expendable: bool = False) -> bool:
-    """False if the job was not free. An `expendable` process exits when a step overruns the time limit."""
+    """Run a job, or return False if it is taken. An `expendable` process exits if a step takes too long."""
     job = claim(site, job_id)
     if job is None:
         return False
     try:
-        with _holding(site, job, expendable) as progress:
+        with _heartbeat(site, job, expendable) as progress:
             finish(site, job, KINDS[job.kind].work(site, job.payload, progress))
     except OperationalError as error:
         log.error("job %s (%s) lost the database on try %s: %s", job.id, job.subject, job.tries, cause(error))
-        job.spared = min(job.spared + 1, MOST_SPARED)
-        _release_once_it_is_back(site, job)
+        job.spared = min(job.spared + 1, MOST_UNCOUNTED_TRIES)
+        _release_after_outage(site, job)
     except Exception as error:
         if isinstance(error, Refusal) and not KINDS[job.kind].give_up:
-            _refuse(site, job, error)
+            with site.write() as db:
+                _fail(db, job, {"error": str(error), **error.details()})
         else:
             log.exception("job %s (%s) failed on try %s", job.id, job.subject, job.tries)
             release(site, job)
@@ -58,16 +61,16 @@ def run(site: Site, job_id: int, expendable: bool = False) -> bool:
 
 def claim(site: Site, job_id: int) -> Job | None:
     with site.write(repeatable=True) as db:
-        row = (
-            db.connection().execute(_CLAIM, {"job": job_id, "lapses_at": _lease_end(site)}).mappings().first()
-        )
-    return Job(**row) if row else None
+        row = db.connection().execute(_CLAIM, {"job": job_id, "lapses_at": lease_end(site)}).first()
+    return Job(**row._mapping) if row else None
 
 
 def finish(site: Site, job: Job, save: Save) -> None:
     with site.write(repeatable=job.kind == "mark") as db:
-        is_ours = _if_held(db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps)
-        if is_ours and (result := save(db)) is not None:
+        is_held = _update_if_held(
+            db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps
+        )
+        if is_held and (result := save(db)) is not None:
             db.execute(update(Job).where(Job.id == job.id).values(result=result))
 
 
@@ -75,59 +78,56 @@ def release(site: Site, job: Job) -> None:
     """End a lease whose work was not done: the job is tried again, or its answers go to staff."""
     with site.write() as db:
         if job.tries - job.spared < MOST_TRIES:
-            _if_held(db, job, status=QUEUED, lapses_at=now(), spared=job.spared)
+            _update_if_held(db, job, status=QUEUED, lapses_at=now(), spared=job.spared)
             return
         result = {"error": f"the job failed {job.tries} times; the workers' log has the cause"}
-        if _if_held(db, job, status=FAILED, finished_at=now(), result=result) and (
-            give_up := KINDS[job.kind].give_up
-        ):
+        if _fail(db, job, result) and (give_up := KINDS[job.kind].give_up):
             give_up(db, job.payload)
 
 
 def next_queued(site: Site, queue: str) -> list[int]:
-    """A few, so that workers who lose the race for the first need not ask again."""
+    """The first few jobs of a queue, so that a worker which loses the race for one need not ask again."""
     with site.read() as db:
         return list(db.connection().scalars(_NEXT, {"name": queue}))
 
 
-def _release_once_it_is_back(site: Site, job: Job) -> None:
+def _release_after_outage(site: Site, job: Job) -> None:
     for _ in range(ceil(site.settings.lease_seconds / RETRY_SECONDS)):
         time.sleep(RETRY_SECONDS)
         with suppress(OperationalError):
             return release(site, job)
 
 
-def _refuse(site: Site, job: Job, refusal: Refusal) -> None:
-    result: Payload = {"error": str(refusal), **refusal.details()}
-    with site.write() as db:
-        _if_held(db, job, status=FAILED, finished_at=now(), result=result)
+def _fail(db: Session, job: Job, result: Payload) -> bool:
+    return _update_if_held(db, job, status=FAILED, finished_at=now(), result=result)
 
 
-def _if_held(db: Session, job: Job, **values: Any) -> bool:
+def _update_if_held(db: Session, job: Job, **values: Any) -> bool:
     return db.connection().execute(_HELD, {"job": job.id, "lease": job.tries, **values}).rowcount == 1
 
 
-def _lease_end(site: Site) -> datetime:
+def lease_end(site: Site) -> datetime:
     return now() + timedelta(seconds=site.settings.lease_seconds)
 
 
 @contextmanager
-def _holding(site: Site, job: Job, expendable: bool) -> Iterator[Progress]:
+def _heartbeat(site: Site, job: Job, expendable: bool) -> Iterator[Progress]:
     """Renew the lease, and record progress, for as long as this process lives and works."""
     ended = threading.Event()
 
     def renew() -> None:
         while not ended.wait(min(PROGRESS_SECONDS, site.settings.lease_seconds / 3)):
             with suppress(SQLAlchemyError), site.write() as db:
-                _if_held(db, job, lapses_at=_lease_end(site), steps_done=job.steps_done, steps=job.steps)
+                _update_if_held(
+                    db, job, lapses_at=lease_end(site), steps_done=job.steps_done, steps=job.steps
+                )
 
     def progress(done: int, total: int) -> None:
         job.steps_done, job.steps = done, total
         if expendable:
             # This fires even while native code holds the interpreter, and logs where it was stuck.
-            faulthandler.dump_traceback_later(
-                site.settings.time_limit_seconds, exit=True, file=sys.__stderr__ or 2
-            )
+            limit = site.settings.time_limit_seconds
+            faulthandler.dump_traceback_later(limit, exit=True, file=sys.__stderr__ or 2)
 
     threading.Thread(target=renew, daemon=True).start()
     try:

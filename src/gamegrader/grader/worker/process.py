@@ -16,7 +16,7 @@ from gamegrader.grader.db.site import Site
 from gamegrader.grader.support import logs
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.worker import leases
-from gamegrader.grader.worker.supervisor import how_many
+from gamegrader.grader.worker.supervisor import worker_count
 
 log = logging.getLogger("gamegrader.grader.worker.process")
 
@@ -49,14 +49,14 @@ def consume(settings: Settings, queue: str) -> None:
     # The sweeper repeats lost messages, so Redis needs none.
     app.conf.update(broker_transport_options={"ack_emulation": False})
     app.conf.update(imports=["gamegrader.grader.worker.celery_task"], worker_proc_alive_timeout=START_SECONDS)
-    pool = f"--pool prefork --concurrency {how_many(settings, queue)}"
+    pool = f"--pool prefork --concurrency {worker_count(settings, queue)}"
     options = f"{pool} --queues {queue_name(queue)} --loglevel WARNING"
-    alone = "--without-gossip --without-mingle --without-heartbeat"
-    app.worker_main(["--quiet", "worker", *options.split(), *alone.split()])
+    no_peers = "--without-gossip --without-mingle --without-heartbeat"
+    app.worker_main(["--quiet", "worker", *options.split(), *no_peers.split()])
 
 
 def _stop_with_supervisor() -> None:
-    """The supervisor holds the other end of standard input, which closes however it dies."""
+    """Stop when standard input closes, which it does however the supervisor dies."""
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(GRACE_SECONDS)

@@ -13,29 +13,31 @@ PATIENCE_SECONDS = 60
 LOOK_SECONDS = 2
 
 
-class Watch:
+class StallDetector:
     """A queue has stalled when one job stays first in it, while Redis answers and no job of it runs."""
 
     def __init__(self, site: Site, queue: str) -> None:
         self._site, self._queue = site, queue
-        self._neglected: int | None = None
-        self._since = self._looked = time.monotonic()
+        self._first_job: int | None = None
+        self._since = self._checked_at = time.monotonic()
 
-    def sees_a_stall(self) -> bool:
-        if time.monotonic() - self._looked < LOOK_SECONDS:
+    def has_stalled(self) -> bool:
+        if time.monotonic() - self._checked_at < LOOK_SECONDS:
             return False
-        neglected, self._looked = self._neglected_job(), time.monotonic()
-        if neglected is None or neglected != self._neglected:
-            self._neglected, self._since = neglected, self._looked
-        return self._looked - self._since > PATIENCE_SECONDS
+        first_job, self._checked_at = self._unserved_job(), time.monotonic()
+        if first_job is None or first_job != self._first_job:
+            self._first_job, self._since = first_job, self._checked_at
+        return self._checked_at - self._since > PATIENCE_SECONDS
 
-    def _neglected_job(self) -> int | None:
+    def _unserved_job(self) -> int | None:
         if not (broker := self._site.broker):
             return None
         first = select(func.min(Job.id)).where(Job.queue == self._queue)
         try:
             with self._site.read() as db:
-                waiting, running = (db.scalar(first.where(Job.status == one)) for one in (QUEUED, RUNNING))
+                waiting, running = (
+                    db.scalar(first.where(Job.status == status)) for status in (QUEUED, RUNNING)
+                )
         except SQLAlchemyError:
             return None
         return waiting if waiting and not running and broker.answers() else None

@@ -1,4 +1,4 @@
-"""Keeps worker processes running, and ends them when its own process ends."""
+"""Keeping worker processes running, and ending them when this process ends."""
 
 import logging
 import os
@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from gamegrader.grader.db.models import OUTSIDE, QUEUES
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.settings import Settings
-from gamegrader.grader.worker.stalls import Watch
+from gamegrader.grader.worker.stalls import StallDetector
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ RETRY_SECONDS = 2
 STOP_SECONDS = 10
 
 
-def how_many(settings: Settings, queue: str) -> int:
+def worker_count(settings: Settings, queue: str) -> int:
     return 1 if queue == OUTSIDE else settings.workers
 
 
@@ -30,35 +30,35 @@ def how_many(settings: Settings, queue: str) -> int:
 def workers(site: Site) -> Iterator[None]:
     settings = site.settings
     # One Celery process starts a queue's workers itself.
-    queues = [
-        queue for queue in QUEUES for _ in range(1 if settings.redis_url else how_many(settings, queue))
-    ]
+    queues = [q for q in QUEUES for _ in range(1 if settings.redis_url else worker_count(settings, q))]
     stopping = threading.Event()
-    keepers = [threading.Thread(target=_keep, args=(site, queue, stopping), daemon=True) for queue in queues]
-    for keeper in keepers:
-        keeper.start()
+    threads = [
+        threading.Thread(target=_keep_running, args=(site, queue, stopping), daemon=True) for queue in queues
+    ]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopping.set()
-        # A keeper may be waiting for a frozen database. Its worker stops anyway when this process ends.
+        # A thread may be waiting for a frozen database. Its worker stops anyway when this process ends.
         deadline = time.monotonic() + STOP_SECONDS
-        for keeper in keepers:
-            keeper.join(max(0, deadline - time.monotonic()))
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
 
 
-def _keep(site: Site, queue: str, stopping: threading.Event) -> None:
+def _keep_running(site: Site, queue: str, stopping: threading.Event) -> None:
     while not stopping.is_set():
         try:
-            _run_one(site, queue, stopping)
+            _run_worker(site, queue, stopping)
         except OSError as error:
             log.error("a %s worker could not be started, and will be tried again: %s", queue, error)
             stopping.wait(RETRY_SECONDS)
 
 
-def _run_one(site: Site, queue: str, stopping: threading.Event) -> None:
+def _run_worker(site: Site, queue: str, stopping: threading.Event) -> None:
     command = [sys.executable, "-P", "-m", "gamegrader.grader.worker.process", queue]
-    environment, watch = os.environ | site.settings.as_environment(), Watch(site, queue)
+    environment, detector = os.environ | site.settings.as_environment(), StallDetector(site, queue)
     # Leaving the block closes the worker's standard input, which tells it to stop, and waits for it.
     # It gets a group and not a session, since Linux shares out time by session and would ignore `nice`.
     with subprocess.Popen(
@@ -68,7 +68,7 @@ def _run_one(site: Site, queue: str, stopping: threading.Event) -> None:
             if worker.poll() is not None:
                 log.warning("a %s worker ended with status %s; starting another", queue, worker.returncode)
                 break
-            if watch.sees_a_stall():
+            if detector.has_stalled():
                 log.warning("a %s worker takes no jobs; starting another", queue)
                 worker.kill()
                 break

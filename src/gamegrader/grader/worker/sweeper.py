@@ -1,4 +1,4 @@
-"""Finding work that a dead process or a lost message left behind."""
+"""Finding jobs that a dead process or a lost message left behind, and running jobs with no worker."""
 
 import logging
 import time
@@ -77,14 +77,14 @@ def run_until_done(site: Site, subject: str, after_each: Callable[[], None] = la
 def run_course_jobs(site: Site, course: Course) -> None:
     """Finish making the course's instances, and any batch that an interrupted command left."""
     with site.read() as db:
-        own = select(Job.subject).where(Job.course_id == course.id, Job.kind.in_(("issue", "batch")))
-        subjects = db.scalars(own.where(Job.status.in_((QUEUED, RUNNING))).order_by(Job.id)).all()
+        query = select(Job.subject).where(Job.course_id == course.id, Job.kind.in_(("issue", "batch")))
+        subjects = db.scalars(query.where(Job.status.in_((QUEUED, RUNNING))).order_by(Job.id)).all()
     for subject in dict.fromkeys(subjects):
         run_until_done(site, subject)
 
 
 def _resend(site: Site, queue: str) -> None:
-    """A second message does no harm, as only one worker can claim the job."""
+    """Send overdue jobs to Redis again. A second message does no harm, as only one worker can claim a job."""
     if not (broker := site.broker):
         return
     with site.read() as db:
@@ -92,5 +92,5 @@ def _resend(site: Site, queue: str) -> None:
         job_ids = db.scalars(overdue.order_by(Job.id).limit(MOST_RESENT)).all()
     if sent := [job_id for job_id in job_ids if broker.send(job_id, queue)]:
         with site.write() as db:
-            later = now() + timedelta(seconds=site.settings.lease_seconds)
+            later = leases.lease_end(site)
             db.execute(update(Job).where(Job.id.in_(sent), Job.status == QUEUED).values(lapses_at=later))
