@@ -101,9 +101,9 @@ def _solve_and_verify(problem: Problem, parts: list[str]) -> SolvedInstance:
             raise UnfitQuestion(f"the model answer to “{part}” would be {status}")
     to_html(problem.statement())
     data = problem.model_dump(mode="json")
-    identity = fingerprint(problem.name, data)
+    content = fingerprint(problem.name, data)
     return SolvedInstance(
-        data, problem.version, identity, identity, likeness(problem), problem.difficulty(), keys
+        data, problem.version, content, content, likeness(problem), problem.difficulty(), keys
     )
 
 
