@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -82,7 +81,7 @@ def test_another_package_adds_a_type_and_a_broken_one_does_no_harm(tmp_path):
     (info / "entry_points.txt").write_text(
         "[gamegrader.problems]\na = missing:Type\nb = test_conformance:Double\n"
     )
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [tmp_path, Path(__file__).parent]))}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
     command = [sys.executable, "-m", "gamegrader", "generate", "test.double"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert json.loads(result.stdout)["problem"] == "test.double"

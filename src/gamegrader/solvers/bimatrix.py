@@ -6,6 +6,8 @@ small linear systems to find those corners, so callers bound its size.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -16,6 +18,8 @@ from gamegrader.solvers.matrix import Interval, Matrix, Strategy
 
 
 class Corner(NamedTuple):
+    """A corner of a player's best-response polyhedron."""
+
     mix: Strategy
     concedes: Rational
     """The opponent's payoff from a best response."""
@@ -25,14 +29,14 @@ class Corner(NamedTuple):
 
 
 class Family(NamedTuple):
-    """Any mix of the `rows` is in equilibrium with any mix of the `columns`."""
+    """A set of equilibria: any mix of the `rows` is in equilibrium with any mix of the `columns`."""
 
     rows: tuple[Corner, ...]
     columns: tuple[Corner, ...]
 
-    def has_strategies_within(self, row: Sequence[Interval], column: Sequence[Interval]) -> bool:
-        sides = (self.rows, row), (self.columns, column)
-        return all(games.has_mix_within([c.mix for c in corners], bounds) for corners, bounds in sides)
+    def sides_within(self, *bounds: Sequence[Interval]) -> list[bool]:
+        """For each player, whether a strategy of theirs lies within their bounds."""
+        return list(map(games.has_mix_within, ([corner.mix for corner in side] for side in self), bounds))
 
     def payoffs(self) -> tuple[Interval, Interval]:
         """Each player's least and greatest payoff. It depends only on the other's mix, so all pairs occur."""
@@ -40,44 +44,57 @@ class Family(NamedTuple):
         return (min(row), max(row)), (min(column), max(column))
 
 
-def equilibria(row_payoffs: Matrix, column_payoffs: Matrix) -> list[Family]:
-    """All the maximal families. There is always one (Nash 1950)."""
-    rows, columns = _corners(column_payoffs), _corners(games.transposed(row_payoffs))
-    partners = [
-        frozenset(j for j, y in enumerate(columns) if x.played <= y.replies and y.played <= x.replies)
-        for x in rows
-    ]
-    shared: set[frozenset[int]] = set()
-    for own in partners:
-        shared |= {own, *(own & others for others in shared)}
-    return [
-        Family(
-            tuple(x for x, own in zip(rows, partners, strict=True) if own.issuperset(common)),
-            tuple(columns[j] for j in common),
-        )
-        for common in sorted(map(sorted, filter(None, shared)))
-    ]
+@dataclass(frozen=True)
+class Game:
+    """The row player's payoffs and the column player's."""
+
+    row: Matrix
+    column: Matrix
+
+    def matrix(self, side: str) -> Matrix:
+        return self.row if side == "row" else self.column
+
+    def payoffs(self, row: Strategy, column: Strategy) -> tuple[Rational, Rational]:
+        return games.payoff(self.row, row, column), games.payoff(self.column, row, column)
+
+    def is_best_response(self, i: int, j: int) -> tuple[bool, bool]:
+        """Whether row i is best against column j, and whether column j is best against row i."""
+        return self.row[i][j] == max(line[j] for line in self.row), self.column[i][j] == max(self.column[i])
+
+    def has_pure_equilibrium(self) -> bool:
+        cells = product(range(len(self.row)), range(len(self.row[0])))
+        return any(all(self.is_best_response(*cell)) for cell in cells)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        """All the maximal families of equilibria. There is always one (Nash 1950)."""
+        rows, columns = _corners(self.column), _corners(games.transposed(self.row))
+        partners = [
+            frozenset(j for j, y in enumerate(columns) if x.played <= y.replies and y.played <= x.replies)
+            for x in rows
+        ]
+        shared: set[frozenset[int]] = set()
+        for matched in partners:
+            shared |= {matched, *(matched & others for others in shared)}
+        return [
+            Family(
+                tuple(x for x, matched in zip(rows, partners, strict=True) if matched.issuperset(common)),
+                tuple(columns[j] for j in common),
+            )
+            for common in sorted(map(sorted, filter(None, shared)))
+        ]
+
+    @cached_property
+    def simplest_equilibrium(self) -> tuple[Strategy, Strategy]:
+        """An equilibrium with the fewest rows and columns in play."""
+        pairs = (pair for family in self.families for pair in product(*family))
+        row, column = min(pairs, key=lambda pair: sum(len(corner.played) for corner in pair))
+        return row.mix, column.mix
 
 
-def simplest(families: Sequence[Family]) -> tuple[Strategy, Strategy]:
-    """An equilibrium with the fewest rows and columns in play."""
-    pairs = (pair for family in families for pair in product(*family))
-    row, column = min(pairs, key=lambda pair: sum(len(corner.played) for corner in pair))
-    return row.mix, column.mix
-
-
-def has_pure_equilibrium(row_payoffs: Matrix, column_payoffs: Matrix) -> bool:
-    best_in_column = list(map(max, games.transposed(row_payoffs)))
-    return any(
-        own == best and other == max(others)
-        for owns, others in zip(row_payoffs, column_payoffs, strict=True)
-        for own, other, best in zip(owns, others, best_in_column, strict=True)
-    )
-
-
-def levelling_mix(matrix: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Strategy | None:
+def equalising_mix(matrix: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Strategy | None:
     """The mix of these rows that makes as many columns pay the same, if there is just one."""
-    weights = _levelling_weights(games.made_positive(matrix)[0], rows, columns)
+    weights = _equalising_weights(games.made_positive(matrix)[0], rows, columns)
     return _normalised(weights) if weights else None
 
 
@@ -86,7 +103,7 @@ def _corners(opponents_payoffs: Matrix) -> list[Corner]:
     positive, scale, shift = games.made_positive(opponents_payoffs)
     corners: dict[Strategy, Corner] = {}
     for rows, columns in _squares(len(positive), len(positive[0])):
-        if weights := _levelling_weights(positive, rows, columns):
+        if weights := _equalising_weights(positive, rows, columns):
             earned, total = games.earnings(positive, weights), sum(weights)
             if (best := max(earned)) == earned[columns[0]]:
                 mix, concedes = _normalised(weights), Rational(best - shift * total, total * scale)
@@ -100,7 +117,7 @@ def _squares(height: int, width: int) -> Iterator[tuple[Sequence[int], Sequence[
         yield from product(combinations(range(height), size), combinations(range(width), size))
 
 
-def _levelling_weights(
+def _equalising_weights(
     positive: list[list[int]], rows: Sequence[int], columns: Sequence[int]
 ) -> list[int] | None:
     """Gauss-Jordan elimination in whole numbers. None if the system is singular or a weight is negative."""

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import to_text, written
+from gamegrader.generators.documents import parse_markdown, to_text
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import service
 from gamegrader.grader.batches.columns import BY_HAND, WHY_REFUSED
@@ -32,7 +32,7 @@ def template(
             if part in question.rubrics:
                 notes[column + BY_HAND] = f"The mark, from 0 to {show(worth)}."
             elif problem:
-                asked = to_text(written(question.prompt_of(problem, part)))
+                asked = to_text(parse_markdown(question.prompt_of(problem, part)))
                 form = problem.ask(part).notation.form
                 notes[column] = f"Type what the student wrote: {form}.\n\nOne student was asked: {asked}"
             else:

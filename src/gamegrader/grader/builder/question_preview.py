@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import to_html, written
+from gamegrader.generators.documents import parse_markdown, to_html
 from gamegrader.generators.marking import model_answer
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
@@ -58,9 +58,10 @@ def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
     result = {
         "student": student.student_id,
         "is_sample": not student.id,
-        "statement": to_html([*written(question.prompt), *problem.statement()], addresses),
+        "statement": to_html([*parse_markdown(question.prompt), *problem.statement()], addresses),
         "parts": [
-            [to_html(written(prompt), addresses), keys.get(part, "")] for part, prompt in prompts.items()
+            [to_html(parse_markdown(prompt), addresses), keys.get(part, "")]
+            for part, prompt in prompts.items()
         ],
         "solution": to_html(problem.solution()),
     }

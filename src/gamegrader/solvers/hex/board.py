@@ -3,9 +3,10 @@
 A set of cells is an integer. Each row ends with one unused bit, so that no shift wraps round an edge.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 Cell = int
@@ -33,6 +34,10 @@ def each(cells: Cells) -> Iterator[Cell]:
         cells ^= cell
 
 
+def union(sets: Iterable[Cells]) -> Cells:
+    return reduce(or_, sets, 0)
+
+
 class Board:
     """Black joins the first and last rows, White the first and last columns."""
 
@@ -49,6 +54,10 @@ class Board:
 
     def place(self, cell: Cell) -> tuple[int, int]:
         return divmod(cell.bit_length() - 1, self.stride)
+
+    def mirrored(self, cells: Cells) -> Cells:
+        """The cells with left and right exchanged."""
+        return sum(self.cell(row, self.size - 1 - col) for row, col in map(self.place, each(cells)))
 
     def around(self, cells: Cells) -> Cells:
         """The cells and their neighbours."""
@@ -88,6 +97,9 @@ class Position(NamedTuple):
     def is_over(self) -> bool:
         joins = self.board.joins
         return joins(self.to_move.opponent, self.theirs) or joins(self.to_move, self.mine)
+
+    def stones(self, player: Player) -> Cells:
+        return self.mine if player == self.to_move else self.theirs
 
     def play(self, cell: Cell) -> "Position":
         return Position(self.board, self.theirs, self.mine | cell, self.to_move.opponent)

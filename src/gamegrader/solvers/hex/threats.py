@@ -1,8 +1,9 @@
 """How the opponent would win if the player to move passed. A winning move is in every threat's carrier."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Cell, Cells, Position, each
+from gamegrader.solvers.hex.board import Cell, Cells, Position, union
 from gamegrader.solvers.hex.search import Search, from_the_centre
 
 
@@ -10,6 +11,11 @@ class Threat(NamedTuple):
     move: Cell
     carrier: Cells
     """The empty cells that the win needs, the move among them."""
+
+
+def mustplay_region(empty: Cells, threats: Iterable[Threat]) -> Cells:
+    """The cells that are in every carrier."""
+    return empty & ~union(~threat.carrier for threat in threats)
 
 
 def is_threat(search: Search, position: Position, move: Cell, carrier: Cells) -> bool:
@@ -23,16 +29,16 @@ def narrowing_threats(
 
     Their carriers share `spare` losing moves at least, and no cell of one can be dropped.
     """
-    found: list[Threat] = []
+    threats: list[Threat] = []
     region = position.empty
     # Moves near the edge are the weakest, so the threats that answer them are the plainest.
     for cell in reversed(from_the_centre(position.board, region & ~winners)):
-        if cell & region and len(found) < most:
+        if cell & region and len(threats) < most:
             threat = _answer(search, position, cell)
             if (region & threat.carrier & ~winners).bit_count() >= spare:
                 region &= threat.carrier
-                found = _without_redundant([*found, threat], position.empty)
-    return found
+                threats = _without_redundant([*threats, threat], position.empty)
+    return threats
 
 
 def _answer(search: Search, position: Position, losing: Cell) -> Threat:
@@ -55,6 +61,6 @@ def _needed(search: Search, position: Position, move: Cell, cells: Cells) -> Cel
 def _without_redundant(threats: list[Threat], empty: Cells) -> list[Threat]:
     for threat in list(threats):
         others = [other for other in threats if other is not threat]
-        if not any(all(cell & other.carrier for other in others) for cell in each(empty & ~threat.carrier)):
+        if not mustplay_region(empty, others) & ~threat.carrier:
             threats = others
     return threats

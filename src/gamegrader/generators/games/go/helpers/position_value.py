@@ -1,0 +1,102 @@
+"""Shared by the Go types that need an exact value: a small board, best play, and a `value` part."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, reduce
+from random import Random
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StrictInt, ValidationInfo, model_validator
+from sympy import Rational
+
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, part
+from gamegrader.generators.documents import Document
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame
+from gamegrader.generators.games.go.helpers.moves import name_of, picture
+from gamegrader.generators.games.go.notation import Score
+from gamegrader.solvers import OverBudget
+from gamegrader.solvers.go.rules import Board, Move, Position, board_of
+from gamegrader.solvers.go.search import MOST_POINTS, Search
+
+# Naming or showing a mistake is not worth a longer wait.
+FEEDBACK_BUDGET = 2_000_000
+
+VALUE = (
+    "The value of a position is the final score when Black plays to make it as high as possible and White "
+    "as low as possible."
+)
+
+
+class ValueMistake(NamedMistake):
+    SIGN_SWAPPED = "The value has the wrong sign: it is White's, not Black's."
+    SCORED_TOO_SOON = "The score of the board as it stands."
+    IGNORED_HISTORY = "The value that the board would have if no earlier board were banned."
+    WRONG_VALUE = "Any other value."
+
+
+def _check_area(cols: int, info: ValidationInfo) -> int:
+    if (rows := info.data.get("rows") or 1) * cols > MOST_POINTS:
+        raise ValueError(f"a {rows}×{cols} board is too large to solve: the most is {MOST_POINTS} points")
+    return cols
+
+
+_SMALL_COLS = f"{COLS} There may be {MOST_POINTS} points in all."
+Rows = Annotated[StrictInt, Field(ge=1, le=MOST_POINTS, description=ROWS)]
+Cols = Annotated[StrictInt, Field(ge=1, le=MOST_POINTS, description=_SMALL_COLS), AfterValidator(_check_area)]
+
+
+class BoardOptions(Problem.Options):
+    """The board to draw on. By default it varies, as one small board has too few questions for a class."""
+
+    rows: Rows | None = Field(None, description=f"{ROWS} By default the board varies.", examples=[3])
+    cols: Cols | None = Field(None, description=_SMALL_COLS, examples=[3])
+
+    @model_validator(mode="after")
+    def check_board(self) -> Self:
+        if (self.rows is None) != (self.cols is None):
+            raise ValueError("give both “rows” and “cols”, or neither")
+        return self
+
+    def board(self, rng: Random, usual: Sequence[tuple[int, int]]) -> Board:
+        return board_of(*((self.rows, self.cols) if self.rows else rng.choice(usual)))
+
+
+def show_line(position: Position, line: Sequence[Move]) -> Document:
+    """A line of play that ends the game: its moves, its final count, and a figure with numbered stones."""
+    board, end = position.board, reduce(Position.play, line, position)
+    black, white = board.areas(end.stones)
+    moves = ", ".join(name_of(board, move) for move in line)
+    count = f"Black's area is {black} and White's {white}, so the score is {end.score}."
+    return [f"{position.to_move.name.title()} first: {moves}. {count}", picture(position, line)]
+
+
+class SolvedGoGame(GoGame):
+    """A game on a board small enough to solve, whose first part asks for its value."""
+
+    rows: Rows
+    cols: Cols
+
+    @part("value")
+    def ask_value(self) -> Part[Rational]:
+        prompt = "What is the value of the position, as Black's area minus White's?"
+        return Part(prompt, Score(area=self.board.area), lambda: Rational(self.value), by_key(self._refute))
+
+    @cached_property
+    def value(self) -> int:
+        return Search(self.board).value(self.position)
+
+    def best_play(self) -> Document:
+        return show_line(self.position, Search(self.board).best_line(self.position, self.value))
+
+    def _refute(self, given: Rational, key: Rational) -> Verdict:
+        position, search = self.position, Search(self.board, FEEDBACK_BUDGET)
+        mistake = ValueMistake.SIGN_SWAPPED if given == -key else ValueMistake.WRONG_VALUE
+        feedback: Document = [f"The value is {key}."]
+        with suppress(OverBudget):
+            line = search.best_line(position, int(key))
+            feedback = [f"The value is {key}. Here is one line of best play.", *show_line(position, line)]
+            if given == search.value(position._replace(history=(position.stones,))):
+                mistake = ValueMistake.IGNORED_HISTORY
+        if given == position.score:
+            mistake = ValueMistake.SCORED_TOO_SOON
+        return mistake("That is not the score that best play leads to.", feedback=feedback)
