@@ -40,8 +40,9 @@ def store(db: Session, question: Question, allocation: Allocation, issue: int) -
     rows, keys = [], dict[tuple[str, int, str], str]()
     for member_id, (solved, version, secret_number) in allocation.hands.items():
         row = solved._asdict() | {"question_id": question.id, "member_id": member_id, "issue": issue}
-        keys |= {(solved.fingerprint, solved.problem_version, p): key for p, key in row.pop("keys").items()}
+        del row["keys"]
         rows.append(row | {"version": version, "secret_number": secret_number})
+        keys |= {(solved.fingerprint, solved.problem_version, part): key for part, key in solved.keys.items()}
     insert_if_absent(db, Instance, rows)
     answer_keys.store(db, keys)
 
