@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gamegrader.generators.registry import NoInstance
 from gamegrader.grader.assignments import generation
@@ -105,16 +105,14 @@ class Allocator:
 
     def _shared(self, spec: InstanceSpec, request: AllocationRequest, owner: Allocation | None) -> Allocation:
         """Ask each student about the position of their instance of another question, stored or new."""
-        sources: dict[int, Instance | AllocatedInstance] = {
-            **request.shared,
-            **(owner.hands if owner else {}),
-        }
-        sources = {student.id: sources[student.id] for student in request.students if student.id in sources}
-        positions = [(s if isinstance(s, Instance) else s.drawn).data for s in sources.values()]
-        results = zip(sources.items(), self._map(generation.share, spec, positions), strict=True)
-        return Allocation(
-            {id_: AllocatedInstance(new, s.version, s.secret_number) for (id_, s), new in results}
-        )
+        stored, new = request.shared, owner.hands if owner else {}
+        ids = [student.id for student in request.students if student.id in new or student.id in stored]
+        positions = [(new[id_].drawn if id_ in new else stored[id_]).data for id_ in ids]
+        instances = {}
+        for member_id, solved in zip(ids, self._map(generation.share, spec, positions), strict=True):
+            source = new.get(member_id) or stored[member_id]
+            instances[member_id] = AllocatedInstance(solved, source.version, source.secret_number)
+        return Allocation(instances)
 
     def _generated(self, spec: InstanceSpec, request: AllocationRequest) -> Allocation:
         """Draw an instance for each student, and draw again for those who got a classmate's."""
@@ -142,10 +140,8 @@ class Allocator:
         sample = sorted(self._map(generation.sample_difficulty, spec, seeds))
         return [sample[BAND_SAMPLE // 4], sample[-1 - BAND_SAMPLE // 4]]
 
-    def _map(
-        self, work: Callable[..., Result], spec: InstanceSpec, items: Sequence[object]
-    ) -> Iterator[Result]:
-        return self._with_progress(self.mapper(partial(work, spec), items))
+    def _map(self, step: Callable[..., Result], spec: InstanceSpec, inputs: list[Any]) -> Iterator[Result]:
+        return self._with_progress(self.mapper(partial(step, spec), inputs))
 
     def _with_progress(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:

@@ -80,9 +80,7 @@ def of_rows(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> Iterator[Row
     for start in range(0, len(rows), ROWS_AT_ONCE):
         chunk = rows[start : start + ROWS_AT_ONCE]
         graded = [row for row in chunk if row.status == RowStatus.GRADED]
-        current = (
-            {row.id: row.parts for row in graded} if batch.dry_run else _current_parts(db, batch, graded)
-        )
+        current = {row.id: row.parts for row in graded} if batch.dry_run else _live_parts(db, batch, graded)
         for row in chunk:
             parts = {name: PartResult.model_validate(part) for name, part in current.get(row.id, {}).items()}
             yield RowResult(
@@ -116,7 +114,7 @@ def predicted(
     return _results(db, batch, students, entered)
 
 
-def _current_parts(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, dict[str, Any]]:
+def _live_parts(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, dict[str, Any]]:
     if not rows:
         return {}
     stored, dialect = _stored_answers(db, batch, rows), db.get_bind().dialect
@@ -143,18 +141,10 @@ def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict
     theirs = Instance.question_id.in_(questions), Instance.member_id.in_({row.member_id for row in rows})
     marks: dict[int, dict[int, Any]] = defaultdict(dict)
     answers: dict[tuple[object, ...], _Answer] = {}
-    for stored in db.connection().execute(query.where(Submission.batch_id == batch.id, *theirs)):
-        marks[stored.id][stored.mark_id] = stored
-        cell = (
-            stored.instance_id,
-            stored.part,
-            stored.received_at,
-            stored.raw,
-            None if stored.identity else stored.score,
-        )
-        answers[cell] = _Answer(
-            stored.id, questions[stored.question_id], stored.part, stored.read_as, marks[stored.id]
-        )
+    for row in db.connection().execute(query.where(Submission.batch_id == batch.id, *theirs)):
+        marks[row.id][row.mark_id] = row
+        cell = row.instance_id, row.part, row.received_at, row.raw, None if row.identity else row.score
+        answers[cell] = _Answer(row.id, questions[row.question_id], row.part, row.read_as, marks[row.id])
     return answers
 
 
@@ -200,10 +190,8 @@ def _notes(judged: Judged, graded: PartGrade, worth: Fraction) -> Iterator[str]:
         return
     if hidden := rules.hidden_attempt(graded):
         yield f"This hides the student's own attempt, which earned {show(worth * hidden)}."
-    earlier = [
-        other for other in graded.judged if other.attempt.batch_id not in (None, judged.attempt.batch_id)
-    ]
-    replaced = max(earlier, key=lambda other: (other.attempt.batch_id, other.score), default=None)
+    earlier = [j for j in graded.judged if j.attempt.batch_id not in (None, judged.attempt.batch_id)]
+    replaced = max(earlier, key=lambda j: (j.attempt.batch_id, j.score), default=None)
     if replaced and replaced.score != judged.score:
         batch_id, points = replaced.attempt.batch_id, show(worth * replaced.score)
         yield f"This replaces the entry of batch {batch_id}, which earned {points}."

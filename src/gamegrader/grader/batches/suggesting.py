@@ -73,9 +73,8 @@ def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str
     rest = [title for title in refusal.titles if title not in guess and not mentions_notes(title)]
     guess |= _match_by_words(rest, parts)
     left = [part for part in parts if part not in guess.values()]
-    guess |= _match_in_order(
-        table, [t for t in dict.fromkeys(rest) if t not in guess and _may_be_question(t)], left
-    )
+    questions = [title for title in dict.fromkeys(rest) if title not in guess and _may_be_question(title)]
+    guess |= _match_in_order(table, questions, left)
     return {title: guess.get(title) for title in refusal.titles}
 
 

@@ -67,9 +67,7 @@ def claim(site: Site, job_id: int) -> Job | None:
 
 def finish(site: Site, job: Job, save: Save) -> None:
     with site.write(repeatable=job.kind == "mark") as db:
-        is_held = _update_if_held(
-            db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps
-        )
+        is_held = _set_if_held(db, job, status=DONE, finished_at=now(), steps_done=job.steps, steps=job.steps)
         if is_held and (result := save(db)) is not None:
             db.execute(update(Job).where(Job.id == job.id).values(result=result))
 
@@ -78,7 +76,7 @@ def release(site: Site, job: Job) -> None:
     """End a lease whose work was not done: the job is tried again, or its answers go to staff."""
     with site.write() as db:
         if job.tries - job.spared < MOST_TRIES:
-            _update_if_held(db, job, status=QUEUED, lapses_at=now(), spared=job.spared)
+            _set_if_held(db, job, status=QUEUED, lapses_at=now(), spared=job.spared)
             return
         result = {"error": f"the job failed {job.tries} times; the workers' log has the cause"}
         if _fail(db, job, result) and (give_up := KINDS[job.kind].give_up):
@@ -99,10 +97,10 @@ def _release_after_outage(site: Site, job: Job) -> None:
 
 
 def _fail(db: Session, job: Job, result: Payload) -> bool:
-    return _update_if_held(db, job, status=FAILED, finished_at=now(), result=result)
+    return _set_if_held(db, job, status=FAILED, finished_at=now(), result=result)
 
 
-def _update_if_held(db: Session, job: Job, **values: Any) -> bool:
+def _set_if_held(db: Session, job: Job, **values: Any) -> bool:
     return db.connection().execute(_HELD, {"job": job.id, "lease": job.tries, **values}).rowcount == 1
 
 
@@ -118,9 +116,7 @@ def _heartbeat(site: Site, job: Job, expendable: bool) -> Iterator[Progress]:
     def renew() -> None:
         while not ended.wait(min(PROGRESS_SECONDS, site.settings.lease_seconds / 3)):
             with suppress(SQLAlchemyError), site.write() as db:
-                _update_if_held(
-                    db, job, lapses_at=lease_end(site), steps_done=job.steps_done, steps=job.steps
-                )
+                _set_if_held(db, job, lapses_at=lease_end(site), steps_done=job.steps_done, steps=job.steps)
 
     def progress(done: int, total: int) -> None:
         job.steps_done, job.steps = done, total

@@ -35,9 +35,7 @@ class StallDetector:
         first = select(func.min(Job.id)).where(Job.queue == self._queue)
         try:
             with self._site.read() as db:
-                waiting, running = (
-                    db.scalar(first.where(Job.status == status)) for status in (QUEUED, RUNNING)
-                )
+                waiting, running = (db.scalar(first.filter_by(status=s)) for s in (QUEUED, RUNNING))
         except SQLAlchemyError:
             return None
         return waiting if waiting and not running and broker.answers() else None

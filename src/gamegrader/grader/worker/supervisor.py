@@ -32,9 +32,7 @@ def workers(site: Site) -> Iterator[None]:
     # One Celery process starts a queue's workers itself.
     queues = [q for q in QUEUES for _ in range(1 if settings.redis_url else worker_count(settings, q))]
     stopping = threading.Event()
-    threads = [
-        threading.Thread(target=_keep_running, args=(site, queue, stopping), daemon=True) for queue in queues
-    ]
+    threads = [threading.Thread(target=_keep_running, args=(site, q, stopping), daemon=True) for q in queues]
     for thread in threads:
         thread.start()
     try:
