@@ -124,7 +124,7 @@ class Staged:
 
 
 def receive(site: Site, upload: Upload, commit: Callable[[Staged], Reply]) -> Reply:
-    """Stage an upload and `commit` it, with `Staged.commit` or a function that calls `Staged.accept`."""
+    """Stage an upload and `commit` it, with `Staged.commit` or a caller of `Staged.accept`."""
     for _ in range(MOST_TRIES):
         staged = Staged(site, upload)
         try:

@@ -41,7 +41,7 @@ class Suggested(BadFile):
 def columns_of(
     db: Session, assignment: Assignment, data: bytes, chosen: Mapping[str, str], accept: bool = False
 ) -> Columns:
-    """Match a file's columns. Unknown ones raise `Suggested`, unless a complete guess is to be accepted."""
+    """Match a file's columns. Unknown ones raise `Suggested`, unless a guess is accepted."""
     try:
         return columns.of_file(data, assignment, chosen)
     except Unmapped as refusal:
