@@ -20,7 +20,7 @@ from statistics import quantiles
 from invented_class import EXAMPLES, resident_megabytes
 
 sys.path.insert(0, str(EXAMPLES.parent))
-from tests.service.night import ByApi, ByPages, Class, Failed, Night, descendants
+from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, Night, descendants
 
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"pages": ByPages, "api": ByApi}

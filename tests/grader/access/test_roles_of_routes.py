@@ -1,0 +1,190 @@
+"""Every route of the URL map, as each kind of person. Who may use what is stated afresh here."""
+
+import re
+from html import unescape
+
+import pytest
+from sqlalchemy import select
+
+from gamegrader.grader.db.models import Course, Instance, Job, Member
+from tests.grader.harness.browsing import post, sign_in
+from tests.grader.harness.doors import COURSE, DECLARATION, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, rows, run
+
+pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
+
+TA, INSTRUCTOR, STRANGER = "ta@example.edu", "prof@example.edu", "other@example.edu"
+OWNER, CLASSMATE, STAFF = {ZOE}, {JOSE}, {TA, INSTRUCTOR}
+STUDENTS = OWNER | CLASSMATE
+IN_COURSE = STUDENTS | STAFF
+SIGNED_IN = IN_COURSE | {STRANGER}
+ANYONE = SIGNED_IN | {None}
+
+# The first that matches holds.
+RULES = [
+    (r"\w+ /(|static/.*|healthz|readyz|metrics|api/v1/openapi.json|lti/.*)", ANYONE),
+    (r"\w+ /(signin|signout|invitations|setup|reset)(/<secret>)?", ANYONE),
+    (r"\w+ /(account|frame|api/v1/me)", SIGNED_IN),
+    (r"\w+ /(new-course|platforms.*)", set()),
+    (r"POST /api/v1/courses", {INSTRUCTOR, STRANGER}),
+    (r"\w+ /api/v1/(problems.*|assignment-checks)", STAFF | {STRANGER}),
+    (r"GET .*/platform/grades/<slug>", STAFF),
+    (r"\w+ .*/practice/<int:practice_id>.*", OWNER),
+    (r"GET .*/(submissions/<int:submission_id>|files/<digest>)", OWNER | STAFF),
+    (r"POST .*/(<question>|reading/<part>|submissions|uploads)|POST /api/.*/appeals", STUDENTS),
+    (
+        r"GET .*/(<course>|assignments|<slug>|<question>)|GET /api/.*/appeals|.*/(attempts|practice)",
+        IN_COURSE,
+    ),
+    (
+        r"GET .*/(tokens|student-data)|GET /courses/.*/(people.*|roster|extensions|gallery|drafts.*)",
+        {INSTRUCTOR},
+    ),
+    (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>|in-person)", {INSTRUCTOR}),
+    (r"GET .*", STAFF),
+    (
+        r".*/(batches|marking.*|reply|appeals|rubric-item|export|prints?|feedback-files|fairness-checks)",
+        STAFF,
+    ),
+    (r".*", {INSTRUCTOR}),
+]
+# These are read before the thing that the path names is looked for.
+BODIES = {"<int:item_id>": {"points": "1"}, "reply": {"reply": "No."}}
+SECRETS = """
+[[question]]
+id = "big"
+problem = "nim.winning-moves"
+points = 1
+options = { bits = 16 }
+
+[[question]]
+id = "word"
+problem = "general.short"
+points = 1
+instance = { text = "Which word?", answer = "zugzwang", explanation = "Any move hurts." }
+"""
+
+
+@pytest.fixture
+def lived_in(games):
+    """The first of everything that a path can name is ZOE's, and nothing is released."""
+    games.publish(QUIZ_FILE + SECRETS + ESSAY + DECLARATION)
+    run("course", "create", "other")
+    for course, person, role in (("games", TA, "ta"), ("games", INSTRUCTOR, "instructor")):
+        run("staff", "add", course, person, "--role", role)
+    run("staff", "add", "other", STRANGER, "--role", "instructor")
+    digest = games.post(ZOE, f"{COURSE}/uploads", data=PDF)["digest"]
+    games.post(ZOE, f"{QUIZ}/questions/why/submissions", json={"answers": {}, "files": {"essay": [digest]}})
+    games.answer("why", JOSE, essay="A classmate's essay.")
+    games.answer("word", answer="tempo")
+    games.answer("big", nimsum="1", outcome="losing", moves="none")
+    for student in (ZOE, JOSE):
+        games.post(student, f"{QUIZ}/appeals", json={"question": "why", "text": f"The appeal of {student}."})
+    games.post(TA, f"{QUIZ}/batches", data=f"student_id,game.value\n{JOSE},1234/577\nnobody,1")
+    walker = Walker(games)
+    post(walker.browsers[ZOE], "/courses/games/practice", problem="matrix.solve")
+    post(walker.browsers[INSTRUCTOR], "/courses/games/gallery", problem="matrix.solve")
+    post(walker.browsers[TA], "/courses/games/export", format="csv", by="assignment")
+    games.work()
+    with games.site.read() as db:
+        job_id = db.scalar(select(Job.id).filter_by(kind="publish"))
+    walker.values |= {"digest": digest, "job_id": job_id}
+    return walker
+
+
+class Walker:
+    def __init__(self, games):
+        self.games, self.app = games, games.app
+        self.values = {"course": "games", "slug": "quiz", "question": "game", "part": "value", "place": 0}
+        self.values |= {"filename": "style.css", "member_id": 4, "token_id": 99}
+        self.tokens = {None: "gg_unknown"} | {person: games.token(person) for person in IN_COURSE}
+        self.tokens[STRANGER] = run("token", "create", "other", "--user", STRANGER).stdout.strip()
+        self.browsers = {person: sign_in(games, person) for person in IN_COURSE}
+        other = run("signin-link", "other", STRANGER).stdout.strip()
+        self.browsers |= {None: games.app.test_client(), STRANGER: sign_in(games, STRANGER, other[21:])}
+
+    def routes(self):
+        for rule in self.app.url_map.iter_rules():
+            for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+                yield method, rule
+
+    def open(self, person, method, rule, query="", data=None, **values):
+        values = self.values | {"name": "results" if "insight" in rule.rule else "override"} | values
+        path = re.sub(r"<(?:\w+:)?(\w+)>", lambda name: str(values.get(name[1], 1)), rule.rule) + query
+        if path.startswith("/api/"):
+            headers = {"Authorization": f"Bearer {self.tokens[person]}"}
+            body = BODIES.get(rule.rule.rpartition("/")[2]) if method == "POST" else None
+            return self.app.test_client().open(path, method=method, headers=headers, json=body)
+        browser = self.browsers[person]
+        return browser.get(path) if method == "GET" else post(browser, "/signin", path, **data or {})
+
+
+def allowed(method, rule):
+    return next(people for pattern, people in RULES if re.fullmatch(pattern, f"{method} {rule.rule}"))
+
+
+def test_every_route_declares_who_may_use_it(empty):
+    undeclared = {name for name, view in empty.app.view_functions.items() if not hasattr(view, "roles")}
+    assert undeclared == {"static", "openapi.spec"}
+
+
+def test_every_route_refuses_those_it_is_not_for_and_no_others(lived_in):
+    routes = [(method, rule, allowed(method, rule)) for method, rule in lived_in.routes()]
+    for method, rule, people in routes:
+        for person in ANYONE - people:
+            status = lived_in.open(person, method, rule).status_code
+            assert status in ((403, 404) if person else (401,)), (method, rule.rule, person, status)
+    # Each may change something, so those that would shut others out come last.
+    routes.sort(key=lambda route: (route[0] != "GET", bool(re.search("freeze|signout", route[1].rule))))
+    for method, rule, people in routes:
+        for person in people:
+            status = lived_in.open(person, method, rule).status_code
+            is_unknown = status == 404 and re.search("<secret>|token_id|rosters|metrics", rule.rule)
+            needs_launch = rule.rule.startswith("/lti/") and status == 403
+            assert is_unknown or needs_launch or (status < 500 and status not in (401, 403, 404)), (
+                method,
+                rule.rule,
+                person,
+            )
+
+
+def test_a_student_can_fetch_no_key_no_seed_and_nothing_of_a_classmate(lived_in):
+    def everything(person):
+        for method, rule in lived_in.routes():
+            if method != "GET" and not rule.rule.endswith(("<question>", "<part>")):
+                continue
+            questions = ("big", "word", "why") if "<question>" in rule.rule else ("",)
+            for question, query in ((q, ask) for q in questions for ask in ("", f"?student={JOSE}")):
+                part = {"big": "nimsum", "word": "answer"}.get(question, "essay")
+                for number in (1, 2) if "<int:" in rule.rule else (1,):
+                    ids = {name: number for name in rule.arguments if name.endswith("_id")}
+                    typed = {f"answer.{part}": "2"} if person == ZOE else {}
+                    response = lived_in.open(
+                        person, method, rule, query, typed, question=question, part=part, **ids
+                    )
+                    yield unescape(response.get_data().decode(errors="replace"))
+
+    (key,) = (
+        row for row in rows(run("assignment", "key", "games", "quiz").stdout) if row["student_id"] == ZOE
+    )
+    hidden = {key["big.moves"].partition(",")[0], "zugzwang", "Any move hurts", "Steal the strategy"}
+    hidden |= {"José", JOSE, "A classmate's essay", "1234/577", "Rules out a draw"}
+    with lived_in.games.site.read() as db:
+        theirs = select(Instance).join(Member).where(Member.student_id == JOSE).order_by(Instance.id)
+        hidden |= {
+            ", ".join(map(str, one.data["piles"])) for one in db.scalars(theirs) if one.question.slug == "big"
+        }
+        secret = db.scalar(select(Course.secret).filter_by(slug="games"))
+    by_student, by_staff = "".join(everything(ZOE)), "".join(everything(INSTRUCTOR))
+    assert {text for text in hidden if text in by_student} == set()
+    assert {text for text in hidden if text not in by_staff} == set()
+    assert secret not in by_student + by_staff
+
+
+def test_removing_a_person_ends_their_sessions_and_tokens(lived_in):
+    course = [rule for _, rule in lived_in.routes() if rule.rule.endswith("/courses/<course>")]
+    for person in (ZOE, TA):
+        assert [lived_in.open(person, "GET", rule).status_code for rule in course] == [200, 200]
+        lived_in.games.post(INSTRUCTOR, f"{COURSE}/withdrawals", json={"person": person})
+        assert [lived_in.open(person, "GET", rule).status_code for rule in course] == [401, 401]
+    run("staff", "add", "games", TA, "--role", "ta")
+    assert [lived_in.open(TA, "GET", rule).status_code for rule in course] == [401, 401]

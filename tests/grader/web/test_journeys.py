@@ -1,0 +1,311 @@
+"""Each role takes a whole assignment through the pages in Chromium. axe-core checks every page on the way."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from gamegrader.grader.access import accounts
+from tests.grader.harness.browsing import audit, click, enter, fill, hosted, see, watch
+from tests.grader.harness.doors import ANN, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, exported, run
+from tests.grader.harness.spreadsheets import cells, pages
+from tests.paths import ROOT
+
+pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
+
+PASSWORD = "correct horse battery"
+HEX = """
+[[question]]
+id = "hex"
+problem = "hex.winning-moves"
+points = 5
+attempts = 1
+instance = { size = 3 }
+"""
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        click(page, name)
+    return started.value.path().read_bytes()
+
+
+def choose(page, name, data):
+    page.locator("[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    )
+
+
+def test_an_instructor_runs_a_course_without_a_terminal(empty, page):
+    errors = watch(page)
+    with hosted(empty) as url:
+        with empty.site.write() as db:
+            setup = accounts.setup_link(db, url)
+        page.goto(setup)
+        see(page, "first administrator", "setup")
+        fill(page, login="prof@example.edu", password=PASSWORD)
+        click(page, "Set password")
+        see(page, "in no course yet", "home")
+        click(page, "Create a course")
+        fill(page, title="Games and search", slug="no good")
+        click(page, "Create")
+        expect(page.locator("#fault-slug")).to_contain_text("letters")
+        expect(page.locator("#title")).to_have_value("Games and search")
+        audit(page, "new-course")
+        fill(page, slug="cs355")
+        click(page, "Create")
+        click(page, "Upload a roster")
+        see(page, "CSV or xlsx", "roster")
+        choose(page, "canvas.csv", (ROOT / "tests/data/rosters/canvas.csv").read_bytes())
+        click(page, "See what will change")
+        see(page, "4 added", "roster-preview")
+        click(page, "Import")
+        see(page, "Zoë Example", "people")
+        assert download(page, "Download invitations").count(b"/invitations/") == 4
+        fill(page, email="ta@example.edu")
+        click(page, "Add")
+        click(page, "Make a link")
+        see(page, "/invitations/", "person")
+
+        click(page, "Assignments")
+        click(page, "New assignment")
+        see(page, "Hex and Y", "gallery")
+        page.get_by_role("button", name="nim.winning-moves").click()
+        fill(page, options__piles="99")
+        expect(page.locator("#fault-options-piles")).to_contain_text("less than or equal")
+        fill(page, options__piles="3", student=ZOE, id="nim")
+        expect(page.locator("#preview")).to_contain_text(
+            re.compile(rf"{ZOE}.*pile sizes \d+, \d+, \d+\.", re.S)
+        )
+        previewed = re.search(r"pile sizes [\d, ]+", page.locator("#preview").inner_text())[0]
+        audit(page, "question")
+        click(page, "Save")
+        click(page, "Add a question")
+        page.get_by_role("button", name="general.essay").click()
+        click(page, "Save")
+        fill(page, due="2130-02-01T23:59", attempts="0")
+        click(page, "Save the settings")
+        expect(page.locator("#fault-attempts")).to_contain_text("greater than or equal to 1")
+        fill(page, attempts="2")
+        click(page, "Save the settings")
+        see(page, "The draft is saved", "draft")
+        click(page, "As TOML")
+        expect(page.locator("#source")).to_have_value(
+            re.compile(r"due = 2130-02-01T23:59:00.*piles = 3", re.S)
+        )
+        audit(page, "toml")
+        click(page, "Back to the forms")
+        click(page, "Check fairness")
+        see(page, "Difficulty across 4 students", "fairness-check")
+        click(page, "Back to the draft")
+        click(page, "Preview publishing")
+        see(page, "ready to be published to 4 students", "publishing")
+        click(page, "Publish")
+        click(page, "Open the assignment")
+        click(page, "Release marks")
+        see(page, "The marks were released", "overview")
+
+        click(page, "Print")
+        see(page, "Spare papers", "print")
+        click(page, "Print papers")
+        assert previewed in pages(download(page, "Download hw1.pdf"))[0]
+        click(page, "Gradebook")
+        fill(page, search="zoë")
+        click(page, "Search")
+        see(page, "1 student", "gradebook")
+        click(page, "missing")
+        click(page, "Override")
+        page.locator("#question").select_option("nim")
+        fill(page, points="9", reason="a test")
+        click(page, "Preview")
+        expect(page.locator("#fault-points")).to_contain_text("not from 0 to 4")
+        fill(page, points="3")
+        click(page, "Preview")
+        see(page, "1 grade affected", "action")
+        click(page, "Apply")
+        see(page, f"Done: set nim of {ZOE} to 3 of 4", "actions")
+        click(page, "Export")
+        page.locator("#format").select_option("canvas")
+        click(page, "Make the file")
+        see(page, "left out for 3 missing", "export")
+        assert b"LEC A1,3\n" in download(page, "Download cs355-canvas.csv")
+        page.goto(f"{url}/courses/cs355/assignments/hw1/actions")
+        click(page, "Undo")
+        fill(page, reason="a slip")
+        click(page, "Preview")
+        see(page, "This would undo")
+        click(page, "Apply")
+        see(page, "Done: undo")
+        page.goto(f"{url}/courses/cs355/assignments/hw1/extensions")
+        choose(page, "e.csv", f"student_id,due,reason\n{ANN},2130-02-03 12:00,ill".encode())
+        click(page, "Preview")
+        see(page, f"extend {ANN}", "extensions")
+        click(page, "Apply")
+        see(page, "Extensions granted: 1")
+        click(page, "Files")
+        choose(page, "notes.pdf", PDF)
+        click(page, "Store it")
+        see(page, "Stored notes.pdf", "files")
+        click(page, "API tokens")
+        click(page, "Make a token")
+        see(page, "gg_", "tokens")
+        click(page, "Revoke")
+        see(page, "is revoked")
+        click(page, "Assignments")
+        see(page, "Drafts", "staff-course")
+        click(page, "Term")
+        click(page, "Freeze")
+        see(page, "prof@example.edufrozen", "term")
+        fill(page, slug="next")
+        click(page, "Copy")
+        click(page, "Assignments")
+        see(page, "Jan 31, 2131")
+        click(page, "prof@example.edu")
+        see(page, "Change your password", "account")
+        click(page, "Sign out everywhere")
+        see(page, "Sign in", "sign-in")
+        click(page, "Forgotten password")
+        see(page, "sends no email", "forgotten")
+        page.goto(f"{url}/courses/cs355")
+        see(page, "not signed in", "error")
+    assert errors == []
+
+
+def test_a_student_answers_appeals_and_practises(alone, browser):
+    (games := alone).publish(QUIZ_FILE + HEX + ESSAY)
+    context = browser.new_context(timezone_id="Asia/Tokyo", locale="en-GB")
+    errors = watch(page := context.new_page())
+    with hosted(games) as url:
+        page.goto(url + urlsplit(games.invitation(ZOE)).path)
+        see(page, "Zoë Example", "invitation")
+        fill(page, password=PASSWORD)
+        click(page, "Set password")
+        see(page, re.compile(r"2 Feb 2130, 15:59.*0 of 10 parts answered", re.S), "course")
+        click(page, "A quiz")
+        board, value = page.locator("#q-hex"), page.locator("#answer-game--value")
+        value.fill("7/(5")
+        expect(page.locator("#reading-game--value mark")).to_be_visible()
+        value.fill("14/10")
+        expect(page.locator("#reading-game--value")).to_have_text("Read as 7/5")
+
+        # A lost connection, then a lost session.
+        context.set_offline(True)
+        click(page.locator("#q-game"), "Submit")
+        see(page, "Not submitted. The server did not answer")
+        context.set_offline(False)
+        context.clear_cookies()
+        click(page.locator("#q-game"), "Submit")
+        see(page, "Your session has ended")
+        page.reload()
+        click(page, "Sign in")
+        fill(page, login=f"U{ZOE}@example.edu", password=PASSWORD)
+        click(page, "Sign in")
+        expect(value).to_have_value("14/10")
+        click(page.locator("#q-game"), "Submit")
+        expect(page.locator("#q-game")).to_contain_text(re.compile("Correct.*Receipt 1", re.S))
+        expect(page.locator("#q-game .draft")).to_be_empty()
+
+        board.get_by_role("button", name="a1").focus()
+        for key in ("ArrowDown", "ArrowUp", "ArrowRight", "ArrowLeft", "Space"):
+            page.keyboard.press(key)
+        expect(board.get_by_role("textbox")).to_have_value("a1")
+        click(board, "Submit")
+        click(board, "Start")
+        click(board, "Forward")
+        expect(board).to_contain_text("Move 1 of 2: a1")
+        expect(board.get_by_role("img", name=re.compile("Black first: a1\\. "))).to_be_visible()
+        board.get_by_role("textbox").fill("B[b2] and C1")
+        expect(board.get_by_role("button", name=re.compile("picked"))).to_have_count(2)
+        choose(page, "proof.pdf", PDF)
+        click(page.locator("#q-why"), "Submit")
+        expect(page.locator("#q-why")).to_contain_text("File 1")
+        audit(page, "assignment")
+
+        click(board, "Attempts and appeals")
+        fill(page, text="a1 looks fine to me")
+        click(page, "Send appeal")
+        see(page, re.compile("Receipt 2.*Not answered yet", re.S), "attempts")
+        click(page, "Practice")
+        see(page, "Play the solver", "practice")
+        page.get_by_role("button", name="hex.winning-moves").click()
+        page.get_by_text("Solution", exact=True).click()
+        for cell in page.locator("details p > code").last.inner_text().split(", "):
+            click(page, cell)
+        click(page, "Check")
+        see(page, "Correct", "practice-problem")
+        for game in ("Hex", "Tic-tac-toe", "Nim"):
+            click(page, "Practice")
+            click(page, game)
+            see(page, "Your move", f"game-{game}")
+            ending = page.get_by_text(re.compile("You win|solver wins|a draw"))
+            while (
+                expect(ending.or_(page.locator(".widget button"))).not_to_have_count(0) or not ending.count()
+            ):
+                with page.expect_navigation():
+                    page.locator(".spot, .stones span").first.click()
+                    if game == "Nim":
+                        click(page, "Play")
+    assert errors == [] and exported()[ZOE] == "awaiting staff"
+
+
+def test_a_ta_enters_answers_marks_by_keyboard_and_answers_an_appeal(games, page):
+    games.publish(QUIZ_FILE + ESSAY)
+    run("staff", "add", "games", "ta@example.edu", "--role", "ta")
+    for student, essay in ((ZOE, "Steal it."), (JOSE, "No idea.")):
+        games.answer("why", student, essay=essay)
+    games.post(JOSE, f"{QUIZ}/appeals", json={"question": "why", "text": "Please look again."})
+    errors = watch(page)
+    with hosted(games) as url:
+        enter(page, url, "ta@example.edu")
+        click(page, "A quiz")
+        click(page, "Upload answers")
+        see(page, "template", "upload")
+        choose(page, "form.csv", f"Student number,Value of the game,Misc\n{ANN},7/5,x\n42,1,y".encode())
+        click(page, "Dry run")
+        see(page, "What do these columns mean", "mapping")
+        page.get_by_label("Misc").select_option(label="ignore")
+        click(page, "Dry run")
+        see(page, "1 graded, 1 refused and 0 skipped. No grade has changed", "dry-run")
+        assert exported()[ANN] == ""
+        click(page, "Apply")
+        see(page, "The graded rows now count")
+        assert cells(download(page, "Download the refused rows"))[1][1:] == ["42", "1", "y"]
+
+        click(page, "Marking")
+        see(page, "Waiting", "queue")
+        click(page, "Mark why")
+        see(page, re.compile("Steal it.*Steal the strategy", re.S), "item")
+        for key in ("1", "2", "3", "3", "c", "O", "K", "Escape", "Enter"):
+            page.keyboard.press(key)
+        see(page, "No idea.")
+        expect(page.locator("#marking")).to_be_focused()
+        page.keyboard.press("0")
+        page.keyboard.press("Enter")
+        see(page, "Nothing more awaits")
+        assert games.part("why", "essay")["answer"]["comment"] == "OK"
+
+        click(page, "Appeals")
+        see(page, "Please look again", "appeals")
+        click(page, "their history")
+        click(page, "Marked by ta@example.edu")
+        fill(page, points="1")
+        click(page, "Save and next")
+        click(page, "Appeals")
+        fill(page, reply="One point.")
+        click(page, "Answer")
+        see(page, "The appeal is answered")
+        for report, words in (
+            ("Fairness", "Difficulty across"),
+            ("Results", "handed in"),
+            ("Sharing", "not proof"),
+        ):
+            click(page, report)
+            see(page, words, report.lower())
+        click(page, "Gradebook")
+        click(page, "5")
+        see(page, "Marked by ta@example.edu", "history")
+        click(page, "Their problems and feedback")
+        click(page, "Worked solution")
+        see(page, "binary", "solution")
+    assert errors == [] and list(exported().values()) == ["5", "1", "awaiting staff", ""]
