@@ -24,13 +24,13 @@ def slipped(rng, text):
     return f"{text[: found.start()]}{max(1, int(found[0]) + rng.choice((-2, -1, 1, 2)))}{text[found.end() :]}"
 
 
-def simulate(rng, right, strangers):
+def simulate(rng, right, non_classmates):
     """The rows, and how many questions each copier took."""
     questions = {}
     for column in list(right[0])[1:]:
         questions.setdefault(column.partition(".")[0], []).append(column)
     rows = [dict(row) for row in right]
-    for row, stranger in zip(rows, strangers, strict=True):
+    for row, stranger in zip(rows, non_classmates, strict=True):
         carelessness = rng.uniform(0.05, 0.55)
         for columns in (columns for columns in questions.values() if rng.random() < carelessness):
             column = rng.choice(columns)

@@ -14,8 +14,8 @@ from gamegrader.generators.algebra import polynomials
 from gamegrader.generators.algebra.equality import difference
 from gamegrader.generators.algebra.evaluation import evaluate
 from gamegrader.generators.algebra.operations import build
+from gamegrader.generators.algebra.printing import spell
 from gamegrader.generators.algebra.ranges import Range
-from gamegrader.generators.algebra.spelling import spell
 from gamegrader.generators.games.general.helpers.formula_parser import parse_expression
 from gamegrader.generators.games.general.helpers.formula_variables import domains_of, parse_variables
 from gamegrader.generators.notation import Formula

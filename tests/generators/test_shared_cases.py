@@ -16,7 +16,7 @@ from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation import Count
 from gamegrader.generators.registry import generate, problem_type
 from gamegrader.solvers import OverBudget, nim
-from gamegrader.solvers.hex.board import each
+from gamegrader.solvers.bitboards import each
 from tests.paths import DATA
 
 STATUSES = {"correct": {"correct"}, "unreadable": {"unreadable"}, "incorrect": {"wrong", "partial"}}

@@ -142,7 +142,7 @@ def main():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
 @pytest.mark.parametrize("mode", ["default"], indirect=True)
 def test_input_past_a_limit_is_refused_within_a_cap_on_memory_and_time(mode):
-    command = [sys.executable, "-c", "from service.test_limits import main; main()"]
-    done = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True)
+    command = [sys.executable, "-c", "from tests.grader.test_limits import main; main()"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     unrefused = [line for line in done.stdout.splitlines() if not line.endswith(": refused")]
     assert (unrefused, done.returncode) == ([], 0), done.stderr[-3000:]

@@ -20,8 +20,8 @@ def test_the_scripts_for_tas(games, tmp_path):
     find_program("curl")
     scripts = dict(re.findall(r"(?s)```(\w+)\n(.*?)```", (ROOT / "docs/tas.md").read_text("utf-8")))
     games.publish(QUIZ_FILE.replace('"quiz"', '"hw1"'))
-    strangers = "".join(f"x{number},1\n" for number in range(200))  # enough for a second page
-    (tmp_path / "answers.csv").write_text(f"student_id,game.value\n{ZOE},7/5\n{strangers}{JOSE},1\n")
+    non_classmates = "".join(f"x{number},1\n" for number in range(200))  # enough for a second page
+    (tmp_path / "answers.csv").write_text(f"student_id,game.value\n{ZOE},7/5\n{non_classmates}{JOSE},1\n")
     with served() as (url, _):
         environment = os.environ | {"SITE": url, "TOKEN": games.token("ta"), "no_proxy": "127.0.0.1"}
         options = {"env": environment, "cwd": tmp_path, "text": True}

@@ -14,8 +14,8 @@ _LONG_KEY = re.compile(rf"(?m)(?:^|[\[{{,])(?:{_PART}\.){{{MOST_KEY_PARTS}}}")
 
 def read_toml(source: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
     """Raises only ValueError, which ends with the line and column if they are known."""
-    if found := _LONG_KEY.search(source):
-        line = source.count("\n", 0, found.start()) + 1
+    if long_key := _LONG_KEY.search(source):
+        line = source.count("\n", 0, long_key.start()) + 1
         raise ValueError(f"a key may have {MOST_KEY_PARTS} parts at most (at line {line}, column 1)")
     try:
         return tomllib.loads(source, parse_float=parse_float)

@@ -46,7 +46,7 @@ def recompute(db, slug, student_id):
         days = ceil((at - extended("due", DUE)) / timedelta(days=1))
         return 0 if at > extended("closes", CLOSES) else 1 - Fraction(days, 10)
 
-    def merit(question, instance, answer):
+    def raw_score(question, instance, answer):
         """None while it awaits a marker."""
         marks = rows("SELECT * FROM mark WHERE answer_id = :id", id=answer["id"])
         corrections = [a for a in actions if a["kind"] == "correct-key"]
@@ -98,7 +98,7 @@ def recompute(db, slug, student_id):
             retries = sum(through < other["id"] < answer["id"] for other in answers)
             kept = kept_for_lateness(answer["received_at"])
             kept *= 1 if batches or question["slug"] == "why" else max(1 - Fraction(retries, 4), 0)
-            earned = merit(question, instance, answer)
+            earned = raw_score(question, instance, answer)
             scores.append(kept * (earned or 0))
             hopes += [kept] * (earned is None)
             if earned is not None and question["slug"] == "why":

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from gamegrader.grader.access import accounts
 from gamegrader.grader.lti import scores
-from gamegrader.grader.web import launching
+from gamegrader.grader.web import lti_launch
 from tests.grader.harness.browsing import audit, click, fill, hosted, see, watch
 from tests.grader.harness.doors import ZOE, fetch, run
 from tests.grader.harness.learning_platform import CLIENT, DEPLOYMENT, Canvas, LearningPlatform
@@ -147,7 +147,7 @@ def test_canvas_under_its_other_name_takes_a_pick_and_shows_student_view(port, q
             return opened.value
 
         see(open_the_tab(), "this link opens A quiz", "student-view")
-        monkeypatch.setattr(launching, "CANVAS_LAUNCH_SECONDS", -1)
+        monkeypatch.setattr(lti_launch, "CANVAS_LAUNCH_SECONDS", -1)
         see(open_the_tab(), "reload the page in Canvas", "expired")
     assert errors == []
 

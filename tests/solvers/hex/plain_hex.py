@@ -5,7 +5,8 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from gamegrader.solvers.hex.board import Player, Position, board_of, each
+from gamegrader.solvers.bitboards import Player, each
+from gamegrader.solvers.hex.board import Position, board_of
 
 STEPS = (0, 1), (0, -1), (1, 0), (-1, 0), (-1, 1), (1, -1)
 

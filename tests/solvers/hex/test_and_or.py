@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.bitboards import Player, each
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import all_of, any_of, gate, written
 from gamegrader.solvers.hex.and_or.strategies import expression_of, paths, plans_for
-from gamegrader.solvers.hex.board import Player, Position, board_of, each
+from gamegrader.solvers.hex.board import Position, board_of
 from gamegrader.solvers.hex.pairing import losing_choice
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search

@@ -1,6 +1,7 @@
 from hypothesis import given
 
-from gamegrader.solvers.hex.board import Player, board_of
+from gamegrader.solvers.bitboards import Player
+from gamegrader.solvers.hex.board import board_of
 from gamegrader.solvers.hex.distance import distance, shortest_route
 from tests.solvers.hex.plain_hex import joined, positions, subsets
 

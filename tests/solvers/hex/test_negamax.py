@@ -5,7 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Player, Position, board_of, each
+from gamegrader.solvers.bitboards import Player, each
+from gamegrader.solvers.hex.board import Position, board_of
 from gamegrader.solvers.hex.move_orders import OrderSearch
 from gamegrader.solvers.hex.negamax import CountedSearch
 from tests.solvers.hex.plain_hex import joined, positions, winning_moves

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Player, board_of, each
+from gamegrader.solvers.bitboards import Player, each
+from gamegrader.solvers.hex.board import board_of
 from gamegrader.solvers.hex.connections import ConnectionSearch, between, confined
 from gamegrader.solvers.hex.proof_trees import OTHERS, Fault, SmallestTreeSearch, Tree, TreeVerifier
 from gamegrader.solvers.hex.search import Search

@@ -2,7 +2,7 @@
 
 from hypothesis import given
 
-from gamegrader.solvers.hex.board import Player, each
+from gamegrader.solvers.bitboards import Player, each
 from gamegrader.solvers.hex.kernels import connections, inferior, lessons, network
 from gamegrader.solvers.hex.kernels.grid import grid_of
 from gamegrader.solvers.hex.search import Search

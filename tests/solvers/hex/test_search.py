@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Player, Position, board_of, each
+from gamegrader.solvers.bitboards import Player, each
+from gamegrader.solvers.hex.board import Position, board_of
 from gamegrader.solvers.hex.kernels import dfpn
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search

@@ -6,8 +6,8 @@ Problem types import from here, not from the modules inside.
 from gamegrader.generators.algebra.equality import Difference, difference
 from gamegrader.generators.algebra.evaluation import USUAL_STEPS, Calculator, Values, evaluate
 from gamegrader.generators.algebra.operations import CONSTANTS, LOOPS, Operation, Undefined, build, names_in
+from gamegrader.generators.algebra.printing import decimal, shown, spell
 from gamegrader.generators.algebra.ranges import Domains, Range
-from gamegrader.generators.algebra.spelling import decimal, shown, spell
 
 __all__ = [
     "CONSTANTS",

@@ -12,8 +12,8 @@ from sympy import Expr, Rational
 from gamegrader.generators.algebra.equality import difference
 from gamegrader.generators.algebra.evaluation import Calculator, evaluate
 from gamegrader.generators.algebra.operations import Undefined, names_in  # noqa: F401
+from gamegrader.generators.algebra.printing import spell
 from gamegrader.generators.algebra.ranges import Domains, Range
-from gamegrader.generators.algebra.spelling import spell
 from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS, Algebra, exact_value
 from gamegrader.generators.notation.literals import Decimal
 from gamegrader.generators.notation.numbers import Number, Numeric, check_is_worked_out

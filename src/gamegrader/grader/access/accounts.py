@@ -47,7 +47,7 @@ def hashed(password: str) -> str:
     return generate_password_hash(password, "scrypt")
 
 
-def opened_by(candidates: Sequence[Account], password: str) -> list[Account]:
+def with_password(candidates: Sequence[Account], password: str) -> list[Account]:
     """The accounts that have this password. With no candidates it takes as long, so timing tells nothing."""
     password = password[: LONGEST_PASSWORD + 1]
     if not candidates:
@@ -78,7 +78,7 @@ def delete_if_unused(db: Session, account_id: int | None) -> None:
         db.execute(delete(Account).filter_by(id=account_id))
 
 
-def places(db: Session, account: Account) -> Sequence[Member]:
+def memberships(db: Session, account: Account) -> Sequence[Member]:
     """The account's memberships of courses, newest first."""
     return db.scalars(_MEMBERSHIPS, {"account": account.id}).all()
 
@@ -154,7 +154,7 @@ def accept(db: Session, secret: str, login: str, password_hash: str) -> Account:
 def accept_with(db: Session, secret: str, account: Account) -> Account:
     """Accepts an invitation with an existing account."""
     member = _spend_invitation(db, secret)
-    if any(held.course_id == member.course_id and held.id != member.id for held in places(db, account)):
+    if any(held.course_id == member.course_id and held.id != member.id for held in memberships(db, account)):
         raise Conflict("your account already has a place in this course; this invitation is someone else's")
     return _join(db, member, account)
 

@@ -121,7 +121,7 @@ def _later_dates_kept(db: Session, assignment: Assignment, change: Change) -> It
     dues = {action.member_id: action.details["due"] for action in change.actions if action.details["due"]}
     for member_id, due in dues.items():
         member = db.get_one(Member, member_id)
-        holds = rules.terms(policy, facts.Student(member.id, member.section, {})).due
+        holds = rules.policy_for(policy, facts.Student(member.id, member.section, {})).due
         if holds and holds > datetime.fromisoformat(due):
             later = times.local(holds, assignment.course.timezone)
             yield f"{member.student_id} keeps a later due time, {later}, until that extension is undone."

@@ -143,6 +143,6 @@ def _already_closed(db: Session, assignment: Assignment, member_ids: set[int]) -
     policy = loading.policy(db, assignment)
     members = db.scalars(courses.students(assignment.course))
     students = [Student(member.id, member.section, {}) for member in members]
-    closings = [rules.terms(policy, student).closes for student in students if student.id in member_ids]
+    closings = [rules.policy_for(policy, student).closes for student in students if student.id in member_ids]
     if closed := sum(rules.is_past(closes, now()) for closes in closings if not policy.is_paper):
         yield f"it has closed for {closed} of them. Extend them first, or they cannot answer."

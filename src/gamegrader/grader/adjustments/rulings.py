@@ -237,7 +237,7 @@ class RubricItem(Adjustment):
         scope = Scope(question, part := assignments.find_part(question, self.part or by_hand))
         if not re.fullmatch(SLUG, self.item):
             raise Refusal(f"item: an id is {SLUG_RULE}")
-        policy = loading.standing_policy(db, assignment)
+        policy = loading.policy_without_hand_marks(db, assignment)
         rubric = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
         old = rubric.items.get(self.item)
         text = self.text or (old and old.text)

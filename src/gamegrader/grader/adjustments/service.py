@@ -9,8 +9,8 @@ from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Re
 from gamegrader.grader.adjustments.basis import Basis
 from gamegrader.grader.adjustments.regrade import CorrectKey, Regrade
 from gamegrader.grader.adjustments.reissue import Reissue
-from gamegrader.grader.adjustments.spare_use import UseSpare
 from gamegrader.grader.adjustments.undo import Undo
+from gamegrader.grader.adjustments.use_spare import UseSpare
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue

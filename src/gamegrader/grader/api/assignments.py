@@ -43,9 +43,9 @@ class ReportFormat(BaseModel, extra="forbid"):
 def listing(query_data: Paging) -> AssignmentsPage:
     """List assignments."""
     with site().read() as db:
-        found, paged = page(db, assignments.visible(caller().course, caller().is_staff), query_data)
+        listed, paged = page(db, assignments.visible(caller().course, caller().is_staff), query_data)
         return AssignmentsPage(
-            items=summaries(db, found, None if caller().is_staff else caller().member), **paged
+            items=summaries(db, listed, None if caller().is_staff else caller().member), **paged
         )
 
 

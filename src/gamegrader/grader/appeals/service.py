@@ -74,7 +74,7 @@ def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
     question = assignments.find_question(assignment, new.question)
     part, work = assignments.find_part(question, new.part), StudentAssignment.load(db, assignment, student)
-    if not rules.marks_are_released(work.policy, work.grade.terms, now()):
+    if not rules.marks_are_released(work.policy, work.grade.student_policy, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")
     same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)
     if unanswered := db.scalar(same.where(Appeal.replied_at.is_(None))):

@@ -44,49 +44,49 @@ def of_type(name: str, options: Mapping[str, object]) -> Sampler:
 
 def of_file(file: AssignmentFile) -> dict[str, Sampler]:
     questions = {columns["slug"]: Question(**columns) for columns in file.questions}
-    trials: dict[str, Sampler] = {}
+    samplers: dict[str, Sampler] = {}
     for slug, question in questions.items():
         weights = {name: Fraction(weight) for name, weight in question.weights.items()}
-        trials[slug] = Sampler(
+        samplers[slug] = Sampler(
             problem_type(question.problem),
             question.options or {},
             question.versions or (),
             weights,
             question.precision,
-            trials.get(question.same_instance_as or ""),
+            samplers.get(question.same_instance_as or ""),
         )
-    return {f"{slug} ({trial.kind.name})": trial for slug, trial in trials.items()}
+    return {f"{slug} ({sampler.kind.name})": sampler for slug, sampler in samplers.items()}
 
 
-def run(trial: Sampler, count: int, draws: int) -> Report:
+def run(sampler: Sampler, count: int, draws: int) -> Report:
     try:
-        return _run(trial, count, draws)
+        return _run(sampler, count, draws)
     except (registry.NoInstance, OverBudget, Refusal) as error:
         return Report([str(error)])
     except Exception as error:
         return Report([failure_message(error)])
 
 
-def _run(trial: Sampler, count: int, draws: int) -> Report:
-    samples = trial.samples(count)
-    problems = [*(sample.problem for sample in samples), *map(trial.draw, range(count, draws))]
-    report = Report(list(checks.marking_faults(trial, samples)))
+def _run(sampler: Sampler, count: int, draws: int) -> Report:
+    samples = sampler.samples(count)
+    problems = [*(sample.problem for sample in samples), *map(sampler.draw, range(count, draws))]
+    report = Report(list(checks.marking_faults(sampler, samples)))
     report.findings = {
         "instances": _distinct(problems),
         "difficulty": _spread(sorted(sample.problem.difficulty() for sample in samples)),
     }
-    if set(trial.weights) <= trial.kind.by_hand or trial.kind.is_declaration:
+    if set(sampler.weights) <= sampler.kind.by_hand or sampler.kind.is_declaration:
         return report
-    scores = lazy_scores(samples, trial.weights)
+    scores = lazy_scores(samples, sampler.weights)
     report.findings["lazy students"] = ", ".join(f"{who} {float(s):.0%}" for who, s in scores.items())
-    if guessable := trial.kind.guessable:
+    if guessable := sampler.kind.guessable:
         report.findings["guessable"] = guessable.reason
     # Everyone knows that a fixed question can be copied. One with drawn values is meant not to be.
-    source = trial.shares or trial
+    source = sampler.shares or sampler
     fixed = set(map(likeness, source.written))
     redrawn = map(likeness, map(source.draw, range(len(fixed))))
     if not fixed or (source.versions and fixed.isdisjoint(redrawn)):
-        report.faults += checks.lazy_faults(trial, scores)
+        report.faults += checks.lazy_faults(sampler, scores)
     return report
 
 

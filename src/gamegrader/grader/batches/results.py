@@ -30,7 +30,7 @@ from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import Attempt, Marked, Student
 from gamegrader.grader.grading.points import Points, show
-from gamegrader.grader.grading.rules import ZERO, Grade, Judged, PartGrade, State
+from gamegrader.grader.grading.rules import ZERO, Grade, PartGrade, ScoredAttempt, State
 
 ROWS_AT_ONCE = 1000
 
@@ -163,18 +163,22 @@ def _results(
     def result(answer: _Answer, grade: Grade) -> dict[str, Any]:
         worth = answer.question.part_points[answer.part]
         graded = grade.parts.get((answer.question.id, answer.part), PartGrade(ZERO, State.MISSING))
-        judged = next((other for other in graded.judged if other.attempt.id == answer.id), None)
-        basis = judged.basis if judged else None
+        scored = next((other for other in graded.scored if other.attempt.id == answer.id), None)
+        basis = scored.basis if scored else None
         mark = answer.marks[basis.id if isinstance(basis, Marked) else min(answer.marks)]
         return {
-            "status": (judged and judged.status) or mark.status,
-            "points": str(worth * judged.score if judged else 0),
+            "status": (scored and scored.status) or mark.status,
+            "points": str(worth * scored.score if scored else 0),
             "read_as": answer.read_as,
             "feedback": to_text(from_json(mark.feedback)) if not basis or isinstance(basis, Marked) else "",
             "code": mark.code,
-            "notes": list(_notes(judged, graded, worth))
-            if judged
-            else [explanations.set_aside(grade.terms, batch.id, answer.question.id not in policy.questions)],
+            "notes": list(_notes(scored, graded, worth))
+            if scored
+            else [
+                explanations.set_aside(
+                    grade.student_policy, batch.id, answer.question.id not in policy.questions
+                )
+            ],
         }
 
     return {
@@ -183,15 +187,15 @@ def _results(
     }
 
 
-def _notes(judged: Judged, graded: PartGrade, worth: Fraction) -> Iterator[str]:
-    yield from explanations.of_attempt(judged)
-    if reason := explanations.why_not_counted(graded, judged):
+def _notes(scored: ScoredAttempt, graded: PartGrade, worth: Fraction) -> Iterator[str]:
+    yield from explanations.of_attempt(scored)
+    if reason := explanations.why_not_counted(graded, scored):
         yield reason
         return
     if hidden := rules.hidden_attempt(graded):
         yield f"This hides the student's own attempt, which earned {show(worth * hidden)}."
-    earlier = [j for j in graded.judged if j.attempt.batch_id not in (None, judged.attempt.batch_id)]
+    earlier = [j for j in graded.scored if j.attempt.batch_id not in (None, scored.attempt.batch_id)]
     replaced = max(earlier, key=lambda j: (j.attempt.batch_id, j.score), default=None)
-    if replaced and replaced.score != judged.score:
+    if replaced and replaced.score != scored.score:
         batch_id, points = replaced.attempt.batch_id, show(worth * replaced.score)
         yield f"This replaces the entry of batch {batch_id}, which earned {points}."

@@ -14,7 +14,7 @@ from gamegrader.grader.cli.output_files import CSV, Output, check_ending, ending
 from gamegrader.grader.cli.terminal import counted, progress_bar, say, warn
 from gamegrader.grader.paper import pdf_renderer
 from gamegrader.grader.paper.feedback import feedback_of
-from gamegrader.grader.paper.pdf_renderer import Printed
+from gamegrader.grader.paper.pdf_renderer import PrintRun
 from gamegrader.grader.paper.printing import Printing, Whose, papers_of
 from gamegrader.grader.support import process_pool
 from gamegrader.grader.support.validation import validate
@@ -49,14 +49,14 @@ def template(out: Path | None, **values: Any) -> None:
 
 
 def _print(
-    course: str, slug: str, make: Callable[..., Printed], options: object, out: Path, each: bool
+    course: str, slug: str, make: Callable[..., PrintRun], options: object, out: Path, each: bool
 ) -> None:
     if each:
         check_ending(out, ".zip", what="a PDF for each student goes in a folder, or")
     else:
         check_ending(out, ".pdf", what="without --each, this")
     is_folder = each and not ending(out)
-    with pdf_renderer.workspace() as workspace, nullcontext() if is_folder else replacing(out) as whole:
+    with pdf_renderer.print_run() as print_run, nullcontext() if is_folder else replacing(out) as whole:
         # The pool ends before the papers are put together, which needs memory of its own.
         with (
             open_assignment(course, slug) as (site, assignment),
@@ -64,7 +64,7 @@ def _print(
             process_pool.every_core() as mapper,
         ):
             run_course_jobs(site, assignment.course)
-            printed = make(site, assignment.id, options, workspace, progress, mapper)
+            printed = make(site, assignment.id, options, print_run, progress, mapper)
         if whole:
             printed.write(whole, each)
         else:

@@ -23,15 +23,15 @@ def selftest(subject: str | None, count: int, draws: int, settings: tuple[str, .
         raise click.UsageError("--set goes with one PROBLEM.")
     if is_file:
         with reading(file := open_file(str(subject))) as data:
-            trials = tests.of_file(read(data, "UTC", partial(beside, file)))
+            samplers = tests.of_file(read(data, "UTC", partial(beside, file)))
     else:
         names = [subject] if subject else registry.problem_types()
-        trials = {name: tests.of_type(name, settings_given(settings)) for name in names}
+        samplers = {name: tests.of_type(name, settings_given(settings)) for name in names}
     failures = 0
-    for title, trial in trials.items():
-        report = tests.run(trial, count, draws)
+    for title, sampler in samplers.items():
+        report = tests.run(sampler, count, draws)
         failures += bool(report.faults)
         click.echo(report.as_text(title))
     if failures:
-        say(f"{failures} of {len(trials)} did not pass.")
+        say(f"{failures} of {len(samplers)} did not pass.")
         raise SystemExit(1)

@@ -86,7 +86,7 @@ def find_student(db: Session, course: Course, person: str) -> Member:
     return Directory(db, course).find_student(person)
 
 
-def strangers(db: Session, student: Member, people: Sequence[str]) -> list[str]:
+def non_classmates(db: Session, student: Member, people: Sequence[str]) -> list[str]:
     """Those of `people` who are not the student's classmates. It tries a narrow query first."""
     course = db.get_one(Course, student.course_id)
     named = _narrow_directory(db, course, people)

@@ -130,12 +130,12 @@ def withdraw(db: Session, course: Course, actor: str, person: str) -> Member:
     """Withdraws a member and logs it. Their sessions, links and tokens stop working; their records stay."""
     member = Directory(db, course).find(person)
     lock(db, course, even_if_frozen=member.role != Role.STUDENT)
-    shut_out(db, member)
+    mark_withdrawn(db, member)
     record(db, course, actor, "withdrawn", member=member.id, person=member.handle)
     return member
 
 
-def shut_out(db: Session, member: Member) -> None:
+def mark_withdrawn(db: Session, member: Member) -> None:
     """Marks a member withdrawn and revokes their credentials, so that rejoining revives no old token."""
     member.withdrawn_at = now()
     db.execute(update(Credential).filter_by(member_id=member.id, revoked_at=None).values(revoked_at=now()))

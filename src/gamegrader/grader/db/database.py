@@ -123,7 +123,7 @@ def insert_all(db: Session, rows: Sequence[Any]) -> None:
         return
     table = rows[0].__table__
     names = [column.name for column in table.columns if column.name != "id"]
-    values = [{name: own[name] for name in names if name in own} for own in map(vars, rows)]
+    values = [{name: given[name] for name in names if name in given} for given in map(vars, rows)]
     # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
     ids = db.connection().scalars(_insert(table, in_order=not is_sqlite(db)), values).all()
     for row, own_id in zip(rows, sorted(ids) if is_sqlite(db) else ids, strict=True):
@@ -171,14 +171,14 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 def _begin_sqlite(connection: Connection) -> None:
     """A writer takes the lock before it reads, or two of them could both act on the same old value."""
-    options, own = connection.get_execution_options(), connection.connection.driver_connection
-    assert own
+    options, driver = connection.get_execution_options(), connection.connection.driver_connection
+    assert driver
     try:
         if not options.get("writes"):
-            own.execute("BEGIN")
+            driver.execute("BEGIN")
             return
-        own.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
-        _when_free(own, "BEGIN IMMEDIATE")
+        driver.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
+        _when_free(driver, "BEGIN IMMEDIATE")
     except sqlite3.OperationalError as error:
         raise OperationalError("BEGIN", None, error) from None
 

@@ -34,7 +34,9 @@ class Checker:
         self._last: tuple[object, Problem] | None = None
 
     def load_keys(self, db: Session, instances: Iterable[InstanceSnapshot]) -> None:
-        self._keys |= answer_keys.cached(db, [one for one in instances if one.fingerprint not in self._keys])
+        self._keys |= answer_keys.cached(
+            db, [instance for instance in instances if instance.fingerprint not in self._keys]
+        )
 
     def store_keys(self, db: Session) -> None:
         answer_keys.store(db, self._solved)

@@ -14,7 +14,7 @@ from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.gradebook.grades import AssignmentGrade
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Marked, Policy
-from gamegrader.grader.grading.rules import Grade, Judged
+from gamegrader.grader.grading.rules import Grade, ScoredAttempt
 
 
 class ClassWork:
@@ -58,12 +58,12 @@ class ClassWork:
         grade = self.grades[member.id]
         return AssignmentGrade(points=grade.points, max_points=self.assignment.points, state=grade.state)
 
-    def code(self, judged: Judged) -> str | None:
+    def code(self, scored: ScoredAttempt) -> str | None:
         """The checker's outcome code for an attempt, or None if staff have had the last word."""
-        return self._marks[judged.basis.id][0] if isinstance(judged.basis, Marked) else None
+        return self._marks[scored.basis.id][0] if isinstance(scored.basis, Marked) else None
 
-    def read_as(self, judged: Judged) -> str | None:
-        return self._marks[judged.attempt.marks[0].id][1] if judged.attempt.marks else None
+    def read_as(self, scored: ScoredAttempt) -> str | None:
+        return self._marks[scored.attempt.marks[0].id][1] if scored.attempt.marks else None
 
     @cached_property
     def _marks(self) -> dict[int, tuple[str, str | None]]:

@@ -74,7 +74,7 @@ def predict(
     if change.edit or change.undone:
         students = loading.students(db, assignment, members, change.undone.id if change.undone else None)
     policy = policy_after(db, assignment, change)
-    students = [_student(one, change, marks) for one in students]
+    students = [_student(student, change, marks) for student in students]
     after, open_after = gradebook.totals(policy, students), reopening.could_use_key(policy, students, seen)
 
     movements = [
@@ -105,7 +105,10 @@ def _student(student: Student, change: Change, marks: Mapping[int, Sequence[Mark
     for question_id, old in student.work.items():
         attempts = {
             part: [
-                one._replace(marks=[*one.marks, *marks[one.id]]) if one.id in marks else one for one in tried
+                attempt._replace(marks=[*attempt.marks, *marks[attempt.id]])
+                if attempt.id in marks
+                else attempt
+                for attempt in tried
             ]
             for part, tried in old.attempts.items()
         }

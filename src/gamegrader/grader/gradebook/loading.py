@@ -50,7 +50,7 @@ def rulings(db: Session, assignment_id: int) -> list[Ruling]:
 
 def policy(db: Session, assignment: Assignment) -> Policy:
     asked = HandMark.question_id.in_([question.id for question in assignment.questions])
-    return with_hand_marks(standing_policy(db, assignment), db.execute(HAND_MARKS.where(asked)))
+    return with_hand_marks(policy_without_hand_marks(db, assignment), db.execute(HAND_MARKS.where(asked)))
 
 
 def with_hand_marks(rules: Policy, rows: Iterable[Sequence[Any]]) -> Policy:
@@ -58,11 +58,13 @@ def with_hand_marks(rules: Policy, rows: Iterable[Sequence[Any]]) -> Policy:
     marks: dict[int, dict[str, ByHand]] = defaultdict(dict)
     for question_id, identity, *mark in rows:
         marks[question_id][identity] = ByHand(*mark)
-    questions = {name: one._replace(hand_marks=marks[name]) for name, one in rules.questions.items()}
+    questions = {
+        name: question._replace(hand_marks=marks[name]) for name, question in rules.questions.items()
+    }
     return rules._replace(questions=questions)
 
 
-def standing_policy(db: Session, assignment: Assignment) -> Policy:
+def policy_without_hand_marks(db: Session, assignment: Assignment) -> Policy:
     """All but the hand marks."""
     by_member = defaultdict(list)
     for ruling in rulings(db, assignment.id):

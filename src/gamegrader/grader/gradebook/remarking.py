@@ -90,7 +90,7 @@ class Remarking:
         for loaded in self._load(db, self._waiting(db)):
             self._mark(*loaded)
         ids, at = {UNSAVED + n: action.id for n, action in enumerate(actions)}, now()
-        rows = [row for own in self._rows.values() for row in own]
+        rows = [row for marks in self._rows.values() for row in marks]
         for row in rows:
             row.update(
                 {name: ids.get(row[name], row[name]) for name in ("action_id", "key_id")}, marked_at=at
@@ -125,7 +125,7 @@ class Remarking:
 
         def add(key: Ruling | None, action_id: int | None) -> None:
             content = _content(self._checker.mark(instance, answer, key))
-            standing = rules.standing_mark(list(live), key)
+            standing = rules.current_mark(list(live), key)
             # Most marks come out the same. One that no undo can remove need not be stored twice.
             is_lasting = standing and not standing.action_id and not self._has_floor
             if not (standing and is_lasting and content == _content(live[standing])):
@@ -137,14 +137,14 @@ class Remarking:
         )
         # The mark to fall back on, which a floor needs too, even where no worker has reached the answer yet.
         fallback_key = key if self._is_undo else old_key
-        if not rules.standing_mark(list(live), fallback_key):
+        if not rules.current_mark(list(live), fallback_key):
             add(fallback_key, None)
         if not action_id:
             # With every key that an undo could bring back, which would otherwise bring the old precision.
             used = {mark.key_id for mark in live}
-            for one in (None, *self._before):
-                if (one and one.id) in used:
-                    add(one, None)
+            for ruling in (None, *self._before):
+                if (ruling and ruling.id) in used:
+                    add(ruling, None)
         elif not self._is_undo:
             add(key, action_id)
 
@@ -159,7 +159,9 @@ def _content(mark: Mark) -> dict[str, Any]:
 
 
 def _covered(assignment: Assignment, action: Action) -> Select[int]:
-    questions = [one.id for one in assignment.questions if action.question_id in (None, one.id)]
+    questions = [
+        question.id for question in assignment.questions if action.question_id in (None, question.id)
+    ]
     wanted = {
         Answer.part: action.part,
         Instance.member_id: action.member_id,
@@ -177,7 +179,7 @@ def _answers(assignment: Assignment, question_ids: Collection[int]) -> Select[in
         for part in question.weights
         if question.id in question_ids and part not in question.rubrics
     ]
-    found = select(Answer.id).join(Submission).join(Instance).order_by(Answer.id)
-    found = found.where(Instance.question_id.in_(question_ids))
-    found = found.where(tuple_(Instance.question_id, Answer.part).in_(parts))
-    return found.where(Answer.handling.in_(MARKED), Answer.identity.is_not(None))
+    query = select(Answer.id).join(Submission).join(Instance).order_by(Answer.id)
+    query = query.where(Instance.question_id.in_(question_ids))
+    query = query.where(tuple_(Instance.question_id, Answer.part).in_(parts))
+    return query.where(Answer.handling.in_(MARKED), Answer.identity.is_not(None))

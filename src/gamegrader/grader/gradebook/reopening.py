@@ -19,26 +19,28 @@ Seen = Mapping[tuple[int, int, int], Instance]
 
 def keys_seen(db: Session, assignment: Assignment, members: Sequence[Member]) -> Seen:
     seen = db.scalars(loading.of_members(select(Instance).join(KeySeen), assignment, members))
-    return {(one.question_id, one.member_id, one.issue): one for one in seen}
+    return {(instance.question_id, instance.member_id, instance.issue): instance for instance in seen}
 
 
 def could_use_key(policy: Policy, students: Sequence[Student], seen: Seen) -> set[tuple[int, int]]:
     """The id of each question, with that of a student who has seen its key and can still gain by it."""
-    found = set()
+    reopened = set()
     for student in students if seen else ():
-        terms = rules.terms(policy, student)
+        student_policy = rules.policy_for(policy, student)
         for question in policy.questions.values():
             work = student.work.get(question.id)
             instance = work and seen.get((question.id, student.id, work.issue))
-            if instance and rules.takes_answers(policy, terms, question, now()):
+            if instance and rules.takes_answers(policy, student_policy, question, now()):
                 problem = instance.load()
                 if any(
-                    rules.attempts_left(terms, student, question, part, problem.ask(part).has_few_choices)
+                    rules.attempts_left(
+                        student_policy, student, question, part, problem.ask(part).has_few_choices
+                    )
                     for part in instance.question.weights
-                    if rules.grade_part(policy, terms, student, question, part).score < 1
+                    if rules.grade_part(policy, student_policy, student, question, part).score < 1
                 ):
-                    found.add((question.id, student.id))
-    return found
+                    reopened.add((question.id, student.id))
+    return reopened
 
 
 def warnings(

@@ -7,7 +7,7 @@ from gamegrader.generators.marking import Status
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import ByHand, Kind, Policy, Ruling
 from gamegrader.grader.grading.points import show
-from gamegrader.grader.grading.rules import Judged, PartGrade, State, StudentPolicy
+from gamegrader.grader.grading.rules import PartGrade, ScoredAttempt, State, StudentPolicy
 from gamegrader.grader.support import times
 
 
@@ -22,13 +22,14 @@ def of_policy(policy: Policy) -> Iterator[str]:
         yield f"Each retry of a part can cost {' or '.join(map(_percent, penalties))} of its score."
 
 
-def of_assignment(policy: Policy, own: StudentPolicy, state: State) -> Iterator[str]:
-    if own.due and own.due != policy.due:
-        yield f"Extended: due {times.local(own.due, policy.timezone)}."
-    if own.closes and own.closes not in (policy.closes, own.due):
-        yield f"Extended: closes {times.local(own.closes, policy.timezone)}."
-    if rules.dropped(own):
-        yield f"A question was dropped, so the others are multiplied by {rules.scale(policy, own)}."
+def of_assignment(policy: Policy, student_policy: StudentPolicy, state: State) -> Iterator[str]:
+    if student_policy.due and student_policy.due != policy.due:
+        yield f"Extended: due {times.local(student_policy.due, policy.timezone)}."
+    if student_policy.closes and student_policy.closes not in (policy.closes, student_policy.due):
+        yield f"Extended: closes {times.local(student_policy.closes, policy.timezone)}."
+    if rules.dropped(student_policy):
+        factor = rules.scale(policy, student_policy)
+        yield f"A question was dropped, so the others are multiplied by {factor}."
     if state == State.AWAITING_DECLARATION:
         yield "The grade is held at 0 until the declaration is complete. That can be done late."
     if state == State.EXCUSED:
@@ -46,17 +47,17 @@ def of_part(graded: PartGrade) -> Iterator[str]:
         yield from of_attempt(best)
 
 
-def of_attempt(judged: Judged) -> Iterator[str]:
-    if isinstance(judged.basis, Ruling):
+def of_attempt(scored: ScoredAttempt) -> Iterator[str]:
+    if isinstance(scored.basis, Ruling):
         yield "Staff accepted this answer as right."
-    if isinstance(judged.basis, ByHand):
+    if isinstance(scored.basis, ByHand):
         yield "Staff marked this by hand."
-    if judged.merit > judged.earned:
+    if scored.raw_score > scored.earned:
         yield "A regrade would have lowered this, so the earlier score was kept."
-    if judged.retry_loss:
-        yield f"Retry penalty: {_percent(judged.retry_loss)}."
-    if judged.late_loss:
-        yield f"Late penalty: {_percent(judged.late_loss)}."
+    if scored.retry_loss:
+        yield f"Retry penalty: {_percent(scored.retry_loss)}."
+    if scored.late_loss:
+        yield f"Late penalty: {_percent(scored.late_loss)}."
 
 
 def left_out(graded: PartGrade) -> str | None:
@@ -67,31 +68,31 @@ def left_out(graded: PartGrade) -> str | None:
     return f"The {'question was dropped' if is_dropped else 'student is excused'}, so this does not count."
 
 
-def why_not_counted(graded: PartGrade, judged: Judged) -> str | None:
+def why_not_counted(graded: PartGrade, scored: ScoredAttempt) -> str | None:
     """None for the best attempt, for its equals, and for one that may yet be the best once it is marked."""
     if graded.left_out_by:
         return left_out(graded)
     if graded.ruling:
         return "A score set by staff counts in its place."
     best = counted(graded)
-    if best and best.attempt.batch_id != judged.attempt.batch_id:
+    if best and best.attempt.batch_id != scored.attempt.batch_id:
         return f"The entry of batch {best.attempt.batch_id} counts in its place."
-    is_marked = judged.status not in (None, Status.REVIEW)
-    return "A better answer counts in its place." if is_marked and judged.score < graded.score else None
+    is_marked = scored.status not in (None, Status.REVIEW)
+    return "A better answer counts in its place." if is_marked and scored.score < graded.score else None
 
 
-def set_aside(own: StudentPolicy, batch_id: int | None, is_removed: bool) -> str:
+def set_aside(student_policy: StudentPolicy, batch_id: int | None, is_removed: bool) -> str:
     """Why the rules no longer read an answer that was marked."""
     if is_removed:
         return "The question was removed, so this does not count."
-    if batch_id in rules.voided(own.rulings):
+    if batch_id in rules.voided(student_policy.rulings):
         return f"Batch {batch_id} was voided, so this does not count."
     return "The student has another problem now, so this does not count."
 
 
-def counted(graded: PartGrade) -> Judged | None:
+def counted(graded: PartGrade) -> ScoredAttempt | None:
     """Of equal attempts, the latest."""
-    return max(reversed(graded.counting), key=lambda one: one.score, default=None)
+    return max(reversed(graded.counting), key=lambda scored: scored.score, default=None)
 
 
 def _percent(share: Fraction) -> str:

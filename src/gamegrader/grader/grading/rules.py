@@ -48,11 +48,11 @@ class StudentPolicy(NamedTuple):
     rulings: Sequence[Ruling]
 
 
-class Judged(NamedTuple):
+class ScoredAttempt(NamedTuple):
     attempt: Attempt
     status: str | None
     """None until a worker has marked it."""
-    merit: Fraction
+    raw_score: Fraction
     """The score before penalties."""
     basis: Marked | ByHand | Ruling | None
     retry_loss: Fraction
@@ -62,14 +62,14 @@ class Judged(NamedTuple):
     @property
     def earned(self) -> Fraction:
         """What the answer itself is worth: its merit, without the floor that a regrade may have left."""
-        return self.basis.score if isinstance(self.basis, Marked) else self.merit
+        return self.basis.score if isinstance(self.basis, Marked) else self.raw_score
 
 
 class PartGrade(NamedTuple):
     score: Fraction
     state: State
-    judged: Sequence[Judged] = ()
-    counting: Sequence[Judged] = ()
+    scored: Sequence[ScoredAttempt] = ()
+    counting: Sequence[ScoredAttempt] = ()
     """Those of which the best counts, unless a `ruling` sets the score."""
     ruling: Ruling | None = None
     left_out_by: Ruling | None = None
@@ -84,14 +84,14 @@ class PartGrade(NamedTuple):
 class Grade(NamedTuple):
     points: Fraction
     state: State
-    terms: StudentPolicy
+    student_policy: StudentPolicy
     parts: Mapping[tuple[int, str], PartGrade]
 
 
 # Time
 
 
-def terms(policy: Policy, student: Student) -> StudentPolicy:
+def policy_for(policy: Policy, student: Student) -> StudentPolicy:
     """Of several extensions, the latest dates hold."""
     general = [r for r in policy.rulings.get(None, ()) if reaches(r, student.id, student.section)]
     rulings = sorted([*general, *policy.rulings.get(student.id, ())])
@@ -122,33 +122,37 @@ def is_past(deadline: datetime | None, at: datetime) -> bool:
     return deadline is not None and at > deadline and at.replace(microsecond=0) > deadline
 
 
-def late_loss(policy: Policy, own: StudentPolicy, received_at: datetime | None) -> Fraction:
+def late_loss(policy: Policy, student_policy: StudentPolicy, received_at: datetime | None) -> Fraction:
     if not received_at:
         return ZERO
-    if is_past(own.closes, received_at):
+    if is_past(student_policy.closes, received_at):
         return ONE
-    if not own.due or not is_past(own.due, received_at):
+    if not student_policy.due or not is_past(student_policy.due, received_at):
         return ZERO
     if policy.late_steps:
-        hours_late = Fraction((received_at - own.due) // timedelta(seconds=1), 3600)
+        hours_late = Fraction((received_at - student_policy.due) // timedelta(seconds=1), 3600)
         return max((loss for hours, loss in policy.late_steps if hours_late > hours), default=ZERO)
     # A day ends when the course's clocks next show the due time, which can be after 23 hours or 25.
-    days = max((received_at - own.due).days, 1)
-    while is_past(times.days_later(own.due, days, policy.timezone), received_at):
+    days = max((received_at - student_policy.due).days, 1)
+    while is_past(times.days_later(student_policy.due, days, policy.timezone), received_at):
         days += 1
     return min(days * policy.late_per_day, ONE)
 
 
-def takes_answers(policy: Policy, own: StudentPolicy, question: QuestionPolicy, at: datetime) -> bool:
+def takes_answers(
+    policy: Policy, student_policy: StudentPolicy, question: QuestionPolicy, at: datetime
+) -> bool:
     """A gate can be answered late, or the whole assignment would be lost with it."""
     has_opened = not policy.is_paper and (policy.opens is None or policy.opens <= at)
-    return has_opened and (question.is_gate or not is_past(own.closes, at))
+    return has_opened and (question.is_gate or not is_past(student_policy.closes, at))
 
 
-def marks_are_released(policy: Policy, own: StudentPolicy, at: datetime) -> bool:
+def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: datetime) -> bool:
     if policy.marks_released_at or policy.is_paper:
         return policy.marks_released_at is not None
-    return policy.feedback == "immediate" or (policy.feedback == "after-due" and is_past(own.due, at))
+    return policy.feedback == "immediate" or (
+        policy.feedback == "after-due" and is_past(student_policy.due, at)
+    )
 
 
 def solutions_are_open(policy: Policy, can_still_submit: bool, at: datetime) -> bool:
@@ -159,11 +163,13 @@ def solutions_are_open(policy: Policy, can_still_submit: bool, at: datetime) -> 
 # Attempts
 
 
-def about(own: StudentPolicy, student: Student, question: QuestionPolicy, part: str) -> list[Ruling]:
+def about(
+    student_policy: StudentPolicy, student: Student, question: QuestionPolicy, part: str
+) -> list[Ruling]:
     version = student.work.get(question.id, NO_WORK).version
     return [
         ruling
-        for ruling in own.rulings
+        for ruling in student_policy.rulings
         if ruling.question_id in (None, question.id)
         and ruling.part in (None, part)
         and ruling.version in (None, version)
@@ -171,12 +177,16 @@ def about(own: StudentPolicy, student: Student, question: QuestionPolicy, part: 
 
 
 def attempts_left(
-    own: StudentPolicy, student: Student, question: QuestionPolicy, part: str, has_few_choices: bool
+    student_policy: StudentPolicy,
+    student: Student,
+    question: QuestionPolicy,
+    part: str,
+    has_few_choices: bool,
 ) -> int | None:
     """None for no limit. A part with few choices gets more than one attempt only when it is named."""
     if question.is_declaration:
         return None
-    rulings = about(own, student, question, part)
+    rulings = about(student_policy, student, question, part)
 
     def is_named(ruling: Ruling) -> bool:
         return bool(ruling.part or (ruling.question_id and len(question.worth) - len(question.rubrics) == 1))
@@ -200,7 +210,7 @@ def key_in_force(rulings: Iterable[Ruling], question_id: int, content: str) -> R
     return max((ruling for ruling in corrections if ruling.details["content"] == content), default=None)
 
 
-def standing_mark(marks: Sequence[Marked], key: Ruling | None) -> Marked | None:
+def current_mark(marks: Sequence[Marked], key: Ruling | None) -> Marked | None:
     """The latest mark that a checker made with this key, or that owes nothing to a key."""
     for mark in reversed(marks):
         if mark.key_id == (key and key.id) or mark.checker_version is None:
@@ -235,44 +245,48 @@ def _floor(marks: Sequence[Marked], rulings: Sequence[Ruling], question_id: int,
     for ruling in rulings:
         makers = [mark.action_id for mark in marks] if ruling.details.get("never_lower") else []
         if ruling.id in makers:
-            key = key_in_force((one for one in rulings if one.id < ruling.id), question_id, content)
+            key = key_in_force(
+                (earlier for earlier in rulings if earlier.id < ruling.id), question_id, content
+            )
             # Where an earlier correction was undone since, the mark for this key was only made then.
-            before = standing_mark(marks[: makers.index(ruling.id)], key) or standing_mark(
+            before = current_mark(marks[: makers.index(ruling.id)], key) or current_mark(
                 [mark for mark in marks if (mark.action_id or 0) < ruling.id], key
             )
             floor = max(floor, before.score if before else ZERO)
     return floor
 
 
-def _merit(
+def _raw_score(
     question: QuestionPolicy, part: str, rulings: Sequence[Ruling], content: str, attempt: Attempt
 ) -> tuple[str | None, Fraction, Marked | ByHand | Ruling | None]:
     for ruling in rulings:
         if ruling.kind == Kind.ALSO_ACCEPT and ruling.details["identity"] == attempt.identity:
             return Status.CORRECT, ONE, ruling
-    mark = standing_mark(attempt.marks, key_in_force(rulings, question.id, content) if rulings else None)
+    mark = current_mark(attempt.marks, key_in_force(rulings, question.id, content) if rulings else None)
     # A checker that has since been mended, and finds the answer right, outranks a marker.
     if (by_hand := question.hand_marks.get(attempt.identity or "")) and not (mark and mark.score == 1):
         score = hand_score(question.worth[part], rubric(question, part, rulings), by_hand)
         return status_of(score), score, by_hand
     if not mark:
         return None, ZERO, None
-    merit = max(mark.score, _floor(attempt.marks, rulings, question.id, content)) if rulings else mark.score
-    return mark.status, merit, mark
+    raw_score = (
+        max(mark.score, _floor(attempt.marks, rulings, question.id, content)) if rulings else mark.score
+    )
+    return mark.status, raw_score, mark
 
 
 # Grades
 
 
 def grade_part(
-    policy: Policy, own: StudentPolicy, student: Student, question: QuestionPolicy, part: str
+    policy: Policy, student_policy: StudentPolicy, student: Student, question: QuestionPolicy, part: str
 ) -> PartGrade:
     """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
     work = student.work.get(question.id, NO_WORK)
-    rulings = own.rulings and about(own, student, question, part)
+    rulings = student_policy.rulings and about(student_policy, student, question, part)
     void = voided(rulings) if rulings else ()
     refunded = _refunded_through(rulings) if rulings else 0
-    tries, judged = 0, []
+    tries, scored = 0, []
     is_revised_freely = question.is_declaration or part in question.rubrics
     for attempt in work.attempts.get(part, ()):
         if attempt.batch_id in void:
@@ -280,19 +294,19 @@ def grade_part(
         tries += attempt.handling == Handling.CHARGED and attempt.id > refunded
         is_retry = tries > 1 and not attempt.batch_id and not is_revised_freely
         retry = min((tries - 1) * question.retry_penalty, ONE) if is_retry else ZERO
-        late = late_loss(policy, own, attempt.received_at)
-        status, merit, basis = _merit(question, part, rulings, work.content, attempt)
-        score = merit if not merit or not (retry or late) else merit * (1 - retry) * (1 - late)
-        judged.append(Judged(attempt, status, merit, basis, retry, late, score))
-    counting = _counting(judged, part in question.rubrics)
+        late = late_loss(policy, student_policy, attempt.received_at)
+        status, raw_score, basis = _raw_score(question, part, rulings, work.content, attempt)
+        score = raw_score if not raw_score or not (retry or late) else raw_score * (1 - retry) * (1 - late)
+        scored.append(ScoredAttempt(attempt, status, raw_score, basis, retry, late, score))
+    counting = _counting(scored, part in question.rubrics)
     left_out_by = next((r for r in rulings if r.kind in (Kind.DROP, Kind.EXCUSE)), None) if rulings else None
     # A score that staff set ends with the instance that it was for.
     for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT) if rulings else ():
         if ruling := max((r for r in rulings if r.kind == kind and r.id > work.issue), default=None):
             score = Fraction(ruling.details.get("score", 1))
-            return PartGrade(score, State.MARKED, judged, counting, ruling, left_out_by)
-    best = max([one.score for one in counting], default=ZERO)
-    return PartGrade(best, state_of(counting, best), judged, counting, None, left_out_by)
+            return PartGrade(score, State.MARKED, scored, counting, ruling, left_out_by)
+    best = max([candidate.score for candidate in counting], default=ZERO)
+    return PartGrade(best, state_of(counting, best), scored, counting, None, left_out_by)
 
 
 def voided(rulings: Iterable[Ruling]) -> set[int]:
@@ -300,42 +314,48 @@ def voided(rulings: Iterable[Ruling]) -> set[int]:
     return {ruling.details["batch"] for ruling in rulings if ruling.kind == Kind.VOID_BATCH}
 
 
-def _counting(judged: list[Judged], is_by_hand: bool) -> list[Judged]:
-    if len(judged) < 2:
-        return judged
-    latest_batch = max((one.attempt.batch_id for one in judged if one.attempt.batch_id), default=None)
-    counting = [one for one in judged if one.attempt.batch_id == latest_batch]
+def _counting(scored: list[ScoredAttempt], is_by_hand: bool) -> list[ScoredAttempt]:
+    if len(scored) < 2:
+        return scored
+    latest_batch = max(
+        (candidate.attempt.batch_id for candidate in scored if candidate.attempt.batch_id), default=None
+    )
+    counting = [candidate for candidate in scored if candidate.attempt.batch_id == latest_batch]
     if is_by_hand and not latest_batch:
         # Nobody marks a draft that was replaced, unless its replacement was later and could earn less.
-        last = {one.late_loss: one for one in counting}
-        standing = (one for one in counting if one is last[one.late_loss] or one.status != Status.REVIEW)
+        last = {candidate.late_loss: candidate for candidate in counting}
+        standing = (
+            candidate
+            for candidate in counting
+            if candidate is last[candidate.late_loss] or candidate.status != Status.REVIEW
+        )
         # A withdrawal replaces a draft, and is itself no answer.
-        return [one for one in standing if one.status != Status.BLANK]
+        return [candidate for candidate in standing if candidate.status != Status.BLANK]
     return counting
 
 
-def state_of(counting: Sequence[Judged], best: Fraction) -> State:
+def state_of(counting: Sequence[ScoredAttempt], best: Fraction) -> State:
     """Whether any of these answers is unmarked, and could yet beat `best`."""
     state = State.MARKED if counting else State.MISSING
-    for one in counting:
-        if one.status == Status.REVIEW and could_raise(one, best):
+    for candidate in counting:
+        if candidate.status == Status.REVIEW and could_raise(candidate, best):
             return State.AWAITING_STAFF
-        if one.status is None and could_raise(one, best):
+        if candidate.status is None and could_raise(candidate, best):
             state = State.MARKING
     return state
 
 
-def could_raise(unsettled: Judged, best: Fraction) -> bool:
+def could_raise(unsettled: ScoredAttempt, best: Fraction) -> bool:
     return (1 - unsettled.retry_loss) * (1 - unsettled.late_loss) > best
 
 
-def dropped(own: StudentPolicy) -> set[int | None]:
-    return {ruling.question_id for ruling in own.rulings if ruling.kind == Kind.DROP}
+def dropped(student_policy: StudentPolicy) -> set[int | None]:
+    return {ruling.question_id for ruling in student_policy.rulings if ruling.kind == Kind.DROP}
 
 
-def scale(policy: Policy, own: StudentPolicy) -> Fraction:
+def scale(policy: Policy, student_policy: StudentPolicy) -> Fraction:
     """What the questions that were not dropped are multiplied by, to keep the assignment's total."""
-    if not (gone := dropped(own)):
+    if not (gone := dropped(student_policy)):
         return ONE
     worth = {question.id: sum(question.worth.values(), ZERO) for question in policy.questions.values()}
     kept = sum(points for question_id, points in worth.items() if question_id not in gone)
@@ -343,11 +363,11 @@ def scale(policy: Policy, own: StudentPolicy) -> Fraction:
 
 
 def total(
-    policy: Policy, own: StudentPolicy, parts: Mapping[tuple[int, str], PartGrade]
+    policy: Policy, student_policy: StudentPolicy, parts: Mapping[tuple[int, str], PartGrade]
 ) -> tuple[Fraction, State]:
-    if any(ruling.kind == Kind.EXCUSE for ruling in own.rulings):
+    if any(ruling.kind == Kind.EXCUSE for ruling in student_policy.rulings):
         return ZERO, State.EXCUSED
-    gone, states, products, is_gated = dropped(own), set(), [], False
+    gone, states, products, is_gated = dropped(student_policy), set(), [], False
     for (question_id, part), graded in parts.items():
         if question_id not in gone:
             question = policy.questions[question_id]
@@ -359,11 +379,13 @@ def total(
     if is_gated and state != State.MISSING:
         return ZERO, State.MARKING if state == State.MARKING else State.AWAITING_DECLARATION
     points = _sum_of_products(products)
-    return points * scale(policy, own) if gone else points, state
+    return points * scale(policy, student_policy) if gone else points, state
 
 
 def _passes_gate(graded: PartGrade) -> bool:
-    return graded.score == 1 if graded.ruling else any(one.merit == 1 for one in graded.counting)
+    return (
+        graded.score == 1 if graded.ruling else any(candidate.raw_score == 1 for candidate in graded.counting)
+    )
 
 
 def _sum_of_products(products: Sequence[tuple[int, int, int, int]]) -> Fraction:
@@ -373,14 +395,14 @@ def _sum_of_products(products: Sequence[tuple[int, int, int, int]]) -> Fraction:
 
 
 def grade(policy: Policy, student: Student) -> Grade:
-    own = terms(policy, student)
+    student_policy = policy_for(policy, student)
     parts = {
-        (question.id, part): grade_part(policy, own, student, question, part)
+        (question.id, part): grade_part(policy, student_policy, student, question, part)
         for question in policy.questions.values()
         for part in question.worth
     }
     parts |= _awaiting_entry(policy, parts)
-    return Grade(*total(policy, own, parts), own, parts)
+    return Grade(*total(policy, student_policy, parts), student_policy, parts)
 
 
 def _awaiting_entry(
@@ -396,10 +418,10 @@ def _awaiting_entry(
     if not blank:
         return {}
     by_staff = [
-        bool(one.attempt.batch_id)
+        bool(candidate.attempt.batch_id)
         for (question_id, _), graded in parts.items()
         if not policy.questions[question_id].is_declaration
-        for one in graded.judged
+        for candidate in graded.scored
     ]
     if not any(by_staff) or not (policy.is_paper or all(by_staff)):
         return {}
@@ -412,5 +434,7 @@ def _awaiting_entry(
 
 def hidden_attempt(graded: PartGrade) -> Fraction | None:
     """The score of the student's own best attempt, if an entry by staff hides it and is lower."""
-    best_own = max((one.score for one in graded.judged if not one.attempt.batch_id), default=ZERO)
+    best_own = max(
+        (candidate.score for candidate in graded.scored if not candidate.attempt.batch_id), default=ZERO
+    )
     return best_own if best_own > graded.score and not (graded.ruling or graded.left_out_by) else None

@@ -117,10 +117,10 @@ def waiting(db: Session, assignment: Assignment, question: str | None = None) ->
 def _worth_marking(grade: rules.Grade) -> Iterator[tuple[int, str, Attempt]]:
     """The attempts under review whose mark could raise this grade, each with its question id and part."""
     for (question_id, part), graded in grade.parts.items() if grade.state != rules.State.EXCUSED else ():
-        if not graded.ruling and question_id not in rules.dropped(grade.terms):
-            for judged in graded.counting:
-                if judged.status == Status.REVIEW and rules.could_raise(judged, graded.score):
-                    yield question_id, part, judged.attempt
+        if not graded.ruling and question_id not in rules.dropped(grade.student_policy):
+            for scored in graded.counting:
+                if scored.status == Status.REVIEW and rules.could_raise(scored, graded.score):
+                    yield question_id, part, scored.attempt
 
 
 def never_entered(db: Session, assignment: Assignment) -> Counter[str]:
@@ -182,7 +182,7 @@ def release(db: Session, answer: Answer, holder: str | None = None) -> None:
 def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMark:
     """Give a mark, or replace the one that the marker saw. Both stay on record."""
     question, identity = answer.submission.instance.question, answer.identity or ""
-    policy = loading.standing_policy(db, assignments.lock(db, question.assignment_id, shared=True))
+    policy = loading.policy_without_hand_marks(db, assignments.lock(db, question.assignment_id, shared=True))
     if not any(checked.status == Status.REVIEW for checked in answer.marks):
         raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
     rubric = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))

@@ -60,7 +60,7 @@ def entries(db: Session, assignment: Assignment, items: Sequence[QueueItem]) -> 
 def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     instance, part = answer.submission.instance, answer.part
     member, question, assignment = instance.member, instance.question, instance.question.assignment
-    policy = loading.standing_policy(db, assignment)
+    policy = loading.policy_without_hand_marks(db, assignment)
     question_policy, rulings = policy.questions[question.id], policy.rulings.get(None, ())
     rubric, worth = rules.rubric(question_policy, part, rulings), question_policy.worth[part]
     problem = instance.load(key_fields := answer_keys.corrected(rulings, instance))
@@ -68,7 +68,7 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     given = queue.latest_mark(db, question.id, answer.identity or "")
     live = {None, *(ruling.id for group in policy.rulings.values() for ruling in group)}
     key = rules.key_in_force(rulings, question.id, instance.content)
-    checked = rules.standing_mark([mark.fact() for mark in answer.marks if mark.action_id in live], key)
+    checked = rules.current_mark([mark.fact() for mark in answer.marks if mark.action_id in live], key)
     addresses = file_addresses(assignment)
     return Item(
         id=answer.id,

@@ -123,7 +123,7 @@ def of_assignment(db: Session, assignment: Assignment) -> Results:
 
 def _earned(graded: PartGrade) -> Fraction:
     """The score that the answers earned, without full credit, floors or penalties."""
-    return max((judged.earned for judged in graded.counting), default=ZERO)
+    return max((scored.earned for scored in graded.counting), default=ZERO)
 
 
 def _is_settled(graded: PartGrade) -> bool:
@@ -139,7 +139,7 @@ class _Analysis:
         self.work, questions = work, work.assignment.questions
         worth = {(q.id, part): float(points) for q in questions for part, points in q.part_points.items()}
         asked = [(q.id, part) for q in questions if not q.is_declaration for part in q.part_points]
-        self.dropped = {q for grade in work.grades.values() for q in rules.dropped(grade.terms)}
+        self.dropped = {q for grade in work.grades.values() for q in rules.dropped(grade.student_policy)}
         self.grades: dict[int, Mapping[tuple[int, str], PartGrade]] = {}
         self.points: dict[int, dict[tuple[int, str], float]] = {}
         self.totals: dict[int, float] = {}
@@ -156,9 +156,9 @@ class _Analysis:
         bins = Counter(BINS[-1 if score == 1 else ceil(4 * score)] for score in scores.values())
         charged, codes = Counter[int](), Counter[str]()
         for graded in grades.values():
-            charged[sum(judged.attempt.handling == Handling.CHARGED for judged in graded.judged)] += 1
-            wrong = (judged for judged in graded.judged if judged.status in (Status.WRONG, Status.PARTIAL))
-            codes.update(sorted({self.work.code(judged) or "" for judged in wrong}))
+            charged[sum(scored.attempt.handling == Handling.CHARGED for scored in graded.scored)] += 1
+            wrong = (scored for scored in graded.scored if scored.status in (Status.WRONG, Status.PARTIAL))
+            codes.update(sorted({self.work.code(scored) or "" for scored in wrong}))
         meanings = {"incomplete": "Some are missing.", **problem_type(question.problem).mistakes}
         named = [(code, count) for code, count in codes.most_common() if code in meanings]
         return PartResults(

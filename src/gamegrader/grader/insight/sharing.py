@@ -18,7 +18,7 @@ from gamegrader.generators.notation import People
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import Assignment, Member
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.grading.rules import Judged
+from gamegrader.grader.grading.rules import ScoredAttempt
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.coincidences import Coincidence, Part, Work
@@ -125,8 +125,8 @@ class _Analysis(ClassWork):
             instance = self.instances.get((question_id, member.id))
             if instance and name in self.keys[instance.id]:
                 keys[part] = self.keys[instance.id][name]
-            for judged, text in self._answers(member, (question_id, name)):
-                code, is_wrong = self.code(judged), judged.status in (Status.WRONG, Status.PARTIAL)
+            for scored, text in self._answers(member, (question_id, name)):
+                code, is_wrong = self.code(scored), scored.status in (Status.WRONG, Status.PARTIAL)
                 if code == RIGHT.code:
                     right[part].add(text)
                 # Someone who copies a whole question earns follow-through on its later parts.
@@ -148,14 +148,14 @@ class _Analysis(ClassWork):
         fields["declared_group"] = "not asked" if self.groups is None else declared
         return Match.model_validate(fields)
 
-    def _answers(self, member: Member, part: tuple[int, str]) -> Iterator[tuple[Judged, str]]:
-        for judged in self.grades[member.id].parts[part].judged:
-            if text := self.read_as(judged):
-                yield judged, text
+    def _answers(self, member: Member, part: tuple[int, str]) -> Iterator[tuple[ScoredAttempt, str]]:
+        for scored in self.grades[member.id].parts[part].scored:
+            if text := self.read_as(scored):
+                yield scored, text
 
     def _first_sent(self, member: Member, part: Part, text: str) -> datetime | None:
-        same = (judged for judged, answer in self._answers(member, self.parts[part]) if answer == text)
-        return min(filter(None, (judged.attempt.received_at for judged in same)), default=None)
+        same = (scored for scored, answer in self._answers(member, self.parts[part]) if answer == text)
+        return min(filter(None, (scored.attempt.received_at for scored in same)), default=None)
 
     def _declared_groups(self) -> dict[int, set[int]] | None:
         """Whom each student has ever named, by index in `members`. None if nobody was asked."""

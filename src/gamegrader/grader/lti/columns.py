@@ -82,7 +82,7 @@ def request_sync(db: Session, link: Link) -> None:
     db.execute(noticing(Column.link_id == link.id))
 
 
-def picked(site: Site, launch: Launch, link: Link, assignment: Assignment | None) -> str:
+def deep_link_response(site: Site, launch: Launch, link: Link, assignment: Assignment | None) -> str:
     """The signed deep-linking response. With no assignment, the link opens the course."""
     item = DeepLinkResource().set_url(platforms.our_urls(site.settings.base_url)["launch"])
     item.set_title(assignment.title if assignment else "gamegrader")

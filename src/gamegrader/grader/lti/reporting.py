@@ -19,14 +19,14 @@ _PENDING = "PendingManual"
 
 def is_shown(policy: Policy, grade: Grade, at: datetime) -> bool:
     has_opened = policy.opens is None or policy.opens <= at
-    return has_opened and rules.marks_are_released(policy, grade.terms, at)
+    return has_opened and rules.marks_are_released(policy, grade.student_policy, at)
 
 
 def basis(assignment: Assignment, member: Member, grade: Grade, at: datetime) -> str:
     """A hash that changes whenever `report` could, and is far quicker to work out."""
-    parts = [(part.score, part.state, len(part.judged)) for part in grade.parts.values()]
-    is_closed = rules.is_past(grade.terms.closes, at) or bool(assignment.course.frozen_at)
-    rulings = [ruling.id for ruling in grade.terms.rulings]
+    parts = [(part.score, part.state, len(part.scored)) for part in grade.parts.values()]
+    is_closed = rules.is_past(grade.student_policy.closes, at) or bool(assignment.course.frozen_at)
+    rulings = [ruling.id for ruling in grade.student_policy.rulings]
     facts = member.id, grade.points, grade.state, parts, rulings, is_closed, assignment.source
     return sha256(repr(facts).encode()).hexdigest()
 
@@ -39,7 +39,7 @@ def report(work: ClassWork, member: Member) -> dict[str, Any]:
     shown = showing.progress(work.db, assignment, member)
     counted = filter(None, map(explanations.counted, grade.parts.values()))
     # Without a time, Canvas calls the work late if its score arrives after the deadline.
-    moments = [judged.attempt.received_at for judged in counted if judged.attempt.received_at]
+    moments = [scored.attempt.received_at for scored in counted if scored.attempt.received_at]
     handed_in = max(moments, default=min(assignment.published_at, assignment.due or assignment.published_at))
     return {
         "scoreGiven": float(show(shown.points)),

@@ -100,7 +100,7 @@ class _Comparison:
         work, at = ClassWork(self.db, self.assignment, list(enrolled.values())), self.at
         for identity, member in enrolled.items():
             policy, grade = work.policy, work.grades[member.id]
-            for moment in filter(None, (policy.opens, grade.terms.due, grade.terms.closes)):
+            for moment in filter(None, (policy.opens, grade.student_policy.due, grade.student_policy.closes)):
                 if (passed := moment + timedelta(seconds=1)) > at:
                     self.next_deadline = min(self.next_deadline, passed)
             is_shown = reporting.is_shown(policy, grade, at) and not self.assignment.withdrawn_at

@@ -41,7 +41,9 @@ def request(db: Session, kind: EmailKind, actor: str, members: Sequence[Member])
 
 def request_reset(db: Session, login: str) -> None:
     # Every email belongs to a course. An account that is in none is reset by command.
-    members = [member for account in accounts.named(db, login) for member in accounts.places(db, account)]
+    members = [
+        member for account in accounts.named(db, login) for member in accounts.memberships(db, account)
+    ]
     if members and is_email(login):
         request(db, EmailKind.RESET, members[0].handle, members[:1])
 

@@ -33,7 +33,7 @@ _PRINTABLE = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg"}
 
 
 @dataclass
-class Printed:
+class PrintRun:
     """A print run: a PDF for each student, and the temporary files that make them."""
 
     images: Path
@@ -73,10 +73,10 @@ class Printed:
 
 
 @contextmanager
-def workspace() -> Iterator[Printed]:
+def print_run() -> Iterator[PrintRun]:
     """Starts a print run. Its PDFs go in a file with no name, so they are gone however the process ends."""
     with TemporaryDirectory() as folder, TemporaryFile() as file, zipfile.ZipFile(file, "w") as pdfs:
-        yield Printed(Path(folder), pdfs)
+        yield PrintRun(Path(folder), pdfs)
 
 
 def _font_warnings(characters: set[str], papers: Sequence[Paper]) -> Iterator[str]:

@@ -18,7 +18,7 @@ from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading import rules
 from gamegrader.grader.paper import pdf_renderer, spares
 from gamegrader.grader.paper.layout import Paper, PaperQuestion
-from gamegrader.grader.paper.pdf_renderer import Printed
+from gamegrader.grader.paper.pdf_renderer import PrintRun
 from gamegrader.grader.support.errors import Refusal, still_being_made
 from gamegrader.grader.support.process_pool import Mapper
 
@@ -46,8 +46,8 @@ class Printing(Whose):
 
 
 def papers_of(
-    site: Site, assignment_id: int, options: Printing, run: Printed, progress: Progress, mapper: Mapper
-) -> Printed:
+    site: Site, assignment_id: int, options: Printing, run: PrintRun, progress: Progress, mapper: Mapper
+) -> PrintRun:
     """Adds the class's papers, or the markers' copies of them, to a print run."""
     spares.make(site, assignment_id, options.spares or 0, progress, mapper)
     with site.read() as db:
@@ -76,7 +76,7 @@ def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
 
 def print_job(site: Site, payload: Payload, progress: Progress) -> Save:
     options = Printing.model_validate(payload["asked"])
-    with pdf_renderer.workspace() as run:
+    with pdf_renderer.print_run() as run:
         file = papers_of(site, payload["assignment"], options, run, progress, map).file(options.each)
     return lambda db: downloads.keep(db, payload["course"], file)
 
@@ -108,7 +108,7 @@ def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
     is_whole_class = not (options.section or options.students)
     for spare in made.current[: options.spares] if is_whole_class or options.spares else ():
         if spare.code not in made.holders:
-            drawn = [spares.hand(spare, question.slug).drawn for question in questions]
+            drawn = [spares.stored_instance(spare, question.slug).drawn for question in questions]
             fields = [("Name", ""), ("Student id", ""), ("Spare paper", spare.code)]
             yield Paper(spare.code, "", fields, list(filled(drawn)))
 

@@ -49,7 +49,7 @@ class Spares:
             raise ValueError(f"match {spare.code} to {student.student_id} first, with `adjust use-spare`")
 
 
-def hand(spare: SparePaper, question: str) -> AllocatedInstance:
+def stored_instance(spare: SparePaper, question: str) -> AllocatedInstance:
     stored = spare.hands[question]
     return AllocatedInstance(SolvedInstance(**stored["drawn"]), stored["version"])
 
@@ -66,7 +66,10 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
         questions = sorted(assignment.all_questions, key=lambda question: bool(question.same_instance_as))
         requests = [issuing.need(db, assignment, question, holders) for question in questions]
     for need in requests:
-        need.taken = [*need.taken, *(hand(spare, need.question.slug).drawn.likeness for spare in made)]
+        need.taken = [
+            *need.taken,
+            *(stored_instance(spare, need.question.slug).drawn.likeness for spare in made),
+        ]
     allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).deal(requests)
     rows = []
     for number, code in codes.items():

@@ -42,7 +42,7 @@ def current(db: Session, assignment: Assignment) -> Definition:
 
 def questions(db: Session, assignment: Assignment) -> list[Columns]:
     """The questions' columns, with every correction. It validates nothing, so it suits a transaction."""
-    policy = loading.standing_policy(db, assignment)
+    policy = loading.policy_without_hand_marks(db, assignment)
     return [_columns(question, policy) for question in assignment.questions]
 
 

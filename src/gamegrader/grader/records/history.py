@@ -118,7 +118,7 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
         student_id=member.student_id,
         assignment=assignment.slug,
         grade=work.total(member),
-        policies=list(explanations.of_assignment(work.policy, grade.terms, grade.state)),
+        policies=list(explanations.of_assignment(work.policy, grade.student_policy, grade.state)),
         instances=[_instance(instance, instance in work.instances.values()) for instance in instances],
         parts=[
             _part(question, part, grade, answers, hand_marks, undone)
@@ -192,7 +192,7 @@ def _part(
     worth = rules.ZERO if question.removed_at else question.part_points[part]
     graded = grade.parts.get((question.id, part), rules.PartGrade(rules.ZERO, rules.State.EXCUSED))
     best = None if graded.ruling or graded.left_out_by else explanations.counted(graded)
-    by_answer = {judged.attempt.id: judged for judged in graded.judged}
+    by_answer = {scored.attempt.id: scored for scored in graded.scored}
     policies = [*filter(None, [explanations.left_out(graded)]), *explanations.of_part(graded)]
     if question.removed_at:
         policies = ["This question was removed."]
@@ -200,11 +200,13 @@ def _part(
         policies.append(f"It hides an attempt that earned {show(worth * hidden)}.")
 
     def entry(answer: Answer) -> AnswerEntry:
-        submission, judged = answer.submission, by_answer.get(answer.id)
+        submission, scored = answer.submission, by_answer.get(answer.id)
         same = [m for m in hand_marks if (m.question_id, m.identity) == (question.id, answer.identity)]
-        notes = list(explanations.of_attempt(judged)) if judged else []
-        if not judged and answer.handling in MARKED:
-            notes.append(explanations.set_aside(grade.terms, submission.batch_id, bool(question.removed_at)))
+        notes = list(explanations.of_attempt(scored)) if scored else []
+        if not scored and answer.handling in MARKED:
+            notes.append(
+                explanations.set_aside(grade.student_policy, submission.batch_id, bool(question.removed_at))
+            )
         return AnswerEntry(
             **_columns(submission, "instance_id", "actor", "received_at", "batch_id"),
             **_columns(answer, "id", "read_as", "files", "handling"),
@@ -212,8 +214,8 @@ def _part(
             marks=[MarkEntry(**vars(mark), is_undone=mark.action_id in undone) for mark in answer.marks],
             hand_marks=[HandMarkEntry(**vars(mark), is_replaced=mark is not same[-1]) for mark in same],
             policies=notes,
-            points=worth * judged.score if judged else None,
-            counts=judged is not None and judged is best,
+            points=worth * scored.score if scored else None,
+            counts=scored is not None and scored is best,
         )
 
     to_question = (answer for answer in answers if answer.submission.instance.question_id == question.id)

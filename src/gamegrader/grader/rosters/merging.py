@@ -58,7 +58,7 @@ def merge(
         for member in directory.members:
             if member.role == Role.STUDENT and not member.withdrawn_at and member.student_key not in listed:
                 if withdraw_absent:
-                    service.shut_out(db, member)
+                    service.mark_withdrawn(db, member)
                     changes.withdrawn.append(member.student_id)
                 else:
                     changes.absent += 1
@@ -102,7 +102,7 @@ def _withdraw(db: Session, directory: Directory, leaver: Leaver, changes: Roster
     member = directory.by("student_id", leaver.student.student_id)
     if not member or member.withdrawn_at:
         return f"{leaver.student.student_id} is not enrolled, since {leaver.why}"
-    service.shut_out(db, member)
+    service.mark_withdrawn(db, member)
     changes.withdrawn.append(member.student_id)
     return f"{member.student_id} is withdrawn, since {leaver.why}"
 

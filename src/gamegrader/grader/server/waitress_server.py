@@ -86,7 +86,7 @@ class Server:
             create_server(app, self.sockets, host=host, port=port, **options)
         except (OSError, ValueError) as error:
             raise Refusal(f"cannot listen on {host}:{port}: {error}") from None
-        self.listeners = [one for one in self.sockets.values() if isinstance(one, BaseWSGIServer)]
+        self.listeners = [server for server in self.sockets.values() if isinstance(server, BaseWSGIServer)]
         for listener in self.listeners:
             listener.channel_class = _Channel
 
@@ -108,5 +108,5 @@ class Server:
         wasyncore.loop(TURN_SECONDS, use_poll=True, map=self.sockets, count=1)
 
     def _is_busy(self) -> bool:
-        channels = (one for one in self.sockets.values() if isinstance(one, HTTPChannel))
-        return any(one.request or one.requests or one.total_outbufs_len for one in channels)
+        channels = (channel for channel in self.sockets.values() if isinstance(channel, HTTPChannel))
+        return any(channel.request or channel.requests or channel.total_outbufs_len for channel in channels)

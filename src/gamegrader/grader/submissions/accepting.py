@@ -12,7 +12,7 @@ from gamegrader.generators.marking import Outcome, Status
 from gamegrader.generators.notation.tokenizer import is_blank
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.directory import strangers
+from gamegrader.grader.courses.directory import non_classmates
 from gamegrader.grader.db.database import is_sqlite
 from gamegrader.grader.db.job_queue import enqueue
 from gamegrader.grader.db.models import (
@@ -186,7 +186,7 @@ def _follow_through(question: StudentQuestion, answers: list[Answer]) -> list[An
 
 
 def _unknown_person(db: Session, student: Member, raw: str, names: Sequence[str]) -> Outcome | None:
-    if not (unknown := names and strangers(db, student, names)):
+    if not (unknown := names and non_classmates(db, student, names)):
         return None
     at = max(raw.lower().find(unknown[0]), 0)
     pointer = [Excerpt.of(raw, at, "This is not a classmate's id or email.")]
@@ -194,7 +194,7 @@ def _unknown_person(db: Session, student: Member, raw: str, names: Sequence[str]
 
 
 def _why_closed(work: StudentAssignment) -> str:
-    closes, slug = work.terms.closes, work.assignment.summary.slug
+    closes, slug = work.student_policy.closes, work.assignment.summary.slug
     if work.policy.is_paper or not closes:
         return f"{slug} is not answered online"
     return f"{slug} closed on {times.local(closes, work.policy.timezone)}"

@@ -56,7 +56,7 @@ class AssignmentSnapshot:
             intro=assignment.intro,
             file_addresses=file_addresses(assignment),
             questions={question.id: QuestionSnapshot.of(question) for question in assignment.all_questions},
-            policy=loading.standing_policy(db, assignment),
+            policy=loading.policy_without_hand_marks(db, assignment),
             undone_actions=frozenset(db.scalars(undone)),
         )
 

@@ -10,7 +10,7 @@ from gamegrader.generators.notation import Prose
 from gamegrader.grader.db.models import Answer, Mark
 from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import MARKED, ByHand, Handling, Marked
-from gamegrader.grader.grading.rules import ZERO, Judged, PartGrade, State
+from gamegrader.grader.grading.rules import ZERO, PartGrade, ScoredAttempt, State
 from gamegrader.grader.submissions import merging
 from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.submissions.views import (
@@ -60,7 +60,7 @@ class Disclosure:
             secret_number=question.instance.secret_number,
             statement=question.cached.statement if statement else LEFT_OUT,
             is_open=question.takes_answers(now()),
-            is_dropped=question.policy.id in rules.dropped(question.work.terms),
+            is_dropped=question.policy.id in rules.dropped(question.work.student_policy),
             max_points=sum(question.policy.worth.values(), ZERO),
             points=sum((part.points for part in parts), ZERO),
             waits_for=self._waits_for,
@@ -89,17 +89,17 @@ class Disclosure:
             )
         if answer.handling == Handling.NO_ATTEMPTS:
             return view
-        judged = self._judged(answer)
-        if judged.status is None or self._is_held(answer.part):
-            return view.model_copy(update={"status": "held" if judged.status else "queued"})
-        is_vague = judged.status in (Status.PARTIAL, Status.WRONG) and self._hides_points(answer.part)
-        update = self._reasons(answer.part, judged) | {"status": "incorrect" if is_vague else judged.status}
+        scored = self._scored(answer)
+        if scored.status is None or self._is_held(answer.part):
+            return view.model_copy(update={"status": "held" if scored.status else "queued"})
+        is_vague = scored.status in (Status.PARTIAL, Status.WRONG) and self._hides_points(answer.part)
+        update = self._reasons(answer.part, scored) | {"status": "incorrect" if is_vague else scored.status}
         return view.model_copy(update=update)
 
-    def _reasons(self, part: str, judged: Judged) -> dict[str, object]:
-        question, basis = self.question, judged.basis
+    def _reasons(self, part: str, scored: ScoredAttempt) -> dict[str, object]:
+        question, basis = self.question, scored.basis
         if isinstance(basis, ByHand):
-            items = rules.rubric(question.policy, part, question.work.terms.rulings).items
+            items = rules.rubric(question.policy, part, question.work.student_policy.rulings).items
             ticked = [
                 RubricItemView(id=item, **items[item]._asdict()) for item in basis.items if item in items
             ]
@@ -123,7 +123,7 @@ class Disclosure:
             counted
             and latest
             and latest.handling in (*MARKED, Handling.UNCHANGED)
-            and self._judged(latest) is counted
+            and self._scored(latest) is counted
         ):
             counted = None
         is_refused = latest and latest.handling == Handling.NO_ATTEMPTS and name in question.policy.rubrics
@@ -147,7 +147,7 @@ class Disclosure:
             held=held and self.answer(held),
         )
 
-    def _judged(self, answer: Answer) -> Judged:
+    def _scored(self, answer: Answer) -> ScoredAttempt:
         """An unchanged answer has the mark of the attempt that it repeats."""
         if answer.handling == Handling.UNCHANGED:
             same = (
@@ -157,7 +157,7 @@ class Disclosure:
             )
             answer = [attempt for attempt in same if attempt.submission_id <= answer.submission_id][-1]
         return next(
-            judged for judged in self.question.graded(answer.part).judged if judged.attempt.id == answer.id
+            scored for scored in self.question.graded(answer.part).scored if scored.attempt.id == answer.id
         )
 
     def _render(self, stored: list[object]) -> Rendered:
@@ -203,17 +203,17 @@ class Disclosure:
             return False
         work = self.question.work
         waits = bool(self._waits_for) and not self._is_settled_by_staff(part)
-        return waits or not rules.marks_are_released(work.policy, work.terms, now())
+        return waits or not rules.marks_are_released(work.policy, work.student_policy, now())
 
     def _may_improve(self, part: str) -> bool:
         if part in self.question.policy.rubrics or not self._is_guarded:
             return False
-        is_right = any(judged.merit == 1 for judged in self.question.graded(part).counting)
+        is_right = any(scored.raw_score == 1 for scored in self.question.graded(part).counting)
         return bool(self.question.attempts_left(part)) and not is_right
 
     def _is_settled_by_staff(self, part: str) -> bool:
         graded = self.question.graded(part)
-        return bool(graded.ruling) or any(judged.attempt.batch_id for judged in graded.counting)
+        return bool(graded.ruling) or any(scored.attempt.batch_id for scored in graded.counting)
 
     def _hides_points(self, part: str) -> bool:
         return part in self._hidden

@@ -113,13 +113,15 @@ def _without_stale(question: StudentQuestion, part: str, edits: Edits) -> tuple[
     mine = {name: value for name, value in given.items() if value is not None}
     if not edits.seen:
         return mine, False
-    own = [answer for answer in question.answers(part, *Handling) if answer.handling != Handling.ENTERED]
-    base = Content.of([answer for answer in own if answer.submission_id <= edits.seen.receipt])
-    since = [a for a in own if a.submission_id > edits.seen.receipt and a.handling in _KEPT]
+    submitted = [
+        answer for answer in question.answers(part, *Handling) if answer.handling != Handling.ENTERED
+    ]
+    base = Content.of([answer for answer in submitted if answer.submission_id <= edits.seen.receipt])
+    since = [a for a in submitted if a.submission_id > edits.seen.receipt and a.handling in _KEPT]
     clashes = False
     for name, value in list(mine.items()) if since else ():
         sent, was, now = (
-            _plain(one) for one in (value, getattr(base, name), getattr(Content.of(since), name))
+            _plain(version) for version in (value, getattr(base, name), getattr(Content.of(since), name))
         )
         if sent == was:
             del mine[name]

@@ -70,7 +70,7 @@ class Viewer:
             solutions_are_open=self.is_staff or work.solutions_are_open(now()),
             points=progress.points,
             pending=progress.is_pending,
-            notes=list(explanations.of_assignment(work.policy, work.terms, work.grade.state)),
+            notes=list(explanations.of_assignment(work.policy, work.student_policy, work.grade.state)),
             questions=[
                 each.view(statements) for each in self._questions.values() if only in (None, each.slug)
             ],
@@ -109,7 +109,7 @@ class Viewer:
         if not (self.is_staff or self.work.solutions_are_open(now())):
             raise Forbidden("the solutions open once you can no longer submit, and the class has finished")
         instance = self.work.find_question(slug).instance
-        fields = instance.fields(answer_keys.corrected(self.work.terms.rulings, instance))
+        fields = instance.fields(answer_keys.corrected(self.work.student_policy.rulings, instance))
         worked = solutions.find_or_request(site, self.snapshot.course_id, instance.question.problem, fields)
         if worked is None:
             return SolutionView(status="queued", solution=None)
@@ -127,8 +127,8 @@ class Viewer:
             q for q in work.questions.values() if q.takes_answers(now()) and not q.policy.is_gate
         ]
         return AssignmentProgress(
-            self.snapshot.summary.with_dates(work.terms),
-            points=rules.total(work.policy, work.terms, grades)[0],
+            self.snapshot.summary.with_dates(work.student_policy),
+            points=rules.total(work.policy, work.student_policy, grades)[0],
             is_pending=any(each.may_change_total(part) for each, part in parts),
             is_excused=work.grade.state == State.EXCUSED,
             is_open=bool(open_questions),
@@ -186,8 +186,10 @@ def summaries(
     def summary(assignment: Assignment) -> AssignmentSummary:
         if not student:
             return AssignmentSummary.of(assignment)
-        terms = rules.terms(loading.policy(db, assignment), Student(student.id, student.section, {}))
-        return AssignmentSummary.of(assignment).with_dates(terms)
+        student_policy = rules.policy_for(
+            loading.policy(db, assignment), Student(student.id, student.section, {})
+        )
+        return AssignmentSummary.of(assignment).with_dates(student_policy)
 
     return list(map(summary, published))
 

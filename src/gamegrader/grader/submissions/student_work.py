@@ -123,8 +123,8 @@ class StudentAssignment:
         return cls(db, AssignmentSnapshot.of(db, assignment), member)
 
     @cached_property
-    def terms(self) -> rules.StudentPolicy:
-        return rules.terms(self.policy, self.student)
+    def student_policy(self) -> rules.StudentPolicy:
+        return rules.policy_for(self.policy, self.student)
 
     @cached_property
     def grade(self) -> rules.Grade:
@@ -202,10 +202,10 @@ class StudentQuestion:
 
     def attempts_left(self, part: str) -> int | None:
         work, has_few_choices = self.work, self.parts[part].has_few_choices
-        return rules.attempts_left(work.terms, work.student, self.policy, part, has_few_choices)
+        return rules.attempts_left(work.student_policy, work.student, self.policy, part, has_few_choices)
 
     def takes_answers(self, at: datetime) -> bool:
-        is_open = rules.takes_answers(self.work.policy, self.work.terms, self.policy, at)
+        is_open = rules.takes_answers(self.work.policy, self.work.student_policy, self.policy, at)
         return is_open and not self.work.assignment.is_frozen
 
     def can_submit(self, at: datetime) -> bool:

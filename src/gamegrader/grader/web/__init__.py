@@ -25,7 +25,7 @@ from gamegrader.grader.web import (
     builder,
     courses,
     jobs,
-    launching,
+    lti_launch,
     marking,
     monitoring,
     overview,
@@ -60,7 +60,7 @@ def install(app: APIFlask, settings: Settings) -> None:
     @app.before_request
     def limit_forms() -> None:
         # Werkzeug holds only a multipart form to MAX_FORM_MEMORY_SIZE.
-        if request.blueprint in {*names, launching.blueprint.name} and not request.mimetype.startswith(
+        if request.blueprint in {*names, lti_launch.blueprint.name} and not request.mimetype.startswith(
             "multipart/"
         ):
             request.max_content_length = LARGEST_SUBMISSION
@@ -84,7 +84,7 @@ def install(app: APIFlask, settings: Settings) -> None:
 
     access.login_manager.init_app(app)
     # A launch comes from another site, and carries a signed state in place of our form's token.
-    for module in (*_MODULES, launching):
+    for module in (*_MODULES, lti_launch):
         app.register_blueprint(module.blueprint)
     app.context_processor(_for_every_template)
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)

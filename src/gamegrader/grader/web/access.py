@@ -33,20 +33,20 @@ class Visitor(UserMixin):  # type: ignore[misc]
     id: str
     account: Account | None
     """None for someone who came by a sign-in link, which opens one course."""
-    places: list[Caller]
+    memberships: list[Caller]
 
     @property
     def may_create_courses(self) -> bool:
-        teaches = any(place.role == Role.INSTRUCTOR for place in self.places)
+        teaches = any(membership.role == Role.INSTRUCTOR for membership in self.memberships)
         return bool(self.account and (self.account.is_admin or teaches))
 
 
 def _load_visitor(secret: str) -> Visitor | None:
     with site().read() as db:
         if (key := accounts.find_key(db, accounts.Key.SESSION, secret)) and key.account:
-            members = accounts.places(db, key.account)
-            places = [Caller(0, member.course, member, Role(member.role)) for member in members]
-            return Visitor(secret, key.account, places)
+            members = accounts.memberships(db, key.account)
+            memberships = [Caller(0, member.course, member, Role(member.role)) for member in members]
+            return Visitor(secret, key.account, memberships)
         caller = credentials.identify(db, Kind.SESSION, secret)
     return Visitor(secret, None, [caller]) if caller else None
 
@@ -79,7 +79,12 @@ def page(
             if rule in (ANYONE, SIGNED_IN):
                 return view(**arguments)
             slug = arguments.pop("course")
-            if not (who := next((place for place in visitor().places if place.course.slug == slug), None)):
+            if not (
+                who := next(
+                    (membership for membership in visitor().memberships if membership.course.slug == slug),
+                    None,
+                )
+            ):
                 raise NotFound("you are in no course of that name")
             g.who = who
             if who.role not in rule:

@@ -19,7 +19,7 @@ from gamegrader.grader.support.errors import Forbidden, NotFound, Stale
 from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import held_upload, is_posted, redirect_to, show, showing_refusals, typed
 from gamegrader.grader.web.operations import run
 
 blueprint = APIBlueprint("adjusting", __name__, enable_openapi=False)
@@ -53,19 +53,21 @@ def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
     ]
     report, outdated = None, None
     if is_posted():
-        with kept():
+        with showing_refusals():
             values = {
                 key: str(value) if isinstance(value, datetime) else fields.plain(value)
                 for key, value in fields.changes(form)
             }
             if kind.is_slow:
-                return go("job.follow", job_id=run(ADJUST[name], who, slug=slug, dry_run=True, **values).id)
+                return redirect_to(
+                    "job.follow", job_id=run(ADJUST[name], who, slug=slug, dry_run=True, **values).id
+                )
             adjustment = validate(kind, values | {"dry_run": True}, "")
             if is_posted("apply"):
                 try:
                     applied = run(ADJUST[name], who, slug=slug, based_on=typed("based_on"), **values)
                     flash(f"Done: {applied.summary}.")
-                    return go(".listed")
+                    return redirect_to(".listed")
                 except Stale as stale:
                     g.status, outdated = stale.status, str(stale)
             report = service.plan(site(), assignment.id, adjustment, AdjustmentContext(who.name)).preview
@@ -86,12 +88,12 @@ def extensions(who: Caller, slug: str) -> ResponseReturnValue:
         assignment = assignments.find(db, who.course, slug)
     held, report = None, None
     if is_posted():
-        with kept("file"):
+        with showing_refusals("file"):
             held, data = held_upload(who)
             # A file that was chosen after the preview gets a preview of its own.
             dry_run = not (is_posted("apply") and str(held) == typed("held"))
             report = run(grant_extensions, who, slug=slug, data=data, reason=typed("reason"), dry_run=dry_run)
             if not dry_run:
                 flash(f"Extensions granted: {len(report.granted):,}.")
-                return go(".listed")
+                return redirect_to(".listed")
     return show("staff/extensions.html", assignment=assignment, held=held, report=report)

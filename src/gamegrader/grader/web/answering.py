@@ -25,8 +25,8 @@ from gamegrader.grader.support.errors import NotFound, Stale
 from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import widgets
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
-from gamegrader.grader.web.typing_aids import PROGRAM_FIELD, answers_typed, read_as
+from gamegrader.grader.web.answer_input import PROGRAM_FIELD, answers_typed, read_as
+from gamegrader.grader.web.forms import is_posted, redirect_to, row_id, show, showing_refusals, typed
 
 blueprint = APIBlueprint("answering", __name__, enable_openapi=False)
 
@@ -36,7 +36,7 @@ QUESTION = f"{ASSIGNMENT}/questions/<question>"
 @page(blueprint, "GET", ASSIGNMENT, EVERYONE)
 def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     if who.is_staff and not request.args.get("student"):
-        return go("overview.summary")
+        return redirect_to("overview.summary")
     with _viewing(who, slug) as viewer:
         # A draft is kept under the first instance, so that a reissue does not hide an essay.
         first = select(Instance.question_id, func.min(Instance.id)).filter_by(member_id=viewer.student.id)
@@ -62,7 +62,7 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     except Stale as stale:
         return _conflict(who, slug, question, edits, stale)
     if "HX-Request" not in request.headers:
-        return go(".assignment", _anchor=f"q-{question}")
+        return redirect_to(".assignment", _anchor=f"q-{question}")
     # A page that is behind stays based on what it shows, until it has been loaded again.
     g.based_on = edits.seen if is_behind else Seen(instance.issue, submission.id)
     if submission.answers and not instance.question.rubrics and showing.is_unmarked(submission.answers):
@@ -97,7 +97,7 @@ def reading(who: Caller, slug: str, question: str, part: str) -> ResponseReturnV
 @page(blueprint, "GET POST", f"{QUESTION}/attempts", EVERYONE)
 def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     if is_posted() and not who.is_staff:
-        with kept(), site().write() as db:
+        with showing_refusals(), site().write() as db:
             asked = validate(
                 appeals.NewAppeal, {"question": question, "part": typed("part"), "text": typed("text")}, ""
             )
@@ -105,14 +105,14 @@ def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
                 db, assignments.find(db, who.course, slug, False), who.student(db), who.name, asked
             )
             flash("Your appeal has been sent to the staff.")
-            return go(".attempts", question=question)
+            return redirect_to(".attempts", question=question)
     with _viewing(who, slug) as viewer:
         shown = _question(viewer, question)
         theirs = select(Appeal).filter_by(member_id=viewer.student.id).order_by(Appeal.id)
-        own = viewer.db.scalars(
+        sent_appeals = viewer.db.scalars(
             theirs.filter_by(question_id=viewer.snapshot.find_question(question).id)
         ).all()
-        return show("student/attempts.html", **shown, sent=viewer.attempts(question), appeals=own)
+        return show("student/attempts.html", **shown, sent=viewer.attempts(question), appeals=sent_appeals)
 
 
 @page(blueprint, "GET", f"{QUESTION}/solution", EVERYONE)

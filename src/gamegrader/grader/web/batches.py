@@ -19,7 +19,15 @@ from gamegrader.grader.http.files import attachment
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
+from gamegrader.grader.web.forms import (
+    held_upload,
+    is_posted,
+    redirect_to,
+    row_id,
+    show,
+    showing_refusals,
+    typed,
+)
 from gamegrader.grader.web.pagination import Paged
 
 blueprint = APIBlueprint("entering", __name__, enable_openapi=False)
@@ -34,7 +42,7 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
         ).all()
         voided = rules.voided(loading.rulings(db, assignment.id))
     if is_posted():
-        with kept("file"):
+        with showing_refusals("file"):
             held, data = held_upload(who)
             settings = [*filter(str.strip, typed("map").splitlines()), *request.form.getlist("column")]
             try:
@@ -51,10 +59,12 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
             if is_posted("apply"):
                 real = trial._replace(dry_run=False, based_on=request.form.get("based_on", type=row_id))
                 with suppress(receiving.StalePreview):  # The new dry run says so, and links to the old.
-                    return go(".batch", batch_id=receiving.receive(site(), real, receiving.Staged.commit).id)
+                    return redirect_to(
+                        ".batch", batch_id=receiving.receive(site(), real, receiving.Staged.commit).id
+                    )
             batch_id = receiving.receive(site(), trial, receiving.Staged.commit).id
             before = typed("based_on") if is_posted("apply") else None
-            return go(
+            return redirect_to(
                 ".batch", batch_id=batch_id, held=held, column=settings, revert=revert or None, before=before
             )
     return show("staff/upload.html", assignment=assignment, entered=entered, voided=voided)

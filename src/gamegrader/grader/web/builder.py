@@ -32,7 +32,15 @@ from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import COURSE, page
-from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed, uploaded
+from gamegrader.grader.web.forms import (
+    is_posted,
+    redirect_to,
+    row_id,
+    show,
+    showing_refusals,
+    typed,
+    uploaded,
+)
 from gamegrader.grader.web.gallery import cards
 from gamegrader.grader.web.operations import run
 
@@ -55,19 +63,19 @@ def gallery(who: Caller) -> ResponseReturnValue:
     """Choosing a type adds a question to a draft, or starts one. So does a file or an assignment."""
     draft_id = request.args.get("draft", type=row_id)
     if is_posted():
-        with kept("file" if is_posted("file") else ""):
+        with showing_refusals("file" if is_posted("file") else ""):
             if draft_id:
                 _, opened = _open(who, draft_id)
                 place = drafts.add_question(document := toml_edits.parse(opened), typed("problem"))
                 drafts.save(site(), who.course, draft_id, opened, document.as_string())
-                return go(".question", draft_id=draft_id, place=place)
+                return redirect_to(".question", draft_id=draft_id, place=place)
             new = _new_draft(who)
             with site().write() as db:
                 db.add(new)
             return (
-                go(".question", draft_id=new.id, place=0)
+                redirect_to(".question", draft_id=new.id, place=0)
                 if typed("problem")
-                else go(".draft", draft_id=new.id)
+                else redirect_to(".draft", draft_id=new.id)
             )
     return show("builder/gallery.html", families=cards(only_generated=False), draft_id=draft_id)
 
@@ -105,7 +113,7 @@ def toml(who: Caller, draft_id: int) -> ResponseReturnValue:
                     raise SavedElsewhere(opened, latest)
                 db.delete(latest)
             flash("The draft is deleted. Nothing that is published has changed.")
-            return go("course.front")
+            return redirect_to("course.front")
         if is_posted():
             _save(who, draft_id, opened, request.form.get("source", "").replace("\r\n", "\n"))
             return _saved(draft_id)
@@ -121,30 +129,32 @@ def question(who: Caller, draft_id: int, place: int) -> ResponseReturnValue:
     keys = drafts.questions(document)[place]
     kind = problem_type(str(keys["problem"]))
     table = "options" if registry.generates(kind) and "instance" not in keys else "instance"
-    own = fields.of(kind.Options if table == "options" else kind, keys.get(table, {}), f"{table}.")
+    type_fields = fields.of(kind.Options if table == "options" else kind, keys.get(table, {}), f"{table}.")
     common, job = fields.of(QuestionKeys, keys, without=["problem", table]), None
     if is_posted():
         with _editing(prefix=f"question[{place + 1}]."):
             toml_edits.update(keys, dict(fields.changes(common)))
-            _update_table(keys, table, dict(fields.changes(own)))
+            _update_table(keys, table, dict(fields.changes(type_fields)))
             if is_posted("save"):
                 _save(who, draft_id, opened, document.as_string())
                 return _saved(draft_id)
             data = document.as_string().encode()
             job = run(preview_question, who, data=data, place=place, student=typed("student"))
     if "HX-Request" in request.headers:
-        return render_template("builder/previewing.html", job=job, form=[*own, *common])
+        return render_template("builder/previewing.html", job=job, form=[*type_fields, *common])
     about = registry.describe(kind)
-    return _form("builder/question.html", stored, opened, kind=about, own=own, common=common, job=job)
+    return _form(
+        "builder/question.html", stored, opened, kind=about, type_fields=type_fields, common=common, job=job
+    )
 
 
 @page(blueprint, "GET POST", f"{COURSE}/files", add_file.roles)
 def course_files(who: Caller) -> ResponseReturnValue:
     if is_posted():
-        with kept("file"):
+        with showing_refusals("file"):
             stored = run(add_file, who, data=uploaded(), name=request.files["file"].filename)
             flash(f"Stored {stored.name}.")
-            return go(".course_files")
+            return redirect_to(".course_files")
     return show("builder/files.html", files=run(list_files, who))
 
 
@@ -192,8 +202,8 @@ def _form(template: str, stored: Draft, opened: str, **context: Any) -> Response
 
 @contextmanager
 def _editing(usual: str = "", prefix: str = "") -> Iterator[None]:
-    """As `kept`, and an edit from a stale copy is shown again with the difference."""
-    with kept(usual, prefix):
+    """As `showing_refusals`, and an edit from a stale copy is shown again with the difference."""
+    with showing_refusals(usual, prefix):
         try:
             yield
         except SavedElsewhere as refusal:
@@ -213,7 +223,7 @@ def _save(who: Caller, draft_id: int, opened: str, edited: str) -> AssignmentFil
 
 def _saved(draft_id: int) -> ResponseReturnValue:
     flash("The draft is saved. Students see nothing until you publish it.")
-    return go(".draft", draft_id=draft_id)
+    return redirect_to(".draft", draft_id=draft_id)
 
 
 def _update_table(keys: Any, name: str, changes: dict[str, Any]) -> None:
@@ -228,15 +238,15 @@ def _go_on(who: Caller, stored: Draft, file: AssignmentFile, step: str, argument
     places = {columns["slug"]: columns["position"] for columns in file.questions}
     match step:
         case "question" if argument in places:
-            return go(".question", draft_id=stored.id, place=places[argument])
+            return redirect_to(".question", draft_id=stored.id, place=places[argument])
         case "add":
-            return go(".gallery", draft=stored.id)
+            return redirect_to(".gallery", draft=stored.id)
         case "toml":
-            return go(".toml", draft_id=stored.id)
+            return redirect_to(".toml", draft_id=stored.id)
         case "catch-up":
             drafts.catch_up(site(), who.course, stored.id, argument)
             flash("The draft is up to date. Preview publishing to see what it now changes.")
-            return go(".draft", draft_id=stored.id)
+            return redirect_to(".draft", draft_id=stored.id)
         case "fairness":
             job = run(check_fairness, who, data=file.source.encode())
         case "publish":
@@ -244,4 +254,4 @@ def _go_on(who: Caller, stored: Draft, file: AssignmentFile, step: str, argument
             job = run(publish, who, data=file.source.encode(), dry_run=True, **origin)
         case _:
             return _saved(stored.id)
-    return go("job.follow", job_id=job.id, draft=stored.id)
+    return redirect_to("job.follow", job_id=job.id, draft=stored.id)

@@ -21,7 +21,7 @@ from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Forbidden, Refusal
 from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import ANYONE, COURSE, SIGNED_IN, page, visitor
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 from gamegrader.grader.web.operations import add_download
 
 blueprint = APIBlueprint("course", __name__, enable_openapi=False)
@@ -31,8 +31,8 @@ blueprint = APIBlueprint("course", __name__, enable_openapi=False)
 def home() -> ResponseReturnValue:
     if not current_user.is_authenticated:
         return show("signin/password.html")
-    if len(places := visitor().places) == 1 and not visitor().may_create_courses:
-        return go(".front", course=places[0].course.slug)
+    if len(memberships := visitor().memberships) == 1 and not visitor().may_create_courses:
+        return redirect_to(".front", course=memberships[0].course.slug)
     return show("home.html")
 
 
@@ -41,14 +41,14 @@ def create() -> ResponseReturnValue:
     if not (visitor().may_create_courses and (account := visitor().account)):
         raise Forbidden("courses are created by administrators, and by instructors who have a password")
     if is_posted():
-        with kept("slug"), site().write() as db:
+        with showing_refusals("slug"), site().write() as db:
             if len(typed("title")) > courses.LONGEST_TITLE:
                 raise Refusal(f"title: use {courses.LONGEST_TITLE} characters at most")
             course = courses.create(db, account.login, typed("slug"), typed("title"), typed("timezone"))
             email = account.login if is_email(account.login) else f"{account.id}@accounts.invalid"
             db.add(Member(course_id=course.id, role=Role.INSTRUCTOR, email=email, account_id=account.id))
             flash("The course is ready. Start with its roster.")
-            return go("members.listed", course=course.slug)
+            return redirect_to("members.listed", course=course.slug)
     return show("new-course.html", zones=times.zone_names())
 
 
@@ -59,7 +59,8 @@ def front(who: Caller) -> ResponseReturnValue:
         if who.is_staff:
             return show("staff/course.html", assignments=published, drafts=drafts.of_course(db, who.course))
         return show(
-            "student/course.html", standings=[showing.progress(db, one, who.student(db)) for one in published]
+            "student/course.html",
+            standings=[showing.progress(db, assignment, who.student(db)) for assignment in published],
         )
 
 
@@ -80,7 +81,7 @@ def grades(who: Caller) -> ResponseReturnValue:
 def export(who: Caller) -> ResponseReturnValue:
     made, warnings = [], list[str]()
     if is_posted():
-        with kept():
+        with showing_refusals():
             if typed("format") not in gradebook_file.FORMATS:
                 raise Refusal("format: choose one")
             only = list(filter(None, request.form.getlist("only")))

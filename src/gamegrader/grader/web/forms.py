@@ -18,7 +18,7 @@ from gamegrader.grader.support.errors import BadFile, Refusal
 
 
 @contextmanager
-def kept(usual: str = "", prefix: str = "") -> Iterator[None]:
+def showing_refusals(usual: str = "", prefix: str = "") -> Iterator[None]:
     """A refusal ends the block, and the page is shown again with it.
 
     A cause that starts with a field's name, after `prefix`, goes beside that field; any other by `usual`.
@@ -53,7 +53,7 @@ def show(template: str, **context: Any) -> ResponseReturnValue:
     return render_template(template, **context), g.get("status", HTTPStatus.OK)
 
 
-def go(endpoint: str, **values: Any) -> ResponseReturnValue:
+def redirect_to(endpoint: str, **values: Any) -> ResponseReturnValue:
     return redirect(url_for(endpoint, **values), HTTPStatus.SEE_OTHER)
 
 

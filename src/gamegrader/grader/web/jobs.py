@@ -15,7 +15,7 @@ from gamegrader.grader.insight.fairness import Fairness
 from gamegrader.grader.publishing.service import Report as Published
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web.access import COURSE, page
-from gamegrader.grader.web.forms import go, sentence, show
+from gamegrader.grader.web.forms import redirect_to, sentence, show
 
 blueprint = APIBlueprint("job", __name__, enable_openapi=False)
 
@@ -57,7 +57,7 @@ def apply(who: Caller, job_id: int) -> ResponseReturnValue:
         applied_as, stale = job_previews.apply(db, _find(db, who, job_id), who.name)
     if stale:
         flash(f"{sentence(str(stale))} This is what it would do now.")
-    return go(".follow", job_id=applied_as)
+    return redirect_to(".follow", job_id=applied_as)
 
 
 def _find(db: Session, who: Caller, job_id: int) -> Job:

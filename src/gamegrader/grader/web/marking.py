@@ -18,7 +18,7 @@ from gamegrader.grader.hand_marking.operations import mark
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
+from gamegrader.grader.web.forms import is_posted, redirect_to, row_id, show, showing_refusals, typed
 from gamegrader.grader.web.operations import add_form, run
 
 blueprint = APIBlueprint("markers", __name__, enable_openapi=False)
@@ -31,9 +31,9 @@ def waiting(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         entries = views.entries(db, assignment, queue.waiting(db, assignment))
-        own = [entry for entry in entries if entry.claimed_by == who.name]
+        held = [entry for entry in entries if entry.claimed_by == who.name]
         counts, blank = Counter(entry.question for entry in entries), queue.never_entered(db, assignment)
-        return show("staff/queue.html", assignment=assignment, counts=counts, own=own, blank=blank)
+        return show("staff/queue.html", assignment=assignment, counts=counts, held=held, blank=blank)
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/marking/<int:item_id>", STAFF)
@@ -46,11 +46,11 @@ def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
     if is_posted("release"):
         with site().write() as db:
             queue.release(db, queue.find(db, who.course, item_id), who.name)
-        return go(".waiting")
+        return redirect_to(".waiting")
     if is_posted("keep"):
         return _next(who, slug, question.slug, previous=item_id)
     if is_posted():
-        with kept():
+        with showing_refusals():
             with suppress(queue.AlreadyMarked):  # The page shows both marks.
                 run(mark, who, item_id=item_id, **_posted_mark())
                 return _next(who, slug, question.slug, previous=item_id)
@@ -73,7 +73,7 @@ def _posted_mark() -> dict[str, object]:
 def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
     preview = None
     if is_posted():
-        with kept():
+        with showing_refusals():
             preview = run(
                 answer_appeal,
                 who,
@@ -85,7 +85,7 @@ def answer_appeals(who: Caller, slug: str) -> ResponseReturnValue:
             ).override
             if not is_preview:
                 flash("The appeal is answered.")
-                return go(".answer_appeals")
+                return redirect_to(".answer_appeals")
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         listed = sorted(db.scalars(appeals.appeals(assignment)), key=lambda appeal: bool(appeal.replied_at))
@@ -109,6 +109,6 @@ def _next(who: Caller, slug: str, question: str, previous: int | None = None) ->
     with site().write() as db:
         taken = queue.claim_next(db, assignment, items, who.name)
     if taken:
-        return go(".item", item_id=taken.id, previous=previous)
+        return redirect_to(".item", item_id=taken.id, previous=previous)
     flash("All that is left is in markers' hands." if items else "Nothing more awaits a marker there.")
-    return go(".waiting")
+    return redirect_to(".waiting")

@@ -12,7 +12,7 @@ from gamegrader.grader.http.files import attachment
 from gamegrader.grader.operations import Operation
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import page
-from gamegrader.grader.web.forms import go, is_posted, kept, sentence, show
+from gamegrader.grader.web.forms import is_posted, redirect_to, sentence, show, showing_refusals
 
 
 def run(operation: Operation, who: Caller, **values: Any) -> Any:
@@ -34,9 +34,9 @@ def add_form(
     def view(who: Caller, **arguments: Any) -> ResponseReturnValue:
         form = fields.of(operation.input, {}) if operation.input else []
         if is_posted():
-            with kept():
+            with showing_refusals():
                 flash(says.format(result=run(operation, who, **arguments, **dict(fields.changes(form)))))
-                return go(then)
+                return redirect_to(then)
         return show("staff/operation.html", title=title, about=operation.summary, form=form)
 
     view.__name__ = operation.function.__name__

@@ -23,7 +23,7 @@ from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 from gamegrader.grader.web.operations import add_download, run
 
 blueprint = APIBlueprint("overview", __name__, enable_openapi=False)
@@ -42,7 +42,7 @@ def summary(who: Caller, slug: str) -> ResponseReturnValue:
 def release(who: Caller, slug: str) -> ResponseReturnValue:
     run(submissions.release, who, slug=slug, solutions=(solutions := is_posted("solutions")))
     flash("Solutions are open to those who can no longer submit." if solutions else "Marks are released.")
-    return go(".summary")
+    return redirect_to(".summary")
 
 
 @page(blueprint, "POST", f"{ASSIGNMENT}/withdrawal", publishing.withdraw.roles)
@@ -50,20 +50,22 @@ def withdrawal(who: Caller, slug: str) -> ResponseReturnValue:
     is_restoring = is_posted("restore")
     run(publishing.restore if is_restoring else publishing.withdraw, who, slug=slug)
     flash("The assignment is back, with all its work." if is_restoring else "The assignment is withdrawn.")
-    return go(".summary")
+    return redirect_to(".summary")
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/print", STAFF)
 def print_papers(who: Caller, slug: str) -> ResponseReturnValue:
     if is_posted():
-        with kept():
+        with showing_refusals():
             values: dict[str, object] = {"paper": typed("paper"), "section": typed("section") or None}
             if is_posted("feedback"):
-                return go("job.follow", job_id=run(paper.print_feedback, who, slug=slug, **values).id)
+                return redirect_to(
+                    "job.follow", job_id=run(paper.print_feedback, who, slug=slug, **values).id
+                )
             values.update(
                 solutions=is_posted("solutions"), spares=typed("spares") or None, each=bool(typed("each"))
             )
-            return go("job.follow", job_id=run(paper.print_papers, who, slug=slug, **values).id)
+            return redirect_to("job.follow", job_id=run(paper.print_papers, who, slug=slug, **values).id)
     with site().read() as db:
         sections = pagination.students(db, who.course).sections
         return show("staff/print.html", assignment=assignments.find(db, who.course, slug), sections=sections)

@@ -24,7 +24,15 @@ from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.times import now
 from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import COURSE, page
-from gamegrader.grader.web.forms import go, held_upload, is_posted, kept, row_id, show, typed
+from gamegrader.grader.web.forms import (
+    held_upload,
+    is_posted,
+    redirect_to,
+    row_id,
+    show,
+    showing_refusals,
+    typed,
+)
 from gamegrader.grader.web.operations import add_form, run
 
 blueprint = APIBlueprint("members", __name__, enable_openapi=False)
@@ -33,12 +41,12 @@ blueprint = APIBlueprint("members", __name__, enable_openapi=False)
 @page(blueprint, "GET POST", f"{COURSE}/people", INSTRUCTORS)
 def listed(who: Caller) -> ResponseReturnValue:
     if is_posted():
-        with kept("email"):
+        with showing_refusals("email"):
             _check_is_another(who, typed("email"))
             added = run(rosters.add_staff, who, email=typed("email"), role=_role(), name=typed("name"))
             flash(f"{added.email} is on the staff. Now invite them.")
             with site().read() as db:
-                return go(".person", member_id=Directory(db, who.course).find(added.email).id)
+                return redirect_to(".person", member_id=Directory(db, who.course).find(added.email).id)
     with site().read() as db:
         members = select(Member).filter_by(course_id=who.course.id, withdrawn_at=None).order_by(Member.id)
         invitations = outbox.of_course(who.course.id).filter_by(kind=EmailKind.INVITATION)
@@ -53,15 +61,15 @@ def listed(who: Caller) -> ResponseReturnValue:
 @page(blueprint, "GET POST", f"{COURSE}/roster", INSTRUCTORS)
 def import_roster(who: Caller) -> ResponseReturnValue:
     if is_posted():
-        with kept("file"):
+        with showing_refusals("file"):
             held, data = held_upload(who)
             students = roster_file.read(data, tables.mapping_of(filter(str.strip, typed("map").splitlines())))
             arguments = who.course, who.name, students, bool(typed("withdraw"))
             if is_posted("apply"):
-                with kept(), site().write() as db:
+                with showing_refusals(), site().write() as db:
                     merging.merge(db, *arguments, dry_run=False, based_on=typed("based_on"))
                     flash("The roster is imported.")
-                    return go(".listed")
+                    return redirect_to(".listed")
             with site().write() as db:
                 changes = merging.merge(db, *arguments, dry_run=True)
             return show("staff/roster-preview.html", changes=changes, held=held, names=students.names)
@@ -76,12 +84,12 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
         return attachment(run(export_student, who, person=member.handle))
     link = None
     if is_posted():
-        with kept("new_id" if is_posted("correct") else ""):
+        with showing_refusals("new_id" if is_posted("correct") else ""):
             if is_posted("withdraw"):
                 _check_is_another(who, member.handle)
                 run(rosters.withdraw, who, person=member.handle)
                 flash(f"{member.handle} is withdrawn. Their records stay.")
-                return go(".listed")
+                return redirect_to(".listed")
             if is_posted("correct"):
                 run(rosters.correct_id, who, old=member.student_id, new=typed("new_id"))
                 flash("The id is corrected.")
@@ -94,7 +102,7 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
                 make_link = access.create_signin_link if is_posted("signin") else access.invite
                 link = run(make_link, who, person=member.handle).url
             if not link:
-                return go(".person", member_id=member_id)
+                return redirect_to(".person", member_id=member_id)
     with site().read() as db:
         emails = db.scalars(outbox.of_course(who.course.id).filter_by(member_id=member.id)).all()
     is_sending = any(map(_is_being_sent, emails))
@@ -121,7 +129,7 @@ def emails(who: Caller) -> ResponseReturnValue:
         with site().write() as db:
             for kind in EmailKind:
                 outbox.request(db, kind, who.name, [member for email, member in unsent if email.kind == kind])
-        return go(".emails")
+        return redirect_to(".emails")
     paged = pagination.Paged.of(len(unsent))
     return show(
         "staff/emails.html",
@@ -137,7 +145,7 @@ def invite_all(who: Caller) -> ResponseReturnValue:
     """Everyone who has no password yet."""
     if is_posted("mail") and site().settings.smtp_url:
         run(email_invitations, who)
-        return go(".emails")
+        return redirect_to(".emails")
     return attachment(access.invite_everyone(context_of(who)))
 
 
@@ -145,11 +153,11 @@ def invite_all(who: Caller) -> ResponseReturnValue:
 def tokens(who: Caller) -> ResponseReturnValue:
     secret = None
     if is_posted():
-        with kept("person"):
+        with showing_refusals("person"):
             if revoked := request.form.get("revoke", type=row_id):
                 run(access.revoke_token, who, token_id=revoked)
                 flash(f"Token {revoked} is revoked.")
-                return go(".tokens")
+                return redirect_to(".tokens")
             holder = {"user": typed("person")} if typed("person") else {"role": _role()}
             secret = run(access.create_token, who, **holder).token
     return show("staff/tokens.html", tokens=run(access.list_tokens, who), secret=secret)

@@ -20,7 +20,7 @@ from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
 from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web import fields
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page, visitor
-from gamegrader.grader.web.forms import go, is_posted, kept, row_id, show, typed
+from gamegrader.grader.web.forms import is_posted, redirect_to, row_id, show, showing_refusals, typed
 from gamegrader.grader.web.pagination import Paged
 
 blueprint = APIBlueprint("platform", __name__, enable_openapi=False)
@@ -34,7 +34,7 @@ def registered() -> ResponseReturnValue:
         raise Forbidden("platforms are registered by administrators")
     form, base_url = fields.of(platforms.NewPlatform, {}), site().settings.base_url
     if is_posted():
-        with kept(), site().write() as db:
+        with showing_refusals(), site().write() as db:
             if is_posted("rotate"):
                 keys.rotate(db)
             elif removed := request.form.get("remove", type=row_id):
@@ -42,7 +42,7 @@ def registered() -> ResponseReturnValue:
             else:
                 platforms.register(db, validate(platforms.NewPlatform, dict(fields.changes(form)), ""))
             flash("A new key signs from now on." if is_posted("rotate") else "The platforms are saved.")
-            return go(".registered")
+            return redirect_to(".registered")
     canvas = json.dumps(platforms.canvas_configuration(base_url), indent=2)
     with site().read() as db:
         listed, urls = platforms.registered(db), platforms.our_urls(base_url)
@@ -55,7 +55,7 @@ def status(who: Caller) -> ResponseReturnValue:
     if is_posted():
         if who.role != Role.INSTRUCTOR:
             raise Forbidden("this is for instructors")
-        with kept(), site().write() as db:
+        with showing_refusals(), site().write() as db:
             if not is_posted("code"):
                 return _act(db, who, _link(db, who))
             code = credentials.linking_code(db, who)
@@ -103,18 +103,20 @@ def roster(who: Caller, job_id: int) -> ResponseReturnValue:
         listed = list(map(Person.model_validate, job.result["people"]))
         withdraw = "withdraw" in request.args
         if is_posted():
-            with kept(), site().write() as db:
+            with showing_refusals(), site().write() as db:
                 people.merge(db, _link(db, who), who.name, listed, withdraw, False, typed("based_on"))
                 flash("The roster is imported.")
-                return go(".status")
-        with kept(), site().write() as db:
+                return redirect_to(".status")
+        with showing_refusals(), site().write() as db:
             preview = people.merge(db, _link(db, who), who.name, listed, withdraw, dry_run=True)
     return show("lti/roster.html", job=job, preview=preview)
 
 
 def _act(db: Session, who: Caller, link: Link) -> ResponseReturnValue:
     if is_posted("roster"):
-        return go(".roster", job_id=people.request_roster(db, link).id, withdraw=typed("withdraw") or None)
+        return redirect_to(
+            ".roster", job_id=people.request_roster(db, link).id, withdraw=typed("withdraw") or None
+        )
     if is_posted("unlink"):
         links.unlink(db, link, who.name)
     elif is_posted("settle"):
@@ -122,7 +124,7 @@ def _act(db: Session, who: Caller, link: Link) -> ResponseReturnValue:
     elif typed("send"):
         columns.send_now(db, link, assignments.find(db, who.course, typed("send")))
         flash("Its grades will be sent in a moment.")
-    return go(".status")
+    return redirect_to(".status")
 
 
 def _settle(db: Session, who: Caller, link: Link) -> None:

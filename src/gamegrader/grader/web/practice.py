@@ -17,8 +17,8 @@ from gamegrader.grader.practice import guard, service
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.web import gallery, widgets
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
-from gamegrader.grader.web.typing_aids import answers_typed, read_as
+from gamegrader.grader.web.answer_input import answers_typed, read_as
+from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("practice", __name__, enable_openapi=False)
 
@@ -28,10 +28,10 @@ LONGEST_FIGURE = 10_000
 @page(blueprint, "GET POST", f"{COURSE}/practice", EVERYONE)
 def menu(who: Caller) -> ResponseReturnValue:
     if is_posted():
-        with kept(), site().write() as db:
+        with showing_refusals(), site().write() as db:
             member = db.get_one(Member, _member(who).id)
             started = service.start(db, member, typed("game") or typed("problem"), bool(typed("game")))
-            return go(".session", practice_id=started.id)
+            return redirect_to(".session", practice_id=started.id)
     with site().read() as db:
         off = guard.switched_off(db, who.course)
     games = sorted(registry.practice_games().values(), key=lambda game: gallery.entry(game.problem).position)
@@ -42,7 +42,7 @@ def menu(who: Caller) -> ResponseReturnValue:
 def session(who: Caller, practice_id: int) -> ResponseReturnValue:
     if is_posted():
         # A script shows a refusal itself, and leaves the page as it is.
-        with nullcontext() if "HX-Request" in request.headers else kept(), site().write() as db:
+        with nullcontext() if "HX-Request" in request.headers else showing_refusals(), site().write() as db:
             practice = service.find(db, _member(who), practice_id)
             if practice.is_game and is_posted("resume"):
                 service.request_reply(db, _member(who), practice)
@@ -50,7 +50,7 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
                 service.play(db, _member(who), practice, answers_typed().get("move", ""))
             else:
                 service.check(db, _member(who), practice, answers_typed())
-            return go(".session", practice_id=practice_id)
+            return redirect_to(".session", practice_id=practice_id)
     with site().read() as db:
         practice = service.find(db, _member(who), practice_id)
         context = {"practice": practice, "waiting": service.is_waiting(db, practice)}

@@ -18,7 +18,7 @@ from gamegrader.grader.http.context import site
 from gamegrader.grader.mail import outbox
 from gamegrader.grader.support.errors import NotFound, Refusal, TooMany
 from gamegrader.grader.web.access import ANYONE, SIGNED_IN, begin_session, page, visitor
-from gamegrader.grader.web.forms import go, is_posted, kept, show, typed
+from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("signin", __name__, enable_openapi=False)
 
@@ -26,7 +26,7 @@ blueprint = APIBlueprint("signin", __name__, enable_openapi=False)
 @page(blueprint, "GET POST", "/signin", ANYONE)
 def with_password() -> ResponseReturnValue:
     if is_posted():
-        with kept("password"):
+        with showing_refusals("password"):
             account = _checked(typed("login"), request.form.get("password", ""))
             response, onward = _enter(lambda _: account), request.args.get("next", "")
             return redirect(onward, 303) if re.fullmatch(r"/[a-z][\w/.-]*", onward) else response
@@ -41,13 +41,13 @@ def with_link(secret: str) -> ResponseReturnValue:
                 raise NotFound(SPENT)
         session.update(link=secret)
         begin_session(session_secret)
-        return go("course.home")
+        return redirect_to("course.home")
     with site().read() as db:
         invited = credentials.identify(db, Kind.LINK, secret)
     if invited:
         return show("signin/link.html", invited=invited)
     if session.get("link") == secret and current_user.is_authenticated:
-        return go("course.home")
+        return redirect_to("course.home")
     raise NotFound(SPENT)
 
 
@@ -57,7 +57,7 @@ def invitation(secret: str) -> ResponseReturnValue:
         if not (invited := credentials.identify(db, Kind.INVITATION, secret)):
             raise NotFound(SPENT)
     account = visitor().account if current_user.is_authenticated else None
-    with kept():
+    with showing_refusals():
         if is_posted("join") and account:
             return _enter(lambda db: accounts.accept_with(db, secret, account))
         if is_posted():
@@ -79,12 +79,12 @@ def reset(secret: str) -> ResponseReturnValue:
 @page(blueprint, "GET POST", "/reset", ANYONE)
 def forgotten() -> ResponseReturnValue:
     if is_posted() and site().settings.smtp_url:
-        with kept("login"):
+        with showing_refusals("login"):
             with site().write() as db:
                 throttling.count_reset(db, typed("login"), _address())
                 outbox.request_reset(db, typed("login"))
             flash("If an account has that address, a link is on its way there.")
-            return go(".with_password")
+            return redirect_to(".with_password")
     return show("signin/forgotten.html")
 
 
@@ -92,14 +92,14 @@ def forgotten() -> ResponseReturnValue:
 def account_page() -> ResponseReturnValue:
     account = visitor().account
     if is_posted("password") and account:
-        with kept("current"):
+        with showing_refusals("current"):
             checked = _checked(account.login, request.form.get("current", ""))
             password_hash = accounts.hashed(request.form.get("password", ""))
             flash("Your password is changed, and every other browser is signed out.")
             return _enter(lambda db: accounts.set_password(db, checked.id, password_hash))
     if is_posted("everywhere"):
         with site().write() as db:
-            members = [place.member.id for place in visitor().places if place.member]
+            members = [membership.member.id for membership in visitor().memberships if membership.member]
             accounts.sign_out_everywhere(db, account.id if account else None, members)
         return sign_out()  # type: ignore[no-any-return]
     return show("signin/account.html", account=account)
@@ -110,10 +110,10 @@ def sign_out() -> ResponseReturnValue:
     if current_user.is_authenticated:
         with site().write() as db:
             accounts.end_session(db, visitor().id)
-            for place in visitor().places:
-                credentials.revoke(db, place.credential_id)
+            for membership in visitor().memberships:
+                credentials.revoke(db, membership.credential_id)
     session.clear()
-    return go("course.home")
+    return redirect_to("course.home")
 
 
 def _by_key(kind: Key, secret: str, spend: Callable[[Session, str], Account]) -> ResponseReturnValue:
@@ -121,7 +121,7 @@ def _by_key(kind: Key, secret: str, spend: Callable[[Session, str], Account]) ->
         if not (key := accounts.find_key(db, kind, secret)):
             raise NotFound(SPENT)
     if is_posted():
-        with kept():
+        with showing_refusals():
             password_hash = accounts.hashed(request.form.get("password", ""))
             return _enter(lambda db: spend(db, password_hash))
     return show("signin/new-password.html", account=key.account)
@@ -144,7 +144,7 @@ def _checked(login: str, password: str) -> Account:
     with site().write() as db:
         throttling.count_try(db, login, _address())
         named = accounts.named(db, login)
-    if not (opened := accounts.opened_by(named, password)):
+    if not (opened := accounts.with_password(named, password)):
         raise Refusal("the name or the password is wrong")
     with site().write() as db:
         # Knowing the password of one course must not buy more guesses at another's.
@@ -157,7 +157,7 @@ def _enter(find: Callable[[Session], Account]) -> ResponseReturnValue:
     with site().write() as db:
         secret = accounts.issue(db, Key.SESSION, find(db))
     begin_session(secret)
-    return go("course.home")
+    return redirect_to("course.home")
 
 
 def _address() -> str:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Player, each
+from gamegrader.solvers.bitboards import Player, each
 
 __all__ = ["PASS", "Board", "Fault", "Move", "Player", "Points", "Position", "Stones", "board_of", "each"]
 

@@ -3,39 +3,11 @@
 A set of cells is an integer. Each row ends with one unused bit, so that no shift wraps round an edge.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
-from functools import cache, reduce
-from operator import or_
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-Cell = int
-"""A bitboard with one bit set."""
-Cells = int
-
-
-class Player(IntEnum):
-    BLACK = 0
-    WHITE = 1
-
-    @property
-    def opponent(self) -> "Player":
-        return _OPPONENT[self]
-
-
-_OPPONENT = (Player.WHITE, Player.BLACK)
-
-
-def each(cells: Cells) -> Iterator[Cell]:
-    """The cells one at a time, in row order."""
-    while cells:
-        cell = cells & -cells
-        yield cell
-        cells ^= cell
-
-
-def union(sets: Iterable[Cells]) -> Cells:
-    return reduce(or_, sets, 0)
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
 
 
 class Board:

@@ -1,7 +1,7 @@
 """A winning plan of Black's, written out whole as a book."""
 
 from gamegrader.solvers import Budget
-from gamegrader.solvers.hex.board import Cells, each
+from gamegrader.solvers.bitboards import Cells, each
 from gamegrader.solvers.hex.books import Book, Branch, Pattern
 from gamegrader.solvers.hex.plans import Link, Plan, Planner, Reply
 

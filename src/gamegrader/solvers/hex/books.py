@@ -9,7 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each, union
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each, union
+from gamegrader.solvers.hex.board import Board
 
 STATE_BUDGET = 100_000
 

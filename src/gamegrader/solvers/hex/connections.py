@@ -11,7 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Position
 from gamegrader.solvers.hex.distance import shortest_route
 
 NODE_BUDGET = 200_000

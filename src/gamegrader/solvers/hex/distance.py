@@ -3,7 +3,8 @@
 Cells that are neither the player's `stones` nor `empty` count as the opponent's.
 """
 
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Position
 
 
 def layers(board: Board, player: Player, stones: Cells, empty: Cells) -> list[Cells] | None:

@@ -9,7 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 from gamegrader.solvers import Budget, OverBudget
-from gamegrader.solvers.hex.board import Cell, Position, each
+from gamegrader.solvers.bitboards import Cell, each
+from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.negamax import joins_at_once
 
 Order = tuple[Cell, ...]

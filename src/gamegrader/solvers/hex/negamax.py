@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Position
+from gamegrader.solvers.bitboards import Cell
+from gamegrader.solvers.hex.board import Board, Position
 
 POSITION_BUDGET = 300_000
 

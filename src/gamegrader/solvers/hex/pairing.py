@@ -5,9 +5,10 @@ The opponent thus chooses which cell of each pair the player gets, and the playe
 
 from collections.abc import Sequence
 
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import all_of, any_of
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board
 
 Pair = Cells
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Cell, Cells, Player, Position, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.search import Search, from_the_centre
 
 # With more empty cells than this, any plan will do: finding a short one would cost too much search.

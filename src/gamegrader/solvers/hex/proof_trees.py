@@ -11,7 +11,8 @@ from functools import cache
 from typing import NamedTuple
 
 from gamegrader.solvers import Budget, OverBudget
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board
 from gamegrader.solvers.hex.connections import ConnectionSearch
 from gamegrader.solvers.hex.distance import distance
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.bitboards import Cell, Cells, each
 from gamegrader.solvers.compiling import compiled
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Position, each
+from gamegrader.solvers.hex.board import Board, Position
 
 LARGEST_SOLVED = 7
 NODE_BUDGET = 1_000_000

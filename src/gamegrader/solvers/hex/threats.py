@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Cell, Cells, Position, union
+from gamegrader.solvers.bitboards import Cell, Cells, union
+from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.search import Search, from_the_centre
 
 

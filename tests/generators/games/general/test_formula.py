@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gamegrader.generators.algebra.bounds import bounds
 from gamegrader.generators.algebra.evaluation import evaluate
 from gamegrader.generators.algebra.operations import Undefined
-from gamegrader.generators.algebra.spelling import spell
+from gamegrader.generators.algebra.printing import spell
 from gamegrader.generators.documents import Piles, to_text
 from gamegrader.generators.games.general.formula import FormulaQuestion
 from gamegrader.generators.games.general.helpers.formula_parser import parse_expression

@@ -11,7 +11,8 @@ from gamegrader.generators.games.hex.books.file_format import book_text, read_bo
 from gamegrader.generators.games.hex.follow_strategy import HexFollowStrategy
 from gamegrader.generators.marking import model_answer
 from gamegrader.solvers import FaultyInstance
-from gamegrader.solvers.hex.board import Player, Position, board_of, each
+from gamegrader.solvers.bitboards import Player, each
+from gamegrader.solvers.hex.board import Position, board_of
 from gamegrader.solvers.hex.distance import quickest_game
 from tests.generators.judging import assert_sound, drawn, judge
 from tests.paths import DATA

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gamegrader.generators.games.hex.fastest_win import HexFastestWin
 from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.marking import model_answer
-from gamegrader.solvers.hex.board import each
+from gamegrader.solvers.bitboards import each
 from tests.generators.judging import assert_sound, drawn, judge
 
 # Black needs three: the gap at c2, and a cell on each border.

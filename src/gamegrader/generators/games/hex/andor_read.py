@@ -15,9 +15,9 @@ from gamegrader.generators.games.hex.notation import CellSet, CellSets
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, MidGameProblem
 from gamegrader.generators.notation import YES_NO, AndOr, Cell, SetOf, Unreadable, cell_sets
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.bitboards import Cells, each
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import FALSE, TRUE, Expression, after, assign, cells_of
-from gamegrader.solvers.hex.board import Cells, each
 
 Sets = frozenset[frozenset[str]]
 

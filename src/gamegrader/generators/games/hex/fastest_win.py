@@ -12,7 +12,7 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.marking.fastest_win import Mistake, miscounts, refute_count, refute_game
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, Colour, PlayerProblem
 from gamegrader.generators.notation import Count, GameLine
-from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.bitboards import Cells
 from gamegrader.solvers.hex.distance import layers, quickest_length, quickest_win, shortest_route
 
 

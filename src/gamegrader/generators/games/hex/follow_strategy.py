@@ -16,7 +16,7 @@ from gamegrader.generators.games.hex.generation.follow_strategy import draw_game
 from gamegrader.generators.games.hex.marking import follow_strategy as marking
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexPosition
 from gamegrader.generators.notation import GameLine, ListOf
-from gamegrader.solvers.hex.board import Cell
+from gamegrader.solvers.bitboards import Cell
 from gamegrader.solvers.hex.books import Step
 
 Names = tuple[str, ...]

@@ -15,7 +15,7 @@ from gamegrader.generators.games.hex.generation.move_order import draw_target
 from gamegrader.generators.games.hex.position import SIDE, HexPosition, HexProblem
 from gamegrader.generators.notation import CellOrder
 from gamegrader.solvers import FaultyInstance
-from gamegrader.solvers.hex.board import Cell, each
+from gamegrader.solvers.bitboards import Cell, each
 from gamegrader.solvers.hex.move_orders import Order, OrderSearch
 from gamegrader.solvers.hex.negamax import CountedSearch
 

@@ -15,8 +15,8 @@ from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem,
 from gamegrader.generators.games.hex.winning_moves import HexWinningMoves
 from gamegrader.generators.notation import SetOf
 from gamegrader.solvers import FaultyInstance
+from gamegrader.solvers.bitboards import Cells, each
 from gamegrader.solvers.hex import threats as solver
-from gamegrader.solvers.hex.board import Cells, each
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search
 
 MOST_THREATS = 8

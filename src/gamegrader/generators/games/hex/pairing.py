@@ -20,7 +20,8 @@ from gamegrader.generators.games.hex.position import (
     check_empty,
 )
 from gamegrader.generators.notation import YES_NO, OrNone
-from gamegrader.solvers.hex.board import Cells, Player, board_of
+from gamegrader.solvers.bitboards import Cells, Player
+from gamegrader.solvers.hex.board import board_of
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 
 Pairs = tuple[tuple[CellName, CellName], ...]

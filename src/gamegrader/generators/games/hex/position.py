@@ -12,7 +12,8 @@ from pydantic import BaseModel, Field, StrictInt, StringConstraints, ValidationI
 from gamegrader.generators import Problem, notation
 from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.notation import cell_name, cell_place
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, Position, board_of, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board, Position, board_of
 from gamegrader.solvers.hex.distance import shortest_route
 
 LARGEST_BOARD = 11

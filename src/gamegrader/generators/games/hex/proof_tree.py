@@ -15,7 +15,7 @@ from gamegrader.generators.games.hex.notation import ProofTree
 from gamegrader.generators.games.hex.position import SIDE, CellName, HexProblem, check_empty
 from gamegrader.generators.notation import MAX_ANSWER_LENGTH, Count, Forest
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.bitboards import Cells
 from gamegrader.solvers.hex.connections import ConnectionSearch
 from gamegrader.solvers.hex.distance import distance, either_wins_in_one
 from gamegrader.solvers.hex.proof_trees import Smallest, SmallestTreeSearch, Tree

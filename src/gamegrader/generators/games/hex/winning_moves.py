@@ -12,7 +12,7 @@ from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explai
 from gamegrader.generators.games.hex.marking.winning_moves import QUICK_BUDGET, Mistake, refute_move
 from gamegrader.generators.games.hex.position import SIDE, HexProblem
 from gamegrader.generators.notation import SetOf
-from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.bitboards import Cells
 from gamegrader.solvers.hex.distance import either_wins_in_one
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search, from_the_centre
 

@@ -56,7 +56,7 @@ class Answer(Base):
 
 
 class Mark(Base):
-    """Marks are only ever added. `rules.standing_mark` says which of an answer's counts."""
+    """Marks are only ever added. `rules.current_mark` says which of an answer's counts."""
 
     __tablename__ = "mark"
 
@@ -96,7 +96,7 @@ def insert_submissions(db: Session, submissions: Sequence[Submission]) -> None:
     for submission in submissions:
         for answer in submission.answers:
             answer.submission_id = submission.id
-    insert_all(db, answers := [answer for one in submissions for answer in one.answers])
+    insert_all(db, answers := [answer for submission in submissions for answer in submission.answers])
     for answer in answers:
         for mark in answer.marks:
             mark.answer_id = answer.id

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gamegrader.solvers import Budget
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
 from gamegrader.solvers.hex.and_or.expressions import (
     TRUE,
     Expression,
@@ -16,7 +17,7 @@ from gamegrader.solvers.hex.and_or.expressions import (
     minimal_cell_set,
     written,
 )
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board
 from gamegrader.solvers.hex.search import Proof
 
 STEP_BUDGET = 3_000_000

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamegrader.solvers.hex.board import Cell, Cells, each, union
+from gamegrader.solvers.bitboards import Cell, Cells, each, union
 
 
 class Gate(NamedTuple):

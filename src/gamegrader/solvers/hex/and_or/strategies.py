@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from gamegrader.solvers import Budget
+from gamegrader.solvers.bitboards import Cells, Player, each
 from gamegrader.solvers.hex.and_or.expressions import Expression, all_of, any_of
-from gamegrader.solvers.hex.board import Board, Cells, Player, Position, each
+from gamegrader.solvers.hex.board import Board, Position
 from gamegrader.solvers.hex.plans import Link, Plan, Planner
 
 MOST_WRITTEN = 1500

@@ -10,7 +10,8 @@ from gamegrader.generators.games.hex.books.table import BookTable
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, CellName, HexProblem, check_on_board
 from gamegrader.generators.notation import cell_name
 from gamegrader.solvers import FaultyInstance
-from gamegrader.solvers.hex.board import Cell, Position
+from gamegrader.solvers.bitboards import Cell
+from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.books import BookFault, BookPlayer, Game, Step
 from gamegrader.solvers.hex.distance import quickest_game
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 
 from gamegrader.generators.games.hex.position import HexPosition
-from gamegrader.solvers.hex.board import union
+from gamegrader.solvers.bitboards import union
 from gamegrader.solvers.hex.books import BookFault, BookPlayer, Pattern, Step
 
 MOST_BRANCHES_SHOWN = 40

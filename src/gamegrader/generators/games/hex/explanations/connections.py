@@ -6,7 +6,7 @@ from gamegrader.generators import within_budget
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE
 from gamegrader.generators.games.hex.position import HexPosition
-from gamegrader.solvers.hex.board import Cells
+from gamegrader.solvers.bitboards import Cells
 from gamegrader.solvers.hex.connections import Connection, ConnectionSearch, Result, confined, pair_search
 
 DEEPEST_REPLY = 2

@@ -5,7 +5,8 @@ from itertools import islice
 
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.hex.position import HexPosition
-from gamegrader.solvers.hex.board import Cell, Position
+from gamegrader.solvers.bitboards import Cell
+from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once
 
 MOST_CALLS_LISTED = 45

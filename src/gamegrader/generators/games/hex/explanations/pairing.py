@@ -2,7 +2,7 @@
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.position import LABELS, PlayerProblem
-from gamegrader.solvers.hex.board import Cell, Cells, each
+from gamegrader.solvers.bitboards import Cell, Cells, each
 from gamegrader.solvers.hex.pairing import Pair, partner
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gamegrader.generators import until_over_budget
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.hex.position import LABELS, HexPosition
-from gamegrader.solvers.hex.board import Cell, Cells
+from gamegrader.solvers.bitboards import Cell, Cells
 from gamegrader.solvers.hex.plans import Link, Plan, Planner
 from gamegrader.solvers.hex.search import Search, from_the_centre
 

@@ -8,7 +8,7 @@ from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.hex.explanations.connections import describe_strategy
 from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, TOO_LARGE
 from gamegrader.generators.games.hex.position import HexPosition
-from gamegrader.solvers.hex.board import Cells, each
+from gamegrader.solvers.bitboards import Cells, each
 from gamegrader.solvers.hex.connections import ConnectionSearch
 from gamegrader.solvers.hex.proof_trees import Tree, TreeVerifier
 from gamegrader.solvers.hex.search import from_the_centre

@@ -12,9 +12,9 @@ from gamegrader.generators.games.hex.marking.and_or import Strategy, Written, as
 from gamegrader.generators.games.hex.position import SIDE, PlayerProblem
 from gamegrader.generators.notation import AndOr, Junction, cell_sets
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.bitboards import each
 from gamegrader.solvers.hex.and_or.expressions import Expression, after, cells_of, written
 from gamegrader.solvers.hex.and_or.strategies import expression_of, plans_for
-from gamegrader.solvers.hex.board import each
 from gamegrader.solvers.hex.distance import either_wins_in_one
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search

@@ -6,7 +6,7 @@ from random import Random
 
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import each
+from gamegrader.solvers.bitboards import each
 from gamegrader.solvers.hex.connections import Connection, pair_search
 from gamegrader.solvers.hex.distance import distance
 

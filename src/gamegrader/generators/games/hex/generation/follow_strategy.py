@@ -10,7 +10,7 @@ from gamegrader.generators.games.hex.books.file_format import book_text
 from gamegrader.generators.games.hex.books.problem import BookProblem
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cell, Cells, Player, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
 from gamegrader.solvers.hex.book_writing import write_book
 from gamegrader.solvers.hex.books import Book, BookFault, BookPlayer, Step
 from gamegrader.solvers.hex.plans import Planner

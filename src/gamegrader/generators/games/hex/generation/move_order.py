@@ -2,7 +2,8 @@
 
 from random import Random
 
-from gamegrader.solvers.hex.board import Position, each
+from gamegrader.solvers.bitboards import each
+from gamegrader.solvers.hex.board import Position
 from gamegrader.solvers.hex.distance import either_wins_in_one
 from gamegrader.solvers.hex.move_orders import OrderSearch
 from gamegrader.solvers.hex.negamax import CountedSearch, joins_at_once

@@ -5,7 +5,8 @@ from random import Random
 from typing import Any
 
 from gamegrader.generators.notation import cell_name
-from gamegrader.solvers.hex.board import Board, Cell, Cells, Player, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
+from gamegrader.solvers.hex.board import Board
 from gamegrader.solvers.hex.pairing import Pair, losing_choice, partner
 
 

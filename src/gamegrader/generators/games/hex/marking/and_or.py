@@ -10,9 +10,9 @@ from gamegrader.generators.games.hex.and_or_terms import names_in
 from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.games.hex.position import PlayerProblem
 from gamegrader.generators.notation import Junction
+from gamegrader.solvers.bitboards import Cell, Cells, each
 from gamegrader.solvers.hex.and_or.checker import StrategyChecker
 from gamegrader.solvers.hex.and_or.expressions import FALSE, Expression, Gate, assign, cells_of, gate, written
-from gamegrader.solvers.hex.board import Cell, Cells, each
 
 Written = Junction | str
 

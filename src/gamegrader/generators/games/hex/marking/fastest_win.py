@@ -4,7 +4,7 @@ from sympy import Rational
 
 from gamegrader.generators import NamedMistake, Verdict, diagnose
 from gamegrader.generators.games.hex.position import PlayerProblem
-from gamegrader.solvers.hex.board import Cell
+from gamegrader.solvers.bitboards import Cell
 from gamegrader.solvers.hex.distance import distance, quickest_length
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from gamegrader.generators import RIGHT, NamedMistake, Verdict
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.hex.books.problem import BookProblem, interleaved
-from gamegrader.solvers.hex.board import Cell
+from gamegrader.solvers.bitboards import Cell
 from gamegrader.solvers.hex.distance import quickest_game
 
 Names = tuple[str, ...]

@@ -8,7 +8,7 @@ from gamegrader.generators import NamedMistake, Verdict, mark_set
 from gamegrader.generators.games.hex.marking.winning_moves import refute_move
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.generators.notation import SetOf
-from gamegrader.solvers.hex.board import union
+from gamegrader.solvers.bitboards import union
 from gamegrader.solvers.hex.threats import Threat, mustplay_region
 
 Names = frozenset[str]

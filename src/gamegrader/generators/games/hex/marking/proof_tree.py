@@ -9,8 +9,8 @@ from gamegrader.generators import FOLLOW_THROUGH, RIGHT, NamedMistake, Verdict, 
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.generators.notation import OTHERS, Branch, Forest
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.bitboards import Cell, Cells, each
 from gamegrader.solvers.hex import proof_trees
-from gamegrader.solvers.hex.board import Cell, Cells, each
 from gamegrader.solvers.hex.connections import ConnectionSearch
 from gamegrader.solvers.hex.distance import shortest_route
 from gamegrader.solvers.hex.proof_trees import Fault, Flaw, Tree, TreeVerifier

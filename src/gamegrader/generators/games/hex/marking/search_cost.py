@@ -10,7 +10,7 @@ from gamegrader.generators import NamedMistake, Verdict, diagnose, within_budget
 from gamegrader.generators.games.hex.explanations.negamax import outline_calls, tabulate_calls
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cell
+from gamegrader.solvers.bitboards import Cell
 from gamegrader.solvers.hex.negamax import CountedSearch
 
 Table = dict[str, Rational]

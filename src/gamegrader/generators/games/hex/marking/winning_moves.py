@@ -4,7 +4,7 @@ from gamegrader.generators import NamedMistake, Verdict
 from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explain_plan
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.hex.board import Cell, Cells
+from gamegrader.solvers.bitboards import Cell, Cells
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search, from_the_centre
 

@@ -26,7 +26,7 @@ from gamegrader.grader.lti.messages import Launch, text
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Conflict, Forbidden, Refusal
 from gamegrader.grader.web.access import ANYONE, begin_session, page
-from gamegrader.grader.web.forms import go, kept, show, typed
+from gamegrader.grader.web.forms import redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("lti", __name__, enable_openapi=False)
 
@@ -90,7 +90,7 @@ def launch() -> ResponseReturnValue:
 @page(blueprint, "POST", "/lti/link", ANYONE)
 def link_course() -> ResponseReturnValue:
     launched = _instructors_ticket()
-    with kept("code" if "code" in request.form else "slug"), site().write() as db:
+    with showing_refusals("code" if "code" in request.form else "slug"), site().write() as db:
         if "code" in request.form:
             links.by_code(db, launched, typed("code"))
         else:
@@ -115,7 +115,11 @@ def pick() -> ResponseReturnValue:
     if not platforms.is_secure(address):
         raise Refusal("the platform gave no https address to return to")
     g.returns_to = platforms.origin(address)
-    return show("lti/picked.html", address=address, token=columns.picked(site(), launched, link, assignment))
+    return show(
+        "lti/picked.html",
+        address=address,
+        token=columns.deep_link_response(site(), launched, link, assignment),
+    )
 
 
 @page(blueprint, "GET", "/lti/enter", ANYONE)
@@ -130,7 +134,7 @@ def enter() -> ResponseReturnValue:
     place = (
         {"endpoint": "answering.assignment", "slug": slug} if slug in slugs else {"endpoint": "course.front"}
     )
-    response = make_response(go(course=caller.course.slug, **place))
+    response = make_response(redirect_to(course=caller.course.slug, **place))
     response.delete_cookie(ENTRY_COOKIE, "/lti")
     return response
 

@@ -37,7 +37,7 @@ class UseSpare(Adjustment):
         summary = f"give spare paper {spare.code} to {scope.whom}"
         change = self.change(db, assignment, context, scope, summary, code=spare.code)
         change.allocations = {
-            question.id: Allocation({scope.student.id: spares.hand(spare, question.slug)})
+            question.id: Allocation({scope.student.id: spares.stored_instance(spare, question.slug)})
             for question in assignment.questions
             if spare.hands.get(question.slug, {}).get("problem") == question.problem
         }
