@@ -211,7 +211,7 @@ def test_a_file_whose_upload_was_killed_is_not_said_to_be_in_marking(games, monk
     games.publish(QUIZ_FILE + ESSAY)
 
     def store_and_die(site, upload, commit):
-        receiving.Staged(site, upload).store()
+        receiving.StagedBatch(site, upload).store()
         raise SystemExit(9)
 
     monkeypatch.setattr(receiving, "receive", store_and_die)

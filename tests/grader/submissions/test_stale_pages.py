@@ -232,8 +232,8 @@ def test_an_unsent_essay_outlasts_a_reissue(quiz, browser):
         quiz.adjust("reissue", student=ZOE)
         submit(why)
         why.get_by_role("link", name="Answer the new question").click()
-        expect(why.locator("[type=file]")).to_have_value(re.compile("proof.pdf"))
         expect(page.locator("#q-own input.typed")).to_have_value("")
+        expect(why.locator("[type=file]")).to_have_value(re.compile("proof.pdf"))
         submit(why)
         expect(why).to_contain_text("File 1")
     assert essay(quiz) == ("A long essay", 1, 0) and errors == []

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments import service
 from gamegrader.grader.db.job_queue import Payload, enqueue
 from gamegrader.grader.db.models import DONE, Assignment, Job
-from gamegrader.grader.publishing.service import actions_taken
+from gamegrader.grader.publishing.jobs import actions_taken
 from gamegrader.grader.support.errors import Conflict, Stale
 
 

@@ -53,7 +53,7 @@ class Reissue(Adjustment):
             context.progress,
             context.mapper,
         )
-        context.allocations = allocator.deal(requests)
+        context.allocations = allocator.allocate(requests)
 
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, file = self.scope(db, assignment), context.file
@@ -89,9 +89,11 @@ class Reissue(Adjustment):
                 )
             old = assignments.instances(db, [question])
             earlier = {member_id: instance.content for (_, member_id), instance in old.items()}
-            if same := sum(earlier.get(who) == hand.drawn.content for who, hand in allocation.hands.items()):
+            if same := sum(
+                earlier.get(who) == hand.solved.content for who, hand in allocation.instances.items()
+            ):
                 yield f"{slug}: {same} get the same question again, with fresh attempts."
-        member_ids = {who for allocation in context.allocations.values() for who in allocation.hands}
+        member_ids = {who for allocation in context.allocations.values() for who in allocation.instances}
         yield from _already_closed(db, assignment, member_ids)
 
     def _allocation_requests(
@@ -110,7 +112,7 @@ class Reissue(Adjustment):
         if file:
             service.check_files(db, assignment.course, file, {})
             questions = [self._with_content(file, question) for question in questions]
-        return [issuing.need(db, assignment, question, students) for question in questions]
+        return [issuing.allocation_request(db, assignment, question, students) for question in questions]
 
     def _with_content(self, file: AssignmentFile, question: Question) -> Question:
         """A stand-in to draw from, which is never stored."""

@@ -18,7 +18,7 @@ from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Wo
 from gamegrader.grader.adjustments.scope import OnlyPart, OnlySection, OnlyStudent, Scope
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import MOST_ATTEMPTS
-from gamegrader.grader.assignments.file.format import Change as SignedPoints
+from gamegrader.grader.assignments.file.format import SignedAmount as SignedPoints
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
 from gamegrader.grader.db.database import LARGEST_ID

@@ -70,7 +70,7 @@ def read(batch_id: int, query_data: Paging) -> BatchView:
         return BatchView(**dict(service.summary(db, batch)), **paged, rows=shown)
 
 
-def _columns(db: Session, assignment: Assignment, query: BatchQuery) -> columns.Columns:
+def _columns(db: Session, assignment: Assignment, query: BatchQuery) -> columns.MatchedColumns:
     if not request.is_json:
         return suggesting.columns_of(db, assignment, file_body(), query.mapping, query.accept_mapping)
     body = request.get_json()

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 
 class AllocatedInstance(NamedTuple):
-    drawn: SolvedInstance
+    solved: SolvedInstance
     version: int | None = None
     secret_number: int | None = None
 
@@ -44,7 +44,7 @@ class AllocationRequest:
 
 @dataclass
 class Allocation:
-    hands: dict[int, AllocatedInstance]
+    instances: dict[int, AllocatedInstance]
     band: list[int] | None = None
     repeats: int = 0
     """How many students got a classmate's instance, since there were too few."""
@@ -66,7 +66,7 @@ class Allocator:
     steps: int = 0
     steps_done: int = 0
 
-    def deal(self, requests: Sequence[AllocationRequest]) -> dict[str, Allocation]:
+    def allocate(self, requests: Sequence[AllocationRequest]) -> dict[str, Allocation]:
         """Allocate each question, by slug. One that shares a position must come after the one that has it."""
         self.steps = sum(map(_expected_steps, requests))
         allocations: dict[str, Allocation] = {}
@@ -100,14 +100,14 @@ class Allocator:
             solved = generation.personalise(spec, versions[version], seeds, taken)
             allocation.repeats += solved.likeness in taken and solved.likeness != versions[version].likeness
             taken.add(solved.likeness)
-            allocation.hands[student.id] = AllocatedInstance(solved, version, number)
+            allocation.instances[student.id] = AllocatedInstance(solved, version, number)
         return allocation
 
     def _shared(self, spec: InstanceSpec, request: AllocationRequest, owner: Allocation | None) -> Allocation:
         """Ask each student about the position of their instance of another question, stored or new."""
-        stored, new = request.shared, owner.hands if owner else {}
+        stored, new = request.shared, owner.instances if owner else {}
         ids = [student.id for student in request.students if student.id in new or student.id in stored]
-        positions = [(new[id_].drawn if id_ in new else stored[id_]).data for id_ in ids]
+        positions = [(new[id_].solved if id_ in new else stored[id_]).data for id_ in ids]
         instances = {}
         for member_id, solved in zip(ids, self._map(generation.share, spec, positions), strict=True):
             source = new.get(member_id) or stored[member_id]

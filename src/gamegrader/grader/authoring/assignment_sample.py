@@ -23,7 +23,7 @@ def sample(
     student = Member(id=0, student_id=student_id, student_key=student_id.casefold())
     questions = [Question(**columns) for columns in file.questions]
     requests = [AllocationRequest(question, [student]) for question in questions]
-    allocations = service.deal(file, "sample", requests, progress, mapper)
+    allocations = service.allocate(file, "sample", requests, progress, mapper)
     sections, warnings = (
         [file.settings["title"], to_text(parse_markdown(file.settings["intro"]))],
         list[str](),
@@ -42,7 +42,7 @@ def sample_job(site: Site, payload: Payload, progress: Progress) -> Save:
 
 
 def _question(question: Question, allocation: Allocation, solution: bool) -> Iterator[str]:
-    drawn, version, number = allocation.hands[0]
+    drawn, version, number = allocation.instances[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
     yield f"== {question.slug} ({show(question.total_points)} points{chosen})"
     yield to_text(parse_markdown(question.prompt))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.notation.tokenizer import is_blank
-from gamegrader.grader.batches.columns import BY_HAND, FIELDS, Columns, is_moodle
+from gamegrader.grader.batches.columns import BY_HAND, FIELDS, MatchedColumns, is_moodle
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
 from gamegrader.grader.db.models import Assignment, BatchRow, Member, RowStatus
@@ -30,7 +30,7 @@ class ParsedRow(NamedTuple):
     """By column: an answer as typed, or a mark given by hand as its exact share of the part."""
 
 
-def read(db: Session, assignment: Assignment, columns: Columns) -> list[ParsedRow]:
+def read(db: Session, assignment: Assignment, columns: MatchedColumns) -> list[ParsedRow]:
     table = columns.table
     if not table.rows:
         raise bad_line(table.header.line, "there are no rows under the header")
@@ -59,7 +59,7 @@ def _name_key(name: str) -> frozenset[str]:
 @dataclass
 class _RowReader:
     assignment: Assignment
-    columns: Columns
+    columns: MatchedColumns
     directory: Directory
     spares: Spares
     day_first: bool | None

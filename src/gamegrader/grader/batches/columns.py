@@ -20,7 +20,7 @@ FIELDS = {"submitted_at": ("submittedat",), "spare": ("spare",), "status": ("sta
 _RESERVED_HEADINGS = {tables.heading(WHY_REFUSED)}.union(*FIELDS.values())
 
 
-class Columns(NamedTuple):
+class MatchedColumns(NamedTuple):
     table: Table
     answers: dict[str, int]
     """The index of the column of each of `targets` that the file has."""
@@ -39,7 +39,7 @@ class Columns(NamedTuple):
         return [once.get(title, title) for title in self.table.header.cells], remembered
 
 
-class Unmapped(BadFile):
+class UnknownColumns(BadFile):
     """The file has columns whose meaning is not known."""
 
     def __init__(self, faults: Sequence[Fault], table: Table, titles: list[str]) -> None:
@@ -53,7 +53,7 @@ def targets(assignment: Assignment) -> list[str]:
     return [*parts, *(part + BY_HAND for part in parts), *(q.slug for q in assignment.questions)]
 
 
-def of_file(data: bytes, assignment: Assignment, chosen: Mapping[str, str]) -> Columns:
+def of_file(data: bytes, assignment: Assignment, chosen: Mapping[str, str]) -> MatchedColumns:
     """Read a table and match its columns. The `chosen` mapping overrides the one that is remembered."""
     mapping = {**assignment.column_map, **chosen}
     table = tables.read(data, class_table.names_students, class_table.WHO, mapping)
@@ -61,7 +61,7 @@ def of_file(data: bytes, assignment: Assignment, chosen: Mapping[str, str]) -> C
     return _match_columns(table, assignment)
 
 
-def of_json(rows: Sequence[Mapping[str, str]], assignment: Assignment) -> Columns:
+def of_json(rows: Sequence[Mapping[str, str]], assignment: Assignment) -> MatchedColumns:
     """Match the columns of JSON rows. A row's line is its place in the list."""
     header = Row(1, list(dict.fromkeys(title for row in rows for title in row)))
     if not class_table.names_students(header.cells):
@@ -74,7 +74,7 @@ def is_moodle(table: Table) -> bool:
     return any(re.fullmatch(r"response\d+", tables.heading(title)) for title in table.header.cells)
 
 
-def _match_columns(table: Table, assignment: Assignment) -> Columns:
+def _match_columns(table: Table, assignment: Assignment) -> MatchedColumns:
     names, line = targets(assignment), table.header.line
     known = {name.lower(): name for name in names}
     columns, unknown, faults = dict[str, int](), [], []
@@ -97,10 +97,10 @@ def _match_columns(table: Table, assignment: Assignment) -> Columns:
         hint = hint if len(unknown) == 1 or hint.endswith("?") else ""
         faults.append(Fault(line, f"the column “{title[:80]}” is no part of this assignment{hint}"))
     if unknown:
-        raise Unmapped(faults, table, unknown)
+        raise UnknownColumns(faults, table, unknown)
     if faults or not columns:
         raise BadFile(faults or [Fault(line, f"there is no column of answers, such as {names[0]}")])
-    return Columns(table, columns)
+    return MatchedColumns(table, columns)
 
 
 def _overlap(first: str, second: str) -> bool:

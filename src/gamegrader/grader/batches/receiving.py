@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import answers_file, entries, service
-from gamegrader.grader.batches.columns import Columns
+from gamegrader.grader.batches.columns import MatchedColumns
 from gamegrader.grader.batches.service import BatchSummary
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import SQLITE_RETRY_SECONDS, insert_all
@@ -37,7 +37,7 @@ _PLAN = "line", "member_id", "submitted_at", "cells", "entries"
 class Upload(NamedTuple):
     assignment_id: int
     actor: str
-    columns: Columns
+    columns: MatchedColumns
     dry_run: bool
     revert: bool = False
     """Whether a row may bring back an entry that a later batch changed."""
@@ -53,7 +53,7 @@ class _Overtaken(Exception):
     """The assignment has changed, or has another batch, since the file was read."""
 
 
-class Staged:
+class StagedBatch:
     """A batch from when its file is read until it is accepted or discarded."""
 
     def __init__(self, site: Site, upload: Upload) -> None:
@@ -123,10 +123,10 @@ class Staged:
             time.sleep(2 * SQLITE_RETRY_SECONDS)
 
 
-def receive(site: Site, upload: Upload, commit: Callable[[Staged], Reply]) -> Reply:
-    """Stage an upload and `commit` it, with `Staged.commit` or a caller of `Staged.accept`."""
+def receive(site: Site, upload: Upload, commit: Callable[[StagedBatch], Reply]) -> Reply:
+    """Stage an upload and `commit` it, with `StagedBatch.commit` or a caller of `StagedBatch.accept`."""
     for _ in range(MOST_TRIES):
-        staged = Staged(site, upload)
+        staged = StagedBatch(site, upload)
         try:
             staged.store()
             return commit(staged)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns
-from gamegrader.grader.batches.columns import Columns, Unmapped
+from gamegrader.grader.batches.columns import MatchedColumns, UnknownColumns
 from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns
 from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.support.errors import BadFile
@@ -26,10 +26,10 @@ _ABOUT_AN_ANSWER = "[score]", "[feedback]"
 _ID = re.compile(r".*student(id|number|no).{0,20}")
 
 
-class Suggested(BadFile):
+class UnconfirmedMapping(BadFile):
     """The file is refused until its mapping is confirmed."""
 
-    def __init__(self, refusal: Unmapped, mapping: dict[str, str | None]) -> None:
+    def __init__(self, refusal: UnknownColumns, mapping: dict[str, str | None]) -> None:
         super().__init__(refusal.faults)
         self.table, self.mapping = refusal.table, mapping
         """None where there is no guess."""
@@ -40,18 +40,18 @@ class Suggested(BadFile):
 
 def columns_of(
     db: Session, assignment: Assignment, data: bytes, chosen: Mapping[str, str], accept: bool = False
-) -> Columns:
-    """Match a file's columns. Unknown ones raise `Suggested`, unless a guess is accepted."""
+) -> MatchedColumns:
+    """Match a file's columns. Unknown ones raise `UnconfirmedMapping`, unless a guess is accepted."""
     try:
         return columns.of_file(data, assignment, chosen)
-    except Unmapped as refusal:
+    except UnknownColumns as refusal:
         mapping = _suggest(db, assignment, refusal)
         if not (accept and all(mapping.values())):
-            raise Suggested(refusal, mapping) from None
+            raise UnconfirmedMapping(refusal, mapping) from None
     return columns.of_file(data, assignment, {**{t: name or "" for t, name in mapping.items()}, **chosen})
 
 
-def _suggest(db: Session, assignment: Assignment, refusal: Unmapped) -> dict[str, str | None]:
+def _suggest(db: Session, assignment: Assignment, refusal: UnknownColumns) -> dict[str, str | None]:
     table, guess = refusal.table, dict[str, str]()
     taken = {name.lower() for name in table.names}
     free = [name for name in columns.targets(assignment) if "." in name and name.lower() not in taken]

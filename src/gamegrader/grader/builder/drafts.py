@@ -98,9 +98,9 @@ def catch_up(site: Site, course: Course, draft_id: int, seen: str) -> None:
             raise Conflict("the assignment has changed again; preview publishing to see how")
         base = stored.base
         if not base or toml_edits.parse(base)["slug"] != assignment.slug:
-            base = source.stamped(assignment.source, None)
+            base = source.with_revision(assignment.source, None)
         latest = source.current(db, assignment)
-        merged = toml_edits.merge(base, source.stamped(stored.source, None), latest)
+        merged = toml_edits.merge(base, source.with_revision(stored.source, None), latest)
         file = service.read_for(db, course, merged.encode())
     _replace(site, course, stored, file, based_on=seen, base=latest)
 

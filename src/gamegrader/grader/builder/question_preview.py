@@ -47,11 +47,11 @@ def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
         version = owner["versions"][issued.version or 0] if owner["versions"] else {}
         data = issued.data | {n: version[n] for n in (*kind.key_fields, *kind.word_fields) if n in version}
     else:
-        data = _allocate(file, course, owner, students, progress).hands[student.id].drawn.data
+        data = _allocate(file, course, owner, students, progress).instances[student.id].solved.data
     if question.same_instance_as:
         request = AllocationRequest(question, [student], shared={student.id: Instance(data=data)})
-        allocation = service.deal(file, course.secret, [request], progress, map)[question.slug]
-        data = allocation.hands[student.id].drawn.data
+        allocation = service.allocate(file, course.secret, [request], progress, map)[question.slug]
+        data = allocation.instances[student.id].solved.data
     problem = kind.model_validate(data)
     prompts = {part: question.prompt_of(problem, part) for part in question.part_points}
     keys = {part: model_answer(problem, part) for part in question.weights}
@@ -95,6 +95,6 @@ def _allocate(
         if len(_recent) >= MOST_ALLOCATIONS_KEPT:
             _recent.clear()
         requests = [AllocationRequest(Question(**columns), students)]
-        allocation = service.deal(file, course.secret, requests, progress, map)[columns["slug"]]
+        allocation = service.allocate(file, course.secret, requests, progress, map)[columns["slug"]]
         _recent[key] = allocation
     return allocation

@@ -9,11 +9,11 @@ import click
 
 from gamegrader.generators.documents import printable
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import receiving, results, sheets
+from gamegrader.grader.batches import receiving, results, spreadsheets
 from gamegrader.grader.batches import service as batches
-from gamegrader.grader.batches.columns import Columns
+from gamegrader.grader.batches.columns import MatchedColumns
 from gamegrader.grader.batches.results import RowResult
-from gamegrader.grader.batches.suggesting import Suggested, columns_of
+from gamegrader.grader.batches.suggesting import UnconfirmedMapping, columns_of
 from gamegrader.grader.cli.database import open_assignment, open_course, system_user
 from gamegrader.grader.cli.operations import parameters
 from gamegrader.grader.cli.output_files import CSV, Output, check_ending, ending, save
@@ -82,12 +82,14 @@ def grade(
         raise click.UsageError("--refused would overwrite the file of answers; give it another name.")
     with open_assignment(course, slug) as (site, assignment):
 
-        def commit(staged: receiving.Staged) -> int:
+        def commit(staged: receiving.StagedBatch) -> int:
             # If this file cannot be written, nothing is entered.
             if refused:
                 with site.read() as db:
                     batch = db.get_one(Batch, staged.batch_id)
-                    save(sheets.refused_rows(db, batch, as_workbook=ending(refused) == ".xlsx"), refused)
+                    save(
+                        spreadsheets.refused_rows(db, batch, as_workbook=ending(refused) == ".xlsx"), refused
+                    )
             return staged.commit().id
 
         with reading(file) as data:
@@ -109,11 +111,13 @@ def grade(
     _report(name_of(file), shown, batch_id, dry_run)
 
 
-def _confirmed(site: Site, assignment: Assignment, data: bytes, chosen: dict[str, str], yes: bool) -> Columns:
+def _confirmed(
+    site: Site, assignment: Assignment, data: bytes, chosen: dict[str, str], yes: bool
+) -> MatchedColumns:
     try:
         with site.read() as db:
             columns = columns_of(db, assignment, data, chosen, yes)
-    except Suggested as refusal:
+    except UnconfirmedMapping as refusal:
         if not any(refusal.mapping.values()):
             raise
         _show_mapping("Suggested mapping:", refusal.mapping)

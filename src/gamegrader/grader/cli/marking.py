@@ -13,8 +13,8 @@ from gamegrader.grader.cli.database import open_assignment, system_user
 from gamegrader.grader.cli.operations import command, parameters, run
 from gamegrader.grader.cli.terminal import assignment_arguments, counted, echo_table, say
 from gamegrader.grader.grading.points import show
+from gamegrader.grader.hand_marking import marks, queue, views
 from gamegrader.grader.hand_marking import operations as hand_marking
-from gamegrader.grader.hand_marking import queue, views
 from gamegrader.grader.hand_marking.views import Item
 from gamegrader.grader.support.errors import Conflict
 
@@ -60,12 +60,12 @@ def show_item(**values: Any) -> None:
     click.echo("\n".join(_lines(run(hand_marking.read_item, **values))))
 
 
-@marking.command(params=parameters("COURSE ITEM_ID", queue.Marking, _REPLACES))
+@marking.command(params=parameters("COURSE ITEM_ID", marks.Marking, _REPLACES))
 def give(item_id: int, **values: Any) -> None:
     """Mark an item, and with it every identical answer."""
     try:
         mark = run(hand_marking.mark, item_id=item_id, **values)
-    except queue.AlreadyMarked as refusal:
+    except marks.AlreadyMarked as refusal:
         raise Conflict(f"{refusal}. To replace it, add --replaces {refusal.mark.id}") from None
     say(f"Item {item_id} gets {show(mark.points)}.")
 

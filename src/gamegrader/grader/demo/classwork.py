@@ -12,7 +12,7 @@ from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import Appeal, Course, Member
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.hand_marking import queue
+from gamegrader.grader.hand_marking import marks, queue
 from gamegrader.grader.submissions import accepting, assignment_cache
 from gamegrader.grader.submissions.merging import Edits
 from gamegrader.grader.support.times import now
@@ -59,7 +59,7 @@ def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, 
         for item in queue.waiting(db, assignment)[:-LEFT_TO_MARK]:
             answer = queue.find(db, course, item.id)
             ticked = [name for name, texts in SENTENCES.items() if any(text in answer.raw for text in texts)]
-            queue.mark(db, answer, marker, queue.Marking.model_validate({"items": ticked, "points": 0}))
+            marks.mark(db, answer, marker, marks.Marking.model_validate({"items": ticked, "points": 0}))
         student = next(student for student in students if student.student_id == appellant)
         new = appeals.NewAppeal(question=assignment.questions[-1].slug, text=APPEAL)
         appeals.open_appeal(db, assignment, student, appellant, new)

@@ -114,6 +114,6 @@ def _student(student: Student, change: Change, marks: Mapping[int, Sequence[Mark
         }
         work[question_id] = old._replace(attempts=attempts)
     for question_id, deal in change.allocations.items():
-        if hand := deal.hands.get(student.id):
-            work[question_id] = Work(UNSAVED, hand.version, hand.drawn.content, {})
+        if hand := deal.instances.get(student.id):
+            work[question_id] = Work(UNSAVED, hand.version, hand.solved.content, {})
     return student._replace(work=work)

@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.db.models import STAFF
-from gamegrader.grader.hand_marking import queue, views
+from gamegrader.grader.hand_marking import marks, queue, views
 from gamegrader.grader.operations import Context, reads, writes
 
 
@@ -21,9 +21,9 @@ def read_item(db: Session, context: Context, item_id: int, given: Anonymity) -> 
 
 
 @writes(STAFF)
-def mark(db: Session, context: Context, item_id: int, given: queue.Marking) -> queue.GivenMark:
+def mark(db: Session, context: Context, item_id: int, given: marks.Marking) -> marks.GivenMark:
     """Mark an item, and with it every identical answer. A mark that you have not seen comes back in a 409."""
-    return queue.mark(db, queue.find(db, context.course, item_id), context.actor, given)
+    return marks.mark(db, queue.find(db, context.course, item_id), context.actor, given)
 
 
 @writes(STAFF)

@@ -3,18 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from decimal import Decimal
-from fractions import Fraction
-from typing import Annotated, NamedTuple, Self
+from typing import NamedTuple
 
-from pydantic import BaseModel, Field, PlainSerializer
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import Status
-from gamegrader.generators.registry import nearest
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.file.format import Change
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import insert_if_absent
 from gamegrader.grader.db.models import (
@@ -30,9 +25,8 @@ from gamegrader.grader.db.models import (
 )
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import Attempt, ByHand, Rubric
-from gamegrader.grader.grading.points import Points, show
-from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.grading.facts import Attempt
+from gamegrader.grader.support.errors import Conflict, NotFound
 from gamegrader.grader.support.times import now
 
 CLAIM_DURATION = timedelta(minutes=30)
@@ -45,59 +39,6 @@ class QueueItem(NamedTuple):
     part: str
     identity: str
     copies: int
-
-
-class Marking(BaseModel, extra="forbid"):
-    items: list[str] = Field([], description="The ids of the rubric items that apply.")
-    points: Change | None = Field(
-        None, description="Added to what the items give; without a rubric, the mark."
-    )
-    comment: str = Field("", max_length=20_000, description="The student sees it with their marks.")
-    replaces: int | None = Field(
-        None,
-        ge=0,
-        description="The `id` of the mark that you saw, or 0 if there was none. "
-        "Without it, only a mark of your own is replaced.",
-    )
-
-
-class GivenMark(BaseModel):
-    id: int
-    items: list[str]
-    extra_points: Annotated[Change, PlainSerializer(float, when_used="json")] = Field(
-        description="What the marker gave besides the items."
-    )
-    points: Points = Field(description="What the mark comes to, before any late penalty.")
-    comment: str
-    marked_by: str
-
-    @classmethod
-    def of(cls, mark: HandMark, worth: Fraction, rubric: Rubric) -> Self:
-        score = rules.hand_score(worth, rubric, ByHand(mark.id, mark.items, mark.points, mark.comment))
-        return cls(
-            id=mark.id,
-            items=mark.items,
-            extra_points=Decimal(mark.points.numerator) / mark.points.denominator,
-            points=worth * score,
-            comment=mark.comment,
-            marked_by=mark.actor,
-        )
-
-    def __str__(self) -> str:
-        given = ", ".join([*self.items, *([f"{self.extra_points:+} points"] if self.extra_points else [])])
-        comment = f", and wrote “{self.comment}”" if self.comment else ""
-        return f"{self.marked_by} gave {show(self.points)}{f' ({given})' if given else ''}{comment}"
-
-
-class AlreadyMarked(Conflict):
-    """The answer has a mark that this marker has not seen."""
-
-    def __init__(self, mark: GivenMark) -> None:
-        super().__init__(f"your mark was not saved, since the answer has mark {mark.id}: {mark}")
-        self.mark = mark
-
-    def details(self) -> dict[str, object]:
-        return {"mark": self.mark.model_dump(mode="json")}
 
 
 def waiting(db: Session, assignment: Assignment, question: str | None = None) -> list[QueueItem]:
@@ -177,54 +118,6 @@ def release(db: Session, answer: Answer, holder: str | None = None) -> None:
     question_id = select(Instance.question_id).join(Submission).where(Submission.id == answer.submission_id)
     ending = update(Claim).where(Claim.question_id.in_(question_id), Claim.identity == answer.identity)
     db.execute((ending.filter_by(holder=holder) if holder else ending).values(until=now() - CLAIM_DURATION))
-
-
-def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMark:
-    """Give a mark, or replace the one that the marker saw. Both stay on record."""
-    question, identity = answer.submission.instance.question, answer.identity or ""
-    policy = loading.policy_without_hand_marks(db, assignments.lock(db, question.assignment_id, shared=True))
-    if not any(checked.status == Status.REVIEW for checked in answer.marks):
-        raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
-    rubric = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
-    worth = question.part_points[answer.part]
-    _check_marking(marking, worth, rubric)
-    new = HandMark(
-        question_id=question.id,
-        identity=identity,
-        actor=marker,
-        items=list(dict.fromkeys(marking.items)),
-        points=Fraction(marking.points or 0),
-        comment=marking.comment.strip(),
-    )
-    claim, latest = lock_claim(db, question.id, identity), latest_mark(db, question.id, identity)
-    if not latest:
-        if claim.until > now() and claim.holder != marker:
-            raise Conflict(f"your mark was not saved, since {claim.holder} has this item now")
-    elif (set(latest.items), latest.points, latest.comment) == (set(new.items), new.points, new.comment):
-        return GivenMark.of(latest, worth, rubric)
-    elif marking.replaces != latest.id:
-        is_own_mark = latest.actor == marker and claim.handouts <= 1
-        if marking.replaces is not None or not is_own_mark:
-            raise AlreadyMarked(GivenMark.of(latest, worth, rubric))
-    db.add(new)
-    db.flush()
-    return GivenMark.of(new, worth, rubric)
-
-
-def _check_marking(marking: Marking, worth: Fraction, rubric: Rubric) -> None:
-    points = Fraction(marking.points or 0)
-    for item in marking.items:
-        if item not in rubric.items:
-            raise Refusal(f"the rubric has no item “{item[:80]}”{nearest(item[:80], rubric.items)}")
-    if not marking.items and marking.points is None:
-        start = "full marks" if rubric.from_full else "0"
-        raise Refusal(
-            f"nothing was saved: tick an item or give points; points of 0 leave the mark at {start}"
-        )
-    if abs(points) > max(worth, Fraction(show(worth))):
-        raise Refusal(f"points: the part is worth {show(worth)}")
-    if rubric.from_full and points > 0 and not marking.items:
-        raise Refusal("points: this rubric starts from full marks, so give what to subtract, such as -1")
 
 
 def latest_mark(db: Session, question_id: int, identity: str) -> HandMark | None:

@@ -13,7 +13,8 @@ from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.points import Points
 from gamegrader.grader.hand_marking import queue
-from gamegrader.grader.hand_marking.queue import GivenMark, QueueItem
+from gamegrader.grader.hand_marking.marks import GivenMark
+from gamegrader.grader.hand_marking.queue import QueueItem
 from gamegrader.grader.submissions.views import Rendered, RubricItemView, file_addresses
 
 

@@ -112,10 +112,10 @@ def of_file(
         members = db.scalars(courses.students(course)).all()
     questions = [Question(**columns) for columns in file.questions]
     requests = [AllocationRequest(question, members) for question in questions]
-    allocations = service.deal(file, course.secret, requests, progress, mapper)
+    allocations = service.allocate(file, course.secret, requests, progress, mapper)
 
     def issued(question: Question, member: Member) -> Issued:
-        drawn = allocations[question.slug].hands[member.id].drawn
+        drawn = allocations[question.slug].instances[member.id].solved
         return Issued(drawn.difficulty, drawn.likeness, drawn.keys)
 
     return _report(file.settings["slug"], questions, members, issued)

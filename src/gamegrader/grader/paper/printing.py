@@ -108,7 +108,7 @@ def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
     is_whole_class = not (options.section or options.students)
     for spare in made.current[: options.spares] if is_whole_class or options.spares else ():
         if spare.code not in made.holders:
-            drawn = [spares.stored_instance(spare, question.slug).drawn for question in questions]
+            drawn = [spares.stored_instance(spare, question.slug).solved for question in questions]
             fields = [("Name", ""), ("Student id", ""), ("Spare paper", spare.code)]
             yield Paper(spare.code, "", fields, list(filled(drawn)))
 

@@ -64,18 +64,20 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
         holders = [Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()]
         # With any that were removed, so that printed spares stay good as one goes or comes back.
         questions = sorted(assignment.all_questions, key=lambda question: bool(question.same_instance_as))
-        requests = [issuing.need(db, assignment, question, holders) for question in questions]
+        requests = [issuing.allocation_request(db, assignment, question, holders) for question in questions]
     for need in requests:
         need.taken = [
             *need.taken,
-            *(stored_instance(spare, need.question.slug).drawn.likeness for spare in made),
+            *(stored_instance(spare, need.question.slug).solved.likeness for spare in made),
         ]
-    allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).deal(requests)
+    allocations = Allocator(assignment.course.secret, assignment.slug, [], progress, mapper).allocate(
+        requests
+    )
     rows = []
     for number, code in codes.items():
         stored = {}
         for q in questions:
-            drawn, version, _ = allocations[q.slug].hands[-number]
+            drawn, version, _ = allocations[q.slug].instances[-number]
             stored[q.slug] = {"problem": q.problem, "drawn": drawn._asdict(), "version": version}
         names = {"assignment_id": assignment.id, "code": code, "edition": _edition(assignment)}
         rows.append(names | {"number": number, "hands": stored})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.file.format import DATES as DATES
+from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.assignments.file.reader import Columns, normalised_content
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.db.models import Assignment, Question

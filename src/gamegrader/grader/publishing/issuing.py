@@ -19,7 +19,7 @@ def subject(course: Course) -> str:
     return f"instances of course {course.id}"
 
 
-def need(
+def allocation_request(
     db: Session, assignment: Assignment, question: Question, students: Sequence[Member]
 ) -> AllocationRequest:
     """A request for more instances of a published question, which may be a copy with new content."""
@@ -38,7 +38,7 @@ def need(
 def store(db: Session, question: Question, allocation: Allocation, issue: int) -> None:
     """Store instances and their keys. A student who already has an instance of this issue keeps it."""
     rows, keys = [], dict[tuple[str, int, str], str]()
-    for member_id, (solved, version, secret_number) in allocation.hands.items():
+    for member_id, (solved, version, secret_number) in allocation.instances.items():
         row = solved._asdict() | {"question_id": question.id, "member_id": member_id, "issue": issue}
         del row["keys"]
         rows.append(row | {"version": version, "secret_number": secret_number})
@@ -69,12 +69,12 @@ def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         assignment = db.get_one(Assignment, payload["assignment"])
         requests = [
-            need(db, assignment, question, students)
+            allocation_request(db, assignment, question, students)
             for question in assignment.questions
             if (students := db.scalars(_students_without(assignment.course, question)).all())
         ]
     allocator = Allocator(assignment.course.secret, assignment.slug, assignment.secret_digits, progress)
-    allocations = allocator.deal(requests)
+    allocations = allocator.allocate(requests)
 
     def save(db: Session) -> None:
         # One job at a time, so that two cannot each store half of a shared position.

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Assignment, Job
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.operations import Commit, Context, DryRun, plans, reads, writes
-from gamegrader.grader.publishing import service, source, withdrawing
+from gamegrader.grader.publishing import jobs, service, source, withdrawing
 
 
 class Publication(DryRun):
@@ -31,8 +31,8 @@ def publish(
     """Publish an assignment file, as a job."""
     file = service.read_for(db, context.course, data)
     origin = service.Origin(context.actor, given.based_on, draft_id)
-    payload = service.job_payload(db, context.course, file, origin, given.dry_run)
-    return lambda db: service.request(db, context.course, file, payload)
+    payload = jobs.job_payload(db, context.course, file, origin, given.dry_run)
+    return lambda db: jobs.request(db, context.course, file, payload)
 
 
 @reads(STAFF)

@@ -10,18 +10,17 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.registry import nearest, problem_type
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest, Allocator, CannotIssue
-from gamegrader.grader.assignments.file import reader, text_checks, toml_edits
+from gamegrader.grader.assignments.file import reader, text_checks
 from gamegrader.grader.assignments.file.includes import Fetch, no_files
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import (
     Action,
     Assignment,
     Course,
     Draft,
     Instance,
-    Job,
     Question,
 )
 from gamegrader.grader.db.site import Site
@@ -152,7 +151,7 @@ def prepare(
     new = plan.new_questions()
     first_requests = [AllocationRequest(q, students) for q in new if q.same_instance_as not in plan.edits]
     for issue, requests in [(0, first_requests), *((n, [each]) for n, each in shared_requests)]:
-        allocations = deal(file, course.secret, requests, progress, mapper)
+        allocations = allocate(file, course.secret, requests, progress, mapper)
         plan.allocations |= {(slug, issue): allocation for slug, allocation in allocations.items()}
     for question in new:
         report.warnings += warnings(question, plan.first_allocation(question))
@@ -162,13 +161,13 @@ def prepare(
     return Prepared(course, origin, basis, plan, report, new_files)
 
 
-def deal(
+def allocate(
     file: AssignmentFile, secret: str, requests: list[AllocationRequest], progress: Progress, mapper: Mapper
 ) -> dict[str, Allocation]:
     """Allocate instances of a file's questions. One that cannot be issued is refused at its line."""
     allocator = Allocator(secret, file.settings["slug"], file.settings["secret_digits"], progress, mapper)
     try:
-        return allocator.deal(requests)
+        return allocator.allocate(requests)
     except CannotIssue as error:
         raise file.refuse([(("question", error.position), f"cannot be issued: {error.cause}")]) from None
 
@@ -212,42 +211,6 @@ def check_files(db: Session, course: Course, file: AssignmentFile, new_files: Ma
 def pin_files(db: Session, assignment: Assignment, course: Course, file: AssignmentFile) -> None:
     """Record the digest of each file that it shows. Earlier ones stay, as an instance may name them."""
     assignment.files = (assignment.files or {}) | file_digests(db, course, file.files)
-
-
-def job_payload(db: Session, course: Course, file: AssignmentFile, origin: Origin, dry_run: bool) -> Payload:
-    """The payload of a job to publish a file. It checks the file first, so call it outside a write."""
-    basis, _ = check(db, course, file, {}, origin)
-    payload = origin._asdict() | {"course": course.id, "source": file.source, "dry_run": dry_run}
-    if dry_run:
-        # The pages apply a preview by running its payload again, which must then find the same things.
-        payload["based_on"] = basis.revision
-        payload["files"] = file_digests(db, course, [*file.files, *file.included])
-        payload["actions"] = actions_taken(db, course.id, file.source)
-    return payload
-
-
-def actions_taken(db: Session, course_id: int, source: str) -> list[int]:
-    """The ids of the live actions on a file's assignment. A preview holds only while they stay so."""
-    query = select(Action.id).filter_by(undone_at=None).join(Assignment).order_by(Action.id)
-    return list(db.scalars(query.filter_by(course_id=course_id, slug=toml_edits.parse(source)["slug"])))
-
-
-def request(db: Session, course: Course, file: AssignmentFile, payload: Payload) -> Job:
-    return enqueue(db, course.id, "publish", f"publishing {file.settings['slug']}", payload)
-
-
-def publish_job(site: Site, payload: Payload, progress: Progress) -> Save:
-    with site.read() as db:
-        course = db.get_one(Course, payload["course"])
-        file = read_for(db, course, payload["source"].encode())
-        for name, digest in file_digests(db, course, [*file.files, *file.included]).items():
-            if payload.get("files", {}).get(name, digest) != digest:
-                raise Conflict(f"{name} has been replaced since the preview; preview it again")
-    origin = Origin(payload["actor"], payload.get("based_on"), payload.get("draft"))
-    prepared = prepare(site, course, file, progress, origin=origin)
-    if payload["dry_run"]:
-        return lambda _: prepared.report.model_dump(mode="json")
-    return lambda db: commit(db, prepared, payload["actor"]).model_dump(mode="json")
 
 
 def warnings(question: Question, allocation: Allocation) -> Iterator[str]:

@@ -31,13 +31,16 @@ _UNREADABLE: Columns = {"options": None, "versions": None, "band": None, "rubric
 
 
 def download(db: Session, assignment: Assignment) -> File:
-    text = stamped(current(db, assignment), definition.revision(db, assignment))
+    text = with_revision(current(db, assignment), definition.revision(db, assignment))
     return File(f"{assignment.slug}.toml", MEDIA_TYPE, text.encode())
 
 
 def current(db: Session, assignment: Assignment) -> str:
     """The published file, with its comments and layout, and every later change written into it."""
-    wanted, document = definition.current(db, assignment), toml_edits.parse(stamped(assignment.source, None))
+    wanted, document = (
+        definition.current(db, assignment),
+        toml_edits.parse(with_revision(assignment.source, None)),
+    )
     # Twice, since an edit can change a default, as a rubric's points do its start.
     for _ in range(2):
         before = document.as_string()
@@ -47,7 +50,7 @@ def current(db: Session, assignment: Assignment) -> str:
     return document.as_string()
 
 
-def stamped(source: str, revision: str | None) -> str:
+def with_revision(source: str, revision: str | None) -> str:
     """The file with `based_on` set to a revision, or removed if that is None."""
     if revision is None and "based_on" not in source:
         return source

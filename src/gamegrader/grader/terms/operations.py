@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import LONGEST_TITLE, CourseView, EventView
 from gamegrader.grader.db.database import Base
@@ -86,7 +87,7 @@ def copy(db: Session, context: Context, given: NextTerm) -> Course:
     files = select(StoredFile).filter_by(course_id=old.id, member_id=None).order_by(StoredFile.id)
     db.add_all([StoredFile(**_columns(stored) | {"course_id": new.id}) for stored in db.scalars(files)])
     for assignment in db.scalars(assignments.of_course(old, even_if_withdrawn=True)).all():
-        dates = {name: getattr(assignment, name) for name in definition.DATES}
+        dates = {name: getattr(assignment, name) for name in DATES}
         fresh = {
             name: moment and times.days_later(moment, days, old.timezone) for name, moment in dates.items()
         }

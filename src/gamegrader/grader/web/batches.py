@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.batches import columns, receiving, results, service, sheets, suggesting
+from gamegrader.grader.batches import columns, receiving, results, service, spreadsheets, suggesting
 from gamegrader.grader.courses.directory import IDENTIFIERS
 from gamegrader.grader.db.models import STAFF, Batch, BatchRow, RowStatus
 from gamegrader.grader.gradebook import loading
@@ -49,7 +49,7 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
                 with site().read() as db:
                     assignment = assignments.find(db, who.course, slug)
                     table = suggesting.columns_of(db, assignment, data, tables.mapping_of(settings))
-            except suggesting.Suggested as refusal:
+            except suggesting.UnconfirmedMapping as refusal:
                 targets = [tables.IGNORED, *IDENTIFIERS, "submitted_at", *columns.targets(assignment)]
                 return show(
                     "staff/mapping.html", assignment=assignment, held=held, refusal=refusal, targets=targets
@@ -60,9 +60,9 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
                 real = trial._replace(dry_run=False, based_on=request.form.get("based_on", type=row_id))
                 with suppress(receiving.StalePreview):  # The new dry run says so, and links to the old.
                     return redirect_to(
-                        ".batch", batch_id=receiving.receive(site(), real, receiving.Staged.commit).id
+                        ".batch", batch_id=receiving.receive(site(), real, receiving.StagedBatch.commit).id
                     )
-            batch_id = receiving.receive(site(), trial, receiving.Staged.commit).id
+            batch_id = receiving.receive(site(), trial, receiving.StagedBatch.commit).id
             before = typed("based_on") if is_posted("apply") else None
             return redirect_to(
                 ".batch", batch_id=batch_id, held=held, column=settings, revert=revert or None, before=before
@@ -77,7 +77,7 @@ def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
         if stored.assignment.slug != slug:
             raise NotFound(f"there is no batch {batch_id}")
         if "refused" in request.args:
-            return attachment(sheets.refused_rows(db, stored, as_workbook=True))
+            return attachment(spreadsheets.refused_rows(db, stored, as_workbook=True))
         summary = service.summary(db, stored)
         paged = Paged.of(summary.progress.total)
         refused_first = (

@@ -103,7 +103,7 @@ def draft(who: Caller, draft_id: int) -> ResponseReturnValue:
 def toml(who: Caller, draft_id: int) -> ResponseReturnValue:
     stored, opened = _open(who, draft_id)
     if "download" in request.args:
-        text = source.stamped(opened, stored.based_on) if stored.base else opened
+        text = source.with_revision(opened, stored.based_on) if stored.base else opened
         return attachment(File(f"{toml_edits.parse(text)['slug']}.toml", source.MEDIA_TYPE, text.encode()))
     with _editing("source"):
         if is_posted("delete"):

@@ -130,5 +130,5 @@ def _read(field: Field, text: str) -> Any:
 def _value(text: str) -> Any:
     """TOML, or JSON as the API takes it, or else text with no quotes. The model judges which is wanted."""
     with suppress(TOMLKitError, ValueError):
-        return tomlkit.value(backslashes.keep(text))
-    return toml_edits.item(json.loads(backslashes.keep(text)) if text[0] in "[{\"'" else text)
+        return tomlkit.value(backslashes.escape_latex(text))
+    return toml_edits.item(json.loads(backslashes.escape_latex(text)) if text[0] in "[{\"'" else text)

@@ -13,7 +13,7 @@ from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.appeals.operations import answer_appeal, record_appeal
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import STAFF
-from gamegrader.grader.hand_marking import queue, views
+from gamegrader.grader.hand_marking import marks, queue, views
 from gamegrader.grader.hand_marking.operations import mark
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import NotFound
@@ -51,7 +51,7 @@ def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
         return _next(who, slug, question.slug, previous=item_id)
     if is_posted():
         with showing_refusals():
-            with suppress(queue.AlreadyMarked):  # The page shows both marks.
+            with suppress(marks.AlreadyMarked):  # The page shows both marks.
                 run(mark, who, item_id=item_id, **_posted_mark())
                 return _next(who, slug, question.slug, previous=item_id)
             g.status = HTTPStatus.CONFLICT

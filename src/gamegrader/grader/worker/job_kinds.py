@@ -15,7 +15,7 @@ from gamegrader.grader.lti import people, scores
 from gamegrader.grader.mail import outbox
 from gamegrader.grader.paper import feedback, printing
 from gamegrader.grader.practice import service as practice
-from gamegrader.grader.publishing import issuing, service
+from gamegrader.grader.publishing import issuing, jobs
 from gamegrader.grader.submissions import marking, solutions
 
 
@@ -28,7 +28,7 @@ class JobKind(NamedTuple):
 KINDS = {
     "mark": JobKind(marking.mark_submission, marking.hand_to_staff),
     "batch": JobKind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
-    "publish": JobKind(service.publish_job),
+    "publish": JobKind(jobs.publish_job),
     "issue": JobKind(issuing.issue_job),
     "adjust": JobKind(adjustments.adjust_job),
     "solution": JobKind(solutions.solution_job),

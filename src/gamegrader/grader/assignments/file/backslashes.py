@@ -25,7 +25,7 @@ def lost_commands(toml: str) -> Iterator[tuple[re.Match[str], str]]:
             yield string, command
 
 
-def keep(toml: str) -> str:
+def escape_latex(toml: str) -> str:
     """Escape the backslashes of double-quoted LaTeX, so that it is read as it was typed."""
 
     def escaped(string: re.Match[str]) -> str:

@@ -49,7 +49,7 @@ _NUMBER = WithJsonSchema({"type": "number"})
 Slug = Annotated[str, AfterValidator(_slug), WithJsonSchema({"type": "string", "pattern": f"^{SLUG}$"})]
 Time = Annotated[datetime, BeforeValidator(_time), WithJsonSchema({"type": "string"})]
 Amount = Annotated[Decimal, Field(ge=0, le=MOST_POINTS, decimal_places=4), _NUMBER]
-Change = Annotated[Decimal, Field(ge=-MOST_POINTS, le=MOST_POINTS, decimal_places=4), _NUMBER]
+SignedAmount = Annotated[Decimal, Field(ge=-MOST_POINTS, le=MOST_POINTS, decimal_places=4), _NUMBER]
 Percent = Annotated[Decimal, Field(ge=0, le=100, decimal_places=4), _NUMBER]
 Table = dict[str, Any]
 
@@ -65,7 +65,7 @@ class Keys(BaseModel):
 class RubricItemKeys(Keys):
     id: Slug = key("What markers call the item.", "steal")
     text: str = key("What the student is told.", "Steals the second player's strategy", min_length=1)
-    points: Change = key("Added to the mark, or taken from it if negative.", 2)
+    points: SignedAmount = key("Added to the mark, or taken from it if negative.", 2)
 
 
 class RubricKeys(Keys):
