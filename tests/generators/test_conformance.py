@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from types import MappingProxyType
@@ -82,6 +83,16 @@ class UsesAnUndeclaredCode(Double):
     mistakes = MappingProxyType({"halved": "Half for double."})
 
 
+class Pin(Count):
+    def widget(self, statement):
+        return {"kind": "pick", "mode": "one", "spots": {"pin": (0, 0)}}
+
+
+class ClicksWriteNonsense(Double):
+    def ask(self, name):
+        return replace(super().ask(name), notation=Pin())
+
+
 class IgnoresItsSeed(Double):
     @classmethod
     def draw(cls, rng, options):
@@ -101,6 +112,7 @@ def test_a_sound_type_from_outside_conforms():
 @pytest.mark.parametrize(
     ("kind", "fault"),
     [
+        (ClicksWriteNonsense, "writes “pin”, which its notation cannot read"),
         (AcceptsAnything, "damaged answer gets full marks"),
         (RejectsEverything, "model answer to double is wrong"),
         (SaysNothing, "not told why"),

@@ -81,6 +81,8 @@ def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[tuple[s
             yield f"the model answer to {name} is {outcome.status}{_cause(outcome)}", kind.part_method(name)
         if stored.mark(name, {}).score:
             yield f"a blank answer to {name} earns marks", kind.part_method(name)
+        if fault := _widget_fault(problem, name):
+            yield f"the widget of {name} {fault}", kind.part_method(name)
     # Damage can happen to be another right answer, but not time after time.
     again = ({name: _damage(sample, name, salt) for name in sample.keys} for salt in "12")
     tries = chain([damaged], again)
@@ -90,6 +92,18 @@ def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[tuple[s
         to_text(document) and to_html(document) for document in (problem.statement(), problem.solution())
     ):
         yield "the statement or the solution is empty", kind
+
+
+def _widget_fault(problem: Problem, name: str) -> str | None:
+    """For a widget that picks spots: why a click would not give an answer that can be read."""
+    widget = problem.ask(name).notation.widget(problem.statement()) or {}
+    if (mode := widget.get("mode", "list")) not in ("one", "set", "list"):
+        return f"has the mode “{mode}”; there are: one, set, list"
+    for spot in widget.get("spots", ()) if mode != "list" else ():
+        first = widget.get("covers", {}).get(spot, [spot])[0]
+        if not isinstance(read(problem, name, text := widget.get("typed", {}).get(first, first)), Reading):
+            return f"writes “{text}”, which its notation cannot read"
+    return None
 
 
 def _cause(outcome: Outcome) -> str:

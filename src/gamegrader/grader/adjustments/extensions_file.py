@@ -14,7 +14,8 @@ from gamegrader.grader.adjustments.rulings import Extend
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.db.database import insert_all
 from gamegrader.grader.db.models import Action, Assignment, Member
 from gamegrader.grader.gradebook import effects, loading

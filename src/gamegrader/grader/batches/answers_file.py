@@ -11,7 +11,8 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.notation.tokenizer import is_blank
 from gamegrader.grader.batches.columns import BY_HAND, FIELDS, MatchedColumns, is_moodle
 from gamegrader.grader.courses import class_table
-from gamegrader.grader.courses.directory import IDENTIFIERS, Directory
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.db.models import Assignment, BatchRow, Member, RowStatus
 from gamegrader.grader.grading.points import share_of
 from gamegrader.grader.paper.spares import Spares

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gamegrader.generators.registry import nearest
 from gamegrader.grader.courses import class_table
-from gamegrader.grader.courses.directory import IDENTIFIERS
+from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import BadFile, Fault, bad_line

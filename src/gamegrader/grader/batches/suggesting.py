@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns
 from gamegrader.grader.batches.columns import MatchedColumns, UnknownColumns
-from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns
+from gamegrader.grader.courses.headings import IDENTIFIERS, find_columns
 from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.support.errors import BadFile
 from gamegrader.grader.support.tables import IGNORED, Table, heading

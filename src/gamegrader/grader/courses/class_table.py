@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel
 
 from gamegrader.grader.courses import summary_rows
-from gamegrader.grader.courses.directory import IDENTIFIERS, Directory, find_columns
+from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.headings import IDENTIFIERS, find_columns
 from gamegrader.grader.db.models import Member, Role
 from gamegrader.grader.support.errors import bad_line
 from gamegrader.grader.support.tables import IGNORED, Row, Table, heading, misshapen

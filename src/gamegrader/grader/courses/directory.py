@@ -7,22 +7,9 @@ from contextlib import suppress
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.db.models import Course, Member, Role
 from gamegrader.grader.support.errors import NotFound
-from gamegrader.grader.support.tables import heading
-
-IDENTIFIERS = {
-    # Best first: a Canvas file has both `SIS User ID` and an `ID` of Canvas's own.
-    "student_id": ("studentid", "sisuserid", "idnumber", "orgdefinedid", "studentnumber", "studentno", "id"),
-    "email": ("email", "emailaddress"),
-    "username": ("username", "sisloginid", "login"),
-}
-
-
-def find_columns(titles: list[str], fields: dict[str, tuple[str, ...]]) -> dict[str, int]:
-    headings = list(map(heading, titles))
-    present = {field: [name for name in names if name in headings] for field, names in fields.items()}
-    return {field: headings.index(names[0]) for field, names in present.items() if names}
 
 
 def is_email(text: str) -> bool:

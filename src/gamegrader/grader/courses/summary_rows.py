@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from gamegrader.grader.courses.directory import IDENTIFIERS, is_email
+from gamegrader.grader.courses.directory import is_email
+from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.support.tables import Row, Table, heading
 
 Cells = Mapping[str, str]

@@ -56,7 +56,9 @@ def start_due(site: Site) -> None:
     """Starts a job for each course in which an email's wait is over."""
     with site.read() as db:
         due = select(Member.course_id).join(Email).where(_is_due(), Member.withdrawn_at.is_(None)).distinct()
-        idle = [course_id for course_id in db.scalars(due).all() if not unfinished(db, _subject(course_id))]
+        idle = [
+            course_id for course_id in db.scalars(due).all() if not unfinished(db, _job_subject(course_id))
+        ]
     for course_id in idle:
         with site.write() as db:
             _start(db, course_id)
@@ -82,8 +84,8 @@ def mail_job(site: Site, payload: Payload, progress: Progress) -> Save:
 
 
 def _start(db: Session, course_id: int) -> None:
-    if db.scalar(_next(course_id)) and not unfinished(db, _subject(course_id)):
-        enqueue(db, course_id, "mail", _subject(course_id), {"course": course_id}, OUTSIDE)
+    if db.scalar(_next(course_id)) and not unfinished(db, _job_subject(course_id)):
+        enqueue(db, course_id, "mail", _job_subject(course_id), {"course": course_id}, OUTSIDE)
 
 
 def _claim(site: Site, course_id: int) -> Email | None:
@@ -145,5 +147,5 @@ def _is_due() -> ColumnElement[bool]:
     return (Email.status == EmailStatus.WAITING) & (Email.due_at <= now())
 
 
-def _subject(course_id: int) -> str:
+def _job_subject(course_id: int) -> str:
     return f"mail of course {course_id}"

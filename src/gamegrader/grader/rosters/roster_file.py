@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from gamegrader.grader.courses import class_table, summary_rows
-from gamegrader.grader.courses.directory import IDENTIFIERS, find_columns, is_email, lost_digits
+from gamegrader.grader.courses.directory import is_email, lost_digits
+from gamegrader.grader.courses.headings import IDENTIFIERS, find_columns
 from gamegrader.grader.rosters.enrolment_status import StatusColumns
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import BadFile, Fault, bad_line

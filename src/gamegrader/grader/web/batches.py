@@ -10,7 +10,7 @@ from sqlalchemy import select
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns, receiving, results, service, spreadsheets, suggesting
-from gamegrader.grader.courses.directory import IDENTIFIERS
+from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.db.models import STAFF, Batch, BatchRow, RowStatus
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules

@@ -44,7 +44,7 @@ class Assignment(Base):
     source: Mapped[str]
     """The file as last published. `definition` adds what has been corrected since."""
     superseded: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
-    """A digest of each value that was replaced behind the back of whoever keeps the file: see `stale_copies`."""
+    """A digest of each value that was replaced other than in the file itself: see `stale_copies`."""
     withdrawn_at: Mapped[datetime | None]
     published_at: Mapped[datetime] = mapped_column(default=now)
     marks_released_at: Mapped[datetime | None]
