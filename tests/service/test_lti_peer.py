@@ -12,7 +12,7 @@ from lti1p3platform.oidc_login import OIDCLoginAbstract
 from lti1p3platform.registration import Registration
 from lti1p3platform.response import generate_next_link
 
-from .browsing import post
+from .browsing import filled, post
 from .doors import QUIZ_FILE, run
 from .launching import Linked, hidden
 from .learning_platform import COLUMNS, MEMBERS, ROLE, SCORE
@@ -96,7 +96,7 @@ def test_launches_picks_tokens_and_pages_agree_with_it(empty, clock):
         assert item["custom"] == {"assignment": "quiz"}
         preview = post(staff, "/courses/peer/platform", form="roster").location
         empty.work()
-        post(staff, preview)
+        staff.post(preview, data=filled(staff.get(preview).text))
         empty.work()
         assert run("grades", "export", "peer").stdout.count("@example.edu") == 6
         student, page = launch("3", "Learner")
