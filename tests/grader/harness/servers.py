@@ -40,7 +40,7 @@ def eventually(condition, seconds=90):
 
 def is_worker(pid):
     try:
-        return b"jobs.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        return b"worker.process" in Path(f"/proc/{pid}/cmdline").read_bytes()
     except OSError:
         return False
 
