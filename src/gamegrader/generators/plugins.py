@@ -1,7 +1,7 @@
 """Finds and imports plug-ins: each folder of `games`, then each entry point in `gamegrader.problems`."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -54,7 +54,9 @@ def by_name(noun: str, items: Iterable[tuple[str, Item]]) -> dict[str, Item]:
     named: dict[str, Item] = {}
     for name, item in items:
         if named.setdefault(name, item) != item:
-            log.warning("The %s %s was not loaded: %s: the name is taken", noun, name, _source(item))
+            log.warning(
+                "The %s %s was not loaded: %s: the name is taken", noun, name, defined_at(item) or item
+            )
     return named
 
 
@@ -78,19 +80,27 @@ def _members(package: ModuleType) -> Iterator[Any]:
 
 def _located(error: Exception, module: str) -> str:
     """The error, after the file and line of the plug-in's own code that it came from."""
-    package = module.partition(".")[0]
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    return f"{raised_at(error, {package_of(module)})}{type(error).__name__}: {error}"
+
+
+def raised_at(error: Exception, packages: Container[str]) -> str:
+    """A message's prefix: the last file and line of these packages that the error came through, if any."""
     places = [
         f"{frame.f_code.co_filename}, line {line}: "
         for frame, line in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] == package
+        if package_of(frame.f_globals.get("__name__", "")) in packages
     ]
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    return f"{places[-1] if places else ''}{type(error).__name__}: {error}"
+    return places[-1] if places else ""
 
 
-def _source(item: object) -> str:
-    """Where a class is defined, or a file is."""
+def defined_at(definition: Any) -> str | None:
+    """The file and line of a class or a function, or None if it has no source."""
     with suppress(OSError, TypeError):
-        return f"{getfile(item)}, line {getsourcelines(item)[1]}"  # type: ignore[arg-type]
-    return str(item)
+        return f"{getfile(definition)}, line {getsourcelines(definition)[1]}"
+    return None
+
+
+def package_of(module: str) -> str:
+    return module.partition(".")[0]

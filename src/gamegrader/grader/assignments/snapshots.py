@@ -16,7 +16,6 @@ class QuestionSnapshot:
     """What showing, reading and marking an answer need of a `Question`, under the same names."""
 
     id: int
-    assignment_id: int
     slug: str
     problem: str
     prompt: str

@@ -187,7 +187,7 @@ def summaries(
         if not student:
             return AssignmentSummary.of(assignment)
         student_policy = rules.policy_for(
-            loading.policy(db, assignment), Student(student.id, student.section, {})
+            loading.policy_without_hand_marks(db, assignment), Student(student.id, student.section, {})
         )
         return AssignmentSummary.of(assignment).with_dates(student_policy)
 

@@ -24,11 +24,10 @@ from gamegrader.generators.notation import (
     face_value,
     sequence,
 )
-from gamegrader.solvers.matrix import has_strategy_within, pure
+from gamegrader.solvers.matrix import OTHER, has_strategy_within, pure
 
 Mix = tuple[Rational | Rounded, ...]
 
-OTHER = {"row": "column", "column": "row"}
 _WORDS = {
     "row": ["row", "rows", "top", "up", "upper", "bottom", "down", "lower"],
     "column": ["column", "col", "left", "right"],
