@@ -6,7 +6,7 @@ from flask import Flask, request
 from sqlalchemy import Column, Integer, MetaData, Table, Text
 
 from gamegrader.grader.db.database import open_engines
-from gamegrader.grader.server.waitress_server import Server
+from gamegrader.grader.server.gunicorn_server import Server, listen
 from gamegrader.grader.support.settings import Settings
 
 rows = Table("bare", MetaData(), Column("id", Integer, primary_key=True), Column("text", Text))
@@ -28,4 +28,5 @@ def insert():
 
 if __name__ == "__main__":
     rows.create(writer)
-    Server(app, settings, "127.0.0.1", int(sys.argv[1])).run()
+    writer.dispose()
+    Server(app, settings, listen("127.0.0.1", int(sys.argv[1]))).run()

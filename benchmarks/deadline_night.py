@@ -1,4 +1,4 @@
-"""Signed-in students read, submit and poll on examples/hw1.toml, while a TA's batch of 10,000 answers runs.
+"""Signed-in students open examples/hw1.toml, type, submit and wait for their verdicts.
 
 Everything shares this machine's cores: the service, its databases, and the students. Linux only.
 """
@@ -16,28 +16,60 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from statistics import quantiles
+from typing import NamedTuple
 
-from invented_class import EXAMPLES, resident_megabytes
+from invented_class import EXAMPLES, GAMEGRADER, resident_megabytes
 
 sys.path.insert(0, str(EXAMPLES.parent))
 from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, Night, descendants
 
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
-DOORS = {"pages": ByPages, "api": ByApi}
-RUNS = ["accept", *(f"pages:{run}" for run in ("20:1:1", "100:1:1", "100:1:2", "100:2:1")), "api:100:2:1"]
-BATCH_STUDENTS, SUBMISSIONS_A_READ, CLIENTS, MOST_WAITING = 1000, 5, 8, 300
+DOORS = {"page": ByPages, "API": ByApi}
+BATCH_STUDENTS, SUBMISSIONS_A_VIEW, CLIENTS, MOST_WAITING = 1000, 5, 8, 500
+# The last release can keep up with the calm rate.
+CALM, RUSH, WARM_UP = 20, 100, 100
+OPENING_SECONDS = 10
+
+
+class Result(NamedTuple):
+    waits: list
+    errors: Counter
+    milliseconds: Counter
+    """Of CPU for each one, by who spent it."""
+
+    def __str__(self):
+        median, slow = (quantiles(self.waits, n=20)[place] for place in (9, 18))
+        shares = ", ".join(f"{name} {cpu:.1f}" for name, cpu in self.milliseconds.items())
+        return (
+            f"median {median:.2f} s, 95% {slow:.2f} s; errors {dict(self.errors) or 0}; ms of CPU: {shares}"
+        )
+
+    @property
+    def server_milliseconds(self):
+        return self.milliseconds.total() - self.milliseconds["students"]
 
 
 @contextmanager
-def night(course, mode, webs=1, workers=0):
+def night(course, mode, source=None, workers=True):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
-        with Night(course, mode, Path(folder), workers=workers or 1) as running:
-            for _ in range(webs):
-                running.add_web()
-            if workers:
+        with Night(course, mode, Path(folder), source) as running:
+            running.add_web([*GAMEGRADER, "serve", *([] if workers else ["--no-workers"]), "--port"])
+            if workers and mode == "scaled":
                 running.add_workers()
             yield running
+
+
+def seconds_of_cpu(running):
+    groups = {"gamegrader": [*running.webs, running.worker], "databases": [running.postgresql, running.redis]}
+    used = Counter({"students": time.process_time()})
+    for name, services in groups.items():
+        for first in (service.process.pid for service in services if service):
+            for pid in (first, *descendants(first)):
+                with suppress(OSError):
+                    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+                    used[name] += sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    return used
 
 
 def flat_out(send, items):
@@ -46,103 +78,128 @@ def flat_out(send, items):
         return len(list(pool.map(send, items))) / (time.perf_counter() - began)
 
 
-def accepting(course, mode):
+def at_rate(running, rate, visits):
+    """Each is due at its time however slow the others are, and is timed from then."""
+    waits, errors = [], Counter()
+
+    def timed(visit, due):
+        try:
+            visit()
+            waits.append(time.perf_counter() - due)
+        except Failed as failure:
+            errors[str(failure)] += 1
+
+    before, began, started = seconds_of_cpu(running), time.perf_counter(), []
+    with ThreadPoolExecutor(MOST_WAITING) as pool:
+        for number, visit in enumerate(visits):
+            time.sleep(max(0, (due := began + number / rate) - time.perf_counter()))
+            started.append(pool.submit(timed, visit, due))
+    for future in started:
+        future.result()
+    used = seconds_of_cpu(running) - before
+    return Result(waits, errors, Counter({name: 1000 * cpu / len(waits) for name, cpu in used.items()}))
+
+
+def visits(running, door_name, count, with_views):
+    """Students who type, submit and see the verdict. The service has been warmed up on some others."""
+    door, sendings = DOORS[door_name](running.webs), list(islice(running.course.sendings(), WARM_UP + count))
+    if is_page := door_name == "page":
+        flat_out(door.read, {sending.student for sending in sendings})
+
+    def prepared(number, sending):
+        typing = door.typing(sending) if is_page else ()
+
+        def visit():
+            if with_views and number % SUBMISSIONS_A_VIEW == 0:
+                door.read(sending.student)
+            if typing:
+                door.type(typing)
+            door.await_verdict(sending, door.submit(sending, None))
+
+        return visit
+
+    every = [prepared(number, sending) for number, sending in enumerate(sendings)]
+    at_rate(running, CALM, every[:WARM_UP])
+    return every[WARM_UP:]
+
+
+def cpu(course, mode, asked):
+    for door in DOORS:
+        spent = []
+        for source in (None, asked.release) if asked.release else (None,):
+            with night(course, mode, source) as running:
+                result = at_rate(running, CALM, visits(running, door, CALM * asked.seconds, with_views=False))
+            spent.append(result.server_milliseconds)
+            yield f"by {door}, {'the release' if source else 'now'}: {result}"
+        if asked.release:
+            yield f"by {door}: {spent[0]:.1f} ms, which is {spent[0] / spent[1]:.2f} of the release's {spent[1]:.1f}"
+
+
+def accepting(course, mode, asked):
     """With no workers. The three take turns, so that a slow minute is slow for all."""
-    with night(course, mode) as running:
+    with night(course, mode, workers=False) as running:
         sendings, rates = course.sendings(), Counter()
         doors = {name: door(running.webs) for name, door in DOORS.items()}
         bare = ByApi([running.add_web(BARE)])
         for turn in range(5):
-            found = {
-                n: flat_out(lambda s, door=door: door.submit(s, None), islice(sendings, 400))
-                for n, door in doors.items()
+            measured = {
+                name: flat_out(lambda sending, door=door: door.submit(sending, None), islice(sendings, 400))
+                for name, door in doors.items()
             }
-            found["bare"] = flat_out(
-                lambda n: bare.call("POST", "/rows", "", json.dumps({"text": str(n)})), range(1000)
-            )
-            rates.update({name: rate / 4 for name, rate in found.items()} if turn else {})
+            bodies = (json.dumps({"text": str(number)}) for number in range(1000))
+            measured["bare"] = flat_out(lambda body: bare.call("POST", "/rows", "", body), bodies)
+            rates.update({name: rate / 4 for name, rate in measured.items()} if turn else {})
     for name in DOORS:
-        ratio = f"{rates[name] / rates['bare']:.2f} of a bare route's {rates['bare']:.0f}"
-        print(f"{mode}, {name}: {rates[name]:.0f} accepted a second, {ratio}", flush=True)
+        ratio = rates[name] / rates["bare"]
+        yield f"by {name}: {rates[name]:.0f} a second, {ratio:.2f} of a bare route's {rates['bare']:.0f}"
 
 
-def seconds_of_cpu(running):
-    groups = {
-        "web": running.webs,
-        "workers": [running.worker],
-        "databases": [running.postgresql, running.redis],
-    }
-    used = Counter({"students": time.process_time()})
-    for name, services in groups.items():
-        for pid in (
-            pid for one in filter(None, services) for pid in (one.process.pid, *descendants(one.process.pid))
-        ):
-            with suppress(OSError):
-                ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
-                used[name] += sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-    return used
+def rush(course, mode, asked):
+    for door in DOORS:
+        with night(course, mode) as running:
+            every, batch_seconds = visits(running, door, RUSH * asked.seconds, with_views=True), []
+            (ta := threading.Thread(target=send_batch, args=(running, batch_seconds))).start()
+            result = at_rate(running, RUSH, every)
+            ta.join()
+            yield f"by {door}: {result}; batch {batch_seconds[0]:.0f} s; {megabytes(running)} MB"
 
 
-def crowd(course, mode, door_name, rate, seconds, webs, workers):
-    """Submissions are due at a fixed rate however slow the answers are, and a verdict is timed from then."""
-    with night(course, mode, webs, workers) as running:
-        door, api, sendings = DOORS[door_name](running.webs), ByApi(running.webs), course.sendings()
-        waits, errors, batch_seconds = [], Counter(), []
+def send_batch(running, seconds):
+    api, began = ByApi(running.webs), time.perf_counter()
+    batch = api.send_batch(running.course, BATCH_STUDENTS)
+    while not api.is_done(running.course, batch):
+        time.sleep(1)
+    seconds.append(time.perf_counter() - began)
 
-        def student(number, sending, due):
-            try:
-                if number % SUBMISSIONS_A_READ == 0:
-                    door.read(sending.student)
-                last = door.submit(sending, None)
-                while last:
-                    last = door.poll(sending, last)
-                waits.append(time.perf_counter() - due)
-            except Failed as failure:
-                errors[str(failure)] += 1
 
-        def ta():
-            batch = api.send_batch(course, BATCH_STUDENTS)
-            while not api.is_done(course, batch):
-                time.sleep(1)
-            batch_seconds.append(time.perf_counter() - began)
+def opening(course, mode, asked):
+    """Nobody has opened it before."""
+    for source in (None, asked.release) if asked.release else (None,):
+        with night(course, mode, source) as running:
+            time.sleep(OPENING_SECONDS)
+            idle, door = megabytes(running), ByPages(running.webs)
+            every = [lambda student=student, door=door: door.read(student) for student in course.students]
+            result = at_rate(running, len(every) / OPENING_SECONDS, every)
+        yield f"{'the release' if source else 'now'}: {result}; {idle} MB while it was idle"
 
-        # Workers load their solvers on their first few answers, as they will have before a deadline.
-        with ThreadPoolExecutor(20) as pool:
-            list(pool.map(lambda one: student(0, one, 0), islice(sendings, 60)))
-        waits.clear()
-        before, began = seconds_of_cpu(running), time.perf_counter()
-        (marker := threading.Thread(target=ta)).start()
-        with ThreadPoolExecutor(MOST_WAITING) as pool:
-            for number, sending in enumerate(islice(sendings, rate * seconds)):
-                time.sleep(max(0, (due := began + number / rate) - time.perf_counter()))
-                pool.submit(student, number, sending, due)
-        elapsed, used = time.perf_counter() - began, seconds_of_cpu(running) - before
-        memory = sum(sum(resident_megabytes(one.process.pid)) for one in (*running.webs, running.worker))
-        marker.join()
-    median, slow = (quantiles(waits, n=20)[place] for place in (9, 18))
-    shares = ", ".join(f"{name} {1000 * cpu / len(waits):.1f}" for name, cpu in used.items())
-    print(
-        f"{mode}, {door_name}, {webs} web, {workers} worker, {rate} offered:",
-        f"{len(waits) / elapsed:.0f} marked a second; verdicts median {median:.1f} s, 95% {slow:.1f} s;",
-        f"errors {dict(errors) or 0}; batch {batch_seconds[0]:.0f} s; {memory} MB;",
-        f"ms of CPU a submission: {shares}",
-        flush=True,
-    )
 
+def megabytes(running):
+    return sum(sum(resident_megabytes(one.process.pid)) for one in (*running.webs, running.worker) if one)
+
+
+MEASURES = {measure.__name__: measure for measure in (cpu, accepting, rush, opening)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--seconds", type=int, default=20)
     parser.add_argument("--modes", nargs="+", default=["default", "scaled"])
-    parser.add_argument("runs", nargs="*", help="`accept`, or DOOR:RATE:WEBS:WORKERS", default=RUNS)
+    parser.add_argument("--measures", nargs="+", choices=MEASURES, default=list(MEASURES))
+    parser.add_argument("--release", type=Path, help="the `src` folder of a release to measure too")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        invented = Class(Path(home), asked.students, (EXAMPLES / "hw1.toml").read_text())
+        invented = Class(Path(home), asked.students, (EXAMPLES / "hw1.toml").read_text(), asked.release)
         for chosen in asked.modes:
-            for name, *numbers in (run.split(":") for run in asked.runs):
-                if name == "accept":
-                    accepting(invented, chosen)
-                else:
-                    offered, *processes = map(int, numbers)
-                    crowd(invented, chosen, name, offered, asked.seconds, *processes)
+            for name in asked.measures:
+                for line in MEASURES[name](invented, chosen, asked):
+                    print(f"{chosen}, {name}, {line}", flush=True)

@@ -13,7 +13,7 @@ from gamegrader.grader.db.models import QUEUES
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.server.app import create_app
 from gamegrader.grader.support.settings import Settings
-from gamegrader.grader.worker import leases
+from gamegrader.grader.worker import queues
 
 HOMEWORK = (
     (EXAMPLES / "hw1.toml").read_text()
@@ -49,8 +49,8 @@ def measure(students):
         def step(name, path, **body):
             site.longest, started = 0.0, time.perf_counter()
             response = client.post(f"/api/v1/courses/games/{path}", **body)
-            while waiting := [job for queue in QUEUES for job in leases.next_queued(site, queue)]:
-                leases.run(site, waiting[0])
+            while any(queues.run_next(site, queue) for queue in QUEUES):
+                pass
             seconds = time.perf_counter() - started
             outcome = client.get(response.location).json if response.location else response.json
             if response.status_code >= 400 or outcome.get("status") == "failed":

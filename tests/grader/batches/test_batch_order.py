@@ -14,7 +14,7 @@ from gamegrader.grader.db.models import Answer, Batch, BatchRow
 from gamegrader.grader.worker import leases
 from tests.grader.batches.test_batches import grade
 from tests.grader.harness.browsing import click, enter, hosted, post, see, sign_in, watch
-from tests.grader.harness.doors import ANN, CHOICE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, rows, run
+from tests.grader.harness.doors import ANN, CHOICE, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, queued, rows, run
 
 TA = "ta@example.edu"
 UPLOAD = "/courses/games/assignments/quiz/batches"
@@ -171,7 +171,7 @@ def test_a_correction_that_is_undone_while_a_dry_run_is_marked_does_not_count(ga
     correction = games.adjust("correct-key", question="mc", key={"answer": "A"})["action"]
     text = file(f"{ZOE},{games.letter(ZOE, 'mc', 'Second')}", columns="mc.answer")
     batch = send(games, text, "?dry_run=true")
-    job = leases.claim(games.site, *leases.next_queued(games.site, "bulk"))
+    job = leases.claim(games.site, *queued(games.site, "bulk"))
     save = leases.KINDS[job.kind].work(games.site, job.payload, lambda *_: None)
     games.adjust("undo", action=correction)
     leases.finish(games.site, job, save)

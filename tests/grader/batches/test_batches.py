@@ -12,6 +12,7 @@ from tests.grader.harness.doors import (
     STUDENTS,
     ZOE,
     exported,
+    queued,
     rows,
     run,
 )
@@ -123,7 +124,7 @@ def test_on_paper_students_see_nothing_until_marks_are_released(games):
 def test_the_order_in_which_workers_finish_changes_nothing(quiz):
     for answer in ("0", "7/5"):
         quiz.post("ta", f"{QUIZ}/batches", 202, data=f"student_id,game.value\n{ZOE},{answer}\n")
-    for job in reversed(leases.next_queued(quiz.site, "bulk")):
+    for job in reversed(queued(quiz.site, "bulk")):
         leases.run(quiz.site, job)
     assert exported()[ZOE] == "2"
 

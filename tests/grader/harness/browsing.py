@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
-from waitress.server import create_server
+from werkzeug.serving import make_server
 
 from gamegrader.grader.worker import sweeper
 from tests.grader.harness.doors import run
@@ -50,7 +50,7 @@ def sign_in(games, person, path=None):
 @contextmanager
 def hosted(games, port=0):
     """The pages and a worker, in threads of this process."""
-    server, ended = create_server(games.app, host="127.0.0.1", port=port), threading.Event()
+    server, ended = make_server("127.0.0.1", port, games.app, threaded=True), threading.Event()
 
     def work():
         while not ended.wait(0.05):
@@ -58,14 +58,14 @@ def hosted(games, port=0):
             games.work()
 
     worker = threading.Thread(target=work)
-    threading.Thread(target=server.run, daemon=True).start()
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
     worker.start()
     try:
-        yield f"http://127.0.0.1:{server.effective_port}"
+        yield f"http://127.0.0.1:{server.port}"
     finally:
         ended.set()
         worker.join()
-        server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
+        server.shutdown()
 
 
 def enter(page, url, person):

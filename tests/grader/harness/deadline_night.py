@@ -4,33 +4,39 @@ import json
 import os
 import re
 import secrets
+import sqlite3
 import subprocess
 import time
 from contextlib import ExitStack, closing, suppress
+from functools import cached_property, partial
 from html import unescape
 from http.client import HTTPConnection, HTTPException
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from queue import Empty, LifoQueue
 from random import Random
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from flask import Flask
 from itsdangerous import URLSafeTimedSerializer
-from sqlalchemy import select
 
 from gamegrader.grader.access import credentials
-from gamegrader.grader.access.credentials import Kind
-from gamegrader.grader.db.models import Credential, Member
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.server.app import create_app
 from gamegrader.grader.support.settings import Settings
 from tests.grader.harness import servers
 from tests.grader.harness.doors import GAMEGRADER, fetch, rows
 
 PAGE, API = "/courses/games/assignments/hw1", "/api/v1/courses/games/assignments/hw1"
-POLL_SECONDS = 0.7, 0.7, 1.5, 3, 6  # as the page does
+POLL_SECONDS = 0.7, 0.7, 1.5, 3, 6
 WRONG = 0.3
+_SIGN_IN = (
+    "INSERT INTO account (id, login, password_hash, is_admin, created_at) VALUES (:id, :login, '', 0, :then)",
+    "INSERT INTO account_key (digest, kind, account_id, expires_at) VALUES (:session, 'session', :id, :later)",
+    "UPDATE member SET account_id = :id WHERE id = :id",
+    "INSERT INTO credential (kind, digest, course_id, member_id, role, created_by, created_at)"
+    " VALUES ('token', :token, 1, :id, 'student', '', :then)",
+)
 
 
 class Student(NamedTuple):
@@ -54,37 +60,29 @@ def command(environment, *arguments, input=None):
     return done.stdout
 
 
-def at_home(folder, **settings):
+def at_home(folder, source=None, **settings):
+    """With `source`, commands run the gamegrader that is in that folder."""
     clean = {name: value for name, value in os.environ.items() if not name.startswith("GAMEGRADER_")}
-    return clean | {
-        f"GAMEGRADER_{name.upper()}": str(value) for name, value in {"home": folder, **settings}.items()
-    }
+    named = {f"GAMEGRADER_{name.upper()}": str(value) for name, value in {"home": folder, **settings}.items()}
+    return clean | named | ({"PYTHONPATH": str(source)} if source else {})
 
 
 class Class:
     """It is kept as a backup, so that each night starts from the same course."""
 
-    def __init__(self, folder, size, homework):
-        environment, self.backup = at_home(folder / "class"), folder / "class.zip"
+    def __init__(self, folder, size, homework, source=None):
+        environment, self.backup = at_home(folder / "class", source), folder / "class.zip"
+        run = partial(command, environment)
         ids = [f"{number:07}" for number in Random(0).sample(range(10**7), size)]
-        command(environment, "course", "create", "games")
-        command(environment, "roster", "import", "games", "-", input="\n".join(["student_id", *ids]))
+        run("course", "create", "games")
+        run("roster", "import", "games", "-", input="\n".join(["student_id", *ids]))
         for slug in ("hw1", "exam"):
-            command(
-                environment,
-                "assignment",
-                "publish",
-                "games",
-                "-",
-                input=homework.replace('"hw1"', f'"{slug}"'),
-            )
-        self.keys, self.exam = (
-            rows(command(environment, "assignment", "key", "games", s)) for s in ("hw1", "exam")
-        )
-        self.ta = command(environment, "token", "create", "games", "--role", "ta").strip()
-        with closing(Site(Settings(home=folder / "class"))) as site:
-            self.students = list(_signed_in(site))
-        command(environment, "backup", self.backup)
+            run("assignment", "publish", "games", "-", input=homework.replace('"hw1"', f'"{slug}"'))
+        self.keys, self.exam = (rows(run("assignment", "key", "games", slug)) for slug in ("hw1", "exam"))
+        self.ta = run("token", "create", "games", "--role", "ta").strip()
+        with closing(sqlite3.connect(folder / "class/gamegrader.sqlite3")) as db, db:
+            self.students = list(_signed_in(db))
+        run("backup", self.backup)
 
     def sendings(self):
         """Everyone's first attempts, then their second. Three in ten are a classmate's answers."""
@@ -113,33 +111,34 @@ class Class:
         )
 
 
-def _signed_in(site):
-    app = create_app(site)
+def _signed_in(db):
+    """Each has a password and a token. It is plain SQL, so that it suits the last release's database too."""
+    app = Flask(__name__)
+    app.secret_key = secrets.token_hex(32)
+    db.execute("INSERT INTO site_secret VALUES ('cookies', ?)", [app.secret_key])
     cookies = app.session_interface.get_signing_serializer(app)
-    with site.write() as db:
-        for member in db.scalars(select(Member).order_by(Member.id)).all():
-            token, session, csrf = credentials.new_secret(), credentials.new_secret(), secrets.token_hex(20)
-            own = {
-                "course_id": member.course_id,
-                "member_id": member.id,
-                "role": member.role,
-                "created_by": "",
-            }
-            db.add_all(
-                Credential(kind=k, digest=credentials.digest(s), **own)
-                for k, s in ((Kind.TOKEN, token), (Kind.SESSION, session))
-            )
-            signed = URLSafeTimedSerializer(app.secret_key, salt="wtf-csrf-token").dumps(csrf)
-            yield Student(
-                member.student_id, token, cookies.dumps({"_user_id": session, "csrf_token": csrf}), signed
-            )
+    members = db.execute("SELECT id, student_id FROM member ORDER BY id").fetchall()
+    for member, student_id in members:
+        token, session, csrf = credentials.new_secret(), credentials.new_secret(), secrets.token_hex(20)
+        values = {
+            "id": member,
+            "login": student_id,
+            "then": "2020-01-01 00:00:00",
+            "later": "2120-01-01 00:00:00",
+        }
+        values |= {"token": credentials.digest(token), "session": credentials.digest(session)}
+        for statement in _SIGN_IN:
+            db.execute(statement, values)
+        signed = URLSafeTimedSerializer(app.secret_key, salt="wtf-csrf-token").dumps(csrf)
+        yield Student(student_id, token, cookies.dumps({"_user_id": session, "csrf_token": csrf}), signed)
 
 
 class Night(ExitStack):
     """The service in one mode, with the class restored into it."""
 
-    def __init__(self, course, mode, folder, **settings):
+    def __init__(self, course, mode, folder, source=None, **settings):
         super().__init__()
+        self.source = source
         self.course, self.mode, self.folder, self.settings = course, mode, folder, settings
         self.webs, self.postgresql, self.redis, self.worker = [], None, None, None
 
@@ -148,11 +147,14 @@ class Night(ExitStack):
             self.postgresql = self.enter_context(servers.postgresql(self.folder, durable=True))
             self.redis = self.enter_context(servers.redis_server())
             self.settings |= {"database_url": f"{self.postgresql.url}/postgres", "redis_url": self.redis.url}
-        self.environment = at_home(self.folder / "home", **self.settings)
+        self.environment = at_home(self.folder / "home", self.source, **self.settings)
         command(self.environment, "restore", self.course.backup)
         self.log = self.enter_context((self.course.backup.parent / f"{self.mode}.log").open("a"))
-        self.site = self.enter_context(closing(Site(Settings(home=self.folder / "home", **self.settings))))
         return self
+
+    @cached_property
+    def site(self):
+        return self.enter_context(closing(Site(Settings(home=self.folder / "home", **self.settings))))
 
     def add_web(self, command=(*GAMEGRADER, "serve", "--no-workers", "--port")):
         url = f"http://127.0.0.1:{(port := servers.free_port())}"
@@ -209,21 +211,40 @@ class Proxy:
 
 
 class ByPages(Proxy):
+    """It follows the attributes that htmx would."""
+
+    def __init__(self, webs):
+        super().__init__(webs)
+        self.pages = {}
+
     def read(self, student):
-        self.ask("GET", PAGE, {"Cookie": f"gamegrader={student.cookie}"})
+        self.pages[student] = self.ask("GET", PAGE, {"Cookie": f"gamegrader={student.cookie}"})
+
+    def typing(self, sending):
+        """The requests for “read as”: each box is read when it is half typed, and again when it is whole."""
+        page = self.pages[sending.student]
+        form = page[(start := page.index(f'id="q-{sending.question}"')) : page.index("</form>", start)]
+        hidden = dict(re.findall(r'name="(csrf_token|ticket)" value="(.*?)"', form))
+        return [
+            (unescape(address), sending.student, urlencode(hidden | {f"answer.{part}": typed}))
+            for part, address in re.findall(r'name="answer\.([^"]+)"[^>]* hx-post="(.*?)"', form)
+            for typed in (sending.answers[part][: -len(sending.answers[part]) // 2], sending.answers[part])
+            if typed
+        ]
+
+    def type(self, requests):
+        for request in requests:
+            assert "Reload" not in self._htmx("POST", *request)
 
     def submit(self, sending, key):
-        form = {f"answer.{part}": text for part, text in sending.answers.items()} | {
-            "csrf_token": sending.student.csrf
-        }
-        return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, urlencode(form))
+        form = {f"answer.{part}": text for part, text in sending.answers.items()}
+        body = urlencode(form | {"csrf_token": sending.student.csrf})
+        return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
 
-    def poll(self, sending, last):
-        """None once the verdict has been seen."""
-        if not (found := re.search(r'(?s)hx-get="(.*?)".*?every (\d+)ms', last)):
-            return None
-        time.sleep(int(found[2]) / 1000)
-        return self._htmx("GET", unescape(found[1]), sending.student)
+    def await_verdict(self, sending, html):
+        while poll := re.search(r'(?s)hx-get="(.*?)".*?hx-trigger="\D*(\d+)(ms|s)', html):
+            time.sleep(int(poll[2]) / (1000 if poll[3] == "ms" else 1))
+            html = self._htmx("GET", unescape(poll[1]), sending.student) or html
 
     def _htmx(self, method, path, student, body=None):
         headers = {"Cookie": f"gamegrader={student.cookie}", "HX-Request": "true"}
@@ -241,12 +262,18 @@ class ByApi(Proxy):
         )
         return self.call("POST", path, sending.student.token, body, key)
 
-    def poll(self, sending, last):
-        if last["status"] == "done":
-            return None
-        wait, *later = last.get("waits", POLL_SECONDS) or POLL_SECONDS[-1:]
-        time.sleep(wait)
-        return self.call("GET", f"/api/v1/submissions/{last['id']}", sending.student.token) | {"waits": later}
+    def await_verdict(self, sending, receipt):
+        """A server that cannot wait is polled at growing intervals."""
+        pauses = chain(POLL_SECONDS, repeat(POLL_SECONDS[-1]))
+        while receipt["status"] != "done":
+            time.sleep(0 if self.can_wait else next(pauses))
+            receipt = self.call("GET", f"/api/v1/submissions/{receipt['id']}?wait=10", sending.student.token)
+
+    @cached_property
+    def can_wait(self):
+        described = json.loads(self.ask("GET", "/api/v1/openapi.json", {}))
+        parameters = described["paths"]["/api/v1/submissions/{submission_id}"]["get"]["parameters"]
+        return any(parameter["name"] == "wait" for parameter in parameters)
 
     def send_batch(self, course, students):
         return self.call(

@@ -21,7 +21,7 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import QUEUES
 from gamegrader.grader.server.app import create_app
-from gamegrader.grader.worker import leases
+from gamegrader.grader.worker import leases, queues
 from tests.grader.harness.openapi import ADDRESS, CheckedClient, Description, is_described
 from tests.grader.harness.servers import eventually, free_port, running
 from tests.paths import ROOT
@@ -109,6 +109,15 @@ def moved(report):
     }
 
 
+def queued(site, queue):
+    return [job.id for job in queues.waiting(site, queue)]
+
+
+def work(site):
+    while any(queues.run_next(site, queue) for queue in QUEUES):
+        pass
+
+
 class Games:
     """The course `games`. Jobs run only when a test calls `work`."""
 
@@ -138,8 +147,7 @@ class Games:
         return self.call(who, "POST", path, status, **options).json
 
     def work(self):
-        while waiting := [job for queue in QUEUES for job in leases.next_queued(self.site, queue)]:
-            leases.run(self.site, waiting[0])
+        work(self.site)
 
     def publish(self, text):
         job = self.post("instructor", f"{COURSE}/assignments", 202, data=text)

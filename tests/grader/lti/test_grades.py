@@ -7,9 +7,9 @@ from flask import abort, request
 from gamegrader.grader.db.models import BULK, LIVE, OUTSIDE
 from gamegrader.grader.lti import scores
 from gamegrader.grader.support.times import now
-from gamegrader.grader.worker import leases, sweeper
+from gamegrader.grader.worker import sweeper
 from tests.grader.harness.browsing import post
-from tests.grader.harness.doors import ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, run
+from tests.grader.harness.doors import ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, queued, run
 from tests.grader.harness.lti_launches import STATUS
 
 
@@ -152,7 +152,7 @@ def test_an_outage_is_retried_ever_more_slowly_and_delays_no_marking(platform):
     platform.is_down = True
     platform.games.answer("game", value="7/5")
     sweeper.sweep(platform.games.site)
-    waiting = [len(leases.next_queued(platform.games.site, queue)) for queue in (LIVE, BULK, OUTSIDE)]
+    waiting = [len(queued(platform.games.site, queue)) for queue in (LIVE, BULK, OUTSIDE)]
     platform.calls.clear()
     for _ in range(32):
         platform.wait(10)

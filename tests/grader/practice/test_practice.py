@@ -11,7 +11,7 @@ from gamegrader.grader.db.models import LIVE, Practice
 from gamegrader.grader.practice import guard, service
 from gamegrader.grader.worker import leases
 from tests.grader.harness.browsing import audit, click, enter, fill, hosted, post, see, sign_in, watch
-from tests.grader.harness.doors import JOSE, QUIZ_FILE, ZOE, run
+from tests.grader.harness.doors import JOSE, QUIZ_FILE, ZOE, queued, run
 
 MENU = "/courses/games/practice"
 NOUGHTS = '[[question]]\nid = "x"\nproblem = "tictactoe.best-move"\npoints = 1\n'
@@ -211,7 +211,7 @@ def test_a_verdict_is_shown_only_for_the_answer_that_it_is_about(games, monkeypa
     for nimsum in ("1", "2"):
         post(browser, address, **{"answer.nimsum": nimsum})
     # With two workers, the later check can finish first.
-    for job in reversed(list(leases.next_queued(games.site, LIVE))):
+    for job in reversed(list(queued(games.site, LIVE))):
         leases.run(games.site, job)
     assert "Not right yet" in browser.get(address).text
 

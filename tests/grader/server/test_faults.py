@@ -15,6 +15,7 @@ from gamegrader.grader.db.models import QUEUED, QUEUES, RUNNING, Answer, Job, Ma
 from gamegrader.grader.server.app import create_app
 from gamegrader.grader.worker import leases
 from tests.grader.harness.deadline_night import API, ByApi, Class, Failed, Night
+from tests.grader.harness.doors import queued
 from tests.grader.harness.faults import (
     LEASE_SECONDS,
     POISON,
@@ -79,7 +80,7 @@ def without_faults(course, folder, sendings):
             client.post(f"{API}/questions/{question}/submissions", json={"answers": answers}, headers=headers)
         headers = {"Authorization": f"Bearer {course.ta}", "Content-Type": "application/json"}
         client.post(API.replace("hw1", "exam/batches"), data=course.batch(STUDENTS), headers=headers)
-        while waiting := [job for queue in QUEUES for job in leases.next_queued(calm.site, queue)]:
+        while waiting := [job for queue in QUEUES for job in queued(calm.site, queue)]:
             leases.run(calm.site, waiting[0])
         return calm.grades()
 

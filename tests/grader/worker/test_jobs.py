@@ -11,7 +11,7 @@ from gamegrader.grader.gradebook import checker
 from gamegrader.grader.submissions import marking
 from gamegrader.grader.support.times import now
 from gamegrader.grader.worker import leases, sweeper
-from tests.grader.harness.doors import JOSE, QUIZ, ZOE, exported, run
+from tests.grader.harness.doors import JOSE, QUIZ, ZOE, exported, queued, run
 
 
 def let_time_pass(site):
@@ -24,7 +24,7 @@ def let_time_pass(site):
 
 def test_a_worker_that_lost_its_lease_writes_nothing(quiz):
     quiz.send("game", value="7/5")
-    (job_id,) = leases.next_queued(quiz.site, "live")
+    (job_id,) = queued(quiz.site, "live")
     slow = leases.claim(quiz.site, job_id)
     save = marking.mark_submission(quiz.site, slow.payload, lambda *_: None)
     sweeper.sweep(quiz.site)
@@ -43,7 +43,7 @@ def test_a_worker_that_lost_its_lease_writes_nothing(quiz):
 def test_an_answer_that_keeps_losing_workers_goes_to_staff(quiz):
     quiz.send("game", value="7/5")
     for _ in range(leases.MOST_TRIES):
-        assert leases.claim(quiz.site, *leases.next_queued(quiz.site, "live"))
+        assert leases.claim(quiz.site, *queued(quiz.site, "live"))
         let_time_pass(quiz.site)
     assert exported()[ZOE] == "awaiting staff"
     assert quiz.part("game", "value")["answer"]["status"] == "review"
@@ -65,7 +65,7 @@ def test_one_fatal_row_does_not_take_its_neighbours_to_staff(quiz, monkeypatch):
 def test_live_answers_have_a_queue_of_their_own(quiz):
     quiz.post("ta", f"{QUIZ}/batches", data=f"student_id,game.value\n{JOSE},7/5\n")
     quiz.send("game", value="7/5")
-    leases.run(quiz.site, *leases.next_queued(quiz.site, "live"))
+    leases.run(quiz.site, *queued(quiz.site, "live"))
     assert (exported()[ZOE], exported()[JOSE]) == ("2", "")
 
 

@@ -13,7 +13,7 @@ from gamegrader.grader.db.broker import Broker, queue_name
 from gamegrader.grader.worker import leases, stalls, supervisor, sweeper
 from tests.grader.harness import servers
 from tests.grader.harness.deadline_night import descendants
-from tests.grader.harness.doors import ANN, JOSE, ZOE, exported, run
+from tests.grader.harness.doors import ANN, JOSE, ZOE, exported, queued, run
 from tests.grader.harness.servers import eventually, is_worker
 
 pytestmark = [
@@ -154,7 +154,7 @@ def test_a_queue_that_is_empty_busy_or_without_redis_has_not_stalled(quiz, monke
     assert two_looks() == [False, False]
     for student in (ZOE, JOSE, ANN):
         quiz.send("game", student, value="7/5")
-    first, second, _ = leases.next_queued(quiz.site, "live")
+    first, second, _ = queued(quiz.site, "live")
     assert two_looks() == [False, True]
     leases.run(quiz.site, first)
     assert two_looks() == [False, True]

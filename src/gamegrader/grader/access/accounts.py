@@ -38,6 +38,16 @@ _LIFETIMES = {Key.SESSION: timedelta(days=180), Key.RESET: timedelta(hours=2), K
 _KEY = select(AccountKey).where(AccountKey.digest == bindparam("digest"))
 _MEMBERSHIPS = select(Member).filter_by(account_id=bindparam("account"), withdrawn_at=None)
 _MEMBERSHIPS = _MEMBERSHIPS.order_by(Member.id.desc()).options(joinedload(Member.course))
+_IS_IN_COURSE = (Member.account_id == Account.id) & Member.withdrawn_at.is_(None)
+_SESSION = (
+    select(Account, Member)
+    .join_from(AccountKey, Account)
+    .outerjoin(Member, _IS_IN_COURSE)
+    .where(AccountKey.digest == bindparam("digest"), AccountKey.expires_at > bindparam("at"))
+    .where(AccountKey.kind == Key.SESSION)
+    .order_by(Member.id.desc())
+    .options(joinedload(Member.course))
+)
 
 
 def hashed(password: str) -> str:
@@ -94,6 +104,12 @@ def issue(db: Session, kind: Key, account: Account | None) -> str:
 def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
     key = db.scalar(_KEY, {"digest": digest(secret)})
     return key if key and key.kind == kind and key.expires_at > now() else None
+
+
+def find_session(db: Session, secret: str) -> tuple[Account, list[Member]] | None:
+    """The account that is signed in, with its `memberships`."""
+    rows = db.execute(_SESSION, {"digest": digest(secret), "at": now()}).all()
+    return (rows[0].Account, [member for _, member in rows if member]) if rows else None
 
 
 def end_session(db: Session, secret: str) -> None:

@@ -25,7 +25,7 @@ _auth = HTTPTokenAuth()
 
 
 def _verify(secret: str) -> Caller | None:
-    with site().read() as db:
+    with site().glance() as db:
         return identify(db, Kind.TOKEN, secret or "")
 
 
@@ -44,7 +44,7 @@ def route(blueprint: APIBlueprint, request_line: str, roles: tuple[Role, ...]) -
         @wraps(view)
         def guarded(course: str | None = None, **arguments: Any) -> Any:
             g.who = caller()
-            count_request(REQUESTS, g.who.credential_id)
+            count_request(REQUESTS, str(g.who.credential_id))
             if course not in (None, caller().course.slug):
                 raise NotFound(f"this token has no access to a course “{course}”")
             if caller().role not in roles:

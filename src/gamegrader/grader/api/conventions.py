@@ -65,8 +65,6 @@ def file_body() -> bytes:
 
 def once(status: int, action: Callable[[Session], BaseModel | None], holds_secret: bool = False) -> Response:
     """Do `action` in one transaction. With an Idempotency-Key, a repeat gets the first response instead."""
-    if earlier := replayed(status):
-        return earlier
     try:
         with site().write() as db:
             remembered = _remember(db)
@@ -74,7 +72,7 @@ def once(status: int, action: Callable[[Session], BaseModel | None], holds_secre
             if remembered and not holds_secret:
                 remembered.response = body
     except IntegrityError:
-        # The same request was in flight, and committed first.
+        # The key was taken, by a request that may have been in flight until now.
         if earlier := replayed(status):
             return earlier
         raise
@@ -85,7 +83,7 @@ def replayed(status: int) -> Response | None:
     """The response to an earlier request with the same Idempotency-Key, if there was one."""
     if (key := _key()) is None:
         return None
-    with site().read() as db:
+    with site().glance() as db:
         remembered = db.get(RememberedRequest, (caller().credential_id, key))
     if remembered is None:
         return None

@@ -2,17 +2,17 @@
 
 from flask import Response, request
 from pydantic import BaseModel, Field
-from sqlalchemy.orm import Session
 
 from gamegrader.grader.api.access import BLUEPRINTS, caller, route
 from gamegrader.grader.api.conventions import once, replayed
 from gamegrader.grader.db.models import EVERYONE, STUDENTS
-from gamegrader.grader.http.context import received_at, site
+from gamegrader.grader.http.context import received_at, site, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
-from gamegrader.grader.submissions import accepting, assignment_cache
+from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
-from gamegrader.grader.submissions.showing import Viewer, read_receipt
+from gamegrader.grader.submissions.showing import first_receipt, read_receipt
 from gamegrader.grader.submissions.views import Receipt
+from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
 from gamegrader.grader.support.json_input import AnswerText
 
 blueprint = BLUEPRINTS["submissions"]
@@ -33,6 +33,15 @@ class NewSubmission(BaseModel, extra="forbid"):
     )
 
 
+class Wait(BaseModel):
+    wait: int = Field(
+        0,
+        ge=0,
+        le=LONGEST_WAIT_SECONDS,
+        description="The response waits up to this many seconds, until the submission has been marked.",
+    )
+
+
 @blueprint.before_request
 def limit_size() -> None:
     request.max_content_length = accepting.LARGEST_SUBMISSION
@@ -42,29 +51,28 @@ def limit_size() -> None:
 @blueprint.input(NewSubmission)
 @blueprint.output(Receipt, status_code=202)
 def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
-    """Submit answers to one question. Poll the receipt for the verdicts."""
+    """Submit answers to one question. Read the receipt, with `wait`, for the verdicts."""
     arrived, who = received_at(), caller()
     # A retry that arrives after the deadline still gets the receipt of the request that was in time.
     if earlier := replayed(202):
         return earlier
-    count_request(SUBMISSIONS, who.member and who.member.id)
-    with site().read() as db:
-        assignment = assignment_cache.find(db, who.course, slug, for_staff=False)
-        edits = Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on))
-        parsed = accepting.parse(db, assignment, question, who.student(db), edits, arrived)
-
-    def accept(db: Session) -> Receipt:
-        submission, assignment, instance = accepting.accept(db, parsed)
-        viewer = Viewer(db, assignment, parsed.student)
-        receipt = viewer.receipt(submission, instance)
-        viewer.record_keys_shown(db)
-        return receipt
-
-    return once(202, accept)
+    count_request(SUBMISSIONS, str(who.member and who.member.id))
+    with site().glance() as db:
+        student, edits = (
+            who.student(db),
+            Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on)),
+        )
+        parsed = accepting.parse(
+            db, issued.find(db, who.course, slug, student.id), question, student, edits, arrived
+        )
+    return once(202, lambda db: first_receipt(db, parsed, accepting.accept(db, parsed)))
 
 
 @route(blueprint, "GET /submissions/<int:submission_id>", EVERYONE)
+@blueprint.input(Wait, location="query")
 @blueprint.output(Receipt)
-def read(submission_id: int) -> Receipt:
+def read(submission_id: int, query_data: Wait) -> Receipt:
     """Read a submission and its verdicts."""
+    if query_data.wait:
+        wait_for_verdict(submission_id, query_data.wait)
     return read_receipt(site(), caller(), submission_id)

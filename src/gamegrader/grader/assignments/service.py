@@ -76,7 +76,12 @@ def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
         db.connection().execute(_SHARED_LOCK if shared else _EXCLUSIVE_LOCK, parameters)
     if not shared:
         db.execute(update(Assignment).filter_by(id=assignment_id).values(revision=token_hex()))
-    db.connection().execute(_NOTICE, parameters)
+    note_change_of_grades(db, assignment_id)
+
+
+def note_change_of_grades(db: Session, assignment_id: int) -> None:
+    """Have its grades compared with those that a learning platform was sent."""
+    db.connection().execute(_NOTICE, {"assignment": assignment_id})
 
 
 def lock(db: Session, assignment_id: int, shared: bool = False) -> Assignment:

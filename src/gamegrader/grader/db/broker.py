@@ -1,16 +1,19 @@
-"""Celery over Redis. Messages carry a job's id and nothing else, and any of them may be lost."""
+"""Celery over Redis. A message only names a queue that has work, and any of them may be lost."""
 
 import logging
 import time
+from functools import cached_property
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from celery import Celery
 
 log = logging.getLogger(__name__)
 
-TASK = "gamegrader.run_job"
+TASK = "gamegrader.run_queue"
 SOCKET_SECONDS = 1
 REST_SECONDS = 3
+UNREAD_SECONDS = 60
 
 
 def celery_app(redis_url: str) -> Celery:
@@ -44,17 +47,23 @@ class Broker:
         )
         self._resting_until = 0.0
 
-    def send(self, job_id: int, queue: str) -> bool:
-        """Never fails: the job is already stored, and the sweeper will send it again."""
+    def wake(self, queue: str, group: str | None = None) -> None:
+        """Have a worker look at a queue. Never fails: the job is stored, and workers look each second."""
         if time.monotonic() < self._resting_until:
-            return False
+            return
+        name = queue_name(queue, group)
         try:
-            self._app.send_task(TASK, args=[job_id], queue=queue_name(queue))
+            # A message that is still unread will do for this job too.
+            if not self._redis.llen(name):
+                self._app.send_task(TASK, args=[queue], queue=name)
+                self._redis.expire(name, UNREAD_SECONDS)
         except Exception as error:
-            log.warning("Redis did not take job %s: %s", job_id, error)
+            log.warning("Redis did not take a message for the %s queue: %s", queue, error)
             self._resting_until = time.monotonic() + REST_SECONDS
-            return False
-        return True
+
+    @cached_property
+    def _redis(self) -> Any:
+        return self._app.connection_for_write().default_channel.client
 
     def answers(self) -> bool:
         return self.fault() is None
@@ -69,5 +78,6 @@ class Broker:
         return None
 
 
-def queue_name(queue: str) -> str:
-    return f"gamegrader.{queue}"
+def queue_name(queue: str, group: str | None = None) -> str:
+    """Every worker of a queue reads its common list in Redis, and that of its own group."""
+    return f"gamegrader.{queue}.{group}" if group else f"gamegrader.{queue}"

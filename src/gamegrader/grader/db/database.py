@@ -26,13 +26,15 @@ from sqlalchemy import (
     make_url,
 )
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DisconnectionError, OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.settings import Settings
 
 SQLITE_WAIT_SECONDS, SQLITE_RETRY_SECONDS = 60, 0.002
+PING_AFTER_SECONDS = 0.25
 LARGEST_ID = 2**31 - 1
 
 
@@ -97,9 +99,9 @@ class WriteSession(Session):
     """A transaction that may write."""
 
     @cached_property
-    def new_jobs(self) -> list[tuple[int, str]]:
-        """The id and the queue of each job that it has added, for workers to hear of once it commits."""
-        return []
+    def queues_added_to(self) -> set[str]:
+        """Their workers are told once it commits."""
+        return set()
 
 
 def is_sqlite(db: Session) -> bool:
@@ -111,22 +113,32 @@ def assign(row: Base, columns: dict[str, Any]) -> None:
         setattr(row, name, value)
 
 
+def upsert(db: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that can say what to do on a conflict."""
+    return sqlite.insert(model) if is_sqlite(db) else postgresql.insert(model)
+
+
 def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]]) -> None:
     if rows:
-        insert = sqlite.insert if is_sqlite(db) else postgresql.insert
-        db.execute(insert(model).on_conflict_do_nothing(), rows)
+        db.execute(upsert(db, model).on_conflict_do_nothing(), rows)
+
+
+def insert_rows(db: Session, model: type[Base], rows: Sequence[dict[str, Any]]) -> list[int]:
+    """Far faster than a flush. Returns their ids, in order."""
+    if not rows:
+        return []
+    # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
+    ids = db.connection().scalars(_insert(model.__table__, in_order=not is_sqlite(db)), rows).all()
+    return sorted(ids) if is_sqlite(db) else list(ids)
 
 
 def insert_all(db: Session, rows: Sequence[Any]) -> None:
-    """New rows of one model, far faster than a flush. They get their ids, and stay out of the session."""
+    """As `insert_rows`, for new objects of one model. They get their ids, and stay out of the session."""
     if not rows:
         return
-    table = rows[0].__table__
-    names = [column.name for column in table.columns if column.name != "id"]
+    names = [column.name for column in rows[0].__table__.columns if column.name != "id"]
     values = [{name: given[name] for name in names if name in given} for given in map(vars, rows)]
-    # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
-    ids = db.connection().scalars(_insert(table, in_order=not is_sqlite(db)), values).all()
-    for row, own_id in zip(rows, sorted(ids) if is_sqlite(db) else ids, strict=True):
+    for row, own_id in zip(rows, insert_rows(db, type(rows[0]), values), strict=True):
         row.id = own_id
 
 
@@ -143,12 +155,17 @@ def open_engines(settings: Settings) -> tuple[Engine, Engine]:
         raise Refusal(f"the database cannot be opened: {error}") from None
 
 
+def without_transactions(reader: Engine) -> Engine:
+    if reader.dialect.name == "sqlite":
+        return reader.execution_options(begins=False)
+    return reader.execution_options(isolation_level="AUTOCOMMIT")
+
+
 def _engines(settings: Settings) -> tuple[Engine, Engine]:
     if settings.database_url:
         url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
-        engine = create_engine(
-            url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 10}
-        )
+        engine = create_engine(url, hide_parameters=True, connect_args={"connect_timeout": 10})
+        event.listen(engine, "checkout", _ping_if_idle)
         return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True), engine
     home = settings.home.expanduser()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -160,6 +177,18 @@ def _engines(settings: Settings) -> tuple[Engine, Engine]:
         event.listen(engine, "begin", _begin_sqlite)
     event.listen(reader, "connect", lambda connection, _: connection.execute("PRAGMA query_only = ON"))
     return reader, writer.execution_options(writes=True)
+
+
+def _ping_if_idle(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+    """Have the pool replace a connection that has died. `pool_pre_ping` costs a round trip at every use."""
+    used_at, entry.info["used_at"] = entry.info.get("used_at"), time.monotonic()
+    if used_at and time.monotonic() - used_at > PING_AFTER_SECONDS:
+        try:
+            connection.autocommit = True
+            connection.execute("SELECT 1")
+            connection.autocommit = False
+        except Exception as error:
+            raise DisconnectionError from error
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
@@ -174,11 +203,11 @@ def _begin_sqlite(connection: Connection) -> None:
     options, driver = connection.get_execution_options(), connection.connection.driver_connection
     assert driver
     try:
-        if not options.get("writes"):
+        if options.get("writes"):
+            driver.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
+            _when_free(driver, "BEGIN IMMEDIATE")
+        elif options.get("begins", True):
             driver.execute("BEGIN")
-            return
-        driver.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
-        _when_free(driver, "BEGIN IMMEDIATE")
     except sqlite3.OperationalError as error:
         raise OperationalError("BEGIN", None, error) from None
 

@@ -1,18 +1,15 @@
 """Adding work, and what a kind of work must provide."""
 
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.db.database import WriteSession, insert_all
+from gamegrader.grader.db.database import WriteSession, insert_rows
 from gamegrader.grader.db.models import BULK, QUEUED, RUNNING, Job
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.times import now
-
-FIRST_RESEND = timedelta(seconds=5)
 
 Payload = dict[str, Any]
 Progress = Callable[[int, int], None]
@@ -24,21 +21,15 @@ Work = Callable[[Site, Payload, Progress], Save]
 
 
 def enqueue(db: Session, course_id: int, kind: str, subject: str, payload: Payload, queue: str = BULK) -> Job:
-    job = Job(
-        course_id=course_id,
-        kind=kind,
-        subject=subject,
-        payload=payload,
-        queue=queue,
-        status=QUEUED,
-        steps_done=0,
-        steps=0,
-        lapses_at=now() + FIRST_RESEND,
-    )
-    insert_all(db, [job])
+    """Add a job, for a sender who will follow it."""
+    return db.get_one(Job, add_job(db, course_id, kind, subject, payload, queue))
+
+
+def add_job(db: Session, course_id: int, kind: str, subject: str, payload: Payload, queue: str) -> int:
     assert isinstance(db, WriteSession)
-    db.new_jobs.append((job.id, queue))
-    return job
+    db.queues_added_to.add(queue)
+    job = {"course_id": course_id, "kind": kind, "subject": subject, "payload": payload, "queue": queue}
+    return insert_rows(db, Job, [job | {"lapses_at": now()}])[0]
 
 
 def unfinished(db: Session, subject: str) -> list[Job]:

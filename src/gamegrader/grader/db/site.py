@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.db import models  # noqa: F401  (relationships are resolved by name)
-from gamegrader.grader.db.database import WriteSession, open_engines
+from gamegrader.grader.db.database import WriteSession, open_engines, without_transactions
 from gamegrader.grader.db.migrate import migrate
 from gamegrader.grader.support.settings import Settings
 
@@ -26,6 +26,7 @@ class Site:
         self.settings = settings
         self.reader, self.writer = open_engines(settings)
         self._hasty = self.writer.execution_options(repeatable=True)
+        self._glancer = without_transactions(self.reader)
         migrate(self.reader, self.writer)
 
     @cached_property
@@ -44,6 +45,10 @@ class Site:
         with self.reader.begin() as connection, Session(connection, autoflush=False) as db:
             yield db
 
+    def glance(self) -> Session:
+        """For a single query, which needs no transaction around it. Use it in a `with` statement."""
+        return Session(self._glancer, autoflush=False)
+
     @contextmanager
     def write(self, repeatable: bool = False) -> Iterator[Session]:
         """One transaction. Workers hear of its jobs only once it has committed.
@@ -53,9 +58,13 @@ class Site:
         engine = self._hasty if repeatable else self.writer
         with WriteSession(engine, expire_on_commit=False) as db, db.begin():
             yield db
-        for job_id, queue in db.new_jobs:
-            if self.broker:
-                self.broker.send(job_id, queue)
+        for queue in db.queues_added_to:
+            self.wake(queue)
+
+    def wake(self, queue: str, group: str | None = None) -> None:
+        """Tell Celery's workers of new jobs. Without Redis, workers poll."""
+        if self.broker:
+            self.broker.wake(queue, group)
 
     def close(self) -> None:
         """It connects again if it is used again."""

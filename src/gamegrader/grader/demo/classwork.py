@@ -13,7 +13,7 @@ from gamegrader.grader.db.models import Appeal, Course, Member
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.hand_marking import marks, queue
-from gamegrader.grader.submissions import accepting, assignment_cache
+from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import Edits
 from gamegrader.grader.support.times import now
 from gamegrader.grader.worker.sweeper import run_until_done
@@ -47,9 +47,9 @@ def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, 
             for _ in range(assignment.attempts):
                 typed = _essay(rng, skill) if question.rubrics else _answers(rng, skill, problem, key)
                 with site.write() as db:
-                    snapshot = assignment_cache.find(db, course, slug, for_staff=True)
-                    parsed = accepting.parse(db, snapshot, question.slug, student, Edits(typed), now())
-                    sent = accepting.accept(db, parsed).submission
+                    theirs = issued.find(db, course, slug, student.id, for_staff=True)
+                    parsed = accepting.parse(db, theirs, question.slug, student, Edits(typed), now())
+                    sent = accepting.accept(db, parsed)
                 run_until_done(site, f"submission {sent.id}")
                 if question.rubrics or typed == key or rng.random() > skill:
                     break

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy.orm import Session
 
@@ -14,7 +14,7 @@ from gamegrader.generators.marking import Outcome, Reading, Status, mark, model_
 from gamegrader.grader.assignments.snapshots import (
     InstanceSnapshot,
 )
-from gamegrader.grader.db.models import Answer, Mark
+from gamegrader.grader.db.models import Mark
 from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.grading.facts import Handling, Ruling
 from gamegrader.grader.support.tables.dates import may_be_date
@@ -22,6 +22,21 @@ from gamegrader.grader.support.tables.dates import may_be_date
 _NOTICE = ["The automatic check did not finish. Staff will mark this."]
 NOT_CHECKED = Outcome(Status.REVIEW, "not-checked", hint=_NOTICE, feedback=_NOTICE)
 _DATE = ["This looks like a date, which a spreadsheet may have made of the answer. Staff will mark it."]
+
+
+class Markable(Protocol):
+    """What marking needs of an `Answer`."""
+
+    @property
+    def part(self) -> str: ...
+    @property
+    def raw(self) -> str: ...
+    @property
+    def read_as(self) -> str | None: ...
+    @property
+    def handling(self) -> str: ...
+    @property
+    def context(self) -> dict[str, Any]: ...
 
 
 class Checker:
@@ -51,7 +66,7 @@ class Checker:
     def mark(
         self,
         instance: InstanceSnapshot,
-        answer: Answer,
+        answer: Markable,
         correction: Ruling | None,
         reading: Reading | Outcome | None = None,
     ) -> Mark:
@@ -75,7 +90,7 @@ class Checker:
             outcome = replace(outcome, hint=[now, *outcome.hint], feedback=[now, *outcome.feedback])
         return Mark.of(outcome, version, correction.id if correction else None)
 
-    def _is_damaged(self, instance: InstanceSnapshot, answer: Answer, outcome: Outcome) -> bool:
+    def _is_damaged(self, instance: InstanceSnapshot, answer: Markable, outcome: Outcome) -> bool:
         """Whether an entry may have lost marks only because a spreadsheet turned it into a date."""
         if outcome.status not in (Status.WRONG, Status.PARTIAL) or not may_be_date(answer.raw):
             return False

@@ -1,5 +1,6 @@
 """The site, the caller and the time of the current request."""
 
+from contextlib import nullcontext
 from datetime import datetime
 from typing import cast
 
@@ -8,15 +9,22 @@ from flask import current_app, request
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.operations import Context, Operation
+from gamegrader.grader.submissions.waiting import VerdictWatcher
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.times import now
 
-RECEIVED_AT = "gamegrader.received_at"
+RECEIVED_AT, YIELD_TURN = "gamegrader.received_at", "gamegrader.yield_turn"
 
 
 def received_at() -> datetime:
     """When the whole request had reached the server, however long it then waited for a thread."""
     return request.environ.get(RECEIVED_AT) or now()
+
+
+def wait_for_verdict(submission_id: int, seconds: int) -> bool:
+    """Whether it is marked within that time. Other requests are served meanwhile."""
+    with request.environ.get(YIELD_TURN, nullcontext)():
+        return cast(VerdictWatcher, current_app.extensions["verdicts"]).wait(submission_id, seconds)
 
 
 def site() -> Site:

@@ -1,7 +1,6 @@
 """Building the sandbox before a student's code needs it, where a course has code questions."""
 
 import logging
-import threading
 import time
 from contextlib import suppress
 
@@ -24,18 +23,13 @@ def is_needed(db: Session) -> bool:
     return bool(db.scalar(select(exists().where(Question.problem.in_(CODE_TYPES)))))
 
 
-def prepare(site: Site) -> None:
-    """Builds the sandbox now if it is needed, or else once any machine publishes a code question."""
-
-    def watch() -> None:
-        while not _build_if_needed(site):
-            time.sleep(LOOK_SECONDS)
-
-    if not _build_if_needed(site):
-        threading.Thread(target=watch, daemon=True).start()
+def watch(site: Site) -> None:
+    """Builds the sandbox once any machine publishes a code question."""
+    while not build_if_needed(site):
+        time.sleep(LOOK_SECONDS)
 
 
-def _build_if_needed(site: Site) -> bool:
+def build_if_needed(site: Site) -> bool:
     needed = False
     with suppress(SQLAlchemyError), site.read() as db:
         needed = is_needed(db)

@@ -15,6 +15,7 @@ from gamegrader.grader.db.database import LARGEST_ID
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.http.errors import handle_errors
 from gamegrader.grader.http.rate_limits import Rates
+from gamegrader.grader.submissions.waiting import VerdictWatcher
 from gamegrader.grader.support.json_input import from_json
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def create_app(site: Site) -> APIFlask:
     app = APIFlask(
         web.__name__, title="gamegrader", version="1", spec_path=f"{api.PREFIX}/openapi.json", docs_path=None
     )
-    app.extensions.update(site=site, rates=Rates())
+    app.extensions.update(site=site, rates=Rates(site), verdicts=VerdictWatcher(site))
     app.url_map.converters["int"] = IdConverter
     app.json = ExactJson(app)
     with site.write() as db:

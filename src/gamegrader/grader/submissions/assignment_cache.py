@@ -1,7 +1,7 @@
 """Each process keeps the assignments that students are working on, so that no request loads them again.
 
-Whoever changes an assignment, its questions or its rulings gives it a new revision. So one small query says
-whether the copy in the cache is current.
+Whoever changes an assignment, its questions or its rulings gives it a new revision. So a query that selects
+it says whether the copy in the cache is current.
 """
 
 from collections.abc import Mapping
@@ -17,15 +17,12 @@ from gamegrader.grader.db.models import Action, Assignment, Course
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.submissions.views import AssignmentSummary, file_addresses
-from gamegrader.grader.support.times import now
 
 MOST_KEPT = 200
 
 # With the course's secret, since one process may open several databases.
-_STAMP = select(Assignment.id, Assignment.revision, Course.secret).join(Course)
-_BY_ID = _STAMP.where(Assignment.id == bindparam("id"))
-_BY_SLUG = _STAMP.where(Course.id == bindparam("course"), Assignment.slug == bindparam("slug"))
-_IF_SHOWN = _BY_SLUG.where(assignments.is_shown(bindparam("at")))
+STAMP = Assignment.id, Assignment.revision, Course.secret
+_BY_ID = select(*STAMP).join(Course).where(Assignment.id == bindparam("id"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,24 +64,14 @@ class AssignmentSnapshot:
 _cache: dict[tuple[int, str, str], AssignmentSnapshot] = {}
 
 
-def find(db: Session, course: Course, slug: str, for_staff: bool) -> AssignmentSnapshot:
-    """As `assignments.find`."""
-    named = {"course": course.id, "slug": slug, "at": now()}
-    stamp = db.connection().execute(_BY_SLUG if for_staff else _IF_SHOWN, named).first()
-    return _cached(db, *stamp) if stamp else get(db, assignments.find(db, course, slug, for_staff).id)
-
-
-def get(db: Session, assignment_id: int) -> AssignmentSnapshot:
-    return _cached(db, *db.connection().execute(_BY_ID, {"id": assignment_id}).one())
-
-
 def locked(db: Session, assignment_id: int) -> AssignmentSnapshot:
     """Staff cannot change it until this transaction ends."""
     assignments.hold(db, assignment_id)
-    return get(db, assignment_id)
+    return stamped(db, *db.connection().execute(_BY_ID, {"id": assignment_id}).one())
 
 
-def _cached(db: Session, assignment_id: int, revision: str, course_secret: str) -> AssignmentSnapshot:
+def stamped(db: Session, assignment_id: int, revision: str, course_secret: str) -> AssignmentSnapshot:
+    """For a query that has selected the columns of `STAMP`."""
     if not (snapshot := _cache.get((assignment_id, revision, course_secret))):
         assignment = db.get_one(Assignment, assignment_id, populate_existing=True)
         snapshot = AssignmentSnapshot.of(db, assignment)

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gamegrader.generators.code.program import Program
-from gamegrader.generators.documents.blocks import from_json
+from gamegrader.generators.documents import Document
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
-from gamegrader.grader.db.models import Answer, Mark
 from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import MARKED, ByHand, Handling, Marked
 from gamegrader.grader.grading.rules import ZERO, PartGrade, ScoredAttempt, State
 from gamegrader.grader.submissions import merging
+from gamegrader.grader.submissions.history import StoredAnswer
 from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.submissions.views import (
     LEFT_OUT,
@@ -26,7 +26,7 @@ from gamegrader.grader.support.times import now
 _OWN = [handling for handling in Handling if handling != Handling.ENTERED]
 
 
-def latest_shown(answers: list[Answer]) -> list[Answer]:
+def latest_shown(answers: list[StoredAnswer]) -> list[StoredAnswer]:
     """Leaves out a free re-marking of a part where the same submission's own text for it was refused."""
     refused = {
         (a.submission_id, a.part)
@@ -81,7 +81,7 @@ class Disclosure:
     def may_change_total(self, part: str) -> bool:
         return self.is_pending(part) and not self.question.graded(part).left_out_by
 
-    def answer(self, answer: Answer) -> AnswerView:
+    def answer(self, answer: StoredAnswer) -> AnswerView:
         view = AnswerView.unmarked(answer)
         if answer.handling == Handling.UNREADABLE:
             return view.model_copy(
@@ -106,11 +106,11 @@ class Disclosure:
             return {"rubric": ticked, "comment": basis.comment or None}
         if not isinstance(basis, Marked):
             return {}
-        mark = question.work.db.get_one(Mark, basis.id)
+        mark = next(mark for mark in self._stored(scored).marks if mark.fact.id == basis.id)
         # One part's full feedback would give away the key of another on the same position.
         if self._position_is_in_play or self._classmates_could_use_key:
             return {"feedback": self._render(mark.hint)}
-        if mark.feedback != mark.hint and not self.for_staff:
+        if mark.feedback_json != mark.hint_json and not self.for_staff:
             self.keys_shown.add(question.instance.id)
         return {"feedback": self._render(mark.feedback), "code": mark.code}
 
@@ -143,11 +143,11 @@ class Disclosure:
             pending=self.is_pending(name),
             notes=[] if is_hidden else list(explanations.of_part(graded)),
             answer=latest and self.answer(latest),
-            best=counted and self.answer(question.work.db.get_one(Answer, counted.attempt.id)),
+            best=counted and self.answer(self._stored(counted)),
             held=held and self.answer(held),
         )
 
-    def _scored(self, answer: Answer) -> ScoredAttempt:
+    def _scored(self, answer: StoredAnswer) -> ScoredAttempt:
         """An unchanged answer has the mark of the attempt that it repeats."""
         if answer.handling == Handling.UNCHANGED:
             same = (
@@ -160,8 +160,12 @@ class Disclosure:
             scored for scored in self.question.graded(answer.part).scored if scored.attempt.id == answer.id
         )
 
-    def _render(self, stored: list[object]) -> Rendered:
-        return Rendered.of(from_json(stored), self.question.work.assignment.file_addresses)
+    def _stored(self, scored: ScoredAttempt) -> StoredAnswer:
+        every = (answer for submission in self.question.submissions for answer in submission.answers)
+        return next(answer for answer in every if answer.id == scored.attempt.id)
+
+    def _render(self, document: Document) -> Rendered:
+        return Rendered.of(document, self.question.work.assignment.file_addresses)
 
     @cached_property
     def _is_guarded(self) -> bool:

@@ -1,65 +1,116 @@
-"""The job that marks a student's submission."""
+"""The job that marks a student's submission. A worker does several at once, in the same few queries."""
 
-from sqlalchemy import bindparam, select
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.snapshots import (
-    InstanceSnapshot,
-)
+from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
 from gamegrader.grader.db.database import insert_all
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
-from gamegrader.grader.db.models import Answer, Mark, Submission
+from gamegrader.grader.db.models import Answer, Assignment, Course, Instance, Mark, Question, Submission
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import MARKED, Ruling
 from gamegrader.grader.submissions import assignment_cache
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
-from gamegrader.grader.submissions.student_work import StoredSubmission, find_submission
 
-_MARKED = select(Mark.answer_id).join(Answer).where(Answer.submission_id == bindparam("submission"))
+MARK = "mark"
+"""The kind of the job."""
+
+
+class _Waiting(NamedTuple):
+    """An `Answer` that has no mark, under the same names."""
+
+    id: int
+    submission_id: int
+    part: str
+    raw: str
+    read_as: str | None
+    handling: str
+    context: dict[str, str]
+
+
+UNMARKED = (
+    Answer.submission_id.in_(bindparam("submissions", expanding=True)),
+    Answer.handling.in_(MARKED),
+    ~exists().where(Mark.answer_id == Answer.id),
+)
+_IDS = select(Answer.id).where(*UNMARKED)
+_ANSWERS = (
+    select(*INSTANCE_COLUMNS, *(getattr(Answer, name) for name in _Waiting._fields), *assignment_cache.STAMP)
+    .select_from(Answer)
+    .join(Submission)
+    .join(Instance)
+    .join(Question)
+    .join(Assignment)
+    .join(Course)
+    .where(*UNMARKED)
+    .order_by(Answer.id)
+)
+
+
+class Marker:
+    """Marks submissions outside any transaction, and then saves the marks in one."""
+
+    def __init__(self, site: Site, payloads: Sequence[Payload]) -> None:
+        self._checker = Checker()
+        self._answers = defaultdict[int, list[tuple[_Waiting, InstanceSnapshot]]](list)
+        self._assignments: dict[int, AssignmentSnapshot] = {}
+        self._marks: dict[int, Mark] = {}
+        with site.read() as db:
+            for row in db.connection().execute(_ANSWERS, _submissions(payloads)).all():
+                assignment = assignment_cache.stamped(db, *row[-3:])
+                answer = _Waiting._make(row[len(INSTANCE_COLUMNS) : -3])
+                self._assignments[assignment.id] = assignment
+                self._answers[answer.submission_id].append((answer, instance_from(row, assignment.questions)))
+            self._checker.load_keys(db, [answers[0][1] for answers in self._answers.values()])
+
+    def mark(self, payload: Payload) -> None:
+        for answer, instance in self._answers[payload["submission"]]:
+            correction = _correction(self._assignments[payload["assignment"]], instance)
+            self._marks[answer.id] = self._checker.mark(instance, answer, correction)
+
+    def save(self, db: Session, payloads: Sequence[Payload]) -> None:
+        # Staff may have corrected the key or regraded meanwhile, so look again.
+        for assignment_id in sorted({payload["assignment"] for payload in payloads}):
+            assignment = assignment_cache.locked(db, assignment_id)
+            if assignment is not self._assignments.get(assignment_id):
+                self._assignments[assignment_id] = assignment
+                for payload in (payload for payload in payloads if payload["assignment"] == assignment_id):
+                    self.mark(payload)
+        _store(db, {answer_id: self._marks[answer_id] for answer_id in _unmarked(db, payloads)})
+        self._checker.store_keys(db)
 
 
 def mark_submission(site: Site, payload: Payload, progress: Progress) -> Save:
-    checker = Checker()
-    with site.read() as db:
-        submission, assignment, instance = _load(db, payload)
-        checker.load_keys(db, [instance])
-    for answer in _unmarked(submission):
-        checker.mark(instance, answer, _correction(assignment, instance))
-
-    def save(db: Session) -> None:
-        # Staff may have corrected the key or regraded meanwhile, so look again.
-        correction = _correction(assignment_cache.locked(db, assignment.id), instance)
-        marked = set(db.connection().scalars(_MARKED, payload))
-        waiting = (answer for answer in _unmarked(submission) if answer.id not in marked)
-        _store(db, {answer: checker.mark(instance, answer, correction) for answer in waiting})
-        checker.store_keys(db)
-
-    return save
+    marker = Marker(site, [payload])
+    marker.mark(payload)
+    return lambda db: marker.save(db, [payload])
 
 
 def hand_to_staff(db: Session, payload: Payload) -> None:
     assignment_cache.locked(db, payload["assignment"])
-    _store(db, {answer: Mark.of(NOT_CHECKED) for answer in _unmarked(_load(db, payload).submission)})
+    _store(db, {answer_id: Mark.of(NOT_CHECKED) for answer_id in _unmarked(db, [payload])})
 
 
-def _load(db: Session, payload: Payload) -> StoredSubmission:
-    stored = find_submission(db, payload["submission"])
-    assert stored, "a submission commits with its job"
-    return stored
+def _unmarked(db: Session, payloads: Sequence[Payload]) -> list[int]:
+    return sorted(db.connection().scalars(_IDS, _submissions(payloads)))
 
 
-def _store(db: Session, marks: dict[Answer, Mark]) -> None:
-    for answer, mark in marks.items():
-        mark.answer_id = answer.id
+def _submissions(payloads: Sequence[Payload]) -> dict[str, list[int]]:
+    return {"submissions": [payload["submission"] for payload in payloads]}
+
+
+def _store(db: Session, marks: dict[int, Mark]) -> None:
+    for answer_id, mark in marks.items():
+        mark.answer_id = answer_id
     insert_all(db, list(marks.values()))
 
 
 def _correction(assignment: AssignmentSnapshot, instance: InstanceSnapshot) -> Ruling | None:
     rulings = (ruling for group in assignment.policy.rulings.values() for ruling in group)
     return rules.key_in_force(rulings, instance.question_id, instance.content)
-
-
-def _unmarked(submission: Submission) -> list[Answer]:
-    return [answer for answer in submission.answers if answer.handling in MARKED and not answer.marks]

@@ -5,12 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from gamegrader.generators.notation.tokenizer import is_blank
-from gamegrader.grader.db.models import Answer, Submission
 from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.submissions.history import StoredAnswer
 from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.support.errors import Refusal, Stale
 
@@ -42,7 +39,7 @@ class Content(NamedTuple):
     files: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, answers: Sequence[Answer]) -> Self:
+    def of(cls, answers: Sequence[StoredAnswer]) -> Self:
         """Of the last of them."""
         return cls(answers[-1].raw, tuple(answers[-1].files)) if answers else cls()
 
@@ -136,9 +133,6 @@ def _plain(value: str | Sequence[str]) -> list[str]:
     return value.strip().splitlines() if isinstance(value, str) else list(value)
 
 
-def missed_any(db: Session, submission: Submission, seen: Seen) -> bool:
+def missed_any(question: StudentQuestion, seen: Seen | None) -> bool:
     """Whether the sender's copy lacks work that was sent from elsewhere."""
-    between = select(Submission.id).filter_by(instance_id=submission.instance_id, batch_id=None)
-    return bool(
-        db.scalar(between.where(Submission.id > seen.receipt, Submission.id < submission.id).limit(1))
-    )
+    return bool(seen and latest(question).receipt > seen.receipt)

@@ -19,23 +19,30 @@ def identity(
     return digest(instance.content, part, meaning, list(files))
 
 
+def read(
+    instance: InstanceSnapshot, problem: Problem, part: str, raw: str, files: Sequence[str] = ()
+) -> tuple[Reading | Outcome, str]:
+    """How the text is read, and the answer's identity."""
+    reading = marking.read(problem, part, raw, instance.question.precision)
+    meaning = reading.identity if isinstance(reading, Reading) else f"unread {' '.join(raw.split())}"
+    return reading, identity(instance, part, meaning, files)
+
+
 def answer(
     instance: InstanceSnapshot, problem: Problem, part: str, raw: str, files: Sequence[str] = ()
 ) -> tuple[Answer, Reading | Outcome]:
     """The answer has no handling yet. It has a mark already if there is nothing for a worker to check."""
-    question = instance.question
-    reading = marking.read(problem, part, raw, question.precision)
-    meaning = reading.identity if isinstance(reading, Reading) else f"unread {' '.join(raw.split())}"
+    reading, its_identity = read(instance, problem, part, raw, files)
     stored = Answer(
         part=part,
         raw=raw,
         read_as=reading.read_as,
-        identity=identity(instance, part, meaning, files),
+        identity=its_identity,
         files=list(files),
         context={},
         marks=[],
     )
-    if part in question.rubrics and not is_unreadable(reading):
+    if part in instance.question.rubrics and not is_unreadable(reading):
         stored.marks = [Mark.of(FOR_STAFF)]
     return stored, reading
 

@@ -4,28 +4,29 @@
 they have seen, so each view that gives a key away is recorded.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
+from fractions import Fraction
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.assignments.snapshots import InstanceSnapshot
+from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.database import insert_if_absent
-from gamegrader.grader.db.models import Answer, Assignment, KeySeen, Member, Submission
+from gamegrader.grader.db.models import Assignment, Instance, KeySeen, Member, Question, Submission
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import explanations, rules
-from gamegrader.grader.grading.facts import MARKED, Student
+from gamegrader.grader.grading.facts import Student
 from gamegrader.grader.grading.rules import State
-from gamegrader.grader.submissions import assignment_cache, solutions
-from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
+from gamegrader.grader.submissions import issued, solutions
+from gamegrader.grader.submissions.accepting import Accepted, ParsedSubmission
 from gamegrader.grader.submissions.disclosure import Disclosure, latest_shown
+from gamegrader.grader.submissions.history import StoredAnswer
+from gamegrader.grader.submissions.issued import Issued
 from gamegrader.grader.submissions.problem_cache import rendered
-from gamegrader.grader.submissions.student_work import StudentAssignment, find_submission
+from gamegrader.grader.submissions.student_work import StudentAssignment
 from gamegrader.grader.submissions.views import (
     LEFT_OUT,
     AnswerView,
@@ -40,50 +41,55 @@ from gamegrader.grader.submissions.views import (
 from gamegrader.grader.support.errors import Forbidden, NotFound
 from gamegrader.grader.support.times import now
 
+_WHOSE = select(Assignment.slug, Instance.member_id, Submission.batch_id).join_from(Submission, Instance)
+_WHOSE = _WHOSE.join(Question).join(Assignment)
+_WHOSE = _WHOSE.where(Submission.id == bindparam("id"), Assignment.course_id == bindparam("course"))
 
-@dataclass
+
 class Viewer:
     """A student, or a member of staff, who is looking at the student's work on one assignment."""
 
-    db: Session
-    snapshot: AssignmentSnapshot
-    student: Member
-    is_staff: bool = False
-    keys_shown: set[int] = field(default_factory=set)
-    """The ids of the instances whose keys a student has been shown."""
-
-    @cached_property
-    def work(self) -> StudentAssignment:
-        return StudentAssignment(self.db, self.snapshot, self.student)
+    def __init__(self, db: Session, theirs: Issued, student: Member, is_staff: bool = False) -> None:
+        self.db, self.snapshot, self.student, self.is_staff = db, theirs.assignment, student, is_staff
+        self.work = StudentAssignment.of(db, theirs, student)
+        self.keys_shown: set[int] = set()
+        """The ids of the instances whose keys a student has been shown."""
+        self._questions = {
+            key: Disclosure(question, is_staff, self.keys_shown)
+            for key, question in self.work.questions.items()
+        }
 
     def assignment(self, only: str | None = None, statements: bool = True) -> AssignmentView:
         """With `only`, it lists just that question, though its totals are of them all."""
         work = self.work
-        progress = self.progress()
         return AssignmentView(
-            **dict(progress.assignment),
+            **vars(self.snapshot.summary.with_dates(work.student_policy)),
             student_id=work.member.student_id,
             intro=rendered(work.assignment, work.assignment.intro) if statements else LEFT_OUT,
             rules=list(explanations.of_policy(work.policy)),
-            is_open=progress.is_open,
+            is_open=bool(self._open_questions()),
             is_ready=len(work.questions) == len(work.policy.questions),
             solutions_are_open=self.is_staff or work.solutions_are_open(now()),
-            points=progress.points,
-            pending=progress.is_pending,
+            points=self._points(),
+            pending=self._is_pending(),
             notes=list(explanations.of_assignment(work.policy, work.student_policy, work.grade.state)),
             questions=[
                 each.view(statements) for each in self._questions.values() if only in (None, each.slug)
             ],
         )
 
-    def receipt(self, submission: Submission, instance: InstanceSnapshot) -> Receipt:
-        view: Callable[[Answer], AnswerView] = AnswerView.queued
-        if not is_unmarked(submission.answers):
-            shown = self._questions.get(instance.question_id)
-            view = (
-                shown.answer if shown and shown.question.instance.id == instance.id else AnswerView.unmarked
-            )
-        parts = {answer.part: view(answer) for answer in latest_shown(submission.answers)}
+    def receipt(self, submission_id: int) -> Receipt:
+        submission = next(each for each in self.work.submissions if each.id == submission_id)
+        instance = self.work.issued.instances[submission.instance_id]
+        shown = self._questions.get(instance.question_id)
+        view: Callable[[StoredAnswer], AnswerView] = AnswerView.unmarked
+        if shown and shown.question.instance.id == instance.id:
+            view = shown.answer
+        is_all_queued = all(answer.awaits_worker for answer in submission.answers)
+        parts = {
+            answer.part: AnswerView.unmarked(answer, "queued") if is_all_queued else view(answer)
+            for answer in latest_shown(submission.answers)
+        }
         return Receipt(
             id=submission.id,
             question=instance.question.slug,
@@ -98,7 +104,7 @@ class Viewer:
         shown = self._questions[question.policy.id]
         return {
             part: [
-                AttemptView(answer.submission_id, answer.submission.received_at, shown.answer(answer))
+                AttemptView(answer.submission_id, answer.received_at, shown.answer(answer))
                 for answer in reversed(question.attempts(part))
             ]
             for part in question.parts
@@ -118,62 +124,80 @@ class Viewer:
         return SolutionView(status="done", solution=Rendered.of(worked, self.snapshot.file_addresses))
 
     def progress(self) -> AssignmentProgress:
-        work, parts = (
-            self.work,
-            [(each, part) for each in self._questions.values() for part in each.question.parts],
-        )
-        grades = {(each.question.policy.id, part): each.shown_grade(part) for each, part in parts}
-        open_questions = [
-            q for q in work.questions.values() if q.takes_answers(now()) and not q.policy.is_gate
-        ]
+        work, parts = self.work, self._parts()
         return AssignmentProgress(
             self.snapshot.summary.with_dates(work.student_policy),
-            points=rules.total(work.policy, work.student_policy, grades)[0],
-            is_pending=any(each.may_change_total(part) for each, part in parts),
+            points=self._points(),
+            is_pending=self._is_pending(),
             is_excused=work.grade.state == State.EXCUSED,
-            is_open=bool(open_questions),
-            answered=sum(grade.state != State.MISSING for grade in grades.values()),
+            is_open=bool(self._open_questions()),
+            answered=sum(each.shown_grade(part).state != State.MISSING for each, part in parts),
             parts=len(parts),
             attempts_left=sum(
-                question.attempts_left(part) or 0
-                for question in open_questions
-                for part in question.parts
-                if grades[question.policy.id, part].score < 1
+                each.question.attempts_left(part) or 0
+                for each in self._open_questions()
+                for part in each.question.parts
+                if each.shown_grade(part).score < 1
             ),
         )
 
-    def record_keys_shown(self, db: Session) -> None:
-        insert_if_absent(db, KeySeen, [{"instance_id": instance_id} for instance_id in self.keys_shown])
+    @property
+    def keys_to_record(self) -> set[int]:
+        return self.keys_shown - self.work.issued.keys_seen
 
-    @cached_property
-    def _questions(self) -> dict[int, Disclosure]:
-        issued = self.work.questions.items()
-        return {key: Disclosure(question, self.is_staff, self.keys_shown) for key, question in issued}
+    def record_keys_shown(self, db: Session) -> None:
+        insert_if_absent(db, KeySeen, [{"instance_id": instance_id} for instance_id in self.keys_to_record])
+
+    def _points(self) -> Fraction:
+        grades = {(each.question.policy.id, part): each.shown_grade(part) for each, part in self._parts()}
+        return rules.total(self.work.policy, self.work.student_policy, grades)[0]
+
+    def _is_pending(self) -> bool:
+        return any(each.may_change_total(part) for each, part in self._parts())
+
+    def _parts(self) -> list[tuple[Disclosure, str]]:
+        return [(each, part) for each in self._questions.values() for part in each.question.policy.worth]
+
+    def _open_questions(self) -> list[Disclosure]:
+        at, every = now(), self._questions.values()
+        return [
+            each for each in every if each.question.takes_answers(at) and not each.question.policy.is_gate
+        ]
 
 
 @contextmanager
 def viewing(site: Site, who: Caller, slug: str, student: str | None = None) -> Iterator[Viewer]:
     """One read. If it shows a student a key for the first time, a write follows to record that."""
     with site.read() as db:
-        assignment = assignment_cache.find(db, who.course, slug, who.is_staff)
-        yield (viewer := Viewer(db, assignment, who.student(db, student), who.is_staff))
+        if who.is_staff:
+            # A wrong assignment is named before a wrong student.
+            assignments.find(db, who.course, slug)
+        yield (viewer := _viewer(db, who, slug, who.student(db, student)))
     _record(site, viewer)
+
+
+def first_receipt(db: Session, parsed: ParsedSubmission, accepted: Accepted) -> Receipt:
+    """In the transaction that accepted it."""
+    if accepted.is_all_queued:
+        parts = {answer.part: AnswerView.unmarked(answer, "queued") for answer in accepted.answers}
+        slug = accepted.instance.question.slug
+        return Receipt(
+            id=accepted.id, question=slug, received_at=accepted.received_at, status="queued", parts=parts
+        )
+    viewer = Viewer(db, issued.get(db, parsed.issued.assignment.id, parsed.student.id), parsed.student)
+    receipt = viewer.receipt(accepted.id)
+    viewer.record_keys_shown(db)
+    return receipt
 
 
 def read_receipt(site: Site, who: Caller, submission_id: int) -> Receipt:
     """Staff can read any of their course. A student can read their own, while they can see its assignment."""
     with site.read() as db:
-        stored = find_submission(db, submission_id)
-        is_theirs = stored and (
-            who.is_staff
-            or (not stored.submission.batch_id and stored.instance.member_id == who.student(db).id)
-        )
-        if not stored or not is_theirs or stored.assignment.course_id != who.course.id:
+        whose = db.connection().execute(_WHOSE, {"id": submission_id, "course": who.course.id}).first()
+        if not whose or not (who.is_staff or (not whose.batch_id and whose.member_id == who.student(db).id)):
             raise NotFound(f"there is no submission {submission_id}")
-        assignment_cache.find(db, who.course, stored.assignment.summary.slug, who.is_staff)
-        student = db.get_one(Member, stored.instance.member_id) if who.is_staff else who.student(db)
-        viewer = Viewer(db, stored.assignment, student, who.is_staff)
-        receipt = viewer.receipt(stored.submission, stored.instance)
+        student = db.get_one(Member, whose.member_id) if who.is_staff else who.student(db)
+        receipt = (viewer := _viewer(db, who, whose.slug, student)).receipt(submission_id)
     _record(site, viewer)
     return receipt
 
@@ -196,20 +220,14 @@ def summaries(
 
 def progress(db: Session, assignment: Assignment, student: Member) -> AssignmentProgress:
     """How far a student has come, as far as they may see it yet."""
-    return Viewer(db, assignment_cache.get(db, assignment.id), student).progress()
+    return Viewer(db, issued.get(db, assignment.id, student.id), student).progress()
 
 
-def is_unmarked(answers: Iterable[Answer]) -> bool:
-    """Then there is nothing to disclose yet, and no need to load the rest of the student's work."""
-    return all(answer.handling in MARKED and not answer.marks for answer in answers)
+def _viewer(db: Session, who: Caller, slug: str, student: Member) -> Viewer:
+    return Viewer(db, issued.find(db, who.course, slug, student.id, who.is_staff), student, who.is_staff)
 
 
 def _record(site: Site, viewer: Viewer) -> None:
-    if viewer.keys_shown:
-        with site.read() as db:
-            recorded = set(
-                db.scalars(select(KeySeen.instance_id).where(KeySeen.instance_id.in_(viewer.keys_shown)))
-            )
-        if viewer.keys_shown - recorded:
-            with site.write() as db:
-                viewer.record_keys_shown(db)
+    if viewer.keys_to_record:
+        with site.write() as db:
+            viewer.record_keys_shown(db)

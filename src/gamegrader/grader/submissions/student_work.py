@@ -4,123 +4,52 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session
 
 from gamegrader.generators import Part, Problem
-from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
-from gamegrader.grader.db.models import (
-    Answer,
-    Assignment,
-    HandMark,
-    Instance,
-    Member,
-    Question,
-    Submission,
-)
+from gamegrader.grader.assignments.snapshots import InstanceSnapshot
+from gamegrader.grader.db.models import Assignment, Member
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import MARKED, Handling, QuestionPolicy, Student, Work
-from gamegrader.grader.submissions import assignment_cache
+from gamegrader.grader.submissions import history, issued
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
+from gamegrader.grader.submissions.history import History, StoredAnswer, StoredSubmission
+from gamegrader.grader.submissions.issued import Issued
 from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
 from gamegrader.grader.support.errors import still_being_made
 
-# Statements are built once, as building one takes longer than running it.
-_THEIRS = Instance.member_id == bindparam("member"), Question.assignment_id == bindparam("assignment")
-_WITH_MARKS = joinedload(Submission.answers).joinedload(Answer.marks)
-_INSTANCES = select(*INSTANCE_COLUMNS).join(Question).where(*_THEIRS).order_by(Instance.issue)
-_SUBMISSIONS = (
-    select(Submission)
-    .join(Instance)
-    .join(Question)
-    .where(*_THEIRS)
-    .order_by(Submission.id)
-    .options(_WITH_MARKS)
-)
-_SUBMISSION = (
-    select(Submission, Question.assignment_id, *INSTANCE_COLUMNS)
-    .join(Submission.instance)
-    .join(Instance.question)
-    .where(Submission.id == bindparam("id"))
-    .options(_WITH_MARKS)
-)
-_UNMARKED = (
-    select(Answer.id)
-    .join(Submission)
-    .join(Instance)
-    .where(Submission.id == bindparam("id"), Instance.member_id == bindparam("member"))
-    .where(Answer.handling == Handling.CHARGED, ~Answer.marks.any())
-)
-_CLASSMATE_WITH_THE_SAME = (
-    select(Instance.id)
-    .where(Instance.question_id == bindparam("question"), Instance.likeness == bindparam("likeness"))
-    .where(Instance.member_id != bindparam("member"))
-    .limit(1)
-)
-_HAND_MARKS = loading.HAND_MARKS.where(HandMark.identity.in_(bindparam("identities", expanding=True)))
-
-
-def current_instances(
-    db: Session, assignment: AssignmentSnapshot, member_id: int
-) -> dict[int, InstanceSnapshot]:
-    """By question id."""
-    rows = db.connection().execute(_INSTANCES, {"member": member_id, "assignment": assignment.id})
-    issued = (instance_from(row, assignment.questions) for row in rows)
-    return {each.question_id: each for each in issued if each.issue not in assignment.undone_actions}
-
-
-class StoredSubmission(NamedTuple):
-    """A submission, with its answers and their marks, and what it answers."""
-
-    submission: Submission
-    assignment: AssignmentSnapshot
-    instance: InstanceSnapshot
-
-
-def find_submission(db: Session, submission_id: int) -> StoredSubmission | None:
-    # Rows that hold JSON cannot be compared, and all of these have the same submission.
-    if not (rows := db.execute(_SUBMISSION, {"id": submission_id}).unique(lambda row: row[0]).all()):
-        return None
-    submission, assignment_id, *instance = rows[0]
-    assignment = assignment_cache.get(db, assignment_id)
-    return StoredSubmission(submission, assignment, instance_from(instance, assignment.questions))
-
-
-def is_waiting(db: Session, submission_id: int, student: Member) -> bool:
-    """Whether a worker has yet to mark this student's submission."""
-    return bool(db.connection().execute(_UNMARKED, {"id": submission_id, "member": student.id}).all())
-
 
 class StudentAssignment:
-    """All of one student's questions on an assignment, and their grade."""
+    """One student's questions on an assignment, and their grade."""
 
-    def __init__(self, db: Session, assignment: AssignmentSnapshot, member: Member) -> None:
-        self.db, self.assignment, self.member = db, assignment, member
-        instances = current_instances(db, assignment, member.id)
-        submissions = (
-            db.scalars(_SUBMISSIONS, {"member": member.id, "assignment": assignment.id}).unique().all()
-        )
+    def __init__(self, theirs: Issued, member: Member, so_far: History) -> None:
+        self.issued, self.assignment, self.member = theirs, theirs.assignment, member
+        self.submissions, policy = so_far.submissions, theirs.assignment.policy
         self.questions = {
             question_id: StudentQuestion(
-                self, instance, [s for s in submissions if s.instance_id == instance.id]
+                self, instance, [s for s in self.submissions if s.instance_id == instance.id]
             )
-            for question_id in assignment.policy.questions
-            if (instance := instances.get(question_id))
+            for question_id in policy.questions
+            if (instance := theirs.current.get(question_id))
         }
         """By id, each question that the student has been issued."""
-        identities = list({answer.identity for submission in submissions for answer in submission.answers})
-        by_hand = db.connection().execute(_HAND_MARKS, {"identities": identities}).all() if identities else ()
-        self.policy = loading.with_hand_marks(assignment.policy, by_hand) if by_hand else assignment.policy
+        self.policy = loading.with_hand_marks(policy, so_far.hand_marks) if so_far.hand_marks else policy
         work = {question_id: question.facts() for question_id, question in self.questions.items()}
         self.student = Student(member.id, member.section, work)
 
     @classmethod
+    def of(cls, db: Session, theirs: Issued, member: Member) -> Self:
+        return cls(theirs, member, history.of_student(db, theirs.assignment.id, member.id))
+
+    @classmethod
     def load(cls, db: Session, assignment: Assignment, member: Member) -> Self:
         """Without the cache."""
-        return cls(db, AssignmentSnapshot.of(db, assignment), member)
+        return cls.of(
+            db, issued.get(db, assignment.id, member.id, AssignmentSnapshot.of(db, assignment)), member
+        )
 
     @cached_property
     def student_policy(self) -> rules.StudentPolicy:
@@ -148,7 +77,7 @@ class StudentQuestion:
 
     work: StudentAssignment
     instance: InstanceSnapshot
-    submissions: Sequence[Submission]
+    submissions: Sequence[StoredSubmission]
 
     @property
     def policy(self) -> QuestionPolicy:
@@ -167,7 +96,7 @@ class StudentQuestion:
         return self.cached.parts
 
     @property
-    def latest(self) -> Submission | None:
+    def latest(self) -> StoredSubmission | None:
         """The student's own last submission, and not an entry by staff."""
         return next((each for each in reversed(self.submissions) if not each.batch_id), None)
 
@@ -182,9 +111,7 @@ class StudentQuestion:
 
     def is_shared(self) -> bool:
         """Whether a classmate was issued the same problem, in this form or another."""
-        instance = self.instance
-        same = {"question": instance.question_id, "likeness": instance.likeness, "member": instance.member_id}
-        return bool(self.work.db.connection().scalar(_CLASSMATE_WITH_THE_SAME, same))
+        return self.instance.id in self.work.issued.shared
 
     def keeps_only_latest(self, part: str) -> bool:
         """Whether a new answer replaces the last one, and is not just one more attempt."""
@@ -193,11 +120,11 @@ class StudentQuestion:
     def graded(self, part: str) -> rules.PartGrade:
         return self.work.grade.parts[self.policy.id, part]
 
-    def answers(self, part: str, *handlings: Handling) -> list[Answer]:
+    def answers(self, part: str, *handlings: Handling) -> list[StoredAnswer]:
         every = (answer for submission in self.submissions for answer in submission.answers)
         return [answer for answer in every if answer.part == part and answer.handling in handlings]
 
-    def attempts(self, part: str) -> list[Answer]:
+    def attempts(self, part: str) -> list[StoredAnswer]:
         return self.answers(part, Handling.CHARGED, Handling.FREE)
 
     def attempts_left(self, part: str) -> int | None:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from datetime import datetime
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from pydantic import BaseModel, Field
 
 from gamegrader.generators.documents import Document, to_html, to_text
-from gamegrader.grader.db.models import Answer, Assignment
+from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.files import service as files
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.grading.points import Points
@@ -51,6 +51,13 @@ class RubricItemView(BaseModel):
     points: Points
 
 
+class Typed(Protocol):
+    """An answer, whether or not it has been stored."""
+
+    @property
+    def raw(self) -> str: ...
+
+
 class AnswerView(BaseModel):
     text: str
     files: list[str]
@@ -67,18 +74,9 @@ class AnswerView(BaseModel):
     comment: str | None = None
 
     @classmethod
-    def unmarked(cls, answer: Answer, status: Verdict = "not-marked") -> Self:
-        return cls(
-            text=answer.raw,
-            files=answer.files,
-            read_as=answer.read_as,
-            handling=answer.handling,
-            status=status,
-        )
-
-    @classmethod
-    def queued(cls, answer: Answer) -> Self:
-        return cls.unmarked(answer, "queued")
+    def unmarked(cls, answer: Typed, status: Verdict = "not-marked") -> Self:
+        shown = {name: getattr(answer, name) for name in ("files", "read_as", "handling")}
+        return cls(text=answer.raw, status=status, **shown)
 
 
 class AttemptView(NamedTuple):

@@ -38,5 +38,4 @@ def begin(level: str) -> None:
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], force=True)
     logging.getLogger("gamegrader").setLevel(level.upper())
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     logging.captureWarnings(True)

@@ -8,8 +8,11 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError
 
 from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.process_pool import cores
 
 PREFIX = "GAMEGRADER_"
+# By default. More could use up the 100 connections that PostgreSQL usually allows.
+MOST_WEB_PROCESSES = 16
 
 
 class Settings(BaseModel, frozen=True):
@@ -23,6 +26,7 @@ class Settings(BaseModel, frozen=True):
     proxy: str | None = Field(None, pattern=r"^([\d.]+|[\da-f:]+|\*)$")
     metrics_token: str | None = Field(None, min_length=16)
     log_level: Literal["info", "warning", "error"] = "info"
+    web_processes: int = Field(default_factory=lambda: min(cores(), MOST_WEB_PROCESSES), ge=1, le=256)
     workers: int = Field(2, ge=1, le=256)
     lease_seconds: float = Field(30, gt=0, le=3600)
     time_limit_seconds: float = Field(120, gt=0, le=86400)

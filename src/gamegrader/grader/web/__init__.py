@@ -32,13 +32,14 @@ from gamegrader.grader.web import (
     people,
     platforms,
     practice,
+    reading,
     signin,
     static_files,
     terms,
 )
 
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
+_MODULES = signin, courses, answering, reading, practice, monitoring, *_FOR_STAFF
 
 
 def install(app: APIFlask, settings: Settings) -> None:

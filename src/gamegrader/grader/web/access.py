@@ -24,6 +24,9 @@ ANYONE, SIGNED_IN = "anyone", "signed in"
 COURSE = "/courses/<course>"
 ASSIGNMENT = f"{COURSE}/assignments/<slug>"
 
+# In the cookie. It saves a query for those who came by a link or from a learning platform.
+_HAS_ACCOUNT = "has_account"
+
 login_manager = LoginManager()
 login_manager.session_protection = None
 
@@ -42,11 +45,11 @@ class Visitor(UserMixin):  # type: ignore[misc]
 
 
 def _load_visitor(secret: str) -> Visitor | None:
-    with site().read() as db:
-        if (key := accounts.find_key(db, accounts.Key.SESSION, secret)) and key.account:
-            members = accounts.memberships(db, key.account)
+    with site().glance() as db:
+        if session.get(_HAS_ACCOUNT, True) and (signed_in := accounts.find_session(db, secret)):
+            account, members = signed_in
             memberships = [Caller(0, member.course, member, Role(member.role)) for member in members]
-            return Visitor(secret, key.account, memberships)
+            return Visitor(secret, account, memberships)
         caller = credentials.identify(db, Kind.SESSION, secret)
     return Visitor(secret, None, [caller]) if caller else None
 
@@ -57,7 +60,9 @@ login_manager.user_loader(_load_visitor)
 def begin_session(secret: str) -> None:
     # The CSRF token stays, so that an answer typed in another tab can still be sent.
     session.permanent = True
-    login_user(_load_visitor(secret))
+    session.pop(_HAS_ACCOUNT, None)
+    login_user(signed_in := _load_visitor(secret))
+    session[_HAS_ACCOUNT] = bool(signed_in and signed_in.account)
 
 
 def visitor() -> Visitor:
@@ -79,12 +84,7 @@ def page(
             if rule in (ANYONE, SIGNED_IN):
                 return view(**arguments)
             slug = arguments.pop("course")
-            if not (
-                who := next(
-                    (membership for membership in visitor().memberships if membership.course.slug == slug),
-                    None,
-                )
-            ):
+            if not (who := next((each for each in visitor().memberships if each.course.slug == slug), None)):
                 raise NotFound("you are in no course of that name")
             g.who = who
             if who.role not in rule:

@@ -1,15 +1,10 @@
 """What graded and practice answers share as they are typed."""
 
 from flask import request
-from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
-from gamegrader.generators import Problem, marking
-from gamegrader.generators.code.program import Program
-from gamegrader.generators.documents import to_html
-from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Precision, too_long
+from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, too_long
 from gamegrader.grader.support.errors import Refusal
-from gamegrader.grader.web.forms import show
 
 ANSWER_FIELD, PROGRAM_FIELD = "answer.", "program."
 # In bytes, of which a character has four at most.
@@ -24,14 +19,6 @@ def answers_typed() -> dict[str, str]:
         if name.startswith(PROGRAM_FIELD) and upload.filename:
             typed[name.removeprefix(PROGRAM_FIELD)] = _program(upload)
     return typed
-
-
-def read_as(problem: Problem, part: str, precision: Precision) -> ResponseReturnValue:
-    """Nothing is solved, so it cannot depend on the key."""
-    read = marking.read(problem, part, answers_typed().get(part, ""), precision)
-    fault = to_html(read.hint) if isinstance(read, marking.Outcome) else ""
-    is_program = isinstance(problem.ask(part).notation, Program)
-    return show("student/reading.html", read_as=read.read_as, fault=fault, is_program=is_program)
 
 
 def _program(upload: FileStorage) -> str:

@@ -2,30 +2,32 @@
 
 from contextlib import AbstractContextManager
 from functools import lru_cache
+from http import HTTPStatus
 from typing import Any
 
 from apiflask import APIBlueprint
 from flask import flash, g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.db.models import EVERYONE, STUDENTS, Appeal, Instance
+from gamegrader.grader.db.models import EVERYONE, STUDENTS, Appeal
 from gamegrader.grader.files import service as files
-from gamegrader.grader.http.context import received_at, site
+from gamegrader.grader.http.context import received_at, site, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
-from gamegrader.grader.submissions import accepting, merging, showing
+from gamegrader.grader.submissions import accepting, issued, showing
 from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
-from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
+from gamegrader.grader.submissions.problem_cache import CachedProblem
 from gamegrader.grader.submissions.showing import Viewer
-from gamegrader.grader.submissions.student_work import is_waiting
+from gamegrader.grader.submissions.student_work import StudentQuestion
+from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
 from gamegrader.grader.support.errors import NotFound, Stale
 from gamegrader.grader.support.validation import validate
-from gamegrader.grader.web import widgets
+from gamegrader.grader.web import reading, widgets
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.answer_input import PROGRAM_FIELD, answers_typed, read_as
+from gamegrader.grader.web.answer_input import PROGRAM_FIELD, answers_typed
 from gamegrader.grader.web.forms import is_posted, redirect_to, row_id, show, showing_refusals, typed
 
 blueprint = APIBlueprint("answering", __name__, enable_openapi=False)
@@ -38,60 +40,44 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     if who.is_staff and not request.args.get("student"):
         return redirect_to("overview.summary")
     with _viewing(who, slug) as viewer:
-        # A draft is kept under the first instance, so that a reissue does not hide an essay.
-        first = select(Instance.question_id, func.min(Instance.id)).filter_by(member_id=viewer.student.id)
-        draft_ids = dict(viewer.db.execute(first.group_by(Instance.question_id)).all())
-        aids = {
-            each.instance.question.slug: (draft_ids[key], {} if who.is_staff else _widgets(each.cached))
-            for key, each in viewer.work.questions.items()
-        }
+        aids = {each.instance.question.slug: _aids(each, who) for each in viewer.work.questions.values()}
         return show("student/assignment.html", assignment=viewer.assignment(), aids=aids)
 
 
 @page(blueprint, "POST", QUESTION, STUDENTS)
 def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     arrived = received_at()
-    count_request(SUBMISSIONS, who.member and who.member.id)
+    count_request(SUBMISSIONS, str(who.member and who.member.id))
     edits = _edits(who)
     try:
-        with _viewing(who, slug) as viewer:
-            parsed = accepting.parse(viewer.db, viewer.snapshot, question, viewer.student, edits, arrived)
+        with site().glance() as db:
+            student = who.student(db, request.args.get("student"))
+            theirs = issued.find(db, who.course, slug, student.id)
+            parsed = accepting.parse(db, theirs, question, student, edits, arrived)
         with site().write() as db:
-            submission, _, instance = accepting.accept(db, parsed)
-            is_behind = bool(edits.seen and merging.missed_any(db, submission, edits.seen))
+            accepted = accepting.accept(db, parsed)
     except Stale as stale:
         return _conflict(who, slug, question, edits, stale)
     if "HX-Request" not in request.headers:
         return redirect_to(".assignment", _anchor=f"q-{question}")
     # A page that is behind stays based on what it shows, until it has been loaded again.
-    g.based_on = edits.seen if is_behind else Seen(instance.issue, submission.id)
-    if submission.answers and not instance.question.rubrics and showing.is_unmarked(submission.answers):
-        response = make_response(show("student/taken.html", question=question, submission=submission))
+    g.based_on = edits.seen if accepted.is_behind else Seen(accepted.instance.issue, accepted.id)
+    if accepted.is_all_queued and not accepted.instance.question.rubrics:
+        response = make_response(show("student/taken.html", question=question, submission=accepted))
     else:
         response = make_response(_verdicts(who, slug, question))
-    if is_behind:
+    if accepted.is_behind:
         response.headers["Page-Is-Behind"] = "true"
     return response
 
 
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    """With `after`, it only says when to ask again until that submission of theirs is marked."""
-    if (after := request.args.get("after", type=row_id)) and who.member:
-        with site().read() as db:
-            if is_waiting(db, after, who.member):
-                asked = max(0, request.args.get("asked", 0, type=row_id))
-                return show("student/waiting.html", question=question, after=after, asked=asked)
+    """With `after`, it first waits for that submission to be marked."""
+    after = request.args.get("after", type=row_id)
+    if after and not wait_for_verdict(after, LONGEST_WAIT_SECONDS):
+        return "", HTTPStatus.NO_CONTENT
     return _verdicts(who, slug, question)
-
-
-@page(blueprint, "POST", f"{QUESTION}/reading/<part>", STUDENTS)
-def reading(who: Caller, slug: str, question: str, part: str) -> ResponseReturnValue:
-    with _viewing(who, slug) as viewer:
-        seen = Seen.read(typed("based_on"))
-        instance = accepting.current_instance(viewer.db, viewer.snapshot, question, viewer.student, seen)
-    problem = cached_problem(viewer.snapshot, instance).problem
-    return read_as(problem, assignments.find_part(instance.question, part), instance.question.precision)
 
 
 @page(blueprint, "GET POST", f"{QUESTION}/attempts", EVERYONE)
@@ -170,6 +156,14 @@ def _listed(prefix: str) -> dict[str, list[str]]:
     return {
         name.removeprefix(prefix): values for name, values in request.form.lists() if name.startswith(prefix)
     }
+
+
+def _aids(question: StudentQuestion, who: Caller) -> tuple[int, str, dict[str, widgets.Widget | None]]:
+    """The id of its draft, the ticket for reading its answers, and its widgets."""
+    instance, every = question.instance, question.work.issued.instances.values()
+    # A draft is kept under the first instance, so that a reissue does not hide an essay.
+    draft_id = min(each.id for each in every if each.question_id == instance.question_id)
+    return draft_id, reading.ticket_for(instance), {} if who.is_staff else _widgets(question.cached)
 
 
 @lru_cache(maxsize=1000)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from datetime import timedelta
 from hashlib import sha256
 from http import HTTPStatus
 
@@ -14,9 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from gamegrader.grader.db.models import SentForm
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import Conflict
-from gamegrader.grader.support.times import now
 
-KEPT = timedelta(hours=1)
 WAITS, WAIT_SECONDS = 200, 0.05
 
 
@@ -41,7 +38,6 @@ def once(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
 def _claim(digest: str) -> bool:
     try:
         with site().write(repeatable=True) as db:
-            db.execute(delete(SentForm).where(SentForm.sent_at < now() - KEPT))
             db.add(SentForm(digest=digest))
     except IntegrityError:
         return False

@@ -14,10 +14,10 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.db.models import EVERYONE, Member, Practice
 from gamegrader.grader.http.context import site
 from gamegrader.grader.practice import guard, service
-from gamegrader.grader.support.errors import NotFound, Refusal
-from gamegrader.grader.web import gallery, widgets
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.web import gallery, reading, widgets
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page
-from gamegrader.grader.web.answer_input import answers_typed, read_as
+from gamegrader.grader.web.answer_input import answers_typed
 from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("practice", __name__, enable_openapi=False)
@@ -63,15 +63,6 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
     )
 
 
-@page(blueprint, "POST", f"{COURSE}/practice/<int:practice_id>/reading/<part>", EVERYONE)
-def reading(who: Caller, practice_id: int, part: str) -> ResponseReturnValue:
-    with site().read() as db:
-        problem = service.problem_of(service.find(db, _member(who), practice_id))
-    if part not in problem.weights:
-        raise NotFound(f"there is no part “{part}”")
-    return read_as(problem, part, marking.USUAL_PRECISION)
-
-
 @page(blueprint, "GET", "/frame", SIGNED_IN)
 def frame() -> ResponseReturnValue:
     """A figure that the reader already has, after its first few moves."""
@@ -95,6 +86,7 @@ def _problem(practice: Practice) -> dict[str, object]:
     return {
         "statement": to_html(problem.statement()),
         "parts": parts,
+        "ticket": reading.ticket(practice.problem, state["instance"], marking.USUAL_PRECISION),
         "prompts": {name: to_html([part.prompt]) for name, part in parts.items()},
         "widgets": widgets.of(problem, parts),
         "hints": {name: to_html(from_json(mark["hint"])) for name, mark in state.get("outcomes", {}).items()},

@@ -26,7 +26,7 @@ class JobKind(NamedTuple):
 
 
 KINDS = {
-    "mark": JobKind(marking.mark_submission, marking.hand_to_staff),
+    marking.MARK: JobKind(marking.mark_submission, marking.hand_to_staff),
     "batch": JobKind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
     "publish": JobKind(jobs.publish_job),
     "issue": JobKind(issuing.issue_job),

@@ -1,76 +1,133 @@
-"""Keeping worker processes running, and ending them when this process ends."""
+"""Keeping the service's processes running, and ending them when this process ends.
 
+They are forked, so that they share the memory of all that was loaded. To make that safe, the supervisor
+has no threads and does not use the database.
+"""
+
+import gc
 import logging
+import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from socket import socket
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from gamegrader.grader.db.models import OUTSIDE, QUEUES
-from gamegrader.grader.db.site import Site
-from gamegrader.grader.support.settings import Settings
-from gamegrader.grader.worker.stalls import StallDetector
+from gamegrader.grader.worker import stalls
 
 log = logging.getLogger(__name__)
 
-CHECK_SECONDS = 0.5
-RETRY_SECONDS = 2
-STOP_SECONDS = 10
+CHECK_SECONDS = 0.25
+RESTART_SECONDS = 1
 
 
-def worker_count(settings: Settings, queue: str) -> int:
-    return 1 if queue == OUTSIDE else settings.workers
+class Service(NamedTuple):
+    """What one process does."""
+
+    name: str
+    run: Callable[[], None]
+    stop_seconds: float = 0
+    """How long it has to finish after SIGTERM."""
+    patience_seconds: float | None = None
+    """It is replaced if it does not call `stalls.beat` for this long."""
+    listeners: Sequence[socket] = ()
+    """No other process keeps these open."""
 
 
-@contextmanager
-def workers(site: Site) -> Iterator[None]:
-    settings = site.settings
-    # One Celery process starts a queue's workers itself.
-    queues = [q for q in QUEUES for _ in range(1 if settings.redis_url else worker_count(settings, q))]
-    stopping = threading.Event()
-    threads = [threading.Thread(target=_keep_running, args=(site, q, stopping), daemon=True) for q in queues]
-    for thread in threads:
-        thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        # A thread may be waiting for a frozen database. Its worker stops anyway when this process ends.
-        deadline = time.monotonic() + STOP_SECONDS
-        for thread in threads:
-            thread.join(max(0, deadline - time.monotonic()))
-
-
-def _keep_running(site: Site, queue: str, stopping: threading.Event) -> None:
-    while not stopping.is_set():
+def supervise(services: Sequence[Service]) -> None:
+    """Until SIGTERM or Ctrl-C."""
+    signals: list[int] = []
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda number, _: signals.append(number))
+    # Or the collector would write to every shared page.
+    gc.collect()
+    gc.freeze()
+    listeners = [listener for service in services for listener in service.listeners]
+    with TemporaryDirectory(prefix="gamegrader-", ignore_cleanup_errors=True) as folder:
+        children = [_Child(service, listeners, Path(folder, str(n))) for n, service in enumerate(services)]
         try:
-            _run_worker(site, queue, stopping)
-        except OSError as error:
-            log.error("a %s worker could not be started, and will be tried again: %s", queue, error)
-            stopping.wait(RETRY_SECONDS)
+            while not signals:
+                for child in children:
+                    child.keep_running()
+                time.sleep(CHECK_SECONDS)
+        finally:
+            for listener in listeners:
+                listener.close()
+            _stop([child for child in children if child.process])
 
 
-def _run_worker(site: Site, queue: str, stopping: threading.Event) -> None:
-    command = [sys.executable, "-P", "-m", "gamegrader.grader.worker.process", queue]
-    environment, detector = os.environ | site.settings.as_environment(), StallDetector(site, queue)
-    # Leaving the block closes the worker's standard input, which tells it to stop, and waits for it.
-    # It gets a group and not a session, since Linux shares out time by session and would ignore `nice`.
-    with subprocess.Popen(
-        command, env=environment, stdin=subprocess.PIPE, stdout=sys.__stderr__, process_group=0
-    ) as worker:
-        while not stopping.wait(CHECK_SECONDS):
-            if worker.poll() is not None:
-                log.warning("a %s worker ended with status %s; starting another", queue, worker.returncode)
-                break
-            if detector.has_stalled():
-                log.warning("a %s worker takes no jobs; starting another", queue)
-                worker.kill()
-                break
-    if hasattr(os, "killpg"):
-        # A Celery process that was killed leaves its children behind.
+class _Child:
+    def __init__(self, service: Service, listeners: Sequence[socket], heartbeat: Path) -> None:
+        self.service, self._listeners, self._heartbeat = service, listeners, heartbeat
+        self.process: BaseProcess | None = None
+        self._starts_at = 0.0
+
+    def keep_running(self) -> None:
+        name, patience = self.service.name, self.service.patience_seconds
+        if not self.process:
+            if time.monotonic() >= self._starts_at:
+                self._start()
+        elif not self.process.is_alive():
+            log.warning("the %s ended with status %s; starting another", name, self.process.exitcode)
+            self.kill()
+        elif patience and self._detector.silent_seconds() > patience:
+            log.warning("the %s has stalled; starting another", name)
+            self.kill()
+
+    def kill(self) -> None:
+        """With its own children, which a process that was killed leaves behind."""
+        assert self.process and self.process.pid
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(worker.pid, signal.SIGKILL)
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.join()
+        self.process = None
+
+    def _start(self) -> None:
+        self._starts_at = time.monotonic() + RESTART_SECONDS
+        self._detector = stalls.StallDetector(self._heartbeat)
+        process = multiprocessing.get_context("fork").Process(target=self._run, args=[os.getpid()])
+        try:
+            process.start()
+        except OSError as error:
+            log.error("the %s could not be started, and will be tried again: %s", self.service.name, error)
+        else:
+            self.process = process
+
+    def _run(self, supervisor: int) -> None:
+        # A group and not a session, since Linux shares out time by session and would ignore `nice`.
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for listener in set(self._listeners) - set(self.service.listeners):
+            listener.close()
+        os.environ[stalls.HEARTBEAT] = str(self._heartbeat)
+        threading.Thread(target=_die_with, args=[supervisor], daemon=True).start()
+        log.info("the %s has started", self.service.name)
+        try:
+            self.service.run()
+        except Exception:
+            log.exception("the %s failed", self.service.name)
+            raise SystemExit(1) from None
+
+
+def _stop(children: Sequence[_Child]) -> None:
+    began = time.monotonic()
+    for child in children:
+        assert child.process
+        child.process.terminate()
+    for child in sorted(children, key=lambda child: child.service.stop_seconds):
+        assert child.process
+        child.process.join(max(0, began + child.service.stop_seconds - time.monotonic()))
+        child.kill()
+
+
+def _die_with(supervisor: int) -> None:
+    while os.getppid() == supervisor:
+        time.sleep(CHECK_SECONDS)
+    os.killpg(0, signal.SIGKILL)

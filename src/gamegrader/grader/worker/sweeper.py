@@ -1,11 +1,11 @@
-"""Finding jobs that a dead process or a lost message left behind, and running jobs with no worker."""
+"""Finding jobs that a dead process left behind or that have come due, and running jobs with no worker."""
 
 import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select
 
 from gamegrader.grader.db.job_queue import unfinished
 from gamegrader.grader.db.models import FAILED, LIVE, QUEUED, QUEUES, RUNNING, Course, Job
@@ -15,32 +15,32 @@ from gamegrader.grader.mail import outbox
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.logs import cause
 from gamegrader.grader.support.times import now
-from gamegrader.grader.worker import leases
+from gamegrader.grader.worker import leases, pruning, stalls
 
 log = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 1
-MOST_RESENT = 200
+SWEEP_SECONDS, PRUNE_SECONDS = 1, 3600
 WAIT_SECONDS = 0.1
 LONGEST_HEALTHY_WAIT = timedelta(minutes=2)
 
 
 def sweep(site: Site) -> None:
-    with site.read() as db:
-        lapsed = db.scalars(select(Job).where(Job.status == RUNNING, Job.lapses_at < now())).all()
-    for job in lapsed:
-        log.warning("job %s (%s) lost its worker on try %s", job.id, job.subject, job.tries)
-        leases.release(site, job)
+    leases.release_lapsed(site)
     scores.start_due(site)
     outbox.start_due(site)
-    for queue in QUEUES:
-        _resend(site, queue)
 
 
-def sweep_forever(site: Site) -> None:
+def sweep_forever(site: Site, group: str | None) -> None:
+    """It also wakes its own `group` of Celery's workers, which repairs a lost message and tests each one."""
+    prunes_at = 0.0
     while True:
+        stalls.beat()
+        for queue in QUEUES if group else ():
+            site.wake(queue, group)
         try:
             sweep(site)
+            if time.monotonic() > prunes_at and not pruning.prune(site):
+                prunes_at = time.monotonic() + PRUNE_SECONDS
         except Exception as error:
             log.error("the sweeper failed, and will try again: %s", cause(error))
         time.sleep(SWEEP_SECONDS)
@@ -68,7 +68,7 @@ def run_until_done(site: Site, subject: str, after_each: Callable[[], None] = la
             if job.status == QUEUED:
                 leases.run(site, job.id)
             elif job.lapses_at < now():
-                leases.release(site, job)
+                leases.release_lapsed(site)
             else:
                 time.sleep(WAIT_SECONDS)
             after_each()
@@ -81,16 +81,3 @@ def run_course_jobs(site: Site, course: Course) -> None:
         subjects = db.scalars(query.where(Job.status.in_((QUEUED, RUNNING))).order_by(Job.id)).all()
     for subject in dict.fromkeys(subjects):
         run_until_done(site, subject)
-
-
-def _resend(site: Site, queue: str) -> None:
-    """Send overdue jobs to Redis again. A second message does no harm, as only one worker can claim a job."""
-    if not (broker := site.broker):
-        return
-    with site.read() as db:
-        overdue = select(Job.id).where(Job.status == QUEUED, Job.queue == queue, Job.lapses_at < now())
-        job_ids = db.scalars(overdue.order_by(Job.id).limit(MOST_RESENT)).all()
-    if sent := [job_id for job_id in job_ids if broker.send(job_id, queue)]:
-        with site.write() as db:
-            later = leases.lease_end(site)
-            db.execute(update(Job).where(Job.id.in_(sent), Job.status == QUEUED).values(lapses_at=later))

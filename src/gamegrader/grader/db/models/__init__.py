@@ -8,6 +8,7 @@ from gamegrader.grader.db.models.access import (
     EmailKind,
     EmailStatus,
     RememberedRequest,
+    RequestCount,
     SentForm,
     SignInTry,
     SiteSecret,

@@ -55,6 +55,17 @@ class SentForm(Base):
     sent_at: Mapped[datetime] = mapped_column(default=now, index=True)
 
 
+class RequestCount(Base):
+    """How many requests a busy caller has made in one minute, to all web processes together."""
+
+    __tablename__ = "request_count"
+
+    minute: Mapped[datetime] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    """Of the caller, and of the kind of request."""
+    requests: Mapped[int]
+
+
 class SiteSecret(Base):
     __tablename__ = "site_secret"
 

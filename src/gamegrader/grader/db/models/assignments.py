@@ -6,7 +6,7 @@ from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gamegrader.generators import Problem
@@ -161,7 +161,10 @@ class Instance(Base):
     """What one student was asked. It never changes; a reissue is a new row."""
 
     __tablename__ = "instance"
-    __table_args__ = (UniqueConstraint("question_id", "member_id", "issue"),)
+    __table_args__ = (
+        UniqueConstraint("question_id", "member_id", "issue"),
+        Index(None, "question_id", "likeness"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     question_id: Mapped[int] = mapped_column(ForeignKey("question.id"))

@@ -30,7 +30,7 @@ class Job(Base):
     spared: Mapped[int] = mapped_column(default=0, server_default="0")
     """Tries that failed because the database did, which say nothing against the job."""
     lapses_at: Mapped[datetime]
-    """When the sweeper steps in: to end the lease of a running job, or to send a queued one again."""
+    """When a running job's lease ends."""
     steps_done: Mapped[int] = mapped_column(default=0)
     steps: Mapped[int] = mapped_column(default=0)
     result: Mapped[dict[str, Any] | None]

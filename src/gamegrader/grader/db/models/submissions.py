@@ -1,4 +1,4 @@
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, Self
@@ -10,7 +10,7 @@ from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.marking import Outcome
 from gamegrader.grader.db.database import Base, insert_all
 from gamegrader.grader.db.models.assignments import Instance
-from gamegrader.grader.grading.facts import Attempt, Marked
+from gamegrader.grader.grading.facts import Marked
 from gamegrader.grader.support.times import now
 
 
@@ -49,11 +49,6 @@ class Answer(Base):
     submission: Mapped[Submission] = relationship(back_populates="answers")
     marks: Mapped[list["Mark"]] = relationship(order_by="Mark.id", lazy="selectin")
 
-    def fact(self, undone_actions: Container[int | None]) -> Attempt:
-        marks = [mark.fact() for mark in self.marks if mark.action_id not in undone_actions]
-        batch_id, received_at = self.submission.batch_id, self.submission.received_at
-        return Attempt(self.id, self.handling, batch_id, received_at, self.identity, marks)
-
 
 class Mark(Base):
     """Marks are only ever added. `rules.current_mark` says which of an answer's counts."""
@@ -76,15 +71,21 @@ class Mark(Base):
 
     @classmethod
     def of(cls, outcome: Outcome, checker_version: int | None = None, key_id: int | None = None) -> Self:
-        return cls(
-            status=outcome.status,
-            score=outcome.score,
-            code=outcome.code,
-            hint=to_json(outcome.hint),
-            feedback=to_json(outcome.feedback),
-            checker_version=checker_version,
-            key_id=key_id,
-        )
+        return cls(**cls.columns(outcome, checker_version, key_id))
+
+    @staticmethod
+    def columns(
+        outcome: Outcome, checker_version: int | None = None, key_id: int | None = None
+    ) -> dict[str, Any]:
+        return {
+            "status": outcome.status,
+            "score": outcome.score,
+            "code": outcome.code,
+            "hint": to_json(outcome.hint),
+            "feedback": to_json(outcome.feedback),
+            "checker_version": checker_version,
+            "key_id": key_id,
+        }
 
     def fact(self) -> Marked:
         return Marked(*(getattr(self, name) for name in Marked._fields))

@@ -4,6 +4,7 @@ import "./failures.js";
 import { markByKeys } from "./marking.js";
 import { addSteps } from "./steps.js";
 import { showOwnTime } from "./times.js";
+import "./verdicts.js";
 import { addWidget } from "./widgets/index.js";
 
 const enhancements = {
