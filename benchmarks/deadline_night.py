@@ -132,7 +132,7 @@ def cpu(course, mode, asked):
             spent.append(result.server_milliseconds)
             yield f"by {door}, {'the release' if source else 'now'}: {result}"
         if asked.release:
-            yield f"by {door}: {spent[0]:.1f} ms, which is {spent[0] / spent[1]:.2f} of the release's {spent[1]:.1f}"
+            yield f"by {door}: {spent[0]:.1f} ms, {spent[0] / spent[1]:.2f} of the release's {spent[1]:.1f}"
 
 
 def accepting(course, mode, asked):

@@ -21,7 +21,7 @@ ANYONE = SIGNED_IN | {None}
 
 # The first that matches holds.
 RULES = [
-    (r"\w+ /(|static/.*|healthz|readyz|metrics|api/v1/openapi.json|lti/.*)", ANYONE),
+    (r"\w+ /(|static/.*|healthz|readyz|metrics|api/v1/openapi.json|lti/.*|reading/<part>)", ANYONE),
     (r"\w+ /(signin|signout|invitations|setup|reset)(/<secret>)?", ANYONE),
     (r"\w+ /(account|frame|api/v1/me)", SIGNED_IN),
     (r"\w+ /(new-course|platforms.*)", set()),
@@ -30,7 +30,7 @@ RULES = [
     (r"GET .*/platform/grades/<slug>", STAFF),
     (r"\w+ .*/practice/<int:practice_id>.*", OWNER),
     (r"GET .*/(submissions/<int:submission_id>|files/<digest>)", OWNER | STAFF),
-    (r"POST .*/(<question>|reading/<part>|submissions|uploads)|POST /api/.*/appeals", STUDENTS),
+    (r"POST .*/(<question>|submissions|uploads)|POST /api/.*/appeals", STUDENTS),
     (
         r"GET .*/(<course>|assignments|<slug>|<question>)|GET /api/.*/appeals|.*/(attempts|practice)",
         IN_COURSE,

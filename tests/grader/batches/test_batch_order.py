@@ -171,10 +171,10 @@ def test_a_correction_that_is_undone_while_a_dry_run_is_marked_does_not_count(ga
     correction = games.adjust("correct-key", question="mc", key={"answer": "A"})["action"]
     text = file(f"{ZOE},{games.letter(ZOE, 'mc', 'Second')}", columns="mc.answer")
     batch = send(games, text, "?dry_run=true")
-    job = leases.claim(games.site, *queued(games.site, "bulk"))
-    save = leases.KINDS[job.kind].work(games.site, job.payload, lambda *_: None)
+    lease = leases.claim(games.site, queued(games.site, "bulk"))
+    save = leases.KINDS[lease.current.kind].work(games.site, lease.current.payload, lambda *_: None)
     games.adjust("undo", action=correction)
-    leases.finish(games.site, job, save)
+    lease.finish_one(save)
     games.work()
     assert games.get("ta", f"/api/v1/batches/{batch['id']}")["rows"][0]["points"] == 2
 

@@ -32,7 +32,7 @@ POLL_SECONDS = 0.7, 0.7, 1.5, 3, 6
 WRONG = 0.3
 _SIGN_IN = (
     "INSERT INTO account (id, login, password_hash, is_admin, created_at) VALUES (:id, :login, '', 0, :then)",
-    "INSERT INTO account_key (digest, kind, account_id, expires_at) VALUES (:session, 'session', :id, :later)",
+    "INSERT INTO account_key (digest, kind, account_id, expires_at) VALUES (:key, 'session', :id, :later)",
     "UPDATE member SET account_id = :id WHERE id = :id",
     "INSERT INTO credential (kind, digest, course_id, member_id, role, created_by, created_at)"
     " VALUES ('token', :token, 1, :id, 'student', '', :then)",
@@ -126,7 +126,7 @@ def _signed_in(db):
             "then": "2020-01-01 00:00:00",
             "later": "2120-01-01 00:00:00",
         }
-        values |= {"token": credentials.digest(token), "session": credentials.digest(session)}
+        values |= {"token": credentials.digest(token), "key": credentials.digest(session)}
         for statement in _SIGN_IN:
             db.execute(statement, values)
         signed = URLSafeTimedSerializer(app.secret_key, salt="wtf-csrf-token").dumps(csrf)

@@ -19,10 +19,10 @@ from tests.grader.harness.servers import eventually
 LEASE_SECONDS, TIME_LIMIT_SECONDS = 2, 6
 POISON = "666"
 
-# Each worker loads it as Python starts. One check takes up each flag, and every check of POISON crashes.
+# One check takes up each flag, and every check of POISON crashes.
 SABOTAGE = f"""
 import os, pathlib, sys, time
-if "gamegrader.grader.worker.process" in sys.orig_argv:
+if "worker" in sys.orig_argv:
     from gamegrader.generators import marking
     real = marking.mark
     def takes(flag):
@@ -57,8 +57,8 @@ def small_disk():
 class Faults:
     def __init__(self, night, rng, flags):
         self.night, self.rng, self.flags = night, rng, flags
-        self.kinds = [self.kill_web, self.kill_worker, self.kill_supervisor, self.pause_worker]
-        self.kinds += [self.crash_checker, self.hang_checker]
+        self.kinds = [self.kill_serve, self.kill_web, self.kill_worker, self.kill_supervisor]
+        self.kinds += [self.pause_worker, self.crash_checker, self.hang_checker]
         if night.redis:
             self.kinds += [self.stop_redis, self.freeze_redis, self.flush_redis, self.restart_postgresql]
         if night.folder.is_mount():
@@ -71,8 +71,11 @@ class Faults:
         rounds = ceil(count / len(self.kinds))
         return [kind for _ in range(rounds) for kind in self.rng.sample(self.kinds, len(self.kinds))][:count]
 
-    def kill_web(self):
+    def kill_serve(self):
         self._restart(self.rng.choice(self.night.webs), signal.SIGKILL)
+
+    def kill_web(self):
+        self._signal(self.rng.sample(self._webs(), 1), signal.SIGKILL)
 
     def kill_supervisor(self):
         self._restart(self.night.worker, signal.SIGKILL)
@@ -123,12 +126,15 @@ class Faults:
 
     def refuse_writes(self):
         """The nearest thing to a full disk that needs no privilege."""
-        processes = [*(web.process.pid for web in self.night.webs), *self._workers()]
+        processes = [*self._webs(), *self._workers()]
         for limit in (0, resource.RLIM_INFINITY):
             for pid in processes:
                 with suppress(ProcessLookupError):
                     resource.prlimit(pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
             time.sleep(2 * (not limit))
+
+    def _webs(self):
+        return [pid for web in self.night.webs for pid in descendants(web.process.pid)]
 
     def _workers(self):
         return eventually(lambda: descendants(self.night.worker.process.pid))

@@ -1,5 +1,6 @@
 """Throwaway PostgreSQL and Redis servers, on loopback, from the programs that are installed."""
 
+import json
 import os
 import pwd
 import shutil
@@ -14,6 +15,8 @@ from pathlib import Path
 import psycopg
 import pytest
 import redis
+
+from tests.paths import ROOT
 
 
 def missing(what):
@@ -38,11 +41,23 @@ def eventually(condition, seconds=90):
     pytest.fail(f"still not so after {seconds} s: {condition}")
 
 
-def is_worker(pid):
+def started(log, name):
+    """The ids of the processes of that name, by a service's log."""
+    lines = (json.loads(line) for line in log.read_text().splitlines() if line.startswith("{"))
+    return [line["process"] for line in lines if line["message"] == f"the {name} has started"]
+
+
+def is_alive(pid):
     try:
-        return b"worker.process" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:
         return False
+
+
+def with_code_at_start(folder, code):
+    """The environment in which Python runs this code as it starts."""
+    (folder / "sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT / "src")])}
 
 
 @contextmanager

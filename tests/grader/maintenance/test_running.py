@@ -13,11 +13,11 @@ from sqlalchemy import text, update
 from gamegrader.grader.db.models import Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.http import rate_limits
+from gamegrader.grader.server.app import create_app
 from gamegrader.grader.support.settings import Settings
 from tests.grader.harness.browsing import link, post, sign_in
 from tests.grader.harness.doors import GAMEGRADER, JOSE, QUIZ, ZOE, exported, fetch, run, served_by
-from tests.grader.harness.servers import eventually, free_port, running
-from tests.paths import ROOT
+from tests.grader.harness.servers import eventually, free_port, running, with_code_at_start
 
 TOKEN = "a token for metrics"
 CRASH = """
@@ -75,9 +75,9 @@ def test_metrics_give_each_queues_depth_and_age(quiz, clock, monkeypatch):
     assert found["gamegrader_queue_age_seconds", "live"] == 60
 
 
-def test_one_persons_rate_is_limited_and_nobody_elses(quiz, monkeypatch):
+def test_one_persons_rate_is_limited_and_nobody_elses(quiz, monkeypatch, clock):
     monkeypatch.setattr(rate_limits, "A_MINUTE", {rate_limits.REQUESTS: 6, rate_limits.SUBMISSIONS: 2})
-    monkeypatch.setattr(rate_limits, "time", type("Stopped", (), {"monotonic": lambda: 0}))
+    clock("2030-01-01 00:00")
     browser, page = sign_in(quiz, ZOE), "/courses/games/assignments/quiz"
     for value in "12":
         quiz.send("game", value=value)
@@ -85,17 +85,24 @@ def test_one_persons_rate_is_limited_and_nobody_elses(quiz, monkeypatch):
     assert refused.status_code == 429 and "4321" in refused.text and refused.headers["Retry-After"] == "60"
     quiz.send("game", JOSE, value="1")
     assert [browser.get(page).status_code for _ in range(5)] == [200, 200, 200, 200, 429]
-    rate_limits.time.monotonic = lambda: 60
+    clock("2030-01-01 00:01")
     quiz.send("game", value="3")
+
+
+def test_a_rate_limit_holds_across_processes(quiz, clock):
+    processes = [create_app(quiz.site).test_client() for _ in range(3)]
+    sent = {"json": {"answers": {"value": "1"}}, "headers": {"Authorization": f"Bearer {quiz.token(ZOE)}"}}
+    statuses = [
+        processes[n % 3].post(f"{QUIZ}/questions/game/submissions", **sent).status_code for n in range(160)
+    ]
+    # Each process may be one report of eight behind.
+    assert set(statuses[:120]) == {202} and set(statuses[120 + 3 * 8 :]) == {429}
 
 
 @pytest.mark.slow
 def test_behind_a_proxy_it_logs_no_secret_and_stops_cleanly(quiz, tmp_path, mode):
-    (tmp_path / "sitecustomize.py").write_text(
-        f"import sys\nif 'gamegrader.grader.worker.process' in sys.orig_argv: exec({CRASH!r})"
-    )
     settings = {"GAMEGRADER_BASE_URL": "https://games.example.edu", "GAMEGRADER_PROXY": "127.0.0.1"}
-    environment = os.environ | settings | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT / "src")])}
+    environment = os.environ | settings | with_code_at_start(tmp_path, CRASH)
     port, path, token, log = free_port(), link(ZOE), quiz.token(JOSE), tmp_path / "log"
     forwarded = {
         "X-Forwarded-For": "203.0.113.9, 192.0.2.7",

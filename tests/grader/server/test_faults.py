@@ -11,11 +11,10 @@ from random import Random
 import pytest
 from sqlalchemy import func, select
 
-from gamegrader.grader.db.models import QUEUED, QUEUES, RUNNING, Answer, Job, Mark, Submission
+from gamegrader.grader.db.models import QUEUED, RUNNING, Answer, Job, Mark, Submission
 from gamegrader.grader.server.app import create_app
-from gamegrader.grader.worker import leases
 from tests.grader.harness.deadline_night import API, ByApi, Class, Failed, Night
-from tests.grader.harness.doors import queued
+from tests.grader.harness.doors import work
 from tests.grader.harness.faults import (
     LEASE_SECONDS,
     POISON,
@@ -24,8 +23,7 @@ from tests.grader.harness.faults import (
     Faults,
     small_disk,
 )
-from tests.grader.harness.servers import eventually
-from tests.paths import ROOT
+from tests.grader.harness.servers import eventually, with_code_at_start
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and prlimit")]
 
@@ -80,14 +78,12 @@ def without_faults(course, folder, sendings):
             client.post(f"{API}/questions/{question}/submissions", json={"answers": answers}, headers=headers)
         headers = {"Authorization": f"Bearer {course.ta}", "Content-Type": "application/json"}
         client.post(API.replace("hw1", "exam/batches"), data=course.batch(STUDENTS), headers=headers)
-        while waiting := [job for queue in QUEUES for job in queued(calm.site, queue)]:
-            leases.run(calm.site, waiting[0])
+        work(calm.site)
         return calm.grades()
 
 
 @pytest.mark.parametrize("mode", ["default", "scaled"])
 def test_every_acknowledged_submission_counts_once_whatever_fails(course, mode, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
     rng, ended, (victim, *others) = Random(1), threading.Event(), course.students
     # Each student's two attempts come close together, so that a short night has both.
     places = {student: place for place, student in enumerate(others)}
@@ -100,7 +96,7 @@ def test_every_acknowledged_submission_counts_once_whatever_fails(course, mode, 
         Night(course, mode, disk, **limits) as night,
         ThreadPoolExecutor(SENDERS + 1) as pool,
     ):
-        night.environment["PYTHONPATH"] = os.pathsep.join([str(tmp_path), str(ROOT / "src")])
+        night.environment |= with_code_at_start(tmp_path, SABOTAGE)
         door = ByApi([night.add_web(), night.add_web()])
         night.add_workers()
         poisoned = door.submit(

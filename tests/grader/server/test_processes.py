@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.grader.harness.deadline_night import descendants
 from tests.grader.harness.doors import GAMEGRADER, JOSE, QUIZ_FILE, ZOE, exported, fetch, run, served
-from tests.grader.harness.servers import eventually, free_port, is_worker, running
-from tests.paths import ROOT
+from tests.grader.harness.servers import eventually, free_port, is_alive, running, with_code_at_start
 
 pytestmark = pytest.mark.slow
 
@@ -27,20 +27,19 @@ tests = ["mex([0, 2])"]
 hidden = ["mex([])", "mex([1, 0])"]
 """
 
-# Loaded by each worker as Python starts. 14/10 kills the worker the first time, and 666 hangs every one.
+# 14/10 kills the worker the first time, and 666 hangs every one.
 SABOTAGE = """
-import os, pathlib, sys, time
-if "gamegrader.grader.worker.process" in sys.orig_argv:
-    from gamegrader.generators import marking
-    real, died = marking.mark, pathlib.Path(__file__).with_name("died")
-    def mark(problem, part, answers, *rest):
-        if answers[part] == "14/10" and not died.exists():
-            died.touch()
-            os.kill(os.getpid(), 9)
-        while answers[part] == "666":
-            time.sleep(1)
-        return real(problem, part, answers, *rest)
-    marking.mark = mark
+import os, pathlib, time
+from gamegrader.generators import marking
+real, died = marking.mark, pathlib.Path(__file__).with_name("died")
+def mark(problem, part, answers, *rest):
+    if answers[part] == "14/10" and not died.exists():
+        died.touch()
+        os.kill(os.getpid(), 9)
+    while answers[part] == "666":
+        time.sleep(1)
+    return real(problem, part, answers, *rest)
+marking.mark = mark
 """
 
 
@@ -81,33 +80,24 @@ def test_a_student_answers_in_a_browser_and_a_worker_marks_it(games, page):
 
 
 def test_workers_that_die_or_hang_are_replaced_and_nothing_is_lost(quiz, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
     quiz.send("game", ZOE, value="14/10")
     quiz.send("game", JOSE, value="666")
     limits = {"GAMEGRADER_LEASE_SECONDS": "2", "GAMEGRADER_TIME_LIMIT_SECONDS": "3"}
-    with served(PYTHONPATH=os.pathsep.join([str(tmp_path), str(ROOT / "src")]), **limits):
+    with served(**with_code_at_start(tmp_path, SABOTAGE), **limits):
         eventually(lambda: "marking" not in exported().values(), 180)
     assert (tmp_path / "died").exists()
     assert (exported()[ZOE], exported()[JOSE]) == ("2", "awaiting staff")
 
 
 @pytest.mark.skipif(not Path("/proc/self/environ").exists(), reason="needs /proc to see processes")
-def test_no_worker_outlives_a_supervisor_that_is_killed(quiz, tmp_path):
-    def workers():
-        found = 0
-        for process in Path("/proc").glob("[0-9]*"):
-            try:
-                found += is_worker(process.name) and bytes(tmp_path) in (process / "environ").read_bytes()
-            except OSError:
-                continue
-        return found
-
+def test_no_process_outlives_a_supervisor_that_is_killed(quiz):
     quiz.send("game", value="7/5")
     with served() as (_, supervisor):
         eventually(lambda: exported()[ZOE] == "2")
-        assert workers() >= 2
+        processes = descendants(supervisor.pid)
+        assert len(processes) >= 4
         supervisor.kill()
-        eventually(lambda: workers() == 0)
+        eventually(lambda: not any(map(is_alive, processes)))
 
 
 def test_the_demo_prints_a_link_for_each_role(tmp_path, page):

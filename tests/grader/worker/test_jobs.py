@@ -1,4 +1,5 @@
 import signal
+from copy import copy
 from datetime import timedelta
 
 import pytest
@@ -11,7 +12,8 @@ from gamegrader.grader.gradebook import checker
 from gamegrader.grader.submissions import marking
 from gamegrader.grader.support.times import now
 from gamegrader.grader.worker import leases, sweeper
-from tests.grader.harness.doors import JOSE, QUIZ, ZOE, exported, queued, run
+from tests.grader.harness.doors import GAMEGRADER, JOSE, QUIZ, ZOE, exported, queued, run
+from tests.grader.harness.servers import eventually, running
 
 
 def let_time_pass(site):
@@ -25,17 +27,17 @@ def let_time_pass(site):
 def test_a_worker_that_lost_its_lease_writes_nothing(quiz):
     quiz.send("game", value="7/5")
     (job_id,) = queued(quiz.site, "live")
-    slow = leases.claim(quiz.site, job_id)
-    save = marking.mark_submission(quiz.site, slow.payload, lambda *_: None)
+    slow = leases.claim(quiz.site, [job_id])
+    save = marking.mark_submission(quiz.site, slow.current.payload, lambda *_: None)
     sweeper.sweep(quiz.site)
-    assert leases.claim(quiz.site, job_id) is None
+    assert leases.claim(quiz.site, [job_id]) is None
 
     let_time_pass(quiz.site)
-    second = leases.claim(quiz.site, job_id)
-    leases.finish(quiz.site, slow, save)
+    second = leases.claim(quiz.site, [job_id])
+    copy(slow).finish_one(save)
     assert exported()[ZOE] == "marking"
-    for job in (second, second, slow):
-        leases.finish(quiz.site, job, save)
+    for lease in (second, second, slow):
+        copy(lease).finish_one(save)
     with quiz.site.read() as db:
         assert [mark.status for mark in db.scalars(select(Mark))] == ["correct"]
 
@@ -43,7 +45,7 @@ def test_a_worker_that_lost_its_lease_writes_nothing(quiz):
 def test_an_answer_that_keeps_losing_workers_goes_to_staff(quiz):
     quiz.send("game", value="7/5")
     for _ in range(leases.MOST_TRIES):
-        assert leases.claim(quiz.site, *queued(quiz.site, "live"))
+        assert leases.claim(quiz.site, queued(quiz.site, "live"))
         let_time_pass(quiz.site)
     assert exported()[ZOE] == "awaiting staff"
     assert quiz.part("game", "value")["answer"]["status"] == "review"
@@ -76,6 +78,7 @@ def test_the_health_check_fails_when_an_answer_is_left_waiting(quiz):
     assert "waiting for a worker" in run("worker", "--check", status=1).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["scaled"], indirect=True)
 def test_a_frozen_or_flushed_redis_loses_nothing(quiz, scaled_servers):
     _, url, server = scaled_servers
@@ -87,5 +90,12 @@ def test_a_frozen_or_flushed_redis_loses_nothing(quiz, scaled_servers):
         server.send_signal(signal.SIGCONT)
     redis.from_url(url).flushall()
     quiz.site.broker = Broker(url)
-    let_time_pass(quiz.site)
-    assert redis.from_url(url).llen(queue_name("live")) >= 1
+    with running([*GAMEGRADER, "worker"]):
+        eventually(lambda: exported()[ZOE] == "2")
+
+
+@pytest.mark.parametrize("mode", ["scaled"], indirect=True)
+def test_a_message_that_is_unread_does_for_later_answers_too(quiz, scaled_servers):
+    for student in (ZOE, JOSE):
+        quiz.send("game", student, value="7/5")
+    assert redis.from_url(scaled_servers[1]).llen(queue_name("live")) == 1

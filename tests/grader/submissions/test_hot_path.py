@@ -1,0 +1,100 @@
+"""The statements that one submission costs, from typing it to seeing its verdict.
+
+docs/architecture.md says why each is needed. A change that adds one must have as good a reason.
+"""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from sqlalchemy import Engine, event
+
+from gamegrader.grader.access import accounts
+from gamegrader.grader.db.models import Account, Member
+from gamegrader.grader.worker import queues
+from tests.grader.harness.browsing import filled, sign_in
+from tests.grader.harness.doors import STUDENTS, ZOE
+
+PAGE, HTMX = "/courses/games/assignments/quiz", {"HX-Request": "true"}
+
+
+@contextmanager
+def statements():
+    """Each as its verb, with the table if it writes. A transaction that writes ends with `commit`."""
+
+    def note(connection, cursor, statement, *_):
+        write = re.match(r"(INSERT|UPDATE|DELETE)(?: INTO| FROM)? (\w+)", statement)
+        seen.append(" ".join(write.groups()).lower() if write else "select")
+
+    def commit(_):
+        if seen and seen[-1] not in ("select", "commit"):
+            seen.append("commit")
+
+    seen = []
+    event.listen(Engine, "before_cursor_execute", note)
+    event.listen(Engine, "commit", commit)
+    yield seen
+    event.remove(Engine, "before_cursor_execute", note)
+    event.remove(Engine, "commit", commit)
+
+
+@pytest.fixture
+def lock(mode):
+    """SQLite's writer has the whole database."""
+    return ["select"] if mode == "scaled" else []
+
+
+@pytest.fixture
+def accepting(lock):
+    return ["select", "select", *lock, "select", "insert submission", "insert answer", "insert job", "commit"]
+
+
+@pytest.fixture(params=["link", "password"])
+def browser(quiz, request):
+    if request.param == "link":
+        return sign_in(quiz, ZOE)
+    with quiz.site.write() as db:
+        db.add(account := Account(login=ZOE, password_hash=""))
+        db.flush()
+        db.query(Member).filter_by(student_id=ZOE).update({"account_id": account.id})
+        secret = accounts.issue(db, accounts.Key.SESSION, account)
+    with (client := quiz.app.test_client()).session_transaction() as cookie:
+        cookie["_user_id"] = secret
+    return client
+
+
+def test_by_page(quiz, browser, accepting):
+    browser.get(PAGE)
+    with statements() as opening:
+        form = filled(browser.get(PAGE).text, "q-game") | {"answer.value": "1", "answer.row": "1/2, 1/2"}
+    with statements() as reading:
+        assert "Read as" in browser.post("/reading/row", data=form, headers=HTMX).text
+    with statements() as submitting:
+        assert "Marking" in browser.post(f"{PAGE}/questions/game", data=form, headers=HTMX).text
+    quiz.work()
+    with statements() as showing:
+        assert "Not right yet" in browser.get(f"{PAGE}/questions/game", headers=HTMX).text
+    assert (opening, reading, submitting, showing) == (["select"] * 3, [], accepting, ["select"] * 3)
+
+
+def test_by_api(quiz, accepting):
+    quiz.answer("game", value="1")
+    with statements() as submitting:
+        receipt = quiz.send("game", value="2", row="1/2, 1/2")
+    quiz.work()
+    with statements() as showing:
+        assert quiz.get(ZOE, f"/api/v1/submissions/{receipt['id']}")["status"] == "done"
+    assert (submitting, showing) == (accepting, ["select"] * 4)
+
+
+@pytest.mark.parametrize("students", [STUDENTS[:1], STUDENTS])
+def test_marking_takes_the_same_few_for_one_submission_or_many(quiz, students, lock, monkeypatch):
+    monkeypatch.setattr(queues, "GROUP_SECONDS", 60)
+    for student in students:
+        quiz.send("game", student, value="1", row="1/2, 1/2")
+    with statements() as marking:
+        queues.run_next(quiz.site, "live")
+    claiming, loading = ["select", "update job", "commit"], ["select", "select"]
+    recording = ["update job", *lock, "insert lti_notice", "select", "select", "insert mark", "commit"]
+    assert marking == [*claiming, *loading, *recording]
+    assert not queues.run_next(quiz.site, "live")

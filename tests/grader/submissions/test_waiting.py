@@ -1,0 +1,70 @@
+"""A verdict reaches whoever waits for it in one request."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from html import unescape
+
+import pytest
+
+from gamegrader.grader.submissions import waiting
+from gamegrader.grader.web import answering
+from tests.grader.harness.browsing import enter, filled, hosted, sign_in
+from tests.grader.harness.doors import JOSE, ZOE
+from tests.grader.harness.servers import eventually
+
+PAGE, HTMX = "/courses/games/assignments/quiz", {"HX-Request": "true"}
+
+
+def is_awaited(games):
+    return games.app.extensions["verdicts"]._waiting
+
+
+def test_a_receipt_can_be_waited_for(quiz):
+    address = f"/api/v1/submissions/{quiz.send('game', value='7/5')['id']}"
+    assert quiz.get(ZOE, f"{address}?wait=1")["status"] == "queued"
+    with ThreadPoolExecutor() as pool:
+        receipt = pool.submit(quiz.get, ZOE, f"{address}?wait=10")
+        eventually(lambda: is_awaited(quiz))
+        quiz.work()
+        assert receipt.result()["parts"]["value"]["status"] == "correct"
+    assert "wait" in quiz.get(ZOE, f"{address}?wait=11", 422)["detail"]
+    quiz.get(JOSE, f"{address}?wait=10", 404)
+
+
+def test_the_page_gets_nothing_until_there_is_a_verdict(quiz, monkeypatch):
+    browser = sign_in(quiz, ZOE)
+    form = filled(browser.get(PAGE).text, "q-game") | {"answer.value": "7/5"}
+    taken = browser.post(f"{PAGE}/questions/game", data=form, headers=HTMX).text
+    address = unescape(re.search('hx-get="(.*?)"', taken)[1])
+    with monkeypatch.context() as impatient:
+        impatient.setattr(answering, "LONGEST_WAIT_SECONDS", 0.1)
+        assert browser.get(address, headers=HTMX).status_code == 204
+    # When too many are waiting, it is answered at once.
+    monkeypatch.setattr(waiting, "MOST_WAITING", 0)
+    monkeypatch.setattr(answering, "LONGEST_WAIT_SECONDS", 3600)
+    assert browser.get(address, headers=HTMX).status_code == 204
+    quiz.work()
+    verdict = browser.get(address, headers=HTMX).text
+    assert "Correct" in verdict and "hx-get" not in verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
+def test_a_browser_asks_once_for_a_verdict_and_keeps_connections_free(quiz, page, monkeypatch):
+    asked, work = [], quiz.work
+    page.on("request", lambda request: "after=" in request.url and asked.append(request.url))
+    monkeypatch.setattr(quiz, "work", lambda: None)
+    monkeypatch.setattr(answering, "LONGEST_WAIT_SECONDS", 100)
+    with hosted(quiz) as url:
+        enter(page, url, ZOE)
+        page.goto(url + PAGE)
+        for question, text in (("game", "7/5"), ("nim", "none"), ("binary", "1")):
+            page.locator(f"#q-{question} .typed").first.fill(text)
+            page.locator(f"#q-{question}").get_by_role("button", name="Submit").click()
+            page.locator(f"#q-{question}").get_by_text("Marking…").wait_for()
+        page.wait_for_timeout(2500)
+        assert len(asked) == 2
+        work()
+        page.locator("#q-game").get_by_text("Correct").wait_for()
+        page.get_by_text("Marking…").last.wait_for(state="detached")
+        assert len(asked) == 3
