@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -112,7 +113,9 @@ def test_a_worker_carries_on_when_redis_dies_while_it_holds_a_message(quiz, tmp_
         for child in descendants(worker):
             os.kill(child, signal.SIGSTOP)
         quiz.send("game", JOSE, value="7/5")
-        eventually(lambda: not redis.from_url(broker.url).llen(queue_name("live")))
+        # Messages go unread only once it holds one.
+        unread = partial(redis.from_url(broker.url).scan_iter, f"{queue_name('live')}.*", _type="list")
+        eventually(lambda: any(unread()))
         broker.stop(signal.SIGKILL)
         os.killpg(worker, signal.SIGCONT)
         eventually(lambda: exported()[JOSE] == "2", 30)

@@ -91,6 +91,7 @@ def install(app: APIFlask, settings: Settings) -> None:
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
     app.jinja_env.globals.update(form_id=uuid4)
     app.view_functions["static"] = static_files.serve
+    app.url_defaults(static_files.add_version)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 
