@@ -216,6 +216,8 @@ def test_a_file_whose_upload_was_killed_is_not_said_to_be_in_marking(games, monk
 
     monkeypatch.setattr(receiving, "receive", store_and_die)
     grade(f"student_id,why.essay:points\n{ZOE},3", status=9)
+    assert games.adjust("regrade")["movements"] == []
+    assert games.publish(f"{QUIZ_FILE}tolerance = 0.1\n{ESSAY}")["status"] == "done"
     assert (games.publish(QUIZ_FILE)["status"], exported()[ZOE]) == ("done", "")
 
 

@@ -169,6 +169,17 @@ def test_a_question_is_not_removed_under_a_batch_that_is_being_marked(games):
 
 
 @on_sqlite
+def test_a_dry_run_holds_up_removing_a_question_and_only_a_real_batch_holds_up_marking_again(games):
+    games.publish(QUIZ_FILE + CHOICE)
+    answers, tolerant = f"student_id,mc.answer\n{ZOE},A\n", f"{QUIZ_FILE}tolerance = 0.1\n{CHOICE}"
+    games.post("ta", f"{QUIZ}/batches?dry_run=true", data=answers)
+    assert "batch 1 is still being marked" in publish(QUIZ_FILE, status=1)
+    publish(tolerant)
+    games.post("ta", f"{QUIZ}/batches", data=answers)
+    assert "batch 2 is still being marked" in publish(tolerant.replace("0.1", "0.2"), status=1)
+
+
+@on_sqlite
 def test_a_question_removed_on_the_pages_is_not_brought_back_by_the_old_file(quiz):
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     browser = sign_in(quiz, "prof@example.edu")

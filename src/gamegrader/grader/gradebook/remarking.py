@@ -17,20 +17,16 @@ from gamegrader.grader.db.models import (
     Action,
     Answer,
     Assignment,
-    Batch,
-    BatchRow,
     Instance,
     Mark,
-    RowStatus,
     Submission,
 )
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook import loading, pending_batches
 from gamegrader.grader.gradebook.checker import Checker
 from gamegrader.grader.gradebook.effects import UNSAVED, Change
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import MARKED, Kind, Marked, Ruling
-from gamegrader.grader.support.errors import Conflict
 from gamegrader.grader.support.times import now
 
 ANSWERS_A_READ = 2000
@@ -149,9 +145,7 @@ class Remarking:
             add(key, action_id)
 
     def _check_no_batch(self, db: Session) -> None:
-        batches = select(Batch.id).join(BatchRow).where(Batch.assignment_id == self._assignment_id)
-        if batch_id := db.scalar(batches.where(~Batch.dry_run, BatchRow.status == RowStatus.QUEUED).limit(1)):
-            raise Conflict(f"batch {batch_id} is still being marked; try again when it is done")
+        pending_batches.check_none(db, self._assignment_id, "try again when it is done", even_dry_runs=False)
 
 
 def _content(mark: Mark) -> dict[str, Any]:

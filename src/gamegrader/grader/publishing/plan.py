@@ -12,14 +12,13 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.db.database import assign
-from gamegrader.grader.db.job_queue import Progress, batch_subject, unfinished
-from gamegrader.grader.db.models import Assignment, Batch, BatchRow, Instance, Question, RowStatus
+from gamegrader.grader.db.job_queue import Progress
+from gamegrader.grader.db.models import Assignment, Instance, Question
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook import loading, pending_batches
 from gamegrader.grader.gradebook.effects import UNSAVED, Change, Effects, predict
 from gamegrader.grader.gradebook.remarking import Remarking
 from gamegrader.grader.publishing import allowed_changes, issuing, rewording
-from gamegrader.grader.support.errors import Conflict
 from gamegrader.grader.support.times import now
 
 
@@ -86,11 +85,9 @@ class Plan:
     def check_no_batch_is_waiting(self, db: Session, assignment: Assignment) -> None:
         """Refuse to remove a question while a batch, whose rows may answer it, is being marked."""
         if any(question.slug not in self.edits for question in assignment.questions):
-            waiting = select(Batch.id).filter_by(assignment_id=assignment.id).join(BatchRow)
-            for number in db.scalars(waiting.where(BatchRow.status == RowStatus.QUEUED).distinct()).all():
-                # An upload that was killed leaves rows that no job will mark.
-                if unfinished(db, batch_subject(number)):
-                    raise Conflict(f"batch {number} is still being marked; remove a question once it is done")
+            pending_batches.check_none(
+                db, assignment.id, "remove a question once it is done", even_dry_runs=True
+            )
 
     def store(self, db: Session, assignment: Assignment) -> None:
         self._edit_rows(assignment)
