@@ -3,14 +3,17 @@
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
-from fractions import Fraction
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
+from sharing import slipped
 from sqlalchemy import event, insert, select
 
-from gamegrader.generators.marking import status_of
+from gamegrader.generators.documents.blocks import to_json
+from gamegrader.generators.marking import Status, mark
 from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import AdjustmentContext
 from gamegrader.grader.adjustments.regrade import Regrade
@@ -26,8 +29,7 @@ from gamegrader.grader.rosters import merging, roster_file
 from gamegrader.grader.support.settings import Settings
 
 ASSIGNMENTS = 10
-RETRIED, LATE = 0.2, 0.05
-SCORES = [Fraction(1)] * 7 + [Fraction(0)] * 2 + [Fraction(1, 2)]
+SKIPPED, RETRIED, LATE = 0.03, 0.6, 0.05
 DUE = datetime(2030, 2, 1, 23, 59, tzinfo=UTC)
 POLICY = "closes = 2030-02-05T00:00:00\nlate = { per_day = 10 }\nretry_penalty = 10\n"
 # The five questions and ten parts of examples/hw1.toml, with instances that are quick to issue.
@@ -39,13 +41,14 @@ HOMEWORK = POLICY + (
 )
 
 
-def build(site, students):
+def build(site, students, first=HOMEWORK):
+    """A course whose assignment `hw0` is the file `first`. Returns it, and how many answers it has."""
     ids = "\n".join(["student_id", *(f"{number:07}" for number in Random(0).sample(range(10**7), students))])
     with site.write() as db:
         course = courses.create(db, "benchmark", "games", None, "UTC")
         merging.merge(db, course, "benchmark", roster_file.read(ids.encode()), False, False)
     for number in range(ASSIGNMENTS):
-        written = reader.read(HOMEWORK.replace("hw1", f"hw{number}").encode(), "UTC")
+        written = reader.read((HOMEWORK if number else first).replace("hw1", f"hw{number}").encode(), "UTC")
         prepared = service.prepare(site, course, written, lambda *_: None)
         with site.write() as db:
             service.commit(db, prepared, "benchmark")
@@ -54,26 +57,50 @@ def build(site, students):
 
 
 def answer_everything(db):
-    """Some answer twice and some late, and each answer is right, partly right or wrong at random."""
+    """Students of varied skill, some of them late. Each answer has the mark that its checker gives."""
     rng, rows = Random(0), {Submission: [], Answer: [], Mark: []}
-    instances = db.scalars(select(Instance)).all()
-    solved = answer_keys.cached(db, instances)
+    instances = db.scalars(select(Instance).order_by(Instance.id)).all()
+    solved, keys, marked = answer_keys.cached(db, instances), defaultdict(list), {}
+    skills = defaultdict(lambda: rng.uniform(0.45, 0.95))
     for instance in instances:
-        for _ in range(1 + (rng.random() < RETRIED)):
-            at = DUE + timedelta(minutes=rng.randrange(3000) * (1 if rng.random() < LATE else -1))
-            submission = len(rows[Submission]) + 1
+        keys[instance.question_id].append(solved[instance.fingerprint])
+    for instance in instances:
+        key = solved[instance.fingerprint]
+        at = DUE + timedelta(seconds=rng.randrange(180_000) * (1 if rng.random() < LATE else -1))
+        for typed in attempts(rng, skills[instance.member_id], key, keys[instance.question_id]):
+            at, submission = at + timedelta(seconds=rng.uniform(20, 600)), len(rows[Submission]) + 1
             rows[Submission].append(
                 {"id": submission, "instance_id": instance.id, "actor": "", "received_at": at}
             )
-            for part, key in solved[instance.fingerprint].items():
-                answer = {"id": len(rows[Answer]) + 1, "submission_id": submission, "part": part, "raw": key}
-                rows[Answer].append(answer | {"handling": "charged", "identity": key})
-                score = rng.choice(SCORES)
-                mark = {"answer_id": answer["id"], "status": status_of(score), "score": score, "code": ""}
-                rows[Mark].append(mark | {"hint": [], "feedback": [], "checker_version": 1})
+            for part, text in typed.items():
+                if (asked := (instance.fingerprint, part, text)) not in marked:
+                    marked[asked] = mark(instance.load(), part, {part: text}, key=key[part])
+                outcome, number = marked[asked], len(rows[Answer]) + 1
+                answer = {"id": number, "submission_id": submission, "part": part, "raw": text}
+                answer |= {"read_as": outcome.read_as, "identity": sha256(repr(asked).encode()).hexdigest()}
+                is_read = outcome.status != Status.UNREADABLE
+                rows[Answer].append(answer | {"handling": "charged" if is_read else "unreadable"})
+                verdict = {"status": outcome.status, "score": outcome.score, "code": outcome.code}
+                words = {"hint": to_json(outcome.hint), "feedback": to_json(outcome.feedback)}
+                rows[Mark].append({"answer_id": number, "checker_version": 1} | verdict | words)
     for table, values in rows.items():
         db.execute(insert(table), values)
     return len(rows[Answer])
+
+
+def attempts(rng, skill, key, classmates):
+    """Up to three submissions. A wrong part has a slip or is a classmate's, and may be tried again."""
+
+    def answer(part):
+        if rng.random() < skill:
+            return key[part]
+        return slipped(rng, key[part]) if rng.random() < 0.8 else rng.choice(classmates)[part]
+
+    parts = [] if rng.random() < SKIPPED else list(key)
+    for _ in range(3):
+        if parts:
+            yield (typed := {part: answer(part) for part in parts})
+            parts = [part for part in parts if typed[part] != key[part]] if rng.random() < RETRIED else []
 
 
 def timed(work):

@@ -109,14 +109,13 @@ def test_equal_versions_are_flagged_about_one_time_in_twenty(monkeypatch):
     monkeypatch.setattr(significance, "SHUFFLES", 399)
     rng = Random(0)
 
-    def chance():
-        return significance.chance_of_gap(
-            [[rng.choice((0, 0.5, 1, 1)) for _ in range(size)] for size in (5, 20, 40)]
-        )
+    def groups():
+        return [[rng.choice((0, 0.5, 1, 1)) for _ in range(size)] for size in (5, 20, 40)]
 
-    assert (
-        1 <= sum(bool(significance.beyond_chance({n: chance() for n in range(2)})) for _ in range(200)) <= 18
-    )
+    def flagged():
+        return significance.beyond_chance(significance.chances_of_gaps({n: groups() for n in range(2)}))
+
+    assert 1 <= sum(bool(flagged()) for _ in range(200)) <= 18
     assert significance.beyond_chance({"a": 0.016, "b": 0.02, "c": 0.06}) == {"a", "b"}
 
 

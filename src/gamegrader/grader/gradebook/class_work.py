@@ -1,20 +1,27 @@
 """A class's work on one assignment, loaded and graded once, for reports, exports and feedback."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.marking import model_answer, value_read
+from gamegrader.generators.marking import model_answer
+from gamegrader.generators.registry import problem_types
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.models import Answer, Assignment, Instance, Mark, Member, Submission
+from gamegrader.grader.db.models import AnswerKey, Assignment, Instance, Member
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.gradebook.grades import AssignmentGrade
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import Marked, Policy
-from gamegrader.grader.grading.rules import Grade, ScoredAttempt
+from gamegrader.grader.grading.facts import Policy, Student
+from gamegrader.grader.grading.rules import Grade
+
+_KEYS = select(AnswerKey.fingerprint, AnswerKey.part, AnswerKey.text).where(
+    AnswerKey.fingerprint.in_(select(Instance.fingerprint).filter_by(question_id=bindparam("question"))),
+    AnswerKey.problem_version == bindparam("version"),
+)
 
 
 class ClassWork:
@@ -29,10 +36,13 @@ class ClassWork:
         return loading.policy(self.db, self.assignment)
 
     @cached_property
+    def students(self) -> list[Student]:
+        return loading.students(self.db, self.assignment, self.members)
+
+    @cached_property
     def grades(self) -> dict[int, Grade]:
         """By member id, in the order of `members`."""
-        students = loading.students(self.db, self.assignment, self.members)
-        return {student.id: rules.grade(self.policy, student) for student in students}
+        return {student.id: rules.grade(self.policy, student) for student in self.students}
 
     @cached_property
     def instances(self) -> dict[tuple[int, int], Instance]:
@@ -41,32 +51,37 @@ class ClassWork:
         return assignments.instances(self.db, self.assignment.questions, ids)
 
     @cached_property
+    def issued(self) -> dict[tuple[int, int], loading.AnyRow]:
+        """The `instances` as plain rows without their data, which load several times as fast."""
+        more = Instance.fingerprint, Instance.likeness, Instance.difficulty
+        return loading.current_instances(self.db, self.assignment, self.members, *more)
+
+    @cached_property
     def keys(self) -> dict[int, dict[str, str]]:
         """The model answers by instance id and part, as staff have corrected them."""
-        rulings, instances = loading.rulings(self.db, self.assignment.id), self.instances.values()
-        cached = answer_keys.cached(self.db, instances)
-        solved: dict[tuple[int, str], dict[str, str]] = {}
-        for instance in instances:
-            if (name := (instance.question_id, instance.fingerprint)) not in solved:
-                solved[name] = cached[instance.fingerprint]
-                if key_fields := answer_keys.corrected(rulings, instance):
-                    problem = instance.load(key_fields)
-                    solved[name] = {part: model_answer(problem, part) for part in instance.question.weights}
-        return {instance.id: solved[instance.question_id, instance.fingerprint] for instance in instances}
+        rulings, stored = loading.rulings(self.db, self.assignment.id), self._stored_keys()
+        corrected: dict[tuple[int, str], dict[str, str]] = {}
+        keys = {}
+        for (question_id, _), row in self.issued.items():
+            name = question_id, row.fingerprint
+            if rulings and name not in corrected and rules.key_in_force(rulings, question_id, row.content):
+                instance = self.instances[question_id, row.member_id]
+                problem = instance.load(answer_keys.corrected(rulings, instance))
+                corrected[name] = {part: model_answer(problem, part) for part in instance.question.weights}
+            keys[row.id] = corrected.get(name) or stored[name]
+        return keys
+
+    def _stored_keys(self) -> dict[tuple[int, str], dict[str, str]]:
+        """By question id and fingerprint, without keys that an older solver made."""
+        keys: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
+        for question in self.assignment.questions:
+            version = getattr(problem_types().get(question.problem), "version", None)
+            for fingerprint, part, text in (
+                self.db.connection().execute(_KEYS, {"question": question.id, "version": version}).all()
+            ):
+                keys[question.id, fingerprint][part] = text
+        return keys
 
     def total(self, member: Member) -> AssignmentGrade:
         grade = self.grades[member.id]
         return AssignmentGrade(points=grade.points, max_points=self.assignment.points, state=grade.state)
-
-    def code(self, scored: ScoredAttempt) -> str | None:
-        """The checker's outcome code for an attempt, or None if staff have had the last word."""
-        return self._marks[scored.basis.id][0] if isinstance(scored.basis, Marked) else None
-
-    def read_as(self, scored: ScoredAttempt) -> str | None:
-        return self._marks[scored.attempt.marks[0].id][1] if scored.attempt.marks else None
-
-    @cached_property
-    def _marks(self) -> dict[int, tuple[str, str | None]]:
-        query = select(Mark.id, Mark.code, Answer.read_as).join(Answer).join(Submission).join(Instance)
-        rows = self.db.execute(loading.of_members(query, self.assignment, self.members))
-        return {mark_id: (code, read_as and value_read(read_as)) for mark_id, code, read_as in rows}

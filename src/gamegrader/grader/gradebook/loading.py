@@ -1,11 +1,11 @@
 """Reading `facts` from the database, in a number of queries that does not grow with the class."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Row, Select, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.grader.assignments import service as assignments
@@ -34,8 +34,21 @@ from gamegrader.grader.grading.facts import (
 
 MOST_IDS_IN_A_QUERY = 100
 
+Column = InstrumentedAttribute[Any]
+AnyRow = Row[*tuple[Any, ...]]
+
+_INSTANCE = (
+    Instance.question_id,
+    Instance.member_id,
+    Instance.id,
+    Instance.issue,
+    Instance.version,
+    Instance.content,
+)
 _ATTEMPT = Answer.id, Answer.handling, Submission.batch_id, Submission.received_at, Answer.identity
 _MARK = [getattr(Mark, name) for name in Marked._fields]
+MARK_ID = 2 + len(_ATTEMPT)
+"""Where the mark starts in a row of `answer_rows`."""
 HAND_MARKS = select(
     HandMark.question_id, HandMark.identity, *(getattr(HandMark, name) for name in ByHand._fields)
 ).order_by(HandMark.id)
@@ -95,42 +108,51 @@ def students(
 
     With `undone`, as they would be if that action were undone too.
     """
-    attempts = _attempts(db, assignment, members, undone)
-    names = "id", "member_id", "question_id", "issue", "version", "content"
-    issued = select(*(getattr(Instance, name) for name in names)).where(_stands(Instance.issue, undone))
+    instances = current_instances(db, assignment, members, undone=undone)
+    return students_from(members, instances, answer_rows(db, assignment, members, undone=undone))
+
+
+def current_instances(
+    db: Session, assignment: Assignment, members: Sequence[Member], *more: Column, undone: int | None = None
+) -> dict[tuple[int, int], AnyRow]:
+    """By question id and member id, the columns that `students_from` needs, and then any `more`."""
+    issued = select(*_INSTANCE, *more).where(_stands(Instance.issue, undone)).order_by(Instance.issue)
+    return {row[:2]: row for row in db.connection().execute(of_members(issued, assignment, members)).all()}
+
+
+def answer_rows(
+    db: Session, assignment: Assignment, members: Sequence[Member], *more: Column, undone: int | None = None
+) -> Sequence[AnyRow]:
+    """A row for each mark that stands and each answer that has none, with any `more` columns at its end."""
+    live_mark = (Mark.answer_id == Answer.id) & _stands(Mark.action_id, undone)
+    rows = select(Instance.id, Answer.part, *_ATTEMPT, *_MARK, *more).select_from(Instance)
+    rows = rows.join(Submission).join(Answer).outerjoin(Mark, live_mark)
+    rows = rows.where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
+    return db.connection().execute(of_members(rows, assignment, members)).all()
+
+
+def students_from(
+    members: Sequence[Member], instances: Mapping[tuple[int, int], AnyRow], answers: Iterable[AnyRow]
+) -> list[Student]:
+    """Puts together the rows of `current_instances` and `answer_rows`."""
+    attempts: dict[int, dict[str, list[Attempt]]] = defaultdict(dict)
+    marks: list[Marked] = []
+    latest = None
+    for row in answers:
+        instance_id, part, answer_id, handling, batch_id, received_at, identity = row[:MARK_ID]
+        if answer_id != latest:
+            latest, marks = answer_id, []
+            attempt = Attempt(answer_id, handling, batch_id, received_at, identity, marks)
+            attempts[instance_id].setdefault(part, []).append(attempt)
+        if row[MARK_ID]:
+            marks.append(Marked._make(row[MARK_ID : MARK_ID + len(_MARK)]))
     work: dict[int, dict[int, Work]] = defaultdict(dict)
-    for instance_id, member_id, question_id, issue, version, content in db.connection().execute(
-        of_members(issued, assignment, members).order_by(Instance.issue)
-    ):
+    for question_id, member_id, instance_id, issue, version, content, *_ in instances.values():
         work[member_id][question_id] = Work(issue, version, content, attempts[instance_id])
     return [Student(member.id, member.section, work[member.id]) for member in members]
 
 
-def _attempts(
-    db: Session, assignment: Assignment, members: Sequence[Member], undone: int | None
-) -> dict[int, dict[str, list[Attempt]]]:
-    """By instance id and part."""
-    live_mark = (Mark.answer_id == Answer.id) & _stands(Mark.action_id, undone)
-    rows = (
-        select(Instance.id, Answer.part, *_ATTEMPT, *_MARK)
-        .select_from(Instance)
-        .join(Submission)
-        .join(Answer)
-    )
-    rows = rows.outerjoin(Mark, live_mark).where(Answer.handling.in_(MARKED)).order_by(Answer.id, Mark.id)
-    attempts: dict[int, dict[str, list[Attempt]]] = defaultdict(dict)
-    latest = None
-    for row in db.connection().execute(of_members(rows, assignment, members)).all():
-        # An answer has a row for each of its marks.
-        if not latest or latest.id != row[2]:
-            latest = Attempt._make([*row[2:7], []])
-            attempts[row[0]].setdefault(row[1], []).append(latest)
-        if row[7]:
-            latest.marks.append(Marked._make(row[7:]))
-    return attempts
-
-
-def _stands(action_id: InstrumentedAttribute[Any], undone: int | None) -> ColumnElement[bool]:
+def _stands(action_id: Column, undone: int | None) -> ColumnElement[bool]:
     stands = assignments.not_undone(action_id)
     return stands & action_id.is_distinct_from(undone) if undone else stands
 

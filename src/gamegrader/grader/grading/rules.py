@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
-from math import lcm
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gamegrader.generators.marking import Status, status_of
@@ -26,6 +26,8 @@ from gamegrader.grader.support import times
 
 ZERO, ONE = Fraction(0), Fraction(1)
 NO_WORK = Work(0, None, "", {})
+# A class has few different scores, and making a Fraction is slow.
+_fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 class State(StrEnum):
@@ -38,6 +40,10 @@ class State(StrEnum):
 
 
 _UNSETTLED_FIRST = (State.AWAITING_STAFF, State.MARKING, State.MARKED)
+_NOT_ABOUT_SCORES = {Kind.EXTEND, Kind.REGRADE, Kind.REISSUE, Kind.USE_SPARE}
+"""Rulings that act through dates, marks or instances, unless they also leave a floor."""
+# These are needed for every answer, and looking up an enum's member is slow before Python 3.12.
+_CHARGED, _MARKED, _MISSING, _REVIEW = Handling.CHARGED, State.MARKED, State.MISSING, Status.REVIEW
 
 
 class StudentPolicy(NamedTuple):
@@ -93,6 +99,8 @@ class Grade(NamedTuple):
 
 def policy_for(policy: Policy, student: Student) -> StudentPolicy:
     """Of several extensions, the latest dates hold."""
+    if not policy.rulings:
+        return StudentPolicy(policy.due, policy.closes, [])
     general = [r for r in policy.rulings.get(None, ()) if reaches(r, student.id, student.section)]
     rulings = sorted([*general, *policy.rulings.get(student.id, ())])
     return StudentPolicy(*_extended(policy, rulings), rulings)
@@ -136,7 +144,13 @@ def late_loss(policy: Policy, student_policy: StudentPolicy, received_at: dateti
     days = max((received_at - student_policy.due).days, 1)
     while is_past(times.days_later(student_policy.due, days, policy.timezone), received_at):
         days += 1
-    return min(days * policy.late_per_day, ONE)
+    return _repeated(days, policy.late_per_day)
+
+
+def _repeated(count: int, loss: Fraction) -> Fraction:
+    """A loss taken `count` times, up to everything."""
+    top, bottom = loss.as_integer_ratio()
+    return _fraction(min(count * top, bottom), bottom)
 
 
 def takes_answers(
@@ -278,34 +292,70 @@ def _raw_score(
 # Grades
 
 
+def _score_attempts(
+    policy: Policy,
+    student_policy: StudentPolicy,
+    work: Work,
+    question: QuestionPolicy,
+    part: str,
+    rulings: Sequence[Ruling],
+) -> list[ScoredAttempt]:
+    """The attempts at a part that were not voided, with their penalties. `rulings` are those about it."""
+    void, refunded = (voided(rulings), _refunded_through(rulings)) if rulings else ((), 0)
+    tries, scored = 0, []
+    for attempt in work.attempts.get(part, ()):
+        if attempt.batch_id in void:
+            continue
+        tries += attempt.handling == _CHARGED and attempt.id > refunded
+        retry = _retry_loss(question, part, tries - 1) if tries > 1 and not attempt.batch_id else ZERO
+        late = late_loss(policy, student_policy, attempt.received_at)
+        status, raw_score, basis = _raw_score(question, part, rulings, work.content, attempt)
+        score = raw_score if retry is late is ZERO else _after_losses(raw_score, retry, late)
+        scored.append(ScoredAttempt(attempt, status, raw_score, basis, retry, late, score))
+    return scored
+
+
+def _retry_loss(question: QuestionPolicy, part: str, retries: int) -> Fraction:
+    is_revised_freely = question.is_declaration or part in question.rubrics
+    return ZERO if is_revised_freely else _repeated(retries, question.retry_penalty)
+
+
+def _after_losses(score: Fraction, retry: Fraction, late: Fraction) -> Fraction:
+    """score × (1 − retry) × (1 − late), in whole numbers, which is five times as fast."""
+    (a, b), (c, d), (e, f) = score.as_integer_ratio(), retry.as_integer_ratio(), late.as_integer_ratio()
+    return _fraction(a * (d - c) * (f - e), b * d * f)
+
+
 def grade_part(
     policy: Policy, student_policy: StudentPolicy, student: Student, question: QuestionPolicy, part: str
 ) -> PartGrade:
     """An override counts first, then full credit, then the latest entry by staff, then the best attempt."""
+    return _grade_part(policy, _about_scores(student_policy), student, question, part)
+
+
+def _about_scores(student_policy: StudentPolicy) -> StudentPolicy:
+    """Without the rulings that scoring would only pass over, which are most of them."""
+    due, closes, rulings = student_policy
+    kept = [r for r in rulings if r.kind not in _NOT_ABOUT_SCORES or r.details.get("never_lower")]
+    return StudentPolicy(due, closes, kept)
+
+
+def _grade_part(
+    policy: Policy, student_policy: StudentPolicy, student: Student, question: QuestionPolicy, part: str
+) -> PartGrade:
     work = student.work.get(question.id, NO_WORK)
     rulings = student_policy.rulings and about(student_policy, student, question, part)
-    void = voided(rulings) if rulings else ()
-    refunded = _refunded_through(rulings) if rulings else 0
-    tries, scored = 0, []
-    is_revised_freely = question.is_declaration or part in question.rubrics
-    for attempt in work.attempts.get(part, ()):
-        if attempt.batch_id in void:
-            continue
-        tries += attempt.handling == Handling.CHARGED and attempt.id > refunded
-        is_retry = tries > 1 and not attempt.batch_id and not is_revised_freely
-        retry = min((tries - 1) * question.retry_penalty, ONE) if is_retry else ZERO
-        late = late_loss(policy, student_policy, attempt.received_at)
-        status, raw_score, basis = _raw_score(question, part, rulings, work.content, attempt)
-        score = raw_score if not raw_score or not (retry or late) else raw_score * (1 - retry) * (1 - late)
-        scored.append(ScoredAttempt(attempt, status, raw_score, basis, retry, late, score))
-    counting = _counting(scored, part in question.rubrics)
-    left_out_by = next((r for r in rulings if r.kind in (Kind.DROP, Kind.EXCUSE)), None) if rulings else None
-    # A score that staff set ends with the instance that it was for.
-    for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT) if rulings else ():
-        if ruling := max((r for r in rulings if r.kind == kind and r.id > work.issue), default=None):
-            score = Fraction(ruling.details.get("score", 1))
-            return PartGrade(score, State.MARKED, scored, counting, ruling, left_out_by)
-    best = max([candidate.score for candidate in counting], default=ZERO)
+    scored = _score_attempts(policy, student_policy, work, question, part, rulings)
+    counting = _counting(scored, part in question.rubrics) if len(scored) > 1 else scored
+    left_out_by = None
+    if rulings:
+        left_out_by = next((r for r in rulings if r.kind in (Kind.DROP, Kind.EXCUSE)), None)
+        # A score that staff set ends with the instance that it was for.
+        for kind in (Kind.OVERRIDE, Kind.FULL_CREDIT):
+            if ruling := max((r for r in rulings if r.kind == kind and r.id > work.issue), default=None):
+                score = Fraction(ruling.details.get("score", 1))
+                return PartGrade(score, State.MARKED, scored, counting, ruling, left_out_by)
+    best = counting[0].score if len(counting) == 1 else max([c.score for c in counting], default=ZERO)
     return PartGrade(best, state_of(counting, best), scored, counting, None, left_out_by)
 
 
@@ -315,11 +365,7 @@ def voided(rulings: Iterable[Ruling]) -> set[int]:
 
 
 def _counting(scored: list[ScoredAttempt], is_by_hand: bool) -> list[ScoredAttempt]:
-    if len(scored) < 2:
-        return scored
-    latest_batch = max(
-        (candidate.attempt.batch_id for candidate in scored if candidate.attempt.batch_id), default=None
-    )
+    latest_batch = max([candidate.attempt.batch_id or 0 for candidate in scored]) or None
     counting = [candidate for candidate in scored if candidate.attempt.batch_id == latest_batch]
     if is_by_hand and not latest_batch:
         # Nobody marks a draft that was replaced, unless its replacement was later and could earn less.
@@ -336,9 +382,9 @@ def _counting(scored: list[ScoredAttempt], is_by_hand: bool) -> list[ScoredAttem
 
 def state_of(counting: Sequence[ScoredAttempt], best: Fraction) -> State:
     """Whether any of these answers is unmarked, and could yet beat `best`."""
-    state = State.MARKED if counting else State.MISSING
+    state = _MARKED if counting else _MISSING
     for candidate in counting:
-        if candidate.status == Status.REVIEW and could_raise(candidate, best):
+        if candidate.status == _REVIEW and could_raise(candidate, best):
             return State.AWAITING_STAFF
         if candidate.status is None and could_raise(candidate, best):
             state = State.MARKING
@@ -362,23 +408,30 @@ def scale(policy: Policy, student_policy: StudentPolicy) -> Fraction:
     return sum(worth.values(), ZERO) / kept if kept else ONE
 
 
+def is_excused(student_policy: StudentPolicy) -> bool:
+    return any(ruling.kind == Kind.EXCUSE for ruling in student_policy.rulings)
+
+
 def total(
     policy: Policy, student_policy: StudentPolicy, parts: Mapping[tuple[int, str], PartGrade]
 ) -> tuple[Fraction, State]:
-    if any(ruling.kind == Kind.EXCUSE for ruling in student_policy.rulings):
+    if is_excused(student_policy):
         return ZERO, State.EXCUSED
-    gone, states, products, is_gated = dropped(student_policy), set(), [], False
+    gone, states, is_gated = dropped(student_policy), set(), False
+    # The sum so far. Whole numbers are several times as fast as adding Fractions.
+    top, bottom = 0, 1
     for (question_id, part), graded in parts.items():
         if question_id not in gone:
             question = policy.questions[question_id]
-            if graded.state != State.MARKED or not question.is_declaration or question.worth[part]:
+            if not question.is_declaration or graded.state != _MARKED or question.worth[part]:
                 states.add(graded.state)
-            products.append((*question.worth[part].as_integer_ratio(), *graded.score.as_integer_ratio()))
+            (a, b), (c, d) = question.worth[part].as_integer_ratio(), graded.score.as_integer_ratio()
+            top, bottom = top * b * d + a * c * bottom, bottom * b * d
             is_gated = is_gated or (question.is_gate and not _passes_gate(graded))
     state = next((state for state in _UNSETTLED_FIRST if state in states), State.MISSING)
     if is_gated and state != State.MISSING:
         return ZERO, State.MARKING if state == State.MARKING else State.AWAITING_DECLARATION
-    points = _sum_of_products(products)
+    points = Fraction(top, bottom)
     return points * scale(policy, student_policy) if gone else points, state
 
 
@@ -388,21 +441,24 @@ def _passes_gate(graded: PartGrade) -> bool:
     )
 
 
-def _sum_of_products(products: Sequence[tuple[int, int, int, int]]) -> Fraction:
-    """Each a/b × c/d, over one denominator, which is several times as fast as adding Fractions."""
-    common = lcm(*[b * d for _, b, _, d in products])
-    return Fraction(sum([a * c * common // (b * d) for a, b, c, d in products]), common)
-
-
 def grade(policy: Policy, student: Student) -> Grade:
     student_policy = policy_for(policy, student)
+    parts = grade_parts(policy, student_policy, student)
+    return Grade(*total(policy, student_policy, parts), student_policy, parts)
+
+
+def grade_parts(
+    policy: Policy, student_policy: StudentPolicy, student: Student
+) -> dict[tuple[int, str], PartGrade]:
+    """By question id and part."""
+    narrowed = _about_scores(student_policy)
     parts = {
-        (question.id, part): grade_part(policy, student_policy, student, question, part)
+        (question.id, part): _grade_part(policy, narrowed, student, question, part)
         for question in policy.questions.values()
         for part in question.worth
     }
-    parts |= _awaiting_entry(policy, parts)
-    return Grade(*total(policy, student_policy, parts), student_policy, parts)
+    parts.update(_awaiting_entry(policy, parts))
+    return parts
 
 
 def _awaiting_entry(

@@ -1,6 +1,7 @@
 """How alike the class's problems are in difficulty, and how unlike in their answers."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -96,12 +97,10 @@ def _bars(question: QuestionFairness) -> Iterator[Bar]:
 
 def of_published(db: Session, assignment: Assignment) -> Fairness:
     work = ClassWork(db, assignment)
-
-    def issued(question: Question, member: Member) -> Issued | None:
-        instance = work.instances.get((question.id, member.id))
-        return Issued(instance.difficulty, instance.likeness, work.keys[instance.id]) if instance else None
-
-    return _report(assignment.slug, assignment.questions, work.members, issued)
+    issued: dict[int, dict[int, Issued]] = defaultdict(dict)
+    for (question_id, member_id), row in work.issued.items():
+        issued[question_id][member_id] = Issued(row.difficulty, row.likeness, work.keys[row.id])
+    return _report(assignment.slug, assignment.questions, work.members, lambda q: issued[q.id])
 
 
 def of_file(
@@ -114,9 +113,9 @@ def of_file(
     requests = [AllocationRequest(question, members) for question in questions]
     allocations = service.allocate(file, course.secret, requests, progress, mapper)
 
-    def issued(question: Question, member: Member) -> Issued:
-        drawn = allocations[question.slug].instances[member.id].solved
-        return Issued(drawn.difficulty, drawn.likeness, drawn.keys)
+    def issued(question: Question) -> dict[int, Issued]:
+        drawn = {member.id: allocations[question.slug].instances[member.id].solved for member in members}
+        return {member_id: Issued(s.difficulty, s.likeness, s.keys) for member_id, s in drawn.items()}
 
     return _report(file.settings["slug"], questions, members, issued)
 
@@ -133,13 +132,15 @@ def _report(
     slug: str,
     questions: Sequence[Question],
     members: Sequence[Member],
-    issued: Callable[[Question, Member], Issued | None],
+    issued: Callable[[Question], Mapping[int, Issued]],
 ) -> Fairness:
+    """`issued` gives a question's instances by member id."""
     if not members:
         raise Refusal("the course has no students to compare; import a roster first")
-    reports = []
+    reports, student_ids = [], {member.id: member.student_id for member in members}
     for question in questions:
-        instances = {m.student_id: instance for m in members if (instance := issued(question, m))}
+        by_member = issued(question)
+        instances = {name: by_member[number] for number, name in student_ids.items() if number in by_member}
         parts = [part for part in question.weights if part not in question.rubrics]
         if instances and parts and not question.is_declaration:
             reports.append(_question(question, parts, instances))
@@ -152,14 +153,17 @@ def _question(question: Question, parts: Sequence[str], by_student: Mapping[str,
     _, lower, median, upper, _ = quartiles = [ordered[round((len(ordered) - 1) * n / 4)] for n in range(5)]
     # Tukey's fences, kept from closing in where most of the class has one value.
     reach = max(3 * (upper - lower) / 2, 1, median / 10)
-    difficulties = ((student, instance.difficulty) for student, instance in by_student.items())
-    furthest = sorted(difficulties, key=lambda pair: -abs(pair[1] - median))
+    outliers = [
+        (name, i.difficulty)
+        for name, i in by_student.items()
+        if not lower - reach <= i.difficulty <= upper + reach
+    ]
     return QuestionFairness(
         id=question.slug,
         problem=question.problem,
         quartiles=quartiles,
         bands=list(_bands(ordered)),
-        outliers={student: n for student, n in furthest if not lower - reach <= n <= upper + reach},
+        outliers=dict(sorted(outliers, key=lambda pair: -abs(pair[1] - median))),
         instances=Overlap.of(instance.likeness for instance in instances),
         answers={part: Overlap.of(i.keys[part] for i in instances if part in i.keys) for part in parts},
     )
@@ -168,5 +172,5 @@ def _question(question: Question, parts: Sequence[str], by_student: Mapping[str,
 def _bands(ordered: Sequence[int]) -> Iterator[Band]:
     width = -(-(ordered[-1] - ordered[0] + 1) // MOST_BARS)
     for least in range(ordered[0], ordered[-1] + 1, width):
-        inside = sum(least <= difficulty < least + width for difficulty in ordered)
+        inside = bisect_left(ordered, least + width) - bisect_left(ordered, least)
         yield Band(least=least, greatest=least + width - 1, students=inside)

@@ -1,8 +1,9 @@
 """How the class did on each part, and whether the problem that a student drew made a difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 from math import ceil
 from statistics import correlation, fmean, median_low
 
@@ -10,14 +11,13 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Block, Document
-from gamegrader.generators.marking import Status
 from gamegrader.grader.db.models import Assignment, Question
-from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.grading.rules import ZERO, PartGrade, State
 from gamegrader.grader.insight import significance
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
+from gamegrader.grader.insight.class_answers import MISTAKEN, ClassAnswers
 from gamegrader.grader.insight.report import Report, one_in, percent, table
 from gamegrader.grader.support.problem_types import problem_type
 
@@ -25,6 +25,8 @@ BINS = "0", "≤25", "≤50", "≤75", "<100", "100"
 MOST_MISTAKES = 3
 MOST_VERSIONS_DRAWN = 10
 FEWEST_TO_CORRELATE = 5
+
+_CHARGED, _SETTLED = Handling.CHARGED, (State.MARKED, State.MISSING)
 
 
 class Mistake(BaseModel):
@@ -108,100 +110,130 @@ def _comparison_rows(gap: Comparison) -> Iterator[list[object]]:
 
 
 def of_assignment(db: Session, assignment: Assignment) -> Results:
-    analysis = _Analysis(ClassWork(db, assignment))
+    analysis = _Analysis(ClassAnswers(db, assignment))
     questions = [question for question in assignment.questions if not question.is_declaration]
-    comparisons = list(filter(None, map(analysis.comparison, questions)))
-    flagged = significance.beyond_chance({gap.question: gap.chance for gap in comparisons})
+    compared = {q.slug: groups for q in questions if len(groups := analysis.groups(q)) > 1}
+    chances = significance.chances_of_gaps({slug: [*groups.values()] for slug, groups in compared.items()})
+    flagged = significance.beyond_chance(chances)
     return Results(
         assignment=assignment.slug,
         students=len(analysis.work.members),
-        handed_in=len(analysis.grades),
+        handed_in=len(analysis.member_ids),
         parts=[analysis.part(question, part) for question in questions for part in question.part_points],
-        comparisons=[gap.model_copy(update={"flagged": gap.question in flagged}) for gap in comparisons],
+        comparisons=[
+            Comparison(
+                question=slug,
+                groups=[Group(name=name, students=len(s), mean=fmean(s)) for name, s in groups.items()],
+                chance=chances[slug],
+                flagged=slug in flagged,
+            )
+            for slug, groups in compared.items()
+        ],
     )
 
 
 def _earned(graded: PartGrade) -> Fraction:
     """The score that the answers earned, without full credit, floors or penalties."""
-    return max((scored.earned for scored in graded.counting), default=ZERO)
+    if len(graded.counting) == 1:
+        return graded.counting[0].earned
+    return max([scored.earned for scored in graded.counting], default=ZERO)
 
 
 def _is_settled(graded: PartGrade) -> bool:
     """Whether no answer awaits a mark. A score that staff set does not tell what such an answer is worth."""
-    state = rules.state_of(graded.counting, _earned(graded)) if graded.ruling else graded.state
-    return state in (State.MARKED, State.MISSING)
+    return (rules.state_of(graded.counting, _earned(graded)) if graded.ruling else graded.state) in _SETTLED
+
+
+class _Column:
+    """One part's results, in lists that have an item for each student who handed in anything."""
+
+    def __init__(self, grades: Sequence[PartGrade], worth: float) -> None:
+        self.grades = grades
+        self.is_settled = list(map(_is_settled, grades))
+        # As pairs of whole numbers, which are far quicker to count and divide than Fractions.
+        self.ratios = [_earned(graded).as_integer_ratio() for graded in grades]
+        self.scores = [top / bottom for top, bottom in self.ratios]
+        self.points = [worth * score for score in self.scores]
 
 
 class _Analysis:
     """Statistics over the students who handed in anything. A part that one of them left blank is a 0."""
 
-    def __init__(self, work: ClassWork) -> None:
+    def __init__(self, work: ClassAnswers) -> None:
         self.work, questions = work, work.assignment.questions
-        worth = {(q.id, part): float(points) for q in questions for part, points in q.part_points.items()}
         asked = [(q.id, part) for q in questions if not q.is_declaration for part in q.part_points]
-        self.dropped = {q for grade in work.grades.values() for q in rules.dropped(grade.student_policy)}
-        self.grades: dict[int, Mapping[tuple[int, str], PartGrade]] = {}
-        self.points: dict[int, dict[tuple[int, str], float]] = {}
-        self.totals: dict[int, float] = {}
-        for member_id, grade in work.grades.items():
-            if grade.state != State.EXCUSED and any(grade.parts[part].counting for part in asked):
-                points = {part: worth[part] * float(_earned(graded)) for part, graded in grade.parts.items()}
-                self.grades[member_id], self.points[member_id] = grade.parts, points
-                self.totals[member_id] = sum(points[part] for part in points if part[0] not in self.dropped)
+        self.dropped: set[int | None] = set()
+        grades = {}
+        for student in work.students:
+            student_policy = rules.policy_for(work.policy, student)
+            self.dropped |= rules.dropped(student_policy)
+            parts = rules.grade_parts(work.policy, student_policy, student)
+            if not rules.is_excused(student_policy) and any(parts[part].counting for part in asked):
+                grades[student.id] = parts
+        self.member_ids = list(grades)
+        worth = {(q.id, part): float(points) for q in questions for part, points in q.part_points.items()}
+        self.columns = {part: _Column([row[part] for row in grades.values()], worth[part]) for part in worth}
+        kept = [column.points for part, column in self.columns.items() if part[0] not in self.dropped]
+        self.totals = list(map(sum, zip(*kept, strict=True))) or [0.0] * len(grades)
 
     def part(self, question: Question, name: str) -> PartResults:
-        part = question.id, name
-        grades = {member_id: parts[part] for member_id, parts in self.grades.items()}
-        scores = {member_id: _earned(graded) for member_id, graded in grades.items() if _is_settled(graded)}
-        bins = Counter(BINS[-1 if score == 1 else ceil(4 * score)] for score in scores.values())
-        charged, codes = Counter[int](), Counter[str]()
-        for graded in grades.values():
-            charged[sum(scored.attempt.handling == Handling.CHARGED for scored in graded.scored)] += 1
-            wrong = (scored for scored in graded.scored if scored.status in (Status.WRONG, Status.PARTIAL))
-            codes.update(sorted({self.work.code(scored) or "" for scored in wrong}))
+        column = self.columns[question.id, name]
+        scores = list(compress(column.scores, column.is_settled))
+        bins = dict.fromkeys(BINS, 0)
+        for ratio, students in Counter(compress(column.ratios, column.is_settled)).items():
+            bins[BINS[-1 if (score := Fraction(*ratio)) == 1 else ceil(4 * score)]] += students
+        charged, codes = self._attempts(column.grades)
         meanings = {"incomplete": "Some are missing.", **problem_type(question.problem).mistakes}
         named = [(code, count) for code, count in codes.most_common() if code in meanings]
         return PartResults(
             id=f"{question.slug}.{name}",
             is_dropped=question.id in self.dropped,
-            answered=sum(bool(graded.counting) for graded in grades.values()),
-            unmarked=len(grades) - len(scores),
-            mean=fmean(scores.values()) if scores else None,
-            distribution={label: bins[label] for label in BINS},
+            answered=sum(bool(graded.counting) for graded in column.grades),
+            unmarked=len(column.grades) - len(scores),
+            mean=fmean(scores) if scores else None,
+            distribution=bins,
             attempts={attempts: count for attempts, count in sorted(charged.items()) if attempts},
-            discrimination=self._discrimination(part, scores),
+            discrimination=self._discrimination(column, scores, question.id not in self.dropped),
             mistakes=[Mistake(code=code, meaning=meanings[code], students=count) for code, count in named],
         )
 
-    def _discrimination(self, part: tuple[int, str], scores: Mapping[int, Fraction]) -> float | None:
-        counts = part[0] not in self.dropped
-        # Rounded, so that noise in a constant total is not taken for a spread.
-        rest = [round(self.totals[member] - counts * self.points[member][part], 9) for member in scores]
-        if len(rest) < FEWEST_TO_CORRELATE or min(len(set(rest)), len(set(scores.values()))) < 2:
-            return None
-        return correlation(list(map(float, scores.values())), rest)
+    def _attempts(self, grades: Iterable[PartGrade]) -> tuple[Counter[int], Counter[str]]:
+        """Students by how many attempts they were charged, and by the code of each mistake that they made."""
+        charges, codes = [], []
+        for graded in grades:
+            charged, mistakes = 0, set()
+            for scored in graded.scored:
+                charged += scored.attempt.handling == _CHARGED
+                if scored.status in MISTAKEN:
+                    mistakes.add(self.work.code(scored) or "")
+            charges.append(charged)
+            codes += sorted(mistakes)
+        return Counter(charges), Counter(codes)
 
-    def comparison(self, question: Question) -> Comparison | None:
-        """Compares the scores on a question's versions, or else on its easier and harder halves."""
-        parts = [(question.id, name) for name in question.part_points]
-        instances = {
-            member_id: instance
-            for member_id, grades in self.grades.items()
-            if (instance := self.work.instances.get((question.id, member_id)))
-            and all(_is_settled(grades[part]) for part in parts)
-        }
-        if not (instances and (most := float(question.total_points))):
+    def _discrimination(self, column: _Column, scores: Sequence[float], counts: bool) -> float | None:
+        settled = compress(zip(self.totals, column.points, strict=True), column.is_settled)
+        # Rounded, so that noise in a constant total is not taken for a spread.
+        rest = [total - counts * points for total, points in settled]
+        rounded = {points: round(points, 9) for points in set(rest)}
+        if len(rest) < FEWEST_TO_CORRELATE or min(len(set(rounded.values())), len(set(scores))) < 2:
             return None
-        difficulties = [instance.difficulty for instance in instances.values()]
-        middle = min(median_low(difficulties), max(difficulties) - 1)
-        by_version = len({instance.version for instance in instances.values()}) > 1
-        scores: dict[tuple[int, str], list[float]] = defaultdict(list)
-        for member_id, instance in instances.items():
-            half = (1, "harder") if instance.difficulty > middle else (0, "easier")
-            group = (instance.version or 0, f"version {instance.version or 0}") if by_version else half
-            scores[group].append(sum(self.points[member_id][part] for part in parts) / most)
-        if len(scores) < 2:
-            return None
-        groups = [Group(name=name, students=len(s), mean=fmean(s)) for (_, name), s in sorted(scores.items())]
-        chance = significance.chance_of_gap(list(scores.values()))
-        return Comparison(question=question.slug, groups=groups, chance=chance)
+        return correlation(scores, [rounded[points] for points in rest])
+
+    def groups(self, question: Question) -> dict[str, list[float]]:
+        """The scores on each of a question's versions, or else on its easier and harder halves."""
+        question_id, columns = question.id, [self.columns[question.id, name] for name in question.part_points]
+        points = map(sum, zip(*(column.points for column in columns), strict=True))
+        is_settled = map(all, zip(*(column.is_settled for column in columns), strict=True))
+        drawn = [
+            (instance.version, instance.difficulty, earned)
+            for member_id, earned in compress(zip(self.member_ids, points, strict=True), is_settled)
+            if (instance := self.work.issued.get((question_id, member_id)))
+        ]
+        if not (drawn and (most := float(question.total_points))):
+            return {}
+        versions, difficulties, _ = zip(*drawn, strict=True)
+        middle, by_version = min(median_low(difficulties), max(difficulties) - 1), len(set(versions)) > 1
+        scores: dict[int, list[float]] = defaultdict(list)
+        for version, difficulty, earned in drawn:
+            scores[(version or 0) if by_version else difficulty > middle].append(earned / most)
+        return {f"version {n}" if by_version else ("easier", "harder")[n]: scores[n] for n in sorted(scores)}

@@ -13,14 +13,13 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators import FOLLOW_THROUGH, RIGHT
 from gamegrader.generators.documents import Block, Document, printable
-from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import People
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.db.models import Assignment, Member
-from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.grading.rules import ScoredAttempt
+from gamegrader.grader.db.models import Assignment, Instance
+from gamegrader.grader.grading import rules
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
+from gamegrader.grader.insight.class_answers import MISTAKEN, ClassAnswers
 from gamegrader.grader.insight.coincidences import Coincidence, Part, Work
 from gamegrader.grader.insight.report import Report, one_in, table
 from gamegrader.grader.support import times
@@ -101,13 +100,16 @@ def _match_row(match: Match) -> list[str]:
 
 def of_assignment(db: Session, assignment: Assignment) -> Sharing:
     analysis = _Analysis(db, assignment)
-    works, timezone = list(map(analysis.work, analysis.members)), assignment.course.timezone
+    works, timezone = list(map(analysis.work, range(len(analysis.members)))), assignment.course.timezone
     matches = list(map(analysis.match, coincidences.find(works, analysis.groups or {})))
     return Sharing(assignment=assignment.slug, students=len(works), timezone=timezone, matches=matches)
 
 
-class _Analysis(ClassWork):
-    """Turns the class's work into the input of `coincidences`, and its output into matches."""
+class _Analysis(ClassAnswers):
+    """Turns the class's work into the input of `coincidences`, and its output into matches.
+
+    As there, a student is their index in `members`.
+    """
 
     def __init__(self, db: Session, assignment: Assignment) -> None:
         super().__init__(db, assignment)
@@ -117,22 +119,27 @@ class _Analysis(ClassWork):
             for name in question.weights
             if not question.is_declaration and name not in question.rubrics
         }
+        self.graded = [
+            rules.grade_parts(self.policy, rules.policy_for(self.policy, s), s) for s in self.students
+        ]
         self.groups = self._declared_groups()
 
-    def work(self, member: Member) -> Work:
+    def work(self, student: int) -> Work:
+        member_id, graded = self.students[student].id, self.graded[student]
         keys, right, wrong = dict[Part, str](), defaultdict(set), defaultdict(set)
         for part, (question_id, name) in self.parts.items():
-            instance = self.instances.get((question_id, member.id))
-            if instance and name in self.keys[instance.id]:
-                keys[part] = self.keys[instance.id][name]
-            for scored, text in self._answers(member, (question_id, name)):
-                code, is_wrong = self.code(scored), scored.status in (Status.WRONG, Status.PARTIAL)
-                if code == RIGHT.code:
-                    right[part].add(text)
-                # Someone who copies a whole question earns follow-through on its later parts.
-                elif code == FOLLOW_THROUGH.code or (code and is_wrong):
-                    wrong[part].add(text)
-        return Work(keys, dict(right), {part: sorted(wrong[part] - {keys.get(part)}) for part in wrong})
+            instance = self.issued.get((question_id, member_id))
+            if instance and name in (model_answers := self.keys[instance.id]):
+                keys[part] = model_answers[name]
+            for scored in graded[question_id, name].scored:
+                # An answer that reads as the student's own key says nothing more.
+                if (text := self.read_as(scored)) and text != keys.get(part) and (code := self.code(scored)):
+                    if code == RIGHT.code:
+                        right[part].add(text)
+                    # Someone who copies a whole question earns follow-through on its later parts.
+                    elif code == FOLLOW_THROUGH.code or scored.status in MISTAKEN:
+                        wrong[part].add(text)
+        return Work(keys, dict(right), {part: sorted(texts) for part, texts in wrong.items()})
 
     def match(self, coincidence: Coincidence) -> Match:
         pair = coincidence.student, coincidence.classmate
@@ -141,35 +148,35 @@ class _Analysis(ClassWork):
         declared = ("neither", "student", "classmate", "both")[named[0] + 2 * named[1]]
         answers = []
         for part, text in coincidence.answers.items():
-            sent, theirs = (self._first_sent(member, part, text) for member in (student, classmate))
+            sent, theirs = (self._first_sent(index, part, text) for index in pair)
             answers.append(SharedAnswer(part=part.name, answer=text, sent_at=sent, classmate_sent_at=theirs))
         fields = coincidence._asdict() | {"student": student.student_id, "name": student.name}
         fields |= {"classmate": classmate.student_id, "classmate_name": classmate.name, "answers": answers}
         fields["declared_group"] = "not asked" if self.groups is None else declared
         return Match.model_validate(fields)
 
-    def _answers(self, member: Member, part: tuple[int, str]) -> Iterator[tuple[ScoredAttempt, str]]:
-        for scored in self.grades[member.id].parts[part].scored:
-            if text := self.read_as(scored):
-                yield scored, text
-
-    def _first_sent(self, member: Member, part: Part, text: str) -> datetime | None:
-        same = (scored for scored, answer in self._answers(member, self.parts[part]) if answer == text)
-        return min(filter(None, (scored.attempt.received_at for scored in same)), default=None)
+    def _first_sent(self, student: int, part: Part, text: str) -> datetime | None:
+        tried = self.graded[student][self.parts[part]].scored
+        sent = [scored.attempt.received_at for scored in tried if self.read_as(scored) == text]
+        return min(filter(None, sent), default=None)
 
     def _declared_groups(self) -> dict[int, set[int]] | None:
-        """Whom each student has ever named, by index in `members`. None if nobody was asked."""
-        declarations = {i.question_id: i for i in self.instances.values() if i.question.is_declaration}
+        """Whom each student has ever named. None if nobody was asked."""
+        declarations = {question.id for question in self.assignment.questions if question.is_declaration}
+        samples = {name[0]: row for name, row in self.issued.items() if name[0] in declarations}
         asked = {
-            (question_id, name): notation
-            for question_id, instance in declarations.items()
+            (instance.question_id, name): notation
+            for instance in (self.db.get_one(Instance, row.id) for row in samples.values())
             for name in instance.question.weights
             if isinstance(notation := instance.load().ask(name).notation, People)
         }
-        indexes = {member.id: index for index, member in enumerate(self.members)}
+        if not asked:
+            return None
+        indexes = {student.id: index for index, student in enumerate(self.students)}
         directory, groups = Directory(self.db, self.assignment.course), defaultdict(set)
-        for member, (part, notation) in product(self.members, asked.items()):
-            for person in (name for _, text in self._answers(member, part) for name in notation.read(text)):
+        for (index, graded), (part, notation) in product(enumerate(self.graded), asked.items()):
+            texts = filter(None, map(self.read_as, graded[part].scored))
+            for person in (name for text in texts for name in notation.read(text)):
                 with suppress(NotFound):
-                    groups[indexes[member.id]].add(indexes[directory.find_student(person).id])
-        return dict(groups) if asked else None
+                    groups[index].add(indexes[directory.find_student(person).id])
+        return dict(groups)
