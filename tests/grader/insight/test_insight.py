@@ -1,8 +1,11 @@
 import json
+from fractions import Fraction
+from itertools import islice
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from numpy.random import default_rng
 
 from gamegrader.grader.insight import coincidences, significance
 from gamegrader.grader.insight.coincidences import Part, Work
@@ -117,6 +120,27 @@ def test_equal_versions_are_flagged_about_one_time_in_twenty(monkeypatch):
 
     assert 1 <= sum(bool(flagged()) for _ in range(200)) <= 18
     assert significance.beyond_chance({"a": 0.016, "b": 0.02, "c": 0.06}) == {"a", "b"}
+
+
+def test_comparisons_that_share_their_shuffles_get_the_chances_that_each_has_alone(monkeypatch):
+    monkeypatch.setattr(significance, "SHUFFLES", 99)
+    rng, sizes = Random(0), {"a": (10, 20), "b": (4, 5), "c": (15, 5, 10)}
+    comparisons = {name: [rng.choices((0, 0.5, 1), k=n) for n in sizes[name]] for name in sizes}
+
+    def alone(name):
+        scores, shuffle = [score for group in comparisons[name] for score in group], default_rng(0).shuffle
+
+        def spread():
+            each = map(Fraction, scores)
+            return sum(sum(islice(each, size)) ** 2 / size for size in sizes[name])
+
+        seen, as_far = spread(), 1
+        for _ in range(99):
+            shuffle(scores)
+            as_far += spread() >= seen
+        return as_far / 100
+
+    assert significance.chances_of_gaps(comparisons) == {name: alone(name) for name in sizes}
 
 
 def test_evidence_of_sharing_has_the_times_and_the_group_and_changes_no_grade(games, clock):

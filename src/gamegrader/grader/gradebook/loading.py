@@ -47,8 +47,8 @@ _INSTANCE = (
 )
 _ATTEMPT = Answer.id, Answer.handling, Submission.batch_id, Submission.received_at, Answer.identity
 _MARK = [getattr(Mark, name) for name in Marked._fields]
-MARK_ID = 2 + len(_ATTEMPT)
-"""Where the mark starts in a row of `answer_rows`."""
+ANSWER_ID, MARK_ID = 2, 2 + len(_ATTEMPT)
+"""Where the answer and the mark start in a row of `answer_rows`."""
 HAND_MARKS = select(
     HandMark.question_id, HandMark.identity, *(getattr(HandMark, name) for name in ByHand._fields)
 ).order_by(HandMark.id)

@@ -292,6 +292,15 @@ def _raw_score(
 # Grades
 
 
+def score_attempts(
+    policy: Policy, student_policy: StudentPolicy, student: Student, question: QuestionPolicy, part: str
+) -> list[ScoredAttempt]:
+    """The attempts at a part that were not voided, with their penalties."""
+    work = student.work.get(question.id, NO_WORK)
+    rulings = student_policy.rulings and about(student_policy, student, question, part)
+    return _score_attempts(policy, student_policy, work, question, part, rulings)
+
+
 def _score_attempts(
     policy: Policy,
     student_policy: StudentPolicy,
@@ -300,7 +309,6 @@ def _score_attempts(
     part: str,
     rulings: Sequence[Ruling],
 ) -> list[ScoredAttempt]:
-    """The attempts at a part that were not voided, with their penalties. `rulings` are those about it."""
     void, refunded = (voided(rulings), _refunded_through(rulings)) if rulings else ((), 0)
     tries, scored = 0, []
     for attempt in work.attempts.get(part, ()):

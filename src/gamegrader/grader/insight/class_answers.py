@@ -7,7 +7,7 @@ from gamegrader.generators.marking import Status, value_read
 from gamegrader.grader.db.models import Answer, Mark
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.gradebook.loading import AnyRow
+from gamegrader.grader.gradebook.loading import ANSWER_ID, MARK_ID, AnyRow
 from gamegrader.grader.grading.facts import Marked, Student
 from gamegrader.grader.grading.rules import ScoredAttempt
 
@@ -23,9 +23,10 @@ class ClassAnswers(ClassWork):
         """The checker's outcome code for an attempt, or None if staff have had the last word."""
         return self._codes[scored.basis.id] if isinstance(scored.basis, Marked) else None
 
-    def read_as(self, scored: ScoredAttempt) -> str | None:
-        """The value that an attempt was read as, once it has been marked."""
-        return self._readings[scored.attempt.marks[0].id] if scored.attempt.marks else None
+    @cached_property
+    def readings(self) -> dict[int, str]:
+        """By answer id, the value that each was read as, once it has been marked."""
+        return {row[ANSWER_ID]: value_read(row[-1]) for row in self._rows if row[MARK_ID] and row[-1]}
 
     @cached_property
     def _rows(self) -> Sequence[AnyRow]:
@@ -33,8 +34,4 @@ class ClassAnswers(ClassWork):
 
     @cached_property
     def _codes(self) -> dict[int, str]:
-        return {row[loading.MARK_ID]: row[-2] for row in self._rows}
-
-    @cached_property
-    def _readings(self) -> dict[int, str | None]:
-        return {row[loading.MARK_ID]: row[-1] and value_read(row[-1]) for row in self._rows}
+        return {row[MARK_ID]: row[-2] for row in self._rows}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from itertools import compress
 from math import ceil
 from statistics import correlation, fmean, median_low
@@ -123,7 +124,10 @@ def of_assignment(db: Session, assignment: Assignment) -> Results:
         comparisons=[
             Comparison(
                 question=slug,
-                groups=[Group(name=name, students=len(s), mean=fmean(s)) for name, s in groups.items()],
+                groups=[
+                    Group(name=name, students=len(s), mean=fmean(s))
+                    for (_, name), s in sorted(groups.items())
+                ],
                 chance=chances[slug],
                 flagged=slug in flagged,
             )
@@ -213,14 +217,14 @@ class _Analysis:
     def _discrimination(self, column: _Column, scores: Sequence[float], counts: bool) -> float | None:
         settled = compress(zip(self.totals, column.points, strict=True), column.is_settled)
         # Rounded, so that noise in a constant total is not taken for a spread.
-        rest = [total - counts * points for total, points in settled]
-        rounded = {points: round(points, 9) for points in set(rest)}
-        if len(rest) < FEWEST_TO_CORRELATE or min(len(set(rounded.values())), len(set(scores))) < 2:
+        rounded = cache(partial(round, ndigits=9))
+        rest = [rounded(total - counts * points) for total, points in settled]
+        if len(rest) < FEWEST_TO_CORRELATE or min(len(set(rest)), len(set(scores))) < 2:
             return None
-        return correlation(scores, [rounded[points] for points in rest])
+        return correlation(scores, rest)
 
-    def groups(self, question: Question) -> dict[str, list[float]]:
-        """The scores on each of a question's versions, or else on its easier and harder halves."""
+    def groups(self, question: Question) -> dict[tuple[int, str], list[float]]:
+        """The scores on each of a question's versions, or else on its easier and harder halves, by rank and name."""
         question_id, columns = question.id, [self.columns[question.id, name] for name in question.part_points]
         points = map(sum, zip(*(column.points for column in columns), strict=True))
         is_settled = map(all, zip(*(column.is_settled for column in columns), strict=True))
@@ -233,7 +237,8 @@ class _Analysis:
             return {}
         versions, difficulties, _ = zip(*drawn, strict=True)
         middle, by_version = min(median_low(difficulties), max(difficulties) - 1), len(set(versions)) > 1
-        scores: dict[int, list[float]] = defaultdict(list)
+        scores: dict[tuple[int, str], list[float]] = defaultdict(list)
         for version, difficulty, earned in drawn:
-            scores[(version or 0) if by_version else difficulty > middle].append(earned / most)
-        return {f"version {n}" if by_version else ("easier", "harder")[n]: scores[n] for n in sorted(scores)}
+            half = (1, "harder") if difficulty > middle else (0, "easier")
+            scores[(version or 0, f"version {version or 0}") if by_version else half].append(earned / most)
+        return scores

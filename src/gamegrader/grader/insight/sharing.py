@@ -17,6 +17,7 @@ from gamegrader.generators.notation import People
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import Assignment, Instance
 from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.rules import ScoredAttempt
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.class_answers import MISTAKEN, ClassAnswers
@@ -119,21 +120,22 @@ class _Analysis(ClassAnswers):
             for name in question.weights
             if not question.is_declaration and name not in question.rubrics
         }
-        self.graded = [
-            rules.grade_parts(self.policy, rules.policy_for(self.policy, s), s) for s in self.students
-        ]
+        self.policies = [rules.policy_for(self.policy, student) for student in self.students]
         self.groups = self._declared_groups()
 
     def work(self, student: int) -> Work:
-        member_id, graded = self.students[student].id, self.graded[student]
+        member_id, questions = self.students[student].id, self.students[student].work
         keys, right, wrong = dict[Part, str](), defaultdict(set), defaultdict(set)
         for part, (question_id, name) in self.parts.items():
-            instance = self.issued.get((question_id, member_id))
-            if instance and name in (model_answers := self.keys[instance.id]):
-                keys[part] = model_answers[name]
-            for scored in graded[question_id, name].scored:
-                # An answer that reads as the student's own key says nothing more.
-                if (text := self.read_as(scored)) and text != keys.get(part) and (code := self.code(scored)):
+            if not (instance := self.issued.get((question_id, member_id))):
+                continue
+            if (key := self.keys[instance.id].get(name)) is not None:
+                keys[part] = key
+            # Most answers read as the student's own key, which says nothing more, so they are not graded.
+            if {self.readings.get(a.id) for a in questions[question_id].attempts.get(name, ())} <= {key}:
+                continue
+            for scored, text in self._answers(student, question_id, name):
+                if text != key and (code := self.code(scored)):
                     if code == RIGHT.code:
                         right[part].add(text)
                     # Someone who copies a whole question earns follow-through on its later parts.
@@ -155,10 +157,14 @@ class _Analysis(ClassAnswers):
         fields["declared_group"] = "not asked" if self.groups is None else declared
         return Match.model_validate(fields)
 
+    def _answers(self, student: int, question_id: int, name: str) -> list[tuple[ScoredAttempt, str]]:
+        facts, question = self.students[student], self.policy.questions[question_id]
+        tried = rules.score_attempts(self.policy, self.policies[student], facts, question, name)
+        return [(scored, text) for scored in tried if (text := self.readings.get(scored.attempt.id))]
+
     def _first_sent(self, student: int, part: Part, text: str) -> datetime | None:
-        tried = self.graded[student][self.parts[part]].scored
-        sent = [scored.attempt.received_at for scored in tried if self.read_as(scored) == text]
-        return min(filter(None, sent), default=None)
+        same = (scored for scored, answer in self._answers(student, *self.parts[part]) if answer == text)
+        return min(filter(None, (scored.attempt.received_at for scored in same)), default=None)
 
     def _declared_groups(self) -> dict[int, set[int]] | None:
         """Whom each student has ever named. None if nobody was asked."""
@@ -174,9 +180,8 @@ class _Analysis(ClassAnswers):
             return None
         indexes = {student.id: index for index, student in enumerate(self.students)}
         directory, groups = Directory(self.db, self.assignment.course), defaultdict(set)
-        for (index, graded), (part, notation) in product(enumerate(self.graded), asked.items()):
-            texts = filter(None, map(self.read_as, graded[part].scored))
-            for person in (name for text in texts for name in notation.read(text)):
+        for index, (part, notation) in product(indexes.values(), asked.items()):
+            for person in (name for _, text in self._answers(index, *part) for name in notation.read(text)):
                 with suppress(NotFound):
                     groups[index].add(indexes[directory.find_student(person).id])
         return dict(groups)
