@@ -1,7 +1,7 @@
 """Each page's queries and time with 100 and with 1,000 invented students, who have answered ten assignments.
 
-It fails if a page makes more queries for the larger class. With `--release PATH_TO_SRC`, the last release then
-serves the insight pages from the same database.
+It fails if a page makes more queries for the larger class. With `--release PATH_TO_SRC`, the last release
+then serves the insight pages from the same database.
 """
 
 import argparse

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -22,6 +23,20 @@ _KEYS = select(AnswerKey.fingerprint, AnswerKey.part, AnswerKey.text).where(
     AnswerKey.fingerprint.in_(select(Instance.fingerprint).filter_by(question_id=bindparam("question"))),
     AnswerKey.problem_version == bindparam("version"),
 )
+
+
+class InstanceRow(NamedTuple):
+    """An `Instance` without its data, under the same names."""
+
+    question_id: int
+    member_id: int
+    id: int
+    issue: int
+    version: int | None
+    content: str
+    fingerprint: str
+    likeness: str
+    difficulty: int
 
 
 class ClassWork:
@@ -51,10 +66,11 @@ class ClassWork:
         return assignments.instances(self.db, self.assignment.questions, ids)
 
     @cached_property
-    def issued(self) -> dict[tuple[int, int], loading.AnyRow]:
-        """The `instances` as plain rows without their data, which load several times as fast."""
+    def issued(self) -> dict[tuple[int, int], InstanceRow]:
+        """The `instances` without their data, which load several times as fast."""
         more = Instance.fingerprint, Instance.likeness, Instance.difficulty
-        return loading.current_instances(self.db, self.assignment, self.members, *more)
+        rows = loading.current_instances(self.db, self.assignment, self.members, *more)
+        return {name: InstanceRow._make(row) for name, row in rows.items()}
 
     @cached_property
     def keys(self) -> dict[int, dict[str, str]]:
@@ -68,18 +84,18 @@ class ClassWork:
                 instance = self.instances[question_id, row.member_id]
                 problem = instance.load(answer_keys.corrected(rulings, instance))
                 corrected[name] = {part: model_answer(problem, part) for part in instance.question.weights}
-            keys[row.id] = corrected.get(name) or stored[name]
+            keys[row.id] = corrected.get(name) or stored[question_id][row.fingerprint]
         return keys
 
-    def _stored_keys(self) -> dict[tuple[int, str], dict[str, str]]:
-        """By question id and fingerprint, without keys that an older solver made."""
-        keys: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
+    def _stored_keys(self) -> dict[int, dict[str, dict[str, str]]]:
+        """By question id, fingerprint and part, without keys that an older solver made."""
+        keys: dict[int, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
         for question in self.assignment.questions:
             version = getattr(problem_types().get(question.problem), "version", None)
-            for fingerprint, part, text in (
-                self.db.connection().execute(_KEYS, {"question": question.id, "version": version}).all()
-            ):
-                keys[question.id, fingerprint][part] = text
+            rows = self.db.connection().execute(_KEYS, {"question": question.id, "version": version})
+            by_fingerprint = keys[question.id]
+            for fingerprint, part, text in rows.all():
+                by_fingerprint[fingerprint][part] = text
         return keys
 
     def total(self, member: Member) -> AssignmentGrade:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.grader.assignments import service as assignments
@@ -35,16 +35,11 @@ from gamegrader.grader.grading.facts import (
 MOST_IDS_IN_A_QUERY = 100
 
 Column = InstrumentedAttribute[Any]
-AnyRow = Row[*tuple[Any, ...]]
+AnyRow = Sequence[Any]
 
-_INSTANCE = (
-    Instance.question_id,
-    Instance.member_id,
-    Instance.id,
-    Instance.issue,
-    Instance.version,
-    Instance.content,
-)
+_INSTANCE = [
+    getattr(Instance, name) for name in ("question_id", "member_id", "id", "issue", "version", "content")
+]
 _ATTEMPT = Answer.id, Answer.handling, Submission.batch_id, Submission.received_at, Answer.identity
 _MARK = [getattr(Mark, name) for name in Marked._fields]
 ANSWER_ID, MARK_ID = 2, 2 + len(_ATTEMPT)
@@ -117,7 +112,8 @@ def current_instances(
 ) -> dict[tuple[int, int], AnyRow]:
     """By question id and member id, the columns that `students_from` needs, and then any `more`."""
     issued = select(*_INSTANCE, *more).where(_stands(Instance.issue, undone)).order_by(Instance.issue)
-    return {row[:2]: row for row in db.connection().execute(of_members(issued, assignment, members)).all()}
+    rows = db.connection().execute(of_members(issued, assignment, members)).all()
+    return {row[:2]: row for row in rows}
 
 
 def answer_rows(

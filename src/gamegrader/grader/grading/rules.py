@@ -329,7 +329,7 @@ def _retry_loss(question: QuestionPolicy, part: str, retries: int) -> Fraction:
 
 
 def _after_losses(score: Fraction, retry: Fraction, late: Fraction) -> Fraction:
-    """score × (1 − retry) × (1 − late), in whole numbers, which is five times as fast."""
+    """score × (1 − retry) × (1 − late), in whole numbers, which is several times as fast."""
     (a, b), (c, d), (e, f) = score.as_integer_ratio(), retry.as_integer_ratio(), late.as_integer_ratio()
     return _fraction(a * (d - c) * (f - e), b * d * f)
 

@@ -224,7 +224,7 @@ class _Analysis:
         return correlation(scores, rest)
 
     def groups(self, question: Question) -> dict[tuple[int, str], list[float]]:
-        """The scores on each of a question's versions, or else on its easier and harder halves, by rank and name."""
+        """By rank and name, the scores on a question's versions, or else on its easier and harder halves."""
         question_id, columns = question.id, [self.columns[question.id, name] for name in question.part_points]
         points = map(sum, zip(*(column.points for column in columns), strict=True))
         is_settled = map(all, zip(*(column.is_settled for column in columns), strict=True))
