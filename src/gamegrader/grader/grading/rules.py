@@ -344,6 +344,8 @@ def grade_part(
 def _about_scores(student_policy: StudentPolicy) -> StudentPolicy:
     """Without the rulings that scoring would only pass over, which are most of them."""
     due, closes, rulings = student_policy
+    if not rulings:
+        return student_policy
     kept = [r for r in rulings if r.kind not in _NOT_ABOUT_SCORES or r.details.get("never_lower")]
     return StudentPolicy(due, closes, kept)
 

@@ -178,7 +178,7 @@ class _Analysis:
         worth = {(q.id, part): float(points) for q in questions for part, points in q.part_points.items()}
         self.columns = {part: _Column([row[part] for row in grades.values()], worth[part]) for part in worth}
         kept = [column.points for part, column in self.columns.items() if part[0] not in self.dropped]
-        self.totals = list(map(sum, zip(*kept, strict=True))) or [0.0] * len(grades)
+        self.totals: list[float] = list(map(sum, zip(*kept, strict=True))) or [0.0] * len(grades)
 
     def part(self, question: Question, name: str) -> PartResults:
         column = self.columns[question.id, name]
