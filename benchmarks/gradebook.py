@@ -58,14 +58,16 @@ def build(site, students, first=HOMEWORK):
 
 def answer_everything(db):
     """Students of varied skill, some of them late. Each answer has the mark that its checker gives."""
-    rng, rows = Random(0), {Submission: [], Answer: [], Mark: []}
+    rows = {Submission: [], Answer: [], Mark: []}
     instances = db.scalars(select(Instance).order_by(Instance.id)).all()
     solved, keys, marked = answer_keys.cached(db, instances), defaultdict(list), {}
-    skills = defaultdict(lambda: rng.uniform(0.45, 0.95))
+    skills = {member: Random(member).uniform(0.45, 0.95) for member in {i.member_id for i in instances}}
+    # The first student does the same in a class of any size, so that their pages' queries can be compared.
+    skills[min(skills)] = 1
     for instance in instances:
         keys[instance.question_id].append(solved[instance.fingerprint])
     for instance in instances:
-        key = solved[instance.fingerprint]
+        key, rng = solved[instance.fingerprint], Random(f"{instance.member_id} {instance.question_id}")
         at = DUE + timedelta(seconds=rng.randrange(180_000) * (1 if rng.random() < LATE else -1))
         for typed in attempts(rng, skills[instance.member_id], key, keys[instance.question_id]):
             at, submission = at + timedelta(seconds=rng.uniform(20, 600)), len(rows[Submission]) + 1
