@@ -10,6 +10,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+from sympy import Rational
+
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.locations import failure_message, located
@@ -128,23 +130,36 @@ def _best_verdict(
     """The best for anything that the answer stands for, so that no checker need know how near is enough."""
     notation, verdicts = part.notation.with_precision(precision), []
     for variant, key in product(notation.variants(given), keys):
-        snapped = notation.snapped(variant, key)
-        for value in (variant,) if repr(snapped) == repr(variant) else (variant, snapped):
-            verdicts.append(part.verdict(value, key, followed))
-            if verdicts[-1].score == 1:
-                return verdicts[-1]
+        verdicts.append(part.verdict(variant, key, followed))
+        if verdicts[-1].score < 1 and not _is_identical(snapped := notation.snapped(variant, key), variant):
+            verdicts.append(part.verdict(snapped, key, followed))
+        if verdicts[-1].score == 1:
+            return verdicts[-1]
     return max(verdicts, key=lambda verdict: verdict.score)
+
+
+def _is_identical(value: Any, other: Any) -> bool:
+    """Stricter than `==`, by which a rounded number is all those near it. sympy's `repr` is slow."""
+    if value is other or type(value) is not type(other):
+        return value is other
+    if isinstance(value, dict):
+        return _is_identical(tuple(value.items()), tuple(other.items()))
+    if isinstance(value, tuple | frozenset):
+        return len(value) == len(other) and all(map(_is_identical, value, other))
+    return bool(value == other) if isinstance(value, Rational) else repr(value) == repr(other)
 
 
 def _is_only_rounded_too_far(
     part: Part[Any], text: str, keys: list[Any], followed: list[Any], precision: Precision
 ) -> bool:
     """Whether the answer would be right if a decimal with any number of places could be rounded."""
+    if precision.tolerance or not _DECIMAL.search(text):
+        return False
     strict, lenient = map(part.notation.with_precision, (precision, _ANY_PLACES))
-    if precision.tolerance or lenient == strict or not _DECIMAL.search(text):
+    if lenient == strict:
         return False
     with suppress(Unreadable):
-        if repr(value := lenient.read(text)) != repr(strict.read(text)):
+        if not _is_identical(value := lenient.read(text), strict.read(text)):
             return _best_verdict(part, value, keys, followed, _ANY_PLACES).score == 1
     return False
 

@@ -16,6 +16,7 @@ from gamegrader.generators.notation.naturals import denotes, is_natural
 from gamegrader.generators.notation.node_labels import ByNode, PairOf
 from gamegrader.generators.notation.numbers import Count, Number
 from gamegrader.generators.notation.outlines import MoveLine
+from gamegrader.generators.notation.plain import NATURAL, NotPlain, plain_list, plain_match
 from gamegrader.generators.notation.reader import Reader, Rule, Unreadable
 from gamegrader.generators.notation.rounding import Rounded, as_probabilities, bounds, face_value
 from gamegrader.generators.notation.sequences import StepSequence
@@ -30,6 +31,7 @@ __all__ = [
     "KEYWORDS",
     "MAX_ANSWER_LENGTH",
     "MAX_NUMBER_LENGTH",
+    "NATURAL",
     "OTHERS",
     "OUTCOME",
     "USUAL_RANGE",
@@ -56,6 +58,7 @@ __all__ = [
     "ListOf",
     "MoveLine",
     "MoveTree",
+    "NotPlain",
     "Notation",
     "Number",
     "OrNone",
@@ -92,6 +95,8 @@ __all__ = [
     "face_value",
     "figure_widget",
     "is_natural",
+    "plain_list",
+    "plain_match",
     "sequence",
     "tokenize",
 ]

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -11,6 +12,7 @@ from sympy import Rational
 from gamegrader.generators.documents import Document, printable
 from gamegrader.generators.notation.common import Common
 from gamegrader.generators.notation.grammar import Grammar
+from gamegrader.generators.notation.plain import LONGEST_PLAIN, NotPlain
 from gamegrader.generators.notation.reader import Reader, Unreadable
 from gamegrader.generators.notation.tokenizer import Token, tokenize
 from gamegrader.generators.notation.widgets import Widget
@@ -64,6 +66,14 @@ class Notation(Grammar, ABC, Generic[Value]):
             (idle(kept) | remark(guarded, qualifiers, another) | marks | rare(".|!|?|;")){12} at_end
     """
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """A short cut holds for one grammar, so a class that changes the grammar does not inherit it."""
+        super().__init_subclass__(**kwargs)
+        for name in ("read_plain", "read_plain_entry"):
+            latest = next(base for base in cls.__mro__ if vars(base).keys() & {name, "syntax", "tokens"})
+            if name not in vars(latest):
+                setattr(cls, name, getattr(Notation, name))
+
     @property
     @abstractmethod
     def form(self) -> str:
@@ -96,6 +106,21 @@ class Notation(Grammar, ABC, Generic[Value]):
     def reading(self, raw: str) -> Reading:
         if len(raw) > MAX_ANSWER_LENGTH:
             raise too_long()
+        if len(raw) <= LONGEST_PLAIN:
+            with suppress(Unreadable):
+                return Reading(self.read_plain(raw.rstrip(" \r\n")))
+        return self.parse(raw)
+
+    def read_plain(self, text: str) -> Value:
+        """What the grammar would make of a plain answer. On any `Unreadable`, the grammar is asked."""
+        return self.read_plain_entry(text)
+
+    def read_plain_entry(self, text: str) -> Value:
+        """The same, for a form that means one thing both alone and among the commas of a list."""
+        raise NotPlain
+
+    def parse(self, raw: str) -> Reading:
+        """The reading by the grammar, with no short cut."""
         reader = Reader(raw, self.tokens(raw))
         plain = [match for match in self.rule("only_that")(reader, 0) if not match.doubt]
         best = reader.only(plain or self.rule("sentence")(reader, 0), self.write)
@@ -120,10 +145,14 @@ class Notation(Grammar, ABC, Generic[Value]):
         yield given
 
     def with_precision(self, precision: Precision) -> Self:
-        """A copy that reads its numbers so, as do the notations that it is made of."""
-        fields = {name: getattr(self, name) for name in getattr(self, "__dataclass_fields__", ())}
-        inner = {key: it.with_precision(precision) for key, it in fields.items() if isinstance(it, Notation)}
-        return replace(self, **inner) if inner else self  # type: ignore[type-var]
+        """One that reads its numbers so, as do the notations that it is made of."""
+        changed = {}
+        for name in getattr(self, "__dataclass_fields__", ()):
+            # `isinstance` is slow with an abstract class.
+            is_notation = hasattr(inner := getattr(self, name), "read_plain")
+            if is_notation and (new := inner.with_precision(precision)) is not inner:
+                changed[name] = new
+        return replace(self, **changed) if changed else self  # type: ignore[type-var]
 
 
 def _stretches(reader: Reader, left_out: tuple[int, ...]) -> tuple[str, ...]:

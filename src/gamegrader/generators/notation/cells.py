@@ -9,6 +9,7 @@ from sympy import Rational
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.lists import Labelled, ListOf
+from gamegrader.generators.notation.plain import plain_list, plain_match
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.widgets import Widget, board_widget
 
@@ -44,6 +45,12 @@ class Cell(Notation[str]):
         guarded: letter integer | "pass"
         qualifiers: "suicide|superko|ko|occupied"
     """
+
+    def read_plain_entry(self, text: str) -> str:
+        if text == PASS:
+            return self._passing()
+        letter, number = plain_match("([A-Za-z])([1-9][0-9]?)", text).groups()
+        return self._on_the_board(letter.lower(), int(number))
 
     def _on_the_board(self, letter: str, number: int) -> str:
         row, col = cell_place(f"{letter}{number}")
@@ -87,6 +94,9 @@ class GameLine(ListOf[str]):
         qualifiers: colour | side
     """
 
+    def read_plain(self, text: str) -> tuple[str, ...]:
+        return tuple(map(self.item.read_plain_entry, plain_list(text)))
+
     def _run_together(self, letters: str, row: int) -> list[str]:
         return ["black" if letters[0] == "b" else "white", self.item.read(f"{letters[1]}{row}")]
 
@@ -117,6 +127,9 @@ class CellOrder(ListOf[str]):
     form = "every empty cell once, first to last, separated by commas"
     syntax = "value: in_turn -> _checked"
 
+    def read_plain(self, text: str) -> tuple[str, ...]:
+        return self._checked(super().read_plain(text))
+
     def _checked(self, listed: tuple[str, ...]) -> tuple[str, ...]:
         for name in self.cells:
             if listed.count(name) != 1:
@@ -135,6 +148,7 @@ class ByCell(Labelled[Rational]):
         entry: pair | "(|[" pair ")|]"
         pair: labelled("after"? quote? named(labels) quote?, beside | ",", item | round(item))
     """
+    read_plain = Labelled.read_plain
 
     def guess(self, rng: Random) -> dict[str, Rational]:
         return {rng.choice(self.labels): self.item.guess(rng)}

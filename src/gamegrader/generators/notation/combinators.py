@@ -69,6 +69,13 @@ def meanings(values: Mapping[str, Any]) -> Rule:
     return _starting(match, lambda text: _MAY_TAKE if text in starting else _FAILS)
 
 
+def single_words(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that are one word of ASCII letters, with their values. Empty if `meanings` may find more."""
+    words = {phrase: value for phrase, value in values.items() if phrase.isascii() and phrase.isalpha()}
+    others = (_texts(phrase) for phrase in values if phrase not in words)
+    return {} if any("," in texts or " ".join(texts) in words for texts in others) else words
+
+
 @lru_cache(maxsize=8192)
 def _texts(phrase: str) -> list[str]:
     tokens = tokenize(phrase)

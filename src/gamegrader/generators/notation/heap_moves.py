@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gamegrader.generators.documents import Document, Piles, first_figure
 from gamegrader.generators.notation.base import Notation, Value
+from gamegrader.generators.notation.plain import NATURAL, plain_match
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.widgets import Widget
 
@@ -122,6 +123,13 @@ class Take(HeapNotation[HeapMove]):
         left: some(size | empty, "+") barring(piles, HOW_MANY)
         position: bracketed(some(integer, ","?))
     """
+
+    def read_plain_entry(self, text: str) -> HeapMove:
+        if text.startswith("take"):
+            taken, heap = map(int, plain_match(f"take ({NATURAL}) from ({NATURAL})", text).groups())
+            return self._move(TypedMove(heap, taken, heap - taken))
+        size, left = plain_match(rf"({NATURAL}) ?-> ?({NATURAL}(?:\+{NATURAL})*)", text).groups()
+        return self._move(TypedMove(int(size), left=tuple(map(int, left.split("+")))))
 
     def _move(self, said: TypedMove) -> HeapMove:
         heap, _, rest, left, splits = said

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar, Generic
 
@@ -10,6 +11,7 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.entries import Entry, by_label
 from gamegrader.generators.notation.numbers import Number
+from gamegrader.generators.notation.plain import NotPlain, plain_list, plain_match
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.rounding import as_probabilities
 from gamegrader.generators.notation.widgets import Widget
@@ -60,6 +62,12 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
         middle = dict.fromkeys(("middle", "centre", "center"), 2) if self.length == 3 else {}
         return dict.fromkeys(("top", "up", "upper", "left"), 1) | last | middle
 
+    def read_plain(self, text: str) -> tuple[Value, ...]:
+        entries = plain_list(text)
+        if self.length not in (None, len(entries)):
+            raise NotPlain
+        return tuple(map(self.item.read_plain_entry, entries))
+
     def _each(self, *each: Value) -> tuple[Value, ...]:
         return each * (self.length or 0)
 
@@ -90,14 +98,19 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
     def form(self) -> str:
         return f"{self.item.plural_form}, separated by commas, or “none”"
 
+    def read_plain(self, text: str) -> frozenset[Value]:
+        return frozenset(() if text == "none" else map(self.item.read_plain_entry, plain_list(text, "{}")))
+
     def write(self, value: frozenset[Value]) -> str:
-        return ", ".join(map(self.item.write, self.ordered(value))) or "none"
+        return ", ".join(sorted(map(self.item.write, value), key=_padded)) or "none"
 
     def identity(self, value: frozenset[Value]) -> str:
         return ", ".join(sorted(map(self.item.identity, value)))
 
     def snapped(self, given: frozenset[Value], key: frozenset[Value]) -> frozenset[Value]:
         """An element of the key answers for one element only, and first for itself."""
+        if given <= key:
+            return given
         snapped, free = set(given & key), self.ordered(key - given)
         for element in self.ordered(given - key):
             twin = next((spare for spare in free if self.item.snapped(element, spare) is spare), element)
@@ -107,7 +120,7 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
 
     def ordered(self, value: frozenset[Value]) -> list[Value]:
         """In an order that is the same in every process, with `a2` before `a10`."""
-        return sorted(value, key=lambda item: re.sub(r"\d+", lambda n: n[0].zfill(20), self.item.write(item)))
+        return sorted(value, key=lambda item: _padded(self.item.write(item))) if len(value) > 1 else [*value]
 
     def guess(self, rng: Random) -> frozenset[Value]:
         return frozenset(self.item.guess(rng) for _ in range(rng.randint(1, 2)))
@@ -150,6 +163,14 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
     def _length(self) -> int | None:
         return len(self.needed) or None
 
+    def read_plain(self, text: str) -> dict[str, Value]:
+        if "=" not in text and len(entries := plain_list(text)) == len(self.needed) > 1:
+            return self._unlabelled(list(map(self.item.read_plain_entry, entries)))
+        pairs = [plain_match("([A-Za-z0-9]+) ?= ?(.+)", entry).groups() for entry in plain_list(text, "{}")]
+        if not all(label in self.labels for label, _ in pairs):
+            raise NotPlain
+        return self._gathered([Entry(label, self.item.read_plain_entry(value)) for label, value in pairs])
+
     def _unlabelled(self, values: Sequence[Value]) -> dict[str, Value]:
         if not self.needed:
             raise Unreadable("Put a label before each value.")
@@ -191,6 +212,11 @@ class OrNone(Notation[Value | None]):
     def form(self) -> str:
         return f"{self.item.form}, or “{self.word}”"
 
+    def read_plain(self, text: str) -> Value | None:
+        if text.isalpha():
+            raise NotPlain
+        return self.item.read_plain(text)
+
     def write(self, value: Value | None) -> str:
         return self.word if value is None else self.item.write(value)
 
@@ -199,6 +225,11 @@ class OrNone(Notation[Value | None]):
 
     def widget(self, statement: Document) -> Widget | None:
         return (widget := self.item.widget(statement)) and widget | {"none": self.word}
+
+
+@lru_cache(maxsize=4096)
+def _padded(text: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text)
 
 
 def _picking_several(widget: Widget | None, **settings: str) -> Widget | None:

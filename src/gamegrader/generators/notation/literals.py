@@ -30,16 +30,24 @@ class Decimal(NamedTuple):
     @property
     def unit(self) -> Rational:
         """The value of the last place."""
-        return Rational(10) ** (self.exponent - self.places)
+        return self._replace(digits=1).value
 
     @property
     def value(self) -> Rational:
-        return self.digits * self.unit if self.places or self.exponent else Rational(self.digits)
+        power = self.exponent - self.places
+        return Rational(self.digits * 10**power) if power >= 0 else Rational(self.digits, 10**-power)
 
     def scaled(self, exponent: int) -> "Decimal":
         if abs(self.exponent + exponent) + len(str(self.digits)) > MAX_DIGITS:
             raise Unreadable(f"A value in this has more than {MAX_DIGITS:,} digits.")
         return self._replace(exponent=self.exponent + exponent)
+
+
+def write_number(value: object) -> str:
+    """As `str` writes it. For a fraction, sympy's printer takes fifty times as long."""
+    if not isinstance(value, Rational):
+        return str(value)
+    return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
 
 
 def check_length(characters: int) -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple, Self
 
-from sympy import Expr, Rational
+from sympy import Expr, Integer, Rational
 
 from gamegrader.generators.algebra.operations import COMPARISONS, LOOPS, operations_in
 from gamegrader.generators.notation.base import Notation, Precision, Value
 from gamegrader.generators.notation.expressions import Arithmetic, exact_value
-from gamegrader.generators.notation.literals import Decimal, as_decimal, check_length
+from gamegrader.generators.notation.literals import Decimal, as_decimal, check_length, write_number
+from gamegrader.generators.notation.plain import NATURAL, plain_match
 from gamegrader.generators.notation.reader import Match, Reader, Unreadable
 from gamegrader.generators.notation.rounding import Rounded, face_value, rounded, within_tolerance
 from gamegrader.generators.notation.tokenizer import Token
@@ -32,6 +33,7 @@ _SHORTCUTS = (
     *LOOPS,
 )
 _PLAIN = re.compile(r"(-?)(0|[1-9][0-9]{0,8})(?:(/)([1-9][0-9]{0,8}))?(?=\Z|, |[;)\n])")
+_PLAIN_NUMBER = rf"(-?{NATURAL})(?:/([1-9][0-9]{{0,8}})|\.([0-9]{{1,20}}))?"
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
 
 
@@ -105,6 +107,14 @@ class Number(Numeric[Rational | Rounded]):
             return "such as 3/8, without rounding"
         return "such as 3/8 or 0.375 (round to three places or more)"
 
+    def read_plain_entry(self, text: str) -> Rational | Rounded:
+        top, bottom, places = plain_match(_PLAIN_NUMBER, text).groups()
+        if places:
+            return rounded(as_decimal(top, places), self.precision)
+        return within_tolerance(
+            Rational(int(top), int(bottom)) if bottom else Integer(int(top)), self.precision
+        )
+
     def _exact(self, value: Rational) -> _Said:
         return _Said(within_tolerance(value, self.precision))
 
@@ -127,7 +137,7 @@ class Number(Numeric[Rational | Rounded]):
         return last if last.value == value or last.unit < first.unit else first
 
     def write(self, value: Rational | Rounded) -> str:
-        return value.text if isinstance(value, Rounded) else str(value).replace("oo", "inf")
+        return value.text if isinstance(value, Rounded) else write_number(value).replace("oo", "inf")
 
     def snapped(self, given: Rational | Rounded, key: Rational | Rounded) -> Rational | Rounded:
         """A key that was itself written rounded takes what rounds to it."""
@@ -137,7 +147,7 @@ class Number(Numeric[Rational | Rounded]):
         return Rational(rng.randint(0, 4), rng.randint(1, 4))
 
     def with_precision(self, precision: Precision) -> Self:
-        return replace(self, precision=precision)
+        return self if precision == self.precision else replace(self, precision=precision)
 
 
 @dataclass(frozen=True)
@@ -163,6 +173,13 @@ class Count(Numeric[Rational]):
             | like('[1-9]\d?\d?\.000') -> _decimal_value
     """
 
+    def read_plain_entry(self, text: str) -> Rational:
+        plain_match("[01]{1,64}|[1-9][0-9]{0,8}" if self.bits else f"-?{NATURAL}", text)
+        return _binary(text) if not text.strip("01") and self._is_binary(text) else Integer(int(text))
+
+    def write(self, value: Rational) -> str:
+        return write_number(value)
+
     def _is_binary(self, digits: str) -> bool:
         return bool(self.bits and (digits[0] == "0" or int(digits) >> self.bits))
 
@@ -187,7 +204,8 @@ class Count(Numeric[Rational]):
         return Rational(rng.randrange(16))
 
     def with_precision(self, precision: Precision) -> Self:
-        return replace(self, tolerance=precision.tolerance)
+        is_same = precision.tolerance == self.tolerance
+        return self if is_same else replace(self, tolerance=precision.tolerance)
 
 
 def _plain(reader: Reader, at: int) -> list[Match]:

@@ -6,7 +6,8 @@ from functools import cached_property
 from random import Random
 
 from gamegrader.generators.notation.base import Notation
-from gamegrader.generators.notation.combinators import before_token
+from gamegrader.generators.notation.combinators import before_token, single_words
+from gamegrader.generators.notation.plain import NotPlain
 
 _lower_case_a = before_token(lambda token: token.cased == "a")
 
@@ -46,6 +47,15 @@ class Word(Notation[str]):
     def _meanings(self) -> dict[str, str]:
         return {form.lower(): word for word, others in self.spellings.items() for form in (word, *others)}
 
+    @cached_property
+    def _single_words(self) -> dict[str, str]:
+        return single_words(self._meanings)
+
+    def read_plain_entry(self, text: str) -> str:
+        if not (text.isascii() and text.lower() in self._single_words):
+            raise NotPlain
+        return self._single_words[text.lower()]
+
     def _is_run(self, text: str) -> bool:
         return set(text) <= self._meanings.keys()
 
@@ -64,6 +74,7 @@ class _YesOrNo(Word):
         why: skip((",|.|-|:|;" | &"it|it's") !(value !word) to_line_end(word, takes_back))
         takes_back: "but|if|unless|or|except|wait|actually|maybe|although|though|otherwise|sure"
     """
+    read_plain_entry = Word.read_plain_entry
 
 
 YES_NO = _YesOrNo({"yes": ("y", "true", "t", "yeah", "yep"), "no": ("n", "false", "f", "nope")})

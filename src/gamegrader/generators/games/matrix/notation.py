@@ -1,5 +1,6 @@
 """Answers about a matrix game: one player's strategy, and a strategy or a payoff for each player."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -12,6 +13,7 @@ from gamegrader.generators.notation import (
     Entry,
     ListOf,
     Notation,
+    NotPlain,
     Number,
     Rounded,
     Rule,
@@ -22,6 +24,7 @@ from gamegrader.generators.notation import (
     bounds,
     by_label,
     face_value,
+    plain_match,
     sequence,
 )
 from gamegrader.solvers.matrix import OTHER, has_strategy_within, pure
@@ -89,6 +92,12 @@ class MixedStrategy(Notation[Mix]):
     @property
     def _has_two(self) -> bool:
         return self.in_profile and self.length == 2
+
+    def read_plain(self, text: str) -> Mix:
+        # Whole numbers above 0 may name choices.
+        if not re.search(r"[./]|\b0", text):
+            raise NotPlain
+        return self._list.read_plain(text)
 
     def mine(self, row: Value, column: Value) -> Value:
         return row if self.side == "row" else column
@@ -181,6 +190,10 @@ class _ForEachPlayer(Notation[tuple[Value, Value]]):
         qualifiers: rose_by_name | colin_by_name | (rose | colin) "=|:|,|)"
     """
 
+    def read_plain(self, text: str) -> tuple[Value, Value]:
+        row, column = plain_match("row = ([^;]+); column = ([^;]+)", text).groups()
+        return self.row.read_plain(row), self.column.read_plain(column)
+
     def write(self, value: tuple[Value, Value]) -> str:
         return f"row = {self.row.write(value[0])}; column = {self.column.write(value[1])}"
 
@@ -215,6 +228,10 @@ class Profile(_ForEachPlayer[Mix]):
         return cls(
             MixedStrategy("row", rows, in_profile=True), MixedStrategy("column", columns, in_profile=True)
         )
+
+    def read_plain(self, text: str) -> Mixes:
+        plain_match(r"row = \(.*\); column = \(.*\)", text)
+        return super().read_plain(text)
 
     def _for_both(self, mix: Mix) -> Mixes:
         return mix, mix
