@@ -5,6 +5,7 @@ sympy's `linprog` is wrong or stalls on about one small game in ten, so the simp
 
 from collections.abc import Iterable, Sequence
 from math import lcm
+from operator import mul
 from typing import NamedTuple
 
 from sympy import Rational
@@ -76,7 +77,14 @@ def payoffs_against(matrix: Matrix, side: str, mix: Sequence[Rational]) -> list[
 
 
 def average(weights: Sequence[Rational], entries: Sequence[Rational]) -> Rational:
-    return sum(weight * entry for weight, entry in zip(weights, entries, strict=True))
+    """Worked in whole numbers, since sympy's arithmetic takes ten times as long."""
+    top, bottom = 0, 1
+    for weight, entry in zip(weights, entries, strict=True):
+        below = weight.denominator * entry.denominator
+        common = lcm(bottom, below)
+        top = top * (common // bottom) + weight.numerator * entry.numerator * (common // below)
+        bottom = common
+    return Rational(top, bottom)
 
 
 def payoff(matrix: Matrix, row: Sequence[Rational], column: Sequence[Rational]) -> Rational:
@@ -128,18 +136,24 @@ def common_denominator(numbers: Iterable[Rational]) -> int:
     return lcm(*(number.denominator for number in numbers))
 
 
+def is_strategy(mix: Sequence[Rational]) -> bool:
+    return all(p.numerator >= 0 for p in mix) and bool(average(mix, [1] * len(mix)) == 1)
+
+
 def has_strategy_within(bounds: Sequence[Interval]) -> bool:
     """Whether some numbers within these bounds are probabilities that sum to 1."""
     lows, highs = zip(*bounds, strict=True)
+    if lows == highs:
+        return is_strategy(lows)
     return bool(min(highs) >= 0 and sum(max(low, 0) for low in lows) <= 1 <= sum(highs))
 
 
 def has_optimal_strategy_within(matrix: Matrix, bounds: Sequence[Interval]) -> bool:
     """Whether some optimal row strategy has each of its probabilities within its bounds."""
-    value = solve(matrix).value
     if all(low == high for low, high in bounds):
         mix = [low for low, _ in bounds]
-        return bool(sum(mix) == 1 and min(mix) >= 0 and min(earnings(matrix, mix)) >= value)
+        return is_strategy(mix) and bool(min(earnings(matrix, mix)) >= solve(matrix).value)
+    value = solve(matrix).value
     # A mix of these points is a strategy, followed by what it earns against each column.
     points = [(*pure(i, len(matrix)), *row) for i, row in enumerate(matrix)]
     return has_mix_within(points, [*bounds, *((value, max(column)) for column in transposed(matrix))])
@@ -209,7 +223,7 @@ def _tightest_row(table: list[list[int]], entering: int, basis: list[int]) -> in
 
 def _certify(matrix: list[list[int]], row: list[int], column: list[int], guarantee: int) -> None:
     """Two strategies that guarantee the same payoff are both optimal, however they were found."""
-    floor = min(earnings(matrix, row))
-    ceiling = max(payoffs_against(matrix, "row", column))
+    floor = min(sum(map(mul, row, line)) for line in transposed(matrix))
+    ceiling = max(sum(map(mul, column, line)) for line in matrix)
     if not (min(row + column) >= 0 and sum(row) == sum(column) > 0 and floor == guarantee == ceiling):
         raise ArithmeticError("the simplex method returned strategies that are not optimal")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import unquote
@@ -20,7 +20,7 @@ from gamegrader.generators.documents.blocks import (
     to_json,
     within_figure_limit,
 )
-from gamegrader.generators.documents.prose import markdown, mathml
+from gamegrader.generators.documents.prose import LONGEST_REMEMBERED, markdown, mathml
 from gamegrader.generators.documents.svg import to_svg
 
 _MATHS_TAGS = (
@@ -43,7 +43,8 @@ def to_html(document: Document, files: Mapping[str, str] | None = None) -> str:
 def _block(block: Block, files: Mapping[str, str]) -> str:
     match block:
         case str():
-            return str(_markdown().render(block, {"files": files}))
+            is_reusable = len(block) <= LONGEST_REMEMBERED and not (files and ("[" in block or "<" in block))
+            return _prose_without_files(block) if is_reusable else _prose(block, files)
         case Table(header=header, rows=rows):
             head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in header)
             body = "".join(map(_row, rows))
@@ -55,6 +56,16 @@ def _block(block: Block, files: Mapping[str, str]) -> str:
             line = f' data-line="{escape(json.dumps(to_json([block])[0]))}"' if block.moves else ""
             return f"<figure{line}>{to_svg(block)}</figure>"
     raise TypeError(f"no HTML for {type(block).__name__}")
+
+
+def _prose(text: str, files: Mapping[str, str]) -> str:
+    return str(_markdown().render(text, {"files": files}))
+
+
+@lru_cache(maxsize=4096)
+def _prose_without_files(text: str) -> str:
+    """Remembered, since most paragraphs are the same for a whole class."""
+    return _prose(text, {})
 
 
 def _row(cells: Sequence[str]) -> str:

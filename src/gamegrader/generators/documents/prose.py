@@ -6,6 +6,9 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+LONGEST_REMEMBERED = 2000
+"""The most characters in a paragraph whose rendering is kept."""
+
 
 def markdown() -> MarkdownIt:
     """Raw HTML stays text, and `$5 and $10` is not maths."""

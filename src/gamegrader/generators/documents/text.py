@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from textwrap import indent
 from xml.etree import ElementTree
 
 from markdown_it.tree import SyntaxTreeNode
 
 from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table
-from gamegrader.generators.documents.prose import mathml, shared_markdown
+from gamegrader.generators.documents.prose import LONGEST_REMEMBERED, mathml, shared_markdown
 
 # A wider column is words, which read better from the left.
 _WIDEST_NUMBER = 16
@@ -21,7 +22,7 @@ def to_text(document: Document) -> str:
 def _block(block: Block) -> str:
     match block:
         case str():
-            return _prose(SyntaxTreeNode(shared_markdown().parse(block)))
+            return _remembered_markdown(block) if len(block) <= LONGEST_REMEMBERED else _markdown(block)
         case Table(header=header, rows=rows):
             return _columns([header, *rows])
         case Excerpt(message=message, before=before, after=after):
@@ -29,6 +30,13 @@ def _block(block: Block) -> str:
         case Figure():
             return indent(block.sketch(), "  ")
     raise TypeError(f"no text for {type(block).__name__}")
+
+
+def _markdown(text: str) -> str:
+    return _prose(SyntaxTreeNode(shared_markdown().parse(text)))
+
+
+_remembered_markdown = lru_cache(maxsize=4096)(_markdown)
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:

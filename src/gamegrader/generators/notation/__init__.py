@@ -10,13 +10,13 @@ from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS,
 from gamegrader.generators.notation.formulas import USUAL_RANGE, Constant, Expression, Formula, RealNumber
 from gamegrader.generators.notation.heap_moves import HOW_MANY, HeapMove, HeapNotation, Take, TypedMove
 from gamegrader.generators.notation.lists import Labelled, ListOf, OrNone, SetOf
-from gamegrader.generators.notation.literals import MAX_NUMBER_LENGTH
+from gamegrader.generators.notation.literals import MAX_NUMBER_LENGTH, write_number
 from gamegrader.generators.notation.move_trees import OTHERS, Branch, Forest, MoveTree
 from gamegrader.generators.notation.naturals import denotes, is_natural
 from gamegrader.generators.notation.node_labels import ByNode, PairOf
 from gamegrader.generators.notation.numbers import Count, Number
 from gamegrader.generators.notation.outlines import MoveLine
-from gamegrader.generators.notation.plain import NATURAL, NotPlain, plain_list, plain_match
+from gamegrader.generators.notation.plain import NATURAL, NotPlain, plain_list, plain_match, plain_natural
 from gamegrader.generators.notation.reader import Reader, Rule, Unreadable
 from gamegrader.generators.notation.rounding import Rounded, as_probabilities, bounds, face_value
 from gamegrader.generators.notation.sequences import StepSequence
@@ -97,6 +97,8 @@ __all__ = [
     "is_natural",
     "plain_list",
     "plain_match",
+    "plain_natural",
     "sequence",
     "tokenize",
+    "write_number",
 ]

@@ -1,16 +1,20 @@
 """AND/OR expressions over cells."""
 
+import re
 from dataclasses import dataclass
 from random import Random
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.cells import Cell
+from gamegrader.generators.notation.plain import NotPlain
 from gamegrader.generators.notation.widgets import Widget, board_widget
 from gamegrader.solvers import OverBudget
 
 MOST_CELL_SETS = 1000
+_DEEPEST_PLAIN = 10
+_SIGNS: dict[str, Literal["&", "|"]] = {" & ": "&", " | ": "|"}
 
 
 class Junction(NamedTuple):
@@ -31,6 +35,21 @@ class AndOr(Notation[Junction | str]):
         qualifiers: guarded
     """
 
+    def read_plain(self, text: str) -> Junction | str:
+        # The terms and signs so far, for each open bracket.
+        levels: list[list[Any]] = [[]]
+        for piece in re.findall(r" [&|] |\w+|.", text, re.DOTALL):
+            if piece == "(" and len(levels) < _DEEPEST_PLAIN:
+                levels.append([])
+            elif piece == ")" and levels[1:]:
+                inner = _plain_junction(levels.pop())
+                levels[-1].append(inner)
+            else:
+                levels[-1].append(piece if piece in _SIGNS else self.cell.read_plain_entry(piece))
+        if levels[1:]:
+            raise NotPlain
+        return _plain_junction(levels[0])
+
     def _joined(self, kind: Literal["&", "|"], terms: tuple[Junction | str, ...]) -> Junction | str:
         return Junction(kind, terms) if terms[1:] else terms[0]
 
@@ -49,6 +68,14 @@ class AndOr(Notation[Junction | str]):
 
     def widget(self, statement: Document) -> Widget | None:
         return board_widget("expression", first_figure(statement))
+
+
+def _plain_junction(pieces: list[Any]) -> Junction | str:
+    """Of terms with the same sign between each two."""
+    terms, signs = tuple(pieces[::2]), set(pieces[1::2])
+    if len(pieces) % 2 == 0 or len(signs) > 1 or not signs <= _SIGNS.keys() or _SIGNS.keys() & terms:
+        raise NotPlain
+    return Junction(_SIGNS[signs.pop()], terms) if signs else terms[0]
 
 
 def cell_sets(expression: Junction | str, least: bool = False) -> frozenset[frozenset[str]]:

@@ -1,6 +1,7 @@
 """Cells of a board: one by its name, a game, an order, and a count for each of some moves."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from string import ascii_lowercase
 
@@ -20,6 +21,7 @@ def cell_name(row: int, col: int) -> str:
     return f"{ascii_lowercase[col]}{row + 1}"
 
 
+@lru_cache(maxsize=1024)
 def cell_place(name: str) -> tuple[int, int]:
     return int(name[1:]) - 1, ascii_lowercase.index(name[0])
 

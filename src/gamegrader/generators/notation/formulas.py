@@ -105,6 +105,7 @@ class RealNumber(Number):
         exact: working{12} (with_tokens(expression) -> _exact_form if _is_irrational) unit?
         roughly: "=|≈" sign decimal "..."? | round("=|≈"? sign decimal "..."?) (=> True)
     """
+    read_plain_entry = Number.read_plain_entry
 
     @property
     def form(self) -> str:

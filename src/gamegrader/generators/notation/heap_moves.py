@@ -80,6 +80,11 @@ class HeapNotation(Notation[Value]):
         empty: "nothing|empty|none|∅|()|{}" => 0
     """
 
+    def plain_sizes(self, text: str) -> tuple[int, tuple[int, ...]]:
+        """The heap of `6->3+1`, and the sizes that are left of it."""
+        heap, left = plain_match(rf"({NATURAL}) ?-> ?({NATURAL}(?:\+{NATURAL})*)", text).groups()
+        return int(heap), tuple(map(int, left.split("+")))
+
     @property
     def _count(self) -> int:
         return len(self.heaps)
@@ -128,8 +133,8 @@ class Take(HeapNotation[HeapMove]):
         if text.startswith("take"):
             taken, heap = map(int, plain_match(f"take ({NATURAL}) from ({NATURAL})", text).groups())
             return self._move(TypedMove(heap, taken, heap - taken))
-        size, left = plain_match(rf"({NATURAL}) ?-> ?({NATURAL}(?:\+{NATURAL})*)", text).groups()
-        return self._move(TypedMove(int(size), left=tuple(map(int, left.split("+")))))
+        heap, left = self.plain_sizes(text)
+        return self._move(TypedMove(heap, left=left))
 
     def _move(self, said: TypedMove) -> HeapMove:
         heap, _, rest, left, splits = said

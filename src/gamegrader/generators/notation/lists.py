@@ -166,7 +166,10 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
     def read_plain(self, text: str) -> dict[str, Value]:
         if "=" not in text and len(entries := plain_list(text)) == len(self.needed) > 1:
             return self._unlabelled(list(map(self.item.read_plain_entry, entries)))
-        pairs = [plain_match("([A-Za-z0-9]+) ?= ?(.+)", entry).groups() for entry in plain_list(text, "{}")]
+        pairs = [
+            plain_match("(?:#(?=[0-9]))?([A-Za-z0-9]+) ?= ?(.+)", entry).groups()
+            for entry in plain_list(text, "{}")
+        ]
         if not all(label in self.labels for label, _ in pairs):
             raise NotPlain
         return self._gathered([Entry(label, self.item.read_plain_entry(value)) for label, value in pairs])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sympy import Rational
+from sympy import Rational, oo
 
 from gamegrader.generators.algebra.operations import MAX_DIGITS
 from gamegrader.generators.notation.combinators import meanings
@@ -46,7 +46,7 @@ class Decimal(NamedTuple):
 def write_number(value: object) -> str:
     """As `str` writes it. For a fraction, sympy's printer takes fifty times as long."""
     if not isinstance(value, Rational):
-        return str(value)
+        return "oo" if value is oo else str(value)
     return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
 
 

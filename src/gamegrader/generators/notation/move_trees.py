@@ -1,5 +1,6 @@
 """Strategies written as trees of moves."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
@@ -10,6 +11,7 @@ from gamegrader.generators.notation import outlines
 from gamegrader.generators.notation.base import Notation
 from gamegrader.generators.notation.cells import PASS, Cell
 from gamegrader.generators.notation.outlines import MoveLine
+from gamegrader.generators.notation.plain import NotPlain, plain_match
 from gamegrader.generators.notation.reader import MAX_NESTING, Unreadable
 from gamegrader.generators.notation.widgets import Widget, board_widget
 
@@ -60,6 +62,25 @@ class MoveTree(Notation[Forest]):
         another: guarded
         qualifiers: guarded
     """
+
+    def read_plain(self, text: str) -> Forest:
+        # Each line is read up to its bracket or comma. There is a list of lines for each open bracket.
+        levels: list[list[MoveLine]] = [[]]
+        for line in re.split(r", |(?<= \()", text):
+            moves, opens, closes = plain_match(r"([^()]+?)(?:( \()|(\)*))", line).groups("")
+            steps = (
+                move if move == OTHERS else self.cell.read_plain_entry(move) for move in moves.split(" ")
+            )
+            levels[-1].append(MoveLine(tuple((step,) for step in steps)))
+            levels += [[]] if opens else []
+            while closes and levels[1:]:
+                branches, closes = tuple(levels.pop()), closes[1:]
+                levels[-1][-1] = MoveLine(levels[-1][-1].steps, branches)
+            if closes:
+                raise NotPlain
+        if levels[1:]:
+            raise NotPlain
+        return self.forest(tuple(levels[0]))
 
     def forest(self, lines: tuple[MoveLine, ...]) -> Forest:
         return _forest(lines, 0)[0]

@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
+from sympy import oo
+
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.lists import Labelled
+from gamegrader.generators.notation.literals import write_number
+from gamegrader.generators.notation.plain import NATURAL, plain_match
 from gamegrader.generators.notation.widgets import Widget, figure_widget
+
+_INFINITIES = {"inf": oo, "-inf": -oo}
 
 
 class ByNode(Labelled[Value]):
@@ -20,6 +26,7 @@ class ByNode(Labelled[Value]):
         inner: !("node"? leaf_mark? integer) node
         qualifiers: item.qualifiers | side | !"a|i" inner
     """
+    read_plain = Labelled.read_plain
 
     def widget(self, statement: Document) -> Widget | None:
         return figure_widget("labels", first_figure(statement), where=str.isalpha, example="-3")
@@ -40,5 +47,10 @@ class PairOf(Notation[Value]):
         guarded: never
     """
 
+    def plain_pair(self, text: str) -> list[Any]:
+        """The whole numbers or infinities of `(2,inf)`."""
+        numbers = plain_match(rf"\((-?(?:inf|{NATURAL})), ?(-?(?:inf|{NATURAL}))\)", text).groups()
+        return [_INFINITIES.get(number) or int(number) for number in numbers]
+
     def write(self, value: Any) -> str:
-        return "({},{})".format(*value).replace("oo", "inf")
+        return "({},{})".format(*map(write_number, value)).replace("oo", "inf")

@@ -13,8 +13,8 @@ NATURAL = "(?:0|[1-9][0-9]{0,8})"
 LONGEST_PLAIN = 2000
 """No text this short reaches a limit on entries."""
 
-# Between digits, a comma with no space after it may be a decimal mark.
-_COMMA = re.compile(", |,(?=[A-Za-z])")
+# Between digits, a comma with no space after it may be a decimal mark. One in brackets is inside an entry.
+_COMMA = re.compile(r"(?:, |,(?=[A-Za-z]))(?![^({]*[)}])")
 _compiled = cache(re.compile)
 
 
@@ -32,9 +32,13 @@ def plain_match(pattern: str, text: str) -> re.Match[str]:
     raise NotPlain
 
 
+def plain_natural(text: str) -> int:
+    return int(plain_match(NATURAL, text)[0])
+
+
 def plain_list(text: str, brackets: str = "()") -> list[str]:
     """The entries between the commas, in a text that may have these brackets round it."""
-    is_bracketed = text[:1] + text[-1:] == brackets
+    is_bracketed = bool(text) and text[0] + text[-1] == brackets
     first, *others = entries = _COMMA.split(text[1:-1] if is_bracketed else text)
     # Alone, a word may be a way to say “none”, and a number in brackets may be arithmetic.
     if not others and ((first[1:] and first.isalpha()) or (is_bracketed and not first[:1].isalpha())):

@@ -41,8 +41,9 @@ def face_value(number: Rational | Rounded) -> Rational:
 
 
 def bounds(number: Rational | Rounded) -> tuple[Rational, Rational]:
-    slack = number.slack if isinstance(number, Rounded) else 0
-    return face_value(number) - slack, face_value(number) + slack
+    if isinstance(number, Rounded):
+        return number.value - number.slack, number.value + number.slack
+    return number, number
 
 
 def within_tolerance(value: Rational, precision: Precision) -> Rational | Rounded:
@@ -72,7 +73,9 @@ def rounded(decimal: Decimal, precision: Precision, goes_on: bool = False) -> Ra
 def as_probabilities(mix: Sequence[Rational | Rounded]) -> Iterator[tuple[Rational | Rounded, ...]]:
     """As typed; then, if they add up to 1, with each in turn allowed to be one out in its last place."""
     yield tuple(mix)
-    for at, entry in enumerate(mix if sum(map(face_value, mix)) == 1 else ()):
+    if not any(isinstance(entry, Rounded) for entry in mix) or sum(map(face_value, mix)) != 1:
+        return
+    for at, entry in enumerate(mix):
         # Nobody rounds a probability of 0 up.
         if isinstance(entry, Rounded) and entry.unit and entry.value > entry.unit:
             yield (*mix[:at], replace(entry, slack=entry.slack + entry.unit), *mix[at + 1 :])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from gamegrader.generators.documents import Document, first_figure
-from gamegrader.generators.notation import Notation, Unreadable, Widget, board_widget
+from gamegrader.generators.notation import Notation, Unreadable, Widget, board_widget, plain_natural
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Spaces(Notation[frozenset[int]]):
         guarded: never
         qualifiers: "coin|coins|from the right"
     """
+
+    def read_plain(self, text: str) -> frozenset[int]:
+        return frozenset(self._space(plain_natural(number)) for number in text.split(" or "))
 
     def _space(self, number: int) -> int:
         if not 0 <= number < self.count:

@@ -7,7 +7,7 @@ from random import Random
 from string import ascii_uppercase
 
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import StepSequence, Token, Unreadable, Widget, Word
+from gamegrader.generators.notation import StepSequence, Token, Unreadable, Widget, Word, plain_list
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,9 @@ class LineOrder(StepSequence[tuple[int, ...]]):
         step: "line|lines|first"? _letters.entries
         joiner: then | "<" !"-" | "/" | bar
     """
+
+    def read_plain(self, text: str) -> tuple[int, ...]:
+        return self._lines(tuple(map(self._letters.read_plain_entry, plain_list(text))), [])
 
     @property
     def form(self) -> str:

@@ -1,5 +1,6 @@
 """Answers about Go: a score, what a move does, where a stone goes, and a proof tree."""
 
+import re
 from dataclasses import dataclass
 from random import Random
 
@@ -7,7 +8,17 @@ from sympy import Rational
 
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.games.go.figure import GoBoard
-from gamegrader.generators.notation import Cell, Count, Labelled, MoveTree, Widget, Word, board_widget
+from gamegrader.generators.notation import (
+    Cell,
+    Count,
+    Forest,
+    Labelled,
+    MoveTree,
+    NotPlain,
+    Widget,
+    Word,
+    board_widget,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class Score(Count):
         # `White: 3` may be White's lead, or Black's area minus White's.
         qualifiers: scale | "white|w|white's"
     """
+    read_plain_entry = Count.read_plain_entry
 
     def _minus(self, black: int, white: int) -> int:
         return black - white
@@ -56,6 +68,7 @@ class Effects(Labelled[str]):
         label: named(labels) ("=|,|&|and" named(labels)){8}
         why: ",|-|:|(|by|due to|because of"?
     """
+    read_plain = Labelled.read_plain
 
     def _is_legal(self, effect: str) -> bool:
         return effect in ("capture", "ordinary")
@@ -69,6 +82,7 @@ class ExtraStone(Cell):
     """A point, perhaps in a sentence: `an extra stone on b2`."""
 
     syntax = 'value: ("extra"? "black"? "stone" "on|at"? "the"?)? "point"? cell'
+    read_plain_entry = Cell.read_plain_entry
 
 
 class GoTree(MoveTree):
@@ -86,6 +100,11 @@ class GoTree(MoveTree):
         # As branches, these would leave a line unfinished, so they are likelier to be the moves of one line.
         in_a_list: !behind("pass|]") passing "," passing (at_end | ",|;|)|\n")
     """
+
+    def read_plain(self, text: str) -> Forest:
+        if re.search("(?<!pass )pass, pass(?! )", text):
+            raise NotPlain
+        return super().read_plain(text)
 
     def widget(self, statement: Document) -> Widget | None:
         if not isinstance(board := first_figure(statement), GoBoard):

@@ -1,6 +1,7 @@
 """A picture of a Hex board."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import sqrt
 from string import ascii_lowercase
 from typing import Annotated, Self
@@ -38,7 +39,7 @@ class HexBoard(Figure, kind="hex"):
 
     @model_validator(mode="after")
     def check_cells(self) -> Self:
-        cells = {cell_name(row, col) for row in range(self.size) for col in range(self.size)}
+        cells = _cell_names(self.size)
         for name in (*self.black, *self.white, *self.play, *self.marked, *self.labels):
             if name not in cells:
                 raise ValueError(f"{name} is not a cell of the board")
@@ -104,6 +105,11 @@ class HexBoard(Figure, kind="hex"):
             Polygon([corners[side], corners[(side + 1) % 4], middle], "white" if side % 2 else "black")
             for side in range(4)
         ]
+
+
+@cache
+def _cell_names(size: int) -> frozenset[str]:
+    return frozenset(cell_name(row, col) for row in range(size) for col in range(size))
 
 
 def _centre(row: float, col: float) -> Point:

@@ -17,6 +17,8 @@ from gamegrader.generators.notation import (
     Widget,
     Word,
     board_widget,
+    plain_list,
+    plain_match,
 )
 
 
@@ -52,6 +54,9 @@ class CellSets(SetOf[frozenset[str]]):
         another: item.another
     """
 
+    def read_plain(self, text: str) -> frozenset[frozenset[str]]:
+        return frozenset(self.item.read_plain(plain_match(r"\{.*\}", cells)[0]) for cells in plain_list(text))
+
     def widget(self, statement: Document) -> Widget | None:
         return board_widget("sets", first_figure(statement))
 
@@ -79,6 +84,7 @@ class PairKinds(ListOf[str]):
         cells: letter digits "-|,|/|&|->|<->|and|to"? letter digits -> _place
         guarded: item | letter digits
     """
+    read_plain = ListOf.read_plain
 
     def _place(self, *parts: str) -> int:
         for place, pair in enumerate(self.pairs, 1):
@@ -94,6 +100,7 @@ class ProofTree(MoveTree):
     """One tree, or none. Several moves at the winner's turn are unreadable: that is a slip in typing."""
 
     syntax = "value: none -> collected / tree"
+    read_plain = MoveTree.read_plain
 
     def forest(self, lines: tuple[MoveLine, ...]) -> Forest:
         forest = super().forest(lines)

@@ -23,6 +23,8 @@ from gamegrader.generators.notation import (
     Widget,
     Word,
     by_label,
+    plain_list,
+    plain_natural,
 )
 from gamegrader.solvers.impartial import EqualSplit, Game, Heaps, Move, moves
 
@@ -42,6 +44,7 @@ class Nimber(Count):
         arithmetic: signed_whole barring("^|+", 'Is that ordinary arithmetic, or an XOR? Give the result.')
             -> Rational
     """
+    read_plain_entry = Count.read_plain_entry
 
 
 class Sizes(SetOf[Rational]):
@@ -51,6 +54,9 @@ class Sizes(SetOf[Rational]):
         value: (none | sizes) -> _sizes
         sizes: listed(or_range("size|sizes|heap|heaps|heap sizes|n =|n ∈|n in"? "of"? whole), "or")
     """
+
+    def read_plain(self, text: str) -> frozenset[Rational]:
+        return self._sizes(list(map(plain_natural, plain_list(text, "{}"))))
 
     def _sizes(self, sizes: Sequence[int] = ()) -> frozenset[Rational]:
         return frozenset(map(Rational, sizes))
@@ -75,6 +81,7 @@ class BySize(ListOf[Item]):
             / digits if _is_run -> _each_digit / list_of(item.entries, length, bar | "-" &word)
         label: integer | drop(word) "="? index
     """
+    read_plain = ListOf.read_plain
 
     @property
     def form(self) -> str:
@@ -107,6 +114,7 @@ class OutcomesBySize(BySize[str]):
         value: table | some(class, ",|;|.|\n|and"{2}) -> _by_class
         class: item "s|positions|-positions"? ":|=|are|at|for" of_a_class.sizes
     """
+    read_plain = ListOf.read_plain
 
     def _by_class(self, said: Sequence[Any]) -> tuple[str, ...]:
         table = by_label(
@@ -142,6 +150,12 @@ class HeapPlay(HeapNotation[Move | None]):
             | (=> 'equal') (=> None) agreed(size (plus size)* plus? "..." (plus size)*)) -> collected
         ones: "ones|singles|singletons" | "single" (piles | stones)
     """
+
+    def read_plain(self, text: str) -> Move | None:
+        if text == "none":
+            return None
+        heap, left = self.plain_sizes(text)
+        return self._move(TypedMove(heap, left=("listed", left)))
 
     def _counts(self, count: int, sizes: Heaps) -> bool:
         return count == len(sizes) > 1

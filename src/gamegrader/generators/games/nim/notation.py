@@ -9,7 +9,7 @@ from itertools import pairwise
 from random import Random
 
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import Notation, SetOf, Unreadable, Widget
+from gamegrader.generators.notation import NATURAL, Notation, NotPlain, SetOf, Unreadable, Widget, plain_match
 from gamegrader.solvers.nim_graph import Position, children, position
 
 Step = tuple[Position, Position]
@@ -51,6 +51,12 @@ class NimPosition(Notation[Position]):
             | drop(line_start node !arrow if _is_empty)
             | !(line_start round(like('\d') "," like('\d'))) round(node "," node)
     """
+
+    def plain_position(self, text: str) -> Position:
+        sizes = plain_match(rf"\(({NATURAL}(?:,{NATURAL})*)\)", text)[1].split(",")
+        if not all(map(self._is_size, sizes)):
+            raise NotPlain
+        return position(map(int, sizes))
 
     def _has_runs(self, _: str) -> bool:
         """Whether a digit may stand for a pile, as in `21`."""
@@ -96,12 +102,20 @@ def _path(*nodes: Position) -> list[Position]:
 class NimPositions(SetOf[Position]):
     """`()` and `empty` are the empty position here, not the empty set."""
 
+    item: NimPosition
+
     syntax = r"""
         value: title? "\n"? (!"()|empty" none / item.nodes) -> _positions
         title: "the"? "losing|p" "-"? "position|positions|nodes|states"? "are|are:|is|:|="
         guarded: integer
         another: integer
     """
+
+    def read_plain(self, text: str) -> frozenset[Position]:
+        nodes = list(map(self.item.plain_position, text.split(", ")))
+        if len(set(nodes)) < len(nodes):
+            raise NotPlain
+        return frozenset(nodes)
 
     def _positions(self, nodes: Sequence[Position] = ()) -> frozenset[Position]:
         return frozenset(map(position, nodes))
@@ -132,6 +146,11 @@ class NimEdges(SetOf[Step]):
         guarded: integer
         another: integer
     """
+
+    def read_plain(self, text: str) -> frozenset[Step]:
+        ends = [end for edge in text.split(", ") for end in plain_match("(.+?)->(.+)", edge).groups()]
+        nodes = {end: self.item.node.plain_position(end) for end in set(ends)}
+        return self._edges([nodes[end] for end in ends])
 
     def _edges(self, typed: Sequence[Position]) -> frozenset[Step]:
         ends = list(map(position, typed))

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from gamegrader.generators.documents import Document
-from gamegrader.generators.notation import Notation, Token, Unreadable, Widget, before_token
+from gamegrader.generators.notation import Notation, Token, Unreadable, Widget, before_token, plain_match
 
 Edges = tuple[tuple[str, str], ...]
 
@@ -93,6 +93,10 @@ class OwnGraph(Notation[Edges]):
         return (
             f"edges, as in A->B, A->C; or each node's children, as in A: B C; B: D; or brackets, {brackets}"
         )
+
+    def read_plain(self, text: str) -> Edges:
+        plain_match("[A-Z]->[A-Z](, [A-Z]->[A-Z])*", text)
+        return _graph(tuple((edge[0], edge[-1]) for edge in text.split(", ")))
 
     def _are_edges(self, pairs: Edges) -> bool:
         return not self.tree or (len(roots(pairs)) == 1 and len({head for _, head in pairs}) == len(pairs))

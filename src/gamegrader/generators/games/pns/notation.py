@@ -2,10 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 from gamegrader.generators.documents import Document, first_figure
-from gamegrader.generators.notation import ByNode, Entry, Notation, PairOf, Unreadable, Widget, figure_widget
+from gamegrader.generators.notation import (
+    NATURAL,
+    ByNode,
+    Entry,
+    Notation,
+    NotPlain,
+    PairOf,
+    Unreadable,
+    Widget,
+    figure_widget,
+    plain_list,
+    plain_match,
+    plain_natural,
+)
 from gamegrader.solvers.trees.proof_numbers import Pair
 
 
@@ -22,6 +36,9 @@ class Leaves(Notation[frozenset[int]]):
         guarded: integer
         another: integer
     """
+
+    def read_plain(self, text: str) -> frozenset[int]:
+        return frozenset(map(plain_natural, plain_list(text, "{}")))
 
     def _has_leaves(self, *run: int) -> bool:
         return not run[1:] or run[-1] <= self.count
@@ -46,6 +63,11 @@ class ProofPair(PairOf[Pair]):
         second: "d|dn|disproof|disproof number"
     """
 
+    def read_plain_entry(self, text: str) -> Pair:
+        if "-" in text:
+            raise NotPlain
+        return Pair(*self.plain_pair(text))
+
     def guess(self, rng: Random) -> Pair:
         return Pair(rng.randint(1, 3), rng.randint(1, 4))
 
@@ -67,6 +89,7 @@ class NodePairs(ByNode[Pair]):
             | ("none|nothing|nothing else" | "no" "other"? "node|nodes"?) "change|changes"
         qualifiers: side | !"a|i" inner | item.second "," item.first
     """
+    read_plain = ByNode.read_plain
 
     @classmethod
     def of_nodes(cls, needed: Sequence[str], others: Sequence[str]) -> "NodePairs":
@@ -105,9 +128,13 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
         another: _pairs.another
     """
 
-    @property
+    @cached_property
     def _pairs(self) -> NodePairs:
         return NodePairs.of_nodes((), [*self.leaves, *reversed(self.inner)])
+
+    def read_plain(self, text: str) -> tuple[str | None, dict[str, Pair]]:
+        leaf, pairs = plain_match(f"(?:leaf ({NATURAL}): )?(.*)", text).groups()
+        return leaf and self._leaf(int(leaf)), self._pairs.read_plain(pairs)
 
     def _leaf(self, number: int) -> str:
         if str(number) not in self.leaves:

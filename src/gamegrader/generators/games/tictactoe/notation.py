@@ -37,6 +37,7 @@ class Square(Cell):
         width: "left" => 0 | "middle|centre|center" => 1 | "right" => 2
         guarded: value
     """
+    read_plain_entry = Cell.read_plain_entry
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Result(Word):
         player: "the|player"? (like('[xo]') | "opponent|other player" => 'opponent')
         qualifiers: !agreed(player (=> mover)) player
     """
+    read_plain_entry = Word.read_plain_entry
 
     @classmethod
     def of(cls, mover: str) -> "Result":

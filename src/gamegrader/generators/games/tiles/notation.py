@@ -5,7 +5,7 @@ from random import Random
 
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.games.tiles.figure import TileBoards
-from gamegrader.generators.notation import Count, Notation, StepSequence, Unreadable, Widget
+from gamegrader.generators.notation import Count, Notation, StepSequence, Unreadable, Widget, plain_match
 
 MOST_SLIDES = 500
 
@@ -35,6 +35,9 @@ class TilesSlid(StepSequence[tuple[int, ...] | None]):
         how_many: integer "moves|slides|steps"
         guarded: never
     """
+
+    def read_plain(self, text: str) -> tuple[int, ...]:
+        return self._checked(tuple(self._tiles(plain_match("[0-9](, [0-9])*", text)[0][::3])))
 
     def _tiles(self, digits: str) -> list[int]:
         if unknown := [digit for digit in digits if not 0 < int(digit) <= self.tiles]:
@@ -77,6 +80,9 @@ class Magnitude(Notation[int]):
         dotted: "1.000" => 1000 | "10.000" => 10000 | "100.000" => 100000
         guarded: scale
     """
+
+    def read_plain(self, text: str) -> int:
+        return self._choice(int(plain_match("10{0,2}(,000)*", text)[0].replace(",", "")))
 
     @property
     def powers(self) -> list[int]:

@@ -6,7 +6,7 @@ from sympy import Rational, oo
 
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.games.trees.notation import typed_name
-from gamegrader.generators.notation import ByNode, PairOf, Widget, figure_widget
+from gamegrader.generators.notation import NATURAL, ByNode, PairOf, Widget, figure_widget, plain_match
 from gamegrader.solvers.trees.mcts import Tally
 
 Bounds = tuple[Rational, Rational]
@@ -22,6 +22,12 @@ class WindowPair(PairOf[Bounds]):
         second: "beta|ß|b"
     """
 
+    def read_plain_entry(self, text: str) -> Bounds:
+        alpha, beta = (
+            Rational(bound) if isinstance(bound, int) else bound for bound in self.plain_pair(text)
+        )
+        return alpha, beta
+
     def guess(self, rng: Random) -> Bounds:
         return rng.choice((-oo, Rational(rng.randint(-9, 9)))), rng.choice((oo, Rational(rng.randint(-9, 9))))
 
@@ -34,6 +40,7 @@ class Windows(ByNode[Bounds]):
         unvisited: here label beside (wrapped(pruned) => None) -> as_entries
         pruned: "pruned|cut|cut off|skipped|not visited|unvisited|none|n/a" | "-" &(",|;|\n" | at_end)
     """
+    read_plain = ByNode.read_plain
 
     def widget(self, statement: Document) -> Widget | None:
         return (widget := super().widget(statement)) and widget | {"pairs": True, "example": "-inf, 3"}
@@ -50,6 +57,9 @@ class WinsOfVisits(PairOf[Tally]):
         first: "w|win|wins"
         second: "v|n|visit|visits"
     """
+
+    def read_plain_entry(self, text: str) -> Tally:
+        return Tally(*map(int, plain_match(f"({NATURAL})/({NATURAL})", text).groups()))
 
     def write(self, value: Tally) -> str:
         return f"{value.wins}/{value.visits}"

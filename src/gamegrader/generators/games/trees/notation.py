@@ -6,7 +6,17 @@ from itertools import pairwise
 from random import Random
 
 from gamegrader.generators.documents import Document, first_figure
-from gamegrader.generators.notation import Notation, SetOf, Unreadable, Value, Widget, figure_widget
+from gamegrader.generators.notation import (
+    Notation,
+    NotPlain,
+    SetOf,
+    Unreadable,
+    Value,
+    Widget,
+    figure_widget,
+    plain_match,
+    plain_natural,
+)
 from gamegrader.solvers.trees.nodes import Node, Tree
 
 
@@ -27,6 +37,13 @@ class _InTree(Notation[Value]):
         worth: ","? "with|for|with a"? "value" "of|=|:"? signed_whole
         down: then | "-|/|to|via"
     """
+
+    def _plain_node(self, name: str) -> Node:
+        if name.startswith("#"):
+            return self._leaf(plain_natural(name[1:]))
+        if not (node := self.tree.named.get(plain_match("[A-Z]", name)[0])):
+            raise NotPlain
+        return node
 
     @property
     def _inner(self) -> dict[str, Node]:
@@ -57,6 +74,9 @@ class RootMove(_InTree[str]):
         guarded: lower | leaf_mark integer | side
         qualifiers: "min"
     """
+
+    def read_plain(self, text: str) -> str:
+        return self._first([self._plain_node(text)])
 
     @property
     def _sides(self) -> dict[str, Node]:
@@ -102,6 +122,9 @@ class RootPath(_InTree[tuple[str, ...]]):
         another: inner | integer
     """
 
+    def read_plain(self, text: str) -> tuple[str, ...]:
+        return self._path(list(map(self._plain_node, text.split("->"))))
+
     def _is_run(self, word: str) -> bool:
         """Letters rise along a path, which tells `ABE` from most words."""
         return sorted(set(word.upper()) & set(self._inner)) == list(word.upper())
@@ -144,6 +167,9 @@ class LeafNumber(_InTree[int]):
         leaf: (leaf_mark | "node|nodes")? integer -> _leaf -> _below
     """
 
+    def read_plain_entry(self, text: str) -> int:
+        return int(self._leaf(plain_natural(text)).name)
+
     def _is_a_value(self, number: int) -> bool:
         return any(leaf.content == number for leaf in self.tree.leaves)
 
@@ -164,6 +190,7 @@ class LeafSet(SetOf[int]):
             ("is|are|get|gets|was|were"? ("pruned|cut|cut off|skipped" | "not|never" "evaluated|visited"))?
         qualifiers: "evaluated|visited|kept|value|values"
     """
+    read_plain = SetOf.read_plain
 
     def _numbered(self, leaves: Sequence[int]) -> frozenset[int]:
         if set(leaves) == {0}:

@@ -6,7 +6,15 @@ from random import Random
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.y.figure import YBoard
-from gamegrader.generators.notation import Notation, Token, Unreadable, Widget, Word, figure_widget
+from gamegrader.generators.notation import (
+    Notation,
+    Token,
+    Unreadable,
+    Widget,
+    Word,
+    figure_widget,
+    plain_match,
+)
 from gamegrader.solvers.y import EMPTY, Rows
 
 # From the surest end of a row to the least sure.
@@ -36,6 +44,9 @@ class YRows(Notation[Rows]):
             | like('[/\\|;\n\])}]+')
         guarded: cells
     """
+
+    def read_plain(self, text: str) -> Rows:
+        return self._rows(plain_match(r"[bw.]+( / [bw.]+)*", text)[0])
 
     def _as_typed(self, tokens: list[Token]) -> str:
         return tokens[0].cased.lower().replace("e", EMPTY)

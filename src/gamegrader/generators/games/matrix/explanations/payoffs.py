@@ -5,30 +5,31 @@ from collections.abc import Sequence
 from sympy import Rational
 
 from gamegrader.generators.documents import Table
+from gamegrader.generators.notation import write_number
 from gamegrader.solvers.matrix import Matrix, Strategy, average, lines
 
 
 def payoff_table(payoffs: Sequence[Sequence[object]]) -> Table:
     return Table(
         header=["", *(f"Column {j}" for j in range(1, len(payoffs[0]) + 1))],
-        rows=[[f"Row {i}", *map(str, row)] for i, row in enumerate(payoffs, 1)],
+        rows=[[f"Row {i}", *map(write_number, row)] for i, row in enumerate(payoffs, 1)],
     )
 
 
 def vector(mix: Sequence[object]) -> str:
-    return f"({', '.join(map(str, mix))})"
+    return f"({', '.join(map(write_number, mix))})"
 
 
 def weighted_sum(weights: Sequence[object], entries: Sequence[Rational]) -> str:
     """The sum as in `(2/5)·2 + (3/5)·(-1)`, without the terms of weight 0."""
-    terms = [(weight, entry) for weight, entry in zip(weights, entries, strict=True) if weight != 0]
-    return " + ".join("·".join(str(x) if str(x).isalnum() else f"({x})" for x in term) for term in terms)
+    terms = [map(write_number, term) for term in zip(weights, entries, strict=True) if term[0] != 0]
+    return " + ".join("·".join(x if x.isalnum() else f"({x})" for x in term) for term in terms)
 
 
 def payoff_sums(matrix: Matrix, side: str, mix: Strategy) -> list[str]:
     """For each row or column of the side, the working of what it pays against the opponent's mix."""
     return [
-        f"{side.title()} {number} gives {weighted_sum(mix, line)} = {average(mix, line)}"
+        f"{side.title()} {number} gives {weighted_sum(mix, line)} = {write_number(average(mix, line))}"
         for number, line in enumerate(lines(matrix, side), 1)
     ]
 
