@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache, partial, wraps
+from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any
 
 from gamegrader.generators.notation.reader import Match, Reader, Rule, Unreadable, likeliest
@@ -19,7 +20,14 @@ def _starting(rule: Rule, start: Callable[[str], int]) -> Rule:
 
 
 def _start(rule: Rule, text: str) -> int:
-    return int(vars(rule)["start"](text)) if "start" in vars(rule) else _MAY_TAKE
+    start = getattr(rule, "start", None)
+    return start(text) if start else _MAY_TAKE
+
+
+def starting_like(inner: Rule, rule: Rule) -> Rule:
+    """The rule, which is now known to be able to start only where `inner` can."""
+    vars(rule)["start"] = getattr(inner, "start", None)
+    return rule
 
 
 def like(pattern: str) -> Rule:
@@ -27,9 +35,10 @@ def like(pattern: str) -> Rule:
     fits = re.compile(pattern).fullmatch
 
     def match(reader: Reader, at: int) -> list[Match]:
-        if fits(text := reader.tokens[at].text):
+        if fits(text := reader.texts[at]):
             return [Match(at + 1, (text,))]
-        reader.furthest = max(reader.furthest, at)
+        if at > reader.furthest:
+            reader.furthest = at
         return []
 
     return _starting(match, lambda text: _MAY_TAKE if fits(text) else _FAILS)
@@ -37,7 +46,9 @@ def like(pattern: str) -> Rule:
 
 def before_token(test: Callable[[Token], object]) -> Rule:
     """Matches nothing, before a token that passes the test."""
-    return _starting(lambda reader, at: [Match(at)] if test(reader.tokens[at]) else [], lambda _: _MAY_PASS)
+    return _starting(
+        lambda reader, at: reader.empty[at] if test(reader.tokens[at]) else [], lambda _: _MAY_PASS
+    )
 
 
 def named(names: Iterable[str]) -> Rule:
@@ -53,7 +64,7 @@ def meanings(values: Mapping[str, Any]) -> Rule:
 
     def match(reader: Reader, at: int) -> list[Match]:
         matches, tokens = [], reader.tokens
-        for rest, meaning in starting.get(tokens[at].text, ()):
+        for rest, meaning in starting.get(reader.texts[at], ()):
             end = at + 1
             for text in rest:
                 end += is_hyphen(tokens, end)
@@ -89,19 +100,29 @@ def is_hyphen(tokens: list[Token], at: int) -> bool:
 
 
 def sequence(*rules: Rule) -> Rule:
+    if len(rules) < 2:
+        return rules[0] if rules else _nothing
+    head, *tail = rules
+
     def match(reader: Reader, at: int) -> list[Match]:
-        matches = rules[0](reader, at)
-        for rule in rules[1:]:
+        matches = head(reader, at)
+        for rule in tail:
             if not matches:
-                break
+                return matches
             reader.spend(len(matches))
-            matches = [before.then(step) for before in matches for step in rule(reader, before.end)]
+            so_far, matches = matches, []
+            for before in so_far:
+                for step in rule(reader, before.end):
+                    matches.append(before.then(step))
         return likeliest(matches) if len(matches) > _MANY else matches
 
     def start(text: str) -> int:
-        return next((can for rule in rules if (can := _start(rule, text)) != _MAY_PASS), _MAY_PASS)
+        for rule in rules:
+            if (can := _start(rule, text)) != _MAY_PASS:
+                return can
+        return _MAY_PASS
 
-    return _starting(match, start) if rules[1:] else rules[0] if rules else before_token(bool)
+    return _starting(match, start)
 
 
 def either(*rules: Rule, is_ordered: bool = False) -> Rule:
@@ -110,16 +131,28 @@ def either(*rules: Rule, is_ordered: bool = False) -> Rule:
 
     def match(reader: Reader, at: int) -> list[Match]:
         matches: list[Match] = []
-        for rule in hopeful(reader.tokens[at].text):
-            more = rule(reader, at)
-            matches += (
-                [step for step in more if all(step.end != f.end for f in matches)] if is_ordered else more
-            )
-        if at > reader.furthest and not matches:
+        for rule in hopeful(reader.texts[at]):
+            if more := rule(reader, at):
+                matches += _ending_elsewhere(more, matches) if is_ordered and matches else more
+        if not matches and at > reader.furthest:
             reader.furthest = at
         return matches
 
     return _starting(match, lambda text: max((_start(rule, text) for rule in hopeful(text)), default=_FAILS))
+
+
+def _ending_elsewhere(matches: list[Match], others: list[Match]) -> list[Match]:
+    ends = {other.end for other in others}
+    return [step for step in matches if step.end not in ends]
+
+
+def optional(rule: Rule) -> Rule:
+    start = lru_cache(maxsize=128)(lambda text: _start(rule, text))
+
+    def match(reader: Reader, at: int) -> list[Match]:
+        return reader.empty[at] + rule(reader, at) if start(reader.texts[at]) else reader.empty[at]
+
+    return _starting(match, lambda text: start(text) or _MAY_PASS)
 
 
 def repeated(rule: Rule, most: int | None = None) -> Rule:
@@ -127,13 +160,16 @@ def repeated(rule: Rule, most: int | None = None) -> Rule:
 
     def match(reader: Reader, at: int) -> list[Match]:
         matches: list[Match] = []
-        waiting, count = [Match(at)], 0
+        waiting, count = reader.empty[at], 0
         while waiting and count != most:
-            longer = []
+            longer: list[Match] = []
             for before in waiting:
-                more = [before.then(step) for step in rule(reader, before.end) if step.end > before.end]
-                matches += [before] if most or not more else []
-                longer += more
+                known = len(longer)
+                for step in rule(reader, before.end):
+                    if step.end > before.end:
+                        longer.append(before.then(step))
+                if most or len(longer) == known:
+                    matches.append(before)
             reader.spend(len(longer))
             waiting, count = likeliest(longer), count + 1
         return likeliest(matches + waiting)
@@ -142,26 +178,27 @@ def repeated(rule: Rule, most: int | None = None) -> Rule:
 
 
 def built(rule: Rule, action: Callable[..., Any]) -> Rule:
-    @wraps(rule)
     def match(reader: Reader, at: int) -> list[Match]:
         matches = []
-        for end, values, left_out, doubt in rule(reader, at):
+        for step in rule(reader, at):
             try:
-                value = action(*values)
-                matches.append(Match(end, tuple(value) if type(value) is list else (value,), left_out, doubt))
+                value = action(*step.values)
+                values = tuple(value) if type(value) is list else (value,)
+                matches.append(Match(step.end, values, step.left_out, step.doubt))
             except Unreadable as fault:
-                reader.refuse(fault.reason, fault.at or reader.tokens[at].start, end)
+                reader.refuse(fault.reason, fault.at or reader.tokens[at].start, step.end)
         return matches
 
-    return match
+    return starting_like(rule, match)
 
 
 def constant(rule: Rule, value: object) -> Rule:
-    return built(rule, lambda *_: value)
+    values = tuple(value) if type(value) is list else (value,)
+    return _each(rule, lambda step, _, __: Match(step.end, values, step.left_out, step.doubt))
 
 
 def where(rule: Rule, test: Callable[..., object]) -> Rule:
-    return wraps(rule)(lambda reader, at: [step for step in rule(reader, at) if test(*step.values)])
+    return starting_like(rule, lambda reader, at: [step for step in rule(reader, at) if test(*step.values)])
 
 
 def ahead(rule: Rule, wanted: bool = True, back: int = 0) -> Rule:
@@ -171,14 +208,21 @@ def ahead(rule: Rule, wanted: bool = True, back: int = 0) -> Rule:
         before = reader.furthest, reader.fault
         is_there = at >= back and bool(rule(reader, at - back))
         reader.furthest, reader.fault = before
-        return [Match(at)] if is_there == wanted else []
+        return reader.empty[at] if is_there == wanted else []
 
     return _starting(match, lambda text: _MAY_PASS if back or not wanted or _start(rule, text) else _FAILS)
 
 
 def first(*rules: Rule) -> Rule:
     """The first that matches at all. The others are not tried."""
-    return lambda reader, at: next(filter(None, (rule(reader, at) for rule in rules)), [])
+
+    def match(reader: Reader, at: int) -> list[Match]:
+        for rule in rules:
+            if matches := rule(reader, at):
+                return matches
+        return []
+
+    return match
 
 
 def behind(rule: Rule, length: int = 1) -> Rule:
@@ -200,11 +244,21 @@ def when(condition: object) -> Rule:
 
 
 def longest(rule: Rule) -> Rule:
-    return wraps(rule)(lambda reader, at: sorted(likeliest(rule(reader, at)), key=lambda step: step.end)[-1:])
+    def match(reader: Reader, at: int) -> list[Match]:
+        matches = rule(reader, at)
+        return sorted(likeliest(matches), key=attrgetter("end"))[-1:] if len(matches) > 1 else matches
+
+    return starting_like(rule, match)
 
 
 def _each(rule: Rule, change: Callable[[Match, Reader, int], Match]) -> Rule:
-    return wraps(rule)(lambda reader, at: [change(step, reader, at) for step in rule(reader, at)])
+    def match(reader: Reader, at: int) -> list[Match]:
+        matches = []
+        for step in rule(reader, at):
+            matches.append(change(step, reader, at))
+        return matches
+
+    return starting_like(rule, match)
 
 
 def rare(rule: Rule) -> Rule:
@@ -226,8 +280,9 @@ def remembered(rule: Rule) -> Rule:
     start = lru_cache(maxsize=128)(partial(_start, rule))
 
     def match(reader: Reader, at: int) -> list[Match]:
-        if not start(reader.tokens[at].text):
-            reader.furthest = max(reader.furthest, at)
+        if not start(reader.texts[at]):
+            if at > reader.furthest:
+                reader.furthest = at
             return []
         if (matches := reader.memo.get(key := (rule, at, id(reader.grammar)))) is None:
             matches = reader.memo[key] = rule(reader, at)
@@ -254,9 +309,10 @@ def nested(itself: Callable[[], Rule]) -> Rule:
     return match
 
 
+_nothing = _starting(lambda reader, at: reader.empty[at], lambda _: _MAY_PASS)
 here = _each(sequence(), lambda step, reader, at: Match(at, (reader.tokens[at].start,)))
 """Matches nothing, with its place in the text as its value."""
 never, preferring = either(), partial(either, is_ordered=True)
-unless, optional = partial(ahead, wanted=False), partial(either, sequence())
+unless = partial(ahead, wanted=False)
 at_end = either(before_token(lambda token: token.kind == "end"))
 tight, spaced = before_token(lambda token: not token.space), before_token(lambda token: token.space)

@@ -4,9 +4,9 @@
 """
 
 from collections.abc import Iterable, Sequence
-from functools import wraps
 from typing import Any, NamedTuple
 
+from gamegrader.generators.notation.combinators import starting_like
 from gamegrader.generators.notation.literals import MAX_ENTRIES
 from gamegrader.generators.notation.reader import Match, Reader, Rule, Unreadable, likeliest
 
@@ -30,7 +30,6 @@ def wrong_length(length: int | None, count: int) -> Unreadable:
 def cuts(entry: Rule, between: Rule, length: int | None) -> Rule:
     """Entries for as long as there are any, as a tuple. `length` settles where to cut, if it is known."""
 
-    @wraps(entry)
     def match(reader: Reader, at: int) -> list[Match]:
         matches = []
         for end, ways in _all_cuts(reader, at, entry, between, length).items():
@@ -41,7 +40,7 @@ def cuts(entry: Rule, between: Rule, length: int | None) -> Rule:
                 reader.refuse(wrong_length(length, count).reason, reader.tokens[at].start, end)
         return matches
 
-    return match
+    return starting_like(entry, match)
 
 
 def _all_cuts(
@@ -65,15 +64,15 @@ def _all_cuts(
         gaps = between(reader, end := min(waiting))
         for (kinds, _), matches in waiting.pop(end).items():
             for way in likeliest(matches):
-                if not sum(
-                    extend(kinds | {*gap.values}, way.then(gap._replace(values=())), gap.end) for gap in gaps
-                ):
+                if not sum(extend(kinds | {*gap.values}, way.then(gap.giving()), gap.end) for gap in gaps):
                     ends.setdefault(end, []).append((kinds, way))
     return ends
 
 
 def _rivals(ways: list[Cut], length: int | None) -> list[Match]:
     """The plainest cut, and each other that someone could have meant."""
+    if len(ways) == 1:
+        return [ways[0][1].giving(ways[0][1].values)]
 
     def rank(cut: Cut) -> tuple[int, int]:
         return cut[1].doubt, len(cut[0]) or 1

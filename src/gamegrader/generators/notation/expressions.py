@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache, partial, reduce, wraps
+from functools import lru_cache, partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +11,7 @@ from sympy import Expr, Rational, Symbol
 from gamegrader.generators.algebra import operations
 from gamegrader.generators.algebra.evaluation import evaluate
 from gamegrader.generators.algebra.operations import COMPARISONS, FUNCTIONS, build, operations_in
+from gamegrader.generators.notation.combinators import starting_like
 from gamegrader.generators.notation.common import Common
 from gamegrader.generators.notation.grammar import Grammar
 from gamegrader.generators.notation.reader import MAX_NESTING, Match, Reader, Rule, Unreadable, likeliest
@@ -115,19 +116,20 @@ def exact_value(expression: Expr) -> Expr:
 def chain(first: Rule, step: Rule) -> Rule:
     """Operations that group leftwards, stopping after any. A step gives a name and the other operand."""
 
-    @wraps(first)
     def match(reader: Reader, at: int) -> list[Match]:
         matches = waiting = first(reader, at)
         while waiting:
             steps = [before.then(link) for before in waiting for link in step(reader, before.end)]
+            if not steps:
+                break
             reader.spend(10 * len(steps))
-            joined = [link._replace(values=(build(link.values[1], *link.values[::2]),)) for link in steps]
+            joined = [link.giving(build(link.values[1], *link.values[::2])) for link in steps]
             if any(_depth(link.values[0]) > MAX_NESTING for link in joined):
                 raise Unreadable(f"Operations may be nested {MAX_NESTING} deep at most.")
             matches = matches + (waiting := likeliest(joined))
         return likeliest(matches)
 
-    return match
+    return starting_like(first, match)
 
 
 @lru_cache(maxsize=4096)

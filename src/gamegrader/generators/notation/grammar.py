@@ -89,7 +89,7 @@ class _InstanceValue:
         return grammar._bound[self]
 
     def __call__(self, reader: Reader, at: int) -> Any:
-        return self.of(reader.grammar)(reader, at)
+        return (reader.grammar._bound.get(self) or self.of(reader.grammar))(reader, at)
 
 
 def _called(function: Any, *arguments: Any) -> Any:

@@ -74,8 +74,8 @@ def outline(line: Rule) -> Rule:
             if width != levels[-1][0] or len(levels) > MAX_NESTING:
                 return refuse("This line is not level with any line above it.")(reader, start)
             levels[-1] = width, levels[-1][1] + lines[0].values[0]
-            done = done.then(lines[0]._replace(values=()))
+            done = done.then(lines[0].giving())
         close(-1)
-        return [done._replace(values=(levels[0][1],))] if levels else []
+        return [done.giving(levels[0][1])] if levels else []
 
     return match

@@ -1,8 +1,9 @@
 """One text being read: its tokens, what a rule finds in them, and why it may not be readable."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamegrader.generators.documents import printable
 from gamegrader.generators.notation.tokenizer import Token
@@ -20,7 +21,10 @@ class Unreadable(Exception):
         self.reason, self.at = reason, at
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
+    """One way in which a rule matches. Rules share these, and the lists of them, so neither may be changed."""
+
     end: int
     """The index of the first token after it."""
     values: tuple[Any, ...] = ()
@@ -29,8 +33,17 @@ class Match(NamedTuple):
     """A reading gives way to one with less."""
 
     def then(self, other: "Match") -> "Match":
-        values, left_out = self.values + other.values, self.left_out + other.left_out
-        return Match(other.end, values, left_out, self.doubt + other.doubt)
+        if not (self.values or self.doubt or self.left_out):
+            return other
+        if other.end == self.end and not (other.values or other.doubt or other.left_out):
+            return self
+        return Match(
+            other.end, self.values + other.values, self.left_out + other.left_out, self.doubt + other.doubt
+        )
+
+    def giving(self, *values: Any) -> "Match":
+        """The same match with other values."""
+        return Match(self.end, values, self.left_out, self.doubt)
 
 
 class Reader:
@@ -38,13 +51,16 @@ class Reader:
 
     def __init__(self, raw: str, tokens: list[Token]) -> None:
         self.raw, self.tokens = raw, tokens
+        self.texts = [token.text for token in tokens]
+        self.empty = [[Match(at)] for at in range(len(tokens))]
+        """At each token, the result of a rule that matches nothing."""
         self.memo: dict[tuple[object, int, int], list[Match]] = {}
         self.grammar: Any = None
         self.furthest = self.depth = self.steps = 0
         self.fault: tuple[int, Unreadable] | None = None
         self.closers: dict[int, int] = {}
         self._stray: Unreadable | None = None
-        self.lines = [at for at in range(len(self.tokens) - 1) if self.tokens[at - 1].text in ("", "\n")]
+        self.lines = [at for at in range(len(self.tokens) - 1) if self.texts[at - 1] in ("", "\n")]
         self._pair_brackets()
 
     def refuse(self, reason: str, at: int, end: int) -> None:

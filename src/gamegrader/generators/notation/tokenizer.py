@@ -5,7 +5,7 @@ Unicode's NFKC will not do for that: it turns 1½ into 11⁄2 and 2² into 22.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,20 +68,28 @@ def is_blank(raw: str) -> bool:
 def tokenize(raw: str) -> list[Token]:
     # A spreadsheet marks text with a leading quote.
     first = int(raw.startswith("'"))
-    plain = [(character, at) for at in range(first, len(raw)) for character in _plain(raw[at])]
+    plain, places = _plain_text(raw, first)
     tokens: list[Token] = []
     space = ""
-    for kind, cased, start, end in _pieces("".join(character for character, _ in plain)):
-        text = _spelling(cased) if kind == "symbol" else cased.casefold()
+    for kind, cased, start, end in _pieces(plain):
         if kind == "space":
             space += cased
-        elif text != "\n" or (tokens and tokens[-1].text != "\n"):
-            tokens.append(Token(kind, text, cased, plain[start][1], plain[end - 1][1] + 1, space))
-        if kind != "space":
-            space = ""
+            continue
+        text = _spelling(cased) if kind == "symbol" else cased.casefold()
+        if text != "\n" or (tokens and tokens[-1].text != "\n"):
+            tokens.append(Token(kind, text, cased, places[start], places[end - 1] + 1, space))
+        space = ""
     while tokens and tokens[-1].text in ("\n", "\t"):
         tokens.pop()
     return [*tokens, Token("end", "", "", len(raw), len(raw), "")]
+
+
+def _plain_text(raw: str, first: int) -> tuple[str, Sequence[int]]:
+    """The text from `first` on in plain characters, and where in `raw` each came from."""
+    pieces, places = list(map(_plain, raw[first:])), range(first, len(raw))
+    if raw.isascii():
+        return "".join(pieces), places
+    return "".join(pieces), [at for at, piece in zip(places, pieces, strict=True) for _ in piece]
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str, int, int]]:
@@ -97,7 +105,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str, int, int]]:
             for part in _TOKEN.finditer(_spelt_out(piece)):
                 yield str(part.lastgroup).replace("shorthand", "symbol"), part[0], *match.span()
         else:
-            yield kind, _LOOKALIKES.get(piece, piece), *match.span()
+            yield kind, _LOOKALIKES.get(piece, piece), match.start(), match.end()
 
 
 def _spelt_out(shorthand: str) -> str:
@@ -111,6 +119,7 @@ def _spelt_out(shorthand: str) -> str:
     return "frac{{{}}}{{{}}}".format(*plain.split("⁄")) if "⁄" in plain else _SIGNS.get(shorthand, "")
 
 
+@lru_cache(maxsize=256)
 def _spelling(symbol: str) -> str:
     if symbol.endswith(("->", "=>")) and symbol != "<->":
         return "->"
