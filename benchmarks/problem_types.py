@@ -9,38 +9,41 @@ from statistics import mean
 from time import process_time
 
 from gamegrader.generators.conformance.lazy_students import lazy_scores
-from gamegrader.generators.conformance.samples import Seat, Trial
+from gamegrader.generators.conformance.samples import Sample, Sampler
 from gamegrader.generators.registry import generates, problem_types
 
 INSTANCES = 200
 HEADINGS = "Type", "Solved a second", "Checked a second", "Ratio", "Commonest", "Copies", "Guesses"
 
 
-def seconds_to_check(seat: Seat, name: str, answers: dict[str, str]) -> float:
-    stored = seat.problem.model_dump_json()
+def seconds_to_check(sample: Sample, name: str, answers: dict[str, str]) -> float:
+    stored = sample.problem.model_dump_json()
     started = process_time()
-    seat._replace(problem=type(seat.problem).model_validate_json(stored)).mark(name, answers)
+    sample._replace(problem=type(sample.problem).model_validate_json(stored)).mark(name, answers)
     return process_time() - started
 
 
-def measure(trial: Trial) -> list[str]:
-    warm_up = trial.seat(trial.draw(INSTANCES))
-    for name in trial.weights:
+def measure(sampler: Sampler) -> list[str]:
+    warm_up = sampler.sample(sampler.draw(INSTANCES))
+    for name in sampler.weights:
         warm_up.mark(name, warm_up.keys)
     started = process_time()
-    seats = trial.seats(INSTANCES)
+    samples = sampler.samples(INSTANCES)
     solving = (process_time() - started) / INSTANCES
     checking = max(
-        mean(seconds_to_check(seat, name, dict(seats[place - back].keys)) for place, seat in enumerate(seats))
-        for name in trial.weights
+        mean(
+            seconds_to_check(sample, name, dict(samples[place - back].keys))
+            for place, sample in enumerate(samples)
+        )
+        for name in sampler.weights
         for back in (0, 1)
     )
-    lazy = [f"{float(share):.0%}" for share in lazy_scores(seats, trial.weights).values()]
+    lazy = [f"{float(share):.0%}" for share in lazy_scores(samples, sampler.weights).values()]
     speeds = [f"{1 / solving:,.0f}", f"{1 / checking:,.0f}", f"{solving / checking:.1f}"]
-    return [*speeds, *(lazy if generates(trial.kind) else [""] * len(lazy))]
+    return [*speeds, *(lazy if generates(sampler.kind) else [""] * len(lazy))]
 
 
 if __name__ == "__main__":
     print(f"| {' | '.join(HEADINGS)} |\n{'|---' * len(HEADINGS)}|")
     for name in sys.argv[1:] or problem_types():
-        print(f"| `{name}` | {' | '.join(measure(Trial(problem_types()[name])))} |", flush=True)
+        print(f"| `{name}` | {' | '.join(measure(Sampler(problem_types()[name])))} |", flush=True)

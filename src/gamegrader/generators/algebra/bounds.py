@@ -21,6 +21,8 @@ MOST_BITS = 8 * MAX_DIGITS
 
 def bounds(value: Expr, box: Box, bits: int = USUAL_BITS) -> Bounds:
     """Two fractions, or infinities, between which the value lies wherever it has one in the box."""
+    if value.is_Rational:
+        return value, value
     if _is_linear(value):
         low = high = value.as_coeff_Add()[0]
         for symbol in value.free_symbols:

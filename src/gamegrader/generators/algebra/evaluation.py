@@ -8,7 +8,7 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import count
 
 from sympy import Add, Expr, Mul, Pow, Rational, S, exp, log
@@ -53,7 +53,13 @@ _ON_WHOLE_NUMBERS: Mapping[str, Callable[..., int]] = {
 
 def evaluate(expression: Expr, values: Values | None = None) -> Expr:
     """The exact value: a `Rational` if it is found to be one. Raises `Undefined` or `OverBudget`."""
-    return Calculator().value(expression, values or {})
+    return Calculator().value(expression, values) if values else _constant(expression)
+
+
+@lru_cache(maxsize=4096)
+def _constant(expression: Expr) -> Expr:
+    """Remembered, since reading and marking one answer ask for the same value several times."""
+    return Calculator().value(expression, {})
 
 
 @dataclass
@@ -161,14 +167,7 @@ class Calculator:
             if max(abs(number.p), number.q) >= _TOO_LARGE:
                 raise TooLarge
             self.spend((number.p.bit_length() + number.q.bit_length()) // 500)
-        if value.is_Rational or value.free_symbols:
-            return value
-        low, high = bounds(value, {})
-        if not 1 < max(-low, high) * _TOO_LARGE < _TOO_LARGE**2 and (low or high):
-            raise TooLarge
-        if value.has(Add) and low <= (simple := low.limit_denominator(10**20)) <= high:
-            return simple if is_zero(value - simple) else value
-        return value
+        return value if value.is_Rational else _as_fraction(value)
 
     def _loop(self, name: str, term: Expr, first: Expr, last: Expr, *, values: Values) -> Expr:
         if not self._are_known_integers(first, last):
@@ -284,6 +283,19 @@ class Calculator:
         if fewer > 0 and fewer * ((total.p // fewer).bit_length() - 1) > _TOO_LARGE.bit_length():
             raise TooLarge
         return Rational(math.comb(total, fewer) if fewer >= 0 else 0)
+
+
+@lru_cache(maxsize=4096)
+def _as_fraction(value: Expr) -> Expr:
+    """The value, unchanged unless it is proved to be a fraction. Raises `TooLarge`."""
+    if value.free_symbols:
+        return value
+    low, high = bounds(value, {})
+    if not 1 < max(-low, high) * _TOO_LARGE < _TOO_LARGE**2 and (low or high):
+        raise TooLarge
+    if value.has(Add) and low <= (simple := low.limit_denominator(10**20)) <= high:
+        return simple if is_zero(value - simple) else value
+    return value
 
 
 def _ln_of_factor(base: Expr) -> Expr:

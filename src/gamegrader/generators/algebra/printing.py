@@ -53,7 +53,14 @@ def shown(value: Expr) -> str:
 
 def decimal(value: Expr, places: int) -> str:
     """Halves round away from zero, as they do at school."""
-    scaled = bounds(value, {}, MOST_BITS)[0] * 10**places
+    low, high = bounds(value, {})
+    if low.is_Rational and high.is_Rational and (text := _rounded(low, places)) == _rounded(high, places):
+        return text
+    return _rounded(bounds(value, {}, MOST_BITS)[0], places)
+
+
+def _rounded(number: Expr, places: int) -> str:
+    scaled = number * 10**places
     digits = str(int(abs(scaled) + S.Half)).zfill(places + 1)
     sign = "-" if scaled < 0 and int(digits) else ""
     return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits

@@ -23,7 +23,7 @@ class Unreadable(Exception):
 
 @dataclass(slots=True)
 class Match:
-    """One way in which a rule matches. Rules share these, and the lists of them, so neither may be changed."""
+    """One way in which a rule matches. Rules share these and their lists, so neither may be changed."""
 
     end: int
     """The index of the first token after it."""
