@@ -6,7 +6,7 @@ from fractions import Fraction
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.marking import Outcome, status_of
+from gamegrader.generators.marking import FOR_STAFF, Outcome, status_of
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import (
@@ -17,7 +17,8 @@ from gamegrader.grader.assignments.snapshots import (
 )
 from gamegrader.grader.batches import results, service
 from gamegrader.grader.batches.entries import Entry
-from gamegrader.grader.batches.results import MarkedEntry
+from gamegrader.grader.batches.results import EnteredAnswer, MarkedAnswer, MarkedEntry
+from gamegrader.grader.db.database import insert_all, insert_rows
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import (
     Answer,
@@ -27,16 +28,15 @@ from gamegrader.grader.db.models import (
     Mark,
     RowStatus,
     Submission,
-    insert_submissions,
 )
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import Handling, Kind, Ruling
+from gamegrader.grader.grading.facts import Kind, Ruling
 from gamegrader.grader.submissions import parsing
 
-_MarkTyped = Callable[[InstanceSnapshot, Entry, str], Answer]
+_MarkTyped = Callable[[InstanceSnapshot, Entry, str], MarkedAnswer]
 
 
 def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
@@ -46,14 +46,15 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
         corrections = _corrections(db, batch)
         checker.load_keys(db, instances.values())
 
-    def check(instance: InstanceSnapshot, entry: Entry, part: str) -> Answer:
+    def check(instance: InstanceSnapshot, entry: Entry, part: str) -> MarkedAnswer:
         problem = checker.problem(instance)
         key = rules.key_in_force(corrections, instance.question_id, instance.content)
-        answer, parsed = parsing.answer(instance, problem, part, entry["typed"][part])
-        answer.context = parsing.context(problem, part, entry["earlier"] | entry["typed"])
-        answer.handling = Handling.ENTERED
-        answer.marks = answer.marks or [checker.mark(instance, answer, key, parsed)]
-        return answer
+        raw, context = entry["typed"][part], parsing.context(problem, part, entry["earlier"] | entry["typed"])
+        reading, identity = parsing.read(instance, problem, part, raw)
+        answer = EnteredAnswer(part, raw, reading.read_as, identity, context)
+        if part in instance.question.rubrics and not parsing.is_unreadable(reading):
+            return answer, Mark.of(FOR_STAFF)
+        return answer, checker.mark(instance, answer, key, reading)
 
     marked = {}
     for row in rows:
@@ -113,22 +114,17 @@ def _mark_row(
     return marked
 
 
-def _unchecked(instance: InstanceSnapshot, entry: Entry, part: str) -> Answer:
+def _unchecked(instance: InstanceSnapshot, entry: Entry, part: str) -> MarkedAnswer:
     """An answer for staff to mark. It is not even parsed, since that may be what hangs."""
     identity = parsing.identity(instance, part, f"unread {entry['typed'][part]}")
-    return _unparsed(part, entry["typed"][part], identity, entry["earlier"] | entry["typed"], NOT_CHECKED)
+    context = entry["earlier"] | entry["typed"]
+    return EnteredAnswer(part, entry["typed"][part], None, identity, context), Mark.of(NOT_CHECKED)
 
 
-def _by_hand(entry: Entry, part: str) -> Answer:
+def _by_hand(entry: Entry, part: str) -> MarkedAnswer:
     score = Fraction(entry["points"][part])
-    return _unparsed(
-        part, entry["typed"].get(part, ""), None, {}, Outcome(status_of(score), "by-hand", score)
-    )
-
-
-def _unparsed(part: str, raw: str, identity: str | None, context: dict[str, str], outcome: Outcome) -> Answer:
-    entered = {"handling": Handling.ENTERED, "read_as": None, "files": [], "marks": [Mark.of(outcome)]}
-    return Answer(part=part, raw=raw, identity=identity, context=context, **entered)
+    answer = EnteredAnswer(part, entry["typed"].get(part, ""), None, None, {})
+    return answer, Mark.of(Outcome(status_of(score), "by-hand", score))
 
 
 def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[MarkedEntry]]) -> Save:
@@ -137,14 +133,26 @@ def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[MarkedEntry
     parts = results.predicted(db, batch, marked) if batch.dry_run else {}
     done = [{"id": row.id, "status": RowStatus.GRADED, "parts": parts.get(row.id, {})} for row in marked]
     sender = {"batch_id": batch.id, "actor": batch.actor}
+    entered = [(row, entry) for row, entries in marked.items() for entry in entries if not batch.dry_run]
     submissions = [
-        Submission(instance_id=instance.id, received_at=row.submitted_at, answers=answers, **sender)
-        for row, entries in marked.items()
-        for instance, answers in (() if batch.dry_run else entries)
+        {"instance_id": entry.instance.id, "received_at": row.submitted_at, **sender}
+        for row, entry in entered
     ]
 
     def store(db: Session) -> None:
-        insert_submissions(db, submissions)
+        _insert_answers(db, insert_rows(db, Submission, submissions), [entry for _, entry in entered])
         db.execute(update(BatchRow), done)
 
     return store
+
+
+def _insert_answers(db: Session, submission_ids: Sequence[int], entries: Sequence[MarkedEntry]) -> None:
+    """With their marks. Plain rows will do, and cost a fraction of what mapped objects do."""
+    answers, marks = [], []
+    for submission_id, entry in zip(submission_ids, entries, strict=True):
+        for answer, mark in entry.answers:
+            answers.append({"submission_id": submission_id, "files": [], **answer._asdict()})
+            marks.append(mark)
+    for mark, answer_id in zip(marks, insert_rows(db, Answer, answers), strict=True):
+        mark.answer_id = answer_id
+    insert_all(db, marks)

@@ -22,17 +22,18 @@ from gamegrader.grader.db.models import (
     Instance,
     Mark,
     Member,
-    Question,
     RowStatus,
     Submission,
 )
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import explanations, rules
-from gamegrader.grader.grading.facts import Attempt, Marked, Student
+from gamegrader.grader.grading.facts import Attempt, Handling, Marked, Student
 from gamegrader.grader.grading.points import Points, show
 from gamegrader.grader.grading.rules import ZERO, Grade, PartGrade, ScoredAttempt, State
 
 ROWS_AT_ONCE = 1000
+
+_MISSING = PartGrade(ZERO, State.MISSING)
 
 
 class PartResult(BaseModel):
@@ -57,18 +58,32 @@ class RowResult(BaseModel):
     parts: dict[str, PartResult]
 
 
+class EnteredAnswer(NamedTuple):
+    """The columns of an `Answer` that a batch gives."""
+
+    part: str
+    raw: str
+    read_as: str | None
+    identity: str | None
+    context: dict[str, str]
+    handling: str = Handling.ENTERED
+
+
+MarkedAnswer = tuple[EnteredAnswer, Mark]
+
+
 class MarkedEntry(NamedTuple):
     """What a row has for one question, marked and not yet stored."""
 
     instance: InstanceSnapshot
-    answers: list[Answer]
+    answers: list[MarkedAnswer]
 
 
 class _Answer(NamedTuple):
     """An answer that a batch entered, or would."""
 
     id: int
-    question: Question | QuestionSnapshot
+    question: QuestionSnapshot
     part: str
     read_as: str | None
     marks: Mapping[int, Any]
@@ -100,8 +115,8 @@ def predicted(
     students = _students(db, batch.assignment, list(marked))
     entered: dict[BatchRow, list[_Answer]] = {row: [] for row in marked}
     answers = [(row, e.instance, a) for row, entries in marked.items() for e in entries for a in e.answers]
-    for number, (row, instance, answer) in enumerate(answers, LARGEST_ID):
-        mark, student = answer.marks[-1], students[row.member_id or 0]
+    for number, (row, instance, (answer, mark)) in enumerate(answers, LARGEST_ID):
+        student = students[row.member_id or 0]
         work = student.work.get(instance.question_id)
         if work and work.issue == instance.issue:
             marks = [mark.fact()._replace(id=number)]
@@ -131,7 +146,7 @@ def _live_parts(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int
 
 def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Answer]:
     """These students' answers in the batch, by all that a cell says: instance, part, time, text and share."""
-    questions = {question.id: question for question in batch.assignment.all_questions}
+    questions = {question.id: QuestionSnapshot.of(question) for question in batch.assignment.all_questions}
     query = select(
         *(Instance.question_id, Submission.instance_id, Submission.received_at),
         *(Answer.id, Answer.part, Answer.raw, Answer.read_as, Answer.identity),
@@ -162,7 +177,7 @@ def _results(
 
     def result(answer: _Answer, grade: Grade) -> dict[str, Any]:
         worth = answer.question.part_points[answer.part]
-        graded = grade.parts.get((answer.question.id, answer.part), PartGrade(ZERO, State.MISSING))
+        graded = grade.parts.get((answer.question.id, answer.part), _MISSING)
         scored = next((other for other in graded.scored if other.attempt.id == answer.id), None)
         basis = scored.basis if scored else None
         mark = answer.marks[basis.id if isinstance(basis, Marked) else min(answer.marks)]
