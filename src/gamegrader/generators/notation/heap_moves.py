@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gamegrader.generators.documents import Document, Piles, first_figure
 from gamegrader.generators.notation.base import Notation, Value
+from gamegrader.generators.notation.plain import NATURAL, plain_match
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.widgets import Widget
 
@@ -79,6 +80,11 @@ class HeapNotation(Notation[Value]):
         empty: "nothing|empty|none|∅|()|{}" => 0
     """
 
+    def plain_sizes(self, text: str) -> tuple[int, tuple[int, ...]]:
+        """The heap of `6->3+1`, and the sizes that are left of it."""
+        heap, left = plain_match(rf"({NATURAL}) ?-> ?({NATURAL}(?:\+{NATURAL})*)", text).groups()
+        return int(heap), tuple(map(int, left.split("+")))
+
     @property
     def _count(self) -> int:
         return len(self.heaps)
@@ -122,6 +128,13 @@ class Take(HeapNotation[HeapMove]):
         left: some(size | empty, "+") barring(piles, HOW_MANY)
         position: bracketed(some(integer, ","?))
     """
+
+    def read_plain_entry(self, text: str) -> HeapMove:
+        if text.startswith("take"):
+            taken, heap = map(int, plain_match(f"take ({NATURAL}) from ({NATURAL})", text).groups())
+            return self._move(TypedMove(heap, taken, heap - taken))
+        heap, left = self.plain_sizes(text)
+        return self._move(TypedMove(heap, left=left))
 
     def _move(self, said: TypedMove) -> HeapMove:
         heap, _, rest, left, splits = said
