@@ -58,7 +58,8 @@ class Moment(TypeDecorator[datetime]):
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+        # `replace` is much slower.
+        return value and datetime.combine(value, value.time(), UTC)
 
 
 # Nearly every score is one of a few, and parsing them is slow.
