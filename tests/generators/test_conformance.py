@@ -14,8 +14,7 @@ from gamegrader.generators.registry import problem_types
 @pytest.mark.parametrize("name", problem_types())
 @pytest.mark.slow
 def test_every_type_conforms(name):
-    """A fault in a small sample is judged on the full one, since a lazy student's share varies."""
-    assert not faults(kind := problem_types()[name], count=60) or faults(kind) == []
+    assert faults(problem_types()[name]) == []
 
 
 class Double(Problem):

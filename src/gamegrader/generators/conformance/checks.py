@@ -5,15 +5,16 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import chain
 from pkgutil import resolve_name
 from random import Random
 
 from gamegrader.generators.conformance.lazy_students import lazy_scores
 from gamegrader.generators.conformance.samples import Sample, Sampler
-from gamegrader.generators.documents import Figure, to_html, to_text
+from gamegrader.generators.documents import Document, Figure, to_html, to_text
 from gamegrader.generators.locations import located
 from gamegrader.generators.marking import Outcome, Reading, Status, full_marks, read
 from gamegrader.generators.problem import Problem
@@ -50,10 +51,11 @@ def marking_faults(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[str]
     for sample, answers in zip(samples, damaged, strict=True):
         for fault, source in _of_instance(sample, answers):
             yield located(f"{fault}: {sample.problem.model_dump_json()}", source)
+    visible = cache(lambda: list(map(_visible_text, samples)))
     for name in () if kind.is_declaration else sampler.weights:
         tried = [answers[name] for answers in damaged]
         marker_faults = () if name in kind.by_hand else _marker_faults(name, samples, tried)
-        for fault in chain(marker_faults, _leaked_key(name, samples)):
+        for fault in chain(marker_faults, _leaked_key(name, samples, visible)):
             yield located(fault, kind.part_method(name))
     if not sampler.shares:
         yield from (located(fault, kind.draw) for fault in _unrepeatable(sampler, samples[:SEEDS_REPEATED]))
@@ -72,7 +74,7 @@ def lazy_faults(sampler: Sampler, scores: Mapping[str, Fraction]) -> Iterator[st
 
 def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[tuple[str, object]]:
     """Each fault of one instance, with the class or method that has it."""
-    problem, kind = sample.problem, type(sample.problem)
+    problem, kind, statement = sample.problem, type(sample.problem), sample.problem.statement()
     stored = sample._replace(problem=kind.model_validate_json(problem.model_dump_json()))
     if stored.problem.model_dump() != problem.model_dump():
         yield "the instance does not survive JSON", kind
@@ -81,22 +83,20 @@ def _of_instance(sample: Sample, damaged: Mapping[str, str]) -> Iterator[tuple[s
             yield f"the model answer to {name} is {outcome.status}{_cause(outcome)}", kind.part_method(name)
         if stored.mark(name, {}).score:
             yield f"a blank answer to {name} earns marks", kind.part_method(name)
-        if fault := _widget_fault(problem, name):
+        if fault := _widget_fault(problem, name, statement):
             yield f"the widget of {name} {fault}", kind.part_method(name)
     # Damage can happen to be another right answer, but not time after time.
     again = ({name: _damage(sample, name, salt) for name in sample.keys} for salt in "12")
     tries = chain([damaged], again)
     if all(stored.mark(name, answers).status == Status.CORRECT for answers in tries for name in sample.keys):
         yield "a damaged answer gets full marks", kind
-    if not all(
-        to_text(document) and to_html(document) for document in (problem.statement(), problem.solution())
-    ):
+    if not all(to_text(document) and to_html(document) for document in (statement, problem.solution())):
         yield "the statement or the solution is empty", kind
 
 
-def _widget_fault(problem: Problem, name: str) -> str | None:
+def _widget_fault(problem: Problem, name: str, statement: Document) -> str | None:
     """For a widget that picks spots: why a click would not give an answer that can be read."""
-    widget = problem.ask(name).notation.widget(problem.statement()) or {}
+    widget = problem.ask(name).notation.widget(statement) or {}
     if (mode := widget.get("mode", "list")) not in ("one", "set", "list"):
         return f"has the mode “{mode}”; there are: one, set, list"
     for spot in widget.get("spots", ()) if mode != "list" else ():
@@ -140,11 +140,11 @@ def _marker_faults(name: str, samples: Sequence[Sample], damaged: Sequence[str])
             yield f"the code “{code}” of {name} is not among the type's `mistakes`"
 
 
-def _leaked_key(name: str, samples: Sequence[Sample]) -> Iterator[str]:
+def _leaked_key(name: str, samples: Sequence[Sample], visible: Callable[[], list[str]]) -> Iterator[str]:
     """Whether statements hold their keys, more often than a short key appears in another by chance."""
     if any(sample.problem.ask(name).has_few_choices for sample in samples):
         return
-    texts, keys = list(map(_visible_text, samples)), [sample.keys[name] for sample in samples]
+    texts, keys = visible(), [sample.keys[name] for sample in samples]
     leaked = [key for key, text in zip(keys, texts, strict=True) if _holds(text, key)]
     by_chance = sum(map(_holds, texts[1:], keys))
     if 2 * (len(leaked) - by_chance) > len(keys) or any(len(key) >= TELLING_KEY_LENGTH for key in leaked):

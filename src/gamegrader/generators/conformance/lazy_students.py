@@ -5,29 +5,54 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache, partial
 from itertools import combinations
 from random import Random
 from typing import Any
 
 from gamegrader.generators.conformance.samples import Answers, Sample
 from gamegrader.generators.documents import Document, Figure, to_text
-from gamegrader.generators.marking import weighted
+from gamegrader.generators.marking import Outcome, weighted
 from gamegrader.generators.notation import Notation, Unreadable
 
 ATTEMPTS = 3
 LONGEST_MENTION = 6
 
+_Read = Callable[[str], list[Any]]
+"""Gives the value of a text, or no value."""
+
+
+class _Readings:
+    """Reads each text once in each notation. Hints repeat their words, and classmates share notations."""
+
+    def __init__(self) -> None:
+        self._readers: list[tuple[Notation[Any], _Read]] = []
+
+    def reader(self, notation: Notation[Any]) -> _Read:
+        # A notation need not be hashable.
+        for known, read in self._readers:
+            if known == notation:
+                return read
+        self._readers.append((notation, read := cache(partial(_values, notation))))
+        return read
+
+
+def _values(notation: Notation[Any], text: str) -> list[Any]:
+    with suppress(Unreadable):
+        return [notation.read(text)]
+    return []
+
 
 def lazy_scores(samples: Sequence[Sample], weights: Mapping[str, Fraction | int]) -> dict[str, Fraction]:
     """What each lazy student averages over a class that was given these instances."""
-    rng, indices = Random(0), range(len(samples))
+    rng, indices, readings = Random(0), range(len(samples)), _Readings()
     commonest = {
         name: Counter(sample.keys[name] for sample in samples).most_common(1)[0][0] for name in weights
     }
     students: dict[str, Callable[[int], dict[str, Fraction]]] = {
         "commonest answer": lambda index: _scores(samples[index], commonest),
         "copies a neighbour": lambda index: _scores(samples[index], samples[index - 1].keys),
-        "guesses and reads feedback": lambda index: _guess(samples[index], rng),
+        "guesses and reads feedback": lambda index: _guess(samples[index], rng, readings),
     }
     return {
         title: sum((weighted(student(index), weights) for index in indices), Fraction(0)) / len(samples)
@@ -39,17 +64,20 @@ def _scores(sample: Sample, answers: Answers) -> dict[str, Fraction]:
     return {name: sample.mark(name, answers).score for name in sample.keys}
 
 
-def _guess(sample: Sample, rng: Random) -> dict[str, Fraction]:
+def _guess(sample: Sample, rng: Random, readings: _Readings) -> dict[str, Fraction]:
     parts, statement = {name: sample.problem.ask(name) for name in sample.keys}, sample.problem.statement()
     tried = {name: [part.notation.guess(rng)] for name, part in parts.items()}
-    best = dict.fromkeys(parts, Fraction(0))
+    best, outcomes = dict.fromkeys(parts, Fraction(0)), dict[tuple[str, ...], Outcome]()
+    known = {word for block in statement if isinstance(block, Figure) for word in _words(block.description())}
     for _ in range(ATTEMPTS):
         answers = {name: parts[name].notation.write(values[-1]) for name, values in tried.items()}
         for name, part in parts.items():
-            outcome = sample.mark(name, answers)
+            if (asked := (name, *(answers.get(it, "") for it in (name, *part.follows)))) not in outcomes:
+                outcomes[asked] = sample.mark(name, answers)
+            outcome = outcomes[asked]
             best[name] = max(best[name], outcome.score)
             if outcome.score < 1 and not part.has_few_choices:
-                mentioned = list(_mentions(part.notation, outcome.hint, statement))
+                mentioned = list(_mentions(readings.reader(part.notation), outcome.hint, known))
                 tried[name].append(_next_guess(part.notation, tried[name], mentioned, rng))
     return best
 
@@ -63,9 +91,8 @@ def _next_guess(notation: Notation[Any], tried: list[Any], mentioned: list[Any],
     return rng.choice(fresh) if fresh else notation.guess(rng)
 
 
-def _mentions(notation: Notation[Any], hint: Document, statement: Document) -> Iterator[Any]:
+def _mentions(read: _Read, hint: Document, known: set[str]) -> Iterator[Any]:
     """What each word, or short run from number to number, reads as. In a picture only what is new counts."""
-    known = {word for block in statement if isinstance(block, Figure) for word in _words(block.description())}
     for block in hint:
         if isinstance(block, Figure):
             words = [word for word in _words(block.description()) if word not in known]
@@ -74,8 +101,7 @@ def _mentions(notation: Notation[Any], hint: Document, statement: Document) -> I
         numbers = [index for index, word in enumerate(words) if re.search(r"\d", word)]
         runs = [words[a : b + 1] for a, b in combinations(numbers, 2) if b - a < LONGEST_MENTION]
         for text in dict.fromkeys([*words, *map(" ".join, runs)]):
-            with suppress(Unreadable):
-                yield notation.read(text)
+            yield from read(text)
 
 
 def _words(text: str) -> list[str]:
