@@ -69,27 +69,26 @@ class GameTree(Figure, kind="tree"):
 
     def drawing(self) -> Drawing:
         tree, left = self._nodes(), self._left
-        centres = self._centres(tree)
+        centres = self._centres(tree, spans := self._spans(tree))
         shapes = [shape for node in tree.inner for shape in self._edges(node, centres)]
         shapes += [shape for node, centre in centres.items() for shape in self._node(node, centre)]
         if self.players:
             levels = {node.depth: y for node, (_, y) in centres.items() if self._has_player(node)}
             shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
         bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
-        return Drawing(left + self._span(tree.root) + 0.1, bottom + 0.15, shapes)
+        return Drawing(left + spans[tree.root] + 0.1, bottom + 0.15, shapes)
 
     def spots(self) -> dict[str, Point]:
-        return {node.name: centre for node, centre in self._centres(self._nodes()).items()}
+        tree = self._nodes()
+        return {node.name: centre for node, centre in self._centres(tree, self._spans(tree)).items()}
 
     @property
     def _left(self) -> float:
         return max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
 
-    def _centres(self, tree: Tree) -> dict[Node, Point]:
+    def _centres(self, tree: Tree, spans: Mapping[Node, float]) -> dict[Node, Point]:
         level = 2 * _RADIUS + _EDGE + (_NOTE if self.notes else 0)
-        return {
-            node: (x, node.depth * level + 0.45) for node, x in self._across(tree.root, self._left).items()
-        }
+        return {node: (x, node.depth * level + 0.45) for node, x in _across(tree.root, self._left, spans)}
 
     def _nodes(self) -> Tree:
         return Tree(self.tree)
@@ -120,20 +119,14 @@ class GameTree(Figure, kind="tree"):
         has_number = self.numbered and not node.children and node.content is not None
         return list(filter(None, [f"#{node.name}" if has_number else "", self.notes.get(node.name)]))
 
-    def _span(self, node: Node) -> float:
-        width = max(
-            2 * _RADIUS, text_width(self._face(node)), *(text_width(c, SMALL) for c in self._captions(node))
-        )
-        return max(width + _GAP, sum(map(self._span, node.children)))
-
-    def _across(self, node: Node, left: float) -> dict[Node, float]:
-        """Each subtree has a strip to itself, so nothing overlaps."""
-        span, places = self._span(node), dict[Node, float]()
-        start = left + (span - sum(map(self._span, node.children))) / 2
-        for child in node.children:
-            places |= self._across(child, start)
-            start += self._span(child)
-        return {node: left + span / 2} | places
+    def _spans(self, tree: Tree) -> dict[Node, float]:
+        """The width of each subtree."""
+        spans: dict[Node, float] = {}
+        for node in reversed(tree.named.values()):
+            captions = (text_width(caption, SMALL) for caption in self._captions(node))
+            width = max(2 * _RADIUS, text_width(self._face(node)), *captions)
+            spans[node] = max(width + _GAP, sum(spans[child] for child in node.children))
+        return spans
 
     def _edges(self, node: Node, centres: Mapping[Node, Point]) -> Iterator[Shape]:
         x, y = centres[node]
@@ -157,3 +150,12 @@ class GameTree(Figure, kind="tree"):
         yield Label(centre, self._face(node), "black")
         for row, caption in enumerate(self._captions(node)):
             yield Label((x, y + _RADIUS + _NOTE * (row + 0.6)), caption, size=SMALL)
+
+
+def _across(node: Node, left: float, spans: Mapping[Node, float]) -> Iterator[tuple[Node, float]]:
+    """Each node with its x. Each subtree has a strip to itself, so nothing overlaps."""
+    yield node, left + spans[node] / 2
+    start = left + (spans[node] - sum(spans[child] for child in node.children)) / 2
+    for child in node.children:
+        yield from _across(child, start, spans)
+        start += spans[child]

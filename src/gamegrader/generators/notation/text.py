@@ -10,6 +10,7 @@ from gamegrader.generators.documents import printable
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, Notation, Reading, too_long
 from gamegrader.generators.notation.combinators import is_hyphen
 from gamegrader.generators.notation.lists import ListOf, SetOf
+from gamegrader.generators.notation.plain import plain_match
 from gamegrader.generators.notation.reader import Match, Reader, Unreadable
 from gamegrader.generators.notation.tokenizer import Token, tokenize
 
@@ -137,6 +138,10 @@ class People(Notation[tuple[str, ...]]):
         value: alone -> collected | listed(!(alone | "and") _name, never) -> _group
         alone: "none|nobody|no one|alone|i worked alone|n/a"
     """
+
+    def read_plain(self, text: str) -> tuple[str, ...]:
+        names = plain_match(r"none|[0-9]+(, [0-9]+)*", text)[0].split(", ")
+        return () if text == "none" else self._group(names)
 
     @property
     def form(self) -> str:

@@ -8,6 +8,8 @@ from typing import Any
 
 MOST_NODES = 200
 
+_LETTERS = ["".join(name) for length in (1, 2) for name in product(ascii_uppercase, repeat=length)]
+
 
 @dataclass(eq=False)
 class Node:
@@ -32,7 +34,7 @@ class Node:
             yield from child.depth_first()
 
     def leaves(self) -> list["Node"]:
-        return [node for node in self.depth_first() if not node.children]
+        return [leaf for child in self.children for leaf in child.leaves()] if self.children else [self]
 
 
 class Tree:
@@ -48,8 +50,7 @@ class Tree:
                 node.children = [Node(content, node, node.depth + 1) for content in node.content]
                 nodes += node.children
         self.inner, self.leaves = [node for node in nodes if node.children], self.root.leaves()
-        letters = ("".join(name) for length in (1, 2) for name in product(ascii_uppercase, repeat=length))
-        for node, name in zip(self.inner, letters, strict=False):
+        for node, name in zip(self.inner, _LETTERS, strict=False):
             node.name = name
         for number, leaf in enumerate(self.leaves, 1):
             leaf.name = str(number)
