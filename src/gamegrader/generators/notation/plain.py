@@ -14,7 +14,7 @@ LONGEST_PLAIN = 2000
 """No text this short reaches a limit on entries."""
 
 # Between digits, a comma with no space after it may be a decimal mark. One in brackets is inside an entry.
-_COMMA = re.compile(r"(?:, |,(?=[A-Za-z]))(?![^({]*[)}])")
+_COMMA = re.compile(r"(?:, |,(?=[A-Za-z]))(?![^(){}]{0,200}+[)}])")
 _compiled = cache(re.compile)
 
 
