@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 
 from gamegrader.generators.documents import Document, first_figure
@@ -128,7 +127,7 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
         another: _pairs.another
     """
 
-    @cached_property
+    @property
     def _pairs(self) -> NodePairs:
         return NodePairs.of_nodes((), [*self.leaves, *reversed(self.inner)])
 
