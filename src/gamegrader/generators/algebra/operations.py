@@ -5,6 +5,7 @@ An expression stays as it was typed, because sympy's own constructors simplify: 
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from sympy import E, Expr, Function, Lambda, S, pi
 from sympy.core.function import AppliedUndef
@@ -59,8 +60,19 @@ def build(name: str, *arguments: Expr) -> Expr:
 
 
 def operations_in(expression: Expr) -> set[str]:
-    return {operation.name for operation in expression.atoms(Operation)}
+    return set(_operations_in(expression))
 
 
 def names_in(*expressions: Expr) -> set[str]:
-    return {symbol.name for expression in expressions for symbol in expression.free_symbols}
+    return {name for expression in expressions for name in _names_in(expression)}
+
+
+# sympy walks the whole expression each time, and these are asked of every part of it.
+@lru_cache(maxsize=4096)
+def _operations_in(expression: Expr) -> frozenset[str]:
+    return frozenset(operation.name for operation in expression.atoms(Operation))
+
+
+@lru_cache(maxsize=4096)
+def _names_in(expression: Expr) -> frozenset[str]:
+    return frozenset(symbol.name for symbol in expression.free_symbols)

@@ -1,5 +1,7 @@
 """An expression as text that reads back the same, with brackets wherever they show how it was grouped."""
 
+from functools import lru_cache
+
 from sympy import Expr, Integer, Lambda, S
 
 from gamegrader.generators.algebra.bounds import MOST_BITS, bounds
@@ -19,6 +21,7 @@ def spell(expression: Expr, binding: int = _CHOICE) -> str:
     return f"({text})" if strength < binding else text
 
 
+@lru_cache(maxsize=4096)
 def _spelt(expression: Expr) -> tuple[str, int]:
     """The text, and how tightly it holds together."""
     match expression:

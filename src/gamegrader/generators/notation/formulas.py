@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, TypeAlias
 
@@ -11,7 +11,7 @@ from sympy import Expr, Rational
 
 from gamegrader.generators.algebra.equality import difference
 from gamegrader.generators.algebra.evaluation import Calculator, evaluate
-from gamegrader.generators.algebra.operations import Undefined, names_in  # noqa: F401
+from gamegrader.generators.algebra.operations import Undefined, names_in
 from gamegrader.generators.algebra.printing import spell
 from gamegrader.generators.algebra.ranges import Domains, Range
 from gamegrader.generators.notation.expressions import FUNCTION_NAMES, KEYWORDS, Algebra, exact_value
@@ -23,6 +23,9 @@ from gamegrader.generators.notation.tokenizer import Token, tokenize
 
 LONGEST_FORMULA = 400
 USUAL_RANGE = Range(Rational(2), Rational(1_000_000))
+
+# One for each set of symbols, since it builds rules of its own.
+_algebra = lru_cache(maxsize=256)(Algebra)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Formula(Numeric[Expression]):
 
     @cached_property
     def algebra(self) -> Algebra:
-        return Algebra(self.symbols)
+        return _algebra(self.symbols)
 
     def tokens(self, raw: str) -> list[Token]:
         return [piece for token in tokenize(raw) for piece in _split(token, self.symbols)]
@@ -162,18 +165,24 @@ def _checked(variable: str, tree: Expr, tokens: list[Token]) -> Expression:
 
 def _check_constants(tree: Expr) -> None:
     """What is unreadable as a number, such as `1/0`, is unreadable inside a formula too."""
-    if not tree.free_symbols:
+    if not names_in(tree):
         exact_value(tree)
-    for part in tree.args if tree.free_symbols else ():
+        return
+    for part in tree.args:
         _check_constants(part)
+
+
+@lru_cache(maxsize=256)
+def _names(symbols: tuple[str, ...]) -> re.Pattern[str]:
+    known = {symbol.lower() for symbol in symbols} | {"pi", "ln", "log", "sqrt", "exp", "mod"}
+    words = sorted({re.split(r"[\d_]", name)[0] for name in known}, key=len, reverse=True)
+    # Anywhere but at the end, `e` would make products of too many words.
+    return re.compile("|".join([*words, r"e\Z"]))
 
 
 def _split(token: Token, symbols: tuple[str, ...]) -> Iterator[Token]:
     """A word made of names run together, such as `nk` or `nlog`, as those names."""
-    known = {symbol.lower() for symbol in symbols} | {"pi", "ln", "log", "sqrt", "exp", "mod"}
-    words = sorted({re.split(r"[\d_]", name)[0] for name in known}, key=len, reverse=True)
-    # Anywhere but at the end, `e` would make products of too many words.
-    pieces = re.findall("|".join([*words, r"e\Z"]), token.text) if token.kind == "word" else []
+    pieces = _names(symbols).findall(token.text) if token.kind == "word" else []
     is_a_word = token.text in (*FUNCTION_NAMES, *KEYWORDS, "is", "the", "be")
     if "".join(pieces) != token.text or len(pieces) < 2 or is_a_word:
         yield token

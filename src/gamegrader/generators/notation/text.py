@@ -36,12 +36,16 @@ class Phrase(Notation[str]):
         after: (behind(like('[a-z]{3,}')) "!" | remark(never, never, never))? at_end
     """
 
+    def read_plain(self, text: str) -> str:
+        return plain_match("[A-Za-z]{1,30}( [A-Za-z]{1,30}){0,4}", text)[0].lower()
+
     def snapped(self, given: str, key: str) -> str:
         """Only the key can tell whether `p =` or `!` is part of the phrase, so reading keeps them."""
         # `S > A > B` is a list, unless the key compares things.
         tokens = [token for token in tokenize(given) if token.text != ">" or ">" in key.replace("->", "")]
         reader, wanted = Reader(given, tokens), _compared(tokenize(key))
-        ends = [end for end in range(len(reader.tokens)) if self.rule("after")(reader, end)]
+        after = self.rule("after")
+        ends = [end for end in range(len(reader.tokens)) if after(reader, end)]
         starts = [match.end for match in self.rule("before")(reader, 0)]
         return key if any(_compared(reader.tokens[a:b]) == wanted for a in starts for b in ends) else given
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from sympy import Expr, S
@@ -47,14 +48,14 @@ class FormulaQuestion(DrawnFormula):
     @part("answer")
     def ask_answer(self) -> Part[Any]:
         def solve() -> Constant:
-            return self.as_typed(self._key())
+            return self.as_typed(self._key)
 
         is_rounded = not self.symbols and _ROUNDED_KEY.fullmatch(self.answer)
         accepted = [self.answer] if is_rounded else []
         return Part("Your answer:", self.notation, solve, self._mark, accepted=accepted)
 
     def solution(self) -> Document:
-        key = self._key()
+        key = self._key
         exact = f"`{spell(key)}`"
         if not (self.symbols or key.is_Rational):
             exact += f", {shown(evaluate(key))}"
@@ -64,8 +65,9 @@ class FormulaQuestion(DrawnFormula):
 
     def difficulty(self) -> int:
         """The digits to handle, in the values and in the answer."""
-        return sum(map(str.isdigit, "".join([*self.values.values(), spell(self._key())])))
+        return sum(map(str.isdigit, "".join([*self.values.values(), spell(self._key)])))
 
+    @cached_property
     def _key(self) -> Expr:
         """The answer for this student. It can fail if the values were given, or staff have corrected it."""
         try:
@@ -96,7 +98,7 @@ class FormulaQuestion(DrawnFormula):
                     yield mistake.code, self._fill(mistake.hint)
         for code, (operation, number) in _SLIPS.items():
             with suppress(Undefined, OverBudget):
-                if self._gives(given, algebra.build(operation, number, self._key())):
+                if self._gives(given, algebra.build(operation, number, self._key)):
                     yield code, []
 
     def _gives(self, given: Constant, term: Expr) -> bool:
