@@ -72,9 +72,9 @@ def seconds_of_cpu(running):
     return used
 
 
-def flat_out(send, items):
+def flat_out(send, items, clients=CLIENTS):
     began = time.perf_counter()
-    with ThreadPoolExecutor(CLIENTS) as pool:
+    with ThreadPoolExecutor(clients) as pool:
         return len(list(pool.map(send, items))) / (time.perf_counter() - began)
 
 

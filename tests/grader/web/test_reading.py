@@ -40,7 +40,7 @@ def test_an_answer_is_read_against_the_students_own_problem(browser):
 def test_a_ticket_holds_nothing_that_comes_of_the_key(browser):
     form = filled(browser.get(PAGE).text, "q-word")
     _, content = URLSafeTimedSerializer("any key").loads_unsafe(form["ticket"])
-    assert content.keys() == {"exact", "tolerance", "instance"} and isinstance(content["instance"], int)
+    assert content[1:5] == [False, None, "general.short", None] and isinstance(content[5], int)
     assert "Read as <code>pass</code>" in read(browser, form, "answer", "pass").text
 
 

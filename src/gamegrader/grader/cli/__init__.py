@@ -1,5 +1,7 @@
 """The `gamegrader` command. A command's module is imported only on use, so `--help` answers at once."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -65,6 +67,8 @@ COMMANDS = {
 }
 """By name: the module of this package that defines the command or group, and its help."""
 
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 class LazyCommands(Mapping[str, click.Command]):
     def __getitem__(self, name: str) -> click.Command:
@@ -104,5 +108,8 @@ def gamegrader() -> None:
 
 
 def main() -> None:
+    # At Python's default of 700, starting up spends much of its time looking for cycles, as does exiting.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     sys.stdout, sys.stderr = escaped(sys.stdout), escaped(sys.stderr)
     gamegrader(prog_name="gamegrader")

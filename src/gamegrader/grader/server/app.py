@@ -83,6 +83,6 @@ def _log_requests(app: APIFlask) -> None:
         fields = {"method": request.method, "route": request.url_rule and request.url_rule.rule}
         measures = {"status": response.status_code, "ms": round(1000 * (time.perf_counter() - g.began))}
         who = {"course": g.who.course.slug, "member": g.who.member and g.who.member.id} if "who" in g else {}
-        if request.blueprint != "monitoring" and request.endpoint != "static":
+        if request.blueprint not in ("monitoring", "reading") and request.endpoint != "static":
             log.info("request", extra={"fields": fields | measures | who | {"address": request.remote_addr}})
         return response

@@ -1,6 +1,7 @@
 """The HTTP server: gunicorn, with a process for each core and a thread for each request."""
 
 import resource
+import select
 import socket
 import struct
 import sys
@@ -22,7 +23,7 @@ THREADS, MOST_CONNECTIONS = 500, 2000
 """For each process. A thread is started only when the others are all in use."""
 # The kernel takes, and times, the requests of this many more connections.
 MOST_WAITING = 4096
-DRAIN_SECONDS, IDLE_SECONDS = 20, 120
+DRAIN_SECONDS, IDLE_SECONDS, LINGER_SECONDS = 20, 120, 1
 # A thread that holds SQLite's write lock must not wait Python's usual 5 ms after each statement.
 SWITCH_SECONDS = 0.001
 
@@ -85,12 +86,22 @@ class _Worker(ThreadWorker):  # type: ignore[misc]
             for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
                 conn.sock.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", IDLE_SECONDS, 0))
         outcome = super().handle(conn)
+        while outcome is True and self._is_followed(conn):
+            outcome = super().handle(conn)
         if outcome is False:
             # Gunicorn would wait for the client to hang up in the one thread that accepts connections.
             with suppress(OSError):
                 close_graceful(conn.sock.dup())
                 conn.sock.shutdown(socket.SHUT_RD)
         return outcome
+
+    def _is_followed(self, conn: TConn) -> bool:
+        """Whether another request comes soon. Waiting for it here saves two changes of thread."""
+        if not self.alive or self.nr_conns > THREADS // 2:
+            return False
+        poll = select.poll()
+        poll.register(conn.sock, select.POLLIN)
+        return bool(poll.poll(1000 * LINGER_SECONDS))
 
     def set_accept_enabled(self, enabled: bool) -> None:
         super().set_accept_enabled(enabled)

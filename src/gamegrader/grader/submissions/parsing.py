@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from gamegrader.generators import Problem, marking
-from gamegrader.generators.marking import FOR_STAFF, Outcome, Reading, Status
+from gamegrader.generators.marking import Outcome, Reading, Status
 from gamegrader.generators.notation import People
 from gamegrader.grader.assignments.snapshots import (
     InstanceSnapshot,
 )
-from gamegrader.grader.db.models import Answer, Instance, Mark
+from gamegrader.grader.db.models import Instance
 from gamegrader.grader.support.hashing import digest
 
 
@@ -26,25 +26,6 @@ def read(
     reading = marking.read(problem, part, raw, instance.question.precision)
     meaning = reading.identity if isinstance(reading, Reading) else f"unread {' '.join(raw.split())}"
     return reading, identity(instance, part, meaning, files)
-
-
-def answer(
-    instance: InstanceSnapshot, problem: Problem, part: str, raw: str, files: Sequence[str] = ()
-) -> tuple[Answer, Reading | Outcome]:
-    """The answer has no handling yet. It has a mark already if there is nothing for a worker to check."""
-    reading, its_identity = read(instance, problem, part, raw, files)
-    stored = Answer(
-        part=part,
-        raw=raw,
-        read_as=reading.read_as,
-        identity=its_identity,
-        files=list(files),
-        context={},
-        marks=[],
-    )
-    if part in instance.question.rubrics and not is_unreadable(reading):
-        stored.marks = [Mark.of(FOR_STAFF)]
-    return stored, reading
 
 
 def is_unreadable(reading: Reading | Outcome) -> bool:

@@ -76,7 +76,7 @@ class AnswerView(BaseModel):
     @classmethod
     def unmarked(cls, answer: Typed, status: Verdict = "not-marked") -> Self:
         shown = {name: getattr(answer, name) for name in ("files", "read_as", "handling")}
-        return cls(text=answer.raw, status=status, **shown)
+        return cls(text=answer.raw, status=status, rubric=[], **shown)
 
 
 class AttemptView(NamedTuple):

@@ -12,7 +12,7 @@ from gamegrader.grader.db.site import Site
 from gamegrader.grader.submissions.marking import UNMARKED
 
 LONGEST_WAIT_SECONDS = 10
-LOOK_SECONDS = 0.05
+LOOK_SECONDS = 0.1
 MOST_WAITING = 300
 """Each has one of the server's threads, and enough must be left for submissions."""
 

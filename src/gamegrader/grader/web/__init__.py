@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 from uuid import uuid4
 
 from apiflask import APIFlask
-from flask import g, request
+from flask import Flask, Request, g, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
 from markupsafe import Markup
@@ -39,7 +40,9 @@ from gamegrader.grader.web import (
 )
 
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_MODULES = signin, courses, answering, reading, practice, monitoring, *_FOR_STAFF
+_MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
+# Their forms carry something signed in place of our token: a launch's state, or a ticket.
+_WITHOUT_CSRF = lti_launch, reading
 
 
 def install(app: APIFlask, settings: Settings) -> None:
@@ -57,13 +60,12 @@ def install(app: APIFlask, settings: Settings) -> None:
         WTF_CSRF_CHECK_DEFAULT=False,
     )
     csrf, names = CSRFProtect(app), {module.blueprint.name for module in _MODULES}
+    with_forms = names | {module.blueprint.name for module in _WITHOUT_CSRF}
 
     @app.before_request
     def limit_forms() -> None:
         # Werkzeug holds only a multipart form to MAX_FORM_MEMORY_SIZE.
-        if request.blueprint in {*names, lti_launch.blueprint.name} and not request.mimetype.startswith(
-            "multipart/"
-        ):
+        if request.blueprint in with_forms and not request.mimetype.startswith("multipart/"):
             request.max_content_length = LARGEST_SUBMISSION
 
     @app.before_request
@@ -84,8 +86,8 @@ def install(app: APIFlask, settings: Settings) -> None:
                 values.setdefault(name, value)
 
     access.login_manager.init_app(app)
-    # A launch comes from another site, and carries a signed state in place of our form's token.
-    for module in (*_MODULES, lti_launch):
+    app.session_interface = _Cookies()
+    for module in (*_MODULES, *_WITHOUT_CSRF):
         app.register_blueprint(module.blueprint)
     app.context_processor(_for_every_template)
     app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
@@ -93,6 +95,11 @@ def install(app: APIFlask, settings: Settings) -> None:
     app.view_functions["static"] = static_files.serve
     app.url_defaults(static_files.add_version)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        return None if request.path.startswith(reading.PATH) else super().open_session(app, request)
 
 
 class StalePage(SignedOut):

@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 from flask import Response, request
 from flask.typing import ResponseReturnValue
 
-from gamegrader.generators import marking, registry
+from gamegrader.generators import registry
 from gamegrader.generators.documents import Figure, to_html, to_svg
 from gamegrader.generators.documents.blocks import element_type, from_json
 from gamegrader.grader.access.credentials import Caller
@@ -86,7 +86,7 @@ def _problem(practice: Practice) -> dict[str, object]:
     return {
         "statement": to_html(problem.statement()),
         "parts": parts,
-        "ticket": reading.ticket(practice.problem, state["instance"], marking.USUAL_PRECISION),
+        "ticket": reading.ticket(practice.problem, state["instance"], practice.member_id),
         "prompts": {name: to_html([part.prompt]) for name, part in parts.items()},
         "widgets": widgets.of(problem, parts),
         "hints": {name: to_html(from_json(mark["hint"])) for name, mark in state.get("outcomes", {}).items()},

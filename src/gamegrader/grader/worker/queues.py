@@ -13,7 +13,7 @@ from gamegrader.grader.worker import leases, stalls
 LARGEST_GROUP = 32
 GROUP_SECONDS = 0.2
 """After this long, the marks so far are stored and the rest of the group goes back to the queue."""
-PAUSE_SECONDS = 0.1
+PAUSE_SECONDS = 0.2
 
 _WAITING = select(Job.id, Job.kind, Job.tries).filter_by(status=QUEUED, queue=bindparam("name"))
 _WAITING = _WAITING.order_by(Job.id).limit(LARGEST_GROUP)

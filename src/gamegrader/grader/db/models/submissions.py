@@ -1,14 +1,13 @@
-from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, Self
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.marking import Outcome
-from gamegrader.grader.db.database import Base, insert_all
+from gamegrader.grader.db.database import Base
 from gamegrader.grader.db.models.assignments import Instance
 from gamegrader.grader.grading.facts import Marked
 from gamegrader.grader.support.times import now
@@ -89,16 +88,3 @@ class Mark(Base):
 
     def fact(self) -> Marked:
         return Marked(*(getattr(self, name) for name in Marked._fields))
-
-
-def insert_submissions(db: Session, submissions: Sequence[Submission]) -> None:
-    """With their answers, and any marks that those have already."""
-    insert_all(db, submissions)
-    for submission in submissions:
-        for answer in submission.answers:
-            answer.submission_id = submission.id
-    insert_all(db, answers := [answer for submission in submissions for answer in submission.answers])
-    for answer in answers:
-        for mark in answer.marks:
-            mark.answer_id = answer.id
-    insert_all(db, [mark for answer in answers for mark in answer.marks])
