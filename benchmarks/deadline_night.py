@@ -14,6 +14,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import islice
+from operator import call
 from pathlib import Path
 from statistics import quantiles
 from typing import NamedTuple
@@ -26,8 +27,7 @@ from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, N
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"page": ByPages, "API": ByApi}
 BATCH_STUDENTS, SUBMISSIONS_A_VIEW, CLIENTS, MOST_WAITING = 1000, 5, 8, 500
-# The last release can keep up with the calm rate.
-CALM, RUSH, WARM_UP = 20, 100, 100
+RUSH, AT_ONCE, WARM_UP = 100, 60, 200
 OPENING_SECONDS = 10
 
 
@@ -43,10 +43,6 @@ class Result(NamedTuple):
         return (
             f"median {median:.2f} s, 95% {slow:.2f} s; errors {dict(self.errors) or 0}; ms of CPU: {shares}"
         )
-
-    @property
-    def server_milliseconds(self):
-        return self.milliseconds.total() - self.milliseconds["students"]
 
 
 @contextmanager
@@ -114,25 +110,28 @@ def visits(running, door_name, count, with_views):
                 door.read(sending.student)
             if typing:
                 door.type(typing)
-            door.await_verdict(sending, door.submit(sending, None))
+            door.answer(sending)
 
         return visit
 
     every = [prepared(number, sending) for number, sending in enumerate(sendings)]
-    at_rate(running, CALM, every[:WARM_UP])
+    flat_out(call, every[:WARM_UP], AT_ONCE)
     return every[WARM_UP:]
 
 
 def cpu(course, mode, asked):
+    """At full load, which is what decides how many the service can take."""
     for door in DOORS:
         spent = []
         for source in (None, asked.release) if asked.release else (None,):
             with night(course, mode, source) as running:
-                result = at_rate(running, CALM, visits(running, door, CALM * asked.seconds, with_views=False))
-            spent.append(result.server_milliseconds)
-            yield f"by {door}, {'the release' if source else 'now'}: {result}"
+                every = visits(running, door, RUSH * asked.seconds // 2, with_views=False)
+                before, rate = seconds_of_cpu(running), flat_out(call, every, AT_ONCE)
+                used = seconds_of_cpu(running) - before
+            spent.append(1000 * (used.total() - used["students"]) / len(every))
+            yield f"by {door}, {'the release' if source else 'now'}: {spent[-1]:.1f} ms, {rate:.0f} a second"
         if asked.release:
-            yield f"by {door}: {spent[0]:.1f} ms, {spent[0] / spent[1]:.2f} of the release's {spent[1]:.1f}"
+            yield f"by {door}: {spent[0] / spent[1]:.2f} of the release's CPU"
 
 
 def accepting(course, mode, asked):

@@ -241,7 +241,9 @@ class ByPages(Proxy):
         body = urlencode(form | {"csrf_token": sending.student.csrf})
         return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
 
-    def await_verdict(self, sending, html):
+    def answer(self, sending):
+        """Submit, and see the verdict."""
+        html = self.submit(sending, None)
         while poll := re.search(r'(?s)hx-get="(.*?)".*?hx-trigger="\D*(\d+)(ms|s)', html):
             time.sleep(int(poll[2]) / (1000 if poll[3] == "ms" else 1))
             html = self._htmx("GET", unescape(poll[1]), sending.student) or html
@@ -255,25 +257,18 @@ class ByApi(Proxy):
     def read(self, student):
         self.call("GET", API, student.token)
 
-    def submit(self, sending, key):
-        body, path = (
-            json.dumps({"answers": sending.answers}),
-            f"{API}/questions/{sending.question}/submissions",
-        )
-        return self.call("POST", path, sending.student.token, body, key)
+    def submit(self, sending, key, query=""):
+        path = f"{API}/questions/{sending.question}/submissions{query}"
+        return self.call("POST", path, sending.student.token, json.dumps({"answers": sending.answers}), key)
 
-    def await_verdict(self, sending, receipt):
-        """A server that cannot wait is polled at growing intervals."""
+    def answer(self, sending):
+        """Submit, and see the verdict."""
+        receipt = self.submit(sending, None, "?wait=10")
+        # A server that cannot wait is polled, at growing intervals.
         pauses = chain(POLL_SECONDS, repeat(POLL_SECONDS[-1]))
         while receipt["status"] != "done":
-            time.sleep(0 if self.can_wait else next(pauses))
+            time.sleep(next(pauses))
             receipt = self.call("GET", f"/api/v1/submissions/{receipt['id']}?wait=10", sending.student.token)
-
-    @cached_property
-    def can_wait(self):
-        described = json.loads(self.ask("GET", "/api/v1/openapi.json", {}))
-        parameters = described["paths"]["/api/v1/submissions/{submission_id}"]["get"]["parameters"]
-        return any(parameter["name"] == "wait" for parameter in parameters)
 
     def send_batch(self, course, students):
         return self.call(

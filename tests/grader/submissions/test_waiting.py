@@ -9,7 +9,7 @@ import pytest
 from gamegrader.grader.submissions import waiting
 from gamegrader.grader.web import answering
 from tests.grader.harness.browsing import enter, filled, hosted, sign_in
-from tests.grader.harness.doors import JOSE, ZOE
+from tests.grader.harness.doors import JOSE, QUIZ, ZOE
 from tests.grader.harness.servers import eventually
 
 PAGE, HTMX = "/courses/games/assignments/quiz", {"HX-Request": "true"}
@@ -29,6 +29,19 @@ def test_a_receipt_can_be_waited_for(quiz):
         assert receipt.result()["parts"]["value"]["status"] == "correct"
     assert "wait" in quiz.get(ZOE, f"{address}?wait=11", 422)["detail"]
     quiz.get(JOSE, f"{address}?wait=10", 404)
+
+
+def test_a_submission_can_wait_for_its_own_verdict_and_so_can_its_repeat(quiz):
+    def send():
+        body, key = {"answers": {"value": "7/5"}}, {"Idempotency-Key": "once"}
+        return quiz.post(ZOE, f"{QUIZ}/questions/game/submissions?wait=10", 202, json=body, headers=key)
+
+    with ThreadPoolExecutor() as pool:
+        receipt = pool.submit(send)
+        eventually(lambda: is_awaited(quiz))
+        quiz.work()
+        assert receipt.result()["parts"]["value"]["status"] == "correct"
+    assert send() == receipt.result()
 
 
 def test_the_page_gets_nothing_until_there_is_a_verdict(quiz, monkeypatch):

@@ -1,7 +1,10 @@
 """Routes by which a student submits answers, and reads the verdicts."""
 
+from contextlib import suppress
+
 from flask import Response, request
 from pydantic import BaseModel, Field
+from sqlalchemy.exc import SQLAlchemyError
 
 from gamegrader.grader.api.access import BLUEPRINTS, caller, route
 from gamegrader.grader.api.conventions import once, replayed
@@ -13,6 +16,7 @@ from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
 from gamegrader.grader.submissions.showing import first_receipt, read_receipt
 from gamegrader.grader.submissions.views import Receipt
 from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
+from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.json_input import AnswerText
 
 blueprint = BLUEPRINTS["submissions"]
@@ -49,9 +53,19 @@ def limit_size() -> None:
 
 @route(blueprint, "POST /courses/<course>/assignments/<slug>/questions/<question>/submissions", STUDENTS)
 @blueprint.input(NewSubmission)
+@blueprint.input(Wait, location="query")
 @blueprint.output(Receipt, status_code=202)
-def submit(slug: str, question: str, json_data: NewSubmission) -> Response:
-    """Submit answers to one question. Read the receipt, with `wait`, for the verdicts."""
+def submit(slug: str, question: str, json_data: NewSubmission, query_data: Wait) -> Response | Receipt:
+    """Submit answers to one question. For the verdicts, give `wait`, or read the receipt later."""
+    response = _accept(slug, question, json_data)
+    if query_data.wait and wait_for_verdict(submission_id := response.get_json()["id"], query_data.wait):
+        # It is stored, so nothing that fails now may look like a refusal.
+        with suppress(Refusal, SQLAlchemyError):
+            return read_receipt(site(), caller(), submission_id)
+    return response
+
+
+def _accept(slug: str, question: str, json_data: NewSubmission) -> Response:
     arrived, who = received_at(), caller()
     # A retry that arrives after the deadline still gets the receipt of the request that was in time.
     if earlier := replayed(202):

@@ -34,7 +34,7 @@ class VerdictWatcher:
                     threading.Thread(target=self._watch, daemon=True).start()
                     self._is_watching = True
         if not has_room:
-            return not self._unmarked([submission_id])
+            return bool(self._marked({submission_id}))
         marked.wait(seconds)
         with self._lock:
             del self._waiting[marked]
@@ -46,13 +46,15 @@ class VerdictWatcher:
                 if not (waiting := dict(self._waiting)):
                     self._is_watching = False
                     return
-            with suppress(SQLAlchemyError):
-                unmarked = self._unmarked(list(waiting.values()))
-                for marked, submission_id in waiting.items():
-                    if submission_id not in unmarked:
-                        marked.set()
+            finished = self._marked(set(waiting.values()))
+            for marked, submission_id in waiting.items():
+                if submission_id in finished:
+                    marked.set()
             time.sleep(LOOK_SECONDS)
 
-    def _unmarked(self, submission_ids: list[int]) -> set[int]:
-        with self._site.glance() as db:
-            return set(db.connection().scalars(_STILL_UNMARKED, {"submissions": submission_ids}))
+    def _marked(self, submission_ids: set[int]) -> set[int]:
+        """None of them while the database is down."""
+        with suppress(SQLAlchemyError), self._site.glance() as db:
+            unmarked = db.connection().scalars(_STILL_UNMARKED, {"submissions": list(submission_ids)})
+            return submission_ids - set(unmarked)
+        return set()
