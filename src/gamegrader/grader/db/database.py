@@ -156,10 +156,11 @@ def open_engines(settings: Settings) -> tuple[Engine, Engine]:
         raise Refusal(f"the database cannot be opened: {error}") from None
 
 
-def without_transactions(reader: Engine) -> Engine:
+def without_transactions(reader: Engine, writer: Engine) -> Engine:
     if reader.dialect.name == "sqlite":
         return reader.execution_options(begins=False)
-    return reader.execution_options(isolation_level="AUTOCOMMIT")
+    # The reader's own isolation level would win over this one.
+    return writer.execution_options(isolation_level="AUTOCOMMIT")
 
 
 def _engines(settings: Settings) -> tuple[Engine, Engine]:

@@ -26,7 +26,7 @@ class Site:
         self.settings = settings
         self.reader, self.writer = open_engines(settings)
         self._hasty = self.writer.execution_options(repeatable=True)
-        self._glancer = without_transactions(self.reader)
+        self._glancer = without_transactions(self.reader, self.writer)
         migrate(self.reader, self.writer)
 
     @cached_property
