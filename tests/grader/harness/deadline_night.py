@@ -4,19 +4,19 @@ import json
 import os
 import re
 import secrets
+import socket
 import sqlite3
 import subprocess
 import time
+from collections import deque
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
 from html import unescape
-from http.client import HTTPConnection, HTTPException
-from itertools import chain, repeat
+from itertools import chain, cycle, repeat, takewhile
 from pathlib import Path
-from queue import Empty, LifoQueue
 from random import Random
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from flask import Flask
 from itsdangerous import URLSafeTimedSerializer
@@ -29,7 +29,7 @@ from tests.grader.harness.doors import GAMEGRADER, fetch, rows
 
 PAGE, API = "/courses/games/assignments/hw1", "/api/v1/courses/games/assignments/hw1"
 POLL_SECONDS = 0.7, 0.7, 1.5, 3, 6
-WRONG = 0.3
+WRONG, MOST_IDLE = 0.3, 32
 _SIGN_IN = (
     "INSERT INTO account (id, login, password_hash, is_admin, created_at) VALUES (:id, :login, '', 0, :then)",
     "INSERT INTO account_key (digest, kind, account_id, expires_at) VALUES (:key, 'session', :id, :later)",
@@ -184,29 +184,48 @@ class Failed(Exception):
     pass
 
 
+class Connection:
+    """As much of HTTP as our server needs. The standard client would take a tenth of the CPU from it."""
+
+    def __init__(self, port):
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=60)
+        self.replies = self.socket.makefile("rb")
+
+    def ask(self, method, path, headers, body):
+        """The status, the text, and whether the connection stays open."""
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        head = f"{method} {path} HTTP/1.1\r\nHost: a\r\n{lines}Content-Length: {len(body)}\r\n\r\n"
+        self.socket.sendall(head.encode() + body)
+        head = b"".join(takewhile(bytes.strip, self.replies)).lower()
+        length = int(given[1]) if (given := re.search(rb"content-length: (\d+)", head)) else 0
+        if len(text := self.replies.read(length)) < length or not head:
+            raise ConnectionResetError
+        return int(head.split()[1]), text.decode(), b"connection: close" not in head
+
+    def close(self):
+        self.replies.close()
+        self.socket.close()
+
+
 class Proxy:
-    """Shares a few connections to each web process among everyone, as a reverse proxy does."""
+    """Shares connections to each server among everyone, as a reverse proxy does."""
 
     def __init__(self, webs):
-        self.pools, self.turn = [(web.url.removeprefix("http://"), LifoQueue()) for web in webs], 0
+        self.pools = cycle([(urlsplit(web.url).port, deque()) for web in webs])
 
     def ask(self, method, path, headers, body=None):
-        self.turn += 1
-        address, idle = self.pools[self.turn % len(self.pools)]
+        port, idle = next(self.pools)
+        connection = None
+        with suppress(IndexError):
+            connection = idle.pop()
         try:
-            connection = idle.get_nowait()
-        except Empty:
-            connection = HTTPConnection(address, timeout=60)
-        try:
-            connection.request(method, path, body and body.encode(), headers)
-            response = connection.getresponse()
-            text = response.read().decode()
-        except (OSError, HTTPException) as error:
-            connection.close()
+            connection = connection or Connection(port)
+            status, text, stays_open = connection.ask(method, path, headers, (body or "").encode())
+        except OSError as error:
             raise Failed(type(error).__name__) from None
-        idle.put(connection) if idle.qsize() < 32 else connection.close()
-        if response.status >= 300:
-            raise Failed(f"status {response.status}")
+        idle.append(connection) if stays_open and len(idle) < MOST_IDLE else connection.close()
+        if status >= 300:
+            raise Failed(f"status {status}")
         return text
 
 

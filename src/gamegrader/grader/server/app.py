@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from typing import Any
 
 from apiflask import APIFlask
@@ -46,9 +47,15 @@ class ExactJson(DefaultJSONProvider):
         return from_json(s)
 
 
+class App(APIFlask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Nothing here is async, and Flask would inspect every hook at every request."""
+        return func
+
+
 def create_app(site: Site) -> APIFlask:
     # APIFlask's documentation page is off because it loads scripts from another host.
-    app = APIFlask(
+    app = App(
         web.__name__, title="gamegrader", version="1", spec_path=f"{api.PREFIX}/openapi.json", docs_path=None
     )
     app.extensions.update(site=site, rates=Rates(site), verdicts=VerdictWatcher(site))
@@ -65,8 +72,8 @@ def create_app(site: Site) -> APIFlask:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        for name, value in headers.items():
-            response.headers.setdefault(name, value)
+        given = dict(response.headers)
+        response.headers.extend(header for header in headers.items() if header[0] not in given)
         return response
 
     return app
@@ -79,10 +86,11 @@ def _log_requests(app: APIFlask) -> None:
 
     @app.after_request
     def record(response: Response) -> Response:
+        if request.blueprint in ("monitoring", "reading") or request.endpoint == "static":
+            return response
         # The route's pattern and not its path, which may hold a secret or a student's id.
         fields = {"method": request.method, "route": request.url_rule and request.url_rule.rule}
         measures = {"status": response.status_code, "ms": round(1000 * (time.perf_counter() - g.began))}
         who = {"course": g.who.course.slug, "member": g.who.member and g.who.member.id} if "who" in g else {}
-        if request.blueprint not in ("monitoring", "reading") and request.endpoint != "static":
-            log.info("request", extra={"fields": fields | measures | who | {"address": request.remote_addr}})
+        log.info("request", extra={"fields": fields | measures | who | {"address": request.remote_addr}})
         return response
