@@ -27,7 +27,7 @@ from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, N
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"page": ByPages, "API": ByApi}
 BATCH_STUDENTS, SUBMISSIONS_A_VIEW, CLIENTS, MOST_WAITING = 1000, 5, 8, 500
-RUSH, AT_ONCE, WARM_UP = 100, 60, 200
+RUSH, AT_ONCE, WARM_UP = 100, 32, 200
 OPENING_SECONDS = 10
 
 
@@ -96,10 +96,10 @@ def at_rate(running, rate, visits):
     return Result(waits, errors, Counter({name: 1000 * cpu / len(waits) for name, cpu in used.items()}))
 
 
-def visits(running, door_name, count, with_views):
+def visits(running, door, count, with_views):
     """Students who type, submit and see the verdict. The service has been warmed up on some others."""
-    door, sendings = DOORS[door_name](running.webs), list(islice(running.course.sendings(), WARM_UP + count))
-    if is_page := door_name == "page":
+    sendings = list(islice(running.course.sendings(), WARM_UP + count))
+    if is_page := isinstance(door, ByPages):
         flat_out(door.read, {sending.student for sending in sendings})
 
     def prepared(number, sending):
@@ -116,22 +116,32 @@ def visits(running, door_name, count, with_views):
 
     every = [prepared(number, sending) for number, sending in enumerate(sendings)]
     flat_out(call, every[:WARM_UP], AT_ONCE)
+    if is_page:
+        door.readings.clear()
     return every[WARM_UP:]
 
 
+def readings(door):
+    """A server that is overloaded skips “read as”."""
+    return f"; read as {dict(door.readings)}" if isinstance(door, ByPages) else ""
+
+
 def cpu(course, mode, asked):
-    """At full load, which is what decides how many the service can take."""
-    for door in DOORS:
+    """Near full load, which is what decides how many the service can take."""
+    for name, kind in DOORS.items():
         spent = []
         for source in (None, asked.release) if asked.release else (None,):
             with night(course, mode, source) as running:
-                every = visits(running, door, RUSH * asked.seconds // 2, with_views=False)
+                every = visits(
+                    running, door := kind(running.webs), RUSH * asked.seconds // 2, with_views=False
+                )
                 before, rate = seconds_of_cpu(running), flat_out(call, every, AT_ONCE)
                 used = seconds_of_cpu(running) - before
             spent.append(1000 * (used.total() - used["students"]) / len(every))
-            yield f"by {door}, {'the release' if source else 'now'}: {spent[-1]:.1f} ms, {rate:.0f} a second"
+            whose = "the release" if source else "now"
+            yield f"by {name}, {whose}: {spent[-1]:.1f} ms, {rate:.0f} a second{readings(door)}"
         if asked.release:
-            yield f"by {door}: {spent[0] / spent[1]:.2f} of the release's CPU"
+            yield f"by {name}: {spent[0] / spent[1]:.2f} of the release's CPU"
 
 
 def accepting(course, mode, asked):
@@ -154,13 +164,16 @@ def accepting(course, mode, asked):
 
 
 def rush(course, mode, asked):
-    for door in DOORS:
+    for name, kind in DOORS.items():
         with night(course, mode) as running:
-            every, batch_seconds = visits(running, door, RUSH * asked.seconds, with_views=True), []
-            (ta := threading.Thread(target=send_batch, args=(running, batch_seconds))).start()
+            every, batch = (
+                visits(running, door := kind(running.webs), RUSH * asked.seconds, with_views=True),
+                [],
+            )
+            (ta := threading.Thread(target=send_batch, args=(running, batch))).start()
             result = at_rate(running, RUSH, every)
             ta.join()
-            yield f"by {door}: {result}; batch {batch_seconds[0]:.0f} s; {megabytes(running)} MB"
+            yield f"by {name}: {result}; batch {batch[0]:.0f} s; {megabytes(running)} MB{readings(door)}"
 
 
 def send_batch(running, seconds):

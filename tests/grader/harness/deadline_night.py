@@ -8,7 +8,7 @@ import socket
 import sqlite3
 import subprocess
 import time
-from collections import deque
+from collections import Counter, deque
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
 from html import unescape
@@ -234,7 +234,7 @@ class ByPages(Proxy):
 
     def __init__(self, webs):
         super().__init__(webs)
-        self.pages = {}
+        self.pages, self.readings = {}, Counter()
 
     def read(self, student):
         self.pages[student] = self.ask("GET", PAGE, {"Cookie": f"gamegrader={student.cookie}"})
@@ -253,7 +253,9 @@ class ByPages(Proxy):
 
     def type(self, requests):
         for request in requests:
-            assert "Reload" not in self._htmx("POST", *request)
+            reading = self._htmx("POST", *request)
+            assert "Reload" not in reading
+            self.readings["skipped" if "too busy" in reading else "shown"] += 1
 
     def submit(self, sending, key):
         form = {f"answer.{part}": text for part, text in sending.answers.items()}

@@ -11,7 +11,7 @@ from gamegrader.grader.db.models import Job, Mark
 from gamegrader.grader.gradebook import checker
 from gamegrader.grader.submissions import marking
 from gamegrader.grader.support.times import now
-from gamegrader.grader.worker import leases, sweeper
+from gamegrader.grader.worker import leases, queues, sweeper
 from tests.grader.harness.doors import GAMEGRADER, JOSE, QUIZ, ZOE, exported, queued, run
 from tests.grader.harness.servers import eventually, running
 
@@ -69,6 +69,18 @@ def test_live_answers_have_a_queue_of_their_own(quiz):
     quiz.send("game", value="7/5")
     leases.run(quiz.site, *queued(quiz.site, "live"))
     assert (exported()[ZOE], exported()[JOSE]) == ("2", "")
+
+
+def test_bulk_work_knows_a_rush_of_answers(clock, quiz, monkeypatch):
+    monkeypatch.setattr(queues, "RUSH_A_SECOND", 2)
+    clock("2030-01-01 00:00:00")
+    quiz.post("ta", f"{QUIZ}/batches", data=f"student_id,game.value\n{JOSE},7/5\n")
+    quiz.send("game", value="1")
+    assert not queues.is_rush(quiz.site)
+    quiz.send("game", value="2")
+    assert queues.is_rush(quiz.site)
+    clock("2030-01-01 00:00:02")
+    assert not queues.is_rush(quiz.site)
 
 
 def test_the_health_check_fails_when_an_answer_is_left_waiting(quiz):

@@ -15,15 +15,18 @@ from typing import IO
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask
+from flask import Flask, Response
 from werkzeug.exceptions import BadRequest, ServiceUnavailable
 
 from gamegrader.grader.http.context import RECEIVED_AT, YIELD_TURN
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.support.times import now
+from gamegrader.grader.web import reading
 
 # More would only take turns at the interpreter, and each needs a connection to the database.
 REQUESTS_AT_ONCE = 3
+OPTIONAL_WAIT_SECONDS = 0.15
+"""“Read as” gives up after this long, so that an overloaded server spends its time on submissions."""
 BYTES_IN_MEMORY = 2**20
 
 # The field `tcpi_last_data_recv` of Linux's `struct tcp_info`.
@@ -48,8 +51,13 @@ class Intake:
             environ["wsgi.url_scheme"] = self._scheme
             if self._proxy in ("*", environ["REMOTE_ADDR"]) and (hops := environ.get("HTTP_X_FORWARDED_FOR")):
                 environ["REMOTE_ADDR"] = hops.rpartition(",")[2].strip()
-            with self._turns:
+            is_optional = environ["PATH_INFO"].startswith(reading.PATH)
+            if not self._turns.acquire(timeout=OPTIONAL_WAIT_SECONDS if is_optional else None):
+                return Response(reading.TOO_BUSY, mimetype="text/html")(environ, start_response)
+            try:
                 return self._app(environ, start_response)
+            finally:
+                self._turns.release()
 
     def _receive(self, environ: WSGIEnvironment, body: IO[bytes]) -> None:
         while body.tell() < self._most_bytes and (chunk := _read(environ["wsgi.input"])):

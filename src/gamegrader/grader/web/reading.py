@@ -35,6 +35,7 @@ from gamegrader.grader.web.forms import typed
 blueprint = APIBlueprint("reading", __name__, enable_openapi=False)
 
 PATH = "/reading/"
+TOO_BUSY = '<p class="muted">The server is too busy to show how this is read. You can still submit it.</p>'
 # A ticket cannot be revoked, though it allows nothing but reading.
 LIFETIME = timedelta(days=2)
 LONGEST_FIELDS, LONGEST_TICKET = 4000, 16_000
