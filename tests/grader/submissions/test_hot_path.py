@@ -7,7 +7,7 @@ import re
 from contextlib import contextmanager
 
 import pytest
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, event, text
 
 from gamegrader.grader.access import accounts
 from gamegrader.grader.db.models import Account, Member
@@ -98,3 +98,11 @@ def test_marking_takes_the_same_few_for_one_submission_or_many(quiz, students, l
     recording = ["update job", *lock, "insert lti_notice", "select", "select", "insert mark", "commit"]
     assert marking == [*claiming, *loading, *recording]
     assert not queues.run_next(quiz.site, "live")
+
+
+@pytest.mark.parametrize("mode", ["scaled"], indirect=True)
+def test_a_glance_begins_no_transaction_and_so_keeps_postgresqls_plans(site):
+    for _ in range(10):
+        with site.glance() as db:
+            prepared = db.scalar(text("SELECT count(*) FROM pg_prepared_statements"))
+    assert prepared > 0

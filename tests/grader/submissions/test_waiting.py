@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
 import pytest
+from playwright.sync_api import expect
 
 from gamegrader.grader.submissions import waiting
 from gamegrader.grader.web import answering
@@ -32,16 +33,23 @@ def test_a_receipt_can_be_waited_for(quiz):
 
 
 def test_a_submission_can_wait_for_its_own_verdict_and_so_can_its_repeat(quiz):
-    def send():
+    def send(query):
         body, key = {"answers": {"value": "7/5"}}, {"Idempotency-Key": "once"}
-        return quiz.post(ZOE, f"{QUIZ}/questions/game/submissions?wait=10", 202, json=body, headers=key)
+        return quiz.post(ZOE, f"{QUIZ}/questions/game/submissions{query}", 202, json=body, headers=key)
 
     with ThreadPoolExecutor() as pool:
-        receipt = pool.submit(send)
+        receipt = pool.submit(send, "?wait=10")
         eventually(lambda: is_awaited(quiz))
         quiz.work()
         assert receipt.result()["parts"]["value"]["status"] == "correct"
-    assert send() == receipt.result()
+    assert send("?wait=1") == receipt.result() and send("")["id"] == receipt.result()["id"]
+
+
+def test_nobody_can_learn_when_a_classmates_answer_is_marked(quiz, monkeypatch):
+    monkeypatch.setattr(waiting, "MOST_WAITING", 0)
+    address = f"{PAGE}/questions/game?after={quiz.send('game', value='7/5')['id']}"
+    statuses = [sign_in(quiz, student).get(address, headers=HTMX).status_code for student in (ZOE, JOSE)]
+    assert statuses == [204, 200]
 
 
 def test_the_page_gets_nothing_until_there_is_a_verdict(quiz, monkeypatch):
@@ -81,3 +89,27 @@ def test_a_browser_asks_once_for_a_verdict_and_keeps_connections_free(quiz, page
         page.locator("#q-game").get_by_text("Correct").wait_for()
         page.get_by_text("Marking…").last.wait_for(state="detached")
         assert len(asked) == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
+def test_an_earlier_verdict_does_not_hide_that_an_answer_was_refused(quiz, page, monkeypatch):
+    work, question = quiz.work, page.locator("#q-game")
+    monkeypatch.setattr(quiz, "work", lambda: None)
+
+    def submit(text, then):
+        page.locator("#answer-game--value").fill(text)
+        question.get_by_role("button", name="Submit").click()
+        expect(question).to_contain_text(then)
+
+    with hosted(quiz) as url:
+        enter(page, url, ZOE)
+        page.goto(url + PAGE)
+        submit("1", "Marking…")
+        page.route("**/questions/game", lambda route: route.fulfill(status=503))
+        submit("7/5", "Not submitted")
+        work()
+        expect(question).to_contain_text("Not right yet")
+        expect(question).to_contain_text("Not submitted")
+        page.reload()
+        expect(page.locator("#answer-game--value")).to_have_value("7/5")

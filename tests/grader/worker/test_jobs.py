@@ -11,7 +11,7 @@ from gamegrader.grader.db.models import Job, Mark
 from gamegrader.grader.gradebook import checker
 from gamegrader.grader.submissions import marking
 from gamegrader.grader.support.times import now
-from gamegrader.grader.worker import leases, queues, sweeper
+from gamegrader.grader.worker import leases, queues, stalls, sweeper
 from tests.grader.harness.doors import GAMEGRADER, JOSE, QUIZ, ZOE, exported, queued, run
 from tests.grader.harness.servers import eventually, running
 
@@ -40,6 +40,21 @@ def test_a_worker_that_lost_its_lease_writes_nothing(quiz):
         copy(lease).finish_one(save)
     with quiz.site.read() as db:
         assert [mark.status for mark in db.scalars(select(Mark))] == ["correct"]
+
+
+def test_a_worker_that_is_saving_results_still_has_a_heartbeat(quiz, monkeypatch):
+    def save_slowly(_):
+        beats.clear()
+        eventually(lambda: len(beats) > 3, 10)
+
+    beats = []
+    monkeypatch.setattr(stalls, "beat", lambda: beats.append(1))
+    monkeypatch.setattr(leases, "RENEWAL_SECONDS", 0.01)
+    quiz.send("game", value="7/5")
+    lease = leases.claim(quiz.site, queued(quiz.site, "live"))
+    with lease.kept(expendable=False):
+        lease.finish_one(save_slowly)
+    assert len(beats) > 3
 
 
 def test_an_answer_that_keeps_losing_workers_goes_to_staff(quiz):

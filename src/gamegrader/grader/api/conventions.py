@@ -111,7 +111,9 @@ def _key() -> str | None:
 
 
 def _digest() -> str:
-    return sha256(request.full_path.encode() + b"\0" + request.get_data()).hexdigest()
+    # How long the caller will wait for the result does not change what is asked.
+    query = b"&".join(pair for pair in request.query_string.split(b"&") if not pair.startswith(b"wait="))
+    return sha256(request.path.encode() + b"?" + query + b"\0" + request.get_data()).hexdigest()
 
 
 def _json(body: dict[str, Any], status: int) -> Response:

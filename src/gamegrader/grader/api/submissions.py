@@ -58,7 +58,9 @@ def limit_size() -> None:
 def submit(slug: str, question: str, json_data: NewSubmission, query_data: Wait) -> Response | Receipt:
     """Submit answers to one question. For the verdicts, give `wait`, or read the receipt later."""
     response = _accept(slug, question, json_data)
-    if query_data.wait and wait_for_verdict(submission_id := response.get_json()["id"], query_data.wait):
+    if query_data.wait and wait_for_verdict(
+        caller(), submission_id := response.get_json()["id"], query_data.wait
+    ):
         # It is stored, so nothing that fails now may look like a refusal.
         with suppress(Refusal, SQLAlchemyError):
             return read_receipt(site(), caller(), submission_id)
@@ -88,5 +90,5 @@ def _accept(slug: str, question: str, json_data: NewSubmission) -> Response:
 def read(submission_id: int, query_data: Wait) -> Receipt:
     """Read a submission and its verdicts."""
     if query_data.wait:
-        wait_for_verdict(submission_id, query_data.wait)
+        wait_for_verdict(caller(), submission_id, query_data.wait)
     return read_receipt(site(), caller(), submission_id)

@@ -21,10 +21,10 @@ def received_at() -> datetime:
     return request.environ.get(RECEIVED_AT) or now()
 
 
-def wait_for_verdict(submission_id: int, seconds: int) -> bool:
+def wait_for_verdict(who: Caller, submission_id: int, seconds: int) -> bool:
     """Whether it is marked within that time. Other requests are served meanwhile."""
     with request.environ.get(YIELD_TURN, nullcontext)():
-        return cast(VerdictWatcher, current_app.extensions["verdicts"]).wait(submission_id, seconds)
+        return cast(VerdictWatcher, current_app.extensions["verdicts"]).wait(who, submission_id, seconds)
 
 
 def site() -> Site:

@@ -55,6 +55,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "timeout": IDLE_SECONDS,
             "graceful_timeout": DRAIN_SECONDS,
             "limit_request_line": 8190,
+            # A browser also sends the cookies of the whole university's domain.
+            "limit_request_field_size": 2**16,
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
             "logger_class": _Logger,

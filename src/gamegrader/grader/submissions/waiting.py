@@ -2,12 +2,15 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 
-from gamegrader.grader.db.models import Answer
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.db.models import Answer, Instance, Member, Submission
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.submissions.marking import UNMARKED
 
@@ -16,45 +19,55 @@ LOOK_SECONDS = 0.1
 MOST_WAITING = 300
 """Each has one of the server's threads, and enough must be left for submissions."""
 
-_STILL_UNMARKED = select(Answer.submission_id).where(*UNMARKED)
+_STILL_UNMARKED = select(Answer.submission_id, Member.course_id, Member.id).join_from(Answer, Submission)
+_STILL_UNMARKED = _STILL_UNMARKED.join(Instance).join(Member).where(*UNMARKED)
+
+
+class _Waiter(NamedTuple):
+    submission_id: int
+    course_id: int
+    member_id: int | None
+    """None for staff, who may wait for anyone's in the course."""
+    done: threading.Event
 
 
 class VerdictWatcher:
     def __init__(self, site: Site) -> None:
         self._site, self._lock, self._is_watching = site, threading.Lock(), False
-        self._waiting: dict[threading.Event, int] = {}
+        self._waiting: set[_Waiter] = set()
 
-    def wait(self, submission_id: int, seconds: float) -> bool:
-        """Whether a worker has finished with the submission, by the end of that time."""
-        marked = threading.Event()
+    def wait(self, who: Caller, submission_id: int, seconds: float) -> bool:
+        """False if a worker has still to mark it after that time. Nobody waits for one that is not theirs."""
+        member_id = who.member.id if who.member and not who.is_staff else None
+        waiter = _Waiter(submission_id, who.course.id, member_id, threading.Event())
         with self._lock:
             if has_room := len(self._waiting) < MOST_WAITING:
-                self._waiting[marked] = submission_id
+                self._waiting.add(waiter)
                 if not self._is_watching:
                     threading.Thread(target=self._watch, daemon=True).start()
                     self._is_watching = True
-        if not has_room:
-            return bool(self._marked({submission_id}))
-        marked.wait(seconds)
-        with self._lock:
-            del self._waiting[marked]
-        return marked.is_set()
+        if has_room:
+            waiter.done.wait(seconds)
+            with self._lock:
+                self._waiting.remove(waiter)
+        else:
+            self._look([waiter])
+        return waiter.done.is_set()
 
     def _watch(self) -> None:
         while True:
             with self._lock:
-                if not (waiting := dict(self._waiting)):
+                if not (waiting := list(self._waiting)):
                     self._is_watching = False
                     return
-            finished = self._marked(set(waiting.values()))
-            for marked, submission_id in waiting.items():
-                if submission_id in finished:
-                    marked.set()
+            self._look(waiting)
             time.sleep(LOOK_SECONDS)
 
-    def _marked(self, submission_ids: set[int]) -> set[int]:
-        """None of them while the database is down."""
+    def _look(self, waiting: Sequence[_Waiter]) -> None:
         with suppress(SQLAlchemyError), self._site.glance() as db:
-            unmarked = db.connection().scalars(_STILL_UNMARKED, {"submissions": list(submission_ids)})
-            return submission_ids - set(unmarked)
-        return set()
+            ids = [waiter.submission_id for waiter in waiting]
+            rows = db.connection().execute(_STILL_UNMARKED, {"submissions": ids}).all()
+            unmarked = {(its_id, course, who) for its_id, course, member in rows for who in (member, None)}
+            for waiter in waiting:
+                if waiter[:3] not in unmarked:
+                    waiter.done.set()

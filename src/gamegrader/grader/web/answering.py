@@ -75,7 +75,7 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """With `after`, it first waits for that submission to be marked."""
     after = request.args.get("after", type=row_id)
-    if after and not wait_for_verdict(after, LONGEST_WAIT_SECONDS):
+    if after and not wait_for_verdict(who, after, LONGEST_WAIT_SECONDS):
         return "", HTTPStatus.NO_CONTENT
     return _verdicts(who, slug, question)
 

@@ -107,13 +107,12 @@ class Lease:
 
         self.finish([self.current], save_with_result)
 
-    def renew(self) -> None:
+    def _renew(self) -> None:
         """It also breaks up a group, so that no answer waits long behind a slow one."""
-        with self._lock:
-            with self._site.write() as db:
-                kept, steps = self._keep_only(db, [self.current]), (self._steps_done, self._steps)
-                _set_if_held(db, kept, lapses_at=_lease_end(self._site), steps_done=steps[0], steps=steps[1])
-            self.jobs = kept
+        with self._site.write() as db:
+            kept, steps = self._keep_only(db, [self.current]), (self._steps_done, self._steps)
+            _set_if_held(db, kept, lapses_at=_lease_end(self._site), steps_done=steps[0], steps=steps[1])
+        self.jobs = kept
 
     def _keep_only(self, db: Session, wanted: Sequence[ClaimedJob]) -> list[ClaimedJob]:
         """Put the others back in the queue, as if they had not been claimed."""
@@ -128,8 +127,13 @@ class Lease:
         def renew_until_ended() -> None:
             while not ended.wait(min(RENEWAL_SECONDS, self._site.settings.lease_seconds / 3)):
                 stalls.beat()
-                with suppress(SQLAlchemyError):
-                    self.renew()
+                # Results that are being saved need no renewal, and the heartbeat must not wait for them.
+                if self._lock.acquire(blocking=False):
+                    try:
+                        with suppress(SQLAlchemyError):
+                            self._renew()
+                    finally:
+                        self._lock.release()
 
         threading.Thread(target=renew_until_ended, daemon=True).start()
         try:

@@ -106,6 +106,7 @@ class _Child:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         for listener in set(self._listeners) - set(self.service.listeners):
             listener.close()
+        os.dup2(2, 1)  # Celery and plug-ins print, and standard output is for data.
         os.environ[stalls.HEARTBEAT] = str(self._heartbeat)
         threading.Thread(target=_die_with, args=[supervisor], daemon=True).start()
         log.info("the %s has started", self.service.name)

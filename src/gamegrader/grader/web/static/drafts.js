@@ -72,8 +72,8 @@ export function keepDrafts(form) {
     sending = Object.fromEntries(Object.keys(typed()).map((name) => [name, parameters.get(name)]));
     sendingFiles = uploads.filter((input) => input.files.length);
   });
-  form.addEventListener("htmx:afterRequest", async ({ target, detail }) => {
-    if (target !== form || !detail.successful) return save();
+  form.addEventListener("htmx:afterRequest", async ({ detail }) => {
+    if (detail.requestConfig.elt !== form || !detail.successful) return save();
     [sent, seen] = [sending, sending];
     save();
     await Promise.all(sendingFiles.map(saveFiles));

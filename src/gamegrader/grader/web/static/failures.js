@@ -11,12 +11,13 @@ document.body.addEventListener("htmx:beforeSend", ({ target }) => {
 document.body.addEventListener("htmx:afterRequest", report, { capture: true });
 
 function report({ target, detail }) {
-  const notice = target.matches("form") && target.querySelector(".failure");
+  // When a poll replaces itself, htmx sends its event to the form around it. That says nothing of an answer.
+  const notice = target === detail.requestConfig.elt && target.matches("form") && target.querySelector(".failure");
   if (!notice) return;
   const isOurs = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   const cause = isConflict(detail.xhr) ? "" : isOurs ? detail.xhr.responseText : "The server did not answer. Submit again.";
   notice.textContent = detail.successful ? "" : `Not submitted. ${cause}`;
-  if (!detail.successful || detail.requestConfig.elt !== target) return;
+  if (!detail.successful) return;
   // A file that was chosen while the request was under way stays.
   for (const input of target.querySelectorAll("[type=file]")) if (filesSent.has(input.files[0])) input.value = "";
   target.querySelectorAll(".reading, .conflict").forEach((element) => element.replaceChildren());
