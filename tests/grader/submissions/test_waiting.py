@@ -79,8 +79,12 @@ def test_a_browser_asks_once_for_a_verdict_and_keeps_connections_free(quiz, page
     with hosted(quiz) as url:
         enter(page, url, ZOE)
         page.goto(url + PAGE)
-        for question, text in (("game", "7/5"), ("nim", "none"), ("binary", "1")):
-            page.locator(f"#q-{question} .typed").first.fill(text)
+        for question, part, text in (
+            ("game", "value", "7/5"),
+            ("nim", "nimsum", "1"),
+            ("binary", "legal", "A"),
+        ):
+            page.locator(f"#answer-{question}--{part}").fill(text)
             page.locator(f"#q-{question}").get_by_role("button", name="Submit").click()
             page.locator(f"#q-{question}").get_by_text("Marking…").wait_for()
         page.wait_for_timeout(2500)

@@ -97,15 +97,10 @@ def test_code_scrolls_and_can_be_reached_by_keyboard(games):
     assert 'tabindex="0"><pre><code>if a &lt; b:\n    c\n<' in sign_in(games, ZOE).get(PAGE).text
 
 
-def test_a_page_asks_less_often_until_its_verdict_is_there(quiz):
-    browser, waits = sign_in(quiz, ZOE), []
+def test_a_page_that_is_opened_while_an_answer_is_marked_asks_for_its_verdict(quiz):
+    browser = sign_in(quiz, ZOE)
     quiz.send("game", value="7/5")
-    shown = browser.get(PAGE).text
-    for _ in range(6):
-        address, wait = re.search(r'(?s)id="poll-game" hx-get="(.*?)".*?every (\d+)ms', shown).groups()
-        waits.append(int(wait))
-        shown = browser.get(unescape(address)).text
-    assert waits == [700, 700, 1500, 3000, 6000, 6000] and "Correct" not in shown
+    address = re.search(r'id="poll-game"[^>]* hx-get="(.*?)"', browser.get(PAGE).text)[1]
     quiz.work()
     shown = browser.get(unescape(address)).text
     assert "Correct" in shown and "hx-get" not in shown

@@ -58,9 +58,8 @@ def limit_size() -> None:
 def submit(slug: str, question: str, json_data: NewSubmission, query_data: Wait) -> Response | Receipt:
     """Submit answers to one question. For the verdicts, give `wait`, or read the receipt later."""
     response = _accept(slug, question, json_data)
-    if query_data.wait and wait_for_verdict(
-        caller(), submission_id := response.get_json()["id"], query_data.wait
-    ):
+    submission_id = response.get_json()["id"]
+    if query_data.wait and wait_for_verdict(caller(), submission_id, query_data.wait):
         # It is stored, so nothing that fails now may look like a refusal.
         with suppress(Refusal, SQLAlchemyError):
             return read_receipt(site(), caller(), submission_id)
