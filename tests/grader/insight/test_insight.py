@@ -6,7 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 from numpy.random import default_rng
+from sqlalchemy import update
 
+from gamegrader.grader.db.models import Course
 from gamegrader.grader.insight import coincidences, significance
 from gamegrader.grader.insight.coincidences import Part, Work
 from gamegrader.grader.support import tables
@@ -145,6 +147,9 @@ def test_comparisons_that_share_their_shuffles_get_the_chances_that_each_has_alo
 
 def test_evidence_of_sharing_has_the_times_and_the_group_and_changes_no_grade(games, clock):
     enrol(30)
+    # With one secret in a hundred, a copied “100” is too large for the copier's piles and is read as binary.
+    with games.site.write() as db:
+        db.execute(update(Course).values(secret="fixed"))
     games.publish(HEAD + DECLARATION + TARGETS + TARGETS.replace("binary", "again"))
     key = {row["student_id"]: row for row in rows(run("assignment", "key", "games", "quiz").stdout)}
     games.answer("honour", ZOE, accept="yes", group=JOSE)
