@@ -3,7 +3,7 @@
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import service
-from gamegrader.grader.db.job_queue import Payload, enqueue
+from gamegrader.grader.db.job_queue import Payload, add_job
 from gamegrader.grader.db.models import DONE, Assignment, Job
 from gamegrader.grader.publishing.jobs import actions_taken
 from gamegrader.grader.support.errors import Conflict, Stale
@@ -30,9 +30,7 @@ def apply(db: Session, job: Job, actor: str) -> tuple[int, Stale | None]:
             stale = cause
             if job.kind == "publish":
                 payload["actions"] = actions_taken(db, job.course_id, payload["source"])
-        job.result = job.result | {
-            "applied_as": enqueue(db, job.course_id, job.kind, job.subject, payload).id
-        }
+        job.result = job.result | {"applied_as": add_job(db, job.course_id, job.kind, job.subject, payload)}
     return job.result["applied_as"], stale
 
 

@@ -58,8 +58,10 @@ def limit_size() -> None:
 def submit(slug: str, question: str, json_data: NewSubmission, query_data: Wait) -> Response | Receipt:
     """Submit answers to one question. For the verdicts, give `wait`, or read the receipt later."""
     response = _accept(slug, question, json_data)
+    if not query_data.wait:
+        return response
     submission_id = response.get_json()["id"]
-    if query_data.wait and wait_for_verdict(caller(), submission_id, query_data.wait):
+    if wait_for_verdict(caller(), submission_id, query_data.wait):
         # It is stored, so nothing that fails now may look like a refusal.
         with suppress(Refusal, SQLAlchemyError):
             return read_receipt(site(), caller(), submission_id)
@@ -72,14 +74,11 @@ def _accept(slug: str, question: str, json_data: NewSubmission) -> Response:
     if earlier := replayed(202):
         return earlier
     count_request(SUBMISSIONS, str(who.member and who.member.id))
+    edits = Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on))
     with site().glance() as db:
-        student, edits = (
-            who.student(db),
-            Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on)),
-        )
-        parsed = accepting.parse(
-            db, issued.find(db, who.course, slug, student.id), question, student, edits, arrived
-        )
+        student = who.student(db)
+        theirs = issued.find(db, who.course, slug, student.id)
+        parsed = accepting.parse(db, theirs, question, student, edits, arrived)
     return once(202, lambda db: first_receipt(db, parsed, accepting.accept(db, parsed)))
 
 

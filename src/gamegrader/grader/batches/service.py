@@ -7,7 +7,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.batches.entries import WOULD_REVERT
-from gamegrader.grader.db.job_queue import batch_subject, enqueue, unfinished
+from gamegrader.grader.db.job_queue import add_job, batch_subject, unfinished
 from gamegrader.grader.db.models import RUNNING, Batch, BatchRow, Course, RowStatus
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
@@ -37,7 +37,7 @@ def find(db: Session, course: Course, batch_id: int) -> Batch:
 
 
 def queue_rows(db: Session, course_id: int, batch_id: int, row_ids: list[int]) -> None:
-    enqueue(db, course_id, "batch", batch_subject(batch_id), {"batch": batch_id, "rows": row_ids})
+    add_job(db, course_id, "batch", batch_subject(batch_id), {"batch": batch_id, "rows": row_ids})
 
 
 def summary(db: Session, batch: Batch) -> BatchSummary:

@@ -11,6 +11,7 @@ import click
 
 from gamegrader.grader.cli.escaping import escaped
 from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.garbage_collection import collect_seldom
 
 COMMANDS = {
     "adjust": ("adjustments", "Extend, regrade, override and otherwise put grades right."),
@@ -67,8 +68,6 @@ COMMANDS = {
 }
 """By name: the module of this package that defines the command or group, and its help."""
 
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
 
 class LazyCommands(Mapping[str, click.Command]):
     def __getitem__(self, name: str) -> click.Command:
@@ -108,8 +107,8 @@ def gamegrader() -> None:
 
 
 def main() -> None:
-    # At Python's default of 700, starting up spends much of its time looking for cycles, as does exiting.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
+    # Or exiting would look through every object for cycles.
     atexit.register(gc.freeze)
     sys.stdout, sys.stderr = escaped(sys.stdout), escaped(sys.stderr)
     gamegrader(prog_name="gamegrader")

@@ -21,11 +21,12 @@ Work = Callable[[Site, Payload, Progress], Save]
 
 
 def enqueue(db: Session, course_id: int, kind: str, subject: str, payload: Payload, queue: str = BULK) -> Job:
-    """Add a job, for a sender who will follow it."""
+    """As `add_job`, but it loads the job, for a sender who will follow it."""
     return db.get_one(Job, add_job(db, course_id, kind, subject, payload, queue))
 
 
-def add_job(db: Session, course_id: int, kind: str, subject: str, payload: Payload, queue: str) -> int:
+def add_job(db: Session, course_id: int, kind: str, subject: str, payload: Payload, queue: str = BULK) -> int:
+    """Add a job, and return its id."""
     assert isinstance(db, WriteSession)
     db.queues_added_to.add(queue)
     job = {"course_id": course_id, "kind": kind, "subject": subject, "payload": payload, "queue": queue}

@@ -1,6 +1,5 @@
 """One installation: its settings, its database and its way of waking workers."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,18 +10,16 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.db import models  # noqa: F401  (relationships are resolved by name)
 from gamegrader.grader.db.database import WriteSession, open_engines, without_transactions
 from gamegrader.grader.db.migrate import migrate
+from gamegrader.grader.support.garbage_collection import collect_seldom
 from gamegrader.grader.support.settings import Settings
 
 if TYPE_CHECKING:
     from gamegrader.grader.db.broker import Broker
 
-# At Python's default of 700, a gradebook spends half its time looking for cycles among plain rows.
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
 
 class Site:
     def __init__(self, settings: Settings) -> None:
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        collect_seldom()
         self.settings = settings
         self.reader, self.writer = open_engines(settings)
         self._hasty = self.writer.execution_options(repeatable=True)

@@ -12,7 +12,7 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.db.database import assign, insert_if_absent
-from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unfinished
 from gamegrader.grader.db.models import OUTSIDE, Column, Identity, Notice, Role, Score
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.class_work import ClassWork
@@ -47,7 +47,7 @@ def start_due(site: Site) -> None:
             # Only one of several sweepers moves the time.
             turn = update(Column).filter_by(id=column.id).where(is_rested).values(rests_until=now() + REST)
             if db.scalar(turn.returning(Column.id)) and not unfinished(db, subject := f"column {column.id}"):
-                enqueue(db, column.link.course_id, "scores", subject, {"column": column.id}, OUTSIDE)
+                add_job(db, column.link.course_id, "scores", subject, {"column": column.id}, OUTSIDE)
 
 
 def scores_job(site: Site, payload: Payload, progress: Progress) -> Save:

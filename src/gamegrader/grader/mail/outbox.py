@@ -13,7 +13,7 @@ from gamegrader.grader.access import accounts, credentials
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import is_email
 from gamegrader.grader.db.database import insert_if_absent
-from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unfinished
 from gamegrader.grader.db.models import OUTSIDE, Account, Email, EmailKind, EmailStatus, Member
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.mail import smtp
@@ -85,7 +85,7 @@ def mail_job(site: Site, payload: Payload, progress: Progress) -> Save:
 
 def _start(db: Session, course_id: int) -> None:
     if db.scalar(_next(course_id)) and not unfinished(db, _job_subject(course_id)):
-        enqueue(db, course_id, "mail", _job_subject(course_id), {"course": course_id}, OUTSIDE)
+        add_job(db, course_id, "mail", _job_subject(course_id), {"course": course_id}, OUTSIDE)
 
 
 def _claim(site: Site, course_id: int) -> Email | None:

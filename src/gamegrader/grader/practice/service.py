@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from gamegrader.generators import PracticeGame, Problem, marking, registry
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.notation import Unreadable
-from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unfinished
 from gamegrader.grader.db.models import LIVE, Course, Member, Practice
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.practice import guard
@@ -121,7 +121,7 @@ def _request(db: Session, member: Member, practice: Practice, asked: Payload) ->
     """These share the queue of graded answers, so nobody may fill it."""
     if len(unfinished(db, _subject(practice))) >= MOST_JOBS_A_PERSON:
         raise Conflict("your last request is still being worked on; try again in a moment")
-    enqueue(db, member.course_id, "practice", _subject(practice), {"practice": practice.id, **asked}, LIVE)
+    add_job(db, member.course_id, "practice", _subject(practice), {"practice": practice.id, **asked}, LIVE)
 
 
 def _work(db: Session, practice: Practice, payload: Payload) -> Callable[[], dict[str, Any]]:

@@ -9,7 +9,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest, Allocator
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import insert_if_absent
-from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job
 from gamegrader.grader.db.models import Assignment, Course, Instance, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import answer_keys
@@ -56,7 +56,7 @@ def request(db: Session, course: Course) -> None:
 def request_for(db: Session, assignment: Assignment) -> None:
     course = assignment.course
     if any(db.scalar(_students_without(course, question).limit(1)) for question in assignment.questions):
-        enqueue(db, course.id, "issue", subject(course), {"assignment": assignment.id})
+        add_job(db, course.id, "issue", subject(course), {"assignment": assignment.id})
 
 
 def _students_without(course: Course, question: Question) -> Select[Member]:

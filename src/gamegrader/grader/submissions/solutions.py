@@ -3,7 +3,7 @@
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.blocks import from_json, to_json
 from gamegrader.grader.db.database import insert_if_absent
-from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue, unfinished
+from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unfinished
 from gamegrader.grader.db.models import LIVE, WorkedSolution
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.hashing import digest
@@ -19,7 +19,7 @@ def find_or_request(site: Site, course_id: int, problem: str, fields: dict[str, 
         if unfinished(db, subject := f"solution {name}"):
             return None
     with site.write() as db:
-        enqueue(
+        add_job(
             db, course_id, "solution", subject, {"name": name, "problem": problem, "instance": fields}, LIVE
         )
     return None
