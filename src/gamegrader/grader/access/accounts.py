@@ -18,7 +18,8 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Kind, digest, new_secret
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.models import Account, AccountKey, Credential, Member
+from gamegrader.grader.db.database import detached
+from gamegrader.grader.db.models import Account, AccountKey, Course, Credential, Member
 from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.times import now
 
@@ -40,13 +41,13 @@ _MEMBERSHIPS = select(Member).filter_by(account_id=bindparam("account"), withdra
 _MEMBERSHIPS = _MEMBERSHIPS.order_by(Member.id.desc()).options(joinedload(Member.course))
 _IS_IN_COURSE = (Member.account_id == Account.id) & Member.withdrawn_at.is_(None)
 _SESSION = (
-    select(Account, Member)
+    select(Account.__table__, Course.__table__, Member.__table__)
     .join_from(AccountKey, Account)
     .outerjoin(Member, _IS_IN_COURSE)
+    .outerjoin(Course)
     .where(AccountKey.digest == bindparam("digest"), AccountKey.expires_at > bindparam("at"))
     .where(AccountKey.kind == Key.SESSION)
     .order_by(Member.id.desc())
-    .options(joinedload(Member.course))
 )
 
 
@@ -108,8 +109,12 @@ def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
 
 def find_session(db: Session, secret: str) -> tuple[Account, list[Member]] | None:
     """The account that is signed in, with its `memberships`."""
-    rows = db.execute(_SESSION, {"digest": digest(secret), "at": now()}).all()
-    return (rows[0].Account, [member for _, member in rows if member]) if rows else None
+    account, members = None, []
+    for values in map(iter, db.connection().execute(_SESSION, {"digest": digest(secret), "at": now()})):
+        account, course = detached(Account, values), detached(Course, values)
+        if course.id:
+            members.append(detached(Member, values, course=course))
+    return (account, members) if account else None
 
 
 def end_session(db: Session, secret: str) -> None:
@@ -180,7 +185,7 @@ def _spend_invitation(db: Session, secret: str) -> Member:
     member = invited and invited.member
     if not (invited and member and invited.credential_id in credentials.revoke_invitations(db, member)):
         raise NotFound(SPENT)
-    return member
+    return db.get_one(Member, member.id)
 
 
 def _join(db: Session, member: Member, account: Account) -> Account:

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.db.database import insert_if_absent
+from gamegrader.grader.db.database import detached, insert_if_absent
 from gamegrader.grader.db.models import (
     Course,
     Credential,
@@ -45,7 +45,14 @@ LIFETIMES = {
 # A platform does not tell us when it removes someone.
 LAUNCHED_SESSION = timedelta(days=1)
 
-_BY_DIGEST = select(Credential).where(Credential.digest == bindparam("digest"))
+_HOLDER = (
+    select(Credential.id, Credential.role, Course.__table__, Member.__table__)
+    .join_from(Credential, Course)
+    .outerjoin(Member, Member.id == Credential.member_id)
+    .where(Credential.digest == bindparam("digest"), Credential.kind == bindparam("kind"))
+    .where(Credential.expires_at.is_(None) | (Credential.expires_at >= bindparam("at")))
+    .where(Credential.revoked_at.is_(None), Member.withdrawn_at.is_(None))
+)
 
 
 @dataclass(frozen=True)
@@ -89,15 +96,15 @@ class TokenView(BaseModel):
 
 
 def identify(db: Session, kind: Kind, secret: str) -> Caller | None:
-    """Who holds this secret, or None if it is unknown, revoked or expired."""
-    row = db.scalar(_BY_DIGEST, {"digest": digest(secret)})
-    if not row or row.kind != kind or row.revoked_at or (row.expires_at and row.expires_at < now()):
+    """Who holds this secret, or None if it is unknown, revoked or expired. Their rows are not in `db`."""
+    asked = {"digest": digest(secret), "kind": kind, "at": now()}
+    if not (row := db.connection().execute(_HOLDER, asked).first()):
         return None
-    if row.member and row.member.withdrawn_at:
-        return None
+    course = detached(Course, values := iter(row[2:]))
+    if not (member := detached(Member, values, course=course)).id:
+        return Caller(row[0], course, None, Role(row[1]))
     # A promotion does not widen an old token, and a demotion narrows it.
-    roles = Role(row.role), Role(row.member.role if row.member else row.role)
-    return Caller(row.id, row.course, row.member, min(roles, key=lambda role: role.rank))
+    return Caller(row[0], course, member, min(Role(row[1]), Role(member.role), key=lambda role: role.rank))
 
 
 def create_token(

@@ -1,7 +1,7 @@
 """What staff are told about each row of a batch, worked out from today's grading rules."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -34,6 +34,7 @@ from gamegrader.grader.grading.rules import ZERO, Grade, PartGrade, ScoredAttemp
 ROWS_AT_ONCE = 1000
 
 _MISSING = PartGrade(ZERO, State.MISSING)
+_EVERY_STATUS = frozenset(Status)
 
 
 class PartResult(BaseModel):
@@ -90,12 +91,18 @@ class _Answer(NamedTuple):
     """By id, oldest first. Each has a `status`, a `code` and `feedback`."""
 
 
-def of_rows(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> Iterator[RowResult]:
-    """Each row's result. A dry run keeps what it showed; a real batch follows later marks and adjustments."""
+def of_rows(
+    db: Session, batch: Batch, rows: Sequence[BatchRow], explained: Container[str] = _EVERY_STATUS
+) -> Iterator[RowResult]:
+    """Each row's result. A dry run keeps what it showed; a real batch follows later marks and adjustments.
+
+    Feedback is slow to put into words, and may be left out for a status that is not `explained`.
+    """
     for start in range(0, len(rows), ROWS_AT_ONCE):
         chunk = rows[start : start + ROWS_AT_ONCE]
         graded = [row for row in chunk if row.status == RowStatus.GRADED]
-        current = {row.id: row.parts for row in graded} if batch.dry_run else _live_parts(db, batch, graded)
+        stored = {row.id: row.parts for row in graded}
+        current = stored if batch.dry_run else _live_parts(db, batch, graded, explained)
         for row in chunk:
             parts = {name: PartResult.model_validate(part) for name, part in current.get(row.id, {}).items()}
             yield RowResult(
@@ -126,10 +133,12 @@ def predicted(
             changed = {**student.work, instance.question_id: work._replace(attempts=attempts)}
             students[student.id] = student._replace(work=changed)
         entered[row].append(_Answer(number, instance.question, answer.part, answer.read_as, {number: mark}))
-    return _results(db, batch, students, entered)
+    return _results(db, batch, students, entered, _EVERY_STATUS)
 
 
-def _live_parts(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int, dict[str, Any]]:
+def _live_parts(
+    db: Session, batch: Batch, rows: Sequence[BatchRow], explained: Container[str]
+) -> dict[int, dict[str, Any]]:
     if not rows:
         return {}
     stored, dialect = _stored_answers(db, batch, rows), db.get_bind().dialect
@@ -141,7 +150,7 @@ def _live_parts(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[int
             if answer := stored.get((entry["instance"], part, row.submitted_at, typed, share)):
                 entered[row].append(answer)
         entered[row].sort(key=lambda answer: answer.id)
-    return _results(db, batch, _students(db, batch.assignment, rows), entered)
+    return _results(db, batch, _students(db, batch.assignment, rows), entered, explained)
 
 
 def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Answer]:
@@ -169,7 +178,11 @@ def _students(db: Session, assignment: Assignment, rows: Sequence[BatchRow]) -> 
 
 
 def _results(
-    db: Session, batch: Batch, students: Mapping[int, Student], entered: Mapping[BatchRow, list[_Answer]]
+    db: Session,
+    batch: Batch,
+    students: Mapping[int, Student],
+    entered: Mapping[BatchRow, list[_Answer]],
+    explained: Container[str],
 ) -> dict[int, dict[str, Any]]:
     """By row id and column, the fields of a `PartResult`."""
     policy = loading.policy(db, batch.assignment)
@@ -181,11 +194,13 @@ def _results(
         scored = next((other for other in graded.scored if other.attempt.id == answer.id), None)
         basis = scored.basis if scored else None
         mark = answer.marks[basis.id if isinstance(basis, Marked) else min(answer.marks)]
+        status = (scored and scored.status) or mark.status
+        has_feedback = status in explained and (not basis or isinstance(basis, Marked))
         return {
-            "status": (scored and scored.status) or mark.status,
+            "status": status,
             "points": str(worth * scored.score if scored else 0),
             "read_as": answer.read_as,
-            "feedback": to_text(from_json(mark.feedback)) if not basis or isinstance(basis, Marked) else "",
+            "feedback": to_text(from_json(mark.feedback)) if has_feedback else "",
             "code": mark.code,
             "notes": list(_notes(scored, graded, worth))
             if scored

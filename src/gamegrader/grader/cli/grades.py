@@ -107,7 +107,7 @@ def grade(
             run_until_done(site, batch_subject(batch_id), show_progress)
         with site.read() as db:
             rows = db.scalars(batches.rows_of(batch_id)).all()
-            shown = list(results.of_rows(db, db.get_one(Batch, batch_id), rows))
+            shown = list(results.of_rows(db, db.get_one(Batch, batch_id), rows, explained={"review"}))
     _report(name_of(file), shown, batch_id, dry_run)
 
 

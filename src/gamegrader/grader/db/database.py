@@ -3,11 +3,11 @@
 import re
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DisconnectionError, OperationalError
-from sqlalchemy.orm import DeclarativeBase, Session
+from sqlalchemy.orm import DeclarativeBase, Session, make_transient_to_detached
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from gamegrader.grader.support.errors import Refusal
@@ -96,6 +96,9 @@ class Base(DeclarativeBase):
     }
 
 
+Model = TypeVar("Model", bound=Base)
+
+
 class WriteSession(Session):
     """A transaction that may write."""
 
@@ -112,6 +115,14 @@ def is_sqlite(db: Session) -> bool:
 def assign(row: Base, columns: dict[str, Any]) -> None:
     for name, value in columns.items():
         setattr(row, name, value)
+
+
+def detached(model: type[Model], values: Iterator[Any], **related: Base) -> Model:
+    """An object from the next values of a row that selected its table. It skips the ORM's slow loading."""
+    row: Model = model.__mapper__.class_manager.new_instance()
+    vars(row).update(zip(model.__table__.columns.keys(), values, strict=False), **related)
+    make_transient_to_detached(row)
+    return row
 
 
 def upsert(db: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 SHUFFLES = 4_999
 SHUFFLES_AT_ONCE = 32
+ENOUGH_AS_FAR = 100
 FALSE_ALARMS = 0.05
 
 Name = TypeVar("Name")
@@ -16,6 +17,7 @@ def chances_of_gaps(comparisons: Mapping[Name, Groups]) -> dict[Name, float]:
     """Permutation tests: how often shuffling the scores between the groups spreads their means as far.
 
     They assume nothing about how scores are distributed, and are seeded so that a report does not vary.
+    A test stops early once enough shuffles have matched its gap (Besag and Clifford, 1991).
     """
     by_size: dict[int, dict[Name, Groups]] = defaultdict(dict)
     for name, groups in comparisons.items():
@@ -39,15 +41,18 @@ def _chances(size: int, comparisons: Mapping[Name, Groups]) -> dict[Name, float]
 
     order, rng = np.arange(size), np.random.default_rng(0)
     seen = {name: spreads(name, order) * (1 - 1e-12) for name in comparisons}
-    as_far = dict.fromkeys(comparisons, 1)
+    as_far, tried = dict.fromkeys(comparisons, 1), dict.fromkeys(comparisons, 1)
     for done in range(0, SHUFFLES, SHUFFLES_AT_ONCE):
+        if not (undecided := [name for name in comparisons if as_far[name] < ENOUGH_AS_FAR]):
+            break
         orders = np.empty((min(SHUFFLES_AT_ONCE, SHUFFLES - done), size), np.intp)
         for row in orders:
             rng.shuffle(order)
             row[:] = order
-        for name in comparisons:
+        for name in undecided:
+            tried[name] += len(orders)
             as_far[name] += int(np.count_nonzero(spreads(name, orders) >= seen[name]))
-    return {name: count / (SHUFFLES + 1) for name, count in as_far.items()}
+    return {name: count / tried[name] for name, count in as_far.items()}
 
 
 def beyond_chance(chances: Mapping[Name, float]) -> set[Name]:
