@@ -1,4 +1,4 @@
-"""The yardstick of deadline_night.py: a Flask route that inserts one row, on our server and database."""
+"""The yardsticks of deadline_night.py: Flask routes that do next to nothing, on our server and database."""
 
 import sys
 
@@ -12,7 +12,8 @@ from gamegrader.grader.support.settings import Settings
 rows = Table("bare", MetaData(), Column("id", Integer, primary_key=True), Column("text", Text))
 app, settings = Flask(__name__), Settings.from_environment()
 app.config["MAX_CONTENT_LENGTH"] = 2**20
-_, writer = open_engines(settings)
+reader, writer = open_engines(settings)
+ONE_ROW, INSERT = rows.select().where(rows.c.id == 1), rows.insert()
 
 
 @app.get("/healthz")
@@ -24,6 +25,20 @@ def health():
 def insert():
     with writer.begin() as connection:
         return {"id": connection.execute(rows.insert(), request.json).inserted_primary_key[0]}, 202
+
+
+@app.post("/least/<int:reads>/<int:inserts>")
+def least(reads, inserts):
+    """As many statements as a step of ours makes, and nothing else."""
+    if reads:
+        with reader.begin() as connection:
+            for _ in range(reads):
+                connection.execute(ONE_ROW).all()
+    if inserts:
+        with writer.begin() as connection:
+            for _ in range(inserts):
+                connection.execute(INSERT, request.json)
+    return {}
 
 
 if __name__ == "__main__":

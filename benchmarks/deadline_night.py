@@ -28,7 +28,7 @@ BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"page": ByPages, "API": ByApi}
 BATCH_STUDENTS, SUBMISSIONS_A_VIEW, CLIENTS, MOST_WAITING = 1000, 5, 8, 500
 RUSH, AT_ONCE, WARM_UP = 100, 32, 200
-OPENING_SECONDS = 10
+OPENING_SECONDS, FLOOR_VISITS = 10, 3000
 
 
 class Result(NamedTuple):
@@ -163,6 +163,30 @@ def accepting(course, mode, asked):
         yield f"by {name}: {rates[name]:.0f} a second, {ratio:.2f} of a bare route's {rates['bare']:.0f}"
 
 
+def floor(course, mode, asked):
+    """The same requests and statements with no sign-in, parsing, rules, templates or marking."""
+    accept = "/least/3/3"
+    requests = {
+        "one insert": ["/rows"],
+        "accepting": [accept],
+        "by page": [*["/least/0/0"] * 4, accept, "/least/3/0"],
+        "by API": ["/least/6/3"],
+    }
+    with night(course, mode, workers=False) as running:
+        bare = ByApi([running.add_web(BARE)])
+        for name, paths in requests.items():
+
+            def send(_, paths=paths):
+                for path in paths:
+                    bare.call("POST", path, "", '{"text": "1"}')
+
+            flat_out(send, range(WARM_UP))
+            before, rate = seconds_of_cpu(running), flat_out(send, range(FLOOR_VISITS))
+            used = seconds_of_cpu(running) - before
+            spent = 1000 * (used.total() - used["students"]) / FLOOR_VISITS
+            yield f"{name}: {spent:.1f} ms, {rate:.0f} a second"
+
+
 def rush(course, mode, asked):
     for name, kind in DOORS.items():
         with night(course, mode) as running:
@@ -199,7 +223,7 @@ def megabytes(running):
     return sum(sum(resident_megabytes(one.process.pid)) for one in (*running.webs, running.worker) if one)
 
 
-MEASURES = {measure.__name__: measure for measure in (cpu, accepting, rush, opening)}
+MEASURES = {measure.__name__: measure for measure in (cpu, accepting, floor, rush, opening)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
