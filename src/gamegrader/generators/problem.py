@@ -61,14 +61,28 @@ class Guessable(NamedTuple):
     reason: str
 
 
-def part(name: str, weight: int = 1, by_hand: bool = False) -> Callable[[PartMethod], PartMethod]:
+def part(
+    name: str, weight: int = 1, by_hand: bool = False, title: str = ""
+) -> Callable[[PartMethod], PartMethod]:
     """Declare that a method builds the part `name`. Parts are asked in the order of their methods."""
 
     def declare(method: PartMethod) -> PartMethod:
-        vars(method)["declares"] = name, weight, by_hand
+        vars(method)["declares"] = _Declared(name, weight, by_hand, title or in_words(name))
         return method
 
     return declare
+
+
+class _Declared(NamedTuple):
+    name: str
+    weight: int
+    by_hand: bool
+    title: str
+
+
+def in_words(name: str) -> str:
+    """The title of something that has only a code name."""
+    return name.replace(".", ": ").replace("_", " ").replace("-", " ").capitalize()
 
 
 class Problem(BaseModel):
@@ -80,6 +94,8 @@ class Problem(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: ClassVar[str]
+    title: ClassVar[str]
+    """What people see in place of the `name`. Without one, they see the name in words."""
     version: ClassVar[int] = 1
     """Raise it whenever a key or a verdict could change, so that cached keys are solved again."""
     guessable: ClassVar[Guessable | None] = None
@@ -89,6 +105,8 @@ class Problem(BaseModel):
     """Each code of its verdicts with its meaning, usually from `NamedMistake.meanings`, for reports."""
     weights: ClassVar[dict[str, int]] = {}
     """Each part's name and its suggested share of the points, as declared with `part`."""
+    part_titles: ClassVar[dict[str, str]] = {EXPLAIN: "Reasoning"}
+    """As declared with `part`."""
     by_hand: ClassVar[frozenset[str]] = frozenset()
     """The parts that staff mark."""
     position_kind: ClassVar[str | None] = None
@@ -111,9 +129,10 @@ class Problem(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         declared = {method: body.declares for method, body in vars(cls).items() if hasattr(body, "declares")}
-        cls.weights = cls.weights | {name: weight for name, weight, _ in declared.values()}
-        cls.by_hand = cls.by_hand | {name for name, _, by_hand in declared.values() if by_hand}
-        cls._part_methods = cls._part_methods | {name: method for method, (name, *_) in declared.items()}
+        cls.weights = cls.weights | {each.name: each.weight for each in declared.values()}
+        cls.by_hand = cls.by_hand | {each.name for each in declared.values() if each.by_hand}
+        cls._part_methods = cls._part_methods | {each.name: method for method, each in declared.items()}
+        cls.part_titles = cls.part_titles | {each.name: each.title for each in declared.values()}
 
     @classmethod
     def draw(cls, rng: Random, options: Any) -> Self | None:

@@ -10,7 +10,7 @@ from typing import Any
 from gamegrader.generators.budget import within_budget
 from gamegrader.generators.plugins import BUILT_IN, by_name, load_plugins
 from gamegrader.generators.practice import PracticeGame
-from gamegrader.generators.problem import Problem
+from gamegrader.generators.problem import Problem, in_words
 
 MAX_DRAWS = 5_000
 
@@ -46,6 +46,15 @@ def problem_type(name: str) -> type[Problem]:
     return problem_types()[name]
 
 
+def title(name: str) -> str:
+    """A type's title, even if its plug-in has been removed. A subclass does not take its parent's."""
+    return str(vars(problem_types().get(name, Problem)).get("title") or in_words(name))
+
+
+def part_title(name: str, part: str) -> str:
+    return problem_types().get(name, Problem).part_titles.get(part) or in_words(part)
+
+
 def nearest(name: str, names: Iterable[str]) -> str:
     """The end of a sentence about an unknown name: the likeliest one meant, or else all of them."""
     known = list(names)
@@ -72,6 +81,7 @@ def describe(kind: type[Problem]) -> dict[str, Any]:
     guessable = kind.guessable and {"share": float(kind.guessable.share), "reason": kind.guessable.reason}
     return {
         "name": kind.name,
+        "title": title(kind.name),
         "version": kind.version,
         "summary": (getdoc(kind) or "").partition("\n")[0],
         "parts": list(kind.weights),

@@ -1,10 +1,11 @@
 """Opening and answering appeals."""
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import basis
@@ -18,6 +19,9 @@ from gamegrader.grader.submissions.student_work import StudentAssignment
 from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
 from gamegrader.grader.support.json_input import AnswerText
 from gamegrader.grader.support.times import now
+
+_OF_STUDENT = select(Appeal.__table__).where(Appeal.member_id == bindparam("member")).order_by(Appeal.id)
+_OF_STUDENT = _OF_STUDENT.where(Appeal.question_id.in_(bindparam("questions", expanding=True)))
 
 
 class NewAppeal(BaseModel, extra="forbid"):
@@ -69,6 +73,15 @@ def appeals(assignment: Assignment, student: Member | None = None) -> Select[App
     return (query.where(Appeal.member_id == student.id) if student else query).order_by(Appeal.id)
 
 
+def of_student(db: Session, member_id: int, question_ids: Iterable[int]) -> Sequence[Any]:
+    """Plain rows, since every question's page asks."""
+    return db.connection().execute(_OF_STUDENT, {"member": member_id, "questions": list(question_ids)}).all()
+
+
+def note_replies_seen(db: Session, appeal_ids: Sequence[int]) -> None:
+    db.execute(update(Appeal).where(Appeal.id.in_(appeal_ids)).values(reply_seen_at=now()))
+
+
 def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str, new: NewAppeal) -> Appeal:
     assignment = assignments.lock(db, assignment.id, shared=True)
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
@@ -77,8 +90,8 @@ def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str
     if not rules.marks_are_released(work.policy, work.grade.student_policy, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")
     same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)
-    if unanswered := db.scalar(same.where(Appeal.replied_at.is_(None))):
-        raise Conflict(f"appeal {unanswered.id} on this part has not been answered yet")
+    if db.scalar(same.where(Appeal.replied_at.is_(None))):
+        raise Conflict("an earlier appeal on this part has not been answered yet")
     appeal = Appeal(member_id=student.id, question_id=question.id, part=part, text=new.text, opened_by=actor)
     db.add(appeal)
     db.flush()

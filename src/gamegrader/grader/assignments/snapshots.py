@@ -17,6 +17,9 @@ class QuestionSnapshot:
 
     id: int
     slug: str
+    position: int
+    shown_title: str
+    heading: str
     problem: str
     prompt: str
     explain_prompt: str

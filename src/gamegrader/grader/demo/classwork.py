@@ -1,68 +1,94 @@
-"""Invented answers, marks and an appeal, sent in as real ones would be."""
+"""The sample class's answers, sent in as real ones would be."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
 from random import Random
 
-from sqlalchemy import select
+import typst
 
 from gamegrader.generators import Problem
-from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.job_queue import Progress
-from gamegrader.grader.db.models import Appeal, Course, Member
+from gamegrader.grader.db.models import Assignment, Course, Member, Question
 from gamegrader.grader.db.site import Site
+from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.hand_marking import marks, queue
 from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import Edits
 from gamegrader.grader.support.times import now
-from gamegrader.grader.worker.sweeper import run_until_done
+from gamegrader.grader.worker.sweeper import run_course_jobs
 
-LEFT_TO_MARK = 6
-APPEAL = "I meant that a spare stone can only help. Could you look at that item again?"
 SENTENCES = {
-    "no-draw": ("Hex cannot be drawn, so one player has a winning strategy.", "A full board has a winner."),
-    "steal": ("If the second player had one, the first could copy it.", "Black can use White's strategy."),
+    "no-draw": (
+        "Hex cannot be drawn, so one of the two players has a winning strategy.",
+        "Once all $n^2$ cells are filled, exactly one player has joined their borders.",
+    ),
+    "steal": (
+        "Say that the second player wins by strategy $S$. The first plays anywhere, and then follows $S$.",
+        "If White had a strategy, Black could reflect the board by $(i, j) \\mapsto (j, i)$ and use it.",
+    ),
     "extra": ("The spare stone never hurts its owner.", "One more stone can only help."),
 }
+OPENINGS = (
+    "We argue by contradiction.",
+    "Let $n \\geq 1$.",
+    "This is Nash's argument.",
+    "Call them Black and White.",
+)
+ENDINGS = "So the first player wins.", "Both would win, which cannot be.", "Hence Black wins for every $n$."
+ON_PAPER = """
+#set page(width: 15cm, height: 9cm, margin: 1cm, fill: rgb("#f8f4e8"))
+#set text(13pt, fill: rgb("#1c2f6b"), style: "italic")
+Claim: the first player wins $n times n$ Hex.
+
++ There are no draws, so someone has a winning strategy.
++ Say that White has one, $S$. Black plays anywhere, and then follows $S$.
++ If $S$ asks for the cell that Black already has, Black plays anywhere again.
+
+Then both win, which is impossible. $square$
+"""
+HAS_ATTACHMENT = {2: "png", 5: "pdf"}
 
 
-def do_once(site: Site, course: Course, slug: str, appellant: str, marker: str, progress: Progress) -> None:
-    """Submits the class's work, marks most of it and opens an appeal, unless the course has an appeal."""
+def submit(site: Site, course: Course, slug: str, visitor: str, progress: Progress) -> None:
+    """The `visitor` is the student whom the demo signs in as, and has most of any open work left to try."""
     with site.read() as db:
         assignment = assignments.find(db, course, slug)
-        if db.scalar(select(Appeal).join(Member).filter_by(course_id=course.id).limit(1)):
-            return
         work = ClassWork(db, assignment)
         students, instances, keys = work.members, work.instances, work.keys
-        problems = {instance.id: instance.load() for instance in instances.values()}
-    rng = Random(0)
-    for done, student in enumerate(students[:-2], 1):
-        skill = rng.uniform(0.45, 0.95)
-        # The last of them copies the first.
-        source = students[0] if student is students[-3] else student
-        for question in assignment.questions:
-            problem = problems[instances[question.id, student.id].id]
-            key = keys[instances[question.id, source.id].id]
-            for _ in range(assignment.attempts):
-                typed = _essay(rng, skill) if question.rubrics else _answers(rng, skill, problem, key)
-                with site.write() as db:
+        problems = {key: instance.load() for key, instance in instances.items()}
+    for place, student in enumerate(students):
+        rng, skill = Random(slug + student.student_id), Random(student.student_id).uniform(0.6, 1)
+        # One of them copies a classmate.
+        source = students[1] if place == len(students) - 3 else student
+        for question, at in _tried(rng, assignment, student.student_id == visitor):
+            problem, key = problems[question.id, student.id], keys[instances[question.id, source.id].id]
+            if question.rubrics:
+                sendings = [_essay(site, course, student, rng, skill, HAS_ATTACHMENT.get(place))]
+            else:
+                sendings = [Edits(_answers(rng, skill, problem, key)) for _ in range(rng.randint(1, 2))]
+            with site.write() as db:
+                for edits in sendings:
                     theirs = issued.find(db, course, slug, student.id, for_staff=True)
-                    parsed = accepting.parse(db, theirs, question.slug, student, Edits(typed), now())
-                    sent = accepting.accept(db, parsed)
-                run_until_done(site, f"submission {sent.id}")
-                if question.rubrics or typed == key or rng.random() > skill:
-                    break
-        progress(done, len(students) - 2)
-    with site.write() as db:
-        assignment = assignments.find(db, course, slug)
-        for item in queue.waiting(db, assignment)[:-LEFT_TO_MARK]:
-            answer = queue.find(db, course, item.id)
-            ticked = [name for name, texts in SENTENCES.items() if any(text in answer.raw for text in texts)]
-            marks.mark(db, answer, marker, marks.Marking.model_validate({"items": ticked, "points": 0}))
-        student = next(student for student in students if student.student_id == appellant)
-        new = appeals.NewAppeal(question=assignment.questions[-1].slug, text=APPEAL)
-        appeals.open_appeal(db, assignment, student, appellant, new)
+                    accepting.accept(db, accepting.parse(db, theirs, question.slug, student, edits, at))
+                    if edits.texts == key:
+                        break
+        progress(place + 1, len(students))
+    run_course_jobs(site, course)
+
+
+def _tried(rng: Random, assignment: Assignment, is_visitor: bool) -> Iterator[tuple[Question, datetime]]:
+    """The questions that a student has answered, and when."""
+    assert assignment.due and assignment.closes
+    questions: Sequence[Question] = assignment.questions
+    if assignment.due > now():
+        questions = questions[1:3] if is_visitor else questions[: max(rng.randint(-2, 5), 0)]
+    elif not is_visitor and rng.random() < 0.04:
+        questions = []
+    last = min(assignment.due + timedelta(hours=12), assignment.closes, now())
+    began = last - timedelta(minutes=rng.randint(120, 4000))
+    for place, question in enumerate(questions):
+        yield question, began + timedelta(minutes=14 * place)
 
 
 def _answers(rng: Random, skill: float, problem: Problem, key: Mapping[str, str]) -> dict[str, str]:
@@ -73,6 +99,13 @@ def _answers(rng: Random, skill: float, problem: Problem, key: Mapping[str, str]
     return answers
 
 
-def _essay(rng: Random, skill: float) -> dict[str, str]:
+def _essay(
+    site: Site, course: Course, student: Member, rng: Random, skill: float, attachment: str | None
+) -> Edits:
+    if attachment:
+        data = typst.compile(ON_PAPER.encode(), format=attachment, ignore_system_fonts=True)  # type: ignore[call-overload]
+        with site.write() as db:
+            stored = files.upload(db, course, student, data)
+        return Edits({"essay": "My proof is attached."}, files={"essay": [stored.digest]})
     chosen = [rng.choice(wordings) for wordings in SENTENCES.values() if rng.random() < skill]
-    return {"essay": " ".join([*chosen, "So the first player wins."])}
+    return Edits({"essay": f"{rng.choice(OPENINGS)} {' '.join(chosen)}\n\n{rng.choice(ENDINGS)}"})

@@ -12,13 +12,14 @@ from gamegrader.generators import PracticeGame, Problem, marking, registry
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.notation import Unreadable
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unfinished
-from gamegrader.grader.db.models import LIVE, Course, Member, Practice
+from gamegrader.grader.db.models import LIVE, AnswerDraft, Course, Member, Practice
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.practice import guard
+from gamegrader.grader.submissions import drafts
 from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.problem_types import check_part_names, problem_type
 
-MOST_KEPT = 20
+MOST_KEPT, MOST_RECENT = 20, 3
 MOST_DRAWS = 30
 MOST_JOBS_A_PERSON = 2
 
@@ -29,7 +30,9 @@ def start(db: Session, member: Member, problem: str, is_game: bool) -> Practice:
         raise NotFound(f"there is no such practice for {problem}")
     _require_on(db, member, problem)
     old = select(Practice.id).filter_by(member_id=member.id).order_by(Practice.id.desc()).offset(MOST_KEPT)
-    db.execute(delete(Practice).where(Practice.id.in_(db.scalars(old).all())))
+    db.execute(delete(Practice).where(Practice.id.in_(old_ids := db.scalars(old).all())))
+    theirs = delete(AnswerDraft).filter_by(member_id=member.id)
+    db.execute(theirs.where(AnswerDraft.subject.in_([drafts.of_practice(each) for each in old_ids])))
     db.add(practice := Practice(member_id=member.id, problem=problem, is_game=is_game))
     db.flush()
     _request(db, member, practice, {})
@@ -43,6 +46,12 @@ def find(db: Session, member: Member, practice_id: int) -> Practice:
     if not practice.is_game:
         _require_on(db, member, practice.problem)
     return practice
+
+
+def recent(db: Session, member: Member) -> list[Practice]:
+    """The problems that a person may want to go back to."""
+    theirs = select(Practice).filter_by(member_id=member.id, is_game=False)
+    return list(db.scalars(theirs.order_by(Practice.id.desc()).limit(MOST_RECENT)))
 
 
 def is_waiting(db: Session, practice: Practice) -> bool:

@@ -75,7 +75,7 @@ def _erase_work(db: Session, member: m.Member) -> None:
         _delete(db, marking, marking.identity.in_(identities) & marking.question_id.in_(questions))
     _delete(db, m.Mark, m.Mark.answer_id.in_(select(m.Answer.id).where(is_theirs)))
     _delete(db, m.KeySeen, m.KeySeen.instance_id.in_(instances))
-    for model in (m.Appeal, m.Practice):
+    for model in (m.AnswerDraft, m.Appeal, m.Practice):
         _delete(db, model, model.member_id == member.id)
     nothing: dict[str, Any] = {"raw": "", "read_as": None, "identity": None, "files": [], "context": {}}
     _update(db, m.Answer, is_theirs, handling=Handling.NO_ATTEMPTS, **nothing)

@@ -240,7 +240,7 @@ def _unknown_person(db: Session, student: Member, raw: str, names: Sequence[str]
 
 
 def _why_closed(work: StudentAssignment) -> str:
-    closes, slug = work.student_policy.closes, work.assignment.summary.slug
+    closes = work.student_policy.closes
     if work.policy.is_paper or not closes:
-        return f"{slug} is not answered online"
-    return f"{slug} closed on {times.local(closes, work.policy.timezone)}"
+        return "the assignment is not answered online"
+    return f"the assignment closed on {times.local(closes, work.policy.timezone)}"

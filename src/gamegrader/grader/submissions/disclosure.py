@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from gamegrader.generators import registry
 from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import Document
 from gamegrader.generators.marking import Status
@@ -17,9 +18,11 @@ from gamegrader.grader.submissions.views import (
     LEFT_OUT,
     AnswerView,
     PartView,
+    QuestionProgress,
     QuestionView,
     Rendered,
     RubricItemView,
+    Standing,
 )
 from gamegrader.grader.support.times import now
 
@@ -55,6 +58,7 @@ class Disclosure:
         latest = question.latest
         return QuestionView(
             id=self.slug,
+            title=question.instance.question.shown_title,
             problem=question.problem.name,
             instance=None if question.problem.key_fields else question.instance.fields(),
             secret_number=question.instance.secret_number,
@@ -69,6 +73,45 @@ class Disclosure:
             received_at=latest and latest.received_at,
             parts=parts,
         )
+
+    def progress(self) -> QuestionProgress:
+        """It renders no feedback, so it is quick and gives no key away."""
+        question, worth = self.question, self.question.policy.worth
+        return QuestionProgress(
+            question.policy.id,
+            self.slug,
+            question.instance.question.position + 1,
+            question.instance.question.shown_title,
+            self._standing(),
+            question.takes_answers(now()),
+            points=sum((most * self.shown_grade(part).score for part, most in worth.items()), ZERO),
+            max_points=sum(worth.values(), ZERO),
+        )
+
+    def _standing(self) -> Standing:
+        if self.question.policy.id in rules.dropped(self.question.work.student_policy):
+            return Standing.DROPPED
+        parts = set(map(self._standing_of, self.question.policy.worth))
+        if len(parts) == 1:
+            return parts.pop()
+        if Standing.NOT_STARTED in parts and self.question.takes_answers(now()):
+            return Standing.UNFINISHED
+        unsettled = (each for each in (Standing.TRY_AGAIN, Standing.SUBMITTED) if each in parts)
+        has_points = parts & {Standing.CORRECT, Standing.PARTLY_RIGHT}
+        return next(unsettled, Standing.PARTLY_RIGHT if has_points else Standing.WRONG)
+
+    def _standing_of(self, part: str) -> Standing:
+        graded = self.question.graded(part)
+        if graded.state == State.MISSING:
+            return Standing.NOT_STARTED
+        if graded.state != State.MARKED or self._is_held(part) or self.question.policy.is_declaration:
+            return Standing.SUBMITTED
+        if self._hides_points(part):
+            return Standing.TRY_AGAIN
+        # A penalty does not make an answer less right.
+        if graded.score == 1 or (not graded.ruling and any(each.raw_score == 1 for each in graded.counting)):
+            return Standing.CORRECT
+        return Standing.PARTLY_RIGHT if graded.score else Standing.WRONG
 
     def shown_grade(self, part: str) -> PartGrade:
         graded = self.question.graded(part)
@@ -130,6 +173,7 @@ class Disclosure:
         held = next(reversed(question.attempts(name)), None) if is_refused else None
         return PartView(
             name=name,
+            title=registry.part_title(question.problem.name, name),
             prompt=question.cached.prompts[name],
             form=part.notation.with_precision(question.instance.question.precision).form,
             choices=list(part.notation.choices),

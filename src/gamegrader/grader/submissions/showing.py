@@ -34,6 +34,7 @@ from gamegrader.grader.submissions.views import (
     AssignmentSummary,
     AssignmentView,
     AttemptView,
+    QuestionProgress,
     Receipt,
     Rendered,
     SolutionView,
@@ -60,7 +61,7 @@ class Viewer:
         }
 
     def assignment(self, only: str | None = None, statements: bool = True) -> AssignmentView:
-        """With `only`, it lists just that question, though its totals are of them all."""
+        """With `only`, it lists no question but that one, though its totals are of them all."""
         work = self.work
         return AssignmentView(
             **vars(self.snapshot.summary.with_dates(work.student_policy)),
@@ -123,22 +124,21 @@ class Viewer:
             self.keys_shown.add(instance.id)
         return SolutionView(status="done", solution=Rendered.of(worked, self.snapshot.file_addresses))
 
+    def question(self, slug: str) -> QuestionProgress:
+        return self._questions[self.work.find_question(slug).policy.id].progress()
+
+    def questions(self) -> list[QuestionProgress]:
+        return [each.progress() for each in self._questions.values()]
+
     def progress(self) -> AssignmentProgress:
-        work, parts = self.work, self._parts()
+        work = self.work
         return AssignmentProgress(
             self.snapshot.summary.with_dates(work.student_policy),
             points=self._points(),
             is_pending=self._is_pending(),
             is_excused=work.grade.state == State.EXCUSED,
             is_open=bool(self._open_questions()),
-            answered=sum(each.shown_grade(part).state != State.MISSING for each, part in parts),
-            parts=len(parts),
-            attempts_left=sum(
-                each.question.attempts_left(part) or 0
-                for each in self._open_questions()
-                for part in each.question.parts
-                if each.shown_grade(part).score < 1
-            ),
+            questions=self.questions(),
         )
 
     @property

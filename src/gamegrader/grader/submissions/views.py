@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from enum import StrEnum
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
@@ -87,6 +88,7 @@ class AttemptView(NamedTuple):
 
 class PartView(BaseModel):
     name: str
+    title: str
     prompt: Rendered
     form: str
     choices: list[str]
@@ -108,6 +110,7 @@ class PartView(BaseModel):
 
 class QuestionView(BaseModel):
     id: str
+    title: str
     problem: str
     instance: dict[str, Any] | None = Field(description="None where it holds the key.")
     secret_number: int | None
@@ -147,16 +150,37 @@ class AssignmentSummary(BaseModel):
         return self.model_copy(update={"due": student.due, "closes": student.closes})
 
 
+class Standing(StrEnum):
+    """Where a student stands with a question or a part, as far as they may know yet."""
+
+    NOT_STARTED = "not started"
+    UNFINISHED = "unfinished"
+    TRY_AGAIN = "try again"
+    SUBMITTED = "submitted"
+    CORRECT = "correct"
+    PARTLY_RIGHT = "partly right"
+    WRONG = "wrong"
+    DROPPED = "dropped"
+
+
+class QuestionProgress(NamedTuple):
+    id: int
+    slug: str
+    number: int
+    title: str
+    standing: Standing
+    is_open: bool
+    points: Fraction
+    max_points: Fraction
+
+
 class AssignmentProgress(NamedTuple):
     assignment: AssignmentSummary
     points: Fraction
     is_pending: bool
     is_excused: bool
     is_open: bool
-    answered: int
-    parts: int
-    attempts_left: int
-    """At the parts that are not yet known to be right."""
+    questions: list[QuestionProgress]
 
 
 class AssignmentView(AssignmentSummary):

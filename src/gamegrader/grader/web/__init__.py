@@ -1,27 +1,21 @@
 """The pages. A module has the views of one subject, and `access.page` guards each."""
 
-from datetime import UTC, datetime
-from uuid import uuid4
-
 from apiflask import APIFlask
-from flask import Flask, Request, g, request
+from flask import Flask, Request, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
-from markupsafe import Markup
 
-from gamegrader.generators.marking import value_read
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
-from gamegrader.grader.grading.points import show
-from gamegrader.grader.http.context import site
 from gamegrader.grader.submissions.accepting import LARGEST_SUBMISSION
-from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import SignedOut
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.web import (
     access,
     adjustments,
+    answer_drafts,
     answering,
+    attempts,
     batches,
     builder,
     courses,
@@ -36,11 +30,12 @@ from gamegrader.grader.web import (
     reading,
     signin,
     static_files,
+    templating,
     terms,
 )
 
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_MODULES = signin, courses, answering, practice, monitoring, *_FOR_STAFF
+_MODULES = signin, courses, answering, answer_drafts, attempts, practice, monitoring, *_FOR_STAFF
 # Their forms carry something signed in place of our token: a launch's state, or a ticket.
 _WITHOUT_CSRF = lti_launch, reading
 
@@ -89,12 +84,9 @@ def install(app: APIFlask, settings: Settings) -> None:
     app.session_interface = _Cookies()
     for module in (*_MODULES, *_WITHOUT_CSRF):
         app.register_blueprint(module.blueprint)
-    app.context_processor(_for_every_template)
-    app.jinja_env.filters.update(points=show, time=_time, value_read=value_read)
-    app.jinja_env.globals.update(form_id=uuid4)
+    templating.install(app)
     app.view_functions["static"] = static_files.serve
     app.url_defaults(static_files.add_version)
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -104,13 +96,3 @@ class _Cookies(SecureCookieSessionInterface):
 
 class StalePage(SignedOut):
     status = 400
-
-
-def _for_every_template() -> dict[str, object]:
-    return {"who": g.get("who"), "errors": g.get("errors", {}), "has_mail": bool(site().settings.smtp_url)}
-
-
-def _time(moment: datetime, timezone: str | None = None) -> Markup:
-    """In the course's zone. A script then shows it in the reader's own."""
-    shown = times.local(moment, timezone or g.who.course.timezone)
-    return Markup('<time datetime="{}">{}</time>').format(moment.astimezone(UTC).isoformat(), shown)

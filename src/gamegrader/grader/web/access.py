@@ -23,6 +23,7 @@ ANYONE, SIGNED_IN = "anyone", "signed in"
 
 COURSE = "/courses/<course>"
 ASSIGNMENT = f"{COURSE}/assignments/<slug>"
+QUESTION = f"{ASSIGNMENT}/questions/<question>"
 
 # In the cookie. It saves a query for those who came by a link or from a learning platform.
 _HAS_ACCOUNT = "has_account"

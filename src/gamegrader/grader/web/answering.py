@@ -1,47 +1,65 @@
-"""A student's assignment: answering, verdicts, earlier attempts, appeals and solutions."""
+"""A student's assignment: its overview, and one question at a time with its verdicts."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 
 from apiflask import APIBlueprint
-from flask import flash, g, make_response, render_template, request
+from flask import g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
-from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.db.models import EVERYONE, STUDENTS, Appeal
+from gamegrader.grader.db.models import EVERYONE, STUDENTS
 from gamegrader.grader.files import service as files
 from gamegrader.grader.http.context import received_at, site, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
-from gamegrader.grader.submissions import accepting, issued, showing
+from gamegrader.grader.submissions import accepting, drafts, issued, showing
+from gamegrader.grader.submissions.accepting import ParsedSubmission
 from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
-from gamegrader.grader.submissions.problem_cache import CachedProblem
+from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
 from gamegrader.grader.submissions.showing import Viewer
-from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
-from gamegrader.grader.support.errors import NotFound, Stale
-from gamegrader.grader.support.validation import validate
-from gamegrader.grader.web import reading, widgets
-from gamegrader.grader.web.access import ASSIGNMENT, page
+from gamegrader.grader.support.errors import NotFound, Refusal, Stale
+from gamegrader.grader.web import answer_drafts, reading, widgets
+from gamegrader.grader.web.access import ASSIGNMENT, QUESTION, page
 from gamegrader.grader.web.answer_input import PROGRAM_FIELD, answers_typed
-from gamegrader.grader.web.forms import is_posted, redirect_to, row_id, show, showing_refusals, typed
+from gamegrader.grader.web.forms import redirect_to, row_id, show, typed
 
 blueprint = APIBlueprint("answering", __name__, enable_openapi=False)
-
-QUESTION = f"{ASSIGNMENT}/questions/<question>"
 
 
 @page(blueprint, "GET", ASSIGNMENT, EVERYONE)
 def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     if who.is_staff and not request.args.get("student"):
         return redirect_to("overview.summary")
-    with _viewing(who, slug) as viewer:
-        aids = {each.instance.question.slug: _aids(each, who) for each in viewer.work.questions.values()}
-        return show("student/assignment.html", assignment=viewer.assignment(), aids=aids)
+    with viewing(who, slug) as viewer:
+        questions = viewer.snapshot.questions
+        theirs = appeals.of_student(viewer.db, viewer.student.id, questions)
+        context = {"assignment": viewer.assignment(only=""), "student": viewer.student, "appeals": theirs}
+        shown = show("student/assignment.html", **context, **_strip(viewer), every_question=questions)
+    # A removed question has no page, so its replies are read here.
+    _note_seen(who, [each for each in theirs if each.question_id not in viewer.work.questions])
+    return shown
+
+
+@page(blueprint, "GET", QUESTION, EVERYONE)
+def question(who: Caller, slug: str, question: str) -> ResponseReturnValue:
+    with viewing(who, slug) as viewer:
+        asked, context = viewer.work.find_question(question), one_question(viewer, question) | _strip(viewer)
+        theirs = appeals.of_student(viewer.db, viewer.student.id, [asked.policy.id])
+        shown = show(
+            "student/question.html",
+            **context,
+            restored=context["drafts"].get(asked.policy.id) or drafts.restored(asked, {}),
+            ticket=reading.ticket_for(asked.instance),
+            widgets={} if who.is_staff else _widgets(asked.cached),
+            appeals=theirs,
+        )
+    _note_seen(who, theirs)
+    return shown
 
 
 @page(blueprint, "POST", QUESTION, STUDENTS)
@@ -54,12 +72,15 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
             student = who.student(db, request.args.get("student"))
             theirs = issued.find(db, who.course, slug, student.id)
             parsed = accepting.parse(db, theirs, question, student, edits, arrived)
+        _check_not_blank(parsed)
         with site().write() as db:
             accepted = accepting.accept(db, parsed)
+            owner = drafts.Owner(student.id, drafts.of_question(parsed.instance.question_id))
+            answer_drafts.end_submitted(db, owner, parsed.instance.question.part_points, _listed("added."))
     except Stale as stale:
         return _conflict(who, slug, question, edits, stale)
     if "HX-Request" not in request.headers:
-        return redirect_to(".assignment", _anchor=f"q-{question}")
+        return redirect_to(".question", question=question)
     # A page that is behind stays based on what it shows, until it has been loaded again.
     g.based_on = edits.seen if accepted.is_behind else Seen(accepted.instance.issue, accepted.id)
     if accepted.is_all_queued and not accepted.instance.question.rubrics:
@@ -71,7 +92,7 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     return response
 
 
-@page(blueprint, "GET", QUESTION, EVERYONE)
+@page(blueprint, "GET", f"{QUESTION}/verdicts", EVERYONE)
 def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """With `after`, it first waits for that submission to be marked."""
     after = request.args.get("after", type=row_id)
@@ -80,55 +101,52 @@ def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     return _verdicts(who, slug, question)
 
 
-@page(blueprint, "GET POST", f"{QUESTION}/attempts", EVERYONE)
-def attempts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    if is_posted() and not who.is_staff:
-        with showing_refusals(), site().write() as db:
-            asked = validate(
-                appeals.NewAppeal, {"question": question, "part": typed("part"), "text": typed("text")}, ""
-            )
-            appeals.open_appeal(
-                db, assignments.find(db, who.course, slug, False), who.student(db), who.name, asked
-            )
-            flash("Your appeal has been sent to the staff.")
-            return redirect_to(".attempts", question=question)
-    with _viewing(who, slug) as viewer:
-        shown = _question(viewer, question)
-        theirs = select(Appeal).filter_by(member_id=viewer.student.id).order_by(Appeal.id)
-        sent_appeals = viewer.db.scalars(
-            theirs.filter_by(question_id=viewer.snapshot.find_question(question).id)
-        ).all()
-        return show("student/attempts.html", **shown, sent=viewer.attempts(question), appeals=sent_appeals)
-
-
-@page(blueprint, "GET", f"{QUESTION}/solution", EVERYONE)
-def solution(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    with _viewing(who, slug) as viewer:
-        worked = viewer.solution(site(), question).solution
-        return show("student/solution.html", **_question(viewer, question), solution=worked)
-
-
-def _viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
+def viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
     return showing.viewing(site(), who, slug, request.args.get("student"))
 
 
-def _question(viewer: Viewer, slug: str, statements: bool = True) -> dict[str, Any]:
+def one_question(viewer: Viewer, slug: str, statements: bool = True) -> dict[str, Any]:
     """What a template needs to show one question."""
     assignment = viewer.assignment(slug, statements)
     if not assignment.questions:
         raise NotFound(f"there is no question “{slug}”")
-    return {"assignment": assignment, "question": assignment.questions[0]}
+    heading = viewer.snapshot.find_question(slug).heading
+    shown = {"question": assignment.questions[0], "heading": heading, "student": viewer.student}
+    return {"assignment": assignment, **shown}
+
+
+def _strip(viewer: Viewer) -> dict[str, Any]:
+    """Each question's progress, and the drafts, which staff do not see."""
+    restored = {} if viewer.is_staff else drafts.restore(viewer.db, viewer.work)
+    drafted = {question_id for question_id, each in restored.items() if each.has_work}
+    return {"strip": viewer.questions(), "drafts": restored, "drafted": drafted}
+
+
+def _note_seen(who: Caller, shown: Sequence[Any]) -> None:
+    if not who.is_staff and (new := [each.id for each in shown if each.reply and not each.reply_seen_at]):
+        with site().write(repeatable=True) as db:
+            appeals.note_replies_seen(db, new)
+
+
+def _check_not_blank(parsed: ParsedSubmission) -> None:
+    """A receipt for nothing would look like one for an answer. A program's starter code is nothing, too."""
+    parts, edits = cached_problem(parsed.issued.assignment, parsed.instance).parts, parsed.edits
+    starters = {name: getattr(part.notation, "starter", "").split() for name, part in parts.items()}
+    is_typed = any(content.text.split() != starters[part] for part, content in parsed.answers)
+    if not (is_typed or edits.added or edits.removed):
+        raise Refusal("there is no answer yet; give one, and submit again")
 
 
 def _verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """Only the verdicts are swapped into the page, so nothing that is being typed is lost."""
-    with _viewing(who, slug) as viewer:
-        return show("student/verdicts.html", **_question(viewer, question, statements=False))
+    with viewing(who, slug) as viewer:
+        shown = one_question(viewer, question, statements=False)
+        return show("student/verdicts.html", **shown, own=viewer.question(question))
 
 
 def _conflict(who: Caller, slug: str, question: str, edits: Edits, stale: Stale) -> ResponseReturnValue:
-    with _viewing(who, slug) as viewer:
-        shown = _question(viewer, question)["question"]
+    with viewing(who, slug) as viewer:
+        shown = one_question(viewer, question)["question"]
     other = (
         {"theirs": stale.theirs, "receipt": stale.seen.receipt} if isinstance(stale, SentElsewhere) else {}
     )
@@ -156,14 +174,6 @@ def _listed(prefix: str) -> dict[str, list[str]]:
     return {
         name.removeprefix(prefix): values for name, values in request.form.lists() if name.startswith(prefix)
     }
-
-
-def _aids(question: StudentQuestion, who: Caller) -> tuple[int, str, dict[str, widgets.Widget | None]]:
-    """The id of its draft, the ticket for reading its answers, and its widgets."""
-    instance, every = question.instance, question.work.issued.instances.values()
-    # A draft is kept under the first instance, so that a reissue does not hide an essay.
-    draft_id = min(each.id for each in every if each.question_id == instance.question_id)
-    return draft_id, reading.ticket_for(instance), {} if who.is_staff else _widgets(question.cached)
 
 
 @lru_cache(maxsize=1000)

@@ -14,8 +14,9 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.db.models import EVERYONE, Member, Practice
 from gamegrader.grader.http.context import site
 from gamegrader.grader.practice import guard, service
+from gamegrader.grader.submissions import drafts
 from gamegrader.grader.support.errors import Refusal
-from gamegrader.grader.web import gallery, reading, widgets
+from gamegrader.grader.web import answer_drafts, gallery, reading, widgets
 from gamegrader.grader.web.access import COURSE, SIGNED_IN, page
 from gamegrader.grader.web.answer_input import answers_typed
 from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
@@ -33,9 +34,10 @@ def menu(who: Caller) -> ResponseReturnValue:
             started = service.start(db, member, typed("game") or typed("problem"), bool(typed("game")))
             return redirect_to(".session", practice_id=started.id)
     with site().read() as db:
-        off = guard.switched_off(db, who.course)
+        off, recent = guard.switched_off(db, who.course), service.recent(db, _member(who))
     games = sorted(registry.practice_games().values(), key=lambda game: gallery.entry(game.problem).position)
-    return show("practice/menu.html", families=gallery.cards(only_generated=True), games=games, off=off)
+    families = gallery.cards(only_generated=True)
+    return show("practice/menu.html", families=families, games=games, off=off, recent=recent)
 
 
 @page(blueprint, "GET POST", f"{COURSE}/practice/<int:practice_id>", EVERYONE)
@@ -49,11 +51,14 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
             elif practice.is_game:
                 service.play(db, _member(who), practice, answers_typed().get("move", ""))
             else:
-                service.check(db, _member(who), practice, answers_typed())
+                service.check(db, _member(who), practice, answers := answers_typed())
+                answer_drafts.end_submitted(db, _owner(practice), answers, {})
             return redirect_to(".session", practice_id=practice_id)
     with site().read() as db:
         practice = service.find(db, _member(who), practice_id)
-        context = {"practice": practice, "waiting": service.is_waiting(db, practice)}
+        owner = _owner(practice)
+        stored = drafts.load(db, owner.member_id, [owner.subject])[owner.subject]
+        context = {"practice": practice, "waiting": service.is_waiting(db, practice), "drafts": stored}
     if "instance" not in practice.state:
         return show("practice/waiting.html", **context)
     return (
@@ -61,6 +66,13 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
         if practice.is_game
         else show("practice/problem.html", **context, **_problem(practice))
     )
+
+
+@page(blueprint, "POST", f"{COURSE}/practice/<int:practice_id>/draft", EVERYONE)
+def save_draft(who: Caller, practice_id: int) -> ResponseReturnValue:
+    with site().read() as db:
+        practice = service.find(db, _member(who), practice_id)
+    return answer_drafts.save_typed(_owner(practice), service.problem_of(practice).weights)
 
 
 @page(blueprint, "GET", "/frame", SIGNED_IN)
@@ -78,6 +90,10 @@ def frame() -> ResponseReturnValue:
 def _member(who: Caller) -> Member:
     assert who.member, "a session is always someone's"
     return who.member
+
+
+def _owner(practice: Practice) -> drafts.Owner:
+    return drafts.Owner(practice.member_id, drafts.of_practice(practice.id))
 
 
 def _problem(practice: Practice) -> dict[str, object]:

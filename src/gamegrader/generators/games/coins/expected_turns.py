@@ -33,6 +33,7 @@ class ExpectedTurns(Problem):
     """
 
     name = "coins.expected-turns"
+    title = "Expected turns in a game of chance"
     mistakes = Mistake.meanings()
 
     coins: tuple[Annotated[StrictInt, Field(ge=0, le=LAST_SPACE)], ...] = Field(
@@ -92,7 +93,7 @@ class ExpectedTurns(Problem):
             working.values_table(given, working.common_denominator(self._worked)),
         ]
 
-    @part("turns", weight=4)
+    @part("turns", weight=4, title="Expected turns")
     def ask_turns(self) -> Part[Rational | Rounded]:
         def refute(given: Rational | Rounded, key: Rational) -> Verdict:
             hint = f"With best play, you can expect {'fewer' if face_value(given) > key else 'more'} turns."
@@ -105,7 +106,7 @@ class ExpectedTurns(Problem):
         prompt = "With best play, what is the expected number of turns?"
         return Part(prompt, Number(), lambda: game.expected_turns(self.coins), by_key(refute))
 
-    @part("space")
+    @part("space", title="First choice")
     def ask_space(self) -> Part[frozenset[int]]:
         best = game.best_spaces(self.coins)
 

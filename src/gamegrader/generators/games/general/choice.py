@@ -32,6 +32,7 @@ class Choice(Problem):
     """
 
     name = "general.choice"
+    title = "Multiple choice"
     key_fields = ("answer", "explanation")
     word_fields = ("text", "explanation")
     mistakes = {_WRONG_CHOICE.code: "A choice that is not right."}

@@ -29,6 +29,7 @@ class Code(Problem):
     """
 
     name = "general.code"
+    title = "Python program"
     key_fields = ("answer", "hidden", "steps", "explanation")
     word_fields = ("text", "explanation")
     mistakes = Mistake.meanings()
@@ -57,7 +58,7 @@ class Code(Problem):
             code_block("\n".join(self.tests)),
         ]
 
-    @part("code")
+    @part("code", title="Program")
     def ask_code(self) -> Part[str]:
         def solve() -> str:
             self._suite.check({"the starter": self.starter})

@@ -45,6 +45,7 @@ class CodeBlanks(Problem):
     """
 
     name = "general.code-blanks"
+    title = "Fill the blanks in code"
     version = 2
     key_fields = ("answer", "hidden", "steps", "explanation")
     word_fields = ("text", "explanation")
@@ -98,7 +99,7 @@ class CodeBlanks(Problem):
             code_block(PRELUDE),
         ]
 
-    @part("fills")
+    @part("fills", title="Blanks")
     def ask_fills(self) -> Part[tuple[str, ...]]:
         def solve() -> tuple[str, ...]:
             self._suite.check(dict(self._template.weakened(self.answer)))

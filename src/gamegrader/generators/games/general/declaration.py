@@ -32,6 +32,7 @@ class Declaration(Problem):
     """
 
     name = "general.declaration"
+    title = "Integrity declaration"
     is_declaration = True
     word_fields = ("text", "prompts")
     mistakes = Mistake.meanings()
@@ -44,11 +45,11 @@ class Declaration(Problem):
     def statement(self) -> Document:
         return parse_markdown(self.text)
 
-    @part("accept")
+    @part("accept", title="Policy")
     def ask_accept(self) -> Part[str]:
         return Part(self._prompt("accept"), ACCEPTANCE, lambda: "yes", by_key(Mistake.NOT_ACCEPTED()))
 
-    @part("own_words")
+    @part("own_words", title="In your own words")
     def ask_own_words(self) -> Part[str]:
         return self._required_text("own_words", "I may discuss ideas, but the answers must be mine.")
 
@@ -60,7 +61,7 @@ class Declaration(Problem):
     def ask_method(self) -> Part[str]:
         return self._required_text("method", "I worked each problem on paper.")
 
-    @part("group")
+    @part("group", title="Discussion group")
     def ask_group(self) -> Part[tuple[str, ...]]:
         return Part(self._prompt("group"), People(self.group_limit), lambda: (), lambda *_: RIGHT)
 

@@ -13,6 +13,7 @@ class Essay(Problem):
     """Write a proof or an explanation, typed or as a photo or PDF, for staff to mark."""
 
     name = "general.essay"
+    title = "Essay or proof"
     key_fields = ("answer",)
     word_fields = ("text", "answer")
     examples = (

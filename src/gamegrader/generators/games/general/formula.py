@@ -30,6 +30,7 @@ class FormulaQuestion(DrawnFormula):
     """
 
     name = "general.formula"
+    title = "Calculation"
     version = 2
     key_fields = ("answer", "wrong_answers", "explanation")
     word_fields = ("text", "explanation")

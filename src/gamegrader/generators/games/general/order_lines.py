@@ -36,6 +36,7 @@ class OrderLines(OrderLinesFields):
     """
 
     name = "general.order-lines"
+    title = "Put lines in order"
     key_fields = ("needs", "distractors", "explanation")
     word_fields = ("text", "explanation")
     mistakes = {

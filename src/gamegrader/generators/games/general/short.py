@@ -39,6 +39,7 @@ class Short(Problem):
     """
 
     name = "general.short"
+    title = "Short answer"
     version = 2
     key_fields = ("answer", "explanation")
     word_fields = ("text", "explanation")

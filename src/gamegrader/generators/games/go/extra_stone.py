@@ -45,6 +45,7 @@ class GoExtraStone(GoStones):
     """
 
     name = "go.extra-stone"
+    title = "When an extra stone hurts in Go"
     has_few_instances = True
     mistakes = Mistake.meanings()
 
@@ -117,7 +118,7 @@ class GoExtraStone(GoStones):
         cell = ExtraStone(self.rows, self.cols, empty=self.names(self._start().empty))
         return Part(prompt, OrNone(cell), solve, mark, one_attempt=True)
 
-    @part("loss")
+    @part("loss", title="Greatest loss")
     def ask_loss(self) -> Part[Rational]:
         def solve() -> Rational:
             search = Search(self.board)

@@ -46,6 +46,7 @@ class GoLegalMoves(GoGame):
     """
 
     name = "go.legal-moves"
+    title = "Legal moves in Go"
     mistakes = Mistake.meanings()
 
     marked: tuple[PointName, ...] = Field(
@@ -84,7 +85,7 @@ class GoLegalMoves(GoGame):
         record: Document = ["The same game, with its moves numbered:", numbered] if self.moves else []
         return [*self.introduction(scored=False, marked=self.points(self._marked)), *record]
 
-    @part("legal", weight=3)
+    @part("legal", weight=3, title="Legal points")
     def ask_legal(self) -> Part[frozenset[str]]:
         points = SetOf(Cell(self.rows, self.cols, may_pass=True))
 
@@ -109,7 +110,7 @@ class GoLegalMoves(GoGame):
         prompt = f"List every point where {self.mover} may legally play. Leave the pass aside."
         return Part(prompt, points, lambda: frozenset(map(self.name_of, self.position.legal_points())), mark)
 
-    @part("effects", weight=2)
+    @part("effects", weight=2, title="Marked points")
     def ask_effects(self) -> Part[dict[str, str]]:
         def refute(given: Mapping[str, str], key: Mapping[str, str], slips: list[str]) -> Verdict:
             first, mistake = slips[0], Mistake.WRONG_EFFECT

@@ -42,6 +42,7 @@ class GoMinimax(position_value.SolvedGoGame):
     """
 
     name = "go.minimax"
+    title = "Value of a Go position"
     has_few_instances = True
     mistakes = position_value.ValueMistake.meanings() | Mistake.meanings()
 
@@ -76,7 +77,7 @@ class GoMinimax(position_value.SolvedGoGame):
     def statement(self) -> Document:
         return [*self.introduction(), VALUE]
 
-    @part("move")
+    @part("move", title="Best move")
     def ask_move(self) -> Part[str]:
         def solve() -> str:
             return self.name_of(next(Search(self.board).best_play(self.position, self.value)))

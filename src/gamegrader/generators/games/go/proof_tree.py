@@ -44,6 +44,7 @@ class GoProofTree(position_value.SolvedGoGame):
     """
 
     name = "go.proof-tree"
+    title = "Proof trees in Go"
     has_few_instances = True
     mistakes = position_value.ValueMistake.meanings() | Mistake.meanings()
 
@@ -76,15 +77,15 @@ class GoProofTree(position_value.SolvedGoGame):
             "line goes on until two passes in a row have ended the game, so write those passes too.",
         ]
 
-    @part("lower", weight=3)
+    @part("lower", weight=3, title="Black's proof tree")
     def ask_lower(self) -> Part[Tree]:
         return self._ask_tree(Player.BLACK)
 
-    @part("upper", weight=3)
+    @part("upper", weight=3, title="White's proof tree")
     def ask_upper(self) -> Part[Tree]:
         return self._ask_tree(Player.WHITE)
 
-    @part("nodes")
+    @part("nodes", title="Smallest tree")
     def ask_nodes(self) -> Part[Rational]:
         def refute(given: Rational, key: Rational) -> Verdict:
             counts = {Mistake.LEFT_OUT_LEAVES: key - self._lower.leaves, Mistake.LEFT_OUT_ROOT: key - 1}
@@ -96,7 +97,7 @@ class GoProofTree(position_value.SolvedGoGame):
         )
         return Part(prompt, Count(), lambda: Rational(self._lower.nodes), by_key(refute))
 
-    @part("depth")
+    @part("depth", title="Longest line")
     def ask_depth(self) -> Part[Rational]:
         def mark(given: Rational, key: Rational) -> Verdict:
             if given == key or given in self._lower.depths:

@@ -33,6 +33,7 @@ class GoScore(GoStones):
     """
 
     name = "go.score"
+    title = "Scoring in Go"
     mistakes = Mistake.meanings()
 
     class Options(Problem.Options):

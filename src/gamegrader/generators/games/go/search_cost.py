@@ -53,6 +53,7 @@ class GoSearchCost(GoGame):
     """
 
     name = "go.search-cost"
+    title = "Cost of alpha-beta in Go"
     mistakes = Mistake.meanings()
 
     pass_first: StrictBool = Field(False, description=_PASS_FIRST)
@@ -106,7 +107,7 @@ class GoSearchCost(GoGame):
         mark = by_key(refute, working=self._every_node)
         return Part(prompt, Score(area=self.board.area), lambda: Rational(self._root.value), mark)
 
-    @part("nodes", weight=4)
+    @part("nodes", weight=4, title="Nodes visited")
     def ask_nodes(self) -> Part[Rational]:
         def refute(given: Rational, key: Rational) -> Verdict:
             mistake = diagnose(given, self._mistaken_counts(key), Mistake.MISCOUNTED)

@@ -42,6 +42,7 @@ class HexAndOrBuild(PlayerProblem):
     """
 
     name = "hex.andor-build"
+    title = "Build an AND/OR strategy in Hex"
     mistakes = Mistake.meanings()
 
     size: StrictInt = Field(ge=1, le=LARGEST_SOLVED, description=SIDE)

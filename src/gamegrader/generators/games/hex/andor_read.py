@@ -41,6 +41,7 @@ class HexAndOrRead(MidGameProblem):
     """
 
     name = "hex.andor-read"
+    title = "Read an AND/OR strategy in Hex"
     mistakes = Mistake.meanings()
 
     strategy: str = Field(description="An AND/OR expression over cells.", examples=["b2 & (a3 | b3)"])
@@ -72,13 +73,13 @@ class HexAndOrRead(MidGameProblem):
         prompt = "List the strategy's cell sets. You may leave out any that contains another."
         return Part(prompt, self._sets, self._minimal_sets, partial(mark_sets, self._sets, self._text))
 
-    @part("winning")
+    @part("winning", title="Whether it wins")
     def ask_winning(self) -> Part[str]:
         prompt = "Does the strategy win, from the position drawn?"
         mark = by_key(lambda given, key: refute_result(self._strategy, wins=key == "yes"))
         return Part(prompt, YES_NO, lambda: _yes(self._strategy.wins), mark)
 
-    @part("next", weight=2)
+    @part("next", weight=2, title="Next moves")
     def ask_next(self) -> Part[frozenset[str]]:
         cells, mover = SetOf(self.cell_notation), self.player_name if self.is_players_turn else self.opponent
         prompt = (

@@ -47,6 +47,7 @@ class HexConnections(PlayerProblem):
     """
 
     name = "hex.connections"
+    title = "Connections in Hex"
     mistakes = Mistake.meanings()
 
     player: Colour = Field("black", description="Who tries to connect.")
@@ -101,7 +102,7 @@ class HexConnections(PlayerProblem):
             Table(header=["Pair", "Cells"], rows=rows),
         ]
 
-    @part("kinds")
+    @part("kinds", title="Kinds of connection")
     def ask_kinds(self) -> Part[Kinds]:
         def refute(given: Kinds, key: Kinds, slips: list[int]) -> Verdict:
             mistakes = [self._mistake(self.pairs[at], given[at], key[at]) for at in slips]

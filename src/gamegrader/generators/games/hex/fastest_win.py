@@ -25,6 +25,7 @@ class HexFastestWin(PlayerProblem):
     """
 
     name = "hex.fastest-win"
+    title = "Fastest win in Hex"
     mistakes = Mistake.meanings()
 
     player: Colour = Field("black", description="Who is to join the borders.")
@@ -51,13 +52,13 @@ class HexFastestWin(PlayerProblem):
             f"Suppose that both players want **{self.player_name}** to win, as soon as possible.",
         ]
 
-    @part("stones")
+    @part("stones", title="Fewest stones")
     def ask_stones(self) -> Part[Rational]:
         prompt = f"What is the fewest more stones with which {self.player_name} can join the borders?"
         mark = by_key(partial(refute_count, self), feedback=self._explain_count)
         return Part(prompt, Count(), lambda: Rational(self._needed), mark, one_attempt=True)
 
-    @part("line", weight=2)
+    @part("line", weight=2, title="Quickest game")
     def ask_line(self) -> Part[tuple[str, ...]]:
         def mark(given: tuple[str, ...], key: tuple[str, ...]) -> Verdict:
             fault = refute_game(self, given, len(key)) if given or key else None

@@ -35,6 +35,7 @@ class HexFollowStrategy(BookProblem):
     """
 
     name = "hex.follow-strategy"
+    title = "Follow a Hex strategy book"
     mistakes = marking.Mistake.meanings()
 
     class Options(Problem.Options):
@@ -81,7 +82,7 @@ class HexFollowStrategy(BookProblem):
         mark = partial(marking.mark_replies, self)
         return Part(prompt, ListOf(self.cell_notation), lambda: self.names(self.replies), mark)
 
-    @part("quickest")
+    @part("quickest", title="Quickest ending")
     def ask_quickest(self) -> Part[Names]:
         return Part(
             "After those replies both sides play freely, without the book, and either may win. "
@@ -93,7 +94,7 @@ class HexFollowStrategy(BookProblem):
             follow_through=partial(marking.is_quickest_after, self),
         )
 
-    @part("longest", weight=2)
+    @part("longest", weight=2, title="Longest ending")
     def ask_longest(self) -> Part[Names]:
         return Part(
             "Suppose instead that after those replies Black keeps to the book until the borders are joined, "

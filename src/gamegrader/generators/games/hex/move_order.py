@@ -41,6 +41,7 @@ class HexMoveOrder(HexProblem):
     """
 
     name = "hex.move-order"
+    title = "Move ordering in Hex"
     mistakes = Mistake.meanings()
 
     goal: Goal = Field("fewest", description=GOAL)

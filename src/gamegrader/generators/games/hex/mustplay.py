@@ -40,6 +40,7 @@ class HexMustplay(HexProblem):
     """
 
     name = "hex.mustplay"
+    title = "Mustplay regions in Hex"
     mistakes = Mistake.meanings()
 
     size: StrictInt = Field(ge=1, le=LARGEST_SOLVED, description=SIDE)
@@ -92,7 +93,7 @@ class HexMustplay(HexProblem):
             blocks += title, self.figure(marked=carrier, labels={move: "T"})
         return blocks
 
-    @part("mustplay")
+    @part("mustplay", title="Mustplay region")
     def ask_mustplay(self) -> Part[frozenset[str]]:
         prompt = (
             f"List the **mustplay region**: the cells where one {self.to_move} stone would disturb all these "
@@ -101,7 +102,7 @@ class HexMustplay(HexProblem):
         mark = partial(mark_region, self, self._threats)
         return Part(prompt, SetOf(self.cell_notation), lambda: self.name_set(self._region), mark)
 
-    @part("moves", weight=2)
+    @part("moves", weight=2, title="Winning moves")
     def ask_moves(self) -> Part[frozenset[str]]:
         prompt = f"List every move with which {self.mover} wins against any defence."
         mark = partial(mark_moves, self, self._threats)

@@ -45,6 +45,7 @@ class HexPairing(MidGameProblem):
     """
 
     name = "hex.pairing"
+    title = "Pairing strategies in Hex"
     mistakes = Mistake.meanings()
 
     pairs: Pairs = Field(
@@ -91,7 +92,7 @@ class HexPairing(MidGameProblem):
         mark = by_key(refute, feedback=lambda: [self._explain_reply()])
         return Part(prompt, OrNone(self.cell_notation), self._reply, mark, one_attempt=True)
 
-    @part("winning")
+    @part("winning", title="Whether it wins")
     def ask_winning(self) -> Part[str]:
         def refute(given: str, key: str) -> Verdict:
             mistake = Mistake.MISSED_ROUTE if given == "yes" else Mistake.REJECTED_A_WIN

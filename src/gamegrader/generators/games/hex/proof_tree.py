@@ -39,6 +39,7 @@ class HexProofTree(HexProblem):
     """
 
     name = "hex.proof-tree"
+    title = "Proof trees in Hex"
     mistakes = marking.Mistake.meanings()
 
     first_move: CellName | None = Field(
@@ -86,7 +87,7 @@ class HexProofTree(HexProblem):
             f"stones join the borders: a bridge is not enough. Every node counts, the root too.{start}",
         ]
 
-    @part("tree", weight=4)
+    @part("tree", weight=4, title="Proof tree")
     def ask_tree(self) -> Part[Forest]:
         def solve() -> Forest:
             return (marking.as_written(self, self._tree),) if self._tree else ()
@@ -99,7 +100,7 @@ class HexProofTree(HexProblem):
         mark = partial(marking.mark_tree, self, self.first_move)
         return Part(prompt, ProofTree(self.cell_notation), solve, mark)
 
-    @part("size")
+    @part("size", title="Size of your tree")
     def ask_size(self) -> Part[Rational]:
         prompt = (
             "How many nodes has your own tree, once each `*` is expanded to the replies that it stands for? "
@@ -107,7 +108,7 @@ class HexProofTree(HexProblem):
         )
         return Part(prompt, Count(), self._nodes, partial(marking.mark_size, self), follows=("tree",))
 
-    @part("nodes", weight=2)
+    @part("nodes", weight=2, title="Smallest tree")
     def ask_nodes(self) -> Part[Rational]:
         prompt = "How many nodes has the smallest proof tree, fully expanded? Answer 0 if there is none."
         return Part(prompt, Count(), self._nodes, partial(marking.mark_smallest, self), follows=("tree",))

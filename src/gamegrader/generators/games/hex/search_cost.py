@@ -34,6 +34,7 @@ class HexSearchCost(HexProblem):
     """
 
     name = "hex.search-cost"
+    title = "Cost of negamax in Hex"
     mistakes = Mistake.meanings()
 
     order: tuple[CellName, ...] = Field(
@@ -82,7 +83,7 @@ class HexSearchCost(HexProblem):
         order = self.in_order(self._search.order)
         return [self.rules(), self.figure(), *SEARCH_RULES, f"The order is **{order}**."]
 
-    @part("move")
+    @part("move", title="Move found")
     def ask_move(self) -> Part[str | None]:
         def solve() -> str | None:
             move = self._search.run(self.position).move

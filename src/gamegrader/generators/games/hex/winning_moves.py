@@ -27,6 +27,7 @@ class HexWinningMoves(HexProblem):
     """
 
     name = "hex.winning-moves"
+    title = "Winning moves in Hex"
     version = 2
     mistakes = Mistake.meanings()
 
@@ -50,7 +51,7 @@ class HexWinningMoves(HexProblem):
     def statement(self) -> Document:
         return [self.rules(), self.figure()]
 
-    @part("moves")
+    @part("moves", title="Winning moves")
     def ask_moves(self) -> Part[frozenset[str]]:
         cells = SetOf(self.cell_notation)
 

@@ -42,6 +42,7 @@ class Grundy(Problem):
     """
 
     name = "impartial.grundy"
+    title = "Grundy values"
     position_kind = "impartial"
     mistakes = WrongMethod.meanings() | Mistake.meanings()
 

@@ -37,6 +37,7 @@ class Outcomes(Problem):
     """
 
     name = "impartial.outcomes"
+    title = "N and P positions"
     mistakes = TableMistake.meanings() | Mistake.meanings()
 
     take: tuple[Annotated[int, Field(ge=1, le=LARGEST_HEAP, strict=True)], ...] = Field(
@@ -73,15 +74,15 @@ class Outcomes(Problem):
             "A size is **N** if the player to move can force a win, and **P** if not.",
         ]
 
-    @part("normal", weight=2)
+    @part("normal", weight=2, title="Normal play")
     def ask_normal(self) -> Part[Letters]:
         return self._ask_table(misere=False)
 
-    @part("misere", weight=2)
+    @part("misere", weight=2, title="Misère play")
     def ask_misere(self) -> Part[Letters]:
         return self._ask_table(misere=True)
 
-    @part("same")
+    @part("same", title="Same outcome")
     def ask_same(self) -> Part[frozenset[Rational]]:
         sizes, every = Sizes(Count()), frozenset(map(Rational, range(self.upto + 1)))
 

@@ -36,6 +36,7 @@ class ImpartialWinningMove(Problem):
     """
 
     name = "impartial.winning-move"
+    title = "Sums of heap games"
     position_kind = "impartial"
     mistakes = Mistake.meanings()
 
@@ -98,13 +99,13 @@ class ImpartialWinningMove(Problem):
             blocks += size_tables({"g(n)": self._sum.values()})
         return blocks
 
-    @part("nimsum")
+    @part("nimsum", title="Nim-sum")
     def ask_nimsum(self) -> Part[Rational]:
         prompt = "What is the nim-sum of the heaps' Grundy values?"
         mark = by_key(self._sum.refute_nimsum, is_right=denotes)
         return Part(prompt, Nimber(), lambda: Rational(self._sum.total()), mark, one_attempt=True)
 
-    @part("move", weight=2)
+    @part("move", weight=2, title="Winning move")
     def ask_move(self) -> Part[Move | None]:
         prompt, winners = "Give one winning move, if there is any.", self._sum.winners
         mark = by_key(self._sum.refute_move, is_right=lambda given, key: given == key or given in winners())

@@ -28,6 +28,7 @@ class CheckSaddle(ConstantSumPosition):
     """
 
     name = "matrix.check-saddle"
+    title = "Check a saddle point"
     mistakes = marking.Mistake.meanings()
 
     row: Probabilities = Field(description="The probability of each row.", examples=[["2/5", "3/5"]])
@@ -68,7 +69,7 @@ class CheckSaddle(ConstantSumPosition):
         mark = by_key(partial(marking.refute_payoff, self._pair), working=self._payoff_working)
         return Part("What is the row player's expected payoff?", Number(), solve, mark)
 
-    @part("saddle")
+    @part("saddle", title="Saddle point")
     def ask_saddle(self) -> Part[str]:
         return Part(
             "Is this pair a saddle point: is each strategy a best response to the other?",
@@ -77,7 +78,7 @@ class CheckSaddle(ConstantSumPosition):
             by_key(lambda *_: marking.refute_saddle(self._pair), feedback=lambda: [self._conclusion()]),
         )
 
-    @part("response", weight=2)
+    @part("response", weight=2, title="Best response")
     def ask_response(self) -> Part[Mix]:
         return Part(
             "Give a best response for the row player to the column player's strategy: a row, or a mix.",

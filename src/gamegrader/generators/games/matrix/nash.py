@@ -29,6 +29,7 @@ class NashEquilibrium(Problem):
     """
 
     name = "matrix.nash"
+    title = "Nash equilibrium"
     mistakes = marking.Mistake.meanings()
 
     row_payoffs: Payoffs = Field(

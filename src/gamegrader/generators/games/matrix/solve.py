@@ -35,6 +35,7 @@ class SolveMatrix(ConstantSumPosition):
     """
 
     name = "matrix.solve"
+    title = "Solve a matrix game"
     position_kind = "matrix"
     mistakes = Mistake.meanings()
 
@@ -63,11 +64,11 @@ class SolveMatrix(ConstantSumPosition):
 
         return Part("What is the value of the game?", Number(), lambda: self._solved.value, by_key(refute))
 
-    @part("row")
+    @part("row", title="Row strategy")
     def ask_row(self) -> Part[Mix]:
         return self._ask_strategy("row")
 
-    @part("column")
+    @part("column", title="Column strategy")
     def ask_column(self) -> Part[Mix]:
         return self._ask_strategy("column")
 

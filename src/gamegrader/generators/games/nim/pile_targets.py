@@ -31,6 +31,7 @@ class PileTargets(Problem):
     """
 
     name = "nim.pile-targets"
+    title = "Pile targets in Nim"
     position_kind = "nim"
     mistakes = Mistake.meanings()
 
@@ -51,7 +52,7 @@ class PileTargets(Problem):
             binary_table([(f"{label} = {size}", size) for label, size in self._sizes.items()]),
         ]
 
-    @part("targets", weight=3)
+    @part("targets", weight=3, title="Target sizes")
     def ask_targets(self) -> Part[Targets]:
         def slips(given: Targets, key: Targets) -> list[str]:
             return [label for label in key if not denotes(given[label], key[label])]
@@ -68,7 +69,7 @@ class PileTargets(Problem):
             by_entry(refute, slips=slips, guessed=None),
         )
 
-    @part("legal")
+    @part("legal", title="Piles with a move")
     def ask_legal(self) -> Part[frozenset[str]]:
         def refute(label: str) -> Verdict:
             verdict = Mistake.NOT_A_MOVE(f"Pile {label} does not get to its size by losing stones.")

@@ -41,6 +41,7 @@ class NimStateGraph(Problem):
     """
 
     name = "nim.state-graph"
+    title = "The state graph of Nim"
     has_few_instances = True
     position_kind = "nim"
     mistakes = GraphMistake.meanings() | CountMistake.meanings()
@@ -93,13 +94,13 @@ class NimStateGraph(Problem):
             "piles make two children alike.",
         ]
 
-    @part("edges", weight=4)
+    @part("edges", weight=4, title="Graph")
     def ask_edges(self) -> Part[frozenset[Step]]:
         prompt = "Give every edge of the graph, as `position -> position, position, …`."
         graph = StateGraph(self.piles, self.misere)
         return Part(prompt, graph.notation, graph.edges, by_key(graph.refute_edges))
 
-    @part("losing", weight=2)
+    @part("losing", weight=2, title="Losing positions")
     def ask_losing(self) -> Part[frozenset[Position]]:
         prompt = "Which nodes of the graph are losing for the player to move? The end is a node too."
         graph, nodes = StateGraph(self.piles, self.misere), position_set(self.piles)
@@ -108,14 +109,14 @@ class NimStateGraph(Problem):
         )
         return Part(prompt, nodes, graph.losing, mark, follows=("edges",), follow_through=graph.follows)
 
-    @part("children")
+    @part("children", title="Children of the root")
     def ask_children(self) -> Part[Rational]:
         prompt, tree = "How many children does the root of the full tree have?", FullTree(self.piles)
         miscounted = CountMistake.MISCOUNTED("That is not the number of moves from the start.")
         mark = by_key(miscounted, mistaken=tree.mistaken_children, working=tree.children_working)
         return Part(prompt, Count(), lambda: Rational(sum(self.piles)), mark, one_attempt=True)
 
-    @part("nodes", weight=3)
+    @part("nodes", weight=3, title="Size of the tree")
     def ask_nodes(self) -> Part[Rational]:
         prompt = "How many nodes does the full tree have, root and leaves included?"
         tree = FullTree(self.piles)

@@ -30,6 +30,7 @@ class WinProbability(Problem):
     """
 
     name = "nim.win-probability"
+    title = "Random Nim positions"
     version = 2
     has_few_instances = True
     mistakes = Mistake.meanings()

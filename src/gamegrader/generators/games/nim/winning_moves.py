@@ -34,6 +34,7 @@ class NimWinningMoves(Problem):
     """
 
     name = "nim.winning-moves"
+    title = "Winning moves in Nim"
     position_kind = "nim"
     mistakes = Mistake.meanings()
 
@@ -76,7 +77,7 @@ class NimWinningMoves(Problem):
             Piles(sizes=self.piles),
         ]
 
-    @part("nimsum", weight=3)
+    @part("nimsum", weight=3, title="Nim-sum")
     def ask_nimsum(self) -> Part[Rational]:
         def refute(given: Rational, key: Rational) -> Verdict:
             if given == sum(self.piles):
@@ -100,7 +101,7 @@ class NimWinningMoves(Problem):
         mark = by_key(Mistake.WRONG_OUTCOME(), feedback=lambda: [self._reason()])
         return Part("Is the position winning or losing for you?", OUTCOME, self._outcome, mark)
 
-    @part("moves", weight=6)
+    @part("moves", weight=6, title="Winning moves")
     def ask_moves(self) -> Part[frozenset[HeapMove]]:
         moves = SetOf(Take(self.piles))
         return Part(

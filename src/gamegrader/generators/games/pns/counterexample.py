@@ -44,6 +44,7 @@ class PnsCounterexample(Problem):
     """
 
     name = "pns.counterexample"
+    title = "When proof numbers mislead"
     has_few_instances = True
     mistakes = marking.Mistake.meanings()
 

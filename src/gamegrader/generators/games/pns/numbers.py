@@ -27,6 +27,7 @@ class PnsNumbers(PnsPosition):
     """
 
     name = "pns.numbers"
+    title = "Proof and disproof numbers"
     mistakes = marking.Mistake.meanings()
 
     children: int = Field(3, ge=2, le=20, strict=True, description="How many children an expanded leaf gets.")
@@ -71,7 +72,7 @@ class PnsNumbers(PnsPosition):
             by_entry(partial(marking.refute_numbers, self), slips=partial(marking.slips, self.dag)),
         )
 
-    @part("most_proving", weight=3)
+    @part("most_proving", weight=3, title="Most-proving leaves")
     def ask_most_proving(self) -> Part[frozenset[int]]:
         return Part(
             "List every most-proving leaf.",
@@ -81,15 +82,15 @@ class PnsNumbers(PnsPosition):
             follows=("numbers",),
         )
 
-    @part("after_win")
+    @part("after_win", title="After a win")
     def ask_after_win(self) -> Part[UpdateAnswer]:
         return self._ask_update("proves a **win** for the player who moves at that leaf", WON)
 
-    @part("after_loss")
+    @part("after_loss", title="After a loss")
     def ask_after_loss(self) -> Part[UpdateAnswer]:
         return self._ask_update("proves a **loss** for the player who moves at that leaf", LOST)
 
-    @part("after_expansion")
+    @part("after_expansion", title="After an expansion")
     def ask_after_expansion(self) -> Part[UpdateAnswer]:
         event = f"gets **{self.children} children**, all unknown leaves, which you need not list"
         return self._ask_update(event, Pair(1, self.children))

@@ -24,6 +24,7 @@ class PnsProofSets(PnsPosition):
     """
 
     name = "pns.proof-sets"
+    title = "Minimum proof sets"
     mistakes = Mistake.meanings()
 
     @classmethod
@@ -52,11 +53,11 @@ class PnsProofSets(PnsPosition):
     def ask_disproof_set(self) -> Part[frozenset[int]]:
         return self._ask_set(SECOND)
 
-    @part("proof_count", weight=2)
+    @part("proof_count", weight=2, title="Number of proof sets")
     def ask_proof_count(self) -> Part[Rational]:
         return self._ask_count(FIRST)
 
-    @part("disproof_count", weight=2)
+    @part("disproof_count", weight=2, title="Number of disproof sets")
     def ask_disproof_count(self) -> Part[Rational]:
         return self._ask_count(SECOND)
 

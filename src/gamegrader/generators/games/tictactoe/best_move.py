@@ -40,6 +40,7 @@ class TicTacToeBestMove(Problem):
     """
 
     name = "tictactoe.best-move"
+    title = "Best move in tic-tac-toe"
     has_few_instances = True
     guessable = Guessable(
         Fraction(1, 3), "A position has only a few empty cells, and three possible results."
@@ -110,7 +111,7 @@ class TicTacToeBestMove(Problem):
             self._figure([]),
         ]
 
-    @part("move", weight=3)
+    @part("move", weight=3, title="Best move")
     def ask_move(self) -> Part[str]:
         prompt = f"Give a best move for {self._mover}: any that keeps the best result, however slowly."
         square = Square(empty=tuple(CELLS[cell] for cell in self._position.empty))

@@ -29,6 +29,7 @@ class SolveTiles(TilesProblem):
     """
 
     name = "tiles.solve"
+    title = "Sliding-tile puzzle"
     mistakes = Mistake.meanings()
 
     class Options(Problem.Options):
@@ -72,7 +73,7 @@ class SolveTiles(TilesProblem):
             self.figure(("Start", self.start, 0), ("Goal", self.puzzle.goal, 0)),
         ]
 
-    @part("moves", weight=4)
+    @part("moves", weight=4, title="Slides")
     def ask_moves(self) -> Part[Slides | None]:
         prompt = (
             "Reach the goal in as few slides as you can. List the number on each tile that you slide, "
@@ -81,7 +82,7 @@ class SolveTiles(TilesProblem):
         slides = TilesSlid(len(self.start) - 1, is_solved=self.start == self.puzzle.goal)
         return Part(prompt, slides, lambda: self.shortest, partial(mark_slides, self))
 
-    @part("searched")
+    @part("searched", title="Positions searched")
     def ask_searched(self) -> Part[int]:
         def is_nearest(given: int, _: int) -> bool:
             fewest, most = self.positions_met

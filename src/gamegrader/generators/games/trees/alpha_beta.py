@@ -35,6 +35,7 @@ class TreeAlphaBeta(TreePosition):
     """
 
     name = "tree.alpha-beta"
+    title = "Alpha-beta pruning"
     mistakes = Mistake.meanings()
 
     class Options(TreePosition.Options):
@@ -98,7 +99,7 @@ class TreeAlphaBeta(TreePosition):
             by_key(partial(marking.mark_windows, self.nodes), working=lambda: trace(self)),
         )
 
-    @part("pruned", weight=3)
+    @part("pruned", weight=3, title="Pruned leaves")
     def ask_pruned(self) -> Part[frozenset[int]]:
         notation = LeafSet(LeafNumber(self.nodes))
         return Part(

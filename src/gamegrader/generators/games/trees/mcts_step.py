@@ -40,6 +40,7 @@ class MctsStep(MctsPosition):
     """
 
     name = "mcts.step"
+    title = "A step of Monte Carlo tree search"
     mistakes = Mistake.meanings()
 
     class Options(Problem.Options, Conventions):
@@ -82,12 +83,12 @@ class MctsStep(MctsPosition):
             f"{unvisited}. A tie {tie}.",
         ]
 
-    @part("path")
+    @part("path", title="Selection")
     def ask_path(self) -> Part[Path]:
         prompt = "Which path does selection take? If it can take several, give any one."
         return Part(prompt, RootPath(self.nodes), lambda: path_to(self.ends[0]), partial(mark_path, self))
 
-    @part("labels")
+    @part("labels", title="Backup")
     def ask_labels(self) -> Part[Tallies]:
         return Part(
             f"A playout from the end of your path is won by **{self.winner.title()}**, and no node is added. "

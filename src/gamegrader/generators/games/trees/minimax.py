@@ -27,6 +27,7 @@ class TreeMinimax(TreePosition):
     """
 
     name = "tree.minimax"
+    title = "Minimax"
     mistakes = marking.Mistake.meanings()
 
     @classmethod
@@ -49,7 +50,7 @@ class TreeMinimax(TreePosition):
             by_entry(partial(marking.refute_values, self), slips=partial(marking.slips, self.nodes)),
         )
 
-    @part("move")
+    @part("move", title="Best move")
     def ask_move(self) -> Part[str]:
         def is_best_by(given: str, values: Values) -> bool:
             return marking.is_worked_out(self.nodes, values) and given in best_moves(self.nodes, values)

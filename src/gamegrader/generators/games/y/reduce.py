@@ -38,6 +38,7 @@ class YReduce(Problem):
     """
 
     name = "y.reduce"
+    title = "Reducing a Y board"
     mistakes = Mistake.meanings()
 
     rows: Triangle = Field(min_length=2, description="The rows from the apex, of `b`, `w` and `.` for empty.")
@@ -74,7 +75,7 @@ class YReduce(Problem):
             "colour that has at least two of the three, and is empty if neither does.",
         ]
 
-    @part("reduced", weight=4)
+    @part("reduced", weight=4, title="Reduced board")
     def ask_reduced(self) -> Part[Rows]:
         notation = YRows(len(self.rows) - 1)
         return Part("Reduce the board once.", notation, lambda: reduced(self.rows), by_key(self._refute))

@@ -80,6 +80,7 @@ class ExplainKeys(RubricKeys):
 
 class QuestionKeys(RubricKeys):
     id: Slug = key("Names the question in answers files and commands.", "nim")
+    title: str = key("What students see. By default, the title of its type.", "Nim-sums", "", max_length=200)
     problem: str = key("The problem type.", "nim.winning-moves")
     points: Amount = key("Split over the parts.", 4)
     prompt: Markdown = key("Your own words, above the statement.", "Recall Bouton's theorem.", "")

@@ -111,6 +111,7 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
     rubrics = {name: _rubric(keys) for name in asked if name in kind.by_hand}
     return {
         "slug": keys.id,
+        "title": keys.title.strip(),
         "position": position,
         "prompt": keys.prompt,
         "points": Fraction(keys.points),

@@ -22,6 +22,7 @@ class Appeal(Base):
     reply: Mapped[str | None]
     replied_by: Mapped[str | None]
     replied_at: Mapped[datetime | None]
+    reply_seen_at: Mapped[datetime | None]
     action_id: Mapped[int | None] = mapped_column(ForeignKey("action.id"))
     """The override that came with the reply, if one did."""
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from gamegrader.generators import Problem
+from gamegrader.generators import Problem, registry
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.db.database import Base
@@ -77,6 +77,8 @@ class Question(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignment.id"))
     slug: Mapped[str]
+    title: Mapped[str] = mapped_column(default="", server_default="")
+    """The instructor's own, if they gave one. People see `shown_title`."""
     position: Mapped[int]
     prompt: Mapped[str]
     points: Mapped[Fraction]
@@ -117,6 +119,24 @@ class Question(Base):
     def owner(self) -> str:
         """The id of the question whose position this one asks about: its own, unless it shares another's."""
         return self.same_instance_as or self.slug
+
+    @property
+    def shown_title(self) -> str:
+        return self.title or registry.title(self.problem)
+
+    @property
+    def heading(self) -> str:
+        """Its number and title, which tell it from the others of its assignment."""
+        title = self.shown_title
+        return f"{title} (removed)" if self.removed_at else f"{self.position + 1}. {title}"
+
+    def part_title(self, part: str) -> str:
+        return registry.part_title(self.problem, part)
+
+    def heading_of(self, part: str | None) -> str:
+        """A question's only part needs no title of its own."""
+        has_several = len(self.part_points) > 1
+        return f"{self.heading}: {self.part_title(part)}" if part and has_several else self.heading
 
     @property
     def total_points(self) -> Fraction:

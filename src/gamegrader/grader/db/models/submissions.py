@@ -49,6 +49,27 @@ class Answer(Base):
     marks: Mapped[list["Mark"]] = relationship(order_by="Mark.id", lazy="selectin")
 
 
+class AnswerDraft(Base):
+    """What a person has typed or attached for one part, and not submitted."""
+
+    __tablename__ = "answer_draft"
+
+    member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), primary_key=True)
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    """A question or a practice problem, such as `question 12`."""
+    part: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str | None]
+    """None once it is submitted. The row stays, so that a save which was under way cannot bring it back."""
+    files: Mapped[list[Any]] = mapped_column(default=list)
+    based_on: Mapped[str] = mapped_column(default="")
+    """The submitted work that its writer had seen."""
+    page: Mapped[str] = mapped_column(default="")
+    """The showing of the form that saved the text."""
+    serial: Mapped[int] = mapped_column(default=0)
+    """Counts that page's saves, which can arrive out of order."""
+    saved_at: Mapped[datetime] = mapped_column(default=now)
+
+
 class Mark(Base):
     """Marks are only ever added. `rules.current_mark` says which of an answer's counts."""
 

@@ -53,6 +53,10 @@ export function addEditor(box) {
   });
   if (document.activeElement === box) view.focus();
   box.hidden = true;
+  // A draft from another device is put into the box.
+  box.addEventListener("input", () => {
+    if (box.value !== view.state.doc.toString()) view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: box.value } });
+  });
   document.getElementById(box.getAttribute("aria-describedby")).append(` ${keys}`);
   part.querySelector("input[type=file][name^='program.']").addEventListener("change", ({ target }) => open(target, view));
 }

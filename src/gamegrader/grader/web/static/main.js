@@ -2,8 +2,8 @@
 import { keepDrafts } from "./drafts.js";
 import "./failures.js";
 import { markByKeys } from "./marking.js";
+import "./menus.js";
 import { addSteps } from "./steps.js";
-import { showOwnTime } from "./times.js";
 import "./verdicts.js";
 import { addWidget } from "./widgets/index.js";
 
@@ -13,11 +13,17 @@ const enhancements = {
   // The editor is large, so only a page with a program loads it.
   "textarea.program:enabled": async (box) => (await import("./editor.js")).addEditor(box),
   "figure[data-line]": addSteps,
-  "time, [data-own-zone]": showOwnTime,
+  "[data-own-zone]": chooseOwnZone,
+  ".tabs [aria-current]": (tab) => (tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2),
   "form[data-sends-itself]": (form) => form.submit(),
   "#marking": markByKeys,
 };
 const done = new WeakSet();
+
+function chooseOwnZone(select) {
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...select.options].some((option) => option.value === own)) select.value = own;
+}
 
 function enhance() {
   for (const [selector, improve] of Object.entries(enhancements)) {
