@@ -1,7 +1,8 @@
 """Problem types. With `notation` and `documents`, these names are all that a new type needs."""
 
 from gamegrader.generators.budget import until_over_budget, within_budget
-from gamegrader.generators.gallery import GalleryEntry
+from gamegrader.generators.gallery import GalleryEntry, Illustration
+from gamegrader.generators.hints import FormHints, Hint
 from gamegrader.generators.markers import by_element, by_entry, by_key, wrong_entries
 from gamegrader.generators.mistakes import MistakenAnswers, NamedMistake, diagnose
 from gamegrader.generators.practice import PracticeGame
@@ -11,8 +12,11 @@ from gamegrader.generators.verdict import FOLLOW_THROUGH, RIGHT, Verdict, mark_s
 __all__ = [
     "FOLLOW_THROUGH",
     "RIGHT",
+    "FormHints",
     "GalleryEntry",
     "Guessable",
+    "Hint",
+    "Illustration",
     "MistakenAnswers",
     "NamedMistake",
     "Part",

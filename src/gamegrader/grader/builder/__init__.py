@@ -1,1 +1,1 @@
-"""Writing an assignment on the pages: drafts and previews."""
+"""Writing an assignment on the pages: drafts, their forms, their faults and their previews."""

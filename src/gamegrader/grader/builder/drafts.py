@@ -1,41 +1,35 @@
-"""Assignment files that are being written on the pages. A draft is its TOML, comments and all."""
+"""Assignment files that are being written on the pages. A draft is its TOML, comments, faults and all."""
 
-from difflib import unified_diff
-from itertools import count
+from collections.abc import Callable
 from typing import Any
 
-import tomlkit
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
-from tomlkit import TOMLDocument
 
-from gamegrader.generators import registry
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.file import toml_edits
 from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.assignments.file.toml_rewriting import Values, rewrite
+from gamegrader.grader.builder import documents
+from gamegrader.grader.builder.merging import Clash, Merge
+from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import assign
 from gamegrader.grader.db.models import Assignment, Course, Draft
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.publishing import definition, service, source
-from gamegrader.grader.support.errors import Conflict, NotFound
+from gamegrader.grader.publishing import definition, source
+from gamegrader.grader.support.errors import Conflict, NotFound, Unavailable
 from gamegrader.grader.support.hashing import digest
-from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.support.times import now
 
-USUAL_POINTS = 4
-MOST_EARLIER_KEPT = 20
+MOST_TRIES = 5
 
 
 class SavedElsewhere(Conflict):
-    """The page that an edit comes from does not show the draft's latest save."""
+    """Another tab or a colleague has changed the very values that an edit changes."""
 
-    def __init__(self, opened: str, stored: Draft) -> None:
-        super().__init__(
-            "this draft has been saved in another tab, or by a colleague, since this page was opened"
-        )
-        diff = list(unified_diff(opened.splitlines(), stored.source.splitlines(), lineterm="", n=2))
-        self.difference = "\n".join("…" if line.startswith("@@") else line for line in diff[3:])
-        self.version = version(stored.source)
+    def __init__(self, clashes: list[Clash], stored: Draft) -> None:
+        super().__init__("this draft has been changed in another tab, or by a colleague")
+        self.clashes, self.version = clashes, version(stored.source)
+        self.document = documents.read(stored.source)
 
 
 def of_course(db: Session, course: Course) -> list[Draft]:
@@ -45,105 +39,112 @@ def of_course(db: Session, course: Course) -> list[Draft]:
 def find(db: Session, course: Course, draft_id: int, to_change: bool = False) -> Draft:
     draft = db.get(Draft, draft_id, with_for_update=to_change or None)
     if not draft or draft.course_id != course.id:
-        raise NotFound(f"there is no draft {draft_id}")
+        raise NotFound("this draft has been published or deleted")
     return draft
 
 
+def version(text: str) -> str:
+    """The digest by which a page says which source it shows."""
+    return digest(text)
+
+
+def slug_of(draft: Draft) -> str:
+    return str(documents.read(draft.source).get("slug", "")).lower()
+
+
+def published_as(db: Session, course: Course, slug: object) -> Assignment | None:
+    has_that_slug = func.lower(Assignment.slug) == str(slug).lower()
+    return db.scalar(assignments.of_course(course, even_if_withdrawn=True).where(has_that_slug))
+
+
+def taken_slugs(db: Session, course: Course, besides: int | None = None) -> set[str]:
+    published = db.scalars(select(Assignment.slug).filter_by(course_id=course.id))
+    return {*map(str.lower, published), *(slug_of(one) for one in of_course(db, course) if one.id != besides)}
+
+
 def of_file(course: Course, file: AssignmentFile) -> Draft:
-    return Draft(course_id=course.id, title=file.settings["title"], source=file.source, saved_at=now())
+    return Draft(course_id=course.id, **_columns(file.source))
+
+
+def of_document(course: Course, document: Values) -> Draft:
+    """The draft of a new assignment, which must not replace any that is published under its slug."""
+    return Draft(course_id=course.id, based_on=definition.UNPUBLISHED, **_columns(rewrite("", document)))
 
 
 def of_published(db: Session, assignment: Assignment) -> Draft:
     text, revision = source.current(db, assignment), definition.revision(db, assignment)
-    columns = {"title": assignment.title, "source": text, "saved_at": now()}
-    return Draft(course_id=assignment.course_id, based_on=revision, base=text, **columns)
+    return Draft(course_id=assignment.course_id, based_on=revision, base=text, **_columns(text))
 
 
-def version(text: str) -> str:
-    """The digest by which a form says which source it shows."""
-    return digest(text)
+def keep(db: Session, course: Course, new: Draft) -> Draft:
+    """Store a new draft. A published assignment has only one, which is returned if it has edits."""
+    courses.lock(db, course, even_if_frozen=True)
+    slug = slug_of(new)
+    others = of_course(db, course) if published_as(db, course, slug) else []
+    others = [
+        other for other in others if other.based_on != definition.UNPUBLISHED and slug_of(other) == slug
+    ]
+    if not others:
+        db.add(new)
+        return new
+    kept = next((other for other in others if other.source != other.base), others[0])
+    for other in others:
+        if other is not kept and other.source == other.base:
+            db.delete(other)
+    if find(db, course, kept.id, to_change=True).source == kept.base:
+        assign(kept, _columns(new.source) | {"based_on": new.based_on, "base": new.base})
+    return kept
 
 
-def as_opened(draft: Draft, opened_version: str) -> str:
-    """The source that a form showed. If it is too old to be kept, the oldest that is kept stands in."""
-    kept = [draft.source, *draft.earlier]
-    return (
-        next((text for text in kept if version(text) == opened_version), kept[-1])
-        if opened_version
-        else draft.source
-    )
+def change(
+    site: Site, course: Course, draft_id: int, edit: Callable[[Session, Draft], dict[str, Any]]
+) -> tuple[Draft, str]:
+    """Store the columns that `edit` gives. Returns the draft, and the version that was edited.
+
+    No lock is held while it works, so it starts again if somebody saves meanwhile.
+    """
+    for _ in range(MOST_TRIES):
+        with site.read() as db:
+            before = find(db, course, draft_id)
+            columns = edit(db, before)
+        if all(getattr(before, name) == value for name, value in columns.items()):
+            return before, version(before.source)
+        columns |= _columns(columns["source"])
+        with site.write() as db:
+            draft = find(db, course, draft_id, to_change=True)
+            if (draft.source, draft.based_on) == (before.source, before.based_on):
+                assign(draft, columns)
+                return draft, version(before.source)
+    raise Unavailable("this draft is being saved elsewhere; try again")
 
 
-def save(
-    site: Site, course: Course, draft_id: int, opened: str, edited: str, seen: str = ""
-) -> AssignmentFile:
-    """Store a valid edit of the source `opened`, merged with any later save that has been `seen`."""
-    with site.read() as db:
-        stored = find(db, course, draft_id)
-        file = service.read_for(db, course, edited.encode())
-        if stored.source not in (opened, file.source):
-            if seen != version(stored.source):
-                raise SavedElsewhere(opened, stored)
-            file = service.read_for(db, course, toml_edits.merge(opened, edited, stored.source).encode())
-    _replace(site, course, stored, file)
-    return file
+def merged(stored: Draft, base: Values, mine: Values, seen: str = "", keeps_mine: bool = True) -> Values:
+    """A draft's values with an edit of `base`. A clash is refused, unless this source has been `seen`."""
+    merge = Merge(keeps_mine)
+    document: Values = merge.of(base, mine, documents.read(stored.source))
+    if merge.clashes and seen != version(stored.source):
+        raise SavedElsewhere(merge.clashes, stored)
+    return document
 
 
-def catch_up(site: Site, course: Course, draft_id: int, seen: str) -> None:
-    """Merge into a draft what has changed in its assignment, up to the revision that was `seen`."""
-    with site.read() as db:
-        stored = find(db, course, draft_id)
-        assignment = service.find_replaced(db, course, service.read_for(db, course, stored.source.encode()))
-        if not assignment or definition.revision(db, assignment) != seen:
-            raise Conflict("the assignment has changed again; preview publishing to see how")
-        base = stored.base
-        if not base or toml_edits.parse(base)["slug"] != assignment.slug:
-            base = source.with_revision(assignment.source, None)
-        latest = source.current(db, assignment)
-        merged = toml_edits.merge(base, source.with_revision(stored.source, None), latest)
-        file = service.read_for(db, course, merged.encode())
-    _replace(site, course, stored, file, based_on=seen, base=latest)
+def caught_up(db: Session, course: Course, stored: Draft, seen: str) -> dict[str, Any]:
+    """A draft's columns, with what has changed in its assignment up to the revision that was `seen`."""
+    mine = documents.read(source.with_revision(stored.source, None))
+    assignment = published_as(db, course, mine.get("slug"))
+    if not assignment or definition.revision(db, assignment) != seen:
+        return {}
+    base = stored.base
+    if not base or documents.read(base)["slug"] != assignment.slug:
+        base = source.with_revision(assignment.source, None)
+    latest = source.current(db, assignment)
+    both = Merge().of(documents.read(base), mine, documents.read(latest))
+    return {
+        "source": rewrite(latest if stored.source == base else stored.source, both),
+        "based_on": seen,
+        "base": latest,
+    }
 
 
-def _replace(site: Site, course: Course, as_read: Draft, file: AssignmentFile, **columns: str) -> None:
-    """Store a draft's new source, unless somebody has saved another since it was read."""
-    with site.write() as db:
-        draft = find(db, course, as_read.id, to_change=True)
-        if draft.source not in (as_read.source, file.source):
-            raise SavedElsewhere(as_read.source, draft)
-        if draft.source != file.source:
-            draft.earlier = [draft.source, *draft.earlier][:MOST_EARLIER_KEPT]
-        assign(draft, {"source": file.source, "title": file.settings["title"], "saved_at": now(), **columns})
-
-
-def blank(db: Session, course: Course) -> TOMLDocument:
-    taken = {row.slug.lower() for row in db.scalars(assignments.of_course(course, even_if_withdrawn=True))}
-    taken |= {str(toml_edits.parse(draft.source)["slug"]).lower() for draft in of_course(db, course)}
-    number = next(number for number in count(1) if f"hw{number}" not in taken)
-    return tomlkit.parse(f'slug = "hw{number}"\ntitle = "Homework {number}"\n')
-
-
-def questions(document: TOMLDocument) -> Any:
-    return document.setdefault("question", tomlkit.aot())
-
-
-def add_question(document: TOMLDocument, problem: str) -> int:
-    """Add a question of a problem type at the end, and return its place."""
-    kind, listed = problem_type(problem), questions(document)
-    stem, taken = problem.partition(".")[2], {str(question["id"]).lower() for question in listed}
-    name = next(name for name in (f"{stem}{n if n > 1 else ''}" for n in count(1)) if name not in taken)
-    points = 0 if kind.is_declaration else USUAL_POINTS
-    question: dict[str, Any] = {"id": name, "problem": problem, "points": points}
-    if not registry.generates(kind):
-        example = kind.model_validate(kind.examples[0])
-        question["instance"] = example.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
-    listed.append(question)
-    return len(listed) - 1
-
-
-def rearrange(document: TOMLDocument, place: int, step: int | None) -> None:
-    """Move a question by `step`, or remove it if that is None."""
-    listed = questions(document)
-    question = listed.pop(place)
-    if step is not None:
-        listed.insert(max(place + step, 0), question)
+def _columns(text: str) -> dict[str, Any]:
+    title = str(documents.read(text).get("title", "")).strip()[:200]
+    return {"source": text, "title": title or "Untitled", "saved_at": now()}

@@ -1,100 +1,152 @@
-"""The builder's preview of one question, as a named student has it or would be given it."""
+"""The builder's preview of questions, as a named student has them or would be given them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy.orm import Session
 
+from gamegrader.generators import Problem
 from gamegrader.generators.documents import parse_markdown, to_html
 from gamegrader.generators.marking import model_answer
+from gamegrader.generators.notation import Prose
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
+from gamegrader.grader.assignments.allocation import AllocatedInstance, Allocation, AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.courses.directory import find_student
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import Course, Instance, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook import loading
+from gamegrader.grader.grading.points import show
 from gamegrader.grader.publishing import allowed_changes, service
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.hashing import digest
 from gamegrader.grader.support.problem_types import problem_type
 
-MOST_ALLOCATIONS_KEPT = 8
+MOST_KEPT = 500
 
-_recent: dict[str, Allocation] = {}
+# A preview follows each pause in typing, and most pauses change nothing that is drawn.
+_recent: dict[str, tuple[AllocatedInstance, list[int] | None]] = {}
 
 
 def preview_job(site: Site, payload: Payload, progress: Progress) -> Save:
+    """Of the question at `place`, with its solution, or of the whole assignment if that is None."""
     with site.read() as db:
         course = db.get_one(Course, payload["course"])
         file = service.read_for(db, course, payload["source"].encode())
-        columns = file.questions[payload["place"]]
-        question = Question(**columns)
-        (owner,) = (other for other in file.questions if other["slug"] == question.owner)
         addresses = {name: files.address(course, row.digest) for name, row in files.named(db, course).items()}
         student = Member(id=0, student_id=payload["student"], student_key=payload["student"].casefold())
         students: Sequence[Member] = [student]
         with suppress(NotFound):
-            student = Directory(db, course).find_student(payload["student"])
+            student = find_student(db, course, payload["student"])
             students = db.scalars(courses.students(course)).all()
-        issued = _issued_instance(db, course, file, owner, student)
-    kind = problem_type(question.problem)
-    if issued:
-        # The file has today's key and words; the instance has this student's numbers and order.
-        version = owner["versions"][issued.version or 0] if owner["versions"] else {}
-        data = issued.data | {n: version[n] for n in (*kind.key_fields, *kind.word_fields) if n in version}
-    else:
-        data = _allocate(file, course, owner, students, progress).instances[student.id].solved.data
-    if question.same_instance_as:
-        request = AllocationRequest(question, [student], shared={student.id: Instance(data=data)})
-        allocation = service.allocate(file, course.secret, [request], progress, map)[question.slug]
-        data = allocation.instances[student.id].solved.data
-    problem = kind.model_validate(data)
-    prompts = {part: question.prompt_of(problem, part) for part in question.part_points}
-    keys = {part: model_answer(problem, part) for part in question.weights}
-    result = {
-        "student": student.student_id,
-        "is_sample": not student.id,
-        "statement": to_html([*parse_markdown(question.prompt), *problem.statement()], addresses),
-        "parts": [
-            [to_html(parse_markdown(prompt), addresses), keys.get(part, "")]
-            for part, prompt in prompts.items()
-        ],
-        "solution": to_html(problem.solution()),
+        issued = _issued(db, course, file, student)
+    dealer, is_whole = _Dealer(file, course, student, students, issued, progress), payload["place"] is None
+    shown = []
+    for columns in file.questions if is_whole else [file.questions[payload["place"]]]:
+        data, keys = dealer.instance(columns)
+        problem = problem_type(columns["problem"]).model_validate(data)
+        solution = "" if is_whole else to_html(problem.solution())
+        shown.append(_view(Question(**columns), problem, keys, addresses) | {"solution": solution})
+    intro = to_html(parse_markdown(file.settings["intro"]), addresses) if is_whole else ""
+    return lambda _: {"is_whole": is_whole, "intro": intro, "questions": shown}
+
+
+@dataclass
+class _Dealer:
+    file: AssignmentFile
+    course: Course
+    student: Member
+    students: Sequence[Member]
+    issued: dict[str, Instance]
+    progress: Progress
+
+    def instance(self, columns: Columns) -> tuple[dict[str, Any], dict[str, str]]:
+        """The student's instance, and its keys if they came with it."""
+        if name := columns["same_instance_as"]:
+            (owner,) = (other for other in self.file.questions if other["slug"] == name)
+            shared = {self.student.id: Instance(data=self.instance(owner)[0])}
+            request = AllocationRequest(Question(**columns), [self.student], shared=shared)
+            solved = self._allocate(request).instances[self.student.id].solved
+        elif issued := self.issued.get(columns["slug"]):
+            # The file has today's key and words; the instance has this student's numbers and order.
+            kind = problem_type(columns["problem"])
+            version = columns["versions"][issued.version or 0] if columns["versions"] else {}
+            return issued.data | {
+                n: version[n] for n in (*kind.key_fields, *kind.word_fields) if n in version
+            }, {}
+        else:
+            solved = self._as_publishing_would(columns).solved
+        return solved.data, solved.keys
+
+    def _as_publishing_would(self, columns: Columns) -> AllocatedInstance:
+        """A draw that repeats an earlier classmate's is made again. Only then do later ones matter."""
+        alone, band = self._among(columns, [self.student])
+        columns = columns | {"band": band}
+        so_far = [other for other in self.students if other.id <= self.student.id]
+        if len(so_far) == 1 or self._among(columns, so_far)[0] == alone:
+            return alone
+        return self._among(columns, so_far if columns["versions"] else self.students)[0]
+
+    def _among(
+        self, columns: Columns, students: Sequence[Member]
+    ) -> tuple[AllocatedInstance, list[int] | None]:
+        """The student's instance if these were the class, and the band of difficulty."""
+        content = [columns[name] for name in ("slug", "weights", *allowed_changes.CONTENT)]
+        people = [(one.id, one.student_id, one.student_key) for one in (self.student, *students)]
+        settings = self.file.settings
+        key = digest(self.course.secret, settings["slug"], settings["secret_digits"], content, people)
+        if key not in _recent:
+            if len(_recent) >= MOST_KEPT:
+                _recent.clear()
+            allocation = self._allocate(AllocationRequest(Question(**columns), students))
+            _recent[key] = allocation.instances[self.student.id], allocation.band
+        return _recent[key]
+
+    def _allocate(self, request: AllocationRequest) -> Allocation:
+        return service.allocate(self.file, self.course.secret, [request], self.progress, map)[
+            request.question.slug
+        ]
+
+
+def _issued(db: Session, course: Course, file: AssignmentFile, student: Member) -> dict[str, Instance]:
+    """By slug, the student's instances that publishing the file would leave with them."""
+    if not (assignment := service.find_replaced(db, course, file)):
+        return {}
+    rulings, written = loading.rulings(db, assignment.id), {one["slug"]: one for one in file.questions}
+    kept = {
+        question.id: question
+        for question in assignment.all_questions
+        if (columns := written.get(question.slug))
+        and question.problem == columns["problem"]
+        and not allowed_changes.changed_content(question, rulings, columns)
     }
-    return lambda _: result
+    instances = assignments.instances(db, list(kept.values()), [student.id]) if kept else {}
+    return {kept[question_id].slug: instance for (question_id, _), instance in instances.items()}
 
 
-def _issued_instance(
-    db: Session, course: Course, file: AssignmentFile, columns: Columns, student: Member
-) -> Instance | None:
-    """The instance that the student has, if publishing these columns would leave it with them."""
-    assignment = service.find_replaced(db, course, file)
-    for question in assignment.all_questions if assignment else ():
-        if question.slug == columns["slug"] and question.problem == columns["problem"]:
-            rulings = loading.rulings(db, question.assignment_id)
-            if not allowed_changes.changed_content(question, rulings, columns):
-                return assignments.instances(db, [question], [student.id]).get((question.id, student.id))
-    return None
-
-
-def _allocate(
-    file: AssignmentFile, course: Course, columns: Columns, students: Sequence[Member], progress: Progress
-) -> Allocation:
-    """Allocate to the whole class, as publishing does, since a draw that repeats a classmate's is made again.
-
-    A preview follows each pause in typing, so the last few results are cached.
-    """
-    content = [columns[name] for name in ("slug", "weights", *allowed_changes.CONTENT)]
-    people = [(student.id, student.student_id, student.student_key) for student in students]
-    key = digest(course.secret, file.settings["slug"], file.settings["secret_digits"], content, people)
-    if not (allocation := _recent.get(key)):
-        if len(_recent) >= MOST_ALLOCATIONS_KEPT:
-            _recent.clear()
-        requests = [AllocationRequest(Question(**columns), students)]
-        allocation = service.allocate(file, course.secret, requests, progress, map)[columns["slug"]]
-        _recent[key] = allocation
-    return allocation
+def _view(question: Question, problem: Problem, keys: dict[str, str], addresses: dict[str, str]) -> Payload:
+    parts = []
+    for name, points in question.part_points.items():
+        notation = problem.ask(name).notation.with_precision(question.precision)
+        is_prose = isinstance(notation, Prose)
+        key = (keys.get(name) or model_answer(problem, name)) if name in question.weights else ""
+        parts.append(
+            {
+                "prompt": to_html(parse_markdown(question.prompt_of(problem, name)), addresses),
+                "points": show(points),
+                "form": "" if is_prose else notation.form,
+                "choices": list(notation.choices),
+                "key": "" if is_prose else key,
+            }
+        )
+    return {
+        "heading": question.heading,
+        "points": show(question.total_points),
+        "statement": to_html([*parse_markdown(question.prompt), *problem.statement()], addresses),
+        "parts": parts,
+    }

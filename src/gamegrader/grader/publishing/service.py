@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel, Field
-from sqlalchemy import exists, func, select, update
+from sqlalchemy import delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest, problem_type
@@ -192,6 +192,8 @@ def commit(db: Session, prepared: Prepared, actor: str) -> Report:
     details = {"assignment": assignment.slug, "changes": report.changes, "source": assignment.source}
     courses.record(db, course, actor, "published", **details)
     if origin.draft:
+        # A draft stays only if it has been edited since it was reviewed.
+        db.execute(delete(Draft).filter_by(id=origin.draft, source=plan.file.source))
         base = {"based_on": definition.revision(db, assignment), "base": assignment.source}
         db.execute(update(Draft).filter_by(id=origin.draft).values(base))
     # Students may have joined while the instances were being drawn.

@@ -19,7 +19,9 @@ from gamegrader.grader.web import (
     batches,
     builder,
     courses,
+    draft_edits,
     jobs,
+    keys,
     lti_launch,
     marking,
     monitoring,
@@ -27,6 +29,7 @@ from gamegrader.grader.web import (
     people,
     platforms,
     practice,
+    previews,
     reading,
     signin,
     static_files,
@@ -34,8 +37,9 @@ from gamegrader.grader.web import (
     terms,
 )
 
+_BUILDER = draft_edits, previews, keys
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_MODULES = signin, courses, answering, answer_drafts, attempts, practice, monitoring, *_FOR_STAFF
+_MODULES = signin, courses, answering, answer_drafts, attempts, practice, monitoring, *_FOR_STAFF, *_BUILDER
 # Their forms carry something signed in place of our token: a launch's state, or a ticket.
 _WITHOUT_CSRF = lti_launch, reading
 

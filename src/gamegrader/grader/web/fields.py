@@ -1,4 +1,4 @@
-"""Form fields made from a model's JSON Schema, so that every type and every action has a form."""
+"""Plain form fields made from the JSON Schema of an operation's input, so that every operation has a form."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping
@@ -11,14 +11,13 @@ from flask import request
 from pydantic import BaseModel
 from tomlkit.exceptions import TOMLKitError
 
-from gamegrader.generators.documents.instructor_text import LONGEST_TEXT
+from gamegrader.generators.problem import in_words
 from gamegrader.grader.assignments.file import backslashes, toml_edits
 from gamegrader.grader.support.errors import Refusal
 
-_TALL = ("rubric", "versions", "choices", "lines", "tests", "hidden", "wrong_answers")
 _TIMES = ("opens", "due", "closes")
-_LONG = ("intro", "prompt", "text", "file", "instance.text", "instance.code", "instance.book", "options.book")
-_LONGEST_LINE = 40
+_LONG = ("text", "file")
+_YES_OR_NO = {"true": "Yes", "false": "No"}
 
 plain = toml_edits.plain
 
@@ -26,27 +25,21 @@ plain = toml_edits.plain
 class Field(NamedTuple):
     name: str
     key: str
+    label: str
     kind: str
-    """`text`, `long`, `code`, `datetime-local`, `choice`, or `toml` for a value as the file has it."""
-    is_tall: bool
+    """`text`, `long`, `datetime-local`, `choice`, or `toml` for a number or a list."""
     help: str
     value: str
     placeholder: str
-    choices: list[str]
+    choices: Mapping[str, str]
     required: bool
 
-    @property
-    def label(self) -> str:
-        return self.key.replace("_", " ").capitalize()
 
-
-def of(
-    model: type[BaseModel], values: Mapping[str, Any], prefix: str = "", without: Collection[str] = ()
-) -> list[Field]:
+def of(model: type[BaseModel], values: Mapping[str, str], without: Collection[str] = ()) -> list[Field]:
     schema = model.model_json_schema()
     required = schema.get("required", ())
     form = [
-        _field(prefix, key, about, values.get(key), key in required)
+        _field(key, about, values.get(key, ""), key in required)
         for key, about in schema["properties"].items()
         if key not in without
     ]
@@ -61,65 +54,41 @@ def changes(fields: list[Field]) -> Iterator[tuple[str, Any]]:
             yield field.key, _read(field, text) if text.strip() else None
 
 
-def _field(prefix: str, key: str, about: dict[str, Any], value: Any, required: bool) -> Field:
+def _field(key: str, about: dict[str, Any], value: str, required: bool) -> Field:
     forms = [form for form in about.get("anyOf", [about]) if form.get("type") != "null"]
-    only, value = forms[0] if len(forms) == 1 else {}, plain(value)
-    choices = ["true", "false"] if only.get("type") == "boolean" else list(map(str, only.get("enum", ())))
-    if choices:
+    only = forms[0] if len(forms) == 1 else {}
+    choices = {str(choice): in_words(str(choice)) for choice in only.get("enum", ())}
+    if choices := _YES_OR_NO if only.get("type") == "boolean" else choices:
         kind = "choice"
-    elif only.get("contentMediaType") == "text/x-python" and not isinstance(value, dict):
-        kind = "code"
-    elif only.get("type") == "string" and not isinstance(value, dict):
-        is_time = key in _TIMES and not getattr(value, "tzinfo", None)
-        is_long = prefix + key in _LONG or only.get("maxLength") == LONGEST_TEXT or "\n" in str(value)
-        kind = "datetime-local" if is_time else "long" if is_long else "text"
+    elif only.get("type") == "string":
+        kind = "datetime-local" if key in _TIMES else "long" if key in _LONG else "text"
     else:
         kind = "toml"
-    default, example = about.get("default"), next(iter(about.get("examples", ())), None)
-    hint = _written(default, "text") if default not in (None, [], {}, "") else ""
+    default = about.get("default")
+    usual = (
+        ""
+        if default in (None, [], {})
+        else default
+        if isinstance(default, str)
+        else toml_edits.spell(default)
+    )
     limits = (
         f" From {only['minimum']:,} to {only['maximum']:,}." if {"minimum", "maximum"} <= set(only) else ""
     )
-    sample = (
-        f" Such as `{_written(example, kind)}`."
-        if kind == "toml" and isinstance(example, list | dict)
-        else ""
-    )
-    about_it = f"{about.get('description', '')}{limits}{sample}"
-    return Field(
-        prefix + key,
-        key,
-        kind,
-        kind == "toml" and key in _TALL,
-        about_it,
-        "" if value is None else _shown(value, kind),
-        hint,
-        choices,
-        required,
-    )
-
-
-def _shown(value: Any, kind: str) -> str:
-    """A long list has an item to a line."""
-    if len(text := _written(value, kind)) > _LONGEST_LINE and isinstance(value, list):
-        return "[\n{}]".format("".join(f"  {_written(item, kind)},\n" for item in value))
-    return text
-
-
-def _written(value: Any, kind: str) -> str:
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds" if value.second or value.tzinfo else "minutes")
-    return value if isinstance(value, str) and kind != "toml" else toml_edits.spell(value)
+    # pydantic gives every field a title, which is its name unless the author wrote one.
+    title = about.get("title", "")
+    label = in_words(key) if title in ("", key.title().replace("_", " ")) else title
+    help_text = f"{about.get('description', '')}{limits}"
+    return Field(key, key, label, kind, help_text, value, choices.get(usual, usual), choices, required)
 
 
 def _read(field: Field, text: str) -> Any:
     try:
         if field.kind == "datetime-local":
             return datetime.fromisoformat(text.strip())
-        if field.kind in ("long", "code"):
-            return toml_edits.item(text)
-        is_text = field.kind == "text" or (field.kind == "choice" and field.choices != ["true", "false"])
-        return text.strip() if is_text else _value(text.strip())
+        if field.kind == "long":
+            return text
+        return _value(text.strip()) if field.kind == "toml" or field.choices == _YES_OR_NO else text.strip()
     except (TOMLKitError, ValueError, RecursionError):
         form = (
             "a date and a time" if field.kind == "datetime-local" else 'a value such as 3, "text" or [1, 2]'

@@ -1,21 +1,18 @@
 """Following a job, and applying one that was a dry run."""
 
 from apiflask import APIBlueprint
-from flask import flash
+from flask import flash, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.adjustments import job_previews
-from gamegrader.grader.adjustments.base import Report as Adjusted
-from gamegrader.grader.db.models import DONE, INSTRUCTORS, STAFF, Assignment, Job
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Assignment, Draft, Job
 from gamegrader.grader.http.context import site
-from gamegrader.grader.insight.fairness import Fairness
-from gamegrader.grader.publishing.service import Report as Published
 from gamegrader.grader.support.errors import NotFound
+from gamegrader.grader.web import job_results
 from gamegrader.grader.web.access import COURSE, page
-from gamegrader.grader.web.forms import redirect_to, sentence, show
+from gamegrader.grader.web.forms import redirect_to, row_id, sentence, show
 
 blueprint = APIBlueprint("job", __name__, enable_openapi=False)
 
@@ -28,6 +25,11 @@ TITLES = {
     "invite": "Invitations",
     "preview": "Preview",
 }
+_ADJUSTMENTS = {
+    "correct-key": "Correcting a key",
+    "reissue": "Giving new problems",
+    "regrade": "Marking again",
+}
 
 
 @page(blueprint, "GET", f"{COURSE}/jobs/<int:job_id>", STAFF)
@@ -35,19 +37,18 @@ def follow(who: Caller, job_id: int) -> ResponseReturnValue:
     with site().read() as db:
         job = _find(db, who, job_id)
         assignment = db.get(Assignment, job.payload.get("assignment", 0))
-    shown: object = job.result
-    if job.status == DONE and job.kind == "fairness":
-        report = Fairness.model_validate(job.result)
-        shown = {"tables": to_html(report.document()), "charts": to_html(report.charts().apart())}
-    elif job.status == DONE and job.kind in ("publish", "adjust"):
-        shown = (Published if job.kind == "publish" else Adjusted).model_validate(job.result)
+        draft = db.get(Draft, job.payload.get("draft") or request.args.get("draft", 0, type=row_id))
+        shown = job_results.of(db, who.course, job, assignment)
+    is_trial = job_previews.is_preview(job)
+    title = "Review and publish" if is_trial and job.kind == "publish" else TITLES[job.kind]
     return show(
         "staff/job.html",
         job=job,
-        title=TITLES[job.kind],
-        result=shown,
+        title=_ADJUSTMENTS.get(job.payload.get("kind", ""), title),
         assignment=assignment,
-        is_trial=job_previews.is_preview(job),
+        draft=draft if draft and draft.course_id == who.course.id and who.role in INSTRUCTORS else None,
+        is_trial=is_trial,
+        **shown,
     )
 
 

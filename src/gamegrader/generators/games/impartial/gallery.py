@@ -1,7 +1,11 @@
 """How these problem types appear in the gallery."""
 
-from gamegrader.generators import GalleryEntry
+from gamegrader.generators import GalleryEntry, Illustration
 from gamegrader.generators.documents import Piles
 
-PICTURES = {"impartial.winning-move": Piles(sizes=[9, 12, 10])}
+PICTURES = {
+    "impartial.grundy": Illustration.of_table("Grundy values.", ["n12345", "g1231?"], ["?"], 0.7),
+    "impartial.outcomes": Illustration.of_table("N and P positions.", ["012345", "PNNPNN"], ["P"], 0.7),
+    "impartial.winning-move": Piles(sizes=[9, 12, 10]),
+}
 GALLERY = GalleryEntry("Nim and impartial games", PICTURES, position=10)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -30,6 +30,12 @@ Columns = dict[str, Any]
 LARGEST_ASSIGNMENT = 4 * 2**20
 
 _AS_WRITTEN = {"slug", "title", "intro", "mode", "attempts", "feedback", "hide_names"}
+
+
+class BadKeys(BadFile):
+    """Its `causes` are its faults by key, for a form that has no lines."""
+
+    causes: Sequence[tuple[Path, str]] = ()
 
 
 @dataclass(frozen=True)
@@ -99,8 +105,10 @@ def _pasted_character(source: str, line: int) -> str:
 
 
 def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:
-    shown, lines = islice(faults, MOST_FAULTS_SHOWN), Lines(source)
-    return BadFile([Fault(lines.of(path), f"{spell(path)}: {cause}") for path, cause in shown])
+    shown, lines = list(islice(faults, MOST_FAULTS_SHOWN)), Lines(source)
+    refusal = BadKeys([Fault(lines.of(path), f"{spell(path)}: {cause}") for path, cause in shown])
+    refusal.causes = shown
+    return refusal
 
 
 def _columns(position: int, keys: QuestionKeys) -> Columns:

@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Mapping, MutableMapping
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 import tomlkit
 from tomlkit import TOMLDocument
-from tomlkit.items import AoT, InlineTable
 
 _NEEDS_ESCAPES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z")
 
@@ -30,7 +30,14 @@ def spell(value: Any) -> str:
                 return f"'''\n{value}'''"
             return f"'''{value}'''" if "'" in value else f"'{value}'"
         case str():
-            return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+            # A short escape before a letter, as in `\ne`, would be taken for LaTeX that lost its backslash.
+            escaped = re.sub(r'["\\]', r"\\\g<0>", value)
+            return '"{}"'.format(re.sub(r"[\x00-\x1f\x7f]", lambda found: rf"\u{ord(found[0]):04x}", escaped))
+        case Decimal() if value.is_finite():
+            return str(value)
+        case None:
+            # TOML has no null. In a list, the types that store one take this for it.
+            return '"?"'
         case datetime():
             return value.isoformat()
         case dict():
@@ -52,53 +59,3 @@ def update(table: MutableMapping[str, Any], changes: Mapping[str, object]) -> No
             table.pop(name, None)
         else:
             table[name] = item(value)
-
-
-def merge(base: str, mine: str, theirs: str) -> str:
-    """A three-way merge of two edits of `base`. Where both changed a value, mine stays."""
-    if parse(mine).as_string() == parse(base).as_string():
-        return theirs
-    document = parse(mine)
-    _merge_table(parse(base).unwrap(), document, parse(theirs))
-    return document.as_string()
-
-
-def _merge_table(base: Mapping[str, Any], mine: Any, theirs: Any) -> None:
-    for name in dict.fromkeys([*theirs, *base]):
-        base_value, my_value, their_value = base.get(name), mine.get(name), theirs.get(name)
-        if plain(their_value) == base_value:
-            continue
-        if isinstance(my_value, dict) and isinstance(their_value, dict):
-            _merge_table(base_value if isinstance(base_value, dict) else {}, my_value, their_value)
-        elif all(map(_holds_tables, (base_value, my_value, their_value))):
-            _merge_tables(base_value or [], my_value, their_value)
-        elif plain(my_value) == base_value:
-            update(mine, {name: their_value})
-
-
-def _merge_tables(base_list: list[Any], my_list: Any, their_list: Any) -> None:
-    base, mine, theirs = map(_by_id, (base_list, my_list, their_list))
-    for name in mine.keys() & theirs.keys():
-        _merge_table(base.get(name, {}), mine[name], theirs[name])
-    # A table that they removed goes, unless I have changed it.
-    kept = {name: table for name, table in mine.items() if name in theirs or plain(table) != base.get(name)}
-    kept |= {name: table for name, table in theirs.items() if name not in base and name not in mine}
-    is_reordered = [name for name in mine if name in base] != [name for name in base if name in mine]
-    order = [name for name in dict.fromkeys([*(mine if is_reordered else theirs), *kept]) if name in kept]
-    if order != list(mine):
-        while my_list:
-            my_list.pop()
-        for table in (kept[name] for name in order):
-            if not isinstance(my_list, AoT):
-                my_list.append(item(table))
-            else:
-                my_list.append(table.unwrap() if isinstance(table, InlineTable) else table)
-
-
-def _holds_tables(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(inner, dict) for inner in value)
-
-
-def _by_id(tables: Any) -> dict[object, Any]:
-    """Tables by their `id`, as questions and rubric items have, and otherwise by their place."""
-    return {plain(table.get("id", place)): table for place, table in enumerate(tables)}
