@@ -1,117 +1,255 @@
-"""The forms that write an assignment's file."""
+"""Saving, merging, previewing and publishing a draft."""
 
 import html
 import io
 import re
-import tomllib
+from decimal import Decimal
 
 import pytest
-from playwright.sync_api import expect
+from bs4 import BeautifulSoup
 
-from tests.grader.harness.browsing import click, enter, fill, hosted, post, see, sign_in, watch
+from tests.grader.builder.scripts import GALLERY, Tab, call, changes, imported, words
+from tests.grader.harness.browsing import filled, post
 from tests.grader.harness.doors import CHOICE, ESSAY, QUIZ, QUIZ_FILE, ZOE, run
 
-GALLERY = "/courses/games/gallery"
-QUESTION = '[[question]]\nid = "{}"\nproblem = "go.score"\npoints = 1'
+DRAFTS = "/courses/games/drafts"
 on_sqlite = pytest.mark.parametrize("mode", ["default"], indirect=True)
 
 
-@pytest.fixture
-def instructor(games):
-    run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
-    return sign_in(games, "prof@example.edu")
-
-
-def saved(browser, address):
-    return tomllib.loads(browser.get(f"{address.partition('/questions')[0]}/toml?download").text)
+@on_sqlite
+def test_slugs_and_ids_are_made_and_never_reused(games, instructor):
+    tabs = [Tab.started(instructor, problem="go.score") for _ in range(2)]
+    assert [tab.document["slug"] for tab in tabs] == ["hw1", "hw2"]
+    other = Tab(instructor, tabs[0].address)
+    assert [tab.save(add="go.score")["added"] for tab in (tabs[0], other)] == ["score2", "score3"]
+    games.publish(QUIZ_FILE + CHOICE.replace('"mc"', '"choice"'))
+    games.publish(QUIZ_FILE)
+    assert Tab.started(instructor, edit="quiz").save(add="general.choice")["added"] == "choice2"
 
 
 @on_sqlite
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_the_last_question_of_a_file_with_no_last_line_end_can_be_moved(instructor, end):
-    source = "\n".join(['slug = "a"', 'title = "A"', *map(QUESTION.format, "xy")]).replace("\n", end)
-    address = post(instructor, GALLERY, form="file", file=(io.BytesIO(source.encode()), "a.toml")).location
-    assert post(instructor, address, form="up 1").status_code == 303
-    assert [question["id"] for question in saved(instructor, address)["question"]] == ["y", "x"]
+def test_work_that_is_not_valid_is_saved_with_every_fault_in_words(instructor):
+    tab = Tab(instructor, imported(instructor, QUIZ_FILE + CHOICE + ESSAY).location)
+    del tab.document["title"]
+    tab.document["closes"] = {"$literal": "2100-01-01T00:00:00"}
+    tab.question("mc").update(points="many")
+    tab.question("mc")["instance"]["answer"] = []
+    tab.question("game")["instance"]["matrix"][1][0] = "a half"
+    del tab.question("why")["rubric"][1]["text"]
+    assert tab.faults() == {
+        "Title": "This is needed.",
+        "Late answers until": "This is before “Due”.",
+        "Multiple choice: Points": "This should be a number.",
+        "Multiple choice: Content": "Tick the right choice.",
+        "Solve a matrix game: The row player's payoffs, Row 2, Column 1": (
+            'A payoff is a number such as 1, 0.5 or "1/3".'
+        ),
+        "Essay or proof: Rubric item 2, What the student is told": "This is needed.",
+    }
+    assert Tab(instructor, tab.address).document == tab.document
+    assert post(instructor, tab.address, form="publish").location == tab.address
 
 
 @on_sqlite
-def test_a_second_draft_would_not_replace_the_first(instructor):
-    addresses = [post(instructor, GALLERY, problem="go.score").location for _ in range(2)]
-    assert [saved(instructor, address)["slug"] for address in addresses] == ["hw1", "hw2"]
+def test_numbers_stay_exact_and_comments_stay(instructor):
+    source = "# Mine.\n" + QUIZ_FILE.replace("[45, 43, 7]", "[18446744073709551615, 3]  ").replace(
+        "= 6", "= 0.10  # Small."
+    )
+    tab = Tab(instructor, imported(instructor, source).location)
+    tab.question("nim")["instance"]["piles"].append(1)
+    tab.question("game")["tolerance"] = {"$literal": "0.000000000007"}
+    assert tab.faults() == {}
+    nim, _, game = tab.stored()["question"]
+    assert (nim["instance"]["piles"], game["tolerance"]) == ([2**64 - 1, 3, 1], Decimal("7e-12"))
+    assert tab.file().startswith("# Mine.\n") and "points = 0.10  # Small." in tab.file()
 
 
 @on_sqlite
-def test_text_needs_no_quotes_and_long_values_have_room(instructor):
-    address = post(instructor, GALLERY, problem="general.short").location
-    assert post(instructor, address, form="save", **{"instance.answer": "1/4"}).status_code == 303
-    assert saved(instructor, address)["question"][0]["instance"]["answer"] == "1/4"
-    refused = post(instructor, address, form="save", attempts="many")
-    assert refused.status_code == 422 and re.search(r'id="fault-attempts"[^>]*><p', refused.text)
+def test_what_no_page_would_send_is_refused(instructor):
+    tab = Tab.started(instructor, problem="go.score")
+    for questions in (3, [3], [{}], [{"id": "a"}, {"id": "a"}]):
+        sent = {"version": "", "before": tab.document, "after": {"question": questions}}
+        assert call(instructor, f"{tab.address}/edits", **sent).status_code == 422
+    tab.document["question"][0].update(problem=["x"], options=7, explain="no")
+    assert len(tab.save()["faults"]) >= 3
+    for figure in ("table", "unknown", "hex"):
+        assert call(instructor, f"{DRAFTS}/boards", figure=figure, fields={}).status_code == 422
 
-    address = post(instructor, GALLERY, problem="general.essay").location
-    rubric = '[{ id = "a", text = "Steals", points = 3 },\r\n{ id = "b", text = "No draw", points = 1 }]'
-    assert post(instructor, address, form="save", rubric=rubric).status_code == 303
-    boxes = dict(re.findall(r'(?s)<textarea[^>]* name="([\w.]+)"[^>]*>(.*?)<', instructor.get(address).text))
-    assert "instance.answer" in boxes
-    assert html.unescape(boxes["rubric"]).splitlines()[3] == '  { id = "b", text = "No draw", points = 1 },'
+
+def test_two_tabs_keep_both_edits_and_are_asked_about_a_clash(instructor):
+    first = Tab(instructor, imported(instructor, QUIZ_FILE + ESSAY).location)
+    second, third = Tab(instructor, first.address), Tab(instructor, first.address)
+    first.remove("nim")
+    for number in range(25):
+        first.document["title"] = f"Title {number}"
+        first.save()
+    second.question("why")["instance"]["text"] = "Long words."
+    assert second.save()["isMerged"] and second.document["title"] == "Title 24"
+    assert [one["id"] for one in second.stored()["question"]] == ["binary", "game", "why"]
+
+    third.document.update(title="Mine", attempts=5)
+    third.question("nim")["points"] = 1
+    third.remove("why")
+    refused = third.save(409)
+    assert set(changes(refused["table"])) == {
+        ("Title", "Title 24", "Mine"),
+        ("1. Winning moves in Nim", "Removed", "Edited"),
+        ("3. Essay or proof", "Edited", "Removed"),
+    }
+    assert third.stored()["attempts"] == 2
+    first.document["title"] = "Later still"
+    first.save()
+    again = third.save(409, seen=refused["seen"])
+    third.save(seen=again["seen"], keeps_mine=False)
+    assert (third.document["title"], third.document["attempts"]) == ("Later still", 5)
+    assert third.question("why")["instance"]["text"] == "Long words."
+    post(instructor, first.address, form="delete", version=first.version)
+    assert instructor.get(first.address).status_code == 200
 
 
 @on_sqlite
-def test_a_key_is_corrected_as_its_help_shows(games, instructor):
+def test_the_file_is_edited_without_losing_what_was_saved_meanwhile(instructor):
+    tab = Tab(instructor, imported(instructor, QUIZ_FILE + CHOICE).location)
+    form = filled(instructor.get(address := f"{tab.address}/toml").text)
+    lost = form["source"].replace("First", r"$\frac12$")
+    refused = instructor.post(address, data=form | {"source": lost})
+    assert "loses its backslash" in refused.text and filled(refused.text)["source"] == lost
+    tab.document.update(title="Theirs", attempts=7)
+    tab.save()
+    clash = instructor.post(
+        address, data=form | {"source": "# New.\n" + form["source"].replace("A quiz", "Mine")}
+    )
+    assert (clash.status_code, changes(clash.text)) == (409, [("Title", "Theirs", "Mine")])
+    instructor.post(address, data=filled(clash.text))
+    assert (tab.stored()["title"], tab.stored()["attempts"], tab.file()[:6]) == ("Mine", 7, "# New.")
+    post(instructor, tab.address, form="delete")
+    gone = instructor.post(address, data=form | {"source": "<Long> words"})
+    assert gone.status_code == 404 and "&lt;Long&gt; words" in gone.text
+
+
+def test_a_draft_that_a_colleague_has_overtaken_is_refused_and_then_updated(games, instructor):
     games.publish(QUIZ_FILE + CHOICE)
-    address = "/courses/games/assignments/quiz/actions/correct-key"
-    example = re.search(r"such as (\{.*?\})", html.unescape(instructor.get(address).text))[1]
-    job = post(instructor, address, question="mc", key=example.replace("B", "A"), reason="r").location
-    games.work()
-    assert "answer A" in instructor.get(job).text
-    for broken in ('{"answer": null}', "{answer"):
-        assert post(instructor, address, question="mc", key=broken, reason="r").status_code == 422
-
-
-def test_an_id_that_no_column_holds_is_not_found(instructor):
-    assert post(instructor, f"{GALLERY}?draft={-(10**20)}", problem="go.score").status_code == 404
-
-
-def hidden(page, name):
-    return re.search(rf'name="{name}" value="(.*?)"', page.text)[1]
-
-
-def box(page, name):
-    return html.unescape(re.search(rf'(?s) name="{name}"[^>]*>\n(.*?)</textarea', page.text)[1])
-
-
-def publish_draft(games, browser, draft, **fields):
-    """The page that publishing ends on."""
-    preview = post(browser, draft, form="publish", **fields).location
-    games.work()
-    job = post(browser, preview).location
-    games.work()
-    return browser.get(job).text
+    tab = Tab.started(instructor, edit="quiz")
+    tab.document["title"] = "Mine"
+    tab.question("mc")["instance"]["text"] = long = (
+        "Who wins at Hex, on an empty board of any size, if both play perfectly?"
+    )
+    games.publish(QUIZ_FILE.replace("attempts = 2", "attempts = 4") + ESSAY + CHOICE)
+    games.adjust("correct-key", question="mc", key={"answer": "A"})
+    stale = tab.save()["stale"]
+    assert set(changes(stale["table"])) >= {
+        ("Attempts at each part", "4", "2"),
+        ("Essay or proof", "Asked", "Removed"),
+        ("4. Multiple choice: Right choices", "A", "B"),
+    }
+    assert tab.review(games) == tab.address
+    call(instructor, f"{tab.address}/update", revision=stale["revision"])
+    assert tab.publish(games) == [
+        ("Title", "A quiz", "Mine"),
+        ("5. Multiple choice: Question", "Who wins Hex?", long),
+    ]
 
 
 @on_sqlite
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        (r'"$\frac{1}{2}$"', r"$\frac{1}{2}$"),
-        (r'"$2 \times 3$"', r"$2 \times 3$"),
-        (r'"$\beta$ or $\alpha$"', r"$\beta$ or $\alpha$"),
-        (r'"$a \neq \rho$, $\epsilon$"', r"$a \neq \rho$, $\epsilon$"),
-        (r'"$\{1\} \\ \underline{x}$"', r"$\{1\} \\ \underline{x}$"),
-        (r'"$\\frac{1}{2}$"', r"$\frac{1}{2}$"),
-        (r"'$\frac{1}{2}$'", r"$\frac{1}{2}$"),
-        (r'"\"$\theta$\""', r'"$\theta$"'),
-        (r'"$x$\ne = 1\n\ttab"', "$x$\ne = 1\n\ttab"),
-    ],
-)
-def test_latex_in_a_choice_is_kept_as_typed(instructor, typed, meant):
-    address = post(instructor, GALLERY, problem="general.choice").location
-    choices = f'[{typed}, "A second choice, long enough for a box of several lines"]'
-    assert post(instructor, address, form="save", **{"instance.choices": choices}).status_code == 303
-    again = box(instructor.get(address), "instance.choices").replace("second", "later")
-    assert post(instructor, address, form="save", **{"instance.choices": again}).status_code == 303
-    assert saved(instructor, address)["question"][0]["instance"]["choices"][0] == meant
+def test_an_assignment_has_one_draft_until_it_is_published(games, instructor):
+    games.publish(QUIZ_FILE)
+    address = Tab.started(instructor, edit="quiz").address
+    games.publish(QUIZ_FILE.replace("A quiz", "Retitled"))
+    tab = Tab.started(instructor, edit="quiz")
+    assert (tab.address, tab.document["title"]) == (address, "Retitled")
+    tab.document["attempts"] = 9
+    review = tab.review(games)
+    assert Tab.started(instructor, edit="quiz").document == tab.document
+    assert "already has a draft" in imported(instructor, QUIZ_FILE).text
+
+    tab.document["title"] = "Typed after the review"
+    tab.save()
+    job = post(instructor, review).location
+    games.work()
+    assert "edited after this review" in words(instructor.get(job))
+    left_open = Tab(instructor, address)
+    assert tab.publish(games) == [("Title", "Retitled", "Typed after the review")]
+    left_open.document["intro"] = "Typed after it was published."
+    left_open.save(404)
+    left_open.address = call(instructor, DRAFTS, document=left_open.saved).json["address"]
+    assert left_open.publish(games) == [("Introduction", "Not set", "Typed after it was published.")]
+
+
+@on_sqlite
+def test_what_students_already_have_is_refused_with_no_command_to_run(games, instructor):
+    games.publish(QUIZ_FILE + CHOICE + ESSAY)
+    tab = Tab.started(instructor, edit="quiz")
+    tab.question("mc")["instance"]["answer"] = "C"
+    tab.question("why")["rubric"].pop()
+    choice, rubric = tab.faults().values()
+    assert "Use “Correct the key”" in choice and "put it back" in rubric and "`" not in choice + rubric
+
+
+@on_sqlite
+def test_the_review_warns_and_lists_every_kind_of_change(games, instructor):
+    games.publish(QUIZ_FILE + CHOICE + ESSAY)
+    tab = Tab.started(instructor, edit="quiz")
+    tab.document.update(due={"$literal": "2001-02-03T04:05:00"}, feedback="on-release")
+    tab.question("why")["rubric"][0]["points"] = {"$literal": "3.5"}
+    tab.question("game")["weights"] = {"value": 2, "row": 1, "column": 1}
+    tab.remove("nim")
+    tab.document["question"].reverse()
+    tab.save(add="general.essay")
+    page = instructor.get(tab.review(games))
+    for warning in (
+        "It closes in the past, on Sat 03 Feb 2001",
+        "1. Essay or proof: its rubric can give 5.5 points, but it is marked out of 5.",
+        "5. Essay or proof: it still has the words of the example.",
+        "Winning moves in Nim: its work stays on record",
+    ):
+        assert warning in words(page)
+    listed = {place: values for place, *values in changes(page.text)}
+    assert listed["Students see their marks"] == ["As soon as they answer", "When you release them"]
+    assert listed["1. Essay or proof: Rubric item 1, Points"] == ["3", "3.5"]
+    assert listed["3. Solve a matrix game: Weights"][1].startswith("Value: 2; ")
+    assert listed["5. Essay or proof"][1] == "Added" and listed["Winning moves in Nim"][1] == "Removed"
+    assert listed["Order of the questions"][1].startswith("Essay or proof\nMultiple choice")
+    assert not re.search(r"\b(mc|why|binary|nim|general)\b", words(page))
+
+
+@on_sqlite
+def test_a_review_is_not_published_once_the_assignment_or_its_image_has_changed(games, instructor, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("First.")
+    run("file", "add", "games", notes)
+    games.publish('intro = "[Notes](notes.txt)"\n' + QUIZ_FILE + CHOICE)
+    notes.write_text("Second.")
+    for meanwhile, said in (
+        (
+            lambda: games.adjust("correct-key", question="mc", key={"answer": "A"}),
+            "has changed since this review",
+        ),
+        (lambda: run("file", "add", "games", notes), "has been replaced since the preview"),
+    ):
+        tab = Tab.started(instructor, edit="quiz")
+        tab.document["title"] = "New"
+        review = tab.review(games)
+        meanwhile()
+        job = post(instructor, review).location
+        games.work()
+        assert said in instructor.get(job).text and games.get(ZOE, QUIZ)["title"] == "A quiz"
+        post(instructor, tab.address, form="delete")
+    assert Tab.started(instructor, edit="quiz").publish(games) == [
+        ("notes.txt", "The old file", "A new file")
+    ]
+
+
+@on_sqlite
+def test_a_new_draft_does_not_replace_what_was_published_under_its_slug_meanwhile(games, instructor):
+    tab = Tab.started(instructor, problem="go.score")
+    games.publish(QUIZ_FILE.replace('"quiz"', '"hw1"'))
+    assert list(tab.faults()) == ["Short name"] and tab.review(games) == tab.address
+
+
+@on_sqlite
+def test_an_upload_does_not_replace_another_of_its_name(instructor):
+    sent = [(io.BytesIO(data), "a.txt") for data in (b"One", b"Two", b"One")]
+    names = [post(instructor, GALLERY, f"{DRAFTS}/files", file=file).json["name"] for file in sent]
+    assert names == ["a.txt", "a-2.txt", "a.txt"]
 
 
 @on_sqlite
@@ -119,87 +257,7 @@ def test_a_file_whose_latex_would_lose_a_backslash_is_refused(instructor):
     text = QUIZ_FILE + CHOICE.replace("First", r"$\frac12$")
     refused = run("assignment", "check", "-", input=text, status=1).stderr
     assert r"line 28: in double quotes, \frac loses its backslash" in refused
-    address = post(instructor, GALLERY, problem="go.score").location.partition("/questions")[0]
-    page = post(instructor, f"{address}/toml", source=text)
-    assert "loses its backslash" in page.text and box(page, "source") == text
-
-
-def test_a_second_tab_is_shown_the_difference_and_then_keeps_both_edits(instructor):
-    upload = (io.BytesIO((QUIZ_FILE + ESSAY).encode()), "quiz.toml")
-    draft = post(instructor, GALLERY, form="file", file=upload).location
-    essay, opened = f"{draft}/questions/3", hidden(instructor.get(draft), "opened")
-    assert post(instructor, draft, opened=opened, form="remove 0", title="Retitled").status_code == 303
-    typing = {"opened": opened, "form": "save", "instance.text": "Long words.", "points": "5"}
-    form_page = f"{draft}/toml"
-    refused = post(instructor, form_page, essay, **typing)
-    assert refused.status_code == 409 and "Long words." in refused.text and "+title = " in refused.text
-    assert saved(instructor, draft)["question"][2]["instance"]["text"] == "Why?"
-    assert post(instructor, form_page, essay, seen=hidden(refused, "seen"), **typing).status_code == 303
-    both = saved(instructor, draft)
-    assert [one["id"] for one in both["question"]] == ["binary", "game", "why"]
-    assert (both["title"], both["question"][2]["instance"]["text"]) == ("Retitled", "Long words.")
-    assert post(instructor, form_page, opened=opened, form="delete").status_code == 409
-
-
-def test_a_draft_that_a_colleague_has_overtaken_is_refused_and_then_updated(games, instructor):
-    games.publish(QUIZ_FILE + CHOICE)
-    draft = post(instructor, GALLERY, edit="quiz").location
-    post(instructor, f"{draft}/questions/3", form="save", **{"instance.text": "Who wins at Hex?"})
-    games.publish(QUIZ_FILE.replace("attempts = 2", "attempts = 4") + ESSAY + CHOICE)
-    games.adjust("correct-key", question="mc", key={"answer": "A"})
-    refused = post(instructor, draft, form="publish", title="Mine")
-    assert refused.status_code == 409 and saved(instructor, draft)["title"] == "Mine"
-    assert all(line in refused.text for line in ("attempts: 4 → 2", "why: removed", "answer: [A] → [B]"))
-    post(instructor, draft, form=re.search(r'value="(catch-up \w+)"', refused.text)[1])
-    assert re.findall(r"<li>(.*?)</li>", publish_draft(games, instructor, draft)) == [
-        "title: A quiz → Mine",
-        "mc.instance.text: Who wins Hex? → Who wins at Hex?",
-    ]
-    assert "title: Mine → Again" in publish_draft(games, instructor, draft, title="Again")
-
-
-@on_sqlite
-def test_a_preview_is_not_published_once_the_assignment_or_its_image_has_changed(games, instructor, tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("First.")
-    run("file", "add", "games", notes)
-    games.publish('intro = "[Notes](notes.txt)"\n' + QUIZ_FILE + CHOICE)
-    notes.write_text("Second.")
-    for meanwhile, said in (
-        (lambda: games.adjust("correct-key", question="mc", key={"answer": "A"}), "has changed since"),
-        (lambda: run("file", "add", "games", notes), "has been replaced since the preview"),
-    ):
-        preview = post(
-            instructor, post(instructor, GALLERY, edit="quiz").location, form="publish", title="New"
-        )
-        games.work()
-        meanwhile()
-        job = post(instructor, preview.location).location
-        games.work()
-        assert said in instructor.get(job).text and games.get(ZOE, QUIZ)["title"] == "A quiz"
-    draft = post(instructor, GALLERY, edit="quiz").location
-    assert "notes.txt: a new file of that name" in publish_draft(games, instructor, draft)
-
-
-@on_sqlite
-def test_a_new_draft_does_not_replace_what_was_published_under_its_slug_meanwhile(games, instructor):
-    draft = post(instructor, GALLERY, problem="go.score").location.partition("/questions")[0]
-    games.publish(QUIZ_FILE.replace('"quiz"', '"hw1"'))
-    assert post(instructor, draft, form="publish").status_code == 409
-
-
-@on_sqlite
-def test_typing_is_given_back_when_its_form_cannot_be_shown_again(instructor):
-    address = post(instructor, GALLERY, problem="general.essay").location
-    typing = {
-        "opened": hidden(instructor.get(address), "opened"),
-        "form": "save",
-        "instance.text": "<Long> words",
-    }
-    signed_out = instructor.post(address, data=typing)
-    post(instructor, f"{address.partition('/questions')[0]}/toml", form="delete")
-    deleted = post(instructor, GALLERY, address, **typing)
-    assert (signed_out.status_code, deleted.status_code) == (400, 404)
-    assert all("&lt;Long&gt; words" in page.text for page in (signed_out, deleted))
+    assert r"\frac loses its backslash" in html.unescape(imported(instructor, text).text)
 
 
 FEW = """slug = "quiz"
@@ -226,65 +284,20 @@ instance = { text = "Double {{a}}.", variables = { a = "1..12" }, answer = "2*a"
 def test_the_preview_is_what_each_student_is_issued(games, instructor):
     students = [f"s{number}" for number in range(12)]
     run("roster", "import", "games", "-", input="\n".join(["student_id", *students]))
-    draft = post(instructor, GALLERY, form="file", file=(io.BytesIO(FEW.encode()), "few.toml")).location
+    document = Tab(instructor, imported(instructor, FEW).location).document
 
-    def previewed(student, place):
-        page = post(instructor, f"{draft}/questions/{place}", student=student)
+    def previewed(student):
+        started = call(instructor, f"{DRAFTS}/previews", document=document, student=student, is_whole=True)
         games.work()
-        shown = instructor.get(re.search(r'href="(.*?/jobs/\d+)"', page.text)[1]).text
-        return re.search(r'(?s)<div class="statement">(.*?)</div>\n<div class="part">', shown)[1]
+        shown = BeautifulSoup(instructor.get(started.json["follow"]).json["html"], "html.parser")
+        return [statement.get_text() for statement in shown.select(".statement")]
 
     def issued(student):
-        return [one["statement"]["html"] for one in games.get("ta", f"{QUIZ}?student={student}")["questions"]]
+        questions = games.get("ta", f"{QUIZ}?student={student}")["questions"]
+        return [BeautifulSoup(one["statement"]["html"], "html.parser").get_text() for one in questions]
 
-    before = [[previewed(student, place) for place in range(3)] for student in students]
+    before = list(map(previewed, students))
     games.publish(FEW)
     assert before == list(map(issued, students))
     games.adjust("reissue", student="s0")
-    assert [previewed("s0", place) for place in range(3)] == issued("s0") != before[0]
-
-
-@on_sqlite
-def test_editing_a_published_assignment_in_two_tabs(games, instructor, browser):
-    games.publish(QUIZ_FILE + CHOICE)
-    context = browser.new_context()
-    page, other = context.new_page(), context.new_page()
-    errors = watch(page)
-    with hosted(games) as url:
-        enter(page, url, "prof@example.edu")
-        page.goto(f"{url}/courses/games/assignments/quiz/overview")
-        click(page, "Edit as a draft")
-        other.goto(page.url)
-        fill(page, intro="Typed, and not saved by hand.")
-        click(page, "Add a question")
-        page.get_by_role("button", name="general.choice").click()
-        fill(page, instance__choices=r'["$\frac{1}{2}$", "$2 \times \beta$"]', points="many")
-        click(page, "Save")
-        page.once("dialog", lambda dialog: dialog.dismiss())
-        page.get_by_role("link", name="Back to the draft").click(no_wait_after=True)
-        fill(page, points="1")
-        expect(page.locator("#preview mfrac")).to_be_visible()
-        see(page, "2×β", "latex-choices")
-        click(page, "Save")
-        expect(page.locator("#intro")).to_have_value("Typed, and not saved by hand.")
-
-        fill(other, title="From the other tab")
-        click(other, "Save")
-        see(other, "Nothing was saved", "draft-saved-elsewhere")
-        click(other, "Save")
-        run(
-            "adjust", "correct-key", "games", "quiz", "mc", "--set", "answer=A", "--reason", "A slip", "--yes"
-        )
-        click(other, "Preview publishing")
-        see(other, "mc.instance.answer: [A] → [B]", "draft-out-of-date")
-        click(other, "Update this draft")
-        click(other, "Preview publishing")
-        see(other, r"choice.instance.choices: none → [$\frac{1}{2}$, $2 \times \beta$]", "republishing")
-        click(other, "Publish")
-        click(other, "Open the assignment")
-        click(other, "Withdraw the assignment")
-        see(other, "Students do not see it", "withdrawn")
-        click(other, "Restore the assignment")
-    view = games.get(ZOE, QUIZ)
-    assert (view["title"], view["intro"]["text"]) == ("From the other tab", "Typed, and not saved by hand.")
-    assert errors == []
+    assert previewed("s0") == issued("s0") != before[0]

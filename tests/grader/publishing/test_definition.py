@@ -13,7 +13,8 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import Assignment, Instance, Question
 from gamegrader.grader.publishing import service
 from gamegrader.grader.support.errors import Conflict
-from tests.grader.harness.browsing import post, sign_in
+from tests.grader.builder.scripts import Tab
+from tests.grader.harness.browsing import sign_in
 from tests.grader.harness.doors import CHOICE, COURSE, ESSAY, JOSE, QUIZ, QUIZ_FILE, ZOE, exported, run
 from tests.grader.harness.stored_course import STORED
 
@@ -84,12 +85,9 @@ def test_the_first_edit_of_a_copied_term_keeps_its_dates_and_corrections(correct
     assert "due: Wed 02 Aug 2130" in publish(FILE, course="next", status=1)
     address = urlsplit(run("signin-link", "next", "prof@example.edu").stdout.strip()).path
     browser = sign_in(corrected, None, address)
-    draft = post(browser, "/courses/next/gallery", edit="quiz").location
-    preview = post(browser, draft, form="publish", title="Next year").location
-    corrected.work()
-    assert browser.get(preview).text.count("→") == 1
-    post(browser, preview)
-    corrected.work()
+    tab = Tab.started(browser, "/courses/next/gallery", edit="quiz")
+    tab.document["title"] = "Next year"
+    assert tab.publish(corrected) == [("Title", "A quiz", "Next year")]
     text = download("next")
     assert (tomllib.loads(text)["title"], tomllib.loads(text)["due"].month) == ("Next year", 8)
     assert question(text, "mc")["instance"]["answer"] == ["A"]

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import update
 
 from gamegrader.grader.db.models import Assignment
+from tests.grader.builder.scripts import Tab
 from tests.grader.harness.browsing import post, sign_in
 from tests.grader.harness.doors import (
     ANN,
@@ -183,12 +184,9 @@ def test_a_dry_run_holds_up_removing_a_question_and_only_a_real_batch_holds_up_m
 def test_a_question_removed_on_the_pages_is_not_brought_back_by_the_old_file(quiz):
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     browser = sign_in(quiz, "prof@example.edu")
-    draft = post(browser, "/courses/games/gallery", edit="quiz").location
-    post(browser, draft, form="remove 0")
-    preview = post(browser, draft, form="publish").location
-    quiz.work()
-    post(browser, preview)
-    quiz.work()
+    tab = Tab.started(browser, edit="quiz")
+    tab.remove("nim")
+    tab.publish(quiz)
     assert "Removed: nim." in browser.get(f"{PAGE}/overview").text
     assert "nim: new question" in publish(QUIZ_FILE, status=1)
 
@@ -246,9 +244,10 @@ def test_stored_text_with_too_many_figures_still_opens_and_can_be_mended(quiz):
     assert len(page) < 6_000_000 and "A text may draw 50 figures" in page
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     browser = sign_in(quiz, "prof@example.edu")
-    draft = post(browser, "/courses/games/gallery", edit="quiz").location
-    assert "Has 2,500 figures" in post(browser, draft, title="Mended", intro=intro).text
-    assert post(browser, draft, form="publish", intro="Fewer.").status_code == 303
+    tab = Tab.started(browser, edit="quiz")
+    assert "2,500 figures" in tab.faults()["Introduction"]
+    tab.document["intro"] = "Fewer."
+    assert "/jobs/" in tab.review(quiz)
 
 
 def test_printed_spares_stay_good_when_a_question_is_removed(games):

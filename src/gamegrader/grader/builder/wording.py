@@ -132,8 +132,12 @@ def _controls_of(question: Values) -> list[Control]:
 def _follow(fields: Sequence[Control], path: Path) -> tuple[list[str], Control | None]:
     labels: list[str] = []
     control: Control = {"fields": fields}
+    parent: Control = {}
     for step in path:
-        if isinstance(step, int) and "item" in control:
+        if isinstance(step, int) and "grid" in (control.get("control"), parent.get("control")):
+            labels.append(f"{'Column' if parent.get('control') == 'grid' else 'Row'} {step + 1}")
+            parent, control = control, control["item"]
+        elif isinstance(step, int) and "item" in control:
             labels[-1:] = [f"{control.get('noun', 'item').capitalize()} {step + 1}"]
             control = control["item"]
         elif inner := next((field for field in control.get("fields", ()) if field["name"] == step), None):

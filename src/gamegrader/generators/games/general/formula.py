@@ -11,7 +11,7 @@ from sympy import Expr, S
 from gamegrader.generators import RIGHT, Part, Verdict, algebra, part, wrong
 from gamegrader.generators.algebra import Calculator, Difference, Undefined, Values, evaluate, shown, spell
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.general.helpers.examples import TREE_NODES, UCB1
+from gamegrader.generators.games.general.helpers.examples import TREE_NODES, TWO_PILES, UCB1
 from gamegrader.generators.games.general.helpers.formula_drawing import DrawnFormula
 from gamegrader.generators.games.general.helpers.formula_parser import fill_placeholders
 from gamegrader.generators.games.general.helpers.formula_variables import domains_of
@@ -41,7 +41,7 @@ class FormulaQuestion(DrawnFormula):
         "undefined": "A formula that has no value where the answer has one.",
         "wrong-value": "Any other, unless `wrong_answers` names it.",
     }
-    examples = (UCB1, TREE_NODES)
+    examples = (UCB1, TREE_NODES, TWO_PILES)
 
     def statement(self) -> Document:
         return self._fill(self.text)

@@ -64,7 +64,7 @@ HINTS = FormHints(
             "Model fills", "One for each blank, in order.", item="fill", settings=_TYPED
         ),
         "general.declaration:text": Hint("Policy", ""),
-        "group_limit": Hint("Most classmates in a discussion group", ""),
+        "group_limit": Hint("Largest discussion group", "The most classmates that a student may name."),
         "prompts": Hint(
             "Your own wording", "Leave one blank to keep the usual words.", choices=_PARTS, advanced=True
         ),

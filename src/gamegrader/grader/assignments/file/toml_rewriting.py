@@ -106,7 +106,8 @@ def _edit_list(written: Any, old: list[Any], new: list[Any]) -> None:
 
 def _written(name: str, value: Any) -> Any:
     """A value of a table that has a heading, laid out as a person would."""
-    if value and name in ("question", "versions") and all(isinstance(inner, dict) for inner in value):
+    holds_tables = isinstance(value, list) and value and all(isinstance(inner, dict) for inner in value)
+    if holds_tables and name in ("question", "versions"):
         return AoT(list(map(_table, value)))
     if isinstance(value, dict) and name in ("instance", "explain"):
         return _table(value)

@@ -191,3 +191,10 @@ TREE_NODES = {
     "answer": "(b^(d+1) - 1) / (b - 1)",
     "explanation": r"Sum the geometric series $1 + {{b}} + {{b^2}} + \dots$.",
 }
+
+TWO_PILES = {
+    "text": "Two Nim piles have {{a}} and {{b}} stones. What is their nim-sum?",
+    "variables": {"a": "10..99", "b": "10..99"},
+    "constraints": ["a != b"],
+    "answer": "xor(a, b)",
+}

@@ -50,7 +50,8 @@ function pressable(owner, request, tools, behind = []) {
   const { form } = owner;
   const [palette, frame, below] = [tag("div", "inline palette"), tag("div", "frame"), tag("div")];
   const chosen = () => tools[form.state.get(`tool ${owner.key}`)] ?? tools[0];
-  const and = (change) => (cell) => (change(cell), paint());
+  // The boards of a list's rows show the same stones.
+  const and = (change) => (cell) => (change(cell), form.holder.querySelectorAll(".position").forEach((each) => each.paint()));
   let shown;
 
   const buttons = tools.map((tool, place) => {
@@ -96,5 +97,5 @@ function pressable(owner, request, tools, behind = []) {
     paint();
   }
   const faults = [...new Map(tools.map(({ slot }) => [slot.key, slot])).values()].map((slot) => faultsAt(slot));
-  return element("div", { className: "field whole position", role: "group", ariaLabel: "Position" }, palette, frame, ...faults, below);
+  return element("div", { className: "field whole position", role: "group", ariaLabel: "Position", paint }, palette, frame, ...faults, below);
 }

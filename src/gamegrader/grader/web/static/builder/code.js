@@ -45,5 +45,5 @@ export function code(spec, slot, { isLocked }) {
     ],
   });
   holder.focus = () => view.focus();
-  return grouped(spec, slot, holder, tag("p", "muted keys", KEYS));
+  return grouped(spec, slot, holder, tag("p", "muted editor-keys", KEYS));
 }

@@ -2,7 +2,7 @@
 import { element } from "../widgets/parts.js";
 import { byName, fields, locked } from "./controls.js";
 import { select } from "./inputs.js";
-import { action, disclosure, faultsAt, helpLine, keyed, tag } from "./pieces.js";
+import { action, disclosureOf, faultsAt, helpLine, keyed, tag } from "./pieces.js";
 import { job } from "./requests.js";
 import { orNothing, same } from "./values.js";
 
@@ -20,14 +20,14 @@ export function content(question, type, { earlier, isIssued }) {
   const bodies = {
     options: () => [
       lock(fields(type.options, question.at("options").as((table) => table ?? {}, orNothing))),
-      disclosure(question, "Difficulty", lock(byName(form.about.question, question)("difficulty"))),
+      disclosureOf(["difficulty"], question, "Difficulty", lock(byName(form.about.question, question)("difficulty"))),
     ],
     instance: () => written(question.at("instance"), question, type, isLocked),
     versions: () => versions(question, type, isLocked),
     same_instance_as: () => [lock(select({ label: "Earlier question", required: true, choices: earlier }, question.at("same_instance_as")))],
   };
   const waiting = [element("p", { className: "muted", role: "status" }, "Making a position to start from…"), element("progress", { ariaLabel: "Making a position" })];
-  return [lock(sources(question, type, awaited ?? source, earlier)), ...(awaited ? waiting : bodies[source]()), source !== "same_instance_as" && faultsAt(question.at(source), "pinned")];
+  return [lock(sources(question, type, awaited ?? source, earlier)), ...(awaited ? waiting : bodies[source]()), source !== "same_instance_as" && faultsAt(question.at(source), "in-view")];
 }
 
 function sources(question, type, chosen, earlier) {
@@ -124,6 +124,6 @@ function versions(question, type, isLocked) {
     helpLine("A new version starts as a copy of this one. The student's id picks their version."),
     ...written(list.at(shown), question, type, isLocked),
     !isLocked && list.value.length > 1 && action(`Remove version ${shown + 1}`, remove, { symbol: "trash-2", look: "quiet danger" }),
-    faultsAt(list.at(shown), "pinned"),
+    faultsAt(list.at(shown), "in-view"),
   ];
 }

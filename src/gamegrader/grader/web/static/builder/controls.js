@@ -7,7 +7,7 @@ import { grid, spaces, tiles } from "./grids.js";
 import { check, number, select, span, text, time, value } from "./inputs.js";
 import { choices, order } from "./lettered.js";
 import { markdown } from "./markdown.js";
-import { disclosure, grouped, tag } from "./pieces.js";
+import { disclosureOf, grouped, tag } from "./pieces.js";
 import { asList, asPairs, rows } from "./rows.js";
 import { tree } from "./tree.js";
 import { listOf, orNothing, range, same } from "./values.js";
@@ -41,7 +41,8 @@ export function fields(specs, table, { isLocked, hidesLocked, position = { table
   ];
 
   const [usual, advanced] = [false, true].map((wanted) => shown.filter((spec) => spec.advanced === wanted).flatMap(draw));
-  return tag("div", "whole", tag("div", "fields", ...usual), advanced.length > 0 && disclosure(table, "More options", tag("div", "fields", ...advanced)));
+  const changed = shown.filter((spec) => spec.advanced && spec.control !== "name" && !same(valueOf(spec.name), spec.default)).map(({ name }) => name);
+  return tag("div", "whole", tag("div", "fields", ...usual), advanced.length > 0 && disclosureOf(changed, table, "More options", tag("div", "fields", ...advanced)));
 }
 
 export function locked(made) {

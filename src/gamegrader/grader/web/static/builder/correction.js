@@ -28,8 +28,8 @@ function draw() {
   const reason = form.root.at("reason");
   return [
     isKey
-      ? card("The key", fields(type.fields, edited, { isLocked, hidesLocked: true }), faultsAt(edited, "pinned"))
-      : card("The new question", ...content(question, type, { earlier: null }), faultsAt(question, "pinned")),
+      ? card("The key", fields(type.fields, edited, { isLocked, hidesLocked: true }), faultsAt(edited, "in-view"))
+      : card("The new question", ...content(question, type, { earlier: null }), faultsAt(question, "in-view")),
     card(
       "",
       labelled(REASON, reason, textArea(REASON, reason, 2)),

@@ -48,8 +48,8 @@ export function markdown(spec, slot, { table, isLocked }) {
     ...(spec.settings.values ? [menu("braces", "A variable's value", values)] : []),
   ];
   oneStop(tools.map((tool) => tool.querySelector("summary") ?? tool));
-  const bar = element("div", { className: "tools", role: "toolbar", ariaLabel: `Formatting of ${spec.label}` }, ...tools);
-  return whole(labelled(spec, slot, box, tag("div", "writing", box, bar)));
+  const bar = element("div", { className: "formatting", role: "toolbar", ariaLabel: `Formatting of ${spec.label}` }, ...tools);
+  return whole(labelled(spec, slot, box, tag("div", "composer", box, bar)));
 }
 
 /** Its items are made as it opens, so that they are up to date. */

@@ -2,7 +2,7 @@
 import { element } from "../widgets/parts.js";
 import { byName, locked } from "./controls.js";
 import { number, select, textArea } from "./inputs.js";
-import { disclosure, faultsAt, grouped, helpLine, labelled, tag, tick } from "./pieces.js";
+import { disclosureOf, faultsAt, grouped, helpLine, labelled, tag, tick } from "./pieces.js";
 import { asList, rows } from "./rows.js";
 import { amount, roughly } from "./values.js";
 
@@ -20,7 +20,7 @@ export function marking(question, type, isIssued) {
     (type.parts.length > 1 || (isByPart(question) && !type.isDeclaration)) && parts(question, type, isIssued),
     ...(isByHand || question.value.rubric ? rubric(specs, question, isIssued) : []),
     type.isDeclaration ? field("gate") : reasoning(question, specOf(specs, "explain"), isIssued),
-    !type.isDeclaration && disclosure(question, "Attempts and rounding", tag("div", "fields", ...attempts(question, type), field("retry_penalty"), field("tolerance"), field("exact"))),
+    !type.isDeclaration && disclosureOf(["attempts", "retry_penalty", "tolerance", "exact"], question, "Attempts and rounding", tag("div", "fields", ...attempts(question, type), field("retry_penalty"), field("tolerance"), field("exact"))),
   ];
 }
 

@@ -72,6 +72,13 @@ export function disclosure(slot, title, ...children) {
   return details;
 }
 
+/** What has been set is not hidden at first. */
+export function disclosureOf(names, slot, title, ...children) {
+  const key = `${slot.key} ${title}`;
+  if (!slot.form.state.has(key)) slot.form.state.set(key, names.some((name) => slot.at(name).value !== undefined));
+  return disclosure(slot, title, ...children);
+}
+
 export const card = (title, ...children) => tag("section", "", title && tag("h2", "", title), ...children);
 
 /** The buttons are one stop for Tab, and the arrow keys move among them. */

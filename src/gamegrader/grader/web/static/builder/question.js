@@ -4,7 +4,7 @@ import { content } from "./content.js";
 import { byName } from "./controls.js";
 import { text } from "./inputs.js";
 import { explainOf, marking } from "./marking.js";
-import { card, disclosure, faultsAt, icon, iconAction, labelled, tag } from "./pieces.js";
+import { card, disclosureOf, faultsAt, icon, iconAction, labelled, tag } from "./pieces.js";
 
 const SHORT_NAME = /^[A-Za-z0-9][\w-]{0,63}$/;
 const FIXED = ["options", "instance", "versions", "same_instance_as", "difficulty", "parts", "explain"];
@@ -44,10 +44,10 @@ export function questionForm(question, acts) {
       type.generates ? "What each student gets" : "Content",
       links && issuedNotice(type, links),
       ...content(question, type, { earlier: type.position ? earlier : null, isIssued }),
-      type.generates && disclosure(question, "Add words of your own", field("prompt")),
+      type.generates && disclosureOf(["prompt"], question, "Add words of your own", field("prompt")),
     ),
     card("Marking", ...marking(question, type, isIssued)),
-    disclosure(question, "Advanced", card("", !type.generates && field("prompt"), shortName(question, acts, Boolean(links)), ...itemNames(question, Boolean(links)))),
+    disclosureOf(type.generates ? [] : ["prompt"], question, "Advanced", card("", !type.generates && field("prompt"), shortName(question, acts, Boolean(links)), ...itemNames(question, Boolean(links)))),
   ];
 }
 

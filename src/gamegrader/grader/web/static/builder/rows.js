@@ -10,7 +10,7 @@ export const asList = (spec, slot) =>
  * `draw(slot, label, place)` gives a row's controls, and `make()` a new row's value.
  * After a change, `follow` is given each row's old place, or null for a new one.
  */
-export function rows(spec, list, { draw, make, follow, isFixed, isShort, isUnordered, mayRemove = () => true }) {
+export function rows(spec, list, { draw, make, follow, isFixed, isShort, isUnordered }) {
   const { form } = list;
   const places = range(list.value.length);
   const add = `${list.key} add`;
@@ -30,7 +30,7 @@ export function rows(spec, list, { draw, make, follow, isFixed, isShort, isUnord
     };
     const remove = () => (arrange(places.toSpliced(place, 1), add), form.offerUndo(`${label} is removed.`));
     const moves = isShort || isUnordered ? [] : [move("up", place - 1), move("down", place + 1)];
-    return tag("div", "row-buttons", ...moves, iconAction("x", `Remove: ${label}`, remove, { disabled: !mayRemove(place) }));
+    return tag("div", "row-buttons", ...moves, iconAction("x", `Remove: ${label}`, remove));
   }
 
   const drawn = places.map((place) => {
@@ -45,7 +45,7 @@ export function rows(spec, list, { draw, make, follow, isFixed, isShort, isUnord
     look: "quiet",
     disabled: places.length >= spec.most,
   });
-  return [drawn.length > 0 && tag("ol", isShort ? "rows short" : "rows", ...drawn), !isFixed && more];
+  return [drawn.length > 0 && tag("ol", isShort ? "rows chips" : "rows", ...drawn), !isFixed && more];
 }
 
 /** A table as rows of a name and a value. Spaces after a name keep it apart from a twin, and in its place. */

@@ -1,5 +1,5 @@
 // A tree to press. It is nested lists with a `leaf` at each end, or tables that each have some `counts`.
-import { element } from "../widgets/parts.js";
+import { element, scrolling } from "../widgets/parts.js";
 import { number } from "./inputs.js";
 import { action, grouped, helpLine, oneStop, tag } from "./pieces.js";
 import { capitalised, textOf } from "./values.js";
@@ -22,8 +22,9 @@ export function tree(spec, slot) {
   const chosen = () => nodes.find((node) => node.key === form.state.get(`node ${slot.key}`)) ?? nodes[0];
   const face = (node) => (counts ? counts.map((name) => textOf(node.slot.value[name]) || "?").join("/") : node.isLeaf && hasValues ? textOf(node.slot.value) || "?" : node.name);
   const title = (node) => `${node.isLeaf ? "Leaf" : "Node"} ${node.name}`;
-  const across = counts ? 54 : 36;
-  const centre = (node) => [(node.x + 0.5) * across, 20 + node.depth * LEVEL_PIXELS];
+  const [across, height] = [nodes.filter((node) => !node.children.length).length, (nodes.at(-1).depth + 0.75) * LEVEL_PIXELS];
+  /** In percent across, so that the tree narrows to fit, and in pixels down. */
+  const centre = (node) => [(100 * (node.x + 0.5)) / across, (node.depth + 0.375) * LEVEL_PIXELS];
   const panel = tag("div", "node-panel");
 
   function choose(key, focus) {
@@ -71,20 +72,21 @@ export function tree(spec, slot) {
     const look = `tree-node ${node.isLeaf ? "leaf" : ""} ${node.depth % 2 || (node.isLeaf && !counts) ? "round" : ""}`;
     const type = () => (select(), panel.querySelector("input")?.focus(), panel.querySelector("input")?.select());
     node.button = action("", type, { look, key: `node ${node.key}`, onfocus: select });
-    [node.button.style.left, node.button.style.top] = centre(node).map((pixels) => `${pixels}px`);
+    Object.assign(node.button.style, { left: `${centre(node)[0]}%`, top: `${centre(node)[1]}px` });
   }
   oneStop(nodes.map((node) => node.button), chosen().button);
   panel.oninput = relabel;
   fillPanel();
 
-  const [width, height] = [0, 1].map((side) => Math.max(...nodes.map((node) => centre(node)[side])) + (side ? 22 : across / 2));
   const edges = document.createElementNS(SVG, "svg");
+  edges.setAttribute("viewBox", `0 0 100 ${height}`);
+  edges.setAttribute("preserveAspectRatio", "none");
   const path = edges.appendChild(document.createElementNS(SVG, "path"));
   path.setAttribute("d", nodes.slice(1).map((node) => `M${centre(node.parent)}L${centre(node)}`).join(""));
   const picture = element("div", { className: "tree-picture" }, edges, ...nodes.map((node) => node.button));
-  Object.assign(picture.style, { width: `${width}px`, height: `${height}px` });
+  Object.assign(picture.style, { minWidth: `${across * (counts ? 40 : 26)}px`, maxWidth: `${across * 60}px`, height: `${height}px` });
   const keys = `Press a node to change it.${counts || hasValues ? " After typing a number, Enter goes on to the next." : ""}`;
-  return grouped(spec, slot, tag("div", "scroll frame", picture), panel, helpLine(keys));
+  return grouped(spec, slot, tag("div", "frame", scrolling(picture)), panel, helpLine(keys));
 }
 
 /** Every node, breadth-first, with its place in the picture and the name that students see. */
