@@ -106,7 +106,7 @@ def test_a_second_enter_does_not_mark_the_next_answer(essay, page):
     with hosted(essay) as url:
         enter(page, url, TA)
         page.goto(url + QUEUE)
-        click(page, "Mark why")
+        click(page, "Start marking")
         expect(page.locator("#marking")).to_be_focused()
         page.keyboard.press("1")
         page.keyboard.press("Enter")

@@ -112,3 +112,13 @@ def see(page, words, picture=None):
     expect(page.locator("main")).to_contain_text(words)
     if picture:
         audit(page, picture)
+
+
+def choose_from(page, menu, name):
+    """An item of one of the menus, by the menu's label."""
+    page.locator("summary", has_text=menu).or_(page.locator(f'summary[aria-label="{menu}"]')).first.click()
+    click(page.locator("details.menu[open]"), name)
+
+
+def words_of(response):
+    return " ".join(BeautifulSoup(response.text, "html.parser").main.get_text(" ").split())

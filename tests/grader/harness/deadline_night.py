@@ -236,13 +236,22 @@ class ByPages(Proxy):
         super().__init__(webs)
         self.pages, self.readings = {}, Counter()
 
-    def read(self, student):
-        self.pages[student] = self.ask("GET", PAGE, {"Cookie": f"gamegrader={student.cookie}"})
+    def read(self, student, question=None):
+        path = f"{PAGE}/questions/{question}" if question else PAGE
+        self.pages[student, question] = self.ask("GET", path, {"Cookie": f"gamegrader={student.cookie}"})
+        return self.pages[student, question]
+
+    def form(self, sending):
+        """The release has every question on the assignment's page."""
+        student, marker = sending.student, f'id="q-{sending.question}"'
+        page = self.pages.get((student, None)) or self.read(student)
+        if marker not in page:
+            page = self.pages.get((student, sending.question)) or self.read(student, sending.question)
+        return page[(start := page.index(marker)) : page.index("</form>", start)]
 
     def typing(self, sending):
         """The requests for “read as”: each box is read when it is half typed, and again when it is whole."""
-        page = self.pages[sending.student]
-        form = page[(start := page.index(f'id="q-{sending.question}"')) : page.index("</form>", start)]
+        form = self.form(sending)
         hidden = dict(re.findall(r'name="(csrf_token|ticket)" value="(.*?)"', form))
         return [
             (unescape(address), sending.student, urlencode(hidden | {f"answer.{part}": typed}))

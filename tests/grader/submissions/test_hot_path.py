@@ -66,15 +66,27 @@ def browser(quiz, request):
 def test_by_page(quiz, browser, accepting):
     browser.get(PAGE)
     with statements() as opening:
-        form = filled(browser.get(PAGE).text, "q-game") | {"answer.value": "1", "answer.row": "1/2, 1/2"}
+        form = filled(browser.get(f"{PAGE}/questions/game").text, "q-game") | {
+            "answer.value": "1",
+            "answer.row": "1/2, 1/2",
+        }
     with statements() as reading:
         assert "Read as" in browser.post("/reading/row", data=form, headers=HTMX).text
     with statements() as submitting:
         assert "Marking" in browser.post(f"{PAGE}/questions/game", data=form, headers=HTMX).text
     quiz.work()
     with statements() as showing:
-        assert "Not right yet" in browser.get(f"{PAGE}/questions/game", headers=HTMX).text
-    assert (opening, reading, submitting, showing) == (["select"] * 3, [], accepting, ["select"] * 3)
+        assert "Not right yet" in browser.get(f"{PAGE}/questions/game/verdicts", headers=HTMX).text
+    assert (opening, reading, submitting, showing) == (["select"] * 5, [], accepting, ["select"] * 3)
+
+    drafted = form | {"answer.value": "2", "serial": 1}
+    del drafted["answer.row"], drafted["answer.column"]
+    with statements() as saving:
+        assert browser.post(f"{PAGE}/questions/game/draft", data=drafted).json == {}
+    with statements() as submitting:
+        browser.post(f"{PAGE}/questions/game", data=drafted | {"serial": 2, "seen.value": "x"}, headers=HTMX)
+    assert saving == ["select", "select", "insert answer_draft", "commit"]
+    assert submitting == [*accepting[:-1], "insert answer_draft", "commit"]
 
 
 def test_by_api(quiz, accepting):

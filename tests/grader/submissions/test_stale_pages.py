@@ -6,7 +6,17 @@ from io import BytesIO
 import pytest
 from playwright.sync_api import expect
 
-from tests.grader.harness.browsing import audit, enter, filled, hosted, sign_in, watch
+from tests.grader.harness.browsing import (
+    audit,
+    choose_from,
+    click,
+    enter,
+    filled,
+    hosted,
+    see,
+    sign_in,
+    watch,
+)
 from tests.grader.harness.doors import COURSE, DECLARATION, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, exported
 
 PAGE = "/courses/games/assignments/quiz"
@@ -27,7 +37,7 @@ class Tab:
 
     def __init__(self, games, question):
         self.browser, self.address = sign_in(games, ZOE), f"{PAGE}/questions/{question}"
-        self.form = filled(self.browser.get(PAGE).text, f"q-{question}")
+        self.form = filled(self.browser.get(self.address).text, f"q-{question}")
 
     def submit(self, status=303, **fields):
         data = self.form | {name.replace("__", "."): value for name, value in fields.items()}
@@ -138,7 +148,7 @@ def opened(browser, url):
     page = browser.new_page()
     errors = watch(page)
     enter(page, url, ZOE)
-    page.goto(url + PAGE)
+    page.goto(f"{url}{PAGE}/questions/why")
     return page, page.locator("#q-why"), errors
 
 
@@ -155,21 +165,24 @@ def test_two_devices_in_a_browser(quiz, browser):
             opened(browser, url),
         )
         on_phone.locator("[type=file]").set_input_files(PHOTO)
-        expect(on_phone).to_contain_text("Draft kept")
+        expect(on_phone).to_contain_text("Draft saved")
         phone.reload()
-        expect(on_phone).to_contain_text("Draft kept")
+        expect(on_phone).to_contain_text("New file 1")
         on_laptop.locator("textarea").fill("Steal it.")
         submit(on_laptop)
         expect(on_laptop).to_contain_text("With staff")
         submit(on_phone)
         expect(on_phone.locator("textarea")).to_have_value("Steal it.")
         expect(on_phone).to_contain_text("File 1")
-        expect(on_phone).not_to_contain_text("Draft kept")
+        expect(on_phone).not_to_contain_text(re.compile("Draft saved|New file"))
         assert essay(quiz) == ("Steal it.", 1, 2)
 
         # A draft that is older than the work which the server holds, even after a reload.
         on_laptop.locator("textarea").fill("Steal it, says the laptop.")
+        expect(on_laptop).to_contain_text("Draft saved")
         on_phone.locator("textarea").fill("Steal it, says the phone.")
+        expect(on_phone.locator(".draft-conflict")).to_contain_text("says the laptop")
+        audit(phone, "draft-conflict")
         submit(on_phone)
         expect(on_phone).to_contain_text("1 attempt left")
         laptop.reload()
@@ -184,22 +197,30 @@ def test_two_devices_in_a_browser(quiz, browser):
         submit(on_laptop)
         expect(on_laptop).not_to_contain_text("File 1")
 
-        quiz.adjust("reissue", question="own", student=ZOE)
-        own = laptop.locator("#q-own")
-        own.locator("input.typed").fill("1")
-        submit(own)
-        expect(own.locator(".conflict")).to_contain_text("reissued")
-        audit(laptop, "reissued")
-        own.get_by_role("link", name="Answer the new question").click()
-        expect(own.locator("input.typed")).to_have_value("")
+        # Leaving at once saves the draft, and the other device can take it or leave it.
+        phone.goto(f"{url}{PAGE}/questions/own")
+        click(laptop, "Next")
+        mine, theirs = (page.locator("[name='answer.value']") for page in (laptop, phone))
+        mine.fill("1")
+        click(laptop, "A quiz")
+        see(laptop, "Draft, not submitted")
+        theirs.fill("2")
+        click(phone, "Use the other")
+        expect(theirs).to_have_value("1")
 
-        on_phone.locator("[type=file]").set_input_files(PHOTO)
-        expect(on_phone).to_contain_text("Draft kept")
+        quiz.adjust("reissue", question="own", student=ZOE)
+        submit(phone)
+        expect(phone.locator(".conflict")).to_contain_text("reissued")
+        audit(phone, "reissued")
+        click(phone, "Answer the new question")
+        expect(theirs).to_have_value("")
+
+        phone.route("**/draft", lambda route: route.abort())
+        theirs.fill("3")
+        see(phone, "kept in this browser")
         with phone.expect_navigation():
-            submit(phone, "Sign out")
-        enter(phone, url, ZOE)
-        phone.goto(url + PAGE, wait_until="networkidle")
-        assert on_phone.locator("[type=file]").input_value() == ""
+            choose_from(phone, "Your account", "Sign out")
+        assert phone.evaluate("localStorage.length") == 0
     assert errors == more_errors == []
 
 
@@ -215,7 +236,7 @@ def test_an_empty_box_erases_no_text(quiz):
 def test_a_photo_can_follow_after_new_text_was_refused(quiz):
     Tab(quiz, "why").submit(answer__essay="See the photo")
     Tab(quiz, "why").submit(answer__essay="See the photo.")
-    assert "Staff will read your earlier answer" in sign_in(quiz, ZOE).get(PAGE).text
+    assert "Staff will read your earlier answer" in sign_in(quiz, ZOE).get(f"{PAGE}/questions/why").text
     Tab(quiz, "why").submit(upload__essay=photo())
     item = quiz.post("ta", f"{QUIZ}/marking/next")["item"]
     assert (item["answer"], len(item["files"])) == ("See the photo", 1)
@@ -225,15 +246,13 @@ def test_a_photo_can_follow_after_new_text_was_refused(quiz):
 def test_an_unsent_essay_outlasts_a_reissue(quiz, browser):
     with hosted(quiz) as url:
         page, why, errors = opened(browser, url)
-        page.locator("#q-own input.typed").fill("1")
         why.locator("textarea").fill("A long essay")
         why.locator("[type=file]").set_input_files(PHOTO)
-        expect(why).to_contain_text("Draft kept")
+        expect(why).to_contain_text("Draft saved")
         quiz.adjust("reissue", student=ZOE)
         submit(why)
         why.get_by_role("link", name="Answer the new question").click()
-        expect(page.locator("#q-own input.typed")).to_have_value("")
-        expect(why.locator("[type=file]")).to_have_value(re.compile("proof.pdf"))
+        expect(why).to_contain_text("New file 1")
         submit(why)
         expect(why).to_contain_text("File 1")
     assert essay(quiz) == ("A long essay", 1, 0) and errors == []

@@ -48,7 +48,7 @@ def test_a_form_needs_its_token_and_works_without_javascript(quiz):
     browser, answer = sign_in(quiz, ZOE), {"answer.value": "7/5"}
     assert browser.post(f"{PAGE}/questions/game", data=answer).status_code == 400
     assert exported()[ZOE] == ""
-    assert post(browser, PAGE, f"{PAGE}/questions/game", **answer).location == f"{PAGE}#q-game"
+    assert post(browser, PAGE, f"{PAGE}/questions/game", **answer).location == f"{PAGE}/questions/game"
     quiz.work()
     assert "2 of 20 points" in browser.get(PAGE).text
 
@@ -70,16 +70,17 @@ def test_text_stays_text(games):
     browser = sign_in(games, ZOE)
     post(browser, PAGE, f"{PAGE}/questions/game", **{"answer.value": f'">{SCRIPT}'})
     games.send("game", row="\ud800")
-    page = browser.get(PAGE)
-    assert "<script>" not in page.text
-    assert page.text.count("&lt;script&gt;") >= 6
+    for path in ("/courses/games", PAGE, f"{PAGE}/questions/game"):
+        page = browser.get(path)
+        assert "<script>" not in page.text and page.text.count("&lt;script&gt;") >= 2
     assert page.headers["Content-Security-Policy"].startswith("default-src 'self'")
 
 
 def test_a_box_gives_back_just_what_was_sent_and_a_choice_can_be_left_open(quiz):
     quiz.answer("game", row="2/5\n3/5")
-    page = sign_in(quiz, ZOE).get(PAGE).text
-    assert ">\n2/5\n3/5</textarea>" in page and 'name="answer.outcome" value="" checked' in page
+    browser = sign_in(quiz, ZOE)
+    assert ">\n2/5\n3/5</textarea>" in browser.get(f"{PAGE}/questions/game").text
+    assert 'name="answer.outcome" value="" checked' in browser.get(f"{PAGE}/questions/nim").text
 
 
 def test_a_reply_to_an_appeal_that_was_answered_meanwhile_is_given_back(quiz):
@@ -87,8 +88,8 @@ def test_a_reply_to_an_appeal_that_was_answered_meanwhile_is_given_back(quiz):
     quiz.answer("game", value="1")
     appeal = quiz.post(ZOE, f"{QUIZ}/appeals", json={"question": "game", "part": "value", "text": "Why?"})
     browser = sign_in(quiz, "ta@example.edu")
-    assert post(browser, f"{PAGE}/appeals", appeal=appeal["id"], reply="First.").status_code == 303
-    late = post(browser, f"{PAGE}/appeals", appeal=appeal["id"], reply="Second.")
+    assert post(browser, f"{PAGE}/appeals/{appeal['id']}", reply="First.").status_code == 303
+    late = post(browser, f"{PAGE}/appeals/{appeal['id']}", reply="Second.")
     assert late.status_code == 409 and "not sent" in late.text and "Second." in late.text
 
 
@@ -100,7 +101,7 @@ def test_code_scrolls_and_can_be_reached_by_keyboard(games):
 def test_a_page_that_is_opened_while_an_answer_is_marked_asks_for_its_verdict(quiz):
     browser = sign_in(quiz, ZOE)
     quiz.send("game", value="7/5")
-    address = re.search(r'id="poll-game"[^>]* hx-get="(.*?)"', browser.get(PAGE).text)[1]
+    address = re.search(r'id="poll"[^>]* hx-get="(.*?)"', browser.get(f"{PAGE}/questions/game").text)[1]
     quiz.work()
     shown = browser.get(unescape(address)).text
     assert "Correct" in shown and "hx-get" not in shown

@@ -29,6 +29,7 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 class Report(BaseModel):
     action: int | None = Field(description="What `undo` takes. None in a dry run.")
     summary: str
+    description: str = Field("", description="The summary with titles and names in place of ids.")
     dry_run: bool
     movements: list[Movement]
     warnings: list[str]

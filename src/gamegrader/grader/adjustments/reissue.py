@@ -92,7 +92,7 @@ class Reissue(Adjustment):
             if same := sum(
                 earlier.get(who) == hand.solved.content for who, hand in allocation.instances.items()
             ):
-                yield f"{slug}: {same} get the same question again, with fresh attempts."
+                yield f"{question.heading}: {same} get the same question again, with fresh attempts."
         member_ids = {who for allocation in context.allocations.values() for who in allocation.instances}
         yield from _already_closed(db, assignment, member_ids)
 

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments import basis, rulings
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext, Report
 from gamegrader.grader.adjustments.basis import Basis
+from gamegrader.grader.adjustments.descriptions import describe
 from gamegrader.grader.adjustments.regrade import CorrectKey, Regrade
 from gamegrader.grader.adjustments.reissue import Reissue
 from gamegrader.grader.adjustments.undo import Undo
@@ -14,7 +15,7 @@ from gamegrader.grader.adjustments.use_spare import UseSpare
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
-from gamegrader.grader.db.models import Assignment, Job, Question
+from gamegrader.grader.db.models import Assignment, Job, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import effects, remarking
 from gamegrader.grader.gradebook.effects import Change
@@ -91,6 +92,7 @@ def plan_in_session(
     preview = Report(
         action=None,
         summary=_summary(change),
+        description=_description(db, assignment, change),
         dry_run=True,
         movements=effect.movements,
         warnings=warnings + effect.warnings,
@@ -164,3 +166,9 @@ def _propose(
 def _summary(change: Change) -> str:
     (action,) = change.subjects
     return f"undo action {action.id}: {action.summary}" if change.undone else action.summary
+
+
+def _description(db: Session, assignment: Assignment, change: Change) -> str:
+    (action,) = change.subjects
+    described = describe(action, assignment, db.get(Member, action.member_id) if action.member_id else None)
+    return f"Undo: {described}" if change.undone else described

@@ -47,4 +47,4 @@ class UseSpare(Adjustment):
         on_paper = self.propose(db, assignment, context).allocations
         for question in assignment.questions:
             if question.id not in on_paper:
-                yield f"{question.slug} is not on that paper, so the student keeps their own."
+                yield f"{question.heading} is not on that paper, so the student keeps their own."

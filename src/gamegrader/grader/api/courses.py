@@ -48,6 +48,7 @@ class GradesQuery(Paging, WithLists):
     column: list[str] = Field([], description="`SLUG=HEADING`, for a column that the platform already has.")
     split: bool = Field(False, description="A ZIP of as many files as a platform needs to get no blank.")
     blanks: bool = Field(False, description="Erase the platform's grade where a student has none here.")
+    titles: bool = Field(False, description="Head a file's columns with titles, and not with ids.")
 
 
 class GradesPage(Page):
@@ -114,8 +115,9 @@ def grades(query_data: GradesQuery) -> GradesPage | Response:
     course = caller().course
     with site().read() as db:
         if (query_data.format, query_data.by, query_data.assignment) != ("json", "assignment", []):
+            flags = {"blanks": query_data.blanks, "titles": query_data.titles}
             wanted = gradebook_file.Export.of(
-                query_data.format, query_data.by, query_data.assignment, query_data.column, query_data.blanks
+                query_data.format, query_data.by, query_data.assignment, query_data.column, **flags
             )
             return attachment(gradebook_file.export(db, course, wanted, query_data.split))
         students, paged = page(db, courses.students(course), query_data)

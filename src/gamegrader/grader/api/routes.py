@@ -26,6 +26,7 @@ CSV, ZIP, UPLOAD = "text/csv", "application/zip", dict.fromkeys(UPLOAD_TYPES, BI
 # An export made on the pages is a download too.
 DOWNLOADS = UNKNOWN, "application/pdf", ZIP, "*/*"
 
+add_route("courses_edit", f"POST {COURSE}/details", terms.edit)
 add_route("courses_freeze", f"POST {COURSE}/freeze", terms.freeze)
 add_route("courses_thaw", f"POST {COURSE}/thaw", terms.thaw)
 add_route("courses_events", f"GET {COURSE}/events", terms.list_events)
@@ -33,6 +34,8 @@ add_route("courses_events", f"GET {COURSE}/events", terms.list_events)
 add_route("people_members", f"GET {COURSE}/members", rosters.list_members)
 add_route("people_import_roster", f"POST {COURSE}/roster", rosters.import_roster, body=TABLE)
 add_route("people_add_staff", f"POST {COURSE}/staff", rosters.add_staff, 201)
+add_route("people_add_student", f"POST {COURSE}/students", rosters.add_student, 201)
+add_route("people_edit", f"POST {COURSE}/member-details", rosters.edit_member)
 add_route("people_correct_id", f"POST {COURSE}/id-corrections", rosters.correct_id)
 add_route("people_withdraw", f"POST {COURSE}/withdrawals", rosters.withdraw)
 add_route("people_export_student", f"GET {COURSE}/student-data", maintenance.export_student, files=[ZIP])

@@ -130,8 +130,8 @@ def _by_hand(entry: Entry, part: str) -> MarkedAnswer:
 def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[MarkedEntry]]) -> Save:
     """The function that stores marked rows: their answers, or for a dry run only their results."""
     batch = db.get_one(Batch, batch_id)
-    parts = results.predicted(db, batch, marked) if batch.dry_run else {}
-    done = [{"id": row.id, "status": RowStatus.GRADED, "parts": parts.get(row.id, {})} for row in marked]
+    predicted = results.predicted(db, batch, marked) if batch.dry_run else {}
+    done = [{"id": row.id, "status": RowStatus.GRADED, **predicted.get(row.id, {})} for row in marked]
     sender = {"batch_id": batch.id, "actor": batch.actor}
     entered = [(row, entry) for row, entries in marked.items() for entry in entries if not batch.dry_run]
     submissions = [

@@ -26,8 +26,9 @@ from gamegrader.grader.db.models import (
     Submission,
 )
 from gamegrader.grader.gradebook import loading
+from gamegrader.grader.gradebook.grades import AssignmentGrade, totals
 from gamegrader.grader.grading import explanations, rules
-from gamegrader.grader.grading.facts import Attempt, Handling, Marked, Student
+from gamegrader.grader.grading.facts import Attempt, Handling, Marked, Policy, Student
 from gamegrader.grader.grading.points import Points, show
 from gamegrader.grader.grading.rules import ZERO, Grade, PartGrade, ScoredAttempt, State
 
@@ -57,6 +58,8 @@ class RowResult(BaseModel):
         description="Earned by this row's cells; the gradebook has the student's total."
     )
     parts: dict[str, PartResult]
+    before: AssignmentGrade | None = Field(None, description="In a dry run, the student's grade as it is.")
+    after: AssignmentGrade | None = Field(None, description="In a dry run, their grade with the file.")
 
 
 class EnteredAnswer(NamedTuple):
@@ -112,14 +115,16 @@ def of_rows(
                 reason=row.reason,
                 points=sum((part.points for part in parts.values()), ZERO) if parts else None,
                 parts=parts,
+                **dict(zip(("before", "after"), row.grades or (), strict=False)),
             )
 
 
 def predicted(
     db: Session, batch: Batch, marked: Mapping[BatchRow, Sequence[MarkedEntry]]
 ) -> dict[int, dict[str, Any]]:
-    """By row id, the `parts` of a dry run: what the rules would make of these answers, were they stored."""
-    students = _students(db, batch.assignment, list(marked))
+    """By row id, the columns of a dry run: what the rules would make of these answers, were they stored."""
+    students, policy = _students(db, batch.assignment, list(marked)), loading.policy(db, batch.assignment)
+    before = dict(zip(students, totals(policy, list(students.values())), strict=True))
     entered: dict[BatchRow, list[_Answer]] = {row: [] for row in marked}
     answers = [(row, e.instance, a) for row, entries in marked.items() for e in entries for a in e.answers]
     for number, (row, instance, (answer, mark)) in enumerate(answers, LARGEST_ID):
@@ -133,7 +138,17 @@ def predicted(
             changed = {**student.work, instance.question_id: work._replace(attempts=attempts)}
             students[student.id] = student._replace(work=changed)
         entered[row].append(_Answer(number, instance.question, answer.part, answer.read_as, {number: mark}))
-    return _results(db, batch, students, entered, _EVERY_STATUS)
+    parts = _results(policy, batch, students, entered, _EVERY_STATUS)
+    after = dict(zip(students, totals(policy, list(students.values())), strict=True))
+    return {
+        row.id: {"parts": parts[row.id], **_movement(before[row.member_id or 0], after[row.member_id or 0])}
+        for row in marked
+    }
+
+
+def _movement(before: AssignmentGrade, after: AssignmentGrade) -> dict[str, Any]:
+    exact = [{name: str(value) for name, value in vars(grade).items()} for grade in (before, after)]
+    return {"grades": exact, "lowers_grade": after.points < before.points}
 
 
 def _live_parts(
@@ -150,7 +165,8 @@ def _live_parts(
             if answer := stored.get((entry["instance"], part, row.submitted_at, typed, share)):
                 entered[row].append(answer)
         entered[row].sort(key=lambda answer: answer.id)
-    return _results(db, batch, _students(db, batch.assignment, rows), entered, explained)
+    policy, students = loading.policy(db, batch.assignment), _students(db, batch.assignment, rows)
+    return _results(policy, batch, students, entered, explained)
 
 
 def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict[tuple[object, ...], _Answer]:
@@ -178,14 +194,13 @@ def _students(db: Session, assignment: Assignment, rows: Sequence[BatchRow]) -> 
 
 
 def _results(
-    db: Session,
+    policy: Policy,
     batch: Batch,
     students: Mapping[int, Student],
     entered: Mapping[BatchRow, list[_Answer]],
     explained: Container[str],
 ) -> dict[int, dict[str, Any]]:
     """By row id and column, the fields of a `PartResult`."""
-    policy = loading.policy(db, batch.assignment)
     grades = {member_id: rules.grade(policy, student) for member_id, student in students.items()}
 
     def result(answer: _Answer, grade: Grade) -> dict[str, Any]:

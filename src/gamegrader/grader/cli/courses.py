@@ -20,6 +20,7 @@ from gamegrader.grader.worker.sweeper import run_course_jobs
 _COPIED = "Created {new}, with dates {shift_days} days later. Importing its roster issues the problems."
 
 course = click.Group()
+course.add_command(command("edit COURSE", terms.edit, says="The details of {course} are saved."))
 course.add_command(command("thaw COURSE", terms.thaw, says="{course} is not frozen."))
 course.add_command(command("copy COURSE NEW=slug", terms.copy, says=_COPIED))
 

@@ -177,6 +177,7 @@ grades = click.Group(commands=[feedback])
 )
 @click.option("--split", is_flag=True, help="A ZIP of as many files as a platform needs to get no blank.")
 @click.option("--blanks", is_flag=True, help="Erase the platform's grade where a student has none here.")
+@click.option("--titles", is_flag=True, help="Head the columns with titles, and not with ids.")
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -191,6 +192,7 @@ def export(
     columns: tuple[str, ...],
     split: bool,
     blanks: bool,
+    titles: bool,
     out: Path | None,
 ) -> None:
     """Write the gradebook: a row for each student, a column for each assignment or part."""
@@ -203,7 +205,7 @@ def export(
         check_ending(out, *CSV, ".xlsx", ".json", what="without --format, this")
         form = next((name for name, endings in ENDINGS.items() if ending(out) in endings), "csv")
     with open_course(course) as context, context.site.read() as db:
-        wanted = gradebook_file.Export.of(form, by, slugs, columns, blanks)
+        wanted = gradebook_file.Export.of(form, by, slugs, columns, blanks=blanks, titles=titles)
         save(gradebook_file.export(db, context.course, wanted, split), out)
 
 

@@ -55,6 +55,8 @@ invitation = click.Group(
 roster = click.Group(
     commands=[
         command("list COURSE", rosters.list_members),
+        command("add COURSE STUDENT_ID", rosters.add_student, says="{student_id} is in {course}."),
+        command("edit COURSE PERSON", rosters.edit_member, says="The details of {person} are saved."),
         command("correct-id COURSE OLD NEW", rosters.correct_id, says="{old} is now {new}."),
         command("withdraw COURSE PERSON", rosters.withdraw, says="{person} is withdrawn from {course}."),
         command("export-student COURSE PERSON", export_student, _ZIP),

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
+from typing import Any, TypeVar
+from unicodedata import normalize
 
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
@@ -10,6 +13,26 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.courses.headings import IDENTIFIERS
 from gamegrader.grader.db.models import Course, Member, Role
 from gamegrader.grader.support.errors import NotFound
+
+Person = TypeVar("Person", bound=Any)
+
+# These have no decomposition in Unicode.
+_STRUCK = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+
+
+def without_accents(text: str) -> str:
+    """In lower case too, for sorting and searching names."""
+    return re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", text.casefold())).translate(_STRUCK)
+
+
+def matching(people: Sequence[Person], search: str) -> list[Person]:
+    """Those whose name, id or email is just what was typed, or else those who have all of its words."""
+    if not (words := without_accents(search).replace(",", " ").split()):
+        return list(people)
+    known = [[without_accents(text) for text in (p.name, p.student_id, p.email)] for p in people]
+    exact = [any(sorted(text.replace(",", " ").split()) == sorted(words) for text in own) for own in known]
+    loose = (all(word in " ".join(own) for word in words) for own in known)
+    return list(compress(people, exact if any(exact) else loose))
 
 
 def is_email(text: str) -> bool:

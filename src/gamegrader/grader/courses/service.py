@@ -2,9 +2,10 @@
 
 import re
 import secrets
+from collections.abc import Container, Iterable
 from datetime import datetime
+from itertools import count
 from typing import Any, Self
-from unicodedata import normalize
 
 from pydantic import BaseModel
 from sqlalchemy import Select, select, update
@@ -12,13 +13,13 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest
-from gamegrader.grader.courses.directory import Directory, is_email
-from gamegrader.grader.db.models import Course, Credential, Event, Member, Role
+from gamegrader.grader.courses.directory import Directory, is_email, without_accents
+from gamegrader.grader.db.models import Assignment, Claim, Course, Credential, Event, Member, Question, Role
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.times import now
 
-LONGEST_TITLE = 200
+LONGEST_TITLE, LONGEST_STEM = 200, 40
 FROZEN = "this term is frozen, so nothing in it can change until it is thawed"
 SLUG = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 SLUG_RULE = "up to 64 letters, digits, - and _, starting with a letter or a digit"
@@ -58,6 +59,16 @@ def create(db: Session, actor: str, slug: str, title: str | None, timezone: str)
         raise Conflict(f"the course “{slug}” already exists") from None
     record(db, course, actor, "course created")
     return course
+
+
+def free_slug(db: Session, title: str) -> str:
+    return slug_for(title, set(db.scalars(select(Course.slug))))
+
+
+def slug_for(title: str, taken: Container[str]) -> str:
+    """An id for something whose maker gave only words."""
+    stem = "-".join(re.findall(r"[a-z0-9]+", without_accents(title)))[:LONGEST_STEM].rstrip("-") or "new"
+    return next(slug for n in count(1) if (slug := f"{stem}-{n}" if n > 1 else stem) not in taken)
 
 
 def find(db: Session, slug: str) -> Course:
@@ -103,12 +114,20 @@ def in_section(db: Session, course: Course, section: str | None) -> list[Member]
 
 def in_paper_order(db: Session, course: Course, section: str | None) -> list[Member]:
     """The students sorted by section, then by family name, ignoring accents."""
+    by_name = in_name_order(in_section(db, course, section))
+    return sorted(by_name, key=lambda student: without_accents(student.section))
 
-    def sort_key(student: Member) -> list[str]:
-        names = student.section, *reversed(student.split_name), student.student_id
-        return [re.sub(r"[\u0300-\u036f]", "", normalize("NFD", name.casefold())) for name in names]
 
-    return sorted(in_section(db, course, section), key=sort_key)
+def in_name_order(members: Iterable[Member]) -> list[Member]:
+    return sorted(members, key=lambda m: list(map(without_accents, (*reversed(m.split_name), m.student_id))))
+
+
+def staff_names(db: Session, course: Course) -> dict[str, str]:
+    """By the email with which the history records them."""
+    staff = (
+        select(Member.email, Member.name).filter_by(course_id=course.id).where(Member.role != Role.STUDENT)
+    )
+    return {email: name for email, name in db.execute(staff) if name}
 
 
 def add_staff(db: Session, course: Course, actor: str, email: str, role: Role, name: str = "") -> Member:
@@ -136,9 +155,13 @@ def withdraw(db: Session, course: Course, actor: str, person: str) -> Member:
 
 
 def mark_withdrawn(db: Session, member: Member) -> None:
-    """Marks a member withdrawn and revokes their credentials, so that rejoining revives no old token."""
+    """Marks a member withdrawn and frees what they were marking. Rejoining revives no old token."""
     member.withdrawn_at = now()
     db.execute(update(Credential).filter_by(member_id=member.id, revoked_at=None).values(revoked_at=now()))
+    if member.role != Role.STUDENT:
+        in_course = select(Question.id).join(Assignment).where(Assignment.course_id == member.course_id)
+        held = update(Claim).where(Claim.holder == member.handle, Claim.question_id.in_(in_course))
+        db.execute(held.values(until=now()))
 
 
 def events(course: Course) -> Select[Event]:

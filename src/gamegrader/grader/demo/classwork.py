@@ -58,7 +58,7 @@ def submit(site: Site, course: Course, slug: str, visitor: str, progress: Progre
         students, instances, keys = work.members, work.instances, work.keys
         problems = {key: instance.load() for key, instance in instances.items()}
     for place, student in enumerate(students):
-        rng, skill = Random(slug + student.student_id), Random(student.student_id).uniform(0.6, 1)
+        rng, skill = Random(slug + student.student_id), Random(student.student_id).uniform(0.5, 0.95)
         # One of them copies a classmate.
         source = students[1] if place == len(students) - 3 else student
         for question, at in _tried(rng, assignment, student.student_id == visitor):
@@ -66,13 +66,11 @@ def submit(site: Site, course: Course, slug: str, visitor: str, progress: Progre
             if question.rubrics:
                 sendings = [_essay(site, course, student, rng, skill, HAS_ATTACHMENT.get(place))]
             else:
-                sendings = [Edits(_answers(rng, skill, problem, key)) for _ in range(rng.randint(1, 2))]
+                sendings = list(_attempts(rng, skill, problem, key))
             with site.write() as db:
                 for edits in sendings:
                     theirs = issued.find(db, course, slug, student.id, for_staff=True)
                     accepting.accept(db, accepting.parse(db, theirs, question.slug, student, edits, at))
-                    if edits.texts == key:
-                        break
         progress(place + 1, len(students))
     run_course_jobs(site, course)
 
@@ -91,12 +89,15 @@ def _tried(rng: Random, assignment: Assignment, is_visitor: bool) -> Iterator[tu
         yield question, began + timedelta(minutes=14 * place)
 
 
-def _answers(rng: Random, skill: float, problem: Problem, key: Mapping[str, str]) -> dict[str, str]:
-    answers = {}
-    for part, right in key.items():
-        notation = problem.ask(part).notation
-        answers[part] = right if rng.random() < skill else notation.write(notation.guess(rng))
-    return answers
+def _attempts(rng: Random, skill: float, problem: Problem, key: Mapping[str, str]) -> Iterator[Edits]:
+    """A first try, and sometimes a second at the parts that were wrong."""
+    parts = {name: problem.ask(name) for name in key}
+    guesses = {name: part.notation.write(part.notation.guess(rng)) for name, part in parts.items()}
+    first = {name: key[name] if rng.random() < skill else guesses[name] for name in key}
+    yield Edits(first)
+    mended = {name: key[name] for name in key if first[name] != key[name] and not parts[name].has_few_choices}
+    if mended and rng.random() < skill / 2:
+        yield Edits(mended)
 
 
 def _essay(

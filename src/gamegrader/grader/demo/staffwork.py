@@ -12,9 +12,10 @@ from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.db.models import Assignment, Course, Role
+from gamegrader.grader.db.models import Assignment, Course, Member, Role
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.demo.classwork import SENTENCES
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.hand_marking import marks, queue
 from gamegrader.grader.support.times import now
 
@@ -25,8 +26,12 @@ ANSWERED = (
     "It does not: moves are read by pile size.",
 )
 OPEN = {
-    ("homework1", "grundy", "values"): "I think that I only swapped two of the values. Is that worth more?",
-    ("homework2", "hex", "moves"): "I found the winning moves, but typed a row where I meant a column.",
+    (
+        "homework1",
+        "grundy",
+        "values",
+    ): "I used the mex rule, but slipped early on. Is the method worth anything?",
+    ("homework2", "hex", "moves"): "I played my move out against a friend, and it won. Why is it wrong?",
 }
 
 
@@ -49,7 +54,8 @@ def do(site: Site, course: Course, people: Mapping[Role, str]) -> None:
         asked = appeals.NewAppeal(question="nim", part="moves", text=ANSWERED[0])
         appeal = appeals.open_appeal(db, published["homework1"], visitor, visitor.handle, asked)
         appeals.answer(db, course, appeal.id, marker, Role.TA, appeals.Reply(reply=ANSWERED[1]))
-        for student, ((slug, question, part), text) in zip(students[7:], OPEN.items(), strict=False):
+        for (slug, question, part), text in OPEN.items():
+            student = _who_lost_points(db, published[slug], question, part)
             asked = appeals.NewAppeal(question=question, part=part, text=text)
             appeals.open_appeal(db, published[slug], student, student.handle, asked)
 
@@ -60,3 +66,9 @@ def _mark_some(db: Session, assignment: Assignment, marker: str) -> None:
         ticked = [name for name, texts in SENTENCES.items() if any(text in answer.raw for text in texts)]
         given = {"items": ticked, "points": 0, "comment": COMMENTS[len(ticked) < len(SENTENCES)]}
         marks.mark(db, answer, marker, marks.Marking.model_validate(given))
+
+
+def _who_lost_points(db: Session, assignment: Assignment, question: str, part: str) -> Member:
+    work, key = ClassWork(db, assignment), (assignments.find_question(assignment, question).id, part)
+    parts = {member: work.grades[member.id].parts[key] for member in work.members[1:]}
+    return min((member for member in parts if parts[member].scored), key=lambda member: parts[member].score)

@@ -40,15 +40,15 @@ class Export(NamedTuple):
     """By slug: the heading of the platform's own column."""
     blanks: bool = False
     """A platform's file has a blank where there is no grade, which erases the one there."""
+    titles: bool = False
+    """Columns are headed with titles, for people. Otherwise they have the ids that programs rely on."""
 
     @classmethod
-    def of(
-        cls, form: str, by: str, slugs: Sequence[str], columns: Sequence[str], blanks: bool = False
-    ) -> "Export":
+    def of(cls, form: str, by: str, slugs: Sequence[str], columns: Sequence[str], **flags: bool) -> "Export":
         named = [column.partition("=") for column in columns]
         if not all(heading for _, _, heading in named):
             raise Refusal("a column is given as SLUG=HEADING")
-        return cls(form, by, slugs, {name.strip(): heading.strip() for name, _, heading in named}, blanks)
+        return cls(form, by, slugs, {name.strip(): heading.strip() for name, _, heading in named}, **flags)
 
 
 def export(db: Session, course: Course, asked: Export, split: bool = False) -> File:
@@ -78,27 +78,31 @@ def files(db: Session, course: Course, asked: Export) -> Exported:
         title = assignment.title if is_unique else f"{assignment.title} - {assignment.slug}"
         # A platform adds up its columns, so it must not get both the parts and their total.
         if asked.by == "part":
-            columns += _part_columns(ClassWork(db, assignment, members), title, bool(platform))
+            columns += _part_columns(ClassWork(db, assignment, members), title, bool(platform), asked.titles)
         if asked.by == "assignment" or not platform:
             grades = service.of_assignment(db, assignment, members)
             columns.append(Column(assignment.slug, title, assignment.points, grades))
     for name in asked.columns.keys() - {column.name for column in columns}:
         raise NotFound(f"the export has no column “{name}”")
-    table, held = GradeTable(members, columns), list(_declaration_warnings(members, columns))
+    held = list(_declaration_warnings(members, columns))
+    if asked.titles and not platform and asked.format != "json":
+        columns = [column._replace(name=column.title) for column in columns]
+    table = GradeTable(members, columns)
     if not platform:
         return Exported([_WRITERS[asked.format](course, table)], held)
     made = platform_upload.for_platform(platform, course, table, asked.columns, asked.blanks)
     return Exported(made.files, made.warnings + held)
 
 
-def _part_columns(work: ClassWork, title: str, for_platform: bool) -> Iterator[Column]:
+def _part_columns(work: ClassWork, title: str, for_platform: bool, titles: bool) -> Iterator[Column]:
     """A column for each part, with what it adds to the total. A dropped question has none; the rest scale."""
     everyone = rules.StudentPolicy(None, None, work.policy.rulings.get(None, ()))
     for question in (q for q in work.assignment.questions if q.id not in rules.dropped(everyone)):
         for part, points in question.part_points.items():
             worth, name = points * rules.scale(work.policy, everyone), f"{question.slug}.{part}"
             cells = [_part_grade(g, (question.id, part), worth, for_platform) for g in work.grades.values()]
-            yield Column(f"{work.assignment.slug}.{name}", f"{title}: {name}", worth, cells)
+            heading = question.heading_of(part) if titles else name
+            yield Column(f"{work.assignment.slug}.{name}", f"{title}: {heading}", worth, cells)
 
 
 def _part_grade(whole: Grade, key: tuple[int, str], worth: Fraction, for_platform: bool) -> AssignmentGrade:

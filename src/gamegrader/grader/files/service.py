@@ -99,6 +99,11 @@ def fetch(db: Session, course: Course, digest: str, student: Member | None) -> t
     return copies[0], db.get_one(Blob, digest).data
 
 
+def media_types(db: Session, course: Course, digests: Sequence[str]) -> dict[str, str]:
+    stored = select(StoredFile.digest, StoredFile.media_type).filter_by(course_id=course.id)
+    return dict(db.execute(stored.where(StoredFile.digest.in_(digests))).tuples().all())
+
+
 def address(course: Course, digest: str) -> str:
     return f"/courses/{course.slug}/files/{digest}"
 

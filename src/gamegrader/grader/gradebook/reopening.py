@@ -52,6 +52,6 @@ def warnings(
             if len(ids) > MOST_IDS_LISTED:
                 listed += f" and {len(ids) - MOST_IDS_LISTED} more"
             yield (
-                f"{question.slug}: {listed} saw its solution or full feedback, and can now answer it again. "
-                "Consider a reissue."
+                f"{question.heading}: {listed} saw its solution or full feedback, and can now answer it "
+                "again. Consider a reissue."
             )

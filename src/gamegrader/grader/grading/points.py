@@ -1,5 +1,6 @@
 """Points are exact, and are rounded once: here, for display and export."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated
 
@@ -16,12 +17,27 @@ def show(points: Fraction) -> str:
     return f"{'-' if top < 0 else ''}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
 
 
-def share_of(text: str, most: Fraction) -> Fraction:
-    """Typed points or a percentage as a share of `most`, which keeps its meaning if `most` changes."""
+def exactly(points: Fraction) -> str:
+    """As a marker would type it, with no rounding."""
+    is_decimal = 10**6 % points.denominator == 0
+    return str(Decimal(points.numerator) / points.denominator if is_decimal else points)
+
+
+def typed_points(text: str, most: Fraction) -> Fraction:
+    """Points as people type them, such as `1/2` or `1,5`, or a percentage of `most`. They may be negative."""
+    return _number(text) * (most if "%" in text else 1)
+
+
+def _number(text: str) -> Fraction:
     try:
-        points = Fraction(str(face_value(Number(precision=Precision(exact=True)).read(text))))
+        return Fraction(str(face_value(Number(precision=Precision(exact=True)).read(text))))
     except Unreadable as fault:
         raise ValueError(fault.reason) from None
+
+
+def share_of(text: str, most: Fraction) -> Fraction:
+    """Typed points or a percentage as a share of `most`, which keeps its meaning if `most` changes."""
+    points = _number(text)
     if "%" in text and 0 <= points <= 1:
         return points
     # 1.67 is how 5/3 is shown.

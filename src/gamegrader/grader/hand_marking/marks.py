@@ -1,6 +1,5 @@
 """Giving a mark by hand, without overwriting one that the marker has not seen."""
 
-from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Self
 
@@ -14,20 +13,24 @@ from gamegrader.grader.assignments.file.format import SignedAmount
 from gamegrader.grader.db.models import (
     Answer,
     HandMark,
+    Question,
 )
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import ByHand, Rubric
-from gamegrader.grader.grading.points import Points, show
+from gamegrader.grader.grading.points import Points, exactly, show, typed_points
 from gamegrader.grader.hand_marking.queue import latest_mark, lock_claim
 from gamegrader.grader.support.errors import Conflict, Refusal
+from gamegrader.grader.support.json_input import AnswerText
 from gamegrader.grader.support.times import now
 
 
 class Marking(BaseModel, extra="forbid"):
     items: list[str] = Field([], description="The ids of the rubric items that apply.")
-    points: SignedAmount | None = Field(
-        None, description="Added to what the items give; without a rubric, the mark."
+    points: SignedAmount | AnswerText | None = Field(
+        None,
+        union_mode="left_to_right",
+        description="Added to what the items give; without a rubric, the mark. Text may be `1/3` or `50%`.",
     )
     comment: str = Field("", max_length=20_000, description="The student sees it with their marks.")
     replaces: int | None = Field(
@@ -37,11 +40,18 @@ class Marking(BaseModel, extra="forbid"):
         "Without it, only a mark of your own is replaced.",
     )
 
+    def extra_points(self, worth: Fraction) -> Fraction:
+        try:
+            is_text = isinstance(self.points, str)
+            return typed_points(str(self.points), worth) if is_text else Fraction(self.points or 0)
+        except ValueError as error:
+            raise Refusal(f"points: {error}") from None
+
 
 class GivenMark(BaseModel):
     id: int
     items: list[str]
-    extra_points: Annotated[SignedAmount, PlainSerializer(float, when_used="json")] = Field(
+    extra_points: Annotated[Points, PlainSerializer(float, when_used="json")] = Field(
         description="What the marker gave besides the items."
     )
     points: Points = Field(description="What the mark comes to, before any late penalty.")
@@ -54,14 +64,15 @@ class GivenMark(BaseModel):
         return cls(
             id=mark.id,
             items=mark.items,
-            extra_points=Decimal(mark.points.numerator) / mark.points.denominator,
+            extra_points=mark.points,
             points=worth * score,
             comment=mark.comment,
             marked_by=mark.actor,
         )
 
     def __str__(self) -> str:
-        given = ", ".join([*self.items, *([f"{self.extra_points:+} points"] if self.extra_points else [])])
+        extra = f"{'+' if self.extra_points > 0 else ''}{exactly(self.extra_points)} points"
+        given = ", ".join([*self.items, *([extra] if self.extra_points else [])])
         comment = f", and wrote “{self.comment}”" if self.comment else ""
         return f"{self.marked_by} gave {show(self.points)}{f' ({given})' if given else ''}{comment}"
 
@@ -80,18 +91,17 @@ class AlreadyMarked(Conflict):
 def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMark:
     """Give a mark, or replace the one that the marker saw. Both stay on record."""
     question, identity = answer.submission.instance.question, answer.identity or ""
-    policy = loading.policy_without_hand_marks(db, assignments.lock(db, question.assignment_id, shared=True))
+    assignments.lock(db, question.assignment_id, shared=True)
     if not any(checked.status == Status.REVIEW for checked in answer.marks):
         raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
-    rubric = rules.rubric(policy.questions[question.id], answer.part, policy.rulings.get(None, ()))
-    worth = question.part_points[answer.part]
+    rubric, worth = rubric_of(db, question, answer.part), question.part_points[answer.part]
     _check_marking(marking, worth, rubric)
     new = HandMark(
         question_id=question.id,
         identity=identity,
         actor=marker,
         items=list(dict.fromkeys(marking.items)),
-        points=Fraction(marking.points or 0),
+        points=marking.extra_points(worth),
         comment=marking.comment.strip(),
     )
     claim, latest = lock_claim(db, question.id, identity), latest_mark(db, question.id, identity)
@@ -109,8 +119,20 @@ def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMar
     return GivenMark.of(new, worth, rubric)
 
 
+def rubric_of(db: Session, question: Question, part: str) -> Rubric:
+    policy = loading.policy_without_hand_marks(db, question.assignment)
+    return rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
+
+
+def total(db: Session, answer: Answer, marking: Marking) -> Fraction:
+    """What a mark would come to."""
+    question = answer.submission.instance.question
+    worth, rubric = question.part_points[answer.part], rubric_of(db, question, answer.part)
+    return worth * rules.hand_score(worth, rubric, ByHand(0, marking.items, marking.extra_points(worth), ""))
+
+
 def _check_marking(marking: Marking, worth: Fraction, rubric: Rubric) -> None:
-    points = Fraction(marking.points or 0)
+    points = marking.extra_points(worth)
     for item in marking.items:
         if item not in rubric.items:
             raise Refusal(f"the rubric has no item “{item[:80]}”{nearest(item[:80], rubric.items)}")

@@ -120,6 +120,12 @@ def release(db: Session, answer: Answer, holder: str | None = None) -> None:
     db.execute((ending.filter_by(holder=holder) if holder else ending).values(until=now() - CLAIM_DURATION))
 
 
+def release_all(db: Session, assignment: Assignment, holder: str) -> None:
+    theirs = update(Claim).filter_by(holder=holder).where(Claim.until > now())
+    in_assignment = Claim.question_id.in_([question.id for question in assignment.questions])
+    db.execute(theirs.where(in_assignment).values(until=now() - CLAIM_DURATION))
+
+
 def latest_mark(db: Session, question_id: int, identity: str) -> HandMark | None:
     marks = select(HandMark).filter_by(question_id=question_id, identity=identity)
     return db.scalar(marks.order_by(HandMark.id.desc()).limit(1))

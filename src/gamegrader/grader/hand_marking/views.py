@@ -1,6 +1,7 @@
 """What a marker is shown: the list of the queue, and one item with its question, key and rubric."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -8,9 +9,10 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents import parse_markdown
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
-from gamegrader.grader.db.models import Answer, Assignment, Mark
+from gamegrader.grader.db.models import Answer, Assignment, Instance, Mark
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Ruling
 from gamegrader.grader.grading.points import Points
 from gamegrader.grader.hand_marking import queue
 from gamegrader.grader.hand_marking.marks import GivenMark
@@ -58,14 +60,33 @@ def entries(db: Session, assignment: Assignment, items: Sequence[QueueItem]) -> 
     ]
 
 
+class Asked(NamedTuple):
+    """An instance as staff read it."""
+
+    statement: Rendered
+    prompts: dict[str, Rendered]
+    model_answers: dict[str, str]
+
+
+def asked(db: Session, instance: Instance, rulings: Sequence[Ruling]) -> Asked:
+    question, addresses = instance.question, file_addresses(instance.question.assignment)
+    problem = instance.load(key_fields := answer_keys.corrected(rulings, instance))
+    solved = answer_keys.cached(db, [instance])[instance.fingerprint]
+    prompts = {part: parse_markdown(question.prompt_of(problem, part)) for part in question.part_points}
+    return Asked(
+        Rendered.of([*parse_markdown(question.prompt), *problem.statement()], addresses),
+        {part: Rendered.of(prompt, addresses) for part, prompt in prompts.items()},
+        {part: model_answer(problem, part) for part in question.weights} if key_fields else solved,
+    )
+
+
 def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
     instance, part = answer.submission.instance, answer.part
     member, question, assignment = instance.member, instance.question, instance.question.assignment
     policy = loading.policy_without_hand_marks(db, assignment)
     question_policy, rulings = policy.questions[question.id], policy.rulings.get(None, ())
     rubric, worth = rules.rubric(question_policy, part, rulings), question_policy.worth[part]
-    problem = instance.load(key_fields := answer_keys.corrected(rulings, instance))
-    solved = answer_keys.cached(db, [instance])[instance.fingerprint]
+    shown = asked(db, instance, rulings)
     given = queue.latest_mark(db, question.id, answer.identity or "")
     live = {None, *(ruling.id for group in policy.rulings.values() for ruling in group)}
     key = rules.key_in_force(rulings, question.id, instance.content)
@@ -76,12 +97,12 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
         question=question.slug,
         part=part,
         student=None if hide_names or assignment.hide_names else f"{member.name} ({member.student_id})",
-        statement=Rendered.of([*parse_markdown(question.prompt), *problem.statement()], addresses),
-        prompt=Rendered.of(parse_markdown(question.prompt_of(problem, part)), addresses),
+        statement=shown.statement,
+        prompt=shown.prompts[part],
         answer=answer.raw,
         files=answer.files,
         why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], addresses),
-        model_answers={p: model_answer(problem, p) for p in question.weights} if key_fields else solved,
+        model_answers=shown.model_answers,
         max_points=worth,
         starts_from=worth * rubric.from_full,
         rubric=[RubricItemView(id=name, **row._asdict()) for name, row in rubric.items.items()],

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from flask import Response
 
 from gamegrader.grader.files.downloads import File
+from gamegrader.grader.support.errors import NotFound
 
 LONGEST_WARNINGS = 2_000
 """A proxy may allow as little as 4 KB for all headers."""
@@ -17,6 +18,14 @@ def attachment(file: File) -> Response:
     response.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
     response.headers.set("Content-Disposition", "attachment", filename=file.name)
     return add_warnings(response, file.warnings)
+
+
+def in_frame(file: File) -> Response:
+    """For the browser's own viewer of PDFs, which does not work in a sandbox. Any other file is refused."""
+    if file.media_type != "application/pdf":
+        raise NotFound("there is no such PDF")
+    headers = {"Content-Security-Policy": "frame-ancestors 'self'"}
+    return Response(file.data, content_type=file.media_type, headers=headers)
 
 
 def add_warnings(response: Response, warnings: Sequence[str]) -> Response:

@@ -12,8 +12,8 @@ from gamegrader.grader.db.database import assign
 from gamegrader.grader.db.grade_notices import noticing
 from gamegrader.grader.db.models import Column, Course, Member, Role
 from gamegrader.grader.publishing import issuing
-from gamegrader.grader.rosters.roster_file import Leaver, Roster, Student, fault_of
-from gamegrader.grader.support.errors import BadFile, Conflict, Fault, Refusal, Stale
+from gamegrader.grader.rosters.roster_file import Leaver, Roster, Student
+from gamegrader.grader.support.errors import BadFile, Fault, Stale
 from gamegrader.grader.support.hashing import digest
 
 
@@ -127,17 +127,3 @@ def _conflicts(directory: Directory, students: dict[int, Student]) -> Iterator[F
             if not getattr(listed.get(owner.student_key or ""), field, None):
                 who = f"the student {owner.student_id}" if owner.student_id else "a member of staff"
                 yield Fault(line, f"the {field} {getattr(student, field)} belongs to {who}")
-
-
-def correct_id(db: Session, course: Course, actor: str, old: str, new: str) -> Member:
-    """Changes a student's id. They keep their instances, secret number and work."""
-    service.lock(db, course)
-    directory = Directory(db, course)
-    member = directory.find_student(old)
-    if cause := fault_of(Student(new)):
-        raise Refusal(cause)
-    if directory.by("student_id", new) not in (None, member):
-        raise Conflict(f"another student already has the id {new}")
-    service.record(db, course, actor, "id corrected", member=member.id, old=member.student_id, new=new)
-    member.student_id, member.student_key = new, new.casefold()
-    return member

@@ -11,7 +11,7 @@ from gamegrader.grader.access.operations import Person
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Member, Role
 from gamegrader.grader.operations import Commit, Context, Listing, TableInput, plans, reads, writes
-from gamegrader.grader.rosters import merging, roster_file
+from gamegrader.grader.rosters import editing, merging, roster_file
 
 
 class MemberView(BaseModel, from_attributes=True):
@@ -33,6 +33,19 @@ class NewStaff(BaseModel, extra="forbid"):
     email: str
     role: Literal["ta", "instructor"]
     name: str = Field("", max_length=200)
+
+
+class NewStudent(BaseModel, extra="forbid", str_strip_whitespace=True):
+    student_id: str
+    name: str = ""
+    email: str = ""
+    section: str = ""
+
+
+class Details(Person, str_strip_whitespace=True):
+    name: str | None = Field(None, description="What is left out stays as it is.")
+    email: str | None = None
+    section: str | None = None
 
 
 class IdCorrection(BaseModel, extra="forbid"):
@@ -66,9 +79,23 @@ def add_staff(db: Session, context: Context, given: NewStaff) -> MemberView:
 
 
 @writes(INSTRUCTORS)
+def add_student(db: Session, context: Context, given: NewStudent) -> MemberView:
+    """Add one student, or bring back one who was withdrawn."""
+    student = roster_file.Student(**given.model_dump())
+    return MemberView.model_validate(editing.add_student(db, context.course, context.actor, student))
+
+
+@writes(INSTRUCTORS)
+def edit_member(db: Session, context: Context, given: Details) -> MemberView:
+    """Change a person's name, email or section."""
+    changes = given.model_dump(exclude={"person"}, exclude_none=True)
+    return MemberView.model_validate(editing.edit(db, context.course, context.actor, given.person, changes))
+
+
+@writes(INSTRUCTORS)
 def correct_id(db: Session, context: Context, given: IdCorrection) -> MemberView:
     """Correct a student's id. They keep their instances and their work."""
-    member = merging.correct_id(db, context.course, context.actor, given.old, given.new)
+    member = editing.correct_id(db, context.course, context.actor, given.old, given.new)
     return MemberView.model_validate(member)
 
 

@@ -10,7 +10,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import LONGEST_TITLE, CourseView, EventView
-from gamegrader.grader.db.database import Base
+from gamegrader.grader.db.database import Base, assign
 from gamegrader.grader.db.models import (
     INSTRUCTORS,
     QUEUED,
@@ -42,6 +42,11 @@ class NewCourse(CourseName):
     timezone: str = Field("UTC", description="The zone of its dates, as America/Edmonton.")
 
 
+class CourseDetails(BaseModel, extra="forbid", str_strip_whitespace=True):
+    title: str | None = Field(None, min_length=1, max_length=LONGEST_TITLE)
+    timezone: str | None = Field(None, description="No deadline moves: each is shown in the new zone.")
+
+
 class NextTerm(CourseName):
     shift_days: int = Field(364, description="364 keeps the weekdays.")
 
@@ -50,6 +55,19 @@ class NextTerm(CourseName):
 def list_events(db: Session, context: Context) -> Listing[EventView]:
     """List who changed the course's people, assignments and tokens."""
     return Listing(courses.events(context.course), EventView.of)
+
+
+@writes(INSTRUCTORS)
+def edit(db: Session, context: Context, given: CourseDetails) -> CourseView:
+    """Change a course's title or its time zone."""
+    courses.lock(db, course := db.get_one(Course, context.course.id))
+    wanted = {"title": given.title, "timezone": given.timezone and times.find_zone(given.timezone)}
+    if changes := {name: value for name, value in wanted.items() if value and value != getattr(course, name)}:
+        # So that no process keeps their dates in the old zone.
+        _lock_assignments(db, course)
+        assign(course, changes)
+        courses.record(db, course, context.actor, "course changed", **changes)
+    return CourseView.model_validate(course)
 
 
 @writes(INSTRUCTORS)

@@ -15,10 +15,13 @@ from gamegrader.grader.web import (
     adjustments,
     answer_drafts,
     answering,
+    appeals,
     attempts,
     batches,
     builder,
     courses,
+    gradebook,
+    history,
     jobs,
     lti_launch,
     marking,
@@ -35,7 +38,9 @@ from gamegrader.grader.web import (
 )
 
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_MODULES = signin, courses, answering, answer_drafts, attempts, practice, monitoring, *_FOR_STAFF
+_FOR_GRADES = gradebook, history, appeals
+_FOR_STUDENTS = answering, answer_drafts, attempts, practice
+_MODULES = signin, courses, monitoring, *_FOR_STUDENTS, *_FOR_STAFF, *_FOR_GRADES
 # Their forms carry something signed in place of our token: a launch's state, or a ticket.
 _WITHOUT_CSRF = lti_launch, reading
 

@@ -1,41 +1,76 @@
-"""Putting things right. Every action is previewed before it is applied."""
+"""Corrections. Each starts from the thing to be corrected, which its address names, and is previewed."""
 
-from datetime import datetime
 from inspect import getdoc
+from typing import Any, NamedTuple
 
 from apiflask import APIBlueprint
-from flask import flash, g
+from flask import flash, g, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
 
+from gamegrader.generators.problem import in_words
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.adjustments import service
-from gamegrader.grader.adjustments.base import AdjustmentContext
-from gamegrader.grader.adjustments.listing import actions
+from gamegrader.grader.adjustments import listing, service
+from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
 from gamegrader.grader.adjustments.operations import ADJUST, grant_extensions
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.db.models import INSTRUCTORS, STAFF
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import find_student
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Assignment
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import Forbidden, NotFound, Stale
 from gamegrader.grader.support.validation import validate
-from gamegrader.grader.web import fields
+from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import ASSIGNMENT, page
-from gamegrader.grader.web.forms import held_upload, is_posted, redirect_to, show, showing_refusals, typed
+from gamegrader.grader.web.forms import (
+    held_upload,
+    is_posted,
+    redirect_to,
+    row_id,
+    show,
+    showing_refusals,
+    typed,
+)
 from gamegrader.grader.web.operations import run
 
 blueprint = APIBlueprint("adjusting", __name__, enable_openapi=False)
 
-_NOT_TYPED = "dry_run", "based_on"
+
+class Wording(NamedTuple):
+    title: str
+    about: str = ""
+    """By default, the adjustment's docstring."""
+
+
+WORDING = {
+    "extend": Wording("Give an extension"),
+    "override": Wording("Set the points", "They count in place of any answer."),
+    "excuse": Wording("Excuse from the assignment", "It then does not count for this student."),
+    "full-credit": Wording("Give full marks"),
+    "refund-attempts": Wording("Give attempts back"),
+    "drop": Wording("Drop the question"),
+    "also-accept": Wording("Also accept an answer", "It counts as right for all who have the same problem."),
+    "void-batch": Wording("Take back an upload"),
+    "regrade": Wording("Mark again"),
+    "reissue": Wording("Give new problems", "They come with fresh attempts. Earlier work stays on record."),
+    "use-spare": Wording("Match a spare paper"),
+    "undo": Wording("Undo a correction", "It stays on record, and no longer counts."),
+}
+blueprint.add_app_template_global(WORDING, "CORRECTIONS")
+
+_NOT_ASKED = "dry_run", "based_on", "file"
+_FROM_THE_ADDRESS = "question", "part", "student", "batch", "action"
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/actions", STAFF)
 def listed(who: Caller, slug: str) -> ResponseReturnValue:
-    offered = {
-        name: adjust.summary for name, adjust in ADJUST.items() if who.role in adjust.roles and name != "undo"
-    }
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        taken = db.scalars(actions(assignment)).all()
-        return show("staff/actions.html", assignment=assignment, offered=offered, taken=taken)
+        taken = list(reversed(listing.described(db, assignment).values()))
+        paged, names = pagination.Paged.of(len(taken)), courses.staff_names(db, who.course)
+        return show(
+            "staff/actions.html", assignment=assignment, taken=taken[paged.rows], paged=paged, names=names
+        )
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/actions/<name>", STAFF)
@@ -45,41 +80,75 @@ def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
     if who.role not in kind.roles:
         raise Forbidden("this action is for instructors")
     with site().read() as db:
-        assignment = assignments.find(db, who.course, slug)
-    choices = {"question": [question.slug for question in assignment.questions]}
-    form = [
-        field._replace(kind="choice", choices=choices[field.key]) if field.key in choices else field
-        for field in sorted(fields.of(kind, {}, without=_NOT_TYPED), key=lambda field: field.key == "reason")
-    ]
+        context = _form(db, assignments.find(db, who.course, slug), kind)
     report, outdated = None, None
     if is_posted():
         with showing_refusals():
-            values = {
-                key: str(value) if isinstance(value, datetime) else fields.plain(value)
-                for key, value in fields.changes(form)
-            }
+            given = {key: request.values.get(key, "").strip() for key in kind.model_fields}
+            values = {key: text for key, text in given.items() if text and key not in _NOT_ASKED}
             if kind.is_slow:
-                return redirect_to(
-                    "job.follow", job_id=run(ADJUST[name], who, slug=slug, dry_run=True, **values).id
-                )
+                job = run(ADJUST[name], who, slug=slug, dry_run=True, **values)
+                return redirect_to("job.follow", job_id=job.id)
             adjustment = validate(kind, values | {"dry_run": True}, "")
             if is_posted("apply"):
                 try:
                     applied = run(ADJUST[name], who, slug=slug, based_on=typed("based_on"), **values)
-                    flash(f"Done: {applied.summary}.")
-                    return redirect_to(".listed")
+                    flash(f"Done. {applied.description}.")
+                    student = request.args.get("student")
+                    return (
+                        redirect_to("history.of_student", student=student)
+                        if student
+                        else redirect_to(".listed")
+                    )
                 except Stale as stale:
                     g.status, outdated = stale.status, str(stale)
-            report = service.plan(site(), assignment.id, adjustment, AdjustmentContext(who.name)).preview
+            planned = service.plan(site(), context["assignment"].id, adjustment, AdjustmentContext(who.name))
+            report = planned.preview
+    title, about = WORDING.get(name) or Wording(in_words(name))
     return show(
         "staff/adjust.html",
-        assignment=assignment,
-        name=name,
-        about=getdoc(kind),
-        form=form,
+        **context,
+        title=title,
+        about=about or getdoc(kind),
         report=report,
         outdated=outdated,
     )
+
+
+def _form(db: Session, assignment: Assignment, kind: type[Adjustment]) -> dict[str, Any]:
+    """What the address names, and the fields that are left to ask."""
+    named = {key: request.args[key] for key in _FROM_THE_ADDRESS if request.args.get(key)}
+    question = assignments.find_question(assignment, named["question"]) if "question" in named else None
+    asked = [key for key in kind.model_fields if key not in (*named, *_NOT_ASKED)]
+    everyone = courses.in_name_order(db.scalars(courses.students(assignment.course)))
+    sections, versions = pagination.sections(everyone), len((question and question.versions) or ())
+    is_required = {key: field.is_required() for key, field in kind.model_fields.items()}
+    is_useful = {
+        "question": is_required.get("question"),
+        "part": question and len(question.part_points) > 1,
+        "section": sections and "student" not in named,
+        "version": versions > 1 and "student" not in named,
+        # Dates belong to the whole assignment.
+        "due": assignment.due and not question,
+        "closes": assignment.closes and not question,
+    }
+    undone = listing.described(db, assignment).get(request.args.get("action", 0, type=row_id))
+    return {
+        "assignment": assignment,
+        "question": question,
+        "part": question and "part" in named and assignments.find_part(question, named["part"]),
+        "student": "student" in named and find_student(db, assignment.course, named["student"]),
+        "undone": undone and undone[1],
+        "asked": sorted((key for key in asked if is_useful.get(key, True)), key=lambda key: key == "reason"),
+        "fields": kind.model_fields,
+        "choices": {
+            "student": {each.student_id: f"{each.name} ({each.student_id})".strip() for each in everyone},
+            "section": sections,
+            "version": {number: f"Version {number + 1}" for number in range(versions)},
+            "question": {each.slug: each.heading for each in assignment.questions},
+            "part": {part: question.part_title(part) for part in question.part_points} if question else {},
+        },
+    }
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/extensions", INSTRUCTORS)

@@ -5,13 +5,14 @@ from contextlib import suppress
 from apiflask import APIBlueprint
 from flask import request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from gamegrader.generators.problem import in_words
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns, receiving, results, service, spreadsheets, suggesting
 from gamegrader.grader.courses.headings import IDENTIFIERS
-from gamegrader.grader.db.models import STAFF, Batch, BatchRow, RowStatus
+from gamegrader.grader.db.models import STAFF, Assignment, Batch, BatchRow, Member, RowStatus
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.http.context import site
@@ -32,6 +33,12 @@ from gamegrader.grader.web.pagination import Paged
 
 blueprint = APIBlueprint("entering", __name__, enable_openapi=False)
 
+_MEANINGS = {
+    tables.IGNORED: "Nothing: leave it out",
+    **{name: in_words(name) for name in IDENTIFIERS},
+    "submitted_at": "When it was handed in",
+}
+
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/batches", STAFF)
 def upload(who: Caller, slug: str) -> ResponseReturnValue:
@@ -50,7 +57,7 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
                     assignment = assignments.find(db, who.course, slug)
                     table = suggesting.columns_of(db, assignment, data, tables.mapping_of(settings))
             except suggesting.UnconfirmedMapping as refusal:
-                targets = [tables.IGNORED, *IDENTIFIERS, "submitted_at", *columns.targets(assignment)]
+                targets = _MEANINGS | _titles(assignment)
                 return show(
                     "staff/mapping.html", assignment=assignment, held=held, refusal=refusal, targets=targets
                 )
@@ -83,15 +90,34 @@ def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
         refused_first = (
             service.rows_of(batch_id)
             .order_by(None)
-            .order_by(BatchRow.status != RowStatus.REFUSED, BatchRow.line)
+            .order_by(BatchRow.status != RowStatus.REFUSED, BatchRow.lowers_grade.is_not(True), BatchRow.line)
         )
         shown = refused_first.slice(paged.rows.start, paged.rows.stop)
         rows = db.scalars(shown).all() if summary.status == "done" else []
+        falling = select(func.count(BatchRow.member_id.distinct())).filter_by(
+            batch_id=batch_id, lowers_grade=True
+        )
+        people = db.scalars(select(Member).where(Member.id.in_({row.member_id for row in rows})))
+        names = {member.id: member.name for member in people}
         return show(
             "staff/batch.html",
+            falling=db.scalar(falling),
+            names=[names.get(row.member_id or 0, "") for row in rows],
+            titles=_titles(stored.assignment),
             assignment=stored.assignment,
             batch=summary,
             paged=paged,
             rows=list(results.of_rows(db, stored, rows)),
             would_revert=stored.dry_run and bool(rows) and service.has_reverts(db, stored),
         )
+
+
+def _titles(assignment: Assignment) -> dict[str, str]:
+    """What each column of answers holds, in words."""
+    titles = {}
+    for question in assignment.questions:
+        for part in question.part_points:
+            titles[f"{question.slug}.{part}"] = question.heading_of(part)
+            titles[f"{question.slug}.{part}{columns.BY_HAND}"] = f"{question.heading_of(part)} (points)"
+        titles[question.slug] = f"{question.heading} (all of it)"
+    return titles

@@ -1,4 +1,6 @@
-"""An assignment as staff see it: releasing, printing, insight, and each grade's history."""
+"""An assignment as staff see it: its questions, releasing, printing and insight."""
+
+from collections import Counter
 
 from apiflask import APIBlueprint
 from flask import flash, request
@@ -6,19 +8,20 @@ from flask.typing import ResponseReturnValue
 
 from gamegrader.generators.documents import to_html
 from gamegrader.grader.access.credentials import Caller
-from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import operations as batches
+from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import STAFF
 from gamegrader.grader.files.downloads import File
-from gamegrader.grader.gradebook import answer_keys, loading
+from gamegrader.grader.gradebook import answer_keys, columns, loading
 from gamegrader.grader.grading import rules
+from gamegrader.grader.hand_marking import progress
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.files import attachment
 from gamegrader.grader.insight.operations import REPORTS
 from gamegrader.grader.paper import operations as paper
 from gamegrader.grader.publishing import operations as publishing
-from gamegrader.grader.records import history as histories
+from gamegrader.grader.records import to_do
 from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web import pagination
@@ -33,20 +36,42 @@ blueprint = APIBlueprint("overview", __name__, enable_openapi=False)
 def summary(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        unanswered = sum(not appeal.replied_at for appeal in db.scalars(appeals.appeals(assignment)))
         dropped = rules.dropped(rules.StudentPolicy(None, None, loading.rulings(db, assignment.id)))
-        return show("staff/assignment.html", assignment=assignment, unanswered=unanswered, dropped=dropped)
+        everyone = db.scalars(courses.students(who.course)).all()
+        return show(
+            "staff/assignment.html",
+            assignment=assignment,
+            own=to_do.of_assignment(db, assignment),
+            mean=columns.mean(list(columns.of_class(db, assignment, everyone).values())),
+            sample=everyone and everyone[0],
+            dropped=dropped,
+        )
 
 
-@page(blueprint, "POST", f"{ASSIGNMENT}/release", submissions.release.roles)
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/release", submissions.release.roles)
 def release(who: Caller, slug: str) -> ResponseReturnValue:
-    run(submissions.release, who, slug=slug, solutions=(solutions := is_posted("solutions")))
-    flash("Solutions are open to those who can no longer submit." if solutions else "Marks are released.")
-    return redirect_to(".summary")
+    """It cannot be undone, so it asks first."""
+    if is_posted():
+        run(submissions.release, who, slug=slug, solutions=(solutions := is_posted("solutions")))
+        flash("Solutions are open to those who can no longer submit." if solutions else "Marks are released.")
+        return redirect_to(".summary")
+    with site().read() as db:
+        assignment = assignments.find(db, who.course, slug)
+        grades = columns.of_class(db, assignment, db.scalars(courses.students(who.course)).all())
+        return show(
+            "staff/release.html",
+            assignment=assignment,
+            what="solutions" if "solutions" in request.args else "marks",
+            counts=progress.counts(db, assignment),
+            states=Counter(grade.state for grade in grades.values()),
+        )
 
 
-@page(blueprint, "POST", f"{ASSIGNMENT}/withdrawal", publishing.withdraw.roles)
+@page(blueprint, "GET POST", f"{ASSIGNMENT}/withdrawal", publishing.withdraw.roles)
 def withdrawal(who: Caller, slug: str) -> ResponseReturnValue:
+    if not is_posted():
+        with site().read() as db:
+            return show("staff/withdraw.html", assignment=assignments.find(db, who.course, slug))
     is_restoring = is_posted("restore")
     run(publishing.restore if is_restoring else publishing.withdraw, who, slug=slug)
     flash("The assignment is back, with all its work." if is_restoring else "The assignment is withdrawn.")
@@ -67,7 +92,7 @@ def print_papers(who: Caller, slug: str) -> ResponseReturnValue:
             )
             return redirect_to("job.follow", job_id=run(paper.print_papers, who, slug=slug, **values).id)
     with site().read() as db:
-        sections = pagination.students(db, who.course).sections
+        sections = pagination.sections(db.scalars(courses.students(who.course)).all())
         return show("staff/print.html", assignment=assignments.find(db, who.course, slug), sections=sections)
 
 
@@ -93,12 +118,3 @@ def insight(who: Caller, slug: str, name: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         return show("staff/insight.html", assignment=assignment, name=name, tables=tables, charts=charts)
-
-
-@page(blueprint, "GET", f"{ASSIGNMENT}/history", STAFF)
-def history(who: Caller, slug: str) -> ResponseReturnValue:
-    with site().read() as db:
-        assignment = assignments.find(db, who.course, slug)
-        student = who.student(db, request.args.get("student"), even_if_withdrawn=True)
-        story = histories.history(db, assignment, student)
-        return show("staff/history.html", assignment=assignment, student=student, story=story)

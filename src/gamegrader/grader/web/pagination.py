@@ -7,6 +7,7 @@ from flask import request
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.courses import service as courses
+from gamegrader.grader.courses.directory import matching
 from gamegrader.grader.db.models import Course, Member
 
 ROWS_A_PAGE = 50
@@ -34,15 +35,15 @@ class Listing(NamedTuple):
 
 
 def students(db: Session, course: Course) -> Listing:
-    # Neither database ignores case beyond ASCII in the same way, so the search is done here.
-    columns = Member.id, Member.section, Member.name, Member.student_id, Member.email
-    rows = db.execute(courses.students(course).with_only_columns(*columns)).all()
-    words, section = request.args.get("search", "").casefold().split(), request.args.get("section", "")
-    ids = [
-        row.id
-        for row in rows
-        if section in ("", row.section) and all(word in " ".join(row[2:]).casefold() for word in words)
-    ]
-    paged = Paged.of(len(ids))
-    members = db.scalars(courses.students(course).where(Member.id.in_(ids[paged.rows]))).all()
-    return Listing(members, paged, sorted({row.section for row in rows} - {""}))
+    everyone = courses.in_name_order(db.scalars(courses.students(course)))
+    paged = Paged.of(len(found := searched(everyone)))
+    return Listing(found[paged.rows], paged, sections(everyone))
+
+
+def searched(members: Sequence[Member]) -> list[Member]:
+    in_section = [member for member in members if request.args.get("section", "") in ("", member.section)]
+    return matching(in_section, request.args.get("search", ""))
+
+
+def sections(members: Sequence[Member]) -> list[str]:
+    return sorted({member.section for member in members} - {""})

@@ -38,15 +38,8 @@ from gamegrader.grader.web.operations import add_form, run
 blueprint = APIBlueprint("members", __name__, enable_openapi=False)
 
 
-@page(blueprint, "GET POST", f"{COURSE}/people", INSTRUCTORS)
+@page(blueprint, "GET", f"{COURSE}/people", INSTRUCTORS)
 def listed(who: Caller) -> ResponseReturnValue:
-    if is_posted():
-        with showing_refusals("email"):
-            _check_is_another(who, typed("email"))
-            added = run(rosters.add_staff, who, email=typed("email"), role=_role(), name=typed("name"))
-            flash(f"{added.email} is on the staff. Now invite them.")
-            with site().read() as db:
-                return redirect_to(".person", member_id=Directory(db, who.course).find(added.email).id)
     with site().read() as db:
         members = select(Member).filter_by(course_id=who.course.id, withdrawn_at=None).order_by(Member.id)
         invitations = outbox.of_course(who.course.id).filter_by(kind=EmailKind.INVITATION)
@@ -56,6 +49,30 @@ def listed(who: Caller) -> ResponseReturnValue:
             staff=db.scalars(members.where(Member.role != Role.STUDENT)).all(),
             invitations={email.member_id: email for email in db.scalars(invitations)},
         )
+
+
+@page(blueprint, "GET POST", f"{COURSE}/people/new", INSTRUCTORS)
+def add(who: Caller) -> ResponseReturnValue:
+    """With `staff` in the address, a TA or an instructor."""
+    if is_posted():
+        with showing_refusals("email"):
+            details = {"name": typed("name"), "email": typed("email")}
+            if "staff" in request.args:
+                _check_is_another(who, typed("email"))
+                added = run(rosters.add_staff, who, role=_role(), **details)
+            else:
+                added = run(
+                    rosters.add_student,
+                    who,
+                    student_id=typed("student_id"),
+                    section=typed("section"),
+                    **details,
+                )
+            with site().read() as db:
+                member = Directory(db, who.course).find(added.student_id or added.email)
+            flash(f"{member.shown_name} is in the course. Now invite them.")
+            return redirect_to(".person", member_id=member.id)
+    return show("staff/add-person.html", is_staff="staff" in request.args)
 
 
 @page(blueprint, "GET POST", f"{COURSE}/roster", INSTRUCTORS)
@@ -88,9 +105,11 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
             if is_posted("withdraw"):
                 _check_is_another(who, member.handle)
                 run(rosters.withdraw, who, person=member.handle)
-                flash(f"{member.handle} is withdrawn. Their records stay.")
+                flash(f"{member.shown_name} is withdrawn. Their records stay.")
                 return redirect_to(".listed")
-            if is_posted("correct"):
+            if is_posted("details"):
+                _save_details(who, member)
+            elif is_posted("correct"):
                 run(rosters.correct_id, who, old=member.student_id, new=typed("new_id"))
                 flash("The id is corrected.")
             elif is_posted("mail") and site().settings.smtp_url:
@@ -161,6 +180,20 @@ def tokens(who: Caller) -> ResponseReturnValue:
             holder = {"user": typed("person")} if typed("person") else {"role": _role()}
             secret = run(access.create_token, who, **holder).token
     return show("staff/tokens.html", tokens=run(access.list_tokens, who), secret=secret)
+
+
+def _save_details(who: Caller, member: Member) -> None:
+    """Only what was changed on the page, so that it undoes no colleague's change."""
+    changed = {
+        name: typed(name) for name in ("name", "email", "section") if typed(name) != typed(f"old_{name}")
+    }
+    is_new_role = typed("role") != typed("old_role")
+    if is_new_role:
+        _check_is_another(who, member.handle)
+    saved = run(rosters.edit_member, who, person=member.handle, **changed)
+    if is_new_role:
+        run(rosters.add_staff, who, email=saved.email, role=_role())
+    flash("Saved.")
 
 
 def _role() -> Role:

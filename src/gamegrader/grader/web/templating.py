@@ -14,7 +14,7 @@ from gamegrader.generators import registry
 from gamegrader.generators.documents import to_html
 from gamegrader.generators.documents.student_text import written_answer
 from gamegrader.generators.marking import value_read
-from gamegrader.grader.grading.points import show
+from gamegrader.grader.grading.points import exactly, show
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.times import now
 from gamegrader.grader.web.forms import sentence
@@ -29,7 +29,7 @@ def install(app: Flask) -> None:
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.filters.update(points=show, time=time, from_now=from_now, counted=counted, sentence=sentence)
     environment.filters.update(value_read=value_read, type_title=registry.title, role=_ROLES.get)
-    environment.filters.update(written=written)
+    environment.filters.update(written=written, exactly=exactly, has_written_key=has_written_key)
     environment.globals.update(form_id=uuid4, icon=icon, now=now, part_title=registry.part_title)
     app.context_processor(_for_every_template)
 
@@ -45,11 +45,11 @@ def icon(name: str) -> Markup:
     return Markup(re.sub(r'class="[^"]*"', 'class="icon" aria-hidden="true"', svg, count=1))
 
 
-def time(moment: datetime, timezone: str | None = None) -> Markup:
+def time(moment: datetime, timezone: str | None = None, seconds: bool = False) -> Markup:
     """In the course's zone, with the year unless it is this one."""
     local = moment.astimezone(ZoneInfo(timezone or g.who.course.timezone))
     year = "" if local.year == now().year else f" {local.year}"
-    shown = f"{local:%a} {local.day} {local:%b}{year}, {local:%H:%M %Z}"
+    shown = f"{local:%a} {local.day} {local:%b}{year}, {local:%H:%M{':%S' if seconds else ''} %Z}"
     return Markup('<time datetime="{}">{}</time>').format(moment.astimezone(UTC).isoformat(), shown)
 
 
@@ -59,6 +59,10 @@ def from_now(moment: datetime) -> str:
     unit, size = next((unit for unit in _UNITS if abs(seconds) >= 2 * unit[1]), _UNITS[-1])
     span = counted(abs(seconds) // size, unit) if abs(seconds) >= size else "under a minute"
     return f"in {span}" if seconds > 0 else f"{span} ago"
+
+
+def has_written_key(problem: str) -> bool:
+    return bool(getattr(registry.problem_types().get(problem), "key_fields", None))
 
 
 def written(text: str) -> Markup:

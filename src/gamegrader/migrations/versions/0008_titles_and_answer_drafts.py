@@ -1,4 +1,4 @@
-"""Questions' titles, students' drafts, and whether the reply to an appeal has been seen."""
+"""Questions' titles, students' drafts, whether a reply to an appeal was seen, and a dry run's grades."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,6 +11,8 @@ def upgrade() -> None:
     op.add_column("question", sa.Column("title", sa.Text(), nullable=False, server_default=""))
     op.add_column("appeal", sa.Column("reply_seen_at", sa.DateTime()))
     op.execute("UPDATE appeal SET reply_seen_at = replied_at")
+    op.add_column("batch_row", sa.Column("grades", sa.JSON()))
+    op.add_column("batch_row", sa.Column("lowers_grade", sa.Boolean()))
     op.create_table(
         "answer_draft",
         sa.Column("member_id", sa.Integer(), nullable=False),

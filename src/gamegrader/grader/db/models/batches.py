@@ -52,5 +52,8 @@ class BatchRow(Base):
     reason: Mapped[str | None]
     parts: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """Each part's result in a dry run, which stores no answers."""
+    grades: Mapped[list[Any] | None]
+    """In a dry run, the student's grade before and after."""
+    lowers_grade: Mapped[bool | None]
 
     batch: Mapped[Batch] = relationship()

@@ -69,6 +69,10 @@ class Member(Base):
         return self.student_id or self.email
 
     @property
+    def shown_name(self) -> str:
+        return self.name or self.handle
+
+    @property
     def split_name(self) -> tuple[str, str]:
         """Given and family. Where no roster told them apart, the family name is the last word."""
         is_known = self.family_name and f" {self.name}".endswith(f" {self.family_name}")

@@ -15,6 +15,7 @@ const enhancements = {
   "figure[data-line]": addSteps,
   "[data-own-zone]": chooseOwnZone,
   ".tabs [aria-current]": (tab) => (tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2),
+  "select[data-submits]": (select) => select.addEventListener("change", () => select.form.requestSubmit()),
   "form[data-sends-itself]": (form) => form.submit(),
   "#marking": markByKeys,
 };

@@ -1,21 +1,57 @@
-// The keys work only while the focus is in the form, and never while typing.
+// A control's key is its aria-keyshortcuts. The keys work anywhere on the page, except while typing.
 export function markByKeys(form) {
-  form.focus({ preventScroll: true });
-  form.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("textarea, [type=text]");
-    const isChord = event.ctrlKey || event.metaKey || event.altKey;
-    const actions = {
-      Enter: event.target.matches("button, a") ? null : () => form.requestSubmit(),
-      0: () => form.elements.none?.click(),
-      p: () => form.elements.points.focus(),
-      c: () => form.elements.comment.focus(),
-    };
-    form.querySelectorAll("[name=items]").forEach((box, place) => (actions[place + 1] = () => box.click()));
-    let act = isTyping || isChord ? null : actions[event.key];
-    if (event.key === "Escape") act = () => form.focus();
-    if (event.key === "Enter" && isChord) act = actions.Enter;
+  const { comment, none } = form.elements;
+  const leaveBox = () => form.focus({ preventScroll: true });
+  let isChanged = false;
+
+  function actionFor({ key, target, ctrlKey, metaKey, altKey }) {
+    const editor = target.closest(".edit-item > div");
+    if (key === "Escape") return leaveBox;
+    if (key === "Enter" && editor) return () => editor.querySelector("button").click();
+    if (key === "Enter" && (ctrlKey || metaKey || !target.matches("a, button, summary, select, textarea"))) return () => form.requestSubmit();
+    if (ctrlKey || metaKey || altKey || target.matches("textarea, select, [type=text]")) return null;
+    // Arrows scroll a wide formula.
+    if (key.startsWith("Arrow") && target.scrollWidth > target.clientWidth && target !== document.body) return null;
+    const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key.length > 1 ? key : key.toLowerCase())}"]`);
+    return control && (() => use(control));
+  }
+
+  function use(control) {
+    if (control.matches("a, button, [type=checkbox]")) return control.click();
+    control.focus();
+    if (control.matches("select")) control.showPicker?.();
+  }
+
+  document.addEventListener("keydown", (event) => {
+    const act = actionFor(event);
     if (!act) return;
     event.preventDefault();
-    act();
+    if (!event.repeat) act();
   });
+  // A click in a PDF gives it the keyboard.
+  window.addEventListener("blur", () => setTimeout(() => document.activeElement.matches("iframe") && leaveBox()));
+  window.addEventListener("beforeunload", (event) => isChanged && event.preventDefault());
+  form.addEventListener("submit", () => (isChanged = false));
+
+  form.addEventListener("input", ({ target }) => {
+    isChanged = true;
+    if (target === none) form.querySelectorAll("[name=items]").forEach((box) => (box.checked = false));
+    if (target.name === "items" && none) none.checked = false;
+  });
+  form.querySelector("[data-comments]")?.addEventListener("change", ({ target }) => {
+    comment.value = [comment.value.trimEnd(), target.value].filter(Boolean).join("\n");
+    target.value = "";
+    leaveBox();
+  });
+  for (const editor of form.querySelectorAll(".edit-item")) {
+    editor.addEventListener("toggle", () => editor.open && editor.querySelector("[type=text]").focus());
+  }
+  for (const button of document.querySelectorAll("[data-turns]")) {
+    const photo = button.closest(".handed-in").querySelector("img");
+    button.addEventListener("click", () => {
+      photo.dataset.turned = (+(photo.dataset.turned ?? 0) + 1) % 4;
+      leaveBox();
+    });
+  }
+  if (!form.querySelector("[autofocus]")) leaveBox();
 }

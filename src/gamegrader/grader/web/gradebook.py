@@ -1,0 +1,115 @@
+"""The gradebook, and exporting it."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from apiflask import APIBlueprint
+from flask import request
+from flask.typing import ResponseReturnValue
+
+from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.courses import service as courses
+from gamegrader.grader.db.models import STAFF, Member
+from gamegrader.grader.exports import gradebook_file
+from gamegrader.grader.files import downloads
+from gamegrader.grader.gradebook import columns
+from gamegrader.grader.gradebook.grades import AssignmentGrade
+from gamegrader.grader.grading.rules import ZERO, State
+from gamegrader.grader.http.context import site
+from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.web import pagination
+from gamegrader.grader.web.access import COURSE, page
+from gamegrader.grader.web.forms import is_posted, show, showing_refusals, typed
+
+blueprint = APIBlueprint("gradebook", __name__, enable_openapi=False)
+
+FORMATS = {
+    "xlsx": "Excel",
+    "csv": "CSV",
+    "canvas": "Canvas",
+    "moodle": "Moodle",
+    "blackboard": "Blackboard",
+    "brightspace": "Brightspace",
+    "json": "JSON, for programs",
+}
+
+
+class Row(NamedTuple):
+    member: Member
+    grades: dict[str, AssignmentGrade]
+    """By the assignment's slug."""
+
+    @property
+    def points(self) -> Fraction:
+        return sum((grade.points for grade in self.grades.values() if grade.state != State.EXCUSED), ZERO)
+
+    @property
+    def max_points(self) -> Fraction:
+        return sum((grade.max_points for grade in self.grades.values() if grade.state != State.EXCUSED), ZERO)
+
+
+@page(blueprint, "GET", f"{COURSE}/gradebook", STAFF)
+def grades(who: Caller) -> ResponseReturnValue:
+    with site().read() as db:
+        everyone = courses.in_name_order(db.scalars(courses.students(who.course)))
+        published = db.scalars(assignments.of_course(who.course)).all()
+        by_slug = {each.slug: columns.of_class(db, each, everyone) for each in published}
+    rows = [
+        Row(m, {slug: column[m.id] for slug, column in by_slug.items()})
+        for m in pagination.searched(everyone)
+    ]
+    rows = _sorted(list(filter(_is_wanted, rows)))
+    paged = pagination.Paged.of(len(rows))
+    return show(
+        "staff/gradebook.html",
+        assignments=published,
+        has_students=bool(everyone),
+        sections=pagination.sections(everyone),
+        rows=rows[paged.rows],
+        paged=paged,
+        means={slug: columns.mean([row.grades[slug] for row in rows]) for slug in by_slug},
+        mean_total=sum((row.points for row in rows), ZERO) / (len(rows) or 1),
+    )
+
+
+def _is_wanted(row: Row) -> bool:
+    """`show` is `unmarked`, or `missing` and an assignment's slug."""
+    wanted, _, slug = request.args.get("show", "").partition(" ")
+    if wanted == "unmarked":
+        return any(grade.state in (State.AWAITING_STAFF, State.MARKING) for grade in row.grades.values())
+    return slug not in row.grades or row.grades[slug].state == State.MISSING
+
+
+def _sorted(rows: list[Row]) -> list[Row]:
+    """They come by name. `sort` is `section`, `total`, or `grade` and an assignment's slug."""
+    by, _, slug = request.args.get("sort", "").partition(" ")
+    is_down = request.args.get("order") == "down"
+
+    def key(row: Row) -> tuple[str | bool, Fraction]:
+        if grade := row.grades.get(slug):
+            return grade.state not in (State.MISSING, State.EXCUSED), grade.points
+        return (row.member.section, ZERO) if by == "section" else (True, row.points)
+
+    if by in ("section", "total", "grade"):
+        return sorted(rows, key=key, reverse=is_down)
+    return rows[::-1] if is_down else rows
+
+
+@page(blueprint, "GET POST", f"{COURSE}/export", STAFF)
+def export(who: Caller) -> ResponseReturnValue:
+    made, warnings = [], list[str]()
+    if is_posted():
+        with showing_refusals():
+            if typed("format") not in gradebook_file.FORMATS:
+                raise Refusal("format: choose one")
+            only = list(filter(None, request.form.getlist("only")))
+            blanks, titles = bool(typed("blanks")), typed("headings") == "titles"
+            wanted = gradebook_file.Export(typed("format"), typed("by"), only, blanks=blanks, titles=titles)
+            with site().read() as db:
+                files, warnings = gradebook_file.files(db, who.course, wanted)
+            with site().write() as db:
+                made = [downloads.keep(db, who.course.id, file) for file in files]
+    with site().read() as db:
+        offered = {each.slug: each.title for each in db.scalars(assignments.of_course(who.course))}
+    return show("staff/export.html", offered=offered, formats=FORMATS, made=made, warnings=warnings)
