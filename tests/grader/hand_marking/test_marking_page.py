@@ -56,7 +56,7 @@ def test_points_are_taken_as_people_type_them(games, ta):
             shown,
             kept,
         )
-    for typed in ("lots", "120%", "1,500"):
+    for typed in ("lots", "120%", "1/0"):
         assert send(ta, address, points=typed).status_code == 422
     assert exported()[ZOE] == "0.33"
 

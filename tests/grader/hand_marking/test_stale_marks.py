@@ -144,7 +144,7 @@ def test_a_second_tab_shows_both_marks_and_replaces_only_when_told(essay, browse
         enter(first, url, TA)
         for tab in (first, second):
             tab.goto(f"{url}{QUEUE}/1")
-        first.get_by_label("Steals the strategy").check()
+        first.get_by_role("checkbox", name="Steals the strategy").check()
         fill(first, comment="From the first tab.")
         click(first, "Save and next")
         see(first, "Nothing more awaits")

@@ -37,7 +37,7 @@ def filled(html, within=""):
     ]
     values = {box["name"]: box.get("value", "") for box in [*boxes, *form.select("input[checked]")]}
     values |= {box["name"]: box.text.removeprefix("\n") for box in form.select("textarea")}
-    chosen = {box["name"]: box.select_one("[selected]") or box.option for box in form.select("select")}
+    chosen = {box["name"]: box.select_one("[selected]") or box.option for box in form.select("select[name]")}
     return values | {name: option.get("value", option.text) for name, option in chosen.items()}
 
 

@@ -82,7 +82,7 @@ def test_by_page(quiz, browser, accepting):
     drafted = form | {"answer.value": "2", "serial": 1}
     del drafted["answer.row"], drafted["answer.column"]
     with statements() as saving:
-        assert browser.post(f"{PAGE}/questions/game/draft", data=drafted).json == {}
+        assert browser.post(f"{PAGE}/questions/game/draft", data=drafted, headers=HTMX).json == {}
     with statements() as submitting:
         browser.post(f"{PAGE}/questions/game", data=drafted | {"serial": 2, "seen.value": "x"}, headers=HTMX)
     assert saving == ["select", "select", "insert answer_draft", "commit"]

@@ -245,7 +245,7 @@ def test_a_photo_can_follow_after_new_text_was_refused(quiz):
 @pytest.mark.parametrize("mode", ["default"], indirect=True)
 def test_an_unsent_essay_outlasts_a_reissue(quiz, browser):
     with hosted(quiz) as url:
-        page, why, errors = opened(browser, url)
+        _, why, errors = opened(browser, url)
         why.locator("textarea").fill("A long essay")
         why.locator("[type=file]").set_input_files(PHOTO)
         expect(why).to_contain_text("Draft saved")

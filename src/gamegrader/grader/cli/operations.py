@@ -77,7 +77,7 @@ def parameters(
 
 
 def _argument(name: str) -> click.Argument:
-    if name.endswith("_id"):
+    if name.endswith("_id") and name != "student_id":
         return click.Argument([name], type=ID, metavar="ID")
     return click.Argument([name], type=_ARGUMENT_TYPES.get(name))
 

@@ -101,7 +101,7 @@ def fetch(db: Session, course: Course, digest: str, student: Member | None) -> t
 
 def media_types(db: Session, course: Course, digests: Sequence[str]) -> dict[str, str]:
     stored = select(StoredFile.digest, StoredFile.media_type).filter_by(course_id=course.id)
-    return dict(db.execute(stored.where(StoredFile.digest.in_(digests))).tuples().all())
+    return dict(db.execute(stored.where(StoredFile.digest.in_(digests))).all())
 
 
 def address(course: Course, digest: str) -> str:

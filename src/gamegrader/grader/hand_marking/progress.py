@@ -59,7 +59,7 @@ def counts(db: Session, assignment: Assignment) -> dict[int, tuple[int, int]]:
     waiting = Counter(item.question_id for item in queue.waiting(db, assignment))
     distinct = select(HandMark.question_id, func.count(HandMark.identity.distinct()))
     asked = HandMark.question_id.in_([question.id for question in assignment.questions])
-    marked = dict(db.execute(distinct.where(asked).group_by(HandMark.question_id)).tuples().all())
+    marked = dict(db.execute(distinct.where(asked).group_by(HandMark.question_id)).all())
     return {q.id: (marked.get(q.id, 0), waiting[q.id]) for q in assignment.questions}
 
 

@@ -41,7 +41,9 @@ def _for_every_template() -> dict[str, object]:
 @cache
 def icon(name: str) -> Markup:
     """One of Lucide's, for decoration beside words."""
-    svg = " ".join((_ICONS / f"{name}.svg").read_text("utf-8").partition("-->")[2].split())
+    svg = " ".join((_ICONS / f"{name}.svg").read_text("utf-8").partition("-->")[2].split()).replace(
+        "> <", "><"
+    )
     return Markup(re.sub(r'class="[^"]*"', 'class="icon" aria-hidden="true"', svg, count=1))
 
 
