@@ -96,8 +96,11 @@ def at_rate(running, rate, visits):
     return Result(waits, errors, Counter({name: 1000 * cpu / len(waits) for name, cpu in used.items()}))
 
 
-def visits(running, door, count, with_views):
-    """Students who type, submit and see the verdict. The service has been warmed up on some others."""
+def visits(running, door, count, with_views, is_whole=False):
+    """Students who type, submit and see the verdict. The service has been warmed up on some others.
+
+    In a whole visit, each also opens the question first, and pauses long enough for a draft to be saved.
+    """
     sendings = list(islice(running.course.sendings(), WARM_UP + count))
     if is_page := isinstance(door, ByPages):
         flat_out(door.read, {sending.student for sending in sendings})
@@ -106,11 +109,11 @@ def visits(running, door, count, with_views):
         typing = door.typing(sending) if is_page else ()
 
         def visit():
-            if with_views and number % SUBMISSIONS_A_VIEW == 0:
-                door.read(sending.student)
+            if is_whole or (with_views and number % SUBMISSIONS_A_VIEW == 0):
+                door.read(sending.student, sending.question)
             if typing:
                 door.type(typing)
-            door.answer(sending)
+            door.answer(sending, **(door.save_draft(sending) if is_whole else {}))
 
         return visit
 
@@ -142,6 +145,16 @@ def cpu(course, mode, asked):
             yield f"by {name}, {whose}: {spent[-1]:.1f} ms, {rate:.0f} a second{readings(door)}"
         if asked.release:
             yield f"by {name}: {spent[0] / spent[1]:.2f} of the release's CPU"
+
+
+def whole(course, mode, asked):
+    """By page, as `cpu`, with each question's page and a draft."""
+    with night(course, mode) as running:
+        door = ByPages(running.webs)
+        every = visits(running, door, RUSH * asked.seconds // 2, with_views=True, is_whole=True)
+        before, rate = seconds_of_cpu(running), flat_out(call, every, CLIENTS)
+        used = seconds_of_cpu(running) - before
+    yield f"{1000 * (used.total() - used['students']) / len(every):.1f} ms, {rate:.0f} a second{readings(door)}"
 
 
 def accepting(course, mode, asked):
@@ -223,7 +236,7 @@ def megabytes(running):
     return sum(sum(resident_megabytes(one.process.pid)) for one in (*running.webs, running.worker) if one)
 
 
-MEASURES = {measure.__name__: measure for measure in (cpu, accepting, floor, rush, opening)}
+MEASURES = {measure.__name__: measure for measure in (cpu, whole, accepting, floor, rush, opening)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

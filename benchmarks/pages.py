@@ -37,9 +37,20 @@ STUDENTS_PAGES = [
 STAFF_PAGES = [
     *(
         f"/courses/games{page}"
-        for page in ("", "/gradebook", "/gradebook?search=12", "/people", "/export", "/term")
+        for page in (
+            "",
+            "/gradebook",
+            "/gradebook?search=12",
+            "/gradebook?sort=total",
+            "/people",
+            "/export",
+            "/activity",
+        )
     ),
-    *(f"{HW}/{page}" for page in ("overview", "marking", "appeals", "actions", "batches", "print")),
+    *(
+        f"{HW}/{page}"
+        for page in ("overview", "marking", "appeals", "appeals/1", "release", "actions", "batches", "print")
+    ),
     *(
         f"{HW}/{page}"
         for page in ("history?student=STUDENT", "insight/fairness", "insight/results", "insight/sharing")

@@ -266,14 +266,27 @@ class ByPages(Proxy):
             assert "Reload" not in reading
             self.readings["skipped" if "too busy" in reading else "shown"] += 1
 
-    def submit(self, sending, key):
+    def save_draft(self, sending):
+        """Returns the fields with which a submission then ends the draft."""
+        writer = {"page": secrets.token_hex(), **{f"seen.{part}": "none" for part in sending.answers}}
+        typed = {f"answer.{part}": text for part, text in sending.answers.items()}
+        body = urlencode(writer | typed | {"serial": 1, "csrf_token": sending.student.csrf})
+        try:
+            self._htmx("POST", f"{PAGE}/questions/{sending.question}/draft", sending.student, body)
+        except Failed as failure:
+            if "503" not in str(failure):
+                raise
+            self.readings["drafts put off"] += 1
+        return writer | {"serial": 2}
+
+    def submit(self, sending, key, **fields):
         form = {f"answer.{part}": text for part, text in sending.answers.items()}
-        body = urlencode(form | {"csrf_token": sending.student.csrf})
+        body = urlencode(form | fields | {"csrf_token": sending.student.csrf})
         return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
 
-    def answer(self, sending):
+    def answer(self, sending, **fields):
         """Submit, and see the verdict."""
-        html = self.submit(sending, None)
+        html = self.submit(sending, None, **fields)
         while poll := re.search(r'(?s)hx-get="(.*?)".*?hx-trigger="\D*(\d+)(ms|s)', html):
             time.sleep(int(poll[2]) / (1000 if poll[3] == "ms" else 1))
             html = self._htmx("GET", unescape(poll[1]), sending.student) or html
@@ -284,7 +297,7 @@ class ByPages(Proxy):
 
 
 class ByApi(Proxy):
-    def read(self, student):
+    def read(self, student, question=None):
         self.call("GET", API, student.token)
 
     def submit(self, sending, key, query=""):

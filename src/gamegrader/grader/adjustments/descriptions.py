@@ -18,7 +18,7 @@ _SENTENCES = {
     Kind.DROP: "{what} dropped",
     Kind.ALSO_ACCEPT: "{quoted} also accepted for {what}",
     Kind.RUBRIC_ITEM: "Rubric item {quoted} of {what} added or changed",
-    Kind.VOID_BATCH: "Upload {batch} taken back",
+    Kind.VOID_BATCH: "Batch {batch} taken back",
     Kind.REGRADE: "Answers of {whom} to {what} marked again",
     Kind.CORRECT_KEY: "Key of {what} corrected",
     Kind.REISSUE: "New problems in {what} for {whom}",

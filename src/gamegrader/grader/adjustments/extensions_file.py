@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.registry import nearest
 from gamegrader.grader.adjustments.base import AdjustmentContext
+from gamegrader.grader.adjustments.descriptions import describe
 from gamegrader.grader.adjustments.rulings import Extend
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import class_table
@@ -32,6 +33,7 @@ _FIELDS = _GRANTS | {name: (name,) for name in ("question", "part", "reason")}
 class ExtensionsReport(BaseModel):
     dry_run: bool
     granted: list[str]
+    descriptions: list[str] = Field(description="What the dry run would grant, with names in place of ids.")
     unchanged: int = Field(description="Rows that grant nothing, or what is already granted.")
     skipped: list[class_table.LineNote] = Field(description="Rows that are no student's, such as totals.")
     movements: list[Movement]
@@ -85,9 +87,11 @@ def plan(db: Session, assignment_id: int, actor: str, table: tables.Table, reaso
         raise BadFile(faults)
     change = Change(_not_granted_yet(db, assignment.id, requested))
     effect = effects.predict(db, assignment, change, {})
+    people = {member.id: member for member in directory.members}
     preview = ExtensionsReport(
         dry_run=True,
         granted=[action.summary for action in change.actions],
+        descriptions=[describe(a, assignment, people.get(a.member_id or 0)) for a in change.actions],
         unchanged=len(rows) - len(change.actions),
         skipped=[class_table.LineNote(line=line, reason=reason) for line, reason in skipped.items()],
         movements=effect.movements,

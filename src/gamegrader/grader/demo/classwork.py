@@ -37,12 +37,12 @@ OPENINGS = (
 )
 ENDINGS = "So the first player wins.", "Both would win, which cannot be.", "Hence Black wins for every $n$."
 ON_PAPER = """
-#set page(width: 15cm, height: 9cm, margin: 1cm, fill: rgb("#f8f4e8"))
+#set page(width: 15cm, height: auto, margin: 1cm, fill: rgb("#f8f4e8"))
 #set text(13pt, fill: rgb("#1c2f6b"), style: "italic")
 Claim: the first player wins $n times n$ Hex.
 
 + There are no draws, so someone has a winning strategy.
-+ Say that White has one, $S$. Black plays anywhere, and then follows $S$.
++ Say that White has one, $S$. Black plays anywhere, then follows $S$.
 + If $S$ asks for the cell that Black already has, Black plays anywhere again.
 
 Then both win, which is impossible. $square$

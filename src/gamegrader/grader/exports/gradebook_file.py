@@ -85,8 +85,8 @@ def files(db: Session, course: Course, asked: Export) -> Exported:
     for name in asked.columns.keys() - {column.name for column in columns}:
         raise NotFound(f"the export has no column “{name}”")
     held = list(_declaration_warnings(members, columns))
-    if asked.titles and not platform and asked.format != "json":
-        columns = [column._replace(name=column.title) for column in columns]
+    if asked.titles:
+        columns = [column._replace(label=column.title) for column in columns]
     table = GradeTable(members, columns)
     if not platform:
         return Exported([_WRITERS[asked.format](course, table)], held)
@@ -134,7 +134,7 @@ def _rows(table: GradeTable, number: Callable[[str], str | Decimal]) -> list[lis
             return number(show(grade.points))
         return "" if grade.state == State.MISSING else grade.state.value
 
-    rows: list[list[str | Decimal]] = [[*EXPORT_HEADINGS, *(column.name for column in table.columns)]]
+    rows: list[list[str | Decimal]] = [[*EXPORT_HEADINGS, *map(str, table.columns)]]
     for member, *grades in zip(table.members, *(column.grades for column in table.columns), strict=True):
         rows.append([member.student_id, member.name, member.email, *map(cell, grades)])
 

@@ -23,6 +23,11 @@ class Column(NamedTuple):
     title: str
     max_points: Fraction
     grades: Sequence[AssignmentGrade]
+    label: str = ""
+    """What warnings call it, if not its name."""
+
+    def __str__(self) -> str:
+        return self.label or self.name
 
 
 def title_key(title: str) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ def _with_headings(
     """The columns, each with the platform's heading as its title."""
     headed = [col._replace(title=given.get(col.name) or platform.heading(course, col)) for col in columns]
     kept = [col for col in headed if col.title]
-    if left_out := ", ".join(col.name for col in headed if not col.title):
+    if left_out := ", ".join(str(col) for col in headed if not col.title):
         if not kept:
             raise Refusal(f"we know of no column there for {left_out}. {platform.no_new_columns}")
         warnings.append(f"Left out: {left_out}. {platform.no_new_columns}")
@@ -96,9 +96,9 @@ def _without_a_grade(platform: Platform, table: GradeTable, blanks: bool) -> Ite
                 by_state[grade.state].append(member)
         who = ", ".join(f"{len(group):,} {state} ({_ids(group)})" for state, group in by_state.items())
         if who and blanks:
-            yield f"{column.name} is blank for {who}. That can erase what {platform.name} has for them."
+            yield f"{column} is blank for {who}. That can erase what {platform.name} has for them."
         elif who:
-            yield f"{column.name} is left out for {who}. {platform.name} keeps what it has for them."
+            yield f"{column} is left out for {who}. {platform.name} keeps what it has for them."
 
 
 def _ids(members: Sequence[Member]) -> str:

@@ -21,12 +21,12 @@ from werkzeug.exceptions import BadRequest, ServiceUnavailable
 from gamegrader.grader.http.context import RECEIVED_AT, YIELD_TURN
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.support.times import now
-from gamegrader.grader.web import reading
+from gamegrader.grader.web import answer_drafts, reading
 
 # More would only take turns at the interpreter, and each needs a connection to the database.
 REQUESTS_AT_ONCE = 3
 OPTIONAL_WAIT_SECONDS = 0.15
-"""“Read as” gives up after this long, so that an overloaded server spends its time on submissions."""
+"""“Read as” and drafts give up after this long, so that an overloaded server takes submissions."""
 BYTES_IN_MEMORY = 2**20
 
 # The field `tcpi_last_data_recv` of Linux's `struct tcp_info`.
@@ -51,9 +51,10 @@ class Intake:
             environ["wsgi.url_scheme"] = self._scheme
             if self._proxy in ("*", environ["REMOTE_ADDR"]) and (hops := environ.get("HTTP_X_FORWARDED_FOR")):
                 environ["REMOTE_ADDR"] = hops.rpartition(",")[2].strip()
-            is_optional = environ["PATH_INFO"].startswith(reading.PATH)
-            if not self._turns.acquire(timeout=OPTIONAL_WAIT_SECONDS if is_optional else None):
-                return Response(reading.TOO_BUSY, mimetype="text/html")(environ, start_response)
+            put_off = _if_too_busy(environ["PATH_INFO"])
+            if not self._turns.acquire(timeout=OPTIONAL_WAIT_SECONDS if put_off else None):
+                assert put_off
+                return put_off(environ, start_response)
             try:
                 return self._app(environ, start_response)
             finally:
@@ -79,6 +80,13 @@ class Intake:
             yield
         finally:
             self._turns.acquire()
+
+
+def _if_too_busy(path: str) -> Response | None:
+    """The reply to a request that need not wait its turn. A browser keeps a draft, and sends it again."""
+    if path.startswith(reading.PATH):
+        return Response(reading.TOO_BUSY, mimetype="text/html")
+    return Response("The server is too busy.", 503) if answer_drafts.PATH.fullmatch(path) else None
 
 
 def _read(stream: IO[bytes]) -> bytes:

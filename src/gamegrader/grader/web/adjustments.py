@@ -50,7 +50,7 @@ WORDING = {
     "refund-attempts": Wording("Give attempts back"),
     "drop": Wording("Drop the question"),
     "also-accept": Wording("Also accept an answer", "It counts as right for all who have the same problem."),
-    "void-batch": Wording("Take back an upload"),
+    "void-batch": Wording("Take back a batch"),
     "regrade": Wording("Mark again"),
     "reissue": Wording("Give new problems", "They come with fresh attempts. Earlier work stays on record."),
     "use-spare": Wording("Match a spare paper"),

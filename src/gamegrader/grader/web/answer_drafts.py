@@ -1,5 +1,6 @@
 """Saving what is typed or attached, and putting it back in the form. `drafts.js` is the other half."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from apiflask import APIBlueprint
@@ -24,6 +25,7 @@ from gamegrader.grader.web.forms import row_id, show, typed
 
 blueprint = APIBlueprint("drafting", __name__, enable_openapi=False)
 
+PATH = re.compile(r"/courses/[^/]+/assignments/[^/]+/questions/[^/]+/draft")
 LONGEST_PAGE_ID = 40
 
 
