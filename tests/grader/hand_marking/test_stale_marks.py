@@ -106,7 +106,7 @@ def test_a_second_enter_does_not_mark_the_next_answer(essay, page):
     with hosted(essay) as url:
         enter(page, url, TA)
         page.goto(url + QUEUE)
-        click(page, "Mark why")
+        click(page, "Start marking")
         expect(page.locator("#marking")).to_be_focused()
         page.keyboard.press("1")
         page.keyboard.press("Enter")
@@ -144,7 +144,7 @@ def test_a_second_tab_shows_both_marks_and_replaces_only_when_told(essay, browse
         enter(first, url, TA)
         for tab in (first, second):
             tab.goto(f"{url}{QUEUE}/1")
-        first.get_by_label("Steals the strategy").check()
+        first.get_by_role("checkbox", name="Steals the strategy").check()
         fill(first, comment="From the first tab.")
         click(first, "Save and next")
         see(first, "Nothing more awaits")

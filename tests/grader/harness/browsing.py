@@ -37,7 +37,7 @@ def filled(html, within=""):
     ]
     values = {box["name"]: box.get("value", "") for box in [*boxes, *form.select("input[checked]")]}
     values |= {box["name"]: box.text.removeprefix("\n") for box in form.select("textarea")}
-    chosen = {box["name"]: box.select_one("[selected]") or box.option for box in form.select("select")}
+    chosen = {box["name"]: box.select_one("[selected]") or box.option for box in form.select("select[name]")}
     return values | {name: option.get("value", option.text) for name, option in chosen.items()}
 
 
@@ -112,3 +112,13 @@ def see(page, words, picture=None):
     expect(page.locator("main")).to_contain_text(words)
     if picture:
         audit(page, picture)
+
+
+def choose_from(page, menu, name):
+    """An item of one of the menus, by the menu's label."""
+    page.locator("summary", has_text=menu).or_(page.locator(f'summary[aria-label="{menu}"]')).first.click()
+    click(page.locator("details.menu[open]"), name)
+
+
+def words_of(response):
+    return " ".join(BeautifulSoup(response.text, "html.parser").main.get_text(" ").split())

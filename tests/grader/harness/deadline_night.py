@@ -236,13 +236,22 @@ class ByPages(Proxy):
         super().__init__(webs)
         self.pages, self.readings = {}, Counter()
 
-    def read(self, student):
-        self.pages[student] = self.ask("GET", PAGE, {"Cookie": f"gamegrader={student.cookie}"})
+    def read(self, student, question=None):
+        path = f"{PAGE}/questions/{question}" if question else PAGE
+        self.pages[student, question] = self.ask("GET", path, {"Cookie": f"gamegrader={student.cookie}"})
+        return self.pages[student, question]
+
+    def form(self, sending):
+        """The release has every question on the assignment's page."""
+        student, marker = sending.student, f'id="q-{sending.question}"'
+        page = self.pages.get((student, None)) or self.read(student)
+        if marker not in page:
+            page = self.pages.get((student, sending.question)) or self.read(student, sending.question)
+        return page[(start := page.index(marker)) : page.index("</form>", start)]
 
     def typing(self, sending):
         """The requests for “read as”: each box is read when it is half typed, and again when it is whole."""
-        page = self.pages[sending.student]
-        form = page[(start := page.index(f'id="q-{sending.question}"')) : page.index("</form>", start)]
+        form = self.form(sending)
         hidden = dict(re.findall(r'name="(csrf_token|ticket)" value="(.*?)"', form))
         return [
             (unescape(address), sending.student, urlencode(hidden | {f"answer.{part}": typed}))
@@ -257,14 +266,27 @@ class ByPages(Proxy):
             assert "Reload" not in reading
             self.readings["skipped" if "too busy" in reading else "shown"] += 1
 
-    def submit(self, sending, key):
+    def save_draft(self, sending):
+        """Returns the fields with which a submission then ends the draft."""
+        writer = {"page": secrets.token_hex(), **{f"seen.{part}": "none" for part in sending.answers}}
+        typed = {f"answer.{part}": text for part, text in sending.answers.items()}
+        body = urlencode(writer | typed | {"serial": 1, "csrf_token": sending.student.csrf})
+        try:
+            self._htmx("POST", f"{PAGE}/questions/{sending.question}/draft", sending.student, body)
+        except Failed as failure:
+            if "503" not in str(failure):
+                raise
+            self.readings["drafts put off"] += 1
+        return writer | {"serial": 2}
+
+    def submit(self, sending, key, **fields):
         form = {f"answer.{part}": text for part, text in sending.answers.items()}
-        body = urlencode(form | {"csrf_token": sending.student.csrf})
+        body = urlencode(form | fields | {"csrf_token": sending.student.csrf})
         return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
 
-    def answer(self, sending):
+    def answer(self, sending, **fields):
         """Submit, and see the verdict."""
-        html = self.submit(sending, None)
+        html = self.submit(sending, None, **fields)
         while poll := re.search(r'(?s)hx-get="(.*?)".*?hx-trigger="\D*(\d+)(ms|s)', html):
             time.sleep(int(poll[2]) / (1000 if poll[3] == "ms" else 1))
             html = self._htmx("GET", unescape(poll[1]), sending.student) or html
@@ -275,7 +297,7 @@ class ByPages(Proxy):
 
 
 class ByApi(Proxy):
-    def read(self, student):
+    def read(self, student, question=None):
         self.call("GET", API, student.token)
 
     def submit(self, sending, key, query=""):

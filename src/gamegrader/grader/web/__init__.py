@@ -15,11 +15,14 @@ from gamegrader.grader.web import (
     adjustments,
     answer_drafts,
     answering,
+    appeals,
     attempts,
     batches,
     builder,
     courses,
     draft_edits,
+    gradebook,
+    history,
     jobs,
     keys,
     lti_launch,
@@ -39,7 +42,9 @@ from gamegrader.grader.web import (
 
 _BUILDER = draft_edits, previews, keys
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_MODULES = signin, courses, answering, answer_drafts, attempts, practice, monitoring, *_FOR_STAFF, *_BUILDER
+_FOR_GRADES = gradebook, history, appeals
+_FOR_STUDENTS = answering, answer_drafts, attempts, practice
+_MODULES = signin, courses, monitoring, *_FOR_STUDENTS, *_FOR_STAFF, *_FOR_GRADES, *_BUILDER
 # Their forms carry something signed in place of our token: a launch's state, or a ticket.
 _WITHOUT_CSRF = lti_launch, reading
 
