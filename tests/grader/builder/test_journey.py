@@ -122,6 +122,6 @@ def test_building_publishing_and_correcting_a_key(games, instructor, browser):
         audit(page, "correcting-a-key")
         click(page, "Preview the change")
         click(page, "Apply")
-        see(page, "Done: correct the key of “Multiple choice”")
+        see(page, "Done: Key of “1. Multiple choice” corrected")
     file = values_of(run("assignment", "download", "games", "week-1").stdout)
     assert (file["question"][0]["instance"]["answer"], errors) == (["B"], [])

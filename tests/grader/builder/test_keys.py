@@ -56,7 +56,7 @@ def test_a_students_version_is_corrected_and_a_colleagues_correction_stays(games
     ]
     assert send({"answer": []}).json["faults"][0]["path"] == ["question", "word", "instance", "answer"]
     preview = applied(games, instructor, send({"answer": ["one", "three"], "text": "Not a key."}))
-    assert "This would correct the key of “Short answer”, in version 2" in words(preview)
+    assert "Preview: Key of “4. Short answer” corrected, in version 2" in words(preview)
     assert changes(preview.text) == [("Accepted answers", "one, three")] and "1 grade affected" in words(
         preview
     )
@@ -86,6 +86,6 @@ def test_a_question_is_replaced_with_the_one_that_shares_its_position(games, ins
 
     assert send([[], "?"]).json["faults"][0]["field"] == "Tree"
     preview = applied(games, instructor, send(tree := [["?", "?"], ["?", "?", "?"]]))
-    assert "This would replace “Proof and disproof numbers” for everyone" in words(preview)
+    assert "“4. Proof and disproof numbers” replaced for everyone" in words(preview)
     assert published("tree") == before | {"instance": {"tree": tree}}
     assert len({games.get(student, QUIZ)["questions"][4]["statement"]["html"] for student in STUDENTS}) == 1

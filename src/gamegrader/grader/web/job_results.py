@@ -95,18 +95,16 @@ def _of_adjustment(course: Course, job: Job, assignment: Assignment) -> dict[str
         _names(job, assignment),
     )
     question = next((one for one in assignment.all_questions if one.slug == asked.get("question")), None)
-    summary, key = report.summary, []
+    summary, key = report.description or report.summary, []
     if question and job.payload["kind"] == Kind.CORRECT_KEY:
-        version = "" if asked["version"] is None else f", in version {asked['version'] + 1}"
-        floor = ", lowering no mark" if asked["never_lower"] else ""
-        summary = f"correct the key of “{question.shown_title}”{version}{floor}"
+        summary += "" if asked["version"] is None else f", in version {asked['version'] + 1}"
         alone = {"question": [{"id": question.slug, "problem": question.problem}]}
         for name, value in asked["key"].items():
             path = "question", 0, "instance", name
             change = changes.at(alone, path, None, value, course.timezone)
             key.append(change._replace(place=", ".join(wording.place(alone, path).labels)))
     elif question and asked.get("file"):
-        summary = f"replace “{question.shown_title}” for everyone, with fresh attempts"
+        summary = f"“{question.heading}” replaced for everyone, with fresh attempts"
     return {
         "result": report,
         "summary": summary,

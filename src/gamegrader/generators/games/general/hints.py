@@ -104,7 +104,7 @@ HINTS = FormHints(
         "wrong_answers.code": Hint(
             "Name in reports", "Small letters, digits and hyphens.", "name", advanced=True
         ),
-        "wrong_answers.hint": Hint("Hint", "", "text"),
+        "wrong_answers.hint": Hint("Hint", "", "long"),
         "general.order-lines:code": Hint("The lines are code", "They keep their indentation."),
         "lines": Hint(
             "Lines, in the right order",

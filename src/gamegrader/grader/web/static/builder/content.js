@@ -8,6 +8,7 @@ import { orNothing, same } from "./values.js";
 
 const KEYS = ["options", "difficulty", "instance", "versions", "same_instance_as"];
 
+export const openVersion = ({ form, key, value }) => Math.min(form.state.get(`version ${key}`) ?? 0, value.versions.length - 1);
 const sourceOf = (question) => ["same_instance_as", "versions", "instance"].find((key) => key in question) ?? "options";
 
 /** `earlier` has the id and heading of each question whose position it could share, or is null if it may not. */
@@ -111,8 +112,8 @@ function versions(question, type, isLocked) {
   const { form } = question;
   const list = question.at("versions");
   const key = `version ${question.key}`;
-  const shown = Math.min(form.state.get(key) ?? 0, list.value.length - 1);
-  const show = (place) => (form.state.set(key, place), form.redraw(`${key} ${place} `));
+  const shown = openVersion(question);
+  const show = (place) => (form.state.set(key, place), form.redraw(`${key} ${place} `), form.holder.dispatchEvent(new Event("version")));
   const add = () => (list.set([...list.value, list.value[shown]]), show(list.value.length - 1));
   const remove = () => (list.set(list.value.toSpliced(shown, 1)), show(Math.max(shown - 1, 0)), form.offerUndo(`Version ${shown + 1} is removed.`));
   const tabs = list.value.map((_, place) => {

@@ -4,7 +4,7 @@ import { cellsBoard, marks } from "./board.js";
 import { code } from "./code.js";
 import { file } from "./files.js";
 import { grid, spaces, tiles } from "./grids.js";
-import { check, number, select, span, text, time, value } from "./inputs.js";
+import { check, long, number, select, span, text, time, value } from "./inputs.js";
 import { choices, order } from "./lettered.js";
 import { markdown } from "./markdown.js";
 import { disclosureOf, grouped, tag } from "./pieces.js";
@@ -14,7 +14,7 @@ import { listOf, orNothing, range, same } from "./values.js";
 import { variables } from "./variables.js";
 
 const CONTROLS = {
-  ...{ text, name: text, value, number, select, check, time, range: span, markdown, code, file },
+  ...{ text, name: text, long, value, number, select, check, time, range: span, markdown, code, file },
   ...{ list, tuple, group, table: pairs, grid, tiles, spaces, tree, marks, choices, order, variables },
 };
 

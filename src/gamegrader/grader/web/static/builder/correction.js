@@ -4,7 +4,7 @@ import { fields } from "./controls.js";
 import { Form } from "./form.js";
 import { check, textArea } from "./inputs.js";
 import { action, card, faultsAt, labelled, tag } from "./pieces.js";
-import { alone, Preview } from "./preview.js";
+import { Preview, requestsFor } from "./preview.js";
 import { post } from "./requests.js";
 
 const PAUSE_MILLISECONDS = 500;
@@ -58,12 +58,13 @@ async function send(isFinished = false) {
     if (isFinished) form.goToFault();
     const own = faults.filter(({ path }) => path[0] === "question");
     if (own.length) preview?.sayFaults(own.map(({ field, cause }) => [field, cause].filter(Boolean).join(": ")));
-    else preview?.show(alone(sent, question.value, []));
+    else preview?.show(...requestsFor(question));
   } catch ({ message }) {
     failure.textContent = message;
   }
 }
 
+holder.addEventListener("version", changed);
 addEventListener("beforeunload", (event) => edited.value !== before && !isLeaving && event.preventDefault());
 form.redraw();
-preview?.show(alone(form.document, question.value, []));
+preview?.show(...requestsFor(question));

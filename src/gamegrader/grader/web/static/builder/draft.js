@@ -3,7 +3,7 @@ import { Form } from "./form.js";
 import { typeset } from "./markdown.js";
 import { addressOf, dueWords, outline, pointsOf } from "./outline.js";
 import { action, served, tag } from "./pieces.js";
-import { alone, Preview } from "./preview.js";
+import { Preview, requestsFor } from "./preview.js";
 import { questionForm, titleOf } from "./question.js";
 import { post } from "./requests.js";
 import { Saver } from "./saving.js";
@@ -87,13 +87,19 @@ function open(id) {
   if (location.hash !== addressOf(id)) history.pushState(null, "", addressOf(id));
   shown = id;
   form.redraw();
-  find("outline").querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
+  revealInOutline();
   form.holder.focus({ preventScroll: true });
   if (form.holder.getBoundingClientRect().top < 0) scrollTo(0, 0);
   if (!saver.isDirty) showPreview();
 }
 
-const idInAddress = () => (location.hash.startsWith("#q-") ? location.hash.slice(3) : undefined);
+function revealInOutline() {
+  const [list, entry] = [find("outline"), find("outline").querySelector("[aria-current]").parentElement];
+  const within = (scrolled, start, size, room) => Math.min(Math.max(scrolled, start + size - room), start);
+  list.scrollTo(within(list.scrollLeft, entry.offsetLeft, entry.offsetWidth, list.clientWidth), within(list.scrollTop, entry.offsetTop, entry.offsetHeight, list.clientHeight));
+}
+
+const idIn = ({ hash }) => (hash.startsWith("#q-") ? hash.slice(3) : undefined);
 
 function answered(answer, old) {
   const isNewDocument = old !== form.document;
@@ -120,7 +126,7 @@ function showPreview() {
   }
   const own = faults.filter(({ path }) => path[0] === "question" && [question.id, question.same_instance_as ?? question.id].includes(path[1]));
   if (own.length) preview.sayFaults(own.map(({ path, place, field, cause }) => [path[1] === question.id ? field : place, cause].filter(Boolean).join(": ")));
-  else preview.show(alone(draft, question, faults));
+  else preview.show(...requestsFor(questions.at(shown)));
 }
 
 /** What is wrong with the draft as a whole. */
@@ -164,21 +170,23 @@ async function submit(event) {
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (link.closest("#outline")) return event.preventDefault(), open(link.hash.startsWith("#q-") ? link.hash.slice(3) : undefined);
+  if (link.closest("#outline")) return event.preventDefault(), open(idIn(link));
   if (link.hash || !saver.isDirty) return;
   event.preventDefault();
   await saver.save();
   location.assign(link.href);
 });
-addEventListener("popstate", () => location.hash !== "#main" && ((shown = idInAddress()), form.redraw(), showPreview()));
+addEventListener("popstate", () => location.hash !== "#main" && ((shown = idIn(location)), form.redraw(), showPreview()));
 // A page that Back brings out of the browser's cache may be of a draft that has changed or gone.
 addEventListener("pageshow", ({ persisted }) => persisted && saver.save());
+form.holder.addEventListener("version", () => saver.isDirty || showPreview());
 find("acts").addEventListener("submit", submit);
 find("undo").onclick = form.undo;
 find("redo").onclick = form.redo;
 find("add").onclick = () => (gallery.showModal(), gallery.querySelector("input").select());
 gallery.addEventListener("submit", ({ submitter }) => submitter.name === "problem" && acts.add(submitter.value));
 
-shown = idInAddress();
+shown = idIn(location);
 form.redraw();
+revealInOutline();
 saver.save();

@@ -18,8 +18,10 @@ function box(name, spec, slot, read, properties) {
 /** It grows with its text, and Enter starts a new line. */
 export const textArea = (spec, slot, rows = 1) => box("textarea", spec, slot, String, { rows, placeholder: spec.placeholder ?? "" });
 
+export const long = (spec, slot) => whole(labelled(spec, slot, textArea(spec, slot)));
+
 export function text(spec, slot) {
-  if (spec.settings?.is_code || textOf(slot.value).includes("\n")) return whole(labelled(spec, slot, textArea(spec, slot)));
+  if (spec.settings?.is_code || textOf(slot.value).includes("\n")) return long(spec, slot);
   return labelled(spec, slot, box("input", spec, slot, String, { placeholder: spec.placeholder ?? textOf(spec.default) }));
 }
 

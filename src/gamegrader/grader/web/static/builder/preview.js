@@ -1,5 +1,6 @@
 // The pane that shows what a chosen student will get. One preview is made at a time, and then the latest wanted.
 import { element } from "../widgets/parts.js";
+import { openVersion } from "./content.js";
 import { served, tag } from "./pieces.js";
 import { job } from "./requests.js";
 
@@ -8,6 +9,9 @@ export class Preview {
   #subject;
   #shown;
   #isBusy = false;
+  #openVersion = element("option", { value: "" }, "The open version");
+  #ofVersion;
+  #lastChosen;
 
   constructor(pane, about) {
     Object.assign(this, { pane, about, body: pane.querySelector(".preview-body"), student: pane.querySelector("select") });
@@ -26,8 +30,17 @@ export class Preview {
     this.pane.ariaBusy = "true";
   }
 
-  show(request) {
-    this.#asked = request;
+  /** The chosen student may not have the version that is being edited, so `ofVersion` is offered too. */
+  show(request, ofVersion) {
+    if (ofVersion && !this.#openVersion.isConnected) {
+      this.#lastChosen = this.student?.value;
+      this.student?.prepend(Object.assign(this.#openVersion, { selected: true }));
+    } else if (!ofVersion && this.#openVersion.isConnected) {
+      const chosen = this.student.value || this.#lastChosen;
+      this.#openVersion.remove();
+      this.student.value = chosen;
+    }
+    [this.#asked, this.#ofVersion] = [request, ofVersion];
     this.#update();
   }
 
@@ -43,7 +56,8 @@ export class Preview {
   }
 
   #wanted() {
-    return this.#asked && JSON.stringify({ ...this.#asked, student: this.student?.value ?? "" });
+    const request = (!this.student?.value && this.#ofVersion) || this.#asked;
+    return this.#asked && JSON.stringify({ ...request, student: this.student?.value ?? "" });
   }
 
   async #update() {
@@ -70,10 +84,13 @@ export class Preview {
   }
 }
 
-/** A question with only what its preview needs, so that a fault elsewhere does not hold it up. */
-export function alone({ slug, secret_number, question: all }, question, faults) {
-  const isSound = (key) => !faults.some(({ path }) => path[0] === key);
-  const owner = all.filter((other) => other.id === question.same_instance_as);
-  const settings = { slug: isSound("slug") ? slug : "draft", title: "Preview", secret_number: isSound("secret_number") ? secret_number : undefined };
-  return { document: { ...settings, question: [...owner, question] } };
+/** The arguments of `show` for one question. It has only what it needs, so a fault elsewhere does not hold it up. */
+export function requestsFor(slot) {
+  const { document: draft, faults } = slot.form;
+  const sound = (key) => (faults.some(({ path }) => path[0] === key) ? undefined : draft[key]);
+  const owner = draft.question.filter((other) => other.id === slot.value.same_instance_as);
+  const settings = { slug: sound("slug") ?? "draft", title: "Preview", secret_number: sound("secret_number") };
+  const request = (question) => ({ document: { ...settings, question: [...owner, question] } });
+  const { versions } = slot.value;
+  return [request(slot.value), versions?.length > 1 && request({ ...slot.value, versions: [versions[openVersion(slot)]] })];
 }

@@ -4,7 +4,7 @@ import { grouped, tag } from "./pieces.js";
 import { asPairs, rows } from "./rows.js";
 import { textOf, valueFrom } from "./values.js";
 
-const KINDS = { range: "From a range", list: "From a list", formula: "By a formula" };
+const KINDS = { range: "A range", list: "A list", formula: "A formula" };
 const STARTS = { range: "1..10", list: [1, 2, 3], formula: "" };
 
 const kindOf = (value) => (Array.isArray(value) ? "list" : textOf(value).includes("..") ? "range" : "formula");
@@ -24,7 +24,7 @@ export function variables(spec, slot) {
       list: () => text({ label: "Values, with commas between", isRow: true }, value.as((list) => list.map(textOf).join(", "), split)),
       formula: () => text({ label: "Formula", isRow: true, placeholder: "2 * a + 1" }, value),
     };
-    const head = tag("div", "columns", text({ label: "Name", isRow: true }, pair.at(0)), select({ label: "Chosen", required: true, choices }, kind));
+    const head = tag("div", "columns", text({ label: "Name", isRow: true }, pair.at(0)), select({ label: "Comes from", required: true, choices }, kind));
     return [grouped({ label, bare: true }, pair, tag("div", "variable", head, controls[kind.value]()))];
   }
 
