@@ -1,14 +1,16 @@
 """What a new assignment and a new question start as. Their slugs and ids are made here."""
 
+import re
 from collections.abc import Collection
 from itertools import count
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import Problem, registry
 from gamegrader.grader.assignments.file.toml_rewriting import Values
 from gamegrader.grader.builder import drafts
-from gamegrader.grader.db.models import Course
+from gamegrader.grader.db.models import Assignment, Course
 from gamegrader.grader.support.problem_types import problem_type
 
 USUAL_POINTS = 4
@@ -16,6 +18,8 @@ USUAL_POINTS = 4
 
 def assignment(db: Session, course: Course, problem: str) -> Values:
     taken = drafts.taken_slugs(db, course)
+    for title in db.scalars(select(Assignment.title).filter_by(course_id=course.id)):
+        taken.update(f"hw{number}" for number in re.findall(r"^Homework (\d+)", title))
     number = next(number for number in count(1) if f"hw{number}" not in taken)
     return {"slug": f"hw{number}", "title": f"Homework {number}", "question": [_question(problem, ())]}
 

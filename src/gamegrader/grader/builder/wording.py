@@ -45,7 +45,7 @@ _REWORDINGS = {
     r"^there is no file (“.*”) beside.*": r"the course has no file \1",
     r"^cannot be issued: ": "no problem can be made from this: ",
     r"; did you mean “explain.rubric”\?": "",
-    r"is already the id of": "is already the short name of",
+    r"\b(the|this) id\b": r"\1 short name",
     r" \(write a third as \"1/3\"\)": "",
     r"\bwins_for\b": "“wins_for”",
     r"\binstances\b": "different problems",

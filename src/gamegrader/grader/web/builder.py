@@ -66,7 +66,9 @@ def draft(who: Caller, draft_id: int) -> ResponseReturnValue:
         return _delete(who, draft_id)
     with site().read() as db:
         stored = drafts.find(db, who.course, draft_id)
-        about = for_script(previews.for_forms(db, who.course), _about(db, who, stored))
+        about = (
+            None if is_posted() else for_script(previews.for_forms(db, who.course), _about(db, who, stored))
+        )
     if is_posted():
         return _review(who, stored)
     return show("builder/draft.html", draft=stored, about=about, families=cards(only_generated=False))

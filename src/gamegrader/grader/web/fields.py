@@ -19,8 +19,6 @@ _TIMES = ("opens", "due", "closes")
 _LONG = ("text", "file")
 _YES_OR_NO = {"true": "Yes", "false": "No"}
 
-plain = toml_edits.plain
-
 
 class Field(NamedTuple):
     name: str

@@ -29,7 +29,8 @@ export function fields(specs, table, { isLocked, hidesLocked, position = { table
   const applies = ({ when, name, default: usual }) =>
     !when || !same(valueOf(name), usual) || Object.entries(when).some(([other, values]) => values.includes(valueOf(other)));
   const isAllLocked = (spec) => [spec.name, ...(spec.settings.with ?? [])].every((name) => isLocked?.(name));
-  const shown = specs.filter((spec) => spec.control !== "hidden" && applies(spec) && !(hidesLocked && isAllLocked(spec)));
+  const isNamedInKeys = (spec) => spec.control === "variables" && orNothing(valueOf(spec.name));
+  const shown = specs.filter((spec) => spec.control !== "hidden" && applies(spec) && !(hidesLocked && isAllLocked(spec) && !isNamedInKeys(spec)));
   const onBoard = shown.filter((spec) => TOOLS[spec.control]);
 
   // The board comes after the menus that say how large it is and whose turn it is.

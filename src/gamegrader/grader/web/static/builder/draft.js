@@ -106,7 +106,7 @@ function answered(answer, old) {
   const partOf = (draft) => (shown === undefined ? { ...draft, question: [] } : [draft.question.map(({ id }) => id), draft.question.find(({ id }) => id === shown)]);
   const hasChanged = !same(answer.published, form.published ?? null) || !same(partOf(old), partOf(form.document));
   if (isNewDocument && answer.isMerged) form.forgetSteps();
-  else if (isNewDocument) form.past.push(old);
+  else if (isNewDocument) form.beginStep(old);
   form.published = answer.published;
   form.showFaults(answer.faults);
   if (hasChanged) form.redraw();

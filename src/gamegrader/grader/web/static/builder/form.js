@@ -24,12 +24,16 @@ export class Form {
 
   /** All the edits that one event makes are one step. */
   edit(change, typingIn) {
-    if (!this.#isMidStep && !(typingIn && typingIn === this.#typingIn)) this.past = [...this.past.slice(-MOST_STEPS), this.document];
-    [this.#typingIn, this.#isMidStep, this.future] = [typingIn, true, []];
+    if (!this.#isMidStep && !(typingIn && typingIn === this.#typingIn)) this.beginStep(this.document);
+    [this.#typingIn, this.#isMidStep] = [typingIn, true];
     queueMicrotask(() => (this.#isMidStep = false));
-    this.#toast.replaceChildren();
     change();
     this.changed();
+  }
+
+  beginStep(before) {
+    [this.past, this.future, this.#typingIn] = [[...this.past.slice(-MOST_STEPS), before], [], undefined];
+    this.#toast.replaceChildren();
   }
 
   undo = () => this.#travel(this.past, this.future);

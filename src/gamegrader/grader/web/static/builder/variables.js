@@ -2,7 +2,7 @@
 import { select, span, text } from "./inputs.js";
 import { grouped, tag } from "./pieces.js";
 import { asPairs, rows } from "./rows.js";
-import { textOf, valueFrom } from "./values.js";
+import { listOf, textOf, valueFrom } from "./values.js";
 
 const KINDS = { range: "A range", list: "A list", formula: "A formula" };
 const STARTS = { range: "1..10", list: [1, 2, 3], formula: "" };
@@ -11,8 +11,12 @@ const kindOf = (value) => (Array.isArray(value) ? "list" : textOf(value).include
 // A comma inside brackets belongs to a function.
 const split = (typed) => typed.split(/,(?![^(]*\))/).map((one) => one.trim()).filter(Boolean).map(valueFrom);
 
-export function variables(spec, slot) {
+export function variables(spec, slot, { isLocked }) {
   const pairs = asPairs(slot);
+  if (isLocked?.(spec.name)) {
+    const line = ([name, value]) => tag("p", "", tag("code", "", name), `: ${listOf(value).map(textOf).join(", ").replace("..", " to ")}`);
+    return grouped({ label: spec.label }, slot, ...(pairs.value.length ? pairs.value.map(line) : [tag("p", "muted", "None")]));
+  }
   const choices = Object.entries(KINDS).filter(([kind]) => spec.settings.kinds?.includes(kind) ?? true);
 
   function draw(pair, label) {
