@@ -67,7 +67,7 @@ def at(document: Values, path: Path, old: Any, new: Any, timezone: str) -> Chang
     kinds = control.get("control"), control.get("item", {}).get("control")
     is_code = "code" in kinds or control.get("settings", {}).get("is_code")
     form = "code" if is_code else "markdown" if "markdown" in kinds else "text"
-    return Change(str(place), *(_words(value, control, timezone) for value in (old, new)), form=form)
+    return Change(str(place), _words(old, control, timezone), _words(new, control, timezone), form)
 
 
 def outline(questions: Iterable[Columns]) -> Values:

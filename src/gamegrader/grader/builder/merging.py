@@ -30,7 +30,8 @@ class Merge:
             return self._tables(base if isinstance(base, dict) else {}, mine, theirs, path)
         sides = base or [], mine, theirs
         if all(map(_has_ids, sides)):
-            return self._lists_by_id(*({table["id"]: table for table in side} for side in sides), path=path)
+            old, my_tables, their_tables = ({table["id"]: table for table in side} for side in sides)
+            return self._lists_by_id(old, my_tables, their_tables, path)
         if all(map(_holds_tables, sides)) and len(set(map(len, sides))) == 1:
             return [self.of(*three, path=(*path, n)) for n, three in enumerate(zip(*sides, strict=True))]
         self.clashes.append(Clash(path, mine, theirs))
