@@ -31,7 +31,7 @@ def saved(page):
 
 def test_building_publishing_and_correcting_a_key(games, instructor, browser):
     context = browser.new_context()
-    page, other = context.new_page(), context.new_page()
+    page = context.new_page()
     errors = watch(page)
     with hosted(games) as url:
         enter(page, url, "prof@example.edu")
@@ -73,6 +73,8 @@ def test_building_publishing_and_correcting_a_key(games, instructor, browser):
         click(page, "Put back: Essay or proof")
         saved(page)
 
+        # Chromium slows a tab that is behind another, so this one has a window of its own.
+        other = browser.new_context(storage_state=context.storage_state()).new_page()
         other.goto(page.url.partition("#")[0])
         page.get_by_role("link", name="Title, dates and rules").click()
         field(page, "Title").fill("Week 1")
@@ -82,6 +84,7 @@ def test_building_publishing_and_correcting_a_key(games, instructor, browser):
         see(other, "This was also changed in another tab")
         click(other, "Take theirs")
         expect(field(other, "Title")).to_have_value("Week 1")
+        other.close()
 
         context.set_offline(True)
         field(page, "Introduction").fill("Typed with no network.")
