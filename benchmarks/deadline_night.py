@@ -154,7 +154,8 @@ def whole(course, mode, asked):
         every = visits(running, door, RUSH * asked.seconds // 2, with_views=True, is_whole=True)
         before, rate = seconds_of_cpu(running), flat_out(call, every, CLIENTS)
         used = seconds_of_cpu(running) - before
-    yield f"{1000 * (used.total() - used['students']) / len(every):.1f} ms, {rate:.0f} a second{readings(door)}"
+    spent = 1000 * (used.total() - used["students"]) / len(every)
+    yield f"{spent:.1f} ms, {rate:.0f} a second{readings(door)}"
 
 
 def accepting(course, mode, asked):

@@ -27,10 +27,11 @@ RULES = [
     (r"\w+ /(new-course|platforms.*)", set()),
     (r"POST /api/v1/courses", {INSTRUCTOR, STRANGER}),
     (r"\w+ /api/v1/(problems.*|assignment-checks)", STAFF | {STRANGER}),
-    (r"GET .*/platform/grades/<slug>", STAFF),
+    (r"GET .*/(platform/grades/<slug>|marking/questions/<question>)", STAFF),
+    (r"GET .*/verdicts", IN_COURSE),
     (r"\w+ .*/practice/<int:practice_id>.*", OWNER),
     (r"GET .*/(submissions/<int:submission_id>|files/<digest>)", OWNER | STAFF),
-    (r"POST .*/(<question>|submissions|uploads)|POST /api/.*/appeals", STUDENTS),
+    (r"POST .*/(<question>|submissions|uploads|<question>/draft.*)|POST /api/.*/appeals", STUDENTS),
     (
         r"GET .*/(<course>|assignments|<slug>|<question>)|GET /api/.*/appeals|.*/(attempts|practice)",
         IN_COURSE,
@@ -40,6 +41,8 @@ RULES = [
         {INSTRUCTOR},
     ),
     (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>|in-person)", {INSTRUCTOR}),
+    (r"GET /courses/.*/(activity|release|withdrawal|<question>/(key|content))", {INSTRUCTOR}),
+    (r"POST /courses/.*/appeals/<int:appeal_id>", STAFF),
     (r"GET .*", STAFF),
     (
         r".*/(batches|marking.*|reply|appeals|rubric-item|export|prints?|feedback-files|fairness-checks)",
@@ -95,7 +98,7 @@ class Walker:
     def __init__(self, games):
         self.games, self.app = games, games.app
         self.values = {"course": "games", "slug": "quiz", "question": "game", "part": "value", "place": 0}
-        self.values |= {"filename": "style.css", "member_id": 4, "token_id": 99}
+        self.values |= {"filename": "css/theme.css", "member_id": 4, "token_id": 99}
         self.tokens = {None: "gg_unknown"} | {person: games.token(person) for person in IN_COURSE}
         self.tokens[STRANGER] = run("token", "create", "other", "--user", STRANGER).stdout.strip()
         self.browsers = {person: sign_in(games, person) for person in IN_COURSE}
@@ -109,6 +112,11 @@ class Walker:
 
     def open(self, person, method, rule, query="", data=None, **values):
         values = self.values | {"name": "results" if "insight" in rule.rule else "override"} | values
+        # A page about one thing needs it named, or to be one that has it.
+        if rule.rule.endswith("appeals/in-person"):
+            query = query or f"?student={ZOE}&question=why"
+        if rule.rule.endswith("<question>/key"):
+            values["question"] = "word"
         path = re.sub(r"<(?:\w+:)?(\w+)>", lambda name: str(values.get(name[1], 1)), rule.rule) + query
         if path.startswith("/api/"):
             headers = {"Authorization": f"Bearer {self.tokens[person]}"}

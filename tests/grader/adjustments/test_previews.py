@@ -78,7 +78,7 @@ def test_what_is_edited_after_the_preview_is_previewed_again(quiz):
     browser = sign_in(quiz, TEACHER)
     form = previewed(browser, "override", student=ZOE, question="game", points="2")
     shown = browser.post(f"{ACTIONS}/override", data=form | {"points": "5"})
-    assert "This would set game of 0012345 to 5 of 6" in shown.text and taken(quiz) == []
+    assert "“3. Solve a matrix game” set to 5 of 6" in shown.text and taken(quiz) == []
     browser.post(f"{ACTIONS}/override", data=filled(shown.text) | {"form": "apply", "reason": "a better one"})
     assert exported()[ZOE] == "5"
     assert quiz.get("ta", f"{QUIZ}/actions")["items"][0]["reason"] == "a better one"
@@ -92,7 +92,7 @@ def test_another_file_of_extensions_is_previewed_before_it_is_applied(quiz):
         return browser.post(address, data=filled(page.text) | {"reason": "ill"} | file | more)
 
     second = send(send(browser.get(address), ZOE), JOSE, form="apply")
-    assert f"extend {JOSE}" in second.text and taken(quiz) == []
+    assert "Extension for José" in second.text and taken(quiz) == []
     send(second, None, form="apply")
     assert taken(quiz) == [f"extend {JOSE}: 1 more at every question"]
 

@@ -146,7 +146,7 @@ def test_the_page_shows_a_new_dry_run_in_place_of_applying_an_old_one(quiz, page
             "stale-batch",
         )
         assert (exported()[ZOE], exported()[ANN]) == ("2", "2")
-        click(page, "Dry run with “revert”")
+        click(page, "Dry run that undoes those corrections")
         see(page, "2 graded, 0 refused")
         click(page, "Apply")
         see(page, "now count")
@@ -163,7 +163,7 @@ def test_a_second_tab_cannot_apply_a_dry_run_again(quiz):
     first, second = (post(browser, preview, UPLOAD, form="apply", **hidden).location for _ in "ab")
     quiz.work()
     assert "now count" in browser.get(first).text and count(quiz, Answer) == 1
-    assert second == first or "already entered" in browser.get(second).text
+    assert second == first or "Already entered" in browser.get(second).text
 
 
 def test_a_correction_that_is_undone_while_a_dry_run_is_marked_does_not_count(games):

@@ -63,7 +63,7 @@ def test_a_column_of_hand_marks_that_was_never_entered_is_no_final_grade(games, 
     assert "why.essay:points" in signed_in(games).get(f"{PAGE}/marking").text
     run("assignment", "release", "games", "quiz")
     assert games.part("why", "essay")["pending"]
-    assert "Staff have yet to enter" in sign_in(games, ZOE).get(PAGE).text
+    assert "Staff have yet to enter" in sign_in(games, ZOE).get(f"{PAGE}/questions/why").text
 
     for name, fields in (("drop", {}), ("override", {"student": ZOE, "points": "0"})):
         action = games.adjust(name, question="why", **fields)["action"]
@@ -121,7 +121,9 @@ def test_a_voided_batch_says_so(quiz):
     grade(f"student_id,game.value\n{ZOE},7/5")
     browser = signed_in(quiz)
     quiz.adjust("void-batch", batch=1)
-    assert quiz.get("ta", "/api/v1/batches/1")["voided"] and "(voided)" in browser.get(f"{PAGE}/batches").text
+    assert (
+        quiz.get("ta", "/api/v1/batches/1")["voided"] and "Taken back" in browser.get(f"{PAGE}/batches").text
+    )
     text = browser.get(f"{PAGE}/batches/1").text
     assert "none of it counts" in text and "now count" not in text
 
@@ -183,11 +185,11 @@ def test_a_dropped_question_is_pending_nowhere(games):
     student, staff = sign_in(games, ZOE), signed_in(games)
 
     def told():
-        pending = ["some pending" in student.get(address).text for address in ("/courses/games", PAGE)]
+        pending = [" so far" in student.get(address).text for address in ("/courses/games", PAGE)]
         return (
             *pending,
             games.get(ZOE, QUIZ)["pending"],
-            "(dropped)" not in staff.get(f"{PAGE}/overview").text,
+            "Dropped" not in staff.get(f"{PAGE}/overview").text,
         )
 
     action = games.adjust("drop", question="why")["action"]
@@ -232,8 +234,8 @@ def test_a_ta_answers_an_appeal_but_cannot_override_through_it(quiz, appeal):
     for points in ("2", "0"):
         refusal = quiz.post("ta", address, 403, json={"reply": "Yes.", "points": points})
         assert "only an instructor" in refusal["detail"]
-    assert 'name="points"' not in browser.get(f"{PAGE}/appeals").text
-    refused = post(browser, f"{PAGE}/appeals", appeal=appeal, reply="Gladly.", points="2", form="apply")
+    assert 'name="points"' not in browser.get(f"{PAGE}/appeals/{appeal}").text
+    refused = post(browser, f"{PAGE}/appeals/{appeal}", reply="Gladly.", points="2", form="apply")
     assert (refused.status_code, "Gladly." in refused.text, exported()[ZOE]) == (403, True, "0")
     assert quiz.post("ta", address, json={"reply": "No."})["appeal"]["reply"] == "No."
 
@@ -243,7 +245,7 @@ def test_an_instructor_overrides_through_an_appeal(quiz, appeal, page):
     run("staff", "add", "games", PROF, "--role", "instructor")
     with hosted(quiz) as url:
         enter(page, url, PROF)
-        page.goto(f"{url}{PAGE}/appeals")
+        page.goto(f"{url}{PAGE}/appeals/{appeal}")
         fill(page, reply="One point.", points="1")
         click(page, "Answer")
         click(page, "Apply and send")
@@ -253,8 +255,8 @@ def test_an_instructor_overrides_through_an_appeal(quiz, appeal, page):
 
 @in_default_mode
 def test_an_appeal_does_not_override_what_a_colleague_set_after_its_preview(quiz, appeal):
-    browser, address = signed_in(quiz, PROF), f"{PAGE}/appeals"
-    preview = post(browser, address, appeal=appeal, reply="One point.", points="1").text
+    browser, address = signed_in(quiz, PROF), f"{PAGE}/appeals/{appeal}"
+    preview = post(browser, address, reply="One point.", points="1").text
     quiz.adjust("override", student=ZOE, question="game", part="value", points="2")
     refused = browser.post(address, data=filled(preview) | {"form": "apply"})
     assert (refused.status_code, exported()[ZOE]) == (409, "2")

@@ -113,7 +113,8 @@ def test_a_grade_reaches_the_platform_through_an_outage_and_a_regrade(port, game
         see(page, "Done")
         eventually(lambda: platform.grade("zoe") == 6)
         assert [(column["label"], column["scoreMaximum"]) for column in platform.columns] == [("A quiz", 10)]
-        click(page, "Platform")
+        click(page, "Settings")
+        click(page, "Learning platform")
         click(page, "See what a sync will change")
         see(page, "1 unchanged", "sync")
         click(page, "Import")

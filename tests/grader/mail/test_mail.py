@@ -21,7 +21,7 @@ from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.worker import sweeper
 from tests.grader.db.test_compatibility import Restored
-from tests.grader.harness.browsing import click, enter, hosted, post, see, sign_in, watch
+from tests.grader.harness.browsing import choose_from, click, enter, hosted, post, see, sign_in, watch
 from tests.grader.harness.doors import ANN, JOSE, SOREN, STUDENTS, ZOE, rows, run
 from tests.grader.harness.servers import free_port
 from tests.paths import ROOT
@@ -324,7 +324,7 @@ def test_staff_follow_the_emails_in_a_browser(games, inbox, page):
     with hosted(games) as url:
         enter(page, url, PROF)
         page.goto(url + PEOPLE)
-        click(page, "Email invitations")
+        choose_from(page, "Invite", "Email invitations")
         see(page, "Try these again now", "emails")
         see(page, "3 sent, 1 waiting and 1 not sent")
         click(page, "Zoë Example")
@@ -333,8 +333,8 @@ def test_staff_follow_the_emails_in_a_browser(games, inbox, page):
         click(page, "Email it")
         see(page, "Invitation sent")
         page.goto(url + PEOPLE)
-        see(page, "email waiting", "people-emailed")
-        click(page, "What became of the emails")
+        see(page, "Email waiting", "people-emailed")
+        choose_from(page, "Invite", "What became of the emails")
         click(page, "Try these again now")
         see(page, "5 sent, 0 waiting")
     assert (inbox.recipients, errors) == (CLASS, [])

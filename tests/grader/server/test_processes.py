@@ -1,6 +1,7 @@
 """Real `serve` and `worker` processes, and a real browser."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -114,5 +115,5 @@ def test_the_demo_prints_a_link_for_each_role(tmp_path, page):
         for link in links.values():
             page.goto(link)
             page.get_by_role("button", name="Sign in").click()
-            expect(page.get_by_role("heading", name="A tour")).to_be_visible()
+            expect(page.locator("main")).to_contain_text(re.compile("your appeal|answers to mark"))
     assert demo.returncode == 0

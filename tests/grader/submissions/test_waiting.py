@@ -47,14 +47,14 @@ def test_a_submission_can_wait_for_its_own_verdict_and_so_can_its_repeat(quiz):
 
 def test_nobody_can_learn_when_a_classmates_answer_is_marked(quiz, monkeypatch):
     monkeypatch.setattr(waiting, "MOST_WAITING", 0)
-    address = f"{PAGE}/questions/game?after={quiz.send('game', value='7/5')['id']}"
+    address = f"{PAGE}/questions/game/verdicts?after={quiz.send('game', value='7/5')['id']}"
     statuses = [sign_in(quiz, student).get(address, headers=HTMX).status_code for student in (ZOE, JOSE)]
     assert statuses == [204, 200]
 
 
 def test_the_page_gets_nothing_until_there_is_a_verdict(quiz, monkeypatch):
     browser = sign_in(quiz, ZOE)
-    form = filled(browser.get(PAGE).text, "q-game") | {"answer.value": "7/5"}
+    form = filled(browser.get(f"{PAGE}/questions/game").text, "q-game") | {"answer.value": "7/5"}
     taken = browser.post(f"{PAGE}/questions/game", data=form, headers=HTMX).text
     address = unescape(re.search('hx-get="(.*?)"', taken)[1])
     with monkeypatch.context() as impatient:
