@@ -91,13 +91,14 @@ def test_a_grade_reaches_the_platform_through_an_outage_and_a_regrade(port, game
         with inside.expect_popup() as opened:
             frame.get_by_role("link", name="Open gamegrader").click()
         student = opened.value
-        see(student, "Who wins Hex?")
-        student.wait_for_load_state()
+        see(student, "Short answer")
+        quiz_page = student.url
         platform.is_down = True
         for question, part, text, verdict in (
             ("word", "answer", "first", "Wrong"),
             ("game", "value", "7/5", "Correct"),
         ):
+            student.goto(f"{quiz_page}/questions/{question}")
             student.locator(f"#answer-{question}--{part}").fill(text)
             click(student.locator(f"#q-{question}"), "Submit")
             expect(student.locator(f"#q-{question}")).to_contain_text(verdict)
@@ -106,11 +107,7 @@ def test_a_grade_reaches_the_platform_through_an_outage_and_a_regrade(port, game
         platform.is_down = False
         eventually(lambda: platform.grade("zoe") == 2)
 
-        page.goto(f"{url}/courses/games/assignments/quiz/actions/correct-key?question=word")
-        fill(page, key='{ answer = "first" }', reason="The key was wrong.")
-        click(page, "Preview")
-        click(page, "Apply")
-        see(page, "Done")
+        run("adjust", "full-credit", "games", "quiz", "word", "--reason", "The key was wrong.", "--yes")
         eventually(lambda: platform.grade("zoe") == 6)
         assert [(column["label"], column["scoreMaximum"]) for column in platform.columns] == [("A quiz", 10)]
         click(page, "Settings")

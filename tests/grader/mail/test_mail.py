@@ -140,7 +140,7 @@ def test_an_odd_address_stops_nobody_else_and_reaches_no_stranger(games, prof, i
     run("roster", "import", "games", "-", input=f"student_id,email\n{ZOE},{odd}")
     report = text_of(prof.get(email_class(games, prof)))
     assert inbox.recipients == [address for address in CLASS if address != ZOES]
-    assert f"“{odd}” is not an address" in report and "email not sent" in prof.get(PEOPLE).text
+    assert f"“{odd}” is not an address" in report and "Email not sent" in prof.get(PEOPLE).text
 
 
 @default_mode

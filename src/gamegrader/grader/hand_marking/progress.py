@@ -81,7 +81,7 @@ def _grouped(db: Session, question: Question, identities: Collection[str]) -> li
     for answer_id, part, identity, member in db.execute(
         answers.where(Instance.question_id == question.id, Answer.handling.in_(MARKED))
     ):
-        if identity in identities:
+        if identity and identity in identities:
             entry = first.setdefault(identity, Entry(answer_id, question.id, part, identity, []))
             if member not in entry.students:
                 first[identity] = entry._replace(students=[*entry.students, member])

@@ -72,8 +72,8 @@ def load(db: Session, member_id: int, subjects: Iterable[str]) -> dict[str, dict
     """By subject and part."""
     loaded: dict[str, dict[str, PartDraft]] = {subject: {} for subject in subjects}
     asked = {"member": member_id, "subjects": list(loaded)}
-    for subject, part, *values in db.connection().execute(_ROWS, asked):
-        loaded[subject][part] = PartDraft(*values)
+    for row in db.connection().execute(_ROWS, asked):
+        loaded[row.subject][row.part] = PartDraft._make(row[2:])
     return loaded
 
 
@@ -104,7 +104,7 @@ def save(db: Session, owner: Owner, writer: Writer, texts: Mapping[str, str | No
     common = {**owner._asdict(), "page": writer.page, "serial": writer.serial, "based_on": writer.based_on}
     refused = []
     for part, text in sorted(texts.items()):
-        row = {"part": part, "text": text, "seen": writer.seen.get(part, ""), "saved_at": now(), "files": []}
+        row = {"part": part, "text": text, "seen": writer.seen.get(part, ""), "saved_at": now()}
         if not db.connection().scalar(_upsert(is_sqlite(db)), common | row) and text is not None:
             refused.append(part)
     stored = load(db, owner.member_id, [owner.subject])[owner.subject] if refused else {}
@@ -126,7 +126,7 @@ def change_files(
 
 @cache
 def _upsert(for_sqlite: bool) -> Executable:
-    first: Any = (sqlite if for_sqlite else postgresql).insert(AnswerDraft.__table__)  # type: ignore[arg-type]
+    first: Any = (sqlite if for_sqlite else postgresql).insert(AnswerDraft.__table__)
     new, old = first.excluded, AnswerDraft
     loses_nothing = old.text.is_(None) | (old.text == new.text) | (bindparam("seen") == _VERSION)
     return first.on_conflict_do_update(  # type: ignore[no-any-return]

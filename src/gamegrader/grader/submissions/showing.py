@@ -218,6 +218,11 @@ def summaries(
     return list(map(summary, published))
 
 
+def progress(db: Session, assignment: Assignment, student: Member) -> AssignmentProgress:
+    """How far a student has come, as far as they may see it yet."""
+    return Viewer(db, issued.get(db, assignment.id, student.id), student).progress()
+
+
 def _viewer(db: Session, who: Caller, slug: str, student: Member) -> Viewer:
     return Viewer(db, issued.find(db, who.course, slug, student.id, who.is_staff), student, who.is_staff)
 

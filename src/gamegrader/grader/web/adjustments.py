@@ -56,10 +56,13 @@ WORDING = {
     "use-spare": Wording("Match a spare paper"),
     "undo": Wording("Undo a correction", "It stays on record, and no longer counts."),
 }
-blueprint.add_app_template_global(WORDING, "CORRECTIONS")
-
 _NOT_ASKED = "dry_run", "based_on", "file"
 _FROM_THE_ADDRESS = "question", "part", "student", "batch", "action"
+
+
+@blueprint.app_template_global("correction")
+def wording_of(name: str) -> Wording:
+    return WORDING.get(name) or Wording(in_words(name))
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/actions", STAFF)
@@ -104,7 +107,7 @@ def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
                     g.status, outdated = stale.status, str(stale)
             planned = service.plan(site(), context["assignment"].id, adjustment, AdjustmentContext(who.name))
             report = planned.preview
-    title, about = WORDING.get(name) or Wording(in_words(name))
+    title, about = wording_of(name)
     return show(
         "staff/adjust.html",
         **context,

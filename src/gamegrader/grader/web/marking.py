@@ -186,7 +186,7 @@ def _item_points(text: str, worth: Fraction) -> str:
         amount = points.typed_points(text, worth)
     except ValueError as error:
         raise Refusal(f"its points: {error}") from None
-    if 10_000 % amount.denominator or abs(amount) > max(worth, 1):
+    if 10_000 % amount.denominator or abs(amount) > max(worth, Fraction(1)):
         raise Refusal(f"an item is worth {points.show(worth)} at most, with up to four decimal places")
     return points.exactly(amount)
 
