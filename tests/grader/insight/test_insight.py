@@ -8,9 +8,11 @@ import pytest
 from numpy.random import default_rng
 from sqlalchemy import update
 
+from gamegrader.generators.documents import to_text
 from gamegrader.grader.db.models import Course
 from gamegrader.grader.insight import coincidences, significance
 from gamegrader.grader.insight.coincidences import Part, Work
+from gamegrader.grader.insight.results import Results
 from gamegrader.grader.support import tables
 from tests.grader.harness.doors import ANN, COURSE, DECLARATION, JOSE, QUIZ, SOREN, ZOE, exported, rows, run
 
@@ -95,8 +97,13 @@ def test_results_by_part_and_by_version(empty, tmp_path):
         ([0.9, 0.9], False),
     ]
     text = run("insight", "results", "games", "quiz", "--chart", chart := tmp_path / "chart.svg").stdout
-    assert "The gap in odd is beyond chance" in text
-    assert "odd: mean score" in "".join(ElementTree.parse(chart).getroot().itertext())
+    assert "The gap in “odd” is beyond chance" in text and "added-piles" in text
+    drawn = "".join(ElementTree.parse(chart).getroot().itertext())
+    assert "Mean score: the gap is beyond chance" in drawn and results["titles"]["odd"] in drawn
+    shown = to_text(Results.model_validate(results).document())
+    assert f"The gap in “{results['titles']['odd']}” is" in shown and odd["mistakes"][0]["meaning"] in shown
+    assert results["titles"]["even.nimsum"].startswith("2. ")
+    assert not any(name in shown + drawn for name in ("odd", "nimsum", "added-piles"))
 
 
 def test_attempts_are_counted_and_an_empty_class_has_reports(quiz):

@@ -10,6 +10,7 @@ from gamegrader.generators.documents.shapes import Drawing, Point
 from gamegrader.generators.plugins import load_plugins
 
 MOST_FIGURES_A_PAGE = 200
+LONGEST_NUMBER = 16
 
 
 class Element(BaseModel):
@@ -42,6 +43,17 @@ class Table(Element, kind="table"):
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+
+    def columns_of_words(self) -> set[int]:
+        """Those with a cell too long to be a number, which read better from the left."""
+        rows = self.header, *self.rows
+        return {at for row in rows for at, cell in enumerate(row) if len(cell) > LONGEST_NUMBER}
+
+
+class Writing(Element, kind="writing"):
+    """A student's or a marker's own text. Its formulas are typeset, and none of it is read as Markdown."""
+
+    text: str
 
 
 class Excerpt(Element, kind="excerpt"):

@@ -7,7 +7,6 @@ from html import escape
 from typing import Any
 from urllib.parse import unquote
 
-import nh3
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -17,19 +16,21 @@ from gamegrader.generators.documents.blocks import (
     Excerpt,
     Figure,
     Table,
+    Writing,
     to_json,
     within_figure_limit,
 )
-from gamegrader.generators.documents.prose import LONGEST_REMEMBERED, markdown, mathml
+from gamegrader.generators.documents.maths import latex
+from gamegrader.generators.documents.maths.delimiters import Formula
+from gamegrader.generators.documents.maths.mathml import to_mathml
+from gamegrader.generators.documents.maths.plain import to_plain
+from gamegrader.generators.documents.maths.tree import Row, pieces
+from gamegrader.generators.documents.prose import LONGEST_REMEMBERED, alignment, markdown
+from gamegrader.generators.documents.student_text import Passage, passages
 from gamegrader.generators.documents.svg import to_svg
 
-_MATHS_TAGS = (
-    "math mrow mi mn mo mtext mspace mfrac msqrt mroot mstyle msub msup msubsup munder mover munderover "
-    "mtable mtr mtd mpadded mphantom"
-)
-_MATHS_ATTRIBUTES = (
-    "display mathvariant stretchy fence form linethickness displaystyle width columnalign accent"
-)
+# In characters. A formula no wider fits any phone, so it need not be a stop for the Tab key.
+_NARROW = 20
 
 # A table that is too wide scrolls, which must be possible from the keyboard.
 _SCROLLING = '<div class="table" tabindex="0">'
@@ -45,10 +46,10 @@ def _block(block: Block, files: Mapping[str, str]) -> str:
         case str():
             is_reusable = len(block) <= LONGEST_REMEMBERED and not (files and ("[" in block or "<" in block))
             return _prose_without_files(block) if is_reusable else _prose(block, files)
-        case Table(header=header, rows=rows):
-            head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in header)
-            body = "".join(map(_row, rows))
-            return f"{_SCROLLING}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+        case Table():
+            return _table(block)
+        case Writing():
+            return f'<div class="writing">{"".join(map(_passage, passages(block)))}</div>'
         case Excerpt(message=message, before=before, after=after):
             text = f"{escape(before)}<mark>{escape(after[:1] or ' ')}</mark>{escape(after[1:])}"
             return f"<p>{escape(message)}</p><pre>{text}</pre>"
@@ -68,19 +69,61 @@ def _prose_without_files(text: str) -> str:
     return _prose(text, {})
 
 
-def _row(cells: Sequence[str]) -> str:
-    heading, *rest = map(escape, cells)
-    return f'<tr><th scope="row">{heading}</th>{"".join(f"<td>{cell}</td>" for cell in rest)}</tr>'
+def _table(table: Table) -> str:
+    words = table.columns_of_words()
+
+    def cell(tag: str, scope: str, column: int, text: str) -> str:
+        attributes = (f' scope="{scope}"' if scope else "") + (' class="words"' if column in words else "")
+        return f"<{tag}{attributes}>{escape(text)}</{tag}>"
+
+    def row(cells: Sequence[str], is_header: bool = False) -> str:
+        scopes = ["col" if is_header else "" if column else "row" for column in range(len(cells))]
+        return "".join(
+            cell("th", scope, column, text) if scope and text else cell("td", "", column, text)
+            for column, (scope, text) in enumerate(zip(scopes, cells, strict=True))
+        )
+
+    head, body = row(table.header, is_header=True), "".join(f"<tr>{row(cells)}</tr>" for cells in table.rows)
+    return f"{_SCROLLING}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+
+
+def _passage(passage: Passage) -> str:
+    text = "".join(escape(piece) if isinstance(piece, str) else _formula(piece) for piece in passage.pieces)
+    if passage.is_laid_out:
+        return f"{_SCROLLING}<pre><code>{text}</code></pre></div>"
+    return f'<p dir="auto">{text}</p>' if text else ""
+
+
+def _formula(formula: Formula) -> str:
+    if (tree := latex.read(formula.latex, formula.is_display)) is None:
+        return f"<code>{escape(formula.typed)}</code>"
+    if formula.is_display:
+        focus = ' tabindex="0"' if _is_wide(tree) else ""
+        return f'<span class="displayed-formula"{focus}>{to_mathml(tree, True)}</span>'
+    # Browsers break no line inside a formula, so a long one is given in pieces.
+    return "<wbr>".join(map(_inline_formula, pieces(tree) if _is_wide(tree) else [tree]))
+
+
+def _inline_formula(tree: Row) -> str:
+    mathml = to_mathml(tree, False)
+    return f'<span class="wide-formula" tabindex="0">{mathml}</span>' if _is_wide(tree) else mathml
+
+
+def _is_wide(tree: Row) -> bool:
+    return max(map(len, to_plain(tree).split("\n"))) > _NARROW
 
 
 @cache
 def _markdown() -> MarkdownIt:
     parser = markdown()
-    rules = {"math_inline": _maths, "math_block": _maths, "image": _image, "link_open": _link}
+    rules = {"maths": _maths, "image": _image, "link_open": _link, "th_open": _cell, "td_open": _cell}
     for name, rule in rules.items():
         parser.add_render_rule(name, rule)
     parser.add_render_rule("table_open", lambda *_: f"{_SCROLLING}<table>")
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
+    # A text cannot know how deep in a page it is, so its headings all have one rank, as on paper.
+    parser.add_render_rule("heading_open", lambda *_: '<h2 class="subhead">')
+    parser.add_render_rule("heading_close", lambda *_: "</h2>")
     for name in ("fence", "code_block"):
         parser.add_render_rule(name, _code)
     return parser
@@ -92,10 +135,14 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    latex = tokens[index].content.strip()
-    converted = mathml(latex, display=tokens[index].block)
-    # latex2mathml passes raw HTML and javascript: links through.
-    return _maths_cleaner().clean(converted) if converted else f"<code>{escape(latex)}</code>"
+    return _formula(tokens[index].meta["formula"])
+
+
+def _cell(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """Markdown's own gives the alignment as a style, which pages forbid. An empty cell heads nothing."""
+    opening, content, closing = tokens[index : index + 3]
+    closing.tag = opening.tag if content.content else "td"
+    return f'<{closing.tag} class="align-{alignment(opening.attrs.get("style"))}">'
 
 
 def _image(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
@@ -108,9 +155,3 @@ def _image(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> st
 def _link(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
     address = str(tokens[index].attrs["href"])
     return f'<a href="{escape(env["files"].get(unquote(address), address))}" rel="noreferrer">'
-
-
-@cache
-def _maths_cleaner() -> nh3.Cleaner:
-    attributes = {tag: set(_MATHS_ATTRIBUTES.split()) for tag in _MATHS_TAGS.split()}
-    return nh3.Cleaner(tags=set(attributes), attributes=attributes)

@@ -6,12 +6,13 @@ from functools import cache
 from typing import Annotated, NamedTuple
 from urllib.parse import unquote
 
+from markdown_it import MarkdownIt
 from pydantic import AfterValidator, Field, ValidationError
 
 from gamegrader.generators.documents.blocks import Block, Document, Figure
 from gamegrader.generators.documents.graphs import Graph
 from gamegrader.generators.documents.piles import Piles
-from gamegrader.generators.documents.prose import shared_markdown
+from gamegrader.generators.documents.prose import plain_markdown, shared_markdown
 from gamegrader.generators.documents.table_limits import check_tables
 from gamegrader.generators.documents.trees import GameTree
 from gamegrader.generators.plugins import load_plugins
@@ -52,7 +53,7 @@ def parse_markdown(text: str) -> Document:
 
 
 def figure_sources(text: str) -> list[FigureSource]:
-    tokens = shared_markdown().parse(text) if "```" in text or "~~~" in text else ()
+    tokens = _block_parser().parse(text) if "```" in text or "~~~" in text else ()
     return [
         FigureSource(token.info.strip(), token.content, *token.map)
         for token in tokens
@@ -68,6 +69,12 @@ def files_named(document: Document) -> Iterator[str]:
                 address = str(child.attrs.get("src") or child.attrs.get("href") or "")
                 if child.type == "image" or not _ELSEWHERE.match(address):
                     yield unquote(address)
+
+
+@cache
+def _block_parser() -> MarkdownIt:
+    """It leaves formulas where they are, so that its line numbers are the text's."""
+    return plain_markdown().disable("inline")
 
 
 @cache

@@ -4,15 +4,19 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from textwrap import indent
-from xml.etree import ElementTree
 
 from markdown_it.tree import SyntaxTreeNode
+from rich.cells import cell_len
 
-from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table
-from gamegrader.generators.documents.prose import LONGEST_REMEMBERED, mathml, shared_markdown
+from gamegrader.generators.documents.blocks import Block, Document, Excerpt, Figure, Table, Writing
+from gamegrader.generators.documents.maths import latex
+from gamegrader.generators.documents.maths.delimiters import Formula
+from gamegrader.generators.documents.maths.plain import aligned, to_plain
+from gamegrader.generators.documents.maths.tree import Alignment
+from gamegrader.generators.documents.prose import LONGEST_REMEMBERED, alignment, shared_markdown
+from gamegrader.generators.documents.student_text import passages
 
-# A wider column is words, which read better from the left.
-_WIDEST_NUMBER = 16
+_RULE = "─" * 40
 
 
 def to_text(document: Document) -> str:
@@ -24,7 +28,12 @@ def _block(block: Block) -> str:
         case str():
             return _remembered_markdown(block) if len(block) <= LONGEST_REMEMBERED else _markdown(block)
         case Table(header=header, rows=rows):
-            return _columns([header, *rows])
+            words = block.columns_of_words()
+            return _columns(
+                [header, *rows], ["left" if at in words else "right" for at in range(len(header))]
+            )
+        case Writing():
+            return "\n\n".join(_run(passage.pieces) for passage in passages(block))
         case Excerpt(message=message, before=before, after=after):
             return f"{message}\n  {before}{after}\n  {' ' * len(before)}^"
         case Figure():
@@ -39,63 +48,68 @@ def _markdown(text: str) -> str:
 _remembered_markdown = lru_cache(maxsize=4096)(_markdown)
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(cell: str, width: int) -> str:
-        return cell.ljust(width) if width > _WIDEST_NUMBER else cell.rjust(width)
-
-    return "\n".join(("  " + "  ".join(map(padded, row, widths))).rstrip() for row in rows)
+def _columns(rows: Sequence[Sequence[str]], alignments: Sequence[Alignment]) -> str:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(("  " + "  ".join(map(aligned, row, widths, alignments))).rstrip() for row in rows)
 
 
 def _prose(node: SyntaxTreeNode) -> str:
     if node.type == "table":
-        return _columns(
-            [[_prose(cell) for cell in row.children] for section in node.children for row in section.children]
-        )
+        rows = [row.children for section in node.children for row in section.children]
+        cells = [[re.sub(r"\n *", "; ", _prose(cell).strip()) for cell in row] for row in rows]
+        return _columns(cells, [alignment(cell.attrs.get("style")) for cell in rows[0]])
+    if node.type == "inline":
+        return _run([piece for child in node.children for piece in _pieces(child)], trims=True)
     parts = [_prose(child) for child in node.children]
     match node.type:
-        case "root" | "blockquote":
+        case "root":
             return "\n\n".join(parts)
+        case "blockquote":
+            return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(parts).split("\n"))
+        case "hr":
+            return _RULE
         case "list_item":
             return "\n".join(parts)
         case "bullet_list":
             return "\n".join(_item("- ", part) for part in parts)
         case "ordered_list":
-            return "\n".join(_item(f"{number}. ", part) for number, part in enumerate(parts, 1))
-        case "softbreak":
-            return " "
-        case "hardbreak":
-            return "\n"
-        case "link":
-            return f"{''.join(parts)} ({node.attrs['href']})"
-        case "image":
-            return f"[image {node.attrs['src']}: {''.join(parts)}]"
-        case "math_inline" | "math_block":
-            return _maths(node.content.strip())
+            numbered = enumerate(parts, int(node.attrs.get("start", 1)))
+            return "\n".join(_item(f"{number}. ", part) for number, part in numbered)
     return "".join(parts) if parts or not node.token else node.content.rstrip("\n")
 
 
 def _item(marker: str, text: str) -> str:
-    return marker + indent(text, " " * len(marker)).lstrip(" ")
+    return marker + indent(text, " " * len(marker)).removeprefix(" " * len(marker))
 
 
-def _maths(latex: str) -> str:
-    try:
-        return _linear(ElementTree.fromstring(mathml(latex) or "")).strip()
-    except ElementTree.ParseError:
-        return latex
+def _pieces(node: SyntaxTreeNode) -> list[str | Formula]:
+    inner = [piece for child in node.children for piece in _pieces(child)]
+    match node.type:
+        case "maths":
+            return [node.meta["formula"]]
+        case "softbreak":
+            return [" "]
+        case "hardbreak":
+            return ["\n"]
+        case "link":
+            return inner if inner == [node.attrs["href"]] else [*inner, f" ({node.attrs['href']})"]
+        case "image":
+            return [f"[image {node.attrs['src']}: ", *inner, "]"]
+    return inner or ([node.content] if node.token else [])
 
 
-def _linear(node: ElementTree.Element) -> str:
-    tag = node.tag.rpartition("}")[2]
-    parts = [_linear(child) for child in node]
-    if joiner := {"mfrac": "/", "msup": "^", "msub": "_"}.get(tag):
-        compact = [part.replace(" ", "") for part in parts]
-        return joiner.join(p if re.fullmatch(r"[\w.]+|\([^()]*\)", p) else f"({p})" for p in compact)
-    if tag == "msqrt":
-        return f"√({''.join(parts)})"
-    if tag == "mo" and (sign := node.text or "") not in "()[]{}|/!":
-        return f"{sign} " if sign in ",;" else f" {sign} "
-    # A sign with nothing to its left is unary.
-    return re.sub(r"(^|[(=+,·] ?) ([−+]) ", r"\1\2", "".join(parts)) if parts else node.text or ""
+def _run(pieces: Sequence[str | Formula], trims: bool = False) -> str:
+    """Words and formulas. A display or a grid has lines of its own, and `trims` the spaces around it."""
+    runs = [""]
+    for piece in pieces:
+        if isinstance(piece, str):
+            runs[-1] += piece
+        elif (tree := latex.read(piece.latex, piece.is_display)) is None:
+            runs[-1] += piece.typed
+        elif "\n" in (text := to_plain(tree)) or piece.is_display:
+            runs += indent(text, "  "), ""
+        else:
+            runs[-1] += text
+    if trims and len(runs) > 1:
+        runs[::2] = map(str.strip, runs[::2])
+    return "\n".join(filter(None, runs))

@@ -53,6 +53,6 @@ def _fairness_of_file(course: str, path: str) -> Report:
 
 
 def _show(report: Report, as_json: bool, chart: Path | None) -> None:
-    click.echo(report.model_dump_json(indent=2) if as_json else to_text(report.document()))
+    click.echo(report.model_dump_json(indent=2) if as_json else to_text(report.document(with_ids=True)))
     if chart:
         save(report.svg(), chart)

@@ -1,15 +1,16 @@
 """Commands for hand marking and appeals."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 import click
 
-from gamegrader.generators.documents import printable
+from gamegrader.generators.documents import printable, to_text
+from gamegrader.generators.documents.student_text import written_answer
 from gamegrader.grader.appeals import operations as appeals
 from gamegrader.grader.appeals.service import Reply
 from gamegrader.grader.cli.adjustments import show_report
-from gamegrader.grader.cli.database import open_assignment, system_user
+from gamegrader.grader.cli.database import open_assignment, open_course, system_user
 from gamegrader.grader.cli.operations import command, parameters, run
 from gamegrader.grader.cli.terminal import assignment_arguments, counted, echo_table, say
 from gamegrader.grader.grading.points import show
@@ -49,15 +50,15 @@ def claim_next(course: str, slug: str, question: str | None, hide_names: bool) -
         with site.read() as db:
             item = taken and views.item(db, queue.find(db, assignment.course, taken.id), hide_names)
     if item:
-        click.echo("\n".join(_lines(item)))
+        _show(course, item)
     else:
         say("All that is left is in markers' hands." if items else "Nothing is in the queue.")
 
 
 @marking.command("show", params=parameters("COURSE ITEM_ID", hand_marking.Anonymity))
-def show_item(**values: Any) -> None:
+def show_item(course: str, **values: Any) -> None:
     """Show an item, marked or not."""
-    click.echo("\n".join(_lines(run(hand_marking.read_item, **values))))
+    _show(course, run(hand_marking.read_item, course, **values))
 
 
 @marking.command(params=parameters("COURSE ITEM_ID", marks.Marking, _REPLACES))
@@ -70,17 +71,27 @@ def give(item_id: int, **values: Any) -> None:
     say(f"Item {item_id} gets {show(mark.points)}.")
 
 
-def _lines(item: Item) -> Iterator[str]:
+def _show(course: str, item: Item) -> None:
+    with open_course(course) as context, context.site.read() as db:
+        written_parts = set(queue.find(db, context.course, item.id).submission.instance.question.rubrics)
+    click.echo("\n".join(_lines(item, written_parts)))
+
+
+def _lines(item: Item, written_parts: Container[str]) -> Iterator[str]:
+    def shown(part: str, text: str) -> str:
+        """An answer that a checker could not mark must be seen just as it was typed."""
+        return to_text(written_answer(text)) if part in written_parts else text
+
     yield f"Item {item.id}: {item.question}.{item.part}{f', by {item.student}' if item.student else ''}"
     yield f"\n{item.statement.text}\n\n{item.prompt.text}\n"
-    yield from (f"> {printable(line)}" for line in item.answer.splitlines())
+    yield from (f"> {printable(line)}" for line in shown(item.part, item.answer).splitlines())
     yield from (f"> file {digest}" for digest in item.files)
     yield f"\n{item.why.text}"
-    yield from (f"Model answer, {part}: {text}" for part, text in item.model_answers.items())
+    yield from (f"Model answer, {part}: {shown(part, text)}" for part, text in item.model_answers.items())
     yield f"\nOut of {show(item.max_points)}, starting from {show(item.starts_from)}."
     yield from (f"  {entry.id}: {show(entry.points)} for {entry.text}" for entry in item.rubric)
     if mark := item.mark:
-        yield f"Mark {mark.id}: {mark}"
+        yield f"Mark {mark.id}: {to_text(written_answer(str(mark)))}"
 
 
 appeal = click.Group(

@@ -1,12 +1,13 @@
 """Small bar charts side by side, as a figure that every renderer can draw."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from gamegrader.generators.documents import Drawing, Figure, Label, Line, Polygon
 from gamegrader.generators.documents.shapes import SMALL, Shape
 
-_WIDTH, _HEIGHT, _PLOT, _MARGIN = 7.6, 4.3, 2.3, 0.4
+_WIDTH, _HEIGHT, _PLOT, _MARGIN = 7.6, 4.6, 2.2, 0.4
 _PANELS_PER_ROW = 3
 _LONGEST_TITLE = 38
 
@@ -37,7 +38,7 @@ class Charts(Figure, kind="charts"):
 
     def sketch(self) -> str:
         return "\n".join(
-            f"{title}, by {axis}: {', '.join(f'{label}: {value}{unit}' for label, value, _ in bars)}"
+            f"{title}. {axis}. {', '.join(f'{label}: {value}{unit}' for label, value, _ in bars)}"
             for title, axis, bars, unit in self.panels
         )
 
@@ -52,12 +53,12 @@ class Charts(Figure, kind="charts"):
 
 
 def _panel(panel: Panel, left: float, top: float) -> Iterator[Shape]:
-    floor, middle = top + 0.95 + _PLOT, left + _WIDTH / 2
+    floor, middle = top + 1.45 + _PLOT, left + _WIDTH / 2
     step = (_WIDTH - 2 * _MARGIN) / max(len(panel.bars), 1)
     tallest = 100 if panel.unit == "%" else max(1, 1, *(bar.value for bar in panel.bars))
     half = min(0.4 * step, 0.6)
-    is_short = len(panel.title) <= _LONGEST_TITLE
-    yield Label((middle, top + 0.3), panel.title if is_short else f"{panel.title[: _LONGEST_TITLE - 1]}…")
+    for number, line in enumerate(wrap(panel.title, _LONGEST_TITLE, max_lines=2, placeholder="…")):
+        yield Label((middle, top + 0.3 + 0.45 * number), line)
     for index, (label, value, stands_out) in enumerate(panel.bars):
         x, y = left + _MARGIN + (index + 0.5) * step, floor - _PLOT * value / tallest
         if value:

@@ -17,7 +17,7 @@ from gamegrader.grader.db.models import Assignment, Course, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
-from gamegrader.grader.insight.report import Report, percent, table
+from gamegrader.grader.insight.report import Report, percent, table, titles
 from gamegrader.grader.publishing import service
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.process_pool import Mapper
@@ -65,27 +65,33 @@ class QuestionFairness(BaseModel):
 class Fairness(Report):
     questions: list[QuestionFairness]
 
-    def document(self) -> Document:
+    def document(self, with_ids: bool = False) -> Document:
         spread, answers, outliers = [], [], []
         for q in self.questions:
-            spread.append([q.id, *q.quartiles, len(q.outliers), q.instances.distinct, q.instances.sharing])
+            name = self.name(q.id, with_ids)
+            spread.append([name, *q.quartiles, len(q.outliers), q.instances.distinct, q.instances.sharing])
             for part, overlap in q.answers.items():
                 commonest = percent(overlap.largest_group / self.students)
-                answers.append([f"{q.id}.{part}", overlap.distinct, overlap.sharing, commonest])
+                answers.append(
+                    [self.name(f"{q.id}.{part}", with_ids), overlap.distinct, overlap.sharing, commonest]
+                )
             for student, difficulty in list(q.outliers.items())[:MOST_OUTLIERS_SHOWN]:
-                outliers.append([q.id, student, difficulty, q.quartiles[2]])
+                outliers.append([name, student, difficulty, q.quartiles[2]])
         quartiles = "Least", "Lower quartile", "Median", "Upper quartile", "Greatest"
         furthest = table(["Question", "Student", "Difficulty", "Median"], outliers)
         return [
-            f"Difficulty across {self.students:,} students, in each type's own measure:",
+            "## Difficulty",
+            f"Across {self.students:,} students, in each type's own measure of the work needed.",
             table(["Question", *quartiles, "Outliers", "Instances", "Share one"], spread),
-            "Model answers:",
+            "## Model answers",
             table(["Part", "Distinct", "Share one", "Have the commonest"], answers),
-            *(("The furthest outliers:", furthest) if outliers else ("There are no outliers.",)),
+            *(("## The furthest outliers", furthest) if outliers else ("There are no outliers.",)),
         ]
 
     def charts(self) -> Charts:
-        return Charts(panels=[Panel(f"{q.id}: students", "difficulty", [*_bars(q)]) for q in self.questions])
+        return Charts(
+            panels=[Panel(self.name(q.id), "Students by difficulty", [*_bars(q)]) for q in self.questions]
+        )
 
 
 def _bars(question: QuestionFairness) -> Iterator[Bar]:
@@ -144,7 +150,7 @@ def _report(
         parts = [part for part in question.weights if part not in question.rubrics]
         if instances and parts and not question.is_declaration:
             reports.append(_question(question, parts, instances))
-    return Fairness(assignment=slug, students=len(members), questions=reports)
+    return Fairness(assignment=slug, students=len(members), titles=titles(questions), questions=reports)
 
 
 def _question(question: Question, parts: Sequence[str], by_student: Mapping[str, Issued]) -> QuestionFairness:

@@ -3,9 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from gamegrader.generators.documents import Document, Table, to_svg
+from gamegrader.grader.db.models import Question
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.insight.charts import Charts
 
@@ -13,10 +14,17 @@ from gamegrader.grader.insight.charts import Charts
 class Report(BaseModel):
     assignment: str
     students: int
+    titles: dict[str, str] = Field({}, description="The title of each question and `question.part`, by id.")
 
     @abstractmethod
-    def document(self) -> Document:
-        """The report as prose and tables. People's text goes only in cells, which are never Markdown."""
+    def document(self, with_ids: bool = False) -> Document:
+        """The report as prose and tables. Commands take ids, so the terminal shows them in place of titles.
+
+        People's text goes only in cells and in `Writing`, which are never Markdown.
+        """
+
+    def name(self, id: str, with_ids: bool = False) -> str:
+        return id if with_ids else self.titles.get(id, id)
 
     @abstractmethod
     def charts(self) -> Charts: ...
@@ -25,6 +33,14 @@ class Report(BaseModel):
         # A file has no page to take its colours from.
         picture = to_svg(self.charts()).replace("><", '><rect width="100%" height="100%" fill="white"/><', 1)
         return File(f"{self.assignment}-{type(self).__name__.lower()}.svg", "image/svg+xml", picture.encode())
+
+
+def titles(questions: Iterable[Question]) -> dict[str, str]:
+    found = {}
+    for question in questions:
+        found[question.slug] = question.heading
+        found |= {f"{question.slug}.{part}": question.heading_of(part) for part in question.part_points}
+    return found
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Block, Document
+from gamegrader.generators.documents.blocks import Writing
 from gamegrader.grader.db.models import Assignment, Question
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Handling
@@ -19,7 +20,7 @@ from gamegrader.grader.grading.rules import ZERO, PartGrade, State
 from gamegrader.grader.insight import significance
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.class_answers import MISTAKEN, ClassAnswers
-from gamegrader.grader.insight.report import Report, one_in, percent, table
+from gamegrader.grader.insight.report import Report, one_in, percent, table, titles
 from gamegrader.grader.support.problem_types import problem_type
 
 BINS = "0", "≤25", "≤50", "≤75", "<100", "100"
@@ -66,48 +67,62 @@ class Results(Report):
     parts: list[PartResults]
     comparisons: list[Comparison]
 
-    def document(self) -> Document:
-        header = ["Part", "Answered", "Unmarked", "Mean", *BINS, "Attempts", "Discrimination"]
-        blocks: list[Block] = [
-            f"{self.handed_in:,} of {self.students:,} students handed in work. "
-            "Scores are percentages, before penalties.",
-            table(header, map(_part_row, self.parts)),
+    def document(self, with_ids: bool = False) -> Document:
+        name = partial(self.name, with_ids=with_ids)
+        header = [
+            "Part",
+            "Answered",
+            "Unmarked",
+            "Mean",
+            *(f"{bin}%" for bin in BINS),
+            "Attempts",
+            "Discrimination",
         ]
-        common = [(part, mistake) for part in self.parts for mistake in part.mistakes[:MOST_MISTAKES]]
-        if rows := [[part.id, mistake.code, mistake.students, mistake.meaning] for part, mistake in common]:
-            blocks += "The commonest mistakes:", table(["Part", "Code", "Students", "Mistake"], rows)
-        if rows := [row for comparison in self.comparisons for row in _comparison_rows(comparison)]:
-            flagged = ", ".join(f"`{gap.question}`" for gap in self.comparisons if gap.flagged)
+        blocks: list[Block] = [
+            "## Scores",
+            f"{self.handed_in:,} of {self.students:,} students handed in work. Scores are before penalties.",
+            table(header, (_part_row(part, name(part.id)) for part in self.parts)),
+        ]
+        if mistakes := [
+            [name(part.id), *[mistake.code] * with_ids, mistake.students, mistake.meaning.replace("`", "")]
+            for part in self.parts
+            for mistake in part.mistakes[:MOST_MISTAKES]
+        ]:
+            header = ["Part", *["Code"] * with_ids, "Students", "Mistake"]
+            blocks += "## The commonest mistakes", table(header, mistakes)
+        if rows := [row for gap in self.comparisons for row in _comparison_rows(gap, name(gap.question))]:
+            flagged = ", ".join(f"“{name(gap.question)}”" for gap in self.comparisons if gap.flagged)
             verdict = f"The gap in {flagged} is" if flagged else "No gap is"
-            header = ["Question", "Group", "Students", "Mean", "Such a gap by chance", ""]
-            blocks += f"Scores by version or by difficulty. {verdict} beyond chance.", table(header, rows)
+            header = ["Question", "Group", "Students", "Mean", "Such a gap by chance", "Flagged"]
+            blocks += "## Scores by version or by difficulty", Writing(text=f"{verdict} beyond chance.")
+            blocks.append(table(header, rows))
         return blocks
 
     def charts(self) -> Charts:
         panels = [
-            Panel(f"{p.id}: students", "score, %", [Bar(*bin) for bin in p.distribution.items()])
+            Panel(self.name(p.id), "Students by score, in %", [Bar(*bin) for bin in p.distribution.items()])
             for p in self.parts
         ]
         for gap in (gap for gap in self.comparisons if len(gap.groups) <= MOST_VERSIONS_DRAWN):
             bars = [Bar(group.name, round(100 * group.mean), gap.flagged) for group in gap.groups]
-            verdict = "gap beyond chance" if gap.flagged else "gap within chance"
-            panels.append(Panel(f"{gap.question}: mean score", f"group ({verdict})", bars, "%"))
+            verdict = "beyond chance" if gap.flagged else "within chance"
+            panels.append(Panel(self.name(gap.question), f"Mean score: the gap is {verdict}", bars, "%"))
         return Charts(panels=panels)
 
 
-def _part_row(part: PartResults) -> list[object]:
+def _part_row(part: PartResults, name: str) -> list[object]:
     mean = "" if part.mean is None else percent(part.mean)
     charged = sum(part.attempts.values())
     attempts = f"{sum(n * count for n, count in part.attempts.items()) / charged:.1f}" if charged else ""
     discrimination = "" if part.discrimination is None else f"{part.discrimination:.2f}"
-    name = f"{part.id} (dropped)" if part.is_dropped else part.id
+    name = f"{name} (dropped)" if part.is_dropped else name
     return [name, part.answered, part.unmarked, mean, *part.distribution.values(), attempts, discrimination]
 
 
-def _comparison_rows(gap: Comparison) -> Iterator[list[object]]:
+def _comparison_rows(gap: Comparison, name: str) -> Iterator[list[object]]:
     for index, group in enumerate(gap.groups):
-        verdict = ["", ""] if index else [one_in(gap.chance), "flagged" if gap.flagged else ""]
-        yield ["" if index else gap.question, group.name, group.students, percent(group.mean), *verdict]
+        verdict = ["", ""] if index else [one_in(gap.chance), "yes" if gap.flagged else "no"]
+        yield ["" if index else name, group.name, group.students, percent(group.mean), *verdict]
 
 
 def of_assignment(db: Session, assignment: Assignment) -> Results:
@@ -119,6 +134,7 @@ def of_assignment(db: Session, assignment: Assignment) -> Results:
     return Results(
         assignment=assignment.slug,
         students=len(analysis.work.members),
+        titles=titles(questions),
         handed_in=len(analysis.member_ids),
         parts=[analysis.part(question, part) for question in questions for part in question.part_points],
         comparisons=[

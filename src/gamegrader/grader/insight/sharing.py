@@ -22,7 +22,7 @@ from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.class_answers import MISTAKEN, ClassAnswers
 from gamegrader.grader.insight.coincidences import Coincidence, Part, Work
-from gamegrader.grader.insight.report import Report, one_in, table
+from gamegrader.grader.insight.report import Report, one_in, table, titles
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import NotFound
 
@@ -58,7 +58,7 @@ class Sharing(Report):
     timezone: str
     matches: list[Match] = Field(description="Each student's best, least likely first.")
 
-    def document(self) -> Document:
+    def document(self, with_ids: bool = False) -> Document:
         flagged = sum(match.flagged for match in self.matches)
         shown = self.matches[: flagged + UNFLAGGED_SHOWN]
         blocks: list[Block] = [
@@ -68,8 +68,8 @@ class Sharing(Report):
         ]
         if shown:
             header = ["Student", "Right for", "By chance", "Flagged", "Declared a group"]
-            answers = (row for match in shown for row in self._answer_rows(match))
-            blocks += table(header, map(_match_row, shown)), "Their answers:"
+            answers = (row for match in shown for row in self._answer_rows(match, with_ids))
+            blocks += table(header, map(_match_row, shown)), "## Their answers"
             blocks.append(table(["Student", "Part", "Answer", "Sent", "Classmate sent it"], answers))
         return blocks
 
@@ -79,23 +79,27 @@ class Sharing(Report):
 
         counts, flagged = Counter(map(band, self.matches)), {band(m) for m in self.matches if m.flagged}
         bars = [Bar(label, counts[label], label in flagged) for label in ODDS]
-        return Charts(panels=[Panel("Students who match a classmate", "odds against chance", bars)])
+        return Charts(panels=[Panel("Students who match a classmate", "Odds against chance", bars)])
 
-    def _answer_rows(self, match: Match) -> Iterator[list[str]]:
+    def _answer_rows(self, match: Match, with_ids: bool) -> Iterator[list[str]]:
         for shared in match.answers:
             text = printable(shared.answer[:LONGEST_ANSWER_SHOWN])
             if len(shared.answer) > LONGEST_ANSWER_SHOWN:
                 text += "…"
             sent = shared.sent_at, shared.classmate_sent_at
             shown = (times.local(at, self.timezone) if at else "" for at in sent)
-            yield [match.student, shared.part, text, *shown]
+            yield [_person(match.student, match.name), self.name(shared.part, with_ids), text, *shown]
+
+
+def _person(student_id: str, name: str) -> str:
+    return f"{name} ({student_id})" if name else student_id
 
 
 def _match_row(match: Match) -> list[str]:
-    classmate = f"{match.classmate} {match.classmate_name}".strip()
+    classmate = _person(match.classmate, match.classmate_name)
     if match.others:
         classmate += f" and {match.others} more"
-    who = f"{match.student} {match.name}".strip()
+    who = _person(match.student, match.name)
     return [who, classmate, one_in(match.chance), "yes" if match.flagged else "no", match.declared_group]
 
 
@@ -103,7 +107,13 @@ def of_assignment(db: Session, assignment: Assignment) -> Sharing:
     analysis = _Analysis(db, assignment)
     works, timezone = list(map(analysis.work, range(len(analysis.members)))), assignment.course.timezone
     matches = list(map(analysis.match, coincidences.find(works, analysis.groups or {})))
-    return Sharing(assignment=assignment.slug, students=len(works), timezone=timezone, matches=matches)
+    return Sharing(
+        assignment=assignment.slug,
+        students=len(works),
+        titles=titles(assignment.questions),
+        timezone=timezone,
+        matches=matches,
+    )
 
 
 class _Analysis(ClassAnswers):

@@ -94,11 +94,11 @@ def _part_feedback(
         items = rules.rubric(policy.questions[question.id], part, grade.student_policy.rulings).items
         ticked = (items[name] for name in basis.items if name in items)
         remarks += [f"{item.text}: {show(item.points)}" for item in ticked]
-        remarks += basis.comment.splitlines()
     feedback = []
     if isinstance(basis, facts.Marked) and scored.status in _VERDICTS:
         feedback = next(mark.feedback for mark in answer.marks if mark.id == basis.id)
     if not graded.ruling and all(other.attempt.batch_id for other in graded.scored):
         # There is no attempt of the student's own for the entry to have replaced.
         notes = list(explanations.of_attempt(scored))
-    return PartFeedback(answer.raw, points, remarks + notes, feedback)
+    comment = basis.comment if isinstance(basis, facts.ByHand) else ""
+    return PartFeedback(answer.raw, points, remarks + notes, feedback, comment)

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from gamegrader.generators import Problem
+from gamegrader.generators import Problem, registry
 from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import Document, parse_markdown
 from gamegrader.generators.documents.blocks import from_json
+from gamegrader.generators.documents.student_text import written_answer
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.notation import Prose
 from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.problem import EXPLAIN
-from gamegrader.grader.paper.nodes import Node, node, of_document
+from gamegrader.grader.paper.nodes import Node, code, node, of_document
 from gamegrader.grader.paper.typesetting import Typeset, typeset
 from gamegrader.grader.support.problem_types import problem_type
 
@@ -28,12 +29,14 @@ class PartFeedback(NamedTuple):
     remarks: Sequence[str]
     """The verdict first."""
     feedback: list[Any]
+    comment: str = ""
 
 
 class PaperQuestion(NamedTuple):
     """A question as it is printed. `data` is the instance; `results` is set only in a feedback file."""
 
     slug: str
+    title: str
     problem: str
     prompt: str
     explain_prompt: str
@@ -89,7 +92,7 @@ class _QuestionLayout:
         question, problem = self.question, self.problem
         parts = (self._part(index, name) for index, name in enumerate(question.worth))
         statement = self._nodes([*parse_markdown(question.prompt), *problem.statement()])
-        title = f"{number}. {question.slug}"
+        title = f"{number}. {question.title}"
         yield node("question", [*statement, *parts], title=title, points=question.points)
         if question.keys is not None and not problem.is_declaration:
             yield node("heading", "Solution")
@@ -105,28 +108,35 @@ class _QuestionLayout:
         room = ESSAY if name in question.rubrics else LINES if part.notation.multiline else LINE
         room = PROGRAM if isinstance(part.notation, Program) else room
         form = "" if is_prose else f"Write {part.notation.with_precision(question.precision).form}."
+        label = f"({ascii_lowercase[index % 26]}) {registry.part_title(question.problem, name)}"
+        # Only staff need to know where in the template an answer is typed.
+        column = f"{question.slug}.{name}{':points' if name in question.rubrics else ''}"
         return node(
             "part",
             self._nodes(parse_markdown(prompt)),
-            label=f"({ascii_lowercase[index % 26]})" if len(question.worth) > 1 else "",
+            label=label if len(question.worth) > 1 else "",
             points=question.results[name].points if question.results else question.worth[name],
             room=(LINE if self.problem.is_declaration else room) if is_blank else None,
             form=form if is_blank else "",
-            column=f"{question.slug}.{name}",
+            column="" if question.keys is None else f"Column {column}",
             answer=[] if is_blank else list(self._feedback(name) if question.results else self._key(name)),
         )
 
     def _key(self, name: str) -> Iterator[Node]:
         if name in self.question.rubrics:
-            yield node("bullet_list", list(self.question.rubrics[name]), start=1)
+            items = [self._nodes(written_answer(item)) for item in self.question.rubrics[name]]
+            yield node("bullet_list", items, start=1)
         elif not self.problem.is_declaration:
-            yield node("code", (self.question.keys or {}).get(name) or model_answer(self.problem, name))
+            yield code((self.question.keys or {}).get(name) or model_answer(self.problem, name))
 
     def _feedback(self, name: str) -> Iterator[Node]:
-        answer, _, (verdict, *remarks), feedback = (self.question.results or {})[name]
-        yield node("code", answer) if answer else []
+        answer, _, (verdict, *remarks), feedback, comment = (self.question.results or {})[name]
+        if isinstance(self.problem.ask(name).notation, Prose):
+            yield node("blockquote", self._nodes(written_answer(answer))) if answer else []
+        elif answer:
+            yield code(answer)
         yield node("paragraph", node("strong", verdict))
-        yield from (node("paragraph", remark) for remark in remarks)
+        yield from (self._nodes(written_answer(remark)) for remark in (*remarks, comment))
         yield self._nodes(from_json(feedback))
 
     def _nodes(self, document: Document) -> list[Node]:

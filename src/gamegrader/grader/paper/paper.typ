@@ -1,6 +1,8 @@
 // One paper or feedback file. Everything arrives as data: see nodes.py and layout.py.
 #let paper = json(bytes(sys.inputs.paper))
 #let small(body) = text(size: 8.5pt, body)
+// Unlike `strong`, it leaves formulas alone, where bold has a meaning.
+#let bold(body) = text(weight: "bold", body)
 
 #set document(title: paper.title)
 #set text(font: "Libertinus Serif", size: 11pt)
@@ -27,15 +29,13 @@
   } else if kind == "typed" {
     raw(body)
   } else if kind == "strong" {
-    strong(set-node(body))
+    bold(set-node(body))
   } else if kind == "em" {
     emph(set-node(body))
   } else if kind == "maths" {
-    let formula = image(bytes(body), width: node.width * 1pt)
-    if not node.is_inline { return align(center, formula) }
-    // Only a formula that is taller than the text may push its lines apart.
-    let (above, below) = (calc.min(node.height - node.depth, 11) - 7, calc.min(node.depth, 5))
-    box(baseline: (node.depth - below) * 1pt, inset: (top: -above * 1pt, bottom: -below * 1pt), formula)
+    set-inline(body)
+  } else if kind == "display" {
+    set-display(body)
   } else if kind == "caption" {
     block(sticky: true, set-node(body))
   } else if kind == "figure" {
@@ -45,7 +45,7 @@
   } else if kind == "code" {
     block(inset: (left: 1em), raw(body, block: true))
   } else if kind == "heading" {
-    block(sticky: true, strong(set-node(body)))
+    block(sticky: true, bold(set-node(body)))
   } else if kind == "blockquote" {
     block(inset: (left: 1em), stroke: (left: 0.5pt), set-node(body))
   } else if kind == "bullet_list" {
@@ -58,10 +58,10 @@
     set text(size: if columns > 14 { 8pt } else { 10pt })
     align(center, block(breakable: body.len() > 12, table(
       columns: columns,
-      align: if node.align == "left" { left } else { center },
+      align: node.align.map(name => alignments.at(name) + horizon),
       stroke: 0.4pt,
       inset: (x: if columns > 14 { 3pt } else { 6pt }, y: 4pt),
-      table.header(..cells(body.first()).map(strong)),
+      table.header(..cells(body.first()).map(bold)),
       ..body.slice(1).map(cells).flatten(),
     )))
   } else if kind == "hardbreak" {
@@ -77,10 +77,10 @@
     set-node(body.last())
   } else if kind == "part" {
     block(breakable: node.room == none, width: 100%, above: 1.2em, {
-      grid(columns: (auto, 1fr, auto), column-gutter: (if node.label == "" { 0pt } else { 6pt }, 8pt), strong(node.label), set-node(body), small(node.points))
+      if node.label != "" { block(sticky: true, below: 0.6em, width: 100%)[#strong(node.label) #h(1fr) #small(node.points)] }
+      block(sticky: true, width: 100%, set-node(body))
       block(width: 100%, height: if node.room == none { auto } else { node.room * 1mm }, stroke: 0.6pt, inset: 5pt, above: 0.6em, {
-        text(size: 7.5pt)[#node.form #h(1fr) #node.column]
-        parbreak()
+        if node.form + node.column != "" { block(width: 100%, text(size: 7.5pt)[#node.form #h(1fr) #node.column]) }
         set-node(node.answer)
       })
     })

@@ -113,7 +113,7 @@ def paper_question(question: Question, policy: Policy) -> PaperQuestion:
         rubrics[part] = ["Start from full marks.", *lines] if from_full else lines
     has_parts = len(question.part_points) > 1
     worth = {part: _points(value) if has_parts else "" for part, value in question.part_points.items()}
-    words = question.slug, question.problem, question.prompt, question.explain_prompt
+    words = question.slug, question.shown_title, question.problem, question.prompt, question.explain_prompt
     return PaperQuestion(*words, question.precision, _points(question.total_points), worth, rubrics)
 
 

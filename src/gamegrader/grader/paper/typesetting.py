@@ -83,4 +83,5 @@ def _compiler() -> "typst.Compiler":
 
 @cache
 def _template() -> bytes:
-    return files(__package__).joinpath("paper.typ").read_bytes()
+    """The files are joined, since Typst may import only from the folder of images."""
+    return b"".join(files(__package__).joinpath(name).read_bytes() for name in ("formulas.typ", "paper.typ"))

@@ -1,21 +1,31 @@
-"""Checks of a new file's text: LaTeX that lost a backslash, and too many figures. Stored text skips them."""
+"""Checks of a new file's text: its LaTeX, and how many figures it has. Stored text skips them."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
+from gamegrader.generators import registry
 from gamegrader.generators.documents.blocks import MOST_FIGURES_A_PAGE
 from gamegrader.generators.documents.instructor_text import MOST_FIGURES_A_TEXT, figure_sources
+from gamegrader.generators.documents.maths import latex
+from gamegrader.generators.documents.prose import formulas
 from gamegrader.grader.assignments.file import backslashes
 from gamegrader.grader.assignments.file.checks import Faults
-from gamegrader.grader.assignments.file.reader import AssignmentFile
+from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.support.errors import MOST_FAULTS_SHOWN, BadFile, Fault
 from gamegrader.grader.support.validation import Path
+
+LONGEST_QUOTE = 40
+
+_PLACEHOLDER = re.compile(r"\{\{[^{}\\]+\}\}")
 
 
 def check(file: AssignmentFile, published_source: str = "") -> None:
     if lost := list(islice(_lost_commands(file.source, published_source), MOST_FAULTS_SHOWN)):
         raise BadFile(lost)
-    if faults := list(_figure_faults(file)):
+    if faults := list(_figure_faults(file)) or list(
+        islice(_formula_faults(file, published_source), MOST_FAULTS_SHOWN)
+    ):
         raise file.refuse(faults)
 
 
@@ -27,6 +37,47 @@ def _lost_commands(source: str, published_source: str) -> Iterator[Fault]:
             yield Fault(source.count("\n", 0, string.start()) + 1, cause)
 
 
+def _formula_faults(file: AssignmentFile, published_source: str) -> Faults:
+    seen = set[str]()
+    for path, text in _words(file):
+        for formula in formulas(text) if "$" in text or "\\" in text else ():
+            typed = formula.typed
+            is_known = (
+                typed in seen or typed in published_source or typed.replace("\\", "\\\\") in published_source
+            )
+            seen.add(typed)
+            if not is_known and (
+                cause := latex.fault(_PLACEHOLDER.sub("{1}", formula.latex), formula.is_display)
+            ):
+                line = " ".join(typed.split())
+                quote = line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE]}…"
+                yield path, f"the formula {quote} cannot be typeset: {cause}"
+
+
+def _words(file: AssignmentFile) -> Iterator[tuple[Path, str]]:
+    """The Markdown that an instructor wrote. Code and accepted answers may have dollar signs of their own."""
+    yield ("intro",), file.settings["intro"]
+    for columns in file.questions:
+        root, kind = ("question", columns["position"]), registry.problem_type(columns["problem"])
+        yield (*root, "prompt"), columns["prompt"]
+        yield (*root, "explain", "prompt"), columns["explain_prompt"]
+        versions = _versions(root, columns["versions"] or [])
+        for path, table in {(*root, "options"): columns["options"] or {}, **versions}.items():
+            for name in kind.word_fields:
+                yield from _strings((*path, name), table.get(name))
+        # Choices and lines to put in order are no word fields, since answers depend on them.
+        for path, version in versions.items() if kind.word_fields else ():
+            yield from (
+                (path, block) for block in kind.model_validate(version).statement() if isinstance(block, str)
+            )
+
+
+def _versions(root: Path, versions: list[Columns]) -> dict[Path, Columns]:
+    if len(versions) == 1:
+        return {(*root, "instance"): versions[0]}
+    return {(*root, "versions", number): version for number, version in enumerate(versions)}
+
+
 def _figure_faults(file: AssignmentFile) -> Faults:
     # A student's page has one table of each group: they are given one of a question's versions.
     groups: list[dict[Path, object]] = [{("intro",): file.settings["intro"]}]
@@ -34,13 +85,13 @@ def _figure_faults(file: AssignmentFile) -> Faults:
         root, versions = ("question", columns["position"]), columns["versions"] or []
         groups.append({(*root, "prompt"): columns["prompt"]})
         groups.append({(*root, "explain", "prompt"): columns["explain_prompt"]})
-        if len(versions) == 1:
-            groups.append({(*root, "instance"): versions[0]})
-        elif versions:
-            groups.append({(*root, "versions", n): version for n, version in enumerate(versions)})
+        groups += [{**_versions(root, versions)}] if versions else []
     on_page = 0
     for group in groups:
-        counted = [dict(_figure_counts(path, value)) for path, value in group.items()]
+        counted = [
+            {at: len(figure_sources(text)) for at, text in _strings(path, value)}
+            for path, value in group.items()
+        ]
         for path, count in (pair for counts in counted for pair in counts.items()):
             if count > MOST_FIGURES_A_TEXT:
                 yield path, f"has {count:,} figures, and a text may have {MOST_FIGURES_A_TEXT} at most"
@@ -51,9 +102,9 @@ def _figure_faults(file: AssignmentFile) -> Faults:
             return
 
 
-def _figure_counts(path: Path, value: object) -> Iterator[tuple[Path, int]]:
+def _strings(path: Path, value: object) -> Iterator[tuple[Path, str]]:
     if isinstance(value, str):
-        yield path, len(figure_sources(value))
+        yield path, value
     elif isinstance(value, dict | list):
         for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _figure_counts((*path, step), inner)
+            yield from _strings((*path, step), inner)
