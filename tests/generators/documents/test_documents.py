@@ -24,7 +24,7 @@ BOARD = HexBoard(size=3, black=["a1"], white=["c3"], to_move="white", play=["b2"
 )
 def test_text_stays_text(block):
     html = to_html([block])
-    assert not any(unsafe in html for unsafe in ("<script", "javascript:", "<img"))
+    assert not any(unsafe in html for unsafe in ("<script", "href=", "<img"))
 
 
 def test_maths_becomes_mathml_and_money_does_not():

@@ -7,13 +7,17 @@ import tempfile
 import zipfile
 
 import openpyxl
+import pypdfium2
 import pytest
 import typst
 
+from gamegrader.generators.documents.maths import latex
 from gamegrader.generators.registry import built_in
 from gamegrader.grader.assignments.file import reader as assignment_file
 from gamegrader.grader.paper import typesetting
+from gamegrader.grader.paper.nodes import of_document
 from gamegrader.grader.worker.job_kinds import KINDS
+from tests.generators.documents.corpus import CORPUS
 from tests.grader.harness.doors import (
     ANN,
     CHOICE,
@@ -83,12 +87,20 @@ def test_each_paper_is_its_students_own_and_the_markers_copies_match(games):
     papers, copies = printed(games), printed(games, solutions=True)
     assert list(papers) == list(copies) == [ZOE, JOSE, ANN, SOREN]
     assert all(
-        words in papers[ZOE] for words in ("Zoë Example", "Secret number 45", "nim.moves", "10 points")
+        words in papers[ZOE]
+        for words in (
+            "Zoë Example",
+            "Secret number 45",
+            "1. Winning moves in Nim",
+            "(a) Nim-sum",
+            "10 points",
+        )
     )
     for row in rows(run("assignment", "key", "games", "quiz").stdout):
         paper, copy = papers[row["student_id"]], copies[row["student_id"]]
         assert piles(games, row["student_id"]) in paper and piles(games, row["student_id"]) in copy
         assert row["nim.moves"] in copy and row["nim.moves"] not in paper
+        assert "nim." not in paper and "Column nim.moves" in copy and "Column why.essay:points" in copy
         assert "Steal" not in paper and "Steal the strategy." in copy and "Rules out a draw: 2" in copy
     games.post(ZOE, f"{QUIZ}/prints", 403, json={})
     games.get(ZOE, "/api/v1/downloads/1", 403)
@@ -128,7 +140,9 @@ def test_peoples_text_stays_text(games):
         "-",
         input="student_id\tname\n" + "\n".join(map("\t".join, names.items())),
     )
-    games.publish(PAPER + "prompt = '#panic() `#v` $\\frac{1}{2}$ $\\frac{$ [a](https://example.org)'")
+    games.publish(
+        PAPER + "prompt = '#panic() `#v` $\\frac{1}{2}$ $\\text{#panic()}$ [a](https://example.org)'"
+    )
     pdf, warnings = finished(games, "prints")
     papers = by_paper(pdf)
     assert all(name in papers[student] for student, name in names.items()) and not warnings
@@ -178,7 +192,7 @@ def test_a_file_for_each_student_with_the_courses_images(games, tmp_path):
 def test_feedback_files(games):
     games.publish(PAPER.replace('mode = "paper"', "") + "instance = { piles = [45, 43, 7] }\n" + ESSAY)
     games.answer("nim", nimsum="95", outcome="winning")
-    games.answer("why", essay="#text(red)[Because]")
+    games.answer("why", essay=r"#text(red)[Because] *of* $\frac{1$ and $1 \le 2$")
     item = games.post("ta", f"{QUIZ}/marking/next")
     games.post(
         "ta",
@@ -193,11 +207,12 @@ def test_feedback_files(games):
         "Points 4 of 15",
         "95 Wrong.",
         "ordinary sum",
-        "#text(red)[Because]",
+        r"#text(red)[Because] *of* $\frac{1$ and 1 ≤ 2",
         "Steals the strategy: 3",
         "Draws?",
     ):
         assert words in own
+    assert "nim." not in own
     assert "0 of 15 (missing)" in pages(archive.read(f"{ANN}.pdf"))[0]
     assert warnings == ["4 of these students can still submit, and feedback gives answers away."]
 
@@ -315,3 +330,48 @@ def test_a_worker_never_has_a_paper_in_a_named_file(games, tmp_path, monkeypatch
     seen, payload = [], {"course": 1, "assignment": 1, "asked": {}}
     KINDS[kind].work(games.site, payload, lambda *_: seen.append(list(scratch.glob("*/*"))))
     assert seen == [[]] * len(STUDENTS)
+
+
+def typeset_alone(document, folder):
+    heading = dict.fromkeys(("title", "course", "stamp", "whose", "code"), "")
+    paper = heading | {"size": "a4", "fields": [], "even": False, "body": of_document(document, {})}
+    return typesetting.typeset(paper, str(folder)).pdf
+
+
+def test_the_corpus_is_printed_with_no_latex_left(tmp_path):
+    text = " ".join(pages(typeset_alone([CORPUS[name] for name in CORPUS if name != "prose"], tmp_path)))
+    assert "\\" not in text and all(words in text for words in ("Player 2", "by induction", "otherwise."))
+
+
+def test_an_array_is_printed_with_its_rules(tmp_path):
+    def lines(columns, rule):
+        pdf = typeset_alone(
+            [rf"$$\begin{{array}}{{{columns}}} a & b \\ {rule} c & d \end{{array}}$$"], tmp_path
+        )
+        with pypdfium2.PdfDocument(pdf) as document:
+            return len(list(document[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])))
+
+    assert lines("cc", "") < lines("c|c", "") < lines("c|c", r"\hline")
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        (r"\sqrt{", "}"),
+        (r"\left(", r"\right)"),
+        ("x^{", "}"),
+        (r"\boxed{", "}"),
+        (r"\begin{pmatrix}\sqrt{\hat{", r"}}\end{pmatrix}"),
+    ],
+)
+def test_the_deepest_formula_is_within_the_limits_of_typst(tmp_path, opening, closing):
+    nested = (opening * depth + "7" + closing * depth for depth in range(20, 0, -1))
+    deepest = next(formula for formula in nested if latex.read(formula, is_display=True))
+    assert "7" in pages(typeset_alone(["- " * 9 + f"**$${deepest}$$ ${deepest}$**"], tmp_path))[0]
+
+
+@one_mode
+def test_the_terminal_typesets_an_essay_for_its_marker(games):
+    games.publish(PAPER.replace('mode = "paper"', "") + ESSAY)
+    games.answer("why", essay="# of *moves*\n  $n \\le 2$")
+    assert "> # of *moves*\n>   n ≤ 2\n" in run("marking", "next", "games", "quiz").stdout

@@ -46,8 +46,7 @@ class Table(Element, kind="table"):
 
     def columns_of_words(self) -> set[int]:
         """Those with a cell too long to be a number, which read better from the left."""
-        rows = self.header, *self.rows
-        return {at for row in rows for at, cell in enumerate(row) if len(cell) > LONGEST_NUMBER}
+        return {at for row in self.rows for at, cell in enumerate(row) if len(cell) > LONGEST_NUMBER}
 
 
 class Writing(Element, kind="writing"):

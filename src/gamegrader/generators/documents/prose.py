@@ -17,6 +17,7 @@ LONGEST_REMEMBERED = 2000
 
 # Unicode keeps these two for a program's own use, and Markdown refuses them as entities.
 _STAND_IN = re.compile("\ufdd0(\\d+)\ufdd1")
+_QUOTE_MARKS = re.compile(r"\n *(?:> ?)+")
 _ALIGNMENTS: dict[object, Alignment] = {"text-align:center": "center", "text-align:right": "right"}
 
 
@@ -50,13 +51,15 @@ def alignment(style: object) -> Alignment:
 
 
 def _set_formulas_aside(state: StateCore) -> None:
-    found, kept = list[Formula](), [""]
+    found, kept, is_quoted = list[Formula](), list[str](), False
     for piece in delimiters.split(state.src.replace("\ufdd0", "\ufffd")):
         if isinstance(piece, Formula):
-            if kept[-1].rpartition("\n")[2].lstrip().startswith(">"):
-                piece = piece._replace(latex=re.sub(r"\n *(?:> ?)+", "\n", piece.latex))
-            found.append(piece)
-        kept.append(piece if isinstance(piece, str) else f"\ufdd0{len(found) - 1}\ufdd1")
+            kept.append(f"\ufdd0{len(found)}\ufdd1")
+            found.append(piece._replace(latex=_QUOTE_MARKS.sub("\n", piece.latex)) if is_quoted else piece)
+        else:
+            if "\n" in piece or not kept:
+                is_quoted = piece.rpartition("\n")[2].lstrip().startswith(">")
+            kept.append(piece)
     state.src, state.env["formulas"] = "".join(kept), found
 
 

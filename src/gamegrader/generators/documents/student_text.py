@@ -7,9 +7,12 @@ from typing import NamedTuple
 from gamegrader.generators.documents.blocks import Document, Writing
 from gamegrader.generators.documents.maths import delimiters, latex
 from gamegrader.generators.documents.maths.delimiters import Formula
+from gamegrader.generators.documents.maths.tree import Grid, depth
 
 MOST_TYPESET = 10_000
 """The characters of LaTeX that one text may have typeset. The rest is shown as it was typed."""
+LONGEST_LAID_OUT = 100
+"""A longer line is prose, however it is indented, and must wrap."""
 
 # Controls, halves of surrogate pairs, and the characters that reorder the text around them.
 _UNSHOWABLE = re.compile("[\0-\b\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
@@ -52,7 +55,7 @@ def _pieces(text: str) -> Iterator[str | Formula]:
     for piece in delimiters.split(text):
         if isinstance(piece, str):
             typed += piece
-        elif (left := left - len(piece.typed)) >= 0 and _loses_nothing(piece):
+        elif left > 0 and (left := left - _cost(piece)) >= 0 and _loses_nothing(piece):
             # A display has a line to itself already.
             yield typed.rstrip(" ").removesuffix("\n") if piece.is_display else typed
             yield piece
@@ -60,6 +63,12 @@ def _pieces(text: str) -> Iterator[str | Formula]:
         else:
             typed += piece.typed
     yield typed
+
+
+def _cost(formula: Formula) -> int:
+    """Its characters, which count three times over for each grid that is within another."""
+    grids = depth(latex.read(formula.latex, formula.is_display) or (), Grid)
+    return int(len(formula.typed) * 3 ** max(grids - 1, 0))
 
 
 def _loses_nothing(formula: Formula) -> bool:
@@ -77,5 +86,7 @@ def _passage(pieces: list[str | Formula]) -> Passage:
         kept += [piece] if piece else []
     match kept:
         case [str(text)]:
-            return Passage(kept, "\n" in text and bool(_LAID_OUT.search(text)))
+            lines = text.split("\n")
+            is_block = len(lines) > 1 and max(map(len, lines)) <= LONGEST_LAID_OUT
+            return Passage(kept, is_block and bool(_LAID_OUT.search(text)))
     return Passage(kept, False)

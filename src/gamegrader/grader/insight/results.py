@@ -69,15 +69,8 @@ class Results(Report):
 
     def document(self, with_ids: bool = False) -> Document:
         name = partial(self.name, with_ids=with_ids)
-        header = [
-            "Part",
-            "Answered",
-            "Unmarked",
-            "Mean",
-            *(f"{bin}%" for bin in BINS),
-            "Attempts",
-            "Discrimination",
-        ]
+        bins = (f"{bin}%" for bin in BINS)
+        header = ["Part", "Mean", "Answered", "Unmarked", *bins, "Attempts", "Discrimination"]
         blocks: list[Block] = [
             "## Scores",
             f"{self.handed_in:,} of {self.students:,} students handed in work. Scores are before penalties.",
@@ -116,7 +109,7 @@ def _part_row(part: PartResults, name: str) -> list[object]:
     attempts = f"{sum(n * count for n, count in part.attempts.items()) / charged:.1f}" if charged else ""
     discrimination = "" if part.discrimination is None else f"{part.discrimination:.2f}"
     name = f"{name} (dropped)" if part.is_dropped else name
-    return [name, part.answered, part.unmarked, mean, *part.distribution.values(), attempts, discrimination]
+    return [name, mean, part.answered, part.unmarked, *part.distribution.values(), attempts, discrimination]
 
 
 def _comparison_rows(gap: Comparison, name: str) -> Iterator[list[object]]:

@@ -42,9 +42,11 @@
   math.equation(body)
 })
 
-#let height-above-baseline(body) = {
-  let depth = measure(par[#body#box(height: 1000pt)]).height - 1000pt
-  measure(body).height - depth
+// A body's width, and its height above and below the baseline.
+#let extent(body) = {
+  let (width, height) = measure(body)
+  let below = measure(par[#body#box(height: 1000pt)]).height - 1000pt
+  (width: width, above: height - below, below: below)
 }
 
 #let rules-of(cell) = {
@@ -53,30 +55,34 @@
 }
 
 // Typst's grids do not line up baselines, so each cell is lowered to that of the tallest in its row.
+// Every size is given, or each grid within a grid would be laid out many more times.
 #let set-grid(rows, is-small) = context {
-  let (across, down, strut) = if is-small { (0.2em, 0.08em, 0.5em) } else { (0.5em, 0.25em, 0.9em) }
-  let cells = ()
+  let lengths = if is-small { (0.2em, 0.08em, 0.5em) } else { (0.5em, 0.25em, 0.9em) }
+  let (across, down, strut) = lengths.map(length => length.to-absolute())
+  let (cells, heights, needs) = ((), (), ())
   for row in rows {
-    let bodies = row.map(cell => box[#cell.body#box(height: strut, baseline: strut / 4)])
-    let heights = bodies.map(height-above-baseline)
-    for (cell, body, height) in row.zip(bodies, heights) {
-      cells.push(grid.cell(
-        colspan: cell.span,
-        align: alignments.at(cell.align) + top,
-        stroke: rules-of(cell),
-        inset: (
-          left: if cell.pads_left { across } else { 0pt },
-          right: if cell.pads_right { across } else { 0pt },
-          top: down + calc.max(..heights) - height,
-          bottom: down,
-        ),
-        body,
-      ))
+    let extents = row.map(cell => if cell.body == none { (width: 0pt, above: 0pt, below: 0pt) } else { extent(cell.body) })
+    let above = calc.max(0.75 * strut, ..extents.map(size => size.above))
+    heights.push(above + calc.max(0.25 * strut, ..extents.map(size => size.below)) + 2 * down)
+    let column = 0
+    for (cell, size) in row.zip(extents) {
+      let inset = (
+        left: if cell.pads_left { across } else { 0pt },
+        right: if cell.pads_right { across } else { 0pt },
+        top: down + above - size.above,
+      )
+      needs.push((start: column, span: cell.span, width: inset.left + size.width + inset.right + 0.01pt))
+      column += cell.span
+      let align = alignments.at(cell.align) + top
+      cells.push(grid.cell(colspan: cell.span, align: align, stroke: rules-of(cell), inset: inset, cell.body))
     }
   }
-  let whole = grid(columns: rows.first().map(cell => cell.span).sum(), ..cells)
-  let (width, height) = measure(whole)
-  box(width: width + 0.01pt, baseline: (at: bottom, shift: height / 2 - 0.25em), whole)
+  let widths = (0pt,) * rows.first().map(cell => cell.span).sum()
+  for (start, span, width) in needs.sorted(key: need => need.span) {
+    widths.at(start + span - 1) += calc.max(0pt, width - widths.slice(start, count: span).sum())
+  }
+  let on-axis = (at: bottom, shift: heights.sum() / 2 - 0.25em)
+  box(width: widths.sum(), height: heights.sum(), baseline: on-axis, grid(columns: widths, rows: heights, ..cells))
 }
 
 #let set-formula(row) = {
@@ -120,7 +126,7 @@
       else if item.style == "underline" { math.underline(body) }
       else if item.style == "cancel" { math.cancel(body) }
       else if item.style == "phantom" { hide(body) }
-      else if item.style == "strut" { context box(inset: (right: -measure(tight(body)).width), hide(tight(body))) }
+      else if item.style == "strut" { box(width: 0pt, hide(tight(body))) }
       else { box(stroke: 0.5pt, inset: 0.25em, tight(body)) }
     } else if kind == "Grid" {
       let rows = ()

@@ -14,7 +14,7 @@ class Formula(NamedTuple):
     """With its delimiters."""
 
 
-# No body can hold its own opening delimiter, so a text is scanned a fixed number of times.
+# No body can hold its own opening delimiter, or else it is short, so a text is scanned in linear time.
 _IN_PARAGRAPH = r"(?!\n[ \t\r]*\n)"
 _TEXT = r"\\(?:text[a-z]{0,6}|mbox)\{[^{}]*+\}"
 _FOUND = re.compile(
@@ -22,7 +22,7 @@ _FOUND = re.compile(
       \$\$ (?P<dollars> (?:\\.|\$(?!\$)|[^\\$])++ ) \$\$
     | \\\[ (?P<brackets> (?:\\[^][]|[^\\])++ ) \\\]
     | \\\( (?P<parentheses> (?:{_IN_PARAGRAPH}(?:\\[^()]|[^\\]))++ ) \\\)
-    | (?<!\d) \$ (?P<dollar> (?:{_IN_PARAGRAPH}(?:{_TEXT}|\\.|[^\\$])){{1,4000}}+ ) \$ (?!\d)
+    | (?<!\d) \$ (?P<dollar> (?:{_IN_PARAGRAPH}(?:{_TEXT}|\\.|[^\\$])){{1,1000}}+ ) \$ (?!\d)
     | \\begin\{{ (?P<name> (?:{"|".join(ENVIRONMENTS)})\*? ) \}}
       (?: (?!\\(?:begin|end)\{{(?P=name)\}}) . )*+ \\end\{{(?P=name)\}}
     | (?P<other>

@@ -57,12 +57,17 @@ def expression(latex: str, is_display: bool, made: Sequence[Item]) -> Row:
         raise BadFormula(f"it has more than {MOST_COMMANDS} commands on one line")
     try:
         mathml = _converter().convert_with_local_state(latex, displaystyle=is_display)
-        root = fromstring(mathml.replace("&ApplyFunction;", "\u2061"))
+        root = fromstring(mathml)
     except LatexError as error:
         cause = str(error).partition(": ")[2].removesuffix(".")
         raise BadFormula(cause[:1].lower() + re.sub(r'"(.+?)"', r"“\1”", cause[1:])) from None
     except ParseError:
         raise BadFormula("it has a character that cannot be shown") from None
+    except BaseException as error:
+        # A panic in Rust has no class that can be imported, and is no Exception.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise BadFormula("it cannot be read") from None
     level = [root]
     for _ in range(DEEPEST_MARKUP):
         if not (level := [child for element in level for child in element]):
@@ -162,7 +167,7 @@ class _Reader:
                 yield from base
             case _ if element.tag.startswith("ms"):
                 yield Scripts(base, below, above, "beside")
-            case (Token(role="large"),) if element[0].get("movablelimits") != "false":
+            case (Token(_, role),) if element[0].get("movablelimits", str(role == "large").lower()) == "true":
                 yield Scripts(base, below, above, "limits-in-display")
             case (Token(text, "operator"),) if "ARROW" in unicodedata.name(text[0], ""):
                 yield Scripts((Token(text, "stretchy"),), below, above, "limits")
@@ -193,6 +198,8 @@ def _operator(element: Element, text: str) -> Iterator[Item]:
     yield Space(_ems(element.get("lspace", f"{before}em")))
     if _stretches(element) and sign.isprintable():
         yield Token(text, "stretchy", height=_ems(element.get("minsize", "")))
+    elif sign.isalpha():
+        yield Token(text, "name")
     elif text and sign.isprintable():
         yield Token(text, "large" if is_large else "operator")
     yield Space(_ems(element.get("rspace", f"{after}em")))

@@ -6,26 +6,15 @@ from functools import lru_cache
 
 from gamegrader.generators.documents.maths.expressions import expression, stand_in
 from gamegrader.generators.documents.maths.grids import ENVIRONMENTS, MOST_COLUMNS, Entry, Line, grid
-from gamegrader.generators.documents.maths.tree import (
-    Accent,
-    BadFormula,
-    Fenced,
-    Fraction,
-    Grid,
-    Item,
-    Root,
-    Row,
-    Rule,
-    Scripts,
-    Styled,
-)
+from gamegrader.generators.documents.maths.tree import BadFormula, Grid, Item, Row, Rule, Styled, depth
 
 LONGEST_FORMULA = 4000
 LONGEST_REMEMBERED = 200
 MOST_OPEN_BRACES = 20
 DEEPEST = 12
 """Typst stops at a depth of its own, so this leaves room for the lists that a formula may be in."""
-_DEPTH_OF_A_GRID = 3
+DEEPEST_GRID = 3
+"""Each grid around a cell trebles the time that printing it takes."""
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.S)
 _TOO_DEEP = "it is nested too deeply"
@@ -90,28 +79,9 @@ def _read(latex: str, is_display: bool) -> Row:
     formula = _Reader(latex, is_display).whole()
     if not formula:
         raise BadFormula("it shows nothing")
-    if _depth(formula) > DEEPEST:
+    if depth(formula) > DEEPEST or depth(formula, Grid) > DEEPEST_GRID:
         raise BadFormula(_TOO_DEEP)
     return formula
-
-
-def _depth(row: Row) -> int:
-    return max(map(_depth_of_item, row), default=0)
-
-
-def _depth_of_item(item: Item) -> int:
-    match item:
-        case Grid(rows):
-            return _DEPTH_OF_A_GRID + max(_depth(cell.body) for row in rows for cell in row)
-        case Fraction(top, bottom):
-            return 1 + _depth(top + bottom)
-        case Root(body, index):
-            return 1 + _depth(body + index)
-        case Scripts(base, below, above):
-            return 1 + _depth(base + below + above)
-        case Fenced(body) | Accent(body) | Styled(body):
-            return 1 + _depth(body)
-    return 0
 
 
 class _Reader:
@@ -161,6 +131,8 @@ class _Reader:
         lines = self._lines(name, ENVIRONMENTS[name].size == "display")
         if not (self._takes(r"\end") and self._argument() == given):
             raise BadFormula(rf"\begin{{{given}}} has no \end{{{given}}}")
+        if name in ("equation", "displaymath"):
+            return self._stand_in(Styled(self._unwrapped(lines), "display"))
         return self._stand_in(self._grid(name, columns, lines))
 
     def _stand_in(self, item: Item) -> str:

@@ -77,7 +77,7 @@ def _item(item: Item) -> str:
             return f"<mtable {_SIZES[size]}>{cells}</mtable>"
 
 
-def _token(token: Token, attributes: str = "") -> str:
+def _token(token: Token) -> str:
     text = escape(token.text)
     match token.role:
         case "letter":
@@ -95,14 +95,15 @@ def _token(token: Token, attributes: str = "") -> str:
             return f"<mrow><mo {_STRETCHY} {size}>{text}</mo><mspace></mspace></mrow>"
         case "stretchy":
             return f"<mo {_STRETCHY}>{text}</mo>"
-    return f'<mo {_UNSPACED} stretchy="false"{attributes}>{text}</mo>'
+    return f'<mo {_UNSPACED} stretchy="false">{text}</mo>'
 
 
 def _scripts(scripts: Scripts) -> str:
     below, above = scripts.below, scripts.above
     match scripts.base:
-        case (Token(role="large") as operator,) if scripts.place == "limits":
-            base = _token(operator, ' movablelimits="false"')
+        case (Token(text, "large" | "name"),) if scripts.place != "beside":
+            moves = "false" if scripts.place == "limits" else "true"
+            base = f'<mo {_UNSPACED} movablelimits="{moves}">{escape(text)}</mo>'
         case (Token(text, "stretchy"),) if text in _LONG_ARROWS:
             base = _token(Token(_LONG_ARROWS[text], "stretchy"))
         case _:

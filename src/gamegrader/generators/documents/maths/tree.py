@@ -102,6 +102,27 @@ Item = Token | Space | Fenced | Fraction | Root | Scripts | Accent | Styled | Gr
 Row = tuple[Item, ...]
 
 
+def depth(formula: Row, kind: type = object) -> int:
+    """How many items of this kind are around its innermost token."""
+    inside = ((item, _contents(item)) for item in formula)
+    return max((isinstance(item, kind) + depth(row, kind) for item, row in inside if row), default=0)
+
+
+def _contents(item: Item) -> Row:
+    match item:
+        case Grid(rows):
+            return tuple(inner for row in rows for cell in row for inner in cell.body)
+        case Fraction(top, bottom):
+            return top + bottom
+        case Root(body, index):
+            return body + index
+        case Scripts(base, below, above):
+            return base + below + above
+        case Fenced(body) | Accent(body) | Styled(body):
+            return body
+    return ()
+
+
 def pieces(formula: Row) -> list[Row]:
     """The formula, cut where a line of text may break: after each outermost relation, operator or comma."""
     cuts = [
