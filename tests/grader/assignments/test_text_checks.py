@@ -16,7 +16,7 @@ def file(problem, keys):
         ("nim.winning-moves", r"prompt = 'See $\foo$.'"),
         ("general.essay", r"instance = { text = 'Why?', answer = 'As $\foo$.' }"),
         ("general.choice", r"instance = { text = 'Which?', choices = ['a', '$\foo$'], answer = 'A' }"),
-        ("general.formula", r"options = { text = '$\foo$ {{a}}', answer = 'a', variables = { a = [1, 9] } }"),
+        ("general.formula", r"instance = { text = '$\foo$ {{a}}', answer = 'a', variables.a = '1..9' }"),
     ],
 )
 def test_a_formula_that_cannot_be_typeset_is_refused_unless_it_is_published(problem, keys):
@@ -31,8 +31,8 @@ def test_a_formula_that_cannot_be_typeset_is_refused_unless_it_is_published(prob
 @pytest.mark.parametrize(
     ("problem", "keys"),
     [
-        ("general.short", r"instance = { text = 'Type `$\foo$`.', answers = ['$\foo$'] }"),
-        ("general.formula", "options = { text = '${{a_b_c % 2}}$', answer = '1', variables.a_b_c = [1, 9] }"),
+        ("general.short", r"instance = { text = 'Type `$\foo$`.', answer = ['$\foo$'] }"),
+        ("general.formula", "instance = { text = '${{a_b_c % 2}}$', answer = '1', variables.a_b_c = '1..9' }"),
     ],
 )
 def test_what_only_looks_like_bad_latex_is_accepted(problem, keys):

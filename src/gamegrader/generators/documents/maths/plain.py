@@ -164,7 +164,7 @@ def _fenced(body: Row) -> _Box:
     lines, base = _beside(boxes)
     for at, item in enumerate(body):
         if len(lines) > 1 and isinstance(item, Token) and item.role == "stretchy" and item.text in _TALL:
-            top, rest, middle, bottom = _TALL[item.text]
+            top, rest, middle, bottom = list(_TALL[item.text])
             tall = [top, *(middle if n == base else rest for n in range(1, len(lines) - 1)), bottom]
             boxes[at] = _Box([f"{piece} " if at == 0 else f" {piece}" for piece in tall], base)
     return _beside(boxes)
@@ -214,7 +214,7 @@ class _Table:
         def edge(at: int) -> list[str]:
             return [_UPRIGHT[rules.get(at, "")] * (at in self.ruled)] * (above + below)
 
-        columns = []
+        columns: list[list[str]] = []
         for start, cell, box in row:
             columns += edge(start), _filled(box, above, below, self._width(start, cell.span), cell.align)
         return ["".join(line) for line in zip(*columns, edge(len(self.widths)), strict=True)]

@@ -61,15 +61,13 @@ def _words(file: AssignmentFile) -> Iterator[tuple[Path, str]]:
         root, kind = ("question", columns["position"]), registry.problem_type(columns["problem"])
         yield (*root, "prompt"), columns["prompt"]
         yield (*root, "explain", "prompt"), columns["explain_prompt"]
-        versions = _versions(root, columns["versions"] or [])
-        for path, table in {(*root, "options"): columns["options"] or {}, **versions}.items():
-            for name in kind.word_fields:
-                yield from _strings((*path, name), table.get(name))
-        # Choices and lines to put in order are no word fields, since answers depend on them.
-        for path, version in versions.items() if kind.word_fields else ():
-            yield from (
-                (path, block) for block in kind.model_validate(version).statement() if isinstance(block, str)
-            )
+        for path, version in _versions(root, columns["versions"] or []).items():
+            words = [pair for name in kind.word_fields for pair in _strings((*path, name), version.get(name))]
+            yield from words
+            # Choices and lines to put in order are no word fields, since answers depend on them.
+            if words and not any(_PLACEHOLDER.search(text) for _, text in words):
+                statement = kind.model_validate(version).statement()
+                yield from ((path, block) for block in statement if isinstance(block, str))
 
 
 def _versions(root: Path, versions: list[Columns]) -> dict[Path, Columns]:
