@@ -32,7 +32,10 @@ def test_a_formula_that_cannot_be_typeset_is_refused_unless_it_is_published(prob
     ("problem", "keys"),
     [
         ("general.short", r"instance = { text = 'Type `$\foo$`.', answer = ['$\foo$'] }"),
-        ("general.formula", "instance = { text = '${{a_b_c % 2}}$', answer = '1', variables.a_b_c = '1..9' }"),
+        (
+            "general.formula",
+            "instance = { text = '${{a_b_c % 2}}$', answer = '1', variables.a_b_c = '1..9' }",
+        ),
     ],
 )
 def test_what_only_looks_like_bad_latex_is_accepted(problem, keys):

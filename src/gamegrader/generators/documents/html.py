@@ -135,12 +135,19 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    return _formula(tokens[index].meta["formula"])
+    formula = tokens[index].meta["formula"]
+    if tokens[index].meta.get("heads_a_column"):
+        # A screen reader repeats a column's heading as plain text.
+        label = escape(to_plain(latex.read(formula.latex, formula.is_display) or ()))
+        return f'<span role="math" aria-label="{label or escape(formula.typed)}">{_formula(formula)}</span>'
+    return _formula(formula)
 
 
 def _cell(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     """Markdown's own gives the alignment as a style, which pages forbid. An empty cell heads nothing."""
     opening, content, closing = tokens[index : index + 3]
+    for child in content.children or ():
+        child.meta["heads_a_column"] = opening.tag == "th"
     closing.tag = opening.tag if content.content else "td"
     return f'<{closing.tag} class="align-{alignment(opening.attrs.get("style"))}">'
 
