@@ -119,7 +119,7 @@ def _markdown() -> MarkdownIt:
     rules = {"maths": _maths, "image": _image, "link_open": _link, "th_open": _cell, "td_open": _cell}
     for name, rule in rules.items():
         parser.add_render_rule(name, rule)
-    parser.add_render_rule("table_open", lambda *_: f"{_SCROLLING}<table>")
+    parser.add_render_rule("table_open", lambda *_: f'{_SCROLLING}<table class="align-left">')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
     # A text cannot know how deep in a page it is, so its headings all have one rank, as on paper.
     parser.add_render_rule("heading_open", lambda *_: '<h2 class="subhead">')
@@ -149,7 +149,8 @@ def _cell(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     for child in content.children or ():
         child.meta["heads_a_column"] = opening.tag == "th"
     closing.tag = opening.tag if content.content else "td"
-    return f'<{closing.tag} class="align-{alignment(opening.attrs.get("style"))}">'
+    side = alignment(opening.attrs.get("style"))
+    return f"<{closing.tag}>" if side == "left" else f'<{closing.tag} class="align-{side}">'
 
 
 def _image(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
