@@ -28,15 +28,16 @@ def template(
     for question in assignment.questions:
         problem = assignments.sample_problem(db, question)
         for part, worth in question.part_points.items():
-            column = f"{question.slug}.{part}"
+            column, title = f"{question.slug}.{part}", question.heading_of(part)
             if part in question.rubrics:
-                notes[column + BY_HAND] = f"The mark, from 0 to {show(worth)}."
+                notes[column + BY_HAND] = f"{title}.\n\nThe mark, from 0 to {show(worth)}."
             elif problem:
                 asked = to_text(parse_markdown(question.prompt_of(problem, part)))
                 form = problem.ask(part).notation.form
-                notes[column] = f"Type what the student wrote: {form}.\n\nOne student was asked: {asked}"
+                how = f"Type what the student wrote: {form}."
+                notes[column] = f"{title}.\n\n{how}\n\nOne student was asked: {asked}"
             else:
-                notes[column] = "Type what the student wrote."
+                notes[column] = f"{title}.\n\nType what the student wrote."
     students = courses.in_paper_order(db, assignment.course, section)
     rows = [[m.student_id, m.name, m.section, *[""] * len(notes)] for m in students]
     table = [["student_id", "name", "section", *notes], *rows]

@@ -39,7 +39,7 @@ class FormulaQuestion(DrawnFormula):
         "complement": "One minus the answer.",
         "reciprocal": "One over the answer.",
         "undefined": "A formula that has no value where the answer has one.",
-        "wrong-value": "Any other, unless `wrong_answers` names it.",
+        "wrong-value": "A wrong value that the question does not name.",
     }
     examples = (UCB1, TREE_NODES)
 
