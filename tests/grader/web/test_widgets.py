@@ -2,12 +2,13 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
 import tomlkit
 from playwright.sync_api import expect
 
-from gamegrader.generators import registry
+from gamegrader.generators import marking, registry
 from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.notation import Cell, MoveTree
 from gamegrader.grader.web import widgets
@@ -16,90 +17,144 @@ from tests.grader.harness.doors import ZOE, rows, run
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 FAMILIES = ("nim impartial coins matrix", "hex", "go y", "tree pns mcts tictactoe tiles general")
+QUESTIONS = "/courses/games/assignments/quiz/questions"
 
 
-def press(widget, name):
-    widget.get_by_role("button", name=re.compile(rf"^{re.escape(name)}(,|$| [a-z ]+$)")).first.click()
+class Part:
+    """One part of the question on a page, with the board that it shares."""
+
+    def __init__(self, page, name):
+        self.page, self.box = page, page.locator(f"[name='answer.{name}']")
+        self.own = page.locator(".part").filter(has=self.box)
+        self.scope = self.own.or_(page.locator(".scene"))
+        expect(self.own.locator(".tools")).to_be_attached()
+        self.about = json.loads(self.own.locator(".widget").get_attribute("data-widget"))
+        self.own.locator(".prompt").click()
+
+    def press(self, *names):
+        for name in names:
+            label = re.compile(rf"^{re.escape(name)}(,|$| [a-z ]+$)")
+            self.scope.get_by_role("button", name=label).first.click()
+
+    def field(self, label):
+        return self.scope.get_by_label(label, exact=True)
+
+    def type(self, text):
+        if not self.box.is_visible():
+            self.own.get_by_text("Type it instead").click()
+        self.box.fill(text)
+
+    def point(self, key):
+        if key == self.about.get("none"):
+            self.press(f"Answer “{key}”")
+        else:
+            POINTERS[self.about["kind"]](self, key)
 
 
 def names(key):
     return re.findall(r"[a-z]\d+|pass|\d+|[A-Z]", key)
 
 
-def pick(widget, about, key):
-    for name in names(key)[: 1 if about["mode"] == "one" else None]:
-        press(widget, name)
+def pick(part, key):
+    part.press(*names(key)[: 1 if part.about.get("mode") == "one" else None])
 
 
-def labels(widget, about, key):
-    for name, value in re.findall(r"(\w+)=\(?((?<=\()[^)]*|[^,]*)", key):
-        press(widget, name)
-        box = widget.get_by_label(f"Label of {name}")
-        box.select_option(value) if "choices" in about else box.fill(value)
+def labels(part, key):
+    for name, value in re.findall(r"(#?\w+)=\(?((?<=\()[^)]*|[^,]*)", key):
+        field = part.field(f"Label of {name}")
+        field.get_by_text(value).click() if "choices" in part.about else field.fill(value)
 
 
-def expression(widget, about, key):
-    for token in re.findall(r"\w+|[&|()]", key):
-        press(widget, token)
+def values_in(part, key):
+    return re.fullmatch("(.+?)".join(map(re.escape, part.about["around"])), key).groups()
 
 
-def sets(widget, about, key):
+def fields(part, key):
+    entries, values = part.own.locator(".entry"), values_in(part, key)
+    if part.about["choices"] == ["N", "P"]:
+        entries.first.locator("button").focus()
+        part.page.keyboard.type("".join(values).lower())
+        return
+    for entry, value in zip(entries.all(), values, strict=True):
+        entry.get_by_text(value).click() if part.about["choices"] else entry.locator("input").fill(value)
+
+
+def matrix(part, key):
+    lines = re.compile(f"Probability of ({'|'.join(part.about['sides'])})")
+    for field, value in zip(part.scope.get_by_label(lines).all(), values_in(part, key), strict=True):
+        field.fill(value)
+
+
+def expression(part, key):
+    part.press(*re.findall(r"\w+|[&|()]", key))
+
+
+def sets(part, key):
     for cells in re.findall(r"\{(.*?)\}", key):
-        for name in (*names(cells), "Next set"):
-            press(widget, name)
+        part.press(*names(cells), "Next set")
 
 
-def moves(widget, about, key):
+def moves(part, key):
     def play(forest):
         for move, replies in forest:
-            press(widget, "Every other reply" if move == "*" else move)
+            part.press("Every other reply" if move == "*" else move)
             play(replies)
-            press(widget, "Back")
+            part.press("Back")
 
     play(MoveTree(Cell(9, 9, may_pass=True)).read(key))
 
 
-def colours(widget, about, key):
+def colours(part, key):
     for row, cells in enumerate(key.split(" / "), 1):
         for letter, colour in zip("abcdefghi", cells, strict=False):
-            for _ in range(".bw".index(colour)):
-                press(widget, f"{letter}{row}")
+            part.press(*[f"{letter}{row}"] * ".bw".index(colour))
 
 
-def piles(widget, about, key):
+def piles(part, key):
+    sizes = part.about["sizes"]
     for size, heaps in re.findall(r"(\d+)->([\d+]+)", key):
-        pile, left = widget.locator(".pile").nth(about["sizes"].index(int(size))), heaps.split("+")
-        if sum(map(int, left)) < int(size):
-            pile.locator(".stones span").nth(sum(map(int, left))).click()
-        for _ in range(int(size)):
-            if pile.locator("span").first.inner_text() == f"{size}->{heaps}":
-                break
-            pile.get_by_label("Split of").press("ArrowRight")
+        if (left := sum(map(int, heaps.split("+")))) < int(size):
+            part.scope.locator("circle").nth(sum(sizes[: sizes.index(int(size))]) + left).click()
+        if "+" in heaps:
+            part.field(f"Split of the pile of {size}").select_option(heaps)
 
 
-def tiles(widget, about, key):
-    for tile in names(key):
-        press(widget, f"Tile {tile}")
+def tiles(part, key):
+    part.press(*(f"Tile {tile}" for tile in names(key)))
 
 
-def order(widget, about, key):
+def order(part, key):
     first, second, *rest = names(key)
-    for label in (*(f"Use {letter}" for letter in (second, first, *rest)), f"Move {first} up"):
-        press(widget, label)
+    part.press(*(f"Use {letter}" for letter in (second, first, *rest)), f"Move {first} up")
 
 
-def graph(widget, about, key):
+def graph(part, key):
     edges = re.findall(r"(\([\d,]+\)|\w+)->(\([\d,]+\)|\w+)", key)
-    for node in {node for edge in edges for node in edge} - {about["root"]}:
-        if about.get("named"):
-            widget.get_by_label("Pile sizes").fill(node)
-        press(widget, "Add a node")
-    for node in (node for edge in edges for node in edge):
-        press(widget, node)
+    for node in {node for edge in edges for node in edge} - {part.about["root"]}:
+        if part.about.get("named"):
+            part.field("Pile sizes").fill(node)
+        part.press("Add a node")
+    part.press(*(node for edge in edges for node in edge))
 
 
+def nim_positions(part, key):
+    part.press(*(f"Position {position}" for position in key.split(", ")))
+
+
+def choices(part, key):
+    for letter in names(key):
+        part.own.get_by_role("checkbox", name=f"{letter}.").check()
+
+
+def blanks(part, key):
+    for number, fill in enumerate(re.split(r"(?:^|; |\n)\d: ", key)[1:], 1):
+        part.field(f"Blank {number}").fill(fill.replace("\n   ", "\n"))
+
+
+ON_FIGURES = pick, labels, matrix, expression, sets, moves, colours, piles, tiles
 POINTERS = {
-    f.__name__: f for f in (pick, labels, expression, sets, moves, colours, piles, tiles, order, graph)
+    pointer.__name__.replace("_", "-"): pointer
+    for pointer in (*ON_FIGURES, fields, order, graph, nim_positions, choices, blanks)
 }
 
 

@@ -88,7 +88,8 @@ class Graph(Figure, kind="graph"):
             shapes.append(Line(points, "bold" if edge in self.bold else "solid", arrow=True))
         shapes += [shape for n, row in rows.items() for shape in self._node(n, places[n], self._level(row))]
         right = max(x + (self._width(s) if isinstance(s, str) else 0) / 2 for s, x in places.items())
-        return Drawing(right + _GAP / 2, self._level(max(rows.values())) + self._height / 2 + _MARGIN, shapes)
+        bottom = self._level(max(rows.values())) + self._height / 2 + _MARGIN
+        return Drawing(right + _GAP / 2, bottom, shapes, keeps_size=True)
 
     def _names(self) -> list[str]:
         return list(dict.fromkeys(chain(self.nodes, *self.layers, *self.edges)))
@@ -131,7 +132,7 @@ class Graph(Figure, kind="graph"):
         # Colour is lost in print, so a marked node has a second outline.
         for grown in (2 * _OUTLINE, 0) if is_marked else (0,):
             size = self._width(name) + grown, self._height + grown
-            yield rectangle((x, y), *size, "marked" if is_marked else "board")
+            yield rectangle((x, y), *size, "marked" if is_marked else "node")
         yield Label((x, y - 0.55 * _NOTE if note else y), name, "black")
         if note:
             yield Label((x, y + 0.65 * _NOTE), note, "black", SMALL)

@@ -23,7 +23,7 @@ from gamegrader.solvers.trees.nodes import Node, Tree
 _RADIUS = 0.33
 _GAP = 0.14
 _NOTE = 0.36
-_EDGE = 0.65
+_EDGE = 0.85
 
 
 class GameTree(Figure, kind="tree"):
@@ -76,7 +76,7 @@ class GameTree(Figure, kind="tree"):
             levels = {node.depth: y for node, (_, y) in centres.items() if self._has_player(node)}
             shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
         bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
-        return Drawing(left + spans[tree.root] + 0.1, bottom + 0.15, shapes)
+        return Drawing(left + spans[tree.root] + 0.1, bottom + 0.15, shapes, keeps_size=True)
 
     def spots(self) -> dict[str, Point]:
         tree = self._nodes()
@@ -140,7 +140,7 @@ class GameTree(Figure, kind="tree"):
 
     def _node(self, node: Node, centre: Point) -> Iterator[Shape]:
         x, y = centre
-        fill: Paint = "marked" if node.name in self.marked else "board" if node.children else "white"
+        fill: Paint = "marked" if node.name in self.marked else "node" if node.children else "white"
         width = max(2 * _RADIUS, text_width(self._face(node)))
         is_square = (self._has_player(node) and node.maximises) or width > 2 * _RADIUS
         # Colour is lost in print, so a marked node has a second outline.

@@ -22,7 +22,13 @@ from gamegrader.generators.notation.rounding import Rounded, as_probabilities, b
 from gamegrader.generators.notation.sequences import StepSequence
 from gamegrader.generators.notation.text import People, Phrase, Phrases, PhraseSet, Prose
 from gamegrader.generators.notation.tokenizer import Token, tokenize
-from gamegrader.generators.notation.widgets import Widget, board_widget, figure_widget
+from gamegrader.generators.notation.widgets import (
+    Widget,
+    between_commas,
+    board_widget,
+    fields_widget,
+    figure_widget,
+)
 from gamegrader.generators.notation.words import OUTCOME, YES_NO, Word
 
 __all__ = [
@@ -85,6 +91,7 @@ __all__ = [
     "Word",
     "as_probabilities",
     "before_token",
+    "between_commas",
     "board_widget",
     "bounds",
     "by_label",
@@ -93,6 +100,7 @@ __all__ = [
     "cell_sets",
     "denotes",
     "face_value",
+    "fields_widget",
     "figure_widget",
     "is_natural",
     "plain_list",

@@ -35,6 +35,8 @@ class Cell(Notation[str]):
     may_pass: bool = False
     empty: tuple[str, ...] = ()
     """What a guess is among: even someone who does no work can see which cells are taken."""
+    played: tuple[str, ...] = ()
+    """Moves made since the position in the statement's figure, which the widget adds to it."""
 
     form = "a cell: its column letter, then its row number"
     plural_form = "cells (column letter, then row number)"
@@ -72,9 +74,10 @@ class Cell(Notation[str]):
         )
 
     def widget(self, statement: Document) -> Widget | None:
-        return board_widget(
-            "pick", first_figure(statement), mode="one", words=[PASS] if self.may_pass else []
-        )
+        board, words = first_figure(statement), [PASS] if self.may_pass else []
+        # A stone hides its cell's label.
+        later = {"played": self.played, "tags": dict(getattr(board, "labels", {}))} if self.played else {}
+        return board_widget("pick", board, mode="one", words=words, **later)
 
 
 Move = tuple[int | None, str | None, str]

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from gamegrader.generators.documents import Document, Piles, first_figure
+from gamegrader.generators.documents import Document, Piles, first_figure, to_svg
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.plain import NATURAL, plain_match
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.widgets import Widget
 
-# A slider cannot be set to one size among more.
-_LARGEST_SLIDER = 1_000
+# The widget lists the ways to split a pile.
+_LARGEST_IN_WIDGET = 1_000
 
 HOW_MANY = "Is that how many piles, or a size? Give the sizes left, with + between them."
 
@@ -113,9 +113,11 @@ class HeapNotation(Notation[Value]):
         return HeapMove.leaving(*(old - new), *(new - old).elements())
 
     def widget(self, statement: Document) -> Widget | None:
-        if not isinstance(piles := first_figure(statement), Piles) or max(piles.sizes) > _LARGEST_SLIDER:
+        if not isinstance(piles := first_figure(statement), Piles) or max(piles.sizes) > _LARGEST_IN_WIDGET:
             return None
-        return {"kind": "piles", "sizes": list(piles.sizes), "many": False, "splits": "", "none": ""}
+        drawing = piles.drawing()
+        picture = {"svg": to_svg(piles), "size": [drawing.width, drawing.height], "sizes": list(piles.sizes)}
+        return {"kind": "piles", **picture, "many": False, "splits": "", "none": ""}
 
 
 class Take(HeapNotation[HeapMove]):

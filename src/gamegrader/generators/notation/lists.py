@@ -10,11 +10,11 @@ from typing import Any, ClassVar, Generic
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.base import Notation, Value
 from gamegrader.generators.notation.entries import Entry, by_label
-from gamegrader.generators.notation.numbers import Number
+from gamegrader.generators.notation.numbers import Number, Numeric
 from gamegrader.generators.notation.plain import NotPlain, plain_list, plain_match
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.rounding import as_probabilities
-from gamegrader.generators.notation.widgets import Widget
+from gamegrader.generators.notation.widgets import Widget, between_commas, fields_widget
 from gamegrader.generators.notation.words import Word
 
 
@@ -30,6 +30,11 @@ class _Of(Generic[Value]):
         among_words(x): x
             | idle(kept)* &item.guarded x (idle(kept) | remark(item.guarded, qualifiers, another)){6}
     """
+
+    @property
+    def _fits_in_fields(self) -> bool:
+        """An empty field is written as `?`, which must not be read as an entry."""
+        return isinstance(self.item, Numeric) or bool(self.item.choices)
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,9 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
         return tuple(self.item.guess(rng) for _ in range(self.length or rng.randint(1, 3)))
 
     def widget(self, statement: Document) -> Widget | None:
+        if self.length and self._fits_in_fields:
+            places = [str(place + 1) for place in range(self.length)]
+            return fields_widget(places, between_commas(self.length, "(", ")"), self.item.choices)
         return _picking_several(self.item.widget(statement), mode="list")
 
 
@@ -198,6 +206,13 @@ class Labelled(_Of[Value], Notation[dict[str, Value]]):
 
     def guess(self, rng: Random) -> dict[str, Value]:
         return {label: self.item.guess(rng) for label in self.labels}
+
+    def widget(self, statement: Document) -> Widget | None:
+        if not (self.every and self.labels and self._fits_in_fields):
+            return None
+        first, *others = self.labels
+        around = [f"{first}=", *(f", {label}=" for label in others), ""]
+        return fields_widget(self.labels, around, self.item.choices)
 
 
 @dataclass(frozen=True)

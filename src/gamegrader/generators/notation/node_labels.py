@@ -29,7 +29,7 @@ class ByNode(Labelled[Value]):
     read_plain = Labelled.read_plain
 
     def widget(self, statement: Document) -> Widget | None:
-        return figure_widget("labels", first_figure(statement), where=str.isalpha, example="-3")
+        return figure_widget("labels", first_figure(statement), where=str.isalpha, above=True, example="-3")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Descriptions of the widgets with which a student answers by clicking. A notation chooses its widget."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from gamegrader.generators.documents import Figure, to_svg
@@ -24,3 +24,13 @@ def figure_widget(
 def board_widget(kind: str, board: Figure | None, **settings: Any) -> Widget | None:
     """A `figure_widget` that is also told who moves first, so that it can colour the stones."""
     return figure_widget(kind, board, first=getattr(board, "to_move", ""), **settings)
+
+
+def fields_widget(labels: Sequence[str], around: Sequence[str], choices: Sequence[str] = ()) -> Widget:
+    """A field for each label. `around` is the text before the first value, between each two, and after."""
+    return {"kind": "fields", "labels": list(labels), "around": list(around), "choices": list(choices)}
+
+
+def between_commas(count: int, opening: str = "", closing: str = "") -> list[str]:
+    """The `around` of a list."""
+    return [opening, *[", "] * (count - 1), closing]

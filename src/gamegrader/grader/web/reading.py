@@ -18,8 +18,9 @@ from sympy import Rational
 
 from gamegrader.generators import Problem, marking
 from gamegrader.generators.code.program import Program
-from gamegrader.generators.documents import to_html
+from gamegrader.generators.notation import Prose
 from gamegrader.generators.notation.base import Precision
+from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.db.models import Instance
 from gamegrader.grader.db.site import Site
@@ -31,6 +32,7 @@ from gamegrader.grader.support.times import now
 from gamegrader.grader.web.access import ANYONE, page
 from gamegrader.grader.web.answer_input import answers_typed
 from gamegrader.grader.web.forms import typed
+from gamegrader.grader.web.typeset_reading import typeset
 
 blueprint = APIBlueprint("reading", __name__, enable_openapi=False)
 
@@ -80,14 +82,16 @@ def read_as(part: str) -> ResponseReturnValue:
     if not opened or opened.expires_at < now():
         return template.render(is_stale=True)
     count_request(REQUESTS, opened.reader)
-    if part not in opened.problem.weights:
+    if part not in (*opened.problem.weights, EXPLAIN):
         raise NotFound(f"there is no part “{part}”")
+    notation = opened.problem.ask(part).notation.with_precision(opened.precision)
     read = marking.read(opened.problem, part, answers_typed().get(part, ""), opened.precision)
-    return template.render(
-        read_as=read.read_as,
-        fault=to_html(read.hint) if isinstance(read, marking.Outcome) else "",
-        is_program=isinstance(opened.problem.ask(part).notation, Program),
-    )
+    if isinstance(read, marking.Outcome):
+        return template.render(fault=read.hint and read.hint[0], advice=f" Type {notation.form}.")
+    if isinstance(notation, Prose):
+        return template.render(prose=read.value)
+    maths = typeset(read.value)
+    return template.render(read_as=read.read_as, maths=maths, is_program=isinstance(notation, Program))
 
 
 class _Opened(NamedTuple):

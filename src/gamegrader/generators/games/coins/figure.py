@@ -40,14 +40,15 @@ class CoinRow(Figure, kind="coins"):
         shapes: list[Shape] = []
         for space in self._spaces():
             x, y = _centre(space)
-            shapes.append(rectangle((x, y), _SIDE, _SIDE, "marked" if space in self.marked else "white"))
+            shapes.append(rectangle((x, y), _SIDE, _SIDE, "marked" if space in self.marked else "node"))
             shapes.append(Label((x, y + 0.6), str(space), size=SMALL))
             if space in self.coins:
-                shapes.append(Circle((x, y), 0.26, "black"))
+                shapes.append(Circle((x, y), 0.28, "gold", raised=True))
             if space in self.marked:
                 shapes += [Line([(x - 0.17, y - dy), (x + 0.17, y + dy)], "bold") for dy in (-0.17, 0.17)]
         count = len(self._spaces())
-        return Drawing(0.2 + min(count, _ACROSS) * _SIDE, ceil(count / _ACROSS) * _LINE_HEIGHT, shapes)
+        width, height = 0.2 + min(count, _ACROSS) * _SIDE, ceil(count / _ACROSS) * _LINE_HEIGHT
+        return Drawing(width, height, shapes, keeps_size=True)
 
     def sketch(self) -> str:
         signs = dict.fromkeys(self.coins, "O") | dict.fromkeys(self.marked, "x")

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from gamegrader.generators import Part, Problem, Verdict, by_key, mark_set, part, wrong
 from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers.letters import ORDER, Letters, check_order, lettered
-from gamegrader.generators.notation import SetOf, Word
+from gamegrader.generators.notation import SetOf, Widget, Word
 
 _WRONG_CHOICE = wrong("wrong-choice", "That is not the right choice.")
 
@@ -23,6 +23,14 @@ class Letter(Word):
 
     def identity(self, value: str) -> str:
         return self.in_file[ascii_uppercase.index(value)]
+
+    def widget(self, statement: Document) -> Widget | None:
+        return {"kind": "choices", "letters": self.choices}
+
+
+class SomeLetters(SetOf[str]):
+    def widget(self, statement: Document) -> Widget | None:
+        return {"kind": "choices", "letters": self.item.choices, "none": "none"}
 
 
 class Choice(Problem):
@@ -85,7 +93,7 @@ class Choice(Problem):
 
         if self.multiple:
             key, mark = frozenset(self._right), by_key(refute_many)
-            return Part("Choose all that apply.", SetOf(letter), lambda: key, mark, one_attempt=True)
+            return Part("Choose all that apply.", SomeLetters(letter), lambda: key, mark, one_attempt=True)
         mark = by_key(_WRONG_CHOICE, feedback=self.solution, is_right=lambda given, _: given in self._right)
         return Part("Choose one.", letter, lambda: self._right[0], mark)
 

@@ -25,7 +25,8 @@ from gamegrader.generators.notation import cell_name, cell_place
 from gamegrader.solvers.go.rules import PASS, Board, Fault, Player, Points, Position, board_of, each
 
 _MARGIN = 1.1
-_STONE = 0.45
+_STONE = 0.47
+_STAR_LINES = {9: (2, 6), 13: (3, 9), 19: (3, 9, 15)}
 _NOTE_HEIGHT = 0.4
 _NOTE_CHARACTERS = 38
 
@@ -65,17 +66,20 @@ class GoBoard(Figure, kind="go"):
 
     def drawing(self) -> Drawing:
         last_row, last_col, notes = self.rows - 1, self.cols - 1, self._note_lines()
-        shapes: list[Shape] = [
-            rectangle(_at(last_row / 2, last_col / 2), last_col + 1.1, last_row + 1.1, "board")
-        ]
+        middle = _at(last_row / 2 - 0.2, last_col / 2 - 0.2)
+        shapes: list[Shape] = [rectangle(middle, last_col + 1.7, last_row + 1.7, "board", raised=True)]
         for row in range(self.rows):
-            shapes += Label(_at(row, -0.85), str(row + 1)), Line([_at(row, 0), _at(row, last_col)])
+            shapes.append(Label(_at(row, -0.76), str(row + 1), "black", SMALL))
+            shapes.append(Line([_at(row, 0), _at(row, last_col)], paint="frame"))
         for col in range(self.cols):
-            shapes += Label(_at(-0.85, col), ascii_lowercase[col]), Line([_at(0, col), _at(last_row, col)])
+            shapes.append(Label(_at(-0.76, col), ascii_lowercase[col], "black", SMALL))
+            shapes.append(Line([_at(0, col), _at(last_row, col)], paint="frame"))
+        stars = _STAR_LINES.get(self.rows, ()) if self.rows == self.cols else ()
+        shapes += [Circle(_at(row, col), 0.07, "frame") for row in stars for col in stars]
         shown = self._shown()
         for name in self._names(self._board.points):
             shapes += self._point(name, *shown.get(name, (None, self.labels.get(name, ""))))
-        right, bottom = _at(last_row + 0.65, last_col + 0.65)
+        right, bottom = _at(last_row + 0.7, last_col + 0.7)
         width = max([right, *(0.9 * text_width(line, SMALL) for line in notes)])
         for index, line in enumerate(notes):
             shapes.append(Label((width / 2, bottom + (index + 0.5) * _NOTE_HEIGHT), line, size=SMALL))
@@ -123,7 +127,7 @@ class GoBoard(Figure, kind="go"):
     def _point(self, name: str, stone: Colour | None, text: str) -> list[Shape]:
         centre = _at(*cell_place(name))
         contrast: Paint = "white" if stone == "black" else "black"
-        shapes: list[Shape] = [Circle(centre, _STONE, stone)] if stone else []
+        shapes: list[Shape] = [Circle(centre, _STONE, stone, raised=True)] if stone else []
         if name in self.marked and not (stone and text):
             shapes.append(rectangle(centre, 0.5, 0.5, "marked"))
             # Colour is lost in print.

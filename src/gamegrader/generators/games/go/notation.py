@@ -112,4 +112,4 @@ class GoTree(MoveTree):
         # A line can capture any stone, so the script draws them all.
         stones = dict.fromkeys(board.black, "black") | dict.fromkeys(board.white, "white")
         widget = super().widget([board.model_copy(update={"black": (), "white": ()})])
-        return widget and widget | {"stones": stones, "script": "go-moves"}
+        return widget and widget | {"stones": stones, "script": "go-moves", "replaces": True}

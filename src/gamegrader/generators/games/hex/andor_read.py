@@ -81,7 +81,8 @@ class HexAndOrRead(MidGameProblem):
 
     @part("next", weight=2, title="Next moves")
     def ask_next(self) -> Part[frozenset[str]]:
-        cells, mover = SetOf(self.cell_notation), self.player_name if self.is_players_turn else self.opponent
+        cells = SetOf(self.cell_after_play)
+        mover = self.player_name if self.is_players_turn else self.opponent
         prompt = (
             f"{self.play_sentence()}List every move that {mover} can make now after which {self.player_name} "
             "can force the expression, whether or not its cell sets join."

@@ -9,6 +9,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from gamegrader.generators.documents import (
+    SMALL,
     Circle,
     Colour,
     Drawing,
@@ -22,8 +23,9 @@ from gamegrader.generators.documents import (
 from gamegrader.generators.notation import cell_name
 
 _ROW_HEIGHT = sqrt(3) / 2
-_MARGIN = 1.5
-_BORDER = 0.17
+_LEFT, _TOP = 1.3, 1.0
+# In cells: how far the borders reach beyond the outer cells' centres, and what is cut off a sharp corner.
+_BORDER, _CUT = 1.1, 0.8
 
 
 class HexBoard(Figure, kind="hex"):
@@ -58,20 +60,20 @@ class HexBoard(Figure, kind="hex"):
         texts = {**self.labels, **{name: str(number) for number, name in enumerate(self.play, 1)}}
         shapes: list[Polygon | Circle | Label] = [*self._borders()]
         for row in range(size):
-            shapes.append(Label(_centre(row, -1.2), str(row + 1)))
-            shapes.append(Label(_centre(-1.15, row), ascii_lowercase[row]))
+            shapes.append(Label(_centre(row, -0.8), str(row + 1), "black", SMALL))
+            shapes.append(Label(_centre(-0.8, row), ascii_lowercase[row], "white", SMALL))
             for col in range(size):
                 name, centre = cell_name(row, col), _centre(row, col)
                 shapes.append(hexagon(centre, "marked" if name in self.marked else "board"))
                 if name in stones:
-                    shapes.append(Circle(centre, 0.37, stones[name]))
+                    shapes.append(Circle(centre, 0.4, stones[name], raised=True))
                 elif name in self.marked and name not in texts:
                     shapes.append(Circle(centre, 0.08, "black"))
                 if name in texts:
                     contrast: Paint = "white" if stones.get(name) == "black" else "black"
                     shapes.append(Label(centre, texts[name], contrast))
         right, bottom = _centre(size - 1, size - 1)
-        return Drawing(right + 1.35, bottom + 1, shapes)
+        return Drawing(right + _LEFT, bottom + _TOP, shapes)
 
     def sketch(self) -> str:
         signs = dict.fromkeys(self.marked, "*") | {name: c[0].upper() for name, c in self._stones().items()}
@@ -96,14 +98,13 @@ class HexBoard(Figure, kind="hex"):
         return stones | {name: turns[index % 2] for index, name in enumerate(self.play)}
 
     def _borders(self) -> list[Polygon]:
-        """Four triangles that meet in the middle. The cells cover all but a band along each side."""
-        low = -2 / 3 - _BORDER
-        high = self.size - 1 - low
-        middle = _centre((low + high) / 2, (low + high) / 2)
-        corners = [_centre(low, low), _centre(low, high), _centre(high, high), _centre(high, low)]
+        """Four wedges that meet in the middle. The cells cover all but a band along each side."""
+        low, high, middle = -_BORDER, self.size - 1 + _BORDER, (self.size - 1) / 2
+        top = [(low + _CUT / 2, low + _CUT / 2), (low, low + _CUT), (low, high), (middle, middle)]
+        bottom = [(low + high - row, low + high - col) for row, col in top]
         return [
-            Polygon([corners[side], corners[(side + 1) % 4], middle], "white" if side % 2 else "black")
-            for side in range(4)
+            *(Polygon([_centre(row, col) for row, col in side], "black") for side in (top, bottom)),
+            *(Polygon([_centre(col, row) for row, col in side], "white") for side in (top, bottom)),
         ]
 
 
@@ -113,4 +114,4 @@ def _cell_names(size: int) -> frozenset[str]:
 
 
 def _centre(row: float, col: float) -> Point:
-    return _MARGIN + col + row / 2, _MARGIN + row * _ROW_HEIGHT
+    return _LEFT + col + row / 2, _TOP + row * _ROW_HEIGHT

@@ -14,8 +14,8 @@ from gamegrader.generators.games.hex.books.problem import BookProblem, BookText,
 from gamegrader.generators.games.hex.books.table import HOW_TO_READ
 from gamegrader.generators.games.hex.generation.follow_strategy import draw_game, short_book
 from gamegrader.generators.games.hex.marking import follow_strategy as marking
+from gamegrader.generators.games.hex.notation import Finish, Replies
 from gamegrader.generators.games.hex.position import LARGEST_BOARD, SIDE, HexPosition
-from gamegrader.generators.notation import GameLine, ListOf
 from gamegrader.solvers.bitboards import Cell
 from gamegrader.solvers.hex.books import Step
 
@@ -80,14 +80,15 @@ class HexFollowStrategy(BookProblem):
     def ask_replies(self) -> Part[Names]:
         prompt = f"List Black's {len(self.moves)} replies." if self.moves[1:] else "Give Black's reply."
         mark = partial(marking.mark_replies, self)
-        return Part(prompt, ListOf(self.cell_notation), lambda: self.names(self.replies), mark)
+        replies = Replies(self.cell_notation, moves=self.moves)
+        return Part(prompt, replies, lambda: self.names(self.replies), mark)
 
     @part("quickest", title="Quickest ending")
     def ask_quickest(self) -> Part[Names]:
         return Part(
             "After those replies both sides play freely, without the book, and either may win. "
             "List the further moves of a quickest finish, White's first.",
-            GameLine(self.cell_notation, first="white"),
+            Finish(self.cell_notation, first="white", moves=self.moves),
             lambda: self.names(self.quickest_finish),
             partial(marking.mark_quickest, self),
             follows=("replies",),
@@ -100,7 +101,7 @@ class HexFollowStrategy(BookProblem):
             "Suppose instead that after those replies Black keeps to the book until the borders are joined, "
             "and White delays that as long as possible. List the further moves of such a game, both sides', "
             "White's first.",
-            GameLine(self.cell_notation, first="white"),
+            Finish(self.cell_notation, first="white", moves=self.moves),
             lambda: self.names(self.longest_finish),
             partial(marking.mark_longest, self),
         )

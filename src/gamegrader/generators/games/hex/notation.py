@@ -1,14 +1,16 @@
-"""Answers about Hex: sets of cells, kinds of connection, and a proof tree."""
+"""Answers about Hex: sets of cells, kinds of connection, games by a book, and a proof tree."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from gamegrader.generators.documents import Document, first_figure
+from gamegrader.generators.games.hex.figure import HexBoard
 from gamegrader.generators.notation import (
     OTHERS,
     Branch,
     Forest,
+    GameLine,
     ListOf,
     MoveLine,
     MoveTree,
@@ -16,7 +18,9 @@ from gamegrader.generators.notation import (
     Unreadable,
     Widget,
     Word,
+    between_commas,
     board_widget,
+    fields_widget,
     plain_list,
     plain_match,
 )
@@ -94,6 +98,36 @@ class PairKinds(ListOf[str]):
 
     def write(self, value: Sequence[str]) -> str:
         return ", ".join(value)
+
+    def widget(self, statement: Document) -> Widget | None:
+        names = [" and ".join(pair) for pair in self.pairs]
+        fields = fields_widget(names, between_commas(len(names)), self.item.choices)
+        if not isinstance(board := first_figure(statement), HexBoard):
+            return fields
+        # A cell of a pair may have a stone on it.
+        settings = {"script": "pairs", "pairs": self.pairs, "spots": HexBoard(size=board.size).spots()}
+        return (board_widget("fields", board) or {}) | fields | settings
+
+
+@dataclass(frozen=True)
+class Replies(ListOf[str]):
+    """Black's reply to each of White's `moves`, which the widget plays in between."""
+
+    moves: Sequence[str] = ()
+
+    def widget(self, statement: Document) -> Widget | None:
+        return board_widget("pick", first_figure(statement), script="book-game", moves=self.moves)
+
+
+@dataclass(frozen=True)
+class Finish(GameLine):
+    """The rest of that game. The widget starts from the student's own replies, never from the book's."""
+
+    moves: Sequence[str] = ()
+
+    def widget(self, statement: Document) -> Widget | None:
+        settings = {"script": "book-game", "moves": self.moves, "replies": "replies"}
+        return board_widget("pick", first_figure(statement), **settings)
 
 
 class ProofTree(MoveTree):

@@ -90,7 +90,7 @@ class HexPairing(MidGameProblem):
 
         prompt = f"{self.play_sentence()}Which move does the pairing now call for from {self.player_name}?"
         mark = by_key(refute, feedback=lambda: [self._explain_reply()])
-        return Part(prompt, OrNone(self.cell_notation), self._reply, mark, one_attempt=True)
+        return Part(prompt, OrNone(self.cell_after_play), self._reply, mark, one_attempt=True)
 
     @part("winning", title="Whether it wins")
     def ask_winning(self) -> Part[str]:

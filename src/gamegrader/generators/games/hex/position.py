@@ -224,6 +224,10 @@ class MidGameProblem(PlayerProblem):
         return self.moves_first == (len(self.play) % 2 == 0)
 
     @property
+    def cell_after_play(self) -> notation.Cell:
+        return notation.Cell(self.size, self.size, played=self.play)
+
+    @property
     def empty_after_play(self) -> Cells:
         return self.empty & ~self.cells(self.play)
 

@@ -22,7 +22,9 @@ from gamegrader.generators.notation import (
     Unreadable,
     Widget,
     Word,
+    between_commas,
     by_label,
+    fields_widget,
     plain_list,
     plain_natural,
 )
@@ -47,8 +49,12 @@ class Nimber(Count):
     read_plain_entry = Count.read_plain_entry
 
 
+@dataclass(frozen=True)
 class Sizes(SetOf[Rational]):
     """A set of sizes, in which `6-9` is a range and not a difference."""
+
+    upto: int = 0
+    """The largest that the widget offers."""
 
     syntax = """
         value: (none | sizes) -> _sizes
@@ -60,6 +66,9 @@ class Sizes(SetOf[Rational]):
 
     def _sizes(self, sizes: Sequence[int] = ()) -> frozenset[Rational]:
         return frozenset(map(Rational, sizes))
+
+    def widget(self, statement: Document) -> Widget | None:
+        return {"kind": "pick", "mode": "set", "words": list(map(str, range(self.upto + 1))), "none": "none"}
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,10 @@ class BySize(ListOf[Item]):
 
     def write(self, value: Sequence[Item]) -> str:
         return ", ".join(map(self.item.write, value))
+
+    def widget(self, statement: Document) -> Widget | None:
+        sizes = list(map(str, range(self.length)))
+        return fields_widget(sizes, between_commas(self.length), self.item.choices) | {"table": "Size"}
 
     def _by_size(self, entries: Sequence[Entry]) -> tuple[Any, ...]:
         values = by_label(entries, "Size {}")

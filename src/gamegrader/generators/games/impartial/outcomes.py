@@ -84,7 +84,7 @@ class Outcomes(Problem):
 
     @part("same", title="Same outcome")
     def ask_same(self) -> Part[frozenset[Rational]]:
-        sizes, every = Sizes(Count()), frozenset(map(Rational, range(self.upto + 1)))
+        sizes, every = Sizes(Count(), self.upto), frozenset(map(Rational, range(self.upto + 1)))
 
         def refute(size: Rational) -> Verdict:
             if size not in every:

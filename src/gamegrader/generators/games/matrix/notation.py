@@ -9,6 +9,7 @@ from typing import Self
 
 from sympy import Rational
 
+from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import (
     Entry,
     ListOf,
@@ -20,10 +21,13 @@ from gamegrader.generators.notation import (
     Token,
     Unreadable,
     Value,
+    Widget,
     as_probabilities,
+    between_commas,
     bounds,
     by_label,
     face_value,
+    fields_widget,
     plain_match,
     sequence,
 )
@@ -136,6 +140,13 @@ class MixedStrategy(Notation[Mix]):
             return ListOf(self.number, self.length).guess(rng)
         return pure(rng.randrange(self.length), self.length)
 
+    def widget(self, statement: Document) -> Widget | None:
+        return _beside_the_matrix([self.side], between_commas(self.length, "(", ")"))
+
+
+def _beside_the_matrix(sides: Sequence[str], around: Sequence[str]) -> Widget:
+    return {"kind": "matrix", "sides": sides, "around": around, "on_table": True}
+
 
 def _are_different(places: Sequence[int]) -> bool:
     return len(set(places)) == len(places)
@@ -210,8 +221,14 @@ class PayoffPair(_ForEachPlayer[Rational | Rounded]):
     def form(self) -> str:
         return f"row = …; column = … with {self.row.plural_form}"
 
+    def widget(self, statement: Document) -> Widget | None:
+        return fields_widget(["Row player", "Column player"], ["row = ", "; column = ", ""])
+
 
 class Profile(_ForEachPlayer[Mix]):
+    row: MixedStrategy
+    column: MixedStrategy
+
     form = "a strategy for each player, as in row = (…, …); column = (…, …), or a row and a column by number"
     syntax = """
         value: barring(one_mix, 'Is this one strategy, or p and q? Give a list for each player.') both
@@ -238,3 +255,7 @@ class Profile(_ForEachPlayer[Mix]):
 
     def variants(self, given: Mixes) -> Iterator[Mixes]:
         return product(self.row.variants(given[0]), self.column.variants(given[1]))
+
+    def widget(self, statement: Document) -> Widget | None:
+        rows = between_commas(self.row.length, "row = (", "); column = (")
+        return _beside_the_matrix(["row", "column"], rows + between_commas(self.column.length, "", ")")[1:])

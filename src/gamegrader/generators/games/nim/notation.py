@@ -120,6 +120,10 @@ class NimPositions(SetOf[Position]):
     def _positions(self, nodes: Sequence[Position] = ()) -> frozenset[Position]:
         return frozenset(map(position, nodes))
 
+    def widget(self, statement: Document) -> Widget | None:
+        """It offers the nodes of the student's own graph, since finding them is part of the question."""
+        return {"kind": "nim-positions", "graph": "edges"}
+
 
 @dataclass(frozen=True)
 class NimEdge(Notation[Step]):

@@ -21,6 +21,8 @@ from gamegrader.generators.notation import (
 )
 from gamegrader.solvers.trees.proof_numbers import Pair
 
+_PAIRS: Widget = {"pairs": True, "above": True, "example": "1, 2"}
+
 
 @dataclass(frozen=True)
 class Leaves(Notation[frozenset[int]]):
@@ -107,7 +109,9 @@ class NodePairs(ByNode[Pair]):
         return {node: ProofPair().guess(rng) for node in self.needed or rng.sample(self.labels, 2)}
 
     def widget(self, statement: Document) -> Widget | None:
-        return figure_widget("labels", first_figure(statement), where=str.isalpha, pairs=True, example="1, 2")
+        return figure_widget(
+            "labels", first_figure(statement), where=str.isalpha, placeholder="p, d", **_PAIRS
+        )
 
 
 @dataclass(frozen=True)
@@ -148,4 +152,5 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
         return rng.choice(self.leaves), {node: ProofPair().guess(rng) for node in self.inner[:2]}
 
     def widget(self, statement: Document) -> Widget | None:
-        return figure_widget("labels", first_figure(statement), pairs=True, example="1, 2")
+        advice = "Type the new pair above your leaf, and above each node that changes, as in 2, inf."
+        return figure_widget("labels", first_figure(statement), help=advice, **_PAIRS)

@@ -1,10 +1,11 @@
 """A picture of a tic-tac-toe board."""
 
+from math import cos, pi, sin
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from gamegrader.generators.documents import SMALL, Drawing, Figure, Label, Line, Point, Shape
+from gamegrader.generators.documents import SMALL, Drawing, Figure, Label, Line, Point, Shape, rectangle
 from gamegrader.generators.games.tictactoe.notation import CELLS
 
 _CELL = 1.2
@@ -36,18 +37,14 @@ class TicTacToeBoard(Figure, kind="tictactoe"):
     def drawing(self) -> Drawing:
         shapes: list[Shape] = []
         for index in range(3):
-            shapes += (
-                Label(_at(-0.25, index + 0.5), "abc"[index]),
-                Label(_at(index + 0.5, -0.25), str(index + 1)),
-            )
-        for index in (1, 2):
-            shapes += Line([_at(index, 0), _at(index, 3)]), Line([_at(0, index), _at(3, index)])
+            shapes.append(Label(_at(-0.22, index + 0.5), "abc"[index], size=SMALL))
+            shapes.append(Label(_at(index + 0.5, -0.22), str(index + 1), size=SMALL))
         for cell, sign in enumerate(self._signs()):
-            row, col = divmod(cell, 3)
-            if sign != ".":
-                shapes.append(Label(_at(row + 0.5, col + 0.5), sign[0], size=1.4 if sign[1:] else 2.4))
+            row, col = cell // 3 + 0.5, cell % 3 + 0.5
+            shapes.append(rectangle(_at(row, col), _CELL - 0.08, _CELL - 0.08, "board", raised=True))
+            shapes += _mark(sign[0], row, col)
             if sign[1:]:
-                shapes.append(Label(_at(row + 0.68, col + 0.76), sign[1:], size=SMALL))
+                shapes.append(Label(_at(row + 0.33, col + 0.36), sign[1:], "black", 0.65))
         return Drawing(*_at(3.1, 3.1), shapes)
 
     def sketch(self) -> str:
@@ -67,6 +64,14 @@ class TicTacToeBoard(Figure, kind="tictactoe"):
         for index, name in enumerate(self.play):
             signs[CELLS.index(name)] = f"{turns[index % 2]}{index + 1}"
         return signs
+
+
+def _mark(sign: str, row: float, col: float) -> list[Line]:
+    if sign == "X":
+        strokes = ([_at(row - rise, col - 0.2), _at(row + rise, col + 0.2)] for rise in (-0.2, 0.2))
+        return [Line(points, "thick", paint="blue") for points in strokes]
+    ring = [_at(row + 0.23 * sin(step * pi / 16), col + 0.23 * cos(step * pi / 16)) for step in range(33)]
+    return [Line(ring, "thick", paint="red")] if sign == "O" else []
 
 
 def _at(row: float, col: float) -> Point:

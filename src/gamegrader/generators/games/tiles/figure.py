@@ -19,8 +19,9 @@ from gamegrader.generators.documents import (
 
 _ACROSS = 6
 _TILE = 0.62
-_GAP = 0.35
-_CAPTION = 0.45
+_RIM = 0.12
+_GAP = 0.4
+_CAPTION = 0.5
 
 
 class Panel(NamedTuple):
@@ -58,9 +59,8 @@ class TileBoards(Figure, kind="tiles"):
         for index, panel in enumerate(self.panels):
             shelf, place = divmod(index, _ACROSS)
             shapes += self._shapes(panel, (place + 0.5) * width, shelf * height + _CAPTION)
-        return Drawing(
-            min(len(self.panels), _ACROSS) * width, ceil(len(self.panels) / _ACROSS) * height, shapes
-        )
+        shelves = ceil(len(self.panels) / _ACROSS)
+        return Drawing(min(len(self.panels), _ACROSS) * width, shelves * height, shapes, keeps_size=True)
 
     def sketch(self) -> str:
         boards = [
@@ -91,12 +91,13 @@ class TileBoards(Figure, kind="tiles"):
 
     def _shapes(self, panel: Panel, middle: float, top: float) -> Iterator[Shape]:
         yield Label((middle, top - _CAPTION / 2), panel.caption, size=SMALL)
-        yield rectangle((middle, top + self._rows * _TILE / 2), self.cols * _TILE, self._rows * _TILE, "none")
+        width, height = self.cols * _TILE, self._rows * _TILE
+        yield rectangle((middle, top + height / 2), width + _RIM, height + _RIM, "frame", raised=True)
         for cell, tile in enumerate(panel.tiles):
             row, col = divmod(cell, self.cols)
             centre = middle + (col + 0.5 - self.cols / 2) * _TILE, top + (row + 0.5) * _TILE
             if tile:
-                yield rectangle(centre, _TILE, _TILE, "board")
+                yield rectangle(centre, _TILE - 0.05, _TILE - 0.05, "board", raised=True)
                 if tile == panel.ringed:
                     yield Circle(centre, 0.4 * _TILE, "marked")
                 yield Label(centre, str(tile), "black")

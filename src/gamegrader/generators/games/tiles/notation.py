@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from gamegrader.generators.documents import Document, first_figure
+from gamegrader.generators.documents import Document, first_figure, to_svg
 from gamegrader.generators.games.tiles.figure import TileBoards
 from gamegrader.generators.notation import Count, Notation, StepSequence, Unreadable, Widget, plain_match
 
@@ -61,7 +61,8 @@ class TilesSlid(StepSequence[tuple[int, ...] | None]):
         if not isinstance(boards := first_figure(statement), TileBoards):
             return None
         words = {"none": self.write(None), "also": self.write(()) if self.is_solved else ""}
-        return {"kind": "tiles", "cols": boards.cols, "tiles": boards.panels[0].tiles, **words}
+        start, goal = boards.panels[0].tiles, to_svg(boards.model_copy(update={"panels": boards.panels[-1:]}))
+        return {"kind": "tiles", "cols": boards.cols, "tiles": start, "goal": goal, "replaces": True, **words}
 
 
 @dataclass(frozen=True)

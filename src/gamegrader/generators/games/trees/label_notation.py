@@ -43,7 +43,8 @@ class Windows(ByNode[Bounds]):
     read_plain = ByNode.read_plain
 
     def widget(self, statement: Document) -> Widget | None:
-        return (widget := super().widget(statement)) and widget | {"pairs": True, "example": "-inf, 3"}
+        settings = {"pairs": True, "example": "-inf, 3", "placeholder": "α, β"}
+        return (widget := super().widget(statement)) and widget | settings
 
 
 class WinsOfVisits(PairOf[Tally]):
@@ -82,4 +83,4 @@ class NodeTallies(ByNode[Tally]):
 
     def widget(self, statement: Document) -> Widget | None:
         typed = {name: typed_name(name) for name in self.labels if name.isdigit()}
-        return figure_widget("labels", first_figure(statement), typed=typed, example="3/5")
+        return figure_widget("labels", first_figure(statement), typed=typed, above=True, example="3/5")

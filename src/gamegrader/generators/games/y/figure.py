@@ -68,7 +68,7 @@ class YBoard(Figure, kind="y"):
                 contrast: Paint = "white" if cell == "b" else "black"
                 shapes.append(hexagon(centre, "marked" if name in self.marked else "board"))
                 if cell in _STONES:
-                    shapes.append(Circle(centre, 0.37, _STONES[cell]))
+                    shapes.append(Circle(centre, 0.4, _STONES[cell], raised=True))
                 if name in self.labels:
                     shapes.append(Label(centre, self.labels[name], contrast))
                 elif name in self.marked:

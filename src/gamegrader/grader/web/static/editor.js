@@ -7,10 +7,10 @@ const LARGEST_FILE = 80_000;
 
 const look = cm.EditorView.theme({
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "ui-monospace, monospace" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontSize: "var(--text-s)", lineHeight: "1.6" },
   ".cm-content, .cm-gutter": { minHeight: "12rem" },
   ".cm-content": { caretColor: "var(--ink)" },
-  ".cm-gutters": { border: "0", background: "var(--page)", color: "var(--muted)" },
+  ".cm-gutters": { border: "0", background: "var(--sunken)", color: "var(--muted)" },
 });
 const colours = cm.HighlightStyle.define([
   { tag: cm.tags.keyword, color: "var(--accent)", fontWeight: "600" },

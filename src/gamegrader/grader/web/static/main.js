@@ -6,13 +6,20 @@ import "./menus.js";
 import { addSteps } from "./steps.js";
 import "./verdicts.js";
 import { addWidget } from "./widgets/index.js";
+import { addWordsToChoices } from "./widgets/lettered.js";
+import { addPreview } from "./widgets/preview.js";
+import { addStage, offerOnStage } from "./widgets/stage.js";
 
 const enhancements = {
   "form[data-draft]": keepDrafts,
+  ".stage": addStage,
   ".widget": addWidget,
+  ".choices[data-lettered]": addWordsToChoices,
+  ".preview[data-for]": addPreview,
   // The editor is large, so only a page with a program loads it.
   "textarea.program:enabled": async (box) => (await import("./editor.js")).addEditor(box),
-  "figure[data-line]": addSteps,
+  ".question .verdict figure": offerOnStage,
+  "figure[data-line]:not(.stage *)": addSteps,
   "[data-own-zone]": chooseOwnZone,
   ".tabs [aria-current]": (tab) => (tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2),
   "form[data-sends-itself]": (form) => form.submit(),

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from random import Random
 
 from gamegrader.generators.code import STRING, depths, masked, read_repaired, same_place
+from gamegrader.generators.documents import Document
 from gamegrader.generators.games.general.helpers.code_template import BadFill, Blank, Template
-from gamegrader.generators.notation import Notation, Reading, Unreadable
+from gamegrader.generators.notation import Notation, Reading, Unreadable, Widget
 
 MAX_CODE = 3_000
 
@@ -52,6 +53,16 @@ class Fills(Notation[tuple[str, ...]]):
         return tuple(
             "pass" if blank.takes_statements else str(rng.randrange(3)) for blank in self.template.blanks
         )
+
+    def widget(self, statement: Document) -> Widget | None:
+        code, blanks = self.template
+        starts, ends = [0, *(blank.end for blank in blanks)], [*(blank.start for blank in blanks), len(code)]
+        return {
+            "kind": "blanks",
+            "around": [code[start:end] for start, end in zip(starts, ends, strict=True)],
+            "statements": [blank.takes_statements for blank in blanks],
+            "shown": self.template.shown(),
+        }
 
     def _read(self, text: str) -> tuple[str, ...]:
         spans = [_trimmed(text, span) for span in self._split(text)]

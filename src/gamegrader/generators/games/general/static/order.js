@@ -1,55 +1,58 @@
 // Lines to put in order, with buttons, since dragging shuts out the keyboard.
-import { button, element, namesIn, refill, styleSheet } from "./parts.js";
+import { takeLettered } from "./lettered.js";
+import { element, iconButton, styleSheet } from "./parts.js";
 
 await styleSheet("order.css");
 
-/** The statement's blocks for each letter: from a paragraph that starts with it in bold, up to the next. */
-function lettered(statement, letters) {
-  const found = {};
-  let blocks = [];
-  for (const block of [...(statement?.children ?? [])].reverse()) {
-    blocks.unshift(block);
-    const letter = letters[letters.length - 1 - Object.keys(found).length];
-    if (block.firstChild?.nodeName === "STRONG" && block.firstChild.textContent === `${letter}.`) {
-      [found[letter], blocks] = [blocks, []];
-    }
-  }
-  return found;
-}
-
 export default function order({ count, code }, write, holder) {
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ".slice(0, count)];
-  const list = element("ul", { className: "ordered" });
-  const prose = lettered(holder.closest("section")?.querySelector(".statement"), letters);
+  const words = Object.keys(code).length ? takeListing(holder, code) : takeLettered(holder, letters);
+  const [chosen, spare] = ["ol", "ul"].map((tag) => element(tag, { className: "ordered" }));
+  const titled = (title, list) => element("div", {}, element("p", { className: "muted" }, title), Object.assign(list, { ariaLabel: title }));
   let used = [];
 
-  function change(next) {
+  /** The focus stays with the line, so that a key can move it again. */
+  function change(next, ...labels) {
     write(next.join(", "));
     show(next);
-  }
-
-  function moved(place, step) {
-    const next = used.toSpliced(place, 1);
-    return next.toSpliced(Math.max(place + step, 0), 0, used[place]);
+    labels.map((label) => holder.querySelector(`[aria-label="${label}"]:enabled`)).find(Boolean)?.focus();
   }
 
   function item(letter) {
     const place = used.indexOf(letter);
-    const buttons = place < 0 ? [button("Use", () => change([...used, letter]), `Use ${letter}`)] : [
-      button("↑", () => change(moved(place, -1)), `Move ${letter} up`),
-      button("↓", () => change(moved(place, 1)), `Move ${letter} down`),
-      button("×", () => change(used.toSpliced(place, 1)), `Leave out ${letter}`),
+    const [up, down, out] = [`Move ${letter} up`, `Move ${letter} down`, `Leave out ${letter}`];
+    const moved = (step) => used.toSpliced(place, 1).toSpliced(place + step, 0, letter);
+    const next = letters.filter((other) => other !== letter && !used.includes(other)).map((other) => `Use ${other}`);
+    const use = () => change([...used, letter], ...next, out);
+    const buttons = place < 0 ? [iconButton("plus", `Use ${letter}`, use)] : [
+      Object.assign(iconButton("arrow-up", up, () => change(moved(-1), up, down)), { disabled: place === 0 }),
+      Object.assign(iconButton("arrow-down", down, () => change(moved(1), down, up)), { disabled: place === used.length - 1 }),
+      iconButton("x", out, () => change(used.toSpliced(place, 1), `Use ${letter}`)),
     ];
-    const words = letter in code
-      ? element("code", {}, `${letter}. ${code[letter]}`)
-      : element("div", {}, ...(prose[letter]?.map((block) => block.cloneNode(true)) ?? [`${letter}.`]));
-    return element("li", { className: place < 0 ? "row unused" : "row" }, words, ...buttons);
+    return element("li", {}, words?.get(letter) ?? element("div", { className: "words" }, `${letter}.`), ...buttons);
   }
 
   function show(next) {
     used = next;
-    refill(list, ...[...used, ...letters.filter((letter) => !used.includes(letter))].map(item));
+    chosen.replaceChildren(...used.map(item));
+    spare.replaceChildren(...letters.filter((letter) => !used.includes(letter)).map(item));
   }
 
-  return { help: "Use the lines one by one, first to last.", view: [list], load: (text) => show([...new Set(namesIn(text, letters))]) };
+  return {
+    help: "Add the lines to your order one by one, first to last.",
+    view: [element("div", { className: "ordering" }, titled("Lines", spare), titled("Your order", chosen))],
+    isWhole: true,
+    load(text) {
+      const given = text ? text.split(", ") : [];
+      show([...new Set(given.filter((letter) => letters.includes(letter)))]);
+      return used.length === given.length;
+    },
+  };
+}
+
+/** Lines of code are one listing, at the end of the statement. */
+function takeListing(holder, code) {
+  [...holder.closest(".question").querySelectorAll(":scope > .statement")].at(-1).lastElementChild.remove();
+  const line = ([letter, text]) => [letter, element("code", { className: "words" }, `${letter}. ${text}`)];
+  return new Map(Object.entries(code).map(line));
 }

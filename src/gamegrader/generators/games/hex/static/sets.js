@@ -1,36 +1,40 @@
-// A list of sets of cells.
+// A list of sets of cells. The board shows one of them at a time.
 import { board } from "./board.js";
-import { button, namesIn } from "./parts.js";
+import { button, element, hasOnly, namesIn, refill, withIcon } from "./parts.js";
+
+const written = (cells) => `{${cells.join(", ")}}`;
 
 export default function sets(about, write) {
   const figure = board(about, toggle);
-  let all = [[]];
+  const chips = element("div", { className: "row chips" });
+  // `current` is one past the last set while a new one has no cell yet.
+  let [all, current] = [[], Infinity];
+  const cells = () => all[current] ?? [];
 
   function toggle(name) {
-    const last = all.pop();
-    all.push(last.includes(name) ? last.filter((one) => one !== name) : [...last, name]);
-    write(all.filter((cells) => cells.length).map((cells) => `{${cells.join(", ")}}`).join(", "));
-    paint();
+    const next = cells().includes(name) ? cells().filter((one) => one !== name) : [...cells(), name];
+    all = all.toSpliced(current, 1, ...(next.length ? [next] : []));
+    write(all.map(written).join(", "));
+    show(next.length ? current : all.length);
   }
 
-  function next() {
-    if (all.at(-1).length) all.push([]);
-    paint();
+  function show(place) {
+    current = Math.min(place, all.length);
+    figure.paint((name) => (cells().includes(name) ? { kind: "picked", text: "✓", says: "in this set" } : null));
+    const chip = (one, at) => Object.assign(button(written(one), () => show(at), `Set ${at + 1}: ${written(one)}`), { ariaPressed: at === current });
+    const another = withIcon("plus", button("Next set", () => show(all.length), "Next set"));
+    refill(chips, ...all.map(chip), ...(about.readOnly ? [] : [another]));
   }
 
-  function previous() {
-    if (all.length > 1) all = [all.at(-1), ...all.slice(0, -1)].filter((cells) => cells.length);
-    paint();
-  }
-
-  const paint = () => figure.paint((name) => (all.at(-1).includes(name) ? { kind: "picked", text: "✓", says: "in this set" } : null));
   return {
-    help: "Click the cells of one set, then start the next.",
-    view: [figure.view],
-    buttons: [button("Next set", next), button("Previous set", previous)],
+    help: "Click the cells of one set on the board, then start the next. Click a set here to change it.",
+    view: [figure.view, chips],
+    isWhole: true,
     load(text) {
-      all = [...(text.match(/\{[^{}]*\}/g) ?? []).map((cells) => namesIn(cells, figure.names)), []];
-      paint();
+      const count = all.length;
+      all = (text.match(/\{[^{}]+\}/g) ?? []).map((one) => namesIn(one, figure.names));
+      show(all.length === count ? current : all.length);
+      return hasOnly(text, all.flat());
     },
   };
 }

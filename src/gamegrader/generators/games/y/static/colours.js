@@ -7,20 +7,23 @@ const LOOKS = { b: { kind: "black", says: "black" }, w: { kind: "white", says: "
 export default function colours(about, write) {
   const figure = board(about, cycle);
   let cells = new Map();
+  const text = () => figure.names.map((one) => (one.startsWith("a") && one !== "a1" ? " / " : "") + cells.get(one)).join("");
 
   function cycle(name) {
     cells.set(name, NEXT[cells.get(name)]);
-    write(figure.names.map((one) => (one.startsWith("a") && one !== "a1" ? " / " : "") + cells.get(one)).join(""));
+    write(text());
     figure.paint((one) => LOOKS[cells.get(one)]);
   }
 
   return {
     help: "Click a cell once for Black, twice for White.",
     view: [figure.view],
-    load(text) {
-      const typed = text.toLowerCase().match(/[bw.]/g) ?? [];
-      cells = new Map(figure.names.map((name, place) => [name, typed[place] ?? "."]));
+    isWhole: true,
+    load(typed) {
+      const signs = typed.toLowerCase().match(/[bw.]/g) ?? [];
+      cells = new Map(figure.names.map((name, place) => [name, signs[place] ?? "."]));
       figure.paint((one) => LOOKS[cells.get(one)]);
+      return !typed || typed === text();
     },
   };
 }

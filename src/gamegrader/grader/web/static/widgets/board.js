@@ -1,56 +1,62 @@
 // A figure with a button on each spot. It is one stop for Tab, and the arrow keys move within it.
-import { button, element, picture, scrolling } from "./parts.js";
+import { button, element, oneStop, picture, scrolling } from "./parts.js";
 
-const PIXELS_A_UNIT = 44;
-const LEAST_PIXELS_A_UNIT = 33;
-const SPOT = 0.74;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** The figure in a frame that grows and shrinks. `put(child, point)` lays an element over it. */
+export function canvas({ svg, size: [width, height] }, label = "Board") {
+  const drawn = picture(svg);
+  drawn.removeAttribute("tabindex");
+  const frame = element("div", { className: "board", role: "group", ariaLabel: label }, drawn);
+  frame.dataset.kind = drawn.dataset.kind;
+  frame.style.setProperty("--across", width);
+  frame.style.setProperty("--down", height);
 
-export function board({ svg, size, spots, only }, press) {
-  const [width, height] = size;
-  const places = Object.entries(spots).filter(([name]) => !only || only.includes(name));
-  places.sort(([, a], [, b]) => a[1] - b[1] || a[0] - b[0]);
-  const frame = element("div", { className: "board", role: "group", ariaLabel: "Board. Use the arrow keys." }, picture(svg));
-  Object.assign(frame.style, { maxWidth: `${width * PIXELS_A_UNIT}px`, minWidth: `${width * LEAST_PIXELS_A_UNIT}px` });
-  const buttons = new Map();
-
-  for (const [name, [x, y]] of places) {
-    const spot = button("", () => press(name), name);
-    Object.assign(spot, { className: "spot", tabIndex: buttons.size ? -1 : 0 });
-    Object.assign(spot.style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%`, width: `${(100 * SPOT) / width}%` });
-    spot.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === spot ? 0 : -1));
-    spot.onkeydown = (event) => {
-      if (!ARROWS[event.key]) return;
-      event.preventDefault();
-      buttons.get(towards(places, name, ARROWS[event.key]))?.focus();
-    };
-    buttons.set(name, spot);
-    frame.append(spot);
+  function put(child, [x, y]) {
+    Object.assign(child.style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
+    frame.append(child);
+    return child;
   }
 
-  /** `look(name)` gives what a spot shows, and `says` that in words. */
-  function paint(look) {
-    for (const [name, spot] of buttons) {
+  return { view: scrolling(frame), frame, put };
+}
+
+/** Each spot's name and point, in reading order. */
+export function placesOf({ spots, only }) {
+  const places = Object.entries(spots).filter(([name]) => !only || only.includes(name));
+  return places.sort(([, a], [, b]) => a[1] - b[1] || a[0] - b[0]);
+}
+
+export function board(about, press) {
+  const { view, frame, put } = canvas(about, "Board. Use the arrow keys.");
+  const places = placesOf(about);
+  const spot = (name) => Object.assign(button("", () => press(name), name), { className: "spot" });
+  const buttons = new Map(places.map(([name, point]) => [name, put(spot(name), point)]));
+  oneStop([...buttons.values()], (place, key) => towards(places, place, key));
+
+  /** `look(name)` gives what a spot shows, and `says` that in words. `turn` is the colour of the next stone. */
+  function paint(look, turn = "") {
+    frame.dataset.turn = turn;
+    for (const [name, one] of buttons) {
       const { kind = "", text = "", tag, says } = look(name) ?? {};
-      spot.dataset.look = kind;
-      spot.ariaLabel = says ? `${name}, ${says}` : name;
-      spot.replaceChildren(text, ...(tag ? [element("span", { className: "tag" }, tag)] : []));
+      one.dataset.look = kind;
+      one.ariaLabel = says ? `${name}, ${says}` : name;
+      one.replaceChildren(element("span", {}, text), ...(tag ? [element("span", { className: "tag" }, tag)] : []));
     }
   }
 
-  return { view: scrolling(frame), names: [...buttons.keys()], paint, focus: (name) => buttons.get(name).focus() };
+  return { view, names: [...buttons.keys()], paint, focus: (name) => buttons.get(name).focus() };
 }
 
 /** Left and right go through every spot in reading order, so none is out of reach. */
-function towards(places, from, [across, down]) {
-  const place = places.findIndex(([name]) => name === from);
-  if (across) return places[place + across]?.[0];
-  const [x, y] = places[place][1];
+function towards(places, place, key) {
+  if (key === "ArrowLeft" || key === "ArrowRight") return place + (key === "ArrowLeft" ? -1 : 1);
+  const [[x, y], down] = [places[place][1], key === "ArrowUp" ? -1 : 1];
   const distance = ([, spot]) => Math.abs(spot[0] - x) + 2 * Math.abs(spot[1] - y);
-  return places.filter(([, spot]) => (spot[1] - y) * down > 0.1).sort((a, b) => distance(a) - distance(b))[0]?.[0];
+  return places.indexOf(places.filter(([, spot]) => (spot[1] - y) * down > 0.1).sort((a, b) => distance(a) - distance(b))[0]);
 }
 
 export const turnsFrom = (first) => (first === "white" ? ["white", "black"] : ["black", "white"]);
+
+export const turnAfter = (line, first) => turnsFrom(first)[line.length % 2];
 
 /** A line of play as numbered stones. */
 export function stones(line, first) {

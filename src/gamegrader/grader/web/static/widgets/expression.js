@@ -21,16 +21,16 @@ export default function expression(about, write) {
     paint();
   }
 
-  const paint = () => figure.paint((name) => tokens.includes(name) && { kind: "picked", text: "✓", says: "used" } || null);
+  const paint = () => figure.paint((name) => (tokens.includes(name) ? { kind: "picked", text: "✓", says: "used" } : null));
   const operators = Object.entries(OPERATORS).map(([sign, name]) => button(sign, () => add(sign), `${sign} ${name}`));
   return {
     help: "Click cells and signs in the order that you would write them.",
     view: [figure.view],
-    buttons: [...operators, button("Undo", () => change(tokens.slice(0, -1)))],
+    buttons: operators,
+    shorten: () => change(tokens.slice(0, -1)),
     load(text) {
       // Half an expression has no reading, so whatever else was typed must stay in its place.
-      if (text === about.none) text = "";
-      tokens = (text.toLowerCase().match(/[a-z]\d+|[a-z]+|[()]|[^\s\w()]+/g) ?? []).map((token) => SPELLINGS[token] ?? token);
+      tokens = (text.toLowerCase().match(/[a-z]\d+|\w+|[()]|[^\s\w()]+/g) ?? []).map((token) => SPELLINGS[token] ?? token);
       paint();
     },
   };

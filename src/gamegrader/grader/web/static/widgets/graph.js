@@ -1,68 +1,87 @@
 // A graph of the student's own: add its nodes, then click the tail and the head of each arrow.
-import { button, element, onEnter, picture, refill, row, scrolling } from "./parts.js";
+import { arrow, depths, layOut, widthOf } from "./graph-layout.js";
+import { button, element, onEnter, picture, refill, row, textField, withIcon } from "./parts.js";
 
-const [ACROSS, DOWN, HALF] = [104, 76, 19];
-const NODE = String.raw`\([\d, ]*\)|\w+`;
+const EDGE = /^(\([\d,]+\)|\w+)->(\([\d,]+\)|\w+)$/;
+const ALPHABET = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+const NAMES = [...ALPHABET, ...ALPHABET.flatMap((first) => ALPHABET.map((second) => first + second))];
+const pilesIn = (text) => (text.match(/\d+/g) ?? []).map(Number).filter(Boolean).sort((a, b) => b - a);
 
-export default function graph({ root, named }, write) {
-  const frame = element("div", { className: "board", role: "group", ariaLabel: "Your graph" });
-  const input = element("input", { type: "text", size: 8, placeholder: "such as 2, 1" });
-  let [nodes, edges, tail] = [[root], [], null];
+/** With `named`, a node is a Nim position. Otherwise each new node takes the next letter. */
+export default function graph({ root, named, readOnly }, write) {
+  const frame = element("div", { className: "graph", role: "group", ariaLabel: "Your graph" });
+  const input = textField("Pile sizes", { size: 12, placeholder: "piles, as 2, 1" });
+  const remove = withIcon("trash-2", button("Remove this node", removeNode));
+  // The answer has only edges, so it cannot hold a node that has none yet.
+  const added = new Set();
+  let [edges, tail, width] = [[], null, 0];
+  const nodes = () => [...new Set([...(named || !edges.length ? [root] : []), ...added, ...edges.flat()])];
 
   function addNode() {
-    const piles = (input.value.match(/\d+/g) ?? []).map(Number).filter(Boolean).sort((a, b) => b - a);
-    const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].flatMap((letter, _, all) => [letter, ...all.map((next) => letter + next)]);
-    const name = named ? `(${piles.join(",") || 0})` : letters.sort((a, b) => a.length - b.length).find((one) => !nodes.includes(one));
-    if (!nodes.includes(name)) nodes.push(name);
+    if (named && !/\d/.test(input.value)) return input.focus();
+    if (!added.size) nodes().forEach((name) => added.add(name));
+    added.add(named ? `(${pilesIn(input.value).join(",") || 0})` : NAMES.find((name) => !nodes().includes(name)));
     input.value = "";
+    draw();
+  }
+
+  function removeNode() {
+    added.delete(tail);
+    change(edges.filter((edge) => !edge.includes(tail)));
+  }
+
+  function change(next) {
+    [edges, tail] = [next, null];
+    write(edges.map((edge) => edge.join("->")).join(", "));
     draw();
   }
 
   function press(name) {
     if (tail && tail !== name) {
       const rest = edges.filter(([from, to]) => from !== tail || to !== name);
-      edges = rest.length < edges.length ? rest : [...edges, [tail, name]];
-      write(edges.map((edge) => edge.join("->")).join(", "));
+      added.add(tail).add(name);
+      return change(rest.length < edges.length ? rest : [...edges, [tail, name]]);
     }
     tail = tail ? null : name;
     draw();
   }
 
   function draw() {
-    const depth = new Map(nodes.map((name) => [name, name === root ? 0 : 1]));
-    // A cycle is a wrong answer, but it must still be drawn.
-    for (const _ of nodes) for (const [from, to] of edges) depth.set(to, Math.min(Math.max(depth.get(to), depth.get(from) + 1), nodes.length));
-    const levels = [...new Set(depth.values())].sort((a, b) => a - b).map((level) => nodes.filter((name) => depth.get(name) === level));
-    const [width, height] = [ACROSS * Math.max(3, ...levels.map((level) => level.length)), DOWN * levels.length];
-    const places = new Map(levels.flatMap((level, y) => level.map((name, x) => [name, [(width * (x + 0.5)) / level.length, DOWN * (y + 0.5)]])));
-    const arrows = edges.map(([from, to]) => arrow(places.get(from), places.get(to))).join("");
-    const svg = picture(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" aria-hidden="true" fill="none" stroke="currentColor">${arrows}</svg>`);
-    frame.style.width = `${width}px`;
+    // A position stays in the row for its number of stones, so nothing jumps when an arrow is drawn.
+    const levelOf = named ? (name) => -pilesIn(name).reduce((sum, pile) => sum + pile, 0) : depths(nodes(), edges, root);
+    const { places, height } = layOut(named ? nodes().sort().reverse() : nodes(), levelOf, width);
+    const arrows = edges.map(([from, to]) => {
+      const { line, head } = arrow(from, to, places, width);
+      return `<g class="${from === tail ? "from-tail" : ""}"><path d="${line}" fill="none"/><path d="${head}"/></g>`;
+    });
+    const svg = picture(`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" aria-hidden="true">${arrows.join("")}</svg>`);
     const buttons = [...places].map(([name, [x, y]]) => {
+      const heads = edges.filter(([from]) => from === name).map(([, to]) => to);
       const node = Object.assign(button(name, () => press(name), name), { className: "node", ariaPressed: name === tail });
-      Object.assign(node.style, { left: `${x}px`, top: `${y}px` });
+      node.ariaDescription = `leads to ${heads.join(", ") || "nothing"}`;
+      Object.assign(node.style, { left: `${x}px`, top: `${y}px`, width: `${widthOf(name)}px` });
       return node;
     });
+    frame.style.height = `${height}px`;
+    remove.disabled = !tail;
     refill(frame, svg, ...buttons);
   }
 
-  const naming = named ? [element("label", {}, "Pile sizes ", onEnter(input, addNode))] : [];
+  new ResizeObserver(() => {
+    if (width === frame.clientWidth) return;
+    width = frame.clientWidth;
+    requestAnimationFrame(draw);
+  }).observe(frame);
+  const adding = row(...(named ? [onEnter(input, addNode)] : []), withIcon("plus", button("Add a node", addNode)), remove);
   return {
     help: "Add the nodes. Click one and then another to draw an arrow, or to rub it out.",
-    view: [scrolling(frame), row(...naming, button("Add a node", addNode))],
+    view: readOnly ? [frame] : [adding, frame],
+    isWhole: true,
     load(text) {
-      edges = [...text.matchAll(new RegExp(`(${NODE}) ?-> ?(${NODE})`, "g"))].map((edge) => edge.slice(1).map((name) => name.replaceAll(" ", "")));
-      nodes = [...new Set([...(named || !edges.length ? [root] : []), ...edges.flat()])];
-      tail = null;
+      const found = text ? text.split(", ").map((edge) => EDGE.exec(edge)?.slice(1)) : [];
+      [edges, tail] = [found.filter(Boolean), null];
       draw();
+      return edges.length === found.length;
     },
   };
-}
-
-/** One that skips a level bends, so as not to hide behind a node. */
-function arrow([x1, y1], [x2, y2]) {
-  const [bend, end] = [Math.abs(y2 - y1) > DOWN ? ACROSS * 0.7 : 0, y2 - Math.sign(y2 - y1) * HALF];
-  const [cx, cy] = [(x1 + x2) / 2 + bend, (y1 + end) / 2];
-  const angle = (Math.atan2(end - cy, x2 - cx) * 180) / Math.PI;
-  return `<path d="M${x1},${y1} Q${cx},${cy} ${x2},${end}"/><path d="M0,0 l-9,-4 v8z" fill="currentColor" transform="translate(${x2},${end}) rotate(${angle})"/>`;
 }

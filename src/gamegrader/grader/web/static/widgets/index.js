@@ -1,65 +1,82 @@
 // A widget writes into its answer's box the text that could have been typed, and follows what is typed there.
 // Each is the default export of its script: a function of its description, `write` and its holder.
-// It gives its `view`, a `help` line, and `load(text)`.
-import { button, element, row } from "./parts.js";
+// docs/writing-a-type.md says what it returns.
+import { bindAnswer } from "./answer.js";
+import { button, element, row, withIcon } from "./parts.js";
+import { stageOf } from "./stage.js";
+
+const CANNOT_SHOW = "That would lose some of what is typed in the box. Change the text there, or press Clear first.";
 
 export async function addWidget(holder) {
-  const about = JSON.parse(holder.dataset.widget);
+  const box = document.getElementById(holder.dataset.for);
+  const about = { ...JSON.parse(holder.dataset.widget), readOnly: box.disabled };
   const { default: makeWidget } = await import(`./${about.script ?? about.kind}.js`);
   if (!holder.isConnected) return;
-  const box = document.getElementById(holder.dataset.for);
-  // Whether the box holds what the widget wrote, and whether it is writing that now.
-  let [isOwn, isWriting] = [false, false];
-  let replaced = "";
+  const part = holder.closest(".part");
+  const words = [about.none, about.also].filter(Boolean);
+  const widget = makeWidget(about, write, holder);
+  const show = (text) => widget.load(words.includes(text) ? "" : text);
+  const answer = bindAnswer(box, part.querySelector(".reading"), { show, onChange, keepsSpelling: widget.keepsSpelling });
 
   function write(text) {
-    box.value = text;
-    isOwn = isWriting = true;
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-    isWriting = false;
-    box.scrollLeft = box.scrollWidth;
+    // One choice takes the place of another. Anything else is built on what the box holds.
+    if (about.readOnly || (!answer.isShown() && about.mode !== "one")) return queueMicrotask(refuse);
+    answer.write(text);
     if (about.submits && about.mode === "one" && text) box.form.requestSubmit();
   }
 
-  // One slip must not lose a whole proof tree.
+  function refuse() {
+    answer.load(box.dataset.plainly);
+    if (!about.readOnly) refusal.textContent = CANNOT_SHOW;
+  }
+
   function replaceWith(text) {
-    if (box.value && !words.includes(box.value)) [replaced, restore.hidden] = [box.value, false];
-    write(text);
-    widget.load(text);
+    answer.write(text);
+    show(text);
   }
 
-  function bringBack() {
-    box.value = replaced;
-    box.dispatchEvent(new Event("input", { bubbles: true }));
+  function onChange() {
+    const canUndo = answer.canUndo() || Boolean(widget.shorten && box.value && answer.isShown());
+    // A button that has the focus must not be disabled under it.
+    [undo.ariaDisabled, clear.ariaDisabled] = [!canUndo, !box.value];
+    wordButtons.forEach((one, place) => (one.ariaPressed = box.dataset.plainly === words[place]));
+    part.classList.toggle("by-widget", answer.isOwn());
+    refusal.textContent = "";
+    if (typing && !answer.isShown()) typing.open = true;
   }
 
-  const widget = makeWidget(about, write, holder);
-  const words = [about.none, about.also].filter(Boolean);
-  const restore = Object.assign(button("Bring it back", bringBack), { hidden: true });
-  const others = [...words.map((word) => button(`Answer “${word}”`, () => replaceWith(word))), button("Clear", () => replaceWith("")), restore];
-  holder.append(element("p", { className: "muted" }, widget.help), ...widget.view, row(...(widget.buttons ?? []), ...others));
+  const undo = withIcon("undo-2", button("Undo", () => (answer.canUndo() ? answer.undo() : undo.ariaDisabled === "false" && widget.shorten())));
+  const clear = withIcon("x", button("Clear", () => box.value && replaceWith("")));
+  const wordButtons = words.map((word) => button(`Answer “${word}”`, () => replaceWith(box.value === word ? "" : word)));
+  const refusal = element("p", { className: "failure", role: "alert" });
+  const tools = Object.assign(row(), { className: "row tools" });
+  const controls = element("fieldset", { disabled: about.readOnly }, ...widget.view);
+  undo.className = clear.className = "quiet";
+  if (!about.readOnly) tools.append(...(widget.buttons ?? []), ...wordButtons, undo, clear);
+  else tools.append(...wordButtons.map((one) => Object.assign(one, { disabled: true })));
+
+  holder.append(controls);
   holder.addEventListener("input", (event) => event.stopPropagation());
-  box.addEventListener("input", () => {
-    if (isWriting) return;
-    isOwn = false;
-    widget.load(box.value);
-  });
-
-  // The server reads more spellings than the widget does, and says what it read in the plainest.
-  const reading = holder.parentElement.querySelector(".reading");
-  reading.addEventListener("htmx:afterSwap", () => {
-    const plainly = reading.querySelector("p > code");
-    if (plainly && !isOwn) widget.load(plainly.textContent);
-  });
-  const served = box.value === box.defaultValue && holder.dataset.readAs;
-  widget.load(served || box.value);
-  if (box.value && !served) box.dispatchEvent(new Event("reread"));
-  if (about.svg) hideRepeated(holder);
+  const help = element("p", { className: "how-to-point" }, widget.help);
+  const underBox = part.querySelector(".under-box");
+  const typing = widget.isWhole ? foldAway(box, part) : null;
+  const isOnStage = stageOf(part)?.add(part, about, controls, tools);
+  if (isOnStage && !widget.isWhole) {
+    underBox?.prepend(help);
+    (underBox ?? box).after(tools, refusal);
+  } else {
+    if (!about.readOnly && widget.help) holder.prepend(help);
+    holder.append(tools, refusal);
+  }
+  answer.start(holder.dataset.readAs);
 }
 
-/** The statement's own copy of the board is not needed straight above the same one. */
-function hideRepeated(holder) {
-  const last = holder.closest("section").querySelector(".statement > figure:last-child");
-  const isFirstPart = !holder.closest(".part")?.previousElementSibling?.matches(".part");
-  if (last && isFirstPart && last.querySelector("svg").ariaLabel === holder.querySelector("svg").ariaLabel) last.hidden = true;
+/** Where the widget does the whole job, the box is there only for those who ask for it. */
+function foldAway(box, part) {
+  const isInUse = document.activeElement === box;
+  const typing = element("details", { className: "typing", open: isInUse }, element("summary", {}, box.disabled ? "As text" : "Type it instead"));
+  box.before(typing);
+  typing.append(box, ...part.querySelectorAll(".how-to-type"));
+  if (isInUse) box.focus();
+  return typing;
 }

@@ -1,6 +1,6 @@
 // A tree of moves, built by playing its lines. A node is a Map from each move to the node after it.
-import { board, stones } from "./board.js";
-import { button, element, refill, row } from "./parts.js";
+import { board, stones, turnAfter } from "./board.js";
+import { button, element, oneStop, withIcon } from "./parts.js";
 
 export const OTHERS = "*";
 
@@ -8,11 +8,11 @@ export const OTHERS = "*";
 export default function moves(about, write, holder, rules = {}) {
   const { look = (line) => stones(line, about.first), isTaken = (name, line) => look(line)(name) } = rules;
   const figure = board(about, (name) => isTaken(name, line) || play(name));
-  const said = element("p", { role: "status" });
-  const onward = row();
+  const said = element("p", { className: "unseen", role: "status" });
+  const outline = element("div", { className: "lines", role: "group", ariaLabel: "Your tree. Use the arrow keys." });
   let root = new Map();
   let line = [];
-  const at = (path) => path.reduce((node, move) => node.get(move), root);
+  const at = (path) => path.reduce((node, move) => node?.get(move), root);
 
   function play(move) {
     if (!at(line).has(move)) {
@@ -29,27 +29,53 @@ export default function moves(about, write, holder, rules = {}) {
     show(line.slice(0, -1));
   }
 
+  /** No real button, so that a closed question's tree can still be read through. */
+  function step(path) {
+    const [move = "start"] = path.slice(-1);
+    const made = element("span", { role: "button", ariaLabel: path.length ? `Go to ${path.join(" ")}` : "Go to the start", onclick: () => show(path) }, move);
+    made.onkeydown = (event) => {
+      if (!["Enter", " "].includes(event.key)) return;
+      event.preventDefault();
+      show(path);
+    };
+    made.ariaCurrent = `${path}` === `${line}` ? "true" : null;
+    if (path.length) made.dataset.colour = turnAfter(path.slice(1), about.first);
+    return made;
+  }
+
+  /** A line runs on until it branches. */
+  function branch(path) {
+    const next = [...at(path).keys()].map((move) => branch([...path, move]));
+    return [step(path), ...(next.length > 1 ? [element("ul", {}, ...next.map((one) => element("li", {}, ...one)))] : next.flat())];
+  }
+
   function show(path) {
+    const hadFocus = outline.contains(document.activeElement);
     line = path;
-    figure.paint(look(line));
+    figure.paint(look(line), turnAfter(line, about.first));
     said.textContent = line.length ? `This line: ${line.join(" ")}` : "At the start.";
-    const known = [...at(line).keys()].map((move) => button(move, () => play(move), `Follow ${move}`));
-    refill(onward, ...(known.length ? ["From here you have:", ...known] : []));
+    outline.replaceChildren(...branch([]));
+    const [steps, current] = [[...outline.querySelectorAll("[role=button]")], outline.querySelector("[aria-current]")];
+    oneStop(steps);
+    [steps[0].tabIndex, current.tabIndex] = [-1, 0];
+    outline.scrollTop = current.offsetTop - outline.clientHeight / 2;
+    if (hadFocus) current.focus({ preventScroll: true });
   }
 
   return {
-    help: "Play a line to its end. Then go back, and play the next.",
-    view: [figure.view, said, onward],
+    help: "Play a line to its end on the board. Then go back, or click a move here, and play the next.",
+    view: [figure.view, outline, said],
+    isWhole: true,
     buttons: [
+      withIcon("chevron-left", button("Back", () => show(line.slice(0, -1)))),
       ...about.words.map((word) => button(word, () => play(word))),
       button("Every other reply", () => play(OTHERS)),
-      button("Back", () => show(line.slice(0, -1))),
-      button("To the start", () => show([])),
-      button("Remove this move", remove),
+      withIcon("trash-2", button("Remove this move", remove)),
     ],
     load(typed) {
       root = read(typed);
-      show([]);
+      show(line.filter((_, place) => at(line.slice(0, place + 1))));
+      return text(root).replaceAll(" ", "") === typed.replaceAll(" ", "");
     },
   };
 }

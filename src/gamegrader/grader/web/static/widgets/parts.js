@@ -12,6 +12,19 @@ export function button(text, act, label) {
   return made;
 }
 
+/** The icons are named in widgets.css. */
+export function withIcon(name, made) {
+  made.dataset.icon = name;
+  return made;
+}
+
+export const iconButton = (name, label, act) => Object.assign(withIcon(name, button("", act, label)), { title: label });
+
+export function textField(label, properties = {}) {
+  const plain = { type: "text", ariaLabel: label, autocomplete: "off", autocapitalize: "off", spellcheck: false };
+  return element("input", { ...plain, ...properties });
+}
+
 /** Adds a style sheet that is beside the widget's script, and resolves once it has loaded or failed to. */
 export function styleSheet(name) {
   const href = new URL(name, import.meta.url);
@@ -23,9 +36,13 @@ export const row = (...children) => element("div", { className: "row" }, ...chil
 /** A board too wide for a phone keeps its cells large enough to touch. */
 export function scrolling(frame) {
   const pane = element("div", { className: "scroll" }, frame);
-  const hint = element("p", { className: "muted", hidden: true }, "Scroll sideways for the rest.");
-  new ResizeObserver(() => (hint.hidden = pane.scrollWidth <= pane.clientWidth + 8)).observe(pane);
-  return element("div", {}, pane, hint);
+  const hint = element("p", { className: "scroll-hint", hidden: true }, "Scroll sideways for the rest.");
+  new ResizeObserver(() => {
+    hint.hidden = pane.scrollWidth <= pane.clientWidth + 8;
+    // On a closed question it holds nothing else that the keyboard can reach.
+    if (pane.scrollWidth > pane.clientWidth && !pane.querySelector(":enabled")) pane.tabIndex = 0;
+  }).observe(pane);
+  return element("div", { className: "pane" }, pane, hint);
 }
 
 /** Only for SVG that the server drew. */
@@ -43,6 +60,24 @@ export function onEnter(input, act) {
   return input;
 }
 
+/** Enter goes on to the next of these fields. */
+export function inTurn(fields) {
+  fields.forEach((field, place) => onEnter(field, () => fields[place + 1]?.focus()));
+}
+
+/** Makes some buttons one stop for Tab. `towards(place, key)` gives the place that an arrow key leads to. */
+export function oneStop(buttons, towards = (place, key) => place + (["ArrowLeft", "ArrowUp"].includes(key) ? -1 : 1)) {
+  buttons.forEach((one, place) => {
+    one.tabIndex = place ? -1 : 0;
+    one.addEventListener("focus", () => buttons.forEach((other) => (other.tabIndex = other === one ? 0 : -1)));
+    one.addEventListener("keydown", (event) => {
+      if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      buttons[towards(place, event.key)]?.focus();
+    });
+  });
+}
+
 /** Redraws, and keeps the focus on the button that has the same label. */
 export function refill(container, ...children) {
   const label = container.contains(document.activeElement) && document.activeElement.ariaLabel;
@@ -56,3 +91,6 @@ export function namesIn(text, known) {
   const byCase = new Map(known.map((name) => [name.toLowerCase(), name]));
   return (text.toLowerCase().match(/[a-z]*\d+|[a-z]+/g) ?? []).map((word) => byCase.get(word)).filter(Boolean);
 }
+
+/** Whether a text has nothing in it but these names, in order, and what usually goes between them. */
+export const hasOnly = (text, names) => text.replace(/->|[\s,(){}#]/g, "").toLowerCase() === names.join("").toLowerCase();

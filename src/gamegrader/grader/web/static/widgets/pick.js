@@ -1,15 +1,16 @@
 // One spot, a set of them, or a sequence. Words such as “pass” are picked in the same way.
-import { board, stones } from "./board.js";
-import { button, namesIn } from "./parts.js";
+import { board, stones, turnAfter } from "./board.js";
+import { button, element, hasOnly, namesIn, oneStop } from "./parts.js";
 
 const HELP = { one: "Click your answer.", set: "Click each one, and again to take it out.", list: "Click them in order." };
 
 export default function pick(about, write) {
-  const { mode, words = [], typed = {}, covers = {}, joiner = ", " } = about;
-  const figure = about.svg && board(about, press);
+  const { mode, words = [], typed = {}, covers = {}, played = [], tags = {}, joiner = ", " } = about;
+  const figure = about.svg && board(about, (name) => played.includes(name) || press(name));
   const buttons = words.map((word) => button(word, () => press(word)));
   const known = [...(figure ? figure.names : []).filter((name) => !covers[name]), ...words];
   const isPicked = (name) => (covers[name] ?? [name]).every((one) => picked.includes(one));
+  const sign = about.sign ?? (["x", "o"].includes(about.first) ? about.first.toUpperCase() : "✓");
   let picked = [];
 
   function press(name) {
@@ -23,23 +24,28 @@ export default function pick(about, write) {
 
   function look(name) {
     const place = picked.indexOf(name) + 1;
+    if (played.includes(name)) return { ...stones(played, about.first)(name), tag: tags[name] };
     if (!isPicked(name)) return null;
     if (mode === "list") return { kind: "picked", text: `${place}`, says: `number ${place}` };
-    return { kind: "picked", text: about.sign ?? "✓", says: about.sign ? "cut" : "picked" };
+    return about.sign ? { kind: "cut", text: sign, says: "cut" } : { kind: "picked", text: sign, says: "picked" };
   }
 
   function paint() {
-    if (figure) figure.paint(about.alternates ? stones(picked, about.first) : look);
+    if (figure && about.alternates) figure.paint(stones(picked, about.first), turnAfter(picked, about.first));
+    else if (figure) figure.paint(look);
     buttons.forEach((one, place) => (one.ariaPressed = isPicked(words[place])));
   }
 
+  if (!figure) oneStop(buttons);
   return {
     help: about.covers ? "Click a node to cut it off, with all the leaves below it." : HELP[mode],
-    view: figure ? [figure.view] : [],
-    buttons,
+    view: [figure ? figure.view : element("div", { className: "row chips" }, ...buttons)],
+    buttons: figure ? buttons : [],
+    isWhole: !figure,
     load(text) {
       picked = namesIn(text, known);
       paint();
+      return hasOnly(text, picked);
     },
   };
 }
