@@ -86,7 +86,7 @@ def test_chomp_conforms_and_is_answered_and_played_by_clicking(site_packages, pa
     with served() as (url, _):
         enter(page, url, ZOE)
         page.goto(f"{url}/courses/games/practice")
-        picture = page.get_by_role("button", name="chomp.winning-bite").locator("img")
+        picture = page.locator("[value='chomp.winning-bite'] img")
         expect(picture).to_have_js_property("naturalWidth", 295)
         audit(page, "chomp-gallery")
 
@@ -104,15 +104,16 @@ def test_chomp_conforms_and_is_answered_and_played_by_clicking(site_packages, pa
 
         run("assignment", "publish", "games", CHOMP / "chomp.toml")
         (key,) = rows(run("assignment", "key", "games", "chomp"))
-        page.goto(f"{url}/courses/games/assignments/chomp")
-        expect(page.locator("#q-square").get_by_role("img", name="rows of 3, 3, 3")).to_be_visible()
+        page.goto(f"{url}/courses/games/assignments/chomp/questions/square")
+        expect(page.get_by_role("img", name="rows of 3, 3, 3")).to_be_visible()
+        page.goto(f"{url}/courses/games/assignments/chomp/questions/bar")
         page.locator("#answer-bar--count").fill(key["bar.count"])
         page.get_by_role("button", name=key["bar.bite"], exact=True).click()
         expect(page.locator("#answer-bar--bite")).to_have_value(key["bar.bite"])
         bitten = page.get_by_role("button", name=f"{key['bar.bite']}, eaten")
         expect(bitten).to_have_css("background-color", "rgb(91, 58, 30)")
         page.locator("#q-bar").get_by_role("button", name="Submit").click()
-        expect(page.locator("#q-bar .verdict.correct")).to_have_count(2)
+        expect(page.locator("#q-bar .verdict.good")).to_have_count(2)
         expect(bitten).to_be_visible()
         audit(page, "chomp-question")
     assert [row["chomp"] for row in rows(run("grades", "export", "games"))] == ["5"]

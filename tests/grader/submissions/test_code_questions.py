@@ -15,7 +15,7 @@ from tests.grader.harness.doors import QUIZ, ZOE, exported, run
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 
-PAGE = "/courses/games/assignments/quiz"
+PAGE = "/courses/games/assignments/quiz/questions/grundy"
 QUESTION = {"id": "grundy", "problem": "general.code", "points": 4, "instance": GRUNDY}
 FILE = tomlkit.dumps({"slug": "quiz", "title": "Code", "attempts": 3, "question": [QUESTION]})
 STARTER, RIGHT = GRUNDY["starter"].strip(), GRUNDY["answer"].strip()
@@ -36,12 +36,12 @@ def test_without_scripts_a_program_is_typed_or_uploaded(asked):
 
     def submit(text, upload=b"", name=""):
         fields = {"answer.code": text, "program.code": (io.BytesIO(upload), name)}
-        response = post(student, PAGE, f"{PAGE}/questions/grundy", **fields)
+        response = post(student, PAGE, **fields)
         asked.work()
         return response.status_code, asked.part("grundy", "code")["attempts_left"]
 
     assert box(student) == STARTER == asked.part("grundy", "code")["starter"]
-    assert submit(STARTER.replace("\n", "\r\n")) == (303, 3)
+    assert submit(STARTER.replace("\n", "\r\n")) == (422, 3)
     assert submit(STARTER, b"\xff\xfe\0", "photo.py") == submit(STARTER, b"#" * 90_000, "big.py") == (422, 3)
     assert submit("def grundy(pile, moves):\r\n    return moves[pile]") == (303, 2)
     assert "IndexError: tuple index out of range" in student.get(PAGE).text
@@ -94,7 +94,8 @@ def test_a_student_writes_a_program_in_the_editor(asked, page, tmp_path):
         submit, reading = page.get_by_role("button", name="Submit"), page.locator(".reading")
         expect(page.locator(".editor .cm-content")).to_contain_text("def grundy(pile, moves):")
         submit.click()
-        expect(verdict).to_contain_text(re.compile("still the starter code.*3 attempts left", re.S))
+        expect(page.locator(".failure")).to_contain_text("no answer yet")
+        expect(verdict).to_contain_text("3 attempts left")
         audit(page, "code-starter")
 
         editor.click()

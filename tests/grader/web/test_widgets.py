@@ -2,6 +2,8 @@
 
 import json
 import re
+from contextlib import contextmanager
+from datetime import datetime
 from itertools import product
 
 import pytest
@@ -158,155 +160,251 @@ POINTERS = {
 }
 
 
-def assignment(problems):
+def assignment(problems, **settings):
     questions = [
         {
-            "id": p.name.replace(".", "-"),
+            "id": f"q{number}",
             "problem": p.name,
             "points": 1,
             "instance": json.loads(p.model_dump_json(exclude_none=True).replace("null", '"?"')),
         }
-        for p in problems
+        for number, p in enumerate(problems)
     ]
-    return tomlkit.dumps({"slug": "quiz", "title": "A quiz", "question": questions})
+    return tomlkit.dumps({"slug": "quiz", "title": "A quiz", **settings, "question": questions})
 
 
-@pytest.mark.parametrize("families", FAMILIES, ids=lambda names: names.split()[0])
-def test_each_type_is_answered_by_pointing(empty, page, families):
+def written(name, **given):
+    return registry.problem_type(name)(**given)
+
+
+@contextmanager
+def answering(games, page, *problems, **settings):
+    """Gives a function that opens the page of a problem, by its place."""
     run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
-    kinds = [kind for kind in registry.built_in() if kind.name.partition(".")[0] in families.split()]
-    assert empty.publish(assignment(Sampler(kind).draw(0) for kind in kinds))["status"] == "done"
-    (key,), errors, pointed = rows(run("assignment", "key", "games", "quiz").stdout), watch(page), []
-    with hosted(empty) as url:
+    assert games.publish(assignment(problems, **settings))["status"] == "done"
+    errors = watch(page)
+    with hosted(games) as url:
         enter(page, url, ZOE)
-        page.goto(f"{url}/courses/games/assignments/quiz")
-        for widget in page.locator(".widget").all():
-            about, name = (
-                json.loads(widget.get_attribute("data-widget")),
-                widget.get_attribute("data-for")[7:],
-            )
-            answer = key[name.replace("--", ".")]
-            if answer == about.get("none"):
-                press(widget, f"Answer “{answer}”")
-            else:
-                POINTERS[about["kind"]](widget, about, answer)
-            expect(page.locator(f"#reading-{name}")).to_contain_text("Read as")
-            pointed.append(name)
-        for question in dict.fromkeys(name.partition("--")[0] for name in pointed):
-            page.locator(f"#q-{question}").get_by_role("button", name="Submit").click()
-            expect(page.locator(f"#receipt-{question}")).to_contain_text("Receipt")
-        expect(page.get_by_text("Marking…")).to_have_count(0)
-        audit(page, f"types-{families.split()[0]}")
-    seen = empty.get("ta", f"/api/v1/courses/games/assignments/quiz?student={ZOE}")["questions"]
-    verdicts = {
-        f"{q['id']}--{part['name']}": part["answer"]["status"]
-        for q in seen
-        for part in q["parts"]
-        if part["answer"]
-    }
-    assert verdicts == dict.fromkeys(pointed, "correct") and errors == []
-
-
-def test_odd_instances_and_typing_between_clicks(empty, browser):
-    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
-    instances = {
-        "impartial.winning-move": {"rule": "equal-split", "heaps": [12, 5]},
-        "go.proof-tree": {"rows": 2, "cols": 2, "moves": ["a1", "b1"]},
-        "hex.proof-tree": {"size": 3},
-        "hex.andor-build": {"size": 3, "player": "black"},
-        "nim.winning-moves": {"piles": [3, 5, 7]},
-        "pns.numbers": {"tree": [[None, None], [None]]},
-    }
-    empty.publish(assignment(registry.problem_type(name)(**given) for name, given in instances.items()))
-    context = browser.new_context()
-    errors = watch(page := context.new_page())
-
-    def part(name):
-        return page.locator(f".widget[data-for='answer-{name}']"), page.locator(f"#answer-{name}")
-
-    with hosted(empty) as url:
-        enter(page, url, ZOE)
-        page.goto(address := f"{url}/courses/games/assignments/quiz")
-        (other := context.new_page()).goto(address)
-        page.bring_to_front()
-        widget, box = part("impartial-winning-move--move")
-        piles(widget, {"sizes": [12, 5]}, "12->4+4+4")
-        expect(box).to_have_value("12->4+4+4")
-
-        # White takes two stones, and Black plays where one stood. A second click on a stone is no move.
-        widget, box = part("go-proof-tree--lower")
-        for name in ("a2", "a2", "b2", "a1"):
-            press(widget, name)
-        expect(box).to_have_value("a2 b2 a1")
-        shown = widget.locator(".spot").evaluate_all("all => all.map(spot => spot.ariaLabel)")
-        assert shown == ["a1, black, move 3", "b1, white", "a2", "b2, white, move 2"]
-
-        widget, box = part("hex-andor-build--strategy")
-        box.fill("b2 and (a3 or")
-        press(widget, "b3")
-        expect(box).to_have_value("b2 & (a3 | b3")
-        box.press_sequentially("x")
-        box.press("Backspace")
-        press(widget, ")")
-        expect(box).to_have_value("b2 & (a3 | b3)")
-
-        widget, box = part("pns-numbers--after_win")
-        box.fill("leaf 3: C=(2,1)")
-        labels(widget, {}, "A=(1,2)")
-        expect(box).to_have_value("leaf 3: C=(2,1), A=(1,2)")
-
-        # Spellings that only the server reads: one submitted, and one a draft that another tab must leave.
-        part("hex-proof-tree--tree")[1].fill("b2\n  a3 b3\n  b3 a3")
-        page.locator("#q-hex-proof-tree").get_by_role("button", name="Submit").click()
-        expect(page.locator("#receipt-hex-proof-tree")).to_contain_text("Receipt")
-        part("nim-winning-moves--moves")[1].fill("take 1 from 3")
-        other.locator("#answer-nim-winning-moves--nimsum").fill("1")
-        page.reload()
-        widget, box = part("hex-proof-tree--tree")
-        for name in ("b2", "c1", "Answer “none”", "Clear", "Bring it back"):
-            press(widget, name)
-        expect(box).to_have_value("b2 (a3 b3, b3 a3, c1)")
-        widget, box = part("nim-winning-moves--moves")
-        expect(widget).to_contain_text("3->2")
-        piles(widget, {"sizes": [3, 5, 7]}, "5->4")
-        expect(box).to_have_value("3->2, 5->4")
-        expect(part("nim-winning-moves--nimsum")[1]).to_have_value("1")
+        yield lambda number: page.goto(f"{url}{QUESTIONS}/q{number}")
     assert errors == []
 
 
-def test_lines_to_order_keep_their_mathematics_and_paragraphs(empty, page):
-    run("roster", "import", "games", "-", input=f"student_id\n{ZOE}")
-    kind = registry.problem_type("general.order-lines")
-    lines = ["Let $x^2$ be *even*.", "So:\n\n$$x = 2k$$\n\nand we are done.", "<b>Bold</b> is text."]
-    given = {"text": "**A.** is not a line.", "lines": lines}
-    code = kind(**given | {"lines": ["if x:", "    y = 2*a*b"], "code": True})
-    questions = tomlkit.loads(assignment([kind(**given), code]))
-    questions["question"][1]["id"] = "code"
-    assert empty.publish(tomlkit.dumps(questions))["status"] == "done"
-    with hosted(empty) as url:
-        enter(page, url, ZOE)
-        page.goto(f"{url}/courses/games/assignments/quiz")
-        items = page.locator("#q-general-order-lines .ordered > li")
-        expect(items.filter(has_text="Let").locator("math, em")).to_have_count(2)
-        expect(items.filter(has_text="So:")).to_contain_text("and we are done.")
-        expect(items.filter(has_text="<b>Bold</b> is text.")).to_have_count(1)
-        expect(items.filter(has_text=re.compile(r"\$|not a line"))).to_have_count(0)
-        expect(page.locator("#q-code .ordered")).to_contain_text("y = 2*a*b")
-        audit(page, "lines-to-order")
+def submit(page):
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator("#receipt")).to_contain_text("Receipt")
+
+
+def one_for_each_notation(families):
+    """Problems, each with those of its parts that have a widget which no earlier part has."""
+    seen = set()
+    for kind in registry.built_in():
+        if kind.name.partition(".")[0] in families.split():
+            problem, new = Sampler(kind).draw(0), []
+            for name, widget in widgets.of(problem, problem.weights).items():
+                notation = problem.ask(name).notation
+                if widget and not notation.choices and (key := (type(notation), *widget)) not in seen:
+                    seen.add(key)
+                    new.append(name)
+            if new:
+                yield problem, new
+
+
+@pytest.mark.parametrize("families", FAMILIES, ids=lambda names: names.split()[0])
+def test_each_notation_is_answered_by_pointing(empty, page, families):
+    chosen, audited = dict(enumerate(one_for_each_notation(families))), set()
+    with answering(empty, page, *(problem for problem, _ in chosen.values())) as open_question:
+        (key,) = rows(run("assignment", "key", "games", "quiz").stdout)
+        for number, (problem, parts) in chosen.items():
+            open_question(number)
+            kinds = set()
+            for name in parts:
+                (part := Part(page, name)).point(key[f"q{number}.{name}"])
+                kinds.add(part.about["kind"])
+            submit(page)
+            if kinds - audited:
+                audit(page, problem.name)
+            audited |= kinds
+        expect(page.get_by_text("Marking…")).to_have_count(0)
+    seen = empty.get("ta", f"/api/v1/courses/games/assignments/quiz?student={ZOE}")["questions"]
+    verdicts = [{p["name"]: p["answer"]["status"] for p in q["parts"] if p["answer"]} for q in seen]
+    assert verdicts == [dict.fromkeys(parts, "correct") for _, parts in chosen.values()]
+
+
+def test_odd_instances_and_typing_between_clicks(empty, page):
+    problems = (
+        written("impartial.winning-move", rule="equal-split", heaps=[12, 5]),
+        written("go.proof-tree", rows=2, cols=2, moves=["a1", "b1"]),
+        written("hex.andor-build", size=3, player="black"),
+        written("pns.numbers", tree=[[None, None], [None]]),
+        written("hex.proof-tree", size=3),
+        written("nim.winning-moves", piles=[3, 5, 7]),
+        written("matrix.solve", matrix=[[2, -1], [1, 3]]),
+    )
+    with answering(empty, page, *problems) as open_question:
+        open_question(0)
+        (part := Part(page, "move")).point("12->4+4+4")
+        expect(part.box).to_have_value("12->4+4+4")
+
+        # White takes two stones, and Black plays where one stood. A second click on a stone is no move.
+        open_question(1)
+        (part := Part(page, "lower")).press("a2", "a2", "b2", "a1")
+        expect(part.box).to_have_value("a2 b2 a1")
+        shown = page.locator(".spot").evaluate_all("all => all.map(spot => spot.ariaLabel)")
+        assert shown == ["a1, black, move 3", "b1, white", "a2", "b2, white, move 2"]
+
+        open_question(2)
+        (part := Part(page, "strategy")).type("b2 and (a3 or")
+        part.press("b3")
+        expect(part.box).to_have_value("b2 & (a3 | b3")
+        part.box.press_sequentially("x")
+        part.box.press("Backspace")
+        part.press(")")
+        expect(part.box).to_have_value("b2 & (a3 | b3)")
+
+        open_question(3)
+        (part := Part(page, "after_win")).type("leaf 3: C=(2,1)")
+        part.point("A=(1,2)")
+        expect(part.box).to_have_value("leaf 3: A=(1,2), C=(2,1)")
+
+        # Spellings that only the server reads: one that was submitted, and two that are being typed.
+        open_question(4)
+        Part(page, "tree").type("b2\n  a3 b3\n  b3 a3")
+        submit(page)
+        page.reload()
+        (part := Part(page, "tree")).press("b2", "c1", "Answer “none”", "Clear", "Undo", "Undo")
+        expect(part.box).to_have_value("b2 (a3 b3, b3 a3, c1)")
+
+        open_question(5)
+        (part := Part(page, "moves")).type("take 1 from 3")
+        expect(part.field("Left of the pile of 3")).to_have_value("2")
+        part.point("5->4")
+        expect(part.box).to_have_value("3->2, 5->4")
+
+        open_question(6)
+        (part := Part(page, "row")).type("row 2: 1/3, row 1: 2/3")
+        expect(part.field("Probability of row 1")).to_have_value("2/3")
+
+        # What a widget cannot show, it does not write over.
+        part.type("2/3 or so of the top")
+        part.field("Probability of row 2").fill("1")
+        expect(part.own.get_by_role("alert")).to_contain_text("would lose")
+        expect(part.box).to_have_value("2/3 or so of the top")
+        part.press("Clear")
+        part.field("Probability of row 2").fill("1")
+        expect(part.box).to_have_value("(_, 1)")
+        expect(part.own).to_contain_text("1 still to fill in")
+
+
+def test_one_board_serves_each_part_and_plays_the_refutation(empty, page, clock):
+    book = Sampler(registry.problem_type("hex.follow-strategy")).draw(0)
+    position = written("hex.winning-moves", size=3)
+    with answering(empty, page, book, position, due=datetime(2030, 1, 1, 1)) as open_question:
+        open_question(0)
+        replies = Part(page, "replies")
+        first, second, *_ = book.moves
+        free = [name for name in book.figure().spots() if name not in book.moves]
+        replies.press(free[0])
+        expect(page.get_by_role("button", name=f"{second}, move 3")).to_be_visible()
+        # A finish starts from the student's own reply, and its clicks leave the replies alone.
+        (finish := Part(page, "quickest")).press(free[0], first, free[1])
+        expect(page.get_by_role("button", name=f"{free[0]}, black")).to_be_visible()
+        assert (replies.box.input_value(), finish.box.input_value()) == (free[0], free[1])
+        expect(page.locator(".has-board > h2")).to_have_text("Quickest ending")
+        expect(page.locator("svg[data-kind]")).to_have_count(1)
+
+        page.set_viewport_size({"width": 360, "height": 700})
+        page.get_by_role("button", name="Submit").scroll_into_view_if_needed()
+        expect(page.locator(".scene")).to_be_in_viewport(ratio=1)
+
+        open_question(1)
+        part = Part(page, "moves")
+        page.get_by_role("button", name="a1").focus()
+        for key in ("ArrowDown", "ArrowUp", "ArrowRight", "ArrowLeft", "Space"):
+            page.keyboard.press(key)
+        submit(page)
+        expect(page.locator(".stage")).to_contain_text("Move 2 of 2")
+        expect(page.locator("svg[data-kind]")).to_have_count(1)
+        audit(page, "refutation")
+        page.locator(".scene svg").click()
+        part.press("b2")
+        expect(part.box).to_have_value("a1, b2")
+
+        # Once it is closed, the board shows what was submitted and takes no clicks.
+        clock("2030-01-01 02:00")
+        page.reload()
+        expect(page.get_by_role("button", name="a1, picked")).to_be_disabled()
+        expect(page.locator(".question")).not_to_contain_text(re.compile("Type |Click |Clear"))
+        page.get_by_role("button", name="Play it on the board").first.click()
+        expect(page.locator(".stage")).to_contain_text("Move 1 of 2: a1")
+        audit(page, "closed")
+
+
+def test_choices_and_lines_keep_their_mathematics_and_are_shown_once(empty, page):
+    texts = ["Let $x^2$ be *even*.", "So:\n\n$$x = 2k$$\n\nand we are done.", "<b>Bold</b> is text."]
+    question = {"text": "**A.** is not a line.", "choices": texts, "shuffle": False}
+    problems = (
+        written("general.order-lines", text=question["text"], lines=texts),
+        written("general.choice", **question, answer="B"),
+        written("general.choice", **question, answer="A C", multiple=True),
+        written("general.order-lines", text="Order.", lines=["if x:", "    y = 2*a*b"], code=True),
+        written("general.choice", text="?", choices=["One", "Two\n\n**B.** too"], answer="B", shuffle=False),
+        written("general.essay", text="Why?"),
+    )
+    with answering(empty, page, *problems) as open_question:
+        for number in range(3):
+            open_question(number)
+            items = page.locator(".part .words")
+            expect(items.filter(has_text="Let").locator("math, em")).to_have_count(2)
+            expect(items.filter(has_text="So:")).to_contain_text("and we are done.")
+            expect(items.filter(has_text="<b>Bold</b> is text.")).to_have_count(1)
+            expect(page.locator(".statement")).to_have_text("A. is not a line.")
+        Part(page, "answer").point("A, C")
+        submit(page)
+        expect(page.locator(".verdict")).to_contain_text("Correct")
+        audit(page, "choices")
+
+        open_question(1)
+        page.get_by_text("and we are done.").click()
+        submit(page)
+        expect(page.locator(".verdict")).to_contain_text("Correct")
+
+        open_question(3)
+        expect(page.locator(".ordered").first).to_contain_text("y = 2*a*b")
+        expect(page.locator(".statement")).to_have_text("Order.")
+
+        # Where the choices cannot be told apart, they stay as they were written.
+        open_question(4)
+        expect(page.locator(".statement")).to_contain_text("One")
+
+        open_question(5)
+        page.get_by_role("textbox").fill("Since $2^n$ grows.")
+        expect(page.locator(".preview msup")).to_be_visible()
 
 
 def test_what_a_widget_is_told_of_odd_instances(mode):
     def told(name, part, **given):
-        return widgets.of(registry.problem_type(name)(**given), [part])[part]
+        return widgets.of(written(name, **given), [part])[part]
 
     assert told("nim.winning-moves", "moves", piles=[2**60 + 1, 3]) is None
     assert told("tiles.solve", "moves", board=[[1, 2], [3, 0]])["also"] == "already solved"
     assert told("hex.fastest-win", "line", size=3, player="black")["none"] == "none"
+    assert told("general.short", "answer", text="?", answer="a, b", shape="list", length=2) is None
     given = {"text": "Order them.", "lines": ["if x:\n  a", "if x:\n  b"], "code": True}
     assert [text[-1] for text in told("general.order-lines", "order", **given)["code"].values()] == ["a", "b"]
 
 
-def test_every_kind_of_widget_is_used_by_some_type(mode):
-    problems = (Sampler(kind).draw(0) for kind in registry.built_in())
-    described = [widget for problem in problems for widget in widgets.of(problem, problem.weights).values()]
-    assert {widget["kind"] for widget in described if widget} == set(POINTERS)
+def test_every_kind_of_widget_is_used_and_an_empty_field_is_never_read(mode):
+    kinds = set()
+    for problem in (Sampler(kind).draw(0) for kind in registry.built_in()):
+        for name, widget in widgets.of(problem, problem.weights).items():
+            kinds.add(widget and widget["kind"])
+            if not widget or widget["kind"] not in ("fields", "matrix"):
+                continue
+            # A field that holds two entries must not make up for an empty one.
+            opening, *after = widget["around"]
+            value = (widget.get("choices") or ["1"])[0]
+            for first, blank in product((value, f"{value},{value}"), (1, len(after) - 1)):
+                values = [first, *("_" if at == blank else value for at in range(1, len(after)))]
+                text = opening + "".join(map(str.__add__, values, after))
+                assert marking.read(problem, name, text).status == "unreadable", text
+    assert kinds == {*POINTERS, None}

@@ -33,7 +33,7 @@ class _Of(Generic[Value]):
 
     @property
     def _fits_in_fields(self) -> bool:
-        """An empty field is written as `?`, which must not be read as an entry."""
+        """An empty field is written as `_`, which must not be read as an entry."""
         return isinstance(self.item, Numeric) or bool(self.item.choices)
 
 

@@ -12,6 +12,7 @@ from gamegrader.generators.plugins import by_name, load_plugins
 
 # In a drawing's units. A tree has fields on its nodes, and so cannot be shrunk as a board can.
 _WIDEST_BOARD_BESIDE, _WIDEST_TREE_BESIDE = 18, 12
+_LOWEST_BESIDE = 2.5
 
 
 class Widgets(dict[str, Widget | None]):
@@ -30,7 +31,8 @@ class Widgets(dict[str, Widget | None]):
         # Among an instructor's own words, a figure may be a mere illustration, or one of the choices.
         self.stage = to_html([shared]) if shared and (self.is_pinned or not problem.word_fields) else ""
         """The HTML of the block of the statement that the parts share."""
-        self.is_wide = isinstance(shared, Figure) and _is_wide(shared)
+        self.is_split = bool(self.stage) and (not isinstance(shared, Figure) or self._goes_beside(shared))
+        """Whether a wide screen has the stage beside the parts."""
         self.short = {
             name
             for name, notation in notations.items()
@@ -38,14 +40,14 @@ class Widgets(dict[str, Widget | None]):
         }
         """The parts whose answer is one number."""
 
+    def _goes_beside(self, figure: Figure) -> bool:
+        drawing = figure.drawing()
+        widest = _WIDEST_TREE_BESIDE if drawing.keeps_size else _WIDEST_BOARD_BESIDE
+        return drawing.width <= widest and (self.is_pinned or drawing.height >= _LOWEST_BESIDE)
+
 
 def of(problem: Problem, parts: Iterable[str]) -> Widgets:
     return Widgets(problem, parts)
-
-
-def _is_wide(figure: Figure) -> bool:
-    drawing = figure.drawing()
-    return drawing.width > (_WIDEST_TREE_BESIDE if drawing.keeps_size else _WIDEST_BOARD_BESIDE)
 
 
 @cache

@@ -152,5 +152,5 @@ class Update(Notation[tuple[str | None, dict[str, Pair]]]):
         return rng.choice(self.leaves), {node: ProofPair().guess(rng) for node in self.inner[:2]}
 
     def widget(self, statement: Document) -> Widget | None:
-        advice = "Type the new pair above your leaf, and above each node that changes, as in 2, inf."
+        advice = "Give the new pair above your leaf, and above each node that changes, as in “2, inf”."
         return figure_widget("labels", first_figure(statement), help=advice, **_PAIRS)

@@ -28,5 +28,5 @@ export default function matrix({ sides, around, readOnly }, write, holder) {
   for (const { view } of controls) view.onfocus = view.onblur = () => part.classList.toggle("has-board", document.activeElement === view);
 
   const where = sides.map((side) => (side === "row" ? "beside each row" : "under each column")).join(" and ");
-  return { help: `Give a probability ${where} of the matrix, or type the answer here.`, view: [text.unfinished], load: text.load };
+  return { help: `Give a probability ${where} of the matrix.`, view: [text.unfinished], load: text.load };
 }

@@ -1,5 +1,7 @@
 // Keeps a widget and its answer's box in step. The box is the truth.
 
+const entriesOf = (text) => text.split(/[,;] |\n/).map((entry) => entry.replace(/[\s()]/g, "")).sort().join();
+
 /** `show(text)` returns false if it cannot show all that the text says. `onChange` follows every change. */
 export function bindAnswer(box, reading, { show, onChange, keepsSpelling }) {
   const history = [];
@@ -53,7 +55,9 @@ export function bindAnswer(box, reading, { show, onChange, keepsSpelling }) {
   reading?.addEventListener("htmx:afterSwap", ({ detail }) => {
     const isCurrent = detail.requestConfig.formData.get(box.name)?.replaceAll("\r\n", "\n") === box.value;
     const plainly = isCurrent && reading.querySelector("p > code")?.textContent;
-    reading.classList.toggle("echo", plainly === box.value);
+    // It need not repeat what a widget shows.
+    const isWidgets = isOwn || box.closest("details:not([open])");
+    reading.hidden = Boolean(isWidgets && plainly && !reading.querySelector("math") && entriesOf(plainly) === entriesOf(box.value));
     loadReading(plainly);
   });
 

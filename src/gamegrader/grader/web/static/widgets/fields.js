@@ -3,7 +3,7 @@ import { choiceControl, entry, letterControl, textControl } from "./controls.js"
 import { element, inTurn, oneStop } from "./parts.js";
 
 // No notation reads it, so an unfinished answer uses no attempt, and no value slips into another's place.
-const BLANK = "?";
+const BLANK = "_";
 
 export default function fields({ labels, around, choices, table }, write) {
   const areLetters = choices.length > 0 && choices.every((choice) => choice.length === 1);

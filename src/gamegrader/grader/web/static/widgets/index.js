@@ -52,7 +52,7 @@ export async function addWidget(holder) {
   const tools = Object.assign(row(), { className: "row tools" });
   const controls = element("fieldset", { disabled: about.readOnly }, ...widget.view);
   undo.className = clear.className = "quiet";
-  if (!about.readOnly) tools.append(...(widget.buttons ?? []), ...wordButtons, undo, clear);
+  if (!about.readOnly) tools.append(...(widget.buttons ?? []), ...wordButtons, element("span", { className: "undoing" }, undo, clear));
   else tools.append(...wordButtons.map((one) => Object.assign(one, { disabled: true })));
 
   holder.append(controls);
@@ -63,6 +63,7 @@ export async function addWidget(holder) {
   const isOnStage = stageOf(part)?.add(part, about, controls, tools);
   if (isOnStage && !widget.isWhole) {
     underBox?.prepend(help);
+    underBox?.querySelector(".how-to-type > span").replaceChildren("Or type");
     (underBox ?? box).after(tools, refusal);
   } else {
     if (!about.readOnly && widget.help) holder.prepend(help);

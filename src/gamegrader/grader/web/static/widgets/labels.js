@@ -55,7 +55,7 @@ function typedIn(about, save) {
     }
   }
 
-  return { controls, view: [view], repaint, help: `Type each ${about.above ? "above its node" : "on its place"}, as in ${about.example}.` };
+  return { controls, view: [view], repaint, help: `Fill in the fields ${about.above ? "above the nodes" : "on the board"}, as in “${about.example}”.` };
 }
 
 function chosen(about, save) {
