@@ -298,7 +298,9 @@ def test_odd_instances_and_typing_between_clicks(empty, page):
 def test_one_board_serves_each_part_and_plays_the_refutation(empty, page, clock):
     book = Sampler(registry.problem_type("hex.follow-strategy")).draw(0)
     position = written("hex.winning-moves", size=3)
-    with answering(empty, page, book, position, due=datetime(2030, 1, 1, 1)) as open_question:
+    with answering(
+        empty, page, book, position, attempts=1, due=datetime.fromisoformat("2030-01-01T01:00")
+    ) as open_question:
         open_question(0)
         replies = Part(page, "replies")
         first, second, *_ = book.moves
@@ -319,7 +321,7 @@ def test_one_board_serves_each_part_and_plays_the_refutation(empty, page, clock)
         open_question(1)
         part = Part(page, "moves")
         page.get_by_role("button", name="a1").focus()
-        for key in ("ArrowDown", "ArrowUp", "ArrowRight", "ArrowLeft", "Space"):
+        for key in ("ArrowRight", "ArrowDown", "ArrowUp", "ArrowLeft", "Space"):
             page.keyboard.press(key)
         submit(page)
         expect(page.locator(".stage")).to_contain_text("Move 2 of 2")

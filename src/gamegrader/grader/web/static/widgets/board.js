@@ -1,8 +1,12 @@
 // A figure with a button on each spot. It is one stop for Tab, and the arrow keys move within it.
-import { button, element, oneStop, picture, scrolling } from "./parts.js";
+import { button, element, oneStop, picture, scrolling, styleSheet } from "./parts.js";
+
+// A Hex cell has two neighbours below it. Down takes the one in its own column, and Up comes back.
+const LEAN = 0.01;
 
 /** The figure in a frame that grows and shrinks. `put(child, point)` lays an element over it. */
 export function canvas({ svg, size: [width, height] }, label = "Board") {
+  styleSheet("board.css");
   const drawn = picture(svg);
   drawn.removeAttribute("tabindex");
   const frame = element("div", { className: "board", role: "group", ariaLabel: label }, drawn);
@@ -50,7 +54,7 @@ export function board(about, press) {
 function towards(places, place, key) {
   if (key === "ArrowLeft" || key === "ArrowRight") return place + (key === "ArrowLeft" ? -1 : 1);
   const [[x, y], down] = [places[place][1], key === "ArrowUp" ? -1 : 1];
-  const distance = ([, spot]) => Math.abs(spot[0] - x) + 2 * Math.abs(spot[1] - y);
+  const distance = ([, spot]) => Math.abs(spot[0] - x - down * LEAN) + 2 * Math.abs(spot[1] - y);
   return places.indexOf(places.filter(([, spot]) => (spot[1] - y) * down > 0.1).sort((a, b) => distance(a) - distance(b))[0]);
 }
 

@@ -2,7 +2,7 @@
 // Each is the default export of its script: a function of its description, `write` and its holder.
 // docs/writing-a-type.md says what it returns.
 import { bindAnswer } from "./answer.js";
-import { button, element, row, withIcon } from "./parts.js";
+import { button, element, row, styleSheet, withIcon } from "./parts.js";
 import { stageOf } from "./stage.js";
 
 const CANNOT_SHOW = "That would lose some of what is typed in the box. Change the text there, or press Clear first.";
@@ -10,7 +10,8 @@ const CANNOT_SHOW = "That would lose some of what is typed in the box. Change th
 export async function addWidget(holder) {
   const box = document.getElementById(holder.dataset.for);
   const about = { ...JSON.parse(holder.dataset.widget), readOnly: box.disabled };
-  const { default: makeWidget } = await import(`./${about.script ?? about.kind}.js`);
+  const styles = ["board.css", "widgets.css"].map(styleSheet);
+  const [{ default: makeWidget }] = await Promise.all([import(`./${about.script ?? about.kind}.js`), ...styles]);
   if (!holder.isConnected) return;
   const part = holder.closest(".part");
   const words = [about.none, about.also].filter(Boolean);

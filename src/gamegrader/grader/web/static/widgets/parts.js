@@ -12,7 +12,7 @@ export function button(text, act, label) {
   return made;
 }
 
-/** The icons are named in widgets.css. */
+/** The icons are named in answering.css. */
 export function withIcon(name, made) {
   made.dataset.icon = name;
   return made;
@@ -25,10 +25,14 @@ export function textField(label, properties = {}) {
   return element("input", { ...plain, ...properties });
 }
 
+const styleSheets = new Map();
+
 /** Adds a style sheet that is beside the widget's script, and resolves once it has loaded or failed to. */
 export function styleSheet(name) {
   const href = new URL(name, import.meta.url);
-  return new Promise((done) => document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+  const add = (done) => document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+  if (!styleSheets.has(name)) styleSheets.set(name, new Promise(add));
+  return styleSheets.get(name);
 }
 
 export const row = (...children) => element("div", { className: "row" }, ...children);
