@@ -19,6 +19,11 @@ from tests.grader.harness.doors import ZOE, rows, run
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 FAMILIES = ("nim impartial coins matrix", "hex", "go y", "tree pns mcts tictactoe tiles general")
+# Between them they have every sort of control.
+AUDITED = """
+    nim.state-graph impartial.winning-move matrix.check-saddle hex.proof-tree go.legal-moves mcts.step
+    tiles.solve general.code-blanks general.order-lines
+"""
 QUESTIONS = "/courses/games/assignments/quiz/questions"
 
 
@@ -211,19 +216,16 @@ def one_for_each_notation(families):
 
 @pytest.mark.parametrize("families", FAMILIES, ids=lambda names: names.split()[0])
 def test_each_notation_is_answered_by_pointing(empty, page, families):
-    chosen, audited = dict(enumerate(one_for_each_notation(families))), set()
+    chosen = dict(enumerate(one_for_each_notation(families)))
     with answering(empty, page, *(problem for problem, _ in chosen.values())) as open_question:
         (key,) = rows(run("assignment", "key", "games", "quiz").stdout)
         for number, (problem, parts) in chosen.items():
             open_question(number)
-            kinds = set()
             for name in parts:
-                (part := Part(page, name)).point(key[f"q{number}.{name}"])
-                kinds.add(part.about["kind"])
+                Part(page, name).point(key[f"q{number}.{name}"])
             submit(page)
-            if kinds - audited:
+            if problem.name in AUDITED.split():
                 audit(page, problem.name)
-            audited |= kinds
         expect(page.get_by_text("Marking…")).to_have_count(0)
     seen = empty.get("ta", f"/api/v1/courses/games/assignments/quiz?student={ZOE}")["questions"]
     verdicts = [{p["name"]: p["answer"]["status"] for p in q["parts"] if p["answer"]} for q in seen]

@@ -15,6 +15,8 @@ export async function addWidget(holder) {
   if (!holder.isConnected) return;
   const part = holder.closest(".part");
   const words = [about.none, about.also].filter(Boolean);
+  // In a game, a click is a move at once.
+  const isMove = about.submits && about.mode === "one";
   const widget = makeWidget(about, write, holder);
   const show = (text) => widget.load(words.includes(text) ? "" : text);
   const answer = bindAnswer(box, part.querySelector(".reading"), { show, onChange, keepsSpelling: widget.keepsSpelling });
@@ -23,7 +25,7 @@ export async function addWidget(holder) {
     // One choice takes the place of another. Anything else is built on what the box holds.
     if (about.readOnly || (!answer.isShown() && about.mode !== "one")) return queueMicrotask(refuse);
     answer.write(text);
-    if (about.submits && about.mode === "one" && text) box.form.requestSubmit();
+    if (isMove && text) box.form.requestSubmit();
   }
 
   function refuse() {
@@ -53,8 +55,8 @@ export async function addWidget(holder) {
   const tools = Object.assign(row(), { className: "row tools" });
   const controls = element("fieldset", { disabled: about.readOnly }, ...widget.view);
   undo.className = clear.className = "quiet";
-  if (!about.readOnly) tools.append(...(widget.buttons ?? []), ...wordButtons, element("span", { className: "undoing" }, undo, clear));
-  else tools.append(...wordButtons.map((one) => Object.assign(one, { disabled: true })));
+  if (about.readOnly) tools.append(...wordButtons.map((one) => Object.assign(one, { disabled: true })));
+  else tools.append(...(widget.buttons ?? []), ...wordButtons, ...(isMove ? [] : [element("span", { className: "undoing" }, undo, clear)]));
 
   holder.append(controls);
   holder.addEventListener("input", (event) => event.stopPropagation());

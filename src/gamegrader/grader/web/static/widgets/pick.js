@@ -38,7 +38,7 @@ export default function pick(about, write) {
 
   if (!figure) oneStop(buttons);
   return {
-    help: about.covers ? "Click a node to cut it off, with all the leaves below it." : HELP[mode],
+    help: about.covers ? "Click a node to cut it off, with all the leaves below it." : about.submits ? "Click your move." : HELP[mode],
     view: [figure ? figure.view : element("div", { className: "row chips" }, ...buttons)],
     buttons: figure ? buttons : [],
     isWhole: !figure,

@@ -45,7 +45,7 @@ export function addStage(stage) {
   function showTabs() {
     const offered = [scenes.some((one) => one.isLater) && start, ...scenes, feedback].filter(Boolean);
     if (feedback && !scenes.length) offered.unshift(start);
-    const tab = (one) => (one.tab ??= button(one.title, () => choose(one), `Show: ${one.title}`));
+    const tab = (one) => (one.tab ??= button(one.title, () => pressTab(one), `Show: ${one.title}`));
     for (const one of offered) tab(one).ariaPressed = one === current;
     if (offered.some((one, at) => tabs.children[at] !== one.tab) || tabs.children.length > offered.length) refill(tabs, ...offered.map(tab));
     tabs.hidden = offered.length < 2;
@@ -55,6 +55,12 @@ export function addStage(stage) {
   function choose(scene) {
     isChosen = true;
     show(scene);
+  }
+
+  /** The tabs may go when feedback is left, and the focus must not go with them. */
+  function pressTab(scene) {
+    choose(scene);
+    if (tabs.hidden) goTo(scene);
   }
 
   function goTo(scene) {
@@ -112,14 +118,14 @@ export function addStage(stage) {
   place.addEventListener("click", ({ target }) => answering && !scenes.includes(current) && target.closest("svg") && choose(answering));
   tabs.hidden = true;
   stage.prepend(tabs);
-  keepClear(stage);
+  measure(stage);
   stages.set(question, { add, offer, kind: drawn?.dataset.kind });
 }
 
-/** What gets the focus must not be under the board. */
-function keepClear(stage) {
+/** The style sheet pins a board that leaves room, and keeps what has the focus out from under it. */
+function measure(stage) {
   new ResizeObserver(() => {
-    stage.classList.toggle("tall", stage.offsetHeight > TALLEST * innerHeight);
+    stage.classList.toggle("leaves-room", stage.offsetHeight <= TALLEST * innerHeight);
     stage.closest(".question").style.setProperty("--stage-height", `${stage.offsetHeight}px`);
   }).observe(stage);
 }
