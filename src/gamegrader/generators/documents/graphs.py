@@ -88,8 +88,8 @@ class Graph(Figure, kind="graph"):
             shapes.append(Line(points, "bold" if edge in self.bold else "solid", arrow=True))
         shapes += [shape for n, row in rows.items() for shape in self._node(n, places[n], self._level(row))]
         right = max(x + (self._width(s) if isinstance(s, str) else 0) / 2 for s, x in places.items())
-        bottom = self._level(max(rows.values())) + self._height / 2 + _MARGIN
-        return Drawing(right + _GAP / 2, bottom, shapes, keeps_size=True)
+        height = self._level(max(rows.values())) + self._height / 2 + _MARGIN
+        return Drawing(right + _GAP / 2, height, shapes, keeps_size=True)
 
     def _names(self) -> list[str]:
         return list(dict.fromkeys(chain(self.nodes, *self.layers, *self.edges)))
