@@ -38,7 +38,7 @@ export default function blanks({ around, statements, shown, readOnly }, write, h
   }
 
   return {
-    view: [element("div", { className: "blanks", tabIndex: readOnly ? 0 : -1 }, code)],
+    view: [element("div", { className: "blanks", ...(readOnly && { tabIndex: 0 }) }, code)],
     isWhole: true,
     keepsSpelling: true,
     load(text) {

@@ -21,7 +21,7 @@ export default function sets(about, write) {
   function show(place) {
     current = Math.min(place, all.length);
     figure.paint((name) => (cells().includes(name) ? { kind: "picked", text: "✓", says: "in this set" } : null));
-    const chip = (one, at) => Object.assign(button(written(one), () => show(at), `Set ${at + 1}: ${written(one)}`), { ariaPressed: at === current });
+    const chip = (one, at) => Object.assign(button(written(one), () => show(at), `Set ${at + 1}: ${written(one)}`), { ariaPressed: at === current, className: "browses" });
     const another = withIcon("plus", button("Next set", () => show(all.length), "Next set"));
     refill(chips, ...all.map(chip), ...(about.readOnly ? [] : [another]));
   }
@@ -33,7 +33,7 @@ export default function sets(about, write) {
     load(text) {
       const count = all.length;
       all = (text.match(/\{[^{}]+\}/g) ?? []).map((one) => namesIn(one, figure.names));
-      show(all.length === count ? current : all.length);
+      show(about.readOnly ? 0 : all.length === count ? current : all.length);
       return hasOnly(text, all.flat());
     },
   };

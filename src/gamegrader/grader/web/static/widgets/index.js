@@ -53,7 +53,8 @@ export async function addWidget(holder) {
   const wordButtons = words.map((word) => button(`Answer “${word}”`, () => replaceWith(box.value === word ? "" : word)));
   const refusal = element("p", { className: "failure", role: "alert" });
   const tools = Object.assign(row(), { className: "row tools" });
-  const controls = element("fieldset", { disabled: about.readOnly }, ...widget.view);
+  const controls = element("div", {}, ...widget.view);
+  if (about.readOnly) widget.view.forEach(keepDisabled);
   undo.className = clear.className = "quiet";
   if (about.readOnly) tools.append(...wordButtons.map((one) => Object.assign(one, { disabled: true })));
   else tools.append(...(widget.buttons ?? []), ...wordButtons, ...(isMove ? [] : [element("span", { className: "undoing" }, undo, clear)]));
@@ -73,6 +74,14 @@ export async function addWidget(holder) {
     holder.append(tools, refusal);
   }
   answer.start(holder.dataset.readAs);
+}
+
+/** A widget may redraw its controls. One that only looks through the answer stays of use. */
+function keepDisabled(view) {
+  const disable = () => view.querySelectorAll(":is(button, input, select, textarea):not(.browses)").forEach((one) => (one.disabled = true));
+  view.classList.add("read-only");
+  new MutationObserver(disable).observe(view, { childList: true, subtree: true });
+  disable();
 }
 
 /** Where the widget does the whole job, the box is there only for those who ask for it. */

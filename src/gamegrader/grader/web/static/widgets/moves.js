@@ -29,15 +29,9 @@ export default function moves(about, write, holder, rules = {}) {
     show(line.slice(0, -1));
   }
 
-  /** No real button, so that a closed question's tree can still be read through. */
   function step(path) {
-    const [move = "start"] = path.slice(-1);
-    const made = element("span", { role: "button", ariaLabel: path.length ? `Go to ${path.join(" ")}` : "Go to the start", onclick: () => show(path) }, move);
-    made.onkeydown = (event) => {
-      if (!["Enter", " "].includes(event.key)) return;
-      event.preventDefault();
-      show(path);
-    };
+    const made = button(path.at(-1) ?? "start", () => show(path), `Go to ${path.join(" ") || "the start"}`);
+    made.className = "browses";
     made.ariaCurrent = `${path}` === `${line}` ? "true" : null;
     if (path.length) made.dataset.colour = turnAfter(path.slice(1), about.first);
     return made;
@@ -55,7 +49,7 @@ export default function moves(about, write, holder, rules = {}) {
     figure.paint(look(line), turnAfter(line, about.first));
     said.textContent = line.length ? `This line: ${line.join(" ")}` : "At the start.";
     outline.replaceChildren(...branch([]));
-    const [steps, current] = [[...outline.querySelectorAll("[role=button]")], outline.querySelector("[aria-current]")];
+    const [steps, current] = [[...outline.querySelectorAll("button")], outline.querySelector("[aria-current]")];
     oneStop(steps);
     [steps[0].tabIndex, current.tabIndex] = [-1, 0];
     outline.scrollTop = current.offsetTop - outline.clientHeight / 2;

@@ -66,18 +66,18 @@ export function addStage(stage) {
   function goTo(scene) {
     choose(scene);
     stage.scrollIntoView({ block: "nearest" });
-    scene.view.querySelector(":enabled:not(fieldset, [tabindex='-1'])")?.focus({ preventScroll: true });
+    scene.view.querySelector(":enabled:not([tabindex='-1'])")?.focus({ preventScroll: true });
   }
 
   /** Moves a widget's board here if it is the statement's, and says whether the widget is on the stage. */
   function add(part, about, controls, tools) {
     const pane = controls.querySelector(".pane");
     if (!pane || !(about.replaces || pane.querySelector("svg")?.ariaLabel === drawn?.ariaLabel)) return Boolean(about.on_table);
-    const view = element("fieldset", { disabled: controls.disabled }, pane);
-    const scene = { part, view, title: part.dataset.title, isLater: Boolean(about.replaces || about.played || about.moves) };
+    const scene = { part, view: pane, title: part.dataset.title, isLater: Boolean(about.replaces || about.played || about.moves) };
     scene.opener = withIcon("mouse-pointer-click", button(about.readOnly ? "Show on the board" : "Use the board", () => goTo(scene)));
     if (parts.length > 1) tools.prepend(scene.opener);
-    view.addEventListener("focusin", () => (isChosen = true));
+    pane.remove();
+    pane.addEventListener("focusin", () => (isChosen = true));
     scenes.push(scene);
     scenes.sort((a, b) => parts.indexOf(a.part) - parts.indexOf(b.part));
     show(part.contains(document.activeElement) ? scene : isChosen ? current : scenes[0]);
