@@ -43,6 +43,7 @@ RULES = [
     (r"GET /courses/.*/(files|term|platform/rosters.*|actions/<name>|in-person)", {INSTRUCTOR}),
     (r"GET /courses/.*/(activity|release|withdrawal|<question>/(key|content))", {INSTRUCTOR}),
     (r"POST /courses/.*/appeals/<int:appeal_id>", STAFF),
+    (r"GET /courses/.*/<question>/(key|content)", {INSTRUCTOR}),
     (r"GET .*", STAFF),
     (
         r".*/(batches|marking.*|reply|appeals|rubric-item|export|prints?|feedback-files|fairness-checks)",

@@ -10,6 +10,7 @@ from gamegrader.grader.adjustments import service
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.gradebook import checker
 from gamegrader.grader.support.errors import Stale
+from tests.grader.builder.scripts import Tab
 from tests.grader.harness.browsing import filled, post, sign_in
 from tests.grader.harness.doors import (
     ANN,
@@ -129,8 +130,10 @@ def test_a_slow_preview_that_no_longer_holds_is_made_again(quiz):
     first = press(address)
     quiz.adjust("drop", question="nim")
     second = press(first)
-    assert re.search(r"(?s)Since the preview, .* “drop nim”.*This would regrade", browser.get(second).text)
-    assert "Done: regrade" in browser.get(press(second)).text and len(taken(quiz)) == 2
+    assert re.search(
+        r"(?s)Since the preview, .* “drop nim”.*Preview: .* marked again", browser.get(second).text
+    )
+    assert "Done: Answers of everyone" in browser.get(press(second)).text and len(taken(quiz)) == 2
 
 
 def test_previews_need_no_lock(quiz):
@@ -203,15 +206,15 @@ def test_a_roster_is_imported_only_as_it_was_previewed(quiz):
 
 def test_publishing_is_previewed_again_once_a_colleague_has_adjusted_a_grade(quiz):
     browser = sign_in(quiz, TEACHER)
-    draft = post(browser, "/courses/games/gallery", edit="quiz").location
+    tab = Tab.started(browser, edit="quiz")
 
     def press(address, **fields):
         led_to = post(browser, address, **fields).location
         quiz.work()
         return led_to
 
-    press(draft, form="remove 4")
-    first = press(draft, form="publish")
+    tab.remove("why")
+    first = tab.review(quiz)
     quiz.adjust("override", student=JOSE, question="why", points="5")
     second = press(first)
     shown = browser.get(second).text

@@ -10,6 +10,7 @@ import tomlkit
 from playwright.sync_api import expect
 
 from gamegrader.generators.games.general.helpers.examples import GRUNDY
+from tests.grader.builder.scripts import Tab
 from tests.grader.harness.browsing import audit, enter, hosted, post, sign_in, watch
 from tests.grader.harness.doors import QUIZ, ZOE, exported, run
 
@@ -69,17 +70,10 @@ def test_the_key_file_and_the_paper_keep_the_lines_of_a_program(asked, tmp_path)
 def test_the_builder_keeps_the_lines_of_a_program(games):
     run("staff", "add", "games", "prof@example.edu", "--role", "instructor")
     instructor = sign_in(games, "prof@example.edu")
-    address = post(instructor, "/courses/games/gallery", problem="general.code").location
-    fields = {
-        "instance.starter": "",
-        "instance.answer": RIGHT.replace("values", "table").replace("\n", "\r\n"),
-    }
-    assert post(instructor, address, form="save", **fields).status_code == 303
-    boxes = dict(
-        re.findall(r'(?s)<textarea[^>]* name="([\w.]+)"[^>]*>\n(.*?)<', instructor.get(address).text)
-    )
-    assert html.unescape(boxes["instance.answer"]) == RIGHT.replace("values", "table")
-    assert boxes["instance.starter"] == ""
+    tab = Tab.started(instructor, problem="general.code")
+    tab.question("code")["instance"]["answer"] = program = RIGHT.replace("values", "table")
+    assert tab.faults() == {} and program in tab.file()
+    assert Tab(instructor, tab.address).question("code")["instance"]["answer"] == program
 
 
 def test_a_student_writes_a_program_in_the_editor(asked, page, tmp_path):

@@ -262,7 +262,8 @@ def instance_in_scope(db: Session, question: Question, scope: Scope) -> Instance
         whom = "a student or a version" if versions else "a student"
         raise Refusal(f"{question.slug} differs by student; name {whom}")
     data = versions[scope.version or 0]
-    written = Instance(data=data, version=scope.version or 0, content=fingerprint(question.problem, data))
+    content = fingerprint(question.problem, data)
+    written = Instance(question_id=question.id, data=data, version=scope.version or 0, content=content)
     # This stand-in is never stored.
     set_committed_value(written, "question", question)
     return written

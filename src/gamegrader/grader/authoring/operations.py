@@ -25,14 +25,6 @@ def check_assignment(db: Session, context: Context, data: bytes, given: Sample) 
     return lambda db: enqueue(db, course.id, "sample", "sample", payload)
 
 
-@plans(STAFF)
-def preview_question(db: Session, context: Context, data: bytes, place: int, student: str) -> Commit[Job]:
-    """Show one question of an assignment file as a student would get it, as a job."""
-    payload = {"source": read_for(db, context.course, data).source, "place": place}
-    payload |= {"student": student[:200] or SAMPLE_STUDENT, "course": context.course.id}
-    return lambda db: enqueue(db, context.course.id, "preview", "preview", payload)
-
-
 @writes(STAFF)
 def generate(db: Session, context: Context, given: Generate) -> Job:
     """Generate instances, as a job whose result has `lines`."""
