@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import parse_markdown, to_html
 from gamegrader.generators.marking import model_answer
-from gamegrader.generators.notation import Prose
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import AllocatedInstance, Allocation, AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
@@ -130,23 +129,20 @@ def _issued(db: Session, course: Course, file: AssignmentFile, student: Member) 
 
 
 def _view(question: Question, problem: Problem, keys: dict[str, str], addresses: dict[str, str]) -> Payload:
-    parts = []
-    for name, points in question.part_points.items():
-        notation = problem.ask(name).notation.with_precision(question.precision)
-        is_prose = isinstance(notation, Prose)
-        key = (keys.get(name) or model_answer(problem, name)) if name in question.weights else ""
-        parts.append(
-            {
-                "prompt": to_html(parse_markdown(question.prompt_of(problem, name)), addresses),
-                "points": show(points),
-                "form": "" if is_prose else notation.form,
-                "choices": list(notation.choices),
-                "key": "" if is_prose else key,
-            }
-        )
+    parts = {
+        name: {
+            "prompt": to_html(parse_markdown(question.prompt_of(problem, name)), addresses),
+            "points": show(points),
+            "form": problem.ask(name).notation.with_precision(question.precision).form,
+            "key": (keys.get(name) or model_answer(problem, name)) if name in question.weights else "",
+        }
+        for name, points in question.part_points.items()
+    }
     return {
         "heading": question.heading,
         "points": show(question.total_points),
+        "problem": question.problem,
+        "instance": problem.model_dump(mode="json"),
         "statement": to_html([*parse_markdown(question.prompt), *problem.statement()], addresses),
         "parts": parts,
     }

@@ -35,6 +35,8 @@ def of(db: Session, course: Course, job: Job, assignment: Assignment | None) -> 
     if job.kind == "fairness":
         report = Fairness.model_validate(result)
         return {"tables": to_html(report.document()), "charts": to_html(report.charts().apart())}
+    if job.kind == "preview":
+        return {"preview": previews.as_html(result)}
     if job.kind == "publish":
         return _of_publishing(db, course, job)
     if job.kind == "adjust" and assignment:

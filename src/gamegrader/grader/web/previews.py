@@ -8,13 +8,14 @@ from typing import Any
 from apiflask import APIBlueprint
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators import registry
 from gamegrader.generators.documents import LONGEST_TEXT, Figure
 from gamegrader.generators.documents.blocks import element_type
-from gamegrader.generators.notation import figure_widget
+from gamegrader.generators.notation import Prose, figure_widget
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments.file.toml_rewriting import rewrite
 from gamegrader.grader.authoring.operations import generate
@@ -28,6 +29,7 @@ from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.support.validation import validate
+from gamegrader.grader.web import widgets
 from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import sentence, uploaded
 from gamegrader.grader.web.operations import run
@@ -133,7 +135,7 @@ def result(who: Caller, job_id: int) -> ResponseReturnValue:
             ]
         }
     if job.kind == "preview":
-        return {"html": render_template("builder/preview.html", result=found)}
+        return {"html": as_html(found)}
     if job.kind == "lines" and "problem" in job.payload:
         problem = problem_type(job.payload["problem"]).model_validate(found["lines"][0]["instance"])
         return {"position": documents.to_browser(problem.model_dump(mode="json", exclude_defaults=True))}
@@ -173,6 +175,19 @@ def upload(who: Caller) -> ResponseReturnValue:
         add_file, who, data=data, name=next(name for name in names if digests.get(name, digest) == digest)
     )
     return {"name": stored.name, "type": stored.media_type}
+
+
+def as_html(result: dict[str, Any]) -> Markup:
+    """A finished preview, with the student's own boxes and widgets."""
+    questions = []
+    for shown in result.get("questions", ()):
+        problem = problem_type(shown["problem"]).model_validate(shown["instance"])
+        notations = {name: problem.ask(name).notation for name in shown["parts"]}
+        prose = {name for name, notation in notations.items() if isinstance(notation, Prose)}
+        questions.append(
+            shown | {"notations": notations, "prose": prose, "widgets": widgets.of(problem, notations)}
+        )
+    return Markup(render_template("builder/preview.html", result=result | {"questions": questions}))
 
 
 def _following(job: Job) -> dict[str, Any]:

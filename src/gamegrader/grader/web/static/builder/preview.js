@@ -78,9 +78,11 @@ export class Preview {
   }
 
   #fill(html) {
-    const wasOpen = this.body.querySelector("details[open]");
+    const wasOpen = this.body.querySelector(".key-details[open]");
     this.body.replaceChildren(served(html));
-    if (wasOpen) this.body.querySelector("details")?.setAttribute("open", "");
+    if (wasOpen) this.body.querySelector(".key-details")?.setAttribute("open", "");
+    // main.js then adds the student's widgets.
+    this.body.dispatchEvent(new Event("htmx:afterSettle", { bubbles: true }));
   }
 }
 
