@@ -1,6 +1,9 @@
 // What pressing a cell does to each kind of field. A tool gives `press(cell)` and `look(cell)`.
 import { listOf } from "./values.js";
 
+// As in the statements, which keep B and W for stones.
+const PAIR_LETTERS = "ACDEFGHIJKLMNOPQRSTUVXYZ";
+
 const lower = (names) => listOf(names).map((name) => String(name).toLowerCase());
 const cellsOf = (spec, slot) => slot.as(lower, (cells) => (cells.length || spec.required ? cells : undefined));
 const toggled = (cells, cell) => (cells.includes(cell) ? cells.filter((other) => other !== cell) : [...cells, cell]);
@@ -62,10 +65,10 @@ function cellPairs(spec, slot) {
     first = first ? undefined : name;
   }
   function look(name) {
-    const text = own.value.flatMap((pair, place) => (pair.includes(name) ? [String.fromCharCode(65 + place)] : [])).join("");
+    const text = own.value.flatMap((pair, place) => (pair.includes(name) ? [PAIR_LETTERS[place]] : [])).join("");
     return name === first ? { kind: "picked", text: "…", says: "first of a pair" } : text && { kind: "picked", text, says: `pair ${text}` };
   }
-  const listed = () => own.value.map((pair, place) => `${String.fromCharCode(65 + place)}:\u00a0${pair.join("–")}`).join("  ");
+  const listed = () => own.value.map((pair, place) => `${PAIR_LETTERS[place]}:\u00a0${pair.join("–")}`).join("  ");
   return {
     press,
     look,

@@ -34,8 +34,8 @@ export function marks(spec, slot) {
       const [row, column] = place(cell);
       rows.at(row).set([...rows.value[row]].with(column, signAt(cell) === sign ? "." : sign).join(""));
     }
-    const look = (cell) => signAt(cell) === sign && { kind: colour, text: width ? label : "", says: label };
-    return { label, slot, colour, press, look, clear: () => rows.set(rows.value.map((row) => row.replaceAll(sign, "."))) };
+    const look = (cell) => signAt(cell) === sign && { kind: width ? `sign-${colour}` : colour, text: width ? label : "", says: label };
+    return { label, slot, colour: width ? "none" : colour, press, look, clear: () => rows.set(rows.value.map((row) => row.replaceAll(sign, "."))) };
   });
   const blank = rows.value.map((row) => ".".repeat(row.length));
   const view = pressable(slot, { figure, fields: { [spec.name]: width ? blank.join("") : blank } }, tools);
