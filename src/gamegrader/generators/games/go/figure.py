@@ -70,12 +70,12 @@ class GoBoard(Figure, kind="go"):
         shapes: list[Shape] = [rectangle(middle, last_col + 1.7, last_row + 1.7, "board", raised=True)]
         for row in range(self.rows):
             shapes.append(Label(_at(row, -0.76), str(row + 1), "black", SMALL))
-            shapes.append(Line([_at(row, 0), _at(row, last_col)], paint="frame"))
+            shapes.append(Line([_at(row, 0), _at(row, last_col)], paint="black"))
         for col in range(self.cols):
             shapes.append(Label(_at(-0.76, col), ascii_lowercase[col], "black", SMALL))
-            shapes.append(Line([_at(0, col), _at(last_row, col)], paint="frame"))
+            shapes.append(Line([_at(0, col), _at(last_row, col)], paint="black"))
         stars = _STAR_LINES.get(self.rows, ()) if self.rows == self.cols else ()
-        shapes += [Circle(_at(row, col), 0.07, "frame") for row in stars for col in stars]
+        shapes += [Circle(_at(row, col), 0.07, "black") for row in stars for col in stars]
         shown = self._shown()
         for name in self._names(self._board.points):
             shapes += self._point(name, *shown.get(name, (None, self.labels.get(name, ""))))

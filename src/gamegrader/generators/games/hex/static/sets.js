@@ -32,7 +32,7 @@ export default function sets(about, write) {
     isWhole: true,
     load(text) {
       const count = all.length;
-      all = (text.match(/\{[^{}]+\}/g) ?? []).map((one) => namesIn(one, figure.names));
+      all = (text.match(/\{[^{}]+\}/g) ?? []).map((one) => namesIn(one, figure.names)).filter((one) => one.length);
       show(about.readOnly ? 0 : all.length === count ? current : all.length);
       return hasOnly(text, all.flat());
     },
