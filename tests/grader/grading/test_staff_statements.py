@@ -121,10 +121,8 @@ def test_a_voided_batch_says_so(quiz):
     grade(f"student_id,game.value\n{ZOE},7/5")
     browser = signed_in(quiz)
     quiz.adjust("void-batch", batch=1)
-    assert (
-        quiz.get("ta", "/api/v1/batches/1")["voided"]
+    assert quiz.get("ta", "/api/v1/batches/1")["voided"]
     assert "Taken back" in browser.get(f"{PAGE}/batches").text
-    )
     text = browser.get(f"{PAGE}/batches/1").text
     assert "none of it counts" in text and "now count" not in text
 
