@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import pytest
 from bs4 import BeautifulSoup
+from sqlalchemy import Engine, event
 
 from tests.grader.builder.scripts import GALLERY, Tab, call, changes, imported, words
 from tests.grader.harness.browsing import filled, post
@@ -286,18 +287,45 @@ def test_the_preview_is_what_each_student_is_issued(games, instructor):
     run("roster", "import", "games", "-", input="\n".join(["student_id", *students]))
     document = Tab(instructor, imported(instructor, FEW).location).document
 
+    def text_of(*elements):
+        return " ".join(element.get_text(" ") for element in elements).split()
+
     def previewed(student):
         started = call(instructor, f"{DRAFTS}/previews", document=document, student=student, is_whole=True)
         games.work()
         shown = BeautifulSoup(instructor.get(started.json["follow"]).json["html"], "html.parser")
-        return [statement.get_text() for statement in shown.select(".statement")]
+        return [text_of(*question.select(".statement, .stage")) for question in shown.select(".previewed")]
 
     def issued(student):
         questions = games.get("ta", f"{QUIZ}?student={student}")["questions"]
-        return [BeautifulSoup(one["statement"]["html"], "html.parser").get_text() for one in questions]
+        return [text_of(BeautifulSoup(one["statement"]["html"], "html.parser")) for one in questions]
 
     before = list(map(previewed, students))
     games.publish(FEW)
     assert before == list(map(issued, students))
     games.adjust("reissue", student="s0")
     assert previewed("s0") == issued("s0") != before[0]
+
+
+@on_sqlite
+def test_no_page_makes_more_queries_for_a_larger_class(games, instructor):
+    games.publish(QUIZ_FILE + CHOICE)
+    tab, statements = Tab.started(instructor, edit="quiz"), []
+    tab.question("mc")["points"] = 1
+
+    def count(*_):
+        statements.append(1)
+
+    def queries():
+        questions = "/courses/games/assignments/quiz/questions"
+        pages = tab.address, tab.review(games), f"{questions}/mc/key?student={ZOE}", f"{questions}/mc/content"
+        statements.clear()
+        event.listen(Engine, "before_cursor_execute", count)
+        statuses = [instructor.get(page).status_code for page in pages]
+        tab.save()
+        event.remove(Engine, "before_cursor_execute", count)
+        return statuses, len(statements)
+
+    few = queries()
+    run("roster", "import", "games", "-", input="\n".join(["student_id", *map("s{}".format, range(20))]))
+    assert queries() == few and few[0] == [200] * 4 and few[1]

@@ -187,7 +187,7 @@ def test_a_question_removed_on_the_pages_is_not_brought_back_by_the_old_file(qui
     tab = Tab.started(browser, edit="quiz")
     tab.remove("nim")
     tab.publish(quiz)
-    assert "Removed: nim." in browser.get(f"{PAGE}/overview").text
+    assert "Removed: Winning moves in Nim." in browser.get(f"{PAGE}/overview").text
     assert "nim: new question" in publish(QUIZ_FILE, status=1)
 
 
@@ -208,7 +208,7 @@ def test_a_withdrawn_assignment_is_hidden_and_comes_back_with_its_work(quiz, doo
     quiz.send("game", status=404, value="1")
     assert list(rows(run("grades", "export", "games").stdout)[0]) == ["student_id", "name", "email"]
     assert quiz.get("ta", f"{COURSE}/assignments")["items"][0]["withdrawn_at"]
-    assert "withdrawn" in browser.get("/courses/games").text and "7/5" in history()
+    assert "Withdrawn" in browser.get("/courses/games").text and "7/5" in history()
     run("roster", "export-student", "games", ZOE, "--out", tmp_path / "zoe.zip")
     assert b"7/5" in ZipFile(tmp_path / "zoe.zip").read("student.json")
     assert "is withdrawn" in publish(QUIZ_FILE.replace("A quiz", "Mended"))

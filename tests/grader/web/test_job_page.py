@@ -55,5 +55,5 @@ def test_a_failed_job_says_that_nothing_was_changed_only_if_that_is_so(quiz, mon
         before = tables()
         quiz.work()
         page = prof.get(f"/courses/games/jobs/{job_id}").text
-        assert "it went wrong at the end" in page
+        assert "It went wrong at the end." in page
         assert ("Nothing was changed" in page) == (tables() == before), (kind, given)
