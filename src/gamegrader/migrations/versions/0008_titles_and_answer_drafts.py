@@ -13,6 +13,7 @@ def upgrade() -> None:
     op.execute("UPDATE appeal SET reply_seen_at = replied_at")
     op.add_column("batch_row", sa.Column("grades", sa.JSON()))
     op.add_column("batch_row", sa.Column("lowers_grade", sa.Boolean()))
+    op.drop_column("draft", "earlier")
     op.create_table(
         "answer_draft",
         sa.Column("member_id", sa.Integer(), nullable=False),

@@ -254,8 +254,6 @@ class Draft(Base):
     title: Mapped[str]
     source: Mapped[str]
     saved_at: Mapped[datetime]
-    earlier: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
-    """Its last few sources, which pages that are still open may show."""
     based_on: Mapped[str | None]
     """The revision of the published assignment that it edits. None for a file that does not say."""
     base: Mapped[str | None]
