@@ -9,7 +9,6 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from gamegrader.generators.documents import (
-    SMALL,
     Circle,
     Colour,
     Drawing,
@@ -60,8 +59,8 @@ class HexBoard(Figure, kind="hex"):
         texts = {**self.labels, **{name: str(number) for number, name in enumerate(self.play, 1)}}
         shapes: list[Polygon | Circle | Label] = [*self._borders()]
         for row in range(size):
-            shapes.append(Label(_centre(row, -0.8), str(row + 1), "black", SMALL))
-            shapes.append(Label(_centre(-0.8, row), ascii_lowercase[row], "white", SMALL))
+            shapes.append(Label(_centre(row, -0.8), str(row + 1), "black"))
+            shapes.append(Label(_centre(-0.8, row), ascii_lowercase[row], "white"))
             for col in range(size):
                 name, centre = cell_name(row, col), _centre(row, col)
                 shapes.append(hexagon(centre, "marked" if name in self.marked else "board"))
