@@ -136,6 +136,8 @@ def store(games, stem):
     assert post(prof, invitation, login=PROF, password=PASSWORD).status_code == 303
     post(prof, "/courses/games/gallery", problem="matrix.solve")
     post(student := sign_in(games, ZOE), "/courses/games/practice", problem="matrix.solve")
+    drafted = {"answer.essay": "Half a proof", "page": "a", "serial": 1}
+    post(student, "/courses/games", "/courses/games/assignments/quiz/questions/why/draft", **drafted)
     games.work()
     games.send("nim", nimsum="1")  # It is still waiting for a worker when the backup is made.
     run("backup", stem.with_suffix(".zip"))

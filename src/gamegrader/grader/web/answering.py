@@ -55,7 +55,7 @@ def question(who: Caller, slug: str, question: str) -> ResponseReturnValue:
             **context,
             restored=context["drafts"].get(asked.policy.id) or drafts.restored(asked, {}),
             ticket=reading.ticket_for(asked.instance),
-            widgets={} if who.is_staff else _widgets(asked.cached),
+            widgets=_widgets(asked.cached),
             appeals=theirs,
         )
     _note_seen(who, theirs)
