@@ -235,7 +235,7 @@ def test_what_is_typed_during_a_check_stays(games, page, monkeypatch):
         expect(page.locator("main")).not_to_contain_text("Checking…")
         expect(box).to_have_value("45->44")
         expect(box).to_be_focused()
-        expect(page.locator("details")).to_have_attribute("open", "")
+        expect(page.locator("details", has_text="Solution")).to_have_attribute("open", "")
         audit(page, "practice-checked")
 
         for _ in range(service.MOST_JOBS_A_PERSON + 1):

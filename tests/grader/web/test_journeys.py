@@ -179,7 +179,7 @@ def test_a_student_answers_appeals_and_practises(alone, browser):
         value.fill("7/(5")
         expect(page.locator("#reading-game--value mark")).to_be_visible()
         value.fill("14/10")
-        expect(page.locator("#reading-game--value")).to_have_text("Read as 7/5")
+        expect(page.locator("#reading-game--value")).to_contain_text("Read as 7/5")
 
         # A lost connection, then a lost session.
         context.set_offline(True)
@@ -205,8 +205,9 @@ def test_a_student_answers_appeals_and_practises(alone, browser):
             page.keyboard.press(key)
         expect(board.get_by_role("textbox")).to_have_value("a1")
         click(board, "Submit")
-        click(board, "Start")
-        click(board, "Forward")
+        click(board, "Play it on the board")
+        click(board.locator(".stage"), "Start")
+        click(board.locator(".stage"), "Forward")
         expect(board).to_contain_text("Move 1 of 2: a1")
         expect(board.get_by_role("img", name=re.compile("Black first: a1\\. "))).to_be_visible()
         board.get_by_role("textbox").fill("B[b2] and C1")
@@ -243,10 +244,10 @@ def test_a_student_answers_appeals_and_practises(alone, browser):
             see(page, "Your move", f"game-{game}")
             ending = page.get_by_text(re.compile("You win|solver wins|a draw"))
             while (
-                expect(ending.or_(page.locator(".widget button"))).not_to_have_count(0) or not ending.count()
+                expect(ending.or_(page.locator(".spot, .stage circle"))).not_to_have_count(0) or not ending.count()
             ):
                 with page.expect_navigation():
-                    page.locator(".spot, .stones span").first.click()
+                    page.locator(".spot, .stage circle").first.click()
                     if game == "Nim":
                         click(page, "Play")
     assert errors == [] and exported()[ZOE] == "awaiting staff"

@@ -60,7 +60,8 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
         stored = drafts.load(db, owner.member_id, [owner.subject])[owner.subject]
         context = {"practice": practice, "waiting": service.is_waiting(db, practice), "drafts": stored}
     if "instance" not in practice.state:
-        return show("practice/waiting.html", **context)
+        game_title = practice.is_game and registry.practice_games()[practice.problem].title
+        return show("practice/waiting.html", **context, game_title=game_title)
     return (
         show("practice/game.html", **context, **_game(practice))
         if practice.is_game
