@@ -228,3 +228,14 @@ def test_a_reissue_warns_of_an_old_key_only_where_it_would_be_back(quiz):
     for choice, is_back in ((CHOICE, False), (CHOICE.replace("Nobody", "Neither"), True)):
         report = quiz.adjust("reissue", question="mc", file=QUIZ_FILE + choice + ESSAY, dry_run=True)
         assert any("would be back" in warning for warning in report["warnings"]) == is_back
+
+
+def test_what_is_typed_goes_before_what_the_address_suggests(quiz):
+    quiz.answer("game", value="3")
+    browser = sign_in(quiz, TEACHER)
+    address = f"{ACTIONS}/also-accept?question=game&part=value&student={ZOE}&answer=3"
+    shown = browser.post(
+        address, data=filled(browser.get(address).text) | {"answer": "1/3", "reason": "Fine"}
+    )
+    browser.post(address, data=filled(shown.text) | {"form": "apply"})
+    assert "1/3" in taken(quiz)[0] and exported()[ZOE] == "0"

@@ -90,16 +90,26 @@ def test_a_rubric_item_is_added_and_changed_without_losing_the_mark_in_hand(game
     address = start(ta)
     for _ in range(2):
         added = send(ta, address, edit="", text__="Née Nash", points__="1,5", comment="Half typed")
-    form = filled(added.text)
-    assert (form["items"], form["comment"]) == ("nee-nash", "Half typed") and added.text.count(
+    form, added_id = filled(added.text), games.get("ta", "/api/v1/marking/1")["rubric"][-1]["id"]
+    assert (form["items"], form["comment"]) == (added_id, "Half typed") and added.text.count(
         'name="items"'
     ) == 4
     ta.post(address, data=form)
     assert exported()[ZOE] == "1.5" and "This changes 1 mark already given" in ta.get(address).text
-    send(ta, address, **{"edit": "nee-nash", "points.nee-nash": "40%"})
+    send(ta, address, **{"edit": added_id, f"points.{added_id}": "40%"})
     assert exported()[ZOE] == "2"
     refused = send(ta, address, edit="", text__="Too dear", points__="9")
     assert refused.status_code == 422 and filled(refused.text)["text."] == "Too dear"
+
+
+def test_adding_an_item_changes_no_mark_that_was_given(games, ta):
+    address = start(ta)
+    ta.post(address, data=filled(send(ta, address, edit="", text__="Хорошо", points__="2").text))
+    assert send(ta, address, edit="", text__="Хорошо", points__="1").status_code == 422
+    assert exported()[ZOE] == "2"
+    games.adjust("undo", action=1)
+    send(ta, address, edit="", text__="Отлично", points__="5")
+    assert exported()[ZOE] == "0"
 
 
 def test_a_comment_is_offered_again_and_hidden_names_stay_hidden(games, ta):

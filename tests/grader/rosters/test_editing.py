@@ -53,9 +53,11 @@ def test_an_email_that_was_changed_is_erased_with_the_student(games):
 def test_a_new_zone_moves_no_deadline_even_when_the_file_is_published_again(quiz):
     browser, due = sign_in(quiz, ZOE), quiz.get(ZOE, QUIZ)["due"]
     assert "1 Feb 2130, 23:59 MST" in browser.get("/courses/games").text
+    old_copy = quiz.call("instructor", "GET", f"{QUIZ}/file").text
     run("course", "edit", "games", "--title", "Spiele", "--timezone", "Europe/Berlin")
     shown = browser.get("/courses/games").text
     assert "2 Feb 2130, 07:59 CET" in shown and "Spiele" in shown
+    run("assignment", "publish", "games", "-", input=old_copy, status=1)
     assert quiz.publish(quiz.call("instructor", "GET", f"{QUIZ}/file").text)["status"] == "done"
     assert quiz.get(ZOE, QUIZ)["due"] == due
     assert "did you mean" in run("course", "edit", "games", "--timezone", "Berlin", status=1).stderr

@@ -218,8 +218,11 @@ def test_two_devices_in_a_browser(quiz, browser):
         phone.route("**/draft", lambda route: route.abort())
         theirs.fill("3")
         see(phone, "kept in this browser")
+        asked = []
+        phone.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
         with phone.expect_navigation():
             choose_from(phone, "Your account", "Sign out")
+        assert "could not be saved" in asked[0]
         assert phone.evaluate("localStorage.length") == 0
     assert errors == more_errors == []
 
@@ -256,3 +259,24 @@ def test_an_unsent_essay_outlasts_a_reissue(quiz, browser):
         submit(why)
         expect(why).to_contain_text("File 1")
     assert essay(quiz) == ("A long essay", 1, 0) and errors == []
+
+
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
+def test_leaving_waits_for_a_file_and_unsent_text_never_hides_newer_work(quiz, browser):
+    with hosted(quiz) as url:
+        page, why, errors = opened(browser, url)
+        held = []
+        page.route("**/draft/files/*", lambda route: held.append(route))
+        page.route("**/draft", lambda route: route.abort())
+        why.locator("textarea").fill("Half")
+        why.locator("[type=file]").set_input_files(PHOTO)
+        click(page, "Next")
+        assert page.url.endswith("/why")
+        with page.expect_navigation():
+            held[0].continue_()
+        quiz.send("why", essay="Half, and the rest")
+        click(page, "Previous")
+        expect(why.locator(".draft-conflict")).to_contain_text("an older draft")
+        expect(why.locator("textarea")).to_have_value("Half, and the rest")
+        expect(why).to_contain_text("New file 1")
+    assert errors == []

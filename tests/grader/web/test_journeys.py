@@ -145,7 +145,7 @@ def test_an_instructor_runs_a_course_without_a_terminal(empty, page):
         click(page, "Freeze")
         see(page, "Thaw", "term")
         click(page, "Activity")
-        see(page, re.compile("Frozen.*Course changed.*Published: A quiz", re.S), "activity")
+        see(page, re.compile("Frozen.*Title changed.*Published: A quiz", re.S), "activity")
         click(page, "Course")
         click(page, "Copy")
         see(page, "31 Jan 2131")
@@ -244,7 +244,8 @@ def test_a_student_answers_appeals_and_practises(alone, browser):
             see(page, "Your move", f"game-{game}")
             ending = page.get_by_text(re.compile("You win|solver wins|a draw"))
             while (
-                expect(ending.or_(page.locator(".spot, .stage circle"))).not_to_have_count(0) or not ending.count()
+                expect(ending.or_(page.locator(".spot, .stage circle"))).not_to_have_count(0)
+                or not ending.count()
             ):
                 with page.expect_navigation():
                     page.locator(".spot, .stage circle").first.click()

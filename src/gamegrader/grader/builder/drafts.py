@@ -76,6 +76,12 @@ def of_published(db: Session, assignment: Assignment) -> Draft:
     return Draft(course_id=assignment.course_id, based_on=revision, base=text, **_columns(text))
 
 
+def of_edits(db: Session, assignment: Assignment, document: Values) -> Draft:
+    """Its revision is not known, so it is checked as an imported file is."""
+    text = rewrite(source.with_revision(source.current(db, assignment), None), document)
+    return Draft(course_id=assignment.course_id, **_columns(text))
+
+
 def keep(db: Session, course: Course, new: Draft) -> Draft:
     """Store a new draft. A published assignment has only one, which is returned if it has edits."""
     courses.lock(db, course, even_if_frozen=True)

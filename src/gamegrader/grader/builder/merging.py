@@ -26,7 +26,7 @@ class Merge:
             return theirs
         if theirs == base:
             return mine
-        if isinstance(mine, dict) and isinstance(theirs, dict):
+        if isinstance(mine, dict) and isinstance(theirs, dict) and not _moves_letters(base, mine, theirs):
             return self._tables(base if isinstance(base, dict) else {}, mine, theirs, path)
         sides = base or [], mine, theirs
         if all(map(_has_ids, sides)):
@@ -58,6 +58,19 @@ def _interleaved(first: Sequence[str], second: Sequence[str]) -> list[str]:
         if name not in order:
             order.insert(order.index(second[place - 1]) + 1 if place else 0, name)
     return order
+
+
+def _moves_letters(base: Any, *edits: dict[str, Any]) -> bool:
+    """A key names choices and lines by their places, so an edit that moves one cannot be joined to another."""
+    for name in ("choices", "lines") if isinstance(base, dict) else ():
+        for new in (edit.get(name) for edit in edits):
+            if isinstance(old := base.get(name), list) and isinstance(new, list):
+                places = zip(old, new, strict=False)
+                if len(new) < len(old) or any(
+                    was != now and (now in old or was in new) for was, now in places
+                ):
+                    return True
+    return False
 
 
 def _holds_tables(value: Any) -> bool:

@@ -20,6 +20,7 @@ from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.times import now
 
 LONGEST_TITLE, LONGEST_STEM = 200, 40
+ZONE_CHANGED = "time zone changed"
 FROZEN = "this term is frozen, so nothing in it can change until it is thawed"
 SLUG = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 SLUG_RULE = "up to 64 letters, digits, - and _, starting with a letter or a digit"

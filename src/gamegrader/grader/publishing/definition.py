@@ -6,12 +6,14 @@ Corrections can be undone, so it is worked out on reading, and never stored.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.assignments.file.reader import Columns, normalised_content
 from gamegrader.grader.assignments.generation import fingerprint
-from gamegrader.grader.db.models import Assignment, Question
+from gamegrader.grader.courses.service import ZONE_CHANGED
+from gamegrader.grader.db.models import Assignment, Event, Question
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Kind, Policy, Ruling
@@ -53,7 +55,11 @@ def revision(db: Session, assignment: Assignment | None) -> str:
     rulings = loading.rulings(db, assignment.id)
     corrections = [ruling.id for ruling in rulings if ruling.kind in (Kind.CORRECT_KEY, Kind.RUBRIC_ITEM)]
     reissues = sorted(question.issue for question in assignment.questions)
-    return digest(assignment.id, assignment.source, assignment.files, corrections, reissues)[:12]
+    # A file's times are local, so a copy from before a change of zone would move them.
+    zones = db.scalars(select(Event.id).filter_by(course_id=assignment.course_id, action=ZONE_CHANGED))
+    return digest(assignment.id, assignment.source, assignment.files, corrections, reissues, *sorted(zones))[
+        :12
+    ]
 
 
 def corrected_versions(question: Question, rulings: Sequence[Ruling]) -> Iterator[tuple[str, Columns]]:

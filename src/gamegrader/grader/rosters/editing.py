@@ -8,7 +8,8 @@ from gamegrader.grader.access import credentials
 from gamegrader.grader.courses import service
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.database import assign
-from gamegrader.grader.db.models import Course, Member, Role
+from gamegrader.grader.db.grade_notices import noticing
+from gamegrader.grader.db.models import Column, Course, Member, Role
 from gamegrader.grader.rosters import merging
 from gamegrader.grader.rosters.roster_file import Roster, Student, fault_of
 from gamegrader.grader.support.errors import BadFile, Conflict, Refusal
@@ -44,6 +45,8 @@ def edit(db: Session, course: Course, actor: str, person: str, details: Mapping[
         service.record(db, course, actor, "details changed", **logged)
         assign(member, changes)
         credentials.revoke_misdirected(db, member)
+        # A section can have an extension.
+        db.execute(noticing(Column.link.has(course_id=course.id)))
     return member
 
 

@@ -88,9 +88,13 @@ def restored(question: StudentQuestion, stored: Mapping[str, PartDraft]) -> Rest
     bases, kept = [latest := merging.latest(question)], {}
     for part in question.policy.worth:
         kept[part] = draft = stored.get(part, PartDraft())
-        if draft.text is None:
+        if draft.text is None and not draft.files:
             continue
         basis, sent = Seen.read(draft.based_on) or latest, Content.of(question.answers(part, *Handling))
+        # A file that was still uploading when Submit was pressed went both ways.
+        kept[part] = draft = draft._replace(files=[each for each in draft.files if each not in sent.files])
+        if draft.text is None:
+            continue
         is_useless = basis.issue != latest.issue and part not in question.policy.rubrics
         if is_useless or sent.text.splitlines() == draft.text.splitlines():
             kept[part] = draft._replace(text=None)

@@ -10,7 +10,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import LONGEST_TITLE, CourseView, EventView
-from gamegrader.grader.db.database import Base, assign
+from gamegrader.grader.db.database import Base
 from gamegrader.grader.db.models import (
     INSTRUCTORS,
     QUEUED,
@@ -61,12 +61,14 @@ def list_events(db: Session, context: Context) -> Listing[EventView]:
 def edit(db: Session, context: Context, given: CourseDetails) -> CourseView:
     """Change a course's title or its time zone."""
     courses.lock(db, course := db.get_one(Course, context.course.id))
-    wanted = {"title": given.title, "timezone": given.timezone and times.find_zone(given.timezone)}
-    if changes := {name: value for name, value in wanted.items() if value and value != getattr(course, name)}:
+    if given.title not in (None, course.title):
+        course.title = str(given.title)
+        courses.record(db, course, context.actor, "title changed", name=course.title)
+    if given.timezone and (zone := times.find_zone(given.timezone)) != course.timezone:
         # So that no process keeps their dates in the old zone.
         _lock_assignments(db, course)
-        assign(course, changes)
-        courses.record(db, course, context.actor, "course changed", **changes)
+        course.timezone = zone
+        courses.record(db, course, context.actor, courses.ZONE_CHANGED, name=zone)
     return CourseView.model_validate(course)
 
 

@@ -87,7 +87,9 @@ def adjust(who: Caller, slug: str, name: str) -> ResponseReturnValue:
     report, outdated = None, None
     if is_posted():
         with showing_refusals():
-            given = {key: request.values.get(key, "").strip() for key in kind.model_fields}
+            given = {
+                key: request.form.get(key, request.args.get(key, "")).strip() for key in kind.model_fields
+            }
             values = {key: text for key, text in given.items() if text and key not in _NOT_ASKED}
             if kind.is_slow:
                 job = run(ADJUST[name], who, slug=slug, dry_run=True, **values)

@@ -1,7 +1,7 @@
 """Saving what is typed or attached, and putting it back in the form. `drafts.js` is the other half."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from apiflask import APIBlueprint
 from flask import request
@@ -57,7 +57,7 @@ def save_typed(owner: Owner, parts: Collection[str]) -> ResponseReturnValue:
 
 
 def end_submitted(
-    db: Session, owner: Owner, parts: Collection[str], attached: Mapping[str, list[str]]
+    db: Session, owner: Owner, parts: Collection[str], attached: Mapping[str, Sequence[str]]
 ) -> None:
     """Ends the drafts that the submitted form wrote or showed. It writes nothing if there were none."""
     writer = _writer()

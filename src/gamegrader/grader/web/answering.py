@@ -76,7 +76,7 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
         with site().write() as db:
             accepted = accepting.accept(db, parsed)
             owner = drafts.Owner(student.id, drafts.of_question(parsed.instance.question_id))
-            answer_drafts.end_submitted(db, owner, parsed.instance.question.part_points, _listed("added."))
+            answer_drafts.end_submitted(db, owner, parsed.instance.question.part_points, edits.added)
     except Stale as stale:
         return _conflict(who, slug, question, edits, stale)
     if "HX-Request" not in request.headers:

@@ -89,7 +89,11 @@ def restore(who: Caller) -> ResponseReturnValue:
     document = posted(Restoration).document
     with site().read() as db:
         published = drafts.published_as(db, who.course, document.get("slug"))
-        new = drafts.of_published(db, published) if published else drafts.of_document(who.course, document)
+        new = (
+            drafts.of_edits(db, published, document)
+            if published
+            else drafts.of_document(who.course, document)
+        )
     with site().write() as db:
         kept = drafts.keep(db, who.course, new)
     return {"address": url_for("builder.draft", draft_id=kept.id)}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from http import HTTPStatus
+from secrets import token_hex
 
 from apiflask import APIBlueprint
 from flask import flash, g, request
@@ -172,9 +173,13 @@ def _save_rubric_item(who: Caller, slug: str, item_id: int, name: str) -> str | 
     changed = {
         key: value for key, value in edits.items() if typed(f"{key}.{name}") != typed(f"old_{key}.{name}")
     }
-    # An item that is sent twice is added once.
-    same = next((other for other, item in items.items() if item.text == text), None)
-    stored = name or same or courses.slug_for(text, items)
+    if not name and (same := next((other for other, item in items.items() if item.text == text), None)):
+        # An item that is sent twice is added once.
+        if items[same].points == Fraction(edits["points"]):
+            return same
+        raise Refusal("the rubric already has an item with these words; change that one, or use others")
+    # Marks still name an item that was undone, so no id may come back.
+    stored = name or f"{courses.slug_for(text, ())}-{token_hex(3)}"
     if changed:
         scope = {"slug": slug, "question": question.slug, "part": answer.part, "item": stored}
         run(ADJUST["rubric-item"], who, **scope, **changed, reason="Changed while marking")

@@ -10,6 +10,7 @@ const PREFIX = "unsent:";
 const NOTES = {
   waiting: "Saving the draft…",
   saved: "Draft saved, not submitted.",
+  files: "Your files are not saved. Submit them before you leave this page.",
   failed: "The draft could not be saved. It is kept in this browser for now.",
 };
 
@@ -31,6 +32,9 @@ export function keepDrafts(form) {
   const parts = [...form.querySelectorAll("[name^='seen.']")].map(partOf);
   const basedOn = () => form.elements.based_on ?? {};
   const unsaved = () => parts.filter((part) => part.box.value !== part.saved && !part.notice.firstChild);
+  const unsent = () => JSON.parse(stored((store) => store.getItem(key)) ?? "[]");
+  const holdsFiles = () => [...form.querySelectorAll("[name^='upload.']")].some((chooser) => chooser.files.length);
+  const uploads = new Set();
   let [timer, unsavedSince, hasFailed, saving] = [null, null, false, Promise.resolve()];
 
   function partOf(seen) {
@@ -44,11 +48,20 @@ export function keepDrafts(form) {
 
   function refresh() {
     const kept = parts.filter((part) => part.box.value !== part.saved);
-    const copy = kept.map(({ name, box, seen }) => ({ name, text: box.value, seen: seen.value, basedOn: basedOn().value }));
-    const others = JSON.parse(stored((store) => store.getItem(key)) ?? "[]").filter(({ name }) => !parts.some((part) => part.name === name && part.isTouched));
-    stored((store) => (copy.length + others.length ? store.setItem(key, JSON.stringify([...others, ...copy])) : store.removeItem(key)));
+    const page = form.elements.page.value;
+    const copies = kept.map(({ name, box, seen }) => ({ name, text: box.value, seen: seen.value, page, basedOn: basedOn().value }));
+    // Another tab may have unsent text in other parts.
+    const all = [...unsent().filter(({ name }) => !parts.some((part) => part.name === name && part.isTouched)), ...copies];
+    stored((store) => (all.length ? store.setItem(key, JSON.stringify(all)) : store.removeItem(key)));
+    note.textContent = NOTES[state(kept)] ?? "";
+  }
+
+  function state(kept) {
+    if (uploads.size) return "waiting";
+    if (holdsFiles()) return "files";
+    if (unsaved().length) return hasFailed ? "failed" : "waiting";
     const hasDraft = parts.some((part) => part.box.value.trim() && part.box.value !== part.sent) || form.querySelector("[name^='added.']");
-    note.textContent = unsaved().length ? NOTES[hasFailed ? "failed" : "waiting"] : hasDraft && !kept.length ? NOTES.saved : "";
+    return hasDraft && !kept.length && "saved";
   }
 
   function changed() {
@@ -80,7 +93,7 @@ export function keepDrafts(form) {
     if (hasFailed) timer = setTimeout(save, LONGEST_UNSAVED_MS);
     // A submission may have overtaken it.
     for (const [part, text] of theirs && serial === +form.elements.serial.value ? sending : []) {
-      if (theirs[part.name]) offer(part, theirs[part.name]);
+      if (theirs[part.name]) offerTheirs(part, theirs[part.name]);
       else [part.saved, part.seen.value] = [text, `${form.elements.page.value}.${serial}`];
     }
     refresh();
@@ -92,16 +105,20 @@ export function keepDrafts(form) {
     return (saving = saving.then(send));
   }
 
-  function offer(part, { text, version }) {
-    function keep(chosen) {
-      [part.saved, part.seen.value] = [withUnixLines(text), version];
+  function offer(part, heading, other, beforeChoice) {
+    function keep(text) {
+      beforeChoice();
       part.notice.replaceChildren();
-      setText(part, chosen);
+      setText(part, text);
     }
-    const choices = [button("Keep this one", () => keep(part.box.value)), button("Use the other", () => keep(text))];
+    const choices = [button("Keep this one", () => keep(part.box.value)), button("Use the other", () => keep(other))];
     choices.forEach((choice) => (choice.className = "plain"));
-    const words = element("p", {}, element("strong", {}, "Another tab or device has a different draft."), " Nothing was replaced. This is the other:");
-    part.notice.replaceChildren(element("div", { className: "notice wary" }, words, element("pre", {}, text), row(...choices)));
+    const words = element("p", {}, element("strong", {}, heading), " Nothing was replaced. This is the other:");
+    part.notice.replaceChildren(element("div", { className: "notice wary" }, words, element("pre", {}, other), row(...choices)));
+  }
+
+  function offerTheirs(part, { text, version }) {
+    offer(part, "Another tab or device has a different draft.", text, () => ([part.saved, part.seen.value] = [withUnixLines(text), version]));
   }
 
   function setText(part, text) {
@@ -111,37 +128,40 @@ export function keepDrafts(form) {
   }
 
   function restoreUnsent() {
-    for (const { name, text, seen, basedOn: older } of JSON.parse(stored((store) => store.getItem(key)) ?? "[]")) {
-      const part = parts.find((one) => one.name === name);
-      const isSameIssue = older?.split(".")[0] === basedOn().value?.split(".")[0];
-      if (part) part.isTouched = true;
+    for (const copy of unsent()) {
+      const part = parts.find(({ name }) => name === copy.name);
+      if (!part) continue;
+      const isSameIssue = copy.basedOn?.split(".")[0] === basedOn().value?.split(".")[0];
+      const isSameDraft = [copy.seen, ""].includes(part.seen.value) || part.seen.value.startsWith(`${copy.page}.`);
       // After a reissue, only what staff will read is still worth having.
-      if (!part || text === part.saved || !(isSameIssue || form.elements[`upload.${name}`])) continue;
-      if (older && isSameIssue) basedOn().value = older;
-      part.seen.value = seen;
-      setText(part, text);
+      if (copy.text === part.saved || !(isSameIssue || form.elements[`upload.${part.name}`])) part.isTouched = true;
+      else if (isSameDraft && (copy.basedOn === basedOn().value || !isSameIssue)) setText(part, copy.text);
+      else offer(part, "This browser has an older draft, and you have since worked elsewhere.", copy.text, () => (part.isTouched = true));
     }
   }
 
   async function changeFiles(list, name, values) {
     const body = new FormData();
     for (const value of values) body.append(name, value);
-    note.textContent = NOTES.waiting;
     const response = await post(list.dataset.address, body).catch(() => null);
     if (response?.ok) list.innerHTML = await response.text();
     form.querySelector(".failure").textContent = response && !response.ok ? `The files were not saved. ${await response.text()}` : "";
-    refresh();
-    if (!response) note.textContent = "The files could not be saved. Submit them before you leave this page.";
     return response?.ok;
+  }
+
+  // Until they are saved they stay in the chooser, and so go with a submission.
+  async function upload(list, chooser) {
+    const [first] = chooser.files;
+    if (first && (await changeFiles(list, "file", [...chooser.files])) && chooser.files[0] === first) chooser.value = "";
   }
 
   for (const list of form.querySelectorAll(".draft-files")) {
     const chooser = list.parentElement.querySelector("[name^='upload.']");
-    list.addEventListener("click", ({ target }) => target.matches("button") && changeFiles(list, "remove", [target.value]));
-    // Until they are saved they stay in the chooser, and so go with a submission.
-    chooser.addEventListener("change", async () => {
-      const [first] = chooser.files;
-      if (first && (await changeFiles(list, "file", [...chooser.files])) && chooser.files[0] === first) chooser.value = "";
+    list.addEventListener("click", ({ target }) => target.matches("button") && changeFiles(list, "remove", [target.value]).then(refresh));
+    chooser.addEventListener("change", () => {
+      const going = upload(list, chooser).finally(() => uploads.delete(going) && refresh());
+      uploads.add(going);
+      refresh();
     });
   }
 
@@ -169,11 +189,13 @@ export function keepDrafts(form) {
   form.addEventListener("input", changed);
   document.addEventListener("visibilitychange", () => document.hidden && send());
   window.addEventListener("online", save);
-  saveOpenForm = () => Promise.race([save(), new Promise((resolve) => setTimeout(resolve, LEAVING_MS))]);
+  window.addEventListener("beforeunload", (event) => holdsFiles() && event.preventDefault());
+  // Text is safe in this browser if the server is slow, but a file is not.
+  saveOpenForm = () => Promise.all([...uploads, Promise.race([save(), new Promise((resolve) => setTimeout(resolve, LEAVING_MS))])]);
   // The next page must find the draft saved.
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");
-    if (!link || !unsaved().length || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!link || !(unsaved().length || uploads.size) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     saveOpenForm().then(() => location.assign(link.href));
   });
@@ -186,6 +208,8 @@ document.addEventListener("submit", async (event) => {
   if (!event.target.matches("[data-signs-out]")) return;
   event.preventDefault();
   await saveOpenForm();
+  const hasUnsent = stored((store) => Object.keys(store).some((key) => key.startsWith(PREFIX)));
+  if (hasUnsent && !confirm("This browser has a draft that could not be saved. Open its question to save it. Sign out, and lose it?")) return;
   stored((store) => store.clear());
   delete event.target.dataset.signsOut;
   // A form cannot be submitted while its own submit event is being handled.
