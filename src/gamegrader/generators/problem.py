@@ -154,6 +154,10 @@ class Problem(BaseModel):
     def solution(self) -> Document:
         """The method, worked on this instance's own numbers."""
 
+    def spelled_out(self, part: str, value: Any) -> Document:
+        """For staff, an answer that means nothing apart from its statement, such as a shuffled letter."""
+        return []
+
     def difficulty(self) -> int:
         """How much work the instance takes, comparable within the type only."""
         return 0

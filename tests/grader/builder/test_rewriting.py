@@ -124,3 +124,10 @@ def test_questions_that_two_people_add_move_and_remove(mine, theirs, both):
     merge = Merge()
     merged = merge.of(*([{"id": name} for name in side] for side in ("abc", mine, theirs)))
     assert ("".join(table["id"] for table in merged), merge.clashes) == (both, [])
+
+
+def test_moving_a_choice_clashes_with_a_new_key_but_rewording_it_does_not():
+    base = {"choices": ["a", "b", "c"], "answer": ["A"]}
+    for choices, clashes in ((["a", "c", "b"], 1), (["a", "c"], 1), (["a", "bee", "c"], 0)):
+        (merge := Merge()).of(base, base | {"choices": choices}, base | {"answer": ["B"]})
+        assert len(merge.clashes) == clashes

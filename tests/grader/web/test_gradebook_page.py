@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.grader.harness.browsing import post, sign_in, words_of
-from tests.grader.harness.doors import ANN, ESSAY, JOSE, QUIZ, QUIZ_FILE, SOREN, ZOE, run
+from tests.grader.harness.doors import ANN, CHOICE, ESSAY, JOSE, QUIZ, QUIZ_FILE, SOREN, ZOE, run
 
 PAGE = "/courses/games/assignments/quiz"
 
@@ -20,7 +20,10 @@ def table(browser, **asked):
     """By student id, and `Mean`: the quiz's grade."""
     page = BeautifulSoup(browser.get("/courses/games/gradebook", query_string=asked).text, "html.parser")
     return {
-        row.th.text.split()[-1]: row.select(".number")[0].text.split()[-1] for row in page.select("tbody tr")
+        row.th.text.removesuffix(" of those who handed in").split()[-1]: row.select(".number")[
+            0
+        ].text.split()[-1]
+        for row in page.select("tbody tr")
     }
 
 
@@ -31,6 +34,26 @@ def test_it_sorts_filters_and_has_the_mean_of_those_who_handed_in(games, prof):
     assert set(table(prof, show="missing quiz")) == {"Mean", ANN, SOREN}
     games.answer("why", ANN, essay="Steal it.")
     assert list(table(prof, show="unmarked")) == ["Mean", ANN]
+
+
+def test_what_is_neither_due_nor_started_is_not_held_against_a_total(clock, games, prof):
+    def row():
+        return words_of(sign_in(games, "prof@example.edu").get(f"/courses/games/gradebook?search={ANN}"))
+
+    assert "not started 0 1 student" in row()
+    clock("2130-03-01 00:00")
+    assert "missing 0 / 25" in row()
+
+
+def test_staff_read_a_shuffled_choice_in_words_and_its_student_hears_of_a_new_key(games, prof):
+    games.publish(QUIZ_FILE + ESSAY + CHOICE)
+    letter = games.letter(ZOE, "mc", "First")
+    games.answer("mc", answer=letter)
+    assert f"{letter}. First Wrong" in words_of(prof.get(f"{PAGE}/history?student={ZOE}"))
+    games.adjust("correct-key", question="mc", key={"answer": "A"})
+    assert games.part("mc", "answer")["notes"] == ["Staff corrected the key, and had this marked again."]
+    page = sign_in(games, ZOE).get(f"{PAGE}/questions/mc").text
+    assert "had this marked again" in page and "<button>Submit" not in page
 
 
 def test_a_search_ignores_accents_and_an_exact_name_finds_only_its_owner(prof):
@@ -46,7 +69,7 @@ def test_it_shows_every_kind_of_change_at_once(games, prof):
     def grade():
         return table(prof)[ANN]
 
-    assert grade() == "missing"
+    assert grade() == "started"
     games.send("game", ANN, value="7/5")
     assert grade() == "0"
     games.work()

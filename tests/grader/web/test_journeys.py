@@ -91,7 +91,7 @@ def test_an_instructor_runs_a_course_without_a_terminal(empty, page):
         fill(page, search="zoe")
         click(page, "Search")
         see(page, "1 student", "gradebook")
-        click(page, "missing")
+        click(page, "not started")
         choose_from(page, "Adjust 1. Winning moves in Nim: Nim-sum", "Set the points")
         fill(page, points="9", reason="a test")
         click(page, "Preview")

@@ -61,7 +61,7 @@ def _interleaved(first: Sequence[str], second: Sequence[str]) -> list[str]:
 
 
 def _moves_letters(base: Any, *edits: dict[str, Any]) -> bool:
-    """A key names choices and lines by their places, so an edit that moves one cannot be joined to another."""
+    """A key names choices and lines by their places, so an edit that moves one is joined to no other."""
     for name in ("choices", "lines") if isinstance(base, dict) else ():
         for new in (edit.get(name) for edit in edits):
             if isinstance(old := base.get(name), list) and isinstance(new, list):

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.generators.documents import parse_markdown
+from gamegrader.generators import Problem
+from gamegrader.generators.documents import parse_markdown, to_html
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
+from gamegrader.generators.notation import Unreadable
 from gamegrader.grader.db.models import Answer, Assignment, Instance, Mark
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import rules
@@ -66,6 +68,17 @@ class Asked(NamedTuple):
     statement: Rendered
     prompts: dict[str, Rendered]
     model_answers: dict[str, str]
+    instance_id: int
+    problem: Problem
+
+    def spelled_out(self, part: str, text: str) -> str:
+        """The HTML of what an answer's letters stand for, if it has any."""
+        if type(self.problem).spelled_out is Problem.spelled_out or part not in self.problem.weights:
+            return ""
+        try:
+            return to_html(self.problem.spelled_out(part, self.problem.ask(part).notation.read(text)))
+        except Unreadable:
+            return ""
 
 
 def asked(db: Session, instance: Instance, rulings: Sequence[Ruling]) -> Asked:
@@ -77,6 +90,8 @@ def asked(db: Session, instance: Instance, rulings: Sequence[Ruling]) -> Asked:
         Rendered.of([*parse_markdown(question.prompt), *problem.statement()], addresses),
         {part: Rendered.of(prompt, addresses) for part, prompt in prompts.items()},
         {part: model_answer(problem, part) for part in question.weights} if key_fields else solved,
+        instance.id,
+        problem,
     )
 
 

@@ -185,11 +185,20 @@ class Disclosure:
             max_points=question.policy.worth[name],
             points=question.policy.worth[name] * self.shown_grade(name).score,
             pending=self.is_pending(name),
-            notes=[] if is_hidden else list(explanations.of_part(graded)),
+            notes=[*self._marked_again(name), *([] if is_hidden else explanations.of_part(graded))],
             answer=latest and self.answer(latest),
             best=counted and self.answer(self._stored(counted)),
             held=held and self.answer(held),
         )
+
+    def _marked_again(self, part: str) -> list[str]:
+        """A mark must not change with no word of why."""
+        bases = (scored.basis for scored in self.question.graded(part).counting)
+        redone = [basis for basis in bases if isinstance(basis, Marked) and basis.action_id]
+        if not redone or self._is_held(part):
+            return []
+        is_new_key = any(basis.key_id == basis.action_id for basis in redone)
+        return [f"Staff {'corrected the key, and ' if is_new_key else ''}had this marked again."]
 
     def _scored(self, answer: StoredAnswer) -> ScoredAttempt:
         """An unchanged answer has the mark of the attempt that it repeats."""

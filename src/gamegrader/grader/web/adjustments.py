@@ -1,5 +1,6 @@
 """Corrections. Each starts from the thing to be corrected, which its address names, and is previewed."""
 
+from fractions import Fraction
 from inspect import getdoc
 from typing import Any, NamedTuple
 
@@ -16,7 +17,8 @@ from gamegrader.grader.adjustments.operations import ADJUST, grant_extensions
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import find_student
-from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Assignment
+from gamegrader.grader.db.models import INSTRUCTORS, STAFF, Assignment, Member, Question
+from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import Forbidden, NotFound, Stale
 from gamegrader.grader.support.validation import validate
@@ -138,11 +140,14 @@ def _form(db: Session, assignment: Assignment, kind: type[Adjustment]) -> dict[s
         "closes": assignment.closes and not question,
     }
     undone = listing.described(db, assignment).get(request.args.get("action", 0, type=row_id))
+    student = find_student(db, assignment.course, named["student"]) if "student" in named else None
+    part = assignments.find_part(question, named["part"]) if question and "part" in named else None
     return {
+        "earned": _earned(db, question, part, student) if question and student else None,
         "assignment": assignment,
         "question": question,
-        "part": question and "part" in named and assignments.find_part(question, named["part"]),
-        "student": "student" in named and find_student(db, assignment.course, named["student"]),
+        "part": part,
+        "student": student,
         "undone": undone and undone[1],
         "asked": sorted((key for key in asked if is_useful.get(key, True)), key=lambda key: key == "reason"),
         "fields": kind.model_fields,
@@ -154,6 +159,12 @@ def _form(db: Session, assignment: Assignment, kind: type[Adjustment]) -> dict[s
             "part": {part: question.part_title(part) for part in question.part_points} if question else {},
         },
     }
+
+
+def _earned(db: Session, question: Question, part: str | None, student: Member) -> Fraction:
+    parts = ClassWork(db, question.assignment, [student]).grades[student.id].parts
+    worth = {name: most for name, most in question.part_points.items() if part in (None, name)}
+    return sum((most * parts[question.id, name].score for name, most in worth.items()), Fraction(0))
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/extensions", INSTRUCTORS)

@@ -3,6 +3,7 @@
 from apiflask import APIBlueprint
 from flask import flash, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
@@ -10,6 +11,9 @@ from gamegrader.grader.appeals.operations import answer_appeal, record_appeal
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import STAFF, Appeal
 from gamegrader.grader.http.context import site
+from gamegrader.grader.submissions import issued
+from gamegrader.grader.submissions.showing import Viewer
+from gamegrader.grader.submissions.views import Rendered
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.web.access import ASSIGNMENT, page
 from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
@@ -51,7 +55,9 @@ def answer(who: Caller, slug: str, appeal_id: int) -> ResponseReturnValue:
         if not (appeal := db.scalar(appeals.appeals(assignment).where(Appeal.id == appeal_id))):
             raise NotFound("there is no such appeal")
         work = work_of(db, assignment, appeal.member)
-        return show("staff/appeal.html", **work, appeal=appeal, preview=preview)
+        return show(
+            "staff/appeal.html", **work, appeal=appeal, preview=preview, feedback=_feedback(db, appeal)
+        )
 
 
 @page(blueprint, "GET POST", f"{ASSIGNMENT}/appeals/in-person", record_appeal.roles)
@@ -68,3 +74,13 @@ def record(who: Caller, slug: str) -> ResponseReturnValue:
         heading = question.heading_of(assignments.find_part(question, about["part"]))
         student = who.student(db, about["student"])
         return show("staff/appeal-in-person.html", assignment=assignment, student=student, heading=heading)
+
+
+def _feedback(db: Session, appeal: Appeal) -> Rendered | None:
+    """What the checker said of the answer that counts."""
+    theirs = issued.get(db, appeal.question.assignment_id, appeal.member_id)
+    questions = (
+        Viewer(db, theirs, appeal.member, is_staff=True).assignment(appeal.question.slug, False).questions
+    )
+    answers = (p.best or p.answer for question in questions for p in question.parts if p.name == appeal.part)
+    return next((answer.feedback for answer in answers if answer), None)

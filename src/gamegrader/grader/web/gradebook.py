@@ -1,5 +1,6 @@
 """The gradebook, and exporting it."""
 
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from gamegrader.grader.gradebook.grades import AssignmentGrade
 from gamegrader.grader.grading.rules import ZERO, State
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.times import now
 from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import is_posted, show, showing_refusals, typed
@@ -33,12 +35,14 @@ FORMATS = {
     "brightspace": "Brightspace",
     "json": "JSON, for programs",
 }
+_UNMARKED = State.AWAITING_STAFF, State.MARKING
 
 
 class Row(NamedTuple):
     member: Member
     grades: dict[str, AssignmentGrade]
     """By the assignment's slug."""
+    not_due: Container[str]
 
     @property
     def points(self) -> Fraction:
@@ -46,7 +50,11 @@ class Row(NamedTuple):
 
     @property
     def max_points(self) -> Fraction:
-        return sum((grade.max_points for grade in self.grades.values() if grade.state != State.EXCUSED), ZERO)
+        counted = (self.grades[slug] for slug in self.grades if not self.has_time_for(slug))
+        return sum((grade.max_points for grade in counted if grade.state != State.EXCUSED), ZERO)
+
+    def has_time_for(self, slug: str) -> bool:
+        return slug in self.not_due and self.grades[slug].state == State.MISSING
 
 
 @page(blueprint, "GET", f"{COURSE}/gradebook", STAFF)
@@ -55,10 +63,9 @@ def grades(who: Caller) -> ResponseReturnValue:
         everyone = courses.in_name_order(db.scalars(courses.students(who.course)))
         published = db.scalars(assignments.of_course(who.course)).all()
         by_slug = {each.slug: columns.of_class(db, each, everyone) for each in published}
-    rows = [
-        Row(m, {slug: column[m.id] for slug, column in by_slug.items()})
-        for m in pagination.searched(everyone)
-    ]
+    not_due = {each.slug for each in published if each.due and each.due > now()}
+    found = pagination.searched(everyone)
+    rows = [Row(m, {slug: column[m.id] for slug, column in by_slug.items()}, not_due) for m in found]
     rows = _sorted(list(filter(_is_wanted, rows)))
     paged = pagination.Paged.of(len(rows))
     return show(
@@ -69,7 +76,6 @@ def grades(who: Caller) -> ResponseReturnValue:
         rows=rows[paged.rows],
         paged=paged,
         means={slug: columns.mean([row.grades[slug] for row in rows]) for slug in by_slug},
-        mean_total=sum((row.points for row in rows), ZERO) / (len(rows) or 1),
     )
 
 
@@ -77,7 +83,7 @@ def _is_wanted(row: Row) -> bool:
     """`show` is `unmarked`, or `missing` and an assignment's slug."""
     wanted, _, slug = request.args.get("show", "").partition(" ")
     if wanted == "unmarked":
-        return any(grade.state in (State.AWAITING_STAFF, State.MARKING) for grade in row.grades.values())
+        return any(grade.state in _UNMARKED for grade in row.grades.values())
     return slug not in row.grades or row.grades[slug].state == State.MISSING
 
 
@@ -108,8 +114,24 @@ def export(who: Caller) -> ResponseReturnValue:
             wanted = gradebook_file.Export(typed("format"), typed("by"), only, blanks=blanks, titles=titles)
             with site().read() as db:
                 files, warnings = gradebook_file.files(db, who.course, wanted)
+            warnings += _unfinished(who, only) if wanted.format in ("xlsx", "csv") else []
             with site().write() as db:
                 made = [downloads.keep(db, who.course.id, file) for file in files]
     with site().read() as db:
         offered = {each.slug: each.title for each in db.scalars(assignments.of_course(who.course))}
     return show("staff/export.html", offered=offered, formats=FORMATS, made=made, warnings=warnings)
+
+
+def _unfinished(who: Caller, only: Sequence[str]) -> list[str]:
+    warnings = []
+    with site().read() as db:
+        everyone = db.scalars(courses.students(who.course)).all()
+        for each in db.scalars(assignments.of_course(who.course)).all():
+            grades = (
+                columns.of_class(db, each, everyone).values() if each.slug in (only or [each.slug]) else ()
+            )
+            if count := sum(grade.state in _UNMARKED for grade in grades):
+                warnings.append(
+                    f"{each.title}: {count:,} not yet marked, which the file says in place of a grade."
+                )
+    return warnings

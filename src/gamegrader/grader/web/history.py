@@ -30,6 +30,8 @@ class Change(NamedTuple):
     actor: str
     what: str
     words: str = ""
+    action_id: int = 0
+    """Of a correction that still stands."""
 
 
 @page(blueprint, "GET", f"{ASSIGNMENT}/history", STAFF)
@@ -68,7 +70,8 @@ def _changes(
     titles, questions = {assignment.slug: assignment.title}, {q.slug: q for q in assignment.all_questions}
     changes = [Change(event.at, event.actor, *describe_event(event, titles)) for event in story.events]
     for action in story.actions:
-        changes.append(Change(action.at, action.actor, actions[action.id], action.reason))
+        standing = 0 if action.undone_at else action.id
+        changes.append(Change(action.at, action.actor, actions[action.id], action.reason, standing))
         if action.undone_at:
             undone = f"Undone: {actions[action.id]}"
             changes.append(Change(action.undone_at, action.undone_by or "", undone, action.undo_reason or ""))

@@ -1,5 +1,6 @@
 """What the page of a job says about its result, with titles in place of ids."""
 
+from string import ascii_uppercase
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -9,7 +10,7 @@ from gamegrader.grader.adjustments.base import Report as Adjusted
 from gamegrader.grader.assignments.file.toml_rewriting import Values
 from gamegrader.grader.builder import changes, documents, drafts, warnings, wording
 from gamegrader.grader.builder.changes import Change
-from gamegrader.grader.db.models import DONE, FAILED, Assignment, Course, Job
+from gamegrader.grader.db.models import DONE, FAILED, Assignment, Course, Job, Question
 from gamegrader.grader.grading.facts import Kind
 from gamegrader.grader.insight.fairness import Fairness
 from gamegrader.grader.publishing import definition, service
@@ -103,7 +104,9 @@ def _of_adjustment(course: Course, job: Job, assignment: Assignment) -> dict[str
         alone = {"question": [{"id": question.slug, "problem": question.problem}]}
         for name, value in asked["key"].items():
             path = "question", 0, "instance", name
-            change = changes.at(alone, path, None, value, course.timezone)
+            change = changes.at(
+                alone, path, None, _with_choices(question, asked, name, value), course.timezone
+            )
             key.append(change._replace(place=", ".join(wording.place(alone, path).labels)))
     elif question and asked.get("file"):
         summary = f"“{question.heading}” replaced for everyone, with fresh attempts"
@@ -113,3 +116,13 @@ def _of_adjustment(course: Course, job: Job, assignment: Assignment) -> dict[str
         "changes": table_of(key, "", "New key") if key else None,
         "warnings": [wording.remark(names, warning) for warning in report.warnings],
     }
+
+
+def _with_choices(question: Question, asked: dict[str, Any], name: str, value: Any) -> Any:
+    """A letter of the key with its choice, since students have other letters for it."""
+    choices = (question.versions or [{}])[asked["version"] or 0].get("choices")
+    if not (choices and name == "answer"):
+        return value
+    return "; ".join(
+        f"{letter}. {text}" for letter, text in zip(ascii_uppercase, choices, strict=False) if letter in value
+    )

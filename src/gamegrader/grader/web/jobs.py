@@ -18,7 +18,7 @@ blueprint = APIBlueprint("job", __name__, enable_openapi=False)
 
 TITLES = {
     "publish": "Publishing",
-    "adjust": "Putting things right",
+    "adjust": "Correction",
     "print": "Printing",
     "feedback": "Feedback files",
     "fairness": "Fairness",

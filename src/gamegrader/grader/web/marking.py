@@ -88,6 +88,8 @@ def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
             with suppress(marks.AlreadyMarked):  # The page shows both marks.
                 _take_over(who, item_id)
                 run(mark, who, item_id=item_id, **_posted_mark())
+                if (then := request.form.get("then", 0, type=row_id)) > 0:
+                    return redirect_to(".item", item_id=then)
                 return _next(who, slug, question, after=item_id)
             g.status = HTTPStatus.CONFLICT
     with site().read() as db:

@@ -1,5 +1,6 @@
 """The problem type `general.choice`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_uppercase
@@ -79,8 +80,11 @@ class Choice(Problem):
         return self.model_dump(mode="json", exclude={"order"})
 
     def statement(self) -> Document:
+        return [*parse_markdown(self.text), *self.spelled_out("answer", self._letters)]
+
+    def spelled_out(self, part: str, value: Collection[str]) -> Document:
         choices = [self.choices[ascii_uppercase.index(letter)] for letter in self._order]
-        return [*parse_markdown(self.text), *lettered(zip(self._letters, choices, strict=True))]
+        return lettered(pair for pair in zip(self._letters, choices, strict=True) if pair[0] in value)
 
     @part("answer")
     def ask_answer(self) -> Part[str] | Part[frozenset[str]]:

@@ -78,6 +78,9 @@ class OrderLines(OrderLinesFields):
         lead = f"A right order is {self.notation.write(key)}."
         return [lead, *self._listing(key), *notes, *parse_markdown(self.explanation)]
 
+    def spelled_out(self, part: str, value: Order) -> Document:
+        return self._listing(value)
+
     def _key(self) -> Order:
         return dependencies.first_order(self.graph)
 

@@ -1,5 +1,6 @@
 // htmx ignores a request that fails. A student must know that an answer was not taken.
 const isConflict = (xhr) => xhr.status === 409 && xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
+const DOUBLE_TAP_MS = 500;
 const filesSent = new WeakSet();
 
 document.body.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -24,9 +25,16 @@ function report({ target, detail }) {
 }
 
 // The second click of a double click would use up a sign-in link, or lose the page that the first one brings.
+// Nor may it press whatever a verdict has just moved under the finger.
+let submittedAt = -Infinity;
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
-});
+  const isSubmit = event.target.closest("button")?.type === "submit";
+  const isSecondTap = event.pointerType === "touch" && event.timeStamp - submittedAt < DOUBLE_TAP_MS;
+  if (isSecondTap || (isSubmit && event.detail > 1)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (isSubmit) submittedAt = event.timeStamp;
+}, { capture: true });
 
 // A page that Back brings out of the browser's cache is a new showing of its forms, which may be sent again.
 window.addEventListener("pageshow", ({ persisted }) => {

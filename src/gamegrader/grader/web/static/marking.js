@@ -2,7 +2,7 @@
 export function markByKeys(form) {
   const { comment, none } = form.elements;
   const leaveBox = () => form.focus({ preventScroll: true });
-  let isChanged = false;
+  let isChanged = "unsaved" in form.dataset;
 
   function actionFor({ key, target, ctrlKey, metaKey, altKey }) {
     const editor = target.closest(".edit-item > div");
@@ -32,6 +32,16 @@ export function markByKeys(form) {
   window.addEventListener("blur", () => setTimeout(() => document.activeElement.matches("iframe") && leaveBox()));
   window.addEventListener("beforeunload", (event) => isChanged && event.preventDefault());
   form.addEventListener("submit", () => (isChanged = false));
+
+  // Moving to another answer saves the mark first.
+  for (const link of document.querySelectorAll("a[data-item]")) {
+    link.addEventListener("click", (event) => {
+      if (!isChanged) return;
+      event.preventDefault();
+      form.elements.then.value = link.dataset.item;
+      form.requestSubmit();
+    });
+  }
 
   form.addEventListener("input", ({ target }) => {
     isChanged = true;

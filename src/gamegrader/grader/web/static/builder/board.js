@@ -74,7 +74,7 @@ function pressable(owner, request, tools, behind = []) {
     buttons.forEach((button, place) => (button.ariaPressed = `${tools[place] === tool}`));
     shown?.paint(look);
     const isOnBoard = (cell) => cell === "pass" || !shown || shown.names.includes(cell);
-    const actions = { ...tool.actions, Clear: tool.clear ?? (() => tool.cells.set([])) };
+    const actions = { ...tool.actions, [tools.length > 1 ? "Clear these" : "Clear"]: tool.clear ?? (() => tool.cells.set([])) };
     const listed = tools.filter((each) => each.cells && !each.cells.value.every(isOnBoard));
     if (listed.length) actions["Remove what is off the board"] = () => listed.forEach((each) => each.cells.set(each.cells.value.filter(isOnBoard)));
     const extra = Object.entries(actions).map(([words, act]) => action(words, and(act), { look: "quiet", key: `${tool.slot.key} ${words}` }));
