@@ -8,9 +8,11 @@ import psycopg
 import pytest
 import redis
 import time_machine
+from jinja2 import FileSystemBytecodeCache
 from playwright.sync_api import expect, sync_playwright
 
 from gamegrader.grader.db.site import Site
+from gamegrader.grader.server.app import App
 from gamegrader.grader.support.settings import Settings
 from tests.grader.harness import servers
 from tests.grader.harness.doors import QUIZ_FILE, ROSTER, Games, run
@@ -25,20 +27,51 @@ def scaled_servers():
         yield postgresql.url, broker.url, broker.process
 
 
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(tmp_path_factory):
+    """Each test has an app of its own, which would compile every template again."""
+    App.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(str(tmp_path_factory.mktemp("jinja")))}
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """A database with its tables. Copying it is much quicker than migrating."""
+    Site(Settings(home=(home := tmp_path_factory.mktemp("migrated")))).close()
+    return home
+
+
+@pytest.fixture(scope="session")
+def migrated_postgresql(scaled_servers, tmp_path_factory):
+    run_sql(scaled_servers[0], "CREATE DATABASE migrated")
+    Site(Settings(home=tmp_path_factory.mktemp("home"), database_url=f"{scaled_servers[0]}/migrated")).close()
+    return "migrated"
+
+
+def run_sql(postgresql_url, statement):
+    with psycopg.connect(f"{postgresql_url}/postgres", autocommit=True) as connection:
+        connection.execute(statement)
+
+
 @pytest.fixture(params=["default", "scaled"])
 def mode(request, tmp_path, monkeypatch):
-    """An empty installation, named by the environment."""
+    """An empty installation, named by the environment. It has its tables if the test has a `site`."""
     monkeypatch.setenv("GAMEGRADER_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GAMEGRADER_WORKERS", "1")
-    if request.param == "scaled":
-        postgresql_url, redis_url, _ = request.getfixturevalue("scaled_servers")
-        name = f"test{next(database_numbers)}"
-        with psycopg.connect(f"{postgresql_url}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        redis.from_url(redis_url).flushall()
-        monkeypatch.setenv("GAMEGRADER_DATABASE_URL", f"{postgresql_url}/{name}")
-        monkeypatch.setenv("GAMEGRADER_REDIS_URL", redis_url)
-    return request.param
+    has_site = "site" in request.fixturenames
+    if request.param == "default":
+        if has_site:
+            shutil.copytree(request.getfixturevalue("migrated_sqlite"), tmp_path / "home")
+        yield request.param
+        return
+    postgresql_url, redis_url, _ = request.getfixturevalue("scaled_servers")
+    name = f"test{next(database_numbers)}"
+    template = request.getfixturevalue("migrated_postgresql") if has_site else "template1"
+    run_sql(postgresql_url, f"CREATE DATABASE {name} TEMPLATE {template}")
+    redis.from_url(redis_url).flushall()
+    monkeypatch.setenv("GAMEGRADER_DATABASE_URL", f"{postgresql_url}/{name}")
+    monkeypatch.setenv("GAMEGRADER_REDIS_URL", redis_url)
+    yield request.param
+    run_sql(postgresql_url, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

@@ -26,9 +26,10 @@ LONGEST = 100_000
 # That many characters can be 50,000 rows.
 FOR_A_TABLE = 5 * PATIENCE
 ROSTERS = [path.read_bytes() for path in sorted((ROOT / "tests/data/rosters").iterdir())]
+DEMO, DATES = ROOT / "src/gamegrader/grader/demo", "due = 2130-02-01T23:59:00\ncloses = 2130-02-02T23:59:00\n"
 ASSIGNMENTS = [
     QUIZ_FILE + CHOICE + ESSAY + DECLARATION,
-    *(path.read_text("utf-8") for path in sorted((ROOT / "src/gamegrader/grader/demo").glob("*.toml"))),
+    *(DATES + path.read_text("utf-8") for path in sorted(DEMO.glob("*.toml"))),
     'intro = "[Notes](http://example.edu/a.pdf)"\ncloses = 2130-02-04T23:59:00-07:00\n'
     f"late = {{ steps = [{{ after_hours = 1.5, percent = 10 }}] }}\n{QUIZ_FILE}tolerance = 0.01\n"
     "weights = { value = 1.5 }\nparts = ['value']\nexplain = 2",

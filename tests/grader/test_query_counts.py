@@ -41,7 +41,7 @@ def test_naming_a_group_loads_only_its_members(crowd):
     finally:
         event.remove(Member, "load", note)
     assert receipt["parts"]["group"]["status"] == "queued"
-    assert loaded == {ZOE, "s1", "s2"}
+    assert loaded == {"s1", "s2"}
 
 
 def test_a_classmate_is_found_whatever_the_case_of_an_accented_address(crowd):

@@ -53,7 +53,7 @@ def test_building_publishing_and_correcting_a_key(games, instructor, browser):
         page.get_by_text("One fixed position").click()
         for mark in "XO":
             click(page, mark)
-            click(page, "Clear")
+            click(page, "Clear these")
         for mark, cell in (("X", "b2"), ("O", "b1")):
             click(page, mark)
             click(page, cell)

@@ -46,12 +46,13 @@ def test_no_command_passes_an_escape_to_a_terminal(typed_in):
     digest = typed_in.post(ZOE, f"{COURSE}/uploads", data=PDF + TYPED.encode() + b"\xff")["digest"]
     for command in (
         ("appeal", "list", "games", "quiz"),
-        ("marking", "show", "games", "1"),
         ("file", "get", "games", digest),
         ("roster", "withdraw", "games", TYPED),
     ):
         shown = on_terminal(*command)
         assert SHOWN in shown and not CONTROLS & set(shown) and "\rover" not in shown, command
+    essay = on_terminal("marking", "show", "games", "1")
+    assert "Zoë\ufffd[2J" in essay and not CONTROLS & set(essay) and "\rover" not in essay
     shown = on_terminal("grades", "history", "games", "quiz", ZOE, "--json")
     assert not CONTROLS & set(shown) and json.dumps(TYPED) in json.dumps(json.loads(shown))
 

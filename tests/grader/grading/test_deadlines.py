@@ -144,11 +144,11 @@ def test_reopening_for_a_student_who_saw_the_key_offers_a_reissue(games, clock):
         games.work()
     assert games.adjust("extend", student=JOSE, due="2030-04-01 12:00", dry_run=True)["warnings"] == []
     (offer,) = games.adjust("extend", student=ZOE, due="2030-04-01 12:00", dry_run=True)["warnings"]
-    assert offer.startswith(f"3. Solve a matrix game: {ZOE} saw its solution") and "reissue" in offer
+    assert offer.startswith(f"1. Solve a matrix game: {ZOE} saw its solution") and "reissue" in offer
 
     assert "guarantees 7/5" in games.part("game", "value", JOSE)["answer"]["feedback"]["text"]
     (offer,) = games.publish(homework(closes="2030-04-01T12:00:00"))["result"]["warnings"]
-    assert offer.startswith(f"3. Solve a matrix game: {ZOE}, {JOSE} saw")
+    assert offer.startswith(f"1. Solve a matrix game: {ZOE}, {JOSE} saw")
 
 
 def test_deadlines_follow_the_packaged_zone_rules_and_not_the_systems(tmp_path):

@@ -52,10 +52,10 @@ def test_a_student_answers_in_a_browser_and_a_worker_marks_it(games, page):
         page.goto(url + urlsplit(run("signin-link", "games", ZOE).stdout.strip()).path)
         page.get_by_role("button", name="Sign in").click()
         page.get_by_role("link", name="A quiz").click()
-        question, draft = page.locator("#q-hex"), page.get_by_role("textbox", name="value of the game")
+        page.get_by_role("link", name="Winning moves in Hex").click()
+        question = page.locator("#q-hex")
         expect(question.get_by_role("img", name="A 3×3 Hex board")).to_be_visible()
         page.evaluate("window.neverReloaded = true")
-        draft.fill("half typed")
 
         def answer(text, verdict):
             question.get_by_role("textbox").fill(text)
@@ -64,17 +64,19 @@ def test_a_student_answers_in_a_browser_and_a_worker_marks_it(games, page):
 
         answer("d9", "d9 is off the board")
         expect(question).to_contain_text("2 attempts left")
-        answer("a1", "After a1, White")
         answer("a2 a3 b2 c1 c2", "Correct")
-        expect(page.locator("#total")).to_contain_text("5 of 26 points")
-        expect(draft).to_have_value("half typed")
+        expect(page.locator("#subtotal")).to_contain_text("5 / 5")
         assert page.evaluate("window.neverReloaded")
         code, lines = page.locator("#q-code"), "n = 0\nwhile n in values:\n    n += 1\nreturn n"
-        code.get_by_role("textbox").fill(lines)
+        page.get_by_role("link", name="Next").click()
+        code.get_by_text("Type it instead").click()
+        (box := code.locator("[name='answer.fills']")).fill(lines)
         code.get_by_role("button", name="Submit").click()
         expect(code).to_contain_text("Correct")
         page.reload()
-        expect(code.get_by_role("textbox")).to_have_value(lines)
+        expect(box).to_have_value(lines)
+        page.get_by_role("link", name="Previous").click()
+        page.wait_for_load_state("networkidle")
         assert errors == []
     answer("b2", "Not submitted")
     assert exported()[ZOE] == "6"

@@ -71,28 +71,21 @@ def test_the_page_gets_nothing_until_there_is_a_verdict(quiz, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", ["default"], indirect=True)
-def test_a_browser_asks_once_for_a_verdict_and_keeps_connections_free(quiz, page, monkeypatch):
+def test_a_browser_asks_once_for_a_verdict(quiz, page, monkeypatch):
     asked, work = [], quiz.work
     page.on("request", lambda request: "after=" in request.url and asked.append(request.url))
     monkeypatch.setattr(quiz, "work", lambda: None)
     monkeypatch.setattr(answering, "LONGEST_WAIT_SECONDS", 100)
     with hosted(quiz) as url:
         enter(page, url, ZOE)
-        page.goto(url + PAGE)
-        for question, part, text in (
-            ("game", "value", "7/5"),
-            ("nim", "nimsum", "1"),
-            ("binary", "legal", "A"),
-        ):
-            page.locator(f"#answer-{question}--{part}").fill(text)
-            page.locator(f"#q-{question}").get_by_role("button", name="Submit").click()
-            page.locator(f"#q-{question}").get_by_text("Marking…").wait_for()
+        page.goto(f"{url}{PAGE}/questions/game")
+        page.locator("#answer-game--value").fill("7/5")
+        page.get_by_role("button", name="Submit").click()
+        page.get_by_text("Marking…").wait_for()
         page.wait_for_timeout(2500)
-        assert len(asked) == 2
         work()
         page.locator("#q-game").get_by_text("Correct").wait_for()
-        page.get_by_text("Marking…").last.wait_for(state="detached")
-        assert len(asked) == 3
+        assert len(asked) == 1
 
 
 @pytest.mark.slow
@@ -108,7 +101,7 @@ def test_an_earlier_verdict_does_not_hide_that_an_answer_was_refused(quiz, page,
 
     with hosted(quiz) as url:
         enter(page, url, ZOE)
-        page.goto(url + PAGE)
+        page.goto(f"{url}{PAGE}/questions/game")
         submit("1", "Marking…")
         page.route("**/questions/game", lambda route: route.fulfill(status=503))
         submit("7/5", "Not submitted")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -110,9 +112,7 @@ def test_a_dry_run_shows_grades_before_and_after_with_those_that_fall_first(game
     games.work()
     shown = words_of(prof.get(f"{PAGE}/batches/{batch['id']}"))
     assert "1 grade would fall" in shown
-    assert shown.index("0 4 2 (awaiting staff) Falls by 2") < shown.index(
-        "2 missing 2 (awaiting staff) Rises"
-    )
+    assert re.search(r"José.* 4 2 [^Z]*Falls by 2.*Ann .* missing 2 .*Rises by 2", shown), shown
 
 
 def test_an_export_from_the_page_has_one_banner_and_titles(games, prof):

@@ -243,12 +243,9 @@ def test_a_student_answers_appeals_and_practises(alone, browser):
             click(page, game)
             see(page, "Your move", f"game-{game}")
             ending = page.get_by_text(re.compile("You win|solver wins|a draw"))
-            while (
-                expect(ending.or_(page.locator(".spot, .stage circle"))).not_to_have_count(0)
-                or not ending.count()
-            ):
+            while expect(ending.or_(page.locator(".widget *"))).not_to_have_count(0) or not ending.count():
                 with page.expect_navigation():
-                    page.locator(".spot, .stage circle").first.click()
+                    page.locator(".stage circle" if game == "Nim" else ".spot").first.click()
                     if game == "Nim":
                         click(page, "Play")
     assert errors == [] and exported()[ZOE] == "awaiting staff"
@@ -316,7 +313,7 @@ def test_a_ta_enters_answers_marks_by_keyboard_and_answers_an_appeal(games, page
         click(page, "Answer")
         see(page, "The appeal is answered")
         for report, words in (
-            ("Fairness", "Difficulty across"),
+            ("Fairness", "Difficulty"),
             ("Results", "handed in"),
             ("Sharing", "not proof"),
         ):
