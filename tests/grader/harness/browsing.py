@@ -15,7 +15,7 @@ from werkzeug.serving import make_server
 from gamegrader.grader.worker import sweeper
 from tests.grader.harness.doors import run
 
-WCAG = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 LOOKS = (("desktop", 1280, "light"), ("phone", 360, "dark"))
 
 

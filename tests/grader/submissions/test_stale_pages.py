@@ -187,6 +187,7 @@ def test_two_devices_in_a_browser(quiz, browser):
         expect(on_phone).to_contain_text("1 attempt left")
         laptop.reload()
         expect(on_laptop.locator("textarea")).to_have_value("Steal it, says the laptop.")
+        expect(on_laptop.locator(".draft-conflict")).to_contain_text("says the phone")
         submit(on_laptop)
         expect(on_laptop.locator(".conflict")).to_contain_text("Steal it, says the phone.")
         audit(laptop, "conflict")
@@ -266,6 +267,8 @@ def test_leaving_waits_for_a_file_and_unsent_text_never_hides_newer_work(quiz, b
     with hosted(quiz) as url:
         page, why, errors = opened(browser, url)
         held = []
+        # A route does not catch the save that is sent as the page closes.
+        page.evaluate("addEventListener('visibilitychange', event => event.stopPropagation(), true)")
         page.route("**/draft/files/*", lambda route: held.append(route))
         page.route("**/draft", lambda route: route.abort())
         why.locator("textarea").fill("Half")

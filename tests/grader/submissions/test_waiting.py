@@ -108,5 +108,6 @@ def test_an_earlier_verdict_does_not_hide_that_an_answer_was_refused(quiz, page,
         work()
         expect(question).to_contain_text("Not right yet")
         expect(question).to_contain_text("Not submitted")
+        page.unroute("**/questions/game")
         page.reload()
         expect(page.locator("#answer-game--value")).to_have_value("7/5")

@@ -55,6 +55,9 @@ class Restored(NamedTuple):
     based_on: Seen
     """The oldest work that its text was based on, so that an old draft cannot replace newer work unasked."""
 
+    overtaken: Collection[str]
+    """The parts that have had another answer submitted since their draft."""
+
     @property
     def has_work(self) -> bool:
         return any(draft.text is not None or draft.files for draft in self.drafts.values())
@@ -85,12 +88,13 @@ def restore(db: Session, work: StudentAssignment) -> dict[int, Restored]:
 
 def restored(question: StudentQuestion, stored: Mapping[str, PartDraft]) -> Restored:
     """Without text that has been submitted since, or that a reissue made useless."""
-    bases, kept = [latest := merging.latest(question)], {}
+    bases, kept, overtaken = [latest := merging.latest(question)], {}, []
     for part in question.policy.worth:
         kept[part] = draft = stored.get(part, PartDraft())
         if draft.text is None and not draft.files:
             continue
-        basis, sent = Seen.read(draft.based_on) or latest, Content.of(question.answers(part, *Handling))
+        answers = question.answers(part, *Handling)
+        basis, sent = Seen.read(draft.based_on) or latest, Content.of(answers)
         # A file that was still uploading when Submit was pressed went both ways.
         kept[part] = draft = draft._replace(files=[each for each in draft.files if each not in sent.files])
         if draft.text is None:
@@ -100,7 +104,9 @@ def restored(question: StudentQuestion, stored: Mapping[str, PartDraft]) -> Rest
             kept[part] = draft._replace(text=None)
         elif basis.issue == latest.issue:
             bases.append(basis)
-    return Restored(kept, min(bases))
+            if answers and answers[-1].submission_id > basis.receipt:
+                overtaken.append(part)
+    return Restored(kept, min(bases), overtaken)
 
 
 def save(db: Session, owner: Owner, writer: Writer, texts: Mapping[str, str | None]) -> dict[str, PartDraft]:

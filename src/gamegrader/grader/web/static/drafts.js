@@ -199,6 +199,9 @@ export function keepDrafts(form) {
     event.preventDefault();
     saveOpenForm().then(() => location.assign(link.href));
   });
+  for (const part of parts.filter(({ seen }) => "overtaken" in seen.dataset)) {
+    offer(part, "This is a draft, and you have submitted another answer since.", part.sent, () => {});
+  }
   restoreUnsent();
   changed();
 }
