@@ -86,12 +86,13 @@ def watch(page):
 
 def audit(page, name):
     """With GAMEGRADER_TEST_PICTURES set to a folder, it also saves how the page looks."""
+    page.evaluate(Axe().axe_script)
     for look, width, scheme in reversed(LOOKS):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         if folder := os.environ.get("GAMEGRADER_TEST_PICTURES"):
             page.screenshot(path=Path(folder, f"{name}-{look}.png"), full_page=True)
-        found = Axe().run(page, options=WCAG).response["violations"]
+        found = page.evaluate("options => axe.run(options).then(results => results.violations)", WCAG)
         assert [(one["id"], one["nodes"][0]["html"][:200]) for one in found] == [], (name, look)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, look)
 
