@@ -9,14 +9,14 @@ import typst
 from gamegrader.generators import Problem
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.job_queue import Progress
-from gamegrader.grader.db.models import Assignment, Course, Member, Question
+from gamegrader.grader.db.models import LIVE, Assignment, Course, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import Edits
 from gamegrader.grader.support.times import now
-from gamegrader.grader.worker.sweeper import run_course_jobs
+from gamegrader.grader.worker import queues
 
 SENTENCES = {
     "no-draw": (
@@ -72,7 +72,8 @@ def submit(site: Site, course: Course, slug: str, visitor: str, progress: Progre
                     theirs = issued.find(db, course, slug, student.id, for_staff=True)
                     accepting.accept(db, accepting.parse(db, theirs, question.slug, student, edits, at))
         progress(place + 1, len(students))
-    run_course_jobs(site, course)
+    while queues.run_next(site, LIVE):
+        pass
 
 
 def _tried(rng: Random, assignment: Assignment, is_visitor: bool) -> Iterator[tuple[Question, datetime]]:
