@@ -69,9 +69,15 @@ def seconds_of_cpu(running):
 
 
 def flat_out(send, items, clients=CLIENTS):
+    """The rate of those that succeed. The release sometimes fails under load, which must not end the run."""
     began = time.perf_counter()
     with ThreadPoolExecutor(clients) as pool:
-        return len(list(pool.map(send, items))) / (time.perf_counter() - began)
+        errors = [future.exception() for future in [pool.submit(send, item) for item in items]]
+    for error in filter(None, errors):
+        if not isinstance(error, Failed):
+            raise error
+        print(f"An error in the next measure: {error}")
+    return errors.count(None) / (time.perf_counter() - began)
 
 
 def at_rate(running, rate, visits):
