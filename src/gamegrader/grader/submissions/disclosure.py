@@ -185,7 +185,7 @@ class Disclosure:
             max_points=question.policy.worth[name],
             points=question.policy.worth[name] * self.shown_grade(name).score,
             pending=self.is_pending(name),
-            notes=[*self._marked_again(name), *([] if is_hidden else explanations.of_part(graded))],
+            notes=[*([] if is_hidden else explanations.of_part(graded)), *self._marked_again(name)],
             answer=latest and self.answer(latest),
             best=counted and self.answer(self._stored(counted)),
             held=held and self.answer(held),
