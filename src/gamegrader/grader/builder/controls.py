@@ -40,7 +40,7 @@ def of_type(kind: type[Problem]) -> dict[str, Any]:
     parts = [
         {
             "name": name,
-            "title": kind.part_titles.get(name) or in_words(name),
+            "title": registry.part_title(kind.name, name),
             "weight": weight,
             "byHand": name in kind.by_hand,
         }

@@ -18,10 +18,10 @@ from gamegrader.grader.builder import documents, faults
 from gamegrader.grader.builder.faults import Faults
 from gamegrader.grader.courses.directory import find_student
 from gamegrader.grader.db.models import INSTRUCTORS, Question
-from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.http.context import site
 from gamegrader.grader.publishing import definition, source
+from gamegrader.grader.submissions.views import file_addresses
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.support.validation import explain
@@ -59,7 +59,7 @@ def correct(who: Caller, slug: str, question: str) -> ResponseReturnValue:
         return show("builder/computed-key.html", assignment=assignment, question=asked)
     if is_posted():
         return _correct(who, slug, asked, versions[number], number if versions[1:] else None)
-    addresses = {name: files.address(who.course, digest) for name, digest in assignment.files.items()}
+    addresses = file_addresses(assignment)
     statement = [*parse_markdown(asked.prompt), *kind.model_validate(versions[number]).statement()]
     table = {"id": asked.slug, "problem": asked.problem, "instance": versions[number]}
     return show(
