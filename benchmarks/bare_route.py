@@ -12,7 +12,7 @@ from gamegrader.grader.support.settings import Settings
 rows = Table("bare", MetaData(), Column("id", Integer, primary_key=True), Column("text", Text))
 app, settings = Flask(__name__), Settings.from_environment()
 app.config["MAX_CONTENT_LENGTH"] = 2**20
-reader, writer = open_engines(settings)
+reader, writer, _ = open_engines(settings)
 ONE_ROW, INSERT = rows.select().where(rows.c.id == 1), rows.insert()
 
 

@@ -12,8 +12,8 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from itertools import islice
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice, product
 from operator import call
 from pathlib import Path
 from statistics import quantiles
@@ -27,7 +27,7 @@ from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, N
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"page": ByPages, "API": ByApi}
 BATCH_STUDENTS, SUBMISSIONS_A_VIEW, CLIENTS, MOST_WAITING = 1000, 5, 8, 500
-RUSH, AT_ONCE, WARM_UP = 100, 32, 200
+RUSH, AT_ONCE, WARM_UP, TURNS = 100, 32, 200, 5
 OPENING_SECONDS, FLOOR_VISITS = 10, 3000
 
 
@@ -136,21 +136,24 @@ def readings(door):
 
 
 def cpu(course, mode, asked):
-    """Near full load, which is what decides how many the service can take."""
+    """Near full load, which decides how many the service can take. It takes turns with the release."""
+    sources = {"now": None, "the release": asked.release} if asked.release else {"now": None}
+    each_turn = RUSH * asked.seconds // 2 // TURNS
     for name, kind in DOORS.items():
-        spent = []
-        for source in (None, asked.release) if asked.release else (None,):
-            with night(course, mode, source) as running:
-                every = visits(
-                    running, door := kind(running.webs), RUSH * asked.seconds // 2, with_views=False
-                )
-                before, rate = seconds_of_cpu(running), flat_out(call, every, AT_ONCE)
+        spent, rates = Counter(), Counter()
+        with ExitStack() as stack:
+            nights = {whose: stack.enter_context(night(course, mode, s)) for whose, s in sources.items()}
+            doors = {whose: kind(running.webs) for whose, running in nights.items()}
+            every = {w: iter(visits(nights[w], doors[w], each_turn * TURNS, False)) for w in sources}
+            for _, (whose, running) in product(range(TURNS), nights.items()):
+                before = seconds_of_cpu(running)
+                rates[whose] += flat_out(call, islice(every[whose], each_turn), AT_ONCE) / TURNS
                 used = seconds_of_cpu(running) - before
-            spent.append(1000 * (used.total() - used["students"]) / len(every))
-            whose = "the release" if source else "now"
-            yield f"by {name}, {whose}: {spent[-1]:.1f} ms, {rate:.0f} a second{readings(door)}"
+                spent[whose] += 1000 * (used.total() - used["students"]) / each_turn / TURNS
+        for whose, door in doors.items():
+            yield f"by {name}, {whose}: {spent[whose]:.1f} ms, {rates[whose]:.0f} a second{readings(door)}"
         if asked.release:
-            yield f"by {name}: {spent[0] / spent[1]:.2f} of the release's CPU"
+            yield f"by {name}: {spent['now'] / spent['the release']:.2f} of the release's CPU"
 
 
 def whole(course, mode, asked):
@@ -185,12 +188,12 @@ def accepting(course, mode, asked):
 
 def floor(course, mode, asked):
     """The same requests and statements with no sign-in, parsing, rules, templates or marking."""
-    accept = "/least/3/3"
+    answering = "/least/5/3"
     requests = {
         "one insert": ["/rows"],
-        "accepting": [accept],
-        "by page": [*["/least/0/0"] * 4, accept, "/least/3/0"],
-        "by API": ["/least/6/3"],
+        "accepting": ["/least/3/3"],
+        "by page": [*["/least/0/0"] * 4, answering],
+        "by API": [answering],
     }
     with night(course, mode, workers=False) as running:
         bare = ByApi([running.add_web(BARE)])

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from sharing import slipped
-from sqlalchemy import event, insert, select
+from sqlalchemy import Engine, event, insert, select
 
 from gamegrader.generators.documents.blocks import to_json
 from gamegrader.generators.marking import Status, mark
@@ -112,7 +112,7 @@ def timed(work):
 
 def export(site, course):
     queries = []
-    event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
+    event.listen(Engine, "before_cursor_execute", lambda *_: queries.append(1))
     with site.read() as db:
         gradebook_file.export(db, course, gradebook_file.Export())
     return len(queries)

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from gradebook import HW1, POLICY, build, timed
-from sqlalchemy import event, text
+from sqlalchemy import Engine, event, text
 
 from gamegrader.grader.access import credentials
 from gamegrader.grader.appeals import service as appeals
@@ -103,7 +103,7 @@ def measure(size, release=None):
                 asked = appeals.NewAppeal(question="hex", text="Please look again.")
                 appeals.open_appeal(db, first, student, student.handle, asked)
         app = create_app(site)
-        event.listen(site.reader, "before_cursor_execute", lambda *_: queries.append(1))
+        event.listen(Engine, "before_cursor_execute", lambda *_: queries.append(1))
         visits = [("nobody", app.test_client(), ["/healthz"])]
         visits.append(("student", signed_in(app, site, course, students[0].handle), STUDENTS_PAGES))
         visits.append(("staff", signed_in(app, site, course, INSTRUCTOR), STAFF_PAGES))

@@ -282,7 +282,7 @@ class ByPages(Proxy):
     def submit(self, sending, key, **fields):
         form = {f"answer.{part}": text for part, text in sending.answers.items()}
         body = urlencode(form | fields | {"csrf_token": sending.student.csrf})
-        return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
+        return self._htmx("POST", f"{PAGE}/questions/{sending.question}?wait", sending.student, body)
 
     def answer(self, sending, **fields):
         """Submit, and see the verdict."""

@@ -20,6 +20,7 @@ from gamegrader.grader.access.credentials import Kind, digest, new_secret
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import detached
 from gamegrader.grader.db.models import Account, AccountKey, Course, Credential, Member
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
 from gamegrader.grader.support.times import now
 
@@ -40,7 +41,7 @@ _KEY = select(AccountKey).where(AccountKey.digest == bindparam("digest"))
 _MEMBERSHIPS = select(Member).filter_by(account_id=bindparam("account"), withdrawn_at=None)
 _MEMBERSHIPS = _MEMBERSHIPS.order_by(Member.id.desc()).options(joinedload(Member.course))
 _IS_IN_COURSE = (Member.account_id == Account.id) & Member.withdrawn_at.is_(None)
-_SESSION = (
+_SESSION = Prepared(
     select(Account.__table__, Course.__table__, Member.__table__)
     .join_from(AccountKey, Account)
     .outerjoin(Member, _IS_IN_COURSE)
@@ -110,7 +111,7 @@ def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
 def find_session(db: Session, secret: str) -> tuple[Account, list[Member]] | None:
     """The account that is signed in, with its `memberships`."""
     account, members = None, []
-    for values in map(iter, db.connection().execute(_SESSION, {"digest": digest(secret), "at": now()})):
+    for values in map(iter, _SESSION.rows(db, digest=digest(secret), at=now())):
         account, course = detached(Account, values), detached(Course, values)
         if course.id:
             members.append(detached(Member, values, course=course))

@@ -24,6 +24,7 @@ from gamegrader.grader.db.models import (
     Role,
     SiteSecret,
 )
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.support.errors import Forbidden, NotFound, Refusal
 from gamegrader.grader.support.times import now
 
@@ -45,7 +46,7 @@ LIFETIMES = {
 # A platform does not tell us when it removes someone.
 LAUNCHED_SESSION = timedelta(days=1)
 
-_HOLDER = (
+_HOLDER = Prepared(
     select(Credential.id, Credential.role, Course.__table__, Member.__table__)
     .join_from(Credential, Course)
     .outerjoin(Member, Member.id == Credential.member_id)
@@ -97,14 +98,14 @@ class TokenView(BaseModel):
 
 def identify(db: Session, kind: Kind, secret: str) -> Caller | None:
     """Who holds this secret, or None if it is unknown, revoked or expired. Their rows are not in `db`."""
-    asked = {"digest": digest(secret), "kind": kind, "at": now()}
-    if not (row := db.connection().execute(_HOLDER, asked).first()):
+    if not (found := _HOLDER.rows(db, digest=digest(secret), kind=kind, at=now())):
         return None
-    course = detached(Course, values := iter(row[2:]))
+    values = iter(found[0])
+    credential_id, role, course = next(values), Role(next(values)), detached(Course, values)
     if not (member := detached(Member, values, course=course)).id:
-        return Caller(row[0], course, None, Role(row[1]))
+        return Caller(credential_id, course, None, role)
     # A promotion does not widen an old token, and a demotion narrows it.
-    return Caller(row[0], course, member, min(Role(row[1]), Role(member.role), key=lambda role: role.rank))
+    return Caller(credential_id, course, member, min(role, Role(member.role), key=lambda role: role.rank))
 
 
 def create_token(

@@ -17,8 +17,8 @@ from gamegrader.grader.courses import class_table
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.courses.headings import IDENTIFIERS
-from gamegrader.grader.db.database import insert_all
 from gamegrader.grader.db.models import Action, Assignment, Member
+from gamegrader.grader.db.prepared import insert_all
 from gamegrader.grader.gradebook import effects, loading
 from gamegrader.grader.gradebook.effects import Change, Movement
 from gamegrader.grader.grading import facts, rules

@@ -13,7 +13,7 @@ from gamegrader.grader.http.context import received_at, site, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
 from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
-from gamegrader.grader.submissions.showing import first_receipt, read_receipt
+from gamegrader.grader.submissions.showing import first_receipt, read_receipt, viewing
 from gamegrader.grader.submissions.views import Receipt
 from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
 from gamegrader.grader.support.errors import Refusal
@@ -63,8 +63,8 @@ def submit(slug: str, question: str, json_data: NewSubmission, query_data: Wait)
     submission_id = response.get_json()["id"]
     if wait_for_verdict(caller(), submission_id, query_data.wait):
         # It is stored, so nothing that fails now may look like a refusal.
-        with suppress(Refusal, SQLAlchemyError):
-            return read_receipt(site(), caller(), submission_id)
+        with suppress(Refusal, SQLAlchemyError), viewing(site(), caller(), slug) as viewer:
+            return viewer.receipt(submission_id)
     return response
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Select, bindparam, select, update
@@ -13,15 +13,20 @@ from gamegrader.grader.adjustments import service as adjustments
 from gamegrader.grader.adjustments.base import AdjustmentContext, Report, Words
 from gamegrader.grader.adjustments.rulings import Override
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.db.database import detached
 from gamegrader.grader.db.models import Appeal, Assignment, Course, Member, Role
+from gamegrader.grader.db.prepared import Among, Prepared
 from gamegrader.grader.grading import rules
 from gamegrader.grader.submissions.student_work import StudentAssignment
 from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
 from gamegrader.grader.support.json_input import AnswerText
 from gamegrader.grader.support.times import now
 
-_OF_STUDENT = select(Appeal.__table__).where(Appeal.member_id == bindparam("member")).order_by(Appeal.id)
-_OF_STUDENT = _OF_STUDENT.where(Appeal.question_id.in_(bindparam("questions", expanding=True)))
+_OF_STUDENT = Prepared(
+    select(Appeal.__table__)
+    .where(Appeal.member_id == bindparam("member"), Among(Appeal.question_id, "questions"))
+    .order_by(Appeal.id)
+)
 
 
 class NewAppeal(BaseModel, extra="forbid"):
@@ -73,9 +78,10 @@ def appeals(assignment: Assignment, student: Member | None = None) -> Select[App
     return (query.where(Appeal.member_id == student.id) if student else query).order_by(Appeal.id)
 
 
-def of_student(db: Session, member_id: int, question_ids: Iterable[int]) -> Sequence[Any]:
-    """Plain rows, since every question's page asks."""
-    return db.connection().execute(_OF_STUDENT, {"member": member_id, "questions": list(question_ids)}).all()
+def of_student(db: Session, member_id: int, question_ids: Iterable[int]) -> list[Appeal]:
+    """Without their relationships, since every question's page asks."""
+    rows = _OF_STUDENT.rows(db, member=member_id, questions=list(question_ids))
+    return [detached(Appeal, iter(row)) for row in rows]
 
 
 def note_replies_seen(db: Session, appeal_ids: Sequence[int]) -> None:

@@ -14,6 +14,7 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import is_sqlite
 from gamegrader.grader.db.grade_notices import noticing
 from gamegrader.grader.db.models import Action, Assignment, Column, Course, Instance, Question
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.times import now
 
@@ -21,8 +22,9 @@ AnyQuestion = TypeVar("AnyQuestion", Question, QuestionSnapshot)
 
 # Built once, as building a statement takes longer than running it.
 _ROW = select(Assignment.id).where(Assignment.id == bindparam("assignment"))
-_SHARED_LOCK, _EXCLUSIVE_LOCK = _ROW.with_for_update(read=True, key_share=True), _ROW.with_for_update()
-_NOTICE = noticing(Column.assignment_id == bindparam("assignment"))
+_SHARED_LOCK = Prepared(_ROW.with_for_update(read=True, key_share=True))
+_EXCLUSIVE_LOCK = Prepared(_ROW.with_for_update())
+_NOTICE = Prepared(noticing(Column.assignment_id == bindparam("assignment")))
 
 
 def of_course(course: Course, even_if_withdrawn: bool = False) -> Select[Assignment]:
@@ -71,9 +73,8 @@ def find_part(question: Question | QuestionSnapshot, name: str | None) -> str:
 
 def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
     """Lock an assignment's row: shared for answers and marks, and exclusively for a change by staff."""
-    parameters = {"assignment": assignment_id}
     if not is_sqlite(db):
-        db.connection().execute(_SHARED_LOCK if shared else _EXCLUSIVE_LOCK, parameters)
+        (_SHARED_LOCK if shared else _EXCLUSIVE_LOCK).rows(db, assignment=assignment_id)
     if not shared:
         db.execute(update(Assignment).filter_by(id=assignment_id).values(revision=token_hex()))
     note_change_of_grades(db, assignment_id)
@@ -81,7 +82,7 @@ def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
 
 def note_change_of_grades(db: Session, assignment_id: int) -> None:
     """Have its grades compared with those that a learning platform was sent."""
-    db.connection().execute(_NOTICE, {"assignment": assignment_id})
+    _NOTICE.rows(db, assignment=assignment_id)
 
 
 def lock(db: Session, assignment_id: int, shared: bool = False) -> Assignment:

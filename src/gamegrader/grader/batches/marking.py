@@ -18,7 +18,6 @@ from gamegrader.grader.assignments.snapshots import (
 from gamegrader.grader.batches import results, service
 from gamegrader.grader.batches.entries import Entry
 from gamegrader.grader.batches.results import EnteredAnswer, MarkedAnswer, MarkedEntry
-from gamegrader.grader.db.database import insert_all, insert_rows
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import (
     Answer,
@@ -29,6 +28,7 @@ from gamegrader.grader.db.models import (
     RowStatus,
     Submission,
 )
+from gamegrader.grader.db.prepared import insert_all, insert_rows
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker

@@ -18,8 +18,9 @@ from gamegrader.grader.batches import answers_file, entries, service
 from gamegrader.grader.batches.columns import MatchedColumns
 from gamegrader.grader.batches.service import BatchSummary
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.database import SQLITE_RETRY_SECONDS, insert_all
+from gamegrader.grader.db.database import SQLITE_RETRY_SECONDS
 from gamegrader.grader.db.models import Assignment, Batch, BatchRow, RowStatus
+from gamegrader.grader.db.prepared import insert_all
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.errors import Conflict, NotFound
 

@@ -3,11 +3,12 @@
 import re
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
-from typing import Any, ClassVar, TypeVar
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from sqlalchemy import (
     JSON,
@@ -16,9 +17,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Engine,
-    Executable,
     MetaData,
-    Table,
     Text,
     TypeDecorator,
     create_engine,
@@ -108,6 +107,10 @@ class WriteSession(Session):
         return set()
 
 
+class Glance(Session):
+    """Queries that need no transaction around them."""
+
+
 def is_sqlite(db: Session) -> bool:
     return db.get_bind().dialect.name == "sqlite"
 
@@ -135,71 +138,57 @@ def insert_if_absent(db: Session, model: type[Base], rows: list[dict[str, Any]])
         db.execute(upsert(db, model).on_conflict_do_nothing(), rows)
 
 
-def insert_rows(db: Session, model: type[Base], rows: Sequence[dict[str, Any]]) -> list[int]:
-    """Far faster than a flush. Returns their ids, in order."""
-    if not rows:
-        return []
-    # Asked for the order, SQLAlchemy sends SQLite one row at a time. SQLite numbers them in order anyway.
-    ids = db.connection().scalars(_insert(model.__table__, in_order=not is_sqlite(db)), rows).all()
-    return sorted(ids) if is_sqlite(db) else list(ids)
+class Engines(NamedTuple):
+    reader: Engine
+    """Each of its transactions sees one moment of the database."""
+    writer: Engine
+    glancer: Engine
+    """It reads with no transaction."""
 
 
-def insert_all(db: Session, rows: Sequence[Any]) -> None:
-    """As `insert_rows`, for new objects of one model. They get their ids, and stay out of the session."""
-    if not rows:
-        return
-    names = [column.name for column in rows[0].__table__.columns if column.name != "id"]
-    values = [{name: given[name] for name in names if name in given} for given in map(vars, rows)]
-    for row, own_id in zip(rows, insert_rows(db, type(rows[0]), values), strict=True):
-        row.id = own_id
-
-
-@cache
-def _insert(table: Table, in_order: bool) -> Executable:
-    return table.insert().returning(table.c.id, sort_by_parameter_order=in_order)
-
-
-def open_engines(settings: Settings) -> tuple[Engine, Engine]:
-    """One engine for readers, who see one moment of the database, and one for writers."""
+def open_engines(settings: Settings) -> Engines:
     try:
-        return _engines(settings)
+        return _postgresql(settings.database_url) if settings.database_url else _sqlite(settings.home)
     except (OSError, ArgumentError, ValueError) as error:
         raise Refusal(f"the database cannot be opened: {error}") from None
 
 
-def without_transactions(reader: Engine, writer: Engine) -> Engine:
-    if reader.dialect.name == "sqlite":
-        return reader.execution_options(begins=False)
-    # The reader's own isolation level would win over this one.
-    return writer.execution_options(isolation_level="AUTOCOMMIT")
-
-
-def _engines(settings: Settings) -> tuple[Engine, Engine]:
-    if settings.database_url:
-        url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
-        engine = create_engine(url, hide_parameters=True, connect_args={"connect_timeout": 10})
+def _postgresql(address: str) -> Engines:
+    url = make_url(address).set(drivername="postgresql+psycopg")
+    connect = partial(create_engine, url, hide_parameters=True, connect_args={"connect_timeout": 10})
+    writer, glancer = connect(), connect(isolation_level="AUTOCOMMIT", pool_reset_on_return=None)
+    for engine in (writer, glancer):
         event.listen(engine, "checkout", _ping_if_idle)
-        return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True), engine
-    home = settings.home.expanduser()
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    url = URL.create("sqlite", database=str(home.absolute() / "gamegrader.sqlite3"))
+    reader = writer.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+    return Engines(reader, writer, glancer)
+
+
+def _sqlite(home: Path) -> Engines:
+    home.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
+    url = URL.create("sqlite", database=str(home.expanduser().absolute() / "gamegrader.sqlite3"))
     options = {"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
-    reader, writer = (create_engine(url, hide_parameters=True, connect_args=options) for _ in range(2))
-    for engine in (reader, writer):
+    reader, writer, glancer = (
+        create_engine(url, hide_parameters=True, connect_args=options) for _ in range(3)
+    )
+    for engine in (reader, writer, glancer):
         event.listen(engine, "connect", _prepare_sqlite)
+    for engine in (reader, glancer):
+        event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA query_only = ON"))
+    for engine in (reader, writer):
         event.listen(engine, "begin", _begin_sqlite)
-    event.listen(reader, "connect", lambda connection, _: connection.execute("PRAGMA query_only = ON"))
-    return reader, writer.execution_options(writes=True)
+    return Engines(reader, writer.execution_options(writes=True), glancer)
 
 
 def _ping_if_idle(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
     """Have the pool replace a connection that has died. `pool_pre_ping` costs a round trip at every use."""
     used_at, entry.info["used_at"] = entry.info.get("used_at"), time.monotonic()
+    if connection.closed:
+        raise DisconnectionError
     if used_at and time.monotonic() - used_at > PING_AFTER_SECONDS:
         try:
-            connection.autocommit = True
+            usual, connection.autocommit = connection.autocommit, True
             connection.execute("SELECT 1")
-            connection.autocommit = False
+            connection.autocommit = usual
         except Exception as error:
             raise DisconnectionError from error
 
@@ -219,7 +208,7 @@ def _begin_sqlite(connection: Connection) -> None:
         if options.get("writes"):
             driver.execute(f"PRAGMA synchronous = {'NORMAL' if options.get('repeatable') else 'FULL'}")
             _when_free(driver, "BEGIN IMMEDIATE")
-        elif options.get("begins", True):
+        else:
             driver.execute("BEGIN")
     except sqlite3.OperationalError as error:
         raise OperationalError("BEGIN", None, error) from None

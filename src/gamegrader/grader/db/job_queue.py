@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.db.database import WriteSession, insert_rows
+from gamegrader.grader.db.database import WriteSession
 from gamegrader.grader.db.models import BULK, QUEUED, RUNNING, Job
+from gamegrader.grader.db.prepared import insert_rows
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.support.times import now
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.db import models  # noqa: F401  (relationships are resolved by name)
-from gamegrader.grader.db.database import WriteSession, open_engines, without_transactions
+from gamegrader.grader.db.database import Glance, WriteSession, open_engines
 from gamegrader.grader.db.migrate import migrate
 from gamegrader.grader.support.garbage_collection import collect_seldom
 from gamegrader.grader.support.settings import Settings
@@ -21,9 +21,8 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         collect_seldom()
         self.settings = settings
-        self.reader, self.writer = open_engines(settings)
+        self.reader, self.writer, self._glancer = open_engines(settings)
         self._hasty = self.writer.execution_options(repeatable=True)
-        self._glancer = without_transactions(self.reader, self.writer)
         migrate(self.reader, self.writer)
 
     @cached_property
@@ -44,7 +43,7 @@ class Site:
 
     def glance(self) -> Session:
         """For a single query, which needs no transaction around it. Use it in a `with` statement."""
-        return Session(self._glancer, autoflush=False)
+        return Glance(self._glancer, autoflush=False)
 
     @contextmanager
     def write(self, repeatable: bool = False) -> Iterator[Session]:
@@ -65,5 +64,5 @@ class Site:
 
     def close(self) -> None:
         """It connects again if it is used again."""
-        self.reader.dispose()
-        self.writer.dispose()
+        for engine in (self.reader, self.writer, self._glancer):
+            engine.dispose()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.marking import model_answer
@@ -14,16 +14,17 @@ from gamegrader.grader.assignments.snapshots import (
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import insert_if_absent
 from gamegrader.grader.db.models import AnswerKey, Assignment, Instance
+from gamegrader.grader.db.prepared import Among, Prepared
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Ruling
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import Conflict
 
-FINGERPRINTS_A_QUERY = 5000
-
-_KEYS = select(AnswerKey.fingerprint, AnswerKey.problem_version, AnswerKey.part, AnswerKey.text).where(
-    AnswerKey.fingerprint.in_(bindparam("fingerprints", expanding=True))
+_KEYS = Prepared(
+    select(AnswerKey.fingerprint, AnswerKey.problem_version, AnswerKey.part, AnswerKey.text).where(
+        Among(AnswerKey.fingerprint, "fingerprints")
+    )
 )
 
 
@@ -32,12 +33,9 @@ def cached(db: Session, instances: Iterable[Instance | InstanceSnapshot]) -> dic
     types = problem_types()
     versions = {i.fingerprint: getattr(types.get(i.question.problem), "version", None) for i in instances}
     keys: dict[str, dict[str, str]] = {fingerprint: {} for fingerprint in versions}
-    fingerprints = list(versions)
-    for start in range(0, len(fingerprints), FINGERPRINTS_A_QUERY):
-        some = fingerprints[start : start + FINGERPRINTS_A_QUERY]
-        for fingerprint, version, part, text in db.connection().execute(_KEYS, {"fingerprints": some}):
-            if version == versions[fingerprint]:
-                keys[fingerprint][part] = text
+    for fingerprint, version, part, text in _KEYS.rows(db, fingerprints=list(versions)):
+        if version == versions[fingerprint]:
+            keys[fingerprint][part] = text
     return keys
 
 

@@ -9,7 +9,7 @@ from flask import current_app, request
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.operations import Context, Operation
-from gamegrader.grader.submissions.waiting import VerdictWatcher
+from gamegrader.grader.submissions.waiting import BRIEF_WAIT_SECONDS, VerdictWatcher
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.times import now
 
@@ -24,7 +24,16 @@ def received_at() -> datetime:
 def wait_for_verdict(who: Caller, submission_id: int, seconds: int) -> bool:
     """Whether it is marked within that time. Other requests are served meanwhile."""
     with request.environ.get(YIELD_TURN, nullcontext)():
-        return cast(VerdictWatcher, current_app.extensions["verdicts"]).wait(who, submission_id, seconds)
+        return _watcher().wait(who, submission_id, seconds)
+
+
+def wait_briefly_for_verdict(who: Caller, submission_id: int) -> bool:
+    """While marking is behind, it does not wait at all."""
+    return _watcher().is_prompt and wait_for_verdict(who, submission_id, BRIEF_WAIT_SECONDS)
+
+
+def _watcher() -> VerdictWatcher:
+    return cast(VerdictWatcher, current_app.extensions["verdicts"])
 
 
 def site() -> Site:

@@ -50,7 +50,7 @@ def back_up(site: Site, file: IO[bytes]) -> dict[str, int]:
 
 def restore(settings: Settings, file: IO[bytes]) -> dict[str, int]:
     """Loads a backup into an empty installation, whole or not at all."""
-    _, writer = open_engines(settings)
+    writer = open_engines(settings).writer
     try:
         with ZipFile(file) as archive, writer.begin() as connection:
             manifest = json.loads(archive.read(MANIFEST))

@@ -15,9 +15,10 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import non_classmates
-from gamegrader.grader.db.database import insert_rows, is_sqlite
+from gamegrader.grader.db.database import is_sqlite
 from gamegrader.grader.db.job_queue import add_job
 from gamegrader.grader.db.models import LIVE, Answer, Assignment, Instance, Mark, Member, Question, Submission
+from gamegrader.grader.db.prepared import Prepared, insert_rows
 from gamegrader.grader.files import service as files
 from gamegrader.grader.grading.facts import MARKED, Handling
 from gamegrader.grader.submissions import history, issued, parsing
@@ -35,9 +36,14 @@ LARGEST_SUBMISSION = 2**20
 
 _WITHDRAWN = Outcome(Status.BLANK, "withdrawn")
 # On PostgreSQL, the first lock keeps staff from changing the assignment, and the second holds up another tab.
-_LOCK = select(Instance.id).join(Question).join(Assignment).where(Instance.id == bindparam("id"))
-_LOCK = _LOCK.with_for_update(of=Assignment, read=True, key_share=True)
-_LOCK = _LOCK.suffix_with("FOR NO KEY UPDATE OF instance")
+_LOCK = Prepared(
+    select(Instance.id)
+    .join(Question)
+    .join(Assignment)
+    .where(Instance.id == bindparam("id"))
+    .with_for_update(of=Assignment, read=True, key_share=True)
+    .suffix_with("FOR NO KEY UPDATE OF instance")
+)
 
 
 @dataclass(eq=False)
@@ -79,6 +85,10 @@ class Accepted(NamedTuple):
     answers: Sequence[NewAnswer]
     is_behind: bool
     """Whether the sender's copy lacks work that was sent from elsewhere."""
+
+    @property
+    def awaits_worker(self) -> bool:
+        return any(answer.awaits_worker for answer in self.answers)
 
     @property
     def is_all_queued(self) -> bool:
@@ -133,7 +143,7 @@ def _locked_question(db: Session, parsed: ParsedSubmission) -> StudentQuestion:
     """As it stands now, and will until this transaction ends."""
     theirs, instance = parsed.issued, parsed.instance
     if not is_sqlite(db):
-        db.connection().execute(_LOCK, {"id": instance.id})
+        _LOCK.rows(db, id=instance.id)
     so_far, revision = history.of_instance(db, instance.id)
     if revision != theirs.revision:
         theirs = issued.get(db, theirs.assignment.id, parsed.student.id)

@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import QuestionSnapshot
 from gamegrader.grader.db.models import Action, Assignment, Course
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.submissions.views import AssignmentSummary, file_addresses
@@ -22,7 +23,7 @@ MOST_KEPT = 200
 
 # With the course's secret, since one process may open several databases.
 STAMP = Assignment.id, Assignment.revision, Course.secret
-_BY_ID = select(*STAMP).join(Course).where(Assignment.id == bindparam("id"))
+_BY_ID = Prepared(select(*STAMP).join(Course).where(Assignment.id == bindparam("id")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ _cache: dict[tuple[int, str, str], AssignmentSnapshot] = {}
 def locked(db: Session, assignment_id: int) -> AssignmentSnapshot:
     """Staff cannot change it until this transaction ends."""
     assignments.hold(db, assignment_id)
-    return stamped(db, *db.connection().execute(_BY_ID, {"id": assignment_id}).one())
+    return stamped(db, *_BY_ID.rows(db, id=assignment_id)[0])
 
 
 def stamped(db: Session, assignment_id: int, revision: str, course_secret: str) -> AssignmentSnapshot:

@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, String, bindparam, cast, select
+from sqlalchemy import String, bindparam, cast, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.db.database import insert_if_absent, is_sqlite
 from gamegrader.grader.db.models import AnswerDraft
+from gamegrader.grader.db.prepared import Among, Prepared
 from gamegrader.grader.files import service as files
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.submissions import merging
@@ -21,9 +22,16 @@ from gamegrader.grader.submissions.student_work import StudentAssignment, Studen
 from gamegrader.grader.support.times import now
 
 _VERSION = AnswerDraft.page + "." + cast(AnswerDraft.serial, String)
-_ROWS = select(AnswerDraft.subject, AnswerDraft.part, AnswerDraft.text, AnswerDraft.files)
-_ROWS = _ROWS.add_columns(AnswerDraft.based_on, _VERSION).filter_by(member_id=bindparam("member"))
-_ROWS = _ROWS.where(AnswerDraft.subject.in_(bindparam("subjects", expanding=True)))
+_ROWS = Prepared(
+    select(
+        AnswerDraft.subject,
+        AnswerDraft.part,
+        AnswerDraft.text,
+        AnswerDraft.files,
+        AnswerDraft.based_on,
+        _VERSION,
+    ).where(AnswerDraft.member_id == bindparam("member"), Among(AnswerDraft.subject, "subjects"))
+)
 
 
 class Owner(NamedTuple):
@@ -74,9 +82,8 @@ def of_practice(practice_id: int) -> str:
 def load(db: Session, member_id: int, subjects: Iterable[str]) -> dict[str, dict[str, PartDraft]]:
     """By subject and part."""
     loaded: dict[str, dict[str, PartDraft]] = {subject: {} for subject in subjects}
-    asked = {"member": member_id, "subjects": list(loaded)}
-    for row in db.connection().execute(_ROWS, asked):
-        loaded[row.subject][row.part] = PartDraft._make(row[2:])
+    for subject, part, *draft in _ROWS.rows(db, member=member_id, subjects=list(loaded)):
+        loaded[subject][part] = PartDraft._make(draft)
     return loaded
 
 
@@ -115,7 +122,7 @@ def save(db: Session, owner: Owner, writer: Writer, texts: Mapping[str, str | No
     refused = []
     for part, text in sorted(texts.items()):
         row = {"part": part, "text": text, "seen": writer.seen.get(part, ""), "saved_at": now()}
-        if not db.connection().scalar(_upsert(is_sqlite(db)), common | row) and text is not None:
+        if not _upsert(is_sqlite(db)).rows(db, **common, **row) and text is not None:
             refused.append(part)
     stored = load(db, owner.member_id, [owner.subject])[owner.subject] if refused else {}
     # A save of the page's own that was overtaken is no conflict.
@@ -135,12 +142,13 @@ def change_files(
 
 
 @cache
-def _upsert(for_sqlite: bool) -> Executable:
+def _upsert(for_sqlite: bool) -> Prepared:
     first: Any = (sqlite if for_sqlite else postgresql).insert(AnswerDraft.__table__)
     new, old = first.excluded, AnswerDraft
     loses_nothing = old.text.is_(None) | (old.text == new.text) | (bindparam("seen") == _VERSION)
-    return first.on_conflict_do_update(  # type: ignore[no-any-return]
+    saving = first.on_conflict_do_update(
         index_elements=["member_id", "subject", "part"],
         set_={name: new[name] for name in ("text", "based_on", "page", "serial", "saved_at")},
         where=((old.page == new.page) & (old.serial < new.serial)) | ((old.page != new.page) & loses_nothing),
-    ).returning(old.part)
+    )
+    return Prepared(saving.returning(old.part))

@@ -5,12 +5,13 @@ from collections.abc import Container, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Text, bindparam, cast, select
+from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.grader.db.models import Answer, Assignment, HandMark, Instance, Mark, Question, Submission
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading.facts import MARKED, Attempt, Marked
 
@@ -93,22 +94,20 @@ _ROWS = (
     .outerjoin(HandMark, (HandMark.identity == Answer.identity) & (HandMark.question_id == Question.id))
     .order_by(Submission.id, Answer.id, Mark.id)
 )
-_OF_STUDENT = _ROWS.where(Instance.member_id == bindparam("member"), Assignment.id == bindparam("assignment"))
-_OF_INSTANCE = _ROWS.add_columns(Assignment.revision).where(Instance.id == bindparam("instance"))
+_OF_STUDENT = Prepared(
+    _ROWS.where(Instance.member_id == bindparam("member"), Assignment.id == bindparam("assignment"))
+)
+_OF_INSTANCE = Prepared(_ROWS.add_columns(Assignment.revision).where(Instance.id == bindparam("instance")))
 
 
 def of_student(db: Session, assignment_id: int, member_id: int) -> History:
-    return _history(_fetch(db, _OF_STUDENT, member=member_id, assignment=assignment_id))
+    return _history(_OF_STUDENT.rows(db, member=member_id, assignment=assignment_id))
 
 
 def of_instance(db: Session, instance_id: int) -> tuple[History, str]:
     """With the revision that its assignment now has."""
-    rows = _fetch(db, _OF_INSTANCE, instance=instance_id)
+    rows = _OF_INSTANCE.rows(db, instance=instance_id)
     return _history(rows), rows[0][-1]
-
-
-def _fetch(db: Session, query: Select[*tuple[Any, ...]], **parameters: int) -> Sequence[Any]:
-    return db.connection().execute(query, parameters).all()
 
 
 def _history(rows: Sequence[Sequence[Any]]) -> History:

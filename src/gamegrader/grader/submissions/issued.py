@@ -1,7 +1,7 @@
 """A student's instances of an assignment. The query that loads them also checks the cached assignment."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, aliased
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
 from gamegrader.grader.db.models import Assignment, Course, Instance, KeySeen, Question
+from gamegrader.grader.db.prepared import Prepared, Row
 from gamegrader.grader.submissions import assignment_cache
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
 from gamegrader.grader.support.errors import still_being_made
@@ -21,7 +22,6 @@ _IS_SHARED = exists().where(
     _other.member_id != Instance.member_id,
 )
 _KEY_WAS_SEEN = exists().where(KeySeen.instance_id == Instance.id)
-# Statements are built once, as building one takes longer than running it.
 _ROWS = (
     select(*INSTANCE_COLUMNS, _IS_SHARED.label("is_shared"), _KEY_WAS_SEEN.label("key_was_seen"))
     .add_columns(*assignment_cache.STAMP)
@@ -31,9 +31,12 @@ _ROWS = (
     .outerjoin(Instance, (Instance.question_id == Question.id) & (Instance.member_id == bindparam("member")))
     .order_by(Instance.issue)
 )
-_BY_ID = _ROWS.where(Assignment.id == bindparam("assignment"))
-_BY_SLUG = _ROWS.where(Course.id == bindparam("course"), Assignment.slug == bindparam("slug"))
-_IF_SHOWN = _BY_SLUG.where(assignments.is_shown(bindparam("at")))
+_IS_SHARED_AT, _KEY_WAS_SEEN_AT, _, _REVISION_AT, _ = range(
+    len(INSTANCE_COLUMNS), len(_ROWS.selected_columns)
+)
+_NAMED = _ROWS.where(Course.id == bindparam("course"), Assignment.slug == bindparam("slug"))
+_BY_ID = Prepared(_ROWS.where(Assignment.id == bindparam("assignment")))
+_BY_SLUG, _IF_SHOWN = Prepared(_NAMED), Prepared(_NAMED.where(assignments.is_shown(bindparam("at"))))
 
 
 class Issued(NamedTuple):
@@ -58,25 +61,25 @@ class Issued(NamedTuple):
 def find(db: Session, course: Course, slug: str, member_id: int, for_staff: bool = False) -> Issued:
     """It refuses as `assignments.find` does."""
     named = {"course": course.id, "slug": slug, "member": member_id, "at": now()}
-    if not (rows := db.connection().execute(_BY_SLUG if for_staff else _IF_SHOWN, named).all()):
+    if not (rows := (_BY_SLUG if for_staff else _IF_SHOWN).rows(db, **named)):
         return get(db, assignments.find(db, course, slug, for_staff).id, member_id)
     return _issued(assignment_cache.stamped(db, *rows[0][-3:]), rows)
 
 
 def get(db: Session, assignment_id: int, member_id: int, fresh: AssignmentSnapshot | None = None) -> Issued:
     """With `fresh`, it does without the cache."""
-    rows = db.connection().execute(_BY_ID, {"assignment": assignment_id, "member": member_id}).all()
+    rows = _BY_ID.rows(db, assignment=assignment_id, member=member_id)
     return _issued(fresh or assignment_cache.stamped(db, *rows[0][-3:]), rows)
 
 
-def _issued(assignment: AssignmentSnapshot, rows: Sequence[Any]) -> Issued:
+def _issued(assignment: AssignmentSnapshot, rows: Sequence[Row]) -> Issued:
     instances = {row[0]: instance_from(row, assignment.questions) for row in rows if row[0]}
     standing = (each for each in instances.values() if each.issue not in assignment.undone_actions)
     return Issued(
         assignment,
-        rows[0].revision,
+        rows[0][_REVISION_AT],
         instances,
         current={each.question_id: each for each in standing},
-        shared=frozenset(row[0] for row in rows if row.is_shared),
-        keys_seen=frozenset(row[0] for row in rows if row.key_was_seen),
+        shared=frozenset(row[0] for row in rows if row[_IS_SHARED_AT]),
+        keys_seen=frozenset(row[0] for row in rows if row[_KEY_WAS_SEEN_AT]),
     )

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
-from gamegrader.grader.db.database import insert_all
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import Answer, Assignment, Course, Instance, Mark, Question, Submission
+from gamegrader.grader.db.prepared import Among, Prepared, insert_all
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
 from gamegrader.grader.grading import rules
@@ -35,12 +35,12 @@ class _Waiting(NamedTuple):
 
 
 UNMARKED = (
-    Answer.submission_id.in_(bindparam("submissions", expanding=True)),
+    Among(Answer.submission_id, "submissions"),
     Answer.handling.in_(MARKED),
     ~exists().where(Mark.answer_id == Answer.id),
 )
-_IDS = select(Answer.id).where(*UNMARKED)
-_ANSWERS = (
+_IDS = Prepared(select(Answer.id).where(*UNMARKED))
+_ANSWERS = Prepared(
     select(*INSTANCE_COLUMNS, *(getattr(Answer, name) for name in _Waiting._fields), *assignment_cache.STAMP)
     .select_from(Answer)
     .join(Submission)
@@ -62,7 +62,7 @@ class Marker:
         self._assignments: dict[int, AssignmentSnapshot] = {}
         self._marks: dict[int, Mark] = {}
         with site.read() as db:
-            for row in db.connection().execute(_ANSWERS, _submissions(payloads)).all():
+            for row in _ANSWERS.rows(db, submissions=_submissions(payloads)):
                 assignment = assignment_cache.stamped(db, *row[-3:])
                 answer = _Waiting._make(row[len(INSTANCE_COLUMNS) : -3])
                 self._assignments[assignment.id] = assignment
@@ -98,11 +98,11 @@ def hand_to_staff(db: Session, payload: Payload) -> None:
 
 
 def _unmarked(db: Session, payloads: Sequence[Payload]) -> list[int]:
-    return sorted(db.connection().scalars(_IDS, _submissions(payloads)))
+    return sorted(_IDS.column(db, submissions=_submissions(payloads)))
 
 
-def _submissions(payloads: Sequence[Payload]) -> dict[str, list[int]]:
-    return {"submissions": [payload["submission"] for payload in payloads]}
+def _submissions(payloads: Sequence[Payload]) -> list[int]:
+    return [payload["submission"] for payload in payloads]
 
 
 def _store(db: Session, marks: dict[int, Mark]) -> None:

@@ -15,6 +15,7 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.database import insert_if_absent
 from gamegrader.grader.db.models import Assignment, Instance, KeySeen, Member, Question, Submission
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import explanations, rules
@@ -28,7 +29,6 @@ from gamegrader.grader.submissions.issued import Issued
 from gamegrader.grader.submissions.problem_cache import rendered
 from gamegrader.grader.submissions.student_work import StudentAssignment
 from gamegrader.grader.submissions.views import (
-    LEFT_OUT,
     AnswerView,
     AssignmentProgress,
     AssignmentSummary,
@@ -42,9 +42,13 @@ from gamegrader.grader.submissions.views import (
 from gamegrader.grader.support.errors import Forbidden, NotFound
 from gamegrader.grader.support.times import now
 
-_WHOSE = select(Assignment.slug, Instance.member_id, Submission.batch_id).join_from(Submission, Instance)
-_WHOSE = _WHOSE.join(Question).join(Assignment)
-_WHOSE = _WHOSE.where(Submission.id == bindparam("id"), Assignment.course_id == bindparam("course"))
+_WHOSE = Prepared(
+    select(Assignment.slug, Instance.member_id, Submission.batch_id)
+    .join_from(Submission, Instance)
+    .join(Question)
+    .join(Assignment)
+    .where(Submission.id == bindparam("id"), Assignment.course_id == bindparam("course"))
+)
 
 
 class Viewer:
@@ -60,13 +64,13 @@ class Viewer:
             for key, question in self.work.questions.items()
         }
 
-    def assignment(self, only: str | None = None, statements: bool = True) -> AssignmentView:
+    def assignment(self, only: str | None = None) -> AssignmentView:
         """With `only`, it lists no question but that one, though its totals are of them all."""
         work = self.work
         return AssignmentView(
             **vars(self.snapshot.summary.with_dates(work.student_policy)),
             student_id=work.member.student_id,
-            intro=rendered(work.assignment, work.assignment.intro) if statements else LEFT_OUT,
+            intro=rendered(work.assignment, work.assignment.intro),
             rules=list(explanations.of_policy(work.policy)),
             is_open=bool(self._open_questions()),
             is_ready=len(work.questions) == len(work.policy.questions),
@@ -75,7 +79,7 @@ class Viewer:
             pending=self._is_pending(),
             notes=list(explanations.of_assignment(work.policy, work.student_policy, work.grade.state)),
             questions=[
-                each.view(statements) for each in self._questions.values() if only in (None, each.slug)
+                each.view(statement=True) for each in self._questions.values() if only in (None, each.slug)
             ],
         )
 
@@ -101,8 +105,8 @@ class Viewer:
 
     def attempts(self, slug: str) -> dict[str, list[AttemptView]]:
         """By part, latest first."""
-        question = self.work.find_question(slug)
-        shown = self._questions[question.policy.id]
+        shown = self.disclosure(slug)
+        question = shown.question
         return {
             part: [
                 AttemptView(answer.submission_id, answer.received_at, shown.answer(answer))
@@ -124,8 +128,8 @@ class Viewer:
             self.keys_shown.add(instance.id)
         return SolutionView(status="done", solution=Rendered.of(worked, self.snapshot.file_addresses))
 
-    def question(self, slug: str) -> QuestionProgress:
-        return self._questions[self.work.find_question(slug).policy.id].progress()
+    def disclosure(self, slug: str) -> Disclosure:
+        return self._questions[self.work.find_question(slug).policy.id]
 
     def questions(self) -> list[QuestionProgress]:
         return [each.progress() for each in self._questions.values()]
@@ -193,11 +197,12 @@ def first_receipt(db: Session, parsed: ParsedSubmission, accepted: Accepted) -> 
 def read_receipt(site: Site, who: Caller, submission_id: int) -> Receipt:
     """Staff can read any of their course. A student can read their own, while they can see its assignment."""
     with site.read() as db:
-        whose = db.connection().execute(_WHOSE, {"id": submission_id, "course": who.course.id}).first()
-        if not whose or not (who.is_staff or (not whose.batch_id and whose.member_id == who.student(db).id)):
+        found = _WHOSE.rows(db, id=submission_id, course=who.course.id)
+        slug, member_id, batch_id = found[0] if found else (None, None, None)
+        if not slug or not (who.is_staff or (not batch_id and member_id == who.student(db).id)):
             raise NotFound(f"there is no submission {submission_id}")
-        student = db.get_one(Member, whose.member_id) if who.is_staff else who.student(db)
-        receipt = (viewer := _viewer(db, who, whose.slug, student)).receipt(submission_id)
+        student = db.get_one(Member, member_id) if who.is_staff else who.student(db)
+        receipt = (viewer := _viewer(db, who, slug, student)).receipt(submission_id)
     _record(site, viewer)
     return receipt
 

@@ -1,7 +1,7 @@
 """A student's assignment: its overview, and one question at a time with its verdicts."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
@@ -9,15 +9,16 @@ from typing import Any
 from apiflask import APIBlueprint
 from flask import g, make_response, render_template, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import SQLAlchemyError
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.db.models import EVERYONE, STUDENTS
 from gamegrader.grader.files import service as files
-from gamegrader.grader.http.context import received_at, site, wait_for_verdict
+from gamegrader.grader.http.context import received_at, site, wait_briefly_for_verdict, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
 from gamegrader.grader.submissions import accepting, drafts, issued, showing
-from gamegrader.grader.submissions.accepting import ParsedSubmission
+from gamegrader.grader.submissions.accepting import Accepted, ParsedSubmission
 from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
 from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
 from gamegrader.grader.submissions.showing import Viewer
@@ -83,10 +84,7 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
         return redirect_to(".question", question=question)
     # A page that is behind stays based on what it shows, until it has been loaded again.
     g.based_on = edits.seen if accepted.is_behind else Seen(accepted.instance.issue, accepted.id)
-    if accepted.is_all_queued and not accepted.instance.question.rubrics:
-        response = make_response(show("student/taken.html", question=question, submission=accepted))
-    else:
-        response = make_response(_verdicts(who, slug, question))
+    response = make_response(_taken(who, slug, accepted))
     if accepted.is_behind:
         response.headers["Page-Is-Behind"] = "true"
     return response
@@ -105,9 +103,9 @@ def viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
     return showing.viewing(site(), who, slug, request.args.get("student"))
 
 
-def one_question(viewer: Viewer, slug: str, statements: bool = True) -> dict[str, Any]:
+def one_question(viewer: Viewer, slug: str) -> dict[str, Any]:
     """What a template needs to show one question."""
-    assignment = viewer.assignment(slug, statements)
+    assignment = viewer.assignment(slug)
     if not assignment.questions:
         raise NotFound(f"there is no question “{slug}”")
     heading = viewer.snapshot.find_question(slug).heading
@@ -137,11 +135,26 @@ def _check_not_blank(parsed: ParsedSubmission) -> None:
         raise Refusal("there is no answer yet; give one, and submit again")
 
 
+def _taken(who: Caller, slug: str, accepted: Accepted) -> ResponseReturnValue:
+    """The receipt. With `wait`, the verdicts usually come with it, and the page need not ask again."""
+    question = accepted.instance.question
+    is_marked = (
+        "wait" in request.args and accepted.awaits_worker and wait_briefly_for_verdict(who, accepted.id)
+    )
+    if is_marked or question.rubrics or not accepted.is_all_queued:
+        # It is stored, so nothing that fails now may look like a refusal.
+        with suppress(Refusal, SQLAlchemyError):
+            return _verdicts(who, slug, question.slug)
+    return show("student/taken.html", question=question.slug, submission=accepted)
+
+
 def _verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     """Only the verdicts are swapped into the page, so nothing that is being typed is lost."""
     with viewing(who, slug) as viewer:
-        shown = one_question(viewer, question, statements=False)
-        return show("student/verdicts.html", **shown, own=viewer.question(question))
+        shown = viewer.disclosure(question)
+        whose = viewer.student.student_id if who.is_staff else None
+        context = {"question": shown.view(statement=False), "own": shown.progress(), "whose": whose}
+        return show("student/verdicts.html", assignment=viewer.snapshot.summary, **context)
 
 
 def _conflict(who: Caller, slug: str, question: str, edits: Edits, stale: Stale) -> ResponseReturnValue:

@@ -17,6 +17,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.db.job_queue import Payload, Save
 from gamegrader.grader.db.models import DONE, FAILED, QUEUED, RUNNING, Job
+from gamegrader.grader.db.prepared import Among, Prepared
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.submissions.marking import MARK
 from gamegrader.grader.support.errors import Refusal
@@ -46,13 +47,17 @@ class ClaimedJob(NamedTuple):
 
 
 _COLUMNS = [getattr(Job, name) for name in ClaimedJob._fields]
-_CHOSEN = Job.id.in_(bindparam("jobs", expanding=True))
+_CHOSEN = Among(Job.id, "jobs")
 _FREE = select(Job.id).where(_CHOSEN, Job.status == QUEUED).with_for_update(skip_locked=True)
 _CLAIM, _CLAIM_UNTRIED = (
-    update(Job).where(Job.id.in_(free)).values(status=RUNNING, tries=Job.tries + 1).returning(*_COLUMNS)
+    Prepared(
+        update(Job).where(Job.id.in_(free)).values(status=RUNNING, tries=Job.tries + 1).returning(*_COLUMNS)
+    )
     for free in (_FREE, _FREE.where(Job.tries == 0))
 )
-_HELD = update(Job).where(_CHOSEN, Job.status == RUNNING, Job.tries == bindparam("lease")).returning(Job.id)
+_HELD = Prepared(
+    update(Job).where(_CHOSEN, Job.status == RUNNING, Job.tries == bindparam("lease")).returning(Job.id)
+)
 
 
 class Lease:
@@ -164,8 +169,7 @@ def run(site: Site, job_id: int, expendable: bool = False) -> None:
 def claim(site: Site, job_ids: Sequence[int], only_untried: bool = False) -> Lease | None:
     """Those of the jobs that nobody else has taken, if there are any."""
     with site.write(repeatable=True) as db:
-        values = {"jobs": job_ids, "lapses_at": _lease_end(site)}
-        rows = db.connection().execute(_CLAIM_UNTRIED if only_untried else _CLAIM, values).all()
+        rows = (_CLAIM_UNTRIED if only_untried else _CLAIM).rows(db, jobs=job_ids, lapses_at=_lease_end(site))
     return Lease(site, sorted(map(ClaimedJob._make, rows))) if rows else None
 
 
@@ -196,8 +200,7 @@ def _set_if_held(db: Session, jobs: Sequence[ClaimedJob], **values: Any) -> list
     """Returns those that it changed."""
     if not jobs:
         return []
-    chosen = {"jobs": [job.id for job in jobs], "lease": jobs[0].tries}
-    changed = set(db.connection().scalars(_HELD, chosen | values))
+    changed = _HELD.column(db, jobs=[job.id for job in jobs], lease=jobs[0].tries, **values)
     return [job for job in jobs if job.id in changed]
 
 

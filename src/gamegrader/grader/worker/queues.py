@@ -3,10 +3,12 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from gamegrader.grader.db.models import BULK, LIVE, QUEUED, Job
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.submissions.marking import MARK, Marker
 from gamegrader.grader.support.times import now
@@ -19,14 +21,25 @@ PAUSE_SECONDS = 0.2
 RUSH_A_SECOND, REST_SECONDS = 20, 2
 """While so many answers arrive, a bulk worker rests before each job."""
 
-_WAITING = select(Job.id, Job.kind, Job.tries).filter_by(status=QUEUED, queue=bindparam("name"))
-_WAITING = _WAITING.order_by(Job.id).limit(LARGEST_GROUP)
+
+class WaitingJob(NamedTuple):
+    id: int
+    kind: str
+    tries: int
 
 
-def waiting(site: Site, queue: str) -> Sequence[Row[int, str, int]]:
-    """The id, the kind and the tries of its first few jobs."""
+_WAITING = Prepared(
+    select(Job.id, Job.kind, Job.tries)
+    .filter_by(status=QUEUED, queue=bindparam("name"))
+    .order_by(Job.id)
+    .limit(LARGEST_GROUP)
+)
+
+
+def waiting(site: Site, queue: str) -> list[WaitingJob]:
+    """Its first few jobs."""
     with site.glance() as db:
-        return db.connection().execute(_WAITING, {"name": queue}).all()
+        return list(map(WaitingJob._make, _WAITING.rows(db, name=queue)))
 
 
 def run_next(site: Site, queue: str, expendable: bool = False) -> bool:
