@@ -282,7 +282,7 @@ class ByPages(Proxy):
     def submit(self, sending, key, **fields):
         form = {f"answer.{part}": text for part, text in sending.answers.items()}
         body = urlencode(form | fields | {"csrf_token": sending.student.csrf})
-        return self._htmx("POST", f"{PAGE}/questions/{sending.question}?wait", sending.student, body)
+        return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
 
     def answer(self, sending, **fields):
         """Submit, and see the verdict."""
@@ -292,7 +292,7 @@ class ByPages(Proxy):
             html = self._htmx("GET", unescape(poll[1]), sending.student) or html
 
     def _htmx(self, method, path, student, body=None):
-        headers = {"Cookie": f"gamegrader={student.cookie}", "HX-Request": "true"}
+        headers = {"Cookie": f"gamegrader={student.cookie}", "HX-Request": "true", "Prefer": "wait=1"}
         return self.ask(method, path, headers | {"Content-Type": "application/x-www-form-urlencoded"}, body)
 
 

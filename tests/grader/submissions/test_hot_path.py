@@ -11,9 +11,10 @@ from sqlalchemy import Engine, event, text
 
 from gamegrader.grader.access import accounts
 from gamegrader.grader.db.models import Account, Member
+from gamegrader.grader.submissions.waiting import VerdictWatcher
 from gamegrader.grader.worker import queues
 from tests.grader.harness.browsing import filled, sign_in
-from tests.grader.harness.doors import STUDENTS, ZOE
+from tests.grader.harness.doors import QUIZ, STUDENTS, ZOE
 
 PAGE, HTMX = "/courses/games/assignments/quiz", {"HX-Request": "true"}
 
@@ -87,6 +88,30 @@ def test_by_page(quiz, browser, accepting):
         browser.post(f"{PAGE}/questions/game", data=drafted | {"serial": 2, "seen.value": "x"}, headers=HTMX)
     assert saving == ["select", "select", "insert answer_draft", "commit"]
     assert submitting == [*accepting[:-1], "insert answer_draft", "commit"]
+
+
+def test_a_verdict_that_is_waited_for_takes_one_more(quiz, browser, accepting, monkeypatch):
+    def mark(*_):
+        before = len(seen)
+        quiz.work()
+        del seen[before:]
+        return True
+
+    monkeypatch.setattr(VerdictWatcher, "wait", mark)
+    form = filled(browser.get(f"{PAGE}/questions/game").text, "q-game") | {"answer.value": "1"}
+    with statements() as seen:
+        assert (
+            "Not right yet"
+            in browser.post(f"{PAGE}/questions/game", data=form, headers=HTMX | {"Prefer": "wait=1"}).text
+        )
+    assert seen == [*accepting, "select"]
+
+    quiz.token(ZOE)
+    with statements() as seen:
+        receipt = quiz.post(
+            ZOE, f"{QUIZ}/questions/game/submissions?wait=1", 202, json={"answers": {"value": "2"}}
+        )
+    assert (receipt["status"], seen) == ("done", [*accepting, "select"])
 
 
 def test_by_api(quiz, accepting):

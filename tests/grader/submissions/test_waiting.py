@@ -7,10 +7,11 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
+from gamegrader.grader.http import context
 from gamegrader.grader.submissions import waiting
 from gamegrader.grader.web import answering
 from tests.grader.harness.browsing import enter, filled, hosted, sign_in
-from tests.grader.harness.doors import JOSE, QUIZ, ZOE
+from tests.grader.harness.doors import JOSE, QUIZ, ZOE, run
 from tests.grader.harness.servers import eventually
 
 PAGE, HTMX = "/courses/games/assignments/quiz", {"HX-Request": "true"}
@@ -67,6 +68,55 @@ def test_the_page_gets_nothing_until_there_is_a_verdict(quiz, monkeypatch):
     quiz.work()
     verdict = browser.get(address, headers=HTMX).text
     assert "Correct" in verdict and "hx-get" not in verdict
+
+
+@pytest.fixture
+def submit(quiz):
+    """As the page does, and in the background."""
+    browser = sign_in(quiz, ZOE)
+
+    def send(text, part):
+        form = filled(browser.get(f"{PAGE}/questions/game").text, "q-game") | {f"answer.{part}": text}
+        return browser.post(f"{PAGE}/questions/game", data=form, headers=HTMX | {"Prefer": "wait=1"}).text
+
+    with ThreadPoolExecutor() as pool:
+        yield lambda text, part="value": pool.submit(send, text, part)
+
+
+def test_a_verdict_comes_with_its_receipt_and_heeds_what_staff_did_meanwhile(quiz, submit, monkeypatch):
+    monkeypatch.setattr(context, "BRIEF_WAIT_SECONDS", 100)
+    reply = submit("1")
+    eventually(lambda: is_awaited(quiz))
+    quiz.adjust("drop", question="game")
+    quiz.work()
+    assert all(words in reply.result() for words in ("Receipt 1", "Not right yet", "Dropped"))
+    assert "hx-get" not in reply.result()
+
+
+def test_no_receipt_is_held_back_while_marking_is_behind(quiz, submit, monkeypatch):
+    monkeypatch.setattr(context, "BRIEF_WAIT_SECONDS", 0.1)
+    assert "Marking…" in submit("1").result()
+    monkeypatch.setattr(context, "BRIEF_WAIT_SECONDS", 100)
+    assert "Receipt 2" in submit("1/2, 1/2", "row").result(timeout=50)
+
+    quiz.work()
+    monkeypatch.setattr(waiting, "BRIEF_WAIT_SECONDS", 100)
+    quiz.get(ZOE, "/api/v1/submissions/2?wait=10")
+    reply = submit("7/5")
+    eventually(lambda: is_awaited(quiz))
+    quiz.work()
+    assert "Correct" in reply.result()
+
+
+def test_an_answer_that_is_stored_gets_its_receipt_even_if_its_verdict_cannot_be_shown(
+    quiz, submit, monkeypatch
+):
+    monkeypatch.setattr(context, "BRIEF_WAIT_SECONDS", 100)
+    reply = submit("1")
+    eventually(lambda: is_awaited(quiz))
+    run("assignment", "withdraw", "games", "quiz", "--reason", "a test")
+    quiz.work()
+    assert "Receipt 1" in reply.result() and "Marking…" in reply.result()
 
 
 @pytest.mark.slow

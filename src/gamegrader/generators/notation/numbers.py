@@ -32,7 +32,7 @@ _SHORTCUTS = (
     *COMPARISONS,
     *LOOPS,
 )
-_PLAIN = re.compile(r"(-?)(0|[1-9][0-9]{0,8})(?:(/)([1-9][0-9]{0,8}))?(?=\Z|, |[;)\n])")
+_PLAIN = re.compile(r"(-?)(0|[1-9][0-9]{0,8})(?:(/)([1-9][0-9]{0,8}))?(?=,?\Z|, |[;)\n])")
 _PLAIN_NUMBER = rf"(-?{NATURAL})(?:/([1-9][0-9]{{0,8}})|\.([0-9]{{1,20}}))?"
 _DISAGREE = "These are two different numbers. Give one, or put * between them to multiply."
 

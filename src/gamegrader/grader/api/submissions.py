@@ -1,6 +1,7 @@
 """Routes by which a student submits answers, and reads the verdicts."""
 
-from contextlib import suppress
+import json
+from contextlib import AbstractContextManager, suppress
 
 from flask import Response, request
 from pydantic import BaseModel, Field
@@ -13,7 +14,7 @@ from gamegrader.grader.http.context import received_at, site, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
 from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
-from gamegrader.grader.submissions.showing import first_receipt, read_receipt, viewing
+from gamegrader.grader.submissions.showing import Viewer, first_receipt, read_receipt, viewing, viewing_again
 from gamegrader.grader.submissions.views import Receipt
 from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
 from gamegrader.grader.support.errors import Refusal
@@ -57,29 +58,27 @@ def limit_size() -> None:
 @blueprint.output(Receipt, status_code=202)
 def submit(slug: str, question: str, json_data: NewSubmission, query_data: Wait) -> Response | Receipt:
     """Submit answers to one question. For the verdicts, give `wait`, or read the receipt later."""
-    response = _accept(slug, question, json_data)
-    if not query_data.wait:
-        return response
-    submission_id = response.get_json()["id"]
-    if wait_for_verdict(caller(), submission_id, query_data.wait):
-        # It is stored, so nothing that fails now may look like a refusal.
-        with suppress(Refusal, SQLAlchemyError), viewing(site(), caller(), slug) as viewer:
-            return viewer.receipt(submission_id)
-    return response
-
-
-def _accept(slug: str, question: str, json_data: NewSubmission) -> Response:
     arrived, who = received_at(), caller()
     # A retry that arrives after the deadline still gets the receipt of the request that was in time.
     if earlier := replayed(202):
-        return earlier
+        return _once_marked(earlier, query_data.wait, viewing(site(), who, slug))
     count_request(SUBMISSIONS, str(who.member and who.member.id))
     edits = Edits(json_data.answers, json_data.files, seen=Seen.read(json_data.based_on))
     with site().glance() as db:
         student = who.student(db)
         theirs = issued.find(db, who.course, slug, student.id)
         parsed = accepting.parse(db, theirs, question, student, edits, arrived)
-    return once(202, lambda db: first_receipt(db, parsed, accepting.accept(db, parsed)))
+    receipt = once(202, lambda db: first_receipt(db, parsed, accepting.accept(db, parsed)))
+    return _once_marked(receipt, query_data.wait, viewing_again(site(), who, theirs))
+
+
+def _once_marked(receipt: Response, seconds: int, work: AbstractContextManager[Viewer]) -> Response | Receipt:
+    """The receipt with its verdicts, if they come within that time."""
+    if seconds and wait_for_verdict(caller(), its_id := json.loads(receipt.get_data())["id"], seconds):
+        # It is stored, so nothing that fails now may look like a refusal.
+        with suppress(Refusal, SQLAlchemyError), work as viewer:
+            return viewer.receipt(its_id)
+    return receipt
 
 
 @route(blueprint, "GET /submissions/<int:submission_id>", EVERYONE)

@@ -35,6 +35,7 @@ from gamegrader.grader.support.settings import Settings
 SQLITE_WAIT_SECONDS, SQLITE_RETRY_SECONDS = 60, 0.002
 PING_AFTER_SECONDS = 0.25
 LARGEST_ID = 2**31 - 1
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 class StorableText(TypeDecorator[str]):
@@ -44,7 +45,7 @@ class StorableText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and re.sub(r"[\x00\ud800-\udfff]", "\ufffd", value)
+        return value and _UNSTORABLE.sub("\ufffd", value)
 
 
 class Moment(TypeDecorator[datetime]):

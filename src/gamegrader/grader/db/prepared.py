@@ -22,6 +22,9 @@ from gamegrader.grader.db.database import Base, Glance
 Row = Sequence[Any]
 Values = Mapping[str, Any]
 
+FEW = 3
+"""More rows than this go to PostgreSQL in one round trip, which is slow to set up."""
+
 
 class Prepared:
     """Its values come by `bindparam`. An INSERT or an UPDATE also sets the columns that it is given."""
@@ -60,7 +63,8 @@ class _Compiled:
             for name, bind in compiled.binds.items()
         }
         self._writers = _by_place([(writers | expanded.processors).get(name) for name in self._names])
-        types = (column.type.dialect_impl(dialect) for column in statement.exported_columns)
+        types = [column.type.dialect_impl(dialect) for column in statement.exported_columns]
+        self._returns_rows = bool(types)
         self._readers = _by_place([each.result_processor(dialect, None) for each in types])
 
     def run(self, engine: Engine, connection: PoolProxiedConnection, several: Sequence[Values]) -> list[Row]:
@@ -69,10 +73,18 @@ class _Compiled:
             listener(None, None, self._sql, sent, None, len(sent) > 1)
         try:
             with closing(connection.cursor()) as cursor:
-                rows = _execute(cursor, self._sql, sent)
+                rows = self._execute(cursor, sent)
         except driver.Error as error:
             raise DBAPIError.instance(self._sql, None, error, driver.Error) from error
         return [_converted(list(row), self._readers) for row in rows] if self._readers else rows
+
+    def _execute(self, cursor: Any, sent: Sequence[Any]) -> list[Row]:
+        if len(sent) > FEW and hasattr(cursor, "results"):
+            cursor.executemany(self._sql, sent, returning=True)
+            results = cursor.results()
+        else:
+            results = (cursor.execute(self._sql, parameters) for parameters in sent)
+        return [row for result in results if self._returns_rows for row in result.fetchall()]
 
     def _parameters(self, given: Values) -> Sequence[Any] | Values:
         values = {**self._constants, **given}
@@ -90,15 +102,6 @@ def _converted(values: list[Any], converters: Mapping[int, Callable[[Any], Any]]
     for place, convert in converters.items():
         values[place] = convert(values[place])
     return values
-
-
-def _execute(cursor: Any, sql: str, sent: Sequence[Any]) -> list[Row]:
-    if len(sent) == 1 or not hasattr(cursor, "results"):
-        done = (cursor.execute(sql, parameters) for parameters in sent)
-        return [row for result in done if result.description for row in result.fetchall()]
-    # PostgreSQL takes them all in one round trip.
-    cursor.executemany(sql, sent, returning=True)
-    return [row for result in cursor.results() for row in result.fetchall()]
 
 
 class Among(FunctionElement[Any]):

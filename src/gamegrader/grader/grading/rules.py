@@ -169,9 +169,10 @@ def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: dateti
     )
 
 
-def solutions_are_open(policy: Policy, can_still_submit: bool, at: datetime) -> bool:
+def class_has_finished(policy: Policy, at: datetime) -> bool:
+    """Whether the last extension has run out, or staff have released the solutions."""
     _, last_close = _extended(policy, (ruling for group in policy.rulings.values() for ruling in group))
-    return not can_still_submit and (policy.solutions_released_at is not None or is_past(last_close, at))
+    return policy.solutions_released_at is not None or is_past(last_close, at)
 
 
 # Attempts

@@ -68,7 +68,7 @@ def _is_in_progress(db: Session, assignment: Assignment) -> bool:
     policy, at = loading.policy(db, assignment), now()
     has_begun = policy.opens <= at if policy.opens else not policy.is_paper
     is_marked_on_paper = policy.is_paper and policy.marks_released_at is not None
-    is_over = is_marked_on_paper or rules.solutions_are_open(policy, can_still_submit=False, at=at)
+    is_over = is_marked_on_paper or rules.class_has_finished(policy, at)
     return has_begun and not is_over
 
 

@@ -4,10 +4,12 @@ import logging
 import time
 from collections.abc import Callable
 from typing import Any
+from wsgiref.types import WSGIApplication
 
 from apiflask import APIFlask
 from flask import Response, g, request
 from flask.json.provider import DefaultJSONProvider
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.routing import IntegerConverter, Map
 
 from gamegrader.grader import api, web
@@ -18,6 +20,7 @@ from gamegrader.grader.http.errors import handle_errors
 from gamegrader.grader.http.rate_limits import Rates
 from gamegrader.grader.submissions.waiting import VerdictWatcher
 from gamegrader.grader.support.json_input import from_json
+from gamegrader.grader.web import reading
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +79,8 @@ def create_app(site: Site) -> APIFlask:
         response.headers.extend(header for header in headers.items() if header[0] not in given)
         return response
 
+    beside: dict[str, WSGIApplication] = {reading.PATH: reading.ReadAs(app, headers)}
+    app.wsgi_app = DispatcherMiddleware(app.wsgi_app, beside)  # type: ignore[method-assign]
     return app
 
 
@@ -86,7 +91,7 @@ def _log_requests(app: APIFlask) -> None:
 
     @app.after_request
     def record(response: Response) -> Response:
-        if request.blueprint in ("monitoring", "reading") or request.endpoint == "static":
+        if request.blueprint == "monitoring" or request.endpoint == "static":
             return response
         # The route's pattern and not its path, which may hold a secret or a student's id.
         fields = {"method": request.method, "route": request.url_rule and request.url_rule.rule}

@@ -29,6 +29,10 @@ OPTIONAL_WAIT_SECONDS = 0.15
 """“Read as” and drafts give up after this long, so that an overloaded server takes submissions."""
 BYTES_IN_MEMORY = 2**20
 
+_NOT_READ, _NOT_SAVED = (
+    Response(reading.TOO_BUSY, mimetype="text/html"),
+    Response("The server is too busy.", 503),
+)
 # The field `tcpi_last_data_recv` of Linux's `struct tcp_info`.
 _MILLISECONDS_SINCE_DATA = struct.Struct("52xI")
 
@@ -85,8 +89,8 @@ class Intake:
 def _if_too_busy(path: str) -> Response | None:
     """The reply to a request that need not wait its turn. A browser keeps a draft, and sends it again."""
     if path.startswith(reading.PATH):
-        return Response(reading.TOO_BUSY, mimetype="text/html")
-    return Response("The server is too busy.", 503) if answer_drafts.PATH.fullmatch(path) else None
+        return _NOT_READ
+    return _NOT_SAVED if answer_drafts.PATH.fullmatch(path) else None
 
 
 def _read(stream: IO[bytes]) -> bytes:

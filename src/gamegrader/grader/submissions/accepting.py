@@ -144,8 +144,8 @@ def _locked_question(db: Session, parsed: ParsedSubmission) -> StudentQuestion:
     theirs, instance = parsed.issued, parsed.instance
     if not is_sqlite(db):
         _LOCK.rows(db, id=instance.id)
-    so_far, revision = history.of_instance(db, instance.id)
-    if revision != theirs.revision:
+    so_far = history.of_instance(db, instance.id)
+    if so_far.revision != theirs.revision:
         theirs = issued.get(db, theirs.assignment.id, parsed.student.id)
     if theirs.assignment.is_frozen:
         raise Conflict(courses.FROZEN)

@@ -243,9 +243,9 @@ class Disclosure:
     def _classmates_could_use_key(self) -> bool:
         """A key that the instructor wrote, or that is a classmate's too, waits for the solutions."""
         question = self.question
-        if self.for_staff or question.work.solutions_are_open(now()):
+        if self.for_staff or not (question.problem.key_fields or question.is_shared()):
             return False
-        return bool(question.problem.key_fields) or question.is_shared()
+        return not question.work.solutions_are_open(now())
 
     @cached_property
     def _waits_for(self) -> list[str]:

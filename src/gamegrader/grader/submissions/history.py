@@ -70,6 +70,8 @@ class History(NamedTuple):
     """Oldest first."""
     hand_marks: Sequence[Sequence[Any]]
     """As rows of `loading.HAND_MARKS`."""
+    revision: str | None
+    """The assignment's, at the same moment. None if the student has no instances."""
 
 
 _SUBMISSION = [getattr(Submission, name) for name in StoredSubmission._fields[:-1]]
@@ -84,7 +86,7 @@ _BY_HAND_AT = _WORDS_AT + len(_WORDS)
 _HAND_MARK_ID_AT = [column.name for column in _BY_HAND].index("id")
 
 _ROWS = (
-    select(*_SUBMISSION, *_ANSWER, *_FACT, *_WORDS, *_BY_HAND)
+    select(*_SUBMISSION, *_ANSWER, *_FACT, *_WORDS, *_BY_HAND, Assignment.revision)
     .select_from(Assignment)
     .join(Question)
     .join(Instance)
@@ -97,17 +99,15 @@ _ROWS = (
 _OF_STUDENT = Prepared(
     _ROWS.where(Instance.member_id == bindparam("member"), Assignment.id == bindparam("assignment"))
 )
-_OF_INSTANCE = Prepared(_ROWS.add_columns(Assignment.revision).where(Instance.id == bindparam("instance")))
+_OF_INSTANCE = Prepared(_ROWS.where(Instance.id == bindparam("instance")))
 
 
 def of_student(db: Session, assignment_id: int, member_id: int) -> History:
     return _history(_OF_STUDENT.rows(db, member=member_id, assignment=assignment_id))
 
 
-def of_instance(db: Session, instance_id: int) -> tuple[History, str]:
-    """With the revision that its assignment now has."""
-    rows = _OF_INSTANCE.rows(db, instance=instance_id)
-    return _history(rows), rows[0][-1]
+def of_instance(db: Session, instance_id: int) -> History:
+    return _history(_OF_INSTANCE.rows(db, instance=instance_id))
 
 
 def _history(rows: Sequence[Sequence[Any]]) -> History:
@@ -126,4 +126,6 @@ def _history(rows: Sequence[Sequence[Any]]) -> History:
             marks.append(StoredMark(Marked._make(row[_FACT_AT:_WORDS_AT]), *row[_WORDS_AT:_BY_HAND_AT]))
         if (by_hand := row[_BY_HAND_AT : _BY_HAND_AT + len(_BY_HAND)])[0]:
             hand_marks[by_hand[_HAND_MARK_ID_AT]] = by_hand
-    return History(submissions, [hand_marks[name] for name in sorted(hand_marks)])
+    return History(
+        submissions, [hand_marks[name] for name in sorted(hand_marks)], rows[0][-1] if rows else None
+    )

@@ -7,6 +7,7 @@ they have seen, so each view that gives a key away is recorded.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from typing import Self
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -21,7 +22,7 @@ from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import explanations, rules
 from gamegrader.grader.grading.facts import Student
 from gamegrader.grader.grading.rules import State
-from gamegrader.grader.submissions import issued, solutions
+from gamegrader.grader.submissions import history, issued, solutions
 from gamegrader.grader.submissions.accepting import Accepted, ParsedSubmission
 from gamegrader.grader.submissions.disclosure import Disclosure, latest_shown
 from gamegrader.grader.submissions.history import StoredAnswer
@@ -54,15 +55,19 @@ _WHOSE = Prepared(
 class Viewer:
     """A student, or a member of staff, who is looking at the student's work on one assignment."""
 
-    def __init__(self, db: Session, theirs: Issued, student: Member, is_staff: bool = False) -> None:
-        self.db, self.snapshot, self.student, self.is_staff = db, theirs.assignment, student, is_staff
-        self.work = StudentAssignment.of(db, theirs, student)
+    def __init__(self, db: Session, work: StudentAssignment, is_staff: bool = False) -> None:
+        self.db, self.work, self.is_staff = db, work, is_staff
+        self.snapshot, self.student = work.assignment, work.member
         self.keys_shown: set[int] = set()
         """The ids of the instances whose keys a student has been shown."""
         self._questions = {
             key: Disclosure(question, is_staff, self.keys_shown)
             for key, question in self.work.questions.items()
         }
+
+    @classmethod
+    def of(cls, db: Session, theirs: Issued, student: Member, is_staff: bool = False) -> Self:
+        return cls(db, StudentAssignment.of(db, theirs, student), is_staff)
 
     def assignment(self, only: str | None = None) -> AssignmentView:
         """With `only`, it lists no question but that one, though its totals are of them all."""
@@ -180,6 +185,20 @@ def viewing(site: Site, who: Caller, slug: str, student: str | None = None) -> I
     _record(site, viewer)
 
 
+@contextmanager
+def viewing_again(site: Site, who: Caller, theirs: Issued) -> Iterator[Viewer]:
+    """For a student who has just submitted. Their instances are read again only after a change by staff."""
+    with site.glance() as db:
+        student = who.student(db)
+        so_far = history.of_student(db, theirs.assignment.id, student.id)
+    if so_far.revision == theirs.revision:
+        yield (viewer := Viewer(db, StudentAssignment(theirs, student, so_far)))
+        _record(site, viewer)
+    else:
+        with viewing(site, who, theirs.assignment.summary.slug) as viewer:
+            yield viewer
+
+
 def first_receipt(db: Session, parsed: ParsedSubmission, accepted: Accepted) -> Receipt:
     """In the transaction that accepted it."""
     if accepted.is_all_queued:
@@ -188,7 +207,7 @@ def first_receipt(db: Session, parsed: ParsedSubmission, accepted: Accepted) -> 
         return Receipt(
             id=accepted.id, question=slug, received_at=accepted.received_at, status="queued", parts=parts
         )
-    viewer = Viewer(db, issued.get(db, parsed.issued.assignment.id, parsed.student.id), parsed.student)
+    viewer = Viewer.of(db, issued.get(db, parsed.issued.assignment.id, parsed.student.id), parsed.student)
     receipt = viewer.receipt(accepted.id)
     viewer.record_keys_shown(db)
     return receipt
@@ -225,11 +244,11 @@ def summaries(
 
 def progress(db: Session, assignment: Assignment, student: Member) -> AssignmentProgress:
     """How far a student has come, as far as they may see it yet."""
-    return Viewer(db, issued.get(db, assignment.id, student.id), student).progress()
+    return Viewer.of(db, issued.get(db, assignment.id, student.id), student).progress()
 
 
 def _viewer(db: Session, who: Caller, slug: str, student: Member) -> Viewer:
-    return Viewer(db, issued.find(db, who.course, slug, student.id, who.is_staff), student, who.is_staff)
+    return Viewer.of(db, issued.find(db, who.course, slug, student.id, who.is_staff), student, who.is_staff)
 
 
 def _record(site: Site, viewer: Viewer) -> None:

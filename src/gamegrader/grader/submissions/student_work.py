@@ -65,10 +65,10 @@ class StudentAssignment:
         return question
 
     def solutions_are_open(self, at: datetime) -> bool:
-        can_submit = len(self.questions) < len(self.policy.questions) or any(
-            question.can_submit(at) for question in self.questions.values()
-        )
-        return rules.solutions_are_open(self.policy, can_submit, at)
+        """Once the class has finished, and this student can submit nothing more."""
+        if not rules.class_has_finished(self.policy, at) or len(self.questions) < len(self.policy.questions):
+            return False
+        return not any(question.can_submit(at) for question in self.questions.values())
 
 
 @dataclass

@@ -1,10 +1,11 @@
 """The pages. A module has the views of one subject, and `access.page` guards each."""
 
 from apiflask import APIFlask
-from flask import Flask, Request, request
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask import Flask, request
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from flask_wtf.csrf import CSRFError
+from itsdangerous import URLSafeTimedSerializer
 
 from gamegrader.grader.access.credentials import LIFETIMES, Kind
 from gamegrader.grader.submissions.accepting import LARGEST_SUBMISSION
@@ -45,8 +46,6 @@ _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, ter
 _FOR_GRADES = gradebook, history, appeals
 _FOR_STUDENTS = answering, answer_drafts, attempts, practice
 _MODULES = signin, courses, monitoring, *_FOR_STUDENTS, *_FOR_STAFF, *_FOR_GRADES, *_BUILDER
-# Their forms carry something signed in place of our token: a launch's state, or a ticket.
-_WITHOUT_CSRF = lti_launch, reading
 
 
 def install(app: APIFlask, settings: Settings) -> None:
@@ -64,7 +63,8 @@ def install(app: APIFlask, settings: Settings) -> None:
         WTF_CSRF_CHECK_DEFAULT=False,
     )
     csrf, names = CSRFProtect(app), {module.blueprint.name for module in _MODULES}
-    with_forms = names | {module.blueprint.name for module in _WITHOUT_CSRF}
+    # A launch's form carries its signed state in place of our token.
+    with_forms = names | {lti_launch.blueprint.name}
 
     @app.before_request
     def limit_forms() -> None:
@@ -90,17 +90,22 @@ def install(app: APIFlask, settings: Settings) -> None:
                 values.setdefault(name, value)
 
     access.login_manager.init_app(app)
-    app.session_interface = _Cookies()
-    for module in (*_MODULES, *_WITHOUT_CSRF):
+    app.session_interface = _Cookies(app)
+    for module in (*_MODULES, lti_launch):
         app.register_blueprint(module.blueprint)
     templating.install(app)
+    app.jinja_env.globals["READING"] = reading.PATH
     app.view_functions["static"] = static_files.serve
     app.url_defaults(static_files.add_version)
 
 
 class _Cookies(SecureCookieSessionInterface):
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        return None if request.path.startswith(reading.PATH) else super().open_session(app, request)
+    def __init__(self, app: Flask) -> None:
+        self._serializer = super().get_signing_serializer(app)
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        """Flask would make it anew for each request."""
+        return self._serializer
 
 
 class StalePage(SignedOut):

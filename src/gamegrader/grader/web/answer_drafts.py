@@ -49,7 +49,7 @@ def save_files(who: Caller, slug: str, question: str, part: str) -> ResponseRetu
 
 def save_typed(owner: Owner, parts: Collection[str]) -> ResponseReturnValue:
     """A blank ends a part's draft. The reply has the other device's text for each part that was not saved."""
-    check_part_names(texts := answers_typed(), list(parts), "the question")
+    check_part_names(texts := answers_typed(request), list(parts), "the question")
     writer = _writer()
     with site().write(repeatable=True) as db:
         theirs = drafts.save(db, owner, writer, {p: None if is_blank(t) else t for p, t in texts.items()})

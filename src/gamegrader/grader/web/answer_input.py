@@ -1,6 +1,6 @@
 """What graded and practice answers share as they are typed."""
 
-from flask import request
+from werkzeug import Request
 from werkzeug.datastructures import FileStorage
 
 from gamegrader.generators.notation.base import MAX_ANSWER_LENGTH, too_long
@@ -11,7 +11,7 @@ ANSWER_FIELD, PROGRAM_FIELD = "answer.", "program."
 LARGEST_PROGRAM = 4 * MAX_ANSWER_LENGTH
 
 
-def answers_typed() -> dict[str, str]:
+def answers_typed(request: Request) -> dict[str, str]:
     """A program that was uploaded takes the place of what is in its box."""
     fields = request.form.items()
     typed = {name.removeprefix(ANSWER_FIELD): text for name, text in fields if name.startswith(ANSWER_FIELD)}

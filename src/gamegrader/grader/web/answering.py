@@ -19,6 +19,7 @@ from gamegrader.grader.http.context import received_at, site, wait_briefly_for_v
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
 from gamegrader.grader.submissions import accepting, drafts, issued, showing
 from gamegrader.grader.submissions.accepting import Accepted, ParsedSubmission
+from gamegrader.grader.submissions.issued import Issued
 from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
 from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
 from gamegrader.grader.submissions.showing import Viewer
@@ -84,7 +85,7 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
         return redirect_to(".question", question=question)
     # A page that is behind stays based on what it shows, until it has been loaded again.
     g.based_on = edits.seen if accepted.is_behind else Seen(accepted.instance.issue, accepted.id)
-    response = make_response(_taken(who, slug, accepted))
+    response = make_response(_taken(who, theirs, accepted))
     if accepted.is_behind:
         response.headers["Page-Is-Behind"] = "true"
     return response
@@ -96,7 +97,8 @@ def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     after = request.args.get("after", type=row_id)
     if after and not wait_for_verdict(who, after, LONGEST_WAIT_SECONDS):
         return "", HTTPStatus.NO_CONTENT
-    return _verdicts(who, slug, question)
+    with viewing(who, slug) as viewer:
+        return _verdicts(viewer, question)
 
 
 def viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
@@ -135,26 +137,26 @@ def _check_not_blank(parsed: ParsedSubmission) -> None:
         raise Refusal("there is no answer yet; give one, and submit again")
 
 
-def _taken(who: Caller, slug: str, accepted: Accepted) -> ResponseReturnValue:
-    """The receipt. With `wait`, the verdicts usually come with it, and the page need not ask again."""
+def _taken(who: Caller, theirs: Issued, accepted: Accepted) -> ResponseReturnValue:
+    """The receipt. If the page will wait a moment, the verdicts usually come with it."""
     question = accepted.instance.question
     is_marked = (
-        "wait" in request.args and accepted.awaits_worker and wait_briefly_for_verdict(who, accepted.id)
+        "wait" in request.headers.get("Prefer", "")
+        and accepted.awaits_worker
+        and wait_briefly_for_verdict(who, accepted.id)
     )
     if is_marked or question.rubrics or not accepted.is_all_queued:
         # It is stored, so nothing that fails now may look like a refusal.
-        with suppress(Refusal, SQLAlchemyError):
-            return _verdicts(who, slug, question.slug)
+        with suppress(Refusal, SQLAlchemyError), showing.viewing_again(site(), who, theirs) as viewer:
+            return _verdicts(viewer, question.slug)
     return show("student/taken.html", question=question.slug, submission=accepted)
 
 
-def _verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
+def _verdicts(viewer: Viewer, question: str) -> ResponseReturnValue:
     """Only the verdicts are swapped into the page, so nothing that is being typed is lost."""
-    with viewing(who, slug) as viewer:
-        shown = viewer.disclosure(question)
-        whose = viewer.student.student_id if who.is_staff else None
-        context = {"question": shown.view(statement=False), "own": shown.progress(), "whose": whose}
-        return show("student/verdicts.html", assignment=viewer.snapshot.summary, **context)
+    shown, whose = viewer.disclosure(question), viewer.student.student_id if viewer.is_staff else None
+    context = {"question": shown.view(statement=False), "own": shown.progress(), "whose": whose}
+    return show("student/verdicts.html", assignment=viewer.snapshot.summary, **context)
 
 
 def _conflict(who: Caller, slug: str, question: str, edits: Edits, stale: Stale) -> ResponseReturnValue:
@@ -180,7 +182,7 @@ def _edits(who: Caller) -> Edits:
                 stored = files.upload(db, who.course, who.student(db), upload.read())
             added.setdefault(name.removeprefix("upload."), []).append(stored.digest)
     seen, replaces = Seen.read(typed("based_on")), request.form.get("replaces", type=row_id)
-    return Edits(answers_typed(), added=added, removed=removed, seen=seen, replaces=replaces)
+    return Edits(answers_typed(request), added=added, removed=removed, seen=seen, replaces=replaces)
 
 
 def _listed(prefix: str) -> dict[str, list[str]]:

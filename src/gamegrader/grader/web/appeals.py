@@ -79,8 +79,11 @@ def record(who: Caller, slug: str) -> ResponseReturnValue:
 def _feedback(db: Session, appeal: Appeal) -> Rendered | None:
     """What the checker said of the answer that counts."""
     theirs = issued.get(db, appeal.question.assignment_id, appeal.member_id)
-    questions = (
-        Viewer(db, theirs, appeal.member, is_staff=True).assignment(appeal.question.slug, False).questions
+    viewer = Viewer.of(db, theirs, appeal.member, is_staff=True)
+    shown = (
+        viewer.disclosure(appeal.question.slug).view(statement=False).parts
+        if appeal.question_id in viewer.work.questions
+        else []
     )
-    answers = (p.best or p.answer for question in questions for p in question.parts if p.name == appeal.part)
+    answers = (part.best or part.answer for part in shown if part.name == appeal.part)
     return next((answer.feedback for answer in answers if answer), None)

@@ -90,7 +90,7 @@ class Studied(NamedTuple):
 def _studied(db: Session, who: Caller) -> list[Studied]:
     student, listed = who.student(db), []
     for assignment in db.scalars(assignments.visible(who.course, to_staff=False)).all():
-        viewer = Viewer(db, issued.get(db, assignment.id, student.id), student)
+        viewer = Viewer.of(db, issued.get(db, assignment.id, student.id), student)
         progress, questions = viewer.progress(), viewer.snapshot.questions
         restored = answer_drafts.restore(db, viewer.work) if progress.is_open else {}
         theirs = appeals.of_student(db, student.id, questions)

@@ -49,9 +49,9 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
             if practice.is_game and is_posted("resume"):
                 service.request_reply(db, _member(who), practice)
             elif practice.is_game:
-                service.play(db, _member(who), practice, answers_typed().get("move", ""))
+                service.play(db, _member(who), practice, answers_typed(request).get("move", ""))
             else:
-                service.check(db, _member(who), practice, answers := answers_typed())
+                service.check(db, _member(who), practice, answers := answers_typed(request))
                 answer_drafts.end_submitted(db, _owner(practice), answers, {})
             return redirect_to(".session", practice_id=practice_id)
     with site().read() as db:

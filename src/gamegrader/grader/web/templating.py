@@ -8,7 +8,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from flask import Flask, g
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from gamegrader.generators import registry
 from gamegrader.generators.documents import to_html
@@ -52,7 +52,7 @@ def time(moment: datetime, timezone: str | None = None, seconds: bool = False) -
     local = moment.astimezone(ZoneInfo(timezone or g.who.course.timezone))
     year = "" if local.year == now().year else f" {local.year}"
     shown = f"{local:%a} {local.day} {local:%b}{year}, {local:%H:%M{':%S' if seconds else ''} %Z}"
-    return Markup('<time datetime="{}">{}</time>').format(moment.astimezone(UTC).isoformat(), shown)
+    return Markup(f'<time datetime="{moment.astimezone(UTC).isoformat()}">{escape(shown)}</time>')
 
 
 def from_now(moment: datetime) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from sympy import Expr, Lambda, Rational
 
 from gamegrader.generators.algebra.operations import COMPARISONS, Operation
@@ -29,7 +29,7 @@ def typeset(value: object) -> Markup | None:
         shown = _fenced(_listed(_tag("mn", n.text) if isinstance(n, Rounded) else _grouped(n) for n in value))
     else:
         return None
-    return Markup('<math displaystyle="true">{}</math>').format(shown)
+    return Markup(f'<math displaystyle="true">{shown}</math>')
 
 
 def _is_fraction(value: object) -> bool:
@@ -96,7 +96,7 @@ def _symbol(name: str) -> Markup:
 
 
 def _tag(name: str, *children: str) -> Markup:
-    return Markup("<{0}>{1}</{0}>").format(name, Markup().join(children))
+    return Markup(f"<{name}>{''.join(map(escape, children))}</{name}>")
 
 
 def _row(*children: Markup) -> Markup:
