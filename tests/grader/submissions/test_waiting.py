@@ -114,7 +114,7 @@ def test_an_answer_that_is_stored_gets_its_receipt_even_if_its_verdict_cannot_be
     monkeypatch.setattr(context, "BRIEF_WAIT_SECONDS", 100)
     reply = submit("1")
     eventually(lambda: is_awaited(quiz))
-    run("assignment", "withdraw", "games", "quiz", "--reason", "a test")
+    run("assignment", "withdraw", "games", "quiz")
     quiz.work()
     assert "Receipt 1" in reply.result() and "Marking…" in reply.result()
 
