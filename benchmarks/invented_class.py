@@ -44,7 +44,8 @@ def run(*arguments):
         with subprocess.Popen([*GAMEGRADER, *arguments], stdout=output, stderr=messages) as process:
             while process.poll() is None:
                 sizes.append(resident_megabytes(process.pid))
-                time.sleep(0.2)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.2)
         seconds = time.perf_counter() - started
         output.seek(0), messages.seek(0)
         if process.returncode:

@@ -23,6 +23,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import Role
 from gamegrader.grader.db.site import Site
+from gamegrader.grader.gradebook import class_cache
 from gamegrader.grader.server.app import create_app
 from gamegrader.grader.support.settings import Settings
 
@@ -56,6 +57,7 @@ STAFF_PAGES = [
         for page in ("history?student=STUDENT", "insight/fairness", "insight/results", "insight/sharing")
     ),
 ]
+KEPT, AFRESH = ("results", "sharing"), ", afresh"
 RELEASE = """
 import json, sys
 from statistics import median
@@ -109,13 +111,17 @@ def measure(size, release=None):
         visits.append(("staff", signed_in(app, site, course, INSTRUCTOR), STAFF_PAGES))
         for role, browser, pages in visits:
             for page in pages:
-                times, path = [], page.replace("STUDENT", students[0].handle)
-                for _ in range(3 if "insight" in page else 9):
-                    queries.clear()
-                    response, seconds = timed(lambda browser=browser, path=path: browser.get(path))
-                    assert response.status_code == 200, page
-                    times.append(seconds)
-                found[role, page] = len(queries), median(times)
+                path = page.replace("STUDENT", students[0].handle)
+                for is_kept in (False, True) if page.endswith(KEPT) else (True,):
+                    times = []
+                    for _ in range(9 if is_kept else 3):
+                        queries.clear()
+                        if not is_kept:
+                            class_cache._cache.clear()
+                        response, seconds = timed(lambda browser=browser, path=path: browser.get(path))
+                        assert response.status_code == 200, page
+                        times.append(seconds)
+                    found[role, page if is_kept else page + AFRESH] = len(queries), median(times)
         released = in_release(release, site, browser) if release else {}
         site.close()
     return found, released
@@ -129,9 +135,9 @@ if __name__ == "__main__":
     bare = large["nobody", "/healthz"][1]
     for (role, page), (queries, seconds) in large.items():
         few, quick = small[role, page]
-        print(f"{role:<8}{page:<58}{few:>3} → {queries:>3} queries,", end=" ")
+        print(f"{role:<8}{page:<62}{few:>3} → {queries:>3} queries,", end=" ")
         print(f"{quick * 1000:4.0f} → {seconds * 1000:4.0f} ms, {seconds / bare:4.0f} times /healthz")
     for page, theirs in released.items():
-        ours = large["staff", page][1]
+        ours = large["staff", page + AFRESH * page.endswith(KEPT)][1]
         print(f"{page:<58}{ours * 1000:4.0f} ms, {ours / theirs:.2f} of the release's {theirs * 1000:.0f} ms")
     sys.exit(any(large[page][0] > small[page][0] for page in large))

@@ -25,10 +25,11 @@ from gamegrader.grader.db.models import (
     BatchRow,
     Instance,
     Mark,
+    NewMark,
     RowStatus,
     Submission,
 )
-from gamegrader.grader.db.prepared import insert_all, insert_rows
+from gamegrader.grader.db.prepared import insert_rows
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
@@ -53,7 +54,7 @@ def mark_rows(site: Site, payload: Payload, progress: Progress) -> Save:
         reading, identity = parsing.read(instance, problem, part, raw)
         answer = EnteredAnswer(part, raw, reading.read_as, identity, context)
         if part in instance.question.rubrics and not parsing.is_unreadable(reading):
-            return answer, Mark.of(FOR_STAFF)
+            return answer, NewMark.of(FOR_STAFF)
         return answer, checker.mark(instance, answer, key, reading)
 
     marked = {}
@@ -118,13 +119,13 @@ def _unchecked(instance: InstanceSnapshot, entry: Entry, part: str) -> MarkedAns
     """An answer for staff to mark. It is not even parsed, since that may be what hangs."""
     identity = parsing.identity(instance, part, f"unread {entry['typed'][part]}")
     context = entry["earlier"] | entry["typed"]
-    return EnteredAnswer(part, entry["typed"][part], None, identity, context), Mark.of(NOT_CHECKED)
+    return EnteredAnswer(part, entry["typed"][part], None, identity, context), NewMark.of(NOT_CHECKED)
 
 
 def _by_hand(entry: Entry, part: str) -> MarkedAnswer:
     score = Fraction(entry["points"][part])
     answer = EnteredAnswer(part, entry["typed"].get(part, ""), None, None, {})
-    return answer, Mark.of(Outcome(status_of(score), "by-hand", score))
+    return answer, NewMark.of(Outcome(status_of(score), "by-hand", score))
 
 
 def _prepare(db: Session, batch_id: int, marked: dict[BatchRow, list[MarkedEntry]]) -> Save:
@@ -153,6 +154,4 @@ def _insert_answers(db: Session, submission_ids: Sequence[int], entries: Sequenc
         for answer, mark in entry.answers:
             answers.append({"submission_id": submission_id, "files": [], **answer._asdict()})
             marks.append(mark)
-    for mark, answer_id in zip(marks, insert_rows(db, Answer, answers), strict=True):
-        mark.answer_id = answer_id
-    insert_all(db, marks)
+    insert_rows(db, Mark, list(map(NewMark.row, marks, insert_rows(db, Answer, answers))))

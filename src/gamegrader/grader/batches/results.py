@@ -22,6 +22,7 @@ from gamegrader.grader.db.models import (
     Instance,
     Mark,
     Member,
+    NewMark,
     RowStatus,
     Submission,
 )
@@ -73,7 +74,7 @@ class EnteredAnswer(NamedTuple):
     handling: str = Handling.ENTERED
 
 
-MarkedAnswer = tuple[EnteredAnswer, Mark]
+MarkedAnswer = tuple[EnteredAnswer, NewMark]
 
 
 class MarkedEntry(NamedTuple):
@@ -131,7 +132,7 @@ def predicted(
         student = students[row.member_id or 0]
         work = student.work.get(instance.question_id)
         if work and work.issue == instance.issue:
-            marks = [mark.fact()._replace(id=number)]
+            marks = [Marked(number, mark.status, mark.score, None, mark.key_id, mark.checker_version)]
             # Once it is entered it will be the latest batch, whatever the number of its dry run.
             attempt = Attempt(number, answer.handling, LARGEST_ID, row.submitted_at, answer.identity, marks)
             attempts = {**work.attempts, answer.part: [*work.attempts.get(answer.part, ()), attempt]}
@@ -175,16 +176,30 @@ def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict
     query = select(
         *(Instance.question_id, Submission.instance_id, Submission.received_at),
         *(Answer.id, Answer.part, Answer.raw, Answer.read_as, Answer.identity),
-        *(Mark.id.label("mark_id"), Mark.status, Mark.score, Mark.code, Mark.feedback),
+        *(Mark.id, Mark.status, Mark.score, Mark.code, Mark.feedback),
     )
     query = query.select_from(Instance).join(Submission).join(Answer).join(Mark).order_by(Mark.id)
     theirs = Instance.question_id.in_(questions), Instance.member_id.in_({row.member_id for row in rows})
     marks: dict[int, dict[int, Any]] = defaultdict(dict)
     answers: dict[tuple[object, ...], _Answer] = {}
     for row in db.connection().execute(query.where(Submission.batch_id == batch.id, *theirs)):
-        marks[row.id][row.mark_id] = row
-        cell = row.instance_id, row.part, row.received_at, row.raw, None if row.identity else row.score
-        answers[cell] = _Answer(row.id, questions[row.question_id], row.part, row.read_as, marks[row.id])
+        (
+            question_id,
+            instance_id,
+            received_at,
+            answer_id,
+            part,
+            raw,
+            read_as,
+            identity,
+            mark_id,
+            _,
+            score,
+            *_,
+        ) = row
+        marks[answer_id][mark_id] = row
+        cell = instance_id, part, received_at, raw, None if identity else score
+        answers[cell] = _Answer(answer_id, questions[question_id], part, read_as, marks[answer_id])
     return answers
 
 

@@ -14,7 +14,7 @@ from gamegrader.generators.marking import Outcome, Reading, Status, mark, model_
 from gamegrader.grader.assignments.snapshots import (
     InstanceSnapshot,
 )
-from gamegrader.grader.db.models import Mark
+from gamegrader.grader.db.models import NewMark
 from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.grading.facts import Handling, Ruling
 from gamegrader.grader.support.tables.dates import may_be_date
@@ -69,7 +69,7 @@ class Checker:
         answer: Markable,
         correction: Ruling | None,
         reading: Reading | Outcome | None = None,
-    ) -> Mark:
+    ) -> NewMark:
         key_fields, precision = correction.details["key"] if correction else {}, instance.question.precision
         answers = answer.context | {answer.part: answer.raw}
         asked = instance.fingerprint, repr(key_fields), precision, answer.part, *answers.items()
@@ -88,7 +88,7 @@ class Checker:
             # The answer keeps the reading that the student was shown, which is not the one marked here.
             now = Table(header=["It is now read as"], rows=[[outcome.read_as]])
             outcome = replace(outcome, hint=[now, *outcome.hint], feedback=[now, *outcome.feedback])
-        return Mark.of(outcome, version, correction.id if correction else None)
+        return NewMark.of(outcome, version, correction.id if correction else None)
 
     def _is_damaged(self, instance: InstanceSnapshot, answer: Markable, outcome: Outcome) -> bool:
         """Whether an entry may have lost marks only because a spreadsheet turned it into a date."""

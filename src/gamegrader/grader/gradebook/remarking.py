@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Select, insert, select, tuple_
+from sqlalchemy import Select, select, tuple_
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments.snapshots import (
@@ -19,8 +19,10 @@ from gamegrader.grader.db.models import (
     Assignment,
     Instance,
     Mark,
+    NewMark,
     Submission,
 )
+from gamegrader.grader.db.prepared import insert_rows
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading, pending_batches
 from gamegrader.grader.gradebook.checker import Checker
@@ -30,8 +32,6 @@ from gamegrader.grader.grading.facts import MARKED, Kind, Marked, Ruling
 from gamegrader.grader.support.times import now
 
 ANSWERS_A_READ = 2000
-
-_CONTENT = "status", "score", "code", "hint", "feedback", "checker_version", "key_id"
 
 _Waiting = tuple[int, int | None]
 """An answer's id, with that of the action which covers it, if one does."""
@@ -91,8 +91,7 @@ class Remarking:
             row.update(
                 {name: ids.get(row[name], row[name]) for name in ("action_id", "key_id")}, marked_at=at
             )
-        if rows:
-            db.connection().execute(insert(Mark), rows)
+        insert_rows(db, Mark, rows)
         self._checker.store_keys(db)
 
     def _waiting(self, db: Session) -> list[_Waiting]:
@@ -148,8 +147,8 @@ class Remarking:
         pending_batches.check_none(db, self._assignment_id, "try again when it is done", even_dry_runs=False)
 
 
-def _content(mark: Mark) -> dict[str, Any]:
-    return {name: getattr(mark, name) for name in _CONTENT}
+def _content(mark: Mark | NewMark) -> dict[str, Any]:
+    return {name: getattr(mark, name) for name in NewMark._fields}
 
 
 def _covered(assignment: Assignment, action: Action) -> Select[int]:

@@ -1,9 +1,13 @@
 """Operations that report on an assignment."""
 
+from collections.abc import Callable
+
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import enqueue
 from gamegrader.grader.db.models import STAFF, Assignment, Job
+from gamegrader.grader.gradebook.class_cache import Result, cached
 from gamegrader.grader.insight import fairness, results, sharing
 from gamegrader.grader.operations import Commit, Context, plans, reads
 from gamegrader.grader.publishing.service import read_for
@@ -25,13 +29,20 @@ def fairness_report(db: Session, context: Context, assignment: Assignment) -> fa
 @reads(STAFF)
 def results_report(db: Session, context: Context, assignment: Assignment) -> results.Results:
     """Show each part's scores, attempts and mistakes, and compare the versions."""
-    return results.of_assignment(db, assignment)
+    return _cached(db, assignment, "results", results.of_assignment)
 
 
 @reads(STAFF)
 def sharing_report(db: Session, context: Context, assignment: Assignment) -> sharing.Sharing:
     """List wrong answers that are right for a classmate, with the odds of that by chance."""
-    return sharing.of_assignment(db, assignment)
+    return _cached(db, assignment, "sharing", sharing.of_assignment)
+
+
+def _cached(
+    db: Session, assignment: Assignment, name: str, report: Callable[[Session, Assignment], Result]
+) -> Result:
+    students = db.scalars(courses.students(assignment.course)).all()
+    return cached(db, assignment, students, name, lambda: report(db, assignment))
 
 
 REPORTS = {"fairness": fairness_report, "results": results_report, "sharing": sharing_report}

@@ -17,7 +17,17 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import non_classmates
 from gamegrader.grader.db.database import is_sqlite
 from gamegrader.grader.db.job_queue import add_job
-from gamegrader.grader.db.models import LIVE, Answer, Assignment, Instance, Mark, Member, Question, Submission
+from gamegrader.grader.db.models import (
+    LIVE,
+    Answer,
+    Assignment,
+    Instance,
+    Mark,
+    Member,
+    NewMark,
+    Question,
+    Submission,
+)
 from gamegrader.grader.db.prepared import Prepared, insert_rows
 from gamegrader.grader.files import service as files
 from gamegrader.grader.grading.facts import MARKED, Handling
@@ -171,9 +181,7 @@ def _insert(db: Session, parsed: ParsedSubmission, answers: Sequence[NewAnswer])
         for answer in answers
     ]
     stored = zip(insert_rows(db, Answer, rows), answers, strict=True)
-    insert_rows(
-        db, Mark, [Mark.columns(a.outcome) | {"answer_id": its_id} for its_id, a in stored if a.outcome]
-    )
+    insert_rows(db, Mark, [NewMark.of(a.outcome).row(its_id) for its_id, a in stored if a.outcome])
     return submission_id
 
 

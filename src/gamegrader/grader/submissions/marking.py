@@ -9,8 +9,17 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
-from gamegrader.grader.db.models import Answer, Assignment, Course, Instance, Mark, Question, Submission
-from gamegrader.grader.db.prepared import Among, Prepared, insert_all
+from gamegrader.grader.db.models import (
+    Answer,
+    Assignment,
+    Course,
+    Instance,
+    Mark,
+    NewMark,
+    Question,
+    Submission,
+)
+from gamegrader.grader.db.prepared import Among, Prepared, insert_rows
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.checker import NOT_CHECKED, Checker
 from gamegrader.grader.grading import rules
@@ -60,7 +69,7 @@ class Marker:
         self._checker = Checker()
         self._answers = defaultdict[int, list[tuple[_Waiting, InstanceSnapshot]]](list)
         self._assignments: dict[int, AssignmentSnapshot] = {}
-        self._marks: dict[int, Mark] = {}
+        self._marks: dict[int, NewMark] = {}
         with site.read() as db:
             for row in _ANSWERS.rows(db, submissions=_submissions(payloads)):
                 assignment = assignment_cache.stamped(db, *row[-3:])
@@ -94,7 +103,7 @@ def mark_submission(site: Site, payload: Payload, progress: Progress) -> Save:
 
 def hand_to_staff(db: Session, payload: Payload) -> None:
     assignment_cache.locked(db, payload["assignment"])
-    _store(db, {answer_id: Mark.of(NOT_CHECKED) for answer_id in _unmarked(db, [payload])})
+    _store(db, {answer_id: NewMark.of(NOT_CHECKED) for answer_id in _unmarked(db, [payload])})
 
 
 def _unmarked(db: Session, payloads: Sequence[Payload]) -> list[int]:
@@ -105,10 +114,8 @@ def _submissions(payloads: Sequence[Payload]) -> list[int]:
     return [payload["submission"] for payload in payloads]
 
 
-def _store(db: Session, marks: dict[int, Mark]) -> None:
-    for answer_id, mark in marks.items():
-        mark.answer_id = answer_id
-    insert_all(db, list(marks.values()))
+def _store(db: Session, marks: dict[int, NewMark]) -> None:
+    insert_rows(db, Mark, [mark.row(answer_id) for answer_id, mark in marks.items()])
 
 
 def _correction(assignment: AssignmentSnapshot, instance: InstanceSnapshot) -> Ruling | None:

@@ -52,4 +52,4 @@ from gamegrader.grader.db.models.lti import (
 )
 from gamegrader.grader.db.models.paper import SparePaper
 from gamegrader.grader.db.models.practice import Practice
-from gamegrader.grader.db.models.submissions import Answer, AnswerDraft, Mark, Submission
+from gamegrader.grader.db.models.submissions import Answer, AnswerDraft, Mark, NewMark, Submission

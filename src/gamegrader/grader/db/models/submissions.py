@@ -1,6 +1,6 @@
 from datetime import datetime
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -89,23 +89,25 @@ class Mark(Base):
     """The regrade or correction that made it."""
     marked_at: Mapped[datetime] = mapped_column(default=now)
 
-    @classmethod
-    def of(cls, outcome: Outcome, checker_version: int | None = None, key_id: int | None = None) -> Self:
-        return cls(**cls.columns(outcome, checker_version, key_id))
-
-    @staticmethod
-    def columns(
-        outcome: Outcome, checker_version: int | None = None, key_id: int | None = None
-    ) -> dict[str, Any]:
-        return {
-            "status": outcome.status,
-            "score": outcome.score,
-            "code": outcome.code,
-            "hint": to_json(outcome.hint),
-            "feedback": to_json(outcome.feedback),
-            "checker_version": checker_version,
-            "key_id": key_id,
-        }
-
     def fact(self) -> Marked:
         return Marked(*(getattr(self, name) for name in Marked._fields))
+
+
+class NewMark(NamedTuple):
+    """What a check gives a `Mark`, under the same names. It costs far less to make than a mapped object."""
+
+    status: str
+    score: Fraction
+    code: str
+    hint: list[Any]
+    feedback: list[Any]
+    checker_version: int | None
+    key_id: int | None
+
+    @classmethod
+    def of(cls, outcome: Outcome, checker_version: int | None = None, key_id: int | None = None) -> Self:
+        words = to_json(outcome.hint), to_json(outcome.feedback)
+        return cls(outcome.status, outcome.score, outcome.code, *words, checker_version, key_id)
+
+    def row(self, answer_id: int) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True), answer_id=answer_id)
