@@ -6,9 +6,7 @@ Every connection has a thread, so a slow upload or a student who waits for a ver
 import socket
 import struct
 import sys
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -19,6 +17,7 @@ from flask import Flask, Response
 from werkzeug.exceptions import BadRequest, ServiceUnavailable
 
 from gamegrader.grader.http.context import RECEIVED_AT, YIELD_TURN
+from gamegrader.grader.server.turns import Turns
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.support.times import now
 from gamegrader.grader.web import answer_drafts, reading
@@ -42,7 +41,7 @@ class Intake:
         self._app, self._proxy, self._scheme = app, settings.proxy, urlsplit(settings.base_url).scheme
         # Above the application's limit, so that the usual refusal is its own clear one.
         self._most_bytes = 2 * app.config["MAX_CONTENT_LENGTH"]
-        self._turns = threading.Semaphore(REQUESTS_AT_ONCE)
+        self._turns = Turns(REQUESTS_AT_ONCE)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with SpooledTemporaryFile(BYTES_IN_MEMORY) as body:
@@ -51,18 +50,18 @@ class Intake:
             except (BadRequest, ServiceUnavailable) as error:
                 return error(environ, start_response)
             environ[RECEIVED_AT] = _last_arrival(environ["gunicorn.socket"])
-            environ[YIELD_TURN] = self._yield_turn
+            environ[YIELD_TURN] = self._turns.yielded
             environ["wsgi.url_scheme"] = self._scheme
             if self._proxy in ("*", environ["REMOTE_ADDR"]) and (hops := environ.get("HTTP_X_FORWARDED_FOR")):
                 environ["REMOTE_ADDR"] = hops.rpartition(",")[2].strip()
             put_off = _if_too_busy(environ["PATH_INFO"])
-            if not self._turns.acquire(timeout=OPTIONAL_WAIT_SECONDS if put_off else None):
+            if not self._turns.take(OPTIONAL_WAIT_SECONDS if put_off else None):
                 assert put_off
                 return put_off(environ, start_response)
             try:
                 return self._app(environ, start_response)
             finally:
-                self._turns.release()
+                self._turns.give_back()
 
     def _receive(self, environ: WSGIEnvironment, body: IO[bytes]) -> None:
         while body.tell() < self._most_bytes and (chunk := _read(environ["wsgi.input"])):
@@ -76,14 +75,6 @@ class Intake:
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         environ.update({"CONTENT_LENGTH": str(body.tell()), "wsgi.input": body})
         body.seek(0)
-
-    @contextmanager
-    def _yield_turn(self) -> Iterator[None]:
-        self._turns.release()
-        try:
-            yield
-        finally:
-            self._turns.acquire()
 
 
 def _if_too_busy(path: str) -> Response | None:
