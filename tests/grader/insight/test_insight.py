@@ -117,6 +117,23 @@ def test_attempts_are_counted_and_an_empty_class_has_reports(quiz):
     assert (value["attempts"], value["mean"], value["discrimination"]) == ({"1": 1, "2": 1}, 1, None)
 
 
+def test_a_report_that_was_kept_follows_answers_marks_and_the_roster(quiz):
+    def value():
+        shown = quiz.get("ta", f"{QUIZ}/insight/results")
+        part = next(part for part in shown["parts"] if part["id"] == "game.value")
+        return shown["students"], part["answered"], part["unmarked"], part["is_dropped"]
+
+    assert value() == value() == (4, 0, 0, False)
+    quiz.send("game", value="1")
+    assert value() == (4, 1, 1, False)
+    quiz.work()
+    assert value() == (4, 1, 0, False)
+    quiz.adjust("drop", question="game")
+    assert value() == (4, 1, 0, True)
+    run("roster", "withdraw", "games", JOSE)
+    assert value() == (3, 1, 0, True)
+
+
 def test_equal_versions_are_flagged_about_one_time_in_twenty(monkeypatch):
     monkeypatch.setattr(significance, "SHUFFLES", 399)
     rng = Random(0)

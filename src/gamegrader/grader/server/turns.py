@@ -27,7 +27,9 @@ class Turns:
                 return True
             if most_seconds and self._queue and time.monotonic() - self._queue[0].since > most_seconds:
                 return False
-            place = _Place(self._queue[0].since if goes_first and self._queue else time.monotonic(), threading.Lock())
+            place = _Place(
+                self._queue[0].since if goes_first and self._queue else time.monotonic(), threading.Lock()
+            )
             self._queue.insert(0 if goes_first else len(self._queue), place)
             place.gate.acquire()
         if place.gate.acquire(timeout=most_seconds or -1):
