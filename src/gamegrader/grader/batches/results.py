@@ -1,7 +1,7 @@
 """What staff are told about each row of a batch, worked out from today's grading rules."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -182,21 +182,12 @@ def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict
     theirs = Instance.question_id.in_(questions), Instance.member_id.in_({row.member_id for row in rows})
     marks: dict[int, dict[int, Any]] = defaultdict(dict)
     answers: dict[tuple[object, ...], _Answer] = {}
-    for row in db.connection().execute(query.where(Submission.batch_id == batch.id, *theirs)):
-        (
-            question_id,
-            instance_id,
-            received_at,
-            answer_id,
-            part,
-            raw,
-            read_as,
-            identity,
-            mark_id,
-            _,
-            score,
-            *_,
-        ) = row
+    rows: Iterable[loading.AnyRow] = db.connection().execute(
+        query.where(Submission.batch_id == batch.id, *theirs)
+    )
+    for row in rows:
+        question_id, instance_id, received_at, answer_id, part, raw, read_as, identity = row[:8]
+        mark_id, _, score = row[8:11]
         marks[answer_id][mark_id] = row
         cell = instance_id, part, received_at, raw, None if identity else score
         answers[cell] = _Answer(answer_id, questions[question_id], part, read_as, marks[answer_id])
