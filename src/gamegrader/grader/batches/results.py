@@ -182,10 +182,10 @@ def _stored_answers(db: Session, batch: Batch, rows: Sequence[BatchRow]) -> dict
     theirs = Instance.question_id.in_(questions), Instance.member_id.in_({row.member_id for row in rows})
     marks: dict[int, dict[int, Any]] = defaultdict(dict)
     answers: dict[tuple[object, ...], _Answer] = {}
-    rows: Iterable[loading.AnyRow] = db.connection().execute(
+    found: Iterable[loading.AnyRow] = db.connection().execute(
         query.where(Submission.batch_id == batch.id, *theirs)
     )
-    for row in rows:
+    for row in found:
         question_id, instance_id, received_at, answer_id, part, raw, read_as, identity = row[:8]
         mark_id, _, score = row[8:11]
         marks[answer_id][mark_id] = row
