@@ -1,17 +1,13 @@
 """Invitations and resets, sent to a real SMTP server."""
 
-import email
-import email.policy
 import json
-import re
 import ssl
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import UTC, datetime
 from html import unescape
 from zipfile import ZipFile
 
 import pytest
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -23,6 +19,7 @@ from gamegrader.grader.worker import sweeper
 from tests.grader.db.test_compatibility import Restored
 from tests.grader.harness.browsing import choose_from, click, enter, hosted, post, see, sign_in, watch
 from tests.grader.harness.doors import ANN, JOSE, SOREN, STUDENTS, ZOE, rows, run
+from tests.grader.harness.mail_server import configure, relay
 from tests.grader.harness.servers import free_port
 from tests.paths import ROOT
 
@@ -31,56 +28,6 @@ CLASS = sorted([PROF, *(f"u{student}@example.edu" for student in STUDENTS)])
 ZOES = f"u{ZOE}@example.edu"
 
 default_mode = pytest.mark.parametrize("mode", ["default"], indirect=True)
-
-
-class Inbox(list):
-    """The messages that the server took. A test sets the replies that it gives in place of 250."""
-
-    def __init__(self):
-        self.to_recipient, self.to_quit, self.asked = {}, "221 Bye", []
-        self.most_a_connection = self.most = float("inf")
-
-    async def handle_MAIL(self, server, session, envelope, address, options):
-        self.asked.append(address)
-        if len(self) >= self.most or getattr(session, "taken", 0) >= self.most_a_connection:
-            return "421 4.7.0 Too many messages"
-        envelope.mail_from = address
-        return "250 OK"
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return self.to_recipient.get(address, "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        session.taken = getattr(session, "taken", 0) + 1
-        self.append(message := email.message_from_bytes(envelope.content, policy=email.policy.default))
-        (message.recipient,) = envelope.rcpt_tos
-        return "250 OK"
-
-    async def handle_QUIT(self, server, session, envelope):
-        return self.to_quit
-
-    @property
-    def recipients(self):
-        return sorted(message.recipient for message in self)
-
-    def links(self, to):
-        return [re.search(r"http://[^/]+(/\S+)", one.get_content())[1] for one in self if one.recipient == to]
-
-
-def configure(games, **settings):
-    games.site.settings = games.site.settings.model_copy(update=settings)
-
-
-@contextmanager
-def relay(games, url="smtp://127.0.0.1", port=None, **options):
-    server = Controller(received := Inbox(), hostname="127.0.0.1", port=port or free_port(), **options)
-    server.start()
-    configure(games, smtp_url=f"{url}:{server.port}")
-    try:
-        yield received
-    finally:
-        server.stop()
 
 
 @pytest.fixture

@@ -32,19 +32,19 @@ def table(browser, **asked):
 def test_it_sorts_filters_and_has_the_mean_of_those_who_handed_in(games, prof):
     down = table(prof, sort="grade quiz", order="down")
     assert list(down.items())[:3] == [("Mean", "3"), (JOSE, "4"), (ZOE, "2")]
-    assert list(table(prof, sort="total"))[-2:] == [ZOE, JOSE]
     assert set(table(prof, show="missing quiz")) == {"Mean", ANN, SOREN}
     games.answer("why", ANN, essay="Steal it.")
     assert list(table(prof, show="unmarked")) == ["Mean", ANN]
 
 
-def test_what_is_neither_due_nor_started_is_not_held_against_a_total(clock, games, prof):
+def test_what_is_not_due_is_not_held_against_a_total(clock, games, prof):
     def row():
         return words_of(sign_in(games, "prof@example.edu").get(f"/courses/games/gradebook?search={ANN}"))
 
-    assert "not started 0 1 student" in row()
+    assert "not started none yet 1 student" in row()
     clock("2130-03-01 00:00")
-    assert "missing 0 / 25" in row()
+    assert "missing 0%" in row()
+    assert list(table(sign_in(games, "prof@example.edu"), sort="total"))[-2:] == [ZOE, JOSE]
 
 
 def test_staff_read_a_shuffled_choice_in_words_and_its_student_hears_of_a_new_key(games, prof):

@@ -189,7 +189,7 @@ class Drop(Adjustment):
         if question.id in gone:
             raise Conflict(f"{question.slug} is already dropped")
         kept = [other for other in assignment.questions if other.id not in gone and other is not question]
-        if assignment.points and not any(any(other.part_points.values()) for other in kept):
+        if assignment.points and not any(other.total_points for other in kept if not other.bonus):
             raise Refusal(
                 "no question with points would be left; give full credit or excuse students instead"
             )

@@ -49,6 +49,9 @@ class GradesQuery(Paging, WithLists):
     split: bool = Field(False, description="A ZIP of as many files as a platform needs to get no blank.")
     blanks: bool = Field(False, description="Erase the platform's grade where a student has none here.")
     titles: bool = Field(False, description="Head a file's columns with titles, and not with ids.")
+    totals: bool = Field(
+        False, description="Add each student's `total` and `letter`. JSON is then a bare array."
+    )
 
 
 class GradesPage(Page):
@@ -114,8 +117,12 @@ def grades(query_data: GradesQuery) -> GradesPage | Response:
     """Read or export the gradebook."""
     course = caller().course
     with site().read() as db:
-        if (query_data.format, query_data.by, query_data.assignment) != ("json", "assignment", []):
-            flags = {"blanks": query_data.blanks, "titles": query_data.titles}
+        if (
+            query_data.totals
+            or query_data.assignment
+            or (query_data.format, query_data.by) != ("json", "assignment")
+        ):
+            flags = query_data.model_dump(include={"blanks", "titles", "totals"})
             wanted = gradebook_file.Export.of(
                 query_data.format, query_data.by, query_data.assignment, query_data.column, **flags
             )

@@ -21,6 +21,7 @@ from gamegrader.grader.rosters import operations as rosters
 from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.tables.workbooks import MEDIA_TYPE as XLSX
 from gamegrader.grader.terms import operations as terms
+from gamegrader.grader.totals import operations as totals
 
 CSV, ZIP, UPLOAD = "text/csv", "application/zip", dict.fromkeys(UPLOAD_TYPES, BINARY)
 # An export made on the pages is a download too.
@@ -29,6 +30,9 @@ DOWNLOADS = UNKNOWN, "application/pdf", ZIP, "*/*"
 add_route("courses_edit", f"POST {COURSE}/details", terms.edit)
 add_route("courses_freeze", f"POST {COURSE}/freeze", terms.freeze)
 add_route("courses_thaw", f"POST {COURSE}/thaw", terms.thaw)
+add_route("courses_scheme", f"GET {COURSE}/scheme", totals.read_scheme)
+add_route("courses_change_scheme", f"POST {COURSE}/scheme", totals.change_scheme)
+add_route("courses_total", f"GET {COURSE}/total", totals.read_total)
 add_route("courses_events", f"GET {COURSE}/events", terms.list_events)
 
 add_route("people_members", f"GET {COURSE}/members", rosters.list_members)
@@ -43,6 +47,7 @@ add_route("people_erase_student", f"POST {COURSE}/erasures", maintenance.erase_s
 add_route("people_create_link", f"POST {COURSE}/signin-links", access.create_signin_link, 201)
 add_route("people_invite", f"POST {COURSE}/invitations", access.invite, 201)
 add_route("people_email_invitations", f"POST {COURSE}/invitations/email", mail.email_invitations, 202)
+add_route("people_set_reminders", f"POST {COURSE}/reminders", mail.set_reminders)
 add_route("people_cancel_invitations", f"POST {COURSE}/invitations/cancel", access.cancel_invitations)
 add_route("people_create_token", f"POST {COURSE}/tokens", access.create_token, 201)
 add_route("people_tokens", f"GET {COURSE}/tokens", access.list_tokens)

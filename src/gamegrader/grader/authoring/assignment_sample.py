@@ -10,7 +10,7 @@ from gamegrader.grader.authoring import json_lines
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import Course, Member, Question
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.grading.points import show
+from gamegrader.grader.grading.points import worth
 from gamegrader.grader.publishing import service
 from gamegrader.grader.support.problem_types import problem_type
 from gamegrader.grader.support.process_pool import Mapper
@@ -44,7 +44,7 @@ def sample_job(site: Site, payload: Payload, progress: Progress) -> Save:
 def _question(question: Question, allocation: Allocation, solution: bool) -> Iterator[str]:
     drawn, version, number = allocation.instances[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
-    yield f"== {question.slug} ({show(question.total_points)} points{chosen})"
+    yield f"== {question.slug} ({worth(question.total_points, question.bonus)}{chosen})"
     yield to_text(parse_markdown(question.prompt))
     problem = problem_type(question.problem).model_validate(drawn.data)
     prompts = {EXPLAIN: question.explain_prompt}

@@ -27,6 +27,9 @@ ASSIGNMENT = FormHints(
     {
         "slug": Hint("Short name", f"{_SHORT_NAME} Changing it changes which problems students are given."),
         "title": Hint("Title", ""),
+        "category": Hint(
+            "Category", "Such as Homework. Settings has each category's weight in the course's total."
+        ),
         "based_on": Hint(control="hidden"),
         "intro": Hint("Introduction", "Students read it above the list of questions."),
         "mode": Hint(
@@ -64,6 +67,7 @@ QUESTION = FormHints(
         "title": Hint("Title", ""),
         "problem": Hint("Type", control="hidden"),
         "points": Hint("Points", ""),
+        "bonus": Hint("Bonus: add its points to the score, and not to the total", ""),
         "prompt": Hint("Your own introduction", "Students read it above the problem."),
         "options": Hint("Options", control="hidden"),
         "instance": Hint("Content", control="hidden"),

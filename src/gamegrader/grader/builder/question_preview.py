@@ -141,6 +141,7 @@ def _view(question: Question, problem: Problem, keys: dict[str, str], addresses:
     return {
         "heading": question.heading,
         "points": show(question.total_points),
+        "is_bonus": question.bonus,
         "problem": question.problem,
         "instance": problem.model_dump(mode="json"),
         "statement": to_html([*parse_markdown(question.prompt), *problem.statement()], addresses),

@@ -29,7 +29,7 @@ COMMANDS = {
         "Build the sandbox for code questions now, as for an image. Otherwise it is built when first needed.",
     ),
     "check": ("problems", "Mark the answers on each line."),
-    "course": ("courses", "Create, list, freeze and copy courses."),
+    "course": ("courses", "Create, list, freeze and copy courses, and set how their totals are worked out."),
     "demo": ("serving", "Serve a sample course, with a sign-in link for each role."),
     "doctor": (
         "maintenance",

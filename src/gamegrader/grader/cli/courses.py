@@ -9,6 +9,7 @@ from sqlalchemy import select
 from gamegrader.grader.cli.database import open_course, open_site, system_user
 from gamegrader.grader.cli.operations import command, parameters, run
 from gamegrader.grader.cli.terminal import FILE, course_argument, echo_table, name_of, say
+from gamegrader.grader.cli.totals import scheme
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import CourseView
 from gamegrader.grader.db.models import Course
@@ -19,7 +20,7 @@ from gamegrader.grader.worker.sweeper import run_course_jobs
 
 _COPIED = "Created {new}, with dates {shift_days} days later. Importing its roster issues the problems."
 
-course = click.Group()
+course = click.Group(commands=[scheme])
 course.add_command(command("edit COURSE", terms.edit, says="The details of {course} are saved."))
 course.add_command(command("thaw COURSE", terms.thaw, says="{course} is not frozen."))
 course.add_command(command("copy COURSE NEW=slug", terms.copy, says=_COPIED))

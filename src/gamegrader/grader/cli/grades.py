@@ -28,6 +28,7 @@ from gamegrader.grader.cli.terminal import (
     reading,
     say,
 )
+from gamegrader.grader.cli.totals import total
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.job_queue import batch_subject
 from gamegrader.grader.db.models import Assignment, Batch
@@ -162,7 +163,7 @@ def _notes(row: RowResult) -> Iterator[str]:
         yield from (f"{column}: {note}" for note in part.notes)
 
 
-grades = click.Group(commands=[feedback])
+grades = click.Group(commands=[feedback, total])
 
 
 @grades.command()
@@ -178,6 +179,7 @@ grades = click.Group(commands=[feedback])
 @click.option("--split", is_flag=True, help="A ZIP of as many files as a platform needs to get no blank.")
 @click.option("--blanks", is_flag=True, help="Erase the platform's grade where a student has none here.")
 @click.option("--titles", is_flag=True, help="Head the columns with titles, and not with ids.")
+@click.option("--totals", is_flag=True, help="Add each student's total for the course, and its letter.")
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -193,6 +195,7 @@ def export(
     split: bool,
     blanks: bool,
     titles: bool,
+    totals: bool,
     out: Path | None,
 ) -> None:
     """Write the gradebook: a row for each student, a column for each assignment or part."""
@@ -205,7 +208,9 @@ def export(
         check_ending(out, *CSV, ".xlsx", ".json", what="without --format, this")
         form = next((name for name, endings in ENDINGS.items() if ending(out) in endings), "csv")
     with open_course(course) as context, context.site.read() as db:
-        wanted = gradebook_file.Export.of(form, by, slugs, columns, blanks=blanks, titles=titles)
+        wanted = gradebook_file.Export.of(
+            form, by, slugs, columns, blanks=blanks, titles=titles, totals=totals
+        )
         save(gradebook_file.export(db, context.course, wanted, split), out)
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy.orm import Session
@@ -12,23 +13,31 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.format import EXPORT_HEADINGS
 from gamegrader.grader.courses import service as courses
-from gamegrader.grader.db.models import Course, Member
+from gamegrader.grader.db.models import Assignment, Course, Member
 from gamegrader.grader.exports import platform_formats, platform_upload
-from gamegrader.grader.exports.platform_formats import Column
+from gamegrader.grader.exports.platform_formats import Column, Platform
 from gamegrader.grader.exports.platform_upload import Exported, GradeTable
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.gradebook import grades as service
+from gamegrader.grader.gradebook import totals as class_totals
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.gradebook.grades import AssignmentGrade, StudentGrades
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.grading.rules import ZERO, Grade, State
+from gamegrader.grader.grading.totals import LeftOut, Total
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.tables import workbooks
 
 Format = Literal["csv", "json", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
 FORMATS = get_args(Format)
+TOTAL_HEADINGS = "total", "letter"
+_FOR_NOW = LeftOut.NOT_DUE, LeftOut.NOT_RELEASED, LeftOut.BEING_MARKED
+
+Cell = str | Decimal
+Totals = Sequence[Total] | None
+"""One for each student, if they were asked for."""
 
 
 class Export(NamedTuple):
@@ -42,6 +51,7 @@ class Export(NamedTuple):
     """A platform's file has a blank where there is no grade, which erases the one there."""
     titles: bool = False
     """Columns are headed with titles, for people. Otherwise they have the ids that programs rely on."""
+    totals: bool = False
 
     @classmethod
     def of(cls, form: str, by: str, slugs: Sequence[str], columns: Sequence[str], **flags: bool) -> "Export":
@@ -73,6 +83,15 @@ def files(db: Session, course: Course, asked: Export) -> Exported:
     platform = platform_formats.PLATFORMS.get(asked.format)
     published = db.scalars(assignments.of_course(course)).all()
     namesakes = Counter(platform_formats.title_key(other.title) for other in published)
+
+    @cache
+    def grades_of(assignment: Assignment) -> dict[int, AssignmentGrade]:
+        return dict(
+            zip(
+                (member.id for member in members), service.of_assignment(db, assignment, members), strict=True
+            )
+        )
+
     for assignment in chosen or published:
         is_unique = namesakes[platform_formats.title_key(assignment.title)] == 1
         title = assignment.title if is_unique else f"{assignment.title} - {assignment.slug}"
@@ -80,18 +99,49 @@ def files(db: Session, course: Course, asked: Export) -> Exported:
         if asked.by == "part":
             columns += _part_columns(ClassWork(db, assignment, members), title, bool(platform), asked.titles)
         if asked.by == "assignment" or not platform:
-            grades = service.of_assignment(db, assignment, members)
+            grades = list(grades_of(assignment).values())
             columns.append(Column(assignment.slug, title, assignment.points, grades))
     for name in asked.columns.keys() - {column.name for column in columns}:
         raise NotFound(f"the export has no column “{name}”")
     held = list(_declaration_warnings(members, columns))
     if asked.titles:
         columns = [column._replace(label=column.title) for column in columns]
-    table = GradeTable(members, columns)
+    table, totals = GradeTable(members, columns), None
+    if asked.totals:
+        _check_totals_can_be_added(course, published, columns, platform)
+        totals = list(
+            map(
+                class_totals.ClassTotals(db, course, {each: grades_of(each) for each in published}).of,
+                members,
+            )
+        )
+        held += _not_counted_yet(totals)
     if not platform:
-        return Exported([_WRITERS[asked.format](course, table)], held)
+        return Exported([_WRITERS[asked.format](course, table, totals)], held)
     made = platform_upload.for_platform(platform, course, table, asked.columns, asked.blanks)
     return Exported(made.files, made.warnings + held)
+
+
+def _check_totals_can_be_added(
+    course: Course, published: Sequence[Assignment], columns: Sequence[Column], platform: Platform | None
+) -> None:
+    if platform:
+        raise Refusal(
+            f"{platform.name} would add a total to the other grades; export totals as csv, xlsx or json"
+        )
+    if faults := class_totals.without_weight(course, published):
+        raise Refusal(f"{'; '.join(faults)}. If it should not count, give its category a weight of 0")
+    for column in columns:
+        if str(column).lower() in TOTAL_HEADINGS:
+            raise Refusal(f"two columns would be headed “{column}”; export the other assignments only")
+
+
+def _not_counted_yet(totals: Sequence[Total]) -> Iterator[str]:
+    waiting = Counter(
+        (item.title, item.left_out) for total in totals for item in total.items if item.left_out in _FOR_NOW
+    )
+    for (title, why), students in waiting.items():
+        yield f"{title} is left out of {students:,} of the totals: {why}."
 
 
 def _part_columns(work: ClassWork, title: str, for_platform: bool, titles: bool) -> Iterator[Column]:
@@ -99,10 +149,11 @@ def _part_columns(work: ClassWork, title: str, for_platform: bool, titles: bool)
     everyone = rules.StudentPolicy(None, None, work.policy.rulings.get(None, ()))
     for question in (q for q in work.assignment.questions if q.id not in rules.dropped(everyone)):
         for part, points in question.part_points.items():
-            worth, name = points * rules.scale(work.policy, everyone), f"{question.slug}.{part}"
+            worth = points if question.bonus else points * rules.scale(work.policy, everyone)
             cells = [_part_grade(g, (question.id, part), worth, for_platform) for g in work.grades.values()]
+            name, out_of = f"{question.slug}.{part}", ZERO if question.bonus else worth
             heading = question.heading_of(part) if titles else name
-            yield Column(f"{work.assignment.slug}.{name}", f"{title}: {heading}", worth, cells)
+            yield Column(f"{work.assignment.slug}.{name}", f"{title}: {heading}", out_of, cells)
 
 
 def _part_grade(whole: Grade, key: tuple[int, str], worth: Fraction, for_platform: bool) -> AssignmentGrade:
@@ -126,36 +177,48 @@ def _declaration_warnings(members: Sequence[Member], columns: Sequence[Column]) 
         yield f"{student}: {slug} is held at 0 until its declaration is complete."
 
 
-def _rows(table: GradeTable, number: Callable[[str], str | Decimal]) -> list[list[str | Decimal]]:
+def _rows(table: GradeTable, totals: Totals, number: Callable[[str], Cell]) -> list[list[Cell]]:
     """The table's cells. Only a final grade is a number, so that nobody files one that may yet rise."""
 
-    def cell(grade: AssignmentGrade) -> str | Decimal:
+    def cell(grade: AssignmentGrade) -> Cell:
         if grade.is_final:
             return number(show(grade.points))
         return "" if grade.state == State.MISSING else grade.state.value
 
-    rows: list[list[str | Decimal]] = [[*EXPORT_HEADINGS, *map(str, table.columns)]]
+    def total_cells(total: Total) -> list[Cell]:
+        if total.awaits_marks:
+            return [State.AWAITING_STAFF.value, ""]
+        return ["" if total.percent is None else number(show(total.percent)), total.letter or ""]
+
+    rows: list[list[Cell]] = [[*EXPORT_HEADINGS, *map(str, table.columns)]]
     for member, *grades in zip(table.members, *(column.grades for column in table.columns), strict=True):
         rows.append([member.student_id, member.name, member.email, *map(cell, grades)])
-
-    return rows
-
-
-def _csv(course: Course, table: GradeTable) -> File:
-    return File.csv(course.slug, tables.write([list(map(str, row)) for row in _rows(table, str)]))
-
-
-def _xlsx(course: Course, table: GradeTable) -> File:
-    return File(f"{course.slug}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(_rows(table, Decimal)))
+    if totals is None:
+        return rows
+    return [
+        [*row, *more] for row, more in zip(rows, [TOTAL_HEADINGS, *map(total_cells, totals)], strict=True)
+    ]
 
 
-def _json(course: Course, table: GradeTable) -> File:
+def _csv(course: Course, table: GradeTable, totals: Totals) -> File:
+    return File.csv(course.slug, tables.write([list(map(str, row)) for row in _rows(table, totals, str)]))
+
+
+def _xlsx(course: Course, table: GradeTable, totals: Totals) -> File:
+    return File(f"{course.slug}.xlsx", workbooks.MEDIA_TYPE, workbooks.write(_rows(table, totals, Decimal)))
+
+
+def _json(course: Course, table: GradeTable, totals: Totals) -> File:
     rows = [
-        StudentGrades.of(member, {column.name: column.grades[row] for column in table.columns})
+        StudentGrades.of(
+            member,
+            {column.name: column.grades[row] for column in table.columns},
+            totals[row] if totals else None,
+        )
         for row, member in enumerate(table.members)
     ]
     text = json.dumps([row.model_dump(mode="json") for row in rows], ensure_ascii=False, indent=2)
     return File(f"{course.slug}.json", "application/json", f"{text}\n".encode())
 
 
-_WRITERS: Mapping[str, Callable[[Course, GradeTable], File]] = {"csv": _csv, "xlsx": _xlsx, "json": _json}
+_WRITERS = {"csv": _csv, "xlsx": _xlsx, "json": _json}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
@@ -13,6 +13,7 @@ from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Policy, Student
 from gamegrader.grader.grading.points import Points, show
 from gamegrader.grader.grading.rules import State
+from gamegrader.grader.grading.totals import Total
 
 
 class AssignmentGrade(BaseModel):
@@ -28,15 +29,27 @@ class AssignmentGrade(BaseModel):
         return show(self.points) if self.state == State.MARKED else f"{show(self.points)} ({self.state})"
 
 
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 class StudentGrades(BaseModel):
     student_id: str
     name: str
     email: str
     grades: dict[str, AssignmentGrade]
+    total: Points | None = Field(None, exclude_if=_is_none, description="A percentage, once anything counts.")
+    letter: str | None = Field(None, exclude_if=_is_none)
+    awaits_marks: bool | None = Field(
+        None, exclude_if=_is_none, description="Whether the total lacks work that is due."
+    )
 
     @classmethod
-    def of(cls, member: Member, grades: dict[str, AssignmentGrade]) -> Self:
-        return cls(student_id=member.student_id, name=member.name, email=member.email, grades=grades)
+    def of(cls, member: Member, grades: dict[str, AssignmentGrade], total: Total | None = None) -> Self:
+        row = cls(student_id=member.student_id, name=member.name, email=member.email, grades=grades)
+        if total:
+            row.total, row.letter, row.awaits_marks = total.percent, total.letter, total.awaits_marks
+        return row
 
 
 def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]) -> list[AssignmentGrade]:
@@ -44,7 +57,7 @@ def of_assignment(db: Session, assignment: Assignment, members: Sequence[Member]
 
 
 def totals(policy: Policy, students: Sequence[Student]) -> list[AssignmentGrade]:
-    most = sum((sum(question.worth.values()) for question in policy.questions.values()), rules.ZERO)
+    most = rules.max_points(policy)
     graded = (rules.grade(policy, student) for student in students)
     return [AssignmentGrade(points=grade.points, max_points=most, state=grade.state) for grade in graded]
 

@@ -174,6 +174,7 @@ def _question(assignment: Assignment, question: Question) -> QuestionPolicy:
         retry_penalty=penalty / 100,
         is_declaration=question.is_declaration,
         is_gate=question.gate,
+        is_bonus=question.bonus,
         rubrics=question.rubrics,
         hand_marks={},
     )

@@ -27,8 +27,7 @@ def of_assignment(policy: Policy, student_policy: StudentPolicy, state: State) -
         yield f"Extended: due {times.local(student_policy.due, policy.timezone)}."
     if student_policy.closes and student_policy.closes not in (policy.closes, student_policy.due):
         yield f"Extended: closes {times.local(student_policy.closes, policy.timezone)}."
-    if rules.dropped(student_policy):
-        factor = rules.scale(policy, student_policy)
+    if (factor := rules.scale(policy, student_policy)) != 1:
         yield f"A question was dropped, so the others are multiplied by {factor}."
     if state == State.AWAITING_DECLARATION:
         yield "The grade is held at 0 until the declaration is complete. That can be done late."

@@ -112,6 +112,7 @@ class QuestionPolicy(NamedTuple):
     retry_penalty: Fraction
     is_declaration: bool
     is_gate: bool
+    is_bonus: bool
     rubrics: Mapping[str, Mapping[str, Any]]
     """As published, for each part that staff mark."""
     hand_marks: Mapping[str, ByHand]

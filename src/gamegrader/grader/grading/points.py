@@ -23,6 +23,11 @@ def exactly(points: Fraction) -> str:
     return str(Decimal(points.numerator) / points.denominator if is_decimal else points)
 
 
+def worth(points: Fraction, is_bonus: bool = False) -> str:
+    """In words, as in `2 bonus points`."""
+    return f"{show(points)} {'bonus ' * is_bonus}point{'' if points == 1 else 's'}"
+
+
 def typed_points(text: str, most: Fraction) -> Fraction:
     """Points as people type them, such as `1/2` or `1,5`, or a percentage of `most`. They may be negative."""
     return _number(text) * (most if "%" in text else 1)

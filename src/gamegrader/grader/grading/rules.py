@@ -1,6 +1,6 @@
 """The rules of grading, as pure functions of `facts`. The page, the API and every export call these."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
@@ -153,12 +153,16 @@ def _repeated(count: int, loss: Fraction) -> Fraction:
     return _fraction(min(count * top, bottom), bottom)
 
 
+def has_opened(policy: Policy, at: datetime) -> bool:
+    return policy.opens is None or policy.opens <= at
+
+
 def takes_answers(
     policy: Policy, student_policy: StudentPolicy, question: QuestionPolicy, at: datetime
 ) -> bool:
     """A gate can be answered late, or the whole assignment would be lost with it."""
-    has_opened = not policy.is_paper and (policy.opens is None or policy.opens <= at)
-    return has_opened and (question.is_gate or not is_past(student_policy.closes, at))
+    is_online = not policy.is_paper and has_opened(policy, at)
+    return is_online and (question.is_gate or not is_past(student_policy.closes, at))
 
 
 def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: datetime) -> bool:
@@ -410,13 +414,17 @@ def dropped(student_policy: StudentPolicy) -> set[int | None]:
     return {ruling.question_id for ruling in student_policy.rulings if ruling.kind == Kind.DROP}
 
 
+def max_points(policy: Policy, without: Container[int | None] = ()) -> Fraction:
+    """Bonus questions add nothing to it."""
+    counted = (q for q in policy.questions.values() if not q.is_bonus and q.id not in without)
+    return sum((points for question in counted for points in question.worth.values()), ZERO)
+
+
 def scale(policy: Policy, student_policy: StudentPolicy) -> Fraction:
-    """What the questions that were not dropped are multiplied by, to keep the assignment's total."""
+    """What the questions that were not dropped are multiplied by, to keep the total. A bonus is not."""
     if not (gone := dropped(student_policy)):
         return ONE
-    worth = {question.id: sum(question.worth.values(), ZERO) for question in policy.questions.values()}
-    kept = sum(points for question_id, points in worth.items() if question_id not in gone)
-    return sum(worth.values(), ZERO) / kept if kept else ONE
+    return max_points(policy) / kept if (kept := max_points(policy, without=gone)) else ONE
 
 
 def is_excused(student_policy: StudentPolicy) -> bool:
@@ -428,7 +436,7 @@ def total(
 ) -> tuple[Fraction, State]:
     if is_excused(student_policy):
         return ZERO, State.EXCUSED
-    gone, states, is_gated = dropped(student_policy), set(), False
+    gone, states, is_gated, factor = dropped(student_policy), set(), False, scale(policy, student_policy)
     # The sum so far. Whole numbers are several times as fast as adding Fractions.
     top, bottom = 0, 1
     for (question_id, part), graded in parts.items():
@@ -436,14 +444,14 @@ def total(
             question = policy.questions[question_id]
             if not question.is_declaration or graded.state != _MARKED or question.worth[part]:
                 states.add(graded.state)
-            (a, b), (c, d) = question.worth[part].as_integer_ratio(), graded.score.as_integer_ratio()
+            worth = question.worth[part] * factor if gone and not question.is_bonus else question.worth[part]
+            (a, b), (c, d) = worth.as_integer_ratio(), graded.score.as_integer_ratio()
             top, bottom = top * b * d + a * c * bottom, bottom * b * d
             is_gated = is_gated or (question.is_gate and not _passes_gate(graded))
     state = next((state for state in _UNSETTLED_FIRST if state in states), State.MISSING)
     if is_gated and state != State.MISSING:
         return ZERO, State.MARKING if state == State.MARKING else State.AWAITING_DECLARATION
-    points = Fraction(top, bottom)
-    return points * scale(policy, student_policy) if gone else points, state
+    return Fraction(top, bottom), state
 
 
 def _passes_gate(graded: PartGrade) -> bool:

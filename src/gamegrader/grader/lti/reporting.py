@@ -18,8 +18,7 @@ _PENDING = "PendingManual"
 
 
 def is_shown(policy: Policy, grade: Grade, at: datetime) -> bool:
-    has_opened = policy.opens is None or policy.opens <= at
-    return has_opened and rules.marks_are_released(policy, grade.student_policy, at)
+    return rules.has_opened(policy, at) and rules.marks_are_released(policy, grade.student_policy, at)
 
 
 def basis(assignment: Assignment, member: Member, grade: Grade, at: datetime) -> str:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.operations import without_password
 from gamegrader.grader.courses.directory import Directory
-from gamegrader.grader.db.models import INSTRUCTORS, EmailKind
+from gamegrader.grader.db.models import INSTRUCTORS, STUDENTS, EmailKind, Member
 from gamegrader.grader.mail import outbox
 from gamegrader.grader.operations import Context, writes
 from gamegrader.grader.support.errors import Conflict
@@ -30,3 +30,15 @@ def email_invitations(db: Session, context: Context, given: Recipients) -> Queue
         members = [Directory(db, context.course).find(given.person)]
     outbox.request(db, EmailKind.INVITATION, context.actor, members)
     return QueuedEmails(queued=len(members))
+
+
+class Reminders(BaseModel, extra="forbid"):
+    on: bool
+
+
+@writes(STUDENTS)
+def set_reminders(db: Session, context: Context, given: Reminders) -> Reminders:
+    """Turn your emails about due dates, marks and appeals on or off."""
+    assert context.member
+    db.get_one(Member, context.member.id).gets_reminders = given.on
+    return given

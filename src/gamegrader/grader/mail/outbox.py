@@ -1,4 +1,4 @@
-"""The queue of invitation and reset emails. Each is sent, recorded and retried separately.
+"""The queue of invitations, resets and reminders. Each is sent, recorded and retried separately.
 
 A link is made as its message is sent, so no link is ever stored.
 """
@@ -6,7 +6,7 @@ A link is made as its message is sent, so no link is ever stored.
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Select, select, update
+from sqlalchemy import ColumnElement, Select, delete, select, update
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.access import accounts, credentials
@@ -16,7 +16,7 @@ from gamegrader.grader.db.database import insert_if_absent
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unfinished
 from gamegrader.grader.db.models import OUTSIDE, Account, Email, EmailKind, EmailStatus, Member
 from gamegrader.grader.db.site import Site
-from gamegrader.grader.mail import smtp
+from gamegrader.grader.mail import reminders, smtp
 from gamegrader.grader.mail.smtp import NotSent
 from gamegrader.grader.support.times import backoff, now
 
@@ -31,12 +31,27 @@ _RESET = "Open this link within two hours to set a new password. If you did not 
 
 def request(db: Session, kind: EmailKind, actor: str, members: Sequence[Member]) -> None:
     """Queues an email for each member of one course. One that is still waiting is not doubled."""
-    fresh: Payload = {"actor": actor, "status": EmailStatus.WAITING, "tries": 0, "error": None}
-    fresh |= dict.fromkeys(("requested_at", "updated_at", "due_at"), now())
+    fresh = _fresh(actor)
     if ids := [member.id for member in members]:
         insert_if_absent(db, Email, [{"member_id": member_id, "kind": kind, **fresh} for member_id in ids])
         db.execute(update(Email).where(Email.member_id.in_(ids), Email.kind == kind).values(fresh))
         _start(db, members[0].course_id)
+
+
+def queue_reminders(site: Site) -> None:
+    """Queues each reminder that there is now cause for, unless it was queued before."""
+    with site.read() as db:
+        published = reminders.current_assignments(db) if site.settings.smtp_url else ()
+        wanted = {
+            (one.member.id, one.kind) for each in published for one in reminders.of_assignment(db, each)
+        }
+        earlier = select(Email.member_id, Email.kind).where(Email.kind.in_({kind for _, kind in wanted}))
+        new = sorted(wanted - set(map(tuple, db.execute(earlier))))
+    if new:
+        with site.write() as db:
+            insert_if_absent(
+                db, Email, [{"member_id": whose, "kind": kind, **_fresh("")} for whose, kind in new]
+            )
 
 
 def request_reset(db: Session, login: str) -> None:
@@ -49,7 +64,12 @@ def request_reset(db: Session, login: str) -> None:
 
 
 def of_course(course_id: int) -> Select[Email]:
-    return select(Email).where(_in_course(course_id)).order_by(Email.member_id, Email.kind)
+    """Its invitations and resets."""
+    return (
+        select(Email)
+        .where(_in_course(course_id), Email.kind.in_(list(EmailKind)))
+        .order_by(Email.member_id, Email.kind)
+    )
 
 
 def start_due(site: Site) -> None:
@@ -71,7 +91,7 @@ def mail_job(site: Site, payload: Payload, progress: Progress) -> Save:
         if not (email := _claim(site, course_id)):
             break
         try:
-            _send(site, email)
+            (_send if email.kind in tuple(EmailKind) else _remind)(site, email)
             failures_in_a_row = 0
         except NotSent as failure:
             failures_in_a_row += failure.affects_all
@@ -114,11 +134,40 @@ def _send(site: Site, email: Email) -> None:
                 link = credentials.invitation_link(db, member, email.actor, base_url, sent_to=address)
         smtp.send(server, site.settings, address, subject, f"{words}\n\n{link}\n")
     with site.write() as db:
-        sent = {"status": EmailStatus.SENT, "error": None, "updated_at": now()}
-        db.execute(update(Email).where(_same_as(email)).values(sent))
+        _record_sent(db, email)
         if not account:
             credentials.revoke_misdirected(db, member)
             courses.record(db, course, email.actor, "invited", person=member.handle)
+
+
+def _remind(site: Site, email: Email) -> None:
+    """A student may have finished, or turned reminders off, while it waited."""
+    with site.read() as db:
+        member = db.get_one(Member, email.member_id)
+        reminder, course = reminders.find(db, member, email.kind), member.course
+    if reminder:
+        base_url = site.settings.base_url.rstrip("/")
+        turn_off = f"To turn these emails off:\n{base_url}/courses/{course.slug}/reminders"
+        body = f"{reminder.words}\n\n{base_url}{reminder.path}\n\n{turn_off}\n"
+        smtp.check_address(member.email)
+        with smtp.connection(site.settings) as server:
+            smtp.send(server, site.settings, member.email, reminder.subject, body)
+    with site.write() as db:
+        if reminder:
+            _record_sent(db, email)
+        else:
+            db.execute(delete(Email).where(_same_as(email)))
+
+
+def _fresh(actor: str) -> Payload:
+    moments = dict.fromkeys(("requested_at", "updated_at", "due_at"), now())
+    return {"actor": actor, "status": EmailStatus.WAITING, "tries": 0, "error": None, **moments}
+
+
+def _record_sent(db: Session, email: Email) -> None:
+    db.execute(
+        update(Email).where(_same_as(email)).values(status=EmailStatus.SENT, error=None, updated_at=now())
+    )
 
 
 def _record_failure(db: Session, which: ColumnElement[bool], failure: NotSent, wait: timedelta) -> None:

@@ -69,7 +69,11 @@ def _paper(work: ClassWork, member: Member, answers: Mapping[int, Answer]) -> Pa
             results = {part: _part_feedback(policy, grade, question, part, answers) for part in worth}
             earned = sum((grade.parts[question.id, part].score * worth[part] for part in worth), rules.ZERO)
             is_dropped = question.id in rules.dropped(grade.student_policy)
-            points = "dropped" if is_dropped else f"{show(earned)} of {show(question.total_points)}"
+            points = (
+                "dropped"
+                if is_dropped
+                else f"{show(earned)} of {show(question.total_points)}{', bonus' * question.bonus}"
+            )
             blank = pdf_renderer.paper_question(question, policy)
             questions.append(blank._replace(data=instance.fields(), results=results, points=points))
     state = "" if grade.state == State.MARKED else f" ({grade.state})"

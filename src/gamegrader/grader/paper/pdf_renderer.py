@@ -20,7 +20,7 @@ from gamegrader.grader.db.models import Assignment, Blob, Member, Question, Stor
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Policy
-from gamegrader.grader.grading.points import show
+from gamegrader.grader.grading.points import show, worth
 from gamegrader.grader.paper import typesetting
 from gamegrader.grader.paper.layout import Paper, PaperQuestion, Style, make
 from gamegrader.grader.support.process_pool import Mapper
@@ -112,13 +112,15 @@ def paper_question(question: Question, policy: Policy) -> PaperQuestion:
         lines = [f"{item.text}: {show(item.points)}" for item in items.values()]
         rubrics[part] = ["Start from full marks.", *lines] if from_full else lines
     has_parts = len(question.part_points) > 1
-    worth = {part: _points(value) if has_parts else "" for part, value in question.part_points.items()}
+    shares = {part: _points(value) if has_parts else "" for part, value in question.part_points.items()}
     words = question.slug, question.shown_title, question.problem, question.prompt, question.explain_prompt
-    return PaperQuestion(*words, question.precision, _points(question.total_points), worth, rubrics)
+    return PaperQuestion(
+        *words, question.precision, _points(question.total_points, question.bonus), shares, rubrics
+    )
 
 
-def _points(worth: Fraction) -> str:
-    return f"{show(worth)} point{'' if worth == 1 else 's'}" if worth else ""
+def _points(points: Fraction, is_bonus: bool = False) -> str:
+    return worth(points, is_bonus) if points else ""
 
 
 def student_fields(student: Member) -> list[tuple[str, str]]:

@@ -36,7 +36,9 @@ def forbidden(
             in_force = rubrics.get(question.slug, question.rubrics)
             yield from ((path, cause) for cause in _rubric_faults(question, in_force, rulings, columns))
     dropped = {ruling.question_id for ruling in rulings if ruling.kind == Kind.DROP}
-    with_points = {q["slug"] for q in file.questions if q["points"] or q["explain_points"]}
+    with_points = {
+        q["slug"] for q in file.questions if (q["points"] or q["explain_points"]) and not q["bonus"]
+    }
     if with_points and with_points <= {slug for slug, question in stored.items() if question.id in dropped}:
         yield ("question",), "only dropped questions would have points; undo a drop first"
     has_versions = any(len(question.versions or ()) > 1 for question in assignment.all_questions)

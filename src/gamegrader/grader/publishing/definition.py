@@ -24,7 +24,7 @@ UNPUBLISHED = "none"
 """The revision of an assignment that has not been published."""
 
 _SETTINGS = (
-    *("slug", "title", "intro", "mode", *DATES, "late"),
+    *("slug", "title", "category", "intro", "mode", *DATES, "late"),
     *("attempts", "retry_penalty", "feedback", "hide_names", "secret_digits"),
 )
 _NOT_IN_A_FILE = "id", "assignment_id", "issue", "removed_at", "rewordings"

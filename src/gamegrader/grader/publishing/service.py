@@ -27,7 +27,9 @@ from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import service as files
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.effects import Movement
+from gamegrader.grader.gradebook.totals import no_weight
 from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.grading.totals import Scheme
 from gamegrader.grader.publishing import (
     allowed_changes,
     definition,
@@ -153,6 +155,8 @@ def prepare(
     for issue, requests in [(0, first_requests), *((n, [each]) for n, each in shared_requests)]:
         allocations = allocate(file, course.secret, requests, progress, mapper)
         plan.allocations |= {(slug, issue): allocation for slug, allocation in allocations.items()}
+    if not Scheme.of(course.scheme).category(category := file.settings["category"]):
+        report.warnings.append(f"{no_weight(file.settings['title'], category)}.")
     for question in new:
         report.warnings += warnings(question, plan.first_allocation(question))
     if basis.is_in_use and report.changes:

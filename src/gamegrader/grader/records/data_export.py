@@ -15,7 +15,7 @@ from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.service import EXTENSIONS
 from gamegrader.grader.records.history import history
 
-_PERSON = "student_id name family_name email username section canvas_id withdrawn_at"
+_PERSON = "student_id name family_name email username section canvas_id withdrawn_at gets_reminders"
 _BATCH_ROW = "batch_id student typed status reason"
 _SIGN_IN = "kind created_at created_by sent_to expires_at revoked_at"
 

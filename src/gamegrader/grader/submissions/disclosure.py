@@ -65,6 +65,7 @@ class Disclosure:
             statement=question.cached.statement if statement else LEFT_OUT,
             is_open=question.takes_answers(now()),
             is_dropped=question.policy.id in rules.dropped(question.work.student_policy),
+            is_bonus=question.policy.is_bonus,
             max_points=sum(question.policy.worth.values(), ZERO),
             points=sum((part.points for part in parts), ZERO),
             waits_for=self._waits_for,
@@ -84,6 +85,7 @@ class Disclosure:
             question.instance.question.shown_title,
             self._standing(),
             question.takes_answers(now()),
+            question.policy.is_bonus,
             points=sum((most * self.shown_grade(part).score for part, most in worth.items()), ZERO),
             max_points=sum(worth.values(), ZERO),
         )

@@ -15,13 +15,14 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.database import insert_if_absent
-from gamegrader.grader.db.models import Assignment, Instance, KeySeen, Member, Question, Submission
+from gamegrader.grader.db.models import Assignment, Course, Instance, KeySeen, Member, Question, Submission
 from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import answer_keys, loading
-from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading import explanations, rules, totals
 from gamegrader.grader.grading.facts import Student
 from gamegrader.grader.grading.rules import State
+from gamegrader.grader.grading.totals import Item
 from gamegrader.grader.submissions import history, issued, solutions
 from gamegrader.grader.submissions.accepting import Accepted, ParsedSubmission
 from gamegrader.grader.submissions.disclosure import Disclosure, latest_shown
@@ -150,6 +151,13 @@ class Viewer:
             questions=self.questions(),
         )
 
+    def item_of_total(self) -> Item:
+        """With no more points than the assignment's own page shows."""
+        work, summary = self.work, self.snapshot.summary
+        left_out = totals.why_left_out(work.policy, work.student_policy, work.grade.state, now())
+        names = summary.slug, summary.title, summary.category
+        return Item(*names, self._points(), summary.max_points, left_out, self._is_pending() and not left_out)
+
     @property
     def keys_to_record(self) -> set[int]:
         return self.keys_shown - self.work.issued.keys_seen
@@ -245,6 +253,17 @@ def summaries(
 def progress(db: Session, assignment: Assignment, student: Member) -> AssignmentProgress:
     """How far a student has come, as far as they may see it yet."""
     return Viewer.of(db, issued.get(db, assignment.id, student.id), student).progress()
+
+
+def of_course(db: Session, course: Course, student: Member, is_staff: bool = False) -> list[Viewer]:
+    """A student's work on each assignment that the viewer can see."""
+    published = assignments.of_course(course) if is_staff else assignments.visible(course, to_staff=False)
+    theirs = (issued.get(db, assignment.id, student.id) for assignment in db.scalars(published).all())
+    return [Viewer.of(db, each, student, is_staff) for each in theirs]
+
+
+def course_total(course: Course, work: Sequence[Viewer]) -> totals.Total:
+    return totals.total(totals.Scheme.of(course.scheme), map(Viewer.item_of_total, work))
 
 
 def _viewer(db: Session, who: Caller, slug: str, student: Member) -> Viewer:

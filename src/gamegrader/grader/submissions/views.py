@@ -117,6 +117,7 @@ class QuestionView(BaseModel):
     statement: Rendered
     is_open: bool
     is_dropped: bool
+    is_bonus: bool = Field(description="Whether its points add to the score only, and not to the total.")
     max_points: Points
     points: Points
     waits_for: list[str] = Field(description="Parts to answer before the others get feedback.")
@@ -133,6 +134,7 @@ class QuestionView(BaseModel):
 class AssignmentSummary(BaseModel):
     slug: str
     title: str
+    category: str
     opens: datetime | None
     due: datetime | None
     closes: datetime | None
@@ -170,6 +172,7 @@ class QuestionProgress(NamedTuple):
     title: str
     standing: Standing
     is_open: bool
+    is_bonus: bool
     points: Fraction
     max_points: Fraction
 

@@ -102,6 +102,7 @@ def copy(db: Session, context: Context, given: NextTerm) -> Course:
     if abs(days) > MOST_DAYS_SHIFTED:
         raise Refusal(f"dates may be shifted by {MOST_DAYS_SHIFTED:,} days at most")
     new = courses.create(db, context.actor, given.slug, given.title or old.title, old.timezone)
+    new.scheme = old.scheme
     staff = select(Member).filter_by(course_id=old.id, withdrawn_at=None).where(Member.role != Role.STUDENT)
     db.add_all([Member(**_columns(member) | {"course_id": new.id}) for member in db.scalars(staff)])
     files = select(StoredFile).filter_by(course_id=old.id, member_id=None).order_by(StoredFile.id)

@@ -39,11 +39,12 @@ from gamegrader.grader.web import (
     static_files,
     templating,
     terms,
+    totals,
 )
 
 _BUILDER = draft_edits, previews, keys
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
-_FOR_GRADES = gradebook, history, appeals
+_FOR_GRADES = gradebook, totals, history, appeals
 _FOR_STUDENTS = answering, answer_drafts, attempts, practice
 _MODULES = signin, courses, monitoring, *_FOR_STUDENTS, *_FOR_STAFF, *_FOR_GRADES, *_BUILDER
 

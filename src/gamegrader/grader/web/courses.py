@@ -6,28 +6,27 @@ from apiflask import APIBlueprint
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
-from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import QuestionSnapshot
 from gamegrader.grader.builder import drafts
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import is_email
-from gamegrader.grader.db.models import EVERYONE, Course, Credential, Member, Role
+from gamegrader.grader.db.models import EVERYONE, STUDENTS, Course, Credential, Member, Role
 from gamegrader.grader.files.operations import get_download, get_file
 from gamegrader.grader.http.context import site
+from gamegrader.grader.mail.operations import set_reminders
 from gamegrader.grader.records import to_do
 from gamegrader.grader.submissions import drafts as answer_drafts
-from gamegrader.grader.submissions import issued
+from gamegrader.grader.submissions import showing
 from gamegrader.grader.submissions.showing import Viewer
 from gamegrader.grader.submissions.views import AssignmentProgress
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Forbidden, Refusal
 from gamegrader.grader.web.access import ANYONE, COURSE, SIGNED_IN, page, visitor
 from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
-from gamegrader.grader.web.operations import add_download
+from gamegrader.grader.web.operations import add_download, run
 
 blueprint = APIBlueprint("course", __name__, enable_openapi=False)
 
@@ -39,7 +38,12 @@ def home() -> ResponseReturnValue:
     if len(memberships := visitor().memberships) == 1 and not visitor().may_create_courses:
         return redirect_to(".front", course=memberships[0].course.slug)
     with site().read() as db:
-        studied = [own for who in memberships if not who.is_staff for own in _studied(db, who)]
+        studied = [
+            _studied(who.course, viewer)
+            for who in memberships
+            if not who.is_staff
+            for viewer in showing.of_course(db, who.course, who.student(db))
+        ]
         taught = {who.course.id: to_do.of_course(db, who.course) for who in memberships if who.is_staff}
         return show("home.html", studied=_by_due_time(studied), taught=taught)
 
@@ -64,7 +68,9 @@ def create() -> ResponseReturnValue:
 def front(who: Caller) -> ResponseReturnValue:
     with site().read() as db:
         if not who.is_staff:
-            return show("student/course.html", studied=_by_due_time(_studied(db, who)))
+            work = showing.of_course(db, who.course, who.student(db))
+            studied = _by_due_time([_studied(who.course, viewer) for viewer in work])
+            return show("student/course.html", studied=studied, total=showing.course_total(who.course, work))
         students = courses.students(who.course).limit(1)
         invited = select(Credential.id).filter_by(course_id=who.course.id, role=Role.STUDENT)
         return show(
@@ -74,6 +80,14 @@ def front(who: Caller) -> ResponseReturnValue:
             has_students=bool(db.scalar(students)),
             has_invited=bool(db.scalar(invited.limit(1))),
         )
+
+
+@page(blueprint, "GET POST", f"{COURSE}/reminders", STUDENTS)
+def reminders(who: Caller) -> ResponseReturnValue:
+    if is_posted():
+        run(set_reminders, who, on=is_posted("on"))
+        return redirect_to(".reminders")
+    return show("student/reminders.html")
 
 
 class Studied(NamedTuple):
@@ -87,18 +101,12 @@ class Studied(NamedTuple):
     """Those with a reply to an appeal that has not been read."""
 
 
-def _studied(db: Session, who: Caller) -> list[Studied]:
-    student, listed = who.student(db), []
-    for assignment in db.scalars(assignments.visible(who.course, to_staff=False)).all():
-        viewer = Viewer.of(db, issued.get(db, assignment.id, student.id), student)
-        progress, questions = viewer.progress(), viewer.snapshot.questions
-        restored = answer_drafts.restore(db, viewer.work) if progress.is_open else {}
-        theirs = appeals.of_student(db, student.id, questions)
-        replies = [questions[each.question_id] for each in theirs if each.reply and not each.reply_seen_at]
-        listed.append(
-            Studied(who.course, progress, sum(each.has_work for each in restored.values()), replies)
-        )
-    return listed
+def _studied(course: Course, viewer: Viewer) -> Studied:
+    progress, questions = viewer.progress(), viewer.snapshot.questions
+    restored = answer_drafts.restore(viewer.db, viewer.work) if progress.is_open else {}
+    theirs = appeals.of_student(viewer.db, viewer.student.id, questions)
+    replies = [questions[each.question_id] for each in theirs if each.reply and not each.reply_seen_at]
+    return Studied(course, progress, sum(each.has_work for each in restored.values()), replies)
 
 
 def _by_due_time(studied: list[Studied]) -> list[Studied]:

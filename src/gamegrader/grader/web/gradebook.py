@@ -1,8 +1,9 @@
 """The gradebook, and exporting it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
 
 from apiflask import APIBlueprint
 from flask import request
@@ -16,10 +17,11 @@ from gamegrader.grader.exports import gradebook_file
 from gamegrader.grader.files import downloads
 from gamegrader.grader.gradebook import columns
 from gamegrader.grader.gradebook.grades import AssignmentGrade
+from gamegrader.grader.gradebook.totals import ClassTotals, without_weight
 from gamegrader.grader.grading.rules import ZERO, State
+from gamegrader.grader.grading.totals import LeftOut, Total
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.errors import Refusal
-from gamegrader.grader.support.times import now
 from gamegrader.grader.web import pagination
 from gamegrader.grader.web.access import COURSE, page
 from gamegrader.grader.web.forms import is_posted, show, showing_refusals, typed
@@ -38,23 +40,20 @@ FORMATS = {
 _UNMARKED = State.AWAITING_STAFF, State.MARKING
 
 
-class Row(NamedTuple):
+@dataclass
+class Row:
     member: Member
     grades: dict[str, AssignmentGrade]
     """By the assignment's slug."""
-    not_due: Container[str]
+    totals: ClassTotals
 
-    @property
-    def points(self) -> Fraction:
-        return sum((grade.points for grade in self.grades.values() if grade.state != State.EXCUSED), ZERO)
-
-    @property
-    def max_points(self) -> Fraction:
-        counted = (self.grades[slug] for slug in self.grades if not self.has_time_for(slug))
-        return sum((grade.max_points for grade in counted if grade.state != State.EXCUSED), ZERO)
+    @cached_property
+    def total(self) -> Total:
+        """Only for the rows that are shown, unless they are sorted by it."""
+        return self.totals.of(self.member)
 
     def has_time_for(self, slug: str) -> bool:
-        return slug in self.not_due and self.grades[slug].state == State.MISSING
+        return any((item.slug, item.left_out) == (slug, LeftOut.NOT_DUE) for item in self.total.items)
 
 
 @page(blueprint, "GET", f"{COURSE}/gradebook", STAFF)
@@ -62,10 +61,11 @@ def grades(who: Caller) -> ResponseReturnValue:
     with site().read() as db:
         everyone = courses.in_name_order(db.scalars(courses.students(who.course)))
         published = db.scalars(assignments.of_course(who.course)).all()
-        by_slug = {each.slug: columns.of_class(db, each, everyone) for each in published}
-    not_due = {each.slug for each in published if each.due and each.due > now()}
+        graded = {each: columns.of_class(db, each, everyone) for each in published}
+        totals = ClassTotals(db, who.course, graded)
+    by_slug = {each.slug: column for each, column in graded.items()}
     found = pagination.searched(everyone)
-    rows = [Row(m, {slug: column[m.id] for slug, column in by_slug.items()}, not_due) for m in found]
+    rows = [Row(m, {slug: column[m.id] for slug, column in by_slug.items()}, totals) for m in found]
     rows = _sorted(list(filter(_is_wanted, rows)))
     paged = pagination.Paged.of(len(rows))
     return show(
@@ -76,6 +76,7 @@ def grades(who: Caller) -> ResponseReturnValue:
         rows=rows[paged.rows],
         paged=paged,
         means={slug: columns.mean([row.grades[slug] for row in rows]) for slug in by_slug},
+        warnings=without_weight(who.course, published),
     )
 
 
@@ -95,7 +96,9 @@ def _sorted(rows: list[Row]) -> list[Row]:
     def key(row: Row) -> tuple[str | bool, Fraction]:
         if grade := row.grades.get(slug):
             return grade.state not in (State.MISSING, State.EXCUSED), grade.points
-        return (row.member.section, ZERO) if by == "section" else (True, row.points)
+        if by == "section":
+            return row.member.section, ZERO
+        return row.total.percent is not None, row.total.percent or ZERO
 
     if by in ("section", "total", "grade"):
         return sorted(rows, key=key, reverse=is_down)
@@ -111,7 +114,9 @@ def export(who: Caller) -> ResponseReturnValue:
                 raise Refusal("format: choose one")
             only = list(filter(None, request.form.getlist("only")))
             blanks, titles = bool(typed("blanks")), typed("headings") == "titles"
-            wanted = gradebook_file.Export(typed("format"), typed("by"), only, blanks=blanks, titles=titles)
+            wanted = gradebook_file.Export(
+                typed("format"), typed("by"), only, blanks=blanks, titles=titles, totals=bool(typed("totals"))
+            )
             with site().read() as db:
                 files, warnings = gradebook_file.files(db, who.course, wanted)
             warnings += _unfinished(who, only) if wanted.format in ("xlsx", "csv") else []

@@ -14,7 +14,7 @@ from gamegrader.generators import registry
 from gamegrader.generators.documents import to_html
 from gamegrader.generators.documents.student_text import written_answer
 from gamegrader.generators.marking import value_read
-from gamegrader.grader.grading.points import exactly, show
+from gamegrader.grader.grading.points import exactly, show, worth
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.times import now
 from gamegrader.grader.web.forms import sentence
@@ -27,7 +27,9 @@ _ROLES = {"student": "Student", "ta": "TA", "instructor": "Instructor"}
 def install(app: Flask) -> None:
     environment = app.jinja_env
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.filters.update(points=show, time=time, from_now=from_now, counted=counted, sentence=sentence)
+    environment.filters.update(
+        points=show, worth=worth, time=time, from_now=from_now, counted=counted, sentence=sentence
+    )
     environment.filters.update(value_read=value_read, type_title=registry.title, role=_ROLES.get)
     environment.filters.update(written=written, exactly=exactly, has_written_key=has_written_key)
     environment.globals.update(form_id=uuid4, icon=icon, now=now, part_title=registry.part_title)

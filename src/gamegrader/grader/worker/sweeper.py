@@ -19,7 +19,7 @@ from gamegrader.grader.worker import leases, pruning, stalls
 
 log = logging.getLogger(__name__)
 
-SWEEP_SECONDS, PRUNE_SECONDS = 1, 3600
+SWEEP_SECONDS, REMIND_SECONDS, PRUNE_SECONDS = 1, 600, 3600
 WAIT_SECONDS = 0.1
 LONGEST_HEALTHY_WAIT = timedelta(minutes=2)
 
@@ -32,7 +32,7 @@ def sweep(site: Site) -> None:
 
 def sweep_forever(site: Site, group: str | None) -> None:
     """It also wakes its own `group` of Celery's workers, which repairs a lost message and tests each one."""
-    prunes_at = 0.0
+    reminds_at = prunes_at = 0.0
     while True:
         stalls.beat()
         for queue in QUEUES if group else ():
@@ -41,6 +41,9 @@ def sweep_forever(site: Site, group: str | None) -> None:
             sweep(site)
             if time.monotonic() > prunes_at and not pruning.prune(site):
                 prunes_at = time.monotonic() + PRUNE_SECONDS
+            if time.monotonic() > reminds_at:
+                reminds_at = time.monotonic() + REMIND_SECONDS
+                outbox.queue_reminders(site)
         except Exception as error:
             log.error("the sweeper failed, and will try again: %s", cause(error))
         time.sleep(SWEEP_SECONDS)

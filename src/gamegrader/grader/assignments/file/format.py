@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from gamegrader.generators.documents import Markdown
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
+from gamegrader.grader.grading.totals import LONGEST_CATEGORY
 from gamegrader.grader.support.problem_types import Tolerance
 
 MOST_ATTEMPTS = 1000
@@ -83,6 +84,7 @@ class QuestionKeys(RubricKeys):
     title: str = key("What students see. By default, the title of its type.", "Nim-sums", "", max_length=200)
     problem: str = key("The problem type.", "nim.winning-moves")
     points: Amount = key("Split over the parts.", 4)
+    bonus: bool = key("Its points add to the score, and not to what that is out of.", True, False)
     prompt: Markdown = key("Your own words, above the statement.", "Recall Bouton's theorem.", "")
     options: Table | None = key("Generate an instance for each student.", {"piles": 4}, None)
     instance: Table | None = key("Give everyone this instance.", {"piles": [3, 4, 5]}, None)
@@ -127,6 +129,9 @@ class AssignmentKeys(Keys):
 
     slug: Slug = key("Names the assignment in commands and exports.", "hw1")
     title: str = key("The name that students see.", "Nim and Hex", min_length=1, max_length=200)
+    category: str = key(
+        "Which of the course's weights it counts under.", "Homework", "", max_length=LONGEST_CATEGORY
+    )
     based_on: str | None = key("A download's revision, by which a stale copy is known.", "5d41402abc4b", None)
     intro: Markdown = key("Markdown with $maths$, images and figures.", "Show your work.", "")
     mode: Literal["online", "paper"] = key("On paper, staff enter the answers.", "paper", "online")

@@ -65,6 +65,7 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
     settings = keys.model_dump(include=_AS_WRITTEN)
     settings |= {name: (at := getattr(keys, name)) and times.resolve(at, timezone) for name in DATES}
     settings |= {
+        "category": " ".join(keys.category.split()),
         "closes": settings["closes"] or settings["due"],
         "late": keys.late.model_dump(mode="json", exclude_none=True) if keys.late else {},
         "retry_penalty": Fraction(keys.retry_penalty),
@@ -133,6 +134,7 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
         "explain_prompt": keys.explain.prompt if keys.explain else "",
         "rubrics": rubrics | ({EXPLAIN: _rubric(keys.explain)} if keys.explain else {}),
         "gate": keys.gate,
+        "bonus": keys.bonus,
         "is_declaration": kind.is_declaration,
         "problem": kind.name,
         **normalised_content(kind, options, versions),

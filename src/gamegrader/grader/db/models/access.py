@@ -125,12 +125,13 @@ class EmailStatus(StrEnum):
 
 
 class Email(Base):
-    """The latest invitation or password reset that was asked for by email, and what became of it."""
+    """A person's latest invitation or password reset, or a reminder, and what became of it."""
 
     __tablename__ = "email"
 
     member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), primary_key=True)
     kind: Mapped[str] = mapped_column(primary_key=True)
+    """An `EmailKind`, or what a reminder is about, such as `due 12`. So no reminder is sent twice."""
     actor: Mapped[str]
     status: Mapped[str] = mapped_column(index=True)
     tries: Mapped[int]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gamegrader.generators import Problem, registry
@@ -26,6 +26,7 @@ class Assignment(Base):
     course_id: Mapped[int] = mapped_column(ForeignKey("course.id"))
     slug: Mapped[str]
     title: Mapped[str]
+    category: Mapped[str] = mapped_column(default="", server_default="")
     intro: Mapped[str]
     files: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """The digest of each file that its words name."""
@@ -67,7 +68,8 @@ class Assignment(Base):
 
     @property
     def points(self) -> Fraction:
-        return sum((question.total_points for question in self.questions), Fraction(0))
+        """What it is out of, which leaves out bonus questions."""
+        return sum((question.total_points for question in self.questions if not question.bonus), Fraction(0))
 
 
 class Question(Base):
@@ -94,6 +96,7 @@ class Question(Base):
     rubrics: Mapped[dict[str, Any]]
     """One for each part that staff mark."""
     gate: Mapped[bool]
+    bonus: Mapped[bool] = mapped_column(default=False, server_default=false())
     is_declaration: Mapped[bool]
 
     problem: Mapped[str]

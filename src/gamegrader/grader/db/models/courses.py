@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from gamegrader.grader.db.database import Base
@@ -38,6 +38,8 @@ class Course(Base):
     frozen_at: Mapped[datetime | None]
     platform_columns: Mapped[list[Any]] = mapped_column(default=list)
     """The grade columns that rosters from a learning platform had, with its own ids in their headings."""
+    scheme: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
+    """How totals are worked out: a `grading.totals.Scheme`, as it is stored."""
 
 
 class Member(Base):
@@ -61,6 +63,7 @@ class Member(Base):
     canvas_id: Mapped[str] = mapped_column(default="")
     account_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"), index=True)
     withdrawn_at: Mapped[datetime | None]
+    gets_reminders: Mapped[bool] = mapped_column(default=True, server_default=true())
 
     course: Mapped[Course] = relationship()
 

@@ -19,6 +19,7 @@ export function marking(question, type, isIssued) {
   return [
     (type.parts.length > 1 || (isByPart(question) && !type.isDeclaration)) && parts(question, type, isIssued),
     ...(isByHand || question.value.rubric ? rubric(specs, question, isIssued) : []),
+    field("bonus"),
     type.isDeclaration ? field("gate") : reasoning(question, specOf(specs, "explain"), isIssued),
     !type.isDeclaration && disclosureOf(["attempts", "retry_penalty", "tolerance", "exact"], question, "Attempts and rounding", tag("div", "fields", ...attempts(question, type), field("retry_penalty"), field("tolerance"), field("exact"))),
   ];

@@ -1,0 +1,1 @@
+"""How a course's total is worked out, and each student's."""
