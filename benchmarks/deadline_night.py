@@ -13,22 +13,39 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from functools import partial
 from itertools import islice, product
 from operator import call
 from pathlib import Path
 from statistics import quantiles
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from invented_class import EXAMPLES, GAMEGRADER, resident_megabytes
+from sqlalchemy import func, select
+
+from gamegrader.grader.db.models import QUEUED, RUNNING, Job
 
 sys.path.insert(0, str(EXAMPLES.parent))
-from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, Night, descendants
+from tests.grader.harness.deadline_night import ByApi, ByPages, Class, Failed, Night, command, descendants
+from tests.grader.harness.doors import rows
 
 BARE = [sys.executable, str(Path(__file__).with_name("bare_route.py"))]
 DOORS = {"page": ByPages, "API": ByApi}
 BATCH_STUDENTS, SUBMISSIONS_A_VIEW, CLIENTS, MOST_WAITING = 1000, 5, 8, 500
 RUSH, AT_ONCE, WARM_UP, TURNS = 100, 32, 200, 5
 OPENING_SECONDS, FLOOR_VISITS = 10, 3000
+QUIZ_STUDENTS, QUIZ_QUESTIONS, QUIZ_SECONDS, LAST_SECONDS = 500, 3, 50, 5
+QUIZ_PAGE = "/courses/games/assignments/quiz"
+QUIZ = 'slug = "quiz"\ntitle = "Quiz"\ntime_limit = 10\nattempts = 1\nshuffle = true\ndue = {closes}\n'
+QUIZ_QUESTION = """[[question]]
+id = "{id}"
+problem = "matrix.solve"
+points = 1
+parts = ["value"]
+instance = {{ matrix = [[2, -1], [1, 3]] }}
+"""
 
 
 class Result(NamedTuple):
@@ -242,11 +259,56 @@ def opening(course, mode, asked):
         yield f"{'the release' if source else 'now'}: {result}; {idle} MB while it was idle"
 
 
+def quiz(course, mode, asked):
+    """Half the class starts within 10 s, types, and runs out of time together. Nobody presses Submit."""
+    students, questions = course.students[:QUIZ_STUDENTS], [f"q{number}" for number in range(QUIZ_QUESTIONS)]
+    with night(course, mode) as running:
+        ends_at, door, api = int(time.time()) + QUIZ_SECONDS, ByPages(running.webs), ByApi(running.webs)
+        file = QUIZ.format(closes=datetime.fromtimestamp(ends_at, UTC).isoformat())
+        file += "".join(QUIZ_QUESTION.format(id=question) for question in questions)
+        command(running.environment, "assignment", "publish", "games", "-", input=file)
+
+        def draft(student, question, text, serial):
+            body = urlencode(
+                {"answer.value": text, "page": student.id, "serial": serial, "csrf_token": student.csrf}
+            )
+            door.htmx("POST", f"{QUIZ_PAGE}/questions/{question}/draft?timed=true", student, body)
+
+        def begin(student):
+            api.call("POST", f"/api/v1{QUIZ_PAGE}/start", student.token)
+            door.htmx("GET", f"{QUIZ_PAGE}/questions/{questions[0]}", student)
+
+        starts = [partial(begin, student) for student in students]
+        yield f"starting: {at_rate(running, len(starts) / OPENING_SECONDS, starts)}"
+        # The last question's draft is wrong until the last seconds.
+        typed = [
+            partial(draft, s, q, "1" if q == questions[-1] else "7/5", 1) for q in questions for s in students
+        ]
+        yield f"typing: {at_rate(running, RUSH, typed)}"
+        time.sleep(ends_at - LAST_SECONDS - time.time())
+        last = [partial(draft, student, questions[-1], "7/5", 2) for student in students]
+        yield f"the last {LAST_SECONDS} s: {at_rate(running, len(last) / LAST_SECONDS, last)}"
+        unfinished = select(func.count()).where(Job.status.in_((QUEUED, RUNNING)))
+        time.sleep(max(0, ends_at + 4 - time.time()))
+        while True:
+            with running.site.glance() as db:
+                if not db.scalar(unfinished):
+                    break
+            time.sleep(0.5)
+        seconds = time.time() - ends_at
+        grades = Counter(
+            row["quiz"]
+            for row in rows(command(running.environment, "grades", "export", "games", "--assignment", "quiz"))
+        )
+    lost = len(students) - grades[str(QUIZ_QUESTIONS)]
+    yield f"{len(typed):,} drafts submitted and marked {seconds:.0f} s after the end; {lost} lack one"
+
+
 def megabytes(running):
     return sum(sum(resident_megabytes(one.process.pid)) for one in (*running.webs, running.worker) if one)
 
 
-MEASURES = {measure.__name__: measure for measure in (cpu, whole, accepting, floor, rush, opening)}
+MEASURES = {measure.__name__: measure for measure in (cpu, whole, accepting, floor, rush, opening, quiz)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

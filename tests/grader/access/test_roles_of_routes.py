@@ -29,7 +29,9 @@ RULES = [
     (r"\w+ /api/v1/(problems.*|assignment-checks)", STAFF | {STRANGER}),
     (r"GET .*/(platform/grades/<slug>|marking/questions/<question>)", STAFF),
     (r"GET .*/(verdicts|total)|GET /api/.*/scheme", IN_COURSE),
-    (r"\w+ .*/reminders", STUDENTS),
+    (r"\w+ .*/(reminders|start|clock)", STUDENTS),
+    (r"\w+ .*/accommodations.*", {INSTRUCTOR}),
+    (r"POST /api/.*/(add-minutes|reopen)", STAFF),
     (r"\w+ .*/practice/<int:practice_id>.*", OWNER),
     (r"GET .*/(submissions/<int:submission_id>|files/<digest>)", OWNER | STAFF),
     (r"POST .*/(<question>|submissions|uploads|<question>/draft.*)|POST /api/.*/appeals", STUDENTS),
@@ -188,6 +190,46 @@ def test_a_student_can_fetch_no_key_no_seed_and_nothing_of_a_classmate(lived_in)
     assert {text for text in hidden if text in by_student} == set()
     assert {text for text in hidden if text not in by_staff} == set()
     assert secret not in by_student + by_staff
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "time_limit = 20",
+        'access_code = "open sesame"',
+        "due = 2130-02-01T23:59:00\n[[window]]\n"
+        'section = "A"\nopens = 2130-01-01T09:00:00\ndue = 2130-01-01T10:00:00',
+    ],
+)
+def test_no_route_shows_a_question_before_a_students_start_or_sitting(lived_in, setting):
+    def everything(person):
+        for method, rule in lived_in.routes():
+            if method == "GET" or rule.rule.endswith(("<question>", "submissions", "draft", "attempts")):
+                for question in ("hidden", "hiden") if "<question>" in rule.rule else ("",):
+                    query = f"?student={ZOE}" if person != ZOE else ""
+                    response = lived_in.open(
+                        person, method, rule, query, slug="timed", question=question, digest=digest
+                    )
+                    yield unescape(response.get_data().decode(errors="replace")).replace(
+                        "questions/hidden", ""
+                    )
+
+    games = lived_in.games
+    digest = games.post(INSTRUCTOR, f"{COURSE}/files?name=notes.txt", data=b"Sealed notes")["digest"]
+    run("roster", "edit", "games", ZOE, "--section", "A")
+    question = 'id = "hidden"\ntitle = "Sealed title"\nproblem = "general.short"\npoints = 1\n'
+    question += 'instance = { text = "Sealed words, and [notes](notes.txt).", answer = "yes" }'
+    assert (
+        games.publish(
+            f'slug = "timed"\ntitle = "T"\nintro = "Sealed intro"\n{setting}\n[[question]]\n{question}'
+        )["status"]
+        == "done"
+    )
+    games.post(ZOE, f"{COURSE}/assignments/timed/appeals", 403, json={"question": "hiden", "text": "?"})
+    by_student, by_staff = "".join(everything(ZOE)), "".join(everything(INSTRUCTOR))
+    sealed = {"Sealed title", "Sealed words", "Sealed intro", "Sealed notes", "“hidden”"}
+    assert {text for text in {*sealed, "open sesame"} if text in by_student} == set()
+    assert {text for text in sealed if text not in by_staff} == set()
 
 
 def test_removing_a_person_ends_their_sessions_and_tokens(lived_in):

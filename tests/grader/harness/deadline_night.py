@@ -262,7 +262,7 @@ class ByPages(Proxy):
 
     def type(self, requests):
         for request in requests:
-            reading = self._htmx("POST", *request)
+            reading = self.htmx("POST", *request)
             assert "Reload" not in reading
             self.readings["skipped" if "too busy" in reading else "shown"] += 1
 
@@ -272,7 +272,7 @@ class ByPages(Proxy):
         typed = {f"answer.{part}": text for part, text in sending.answers.items()}
         body = urlencode(writer | typed | {"serial": 1, "csrf_token": sending.student.csrf})
         try:
-            self._htmx("POST", f"{PAGE}/questions/{sending.question}/draft", sending.student, body)
+            self.htmx("POST", f"{PAGE}/questions/{sending.question}/draft", sending.student, body)
         except Failed as failure:
             if "503" not in str(failure):
                 raise
@@ -282,16 +282,16 @@ class ByPages(Proxy):
     def submit(self, sending, key, **fields):
         form = {f"answer.{part}": text for part, text in sending.answers.items()}
         body = urlencode(form | fields | {"csrf_token": sending.student.csrf})
-        return self._htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
+        return self.htmx("POST", f"{PAGE}/questions/{sending.question}", sending.student, body)
 
     def answer(self, sending, **fields):
         """Submit, and see the verdict."""
         html = self.submit(sending, None, **fields)
         while poll := re.search(r'(?s)hx-get="(.*?)".*?hx-trigger="\D*(\d+)(ms|s)', html):
             time.sleep(int(poll[2]) / (1000 if poll[3] == "ms" else 1))
-            html = self._htmx("GET", unescape(poll[1]), sending.student) or html
+            html = self.htmx("GET", unescape(poll[1]), sending.student) or html
 
-    def _htmx(self, method, path, student, body=None):
+    def htmx(self, method, path, student, body=None):
         headers = {"Cookie": f"gamegrader={student.cookie}", "HX-Request": "true", "Prefer": "wait=1"}
         return self.ask(method, path, headers | {"Content-Type": "application/x-www-form-urlencoded"}, body)
 

@@ -11,6 +11,8 @@ from gamegrader.grader.support import times
 
 _SENTENCES = {
     Kind.EXTEND: "Extension for {whom}: {granted}",
+    Kind.ADD_MINUTES: "{minutes} more minutes for {whom}",
+    Kind.REOPEN: "Reopened for {whom}, for {minutes} minutes",
     Kind.OVERRIDE: "Points of {whom} for {what} set to {points}",
     Kind.EXCUSE: "{whom} excused",
     Kind.FULL_CREDIT: "Full marks on {what} for {whom}",

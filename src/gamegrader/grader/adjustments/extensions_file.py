@@ -21,7 +21,7 @@ from gamegrader.grader.db.models import Action, Assignment, Member
 from gamegrader.grader.db.prepared import insert_all
 from gamegrader.grader.gradebook import effects, loading
 from gamegrader.grader.gradebook.effects import Change, Movement
-from gamegrader.grader.grading import facts, rules
+from gamegrader.grader.grading import facts, timing
 from gamegrader.grader.support import tables, times
 from gamegrader.grader.support.errors import BadFile, Fault, Refusal, bad_line
 from gamegrader.grader.support.validation import validate
@@ -126,7 +126,7 @@ def _later_dates_kept(db: Session, assignment: Assignment, change: Change) -> It
     dues = {action.member_id: action.details["due"] for action in change.actions if action.details["due"]}
     for member_id, due in dues.items():
         member = db.get_one(Member, member_id)
-        holds = rules.policy_for(policy, facts.Student(member.id, member.section, {})).due
+        holds = timing.policy_for(policy, facts.Student(member.id, member.section, {})).due
         if holds and holds > datetime.fromisoformat(due):
             later = times.local(holds, assignment.course.timezone)
             yield f"{member.student_id} keeps a later due time, {later}, until that extension is undone."

@@ -19,7 +19,7 @@ from gamegrader.grader.db.models import Assignment, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.effects import Change
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import timing
 from gamegrader.grader.grading.facts import Kind, Ruling, Student
 from gamegrader.grader.publishing import allowed_changes, definition, issuing, service
 from gamegrader.grader.support.errors import Refusal
@@ -145,6 +145,6 @@ def _already_closed(db: Session, assignment: Assignment, member_ids: set[int]) -
     policy = loading.policy(db, assignment)
     members = db.scalars(courses.students(assignment.course))
     students = [Student(member.id, member.section, {}) for member in members]
-    closings = [rules.policy_for(policy, student).closes for student in students if student.id in member_ids]
-    if closed := sum(rules.is_past(closes, now()) for closes in closings if not policy.is_paper):
+    closings = [timing.policy_for(policy, student).closes for student in students if student.id in member_ids]
+    if closed := sum(timing.is_past(closes, now()) for closes in closings if not policy.is_paper):
         yield f"it has closed for {closed} of them. Extend them first, or they cannot answer."

@@ -82,6 +82,7 @@ class Extend(Adjustment):
             raise Refusal(f"{name}: {error}") from None
         if not (usual := getattr(assignment, name)):
             raise Refusal(f"{name}: the assignment has no such time to extend")
+        usual = min([usual, *(window[name] for window in assignment.windows)])
         if moment < usual:
             raise Refusal(
                 f"{name}: it is before the class's, {times.local(usual, assignment.course.timezone)}"

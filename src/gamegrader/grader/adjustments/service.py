@@ -10,6 +10,7 @@ from gamegrader.grader.adjustments.basis import Basis
 from gamegrader.grader.adjustments.descriptions import describe
 from gamegrader.grader.adjustments.regrade import CorrectKey, Regrade
 from gamegrader.grader.adjustments.reissue import Reissue
+from gamegrader.grader.adjustments.time_limits import AddMinutes, Reopen
 from gamegrader.grader.adjustments.undo import Undo
 from gamegrader.grader.adjustments.use_spare import UseSpare
 from gamegrader.grader.assignments import service as assignments
@@ -26,6 +27,8 @@ from gamegrader.grader.support.times import now
 
 _ALL: tuple[type[Adjustment], ...] = (
     rulings.Extend,
+    AddMinutes,
+    Reopen,
     rulings.Override,
     rulings.Excuse,
     rulings.FullCredit,

@@ -33,7 +33,7 @@ def reference(name: str) -> dict[str, str]:
 
 
 def takes(bodies: dict[str, dict[str, Any]]) -> Callable[[View], View]:
-    """Describe a body that the view reads with `file_body`: a schema for each media type."""
+    """Describe a body that the view reads itself: a schema for each media type."""
 
     def describe(view: View) -> View:
         vars(view)["bodies"] = bodies

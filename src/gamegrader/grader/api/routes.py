@@ -17,6 +17,7 @@ from gamegrader.grader.maintenance import operations as maintenance
 from gamegrader.grader.paper import operations as paper
 from gamegrader.grader.publishing import operations as publishing
 from gamegrader.grader.publishing.source import MEDIA_TYPE as TOML_FILE
+from gamegrader.grader.quizzes import operations as quizzes
 from gamegrader.grader.rosters import operations as rosters
 from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.tables.workbooks import MEDIA_TYPE as XLSX
@@ -48,6 +49,14 @@ add_route("people_create_link", f"POST {COURSE}/signin-links", access.create_sig
 add_route("people_invite", f"POST {COURSE}/invitations", access.invite, 201)
 add_route("people_email_invitations", f"POST {COURSE}/invitations/email", mail.email_invitations, 202)
 add_route("people_set_reminders", f"POST {COURSE}/reminders", mail.set_reminders)
+add_route("people_accommodations", f"GET {COURSE}/accommodations", quizzes.list_accommodations)
+add_route("people_accommodate", f"POST {COURSE}/accommodations", quizzes.set_accommodation)
+add_route(
+    "people_import_accommodations",
+    f"POST {COURSE}/accommodations/import",
+    quizzes.import_accommodations,
+    body=TABLE,
+)
 add_route("people_cancel_invitations", f"POST {COURSE}/invitations/cancel", access.cancel_invitations)
 add_route("people_create_token", f"POST {COURSE}/tokens", access.create_token, 201)
 add_route("people_tokens", f"GET {COURSE}/tokens", access.list_tokens)
@@ -58,6 +67,7 @@ add_route("assignments_download", f"GET {ASSIGNMENT}/file", publishing.download,
 add_route("assignments_withdraw", f"POST {ASSIGNMENT}/withdraw", publishing.withdraw)
 add_route("assignments_restore", f"POST {ASSIGNMENT}/restore", publishing.restore)
 add_route("assignments_release", f"POST {ASSIGNMENT}/release", submissions.release, in_query=True)
+add_route("assignments_room", f"GET {ASSIGNMENT}/room", quizzes.watch_room)
 add_route("assignments_check", "POST /assignment-checks", authoring.check_assignment, body=TOML)
 
 add_route("batches_refused", "GET /batches/<int:batch_id>/refused", batches.refused_rows, files=[CSV, XLSX])

@@ -7,18 +7,21 @@ from flask import Response, request
 from pydantic import BaseModel, Field
 from sqlalchemy.exc import SQLAlchemyError
 
-from gamegrader.grader.api.access import BLUEPRINTS, caller, route
+from gamegrader.grader.api.access import ASSIGNMENT, BLUEPRINTS, caller, route
 from gamegrader.grader.api.conventions import once, replayed
+from gamegrader.grader.api.openapi import takes
 from gamegrader.grader.db.models import EVERYONE, STUDENTS
+from gamegrader.grader.http import starting
 from gamegrader.grader.http.context import received_at, site, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
 from gamegrader.grader.submissions import accepting, issued
 from gamegrader.grader.submissions.merging import BASED_ON, Edits, Seen
 from gamegrader.grader.submissions.showing import Viewer, first_receipt, read_receipt, viewing, viewing_again
-from gamegrader.grader.submissions.views import Receipt
+from gamegrader.grader.submissions.views import Clock, Receipt
 from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.json_input import AnswerText
+from gamegrader.grader.support.validation import validate
 
 blueprint = BLUEPRINTS["submissions"]
 
@@ -38,6 +41,10 @@ class NewSubmission(BaseModel, extra="forbid"):
     )
 
 
+class AccessCode(BaseModel, extra="forbid"):
+    access_code: AnswerText = ""
+
+
 class Wait(BaseModel):
     wait: int = Field(
         0,
@@ -50,6 +57,15 @@ class Wait(BaseModel):
 @blueprint.before_request
 def limit_size() -> None:
     request.max_content_length = accepting.LARGEST_SUBMISSION
+
+
+@route(blueprint, f"POST {ASSIGNMENT}/start", STUDENTS)
+@blueprint.output(Clock)
+@takes({"application/json": AccessCode.model_json_schema()})
+def start(slug: str) -> Clock:
+    """Start an assignment that has a time limit or an access code. The body may be empty."""
+    given = validate(AccessCode, request.get_json(force=True) if request.get_data() else {}, "")
+    return starting.start(caller(), slug, given.access_code)
 
 
 @route(blueprint, "POST /courses/<course>/assignments/<slug>/questions/<question>/submissions", STUDENTS)

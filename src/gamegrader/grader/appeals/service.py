@@ -16,7 +16,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.database import detached
 from gamegrader.grader.db.models import Appeal, Assignment, Course, Member, Role
 from gamegrader.grader.db.prepared import Among, Prepared
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import timing
 from gamegrader.grader.submissions.student_work import StudentAssignment
 from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
 from gamegrader.grader.support.json_input import AnswerText
@@ -91,9 +91,11 @@ def note_replies_seen(db: Session, appeal_ids: Sequence[int]) -> None:
 def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str, new: NewAppeal) -> Appeal:
     assignment = assignments.lock(db, assignment.id, shared=True)
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
+    work = StudentAssignment.load(db, assignment, student)
+    work.issued.check_may_see_questions(student)
     question = assignments.find_question(assignment, new.question)
-    part, work = assignments.find_part(question, new.part), StudentAssignment.load(db, assignment, student)
-    if not rules.marks_are_released(work.policy, work.grade.student_policy, now()):
+    part = assignments.find_part(question, new.part)
+    if not timing.marks_are_released(work.policy, work.grade.student_policy, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")
     same = appeals(assignment, student).where(Appeal.question_id == question.id, Appeal.part == part)
     if db.scalar(same.where(Appeal.replied_at.is_(None))):

@@ -13,7 +13,7 @@ from gamegrader.grader.assignments.snapshots import QuestionSnapshot
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import is_sqlite
 from gamegrader.grader.db.grade_notices import noticing
-from gamegrader.grader.db.models import Action, Assignment, Column, Course, Instance, Question
+from gamegrader.grader.db.models import Action, Assignment, Column, Course, Instance, Member, Question, Start
 from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.times import now
@@ -38,8 +38,8 @@ def visible(course: Course, to_staff: bool) -> Select[Assignment]:
 
 
 def is_shown(at: object) -> ColumnElement[bool]:
-    """Students see an assignment once it opens (on paper, once its marks are out), until it is withdrawn."""
-    has_opened = Assignment.opens.is_(None) | (Assignment.opens <= at)
+    """Students see that it exists from its first sitting (on paper, its release) until it is withdrawn."""
+    has_opened = Assignment.opens.is_(None) | (Assignment.opens <= at) | (Assignment.first_window_opens <= at)
     is_handed_back = (Assignment.mode != "paper") | Assignment.marks_released_at.is_not(None)
     return has_opened & is_handed_back & Assignment.withdrawn_at.is_(None)
 
@@ -77,7 +77,27 @@ def hold(db: Session, assignment_id: int, shared: bool = True) -> None:
         (_SHARED_LOCK if shared else _EXCLUSIVE_LOCK).rows(db, assignment=assignment_id)
     if not shared:
         db.execute(update(Assignment).filter_by(id=assignment_id).values(revision=token_hex()))
+        db.execute(update(Start).filter_by(assignment_id=assignment_id).values(is_collected=False))
     note_change_of_grades(db, assignment_id)
+
+
+def hold_all(db: Session, course: Course) -> None:
+    """For a change that bears on every assignment of a course."""
+    for assignment in db.scalars(of_course(course, even_if_withdrawn=True)).all():
+        hold(db, assignment.id, shared=False)
+
+
+def has_begun(db: Session, assignment: Assignment, student: Member) -> bool:
+    """Whether a student who sees the assignment may see its questions."""
+    if db.get(Start, (assignment.id, student.id)):
+        return True
+    own = (
+        each["opens"]
+        for each in assignment.windows
+        if each["section"].casefold() == student.section.casefold()
+    )
+    opens = next(own, assignment.opens)
+    return not assignment.needs_start and (opens is None or opens <= now())
 
 
 def note_change_of_grades(db: Session, assignment_id: int) -> None:

@@ -25,6 +25,7 @@ from gamegrader.grader.support.validation import Path
 NOT_SET = "Not set"
 
 _PATHS = {
+    "windows": "window",
     "secret_digits": "secret_number.digits",
     "explain_prompt": "explain.prompt",
     "attempts by part": "attempts",

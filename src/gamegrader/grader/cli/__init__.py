@@ -14,6 +14,7 @@ from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.garbage_collection import collect_seldom
 
 COMMANDS = {
+    "accommodation": ("accommodations", "Give students more time on every assignment."),
     "adjust": ("adjustments", "Extend, regrade, override and otherwise put grades right."),
     "appeal": ("marking", "Record and answer appeals."),
     "assignment": (

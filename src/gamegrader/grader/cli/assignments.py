@@ -31,6 +31,7 @@ from gamegrader.grader.gradebook import answer_keys
 from gamegrader.grader.operations import DryRun
 from gamegrader.grader.publishing import operations as publishing
 from gamegrader.grader.publishing import service
+from gamegrader.grader.quizzes.operations import watch_room
 from gamegrader.grader.submissions.operations import Release, release
 from gamegrader.grader.support import process_pool, times
 from gamegrader.grader.worker.sweeper import run_course_jobs
@@ -38,6 +39,7 @@ from gamegrader.grader.worker.sweeper import run_course_jobs
 _WITHDRAWN = "{slug} is withdrawn. `assignment restore` brings it back with all its work."
 
 assignment = click.Group(commands=[paper.print_papers, paper.template])
+assignment.add_command(command("room COURSE SLUG", watch_room))
 assignment.add_command(command("download COURSE SLUG", publishing.download))
 assignment.add_command(command("withdraw COURSE SLUG", publishing.withdraw, says=_WITHDRAWN))
 

@@ -8,7 +8,6 @@ from sqlalchemy import select
 from gamegrader.grader.access import credentials
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file import reader as assignment_file
-from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.builder import drafts
 from gamegrader.grader.courses import service as courses
@@ -16,6 +15,7 @@ from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import STAFF, Appeal, Course, Member, Role
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.demo import classwork, staffwork
+from gamegrader.grader.grading.facts import DATES
 from gamegrader.grader.publishing import service
 from gamegrader.grader.rosters import merging, roster_file
 from gamegrader.grader.support import process_pool

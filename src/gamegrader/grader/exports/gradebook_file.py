@@ -22,7 +22,7 @@ from gamegrader.grader.gradebook import grades as service
 from gamegrader.grader.gradebook import totals as class_totals
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.gradebook.grades import AssignmentGrade, StudentGrades
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.grading.rules import ZERO, Grade, State
 from gamegrader.grader.grading.totals import LeftOut, Total
@@ -146,7 +146,7 @@ def _not_counted_yet(totals: Sequence[Total]) -> Iterator[str]:
 
 def _part_columns(work: ClassWork, title: str, for_platform: bool, titles: bool) -> Iterator[Column]:
     """A column for each part, with what it adds to the total. A dropped question has none; the rest scale."""
-    everyone = rules.StudentPolicy(None, None, work.policy.rulings.get(None, ()))
+    everyone = timing.StudentPolicy(None, None, work.policy.rulings.get(None, ()))
     for question in (q for q in work.assignment.questions if q.id not in rules.dropped(everyone)):
         for part, points in question.part_points.items():
             worth = points if question.bonus else points * rules.scale(work.policy, everyone)

@@ -93,7 +93,14 @@ def fetch(db: Session, course: Course, digest: str, student: Member | None) -> t
     copies = db.scalars(select(StoredFile).filter_by(course_id=course.id, digest=digest)).all()
     if student and not any(copy.member_id == student.id for copy in copies):
         shown = db.scalars(assignments.visible(course, to_staff=False))
-        copies = copies if any(digest in assignment.files.values() for assignment in shown) else []
+        copies = (
+            copies
+            if any(
+                digest in each.files.values() and assignments.has_begun(db, each, student)
+                for each in shown.all()
+            )
+            else []
+        )
     if not copies:
         raise NotFound("there is no such file")
     return copies[0], db.get_one(Blob, digest).data

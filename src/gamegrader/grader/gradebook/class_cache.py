@@ -9,7 +9,16 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.db.models import Answer, Assignment, HandMark, Instance, Mark, Member, Submission
+from gamegrader.grader.db.models import (
+    Answer,
+    Assignment,
+    HandMark,
+    Instance,
+    Mark,
+    Member,
+    Start,
+    Submission,
+)
 
 MOST_KEPT = 100
 
@@ -44,7 +53,8 @@ def _counts(db: Session, assignment: Assignment) -> Sequence[int]:
     instances = select(func.count()).select_from(Instance).where(Instance.question_id.in_(questions))
     answers = instances.join(Submission).join(Answer).outerjoin(Mark)
     by_hand = select(func.count()).select_from(HandMark).where(HandMark.question_id.in_(questions))
+    starts = select(func.count()).select_from(Start).where(Start.assignment_id == assignment.id)
     rows = answers.add_columns(
-        func.count(Mark.id), *(q.correlate(None).scalar_subquery() for q in (instances, by_hand))
+        func.count(Mark.id), *(q.correlate(None).scalar_subquery() for q in (instances, by_hand, starts))
     )
     return tuple(db.execute(rows).one())

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, bindparam, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import (
+    Accommodation,
     Action,
     Answer,
     Assignment,
@@ -18,16 +19,22 @@ from gamegrader.grader.db.models import (
     Mark,
     Member,
     Question,
+    Start,
     Submission,
 )
+from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.grading.facts import (
+    DATES,
     MARKED,
     Attempt,
     ByHand,
+    ExtraTime,
     Marked,
     Policy,
     QuestionPolicy,
     Ruling,
+    Sitting,
+    Started,
     Student,
     Work,
 )
@@ -47,6 +54,12 @@ ANSWER_ID, MARK_ID = 2, 2 + len(_ATTEMPT)
 HAND_MARKS = select(
     HandMark.question_id, HandMark.identity, *(getattr(HandMark, name) for name in ByHand._fields)
 ).order_by(HandMark.id)
+_STARTS = Prepared(
+    select(Start.member_id, Start.at, Start.section).where(Start.assignment_id == bindparam("assignment"))
+)
+_ACCOMMODATIONS = Prepared(
+    select(Accommodation.__table__).join(Member).where(Member.course_id == bindparam("course"))
+)
 
 
 def rulings(db: Session, assignment_id: int) -> list[Ruling]:
@@ -93,7 +106,20 @@ def policy_without_hand_marks(db: Session, assignment: Assignment) -> Policy:
         solutions_released_at=assignment.solutions_released_at,
         questions={q.id: _question(assignment, q) for q in assignment.questions},
         rulings=dict(by_member),
+        time_limit=assignment.time_limit,
+        needs_start=assignment.needs_start,
+        windows={each["section"].casefold(): Sitting(*map(each.get, DATES)) for each in assignment.windows},
+        accommodations={
+            row[0]: ExtraTime(*row[1:]) for row in _ACCOMMODATIONS.rows(db, course=assignment.course_id)
+        },
+        starts=_starts(db, assignment),
     )
+
+
+def _starts(db: Session, assignment: Assignment) -> dict[int, Started]:
+    if not (assignment.needs_start or assignment.windows):
+        return {}
+    return {row[0]: Started(*row[1:]) for row in _STARTS.rows(db, assignment=assignment.id)}
 
 
 def students(

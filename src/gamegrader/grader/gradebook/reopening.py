@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.db.models import Assignment, Instance, KeySeen, Member
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.grading.facts import Policy, Student
 from gamegrader.grader.support.times import now
 
@@ -26,11 +26,11 @@ def could_use_key(policy: Policy, students: Sequence[Student], seen: Seen) -> se
     """The id of each question, with that of a student who has seen its key and can still gain by it."""
     reopened = set()
     for student in students if seen else ():
-        student_policy = rules.policy_for(policy, student)
+        student_policy = timing.policy_for(policy, student)
         for question in policy.questions.values():
             work = student.work.get(question.id)
             instance = work and seen.get((question.id, student.id, work.issue))
-            if instance and rules.takes_answers(policy, student_policy, question, now()):
+            if instance and timing.takes_answers(policy, student_policy, question, now()):
                 problem = instance.load()
                 if any(
                     rules.attempts_left(

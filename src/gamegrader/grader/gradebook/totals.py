@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.db.models import Assignment, Course, Member
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.grades import AssignmentGrade
-from gamegrader.grader.grading import rules, totals
+from gamegrader.grader.grading import timing, totals
 from gamegrader.grader.grading.facts import Student
 from gamegrader.grader.grading.totals import Item, Scheme, Total
 from gamegrader.grader.support.times import now
@@ -28,7 +28,7 @@ class ClassTotals:
     def _items(self, student: Student) -> Iterator[Item]:
         for assignment, policy in self._policies.items():
             grade = self._grades[assignment][student.id]
-            left_out = totals.why_left_out(policy, rules.policy_for(policy, student), grade.state, self._at)
+            left_out = totals.why_left_out(policy, timing.policy_for(policy, student), grade.state, self._at)
             names = assignment.slug, assignment.title, assignment.category
             yield Item(*names, grade.points, grade.max_points, left_out)
 

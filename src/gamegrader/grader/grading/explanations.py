@@ -7,7 +7,8 @@ from gamegrader.generators.marking import Status
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import ByHand, Kind, Policy, Ruling
 from gamegrader.grader.grading.points import show
-from gamegrader.grader.grading.rules import PartGrade, ScoredAttempt, State, StudentPolicy
+from gamegrader.grader.grading.rules import PartGrade, ScoredAttempt, State
+from gamegrader.grader.grading.timing import StudentPolicy
 from gamegrader.grader.support import times
 
 
@@ -23,10 +24,11 @@ def of_policy(policy: Policy) -> Iterator[str]:
 
 
 def of_assignment(policy: Policy, student_policy: StudentPolicy, state: State) -> Iterator[str]:
-    if student_policy.due and student_policy.due != policy.due:
-        yield f"Extended: due {times.local(student_policy.due, policy.timezone)}."
-    if student_policy.closes and student_policy.closes not in (policy.closes, student_policy.due):
-        yield f"Extended: closes {times.local(student_policy.closes, policy.timezone)}."
+    due, closes, usual = student_policy.due, student_policy.closes, student_policy.sitting
+    if due and due != usual.due:
+        yield f"Extended: due {times.local(due, policy.timezone)}."
+    if closes and usual.closes and closes > usual.closes and closes != due:
+        yield f"Extended: closes {times.local(closes, policy.timezone)}."
     if (factor := rules.scale(policy, student_policy)) != 1:
         yield f"A question was dropped, so the others are multiplied by {factor}."
     if state == State.AWAITING_DECLARATION:

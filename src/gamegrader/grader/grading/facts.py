@@ -21,6 +21,8 @@ class Kind(StrEnum):
     REISSUE = "reissue"
     RUBRIC_ITEM = "rubric-item"
     USE_SPARE = "use-spare"
+    ADD_MINUTES = "add-minutes"
+    REOPEN = "reopen"
 
 
 class Handling(StrEnum):
@@ -119,6 +121,29 @@ class QuestionPolicy(NamedTuple):
     """By the identity of the answer."""
 
 
+class Sitting(NamedTuple):
+    """The dates of the class, or of a section that has its own."""
+
+    opens: datetime | None = None
+    due: datetime | None = None
+    closes: datetime | None = None
+
+
+DATES = Sitting._fields
+
+
+class Started(NamedTuple):
+    at: datetime
+    section: str
+
+
+class ExtraTime(NamedTuple):
+    """An accommodation."""
+
+    time_factor: Fraction = Fraction(1)
+    extra_days: int = 0
+
+
 class Policy(NamedTuple):
     timezone: str
     opens: datetime | None
@@ -134,3 +159,15 @@ class Policy(NamedTuple):
     questions: Mapping[int, QuestionPolicy]
     rulings: Mapping[int | None, Sequence[Ruling]]
     """By the member that they name, oldest first."""
+    time_limit: Fraction | None
+    """In minutes."""
+    needs_start: bool
+    windows: Mapping[str, Sitting]
+    """By section, without its case."""
+    accommodations: Mapping[int, ExtraTime]
+    starts: Mapping[int, Started]
+    """Both are by member id."""
+
+    @property
+    def usual_sitting(self) -> Sitting:
+        return Sitting(self.opens, self.due, self.closes)

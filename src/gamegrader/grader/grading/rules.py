@@ -22,6 +22,7 @@ from gamegrader.grader.grading.facts import (
     Student,
     Work,
 )
+from gamegrader.grader.grading.timing import StudentPolicy, is_past, policy_for
 from gamegrader.grader.support import times
 
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -40,18 +41,10 @@ class State(StrEnum):
 
 
 _UNSETTLED_FIRST = (State.AWAITING_STAFF, State.MARKING, State.MARKED)
-_NOT_ABOUT_SCORES = {Kind.EXTEND, Kind.REGRADE, Kind.REISSUE, Kind.USE_SPARE}
+_NOT_ABOUT_SCORES = {Kind.EXTEND, Kind.REGRADE, Kind.REISSUE, Kind.USE_SPARE, Kind.ADD_MINUTES, Kind.REOPEN}
 """Rulings that act through dates, marks or instances, unless they also leave a floor."""
 # These are needed for every answer, and looking up an enum's member is slow before Python 3.12.
 _CHARGED, _MARKED, _MISSING, _REVIEW = Handling.CHARGED, State.MARKED, State.MISSING, Status.REVIEW
-
-
-class StudentPolicy(NamedTuple):
-    """What holds for one student."""
-
-    due: datetime | None
-    closes: datetime | None
-    rulings: Sequence[Ruling]
 
 
 class ScoredAttempt(NamedTuple):
@@ -94,40 +87,7 @@ class Grade(NamedTuple):
     parts: Mapping[tuple[int, str], PartGrade]
 
 
-# Time
-
-
-def policy_for(policy: Policy, student: Student) -> StudentPolicy:
-    """Of several extensions, the latest dates hold."""
-    if not policy.rulings:
-        return StudentPolicy(policy.due, policy.closes, [])
-    general = [r for r in policy.rulings.get(None, ()) if reaches(r, student.id, student.section)]
-    rulings = sorted([*general, *policy.rulings.get(student.id, ())])
-    return StudentPolicy(*_extended(policy, rulings), rulings)
-
-
-def reaches(ruling: Ruling, member_id: int, section: str) -> bool:
-    """What a section was granted stays with a student who then moves to another."""
-    is_member = ruling.section in (None, section.casefold()) or member_id in ruling.details.get("members", ())
-    return is_member and ruling.member_id in (None, member_id)
-
-
-def _extended(policy: Policy, rulings: Iterable[Ruling]) -> tuple[datetime | None, datetime | None]:
-    due, closes = policy.due, policy.closes
-    for ruling in rulings:
-        if ruling.kind == Kind.EXTEND:
-            due = due and max(due, _moment(ruling, "due") or due)
-            closes = closes and max(closes, _moment(ruling, "closes") or closes)
-    return due, closes
-
-
-def _moment(ruling: Ruling, name: str) -> datetime | None:
-    return datetime.fromisoformat(ruling.details[name]) if ruling.details.get(name) else None
-
-
-def is_past(deadline: datetime | None, at: datetime) -> bool:
-    """A deadline includes the whole of its last second."""
-    return deadline is not None and at > deadline and at.replace(microsecond=0) > deadline
+# Lateness
 
 
 def late_loss(policy: Policy, student_policy: StudentPolicy, received_at: datetime | None) -> Fraction:
@@ -151,32 +111,6 @@ def _repeated(count: int, loss: Fraction) -> Fraction:
     """A loss taken `count` times, up to everything."""
     top, bottom = loss.as_integer_ratio()
     return _fraction(min(count * top, bottom), bottom)
-
-
-def has_opened(policy: Policy, at: datetime) -> bool:
-    return policy.opens is None or policy.opens <= at
-
-
-def takes_answers(
-    policy: Policy, student_policy: StudentPolicy, question: QuestionPolicy, at: datetime
-) -> bool:
-    """A gate can be answered late, or the whole assignment would be lost with it."""
-    is_online = not policy.is_paper and has_opened(policy, at)
-    return is_online and (question.is_gate or not is_past(student_policy.closes, at))
-
-
-def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: datetime) -> bool:
-    if policy.marks_released_at or policy.is_paper:
-        return policy.marks_released_at is not None
-    return policy.feedback == "immediate" or (
-        policy.feedback == "after-due" and is_past(student_policy.due, at)
-    )
-
-
-def class_has_finished(policy: Policy, at: datetime) -> bool:
-    """Whether the last extension has run out, or staff have released the solutions."""
-    _, last_close = _extended(policy, (ruling for group in policy.rulings.values() for ruling in group))
-    return policy.solutions_released_at is not None or is_past(last_close, at)
 
 
 # Attempts
@@ -348,11 +282,10 @@ def grade_part(
 
 def _about_scores(student_policy: StudentPolicy) -> StudentPolicy:
     """Without the rulings that scoring would only pass over, which are most of them."""
-    due, closes, rulings = student_policy
-    if not rulings:
+    if not (rulings := student_policy.rulings):
         return student_policy
     kept = [r for r in rulings if r.kind not in _NOT_ABOUT_SCORES or r.details.get("never_lower")]
-    return StudentPolicy(due, closes, kept)
+    return student_policy._replace(rulings=kept)
 
 
 def _grade_part(

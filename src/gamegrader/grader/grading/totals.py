@@ -6,10 +6,11 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import timing
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show
-from gamegrader.grader.grading.rules import ZERO, State, StudentPolicy
+from gamegrader.grader.grading.rules import ZERO, State
+from gamegrader.grader.grading.timing import StudentPolicy
 
 LONGEST_CATEGORY = 60
 
@@ -118,10 +119,10 @@ def why_left_out(policy: Policy, student_policy: StudentPolicy, state: State, at
     """Work with no due time counts once it opens. A paper counts once its marks are released."""
     if state == State.EXCUSED:
         return LeftOut.EXCUSED
-    is_due = policy.is_paper or not student_policy.due or rules.is_past(student_policy.due, at)
-    if not (is_due and rules.has_opened(policy, at)):
+    is_due = policy.is_paper or not student_policy.due or timing.is_past(student_policy.due, at)
+    if not (is_due and timing.has_opened(student_policy, at)):
         return LeftOut.NOT_DUE
-    if not rules.marks_are_released(policy, student_policy, at):
+    if not timing.marks_are_released(policy, student_policy, at):
         return LeftOut.NOT_RELEASED
     return LeftOut.BEING_MARKED if state in (State.MARKING, State.AWAITING_STAFF) else None
 

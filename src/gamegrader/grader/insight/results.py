@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.documents.blocks import Writing
 from gamegrader.grader.db.models import Assignment, Question
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.grading.rules import ZERO, PartGrade, State
 from gamegrader.grader.insight import significance
@@ -178,7 +178,7 @@ class _Analysis:
         self.dropped: set[int | None] = set()
         grades = {}
         for student in work.students:
-            student_policy = rules.policy_for(work.policy, student)
+            student_policy = timing.policy_for(work.policy, student)
             self.dropped |= rules.dropped(student_policy)
             parts = rules.grade_parts(work.policy, student_policy, student)
             if not rules.is_excused(student_policy) and any(parts[part].counting for part in asked):

@@ -16,7 +16,7 @@ from gamegrader.generators.documents import Block, Document, printable
 from gamegrader.generators.notation import People
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import Assignment, Instance
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.grading.rules import ScoredAttempt
 from gamegrader.grader.insight import coincidences
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
@@ -130,7 +130,7 @@ class _Analysis(ClassAnswers):
             for name in question.weights
             if not question.is_declaration and name not in question.rubrics
         }
-        self.policies = [rules.policy_for(self.policy, student) for student in self.students]
+        self.policies = [timing.policy_for(self.policy, student) for student in self.students]
         self.groups = self._declared_groups()
 
     def work(self, student: int) -> Work:

@@ -7,7 +7,7 @@ from typing import Any
 
 from gamegrader.grader.db.models import Assignment, Member
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading import explanations, timing
 from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.grading.rules import Grade, State
@@ -18,13 +18,15 @@ _PENDING = "PendingManual"
 
 
 def is_shown(policy: Policy, grade: Grade, at: datetime) -> bool:
-    return rules.has_opened(policy, at) and rules.marks_are_released(policy, grade.student_policy, at)
+    return timing.has_opened(grade.student_policy, at) and timing.marks_are_released(
+        policy, grade.student_policy, at
+    )
 
 
 def basis(assignment: Assignment, member: Member, grade: Grade, at: datetime) -> str:
     """A hash that changes whenever `report` could, and is far quicker to work out."""
     parts = [(part.score, part.state, len(part.scored)) for part in grade.parts.values()]
-    is_closed = rules.is_past(grade.student_policy.closes, at) or bool(assignment.course.frozen_at)
+    is_closed = timing.is_past(grade.student_policy.closes, at) or bool(assignment.course.frozen_at)
     rulings = [ruling.id for ruling in grade.student_policy.rulings]
     facts = member.id, grade.points, grade.state, parts, rulings, is_closed, assignment.source
     return sha256(repr(facts).encode()).hexdigest()

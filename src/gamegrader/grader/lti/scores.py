@@ -16,6 +16,7 @@ from gamegrader.grader.db.job_queue import Payload, Progress, Save, add_job, unf
 from gamegrader.grader.db.models import OUTSIDE, Column, Identity, Notice, Role, Score
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.class_work import ClassWork
+from gamegrader.grader.grading import timing
 from gamegrader.grader.grading.rules import State
 from gamegrader.grader.lti import columns, platforms, reporting
 from gamegrader.grader.lti.connection import PlatformError, Throttled, platform_errors
@@ -100,7 +101,10 @@ class _Comparison:
         work, at = ClassWork(self.db, self.assignment, list(enrolled.values())), self.at
         for identity, member in enrolled.items():
             policy, grade = work.policy, work.grades[member.id]
-            for moment in filter(None, (policy.opens, grade.student_policy.due, grade.student_policy.closes)):
+            own = grade.student_policy
+            for moment in filter(
+                None, (own.sitting.opens, own.due, own.closes, timing.last_sitting(policy).closes)
+            ):
                 if (passed := moment + timedelta(seconds=1)) > at:
                     self.next_deadline = min(self.next_deadline, passed)
             is_shown = reporting.is_shown(policy, grade, at) and not self.assignment.withdrawn_at

@@ -24,7 +24,7 @@ from gamegrader.grader.db.models import (
 )
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import timing
 from gamegrader.grader.grading.facts import Policy, Student
 from gamegrader.grader.grading.rules import Grade, State
 from gamegrader.grader.support import times
@@ -82,13 +82,16 @@ class _Reminders:
         self._marked_by_hand = set(db.scalars(whose.where(*recent)))
 
     def is_due_soon(self, member: Member) -> bool:
-        due = self._own_policy(member).due
-        return bool(due and not self._policy.is_paper and self._at < due <= self._at + DUE_WITHIN)
+        own = self._own_policy(member)
+        is_open = timing.has_opened(own, self._at) and not timing.is_past(own.closes, self._at)
+        return bool(
+            own.due and is_open and not self._policy.is_paper and self._at < own.due <= self._at + DUE_WITHIN
+        )
 
     def has_new_marks(self, member: Member) -> bool:
         """Marks that a student gets as they submit are no news."""
         policy, own = self._policy, self._own_policy(member)
-        if not rules.marks_are_released(policy, own, self._at):
+        if not timing.marks_are_released(policy, own, self._at):
             return False
         is_held = policy.is_paper or policy.feedback != "immediate"
         moments = (
@@ -96,6 +99,8 @@ class _Reminders:
             own.due if policy.feedback == "after-due" and not policy.is_paper else None,
         )
         released_at = min(filter(None, moments), default=None) if is_held else None
+        if policy.windows:
+            released_at = max(filter(None, (released_at, own.closes, timing.last_sitting(policy).closes)))
         return member.id in self._marked_by_hand or bool(released_at and released_at > self._at - NEWS_LASTS)
 
     def of_grade(self, member: Member, grade: Grade) -> Iterator[Reminder]:
@@ -119,8 +124,8 @@ class _Reminders:
                     path=f"{reminder.path}/questions/{appeal.question.slug}#appeals",
                 )
 
-    def _own_policy(self, member: Member) -> rules.StudentPolicy:
-        return rules.policy_for(self._policy, Student(member.id, member.section, {}))
+    def _own_policy(self, member: Member) -> timing.StudentPolicy:
+        return timing.policy_for(self._policy, Student(member.id, member.section, {}))
 
     def _reminder(self, member: Member, about: str, subject: str, words: str) -> Reminder:
         assignment, course = self._assignment, self._assignment.course

@@ -9,7 +9,7 @@ from gamegrader.grader.db.models import Answer, Assignment, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import downloads
 from gamegrader.grader.gradebook.class_work import ClassWork
-from gamegrader.grader.grading import explanations, facts, rules
+from gamegrader.grader.grading import explanations, facts, rules, timing
 from gamegrader.grader.grading.points import show
 from gamegrader.grader.grading.rules import Grade, State
 from gamegrader.grader.paper import pdf_renderer
@@ -38,7 +38,7 @@ def feedback_of(
         papers = list(_papers(work))
     run.name = f"{assignment.slug}-feedback"
     run.render(style, papers, progress, mapper)
-    unclosed = sum(not rules.is_past(grade.student_policy.closes, now()) for grade in work.grades.values())
+    unclosed = sum(not timing.is_past(grade.student_policy.closes, now()) for grade in work.grades.values())
     if unclosed and not work.policy.is_paper:
         warning = f"{unclosed:,} of these students can still submit, and feedback gives answers away."
         run.warnings.append(warning)

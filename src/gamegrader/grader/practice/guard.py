@@ -13,7 +13,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.generation import likeness
 from gamegrader.grader.db.models import Assignment, Course, Instance, Question, SparePaper
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import timing
 from gamegrader.grader.support.times import now
 
 
@@ -66,9 +66,9 @@ class Graded:
 def _is_in_progress(db: Session, assignment: Assignment) -> bool:
     """Whether students have it, and its solutions are not out. One on paper is theirs once it `opens`."""
     policy, at = loading.policy(db, assignment), now()
-    has_begun = policy.opens <= at if policy.opens else not policy.is_paper
+    has_begun = assignment.first_opens <= at if assignment.first_opens else not policy.is_paper
     is_marked_on_paper = policy.is_paper and policy.marks_released_at is not None
-    is_over = is_marked_on_paper or rules.class_has_finished(policy, at)
+    is_over = is_marked_on_paper or timing.class_has_finished(policy, at)
     return has_begun and not is_over
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from gamegrader.grader.assignments.file.checks import Faults
+from gamegrader.grader.assignments.file.dates import Faults
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.db.models import Assignment, Question
 from gamegrader.grader.grading.facts import Kind, Ruling

@@ -9,14 +9,13 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.assignments.file.reader import Columns, normalised_content
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses.service import ZONE_CHANGED
 from gamegrader.grader.db.models import Assignment, Event, Question
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import Kind, Policy, Ruling
+from gamegrader.grader.grading.facts import DATES, Kind, Policy, Ruling
 from gamegrader.grader.support.hashing import digest
 from gamegrader.grader.support.problem_types import problem_type
 
@@ -25,6 +24,7 @@ UNPUBLISHED = "none"
 
 _SETTINGS = (
     *("slug", "title", "category", "intro", "mode", *DATES, "late"),
+    *("windows", "time_limit", "access_code", "shuffle"),
     *("attempts", "retry_penalty", "feedback", "hide_names", "secret_digits"),
 )
 _NOT_IN_A_FILE = "id", "assignment_id", "issue", "removed_at", "rewordings"

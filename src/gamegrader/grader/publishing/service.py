@@ -1,6 +1,6 @@
 """Publishing: every instance is drawn and solved first, and then one transaction stores them all."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel, Field
@@ -21,6 +21,7 @@ from gamegrader.grader.db.models import (
     Course,
     Draft,
     Instance,
+    Member,
     Question,
 )
 from gamegrader.grader.db.site import Site
@@ -155,6 +156,7 @@ def prepare(
     for issue, requests in [(0, first_requests), *((n, [each]) for n, each in shared_requests)]:
         allocations = allocate(file, course.secret, requests, progress, mapper)
         plan.allocations |= {(slug, issue): allocation for slug, allocation in allocations.items()}
+    report.warnings += _empty_windows(file, students)
     if not Scheme.of(course.scheme).category(category := file.settings["category"]):
         report.warnings.append(f"{no_weight(file.settings['title'], category)}.")
     for question in new:
@@ -217,6 +219,13 @@ def check_files(db: Session, course: Course, file: AssignmentFile, new_files: Ma
 def pin_files(db: Session, assignment: Assignment, course: Course, file: AssignmentFile) -> None:
     """Record the digest of each file that it shows. Earlier ones stay, as an instance may name them."""
     assignment.files = (assignment.files or {}) | file_digests(db, course, file.files)
+
+
+def _empty_windows(file: AssignmentFile, students: Sequence[Member]) -> Iterator[str]:
+    sections = {student.section.casefold() for student in students}
+    for window in file.settings["windows"] if students else ():
+        if window["section"].casefold() not in sections:
+            yield f"No student is in the section “{window['section']}”, so nobody has its sitting."
 
 
 def warnings(question: Question, allocation: Allocation) -> Iterator[str]:

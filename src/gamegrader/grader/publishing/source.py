@@ -13,12 +13,12 @@ from tomlkit import TOMLDocument
 
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.assignments.file import reader, toml_edits
-from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.assignments.file.toml_edits import update
 from gamegrader.grader.db.models import Assignment, Course
 from gamegrader.grader.files import service as files
 from gamegrader.grader.files.downloads import File
+from gamegrader.grader.grading.facts import DATES
 from gamegrader.grader.publishing import definition
 from gamegrader.grader.publishing.definition import Definition
 from gamegrader.grader.support import times
@@ -70,6 +70,10 @@ def _edit(document: TOMLDocument, written: AssignmentFile | None, wanted: Defini
     for name in DATES:
         if name in document and (not written or written.settings[name] != wanted.settings[name]):
             update(document, {name: _local_time(wanted.settings[name], zone)})
+    windows: Any = document.get("window", ())
+    for table, dates in zip(windows, wanted.settings["windows"], strict=True):
+        if not written or dates not in written.settings["windows"]:
+            update(table, {name: _local_time(dates[name], zone) for name in DATES if name in table})
     by_slug = {columns["slug"]: columns for columns in written.questions} if written else {}
     tables: Any = document["question"]
     tables_by_slug = {str(table["id"]): table for table in tables}

@@ -40,6 +40,8 @@ def export(db: Session, member: m.Member) -> File:
         "sent_to_platform": rows(m.Score, "sent sent_at", identity_id=identity_id),
         "assignments": [record.model_dump(mode="json") for record in histories],
         "rows_entered_by_staff": rows(m.BatchRow, _BATCH_ROW, member_id=member.id),
+        "accommodation": rows(m.Accommodation, "time_factor extra_days", member_id=member.id),
+        "starts": rows(m.Start, "assignment_id at section", member_id=member.id),
         "drafts": rows(m.AnswerDraft, "subject part text files saved_at", member_id=member.id),
         "practice": rows(m.Practice, "problem state created_at", member_id=member.id),
     }

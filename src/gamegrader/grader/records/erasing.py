@@ -25,14 +25,13 @@ from gamegrader.grader.support.times import now
 
 ERASED = "erased"
 # Any other job may hold a name or an answer, so a new kind is erased unless it is listed.
-_JOBS_OF_ROW_IDS = "mark", "batch", "issue", "solution", "scores", "mail"
+_JOBS_OF_ROW_IDS = "mark", "batch", "issue", "solution", "scores", "mail", "collect"
 
 
 def erase(db: Session, member: m.Member, actor: str) -> None:
     course = member.course
     courses.lock(db, course, even_if_frozen=True)
-    for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
-        assignments.hold(db, assignment.id, shared=False)
+    assignments.hold_all(db, course)
     if db.scalar(select(exists().where(m.Job.course_id == course.id, m.Job.status.in_((QUEUED, RUNNING))))):
         raise Conflict("the course has work in progress; erase the student once the workers have finished")
     names = _identifiers(db, member)
@@ -140,7 +139,7 @@ def _erase_batch_rows(db: Session, member: m.Member, names: Collection[str]) -> 
 def _erase_access(db: Session, member: m.Member, names: Collection[str]) -> None:
     theirs = select(m.Credential.id).filter_by(member_id=member.id)
     _delete(db, m.RememberedRequest, m.RememberedRequest.credential_id.in_(theirs))
-    for model in (m.Credential, m.Email):
+    for model in (m.Credential, m.Email, m.Start, m.Accommodation):
         _delete(db, model, model.member_id == member.id)
     throttling.forget(db, names)
     # An account that they had before a new invitation is known only by its login.

@@ -23,7 +23,7 @@ from gamegrader.grader.db.models import (
 )
 from gamegrader.grader.gradebook.class_work import ClassWork
 from gamegrader.grader.gradebook.grades import AssignmentGrade
-from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading import explanations, rules, timing
 from gamegrader.grader.grading.facts import MARKED
 from gamegrader.grader.grading.points import Points, show
 from gamegrader.grader.support import times
@@ -111,7 +111,7 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
     hand_marks = db.scalars(by_hand.where(HandMark.question_id.in_(question_ids)).order_by(HandMark.id)).all()
     taken = db.scalars(actions(assignment)).all()
     undone = {action.id for action in taken if action.undone_at}
-    applying = (action for action in taken if rules.reaches(action.fact(), member.id, member.section))
+    applying = (action for action in taken if timing.reaches(action.fact(), member.id, member.section))
     removed = [question for question in assignment.all_questions if question.removed_at]
     events = db.scalars(courses.events(assignment.course))
     return History(

@@ -26,7 +26,7 @@ class ToDo(NamedTuple):
     @property
     def is_due_soon(self) -> bool:
         assignment = self.assignment
-        has_opened = not assignment.opens or assignment.opens <= now()
+        has_opened = not assignment.first_opens or assignment.first_opens <= now()
         is_soon = assignment.due is not None and now() < assignment.due <= now() + SOON
         return has_opened and is_soon and assignment.mode != "paper"
 
@@ -36,7 +36,7 @@ class ToDo(NamedTuple):
         assignment = self.assignment
         is_paper, has_closed = (
             assignment.mode == "paper",
-            bool(assignment.closes and assignment.closes < now()),
+            bool(assignment.last_closes and assignment.last_closes < now()),
         )
         is_held = is_paper or (assignment.feedback == "on-release" and has_closed)
         return is_held and bool(self.started) and not assignment.marks_released_at

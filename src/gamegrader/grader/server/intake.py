@@ -54,7 +54,7 @@ class Intake:
             environ["wsgi.url_scheme"] = self._scheme
             if self._proxy in ("*", environ["REMOTE_ADDR"]) and (hops := environ.get("HTTP_X_FORWARDED_FOR")):
                 environ["REMOTE_ADDR"] = hops.rpartition(",")[2].strip()
-            put_off = _if_too_busy(environ["PATH_INFO"])
+            put_off = _if_too_busy(environ["PATH_INFO"], environ["QUERY_STRING"])
             if not self._turns.take(OPTIONAL_WAIT_SECONDS if put_off else None):
                 assert put_off
                 return put_off(environ, start_response)
@@ -77,11 +77,11 @@ class Intake:
         body.seek(0)
 
 
-def _if_too_busy(path: str) -> Response | None:
+def _if_too_busy(path: str, query: str) -> Response | None:
     """The reply to a request that need not wait its turn. A browser keeps a draft, and sends it again."""
     if path.startswith(reading.PATH):
         return _NOT_READ
-    return _NOT_SAVED if answer_drafts.PATH.fullmatch(path) else None
+    return _NOT_SAVED if answer_drafts.PATH.fullmatch(path) and query != answer_drafts.TIMED else None
 
 
 def _read(stream: IO[bytes]) -> bytes:

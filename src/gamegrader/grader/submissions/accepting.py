@@ -15,7 +15,7 @@ from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import non_classmates
-from gamegrader.grader.db.database import is_sqlite
+from gamegrader.grader.db.database import insert_if_absent, is_sqlite
 from gamegrader.grader.db.job_queue import add_job
 from gamegrader.grader.db.models import (
     LIVE,
@@ -26,6 +26,7 @@ from gamegrader.grader.db.models import (
     Member,
     NewMark,
     Question,
+    Start,
     Submission,
 )
 from gamegrader.grader.db.prepared import Prepared, insert_rows
@@ -110,6 +111,7 @@ def parse(
     db: Session, theirs: Issued, slug: str, student: Member, edits: Edits, received_at: datetime
 ) -> ParsedSubmission:
     """Parsing comes first and apart, so that nobody waits on a lock for it."""
+    theirs.check_may_see_questions(student)
     question, attached = theirs.assignment.find_question(slug), [*edits.files.items(), *edits.added.items()]
     check_part_names([*edits.texts, *dict(attached), *edits.removed], list(question.part_points), slug)
     instance = theirs.instance_of(slug)
@@ -131,6 +133,8 @@ def accept(db: Session, parsed: ParsedSubmission) -> Accepted:
     question = _locked_question(db, parsed)
     if not question.takes_answers(parsed.received_at):
         raise Conflict(f"{_why_closed(question.work)}, so this answer was not taken")
+    if question.work.policy.windows and not parsed.issued.start:
+        note_start(db, parsed.issued.assignment.id, parsed.student)
     given = [
         parsed.answers.get((part, content)) or _answer(db, parsed, part, content)
         for part, content in merge(question, parsed.edits).items()
@@ -147,6 +151,12 @@ def accept(db: Session, parsed: ParsedSubmission) -> Accepted:
         assignments.note_change_of_grades(db, assignment.id)
     is_behind = missed_any(question, parsed.edits.seen)
     return Accepted(submission_id, parsed.received_at, parsed.instance, answers, is_behind)
+
+
+def note_start(db: Session, assignment_id: int, student: Member) -> None:
+    """The first one stands."""
+    start = {"assignment_id": assignment_id, "member_id": student.id, "section": student.section}
+    insert_if_absent(db, Start, [start | {"at": times.now()}])
 
 
 def _locked_question(db: Session, parsed: ParsedSubmission) -> StudentQuestion:
@@ -208,7 +218,7 @@ def _handling(question: StudentQuestion, answer: NewAnswer) -> Handling:
         if _says_the_same(question, attempt, answer):
             answer.identity = attempt.identity
             return Handling.UNCHANGED
-    if attempts and _completes(question, attempts[-1], answer):
+    if attempts and (_completes(question, attempts[-1], answer) or _was_collected(question, attempts[-1])):
         return Handling.FREE
     return Handling.NO_ATTEMPTS if question.attempts_left(answer.part) == 0 else Handling.CHARGED
 
@@ -219,6 +229,12 @@ def _completes(question: StudentQuestion, attempt: StoredAnswer, answer: NewAnsw
         answer.part in question.policy.rubrics and attempt.identity not in question.policy.hand_marks
     )
     return is_unmarked and (is_blank(attempt.raw) or attempt.raw.split() == answer.raw.split())
+
+
+def _was_collected(question: StudentQuestion, attempt: StoredAnswer) -> bool:
+    """Whether it is a draft that was submitted as time ran out. What was then on its way costs nothing."""
+    own = question.work.student_policy
+    return bool(own.time_limit) and attempt.received_at == own.closes
 
 
 def _says_the_same(question: StudentQuestion, attempt: StoredAnswer, answer: NewAnswer) -> bool:
@@ -261,4 +277,6 @@ def _why_closed(work: StudentAssignment) -> str:
     closes = work.student_policy.closes
     if work.policy.is_paper or not closes:
         return "the assignment is not answered online"
+    if work.student_policy.time_limit:
+        return f"your time ran out on {times.local(closes, work.policy.timezone, seconds=True)}"
     return f"the assignment closed on {times.local(closes, work.policy.timezone)}"

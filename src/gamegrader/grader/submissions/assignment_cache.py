@@ -33,13 +33,15 @@ class AssignmentSnapshot:
     id: int
     course_id: int
     is_frozen: bool
+    access_code: str
+    shuffle: bool
     summary: AssignmentSummary
     intro: str
     file_addresses: Mapping[str, str]
     questions: Mapping[int, QuestionSnapshot]
     """By id, with any that were removed. The policy has only the others."""
     policy: Policy
-    """Without hand marks, which change too often."""
+    """Without hand marks or starts, which change too often."""
     undone_actions: frozenset[int]
 
     @classmethod
@@ -50,11 +52,13 @@ class AssignmentSnapshot:
             id=assignment.id,
             course_id=assignment.course_id,
             is_frozen=bool(assignment.course.frozen_at),
+            access_code=assignment.access_code,
+            shuffle=assignment.shuffle,
             summary=AssignmentSummary.of(assignment),
             intro=assignment.intro,
             file_addresses=file_addresses(assignment),
             questions={question.id: QuestionSnapshot.of(question) for question in assignment.all_questions},
-            policy=loading.policy_without_hand_marks(db, assignment),
+            policy=loading.policy_without_hand_marks(db, assignment)._replace(starts={}),
             undone_actions=frozenset(db.scalars(undone)),
         )
 

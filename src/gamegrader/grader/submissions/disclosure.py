@@ -8,7 +8,7 @@ from gamegrader.generators.code.program import Program
 from gamegrader.generators.documents import Document
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
-from gamegrader.grader.grading import explanations, rules
+from gamegrader.grader.grading import explanations, rules, timing
 from gamegrader.grader.grading.facts import MARKED, ByHand, Handling, Marked
 from gamegrader.grader.grading.rules import ZERO, PartGrade, ScoredAttempt, State
 from gamegrader.grader.submissions import merging
@@ -81,7 +81,7 @@ class Disclosure:
         return QuestionProgress(
             question.policy.id,
             self.slug,
-            question.instance.question.position + 1,
+            question.number,
             question.instance.question.shown_title,
             self._standing(),
             question.takes_answers(now()),
@@ -262,7 +262,7 @@ class Disclosure:
             return False
         work = self.question.work
         waits = bool(self._waits_for) and not self._is_settled_by_staff(part)
-        return waits or not rules.marks_are_released(work.policy, work.student_policy, now())
+        return waits or not timing.marks_are_released(work.policy, work.student_policy, now())
 
     def _may_improve(self, part: str) -> bool:
         if part in self.question.policy.rubrics or not self._is_guarded:

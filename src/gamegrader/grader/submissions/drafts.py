@@ -4,6 +4,7 @@ A page replaces only text that it wrote or has seen, so a stale page overwrites 
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ _ROWS = Prepared(
         AnswerDraft.files,
         AnswerDraft.based_on,
         _VERSION,
+        AnswerDraft.saved_at,
     ).where(AnswerDraft.member_id == bindparam("member"), Among(AnswerDraft.subject, "subjects"))
 )
 
@@ -44,6 +46,7 @@ class PartDraft(NamedTuple):
     files: Sequence[str] = ()
     based_on: str = ""
     version: str = ""
+    saved_at: datetime | None = None
 
 
 class Writer(NamedTuple):

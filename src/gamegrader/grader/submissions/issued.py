@@ -8,12 +8,15 @@ from sqlalchemy.orm import Session, aliased
 
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
-from gamegrader.grader.db.models import Assignment, Course, Instance, KeySeen, Question
+from gamegrader.grader.db.models import Assignment, Course, Instance, KeySeen, Member, Question, Start
 from gamegrader.grader.db.prepared import Prepared, Row
+from gamegrader.grader.grading import timing
+from gamegrader.grader.grading.facts import Policy, Started, Student
+from gamegrader.grader.grading.timing import StudentPolicy
 from gamegrader.grader.submissions import assignment_cache
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
-from gamegrader.grader.support.errors import still_being_made
-from gamegrader.grader.support.times import now
+from gamegrader.grader.support.errors import Forbidden, still_being_made
+from gamegrader.grader.support.times import local, now
 
 _other = aliased(Instance)
 _IS_SHARED = exists().where(
@@ -24,16 +27,16 @@ _IS_SHARED = exists().where(
 _KEY_WAS_SEEN = exists().where(KeySeen.instance_id == Instance.id)
 _ROWS = (
     select(*INSTANCE_COLUMNS, _IS_SHARED.label("is_shared"), _KEY_WAS_SEEN.label("key_was_seen"))
-    .add_columns(*assignment_cache.STAMP)
+    .add_columns(Start.at, Start.section, *assignment_cache.STAMP)
     .select_from(Course)
     .join(Assignment)
     .join(Question)
     .outerjoin(Instance, (Instance.question_id == Question.id) & (Instance.member_id == bindparam("member")))
+    .outerjoin(Start, (Start.assignment_id == Assignment.id) & (Start.member_id == bindparam("member")))
     .order_by(Instance.issue)
 )
-_IS_SHARED_AT, _KEY_WAS_SEEN_AT, _, _REVISION_AT, _ = range(
-    len(INSTANCE_COLUMNS), len(_ROWS.selected_columns)
-)
+_IS_SHARED_AT, _KEY_WAS_SEEN_AT, _START_AT = range(len(INSTANCE_COLUMNS), len(INSTANCE_COLUMNS) + 3)
+_REVISION_AT = -2
 _NAMED = _ROWS.where(Course.id == bindparam("course"), Assignment.slug == bindparam("slug"))
 _BY_ID = Prepared(_ROWS.where(Assignment.id == bindparam("assignment")))
 _BY_SLUG, _IF_SHOWN = Prepared(_NAMED), Prepared(_NAMED.where(assignments.is_shown(bindparam("at"))))
@@ -51,6 +54,22 @@ class Issued(NamedTuple):
     """The ids of those that a classmate was issued too, in this form or another."""
     keys_seen: frozenset[int]
     """The ids of those whose keys the student is known to have seen."""
+    start: Started | None
+
+    def policy(self, student: Member) -> Policy:
+        """The assignment's, with the student's own start."""
+        policy = self.assignment.policy
+        return policy._replace(starts={student.id: self.start}) if self.start else policy
+
+    def student_policy(self, student: Member) -> StudentPolicy:
+        return timing.policy_for(self.policy(student), Student(student.id, student.section, {}))
+
+    def check_may_see_questions(self, student: Member) -> None:
+        own, zone = self.student_policy(student), self.assignment.policy.timezone
+        if own.sitting.opens and not timing.has_opened(own, now()):
+            raise Forbidden(f"your sitting opens on {local(own.sitting.opens, zone)}")
+        if not own.has_started:
+            raise Forbidden("you have not started this assignment; its questions are shown once you do")
 
     def instance_of(self, slug: str) -> InstanceSnapshot:
         if not (instance := self.current.get(self.assignment.find_question(slug).id)):
@@ -82,4 +101,5 @@ def _issued(assignment: AssignmentSnapshot, rows: Sequence[Row]) -> Issued:
         current={each.question_id: each for each in standing},
         shared=frozenset(row[0] for row in rows if row[_IS_SHARED_AT]),
         keys_seen=frozenset(row[0] for row in rows if row[_KEY_WAS_SEEN_AT]),
+        start=rows[0][_START_AT] and Started(*rows[0][_START_AT : _START_AT + 2]),
     )

@@ -19,7 +19,7 @@ from gamegrader.grader.db.models import Assignment, Course, Instance, KeySeen, M
 from gamegrader.grader.db.prepared import Prepared
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import answer_keys, loading
-from gamegrader.grader.grading import explanations, rules, totals
+from gamegrader.grader.grading import explanations, rules, timing, totals
 from gamegrader.grader.grading.facts import Student
 from gamegrader.grader.grading.rules import State
 from gamegrader.grader.grading.totals import Item
@@ -36,6 +36,7 @@ from gamegrader.grader.submissions.views import (
     AssignmentSummary,
     AssignmentView,
     AttemptView,
+    Clock,
     QuestionProgress,
     Receipt,
     Rendered,
@@ -65,6 +66,8 @@ class Viewer:
             key: Disclosure(question, is_staff, self.keys_shown)
             for key, question in self.work.questions.items()
         }
+        self.sees_questions = is_staff or timing.may_see_questions(work.student_policy, now())
+        self._listed = list(self._questions.values()) if self.sees_questions else []
 
     @classmethod
     def of(cls, db: Session, theirs: Issued, student: Member, is_staff: bool = False) -> Self:
@@ -76,17 +79,18 @@ class Viewer:
         return AssignmentView(
             **vars(self.snapshot.summary.with_dates(work.student_policy)),
             student_id=work.member.student_id,
-            intro=rendered(work.assignment, work.assignment.intro),
+            intro=rendered(work.assignment, work.assignment.intro if self.sees_questions else ""),
             rules=list(explanations.of_policy(work.policy)),
-            is_open=bool(self._open_questions()),
+            is_open=self._is_open(),
             is_ready=len(work.questions) == len(work.policy.questions),
+            clock=Clock.of(self.snapshot.access_code, work.issued.start, work.student_policy)
+            if work.policy.needs_start
+            else None,
             solutions_are_open=self.is_staff or work.solutions_are_open(now()),
             points=self._points(),
             pending=self._is_pending(),
             notes=list(explanations.of_assignment(work.policy, work.student_policy, work.grade.state)),
-            questions=[
-                each.view(statement=True) for each in self._questions.values() if only in (None, each.slug)
-            ],
+            questions=[each.view(statement=True) for each in self._listed if only in (None, each.slug)],
         )
 
     def receipt(self, submission_id: int) -> Receipt:
@@ -122,6 +126,7 @@ class Viewer:
         }
 
     def solution(self, site: Site, slug: str) -> SolutionView:
+        self._check_sees_questions()
         self.snapshot.find_question(slug)
         if not (self.is_staff or self.work.solutions_are_open(now())):
             raise Forbidden("the solutions open once you can no longer submit, and the class has finished")
@@ -135,10 +140,11 @@ class Viewer:
         return SolutionView(status="done", solution=Rendered.of(worked, self.snapshot.file_addresses))
 
     def disclosure(self, slug: str) -> Disclosure:
+        self._check_sees_questions()
         return self._questions[self.work.find_question(slug).policy.id]
 
     def questions(self) -> list[QuestionProgress]:
-        return [each.progress() for each in self._questions.values()]
+        return [each.progress() for each in self._listed]
 
     def progress(self) -> AssignmentProgress:
         work = self.work
@@ -147,7 +153,7 @@ class Viewer:
             points=self._points(),
             is_pending=self._is_pending(),
             is_excused=work.grade.state == State.EXCUSED,
-            is_open=bool(self._open_questions()),
+            is_open=self._is_open(),
             questions=self.questions(),
         )
 
@@ -175,11 +181,18 @@ class Viewer:
     def _parts(self) -> list[tuple[Disclosure, str]]:
         return [(each, part) for each in self._questions.values() for part in each.question.policy.worth]
 
-    def _open_questions(self) -> list[Disclosure]:
-        at, every = now(), self._questions.values()
-        return [
-            each for each in every if each.question.takes_answers(at) and not each.question.policy.is_gate
-        ]
+    def _is_open(self) -> bool:
+        """Whether there is, or will be, something to answer."""
+        own, at = self.work.student_policy, now()
+        if not timing.may_see_questions(own, at):
+            return not (timing.is_past(own.closes, at) or self.snapshot.is_frozen)
+        return any(
+            each.takes_answers(at) and not each.policy.is_gate for each in self.work.questions.values()
+        )
+
+    def _check_sees_questions(self) -> None:
+        if not self.sees_questions:
+            self.work.issued.check_may_see_questions(self.student)
 
 
 @contextmanager
@@ -242,7 +255,7 @@ def summaries(
     def summary(assignment: Assignment) -> AssignmentSummary:
         if not student:
             return AssignmentSummary.of(assignment)
-        student_policy = rules.policy_for(
+        student_policy = timing.policy_for(
             loading.policy_without_hand_marks(db, assignment), Student(student.id, student.section, {})
         )
         return AssignmentSummary.of(assignment).with_dates(student_policy)

@@ -1,6 +1,6 @@
 """One student's work on an assignment: the stored answers, beside what the rules make of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +12,7 @@ from gamegrader.generators import Part, Problem
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.db.models import Assignment, Member
 from gamegrader.grader.gradebook import loading
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.grading.facts import MARKED, Handling, QuestionPolicy, Student, Work
 from gamegrader.grader.submissions import history, issued
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
@@ -20,6 +20,7 @@ from gamegrader.grader.submissions.history import History, StoredAnswer, StoredS
 from gamegrader.grader.submissions.issued import Issued
 from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
 from gamegrader.grader.support.errors import still_being_made
+from gamegrader.grader.support.hashing import digest
 
 
 class StudentAssignment:
@@ -27,15 +28,15 @@ class StudentAssignment:
 
     def __init__(self, theirs: Issued, member: Member, so_far: History) -> None:
         self.issued, self.assignment, self.member = theirs, theirs.assignment, member
-        self.submissions, policy = so_far.submissions, theirs.assignment.policy
+        self.submissions, policy = so_far.submissions, theirs.policy(member)
         self.questions = {
             question_id: StudentQuestion(
                 self, instance, [s for s in self.submissions if s.instance_id == instance.id]
             )
-            for question_id in policy.questions
+            for question_id in _in_order(theirs.assignment, member)
             if (instance := theirs.current.get(question_id))
         }
-        """By id, each question that the student has been issued."""
+        """By id and in their own order, each question that the student has been issued."""
         self.policy = loading.with_hand_marks(policy, so_far.hand_marks) if so_far.hand_marks else policy
         work = {question_id: question.facts() for question_id, question in self.questions.items()}
         self.student = Student(member.id, member.section, work)
@@ -52,8 +53,8 @@ class StudentAssignment:
         )
 
     @cached_property
-    def student_policy(self) -> rules.StudentPolicy:
-        return rules.policy_for(self.policy, self.student)
+    def student_policy(self) -> timing.StudentPolicy:
+        return timing.policy_for(self.policy, self.student)
 
     @cached_property
     def grade(self) -> rules.Grade:
@@ -66,9 +67,16 @@ class StudentAssignment:
 
     def solutions_are_open(self, at: datetime) -> bool:
         """Once the class has finished, and this student can submit nothing more."""
-        if not rules.class_has_finished(self.policy, at) or len(self.questions) < len(self.policy.questions):
+        has_all = self.student_policy.has_started and len(self.questions) == len(self.policy.questions)
+        if not (has_all and timing.class_has_finished(self.policy, at)):
             return False
         return not any(question.can_submit(at) for question in self.questions.values())
+
+
+def _in_order(assignment: AssignmentSnapshot, member: Member) -> Iterable[int]:
+    """Adding or removing a question leaves the others in the order that they had."""
+    ids = assignment.policy.questions
+    return sorted(ids, key=lambda its_id: digest(member.id, its_id)) if assignment.shuffle else ids
 
 
 @dataclass
@@ -82,6 +90,13 @@ class StudentQuestion:
     @property
     def policy(self) -> QuestionPolicy:
         return self.work.policy.questions[self.instance.question_id]
+
+    @property
+    def number(self) -> int:
+        """Its place in the student's own order, from 1."""
+        if self.work.assignment.shuffle:
+            return list(self.work.questions).index(self.instance.question_id) + 1
+        return self.instance.question.position + 1
 
     @cached_property
     def cached(self) -> CachedProblem:
@@ -132,7 +147,7 @@ class StudentQuestion:
         return rules.attempts_left(work.student_policy, work.student, self.policy, part, has_few_choices)
 
     def takes_answers(self, at: datetime) -> bool:
-        is_open = rules.takes_answers(self.work.policy, self.work.student_policy, self.policy, at)
+        is_open = timing.takes_answers(self.work.policy, self.work.student_policy, self.policy, at)
         return is_open and not self.work.assignment.is_frozen
 
     def can_submit(self, at: datetime) -> bool:

@@ -11,9 +11,10 @@ from pydantic import BaseModel, Field
 from gamegrader.generators.documents import Document, to_html, to_text
 from gamegrader.grader.db.models import Assignment
 from gamegrader.grader.files import service as files
-from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.grading.facts import Handling, Started
 from gamegrader.grader.grading.points import Points
-from gamegrader.grader.grading.rules import StudentPolicy
+from gamegrader.grader.grading.timing import StudentPolicy
+from gamegrader.grader.support.times import now
 
 Verdict = Literal[
     "queued",
@@ -140,6 +141,8 @@ class AssignmentSummary(BaseModel):
     closes: datetime | None
     feedback: str
     mode: str
+    time_limit: Points | None = Field(description="In minutes. A student's own has any extra time.")
+    needs_start: bool = Field(description="Whether a student must start it to see its questions.")
     withdrawn_at: datetime | None = Field(description="Only staff see a withdrawn assignment.")
     max_points: Points
 
@@ -149,7 +152,14 @@ class AssignmentSummary(BaseModel):
         return cls(**{name: getattr(assignment, name) for name in names}, max_points=assignment.points)
 
     def with_dates(self, student: StudentPolicy) -> Self:
-        return self.model_copy(update={"due": student.due, "closes": student.closes})
+        return self.model_copy(
+            update={
+                "opens": student.sitting.opens,
+                "due": student.due,
+                "closes": student.closes,
+                "time_limit": student.time_limit,
+            }
+        )
 
 
 class Standing(StrEnum):
@@ -186,17 +196,35 @@ class AssignmentProgress(NamedTuple):
     questions: list[QuestionProgress]
 
 
+class Clock(BaseModel):
+    """Where a student stands with an assignment that must be started."""
+
+    needs_code: bool
+    started_at: datetime | None
+    ends_at: datetime | None = Field(description="When the time runs out, if it is limited and has started.")
+    seconds_left: float | None = Field(description="By the server's clock, when this was sent.")
+
+    @classmethod
+    def of(cls, access_code: str, start: Started | None, own: StudentPolicy) -> Self:
+        ends_at = own.closes if start and own.time_limit else None
+        left = max((ends_at - now()).total_seconds(), 0) if ends_at else None
+        return cls(
+            needs_code=bool(access_code), started_at=start and start.at, ends_at=ends_at, seconds_left=left
+        )
+
+
 class AssignmentView(AssignmentSummary):
     student_id: str
     intro: Rendered
     rules: list[str] = Field(description="The penalties that may apply.")
     is_open: bool
     is_ready: bool = Field(description="False while a new student's instances are being made.")
+    clock: Clock | None = Field(description="None if there is nothing to start.")
     solutions_are_open: bool
     points: Points
     pending: bool
     notes: list[str] = Field(description="Extensions, and whatever else bears on the total.")
-    questions: list[QuestionView]
+    questions: list[QuestionView] = Field(description="None of them until the student's sitting and start.")
 
 
 class Receipt(BaseModel):

@@ -7,7 +7,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.file.format import DATES
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.service import LONGEST_TITLE, CourseView, EventView
 from gamegrader.grader.db.database import Base
@@ -24,6 +23,7 @@ from gamegrader.grader.db.models import (
     Role,
     StoredFile,
 )
+from gamegrader.grader.grading.facts import DATES
 from gamegrader.grader.operations import Context, Listing, reads, writes
 from gamegrader.grader.publishing import definition
 from gamegrader.grader.support import times
@@ -66,7 +66,7 @@ def edit(db: Session, context: Context, given: CourseDetails) -> CourseView:
         courses.record(db, course, context.actor, "title changed", name=course.title)
     if given.timezone and (zone := times.find_zone(given.timezone)) != course.timezone:
         # So that no process keeps their dates in the old zone.
-        _lock_assignments(db, course)
+        assignments.hold_all(db, course)
         course.timezone = zone
         courses.record(db, course, context.actor, courses.ZONE_CHANGED, name=zone)
     return CourseView.model_validate(course)
@@ -76,8 +76,8 @@ def edit(db: Session, context: Context, given: CourseDetails) -> CourseView:
 def freeze(db: Session, context: Context) -> CourseView:
     """End the term: everything can still be read, and no grade can change."""
     courses.lock(db, course := db.get_one(Course, context.course.id))
-    _lock_assignments(db, course)
-    grading = select(Job.id).where(Job.course_id == course.id, Job.kind.in_(("mark", "batch")))
+    assignments.hold_all(db, course)
+    grading = select(Job.id).where(Job.course_id == course.id, Job.kind.in_(("mark", "batch", "collect")))
     if db.scalar(grading.where(Job.status.in_((QUEUED, RUNNING))).limit(1)):
         raise Conflict("some answers are still being marked; freeze the term once the workers have finished")
     course.frozen_at = now()
@@ -89,7 +89,7 @@ def freeze(db: Session, context: Context) -> CourseView:
 def thaw(db: Session, context: Context) -> CourseView:
     """Let a frozen term change again."""
     if (course := db.get_one(Course, context.course.id)).frozen_at:
-        _lock_assignments(db, course)
+        assignments.hold_all(db, course)
         course.frozen_at = None
         courses.record(db, course, context.actor, "thawed")
     return CourseView.model_validate(course)
@@ -107,12 +107,15 @@ def copy(db: Session, context: Context, given: NextTerm) -> Course:
     db.add_all([Member(**_columns(member) | {"course_id": new.id}) for member in db.scalars(staff)])
     files = select(StoredFile).filter_by(course_id=old.id, member_id=None).order_by(StoredFile.id)
     db.add_all([StoredFile(**_columns(stored) | {"course_id": new.id}) for stored in db.scalars(files)])
-    for assignment in db.scalars(assignments.of_course(old, even_if_withdrawn=True)).all():
-        dates = {name: getattr(assignment, name) for name in DATES}
-        fresh = {
-            name: moment and times.days_later(moment, days, old.timezone) for name, moment in dates.items()
+
+    def shifted(dates: dict[str, Any]) -> dict[str, Any]:
+        return dates | {
+            name: dates[name] and times.days_later(dates[name], days, old.timezone) for name in DATES
         }
-        fresh |= {
+
+    for assignment in db.scalars(assignments.of_course(old, even_if_withdrawn=True)).all():
+        fresh = shifted({name: getattr(assignment, name) for name in DATES}) | {
+            "windows": list(map(shifted, assignment.windows)),
             "course_id": new.id,
             "published_at": now(),
             "marks_released_at": None,
@@ -126,8 +129,3 @@ def copy(db: Session, context: Context, given: NextTerm) -> Course:
 
 def _columns(row: Base) -> dict[str, Any]:
     return {c.name: getattr(row, c.name) for c in row.__table__.columns if c.name != "id"}
-
-
-def _lock_assignments(db: Session, course: Course) -> None:
-    for assignment in db.scalars(assignments.of_course(course, even_if_withdrawn=True)).all():
-        assignments.hold(db, assignment.id, shared=False)

@@ -34,6 +34,7 @@ from gamegrader.grader.web import (
     platforms,
     practice,
     previews,
+    quizzes,
     reading,
     signin,
     static_files,
@@ -45,7 +46,7 @@ from gamegrader.grader.web import (
 _BUILDER = draft_edits, previews, keys
 _FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
 _FOR_GRADES = gradebook, totals, history, appeals
-_FOR_STUDENTS = answering, answer_drafts, attempts, practice
+_FOR_STUDENTS = answering, answer_drafts, attempts, practice, quizzes
 _MODULES = signin, courses, monitoring, *_FOR_STUDENTS, *_FOR_STAFF, *_FOR_GRADES, *_BUILDER
 
 

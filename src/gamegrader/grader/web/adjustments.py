@@ -46,6 +46,8 @@ class Wording(NamedTuple):
 
 WORDING = {
     "extend": Wording("Give an extension"),
+    "add-minutes": Wording("Add minutes"),
+    "reopen": Wording("Reopen"),
     "override": Wording("Set the points", "They count in place of any answer."),
     "excuse": Wording("Excuse from the assignment", "It then does not count for this student."),
     "full-credit": Wording("Give full marks"),

@@ -10,11 +10,13 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.notation.tokenizer import is_blank
 from gamegrader.grader.access.credentials import Caller
+from gamegrader.grader.assignments.snapshots import QuestionSnapshot
 from gamegrader.grader.courses.service import FROZEN
 from gamegrader.grader.db.models import STUDENTS
 from gamegrader.grader.files import service as files
-from gamegrader.grader.http.context import site
-from gamegrader.grader.submissions import drafts, issued
+from gamegrader.grader.grading import timing
+from gamegrader.grader.http.context import received_at, site
+from gamegrader.grader.submissions import collecting, drafts, issued
 from gamegrader.grader.submissions.drafts import Owner, Writer
 from gamegrader.grader.submissions.merging import Seen
 from gamegrader.grader.support.errors import Conflict, Refusal
@@ -26,34 +28,39 @@ from gamegrader.grader.web.forms import row_id, show, typed
 blueprint = APIBlueprint("drafting", __name__, enable_openapi=False)
 
 PATH = re.compile(r"/courses/[^/]+/assignments/[^/]+/questions/[^/]+/draft")
+TIMED = "timed=true"
+"""The query of a draft that a busy server must not put off."""
 LONGEST_PAGE_ID = 40
 
 
 @page(blueprint, "POST", f"{QUESTION}/draft", STUDENTS)
 def save_text(who: Caller, slug: str, question: str) -> ResponseReturnValue:
-    owner, parts, _ = _find(who, slug, question)
-    return save_typed(owner, parts)
+    owner, asked, timed_id = _find(who, slug, question)
+    return save_typed(owner, asked.part_points, timed_id)
 
 
 @page(blueprint, "POST", f"{QUESTION}/draft/files/<part>", STUDENTS)
 def save_files(who: Caller, slug: str, question: str, part: str) -> ResponseReturnValue:
-    owner, _, marked_by_staff = _find(who, slug, question)
-    if part not in marked_by_staff:
+    owner, asked, timed_id = _find(who, slug, question)
+    if part not in asked.rubrics:
         raise Refusal("this part takes no files")
     uploads = [upload.read() for upload in request.files.getlist("file")]
     with site().write() as db:
+        collecting.expect_drafts(db, timed_id, owner.member_id)
         added = [files.upload(db, who.course, who.student(db), data).digest for data in uploads]
         kept = drafts.change_files(db, owner, part, added, request.form.getlist("remove"))
     return show("student/draft-files.html", part=part, digests=kept)
 
 
-def save_typed(owner: Owner, parts: Collection[str]) -> ResponseReturnValue:
+def save_typed(owner: Owner, parts: Collection[str], timed_id: int | None = None) -> ResponseReturnValue:
     """A blank ends a part's draft. The reply has the other device's text for each part that was not saved."""
     check_part_names(texts := answers_typed(request), list(parts), "the question")
     writer = _writer()
-    with site().write(repeatable=True) as db:
+    # In a timed assignment a draft may be all that is handed in, so it must outlast a power cut.
+    with site().write(repeatable=not timed_id) as db:
+        collecting.expect_drafts(db, timed_id, owner.member_id)
         theirs = drafts.save(db, owner, writer, {p: None if is_blank(t) else t for p, t in texts.items()})
-    return {part: draft._asdict() for part, draft in theirs.items()}
+    return {part: {"text": draft.text, "version": draft.version} for part, draft in theirs.items()}
 
 
 def end_submitted(
@@ -66,15 +73,19 @@ def end_submitted(
         drafts.change_files(db, owner, part, removed=digests)
 
 
-def _find(who: Caller, slug: str, question: str) -> tuple[Owner, Collection[str], Collection[str]]:
-    """Whose draft it is, the question's parts, and those that take files."""
+def _find(who: Caller, slug: str, question: str) -> tuple[Owner, QuestionSnapshot, int | None]:
+    """Whose draft it is, its question, and the assignment's id if its drafts will be collected."""
     with site().glance() as db:
         student = who.student(db)
-        assignment = issued.find(db, who.course, slug, student.id).assignment
+        theirs = issued.find(db, who.course, slug, student.id)
+    theirs.check_may_see_questions(student)
+    assignment, own = theirs.assignment, theirs.student_policy(student)
     if assignment.is_frozen:
         raise Conflict(FROZEN)
     asked = assignment.find_question(question)
-    return Owner(student.id, drafts.of_question(asked.id)), asked.part_points, asked.rubrics
+    if own.time_limit and timing.is_past(own.closes, received_at()):
+        raise Conflict("your time has run out")
+    return Owner(student.id, drafts.of_question(asked.id)), asked, assignment.id if own.time_limit else None
 
 
 def _writer() -> Writer:

@@ -24,7 +24,7 @@ from gamegrader.grader.submissions.merging import Edits, Seen, SentElsewhere
 from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
 from gamegrader.grader.submissions.showing import Viewer
 from gamegrader.grader.submissions.waiting import LONGEST_WAIT_SECONDS
-from gamegrader.grader.support.errors import NotFound, Refusal, Stale
+from gamegrader.grader.support.errors import Refusal, Stale
 from gamegrader.grader.web import answer_drafts, reading, widgets
 from gamegrader.grader.web.access import ASSIGNMENT, QUESTION, page
 from gamegrader.grader.web.answer_input import PROGRAM_FIELD, answers_typed
@@ -37,6 +37,10 @@ blueprint = APIBlueprint("answering", __name__, enable_openapi=False)
 def assignment(who: Caller, slug: str) -> ResponseReturnValue:
     if who.is_staff and not request.args.get("student"):
         return redirect_to("overview.summary")
+    return overview(who, slug)
+
+
+def overview(who: Caller, slug: str) -> ResponseReturnValue:
     with viewing(who, slug) as viewer:
         questions = viewer.snapshot.questions
         theirs = appeals.of_student(viewer.db, viewer.student.id, questions)
@@ -50,7 +54,7 @@ def assignment(who: Caller, slug: str) -> ResponseReturnValue:
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def question(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     with viewing(who, slug) as viewer:
-        asked, context = viewer.work.find_question(question), one_question(viewer, question) | _strip(viewer)
+        asked, context = viewer.disclosure(question).question, one_question(viewer, question) | _strip(viewer)
         theirs = appeals.of_student(viewer.db, viewer.student.id, [asked.policy.id])
         shown = show(
             "student/question.html",
@@ -107,10 +111,8 @@ def viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
 
 def one_question(viewer: Viewer, slug: str) -> dict[str, Any]:
     """What a template needs to show one question."""
-    assignment = viewer.assignment(slug)
-    if not assignment.questions:
-        raise NotFound(f"there is no question “{slug}”")
-    heading = viewer.snapshot.find_question(slug).heading
+    asked, assignment = viewer.disclosure(slug).question, viewer.assignment(slug)
+    heading = f"{asked.number}. {asked.instance.question.shown_title}"
     shown = {"question": assignment.questions[0], "heading": heading, "student": viewer.student}
     return {"assignment": assignment, **shown}
 

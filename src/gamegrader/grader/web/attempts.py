@@ -8,7 +8,7 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.appeals import service as appeals
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import EVERYONE
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import timing
 from gamegrader.grader.http.context import site
 from gamegrader.grader.support.times import now
 from gamegrader.grader.support.validation import validate
@@ -31,13 +31,14 @@ def listed(who: Caller, slug: str, question: str) -> ResponseReturnValue:
             flash("Your appeal has been sent to the staff.")
             return redirect_to(".listed", question=question)
     with viewing(who, slug) as viewer:
-        work, question_id = viewer.work, viewer.snapshot.find_question(question).id
+        work, question_id = viewer.work, viewer.disclosure(question).question.policy.id
         return show(
             "student/attempts.html",
             **one_question(viewer, question),
             sent=viewer.attempts(question),
             appeals=appeals.of_student(viewer.db, viewer.student.id, [question_id]),
-            may_appeal=not who.is_staff and rules.marks_are_released(work.policy, work.student_policy, now()),
+            may_appeal=not who.is_staff
+            and timing.marks_are_released(work.policy, work.student_policy, now()),
         )
 
 

@@ -14,7 +14,7 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.models import STAFF
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.gradebook import answer_keys, columns, loading
-from gamegrader.grader.grading import rules
+from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.hand_marking import progress
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.files import attachment
@@ -36,7 +36,7 @@ blueprint = APIBlueprint("overview", __name__, enable_openapi=False)
 def summary(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
-        dropped = rules.dropped(rules.StudentPolicy(None, None, loading.rulings(db, assignment.id)))
+        dropped = rules.dropped(timing.StudentPolicy(None, None, loading.rulings(db, assignment.id)))
         everyone = db.scalars(courses.students(who.course)).all()
         return show(
             "staff/assignment.html",

@@ -16,7 +16,7 @@ from gamegrader.grader.mail import outbox
 from gamegrader.grader.paper import feedback, printing
 from gamegrader.grader.practice import service as practice
 from gamegrader.grader.publishing import issuing, jobs
-from gamegrader.grader.submissions import marking, solutions
+from gamegrader.grader.submissions import collecting, marking, solutions
 
 
 class JobKind(NamedTuple):
@@ -27,6 +27,7 @@ class JobKind(NamedTuple):
 
 KINDS = {
     marking.MARK: JobKind(marking.mark_submission, marking.hand_to_staff),
+    collecting.COLLECT: JobKind(collecting.collect_job, collecting.split),
     "batch": JobKind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
     "publish": JobKind(jobs.publish_job),
     "issue": JobKind(issuing.issue_job),

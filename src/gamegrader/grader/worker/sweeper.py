@@ -12,6 +12,7 @@ from gamegrader.grader.db.models import FAILED, LIVE, QUEUED, QUEUES, RUNNING, C
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.lti import scores
 from gamegrader.grader.mail import outbox
+from gamegrader.grader.submissions import collecting
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.logs import cause
 from gamegrader.grader.support.times import now
@@ -26,6 +27,7 @@ LONGEST_HEALTHY_WAIT = timedelta(minutes=2)
 
 def sweep(site: Site) -> None:
     leases.release_lapsed(site)
+    collecting.start_due(site)
     scores.start_due(site)
     outbox.start_due(site)
 

@@ -1,30 +1,29 @@
 """Checks of an assignment file that span several keys. Each key alone is checked by `format`."""
 
-from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from pydantic import BaseModel, ValidationError
 
 from gamegrader.generators import Problem, registry
 from gamegrader.generators.problem import EXPLAIN
+from gamegrader.grader.assignments.file import dates
+from gamegrader.grader.assignments.file.dates import Faults
 from gamegrader.grader.assignments.file.format import (
-    DATES,
     EXPORT_HEADINGS,
     AssignmentKeys,
     LateKeys,
     QuestionKeys,
     RubricKeys,
 )
-from gamegrader.grader.support import times
 from gamegrader.grader.support.validation import Path, explain
-
-Faults = Iterator[tuple[Path, str]]
 
 CONTENT_KEYS = ("options", "instance", "versions", "same_instance_as")
 
 
 def faults(keys: AssignmentKeys, timezone: str) -> Faults:
-    yield from _time_faults(keys, timezone)
+    yield from dates.faults(keys, timezone)
+    if keys.late:
+        yield from _under(("late",), _late_faults(keys.late))
     if keys.slug.lower() in EXPORT_HEADINGS:
         yield ("slug",), "is the name of a column in every export; choose another"
     ids = [question.id.lower() for question in keys.question]
@@ -37,25 +36,6 @@ def faults(keys: AssignmentKeys, timezone: str) -> Faults:
 
 def _under(root: Path, inner: Faults) -> Faults:
     return (((*root, *path), cause) for path, cause in inner)
-
-
-def _time_faults(keys: AssignmentKeys, timezone: str) -> Faults:
-    moments = {}
-    for name in DATES:
-        try:
-            if moment := getattr(keys, name):
-                moments[name] = times.resolve(moment, timezone)
-        except ValueError as error:
-            yield (name,), str(error)
-    for earlier, later in combinations(moments, 2):
-        if moments[later] < moments[earlier]:
-            yield (later,), f"is before “{earlier}”"
-    if keys.feedback == "after-due" and not keys.due:
-        yield ("feedback",), "“after-due” needs a “due” time"
-    if keys.late and not (keys.due and keys.closes and keys.due != keys.closes):
-        yield ("late",), "applies between “due” and a later “closes”, so it needs both"
-    if keys.late:
-        yield from _under(("late",), _late_faults(keys.late))
 
 
 def _late_faults(late: LateKeys) -> Faults:

@@ -14,7 +14,7 @@ from gamegrader.grader.support.problem_types import Tolerance
 
 MOST_ATTEMPTS = 1000
 MOST_POINTS = 10_000
-DATES = "opens", "due", "closes"
+MOST_MINUTES = 100_000
 EXPORT_HEADINGS = "student_id", "name", "email"
 
 
@@ -52,6 +52,7 @@ Time = Annotated[datetime, BeforeValidator(_time), WithJsonSchema({"type": "stri
 Amount = Annotated[Decimal, Field(ge=0, le=MOST_POINTS, decimal_places=4), _NUMBER]
 SignedAmount = Annotated[Decimal, Field(ge=-MOST_POINTS, le=MOST_POINTS, decimal_places=4), _NUMBER]
 Percent = Annotated[Decimal, Field(ge=0, le=100, decimal_places=4), _NUMBER]
+Minutes = Annotated[Decimal, Field(gt=0, le=MOST_MINUTES, decimal_places=4), _NUMBER]
 Table = dict[str, Any]
 
 _ITEMS = [{"id": "steal", "text": "Steals the second player's strategy", "points": 2}]
@@ -124,6 +125,13 @@ class LateKeys(Keys):
     steps: list[LateStepKeys] | None = key("Or by steps.", [{"after_hours": 0, "percent": 10}], None)
 
 
+class WindowKeys(Keys):
+    section: str = key("As on the roster.", "B", min_length=1, max_length=200)
+    opens: Time | None = key("By default, the assignment's.", "2030-02-02T09:00:00", None)
+    due: Time | None = key("`closes` by default.", "2030-02-02T09:50:00", None)
+    closes: Time | None = key("`due` by default.", "2030-02-02T09:50:00", None)
+
+
 class AssignmentKeys(Keys):
     """A gamegrader assignment."""
 
@@ -139,6 +147,17 @@ class AssignmentKeys(Keys):
     due: Time | None = key("In the course's time zone, as all times are.", "2030-02-01T23:59:00", None)
     closes: Time | None = key("No answer is taken after this; `due` by default.", "2030-02-04T23:59:00", None)
     late: LateKeys | None = key("The penalty between `due` and `closes`.", {"per_day": 10}, None)
+    window: list[WindowKeys] = key(
+        "Sittings of sections that have their own times.",
+        [{"section": "B", "due": "2030-02-02T09:50:00"}],
+        [],
+        max_length=100,
+    )
+    time_limit: Minutes | None = key(
+        "Minutes from a student's own start. Drafts are then submitted.", 20, None
+    )
+    access_code: str = key("A student needs it to start.", "zugzwang", "", max_length=100)
+    shuffle: bool = key("Give each student the questions in an order of their own.", True, False)
     attempts: int = key("For each part.", 2, 3, ge=1, le=MOST_ATTEMPTS, strict=True)
     retry_penalty: Percent = key(_RETRY, 10, Decimal(0))
     feedback: Literal["immediate", "after-due", "on-release"] = key(

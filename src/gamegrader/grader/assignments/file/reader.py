@@ -16,11 +16,11 @@ from gamegrader.generators.documents import parse_markdown
 from gamegrader.generators.documents.instructor_text import files_named
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.generators.toml import read_toml
-from gamegrader.grader.assignments.file import checks
-from gamegrader.grader.assignments.file.format import DATES, AssignmentKeys, QuestionKeys, RubricKeys
+from gamegrader.grader.assignments.file import checks, dates
+from gamegrader.grader.assignments.file.format import AssignmentKeys, QuestionKeys, RubricKeys
 from gamegrader.grader.assignments.file.includes import Fetch, include, no_files
 from gamegrader.grader.assignments.file.toml_lines import Lines
-from gamegrader.grader.support import tables, times
+from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import MOST_FAULTS_SHOWN, BadFile, Fault, bad_line
 from gamegrader.grader.support.validation import Path, explain, spell
 
@@ -29,7 +29,7 @@ Columns = dict[str, Any]
 
 LARGEST_ASSIGNMENT = 4 * 2**20
 
-_AS_WRITTEN = {"slug", "title", "intro", "mode", "attempts", "feedback", "hide_names"}
+_AS_WRITTEN = {"slug", "title", "intro", "mode", "attempts", "feedback", "hide_names", "shuffle"}
 
 
 class BadKeys(BadFile):
@@ -63,10 +63,11 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
     if faults := faults or list(islice(checks.faults(keys, timezone), MOST_FAULTS_SHOWN)):
         raise _bad_file(source, faults)
     settings = keys.model_dump(include=_AS_WRITTEN)
-    settings |= {name: (at := getattr(keys, name)) and times.resolve(at, timezone) for name in DATES}
+    settings |= dates.resolved(keys, timezone)
     settings |= {
         "category": " ".join(keys.category.split()),
-        "closes": settings["closes"] or settings["due"],
+        "time_limit": keys.time_limit and Fraction(keys.time_limit),
+        "access_code": keys.access_code.strip(),
         "late": keys.late.model_dump(mode="json", exclude_none=True) if keys.late else {},
         "retry_penalty": Fraction(keys.retry_penalty),
         "secret_digits": keys.secret_number.digits if keys.secret_number else [],

@@ -10,7 +10,7 @@ from gamegrader.generators.documents.instructor_text import MOST_FIGURES_A_TEXT,
 from gamegrader.generators.documents.maths import latex
 from gamegrader.generators.documents.prose import formulas
 from gamegrader.grader.assignments.file import backslashes
-from gamegrader.grader.assignments.file.checks import Faults
+from gamegrader.grader.assignments.file.dates import Faults
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.support.errors import MOST_FAULTS_SHOWN, BadFile, Fault
 from gamegrader.grader.support.validation import Path

@@ -52,4 +52,5 @@ from gamegrader.grader.db.models.lti import (
 )
 from gamegrader.grader.db.models.paper import SparePaper
 from gamegrader.grader.db.models.practice import Practice
+from gamegrader.grader.db.models.quizzes import Accommodation, Start
 from gamegrader.grader.db.models.submissions import Answer, AnswerDraft, Mark, NewMark, Submission

@@ -14,6 +14,7 @@ from gamegrader.generators.notation.base import Precision
 from gamegrader.generators.problem import EXPLAIN
 from gamegrader.grader.db.database import Base
 from gamegrader.grader.db.models.courses import Course, Member
+from gamegrader.grader.grading.facts import DATES
 from gamegrader.grader.support.problem_types import precision, problem_type
 from gamegrader.grader.support.times import now
 
@@ -35,6 +36,13 @@ class Assignment(Base):
     due: Mapped[datetime | None]
     closes: Mapped[datetime | None]
     late: Mapped[dict[str, Any]]
+    time_limit: Mapped[Fraction | None]
+    """In minutes."""
+    access_code: Mapped[str] = mapped_column(default="", server_default="")
+    shuffle: Mapped[bool] = mapped_column(default=False, server_default=false())
+    stored_windows: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    first_window_opens: Mapped[datetime | None]
+    """Setting `windows` sets both."""
     attempts: Mapped[int]
     retry_penalty: Mapped[Fraction]
     feedback: Mapped[str]
@@ -61,6 +69,33 @@ class Assignment(Base):
         cascade="all, delete-orphan",
     )
     """With those that were removed."""
+
+    @property
+    def windows(self) -> list[dict[str, Any]]:
+        """The sittings of sections that have their own, each with its `section` and its `DATES`."""
+        return [
+            each | {name: each[name] and datetime.fromisoformat(each[name]) for name in DATES}
+            for each in self.stored_windows or ()
+        ]
+
+    @windows.setter
+    def windows(self, windows: list[dict[str, Any]]) -> None:
+        self.stored_windows = [
+            each | {name: each[name] and each[name].isoformat() for name in DATES} for each in windows
+        ]
+        self.first_window_opens = min(filter(None, (each["opens"] for each in windows)), default=None)
+
+    @property
+    def first_opens(self) -> datetime | None:
+        return self.opens and min(self.opens, self.first_window_opens or self.opens)
+
+    @property
+    def last_closes(self) -> datetime | None:
+        return self.closes and max([self.closes, *(each["closes"] for each in self.windows)])
+
+    @property
+    def needs_start(self) -> bool:
+        return bool(self.time_limit or self.access_code)
 
     @property
     def questions(self) -> list["Question"]:

@@ -189,6 +189,7 @@ export function keepDrafts(form) {
   form.addEventListener("input", changed);
   document.addEventListener("visibilitychange", () => document.hidden && send());
   window.addEventListener("online", save);
+  document.addEventListener("save-drafts", save);
   window.addEventListener("beforeunload", (event) => holdsFiles() && event.preventDefault());
   // Text is safe in this browser if the server is slow, but a file is not.
   saveOpenForm = () => Promise.all([...uploads, Promise.race([save(), new Promise((resolve) => setTimeout(resolve, LEAVING_MS))])]);

@@ -1,4 +1,5 @@
 // Every page works without these.
+import { countDown } from "./clock.js";
 import { keepDrafts } from "./drafts.js";
 import "./failures.js";
 import { markByKeys } from "./marking.js";
@@ -12,6 +13,7 @@ import { addStage, offerOnStage } from "./widgets/stage.js";
 
 const enhancements = {
   "form[data-draft]": keepDrafts,
+  "[data-seconds-left]": countDown,
   ".stage": addStage,
   ".widget": addWidget,
   ".choices[data-lettered]": addWordsToChoices,

@@ -1,7 +1,7 @@
 // The form of the assignment's own settings.
 import { byName, locked } from "./controls.js";
 import { number, select } from "./inputs.js";
-import { card, disclosure, grouped, helpLine, tag, whole } from "./pieces.js";
+import { card, disclosure, disclosureOf, grouped, helpLine, tag, whole } from "./pieces.js";
 import { rows } from "./rows.js";
 import { amount, listOf, range } from "./values.js";
 
@@ -17,6 +17,7 @@ export function settingsForm(form) {
     card("About", whole(byName(about.assignment, withSlug(form))("title")), tag("div", "fields", field("category")), field("intro")),
     card("Dates", helpLine(`Times are in ${about.timezone.replaceAll("_", " ")}.`), field("opens"), field("due"), field("closes"), ...penalty(specOf("late"), root.at("late"))),
     card("Answering and marks", tag("div", "fields", field("attempts"), field("retry_penalty"), field("feedback"), field("mode"), field("hide_names"))),
+    disclosureOf(["time_limit", "access_code", "shuffle", "window"], root, "Timed quiz and sittings", card("", tag("div", "fields", field("time_limit"), field("access_code"), field("shuffle")), field("window"))),
     disclosure(root, "Advanced", card("", about.keepsSlug ? locked(slug) : slug, grouped(specOf("secret_number"), root.at("secret_number"), secret("digits")))),
   ];
 }

@@ -1,0 +1,138 @@
+"""Each student's dates and time limit, and when marks and solutions may be shown."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from gamegrader.grader.grading.facts import (
+    ExtraTime,
+    Kind,
+    Policy,
+    QuestionPolicy,
+    Ruling,
+    Sitting,
+    Started,
+    Student,
+)
+from gamegrader.grader.support import times
+
+_NO_EXTRA = ExtraTime()
+
+
+class StudentPolicy(NamedTuple):
+    """What holds for one student."""
+
+    due: datetime | None
+    closes: datetime | None
+    """Once they have started, it is when their time runs out, which can be before `due`."""
+    rulings: Sequence[Ruling]
+    sitting: Sitting = Sitting()
+    time_limit: Fraction | None = None
+    """In minutes, with any extra."""
+    has_started: bool = True
+    """Also true where there is nothing to start."""
+
+
+def policy_for(policy: Policy, student: Student) -> StudentPolicy:
+    start, extra = policy.starts.get(student.id), policy.accommodations.get(student.id, _NO_EXTRA)
+    section = start.section if start else student.section
+    sitting = policy.windows.get(section.casefold()) or policy.usual_sitting
+    if not (policy.rulings or policy.needs_start) and extra is _NO_EXTRA:
+        return StudentPolicy(sitting.due, sitting.closes, [], sitting)
+    general = [r for r in policy.rulings.get(None, ()) if reaches(r, student.id, student.section)]
+    return _own_policy(policy, sitting, extra, sorted([*general, *policy.rulings.get(student.id, ())]), start)
+
+
+def _own_policy(
+    policy: Policy, sitting: Sitting, extra: ExtraTime, rulings: Sequence[Ruling], start: Started | None
+) -> StudentPolicy:
+    """Of several dates, the latest holds. Extra minutes move the dates too, so that all can be used."""
+    due, closes, limit = sitting.due, sitting.closes, policy.time_limit
+    if extra.extra_days:
+        due, closes = (at and times.days_later(at, extra.extra_days, policy.timezone) for at in (due, closes))
+    due, closes = _latest(due, rulings, Kind.EXTEND, "due"), _latest(closes, rulings, Kind.EXTEND, "closes")
+    if limit:
+        more = limit * (extra.time_factor - 1) + sum(
+            Fraction(r.details["minutes"]) for r in rulings if r.kind == Kind.ADD_MINUTES
+        )
+        due, closes, limit = due and due + _span(more), closes and closes + _span(more), limit + more
+        if start:
+            closes = min(filter(None, (closes, start.at.replace(microsecond=0) + _span(limit))))
+        due, closes = (_latest(at, rulings, Kind.REOPEN, "until") for at in (due, closes))
+    return StudentPolicy(due, closes, rulings, sitting, limit, bool(start) or not policy.needs_start)
+
+
+def _span(minutes: Fraction) -> timedelta:
+    return timedelta(seconds=ceil(60 * minutes))
+
+
+def _latest(usual: datetime | None, rulings: Sequence[Ruling], kind: Kind, name: str) -> datetime | None:
+    granted = (r.details[name] for r in rulings if r.kind == kind and r.details.get(name))
+    return usual and max([usual, *map(datetime.fromisoformat, granted)])
+
+
+def reaches(ruling: Ruling, member_id: int, section: str) -> bool:
+    """What a section was granted stays with a student who then moves to another."""
+    is_member = ruling.section in (None, section.casefold()) or member_id in ruling.details.get("members", ())
+    return is_member and ruling.member_id in (None, member_id)
+
+
+def is_past(deadline: datetime | None, at: datetime) -> bool:
+    """A deadline includes the whole of its last second."""
+    return deadline is not None and at > deadline and at.replace(microsecond=0) > deadline
+
+
+def has_opened(student_policy: StudentPolicy, at: datetime) -> bool:
+    return student_policy.sitting.opens is None or student_policy.sitting.opens <= at
+
+
+def may_see_questions(student_policy: StudentPolicy, at: datetime) -> bool:
+    return student_policy.has_started and has_opened(student_policy, at)
+
+
+def takes_answers(
+    policy: Policy, student_policy: StudentPolicy, question: QuestionPolicy, at: datetime
+) -> bool:
+    """A gate can be answered late, or the whole assignment would be lost with it."""
+    is_online = not policy.is_paper and may_see_questions(student_policy, at)
+    return is_online and (question.is_gate or not is_past(student_policy.closes, at))
+
+
+def last_sitting(policy: Policy) -> Sitting:
+    """The one that closes last."""
+    return max(
+        [policy.usual_sitting, *policy.windows.values()], key=lambda each: (not each.closes, each.closes)
+    )
+
+
+def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: datetime) -> bool:
+    """With several sittings, nothing releases them before the last closes, or the student's own time ends."""
+    if policy.windows and not (
+        is_past(last_sitting(policy).closes, at) and is_past(student_policy.closes, at)
+    ):
+        return False
+    if policy.marks_released_at or policy.is_paper:
+        return policy.marks_released_at is not None
+    return policy.feedback == "immediate" or (
+        policy.feedback == "after-due" and is_past(student_policy.due, at)
+    )
+
+
+def class_has_finished(policy: Policy, at: datetime) -> bool:
+    """Whether the last extension or accommodation has run out, or staff have released the solutions."""
+    last = last_sitting(policy)
+    is_closed = is_past(last.closes, at)
+    if policy.solutions_released_at:
+        return is_closed or not policy.windows
+
+    def closes_for(member_id: int | None) -> datetime | None:
+        rulings = [ruling for whose in {None, member_id} for ruling in policy.rulings.get(whose, ())]
+        return _own_policy(
+            policy, last, policy.accommodations.get(member_id or 0, _NO_EXTRA), rulings, None
+        ).closes
+
+    return is_closed and all(
+        is_past(closes_for(each), at) for each in {None, *policy.rulings, *policy.accommodations}
+    )

@@ -1,0 +1,1 @@
+"""Starting an assignment, watching a sitting, and students' accommodations."""
