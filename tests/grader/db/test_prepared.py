@@ -4,10 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 from sqlalchemy import bindparam, select
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
+from gamegrader.grader.db.database import Glance, open_engines
 from gamegrader.grader.db.models import Job
 from gamegrader.grader.db.prepared import FEW, Among, Prepared, insert_rows
+from gamegrader.grader.support.settings import Settings
+from tests.grader.harness.servers import free_port
 
 THEN = datetime(2030, 1, 2, 3, 4, 5, 6, tzinfo=UTC)
 JOB = {
@@ -55,3 +58,9 @@ def test_an_error_is_sqlalchemys_and_undoes_the_transaction(empty):
         insert_rows(db, Job, [JOB])
     with empty.site.glance() as db:
         assert Prepared(JOBS).rows(db) == []
+
+
+def test_so_is_a_failure_to_connect(tmp_path):
+    engines = open_engines(Settings(home=tmp_path, database_url=f"postgresql://127.0.0.1:{free_port()}/none"))
+    with pytest.raises(OperationalError), Glance(engines.glancer) as db:
+        Prepared(JOBS).rows(db)

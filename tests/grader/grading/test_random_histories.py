@@ -127,6 +127,10 @@ class Twins(RuleBasedStateMachine):
         self.now += timedelta(hours=hours)
         self.clock(str(self.now))
 
+    @rule(student=students, days=st.integers(0, 2))
+    def accommodate(self, student, days):
+        self.games.post("instructor", f"{COURSE}/accommodations", json={"student": student, "days": days})
+
     @rule(student=students, value=values)
     def double_click(self, student, value):
         def twice(slug):

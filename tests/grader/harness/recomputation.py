@@ -38,6 +38,8 @@ def recompute(db, slug, student_id):
 
     def extended(name, usual):
         given = [datetime.fromisoformat(details[name]) for details in latest("extend") if details[name]]
+        extra = rows("SELECT extra_days FROM accommodation WHERE member_id = :id", id=member["id"])
+        usual += timedelta(days=sum(row["extra_days"] for row in extra))
         return max([usual, *(moment.replace(tzinfo=None) for moment in given)])
 
     def kept_for_lateness(at):

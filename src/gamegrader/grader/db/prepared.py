@@ -44,10 +44,14 @@ class Prepared:
         engine: Any = db.bind
         if not (compiled := self._compiled.get(key := (engine.dialect.name, *several[0]))):
             compiled = self._compiled[key] = _Compiled(self._statement, engine.dialect, several[0])
-        if not isinstance(db, Glance):
-            return compiled.run(engine, db.connection().connection, several)
-        with closing(engine.raw_connection()) as connection:
-            return compiled.run(engine, connection, several)
+        driver_error = engine.dialect.loaded_dbapi.Error
+        try:
+            if not isinstance(db, Glance):
+                return compiled.run(engine, db.connection().connection, several)
+            with closing(engine.raw_connection()) as connection:
+                return compiled.run(engine, connection, several)
+        except driver_error as error:
+            raise DBAPIError.instance(None, None, error, driver_error) from error
 
 
 class _Compiled:
@@ -68,14 +72,11 @@ class _Compiled:
         self._readers = _by_place([each.result_processor(dialect, None) for each in types])
 
     def run(self, engine: Engine, connection: PoolProxiedConnection, several: Sequence[Values]) -> list[Row]:
-        sent, driver = [self._parameters(values) for values in several], engine.dialect.loaded_dbapi
+        sent = [self._parameters(values) for values in several]
         for listener in engine.dispatch.before_cursor_execute:
             listener(None, None, self._sql, sent, None, len(sent) > 1)
-        try:
-            with closing(connection.cursor()) as cursor:
-                rows = self._execute(cursor, sent)
-        except driver.Error as error:
-            raise DBAPIError.instance(self._sql, None, error, driver.Error) from error
+        with closing(connection.cursor()) as cursor:
+            rows = self._execute(cursor, sent)
         return [_converted(list(row), self._readers) for row in rows] if self._readers else rows
 
     def _execute(self, cursor: Any, sent: Sequence[Any]) -> list[Row]:
