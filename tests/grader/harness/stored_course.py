@@ -123,6 +123,31 @@ def mend_the_quiz():
     run("assignment", "publish", "games", "-", input=tomlkit.dumps(file))
 
 
+def sit_a_timed_quiz(games):
+    """Its dates are far off, so that the student who has started is still at work."""
+    settings = 'slug = "timed"\ntitle = "Timed"\ncategory = "Quizzes"\n'
+    settings += 'time_limit = 90\naccess_code = "code"\nshuffle = true\n'
+    window = '[[window]]\nsection = "A"\ndue = 2130-01-01T10:00:00\n'
+    run("assignment", "publish", "games", "-", input=f"{settings}{window}{CHOICE}bonus = true\n{ESSAY}")
+    run(
+        "course",
+        "scheme",
+        "games",
+        "--weight",
+        "Quizzes=100",
+        "--drop-lowest",
+        "Quizzes=1",
+        "--letter",
+        "P=0",
+    )
+    run("accommodation", "set", "games", ZOE, "--time", "1.5", "--days", "1")
+    games.post(ZOE, f"{COURSE}/assignments/timed/start", json={"access_code": "code"})
+    answers = {"answer": games.letter(ZOE, "mc", "Second", "timed")}
+    games.post(ZOE, f"{COURSE}/assignments/timed/questions/mc/submissions", json={"answers": answers})
+    run("adjust", "add-minutes", "games", "timed", "5", *CONFIRMED)
+    run("adjust", "reopen", "games", "timed", JOSE, "5", *CONFIRMED)
+
+
 def store(games, stem):
     run("roster", "import", "games", "-", input=ROSTER)
     files = {"every": every_type(), "quiz": QUIZ_FILE + CHOICE + ESSAY + DECLARATION}
@@ -131,6 +156,7 @@ def store(games, stem):
     answer_every_type(games)
     digest = live_through_the_quiz(games)
     mend_the_quiz()
+    sit_a_timed_quiz(games)
     run("staff", "add", "games", PROF, "--role", "instructor")
     invitation, prof = games.invitation(PROF), games.app.test_client()
     assert post(prof, invitation, login=PROF, password=PASSWORD).status_code == 303
