@@ -10,8 +10,8 @@ from aiosmtpd.controller import Controller
 from gamegrader.grader.maintenance import vacuum
 from tests.grader.harness.browsing import post, sign_in
 from tests.grader.harness.doors import ANN, COURSE, JOSE, QUIZ, STUDENTS, ZOE, rows, run
+from tests.grader.harness.mail_server import Inbox, configure
 from tests.grader.harness.servers import free_port
-from tests.grader.mail.test_mail import Inbox, configure
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 

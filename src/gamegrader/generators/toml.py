@@ -7,7 +7,7 @@ from typing import Any
 
 MOST_KEY_PARTS = 50
 
-_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+"""
+_PART = r"""[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]|\\.){0,200})"|'[^'\n]{0,200}+')[ \t]*+"""
 # The parser's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(rf"(?m)(?:^|[\[{{,])(?:{_PART}\.){{{MOST_KEY_PARTS}}}")
 

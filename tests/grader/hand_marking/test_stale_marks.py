@@ -163,7 +163,9 @@ def test_a_second_tab_shows_both_marks_and_replaces_only_when_told(essay, browse
 
 def test_an_edit_of_a_rubric_item_changes_only_the_fields_that_it_has():
     published = {"essay": {"items": [{"id": "steal", "text": "Steals", "points": "3"}]}}
-    question = QuestionPolicy(1, {"essay": Fraction(5)}, 1, {}, Fraction(0), False, False, published, {})
+    question = QuestionPolicy(
+        1, {"essay": Fraction(5)}, 1, {}, Fraction(0), False, False, False, published, {}
+    )
 
     def items(*edits):
         rulings = [Ruling(1, Kind.RUBRIC_ITEM, 1, "essay", None, None, None, edit) for edit in edits]

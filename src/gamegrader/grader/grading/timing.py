@@ -100,18 +100,20 @@ def takes_answers(
     return is_online and (question.is_gate or not is_past(student_policy.closes, at))
 
 
-def last_sitting(policy: Policy) -> Sitting:
-    """The one that closes last."""
-    return max(
+def last_close(policy: Policy, member_id: int | None = None) -> datetime | None:
+    """When the last sitting closes, with what any whole section was granted, and what that member was."""
+    last = max(
         [policy.usual_sitting, *policy.windows.values()], key=lambda each: (not each.closes, each.closes)
     )
+    rulings = [ruling for whose in {None, member_id} for ruling in policy.rulings.get(whose, ())]
+    return _own_policy(
+        policy, last, policy.accommodations.get(member_id or 0, _NO_EXTRA), rulings, None
+    ).closes
 
 
 def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: datetime) -> bool:
     """With several sittings, nothing releases them before the last closes, or the student's own time ends."""
-    if policy.windows and not (
-        is_past(last_sitting(policy).closes, at) and is_past(student_policy.closes, at)
-    ):
+    if policy.windows and not (is_past(last_close(policy), at) and is_past(student_policy.closes, at)):
         return False
     if policy.marks_released_at or policy.is_paper:
         return policy.marks_released_at is not None
@@ -122,17 +124,8 @@ def marks_are_released(policy: Policy, student_policy: StudentPolicy, at: dateti
 
 def class_has_finished(policy: Policy, at: datetime) -> bool:
     """Whether the last extension or accommodation has run out, or staff have released the solutions."""
-    last = last_sitting(policy)
-    is_closed = is_past(last.closes, at)
     if policy.solutions_released_at:
-        return is_closed or not policy.windows
-
-    def closes_for(member_id: int | None) -> datetime | None:
-        rulings = [ruling for whose in {None, member_id} for ruling in policy.rulings.get(whose, ())]
-        return _own_policy(
-            policy, last, policy.accommodations.get(member_id or 0, _NO_EXTRA), rulings, None
-        ).closes
-
-    return is_closed and all(
-        is_past(closes_for(each), at) for each in {None, *policy.rulings, *policy.accommodations}
+        return not policy.windows or is_past(last_close(policy), at)
+    return all(
+        is_past(last_close(policy, each), at) for each in (None, *policy.rulings, *policy.accommodations)
     )

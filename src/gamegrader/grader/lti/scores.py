@@ -102,9 +102,7 @@ class _Comparison:
         for identity, member in enrolled.items():
             policy, grade = work.policy, work.grades[member.id]
             own = grade.student_policy
-            for moment in filter(
-                None, (own.sitting.opens, own.due, own.closes, timing.last_sitting(policy).closes)
-            ):
+            for moment in filter(None, (own.sitting.opens, own.due, own.closes, timing.last_close(policy))):
                 if (passed := moment + timedelta(seconds=1)) > at:
                     self.next_deadline = min(self.next_deadline, passed)
             is_shown = reporting.is_shown(policy, grade, at) and not self.assignment.withdrawn_at

@@ -100,7 +100,7 @@ class _Reminders:
         )
         released_at = min(filter(None, moments), default=None) if is_held else None
         if policy.windows:
-            released_at = max(filter(None, (released_at, own.closes, timing.last_sitting(policy).closes)))
+            released_at = max(filter(None, (released_at, own.closes, timing.last_close(policy))))
         return member.id in self._marked_by_hand or bool(released_at and released_at > self._at - NEWS_LASTS)
 
     def of_grade(self, member: Member, grade: Grade) -> Iterator[Reminder]:

@@ -85,7 +85,9 @@ def _of_publishing(db: Session, course: Course, job: Job) -> dict[str, Any]:
         "warnings": [*warnings.of_file(file, replaced, course.timezone), *shown["warnings"]],
         "changes": table_of(listed) if listed else None,
         "settings": file.settings,
-        "points": sum(one["points"] + (one["explain_points"] or 0) for one in file.questions),
+        "points": sum(
+            one["points"] + (one["explain_points"] or 0) for one in file.questions if not one["bonus"]
+        ),
         "questions": len(file.questions),
         "about": for_script(previews.for_previews(db, course), {"document": documents.to_browser(document)}),
     }

@@ -15,20 +15,21 @@ class Formula(NamedTuple):
 
 
 # No body can hold its own opening delimiter, or else it is short, so a text is scanned in linear time.
+# Groups are atomic, since Python before 3.11.5 matches a possessive group wrongly.
 _IN_PARAGRAPH = r"(?!\n[ \t\r]*\n)"
 _TEXT = r"\\(?:text[a-z]{0,6}|mbox)\{[^{}]*+\}"
 _FOUND = re.compile(
     rf"""
-      \$\$ (?P<dollars> (?:\\.|\$(?!\$)|[^\\$])++ ) \$\$
-    | \\\[ (?P<brackets> (?:\\[^][]|[^\\])++ ) \\\]
-    | \\\( (?P<parentheses> (?:{_IN_PARAGRAPH}(?:\\[^()]|[^\\]))++ ) \\\)
-    | (?<!\d) \$ (?P<dollar> (?:{_IN_PARAGRAPH}(?:{_TEXT}|\\.|[^\\$])){{1,1000}}+ ) \$ (?!\d)
+      \$\$ (?P<dollars> (?>(?:\\.|\$(?!\$)|[^\\$])+) ) \$\$
+    | \\\[ (?P<brackets> (?>(?:\\[^][]|[^\\])+) ) \\\]
+    | \\\( (?P<parentheses> (?>(?:{_IN_PARAGRAPH}(?:\\[^()]|[^\\]))+) ) \\\)
+    | (?<!\d) \$ (?P<dollar> (?>(?:{_IN_PARAGRAPH}(?:{_TEXT}|\\.|[^\\$])){{1,1000}}) ) \$ (?!\d)
     | \\begin\{{ (?P<name> (?:{"|".join(ENVIRONMENTS)})\*? ) \}}
-      (?: (?!\\(?:begin|end)\{{(?P=name)\}}) . )*+ \\end\{{(?P=name)\}}
+      (?>(?: (?!\\(?:begin|end)\{{(?P=name)\}}) . )*) \\end\{{(?P=name)\}}
     | (?P<other>
           \\. | https?://[^\s<>|]++
         | ^[ \t>]*+ (?P<fence>`{{3,}}+(?![^\n`]*`)|~{{3,}}+) .*? (?: ^[ \t>]*+(?P=fence)[`~]* | \Z )
-        | (?P<ticks>`{{1,3}}+(?!`)) (?:{_IN_PARAGRAPH}(?:[^`]|(?!(?P=ticks)(?!`))`++))*+ (?P=ticks)
+        | (?P<ticks>`{{1,3}}+(?!`)) (?>(?:{_IN_PARAGRAPH}(?:[^`]|(?!(?P=ticks)(?!`))`++))*) (?P=ticks)
         | `++
       )
     """,

@@ -71,7 +71,7 @@ function drawFrame() {
   list.replaceChildren(...outline(form, shown, removed, putBack));
   if (focused) [...list.querySelectorAll("a")].find(({ hash }) => hash === focused)?.focus({ preventScroll: true });
   const title = textOf(form.document.title).trim() || "Untitled";
-  const points = roughly(questions.value.reduce((sum, { id }) => sum + pointsOf(form, id), 0));
+  const points = roughly(questions.value.reduce((sum, { id, bonus }) => sum + (bonus ? 0 : pointsOf(form, id)), 0));
   document.querySelector("h1").textContent = title;
   document.title = `${title} · gamegrader`;
   find("totals").textContent = `${counted(questions.value.length, "question")}, ${counted(points, "point")}`;

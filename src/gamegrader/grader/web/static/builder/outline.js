@@ -12,7 +12,8 @@ export function pointsOf(form, id) {
   return amount(question.value.points) + amount(explainOf(question).value?.points);
 }
 
-export function dueWords({ due }) {
+export function dueWords({ due, window: sittings }) {
+  if (sittings?.length) return counted(sittings.length, "sitting");
   // The time is the course's, so it is shown as written, whatever this browser's zone.
   const moment = new Date(`${textOf(due).slice(0, 16)}Z`);
   const format = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZone: "UTC" };
@@ -33,7 +34,7 @@ export function outline(form, shown, removed, putBack) {
   });
   return [
     entry(undefined, icon("settings"), "Title, dates and rules", dueWords(draft)),
-    ...draft.question.map((one, place) => entry(one.id, `${place + 1}`, titleOf(about, one), counted(roughly(pointsOf(form, one.id)), "point"))),
+    ...draft.question.map((one, place) => entry(one.id, `${place + 1}`, titleOf(about, one), counted(roughly(pointsOf(form, one.id)), one.bonus ? "bonus point" : "point"))),
     ...gone,
   ];
 }

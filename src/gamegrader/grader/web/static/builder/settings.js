@@ -14,7 +14,7 @@ export function settingsForm(form) {
   const slug = field("slug", about.keepsSlug && { help: "It cannot change once the assignment is published." });
   const secret = byName(specOf("secret_number").fields, root.at("secret_number").as((table) => table ?? {}, (table) => (table.digits?.length ? table : undefined)));
   return [
-    card("About", whole(byName(about.assignment, withSlug(form))("title")), tag("div", "fields", field("category")), field("intro")),
+    card("About", whole(byName(about.assignment, withSlug(form))("title")), whole(field("category")), field("intro")),
     card("Dates", helpLine(`Times are in ${about.timezone.replaceAll("_", " ")}.`), field("opens"), field("due"), field("closes"), ...penalty(specOf("late"), root.at("late"))),
     card("Answering and marks", tag("div", "fields", field("attempts"), field("retry_penalty"), field("feedback"), field("mode"), field("hide_names"))),
     disclosureOf(["time_limit", "access_code", "shuffle", "window"], root, "Timed quiz and sittings", card("", tag("div", "fields", field("time_limit"), field("access_code"), field("shuffle")), field("window"))),
