@@ -207,6 +207,18 @@ def test_a_code_is_needed_once_in_any_case_and_each_student_has_a_steady_order(g
     assert len(orders) > 1 and start(games)["started_at"]
 
 
+def test_marks_wait_for_the_minutes_that_the_last_sitting_was_given(games, clock):
+    run("roster", "import", "games", "-", input=f"student_id,section\n{ZOE},A\n{JOSE},B")
+    games.publish(f"{HEAD}time_limit = 20\n{WINDOWS}{QUESTIONS}")
+    clock("2030-01-10 09:30")
+    start(games), games.answer("game", value="7/5")
+    games.adjust("add-minutes", section="B", minutes=5)
+    clock("2030-01-11 10:05")
+    assert games.get(ZOE, QUIZ)["points"] == 0
+    clock("2030-01-11 10:05:01")
+    assert games.get(ZOE, QUIZ)["points"] == 2
+
+
 def test_each_section_has_its_sitting_and_nothing_is_released_before_the_last_closes(games, clock):
     run("roster", "import", "games", "-", input=f"student_id,section\n{ZOE},A\n{JOSE},B\n{ANN},A\n{SOREN},C")
     games.publish(HEAD + WINDOWS + QUESTIONS)
