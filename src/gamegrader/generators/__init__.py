@@ -6,7 +6,7 @@ from gamegrader.generators.hints import FormHints, Hint
 from gamegrader.generators.markers import by_element, by_entry, by_key, wrong_entries
 from gamegrader.generators.mistakes import MistakenAnswers, NamedMistake, diagnose
 from gamegrader.generators.practice import PracticeGame
-from gamegrader.generators.problem import Guessable, Part, Problem, part
+from gamegrader.generators.problem import Guessable, Part, Problem, StoredField, part
 from gamegrader.generators.verdict import FOLLOW_THROUGH, RIGHT, Verdict, mark_set, table_score, wrong
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Part",
     "PracticeGame",
     "Problem",
+    "StoredField",
     "Verdict",
     "by_element",
     "by_entry",

@@ -80,6 +80,14 @@ class _Declared(NamedTuple):
     title: str
 
 
+class StoredField(NamedTuple):
+    """A value of a written instance, with how it may change once students have it."""
+
+    value: Any
+    is_key: bool
+    is_words: bool
+
+
 def in_words(name: str) -> str:
     """The title of something that has only a code name."""
     return name.replace(".", ": ").replace("_", " ").replace("-", " ").capitalize()
@@ -115,6 +123,8 @@ class Problem(BaseModel):
     """Fields in which an instructor writes the key. Students never see them, and they can be corrected."""
     word_fields: ClassVar[tuple[str, ...]] = ()
     """Fields of an instructor's words, which no verdict depends on. They can be edited after publishing."""
+    drawn_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields that `personalised` fills and that change the right answer, as a shuffle does not."""
     examples: ClassVar[Sequence[dict[str, Any]]] = ()
     """Instances for the conformance test, where there is no `draw`."""
     is_declaration: ClassVar[bool] = False
@@ -169,6 +179,24 @@ class Problem(BaseModel):
     def canonical(self) -> object:
         """A JSON value shared by instances that are one question, such as the same piles in another order."""
         return self.model_dump(mode="json")
+
+    @classmethod
+    def stored_fields(cls, data: Mapping[str, Any]) -> dict[str, StoredField]:
+        """By name. A type whose key and words lie inside a field lists them one by one."""
+        return {
+            name: StoredField(v, name in cls.key_fields, name in cls.word_fields) for name, v in data.items()
+        }
+
+    def own_mistakes(self) -> Mapping[str, str]:
+        """Those that an instructor named in this instance, beside the type's `mistakes`."""
+        return {}
+
+    def part_weights(self) -> Mapping[str, int]:
+        """The type's `weights`, unless each instance has parts of its own."""
+        return self.weights
+
+    def parts_by_hand(self) -> frozenset[str]:
+        return self.by_hand
 
     @classmethod
     def part_method(cls, name: str) -> Callable[[Self], Part[Any]]:

@@ -111,7 +111,11 @@ def test_the_schema_is_valid_and_describes_every_key():
             assert key.get("description") and key["examples"][0] is not None, name
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "examples").glob("*.toml")), ids=lambda file: file.name)
+@pytest.mark.parametrize(
+    "file",
+    sorted([*ROOT.glob("examples/*.toml"), *ROOT.glob("examples/term/*.toml")]),
+    ids=lambda file: file.name,
+)
 def test_the_examples_are_valid_by_the_schema_and_a_misspelt_option_is_not(file):
     def errors(text):
         return list(validator.iter_errors(json.loads(json.dumps(tomllib.loads(text), default=str))))

@@ -128,3 +128,43 @@ def test_building_publishing_and_correcting_a_key(games, instructor, browser):
         see(page, "Done: Key of “1. Multiple choice” corrected")
     file = values_of(run("assignment", "download", "games", "week-1").stdout)
     assert (file["question"][0]["instance"]["answer"], errors) == (["B"], [])
+
+
+def test_building_a_timed_quiz_with_a_pool_a_drill_and_several_parts(games, instructor, page):
+    errors = watch(page)
+    with hosted(games) as url:
+        enter(page, url, "prof@example.edu")
+        page.goto(f"{url}/courses/games/gallery")
+        page.get_by_role("button", name="Question in several parts").click()
+        click(page, "Add a part")
+        field(page, "Name").last.fill("winner")
+        field(page, "Students answer with").last.select_option(label="A choice")
+        field(page, "Question").last.fill("Who wins?")
+        for number, words in enumerate(("The first player", "The second player"), 1):
+            click(page, "Add a choice")
+            field(page, f"Choice {number}").fill(words)
+        field(page, "Answer").last.fill("A if nim_sum != 0 else B")
+        expect(page.locator("#preview")).to_contain_text("The second player")
+        audit(page, "builder-parts")
+        add(page, "Winning moves in Nim")
+        page.get_by_text("Mastery drill").click()
+        field(page, "Right answers needed").fill("3")
+        add(page, "Short answer")
+        page.locator("#outline").get_by_text("Title, dates and rules").click()
+        page.get_by_text("Timed quiz and sittings").click()
+        field(page, "Time limit").fill("12,5")
+        page.get_by_text("Pools").first.click()
+        click(page, "Add a pool")
+        field(page, "How many each student gets").fill("1")
+        for number in (1, 3):
+            page.locator("#form").get_by_role("checkbox", name=re.compile(rf"^{number}\. ")).check()
+        saved(page)
+        expect(page.locator("#totals")).to_have_text("3 questions, 8 points")
+        audit(page, "builder-pool")
+        click(page, "Review and publish")
+        see(page, "3 questions, 8 points")
+        click(page, "Publish")
+        see(page, "published")
+    file = values_of(run("assignment", "download", "games", "hw1").stdout)
+    assert file["pool"] == [{"id": "pool-1", "pick": 1, "questions": ["parts", "short"]}]
+    assert (file["time_limit"], file["question"][1]["mastery"], errors) == (Decimal("12.5"), 3, [])

@@ -36,6 +36,7 @@ from tests.grader.harness.doors import (
     rows,
     run,
 )
+from tests.grader.harness.model_answers import submit
 from tests.paths import ROOT
 
 STORED = ROOT / "tests/data/stored"
@@ -148,6 +149,17 @@ def sit_a_timed_quiz(games):
     run("adjust", "reopen", "games", "timed", JOSE, "5", *CONFIRMED)
 
 
+def drill_and_draw_from_a_pool(games):
+    pool = '[[pool]]\nid = "either"\npick = 1\nquestions = ["mc", "other"]\n'
+    drill = '[[question]]\nid = "drill"\nproblem = "nim.pile-targets"\npoints = 6\nmastery = 3\n'
+    file = f'slug = "drill"\ntitle = "Drill"\n{pool}{drill}{CHOICE}{CHOICE.replace("mc", "other")}'
+    run("assignment", "publish", "games", "-", input=file)
+    for student in (ZOE, ZOE, JOSE):
+        games.work()
+        submit(games, student, "drill", "drill")
+    games.work()
+
+
 def store(games, stem):
     run("roster", "import", "games", "-", input=ROSTER)
     files = {"every": every_type(), "quiz": QUIZ_FILE + CHOICE + ESSAY + DECLARATION}
@@ -157,6 +169,7 @@ def store(games, stem):
     digest = live_through_the_quiz(games)
     mend_the_quiz()
     sit_a_timed_quiz(games)
+    drill_and_draw_from_a_pool(games)
     run("staff", "add", "games", PROF, "--role", "instructor")
     invitation, prof = games.invitation(PROF), games.app.test_client()
     assert post(prof, invitation, login=PROF, password=PASSWORD).status_code == 303

@@ -54,9 +54,9 @@ def marking_faults(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[str]
     visible = cache(lambda: list(map(_visible_text, samples)))
     for name in () if kind.is_declaration else sampler.weights:
         tried = [answers[name] for answers in damaged]
-        marker_faults = () if name in kind.by_hand else _marker_faults(name, samples, tried)
+        marker_faults = () if name in sampler.by_hand else _marker_faults(name, samples, tried)
         for fault in chain(marker_faults, _leaked_key(name, samples, visible)):
-            yield located(fault, kind.part_method(name))
+            yield located(fault, kind.part_method(name) if name in kind.weights else kind)
     if not sampler.shares:
         yield from (located(fault, kind.draw) for fault in _unrepeatable(sampler, samples[:SEEDS_REPEATED]))
 

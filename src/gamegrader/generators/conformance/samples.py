@@ -40,7 +40,11 @@ class Sampler:
 
     @property
     def weights(self) -> Mapping[str, Fraction | int]:
-        return self.asked or self.kind.weights
+        return self.asked or self.kind.weights or self.draw(0).part_weights()
+
+    @property
+    def by_hand(self) -> frozenset[str]:
+        return self.written[0].parts_by_hand() if self.written else self.kind.by_hand
 
     @cached_property
     def written(self) -> list[Problem]:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import basis
 from gamegrader.grader.adjustments.scope import Scope
+from gamegrader.grader.assignments import pools
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation
 from gamegrader.grader.assignments.file.reader import AssignmentFile
@@ -87,10 +88,13 @@ class Adjustment(BaseModel):
         if question and version is not None and version >= (count := len(question.versions or ())):
             raise NotFound(f"{slug} has {f'versions 0 to {count - 1}' if count else 'no versions'}")
         find = people.find_student if people else partial(find_student, db, assignment.course)
+        student = find(person) if person is not None else None
+        if question and student:
+            pools.check_is_asked(db, question, student)
         return Scope(
             question,
             assignments.find_part(question, part) if question and part is not None else None,
-            find(person) if person is not None else None,
+            student,
             courses.in_section(db, assignment.course, section)[0].section if section is not None else None,
             version,
         )

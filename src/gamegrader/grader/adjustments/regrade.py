@@ -66,10 +66,22 @@ class CorrectKey(Adjustment):
                 raise Refusal(f"“{name}” is not part of the key{nearest(name, kind.key_fields)}")
         scope = self.scope(db, assignment)
         written = instance_in_scope(db, question, scope)
-        corrected = validate(kind, written.data | answer_keys.corrected(before, written) | self.key, "key")
+        in_force = written.data | answer_keys.corrected(before, written)
+        corrected = validate(kind, in_force | self.key, "key")
         key = corrected.model_dump(mode="json", include=set(kind.key_fields))
+        shown = kind.model_validate(question.reworded(written.content, in_force)).model_dump(mode="json")
+        old, new = (
+            kind.stored_fields(shown),
+            kind.stored_fields(shown | {name: key[name] for name in self.key}),
+        )
+        differing = [name for name in old | new if old.get(name) != new.get(name)]
+        for name in differing:
+            if name not in old or name not in new or not new[name].is_key:
+                raise Refusal(f"key: “{name}” is not part of the key, so it cannot be changed here")
         changed = "; ".join(
-            f"{name} {', '.join(map(str, v)) if isinstance(v := key[name], list) else v}" for name in self.key
+            f"{name} {', '.join(map(str, v)) if isinstance(v := new[name].value, list) else v}"
+            for name in new
+            if name in self.key or name in differing
         )
         summary = f"correct the key of {scope.what} for {scope.whom}: {changed}"
         details = {"content": written.content, "key": key, "never_lower": self.never_lower}

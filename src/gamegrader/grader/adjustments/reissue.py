@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
 from gamegrader.grader.adjustments.scope import OnlyQuestion, OnlySection, OnlyStudent, OnlyVersion, Scope
+from gamegrader.grader.assignments import pools
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import AllocationRequest, Allocator
 from gamegrader.grader.assignments.file.reader import AssignmentFile
@@ -112,13 +113,19 @@ class Reissue(Adjustment):
         if file:
             service.check_files(db, assignment.course, file, {})
             questions = [self._with_content(file, question) for question in questions]
-        return [issuing.allocation_request(db, assignment, question, students) for question in questions]
+        held = pools.holders(db, assignment.questions)
+        return [
+            issuing.allocation_request(
+                db, assignment, q, [s for s in students if s.id in held.get(q.slug, [s.id])]
+            )
+            for q in questions
+        ]
 
     def _with_content(self, file: AssignmentFile, question: Question) -> Question:
         """A stand-in to draw from, which is never stored."""
         same = {
             name: getattr(question, name)
-            for name in ("slug", "position", "problem", "weights", "same_instance_as")
+            for name in ("slug", "position", "problem", "weights", "same_instance_as", "mastery")
         }
         return Question(**same, **self._content(file, question))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
+from random import Random
 from typing import ClassVar
 
 from pydantic import Field
@@ -22,7 +23,16 @@ from gamegrader.grader.assignments.file.format import SignedAmount as SignedPoin
 from gamegrader.grader.assignments.generation import fingerprint
 from gamegrader.grader.courses.service import SLUG, SLUG_RULE
 from gamegrader.grader.db.database import LARGEST_ID
-from gamegrader.grader.db.models import STAFF, Answer, Assignment, Batch, Instance, Member, Question
+from gamegrader.grader.db.models import (
+    STAFF,
+    Answer,
+    Assignment,
+    Batch,
+    Instance,
+    Member,
+    Question,
+    points_of,
+)
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.gradebook.effects import Change
 from gamegrader.grader.grading import rules
@@ -189,10 +199,9 @@ class Drop(Adjustment):
         }
         if question.id in gone:
             raise Conflict(f"{question.slug} is already dropped")
-        kept = [other for other in assignment.questions if other.id not in gone and other is not question]
-        if assignment.points and not any(other.total_points for other in kept if not other.bonus):
+        if assignment.points and not points_of(assignment.questions, without={*gone, question.id}):
             raise Refusal(
-                "no question with points would be left; give full credit or excuse students instead"
+                "no question with points would be left for some; give full credit or excuse students instead"
             )
         return self.change(db, assignment, context, scope, f"drop {scope.what}")
 
@@ -211,7 +220,14 @@ class AlsoAccept(OnQuestion):
     def propose(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Change:
         scope, question = self.scope(db, assignment), assignments.find_question(assignment, self.question)
         part, instance = assignments.find_part(question, self.part), instance_in_scope(db, question, scope)
-        read = marking.read(instance.load(), part, self.answer, question.precision)
+        problem = instance.load()
+        if question.mastery:
+            raise Refusal(
+                f"{question.slug} has many instances for each student; override their points instead"
+            )
+        if problem.drawn_fields and problem.personalised(Random(0)) is not problem and not scope.student:
+            raise Refusal(f"each student has numbers of their own in {question.slug}; name a student")
+        read = marking.read(problem, part, self.answer, question.precision)
         if isinstance(read, Outcome):
             raise Refusal(f"answer: {to_text(read.feedback) or 'it is blank'}")
         whose = f"the instance of {scope.whom}" if scope.student else f"version {instance.version}"

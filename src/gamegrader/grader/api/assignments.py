@@ -67,13 +67,19 @@ def key(slug: str) -> Response:
     return attachment(File.csv(slug, text))
 
 
+class RoundQuery(StudentQuery):
+    round: int | None = Field(
+        None, ge=1, description="Of a mastery question; by default the last one answered."
+    )
+
+
 @route(blueprint, f"GET {ASSIGNMENT}/questions/<question>/solution", EVERYONE)
-@blueprint.input(StudentQuery, location="query")
+@blueprint.input(RoundQuery, location="query")
 @blueprint.output(SolutionView)
-def read_solution(slug: str, question: str, query_data: StudentQuery) -> SolutionView:
+def read_solution(slug: str, question: str, query_data: RoundQuery) -> SolutionView:
     """Read the worked solution of a student's own instance. Poll until its `status` is `done`."""
     with viewing(site(), caller(), slug, query_data.student) as viewer:
-        return viewer.solution(site(), question)
+        return viewer.solution(site(), question, query_data.round)
 
 
 @route(BLUEPRINTS["adjustments"], f"GET {ASSIGNMENT}/history", STAFF)

@@ -93,7 +93,7 @@ def open_appeal(db: Session, assignment: Assignment, student: Member, actor: str
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
     work = StudentAssignment.load(db, assignment, student)
     work.issued.check_may_see_questions(student)
-    question = assignments.find_question(assignment, new.question)
+    question = assignments.find_question(assignment, work.issued.find_question(new.question).slug)
     part = assignments.find_part(question, new.part)
     if not timing.marks_are_released(work.policy, work.grade.student_policy, now()):
         raise Conflict("marks have not been released, so there is nothing to appeal yet")

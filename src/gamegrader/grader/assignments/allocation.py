@@ -10,7 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from gamegrader.generators.registry import NoInstance
 from gamegrader.grader.assignments import generation
-from gamegrader.grader.assignments.generation import InstanceSpec, SolvedInstance, UnfitQuestion
+from gamegrader.grader.assignments.generation import (
+    MOST_REPEATS_IN_A_ROW,
+    InstanceSpec,
+    SolvedInstance,
+    UnfitQuestion,
+)
 from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import Instance, Member, Question
 from gamegrader.grader.support.errors import Refusal
@@ -18,7 +23,7 @@ from gamegrader.grader.support.process_pool import Mapper
 from gamegrader.solvers import OverBudget
 
 BAND_SAMPLE = 40
-MOST_REPEATS_IN_A_ROW = 200
+ROUNDS_A_RIGHT_ANSWER, FEWEST_ROUNDS = 4, 10
 DERIVED_NUMBERS = 10_000
 
 Result = TypeVar("Result")
@@ -78,6 +83,8 @@ class Allocator:
                     allocation = self._shared(spec, request, allocations.get(question.same_instance_as))
                 else:
                     allocation = (self._written if question.versions else self._generated)(spec, request)
+                if question.mastery and not question.id:
+                    self._check_has_enough(spec._replace(band=allocation.band), question)
             except (UnfitQuestion, NoInstance, OverBudget) as error:
                 raise CannotIssue(question, error) from None
             allocations[question.slug] = allocation
@@ -134,6 +141,19 @@ class Allocator:
             waiting, round_number = again, round_number + 1
         return Allocation(instances, spec.band, len(waiting))
 
+    def _check_has_enough(self, spec: InstanceSpec, question: Question) -> None:
+        """For content that is not stored yet. A student must not run out of instances."""
+        needed = ROUNDS_A_RIGHT_ANSWER * (question.mastery or 0) + FEWEST_ROUNDS
+        for version in question.versions or [None]:
+            taken = set[str]()
+            for number in range(needed):
+                self.progress(self.steps_done, self.steps)
+                taken.add(generation.unlike(spec, version, self._seed(question.slug, number), taken).likeness)
+                if len(taken) <= number:
+                    raise UnfitQuestion(
+                        f"this mastery needs {needed} different instances, and there are only {number}"
+                    )
+
     def _band(self, spec: InstanceSpec, question: Question) -> list[int]:
         """The range of difficulty of the middle half of a sample."""
         seeds = [self._seed(question.slug, "sample", number) for number in range(BAND_SAMPLE)]
@@ -154,7 +174,7 @@ class Allocator:
         return self._seed(request.question.slug, student.student_key, old.id if old else 0, round_number)
 
     def _seed(self, *names: object) -> str:
-        return _seed(self.course_secret, self.assignment, *names)
+        return seed(self.course_secret, self.assignment, *names)
 
 
 def secret_number(course_secret: str, assignment: str, places: Sequence[int], student_id: str) -> int:
@@ -163,10 +183,10 @@ def secret_number(course_secret: str, assignment: str, places: Sequence[int], st
     if places and max(places) <= len(digits):
         return int("".join(digits[place - 1] for place in places))
     limit: int = 10 ** len(places) if places else DERIVED_NUMBERS
-    return int(_seed(course_secret, assignment, "", student_id.casefold()), 16) % limit
+    return int(seed(course_secret, assignment, "", student_id.casefold()), 16) % limit
 
 
-def _seed(course_secret: str, *names: object) -> str:
+def seed(course_secret: str, *names: object) -> str:
     return hmac.new(course_secret.encode(), json.dumps(names).encode(), "sha256").hexdigest()
 
 

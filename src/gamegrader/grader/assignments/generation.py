@@ -12,6 +12,7 @@ from gamegrader.generators.marking import full_marks, mark, model_answer
 from gamegrader.grader.support.hashing import digest
 
 MOST_DRAWS_FOR_BAND = 200
+MOST_REPEATS_IN_A_ROW = 200
 
 
 class UnfitQuestion(Exception):
@@ -33,6 +34,13 @@ class SolvedInstance(NamedTuple):
     likeness: str
     difficulty: int
     keys: dict[str, str]
+
+    def columns(self) -> dict[str, Any]:
+        """Its values for an `Instance`."""
+        return {name: value for name, value in self._asdict().items() if name != "keys"}
+
+    def keys_to_store(self) -> dict[tuple[str, int, str], str]:
+        return {(self.fingerprint, self.problem_version, part): key for part, key in self.keys.items()}
 
 
 def sample_difficulty(spec: InstanceSpec, seed: str) -> int:
@@ -81,6 +89,19 @@ def personalise(
     return (
         written if copy is problem else _solve_and_verify(copy, spec.parts)._replace(content=written.content)
     )
+
+
+def unlike(
+    spec: InstanceSpec, version: dict[str, Any] | None, seed: str, taken: Container[str]
+) -> SolvedInstance:
+    """A generated instance, or a copy of a written version. It is `taken` only if no other can be found."""
+    seeds = (f"{seed}/{number}" for number in range(MOST_REPEATS_IN_A_ROW))
+    if version is not None:
+        return personalise(spec, solve(spec, version), seeds, taken)
+    for each in seeds:
+        if (solved := draw(spec, each)).likeness not in taken:
+            break
+    return solved
 
 
 def likeness(problem: Problem) -> str:

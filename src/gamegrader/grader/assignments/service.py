@@ -20,6 +20,9 @@ from gamegrader.grader.support.times import now
 
 AnyQuestion = TypeVar("AnyQuestion", Question, QuestionSnapshot)
 
+OLDEST_FIRST = Instance.issue, Instance.round
+"""Of a student's instances of a question that were not undone, the last in this order is current."""
+
 # Built once, as building a statement takes longer than running it.
 _ROW = select(Assignment.id).where(Assignment.id == bindparam("assignment"))
 _SHARED_LOCK = Prepared(_ROW.with_for_update(read=True, key_share=True))
@@ -121,7 +124,7 @@ def instances(
     db: Session, questions: Sequence[Question], member_ids: Sequence[int] | None = None
 ) -> dict[tuple[int, int], Instance]:
     """Each student's current instance, by question id and member id."""
-    query = select(Instance).where(_is_issued_for(questions)).order_by(Instance.issue)
+    query = select(Instance).where(_is_issued_for(questions)).order_by(*OLDEST_FIRST)
     if member_ids is not None:
         query = query.where(Instance.member_id.in_(member_ids))
     return {(instance.question_id, instance.member_id): instance for instance in db.scalars(query)}
@@ -130,7 +133,7 @@ def instances(
 def instance_ids(db: Session, questions: Sequence[Question]) -> dict[tuple[int, int], int]:
     """The ids of `instances`, without loading them."""
     query = select(Instance.question_id, Instance.member_id, Instance.id).where(_is_issued_for(questions))
-    return {(row.question_id, row.member_id): row.id for row in db.execute(query.order_by(Instance.issue))}
+    return {(row.question_id, row.member_id): row.id for row in db.execute(query.order_by(*OLDEST_FIRST))}
 
 
 def sample_problem(db: Session, question: Question) -> Problem | None:

@@ -24,6 +24,7 @@ class QuestionSnapshot:
     prompt: str
     explain_prompt: str
     owner: str
+    mastery: int | None
     precision: Precision
     part_points: Mapping[str, Fraction]
     weights: Mapping[str, str]
@@ -43,6 +44,7 @@ class InstanceSnapshot(NamedTuple):
     question_id: int
     member_id: int
     issue: int
+    round: int
     version: int | None
     secret_number: int | None
     fingerprint: str

@@ -44,6 +44,8 @@ def sample_job(site: Site, payload: Payload, progress: Progress) -> Save:
 def _question(question: Question, allocation: Allocation, solution: bool) -> Iterator[str]:
     drawn, version, number = allocation.instances[0]
     chosen = "" if number is None else f", secret number {number}, version {version}"
+    chosen += f", one of the pool {question.pool}" if question.pool else ""
+    chosen += f", for {question.mastery} right answers" if question.mastery else ""
     yield f"== {question.slug} ({worth(question.total_points, question.bonus)}{chosen})"
     yield to_text(parse_markdown(question.prompt))
     problem = problem_type(question.problem).model_validate(drawn.data)

@@ -41,16 +41,20 @@ def generate(name: str, options: Mapping[str, object], seed: str, count: int) ->
 
 def solve(data: Json) -> Json:
     _, problem = _load(data)
-    return data | {"answers": {name: marking.model_answer(problem, name) for name in problem.weights}}
+    return data | {"answers": {name: marking.model_answer(problem, name) for name in problem.part_weights()}}
 
 
 def check(data: Json) -> Json:
     line, problem = _load(data)
     if "answers" not in data:
         raise Refusal("the line has no “answers”")
-    check_part_names(line.answers, list(problem.weights), problem.name)
-    outcomes = {name: marking.mark(problem, name, line.answers, line.precision) for name in problem.weights}
-    score = marking.weighted({name: outcome.score for name, outcome in outcomes.items()}, problem.weights)
+    check_part_names(line.answers, list(problem.part_weights()), problem.name)
+    outcomes = {
+        name: marking.mark(problem, name, line.answers, line.precision) for name in problem.part_weights()
+    }
+    score = marking.weighted(
+        {name: outcome.score for name, outcome in outcomes.items()}, problem.part_weights()
+    )
     parts = {
         name: {
             "status": outcome.status,
@@ -66,7 +70,7 @@ def check(data: Json) -> Json:
 
 def show(data: Json, solution: bool = False) -> Json:
     line, problem = _load(data)
-    return {"text": describe(problem, list(problem.weights), line.precision, solution, {})}
+    return {"text": describe(problem, list(problem.part_weights()), line.precision, solution, {})}
 
 
 def describe(

@@ -75,7 +75,7 @@ def _run(sampler: Sampler, count: int, draws: int) -> Report:
         "instances": _distinct(problems),
         "difficulty": _spread(sorted(sample.problem.difficulty() for sample in samples)),
     }
-    if set(sampler.weights) <= sampler.kind.by_hand or sampler.kind.is_declaration:
+    if set(sampler.weights) <= sampler.by_hand or sampler.kind.is_declaration:
         return report
     scores = lazy_scores(samples, sampler.weights)
     report.findings["lazy students"] = ", ".join(f"{who} {float(s):.0%}" for who, s in scores.items())

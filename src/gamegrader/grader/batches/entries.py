@@ -94,8 +94,8 @@ def build(db: Session, assignment: Assignment, rows: Sequence[ParsedRow], revert
             points = {p: cells[c] for p in parts[question] if (c := f"{question.slug}.{p}{BY_HAND}") in cells}
             if not (typed or points):
                 continue
-            if not (instance_id := issued.get((question.id, row.member_id or 0))):
-                _reject(row, RowStatus.REFUSED, NOT_ISSUED_YET)
+            if question.mastery or not (instance_id := issued.get((question.id, row.member_id or 0))):
+                _reject(row, RowStatus.REFUSED, _why_not_taken(question))
                 break
             new[instance_id].add(0, row.submitted_at, {"typed": typed, "points": points})
             history, followed = before[instance_id], follows[question.id]
@@ -111,6 +111,14 @@ def build(db: Session, assignment: Assignment, rows: Sequence[ParsedRow], revert
             reverts[member_id] += before[instance_id].reverts(new[instance_id], questions[question_id])
     repeats = {instance_id for instance_id in new if before[instance_id].is_repeated_by(new[instance_id])}
     _reject_students([row for row, _ in rows if row.entries], repeats, reverts)
+
+
+def _why_not_taken(question: Question) -> str:
+    if question.mastery:
+        return f"{question.slug} is a mastery question, so only an override sets its points; leave it empty"
+    if question.pool:
+        return f"this student was not given {question.slug}, but other questions of its pool; leave it empty"
+    return NOT_ISSUED_YET
 
 
 def _reject_students(rows: list[BatchRow], repeats: set[int], reverts: dict[int | None, list[str]]) -> None:

@@ -25,7 +25,7 @@ def template(
     """An empty answers file, in the order in which papers are printed. A hand-marked part takes points."""
     notes = {"spare": "The code of the spare paper, if the student wrote on one."}
     notes = notes if Spares(db, assignment).by_code else {}
-    for question in assignment.questions:
+    for question in (each for each in assignment.questions if not each.mastery):
         problem = assignments.sample_problem(db, question)
         for part, worth in question.part_points.items():
             column, title = f"{question.slug}.{part}", question.heading_of(part)

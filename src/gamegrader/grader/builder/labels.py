@@ -63,6 +63,10 @@ ASSIGNMENT = FormHints(
         ),
         "access_code": Hint("Access code", "Students need it to start. Read it out in the room."),
         "shuffle": Hint("Give each student the questions in an order of their own", ""),
+        "pool": Hint("Pools", "Each student gets only some of a pool's questions.", item="pool"),
+        "pool.id": Hint("Name in reports", "", "name"),
+        "pool.pick": Hint("How many each student gets", ""),
+        "pool.questions": Hint("Its questions", "They must have equal points.", "questions"),
         "attempts": Hint("Attempts at each part", "A part with only a few choices has one."),
         "retry_penalty": _RETRY,
         "feedback": Hint("Students see their marks", "", choices=_FEEDBACK),
@@ -98,6 +102,11 @@ QUESTION = FormHints(
         "weights": Hint("Weights", ""),
         "attempts": Hint("Attempts", "", "number"),
         "retry_penalty": _RETRY._replace(settings={"unit": "%", "blank": "As the assignment"}),
+        "mastery": Hint(
+            "Right answers needed",
+            "After each answer, a student sees its solution and gets a new problem.",
+            settings={"blank": "No drill"},
+        ),
         "exact": Hint("Refuse rounded decimals", ""),
         "tolerance": Hint(
             "Tolerance", "Any number this near the answer is right.", settings={"blank": "None"}

@@ -146,11 +146,22 @@ def _not_counted_yet(totals: Sequence[Total]) -> Iterator[str]:
 
 def _part_columns(work: ClassWork, title: str, for_platform: bool, titles: bool) -> Iterator[Column]:
     """A column for each part, with what it adds to the total. A dropped question has none; the rest scale."""
-    everyone = timing.StudentPolicy(None, None, work.policy.rulings.get(None, ()))
+    policy = work.policy
+    if policy.pools and for_platform:
+        raise Refusal(
+            f"{title} has a pool, so its parts add up to more than its total; export it by assignment"
+        )
+    everyone = timing.StudentPolicy(None, None, policy.rulings.get(None, ()), not_asked=policy.not_asked(()))
+    scales = [(grade, rules.scale(policy, grade.student_policy)) for grade in work.grades.values()]
     for question in (q for q in work.assignment.questions if q.id not in rules.dropped(everyone)):
         for part, points in question.part_points.items():
-            worth = points if question.bonus else points * rules.scale(work.policy, everyone)
-            cells = [_part_grade(g, (question.id, part), worth, for_platform) for g in work.grades.values()]
+            worth = points if question.bonus else points * rules.scale(policy, everyone)
+            cells = [
+                _part_grade(
+                    grade, (question.id, part), points if question.bonus else points * scale, for_platform
+                )
+                for grade, scale in scales
+            ]
             name, out_of = f"{question.slug}.{part}", ZERO if question.bonus else worth
             heading = question.heading_of(part) if titles else name
             yield Column(f"{work.assignment.slug}.{name}", f"{title}: {heading}", out_of, cells)
@@ -158,7 +169,7 @@ def _part_columns(work: ClassWork, title: str, for_platform: bool, titles: bool)
 
 def _part_grade(whole: Grade, key: tuple[int, str], worth: Fraction, for_platform: bool) -> AssignmentGrade:
     part = whole.parts[key]
-    if whole.state in (State.EXCUSED, State.AWAITING_DECLARATION):
+    if whole.state in (State.EXCUSED, State.AWAITING_DECLARATION) and part.state != State.NOT_ASKED:
         return AssignmentGrade(points=ZERO, max_points=worth, state=whole.state)
     # A platform leaves a blank out of the total, which would reward skipping a part.
     if for_platform and part.state == State.MISSING and whole.state != State.MISSING:

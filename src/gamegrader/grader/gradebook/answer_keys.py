@@ -53,15 +53,19 @@ def corrected(rulings: Iterable[Ruling], instance: Instance | InstanceSnapshot) 
 
 
 def as_csv(db: Session, assignment: Assignment, may_solve: bool) -> str:
-    """Every student's model answers as an answers file, without the parts that staff mark."""
+    """Every student's model answers as an answers file, without mastery questions and what staff mark."""
     instances, rulings = service.instances(db, assignment.questions), loading.rulings(db, assignment.id)
     keys = cached(db, instances.values())
-    columns = [(q, part) for q in assignment.questions for part in q.weights if part not in q.rubrics]
+    questions, policy = assignment.questions, loading.policy_without_hand_marks(db, assignment)
+    columns = [(q, part) for q in questions if not q.mastery for part in q.weights if part not in q.rubrics]
 
     def cells(member_id: int) -> Iterator[str]:
+        if not policy.has_all({q.id for q in questions if (q.id, member_id) in instances}):
+            raise Conflict("instances for new students are still being made; ask again shortly")
         for question, part in columns:
             if not (instance := instances.get((question.id, member_id))):
-                raise Conflict("instances for new students are still being made; ask again shortly")
+                yield ""
+                continue
             key_fields = corrected(rulings, instance)
             if part in keys[instance.fingerprint] and not key_fields:
                 yield keys[instance.fingerprint][part]

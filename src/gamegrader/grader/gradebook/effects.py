@@ -101,19 +101,19 @@ def policy_after(db: Session, assignment: Assignment, change: Change) -> Policy:
 
 
 def _student(student: Student, change: Change, marks: Mapping[int, Sequence[Marked]]) -> Student:
-    work = {}
-    for question_id, old in student.work.items():
-        attempts = {
-            part: [
-                attempt._replace(marks=[*attempt.marks, *marks[attempt.id]])
-                if attempt.id in marks
-                else attempt
-                for attempt in tried
-            ]
-            for part, tried in old.attempts.items()
-        }
-        work[question_id] = old._replace(attempts=attempts)
+    work = {question_id: _with_marks(old, marks) for question_id, old in student.work.items()}
     for question_id, deal in change.allocations.items():
         if hand := deal.instances.get(student.id):
             work[question_id] = Work(UNSAVED, hand.version, hand.solved.content, {})
     return student._replace(work=work)
+
+
+def _with_marks(work: Work, marks: Mapping[int, Sequence[Marked]]) -> Work:
+    attempts = {
+        part: [
+            each._replace(marks=[*each.marks, *marks[each.id]]) if each.id in marks else each
+            for each in tried
+        ]
+        for part, tried in work.attempts.items()
+    }
+    return work._replace(attempts=attempts, earlier=[_with_marks(each, marks) for each in work.earlier])

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from gamegrader.grader.assignments import service as assignments
+from gamegrader.grader.assignments.service import OLDEST_FIRST
 from gamegrader.grader.db.models import (
     Accommodation,
     Action,
@@ -31,6 +32,7 @@ from gamegrader.grader.grading.facts import (
     ExtraTime,
     Marked,
     Policy,
+    Pool,
     QuestionPolicy,
     Ruling,
     Sitting,
@@ -105,6 +107,13 @@ def policy_without_hand_marks(db: Session, assignment: Assignment) -> Policy:
         marks_released_at=assignment.marks_released_at,
         solutions_released_at=assignment.solutions_released_at,
         questions={q.id: _question(assignment, q) for q in assignment.questions},
+        pools={
+            q.pool: Pool(
+                q.pick, frozenset(other.id for other in assignment.questions if other.pool == q.pool)
+            )
+            for q in assignment.questions
+            if q.pick
+        },
         rulings=dict(by_member),
         time_limit=assignment.time_limit,
         needs_start=assignment.needs_start,
@@ -130,14 +139,15 @@ def students(
     With `undone`, as they would be if that action were undone too.
     """
     instances = current_instances(db, assignment, members, undone=undone)
-    return students_from(members, instances, answer_rows(db, assignment, members, undone=undone))
+    answers = answer_rows(db, assignment, members, undone=undone)
+    return students_from(db, assignment, members, instances, answers)
 
 
 def current_instances(
     db: Session, assignment: Assignment, members: Sequence[Member], *more: Column, undone: int | None = None
 ) -> dict[tuple[int, int], AnyRow]:
     """By question id and member id, the columns that `students_from` needs, and then any `more`."""
-    issued = select(*_INSTANCE, *more).where(_stands(Instance.issue, undone)).order_by(Instance.issue)
+    issued = select(*_INSTANCE, *more).where(_stands(Instance.issue, undone)).order_by(*OLDEST_FIRST)
     rows = db.connection().execute(of_members(issued, assignment, members)).all()
     return {row[:2]: row for row in rows}
 
@@ -154,7 +164,11 @@ def answer_rows(
 
 
 def students_from(
-    members: Sequence[Member], instances: Mapping[tuple[int, int], AnyRow], answers: Iterable[AnyRow]
+    db: Session,
+    assignment: Assignment,
+    members: Sequence[Member],
+    instances: Mapping[tuple[int, int], AnyRow],
+    answers: Iterable[AnyRow],
 ) -> list[Student]:
     """Puts together the rows of `current_instances` and `answer_rows`."""
     attempts: dict[int, dict[str, list[Attempt]]] = defaultdict(dict)
@@ -171,7 +185,24 @@ def students_from(
     work: dict[int, dict[int, Work]] = defaultdict(dict)
     for question_id, member_id, instance_id, issue, version, content, *_ in instances.values():
         work[member_id][question_id] = Work(issue, version, content, attempts[instance_id])
+    for (question_id, member_id, issue), ids in _rounds(db, assignment, members).items():
+        if (current := work[member_id].get(question_id)) and current.issue == issue:
+            earlier = [current._replace(attempts=attempts[instance_id]) for instance_id in ids[:-1]]
+            work[member_id][question_id] = current._replace(attempts=attempts[ids[-1]], earlier=earlier)
     return [Student(member.id, member.section, work[member.id]) for member in members]
+
+
+def _rounds(
+    db: Session, assignment: Assignment, members: Sequence[Member]
+) -> dict[tuple[int, ...], list[int]]:
+    """The ids of the instances of mastery questions, in order, by question id, member id and issue."""
+    rounds = defaultdict(list)
+    if drills := [question.id for question in assignment.questions if question.mastery]:
+        rows = select(Instance.id, Instance.question_id, Instance.member_id, Instance.issue)
+        rows = rows.where(Instance.question_id.in_(drills)).order_by(Instance.round)
+        for instance_id, *whose in db.connection().execute(of_members(rows, assignment, members)):
+            rounds[tuple(whose)].append(instance_id)
+    return rounds
 
 
 def _stands(action_id: Column, undone: int | None) -> ColumnElement[bool]:
@@ -197,10 +228,12 @@ def _question(assignment: Assignment, question: Question) -> QuestionPolicy:
         worth=question.part_points,
         attempts=question.attempts or assignment.attempts,
         part_attempts=question.part_attempts,
-        retry_penalty=penalty / 100,
+        retry_penalty=Fraction(0) if question.mastery else penalty / 100,
         is_declaration=question.is_declaration,
         is_gate=question.gate,
         is_bonus=question.bonus,
         rubrics=question.rubrics,
         hand_marks={},
+        pool=question.pool,
+        mastery=question.mastery,
     )

@@ -29,7 +29,8 @@ def could_use_key(policy: Policy, students: Sequence[Student], seen: Seen) -> se
         student_policy = timing.policy_for(policy, student)
         for question in policy.questions.values():
             work = student.work.get(question.id)
-            instance = work and seen.get((question.id, student.id, work.issue))
+            # A key of a mastery question is for a round that is over.
+            instance = work and not question.mastery and seen.get((question.id, student.id, work.issue))
             if instance and timing.takes_answers(policy, student_policy, question, now()):
                 problem = instance.load()
                 if any(

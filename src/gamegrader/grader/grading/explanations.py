@@ -40,12 +40,22 @@ def of_assignment(policy: Policy, student_policy: StudentPolicy, state: State) -
 def of_part(graded: PartGrade) -> Iterator[str]:
     if graded.ruling:
         yield "Staff set this score." if graded.ruling.kind == Kind.OVERRIDE else "Staff gave full credit."
+    elif graded.state == State.NOT_ASKED:
+        yield "The student was given other questions of its pool."
+    elif graded.mastery:
+        yield of_mastery(graded.mastery)
+        if any(scored.late_loss for scored in graded.counting):
+            yield "A late answer counts for less."
     elif graded.awaits_entry:
         yield "Staff have yet to enter a mark for this."
     elif best := counted(graded):
         if best.attempt.batch_id and not graded.left_out_by:
             yield "The entry by staff counts, in place of any attempt."
         yield from of_attempt(best)
+
+
+def of_mastery(mastery: rules.Mastery) -> str:
+    return f"{mastery.right} right, of the {mastery.needed} needed for full marks."
 
 
 def of_attempt(scored: ScoredAttempt) -> Iterator[str]:

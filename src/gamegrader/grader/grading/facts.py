@@ -1,6 +1,6 @@
 """Everything that a grade depends on, as plain data for `rules`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
@@ -81,6 +81,8 @@ class Work(NamedTuple):
     version: int | None
     content: str
     attempts: Mapping[str, Sequence[Attempt]]
+    earlier: Sequence["Work"] = ()
+    """The rounds of a mastery question that they have finished."""
 
 
 class Student(NamedTuple):
@@ -119,6 +121,19 @@ class QuestionPolicy(NamedTuple):
     """As published, for each part that staff mark."""
     hand_marks: Mapping[str, ByHand]
     """By the identity of the answer."""
+    pool: str = ""
+    mastery: int | None = None
+    """How many right answers earn full marks."""
+
+    @property
+    def points(self) -> Fraction:
+        """What it adds to the assignment's total."""
+        return Fraction(0 if self.is_bonus else sum(self.worth.values()))
+
+
+class Pool(NamedTuple):
+    pick: int
+    questions: frozenset[int]
 
 
 class Sitting(NamedTuple):
@@ -157,6 +172,7 @@ class Policy(NamedTuple):
     marks_released_at: datetime | None
     solutions_released_at: datetime | None
     questions: Mapping[int, QuestionPolicy]
+    pools: Mapping[str, Pool]
     rulings: Mapping[int | None, Sequence[Ruling]]
     """By the member that they name, oldest first."""
     time_limit: Fraction | None
@@ -171,3 +187,14 @@ class Policy(NamedTuple):
     @property
     def usual_sitting(self) -> Sitting:
         return Sitting(self.opens, self.due, self.closes)
+
+    def not_asked(self, issued: Collection[int]) -> frozenset[int]:
+        """The questions of pools that a student who has these questions was not given."""
+        return frozenset(
+            name for pool in self.pools.values() for name in pool.questions if name not in issued
+        )
+
+    def has_all(self, issued: Collection[int]) -> bool:
+        """Whether a student who has these questions awaits no other."""
+        has_picks = all(len(pool.questions.intersection(issued)) >= pool.pick for pool in self.pools.values())
+        return has_picks and all(each.pool or each.id in issued for each in self.questions.values())

@@ -1,6 +1,6 @@
 """The rules of grading, as pure functions of `facts`. The page, the API and every export call these."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
@@ -38,6 +38,7 @@ class State(StrEnum):
     AWAITING_STAFF = "awaiting staff"
     AWAITING_DECLARATION = "awaiting declaration"
     EXCUSED = "excused"
+    NOT_ASKED = "not asked"
 
 
 _UNSETTLED_FIRST = (State.AWAITING_STAFF, State.MARKING, State.MARKED)
@@ -64,6 +65,15 @@ class ScoredAttempt(NamedTuple):
         return self.basis.score if isinstance(self.basis, Marked) else self.raw_score
 
 
+class Mastery(NamedTuple):
+    right: int
+    needed: int
+
+    @property
+    def share(self) -> Fraction:
+        return Fraction(min(self), self.needed)
+
+
 class PartGrade(NamedTuple):
     score: Fraction
     state: State
@@ -73,6 +83,8 @@ class PartGrade(NamedTuple):
     ruling: Ruling | None = None
     left_out_by: Ruling | None = None
     """The drop or the excusal that keeps its score out of the total."""
+    mastery: Mastery | None = None
+    """With this, every answer in `counting` adds to the score."""
 
     @property
     def awaits_entry(self) -> bool:
@@ -139,6 +151,8 @@ def attempts_left(
     """None for no limit. A part with few choices gets more than one attempt only when it is named."""
     if question.is_declaration:
         return None
+    if question.mastery:
+        return int(not student.work[question.id].attempts.get(part))
     rulings = about(student_policy, student, question, part)
 
     def is_named(ruling: Ruling) -> bool:
@@ -347,17 +361,21 @@ def dropped(student_policy: StudentPolicy) -> set[int | None]:
     return {ruling.question_id for ruling in student_policy.rulings if ruling.kind == Kind.DROP}
 
 
-def max_points(policy: Policy, without: Container[int | None] = ()) -> Fraction:
-    """Bonus questions add nothing to it."""
-    counted = (q for q in policy.questions.values() if not q.is_bonus and q.id not in without)
-    return sum((points for question in counted for points in question.worth.values()), ZERO)
+def max_points(policy: Policy) -> Fraction:
+    """A pool adds only as many questions as a student gets, and bonus questions add nothing."""
+    picked = (pool.pick * policy.questions[min(pool.questions)].points for pool in policy.pools.values())
+    return sum(
+        (question.points for question in policy.questions.values() if not question.pool), sum(picked, ZERO)
+    )
 
 
 def scale(policy: Policy, student_policy: StudentPolicy) -> Fraction:
     """What the questions that were not dropped are multiplied by, to keep the total. A bonus is not."""
-    if not (gone := dropped(student_policy)):
+    if not (gone := dropped(student_policy) - student_policy.not_asked):
         return ONE
-    return max_points(policy) / kept if (kept := max_points(policy, without=gone)) else ONE
+    most = max_points(policy)
+    kept = most - sum(question.points for question in policy.questions.values() if question.id in gone)
+    return most / kept if kept else ONE
 
 
 def is_excused(student_policy: StudentPolicy) -> bool:
@@ -370,6 +388,7 @@ def total(
     if is_excused(student_policy):
         return ZERO, State.EXCUSED
     gone, states, is_gated, factor = dropped(student_policy), set(), False, scale(policy, student_policy)
+    gone.update(student_policy.not_asked)
     # The sum so far. Whole numbers are several times as fast as adding Fractions.
     top, bottom = 0, 1
     for (question_id, part), graded in parts.items():
@@ -409,8 +428,41 @@ def grade_parts(
         for question in policy.questions.values()
         for part in question.worth
     }
+    for question in policy.questions.values():
+        if question.id in student_policy.not_asked:
+            parts.update({(question.id, part): PartGrade(ZERO, State.NOT_ASKED) for part in question.worth})
+        elif question.mastery:
+            parts.update(_over_all_rounds(policy, narrowed, student, question))
     parts.update(_awaiting_entry(policy, parts))
     return parts
+
+
+def _over_all_rounds(
+    policy: Policy, student_policy: StudentPolicy, student: Student, question: QuestionPolicy
+) -> dict[tuple[int, str], PartGrade]:
+    """A round of a mastery question is right only if each part is, apart from any that staff have scored."""
+    work, needed = student.work.get(question.id, NO_WORK), question.mastery or 1
+    rounds = [
+        {part: _grade_part(policy, student_policy, in_round, question, part) for part in question.worth}
+        for in_round in (student._replace(work={question.id: each}) for each in (*work.earlier, work))
+    ]
+    asked = [part for part, graded in rounds[-1].items() if not graded.ruling]
+
+    def worth(parts: Mapping[str, PartGrade]) -> Fraction:
+        """What is left of a right answer after any late penalty."""
+        right = ([c.score for c in parts[part].counting if c.raw_score == 1] for part in asked)
+        return min((max(scores, default=ZERO) for scores in right), default=ZERO)
+
+    best = sorted(filter(worth, rounds), key=worth, reverse=True)
+    score, grades = sum(map(worth, best[:needed]), ZERO) / needed, {}
+    for part, latest in rounds[-1].items():
+        scored = [candidate for each in rounds for candidate in each[part].scored]
+        unsettled = [candidate for candidate in scored if candidate.status in (None, _REVIEW)]
+        counting = [candidate for each in best[:needed] for candidate in each[part].counting] + unsettled
+        graded = latest._replace(scored=scored, counting=counting, mastery=Mastery(len(best), needed))
+        state = state_of(scored, ONE if score == 1 else ZERO)
+        grades[question.id, part] = graded if graded.ruling else graded._replace(score=score, state=state)
+    return grades
 
 
 def _awaiting_entry(

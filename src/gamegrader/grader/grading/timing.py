@@ -33,9 +33,16 @@ class StudentPolicy(NamedTuple):
     """In minutes, with any extra."""
     has_started: bool = True
     """Also true where there is nothing to start."""
+    not_asked: frozenset[int] = frozenset()
+    """The questions of pools that went to others."""
 
 
 def policy_for(policy: Policy, student: Student) -> StudentPolicy:
+    own = _with_dates(policy, student)
+    return own._replace(not_asked=policy.not_asked(student.work)) if policy.pools else own
+
+
+def _with_dates(policy: Policy, student: Student) -> StudentPolicy:
     start, extra = policy.starts.get(student.id), policy.accommodations.get(student.id, _NO_EXTRA)
     section = start.section if start else student.section
     sitting = policy.windows.get(section.casefold()) or policy.usual_sitting

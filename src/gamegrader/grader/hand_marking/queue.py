@@ -59,8 +59,9 @@ def _worth_marking(grade: rules.Grade) -> Iterator[tuple[int, str, Attempt]]:
     """The attempts under review whose mark could raise this grade, each with its question id and part."""
     for (question_id, part), graded in grade.parts.items() if grade.state != rules.State.EXCUSED else ():
         if not graded.ruling and question_id not in rules.dropped(grade.student_policy):
+            to_beat = rules.ZERO if graded.mastery and graded.score < 1 else graded.score
             for scored in graded.counting:
-                if scored.status == Status.REVIEW and rules.could_raise(scored, graded.score):
+                if scored.status == Status.REVIEW and rules.could_raise(scored, to_beat):
                     yield question_id, part, scored.attempt
 
 

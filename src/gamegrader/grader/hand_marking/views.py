@@ -73,7 +73,7 @@ class Asked(NamedTuple):
 
     def spelled_out(self, part: str, text: str) -> str:
         """The HTML of what an answer's letters stand for, if it has any."""
-        if type(self.problem).spelled_out is Problem.spelled_out or part not in self.problem.weights:
+        if type(self.problem).spelled_out is Problem.spelled_out or part not in self.problem.part_weights():
             return ""
         try:
             return to_html(self.problem.spelled_out(part, self.problem.ask(part).notation.read(text)))

@@ -17,7 +17,7 @@ MISTAKEN = Status.WRONG, Status.PARTIAL
 class ClassAnswers(ClassWork):
     @cached_property
     def students(self) -> list[Student]:
-        return loading.students_from(self.members, self.issued, self._rows)
+        return loading.students_from(self.db, self.assignment, self.members, self.issued, self._rows)
 
     def code(self, scored: ScoredAttempt) -> str | None:
         """The checker's outcome code for an attempt, or None if staff have had the last word."""

@@ -3,19 +3,21 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Document
-from gamegrader.grader.assignments.allocation import AllocationRequest
+from gamegrader.grader.assignments import pools
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.job_queue import Payload, Progress, Save
 from gamegrader.grader.db.models import Assignment, Course, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook.class_work import ClassWork
+from gamegrader.grader.insight import results
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.report import Report, percent, table, titles
 from gamegrader.grader.publishing import service
@@ -55,6 +57,8 @@ class Band(BaseModel):
 class QuestionFairness(BaseModel):
     id: str
     problem: str
+    pool: str | None
+    students: int = Field(description="How many were given it.")
     quartiles: list[int] = Field(description="Of difficulty, from the least to the greatest.")
     bands: list[Band]
     outliers: dict[str, int] = Field(description="By student id: a difficulty far from the class's.")
@@ -64,6 +68,7 @@ class QuestionFairness(BaseModel):
 
 class Fairness(Report):
     questions: list[QuestionFairness]
+    pools: list[results.Comparison] = Field([], description="The scores on each one's questions, so far.")
 
     def document(self, with_ids: bool = False) -> Document:
         spread, answers, outliers = [], [], []
@@ -71,7 +76,7 @@ class Fairness(Report):
             name = self.name(q.id, with_ids)
             spread.append([name, *q.quartiles, len(q.outliers), q.instances.distinct, q.instances.sharing])
             for part, overlap in q.answers.items():
-                commonest = percent(overlap.largest_group / self.students)
+                commonest = percent(overlap.largest_group / q.students)
                 answers.append(
                     [self.name(f"{q.id}.{part}", with_ids), overlap.distinct, overlap.sharing, commonest]
                 )
@@ -79,6 +84,11 @@ class Fairness(Report):
                 outliers.append([name, student, difficulty, q.quartiles[2]])
         quartiles = "Least", "Lower quartile", "Median", "Upper quartile", "Greatest"
         furthest = table(["Question", "Student", "Difficulty", "Median"], outliers)
+        name_of = partial(self.name, with_ids=with_ids)
+        dealt = [
+            [name_of(q.pool), name_of(q.id), q.students, q.quartiles[2]] for q in self.questions if q.pool
+        ]
+        in_pools = "## Pools", table(["Pool", "Question", "Students", "Median difficulty"], dealt)
         return [
             "## Difficulty",
             f"Across {self.students:,} students, in each type's own measure of the work needed.",
@@ -86,6 +96,8 @@ class Fairness(Report):
             "## Model answers",
             table(["Part", "Distinct", "Share one", "Have the commonest"], answers),
             *(("## The furthest outliers", furthest) if outliers else ("There are no outliers.",)),
+            *(in_pools if dealt else ()),
+            *results.compared("Scores on the questions of a pool", self.pools, name_of),
         ]
 
     def charts(self) -> Charts:
@@ -106,7 +118,13 @@ def of_published(db: Session, assignment: Assignment) -> Fairness:
     issued: dict[int, dict[int, Issued]] = defaultdict(dict)
     for (question_id, member_id), row in work.issued.items():
         issued[question_id][member_id] = Issued(row.difficulty, row.likeness, work.keys[row.id])
-    return _report(assignment.slug, assignment.questions, work.members, lambda q: issued[q.id])
+    report = _report(assignment.slug, assignment.questions, work.members, lambda q: issued[q.id])
+    if names := pools.by_pool(assignment.questions):
+        # Each type has its own measure of difficulty, so only scores can compare them.
+        report.pools = [
+            gap for gap in results.of_assignment(db, assignment).comparisons if gap.question in names
+        ]
+    return report
 
 
 def of_file(
@@ -116,11 +134,11 @@ def of_file(
     with site.read() as db:
         members = db.scalars(courses.students(course)).all()
     questions = [Question(**columns) for columns in file.questions]
-    requests = [AllocationRequest(question, members) for question in questions]
+    requests = pools.first_requests(course.secret, file.settings["slug"], questions, members)
     allocations = service.allocate(file, course.secret, requests, progress, mapper)
 
     def issued(question: Question) -> dict[int, Issued]:
-        drawn = {member.id: allocations[question.slug].instances[member.id].solved for member in members}
+        drawn = {member_id: each.solved for member_id, each in allocations[question.slug].instances.items()}
         return {member_id: Issued(s.difficulty, s.likeness, s.keys) for member_id, s in drawn.items()}
 
     return _report(file.settings["slug"], questions, members, issued)
@@ -167,6 +185,8 @@ def _question(question: Question, parts: Sequence[str], by_student: Mapping[str,
     return QuestionFairness(
         id=question.slug,
         problem=question.problem,
+        pool=question.pool or None,
+        students=len(by_student),
         quartiles=quartiles,
         bands=list(_bands(ordered)),
         outliers=dict(sorted(outliers, key=lambda pair: -abs(pair[1] - median))),

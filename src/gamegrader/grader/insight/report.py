@@ -39,6 +39,7 @@ def titles(questions: Iterable[Question]) -> dict[str, str]:
     found = {}
     for question in questions:
         found[question.slug] = question.heading
+        found |= {question.pool: f"The pool “{question.pool}”"} if question.pool else {}
         found |= {f"{question.slug}.{part}": question.heading_of(part) for part in question.part_points}
     return found
 

@@ -1,7 +1,7 @@
 """How the class did on each part, and whether the problem that a student drew made a difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import compress
@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.documents.blocks import Writing
+from gamegrader.grader.assignments.pools import by_pool
 from gamegrader.grader.db.models import Assignment, Question
 from gamegrader.grader.grading import rules, timing
 from gamegrader.grader.grading.facts import Handling
@@ -21,6 +22,7 @@ from gamegrader.grader.insight import significance
 from gamegrader.grader.insight.charts import Bar, Charts, Panel
 from gamegrader.grader.insight.class_answers import MISTAKEN, ClassAnswers
 from gamegrader.grader.insight.report import Report, one_in, percent, table, titles
+from gamegrader.grader.publishing import definition
 from gamegrader.grader.support.problem_types import problem_type
 
 BINS = "0", "≤25", "≤50", "≤75", "<100", "100"
@@ -35,6 +37,7 @@ class Mistake(BaseModel):
     code: str
     meaning: str
     students: int
+    repeated_by: int = Field(description="Those who made it more than once.")
 
 
 class PartResults(BaseModel):
@@ -56,8 +59,8 @@ class Group(BaseModel):
 
 
 class Comparison(BaseModel):
-    question: str
-    groups: list[Group] = Field(description="Its versions, or its easier and its harder instances.")
+    question: str = Field(description="Or a pool.")
+    groups: list[Group] = Field(description="A pool's questions, versions, or easier and harder instances.")
     chance: float = Field(description="Of so wide a gap if the groups did not matter.")
     flagged: bool = False
 
@@ -77,19 +80,13 @@ class Results(Report):
             table(header, (_part_row(part, name(part.id)) for part in self.parts)),
         ]
         if mistakes := [
-            [name(part.id), *[mistake.code] * with_ids, mistake.students, mistake.meaning.replace("`", "")]
+            [name(part.id), *[m.code] * with_ids, m.students, m.repeated_by, m.meaning.replace("`", "")]
             for part in self.parts
-            for mistake in part.mistakes[:MOST_MISTAKES]
+            for m in part.mistakes[:MOST_MISTAKES]
         ]:
-            header = ["Part", *["Code"] * with_ids, "Students", "Mistake"]
+            header = ["Part", *["Code"] * with_ids, "Students", "More than once", "Mistake"]
             blocks += "## The commonest mistakes", table(header, mistakes)
-        if rows := [row for gap in self.comparisons for row in _comparison_rows(gap, name(gap.question))]:
-            flagged = ", ".join(f"“{name(gap.question)}”" for gap in self.comparisons if gap.flagged)
-            verdict = f"The gap in {flagged} is" if flagged else "No gap is"
-            header = ["Question", "Group", "Students", "Mean", "Such a gap by chance", "Flagged"]
-            blocks += "## Scores by version or by difficulty", Writing(text=f"{verdict} beyond chance.")
-            blocks.append(table(header, rows))
-        return blocks
+        return [*blocks, *compared("Scores by version, difficulty or pool", self.comparisons, name)]
 
     def charts(self) -> Charts:
         panels = [
@@ -112,16 +109,33 @@ def _part_row(part: PartResults, name: str) -> list[object]:
     return [name, mean, part.answered, part.unmarked, *part.distribution.values(), attempts, discrimination]
 
 
-def _comparison_rows(gap: Comparison, name: str) -> Iterator[list[object]]:
+def compared(title: str, comparisons: Sequence[Comparison], name: Callable[[str], str]) -> Document:
+    if not (rows := [row for gap in comparisons for row in _comparison_rows(gap, name)]):
+        return []
+    flagged = ", ".join(f"“{name(gap.question)}”" for gap in comparisons if gap.flagged)
+    verdict = f"The gap in {flagged} is" if flagged else "No gap is"
+    header = ["Question", "Group", "Students", "Mean", "Such a gap by chance", "Flagged"]
+    return [f"## {title}", Writing(text=f"{verdict} beyond chance."), table(header, rows)]
+
+
+def _comparison_rows(gap: Comparison, name: Callable[[str], str]) -> Iterator[list[object]]:
     for index, group in enumerate(gap.groups):
         verdict = ["", ""] if index else [one_in(gap.chance), "yes" if gap.flagged else "no"]
-        yield ["" if index else name, group.name, group.students, percent(group.mean), *verdict]
+        yield [
+            "" if index else name(gap.question),
+            name(group.name),
+            group.students,
+            percent(group.mean),
+            *verdict,
+        ]
 
 
 def of_assignment(db: Session, assignment: Assignment) -> Results:
     analysis = _Analysis(ClassAnswers(db, assignment))
     questions = [question for question in assignment.questions if not question.is_declaration]
-    compared = {q.slug: groups for q in questions if len(groups := analysis.groups(q)) > 1}
+    groups = {q.slug: analysis.groups(q) for q in questions if not q.mastery}
+    groups |= {name: analysis.pool_groups(pool) for name, pool in by_pool(questions).items()}
+    compared = {name: each for name, each in groups.items() if len(each) > 1}
     chances = significance.chances_of_gaps({slug: [*groups.values()] for slug, groups in compared.items()})
     flagged = significance.beyond_chance(chances)
     return Results(
@@ -147,6 +161,8 @@ def of_assignment(db: Session, assignment: Assignment) -> Results:
 
 def _earned(graded: PartGrade) -> Fraction:
     """The score that the answers earned, without full credit, floors or penalties."""
+    if graded.mastery:
+        return graded.mastery.share
     if len(graded.counting) == 1:
         return graded.counting[0].earned
     return max([scored.earned for scored in graded.counting], default=ZERO)
@@ -195,33 +211,42 @@ class _Analysis:
         bins = dict.fromkeys(BINS, 0)
         for ratio, students in Counter(compress(column.ratios, column.is_settled)).items():
             bins[BINS[-1 if (score := Fraction(*ratio)) == 1 else ceil(4 * score)]] += students
-        charged, codes = self._attempts(column.grades)
-        meanings = {"incomplete": "Some are missing.", **problem_type(question.problem).mistakes}
+        charged, codes, repeats = self._attempts(column.grades)
+        meanings = self._meanings(question) if codes else {}
         named = [(code, count) for code, count in codes.most_common() if code in meanings]
         return PartResults(
             id=f"{question.slug}.{name}",
             is_dropped=question.id in self.dropped,
             answered=sum(bool(graded.counting) for graded in column.grades),
-            unmarked=len(column.grades) - len(scores),
+            unmarked=sum(graded.state != State.NOT_ASKED for graded in column.grades) - len(scores),
             mean=fmean(scores) if scores else None,
             distribution=bins,
             attempts={attempts: count for attempts, count in sorted(charged.items()) if attempts},
             discrimination=self._discrimination(column, scores, question.id not in self.dropped),
-            mistakes=[Mistake(code=code, meaning=meanings[code], students=count) for code, count in named],
+            mistakes=[
+                Mistake(code=code, meaning=meanings[code], students=count, repeated_by=repeats[code])
+                for code, count in named
+            ],
         )
 
-    def _attempts(self, grades: Iterable[PartGrade]) -> tuple[Counter[int], Counter[str]]:
-        """Students by how many attempts they were charged, and by the code of each mistake that they made."""
-        charges, codes = [], []
+    def _meanings(self, question: Question) -> dict[str, str]:
+        kind, rulings = problem_type(question.problem), self.work.policy.rulings.get(None, ())
+        meanings = {"incomplete": "Some are missing.", **kind.mistakes}
+        for _, version in definition.corrected_versions(question, rulings) if kind.key_fields else ():
+            meanings |= kind.model_validate(version).own_mistakes()
+        return meanings
+
+    def _attempts(self, grades: Iterable[PartGrade]) -> tuple[Counter[int], Counter[str], Counter[str]]:
+        """Students by how many attempts they were charged, by each mistake made, and by each made again."""
+        charges, codes, repeats = [], [], list[str]()
         for graded in grades:
-            charged, mistakes = 0, set()
-            for scored in graded.scored:
-                charged += scored.attempt.handling == _CHARGED
-                if scored.status in MISTAKEN:
-                    mistakes.add(self.work.code(scored) or "")
-            charges.append(charged)
-            codes += sorted(mistakes)
-        return Counter(charges), Counter(codes)
+            charged = [scored for scored in graded.scored if scored.attempt.handling == _CHARGED]
+            charges.append(len(charged))
+            if mistaken := [scored for scored in graded.scored if scored.status in MISTAKEN]:
+                codes += sorted({self.work.code(scored) or "" for scored in mistaken})
+                made = [self.work.code(scored) or "" for scored in charged if scored.status in MISTAKEN]
+                repeats += {code for code in made if made.count(code) > 1}
+        return Counter(charges), Counter(codes), Counter(repeats)
 
     def _discrimination(self, column: _Column, scores: Sequence[float], counts: bool) -> float | None:
         settled = compress(zip(self.totals, column.points, strict=True), column.is_settled)
@@ -232,15 +257,26 @@ class _Analysis:
             return None
         return correlation(scores, rest)
 
-    def groups(self, question: Question) -> dict[tuple[int, str], list[float]]:
-        """By rank and name, the scores on a question's versions, or else on its easier and harder halves."""
-        question_id, columns = question.id, [self.columns[question.id, name] for name in question.part_points]
+    def _settled(self, question: Question) -> Iterator[tuple[int, float]]:
+        """The member id and points of each student who was asked it, and awaits no mark on it."""
+        columns = [self.columns[question.id, name] for name in question.part_points]
         points = map(sum, zip(*(column.points for column in columns), strict=True))
         is_settled = map(all, zip(*(column.is_settled for column in columns), strict=True))
+        return compress(zip(self.member_ids, points, strict=True), is_settled)
+
+    def pool_groups(self, pool: Sequence[Question]) -> dict[tuple[int, str], list[float]]:
+        most = float(pool[0].total_points)
+        scores = {
+            (q.position, q.slug): [earned / most for _, earned in self._settled(q)] for q in pool if most
+        }
+        return {name: each for name, each in scores.items() if each}
+
+    def groups(self, question: Question) -> dict[tuple[int, str], list[float]]:
+        """By rank and name, the scores on a question's versions, or else on its easier and harder halves."""
         drawn = [
             (instance.version, instance.difficulty, earned)
-            for member_id, earned in compress(zip(self.member_ids, points, strict=True), is_settled)
-            if (instance := self.work.issued.get((question_id, member_id)))
+            for member_id, earned in self._settled(question)
+            if (instance := self.work.issued.get((question.id, member_id)))
         ]
         if not (drawn and (most := float(question.total_points))):
             return {}

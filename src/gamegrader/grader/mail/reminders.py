@@ -134,8 +134,10 @@ class _Reminders:
 
 
 def _unanswered(policy: Policy, grade: Grade) -> int:
-    """How many questions have a part with no answer, without bonus ones and those that do not count."""
+    """How many questions are unfinished, without bonus ones and those that do not count."""
     blank = {
-        key[0] for key, part in grade.parts.items() if part.state == State.MISSING and not part.left_out_by
+        key[0]
+        for key, part in grade.parts.items()
+        if (part.state == State.MISSING or (part.mastery and part.mastery.share < 1)) and not part.left_out_by
     }
     return sum(not policy.questions[question_id].is_bonus for question_id in blank)

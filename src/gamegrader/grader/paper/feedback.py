@@ -62,7 +62,7 @@ def _papers(work: ClassWork) -> Iterator[Paper]:
 
 
 def _paper(work: ClassWork, member: Member, answers: Mapping[int, Answer]) -> Paper:
-    policy, grade, questions = work.policy, work.grades[member.id], []
+    policy, grade, questions, drills = work.policy, work.grades[member.id], [], []
     for question in work.assignment.questions:
         if instance := work.instances.get((question.id, member.id)):
             worth = question.part_points
@@ -74,13 +74,18 @@ def _paper(work: ClassWork, member: Member, answers: Mapping[int, Answer]) -> Pa
                 if is_dropped
                 else f"{show(earned)} of {show(question.total_points)}{', bonus' * question.bonus}"
             )
+            if question.mastery:
+                # The student has had each of its problems' solutions already.
+                why = explanations.of_part(grade.parts[question.id, next(iter(worth))])
+                drills.append(" ".join([f"{question.shown_title}: {points}.", *why]))
+                continue
             blank = pdf_renderer.paper_question(question, policy)
             questions.append(blank._replace(data=instance.fields(), results=results, points=points))
     state = "" if grade.state == State.MARKED else f" ({grade.state})"
     total = "Points", f"{show(grade.points)} of {show(work.assignment.points)}{state}"
     fields = [*pdf_renderer.student_fields(member), total]
     notes = list(explanations.of_assignment(policy, grade.student_policy, grade.state))
-    return Paper(member.student_id, member.name, fields, questions, notes)
+    return Paper(member.student_id, member.name, fields, questions, notes + drills)
 
 
 def _part_feedback(

@@ -1,6 +1,6 @@
 """The papers of a class, and the markers' copies in the same order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -10,7 +10,7 @@ from gamegrader.grader.assignments.generation import SolvedInstance
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
-from gamegrader.grader.db.models import Assignment, Instance, Job, Member
+from gamegrader.grader.db.models import Assignment, Instance, Job, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import downloads
 from gamegrader.grader.gradebook import answer_keys
@@ -84,37 +84,39 @@ def print_job(site: Site, payload: Payload, progress: Progress) -> Save:
 def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
     """The students' papers, and then the spares that nobody has used."""
     questions, rulings = work.assignment.questions, work.policy.rulings.get(None, ())
-    blank = [pdf_renderer.paper_question(question, work.policy) for question in questions]
+    blank = {question: pdf_renderer.paper_question(question, work.policy) for question in questions}
     cached = answer_keys.cached(work.db, work.instances.values()) if options.solutions else {}
 
-    def filled(instances: Sequence[Instance | SolvedInstance]) -> Iterator[PaperQuestion]:
-        for question, printed, instance in zip(questions, blank, instances, strict=True):
+    def filled(instances: Mapping[Question, Instance | SolvedInstance]) -> Iterator[PaperQuestion]:
+        for question, instance in instances.items():
             data = instance.data
             keys = instance.keys if isinstance(instance, SolvedInstance) else cached.get(instance.fingerprint)
             if correction := rules.key_in_force(rulings, question.id, instance.content):
                 data, keys = data | correction.details["key"], {}
             data = question.reworded(instance.content, data)
-            yield printed._replace(data=data, keys=keys if options.solutions else None)
+            yield blank[question]._replace(data=data, keys=keys if options.solutions else None)
 
     made = spares.Spares(work.db, work.assignment)
     spare_fields = {member_id: [("Spare paper", code)] for code, member_id in made.holders.items()}
     for member in work.members:
-        if not all((question.id, member.id) in work.instances for question in questions):
+        instances = {q: theirs for q in questions if (theirs := work.instances.get((q.id, member.id)))}
+        if not work.policy.has_all({question.id for question in instances}):
             raise still_being_made(f"the problems of {member.student_id}")
-        instances = [work.instances[question.id, member.id] for question in questions]
         fields = pdf_renderer.student_fields(member)
-        fields += spare_fields.get(member.id) or _secret_number_field(work.assignment, member, instances)
+        fields += spare_fields.get(member.id) or _secret_number_field(
+            work.assignment, member, instances.values()
+        )
         yield Paper(member.student_id, member.name, fields, list(filled(instances)))
     is_whole_class = not (options.section or options.students)
     for spare in made.current[: options.spares] if is_whole_class or options.spares else ():
         if spare.code not in made.holders:
-            drawn = [spares.stored_instance(spare, question.slug).solved for question in questions]
+            drawn = {question: spares.stored_instance(spare, question.slug).solved for question in questions}
             fields = [("Name", ""), ("Student id", ""), ("Spare paper", spare.code)]
             yield Paper(spare.code, "", fields, list(filled(drawn)))
 
 
 def _secret_number_field(
-    assignment: Assignment, member: Member, instances: Sequence[Instance]
+    assignment: Assignment, member: Member, instances: Iterable[Instance]
 ) -> list[tuple[str, str]]:
     """The number that picked the student's versions, even if their id has been corrected since."""
     number = next((i.secret_number for i in instances if i.secret_number is not None), None)

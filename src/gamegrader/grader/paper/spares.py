@@ -16,6 +16,7 @@ from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading.facts import Kind
 from gamegrader.grader.publishing import issuing
+from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.hashing import digest
 from gamegrader.grader.support.process_pool import Mapper
 
@@ -61,6 +62,10 @@ def make(site: Site, assignment_id: int, count: int, progress: Progress, mapper:
         made = Spares(db, assignment).current
         if not (codes := {number: _code(assignment, number) for number in range(len(made) + 1, count + 1)}):
             return
+        if any(question.pool for question in assignment.all_questions):
+            raise Refusal(
+                "an assignment with a pool has no spare papers; print the student's own paper again"
+            )
         holders = [Member(id=-number, student_id=code, student_key=code) for number, code in codes.items()]
         # With any that were removed, so that printed spares stay good as one goes or comes back.
         questions = sorted(assignment.all_questions, key=lambda question: bool(question.same_instance_as))

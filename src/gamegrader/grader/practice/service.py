@@ -70,7 +70,7 @@ def game_of(practice: Practice) -> PracticeGame:
 
 
 def check(db: Session, member: Member, practice: Practice, answers: Mapping[str, str]) -> None:
-    check_part_names(answers, list(problem_of(practice).weights), practice.problem)
+    check_part_names(answers, list(problem_of(practice).part_weights()), practice.problem)
     practice.state = practice.state | {"answers": dict(answers), "outcomes": {}, "error": ""}
     _request(db, member, practice, {"answers": dict(answers)})
 
@@ -154,7 +154,7 @@ def _drawn_problem(kind: type[Problem], graded: guard.Graded) -> dict[str, Any]:
     for problem in _draws(kind, {}):
         if not graded.has(problem):
             solution = to_json(problem.solution())
-            keys = {name: marking.model_answer(problem, name) for name in problem.weights}
+            keys = {name: marking.model_answer(problem, name) for name in problem.part_weights()}
             return {"instance": problem.model_dump(mode="json"), "solution": solution, "keys": keys}
     return {"error": "Every problem of this type is in an assignment."}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from gamegrader.grader.assignments.file.dates import Faults
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
-from gamegrader.grader.db.models import Assignment, Question
+from gamegrader.grader.db.models import Assignment, Question, points_of
 from gamegrader.grader.grading.facts import Kind, Ruling
 from gamegrader.grader.publishing import definition, rewording
 from gamegrader.grader.publishing.definition import Definition
@@ -36,16 +36,30 @@ def forbidden(
             in_force = rubrics.get(question.slug, question.rubrics)
             yield from ((path, cause) for cause in _rubric_faults(question, in_force, rulings, columns))
     dropped = {ruling.question_id for ruling in rulings if ruling.kind == Kind.DROP}
-    with_points = {
-        q["slug"] for q in file.questions if (q["points"] or q["explain_points"]) and not q["bonus"]
-    }
-    if with_points and with_points <= {slug for slug, question in stored.items() if question.id in dropped}:
+    written = [Question(**q, id=stored[q["slug"]].id if q["slug"] in stored else 0) for q in file.questions]
+    yield from _pool_faults(list(stored.values()), written)
+    if points_of(written) and not points_of(written, without=dropped):
         yield ("question",), "only dropped questions would have points; undo a drop first"
     has_versions = any(len(question.versions or ()) > 1 for question in assignment.all_questions)
     if has_versions and file.settings["secret_digits"] != assignment.secret_digits:
         yield ("secret_number",), "students already have their versions, so it cannot change"
     if file.settings["slug"] != assignment.slug:
         yield ("slug",), f"differs only in case from the published “{assignment.slug}”"
+
+
+def _pool_faults(stored: Sequence[Question], written: Sequence[Question]) -> Faults:
+    """Who has which question is settled, so a pool can only grow, or be removed or put back whole."""
+    by_slug, named = {question.slug: question for question in written}, {q.pool for q in written if q.pool}
+    for old in stored:
+        new = by_slug.get(old.slug)
+        if not new and old.pool in named:
+            yield (
+                ("pool",),
+                f"students have “{old.slug}” from the pool “{old.pool}”; `adjust drop` takes it out",
+            )
+        elif new and (new.pool, new.pick) != (old.pool, old.pick):
+            cause = "students already have their questions, so its pool and that pool's “pick” cannot change"
+            yield ("question", new.position), cause
 
 
 def warnings(assignment: Assignment, file: AssignmentFile, is_in_use: bool) -> Iterator[str]:
@@ -78,6 +92,8 @@ def changed_form(question: Question, columns: Columns) -> str | None:
     for key in ("problem", "same_instance_as"):
         if getattr(question, key) != columns[key]:
             return key
+    if bool(question.mastery) != bool(columns["mastery"]):
+        return "mastery"
     if question.explain_points is not None and columns["explain_points"] is None:
         return "explain"
     return "parts" if set(question.weights) != set(columns["weights"]) else None
@@ -92,11 +108,14 @@ def changed_content(
     table = "instance" if len(written) == 1 else "versions"
     if len(written) != len(issued):
         return table, ISSUED
-    for first, old, new in zip(question.versions or (), issued, written, strict=True):
-        if any(old[name] != new[name] for name in old if name not in kind.word_fields):
+    for versions in zip(question.versions or (), issued, written, strict=True):
+        first, old, new = map(kind.stored_fields, versions)
+        if old.keys() != new.keys() or any(old[n] != new[n] for n in old if not old[n].is_words):
             return table, ISSUED
-        shown = (name for name in kind.word_fields if name not in kind.key_fields and not kind.is_declaration)
-        if any(rewording.loses_a_number(str(first.get(name, "")), str(new[name])) for name in shown):
+        shown = (
+            n for n in first if n in new and new[n].is_words and not (new[n].is_key or kind.is_declaration)
+        )
+        if any(rewording.loses_a_number(str(first[name].value), str(new[name].value)) for name in shown):
             return table, NUMBERS
     if content["options"] != columns["options"]:
         return "options", ISSUED

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.assignments import mastery, pools
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest, Allocator
 from gamegrader.grader.courses import service as courses
@@ -39,12 +40,13 @@ def store(db: Session, question: Question, allocation: Allocation, issue: int) -
     """Store instances and their keys. A student who already has an instance of this issue keeps it."""
     rows, keys = [], dict[tuple[str, int, str], str]()
     for member_id, (solved, version, secret_number) in allocation.instances.items():
-        row = solved._asdict() | {"question_id": question.id, "member_id": member_id, "issue": issue}
-        del row["keys"]
+        row = solved.columns() | {"question_id": question.id, "member_id": member_id, "issue": issue}
         rows.append(row | {"version": version, "secret_number": secret_number})
-        keys |= {(solved.fingerprint, solved.problem_version, part): key for part, key in solved.keys.items()}
+        keys |= solved.keys_to_store()
     insert_if_absent(db, Instance, rows)
     answer_keys.store(db, keys)
+    if question.mastery:
+        mastery.request(db, question.assignment.course_id, question.id, list(allocation.instances))
 
 
 def request(db: Session, course: Course) -> None:
@@ -55,23 +57,33 @@ def request(db: Session, course: Course) -> None:
 
 def request_for(db: Session, assignment: Assignment) -> None:
     course = assignment.course
-    if any(db.scalar(_students_without(course, question).limit(1)) for question in assignment.questions):
+    if any(_students_without(db, assignment).values()):
         add_job(db, course.id, "issue", subject(course), {"assignment": assignment.id})
 
 
-def _students_without(course: Course, question: Question) -> Select[Member]:
-    theirs = Instance.member_id == Member.id, Instance.question_id == question.id
-    issued = exists().where(*theirs, Instance.issue >= question.issue, assignments.not_undone(Instance.issue))
-    return courses.students(course).where(~issued)
+def _students_without(db: Session, assignment: Assignment) -> dict[Question, list[Member]]:
+    """For each question, those who are asked it and lack an instance of its present content."""
+    course, questions, lacking = assignment.course, assignment.questions, {}
+    for question in questions:
+        theirs = Instance.member_id == Member.id, Instance.question_id == question.id
+        issued = exists().where(
+            *theirs, Instance.issue >= question.issue, assignments.not_undone(Instance.issue)
+        )
+        lacking[question] = list(db.scalars(courses.students(course).where(~issued)))
+    if held := pools.holders(db, questions):
+        asked = pools.deal(
+            course.secret, assignment.slug, questions, db.scalars(courses.students(course)).all(), held
+        )
+        return {q: [s for s in students if s in asked[q.slug]] for q, students in lacking.items()}
+    return lacking
 
 
 def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
     with site.read() as db:
         assignment = db.get_one(Assignment, payload["assignment"])
+        held, lacking = pools.holders(db, assignment.questions), _students_without(db, assignment)
         requests = [
-            allocation_request(db, assignment, question, students)
-            for question in assignment.questions
-            if (students := db.scalars(_students_without(assignment.course, question)).all())
+            allocation_request(db, assignment, q, students) for q, students in lacking.items() if students
         ]
     allocator = Allocator(assignment.course.secret, assignment.slug, assignment.secret_digits, progress)
     allocations = allocator.allocate(requests)
@@ -79,8 +91,9 @@ def issue_job(site: Site, payload: Payload, progress: Progress) -> Save:
     def save(db: Session) -> None:
         # One job at a time, so that two cannot each store half of a shared position.
         courses.lock(db, assignment.course, even_if_frozen=True)
-        if db.get_one(Assignment, assignment.id).source != assignment.source:
-            # It was published again meanwhile, perhaps with other questions.
+        is_republished = db.get_one(Assignment, assignment.id).source != assignment.source
+        if is_republished or pools.holders(db, assignment.questions) != held:
+            # Its questions may have changed meanwhile, or another job has dealt from its pools.
             request(db, assignment.course)
             return
         for question in (each.question for each in requests):

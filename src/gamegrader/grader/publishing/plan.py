@@ -1,19 +1,20 @@
 """What publishing a file would write to an assignment's rows, worked out before any lock is taken."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.assignments import pools
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.allocation import Allocation, AllocationRequest
 from gamegrader.grader.assignments.file.reader import AssignmentFile, Columns
 from gamegrader.grader.db.database import assign
 from gamegrader.grader.db.job_queue import Progress
-from gamegrader.grader.db.models import Assignment, Instance, Question
+from gamegrader.grader.db.models import Assignment, Instance, Member, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.gradebook import loading, pending_batches
 from gamegrader.grader.gradebook.effects import UNSAVED, Change, Effects, predict
@@ -53,6 +54,13 @@ class Plan:
         """Unsaved rows for the file's questions that are not stored yet."""
         new = (columns for columns in self.file.questions if columns["slug"] not in self.edits)
         return [Question(**columns) for columns in new]
+
+    def first_requests(self, course_secret: str, students: Sequence[Member]) -> list[AllocationRequest]:
+        """For the new questions. One that is added to a pool goes only to students who join later."""
+        dealt = {columns["pool"] for columns in self.edits.values()} - {""}
+        own = [question for question in self.new_questions() if question.same_instance_as not in self.edits]
+        requests = pools.first_requests(course_secret, self.file.settings["slug"], own, students)
+        return [replace(each, students=[]) if each.question.pool in dealt else each for each in requests]
 
     def first_allocation(self, question: Question) -> Allocation:
         return self.allocations.get((question.slug, 0), Allocation({}))

@@ -152,7 +152,7 @@ def prepare(
             plan.superseded = comparison.superseded_after(is_copy=bool(origin.draft or file.based_on))
             shared_requests = plan.keep_questions(db, assignment) if basis.is_in_use else []
     new = plan.new_questions()
-    first_requests = [AllocationRequest(q, students) for q in new if q.same_instance_as not in plan.edits]
+    first_requests = plan.first_requests(course.secret, students)
     for issue, requests in [(0, first_requests), *((n, [each]) for n, each in shared_requests)]:
         allocations = allocate(file, course.secret, requests, progress, mapper)
         plan.allocations |= {(slug, issue): allocation for slug, allocation in allocations.items()}

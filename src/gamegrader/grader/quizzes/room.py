@@ -30,6 +30,7 @@ class SeatView(BaseModel):
     started_at: datetime | None
     ends_at: datetime | None
     answered: int = Field(description="Questions with something submitted.")
+    questions: int = Field(description="How many the student has.")
 
 
 def seats(db: Session, assignment: Assignment, section: str | None) -> list[SeatView]:
@@ -56,4 +57,5 @@ def _seat(work: ClassWork, member: Member) -> SeatView:
         started_at=clock.started_at,
         ends_at=clock.ends_at,
         answered=len({question_id for (question_id, _), part in grade.parts.items() if part.scored}),
+        questions=len(work.policy.questions) - len(own.not_asked),
     )

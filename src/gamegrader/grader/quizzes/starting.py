@@ -34,7 +34,7 @@ def check(theirs: Issued, student: Member, code: str) -> None:
         raise Conflict(f"the assignment closed on {local(own.closes, zone)}")
     if assignment.access_code and not compare_digest(_as_heard(code), _as_heard(assignment.access_code)):
         raise Forbidden(f"access_code: {'that is not the code' if code.strip() else 'ask the staff for it'}")
-    if not assignment.policy.questions.keys() <= theirs.current.keys():
+    if not assignment.policy.has_all(theirs.current):
         raise still_being_made("your problems")
 
 

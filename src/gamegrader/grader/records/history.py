@@ -84,7 +84,8 @@ class InstanceEntry(BaseModel):
     issued_at: datetime
     problem_version: int
     version: int | None
-    is_current: bool
+    round: int = Field(description="From 1. Only a mastery question has more.")
+    is_current: bool = Field(description="Whether its answers count, as no reissue has replaced it.")
     instance: dict[str, Any]
 
 
@@ -114,15 +115,17 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
     applying = (action for action in taken if timing.reaches(action.fact(), member.id, member.section))
     removed = [question for question in assignment.all_questions if question.removed_at]
     events = db.scalars(courses.events(assignment.course))
+    issues = {(instance.question_id, instance.issue) for instance in work.instances.values()}
     return History(
         student_id=member.student_id,
         assignment=assignment.slug,
         grade=work.total(member),
         policies=list(explanations.of_assignment(work.policy, grade.student_policy, grade.state)),
-        instances=[_instance(instance, instance in work.instances.values()) for instance in instances],
+        instances=[_instance(each, (each.question_id, each.issue) in issues) for each in instances],
         parts=[
             _part(question, part, grade, answers, hand_marks, undone)
             for question in (*assignment.questions, *removed)
+            if question.id not in grade.student_policy.not_asked
             for part in question.part_points
         ],
         actions=list(map(ActionView.model_validate, applying)),
@@ -132,7 +135,7 @@ def history(db: Session, assignment: Assignment, member: Member) -> History:
 
 
 def _instance(instance: Instance, is_current: bool) -> InstanceEntry:
-    columns = _columns(instance, "id", "issued_at", "problem_version", "version")
+    columns = _columns(instance, "id", "issued_at", "problem_version", "version", "round")
     slug = instance.question.slug
     return InstanceEntry(**columns, question=slug, is_current=is_current, instance=instance.data)
 
@@ -215,7 +218,8 @@ def _part(
             hand_marks=[HandMarkEntry(**vars(mark), is_replaced=mark is not same[-1]) for mark in same],
             policies=notes,
             points=worth * scored.score if scored else None,
-            counts=scored is not None and scored is best,
+            counts=bool(scored and best)
+            and (scored in graded.counting if graded.mastery else scored is best),
         )
 
     to_question = (answer for answer in answers if answer.submission.instance.question_id == question.id)

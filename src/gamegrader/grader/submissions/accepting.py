@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from gamegrader.generators.documents.blocks import Excerpt
 from gamegrader.generators.marking import FOR_STAFF, Outcome, Status
 from gamegrader.generators.notation.tokenizer import is_blank
+from gamegrader.grader.assignments import mastery
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.courses import service as courses
@@ -112,11 +113,14 @@ def parse(
 ) -> ParsedSubmission:
     """Parsing comes first and apart, so that nobody waits on a lock for it."""
     theirs.check_may_see_questions(student)
-    question, attached = theirs.assignment.find_question(slug), [*edits.files.items(), *edits.added.items()]
+    question, attached = theirs.find_question(slug), [*edits.files.items(), *edits.added.items()]
     check_part_names([*edits.texts, *dict(attached), *edits.removed], list(question.part_points), slug)
     instance = theirs.instance_of(slug)
-    if edits.seen and edits.seen.issue != instance.issue:
-        raise Reissued
+    if (seen := edits.seen) and not seen.is_of(instance):
+        # A second click, or another tab, answers a round that is over, and never the next one unseen.
+        if not (earlier := next(filter(seen.is_of, theirs.rounds_before(instance)), None)):
+            raise Reissued
+        instance = earlier
     for part, digests in attached:
         if digests and part not in question.rubrics:
             raise Refusal(f"the part “{part}” takes no files")
@@ -143,6 +147,8 @@ def accept(db: Session, parsed: ParsedSubmission) -> Accepted:
         answer.handling = answer.handling or _handling(question, answer)
     answers = [*given, *_follow_through(question, given)]
     submission_id, assignment = _insert(db, parsed, answers), parsed.issued.assignment
+    if question.policy.mastery and any(answer.handling == Handling.CHARGED for answer in answers):
+        mastery.after_answer(db, assignment.course_id, parsed.instance)
     if any(answer.awaits_worker for answer in answers):
         payload = {"assignment": assignment.id, "submission": submission_id}
         add_job(db, assignment.course_id, MARK, f"submission {submission_id}", payload, LIVE)
@@ -170,10 +176,12 @@ def _locked_question(db: Session, parsed: ParsedSubmission) -> StudentQuestion:
     if theirs.assignment.is_frozen:
         raise Conflict(courses.FROZEN)
     # The rules for taking an answer need none of the other questions.
-    only = theirs._replace(current={instance.question_id: theirs.current.get(instance.question_id, instance)})
+    only = theirs._replace(current={instance.question_id: instance})
     if not (question := StudentAssignment(only, parsed.student, so_far).questions.get(instance.question_id)):
         raise Conflict("this question has just been removed, so the answer was not taken")
-    if instance.id not in (each.id for each in theirs.current.values()):
+    if (instance.question_id, instance.issue) not in (
+        (e.question_id, e.issue) for e in theirs.current.values()
+    ):
         raise Reissued
     return question
 

@@ -62,9 +62,6 @@ class AssignmentSnapshot:
             undone_actions=frozenset(db.scalars(undone)),
         )
 
-    def find_question(self, slug: str) -> QuestionSnapshot:
-        return assignments.question_named(slug, map(self.questions.__getitem__, self.policy.questions))
-
 
 _cache: dict[tuple[int, str, str], AssignmentSnapshot] = {}
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from gamegrader.generators import registry
 from gamegrader.generators.code.program import Program
@@ -17,6 +18,7 @@ from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.submissions.views import (
     LEFT_OUT,
     AnswerView,
+    MasteryView,
     PartView,
     QuestionProgress,
     QuestionView,
@@ -37,6 +39,16 @@ def latest_shown(answers: list[StoredAnswer]) -> list[StoredAnswer]:
         if a.handling in (Handling.UNREADABLE, Handling.NO_ATTEMPTS)
     }
     return [a for a in answers if a.handling != Handling.FREE or (a.submission_id, a.part) not in refused]
+
+
+def _outcome(played: StudentQuestion) -> Literal["correct", "wrong", "queued", "open"]:
+    """Of one round of a mastery question."""
+    if not played.is_finished_round:
+        return "open"
+    parts = list(map(played.graded, played.policy.worth))
+    if all(part.ruling or any(each.raw_score == 1 for each in part.counting) for part in parts):
+        return "correct"
+    return "wrong" if all(part.state == State.MARKED for part in parts) else "queued"
 
 
 @dataclass
@@ -68,6 +80,7 @@ class Disclosure:
             is_bonus=question.policy.is_bonus,
             max_points=sum(question.policy.worth.values(), ZERO),
             points=sum((part.points for part in parts), ZERO),
+            mastery=self._mastery(),
             waits_for=self._waits_for,
             based_on=str(merging.latest(question)),
             receipt=latest and latest.id,
@@ -90,6 +103,20 @@ class Disclosure:
             max_points=sum(worth.values(), ZERO),
         )
 
+    def _mastery(self) -> MasteryView | None:
+        question = self.question
+        if not (
+            question.policy.mastery and (mastery := question.overall(next(iter(question.parts))).mastery)
+        ):
+            return None
+        current = question.work.questions[question.policy.id]
+        return MasteryView(
+            **mastery._asdict(),
+            round=question.instance.round,
+            is_finished=question.is_finished_round,
+            rounds=list(map(_outcome, (*current.earlier, current))),
+        )
+
     def _standing(self) -> Standing:
         if self.question.policy.id in rules.dropped(self.question.work.student_policy):
             return Standing.DROPPED
@@ -103,9 +130,15 @@ class Disclosure:
         return next(unsettled, Standing.PARTLY_RIGHT if has_points else Standing.WRONG)
 
     def _standing_of(self, part: str) -> Standing:
-        graded = self.question.graded(part)
+        graded = self.question.overall(part)
         if graded.state == State.MISSING:
             return Standing.NOT_STARTED
+        if graded.mastery and not graded.ruling:
+            if graded.mastery.share == 1:
+                return Standing.CORRECT
+            if self.question.takes_answers(now()):
+                return Standing.UNFINISHED
+            return Standing.PARTLY_RIGHT if graded.score else Standing.WRONG
         if graded.state != State.MARKED or self._is_held(part) or self.question.policy.is_declaration:
             return Standing.SUBMITTED
         if self._hides_points(part):
@@ -116,15 +149,20 @@ class Disclosure:
         return Standing.PARTLY_RIGHT if graded.score else Standing.WRONG
 
     def shown_grade(self, part: str) -> PartGrade:
-        graded = self.question.graded(part)
-        return PartGrade(ZERO, graded.state) if graded.score and self._hides_points(part) else graded
+        graded = self.question.overall(part)
+        is_hidden = graded.score and not graded.mastery and self._hides_points(part)
+        return PartGrade(ZERO, graded.state) if is_hidden else graded
 
     def is_pending(self, part: str) -> bool:
         state = self.question.graded(part).state
         return state != State.MISSING and (state != State.MARKED or self._hides_points(part))
 
     def may_change_total(self, part: str) -> bool:
-        return self.is_pending(part) and not self.question.graded(part).left_out_by
+        graded = self.question.overall(part)
+        is_pending = (
+            graded.state not in (State.MISSING, State.MARKED) if graded.mastery else self.is_pending(part)
+        )
+        return is_pending and not graded.left_out_by
 
     def answer(self, answer: StoredAnswer) -> AnswerView:
         view = AnswerView.unmarked(answer)
@@ -234,6 +272,8 @@ class Disclosure:
     @cached_property
     def _position_is_in_play(self) -> bool:
         """Whether the student can still improve a part of any question on this position."""
+        if self.question.policy.mastery:
+            return any(map(self._may_improve, self.question.parts))
         return any(
             Disclosure(other, self.for_staff)._may_improve(part)
             for other in self.question.work.questions.values()
@@ -245,7 +285,11 @@ class Disclosure:
     def _classmates_could_use_key(self) -> bool:
         """A key that the instructor wrote, or that is a classmate's too, waits for the solutions."""
         question = self.question
-        if self.for_staff or not (question.problem.key_fields or question.is_shared()):
+        if (
+            self.for_staff
+            or question.policy.mastery
+            or not (question.problem.key_fields or question.is_shared())
+        ):
             return False
         return not question.work.solutions_are_open(now())
 

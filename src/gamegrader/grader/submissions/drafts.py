@@ -97,7 +97,7 @@ def restore(db: Session, work: StudentAssignment) -> dict[int, Restored]:
 
 
 def restored(question: StudentQuestion, stored: Mapping[str, PartDraft]) -> Restored:
-    """Without text that has been submitted since, or that a reissue made useless."""
+    """Without text that has been submitted since, or that a new instance made useless."""
     bases, kept, overtaken = [latest := merging.latest(question)], {}, []
     for part in question.policy.worth:
         kept[part] = draft = stored.get(part, PartDraft())
@@ -109,10 +109,10 @@ def restored(question: StudentQuestion, stored: Mapping[str, PartDraft]) -> Rest
         kept[part] = draft = draft._replace(files=[each for each in draft.files if each not in sent.files])
         if draft.text is None:
             continue
-        is_useless = basis.issue != latest.issue and part not in question.policy.rubrics
+        is_useless = not basis.is_of(question.instance) and part not in question.policy.rubrics
         if is_useless or sent.text.splitlines() == draft.text.splitlines():
             kept[part] = draft._replace(text=None)
-        elif basis.issue == latest.issue:
+        elif basis.is_of(question.instance):
             bases.append(basis)
             if answers and answers[-1].submission_id > basis.receipt:
                 overtaken.append(part)

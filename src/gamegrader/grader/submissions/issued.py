@@ -7,7 +7,12 @@ from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from gamegrader.grader.assignments import service as assignments
-from gamegrader.grader.assignments.snapshots import INSTANCE_COLUMNS, InstanceSnapshot, instance_from
+from gamegrader.grader.assignments.snapshots import (
+    INSTANCE_COLUMNS,
+    InstanceSnapshot,
+    QuestionSnapshot,
+    instance_from,
+)
 from gamegrader.grader.db.models import Assignment, Course, Instance, KeySeen, Member, Question, Start
 from gamegrader.grader.db.prepared import Prepared, Row
 from gamegrader.grader.grading import timing
@@ -33,7 +38,7 @@ _ROWS = (
     .join(Question)
     .outerjoin(Instance, (Instance.question_id == Question.id) & (Instance.member_id == bindparam("member")))
     .outerjoin(Start, (Start.assignment_id == Assignment.id) & (Start.member_id == bindparam("member")))
-    .order_by(Instance.issue)
+    .order_by(*assignments.OLDEST_FIRST)
 )
 _IS_SHARED_AT, _KEY_WAS_SEEN_AT, _START_AT = range(len(INSTANCE_COLUMNS), len(INSTANCE_COLUMNS) + 3)
 _REVISION_AT = -2
@@ -71,10 +76,26 @@ class Issued(NamedTuple):
         if not own.has_started:
             raise Forbidden("you have not started this assignment; its questions are shown once you do")
 
+    def find_question(self, slug: str) -> QuestionSnapshot:
+        """The questions of a pool that went to others do not exist for this student."""
+        policy, questions = self.assignment.policy, self.assignment.questions
+        not_asked = policy.not_asked(self.current)
+        return assignments.question_named(
+            slug, (questions[n] for n in policy.questions if n not in not_asked)
+        )
+
     def instance_of(self, slug: str) -> InstanceSnapshot:
-        if not (instance := self.current.get(self.assignment.find_question(slug).id)):
+        if not (instance := self.current.get(self.find_question(slug).id)):
             raise still_being_made("your problems")
         return instance
+
+    def rounds_before(self, instance: InstanceSnapshot) -> list[InstanceSnapshot]:
+        same = instance.question_id, instance.issue
+        return [
+            e
+            for e in self.instances.values()
+            if e.round < instance.round and (e.question_id, e.issue) == same
+        ]
 
 
 def find(db: Session, course: Course, slug: str, member_id: int, for_staff: bool = False) -> Issued:

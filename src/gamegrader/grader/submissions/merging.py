@@ -6,21 +6,26 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from gamegrader.generators.notation.tokenizer import is_blank
+from gamegrader.grader.assignments.snapshots import InstanceSnapshot
 from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.submissions.history import StoredAnswer
 from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.support.errors import Refusal, Stale
 
-BASED_ON = r"^\d{1,9}\.\d{1,9}$"
+BASED_ON = r"^\d{1,9}\.\d{1,9}(\.\d{1,9})?$"
 
 _KEPT = Handling.CHARGED, Handling.FREE, Handling.UNCHANGED
 
 
 class Seen(NamedTuple):
-    """What the sender had of the question: which issue of it, and the work up to which receipt."""
+    """What the sender had of the question: which instance of it, and the work up to which receipt."""
 
     issue: int
     receipt: int
+    round: int = 1
+
+    def is_of(self, instance: InstanceSnapshot) -> bool:
+        return (self.issue, self.round) == (instance.issue, instance.round)
 
     @classmethod
     def read(cls, based_on: str | None) -> Self | None:
@@ -31,7 +36,7 @@ class Seen(NamedTuple):
         return cls(*map(int, based_on.split(".")))
 
     def __str__(self) -> str:
-        return f"{self.issue}.{self.receipt}"
+        return ".".join(map(str, self if self.round > 1 else self[:2]))
 
 
 class Content(NamedTuple):
@@ -78,7 +83,9 @@ class SentElsewhere(Stale):
 
 
 def latest(question: StudentQuestion) -> Seen:
-    return Seen(question.instance.issue, question.latest.id if question.latest else 0)
+    return Seen(
+        question.instance.issue, question.latest.id if question.latest else 0, question.instance.round
+    )
 
 
 def merge(question: StudentQuestion, edits: Edits) -> dict[str, Content]:

@@ -10,13 +10,15 @@ from gamegrader.grader.assignments.snapshots import (
 )
 from gamegrader.grader.db.models import Instance
 from gamegrader.grader.support.hashing import digest
+from gamegrader.grader.support.problem_types import problem_type
 
 
 def identity(
     instance: Instance | InstanceSnapshot, part: str, meaning: str, files: Sequence[str] = ()
 ) -> str:
     """Equal for the same answer to the same question, however it was spelt or its choices were shuffled."""
-    return digest(instance.content, part, meaning, list(files))
+    drawn = map(instance.data.get, problem_type(instance.question.problem).drawn_fields)
+    return digest(instance.content, part, meaning, list(files), *filter(None, drawn))
 
 
 def read(

@@ -6,6 +6,7 @@ they have seen, so each view that gives a key away is recorded.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from typing import Self
 
@@ -73,8 +74,8 @@ class Viewer:
     def of(cls, db: Session, theirs: Issued, student: Member, is_staff: bool = False) -> Self:
         return cls(db, StudentAssignment.of(db, theirs, student), is_staff)
 
-    def assignment(self, only: str | None = None) -> AssignmentView:
-        """With `only`, it lists no question but that one, though its totals are of them all."""
+    def assignment(self, only: Sequence[Disclosure] | None = None) -> AssignmentView:
+        """With `only`, it lists no other questions, though its totals are of them all."""
         work = self.work
         return AssignmentView(
             **vars(self.snapshot.summary.with_dates(work.student_policy)),
@@ -82,7 +83,7 @@ class Viewer:
             intro=rendered(work.assignment, work.assignment.intro if self.sees_questions else ""),
             rules=list(explanations.of_policy(work.policy)),
             is_open=self._is_open(),
-            is_ready=len(work.questions) == len(work.policy.questions),
+            is_ready=work.policy.has_all(work.questions),
             clock=Clock.of(self.snapshot.access_code, work.issued.start, work.student_policy)
             if work.policy.needs_start
             else None,
@@ -90,7 +91,7 @@ class Viewer:
             points=self._points(),
             pending=self._is_pending(),
             notes=list(explanations.of_assignment(work.policy, work.student_policy, work.grade.state)),
-            questions=[each.view(statement=True) for each in self._listed if only in (None, each.slug)],
+            questions=[each.view(statement=True) for each in (self._listed if only is None else only)],
         )
 
     def receipt(self, submission_id: int) -> Receipt:
@@ -98,8 +99,8 @@ class Viewer:
         instance = self.work.issued.instances[submission.instance_id]
         shown = self._questions.get(instance.question_id)
         view: Callable[[StoredAnswer], AnswerView] = AnswerView.unmarked
-        if shown and shown.question.instance.id == instance.id:
-            view = shown.answer
+        if shown and shown.question.instance.issue == instance.issue:
+            view = self._in_round(shown, instance.round).answer
         is_all_queued = all(answer.awaits_worker for answer in submission.answers)
         parts = {
             answer.part: AnswerView.unmarked(answer, "queued") if is_all_queued else view(answer)
@@ -113,9 +114,9 @@ class Viewer:
             parts=parts,
         )
 
-    def attempts(self, slug: str) -> dict[str, list[AttemptView]]:
+    def attempts(self, slug: str, round_number: int | None = None) -> dict[str, list[AttemptView]]:
         """By part, latest first."""
-        shown = self.disclosure(slug)
+        shown = self.disclosure(slug, round_number)
         question = shown.question
         return {
             part: [
@@ -125,12 +126,19 @@ class Viewer:
             for part in question.parts
         }
 
-    def solution(self, site: Site, slug: str) -> SolutionView:
-        self._check_sees_questions()
-        self.snapshot.find_question(slug)
-        if not (self.is_staff or self.work.solutions_are_open(now())):
-            raise Forbidden("the solutions open once you can no longer submit, and the class has finished")
-        instance = self.work.find_question(slug).instance
+    def solution(self, site: Site, slug: str, round_number: int | None = None) -> SolutionView:
+        """Of a mastery question, by default that of the last round that was finished."""
+        question = self.disclosure(slug, round_number).question
+        if question.earlier and not (round_number or question.is_finished_round):
+            question = question.earlier[-1]
+        if not (self.is_staff or question.is_finished_round or self.work.solutions_are_open(now())):
+            when = (
+                "have answered"
+                if question.policy.mastery
+                else "can no longer submit, and the class has finished"
+            )
+            raise Forbidden(f"the solutions open once you {when}")
+        instance = question.instance
         fields = instance.fields(answer_keys.corrected(self.work.student_policy.rulings, instance))
         worked = solutions.find_or_request(site, self.snapshot.course_id, instance.question.problem, fields)
         if worked is None:
@@ -139,9 +147,14 @@ class Viewer:
             self.keys_shown.add(instance.id)
         return SolutionView(status="done", solution=Rendered.of(worked, self.snapshot.file_addresses))
 
-    def disclosure(self, slug: str) -> Disclosure:
+    def disclosure(self, slug: str, round_number: int | None = None) -> Disclosure:
         self._check_sees_questions()
-        return self._questions[self.work.find_question(slug).policy.id]
+        return self._in_round(self._questions[self.work.find_question(slug).policy.id], round_number)
+
+    def _in_round(self, shown: Disclosure, round_number: int | None) -> Disclosure:
+        if round_number in (None, shown.question.instance.round):
+            return shown
+        return replace(shown, question=self.work.find_question(shown.slug, round_number))
 
     def questions(self) -> list[QuestionProgress]:
         return [each.progress() for each in self._listed]

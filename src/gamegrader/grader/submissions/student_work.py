@@ -19,7 +19,7 @@ from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
 from gamegrader.grader.submissions.history import History, StoredAnswer, StoredSubmission
 from gamegrader.grader.submissions.issued import Issued
 from gamegrader.grader.submissions.problem_cache import CachedProblem, cached_problem
-from gamegrader.grader.support.errors import still_being_made
+from gamegrader.grader.support.errors import NotFound
 from gamegrader.grader.support.hashing import digest
 
 
@@ -30,15 +30,16 @@ class StudentAssignment:
         self.issued, self.assignment, self.member = theirs, theirs.assignment, member
         self.submissions, policy = so_far.submissions, theirs.policy(member)
         self.questions = {
-            question_id: StudentQuestion(
-                self, instance, [s for s in self.submissions if s.instance_id == instance.id]
-            )
+            question_id: self.on(instance)
             for question_id in _in_order(theirs.assignment, member)
             if (instance := theirs.current.get(question_id))
         }
         """By id and in their own order, each question that the student has been issued."""
         self.policy = loading.with_hand_marks(policy, so_far.hand_marks) if so_far.hand_marks else policy
-        work = {question_id: question.facts() for question_id, question in self.questions.items()}
+        work = {
+            question_id: question.facts([each.facts() for each in question.earlier])
+            for question_id, question in self.questions.items()
+        }
         self.student = Student(member.id, member.section, work)
 
     @classmethod
@@ -60,14 +61,21 @@ class StudentAssignment:
     def grade(self) -> rules.Grade:
         return rules.grade(self.policy, self.student)
 
-    def find_question(self, slug: str) -> "StudentQuestion":
-        if not (question := self.questions.get(self.assignment.find_question(slug).id)):
-            raise still_being_made()
-        return question
+    def on(self, instance: InstanceSnapshot) -> "StudentQuestion":
+        return StudentQuestion(self, instance, [s for s in self.submissions if s.instance_id == instance.id])
+
+    def find_question(self, slug: str, round_number: int | None = None) -> "StudentQuestion":
+        """By default, its current round."""
+        question = self.questions[self.issued.instance_of(slug).question_id]
+        if round_number in (None, question.instance.round):
+            return question
+        if not (earlier := [each for each in question.earlier if each.instance.round == round_number]):
+            raise NotFound(f"{slug} has had no round {round_number}")
+        return earlier[0]
 
     def solutions_are_open(self, at: datetime) -> bool:
         """Once the class has finished, and this student can submit nothing more."""
-        has_all = self.student_policy.has_started and len(self.questions) == len(self.policy.questions)
+        has_all = self.student_policy.has_started and self.policy.has_all(self.questions)
         if not (has_all and timing.class_has_finished(self.policy, at)):
             return False
         return not any(question.can_submit(at) for question in self.questions.values())
@@ -81,7 +89,7 @@ def _in_order(assignment: AssignmentSnapshot, member: Member) -> Iterable[int]:
 
 @dataclass
 class StudentQuestion:
-    """One student's current instance of a question, and what has been submitted for it, oldest first."""
+    """One student's instance of a question, and what has been submitted for it, oldest first."""
 
     work: StudentAssignment
     instance: InstanceSnapshot
@@ -94,9 +102,20 @@ class StudentQuestion:
     @property
     def number(self) -> int:
         """Its place in the student's own order, from 1."""
-        if self.work.assignment.shuffle:
-            return list(self.work.questions).index(self.instance.question_id) + 1
-        return self.instance.question.position + 1
+        return list(self.work.questions).index(self.instance.question_id) + 1
+
+    @cached_property
+    def earlier(self) -> list["StudentQuestion"]:
+        """The rounds of a mastery question before this one."""
+        return list(
+            map(
+                self.work.on, self.work.issued.rounds_before(self.instance) if self.instance.round > 1 else ()
+            )
+        )
+
+    @property
+    def is_finished_round(self) -> bool:
+        return bool(self.policy.mastery) and all(map(self.attempts, self.policy.worth))
 
     @cached_property
     def cached(self) -> CachedProblem:
@@ -115,14 +134,14 @@ class StudentQuestion:
         """The student's own last submission, and not an entry by staff."""
         return next((each for each in reversed(self.submissions) if not each.batch_id), None)
 
-    def facts(self) -> Work:
+    def facts(self, earlier: Sequence[Work] = ()) -> Work:
         """What the rules read."""
         instance, undone = self.instance, self.work.assignment.undone_actions
         attempts = {
             part: [answer.fact(undone) for answer in self.answers(part, *MARKED)]
             for part in instance.question.part_points
         }
-        return Work(instance.issue, instance.version, instance.content, attempts)
+        return Work(instance.issue, instance.version, instance.content, attempts, earlier)
 
     def is_shared(self) -> bool:
         """Whether a classmate was issued the same problem, in this form or another."""
@@ -133,7 +152,20 @@ class StudentQuestion:
         return self.policy.is_declaration or part in self.policy.rubrics
 
     def graded(self, part: str) -> rules.PartGrade:
+        """On this instance alone."""
+        if not self.policy.mastery:
+            return self.overall(part)
+        return rules.grade_part(self.work.policy, self.work.student_policy, self._student, self.policy, part)
+
+    def overall(self, part: str) -> rules.PartGrade:
+        """What goes into the total, which for a mastery question comes from all its rounds."""
         return self.work.grade.parts[self.policy.id, part]
+
+    @cached_property
+    def _student(self) -> Student:
+        """As the rules would see them if this were their current round."""
+        student = self.work.student
+        return student._replace(work={self.policy.id: self.facts()}) if self.policy.mastery else student
 
     def answers(self, part: str, *handlings: Handling) -> list[StoredAnswer]:
         every = (answer for submission in self.submissions for answer in submission.answers)
@@ -144,11 +176,13 @@ class StudentQuestion:
 
     def attempts_left(self, part: str) -> int | None:
         work, has_few_choices = self.work, self.parts[part].has_few_choices
-        return rules.attempts_left(work.student_policy, work.student, self.policy, part, has_few_choices)
+        return rules.attempts_left(work.student_policy, self._student, self.policy, part, has_few_choices)
 
     def takes_answers(self, at: datetime) -> bool:
         is_open = timing.takes_answers(self.work.policy, self.work.student_policy, self.policy, at)
         return is_open and not self.work.assignment.is_frozen
 
     def can_submit(self, at: datetime) -> bool:
-        return self.takes_answers(at) and any(map(self.attempts_left, self.parts))
+        return self.takes_answers(at) and bool(
+            self.policy.mastery or any(map(self.attempts_left, self.parts))
+        )

@@ -109,6 +109,14 @@ class PartView(BaseModel):
     held: AnswerView | None = Field(description="What staff will read, where the latest one was not taken.")
 
 
+class MasteryView(BaseModel):
+    needed: int = Field(description="How many right answers earn full marks.")
+    right: int
+    round: int = Field(description="Which of the student's instances this is, from 1.")
+    is_finished: bool = Field(description="Whether each part is answered, so that its solution is open.")
+    rounds: list[Literal["correct", "wrong", "queued", "open"]] = Field(description="How each has gone.")
+
+
 class QuestionView(BaseModel):
     id: str
     title: str
@@ -121,6 +129,7 @@ class QuestionView(BaseModel):
     is_bonus: bool = Field(description="Whether its points add to the score only, and not to the total.")
     max_points: Points
     points: Points
+    mastery: MasteryView | None
     waits_for: list[str] = Field(description="Parts to answer before the others get feedback.")
     based_on: str = Field(description="Send it with a submission, so that stale work overwrites nothing.")
     receipt: int | None = Field(description="The id of the student's latest submission.")

@@ -82,7 +82,7 @@ def _find(who: Caller, slug: str, question: str) -> tuple[Owner, QuestionSnapsho
     assignment, own = theirs.assignment, theirs.student_policy(student)
     if assignment.is_frozen:
         raise Conflict(FROZEN)
-    asked = assignment.find_question(question)
+    asked = theirs.find_question(question)
     if own.time_limit and timing.is_past(own.closes, received_at()):
         raise Conflict("your time has run out")
     return Owner(student.id, drafts.of_question(asked.id)), asked, assignment.id if own.time_limit else None

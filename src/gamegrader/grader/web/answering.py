@@ -44,7 +44,7 @@ def overview(who: Caller, slug: str) -> ResponseReturnValue:
     with viewing(who, slug) as viewer:
         questions = viewer.snapshot.questions
         theirs = appeals.of_student(viewer.db, viewer.student.id, questions)
-        context = {"assignment": viewer.assignment(only=""), "student": viewer.student, "appeals": theirs}
+        context = {"assignment": viewer.assignment(only=[]), "student": viewer.student, "appeals": theirs}
         shown = show("student/assignment.html", **context, **_strip(viewer), every_question=questions)
     # A removed question has no page, so its replies are read here.
     _note_seen(who, [each for each in theirs if each.question_id not in viewer.work.questions])
@@ -54,12 +54,14 @@ def overview(who: Caller, slug: str) -> ResponseReturnValue:
 @page(blueprint, "GET", QUESTION, EVERYONE)
 def question(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     with viewing(who, slug) as viewer:
-        asked, context = viewer.disclosure(question).question, one_question(viewer, question) | _strip(viewer)
+        asked = viewer.disclosure(question, round_asked()).question
+        context = one_question(viewer, question) | _strip(viewer)
         theirs = appeals.of_student(viewer.db, viewer.student.id, [asked.policy.id])
         shown = show(
             "student/question.html",
             **context,
-            restored=context["drafts"].get(asked.policy.id) or drafts.restored(asked, {}),
+            restored=(not asked.is_finished_round and context["drafts"].get(asked.policy.id))
+            or drafts.restored(asked, {}),
             ticket=reading.ticket_for(asked.instance),
             widgets=_widgets(asked.cached),
             appeals=theirs,
@@ -86,9 +88,13 @@ def submit(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     except Stale as stale:
         return _conflict(who, slug, question, edits, stale)
     if "HX-Request" not in request.headers:
-        return redirect_to(".question", question=question)
+        return redirect_to(".question", question=question, round=_round_of(accepted))
     # A page that is behind stays based on what it shows, until it has been loaded again.
-    g.based_on = edits.seen if accepted.is_behind else Seen(accepted.instance.issue, accepted.id)
+    g.based_on = (
+        edits.seen
+        if accepted.is_behind
+        else Seen(accepted.instance.issue, accepted.id, accepted.instance.round)
+    )
     response = make_response(_taken(who, theirs, accepted))
     if accepted.is_behind:
         response.headers["Page-Is-Behind"] = "true"
@@ -102,17 +108,27 @@ def verdicts(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     if after and not wait_for_verdict(who, after, LONGEST_WAIT_SECONDS):
         return "", HTTPStatus.NO_CONTENT
     with viewing(who, slug) as viewer:
-        return _verdicts(viewer, question)
+        return _verdicts(viewer, question, round_asked())
 
 
 def viewing(who: Caller, slug: str) -> AbstractContextManager[Viewer]:
     return showing.viewing(site(), who, slug, request.args.get("student"))
 
 
+def round_asked() -> int | None:
+    """A mastery question's page stays on its round, though an answer starts the next."""
+    return request.args.get("round", type=row_id)
+
+
+def _round_of(accepted: Accepted) -> int | None:
+    return accepted.instance.round if accepted.instance.question.mastery else None
+
+
 def one_question(viewer: Viewer, slug: str) -> dict[str, Any]:
     """What a template needs to show one question."""
-    asked, assignment = viewer.disclosure(slug).question, viewer.assignment(slug)
-    heading = f"{asked.number}. {asked.instance.question.shown_title}"
+    asked = viewer.disclosure(slug, round_asked())
+    assignment = viewer.assignment([asked])
+    heading = f"{asked.question.number}. {asked.question.instance.question.shown_title}"
     shown = {"question": assignment.questions[0], "heading": heading, "student": viewer.student}
     return {"assignment": assignment, **shown}
 
@@ -150,13 +166,16 @@ def _taken(who: Caller, theirs: Issued, accepted: Accepted) -> ResponseReturnVal
     if is_marked or question.rubrics or not accepted.is_all_queued:
         # It is stored, so nothing that fails now may look like a refusal.
         with suppress(Refusal, SQLAlchemyError), showing.viewing_again(site(), who, theirs) as viewer:
-            return _verdicts(viewer, question.slug)
-    return show("student/taken.html", question=question.slug, submission=accepted)
+            return _verdicts(viewer, question.slug, _round_of(accepted))
+    return show("student/taken.html", question=question.slug, submission=accepted, round=_round_of(accepted))
 
 
-def _verdicts(viewer: Viewer, question: str) -> ResponseReturnValue:
+def _verdicts(viewer: Viewer, question: str, round_number: int | None) -> ResponseReturnValue:
     """Only the verdicts are swapped into the page, so nothing that is being typed is lost."""
-    shown, whose = viewer.disclosure(question), viewer.student.student_id if viewer.is_staff else None
+    shown, whose = (
+        viewer.disclosure(question, round_number),
+        viewer.student.student_id if viewer.is_staff else None,
+    )
     context = {"question": shown.view(statement=False), "own": shown.progress(), "whose": whose}
     return show("student/verdicts.html", assignment=viewer.snapshot.summary, **context)
 

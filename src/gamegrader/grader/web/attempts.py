@@ -13,7 +13,7 @@ from gamegrader.grader.http.context import site
 from gamegrader.grader.support.times import now
 from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web.access import QUESTION, page
-from gamegrader.grader.web.answering import one_question, viewing
+from gamegrader.grader.web.answering import one_question, round_asked, viewing
 from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("attempts", __name__, enable_openapi=False)
@@ -29,13 +29,13 @@ def listed(who: Caller, slug: str, question: str) -> ResponseReturnValue:
                 db, assignment, who.student(db), who.name, validate(appeals.NewAppeal, given, "")
             )
             flash("Your appeal has been sent to the staff.")
-            return redirect_to(".listed", question=question)
+            return redirect_to(".listed", question=question, round=round_asked())
     with viewing(who, slug) as viewer:
         work, question_id = viewer.work, viewer.disclosure(question).question.policy.id
         return show(
             "student/attempts.html",
             **one_question(viewer, question),
-            sent=viewer.attempts(question),
+            sent=viewer.attempts(question, round_asked()),
             appeals=appeals.of_student(viewer.db, viewer.student.id, [question_id]),
             may_appeal=not who.is_staff
             and timing.marks_are_released(work.policy, work.student_policy, now()),
@@ -45,5 +45,5 @@ def listed(who: Caller, slug: str, question: str) -> ResponseReturnValue:
 @page(blueprint, "GET", f"{QUESTION}/solution", EVERYONE)
 def solution(who: Caller, slug: str, question: str) -> ResponseReturnValue:
     with viewing(who, slug) as viewer:
-        worked = viewer.solution(site(), question).solution
+        worked = viewer.solution(site(), question, round_asked()).solution
         return show("student/solution.html", **one_question(viewer, question), solution=worked)

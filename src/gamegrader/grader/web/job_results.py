@@ -10,7 +10,7 @@ from gamegrader.grader.adjustments.base import Report as Adjusted
 from gamegrader.grader.assignments.file.toml_rewriting import Values
 from gamegrader.grader.builder import changes, documents, drafts, warnings, wording
 from gamegrader.grader.builder.changes import Change
-from gamegrader.grader.db.models import DONE, FAILED, Assignment, Course, Job, Question
+from gamegrader.grader.db.models import DONE, FAILED, Assignment, Course, Job, Question, points_of
 from gamegrader.grader.grading.facts import Kind
 from gamegrader.grader.insight.fairness import Fairness
 from gamegrader.grader.publishing import definition, service
@@ -85,9 +85,7 @@ def _of_publishing(db: Session, course: Course, job: Job) -> dict[str, Any]:
         "warnings": [*warnings.of_file(file, replaced, course.timezone), *shown["warnings"]],
         "changes": table_of(listed) if listed else None,
         "settings": file.settings,
-        "points": sum(
-            one["points"] + (one["explain_points"] or 0) for one in file.questions if not one["bonus"]
-        ),
+        "points": points_of([Question(**columns) for columns in file.questions]),
         "questions": len(file.questions),
         "about": for_script(previews.for_previews(db, course), {"document": documents.to_browser(document)}),
     }

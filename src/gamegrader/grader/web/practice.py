@@ -73,7 +73,7 @@ def session(who: Caller, practice_id: int) -> ResponseReturnValue:
 def save_draft(who: Caller, practice_id: int) -> ResponseReturnValue:
     with site().read() as db:
         practice = service.find(db, _member(who), practice_id)
-    return answer_drafts.save_typed(_owner(practice), service.problem_of(practice).weights)
+    return answer_drafts.save_typed(_owner(practice), service.problem_of(practice).part_weights())
 
 
 @page(blueprint, "GET", "/frame", SIGNED_IN)
@@ -99,7 +99,7 @@ def _owner(practice: Practice) -> drafts.Owner:
 
 def _problem(practice: Practice) -> dict[str, object]:
     problem, state = service.problem_of(practice), practice.state
-    parts = {name: problem.ask(name) for name in problem.weights}
+    parts = {name: problem.ask(name) for name in problem.part_weights()}
     return {
         "statement": to_html(problem.statement()),
         "parts": parts,

@@ -114,7 +114,7 @@ class ReadAs:
         if not opened or opened.expires_at < now():
             return {"is_stale": True}
         self._rates.count(REQUESTS, opened.reader)
-        if part not in (*opened.problem.weights, EXPLAIN):
+        if part not in (*opened.problem.part_weights(), EXPLAIN):
             raise NotFound(f"there is no part “{part}”")
         notation = opened.problem.ask(part).notation.with_precision(opened.precision)
         read = marking.read(opened.problem, part, answers_typed(request).get(part, ""), opened.precision)

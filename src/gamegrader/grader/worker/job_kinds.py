@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from gamegrader.grader.adjustments import service as adjustments
+from gamegrader.grader.assignments import mastery
 from gamegrader.grader.authoring import assignment_sample, json_lines_job
 from gamegrader.grader.batches import marking as batch_marking
 from gamegrader.grader.builder import question_preview
@@ -15,7 +16,7 @@ from gamegrader.grader.lti import people, scores
 from gamegrader.grader.mail import outbox
 from gamegrader.grader.paper import feedback, printing
 from gamegrader.grader.practice import service as practice
-from gamegrader.grader.publishing import issuing, jobs
+from gamegrader.grader.publishing import drawing_ahead, issuing, jobs
 from gamegrader.grader.submissions import collecting, marking, solutions
 
 
@@ -31,6 +32,7 @@ KINDS = {
     "batch": JobKind(batch_marking.mark_rows, batch_marking.split_or_hand_to_staff),
     "publish": JobKind(jobs.publish_job),
     "issue": JobKind(issuing.issue_job),
+    mastery.DRAW_AHEAD: JobKind(drawing_ahead.draw_job),
     "adjust": JobKind(adjustments.adjust_job),
     "solution": JobKind(solutions.solution_job),
     "sample": JobKind(assignment_sample.sample_job),

@@ -34,6 +34,7 @@ class FormulaQuestion(DrawnFormula):
     version = 2
     key_fields = ("answer", "wrong_answers", "explanation")
     word_fields = ("text", "explanation")
+    drawn_fields = ("values",)
     mistakes = {
         "sign-swapped": "The answer with the other sign.",
         "complement": "One minus the answer.",
@@ -63,6 +64,9 @@ class FormulaQuestion(DrawnFormula):
         if self.numbers:
             exact = f"`{spell(self.parse(self.answer))}`. With `{_listed(self.numbers)}`, that is {exact}"
         return [f"The answer is {exact}.", *self._fill(self.explanation)]
+
+    def own_mistakes(self) -> dict[str, str]:
+        return {mistake.code: mistake.hint for mistake in self.wrong_answers}
 
     def difficulty(self) -> int:
         """The digits to handle, in the values and in the answer."""

@@ -89,6 +89,14 @@ PICTURES = {
         *_box(2, 0.2, 3.4, "2"),
         *_box(3, 0.2, 3.4, "4"),
     ),
+    "general.parts": _card(
+        "Two parts on the same numbers.",
+        _HEADING,
+        Label((0.4, _y(1.4)), "(a)", "black"),
+        *_box(1.4, 0.9, 1.2, "7"),
+        Label((0.4, _y(2.7)), "(b)", "black"),
+        *_box(2.7, 0.9, 2.2, "2 × 7"),
+    ),
     "general.short": _card("A one-word answer.", _HEADING, _bar(1, 0.2, 2.6), *_box(2.5, 0.2, 2.4, "Bouton")),
 }
 GALLERY = GalleryEntry("Written by you", PICTURES, position=60)

@@ -29,6 +29,13 @@ _PARTS = {
     "method": "Method",
     "group": "Discussion group",
 }
+_KINDS = {
+    "number": "A number",
+    "formula": "A formula",
+    "short": "A short answer",
+    "choice": "A choice",
+    "essay": "An essay, which staff mark",
+}
 _TYPED = {"is_code": True}
 _WITH_VALUES = {"values": "variables"}
 
@@ -105,6 +112,46 @@ HINTS = FormHints(
             "Name in reports", "Small letters, digits and hyphens.", "name", advanced=True
         ),
         "wrong_answers.hint": Hint("Hint", "", "long"),
+        "orders": _FILLED_ON_PUBLISHING,
+        "general.parts:text": Hint(
+            "What the parts are about", "`{{a}}` shows the value of a.", settings=_WITH_VALUES
+        ),
+        "general.parts:parts": Hint("Parts", "", item="part"),
+        "parts.id": Hint("Name", "Its title, such as `nim_sum`. Later answers can use a number by its name."),
+        "parts.kind": Hint("Students answer with", "", choices=_KINDS),
+        "parts.text": Hint("Question", ""),
+        "parts.weight": Hint("Weight", "", advanced=True),
+        "parts.choices": Hint(
+            "Choices", "They are lettered from A.", item="choice", when={"kind": ["choice"]}
+        ),
+        "parts.multiple": Hint("Students choose all that apply", "", when={"kind": ["choice"]}),
+        "parts.shuffle": Hint("Shuffle the choices for each student", "", when={"kind": ["choice"]}),
+        "parts.symbols": Hint(
+            "Unknowns",
+            "With the values on which the formula must be right.",
+            "variables",
+            item="unknown",
+            when={"kind": ["formula"]},
+            settings={"kinds": ["range", "list"]},
+        ),
+        "parts.notation": Hint("Written as", "", choices=_NOTATIONS, when={"kind": ["short"]}),
+        "parts.shape": Hint("How many", "", choices=_SHAPES, when={"kind": ["short"]}),
+        "parts.answer": Hint(
+            "Answer", "Such as `a * b`. For a choice, `B` or `A if a < b else B`.", "long", settings=_TYPED
+        ),
+        "parts.also": Hint("Other accepted answers", "", "list", item="answer", when={"kind": ["short"]}),
+        "parts.wrong_answers": Hint(
+            "Mistakes to recognise", "", item="mistake", advanced=True, when={"kind": ["number", "formula"]}
+        ),
+        "parts.wrong_answers.answer": Hint("Wrong answer", "", "text", settings=_TYPED),
+        "parts.wrong_answers.code": Hint("Name in reports", "", "name", advanced=True),
+        "parts.wrong_answers.hint": Hint("Hint", "", "long"),
+        "parts.explanation": Hint(
+            "Explanation",
+            "Students see it with the solution.",
+            advanced=True,
+            when={"kind": list(_KINDS)[:-1]},
+        ),
         "general.order-lines:code": Hint("The lines are code", "They keep their indentation."),
         "lines": Hint(
             "Lines, in the right order",

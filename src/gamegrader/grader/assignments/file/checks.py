@@ -1,5 +1,7 @@
 """Checks of an assignment file that span several keys. Each key alone is checked by `format`."""
 
+from collections.abc import Mapping
+from fractions import Fraction
 from itertools import pairwise
 
 from pydantic import BaseModel, ValidationError
@@ -15,6 +17,7 @@ from gamegrader.grader.assignments.file.format import (
     QuestionKeys,
     RubricKeys,
 )
+from gamegrader.grader.grading.points import worth
 from gamegrader.grader.support.validation import Path, explain
 
 CONTENT_KEYS = ("options", "instance", "versions", "same_instance_as")
@@ -32,6 +35,77 @@ def faults(keys: AssignmentKeys, timezone: str) -> Faults:
             yield ("question", index, "id"), f"“{ids[index]}” is already the id of question {first + 1}"
         earlier = {other.id: other for other in keys.question[:index]}
         yield from _under(("question", index), _question_faults(question, earlier))
+        if question.mastery and (cause := _why_no_mastery(keys, question)):
+            yield ("question", index, "mastery"), cause
+    for index in range(len(keys.pool)):
+        yield from _under(("pool", index), _pool_faults(keys, index))
+
+
+def _why_no_mastery(keys: AssignmentKeys, question: QuestionKeys) -> str | None:
+    causes = {
+        "is answered online": keys.mode == "paper",
+        "shows its solution at once, so “feedback” must be “immediate”": keys.feedback != "immediate",
+        "shows its solution at once, so it cannot wait for the last “window”": keys.window,
+        "has no “attempts” or “retry_penalty”": question.attempts or question.retry_penalty,
+        "has no part that staff mark": question.explain or _asks_by_hand(question),
+        "cannot share its position with another question": _shares_a_position(keys, question),
+        "cannot be a declaration": _is_declaration(question),
+    }
+    return next((f"a mastery question {cause}" for cause, holds in causes.items() if holds), None)
+
+
+def _pool_faults(keys: AssignmentKeys, index: int) -> Faults:
+    pool, earlier, by_id = keys.pool[index], keys.pool[:index], {each.id: each for each in keys.question}
+    if pool.id.lower() in (name.lower() for name in (*by_id, *(other.id for other in earlier))):
+        yield ("id",), f"“{pool.id}” is already the id of a question or another pool"
+    if len(set(pool.questions)) <= pool.pick:
+        yield (
+            ("pick",),
+            f"should be less than the number of its questions, which is {len(set(pool.questions))}",
+        )
+    first = next(filter(None, map(by_id.get, pool.questions)), None)
+    for place, name in enumerate(pool.questions):
+        if not (first and (question := by_id.get(name))):
+            yield ("questions",), f"there is no question “{name}”{registry.nearest(name, by_id)}"
+        elif name in pool.questions[:place] or any(name in other.questions for other in earlier):
+            yield ("questions",), f"“{name}” is in a pool already"
+        elif _amount(question) != _amount(first):
+            unequal = (
+                f"“{first.id}” has {worth(*_amount(first))}, and “{name}” has {worth(*_amount(question))}"
+            )
+            yield ("questions",), f"they must have equal points, but {unequal}"
+        elif _shares_a_position(keys, question):
+            yield ("questions",), f"“{name}” shares its position with another question, so everyone needs it"
+        elif _is_declaration(question):
+            yield ("questions",), f"“{name}” is a declaration, so everyone needs it"
+
+
+def _amount(question: QuestionKeys) -> tuple[Fraction, bool]:
+    return Fraction(question.points + (question.explain.points if question.explain else 0)), question.bonus
+
+
+def _shares_a_position(keys: AssignmentKeys, question: QuestionKeys) -> bool:
+    return bool(question.same_instance_as) or any(q.same_instance_as == question.id for q in keys.question)
+
+
+def _is_declaration(question: QuestionKeys) -> bool:
+    return registry.problem_types().get(question.problem, Problem).is_declaration
+
+
+def parts_of(question: QuestionKeys) -> tuple[Mapping[str, int], frozenset[str]]:
+    """The weight of each part that it could ask, and those that staff mark. None if it has other faults."""
+    kind = registry.problem_types().get(question.problem, Problem)
+    if kind.weights:
+        return kind.weights, kind.by_hand
+    try:
+        first = kind.model_validate(question.instance or (question.versions or [{}])[0])
+    except (ValidationError, TypeError):
+        return {}, frozenset()
+    return first.part_weights(), first.parts_by_hand()
+
+
+def _asks_by_hand(question: QuestionKeys) -> bool:
+    return any(not question.parts or name in question.parts for name in parts_of(question)[1])
 
 
 def _under(root: Path, inner: Faults) -> Faults:
@@ -53,9 +127,11 @@ def _question_faults(keys: QuestionKeys, earlier: dict[str, QuestionKeys]) -> Fa
         yield ("problem",), str(error)
         return
     yield from _content_faults(keys, kind, earlier)
-    asked = keys.parts or list(kind.weights)
+    if not (weights := parts_of(keys)[0]):
+        return
+    asked = keys.parts or list(weights)
     by_part = keys.attempts if isinstance(keys.attempts, dict) else {}
-    yield from _unknown_parts("parts", asked, list(kind.weights))
+    yield from _unknown_parts("parts", asked, list(weights))
     yield from _unknown_parts("weights", list(keys.weights or ()), asked)
     yield from _unknown_parts("attempts", list(by_part), [*asked, EXPLAIN] if keys.explain else asked)
     if keys.weights is not None:
@@ -69,7 +145,7 @@ def _question_faults(keys: QuestionKeys, earlier: dict[str, QuestionKeys]) -> Fa
         yield ("gate",), "only a declaration can be a gate"
     if keys.explain and kind.is_declaration:
         yield ("explain",), "a declaration has nothing to explain"
-    if keys.rubric and not kind.by_hand & set(asked):
+    if keys.rubric and not _asks_by_hand(keys):
         yield ("rubric",), "no part of this question is marked by hand; did you mean “explain.rubric”?"
     yield from _rubric_faults(keys)
     if keys.explain:
@@ -100,6 +176,9 @@ def _content_faults(keys: QuestionKeys, kind: type[Problem], earlier: dict[str, 
     elif keys.versions:
         for index, version in enumerate(keys.versions):
             yield from _under(("versions", index), _invalid(kind, version))
+            its_parts = parts_of(keys.model_copy(update={"versions": [version]}))
+            if its_parts[0] and (first := parts_of(keys))[0] and its_parts != first:
+                yield ("versions", index), "should have the same parts and weights as the first version"
     elif registry.generates(kind):
         yield from _under(("options",), _invalid(kind.Options, keys.options or {}))
     else:

@@ -15,6 +15,7 @@ from gamegrader.grader.support.problem_types import Tolerance
 MOST_ATTEMPTS = 1000
 MOST_POINTS = 10_000
 MOST_MINUTES = 100_000
+MOST_FOR_MASTERY = 50
 EXPORT_HEADINGS = "student_id", "name", "email"
 
 
@@ -100,6 +101,9 @@ class QuestionKeys(RubricKeys):
         "For each part, or a table by part. Among several parts, a choice must be named.", 2, None
     )
     retry_penalty: Percent | None = key(_RETRY, 10, None)
+    mastery: Annotated[int, Field(ge=1, le=MOST_FOR_MASTERY, strict=True)] | None = key(
+        "Each answer brings its solution and a new instance. This many right ones earn the points.", 5, None
+    )
     exact: bool = key("Refuse rounded decimals.", True, False)
     tolerance: Annotated[Tolerance, _NUMBER] | None = key("Accept any number this near.", 0.01, None)
     explain: (
@@ -132,6 +136,12 @@ class WindowKeys(Keys):
     closes: Time | None = key("`due` by default.", "2030-02-02T09:50:00", None)
 
 
+class PoolKeys(Keys):
+    id: Slug = key("Names the pool in reports.", "openings")
+    pick: int = key("How many of its questions each student gets.", 1, ge=1, strict=True)
+    questions: list[str] = key("Their ids. They have equal points.", ["nim", "hex"], max_length=200)
+
+
 class AssignmentKeys(Keys):
     """A gamegrader assignment."""
 
@@ -158,6 +168,12 @@ class AssignmentKeys(Keys):
     )
     access_code: str = key("A student needs it to start.", "zugzwang", "", max_length=100)
     shuffle: bool = key("Give each student the questions in an order of their own.", True, False)
+    pool: list[PoolKeys] = key(
+        "Sets of questions of which each student gets only some.",
+        [{"id": "openings", "pick": 1, "questions": ["nim", "hex"]}],
+        [],
+        max_length=100,
+    )
     attempts: int = key("For each part.", 2, 3, ge=1, le=MOST_ATTEMPTS, strict=True)
     retry_penalty: Percent = key(_RETRY, 10, Decimal(0))
     feedback: Literal["immediate", "after-due", "on-release"] = key(

@@ -21,7 +21,7 @@ def json_schema() -> dict[str, Any]:
             "options": {"$ref": f"#/$defs/{name}.options"},
             "instance": {"$ref": f"#/$defs/{name}"},
             "versions": {"items": {"$ref": f"#/$defs/{name}"}},
-            "parts": {"items": {"enum": list(kind.weights)}},
+            "parts": {"items": {"enum": list(kind.weights)} if kind.weights else {}},
         }
         is_this_type = {"properties": {"problem": {"const": name}}}
         question["allOf"].append({"if": is_this_type, "then": {"properties": keys}})

@@ -72,7 +72,11 @@ def read(data: bytes, timezone: str, fetch: Fetch = no_files) -> AssignmentFile:
         "retry_penalty": Fraction(keys.retry_penalty),
         "secret_digits": keys.secret_number.digits if keys.secret_number else [],
     }
-    questions = [_columns(position, question) for position, question in enumerate(keys.question)]
+    pools = {name: {"pool": pool.id, "pick": pool.pick} for pool in keys.pool for name in pool.questions}
+    questions = [
+        _columns(position, question) | pools.get(question.id, {"pool": "", "pick": None})
+        for position, question in enumerate(keys.question)
+    ]
     return AssignmentFile(
         source, settings, questions, dict(_shown_files(keys, questions)), included, keys.based_on
     )
@@ -115,17 +119,18 @@ def _bad_file(source: str, faults: Iterable[tuple[Path, str]]) -> BadFile:
 
 def _columns(position: int, keys: QuestionKeys) -> Columns:
     kind = registry.problem_type(keys.problem)
-    asked = [name for name in kind.weights if name in (keys.parts or kind.weights)]
+    weights, by_hand = checks.parts_of(keys)
+    asked = [name for name in weights if name in (keys.parts or weights)]
     versions = keys.versions if keys.instance is None else [keys.instance]
     options = None if versions or keys.same_instance_as else keys.options or {}
-    rubrics = {name: _rubric(keys) for name in asked if name in kind.by_hand}
+    rubrics = {name: _rubric(keys) for name in asked if name in by_hand}
     return {
         "slug": keys.id,
         "title": keys.title.strip(),
         "position": position,
         "prompt": keys.prompt,
         "points": Fraction(keys.points),
-        "weights": {name: str(Fraction((keys.weights or kind.weights)[name])) for name in asked},
+        "weights": {name: str(Fraction((keys.weights or weights)[name])) for name in asked},
         "attempts": keys.attempts if isinstance(keys.attempts, int) else None,
         "part_attempts": _part_attempts(keys.attempts, asked),
         "retry_penalty": None if keys.retry_penalty is None else Fraction(keys.retry_penalty),
@@ -136,6 +141,7 @@ def _columns(position: int, keys: QuestionKeys) -> Columns:
         "rubrics": rubrics | ({EXPLAIN: _rubric(keys.explain)} if keys.explain else {}),
         "gate": keys.gate,
         "bonus": keys.bonus,
+        "mastery": keys.mastery,
         "is_declaration": kind.is_declaration,
         "problem": kind.name,
         **normalised_content(kind, options, versions),
@@ -163,10 +169,15 @@ def _shown_files(keys: AssignmentKeys, questions: list[Columns]) -> Iterator[tup
     yield from ((name, ("intro",)) for name in files_named(parse_markdown(keys.intro)))
     for index, columns in enumerate(questions):
         kind = registry.problem_type(columns["problem"])
-        statements = [kind.model_validate(version).statement() for version in columns["versions"] or ()]
+        problems = [kind.model_validate(version) for version in columns["versions"] or ()]
         for document in (
             parse_markdown(columns["prompt"]),
             parse_markdown(columns["explain_prompt"]),
-            *statements,
+            *(problem.statement() for problem in problems),
+            *(
+                parse_markdown(problem.ask(part).prompt)
+                for problem in problems
+                for part in columns["weights"]
+            ),
         ):
             yield from ((name, ("question", index)) for name in files_named(document))

@@ -21,8 +21,10 @@ from gamegrader.grader.db.models.assignments import (
     Draft,
     Instance,
     KeySeen,
+    NextInstance,
     Question,
     WorkedSolution,
+    points_of,
     prompt_of,
     reworded,
 )

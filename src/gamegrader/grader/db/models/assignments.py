@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -104,7 +105,7 @@ class Assignment(Base):
     @property
     def points(self) -> Fraction:
         """What it is out of, which leaves out bonus questions."""
-        return sum((question.total_points for question in self.questions if not question.bonus), Fraction(0))
+        return points_of(self.questions)
 
 
 class Question(Base):
@@ -133,6 +134,10 @@ class Question(Base):
     gate: Mapped[bool]
     bonus: Mapped[bool] = mapped_column(default=False, server_default=false())
     is_declaration: Mapped[bool]
+    pool: Mapped[str] = mapped_column(default="", server_default="")
+    pick: Mapped[int | None]
+    """How many of its pool's questions each student gets."""
+    mastery: Mapped[int | None]
 
     problem: Mapped[str]
     options: Mapped[dict[str, Any] | None]
@@ -196,6 +201,19 @@ class Question(Base):
         return prompt_of(problem, part, self.explain_prompt)
 
 
+def points_of(questions: Sequence[Question], without: Container[int | None] = ()) -> Fraction:
+    """What a student's work is out of. With some left out, it is the least that it can be for anyone."""
+    pools = defaultdict(list)
+    for question in questions:
+        pools[question.pool or question.slug].append(question)
+    kept = (
+        max((first.pick or 1) - sum(each.id in without for each in (first, *others)), 0) * first.total_points
+        for first, *others in pools.values()
+        if not first.bonus
+    )
+    return sum(kept, Fraction(0))
+
+
 def reworded(rewordings: Iterable[Any], content: str, data: Mapping[str, Any]) -> dict[str, Any]:
     """An instance's fields in today's words. An explanation that was corrected since stays corrected."""
     edits = (edit for edit in rewordings if edit["content"] == content)
@@ -220,7 +238,7 @@ class Instance(Base):
 
     __tablename__ = "instance"
     __table_args__ = (
-        UniqueConstraint("question_id", "member_id", "issue"),
+        UniqueConstraint("question_id", "member_id", "issue", "round"),
         Index(None, "question_id", "likeness"),
     )
 
@@ -229,6 +247,8 @@ class Instance(Base):
     member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), index=True)
     issue: Mapped[int]
     """0, or the id of the reissue that made it. The highest that was not undone is current."""
+    round: Mapped[int] = mapped_column(default=1, server_default="1")
+    """A mastery question has an instance for each answer. The last of the issue is current."""
     data: Mapped[dict[str, Any]]
     problem_version: Mapped[int]
     fingerprint: Mapped[str]
@@ -250,6 +270,19 @@ class Instance(Base):
 
     def load(self, key_fields: Mapping[str, Any] | None = None) -> Problem:
         return problem_type(self.question.problem).model_validate(self.fields(key_fields))
+
+
+class NextInstance(Base):
+    """A round of a mastery question that was drawn ahead. Nobody sees it until it becomes an `Instance`."""
+
+    __tablename__ = "next_instance"
+
+    question_id: Mapped[int] = mapped_column(ForeignKey("question.id"), primary_key=True)
+    member_id: Mapped[int] = mapped_column(ForeignKey("member.id"), primary_key=True)
+    issue: Mapped[int] = mapped_column(primary_key=True)
+    round: Mapped[int] = mapped_column(primary_key=True)
+    drawn: Mapped[dict[str, Any]]
+    """The other columns of the instance."""
 
 
 class KeySeen(Base):

@@ -198,3 +198,18 @@ TWO_PILES = {
     "constraints": ["a != b"],
     "answer": "xor(a, b)",
 }
+
+NIM_IN_STEPS = {
+    "text": "A game of Nim has piles of {{a}}, {{b}} and {{c}} stones.",
+    "variables": {"a": "9..60", "b": "9..60", "c": "9..60"},
+    "constraints": ["xor(a, b, c) != 0", "xor(b, c) < a"],
+    "parts": [
+        {"id": "nim_sum", "text": "What is the nim-sum of the piles?", "answer": "xor(a, b, c)"},
+        {
+            "id": "left",
+            "text": "How many stones does a winning move leave in the pile of {{a}}?",
+            "answer": "xor(a, nim_sum)",
+            "explanation": "That is the nim-sum of {{a}} and {{nim_sum}}.",
+        },
+    ],
+}

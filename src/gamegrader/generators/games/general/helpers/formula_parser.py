@@ -56,8 +56,12 @@ def _symbol(tokens: list[Token]) -> Symbol:
     return Symbol(tokens[0].cased)
 
 
+def is_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and len(name) <= 20 and name.lower() not in _RESERVED
+
+
 def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name) or len(name) > 20 or name.lower() in _RESERVED:
+    if not is_name(name):
         raise ValueError(f"“{name[:30]}” cannot be a name: use letters and digits, and no function's name")
 
 
@@ -74,6 +78,10 @@ def check_placeholders(text: str, names: Iterable[str]) -> None:
 
 
 def fill_placeholders(text: str, values: Values, calculator: Calculator) -> Document:
+    return parse_markdown(filled(text, values, calculator))
+
+
+def filled(text: str, values: Values, calculator: Calculator) -> str:
     def value_of(placeholder: re.Match[str]) -> str:
         value = calculator.value(parse_expression(placeholder[1], values), values)
         if placeholder[2]:
@@ -83,7 +91,7 @@ def fill_placeholders(text: str, values: Values, calculator: Calculator) -> Docu
         return str(value)
 
     calculator.spend(len(text) // 10)
-    return parse_markdown(_PLACEHOLDER.sub(value_of, text))
+    return _PLACEHOLDER.sub(value_of, text)
 
 
 @lru_cache(maxsize=1024)

@@ -8,6 +8,7 @@ import { check, long, number, select, span, text, time, value } from "./inputs.j
 import { choices, order } from "./lettered.js";
 import { markdown } from "./markdown.js";
 import { disclosureOf, grouped, tag } from "./pieces.js";
+import { questions } from "./pools.js";
 import { asList, asPairs, rows } from "./rows.js";
 import { tree } from "./tree.js";
 import { listOf, orNothing, range, same } from "./values.js";
@@ -15,7 +16,7 @@ import { variables } from "./variables.js";
 
 const CONTROLS = {
   ...{ text, name: text, long, value, number, select, check, time, range: span, markdown, code, file },
-  ...{ list, tuple, group, table: pairs, grid, tiles, spaces, tree, marks, choices, order, variables },
+  ...{ list, tuple, group, table: pairs, grid, tiles, spaces, tree, marks, choices, order, variables, questions },
 };
 
 export function control(spec, slot, context = {}) {

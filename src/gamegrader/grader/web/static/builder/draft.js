@@ -3,17 +3,19 @@ import { Form } from "./form.js";
 import { typeset } from "./markdown.js";
 import { addressOf, dueWords, outline, pointsOf } from "./outline.js";
 import { action, served, tag } from "./pieces.js";
+import { following, poolOf } from "./pools.js";
 import { Preview, requestsFor } from "./preview.js";
 import { questionForm, titleOf } from "./question.js";
 import { post } from "./requests.js";
 import { Saver } from "./saving.js";
 import { settingsForm } from "./settings.js";
-import { counted, roughly, same, textOf } from "./values.js";
+import { amount, counted, roughly, same, textOf } from "./values.js";
 
 const find = (id) => document.getElementById(id);
 const about = JSON.parse(find("builder").dataset.about);
 const form = new Form(find("form"), about, draw, changed);
 const questions = form.root.at("question");
+const pools = form.root.at("pool");
 const preview = new Preview(find("preview"), about);
 const saver = new Saver(form, find("saved"), find("trouble"), answered);
 const gallery = find("gallery");
@@ -34,7 +36,8 @@ const acts = {
   remove(id) {
     const place = questions.value.findIndex((one) => one.id === id);
     const question = questions.value[place];
-    removed.push({ question, place });
+    removed.push({ question, place, pool: poolOf(form.document, id)?.id });
+    pools.set(following(pools.value, id));
     questions.set(questions.value.toSpliced(place, 1));
     open((questions.value[place] ?? questions.value.at(-1))?.id);
     form.offerUndo(`“${titleOf(about, question)}” is removed.`);
@@ -44,16 +47,18 @@ const acts = {
     form.state.set(`${questions.at(name).key} Advanced`, true);
     if (shown === id) history.replaceState(null, "", addressOf((shown = name)));
     questions.set(questions.value.map(renamed));
+    pools.set(following(pools.value, id, name));
     form.redraw();
   },
 };
 
 function putBack(question) {
-  const { place } = removed.find((one) => one.question === question);
+  const { place, pool } = removed.find((one) => one.question === question);
   let { id } = question;
   while (questions.at(id).value) id += "-2";
   removed = removed.filter((one) => one.question !== question);
   questions.set(questions.value.toSpliced(place, 0, { ...question, id }));
+  if (pool) pools.set(pools.value?.map((one) => (one.id === pool ? { ...one, questions: [...one.questions, id] } : one)));
   open(id);
 }
 
@@ -71,7 +76,8 @@ function drawFrame() {
   list.replaceChildren(...outline(form, shown, removed, putBack));
   if (focused) [...list.querySelectorAll("a")].find(({ hash }) => hash === focused)?.focus({ preventScroll: true });
   const title = textOf(form.document.title).trim() || "Untitled";
-  const points = roughly(questions.value.reduce((sum, { id, bonus }) => sum + (bonus ? 0 : pointsOf(form, id)), 0));
+  const shareOf = (pool) => (pool ? Math.min(amount(pool.pick) / pool.questions.length, 1) : 1);
+  const points = roughly(questions.value.reduce((sum, { id, bonus }) => sum + (bonus ? 0 : pointsOf(form, id) * shareOf(poolOf(form.document, id))), 0));
   document.querySelector("h1").textContent = title;
   document.title = `${title} · gamegrader`;
   find("totals").textContent = `${counted(questions.value.length, "question")}, ${counted(points, "point")}`;

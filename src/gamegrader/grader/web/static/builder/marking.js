@@ -4,7 +4,7 @@ import { byName, locked } from "./controls.js";
 import { number, select, textArea } from "./inputs.js";
 import { disclosureOf, faultsAt, grouped, helpLine, labelled, tag, tick } from "./pieces.js";
 import { asList, rows } from "./rows.js";
-import { amount, roughly } from "./values.js";
+import { amount, listOf, roughly } from "./values.js";
 
 const askedParts = (question, type) => type.parts.filter(({ name }) => question.value.parts?.includes(name) ?? true);
 const isByPart = (question) => typeof question.value.attempts === "object" && !("$literal" in question.value.attempts);
@@ -15,12 +15,14 @@ export const explainOf = (question) => question.at("explain").as((value) => (val
 export function marking(question, type, isIssued) {
   const specs = question.form.about.question;
   const field = byName(specs, question);
-  const isByHand = askedParts(question, type).some((part) => part.byHand);
+  const written = listOf((question.value.instance ?? question.value.versions?.[0])?.parts);
+  const isByHand = askedParts(question, type).some((part) => part.byHand) || written.some((part) => part.kind === "essay");
   return [
     (type.parts.length > 1 || (isByPart(question) && !type.isDeclaration)) && parts(question, type, isIssued),
     ...(isByHand || question.value.rubric ? rubric(specs, question, isIssued) : []),
     field("bonus"),
     type.isDeclaration ? field("gate") : reasoning(question, specOf(specs, "explain"), isIssued),
+    (question.value.mastery !== undefined || !(type.isDeclaration || isByHand)) && disclosureOf(["mastery"], question, "Mastery drill", tag("div", "fields", field("mastery"))),
     !type.isDeclaration && disclosureOf(["attempts", "retry_penalty", "tolerance", "exact"], question, "Attempts and rounding", tag("div", "fields", ...attempts(question, type), field("retry_penalty"), field("tolerance"), field("exact"))),
   ];
 }

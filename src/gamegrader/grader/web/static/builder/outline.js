@@ -2,6 +2,7 @@
 import { element } from "../widgets/parts.js";
 import { explainOf } from "./marking.js";
 import { action, icon, tag } from "./pieces.js";
+import { poolOf } from "./pools.js";
 import { titleOf } from "./question.js";
 import { amount, counted, roughly, textOf } from "./values.js";
 
@@ -34,7 +35,7 @@ export function outline(form, shown, removed, putBack) {
   });
   return [
     entry(undefined, icon("settings"), "Title, dates and rules", dueWords(draft)),
-    ...draft.question.map((one, place) => entry(one.id, `${place + 1}`, titleOf(about, one), counted(roughly(pointsOf(form, one.id)), one.bonus ? "bonus point" : "point"))),
+    ...draft.question.map((one, place) => entry(one.id, `${place + 1}`, titleOf(about, one), counted(roughly(pointsOf(form, one.id)), one.bonus ? "bonus point" : "point") + (poolOf(draft, one.id) ? ", in a pool" : ""))),
     ...gone,
   ];
 }

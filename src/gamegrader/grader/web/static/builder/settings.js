@@ -18,6 +18,7 @@ export function settingsForm(form) {
     card("Dates", helpLine(`Times are in ${about.timezone.replaceAll("_", " ")}.`), field("opens"), field("due"), field("closes"), ...penalty(specOf("late"), root.at("late"))),
     card("Answering and marks", tag("div", "fields", field("attempts"), field("retry_penalty"), field("feedback"), field("mode"), field("hide_names"))),
     disclosureOf(["time_limit", "access_code", "shuffle", "window"], root, "Timed quiz and sittings", card("", tag("div", "fields", field("time_limit"), field("access_code"), field("shuffle")), field("window"))),
+    disclosureOf(["pool"], root, "Pools", card("", field("pool"))),
     disclosure(root, "Advanced", card("", about.keepsSlug ? locked(slug) : slug, grouped(specOf("secret_number"), root.at("secret_number"), secret("digits")))),
   ];
 }

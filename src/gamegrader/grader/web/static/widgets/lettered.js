@@ -1,11 +1,13 @@
-// Choices and lines are lettered in the statement. On a page with scripts they move to where they are picked.
+// Choices and lines are lettered in the statement, or in a part's prompt. On a page with scripts they move to where they are picked.
 import { element } from "./parts.js";
 
 const letterOf = (block) => block.firstChild?.nodeName === "STRONG" && /^([A-Z])\.$/.exec(block.firstChild.textContent)?.[1];
 
 /** For each letter, its blocks taken out of the statement. Null, with nothing taken, if they cannot be told apart. */
 export function takeLettered(inside, letters) {
-  const blocks = [...([...inside.closest(".question").querySelectorAll(":scope > .statement")].at(-1)?.children ?? [])];
+  const statement = [...inside.closest(".question").querySelectorAll(":scope > .statement")].at(-1);
+  const inPrompt = [...(inside.closest(".part")?.querySelector(".prompt")?.children ?? [])];
+  const blocks = inPrompt.some(letterOf) ? inPrompt : [...(statement?.children ?? [])];
   const starts = blocks.filter(letterOf).slice(-letters.length);
   if (starts.map(letterOf).join() !== letters.join()) return null;
   const places = starts.map((start) => blocks.indexOf(start));
