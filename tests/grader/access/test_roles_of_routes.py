@@ -6,9 +6,10 @@ from html import unescape
 import pytest
 from sqlalchemy import select
 
-from gamegrader.grader.db.models import Course, Instance, Job, Member
+from gamegrader.grader.db.models import Course, Instance, Job, Member, NextInstance
 from tests.grader.harness.browsing import post, sign_in
 from tests.grader.harness.doors import COURSE, DECLARATION, ESSAY, JOSE, PDF, QUIZ, QUIZ_FILE, ZOE, rows, run
+from tests.grader.harness.model_answers import current, submit
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 
@@ -230,6 +231,34 @@ def test_no_route_shows_a_question_before_a_students_start_or_sitting(lived_in, 
     sealed = {"Sealed title", "Sealed words", "Sealed intro", "Sealed notes", "“hidden”"}
     assert {text for text in {*sealed, "open sesame"} if text in by_student} == set()
     assert {text for text in sealed if text not in by_staff} == set()
+
+
+def test_no_route_shows_a_student_the_rest_of_a_pool_or_a_round_to_come(lived_in):
+    games, drawn = lived_in.games, 'variables = { n = "10000000..99999999" }, answer = "n + 1"'
+    questions = [
+        f'[[question]]\nid = "{name}"\ntitle = "Title {name}"\nproblem = "general.formula"\npoints = 1\n'
+        f'mastery = 1\ninstance = {{ text = "Words {name}: {{{{n}}}}", {drawn} }}\n'
+        for name in ("left", "right")
+    ]
+    pool = 'pool = [{ id = "either", pick = 1, questions = ["left", "right"] }]\n'
+    games.publish(f'slug = "drill"\ntitle = "D"\n{pool}{"".join(questions)}')
+    (own,) = (question["id"] for question in games.get(ZOE, f"{COURSE}/assignments/drill")["questions"])
+    first = current(games, ZOE, "drill", own)[1]["answer"]
+    submit(games, ZOE, "drill", own, answer="0"), games.work()
+    with games.site.read() as db:
+        to_come = [each.drawn["data"]["values"]["n"] for each in db.scalars(select(NextInstance))]
+    other = "left" if own == "right" else "right"
+    sealed = {f"Title {other}", f"Words {other}", current(games, ZOE, "drill", own)[1]["answer"], *to_come}
+    fetched = "".join(
+        lived_in.open(ZOE, method, rule, query, slug="drill", question=question)
+        .get_data()
+        .decode(errors="replace")
+        for method, rule in lived_in.routes()
+        if method == "GET" and "<slug>" in rule.rule
+        for question in (own, other)
+        for query in ("", "?round=1", "?round=2", "?round=3")
+    )
+    assert first in fetched and to_come and {text for text in sealed if text in fetched} == set()
 
 
 def test_removing_a_person_ends_their_sessions_and_tokens(lived_in):

@@ -155,7 +155,7 @@ def test_building_a_timed_quiz_with_a_pool_a_drill_and_several_parts(games, inst
         field(page, "Time limit").fill("12,5")
         page.get_by_text("Pools").first.click()
         click(page, "Add a pool")
-        field(page, "How many each student gets").fill("1")
+        field(page, "Each student gets").fill("1")
         for number in (1, 3):
             page.locator("#form").get_by_role("checkbox", name=re.compile(rf"^{number}\. ")).check()
         saved(page)

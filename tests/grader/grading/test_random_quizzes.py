@@ -1,4 +1,4 @@
-"""Random histories of a timed quiz with a pool, a drill and a bonus, beside a model kept in a few variables."""
+"""Random histories of a timed quiz with a pool, a drill and a bonus, beside a simple model of it."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta

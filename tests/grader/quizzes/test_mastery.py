@@ -147,7 +147,7 @@ def test_staff_see_the_mistakes_that_the_class_keeps_making(drill, tmp_path):
     assert "1 right, of the 3 needed" in words_of(page) and "problem 3" in words_of(page)
     entered = run("grade", "games", "quiz", "-", input=f"student_id,sum.answer\n{ZOE},12", status=1)
     assert "only an override" in entered.output
-    run("assignment", "feedback", "games", "quiz", "--out", tmp_path / "feedback.zip")
+    run("grades", "feedback", "games", "quiz", "--out", tmp_path / "feedback.zip")
     refused = run(
         "assignment", "publish", "games", "-", input=HEAD + SUMS.replace("mastery = 3\n", ""), status=1
     )
@@ -187,6 +187,7 @@ def test_drilling_in_a_browser(games, page):
         see(page, "The answer is")
         expect(page.locator("#afterwards")).to_contain_text("The answer is")
         expect(page.get_by_role("button", name="Submit")).to_be_hidden()
+        expect(page.locator(".verdict")).to_have_count(1)
         see(page, "Wrong", "mastery-wrong")
         for right in (1, 2, 3):
             click(page, "Next problem")

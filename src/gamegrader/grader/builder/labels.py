@@ -65,7 +65,7 @@ ASSIGNMENT = FormHints(
         "shuffle": Hint("Give each student the questions in an order of their own", ""),
         "pool": Hint("Pools", "Each student gets only some of a pool's questions.", item="pool"),
         "pool.id": Hint("Name in reports", "", "name"),
-        "pool.pick": Hint("How many each student gets", ""),
+        "pool.pick": Hint("Each student gets", ""),
         "pool.questions": Hint("Its questions", "They must have equal points.", "questions"),
         "attempts": Hint("Attempts at each part", "A part with only a few choices has one."),
         "retry_penalty": _RETRY,

@@ -153,9 +153,14 @@ class StudentQuestion:
 
     def graded(self, part: str) -> rules.PartGrade:
         """On this instance alone."""
-        if not self.policy.mastery:
-            return self.overall(part)
-        return rules.grade_part(self.work.policy, self.work.student_policy, self._student, self.policy, part)
+        return self._this_round[part] if self.policy.mastery else self.overall(part)
+
+    @cached_property
+    def _this_round(self) -> dict[str, rules.PartGrade]:
+        policies = self.work.policy, self.work.student_policy
+        return {
+            part: rules.grade_part(*policies, self._student, self.policy, part) for part in self.policy.worth
+        }
 
     def overall(self, part: str) -> rules.PartGrade:
         """What goes into the total, which for a mastery question comes from all its rounds."""

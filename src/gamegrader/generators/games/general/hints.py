@@ -117,7 +117,7 @@ HINTS = FormHints(
             "What the parts are about", "`{{a}}` shows the value of a.", settings=_WITH_VALUES
         ),
         "general.parts:parts": Hint("Parts", "", item="part"),
-        "parts.id": Hint("Name", "Its title, such as `nim_sum`. Later answers can use a number by its name."),
+        "parts.id": Hint("Name", "Later answers can use it."),
         "parts.kind": Hint("Students answer with", "", choices=_KINDS),
         "parts.text": Hint("Question", ""),
         "parts.weight": Hint("Weight", "", advanced=True),

@@ -1,5 +1,5 @@
 // Pools: choosing their questions, and what they do to the total.
-import { grouped, tick } from "./pieces.js";
+import { grouped, tag, tick } from "./pieces.js";
 import { listOf } from "./values.js";
 
 export const poolOf = (draft, id) => listOf(draft.pool).find((pool) => listOf(pool.questions).includes(id));
@@ -15,5 +15,5 @@ export function questions(spec, slot) {
     const choose = (isOn) => slot.set(draft.question.map((one) => one.id).filter((one) => (one === id ? isOn : listOf(slot.value).includes(one))));
     return tick(`${place + 1}. ${title?.trim() || about.types[problem]?.title || id}`, listOf(slot.value).includes(id), choose, `${slot.key} ${id}`);
   });
-  return grouped(spec, slot, ...boxes);
+  return grouped(spec, slot, ...boxes.map((box) => tag("div", "field whole ticked", box)));
 }
