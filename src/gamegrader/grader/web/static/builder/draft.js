@@ -37,8 +37,8 @@ const acts = {
     const place = questions.value.findIndex((one) => one.id === id);
     const question = questions.value[place];
     removed.push({ question, place, pool: poolOf(form.document, id)?.id });
-    pools.set(following(pools.value, id));
     questions.set(questions.value.toSpliced(place, 1));
+    if (pools.value) pools.set(following(pools.value, id));
     open((questions.value[place] ?? questions.value.at(-1))?.id);
     form.offerUndo(`“${titleOf(about, question)}” is removed.`);
   },
@@ -47,7 +47,7 @@ const acts = {
     form.state.set(`${questions.at(name).key} Advanced`, true);
     if (shown === id) history.replaceState(null, "", addressOf((shown = name)));
     questions.set(questions.value.map(renamed));
-    pools.set(following(pools.value, id, name));
+    if (pools.value) pools.set(following(pools.value, id, name));
     form.redraw();
   },
 };
