@@ -38,7 +38,7 @@ def resident_megabytes(pid):
     return [0]
 
 
-def run(*arguments):
+def run(*arguments, status=0):
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         started, sizes = time.perf_counter(), [[0]]
         with subprocess.Popen([*GAMEGRADER, *arguments], stdout=output, stderr=messages) as process:
@@ -48,7 +48,7 @@ def run(*arguments):
                     process.wait(0.2)
         seconds = time.perf_counter() - started
         output.seek(0), messages.seek(0)
-        if process.returncode:
+        if process.returncode != status:
             sys.exit(messages.read())
         return Timed(output.read(), seconds, max(map(sum, sizes)), max(map(max, sizes)))
 

@@ -29,6 +29,8 @@ RULES = [
     (r"POST /api/v1/courses", {INSTRUCTOR, STRANGER}),
     (r"\w+ /api/v1/(problems.*|assignment-checks)", STAFF | {STRANGER}),
     (r"GET .*/(platform/grades/<slug>|marking/questions/<question>)", STAFF),
+    (r"\w+ .*/scans.*", STAFF),
+    (r"GET .*/(paper|paper/page)", IN_COURSE),
     (r"GET .*/(verdicts|total)|GET /api/.*/scheme", IN_COURSE),
     (r"\w+ .*/(reminders|start|clock)", STUDENTS),
     (r"\w+ .*/accommodations.*", {INSTRUCTOR}),
@@ -57,6 +59,8 @@ RULES = [
 ]
 # These are read before the thing that the path names is looked for.
 BODIES = {"<int:item_id>": {"points": "1"}, "reply": {"reply": "No."}}
+# Nothing has been scanned here. `tests/grader/scanning` has whose pages these show.
+OF_SCANS = "/scans/|/paper|/picture|/reading$"
 SECRETS = """
 [[question]]
 id = "big"
@@ -151,7 +155,9 @@ def test_every_route_refuses_those_it_is_not_for_and_no_others(lived_in):
     for method, rule, people in routes:
         for person in people:
             status = lived_in.open(person, method, rule).status_code
-            is_unknown = status == 404 and re.search("<secret>|token_id|rosters|metrics", rule.rule)
+            is_unknown = status == 404 and re.search(
+                f"<secret>|token_id|rosters|metrics|{OF_SCANS}", rule.rule
+            )
             needs_launch = rule.rule.startswith("/lti/") and status == 403
             assert is_unknown or needs_launch or (status < 500 and status not in (401, 403, 404)), (
                 method,

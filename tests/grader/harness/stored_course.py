@@ -36,6 +36,7 @@ from tests.grader.harness.doors import (
     rows,
     run,
 )
+from tests.grader.harness.exam_papers import EXAM, Exam
 from tests.grader.harness.model_answers import submit
 from tests.paths import ROOT
 
@@ -160,6 +161,16 @@ def drill_and_draw_from_a_pool(games):
     games.work()
 
 
+def scan_a_paper(games):
+    """One page, so that some answers are read, one waits in a box, and the rest are missing."""
+    run("assignment", "publish", "games", "-", input=EXAM.replace('"quiz"', '"exam"'))
+    games.post("ta", f"{COURSE}/assignments/exam/prints", json={"students": [ZOE]}), games.work()
+    page = Exam(games).sit(ZOE, mc="B", total="13", times="13k")[1]
+    games.post("ta", f"{COURSE}/assignments/exam/scans", data=page), games.work()
+    reading = {"student": ZOE, "part": "steps.times", "text": "13k"}
+    games.call("ta", "POST", f"{COURSE}/assignments/exam/scans/readings", json=reading), games.work()
+
+
 def store(games, stem):
     run("roster", "import", "games", "-", input=ROSTER)
     files = {"every": every_type(), "quiz": QUIZ_FILE + CHOICE + ESSAY + DECLARATION}
@@ -170,6 +181,7 @@ def store(games, stem):
     mend_the_quiz()
     sit_a_timed_quiz(games)
     drill_and_draw_from_a_pool(games)
+    scan_a_paper(games)
     run("staff", "add", "games", PROF, "--role", "instructor")
     invitation, prof = games.invitation(PROF), games.app.test_client()
     assert post(prof, invitation, login=PROF, password=PASSWORD).status_code == 303

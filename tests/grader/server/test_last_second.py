@@ -70,7 +70,7 @@ def test_answers_that_arrive_in_the_last_second_are_on_time(course, mode):
             assignment = assignments.lock(db, 1)
             assignment.due = assignment.closes = due
 
-        wait_until(due - timedelta(seconds=2))
+        wait_until(due - timedelta(seconds=0.7))
         asked = json.dumps({"reason": "a test", "never_lower": True}).encode()
         regrade = fetch(f"{url}{API}/actions/regrade", token, asked)["id"]
         address = url.removeprefix("http://")

@@ -20,6 +20,7 @@ from gamegrader.generators.notation.plain import NATURAL, NotPlain, plain_list, 
 from gamegrader.generators.notation.reader import Reader, Rule, Unreadable
 from gamegrader.generators.notation.rounding import Rounded, as_probabilities, bounds, face_value
 from gamegrader.generators.notation.sequences import StepSequence
+from gamegrader.generators.notation.shading import Shading
 from gamegrader.generators.notation.text import People, Phrase, Phrases, PhraseSet, Prose
 from gamegrader.generators.notation.tokenizer import Token, tokenize
 from gamegrader.generators.notation.widgets import (
@@ -81,6 +82,7 @@ __all__ = [
     "Rounded",
     "Rule",
     "SetOf",
+    "Shading",
     "StepSequence",
     "Take",
     "Token",

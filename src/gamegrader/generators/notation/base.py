@@ -9,11 +9,12 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from sympy import Rational
 
-from gamegrader.generators.documents import Document, printable
+from gamegrader.generators.documents import Document, first_figure, printable
 from gamegrader.generators.notation.common import Common
 from gamegrader.generators.notation.grammar import Grammar
 from gamegrader.generators.notation.plain import LONGEST_PLAIN, NotPlain
 from gamegrader.generators.notation.reader import Reader, Unreadable
+from gamegrader.generators.notation.shading import Shading, of_widget
 from gamegrader.generators.notation.tokenizer import Token, tokenize
 from gamegrader.generators.notation.widgets import Widget
 
@@ -98,6 +99,12 @@ class Notation(Grammar, ABC, Generic[Value]):
     def widget(self, statement: Document) -> Widget | None:
         """How the answer can be given by clicking. It must use only what the statement shows."""
         return None
+
+    def shading(self, statement: Document) -> Shading | None:
+        """How the answer can be given on paper by shading. By default it follows `choices`, or the widget."""
+        if self.choices:
+            return Shading("one", [self.choices])
+        return of_widget(self.widget(statement), first_figure(statement))
 
     def read(self, raw: str) -> Value:
         value: Value = self.reading(raw).value

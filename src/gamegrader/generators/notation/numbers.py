@@ -8,12 +8,14 @@ from typing import NamedTuple, Self
 from sympy import Expr, Integer, Rational
 
 from gamegrader.generators.algebra.operations import COMPARISONS, LOOPS, operations_in
+from gamegrader.generators.documents import Document
 from gamegrader.generators.notation.base import Notation, Precision, Value
 from gamegrader.generators.notation.expressions import Arithmetic, exact_value
 from gamegrader.generators.notation.literals import Decimal, as_decimal, check_length, write_number
 from gamegrader.generators.notation.plain import NATURAL, plain_match
 from gamegrader.generators.notation.reader import Match, Reader, Unreadable
 from gamegrader.generators.notation.rounding import Rounded, face_value, rounded, within_tolerance
+from gamegrader.generators.notation.shading import Shading, fraction, whole_number
 from gamegrader.generators.notation.tokenizer import Token
 
 # Typing one of these would leave the work that was asked for to the checker.
@@ -143,6 +145,9 @@ class Number(Numeric[Rational | Rounded]):
         """A key that was itself written rounded takes what rounds to it."""
         return key if given == face_value(key) or key == face_value(given) else given
 
+    def shading(self, statement: Document) -> Shading:
+        return fraction()
+
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randint(0, 4), rng.randint(1, 4))
 
@@ -199,6 +204,9 @@ class Count(Numeric[Rational]):
 
     def snapped(self, given: Rational, key: Rational) -> Rational:
         return key if self.tolerance and abs(given - key) <= self.tolerance else given
+
+    def shading(self, statement: Document) -> Shading:
+        return whole_number()
 
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randrange(16))

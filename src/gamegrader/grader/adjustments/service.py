@@ -22,6 +22,7 @@ from gamegrader.grader.gradebook import effects, remarking
 from gamegrader.grader.gradebook.effects import Change
 from gamegrader.grader.gradebook.remarking import Remarking
 from gamegrader.grader.grading.facts import Kind
+from gamegrader.grader.paper import scan_batches
 from gamegrader.grader.publishing import issuing
 from gamegrader.grader.support.times import now
 
@@ -125,6 +126,14 @@ def apply(db: Session, planned: Plan) -> Report:
     if action.kind == Kind.REISSUE:
         # Students may have joined while the instances were being drawn, or since those that come back.
         issuing.request_for(db, assignment)
+    if action.kind in (Kind.USE_SPARE, Kind.REISSUE):
+        # A paper that has been scanned may have become theirs.
+        reached = (
+            [action.member_id]
+            if action.member_id
+            else [m.id for m in db.scalars(courses.students(assignment.course))]
+        )
+        scan_batches.request_entering(db, assignment, reached)
     done = {"action": action.id, "summary": _summary(change), "dry_run": False, "based_on": None}
     return planned.preview.model_copy(update=done)
 

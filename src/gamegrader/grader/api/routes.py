@@ -19,6 +19,7 @@ from gamegrader.grader.publishing import operations as publishing
 from gamegrader.grader.publishing.source import MEDIA_TYPE as TOML_FILE
 from gamegrader.grader.quizzes import operations as quizzes
 from gamegrader.grader.rosters import operations as rosters
+from gamegrader.grader.scanning import operations as scanning
 from gamegrader.grader.submissions import operations as submissions
 from gamegrader.grader.support.tables.workbooks import MEDIA_TYPE as XLSX
 from gamegrader.grader.terms import operations as terms
@@ -27,6 +28,9 @@ from gamegrader.grader.totals import operations as totals
 CSV, ZIP, UPLOAD = "text/csv", "application/zip", dict.fromkeys(UPLOAD_TYPES, BINARY)
 # An export made on the pages is a download too.
 DOWNLOADS = UNKNOWN, "application/pdf", ZIP, "*/*"
+JPEG = "image/jpeg"
+SCANNED = "application/pdf", JPEG, "image/png", "image/tiff", "image/heic", ZIP, UNKNOWN
+SCANNED_PAGE = f"{ASSIGNMENT}/scans/pages/<int:page_id>"
 
 add_route("courses_edit", f"POST {COURSE}/details", terms.edit)
 add_route("courses_freeze", f"POST {COURSE}/freeze", terms.freeze)
@@ -81,6 +85,8 @@ for name, adjust in adjustments.ADJUST.items():
 
 add_route("marking_read", "GET /marking/<int:item_id>", marking.read_item)
 add_route("marking_mark", "POST /marking/<int:item_id>", marking.mark)
+add_route("marking_picture", "GET /marking/<int:item_id>/picture", scanning.item_picture, files=[JPEG])
+add_route("marking_transcribe", "POST /marking/<int:item_id>/reading", scanning.transcribe_item)
 add_route("marking_release", "DELETE /marking/<int:item_id>/claim", marking.release)
 
 add_route("appeals_listing", f"GET {ASSIGNMENT}/appeals", appeals.list_appeals)
@@ -95,6 +101,15 @@ add_route("files_read", f"GET {COURSE}/files/<digest>", files.get_file, files=[U
 
 add_route("paper_print_papers", f"POST {ASSIGNMENT}/prints", paper.print_papers)
 add_route("paper_feedback", f"POST {ASSIGNMENT}/feedback-files", paper.print_feedback)
+add_route("paper_scan", f"POST {ASSIGNMENT}/scans", scanning.scan, body=dict.fromkeys(SCANNED, BINARY))
+add_route("paper_scans", f"GET {ASSIGNMENT}/scans", scanning.read_scans)
+add_route("paper_page", f"GET {SCANNED_PAGE}", scanning.page_picture, files=[JPEG])
+add_route("paper_place_page", f"POST {SCANNED_PAGE}", scanning.place_page)
+add_route("paper_set_page_aside", f"DELETE {SCANNED_PAGE}", scanning.set_page_aside)
+add_route("paper_count_as_blank", f"POST {ASSIGNMENT}/scans/blank-pages", scanning.count_as_blank)
+add_route("paper_transcribe", f"POST {ASSIGNMENT}/scans/readings", scanning.transcribe)
+add_route("paper_scanned", f"GET {ASSIGNMENT}/paper", scanning.read_paper)
+add_route("paper_scanned_page", f"GET {ASSIGNMENT}/paper/page", scanning.read_paper_page, files=[JPEG])
 add_route("paper_template", f"GET {ASSIGNMENT}/template", batches.template, files=[XLSX, CSV])
 add_route("paper_download", "GET /downloads/<int:download_id>", files.get_download, files=DOWNLOADS)
 

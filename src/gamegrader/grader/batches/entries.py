@@ -13,10 +13,21 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches.answers_file import ParsedRow
 from gamegrader.grader.batches.columns import BY_HAND
-from gamegrader.grader.db.models import Assignment, Batch, BatchRow, Instance, Question, RowStatus
+from gamegrader.grader.db.models import (
+    Answer,
+    Assignment,
+    Batch,
+    BatchRow,
+    Instance,
+    Question,
+    RowStatus,
+    Submission,
+)
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
+from gamegrader.grader.grading.facts import Handling
 from gamegrader.grader.grading.points import show
+from gamegrader.grader.paper import scan_batches
 
 Entry = dict[str, Any]
 """What a row says about one instance: an item of `BatchRow.entries`."""
@@ -154,7 +165,19 @@ def _histories(db: Session, assignment: Assignment) -> dict[int, _History]:
     voided = rules.voided(loading.rulings(db, assignment.id))
     stored = select(Batch.id, BatchRow.submitted_at, BatchRow.entries).join(Batch)
     stored = stored.where(Batch.assignment_id == assignment.id, ~Batch.dry_run, Batch.id.not_in(voided))
-    for batch_id, submitted_at, entries in db.execute(stored.order_by(Batch.id, BatchRow.id)):
+    rows: list[Sequence[Any]] = [*db.execute(stored.order_by(BatchRow.id)), *_scanned(db, assignment)]
+    for batch_id, submitted_at, entries in sorted(rows, key=lambda row: row[0]):
         for entry in entries:
             histories[entry["instance"]].add(batch_id, submitted_at, entry)
     return histories
+
+
+def _scanned(db: Session, assignment: Assignment) -> Iterator[tuple[int, None, list[Entry]]]:
+    """What scans have entered, as if each answer were a row of a file."""
+    for batch in scan_batches.standing(db, assignment.id).values():
+        read = select(Submission.instance_id, Answer.part, Answer.raw).join(Answer)
+        read = read.where(
+            Submission.batch_id == batch.id, Answer.handling == Handling.ENTERED, Answer.raw != ""
+        )
+        for instance_id, part, text in db.execute(read):
+            yield batch.id, None, [{"instance": instance_id, "typed": {part: text}, "points": {}}]

@@ -22,6 +22,7 @@ from gamegrader.grader.db.database import SQLITE_RETRY_SECONDS
 from gamegrader.grader.db.models import Assignment, Batch, BatchRow, RowStatus
 from gamegrader.grader.db.prepared import insert_all
 from gamegrader.grader.db.site import Site
+from gamegrader.grader.paper import scan_batches
 from gamegrader.grader.support.errors import Conflict, NotFound
 
 Reply = TypeVar("Reply")
@@ -126,6 +127,9 @@ class StagedBatch:
 
 def receive(site: Site, upload: Upload, commit: Callable[[StagedBatch], Reply]) -> Reply:
     """Stage an upload and `commit` it, with `StagedBatch.commit` or a caller of `StagedBatch.accept`."""
+    if not upload.dry_run:
+        with site.write() as db:
+            scan_batches.end_rehearsal(db, upload.assignment_id, upload.actor)
     for _ in range(MOST_TRIES):
         staged = StagedBatch(site, upload)
         try:

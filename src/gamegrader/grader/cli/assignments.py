@@ -12,7 +12,7 @@ from gamegrader.grader.assignments.file import text_checks
 from gamegrader.grader.assignments.file.json_schema import json_schema
 from gamegrader.grader.authoring import assignment_sample
 from gamegrader.grader.authoring.operations import Sample
-from gamegrader.grader.cli import paper
+from gamegrader.grader.cli import paper, scanning
 from gamegrader.grader.cli.adjustments import show_movements
 from gamegrader.grader.cli.database import open_assignment, open_course
 from gamegrader.grader.cli.operations import command, parameters, run
@@ -38,7 +38,7 @@ from gamegrader.grader.worker.sweeper import run_course_jobs
 
 _WITHDRAWN = "{slug} is withdrawn. `assignment restore` brings it back with all its work."
 
-assignment = click.Group(commands=[paper.print_papers, paper.template])
+assignment = click.Group(commands=[paper.print_papers, paper.template, *scanning.COMMANDS])
 assignment.add_command(command("room COURSE SLUG", watch_room))
 assignment.add_command(command("download COURSE SLUG", publishing.download))
 assignment.add_command(command("withdraw COURSE SLUG", publishing.withdraw, says=_WITHDRAWN))

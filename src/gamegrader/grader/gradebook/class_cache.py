@@ -1,6 +1,7 @@
 """Each process keeps what it has worked out from a class's work, until anything that it rests on changes.
 
-Instances, answers and marks are only ever added, and any other change gives the assignment a new revision.
+Instances, answers and marks are only ever added, or read again from a scan. Any other change gives the
+assignment a new revision.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,6 +20,7 @@ from gamegrader.grader.db.models import (
     Start,
     Submission,
 )
+from gamegrader.grader.grading.facts import Handling
 
 MOST_KEPT = 100
 
@@ -55,6 +57,8 @@ def _counts(db: Session, assignment: Assignment) -> Sequence[int]:
     by_hand = select(func.count()).select_from(HandMark).where(HandMark.question_id.in_(questions))
     starts = select(func.count()).select_from(Start).where(Start.assignment_id == assignment.id)
     rows = answers.add_columns(
-        func.count(Mark.id), *(q.correlate(None).scalar_subquery() for q in (instances, by_hand, starts))
+        func.count(Mark.id),
+        func.count().filter(Answer.handling == Handling.READ_AGAIN),
+        *(q.correlate(None).scalar_subquery() for q in (instances, by_hand, starts)),
     )
     return tuple(db.execute(rows).one())

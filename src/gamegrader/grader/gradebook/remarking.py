@@ -175,4 +175,5 @@ def _answers(assignment: Assignment, question_ids: Collection[int]) -> Select[in
     query = select(Answer.id).join(Submission).join(Instance).order_by(Answer.id)
     query = query.where(Instance.question_id.in_(question_ids))
     query = query.where(tuple_(Instance.question_id, Answer.part).in_(parts))
-    return query.where(Answer.handling.in_(MARKED), Answer.identity.is_not(None))
+    # One with no text is a picture from a scan.
+    return query.where(Answer.handling.in_(MARKED), Answer.identity.is_not(None), Answer.raw != "")

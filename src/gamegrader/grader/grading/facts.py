@@ -33,12 +33,15 @@ class Handling(StrEnum):
     """Marked again because a part that it follows has changed."""
     ENTERED = "entered"
     """Entered by staff."""
+    READ_AGAIN = "read again"
+    """It was entered from a scan, and another reading has taken its place."""
     UNCHANGED = "unchanged"
     UNREADABLE = "unreadable"
     NO_ATTEMPTS = "no-attempts"
 
 
 MARKED = (Handling.CHARGED, Handling.FREE, Handling.ENTERED)
+SENT_BY_STUDENT = tuple(each for each in Handling if each not in (Handling.ENTERED, Handling.READ_AGAIN))
 
 
 class Ruling(NamedTuple):

@@ -17,7 +17,7 @@ from gamegrader.grader.db.models import (
 )
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
-from gamegrader.grader.grading.facts import ByHand, Rubric
+from gamegrader.grader.grading.facts import MARKED, ByHand, Rubric
 from gamegrader.grader.grading.points import Points, exactly, show, typed_points
 from gamegrader.grader.hand_marking.queue import latest_mark, lock_claim
 from gamegrader.grader.support.errors import Conflict, Refusal
@@ -92,6 +92,11 @@ def mark(db: Session, answer: Answer, marker: str, marking: Marking) -> GivenMar
     """Give a mark, or replace the one that the marker saw. Both stay on record."""
     question, identity = answer.submission.instance.question, answer.identity or ""
     assignments.lock(db, question.assignment_id, shared=True)
+    db.refresh(answer)
+    if answer.handling not in MARKED:
+        raise Conflict(
+            "your mark was not saved, since someone has typed what this answer says, or scanned it again"
+        )
     if not any(checked.status == Status.REVIEW for checked in answer.marks):
         raise Conflict("this answer was never in the queue; an instructor can override it, or also accept it")
     rubric, worth = rubric_of(db, question, answer.part), question.part_points[answer.part]

@@ -11,7 +11,7 @@ from gamegrader.generators.documents import parse_markdown, to_html
 from gamegrader.generators.documents.blocks import from_json
 from gamegrader.generators.marking import model_answer
 from gamegrader.generators.notation import Unreadable
-from gamegrader.grader.db.models import Answer, Assignment, Instance, Mark
+from gamegrader.grader.db.models import FILE, Answer, Assignment, Batch, Instance, Mark
 from gamegrader.grader.gradebook import answer_keys, loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.grading.facts import Ruling
@@ -39,6 +39,7 @@ class Item(BaseModel):
     prompt: Rendered
     answer: str
     files: list[str]
+    is_scanned: bool = Field(description="If so, it has a `picture`, and staff can send its `reading`.")
     why: Rendered = Field(description="What the checker said.")
     model_answers: dict[str, str]
     max_points: Points
@@ -116,6 +117,8 @@ def item(db: Session, answer: Answer, hide_names: bool = False) -> Item:
         prompt=shown.prompts[part],
         answer=answer.raw,
         files=answer.files,
+        is_scanned=bool(batch_id := answer.submission.batch_id)
+        and db.get_one(Batch, batch_id).source != FILE,
         why=Rendered.of(from_json(db.get_one(Mark, checked.id).feedback) if checked else [], addresses),
         model_answers=shown.model_answers,
         max_points=worth,

@@ -21,7 +21,7 @@ from gamegrader.generators.documents.svg import to_print_svg
 
 Node = str | list[Any] | dict[str, Any]
 
-POINTS_A_UNIT = 30
+POINTS_A_UNIT = 26
 LONGEST_CAPTION = 500
 
 _WRAPPERS = {"paragraph", "heading", "strong", "em", "blockquote"}

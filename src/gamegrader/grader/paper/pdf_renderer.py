@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -23,6 +23,7 @@ from gamegrader.grader.grading.facts import Policy
 from gamegrader.grader.grading.points import show, worth
 from gamegrader.grader.paper import typesetting
 from gamegrader.grader.paper.layout import Paper, PaperQuestion, Style, make
+from gamegrader.grader.paper.typesetting import Typeset
 from gamegrader.grader.support.process_pool import Mapper
 
 Size = Literal["a4", "letter"]
@@ -43,11 +44,18 @@ class PrintRun:
     warnings: list[str] = field(default_factory=list)
 
     def render(
-        self, style: Style, papers: Sequence[Paper], progress: Progress, mapper: Mapper, suffix: str = ""
+        self,
+        style: Style,
+        papers: Sequence[Paper],
+        progress: Progress,
+        mapper: Mapper,
+        suffix: str = "",
+        keep: Callable[[Typeset], None] = lambda _: None,
     ) -> None:
-        """Adds a PDF for each paper. It needs no database."""
+        """Adds a PDF for each paper."""
         characters, stems = set[str](), set[str]()
         for paper, typeset in zip(papers, mapper(partial(make, style), papers), strict=True):
+            keep(typeset)
             characters |= typeset.characters
             stem = re.sub(r"[^\w@.-]|^\.", "_", paper.code)[:LONGEST_STEM]
             while stem.casefold() in stems:
@@ -101,7 +109,7 @@ def style(
             (folder / f"{digest}.{extension}").write_bytes(db.get_one(Blob, digest).data)
     page = "us-letter" if size == "letter" else size
     words = assignment.title, assignment.course.title, assignment.intro
-    return Style(*words, stamp, page, str(folder), images, two_sided)
+    return Style(*words, stamp, page, str(folder), images, two_sided, show(assignment.points))
 
 
 def paper_question(question: Question, policy: Policy) -> PaperQuestion:
@@ -111,12 +119,19 @@ def paper_question(question: Question, policy: Policy) -> PaperQuestion:
         from_full, items = rules.rubric(policy.questions[question.id], part, policy.rulings.get(None, ()))
         lines = [f"{item.text}: {show(item.points)}" for item in items.values()]
         rubrics[part] = ["Start from full marks.", *lines] if from_full else lines
-    has_parts = len(question.part_points) > 1
-    shares = {part: _points(value) if has_parts else "" for part, value in question.part_points.items()}
+    shares = _shares(question) if len(question.part_points) > 1 else dict.fromkeys(question.part_points, "")
     words = question.slug, question.shown_title, question.problem, question.prompt, question.explain_prompt
     return PaperQuestion(
         *words, question.precision, _points(question.total_points, question.bonus), shares, rubrics
     )
+
+
+def _shares(question: Question) -> dict[str, str]:
+    """Each part's points or, unless they are all whole or half ones, its percentage of the question's."""
+    points = question.part_points
+    if all(each.denominator <= 2 for each in points.values()):
+        return {part: _points(each) for part, each in points.items()}
+    return {part: f"{round(100 * each / question.total_points)}%" for part, each in points.items()}
 
 
 def _points(points: Fraction, is_bonus: bool = False) -> str:

@@ -1,6 +1,7 @@
 """The papers of a class, and the markers' copies in the same order."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -9,8 +10,9 @@ from gamegrader.grader.assignments.allocation import secret_number
 from gamegrader.grader.assignments.generation import SolvedInstance
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
+from gamegrader.grader.db.database import insert_if_absent
 from gamegrader.grader.db.job_queue import Payload, Progress, Save, enqueue
-from gamegrader.grader.db.models import Assignment, Instance, Job, Member, Question
+from gamegrader.grader.db.models import Assignment, Instance, Job, Member, PrintedPaper, Question
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.files import downloads
 from gamegrader.grader.gradebook import answer_keys
@@ -19,6 +21,7 @@ from gamegrader.grader.grading import rules
 from gamegrader.grader.paper import pdf_renderer, spares
 from gamegrader.grader.paper.layout import Paper, PaperQuestion
 from gamegrader.grader.paper.pdf_renderer import PrintRun
+from gamegrader.grader.paper.typesetting import Typeset
 from gamegrader.grader.support.errors import Refusal, still_being_made
 from gamegrader.grader.support.process_pool import Mapper
 
@@ -39,6 +42,7 @@ class Whose(BaseModel, extra="forbid"):
 
 class Printing(Whose):
     solutions: bool = Field(False, description="The markers' copies, with answers and worked solutions.")
+    rehearsal: bool = Field(False, description="With the model answers shaded in, to try a scanner with.")
     spares: int | None = Field(
         None, ge=0, le=MOST_SPARES, description="How many spare papers. By default, those made so far."
     )
@@ -49,21 +53,41 @@ def papers_of(
     site: Site, assignment_id: int, options: Printing, run: PrintRun, progress: Progress, mapper: Mapper
 ) -> PrintRun:
     """Adds the class's papers, or the markers' copies of them, to a print run."""
+    if options.solutions and options.rehearsal:
+        raise Refusal("rehearsal: the markers' copies are not scanned, so ask for one or the other")
     spares.make(site, assignment_id, options.spares or 0, progress, mapper)
     with site.read() as db:
         assignment = db.get_one(Assignment, assignment_id)
-        stamp = "MARKER’S COPY" if options.solutions else ""
+        stamp = (
+            "MARKER’S COPY"
+            if options.solutions
+            else "REHEARSAL, WITH THE ANSWERS"
+            if options.rehearsal
+            else ""
+        )
         style = pdf_renderer.style(db, assignment, run.images, options.paper, stamp, two_sided=True)
+        if not options.solutions:
+            style = style._replace(
+                secret=f"{assignment.course.secret} {assignment.id}", is_rehearsal=options.rehearsal
+            )
         papers = list(_papers(ClassWork(db, assignment, options.members(db, assignment)), options))
     if not papers:
         raise Refusal("there is nobody to print for; import a roster, or ask for spare papers")
     # A marker's copy must never take the name of the file that its student is sent.
-    suffix = "-solutions" if options.solutions else ""
+    suffix = "-solutions" if options.solutions else "-rehearsal" if options.rehearsal else ""
     run.name = assignment.slug + suffix
-    run.render(style, papers, progress, mapper, suffix)
+    run.render(style, papers, progress, mapper, suffix, partial(_keep, site, assignment_id))
     if options.spares and options.section and not options.solutions:
         run.warnings.append("Every section gets the same spare papers; give each code to one student only.")
     return run
+
+
+def _keep(site: Site, assignment_id: int, typeset: Typeset) -> None:
+    """A scanned page is read by comparing it with what was printed."""
+    if typeset.printed:
+        with site.write(repeatable=True) as db:
+            row = typeset.printed | {"assignment_id": assignment_id, "pdf": typeset.pdf}
+            insert_if_absent(db, PrintedPaper, [row])
 
 
 def request(db: Session, assignment: Assignment, asked: Whose) -> Job:
@@ -85,7 +109,8 @@ def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
     """The students' papers, and then the spares that nobody has used."""
     questions, rulings = work.assignment.questions, work.policy.rulings.get(None, ())
     blank = {question: pdf_renderer.paper_question(question, work.policy) for question in questions}
-    cached = answer_keys.cached(work.db, work.instances.values()) if options.solutions else {}
+    has_keys = options.solutions or options.rehearsal
+    cached = answer_keys.cached(work.db, work.instances.values()) if has_keys else {}
 
     def filled(instances: Mapping[Question, Instance | SolvedInstance]) -> Iterator[PaperQuestion]:
         for question, instance in instances.items():
@@ -94,7 +119,8 @@ def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
             if correction := rules.key_in_force(rulings, question.id, instance.content):
                 data, keys = data | correction.details["key"], {}
             data = question.reworded(instance.content, data)
-            yield blank[question]._replace(data=data, keys=keys if options.solutions else None)
+            issued = {"id": getattr(instance, "id", None), "fingerprint": instance.fingerprint}
+            yield blank[question]._replace(data=data, keys=keys if has_keys else None, issued=issued)
 
     made = spares.Spares(work.db, work.assignment)
     spare_fields = {member_id: [("Spare paper", code)] for code, member_id in made.holders.items()}
@@ -106,7 +132,7 @@ def _papers(work: ClassWork, options: Printing) -> Iterator[Paper]:
         fields += spare_fields.get(member.id) or _secret_number_field(
             work.assignment, member, instances.values()
         )
-        yield Paper(member.student_id, member.name, fields, list(filled(instances)))
+        yield Paper(member.student_id, member.name, fields, list(filled(instances)), member_id=member.id)
     is_whole_class = not (options.section or options.students)
     for spare in made.current[: options.spares] if is_whole_class or options.spares else ():
         if spare.code not in made.holders:

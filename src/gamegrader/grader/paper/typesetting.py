@@ -3,7 +3,8 @@
 import json
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
@@ -21,19 +22,49 @@ class Typeset(NamedTuple):
     pdf: bytes
     characters: frozenset[str]
     """Those that our own fonts may lack."""
+    printed: dict[str, Any] | None = None
+    """For a paper that can be scanned, the columns of its `PrintedPaper`."""
 
 
-def typeset(paper: dict[str, Any], folder: str) -> Typeset:
-    """Makes one PDF. Typst can read images from `folder` and nowhere else."""
-    import typst
+class Measured(NamedTuple):
+    pages: int
+    places: dict[str, list[float]]
+    """By column, the page of each answer, and its left and top in millimetres."""
 
-    data = json.dumps(paper, ensure_ascii=False).encode(errors="replace").decode()
-    try:
-        pdf = _compiler().compile(_template(), root=folder, sys_inputs={"paper": data}, pdf_tags=False)
-    except typst.TypstError as error:
-        raise Refusal(f"the paper of {paper['whose']} cannot be printed: {error.message}") from None
+
+def typeset(paper: dict[str, Any], folder: str, codes: Sequence[Sequence[str]] = ()) -> Typeset:
+    """Makes one PDF. Typst reads images from `folder` alone. `codes` has four SVGs for each page."""
+    inputs = {"paper": (data := _as_json(paper)), "codes": json.dumps(codes)}
+    with _refusing(paper):
+        pdf = _compiler().compile(_template(), root=folder, sys_inputs=inputs, pdf_tags=False)
     assert isinstance(pdf, bytes)
     return Typeset(pdf, frozenset(character for character in set(data) if character > "ſ"))
+
+
+def measure(paper: dict[str, Any], folder: str) -> Measured:
+    """Where things will be. Typst remembers the layout, so typesetting the paper afterwards is quick."""
+    import typst
+
+    inputs = {"paper": _as_json(paper), "codes": "[]"}
+    with _refusing(paper):
+        compiler = typst.Compiler(_template(), root=folder, font_paths=_fonts(), sys_inputs=inputs)
+        *answers, pages = json.loads(compiler.query("<place>", "value"))
+    return Measured(pages, {column: place for column, *place in answers})
+
+
+def _as_json(paper: dict[str, Any]) -> str:
+    return json.dumps(paper, ensure_ascii=False).encode(errors="replace").decode()
+
+
+@contextmanager
+def _refusing(paper: dict[str, Any]) -> Iterator[None]:
+    import typst
+
+    try:
+        yield
+    except (typst.TypstError, RuntimeError) as error:
+        cause = getattr(error, "message", error)
+        raise Refusal(f"the paper of {paper['whose']} cannot be printed: {cause}") from None
 
 
 def missing_fonts(characters: Iterable[str]) -> dict[str, set[str]]:
@@ -78,7 +109,14 @@ def _font_for(character: str) -> str:
 def _compiler() -> "typst.Compiler":
     import typst
 
-    return typst.Compiler()
+    return typst.Compiler(font_paths=_fonts())
+
+
+@cache
+def _fonts() -> "typst.Fonts":
+    import typst
+
+    return typst.Fonts()
 
 
 @cache

@@ -14,6 +14,7 @@ from gamegrader.grader.db.database import Base
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.service import EXTENSIONS
 from gamegrader.grader.records.history import history
+from gamegrader.grader.scanning import owners
 
 _PERSON = "student_id name family_name email username section canvas_id withdrawn_at gets_reminders"
 _BATCH_ROW = "batch_id student typed status reason"
@@ -50,4 +51,11 @@ def export(db: Session, member: m.Member) -> File:
         (f"files/{upload.digest}.{EXTENSIONS[upload.media_type]}", db.get_one(m.Blob, upload.digest).data)
         for upload in db.scalars(select(m.StoredFile).filter_by(member_id=member.id))
     )
-    return File.zip(f"{member.course.slug}-student-{member.id}", chain([("student.json", text)], uploads))
+    codes = [code for assignment in published for code in owners.codes_of(db, assignment, member)]
+    scanned = select(m.ScannedPage).where(
+        m.ScannedPage.paper_code.in_(codes), m.ScannedPage.image.is_not(None)
+    )
+    pages = ((f"scans/{p.paper_code}-{p.number}-{p.id}.jpg", p.image or b"") for p in db.scalars(scanned))
+    return File.zip(
+        f"{member.course.slug}-student-{member.id}", chain([("student.json", text)], uploads, pages)
+    )

@@ -20,6 +20,7 @@ from gamegrader.grader.db import models as m
 from gamegrader.grader.db.database import Base, assign
 from gamegrader.grader.db.models import QUEUED, RUNNING, Column, Identity, Link, Role
 from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.scanning import owners
 from gamegrader.grader.support.errors import Conflict
 from gamegrader.grader.support.times import now
 
@@ -35,6 +36,7 @@ def erase(db: Session, member: m.Member, actor: str) -> None:
     if db.scalar(select(exists().where(m.Job.course_id == course.id, m.Job.status.in_((QUEUED, RUNNING))))):
         raise Conflict("the course has work in progress; erase the student once the workers have finished")
     names = _identifiers(db, member)
+    _erase_papers(db, member)
     _erase_work(db, member)
     _erase_uploads(db, member)
     _erase_reports(db, member)
@@ -59,6 +61,18 @@ def _identifiers(db: Session, member: m.Member) -> set[str]:
     others = select(m.Member.student_id).filter_by(course_id=member.course_id).where(m.Member.id != member.id)
     names -= set(db.scalars(others))
     return {name.casefold() for name in names if name}
+
+
+def _erase_papers(db: Session, member: m.Member) -> None:
+    for assignment in db.scalars(assignments.of_course(member.course, even_if_withdrawn=True)).all():
+        if owners.has_pages_of_nobody(db, assignment):
+            raise Conflict(
+                f"{assignment.slug} has scanned pages that could be theirs; place them, or set them aside"
+            )
+        theirs = owners.codes_of(db, assignment, member)
+        _delete(db, m.Transcript, m.Transcript.paper_code.in_(theirs))
+        _delete(db, m.ScannedPage, m.ScannedPage.paper_code.in_(theirs))
+        _delete(db, m.PrintedPaper, m.PrintedPaper.code.in_(theirs))
 
 
 def _erase_work(db: Session, member: m.Member) -> None:

@@ -10,7 +10,7 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.marking import Status
 from gamegrader.generators.notation import Prose
 from gamegrader.grader.grading import explanations, rules, timing
-from gamegrader.grader.grading.facts import MARKED, ByHand, Handling, Marked
+from gamegrader.grader.grading.facts import MARKED, SENT_BY_STUDENT, ByHand, Handling, Marked
 from gamegrader.grader.grading.rules import ZERO, PartGrade, ScoredAttempt, State
 from gamegrader.grader.submissions import merging
 from gamegrader.grader.submissions.history import StoredAnswer
@@ -27,8 +27,6 @@ from gamegrader.grader.submissions.views import (
     Standing,
 )
 from gamegrader.grader.support.times import now
-
-_OWN = [handling for handling in Handling if handling != Handling.ENTERED]
 
 
 def latest_shown(answers: list[StoredAnswer]) -> list[StoredAnswer]:
@@ -200,7 +198,7 @@ class Disclosure:
     def _part(self, name: str) -> PartView:
         question = self.question
         part, graded, is_hidden = question.parts[name], question.graded(name), self._hides_points(name)
-        latest = next(reversed(latest_shown(question.answers(name, *_OWN))), None)
+        latest = next(reversed(latest_shown(question.answers(name, *SENT_BY_STUDENT))), None)
         counted = None if is_hidden else explanations.counted(graded)
         if (
             counted

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from gamegrader.generators.notation.tokenizer import is_blank
 from gamegrader.grader.assignments.snapshots import InstanceSnapshot
-from gamegrader.grader.grading.facts import Handling
+from gamegrader.grader.grading.facts import SENT_BY_STUDENT, Handling
 from gamegrader.grader.submissions.history import StoredAnswer
 from gamegrader.grader.submissions.student_work import StudentQuestion
 from gamegrader.grader.support.errors import Refusal, Stale
@@ -117,9 +117,7 @@ def _without_stale(question: StudentQuestion, part: str, edits: Edits) -> tuple[
     mine = {name: value for name, value in given.items() if value is not None}
     if not edits.seen:
         return mine, False
-    submitted = [
-        answer for answer in question.answers(part, *Handling) if answer.handling != Handling.ENTERED
-    ]
+    submitted = question.answers(part, *SENT_BY_STUDENT)
     base = Content.of([answer for answer in submitted if answer.submission_id <= edits.seen.receipt])
     since = [a for a in submitted if a.submission_id > edits.seen.receipt and a.handling in _KEPT]
     clashes = False

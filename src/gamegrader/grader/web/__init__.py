@@ -36,6 +36,7 @@ from gamegrader.grader.web import (
     previews,
     quizzes,
     reading,
+    scans,
     signin,
     static_files,
     templating,
@@ -44,7 +45,7 @@ from gamegrader.grader.web import (
 )
 
 _BUILDER = draft_edits, previews, keys
-_FOR_STAFF = people, overview, adjustments, batches, marking, builder, jobs, terms, platforms
+_FOR_STAFF = people, overview, adjustments, batches, scans, marking, builder, jobs, terms, platforms
 _FOR_GRADES = gradebook, totals, history, appeals
 _FOR_STUDENTS = answering, answer_drafts, attempts, practice, quizzes
 _MODULES = signin, courses, monitoring, *_FOR_STUDENTS, *_FOR_STAFF, *_FOR_GRADES, *_BUILDER

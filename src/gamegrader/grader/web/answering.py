@@ -17,6 +17,7 @@ from gamegrader.grader.db.models import EVERYONE, STUDENTS
 from gamegrader.grader.files import service as files
 from gamegrader.grader.http.context import received_at, site, wait_briefly_for_verdict, wait_for_verdict
 from gamegrader.grader.http.rate_limits import SUBMISSIONS, count_request
+from gamegrader.grader.scanning import owners
 from gamegrader.grader.submissions import accepting, drafts, issued, showing
 from gamegrader.grader.submissions.accepting import Accepted, ParsedSubmission
 from gamegrader.grader.submissions.issued import Issued
@@ -44,7 +45,12 @@ def overview(who: Caller, slug: str) -> ResponseReturnValue:
     with viewing(who, slug) as viewer:
         questions = viewer.snapshot.questions
         theirs = appeals.of_student(viewer.db, viewer.student.id, questions)
-        context = {"assignment": viewer.assignment(only=[]), "student": viewer.student, "appeals": theirs}
+        context: dict[str, Any] = {
+            "assignment": viewer.assignment(only=[]),
+            "student": viewer.student,
+            "appeals": theirs,
+        }
+        context["has_paper"] = owners.has_scanned_paper(viewer.db, viewer.work)
         shown = show("student/assignment.html", **context, **_strip(viewer), every_question=questions)
     # A removed question has no page, so its replies are read here.
     _note_seen(who, [each for each in theirs if each.question_id not in viewer.work.questions])

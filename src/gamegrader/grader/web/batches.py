@@ -12,7 +12,7 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.batches import columns, receiving, results, service, spreadsheets, suggesting
 from gamegrader.grader.courses.headings import IDENTIFIERS
-from gamegrader.grader.db.models import STAFF, Assignment, Batch, BatchRow, Member, RowStatus
+from gamegrader.grader.db.models import FILE, STAFF, Assignment, Batch, BatchRow, Member, RowStatus
 from gamegrader.grader.gradebook import loading
 from gamegrader.grader.grading import rules
 from gamegrader.grader.http.context import site
@@ -45,7 +45,9 @@ def upload(who: Caller, slug: str) -> ResponseReturnValue:
     with site().read() as db:
         assignment = assignments.find(db, who.course, slug)
         entered = db.scalars(
-            select(Batch).filter_by(assignment_id=assignment.id, dry_run=False).order_by(Batch.id.desc())
+            select(Batch)
+            .filter_by(assignment_id=assignment.id, dry_run=False, source=FILE)
+            .order_by(Batch.id.desc())
         ).all()
         voided = rules.voided(loading.rulings(db, assignment.id))
     if is_posted():
@@ -83,6 +85,8 @@ def batch(who: Caller, slug: str, batch_id: int) -> ResponseReturnValue:
         stored = service.find(db, who.course, batch_id)
         if stored.assignment.slug != slug:
             raise NotFound(f"there is no batch {batch_id}")
+        if stored.source != FILE:
+            return redirect_to("scans.listed")
         if "refused" in request.args:
             return attachment(spreadsheets.refused_rows(db, stored, as_workbook=True))
         summary = service.summary(db, stored)

@@ -14,6 +14,7 @@ from gamegrader.grader.db.models import DONE, FAILED, Assignment, Course, Job, Q
 from gamegrader.grader.grading.facts import Kind
 from gamegrader.grader.insight.fairness import Fairness
 from gamegrader.grader.publishing import definition, service
+from gamegrader.grader.scanning.report import ScanReport
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.web import previews
 from gamegrader.grader.web.script_calls import for_script, table_of
@@ -36,6 +37,8 @@ def of(db: Session, course: Course, job: Job, assignment: Assignment | None) -> 
     if job.kind == "fairness":
         report = Fairness.model_validate(result)
         return {"tables": to_html(report.document()), "charts": to_html(report.charts().apart())}
+    if job.kind == "scan":
+        return {"report": ScanReport.model_validate(result)}
     if job.kind == "preview":
         return {"preview": previews.as_html(result)}
     if job.kind == "publish":

@@ -21,6 +21,7 @@ TITLES = {
     "adjust": "Correction",
     "print": "Printing",
     "feedback": "Feedback files",
+    "scan": "Scanning",
     "fairness": "Fairness",
     "invite": "Invitations",
     "preview": "Preview",

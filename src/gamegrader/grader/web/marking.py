@@ -26,6 +26,8 @@ from gamegrader.grader.hand_marking.operations import mark
 from gamegrader.grader.hand_marking.progress import Entry
 from gamegrader.grader.http.context import site
 from gamegrader.grader.http.files import in_frame
+from gamegrader.grader.scanning import stack
+from gamegrader.grader.scanning.operations import transcribe_item
 from gamegrader.grader.support.errors import NotFound, Refusal
 from gamegrader.grader.support.validation import validate
 from gamegrader.grader.web.access import ASSIGNMENT, COURSE, page
@@ -80,7 +82,14 @@ def item(who: Caller, slug: str, item_id: int) -> ResponseReturnValue:
         return redirect_to(".waiting")
     if is_posted("skip") or is_posted("keep"):
         return _next(who, slug, question, after=item_id)
-    if "edit" in request.form:
+    if is_posted("read") or is_posted("blank"):
+        with showing_refusals("text"):
+            text = "" if is_posted("blank") else typed("text")
+            if is_posted("read") and not text:
+                raise Refusal("type what it says, or say that it is blank")
+            run(transcribe_item, who, item_id=item_id, text=text, replaces=typed("transcript") or 0)
+            return _next(who, slug, question, after=item_id)
+    elif "edit" in request.form:
         with showing_refusals("rubric"):
             g.added_item = _save_rubric_item(who, slug, item_id, typed("edit"))
     elif is_posted():
@@ -122,12 +131,16 @@ def _show_item(db: Session, who: Caller, answer: Answer) -> ResponseReturnValue:
     question = answer.submission.instance.question
     entries = progress.entries(db, question.assignment, question)
     own = next((entry for entry in entries if entry.identity == answer.identity), None)
-    shown = views.item(db, answer)
+    shown, student = views.item(db, answer), answer.submission.instance.member
+    papers = stack.counting(stack.papers(db, question.assignment, [student.id])) if shown.is_scanned else []
     return show(
         "staff/item.html",
         assignment=question.assignment,
         question=question,
         item=shown,
+        scanned=papers[0].answers().get(f"{question.slug}.{answer.part}") if len(papers) == 1 else None,
+        student=student,
+        **(_how_to_type(answer) if papers else {}),
         entries=entries,
         entry=own,
         neighbours=_neighbours(entries, own.id if own else answer.id),
@@ -136,6 +149,12 @@ def _show_item(db: Session, who: Caller, answer: Answer) -> ResponseReturnValue:
         uses=Counter(name for e in entries if e.mark and e.part == answer.part for name in e.mark.items),
         names=courses.staff_names(db, who.course),
     )
+
+
+def _how_to_type(answer: Answer) -> dict[str, object]:
+    instance = answer.submission.instance
+    notation = instance.load().ask(answer.part).notation.with_precision(instance.question.precision)
+    return {"form": notation.form, "is_multiline": notation.multiline}
 
 
 def _neighbours(entries: Sequence[Entry], item_id: int) -> tuple[int | None, int | None]:

@@ -88,7 +88,10 @@ def print_papers(who: Caller, slug: str) -> ResponseReturnValue:
                     "job.follow", job_id=run(paper.print_feedback, who, slug=slug, **values).id
                 )
             values.update(
-                solutions=is_posted("solutions"), spares=typed("spares") or None, each=bool(typed("each"))
+                solutions=is_posted("solutions"),
+                rehearsal=is_posted("rehearsal"),
+                spares=typed("spares") or None,
+                each=bool(typed("each")),
             )
             return redirect_to("job.follow", job_id=run(paper.print_papers, who, slug=slug, **values).id)
     with site().read() as db:

@@ -14,9 +14,10 @@ from gamegrader.grader.db.job_queue import Payload, Work
 from gamegrader.grader.insight import fairness
 from gamegrader.grader.lti import people, scores
 from gamegrader.grader.mail import outbox
-from gamegrader.grader.paper import feedback, printing
+from gamegrader.grader.paper import feedback, printing, scan_batches
 from gamegrader.grader.practice import service as practice
 from gamegrader.grader.publishing import drawing_ahead, issuing, jobs
+from gamegrader.grader.scanning import entering, receiving
 from gamegrader.grader.submissions import collecting, marking, solutions
 
 
@@ -37,6 +38,8 @@ KINDS = {
     "solution": JobKind(solutions.solution_job),
     "sample": JobKind(assignment_sample.sample_job),
     "print": JobKind(printing.print_job),
+    receiving.SCAN: JobKind(receiving.scan_job),
+    scan_batches.ENTER: JobKind(entering.enter_job),
     "feedback": JobKind(feedback.feedback_job),
     "fairness": JobKind(fairness.fairness_job),
     "preview": JobKind(question_preview.preview_job),

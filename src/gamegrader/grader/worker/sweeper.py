@@ -82,7 +82,8 @@ def run_until_done(site: Site, subject: str, after_each: Callable[[], None] = la
 def run_course_jobs(site: Site, course: Course) -> None:
     """Finish making the course's instances, and any batch that an interrupted command left."""
     with site.read() as db:
-        query = select(Job.subject).where(Job.course_id == course.id, Job.kind.in_(("issue", "batch")))
+        is_wanted = (Job.kind == "issue") | Job.subject.startswith("batch ")
+        query = select(Job.subject).where(Job.course_id == course.id, is_wanted)
         subjects = db.scalars(query.where(Job.status.in_((QUEUED, RUNNING))).order_by(Job.id)).all()
     for subject in dict.fromkeys(subjects):
         run_until_done(site, subject)

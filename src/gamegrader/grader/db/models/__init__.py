@@ -28,7 +28,7 @@ from gamegrader.grader.db.models.assignments import (
     prompt_of,
     reworded,
 )
-from gamegrader.grader.db.models.batches import Batch, BatchRow, RowStatus
+from gamegrader.grader.db.models.batches import FILE, REHEARSAL, SCANS, Batch, BatchRow, RowStatus
 from gamegrader.grader.db.models.courses import (
     EVERYONE,
     INSTRUCTORS,
@@ -52,7 +52,7 @@ from gamegrader.grader.db.models.lti import (
     SpentNonce,
     ToolKey,
 )
-from gamegrader.grader.db.models.paper import SparePaper
+from gamegrader.grader.db.models.paper import PrintedPaper, ScannedPage, SparePaper, Transcript
 from gamegrader.grader.db.models.practice import Practice
 from gamegrader.grader.db.models.quizzes import Accommodation, Start
 from gamegrader.grader.db.models.submissions import Answer, AnswerDraft, Mark, NewMark, Submission

@@ -9,6 +9,9 @@ from gamegrader.grader.db.database import Base
 from gamegrader.grader.db.models.assignments import Assignment
 from gamegrader.grader.support.times import now
 
+FILE, SCANS, REHEARSAL = "file", "scans", "rehearsal"
+"""Where a batch comes from."""
+
 
 class RowStatus(StrEnum):
     QUEUED = "queued"
@@ -28,6 +31,8 @@ class Batch(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
     revision: Mapped[str | None]
     """The assignment's when the file was read, which says whether a dry run still holds."""
+    source: Mapped[str] = mapped_column(default=FILE, server_default=FILE)
+    """A batch of scans has no rows. It takes all of an assignment's scans, until it is taken back."""
 
     assignment: Mapped[Assignment] = relationship()
 

@@ -7,6 +7,8 @@ export function markByKeys(form) {
   function actionFor({ key, target, ctrlKey, metaKey, altKey }) {
     const editor = target.closest(".edit-item > div");
     if (key === "Escape") return leaveBox;
+    // What a scanned answer says is typed in a form of its own.
+    if (key === "Enter" && target.closest("#reading")) return (ctrlKey || metaKey) && (() => target.form.querySelector("button").click());
     if (key === "Enter" && editor) return () => editor.querySelector("button").click();
     if (key === "Enter" && (ctrlKey || metaKey || !target.matches("a, button, summary, select, textarea"))) return () => form.requestSubmit();
     if (ctrlKey || metaKey || altKey || target.matches("textarea, select, [type=text]")) return null;
@@ -63,5 +65,5 @@ export function markByKeys(form) {
       leaveBox();
     });
   }
-  if (!form.querySelector("[autofocus]")) leaveBox();
+  if (!document.querySelector("#marking [autofocus], #reading [autofocus]")) leaveBox();
 }

@@ -1,0 +1,1 @@
+"""Reading scanned papers, and entering their answers."""
