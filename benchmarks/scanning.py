@@ -35,7 +35,7 @@ FILES, MISSING, DOUBLED = 3, 0.005, 0.01
 
 
 def sit(code):
-    """The student's id, their habit and untidy answers, what they would have typed, and their scanned pages."""
+    """A student's id, habit and untidy answers, what they would have typed, and their scanned pages."""
     with closing(Site(Settings.from_environment())) as site, site.read() as db:
         paper, keys = db.get(PrintedPaper, code, options=[undefer(PrintedPaper.pdf)]), {}
         for instance in db.scalars(select(Instance).filter_by(member_id=paper.member_id)):

@@ -58,7 +58,7 @@ RULES = [
     (r".*", {INSTRUCTOR}),
 ]
 # These are read before the thing that the path names is looked for.
-BODIES = {"<int:item_id>": {"points": "1"}, "reply": {"reply": "No."}}
+BODIES = {"<int:item_id>": {"points": "1"}, "reply": {"reply": "No."}, "reading": {"text": "1"}}
 # Nothing has been scanned here. `tests/grader/scanning` has whose pages these show.
 OF_SCANS = "/scans/|/paper|/picture|/reading$"
 SECRETS = """

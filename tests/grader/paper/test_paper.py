@@ -67,7 +67,8 @@ def by_paper(pdf):
     """Each paper's text by its id or code, once its page numbers are checked."""
     found = {}
     for page in pages(pdf):
-        code, number, total = re.search(r"(\S+) Page (\d+) of (\d+)", page).groups()
+        footer = re.search(r"(\S+) Page (\d+) of (\d+)", page.replace("End of the paper ", ""))
+        code, number, total = footer.groups()
         found.setdefault(code, []).append((page, int(number), int(total)))
     for own in found.values():
         assert [page[1:] for page in own] == [(n, len(own)) for n in range(1, len(own) + 1)] and len(
@@ -279,10 +280,10 @@ def test_a_paper_exam_goes_the_whole_way(empty, tmp_path):
     assert "3 of 4 students handed in" in run("insight", "results", "games", "exam").stdout
     canvas = rows(run("grades", "export", "games", "--format", "canvas").stdout)
     assert [(row["ID"], row["Final exam"]) for row in canvas] == [
-        ("", "44"),
-        ("900", "44"),
-        ("901", "44"),
-        ("902", "42.67"),
+        ("", "48"),
+        ("900", "48"),
+        ("901", "48"),
+        ("902", "46"),
     ]
 
 
@@ -334,7 +335,8 @@ def test_a_worker_never_has_a_paper_in_a_named_file(games, tmp_path, monkeypatch
 
 def typeset_alone(document, folder):
     heading = dict.fromkeys(("title", "course", "stamp", "whose", "code"), "")
-    paper = heading | {"size": "a4", "fields": [], "even": False, "body": of_document(document, {})}
+    page = {"size": "a4", "page_width": 210, "width": 170, "radius": 2, "scanned": None, "even": False}
+    paper = heading | page | {"fields": [], "intro": [], "body": of_document(document, {})}
     return typesetting.typeset(paper, str(folder)).pdf
 
 

@@ -138,7 +138,7 @@
   align: bottom + left,
 )
 
-#let cover = {
+#let cover() = {
   v(8mm)
   align(center, {
     text(size: 13pt, smallcaps(paper.course))
@@ -184,7 +184,7 @@
   set-node(paper.intro)
   set-node(paper.body)
 } else {
-  cover
+  cover()
   set-node(paper.body)
   place(bottom + center, dy: 9mm, smallcaps[End of the paper])
 }
