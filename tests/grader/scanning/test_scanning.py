@@ -128,6 +128,17 @@ def test_another_exam_an_older_print_and_a_blank_page_change_no_grade(exam, game
     assert exam.standing(ZOE)["missing"] == [1, 3, 4]
 
 
+@one_mode
+def test_a_question_reissued_after_the_scan_leaves_the_other_marks(exam, games):
+    exam.scan(exam.sit(ZOE, mc="B", total="13"))
+    reissue = games.adjust("reissue", student=ZOE, question="mc")
+    assert not exam.scan(exam.sit(JOSE, mc="B"))["waits"]
+    assert exported()[ZOE] == "2"
+    assert "mc.answer" not in [a["part"] for a in games.get("ta", f"{QUIZ}/paper?student={ZOE}")["answers"]]
+    games.adjust("undo", action=reissue["action"]), games.work()
+    assert exported()[ZOE] == "4"
+
+
 @pytest.mark.parametrize("is_matched_first", [True, False])
 @one_mode
 def test_a_spare_counts_for_whoever_it_is_matched_to(exam, games, is_matched_first):

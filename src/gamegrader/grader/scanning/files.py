@@ -123,8 +123,10 @@ def _of_pdf(file: IO[bytes]) -> Iterator[tuple[int, Callable[[], bytes]]]:
     first, count = 0, 1
     while first < count:
         with pypdfium2.PdfDocument(file) as document:
-            for index in range(first, min(first := first + PAGES_AN_OPENING, count := len(document))):
+            count = len(document)
+            for index in range(first, min(first + PAGES_AN_OPENING, count)):
                 yield count, partial(alone, document, index)
+        first += PAGES_AN_OPENING
 
 
 def _of_picture(file: IO[bytes]) -> Iterator[tuple[int, Callable[[], bytes]]]:

@@ -61,7 +61,7 @@ def transcribe(
     db.execute(select(Member.id).filter_by(id=student.id).with_for_update(key_share=True))
     paper, (slug, _, part) = paper_of(db, assignment, student), column.partition(".")
     question = assignments.find_question(assignment, slug)
-    if column not in paper.printed.layout["areas"]:
+    if column not in paper.answers():
         raise NotFound(f"{column} is not on this paper")
     if part in question.rubrics:
         raise Refusal("text: this part is marked by hand, so give it a mark")

@@ -1,7 +1,7 @@
 """An assignment's scanned papers as they stand: whose each is, and what each answer is taken to be."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from gamegrader.grader.db.models import Assignment, Instance, Member, PrintedPap
 from gamegrader.grader.paper import scan_batches
 from gamegrader.grader.paper.spares import Spares
 from gamegrader.grader.scanning.pages import Fault
+from gamegrader.grader.support.times import now
 
 
 class Taken(NamedTuple):
@@ -32,11 +33,22 @@ class Paper:
     printed: PrintedPaper
     holder: Member | None
     """Nobody for a spare that has not been matched."""
-    is_outdated: bool
-    """Whether its problems are no longer its holder's, after a reissue or a spare."""
+    replaced: dict[str, Instance | None]
+    """By question, what its holder now has in place of the problem printed, after a reissue or a spare."""
     pages: dict[int, list[ScannedPage]] = field(default_factory=lambda: defaultdict(list))
     """By number, each time that it was scanned."""
     transcripts: dict[str, Transcript] = field(default_factory=dict)
+
+    @property
+    def is_outdated(self) -> bool:
+        """An older print. A question that is reissued after the scan leaves the others' answers standing."""
+        if not self.replaced:
+            return False
+        scanned_at = min(page.scanned_at or now() for pages in self.pages.values() for page in pages)
+        return self.replaced.keys() == self.printed.layout["instances"].keys() or any(
+            not new or self.printed.printed_at <= new.issued_at <= scanned_at
+            for new in self.replaced.values()
+        )
 
     @property
     def missing(self) -> list[int]:
@@ -57,6 +69,7 @@ class Paper:
         return {
             column: self._taken(column, area["place"][0])
             for column, area in self.printed.layout["areas"].items()
+            if column.partition(".")[0] not in self.replaced
         }
 
     def _taken(self, column: str, number: int) -> Taken:
@@ -109,7 +122,7 @@ def papers(
     for each in seen:
         holder = members.get(whose[each.code] or 0)
         found[each.code] = Paper(
-            each, holder, bool(holder and _has_changed(each, holder, assignment, instances))
+            each, holder, dict(_replaced(each, holder, assignment, instances)) if holder else {}
         )
     for page in pages:
         if page.paper_code and page.number:
@@ -121,19 +134,18 @@ def papers(
     return list(found.values())
 
 
-def _has_changed(
+def _replaced(
     printed: PrintedPaper,
     holder: Member,
     assignment: Assignment,
     instances: Mapping[tuple[int, int], Instance],
-) -> bool:
+) -> Iterator[tuple[str, Instance | None]]:
     """A question that was added or removed since does not matter to the others."""
     for question in assignment.questions:
         if issued := printed.layout["instances"].get(question.slug):
-            now = instances.get((question.id, holder.id))
-            if not now or now.fingerprint != issued["fingerprint"] or issued["id"] not in (None, now.id):
-                return True
-    return False
+            held = instances.get((question.id, holder.id))
+            if not held or held.fingerprint != issued["fingerprint"] or issued["id"] not in (None, held.id):
+                yield question.slug, held
 
 
 def counting(theirs: Sequence[Paper]) -> list[Paper]:
