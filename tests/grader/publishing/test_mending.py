@@ -76,7 +76,7 @@ def test_fixing_a_typo_keeps_work_marks_corrections_and_hand_marks(games, tmp_pa
         games.answer("mc", student, answer=games.letter(student, "mc", choice))
         assert exported()[student] == "2"
     run("assignment", "print", "games", "quiz", "--out", tmp_path / "paper.pdf")
-    assert "Who wins Hex?" in pages((tmp_path / "paper.pdf").read_bytes())[0]
+    assert "Who wins Hex?" in pages((tmp_path / "paper.pdf").read_bytes())[1]
     run("course", "copy", "games", "next")
     assert question(download("next"), "mc")["instance"]["text"] == "Who wins Hex?"
 

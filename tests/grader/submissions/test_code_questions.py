@@ -4,7 +4,6 @@ import html
 import io
 import re
 
-import pypdfium2
 import pytest
 import tomlkit
 from playwright.sync_api import expect
@@ -13,6 +12,7 @@ from gamegrader.generators.games.general.helpers.examples import GRUNDY
 from tests.grader.builder.scripts import Tab
 from tests.grader.harness.browsing import audit, enter, hosted, post, sign_in, watch
 from tests.grader.harness.doors import QUIZ, ZOE, exported, run
+from tests.grader.harness.spreadsheets import pages
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 
@@ -63,7 +63,7 @@ def test_the_key_file_and_the_paper_keep_the_lines_of_a_program(asked, tmp_path)
     assert set(exported().values()) == {"4"}
     for flags in [], ["--solutions"]:
         run("assignment", "print", "games", "quiz", "--out", pdf := tmp_path / "quiz.pdf", *flags)
-        text = pypdfium2.PdfDocument(pdf.read_bytes())[0].get_textpage().get_text_range()
+        text = " ".join(pages(pdf.read_bytes()))
         assert "def grundy(pile, moves):" in text and ("return values[pile]" in text) == bool(flags)
 
 

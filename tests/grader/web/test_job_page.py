@@ -1,9 +1,11 @@
 """What the page of a job that failed says about what it left."""
 
 from functools import partial
+from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 
 from gamegrader.grader.db.job_queue import enqueue
 from gamegrader.grader.support.errors import Refusal
@@ -14,12 +16,19 @@ from tests.grader.harness.doors import CHOICE, QUIZ, QUIZ_FILE, ZOE, run
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
 
+
+def blank_page():
+    Image.new("L", (850, 1100), "white").save(file := BytesIO(), "PDF")
+    return file.getvalue()
+
+
 FILE = QUIZ_FILE + CHOICE
 REQUESTS = [
     ("publish", "/api/v1/courses/games/assignments", {"data": FILE}),
     ("adjust", f"{QUIZ}/actions/reissue", {"json": {"reason": "a test"}}),
     ("print", f"{QUIZ}/prints", {"json": {"solutions": True}}),
     ("print", f"{QUIZ}/prints", {"json": {"spares": 1}}),
+    ("scan", f"{QUIZ}/scans", {"data": blank_page()}),
     ("feedback", f"{QUIZ}/feedback-files", {"json": {}}),
     ("fairness", "/api/v1/courses/games/fairness-checks", {"data": FILE}),
     ("preview", None, {"course": 1, "source": FILE, "student": ZOE, "place": 0}),

@@ -86,7 +86,7 @@ def test_an_instructor_runs_a_course_without_a_terminal(empty, page):
         click(page, "Print")
         see(page, "Spare papers", "print")
         click(page, "Print papers")
-        assert "45, 43, 7" in pages(download(page, "Download quiz.pdf"))[0]
+        assert "45, 43, 7" in pages(download(page, "Download quiz.pdf"))[1]
         click(page, "Gradebook")
         fill(page, search="zoe")
         click(page, "Search")
