@@ -40,7 +40,21 @@ class EqualSplit:
         return [(heap - 1,), *((heap // count,) * count for count in range(2, heap + 1) if heap % count == 0)]
 
 
-Game = Octal | EqualSplit
+@dataclass(frozen=True)
+class Subtraction:
+    amounts: tuple[int, ...]
+
+    def options(self, heap: int) -> list[Heaps]:
+        return [(heap - taken,) if taken < heap else () for taken in self.amounts if taken <= heap]
+
+
+@dataclass(frozen=True)
+class HalfOrMore:
+    def options(self, heap: int) -> list[Heaps]:
+        return Subtraction(tuple(range((heap + 1) // 2 or 1, heap + 1))).options(heap)
+
+
+Game = Octal | EqualSplit | Subtraction | HalfOrMore
 
 
 class Move(NamedTuple):

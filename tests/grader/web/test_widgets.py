@@ -18,7 +18,12 @@ from tests.grader.harness.browsing import audit, enter, hosted, watch
 from tests.grader.harness.doors import ZOE, rows, run
 
 pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
-FAMILIES = ("nim impartial coins matrix", "hex", "go y", "tree pns mcts tictactoe tiles general")
+FAMILIES = (
+    "nim impartial coins matrix",
+    "hex graph",
+    "go y mdp partisan",
+    "tree pns mcts tictactoe tiles general",
+)
 # Between them they have every sort of control.
 AUDITED = """
     nim.state-graph impartial.winning-move matrix.check-saddle hex.proof-tree go.legal-moves mcts.step
@@ -63,7 +68,8 @@ def names(key):
 
 
 def pick(part, key):
-    part.press(*names(key)[: 1 if part.about.get("mode") == "one" else None])
+    picked = key.split(", ") if set(key.split(", ")) <= set(part.about.get("words", ())) else names(key)
+    part.press(*picked[: 1 if part.about.get("mode") == "one" else None])
 
 
 def labels(part, key):

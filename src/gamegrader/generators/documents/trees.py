@@ -24,6 +24,8 @@ _RADIUS = 0.33
 _GAP = 0.14
 _NOTE = 0.36
 _EDGE = 0.85
+_ALONG = 0.68
+"""How far down an edge its label is."""
 
 
 class GameTree(Figure, kind="tree"):
@@ -35,19 +37,19 @@ class GameTree(Figure, kind="tree"):
     growing: bool = False
     """Whether the game goes on below the leaves, so that a player is to move there too."""
     players: Sequence[str] = ()
-    """Who moves at the root and who next. The first one's nodes are square."""
+    """Who moves at each level, in turn from the root. The first one's nodes are square."""
     notes: Mapping[str, str] = {}
     """A few characters under a node, by its letter or number."""
+    edges: Mapping[str, str] = {}
+    """A few characters on the edge into a node, such as its probability."""
     marked: Sequence[str] = ()
     cut: Sequence[str] = ()
     """Nodes that a search never reaches. The edge into each is dashed."""
 
     @model_validator(mode="after")
     def check_names(self) -> Self:
-        if unknown := sorted({*self.notes, *self.marked, *self.cut} - set(self._nodes().named)):
+        if unknown := sorted({*self.notes, *self.edges, *self.marked, *self.cut} - set(self._nodes().named)):
             raise ValueError(f"{unknown[0]} is not a node of the tree")
-        if len(self.players) not in (0, 2):
-            raise ValueError("there are two players")
         return self
 
     def description(self) -> str:
@@ -71,10 +73,11 @@ class GameTree(Figure, kind="tree"):
         tree, left = self._nodes(), self._left
         centres = self._centres(tree, spans := self._spans(tree))
         shapes = [shape for node in tree.inner for shape in self._edges(node, centres)]
+        shapes += [shape for name in self.edges for shape in self._edge_label(tree.named[name], centres)]
         shapes += [shape for node, centre in centres.items() for shape in self._node(node, centre)]
         if self.players:
             levels = {node.depth: y for node, (_, y) in centres.items() if self._has_player(node)}
-            shapes += [Label((left / 2, y), self.players[d % 2], size=SMALL) for d, y in levels.items()]
+            shapes += [Label((left / 2, y), self._player(d), size=SMALL) for d, y in levels.items()]
         bottom = max(y + _RADIUS + _NOTE * len(self._captions(node)) for node, (_, y) in centres.items())
         return Drawing(left + spans[tree.root] + 0.1, bottom + 0.15, shapes, keeps_size=True)
 
@@ -93,12 +96,16 @@ class GameTree(Figure, kind="tree"):
     def _nodes(self) -> Tree:
         return Tree(self.tree)
 
+    def _player(self, depth: int) -> str:
+        return self.players[depth % len(self.players)]
+
     def _has_player(self, node: Node) -> bool:
         return bool(self.players and (self.growing or node.children))
 
     def _title(self, node: Node, brief: bool = False) -> str:
+        edge = f" [edge {self.edges[node.name]}]" if node.name in self.edges else ""
         if node.children and brief:
-            return node.name
+            return node.name + edge
         if node.children:
             title = node.name
         elif self.numbered:
@@ -106,9 +113,11 @@ class GameTree(Figure, kind="tree"):
         else:
             title = self._face(node)
         if self._has_player(node):
-            title += f" ({self.players[node.depth % 2]})"
+            title += f" ({self._player(node.depth)})"
         states = [word for word, names in (("marked", self.marked), ("cut", self.cut)) if node.name in names]
-        return " ".join([title, *filter(None, [self.notes.get(node.name)]), *(f"[{s}]" for s in states)])
+        return " ".join(
+            [title + edge, *filter(None, [self.notes.get(node.name)]), *(f"[{s}]" for s in states)]
+        )
 
     def _face(self, node: Node) -> str:
         if node.children or (self.numbered and node.content is None):
@@ -124,7 +133,8 @@ class GameTree(Figure, kind="tree"):
         spans: dict[Node, float] = {}
         for node in reversed(tree.named.values()):
             captions = (text_width(caption, SMALL) for caption in self._captions(node))
-            width = max(2 * _RADIUS, text_width(self._face(node)), *captions)
+            edge = (text_width(self.edges.get(node.name, ""), SMALL) + 0.08) / _ALONG
+            width = max(2 * _RADIUS, text_width(self._face(node)), edge, *captions)
             spans[node] = max(width + _GAP, sum(spans[child] for child in node.children))
         return spans
 
@@ -138,11 +148,21 @@ class GameTree(Figure, kind="tree"):
                 [start, end], "dashed" if child.name in self.cut else "bold" if is_on_path else "solid"
             )
 
+    def _edge_label(self, node: Node, centres: Mapping[Node, Point]) -> Iterator[Shape]:
+        if node.parent:
+            (left, top), (x, y), text = centres[node.parent], centres[node], self.edges[node.name]
+            top += _RADIUS + _NOTE * len(self._captions(node.parent))
+            place = left + (x - left) * _ALONG, top + (y - _RADIUS - top) * _ALONG
+            yield rectangle(place, text_width(text, SMALL) + 0.08, 0.32, "white")
+            yield Label(place, text, "black", SMALL)
+
     def _node(self, node: Node, centre: Point) -> Iterator[Shape]:
         x, y = centre
         fill: Paint = "marked" if node.name in self.marked else "node" if node.children else "white"
         width = max(2 * _RADIUS, text_width(self._face(node)))
-        is_square = (self._has_player(node) and node.maximises) or width > 2 * _RADIUS
+        is_square = (
+            self._has_player(node) and self._player(node.depth) == self.players[0]
+        ) or width > 2 * _RADIUS
         # Colour is lost in print, so a marked node has a second outline.
         for grown in (0.07, 0) if node.name in self.marked else (0,):
             wide, high = width + 2 * grown, 2 * (_RADIUS + grown)

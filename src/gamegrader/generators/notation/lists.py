@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar, Generic
@@ -15,7 +15,6 @@ from gamegrader.generators.notation.plain import NotPlain, plain_list, plain_mat
 from gamegrader.generators.notation.reader import Unreadable
 from gamegrader.generators.notation.rounding import as_probabilities
 from gamegrader.generators.notation.widgets import Widget, between_commas, fields_widget
-from gamegrader.generators.notation.words import Word
 
 
 @dataclass(frozen=True)
@@ -100,6 +99,9 @@ class ListOf(_Of[Value], Notation[tuple[Value, ...]]):
 
 @dataclass(frozen=True)
 class SetOf(_Of[Value], Notation[frozenset[Value]]):
+    among: Sequence[Value] = field(default=(), kw_only=True)
+    """All that could be listed, where the statement shows that. Each then has a button, and a bubble."""
+
     syntax = 'value: (none / listed(drop(numbering)? among_words(item.entries), "or|and/or")) -> frozenset'
 
     @property
@@ -131,11 +133,12 @@ class SetOf(_Of[Value], Notation[frozenset[Value]]):
         return sorted(value, key=lambda item: _padded(self.item.write(item))) if len(value) > 1 else [*value]
 
     def guess(self, rng: Random) -> frozenset[Value]:
-        return frozenset(self.item.guess(rng) for _ in range(rng.randint(1, 2)))
+        count = range(rng.randint(1, 2))
+        return frozenset(rng.choice(self.among) if self.among else self.item.guess(rng) for _ in count)
 
     def widget(self, statement: Document) -> Widget | None:
-        if isinstance(self.item, Word):
-            return {"kind": "pick", "mode": "set", "words": list(self.item.choices), "none": "none"}
+        if words := list(map(self.item.write, self.among) if self.among else self.item.choices):
+            return {"kind": "pick", "mode": "set", "words": words, "none": "none"}
         if (widget := self.item.widget(statement)) and "many" in widget:
             return widget | {"many": True, "none": "none"}
         return _picking_several(widget, mode="set", none="none")

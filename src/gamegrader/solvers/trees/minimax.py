@@ -1,4 +1,4 @@
-"""Minimax values and alpha-beta search. Values and windows are from the root's side, never negated."""
+"""Minimax values and alpha-beta search. Values and windows are from MAX's side, never negated."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -15,11 +15,11 @@ Choice = Callable[[Iterable[int]], int]
 
 
 def values(tree: Tree, choices: tuple[Choice, Choice] = (max, min)) -> dict[str, int]:
-    """The value of every node, by name, where the root's player and the other one choose by `choices`."""
+    """The value of every node, by name, where MAX and MIN choose by `choices`."""
     result: dict[str, int] = {}
     for name, node in reversed(tree.named.items()):
         below = [result[child.name] for child in node.children]
-        result[name] = choices[node.depth % 2](below) if below else node.content
+        result[name] = choices[not node.maximises](below) if below else node.content
     return result
 
 
@@ -55,7 +55,7 @@ class Variant(NamedTuple):
     shallow: bool = False
     """Pass a child only the bound that its parent found, which misses the deep cut-offs."""
     right_to_left: bool = False
-    root_minimises: bool = False
+    swapped: bool = False
 
 
 TEXTBOOK = Variant()
@@ -98,12 +98,12 @@ class AlphaBeta:
                 return ancestor
         raise ValueError(f"there is no cut at {cut.name}")
 
-    def _search(self, node: Node, window: Window) -> int:
+    def _search(self, node: Node, window: Window) -> Rational:
         if not node.children:
-            return int(node.content)
+            return node.content
         # The local window holds only the bound that this node's children have given it.
         variant, local = self._variant, Window()
-        maximises = node.maximises != variant.root_minimises
+        maximises = node.maximises != variant.swapped
         visit = self.visits[node] = Visit([window])
         for child in reversed(node.children) if variant.right_to_left else node.children:
             value = visit.returns[child] = self._search(child, local if variant.shallow else window)

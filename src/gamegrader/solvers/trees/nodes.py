@@ -19,10 +19,7 @@ class Node:
     depth: int = 0
     name: str = ""
     children: list["Node"] = field(default_factory=list, repr=False)
-
-    @property
-    def maximises(self) -> bool:
-        return self.depth % 2 == 0
+    maximises: bool = True
 
     def path(self) -> list["Node"]:
         """From the root down to this node."""
@@ -38,8 +35,8 @@ class Node:
 
 
 class Tree:
-    def __init__(self, nested: Sequence[Any]) -> None:
-        self.root = Node(nested)
+    def __init__(self, nested: Sequence[Any], root_maximises: bool = True) -> None:
+        self.root = Node(nested, maximises=root_maximises)
         nodes = [self.root]
         for node in nodes:
             if isinstance(node.content, dict) or node.content in ([], ()):
@@ -47,7 +44,9 @@ class Tree:
             if isinstance(node.content, list | tuple):
                 if len(nodes) + len(node.content) > MOST_NODES:
                     raise ValueError(f"a tree may have {MOST_NODES} nodes at most")
-                node.children = [Node(content, node, node.depth + 1) for content in node.content]
+                node.children = [
+                    Node(each, node, node.depth + 1, maximises=not node.maximises) for each in node.content
+                ]
                 nodes += node.children
         self.inner, self.leaves = [node for node in nodes if node.children], self.root.leaves()
         for node, name in zip(self.inner, _LETTERS, strict=False):

@@ -8,12 +8,12 @@ from typing import Any, Self
 from pydantic import Field, ValidationError
 from sympy import Rational
 
-from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_entry, part
+from gamegrader.generators import NamedMistake, Part, Verdict, by_entry, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.impartial import working
 from gamegrader.generators.games.impartial.methods import WrongMethod
 from gamegrader.generators.games.impartial.notation import BySize, Nimber
-from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
+from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, HeapGame, RuleOptions, game_of, in_words
 from gamegrader.generators.notation import is_natural
 from gamegrader.solvers.impartial import Heaps, grundy_values, next_value, value_of
 
@@ -29,7 +29,7 @@ class Mistake(NamedMistake):
     NOT_LEAST = "Gives a heap a value above the least that its options lack."
 
 
-class Grundy(Problem):
+class Grundy(HeapGame):
     """Work out the Grundy values of a heap game.
 
     Values are typed as a list from size 0, as `g(0)=0, g(1)=1`, or as a row under a row of sizes; `*2` is 2.
@@ -43,10 +43,8 @@ class Grundy(Problem):
 
     name = "impartial.grundy"
     title = "Grundy values"
-    position_kind = "impartial"
     mistakes = WrongMethod.meanings() | Mistake.meanings()
 
-    rule: Rule
     upto: int = Field(_UPTO, ge=1, le=LARGEST_HEAP, strict=True, description="The largest heap.")
 
     class Options(RuleOptions):

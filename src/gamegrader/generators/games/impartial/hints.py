@@ -1,14 +1,21 @@
 """The words and controls of these problem types in the builder."""
 
 from gamegrader.generators import FormHints, Hint
+from gamegrader.generators.games.impartial.rules import RULES
 
-_RULE = "An octal code, such as `0.77` for Kayles. For splitting a heap equally, write `equal-split`."
+_GAMES = {
+    "wythoff": "Wythoff's game",
+    "chomp": "Chomp",
+    "staircase": "Staircase Nim",
+    "fibonacci": "Fibonacci Nim",
+    "moore": "Moore's Nim",
+}
 
 HINTS = FormHints(
     {
-        "rule": Hint("Rule", _RULE),
+        "rule": Hint("Rule", RULES),
         "rules": Hint(
-            "Rules to choose from", f"With none, each student gets a rule of their own. {_RULE}", item="rule"
+            "Rules to choose from", f"With none, each student gets a rule of their own. {RULES}", item="rule"
         ),
         "digits": Hint("Most stones a move takes", "For a rule that is drawn."),
         "splits": Hint("Most moves that split a heap", "For a rule that is drawn."),
@@ -20,6 +27,11 @@ HINTS = FormHints(
         "heaps": Hint("Heap sizes", "", item="heap"),
         "options.heaps": Hint("Heaps", ""),
         "show_values": Hint("Show the table of Grundy values", ""),
+        "edges": Hint("Moves", "From one node to another.", item="move"),
+        "nodes": Hint("Nodes", ""),
+        "game": Hint("Game", "", choices=_GAMES),
+        "position": Hint("Position", item="number"),
+        "k": Hint("Most heaps in one move", "", when={"game": ["moore"]}),
         "losing": Hint("Include losing positions", "About a third of them."),
     }
 )

@@ -16,6 +16,7 @@ from gamegrader.generators.notation import (
     HeapMove,
     HeapNotation,
     ListOf,
+    Notation,
     SetOf,
     Take,
     TypedMove,
@@ -219,3 +220,46 @@ def _meanings(left: Any, rest: int, legal: list[Heaps]) -> list[Heaps]:
 
 def _repeated(count: int, size: int) -> list[Heaps]:
     return [(size,) * count] if size and 0 < count <= _MOST_HEAPS else []
+
+
+@dataclass(frozen=True)
+class PositionLeft(Notation[tuple[int, ...]]):
+    """The numbers of a position after a move: `10, 6`, or `(10, 10) -> (10, 6)`."""
+
+    before: tuple[int, ...]
+    may_be_short: bool = False
+    """Whether zeros at the end may be left out."""
+
+    syntax = r"""
+        value: skip("from"? (numbers if _is_the_start) "->|to")? "leave|leaves|leaving|to"? numbers
+        numbers: list_of(whole, _length, never) -> _padded
+        qualifiers: "take|takes|remove|removes|eat|bite|from|row|column|step"
+    """
+
+    @property
+    def form(self) -> str:
+        return (
+            f"the position that it leaves, as {'up to ' * self.may_be_short}{len(self.before)} whole numbers"
+        )
+
+    @property
+    def _length(self) -> int | None:
+        return None if self.may_be_short else len(self.before)
+
+    def _is_the_start(self, numbers: tuple[int, ...]) -> bool:
+        return numbers == self.before
+
+    def _padded(self, numbers: Sequence[int]) -> tuple[int, ...]:
+        if any(numbers[len(self.before) :]):
+            raise Unreadable(f"This position has {len(self.before)} numbers at most.")
+        return (*numbers, *[0] * len(self.before))[: len(self.before)]
+
+    def write(self, value: tuple[int, ...]) -> str:
+        return f"({', '.join(map(str, value))})"
+
+    def guess(self, rng: Random) -> tuple[int, ...]:
+        changed = rng.randrange(len(self.before))
+        return tuple(rng.randint(0, n) if at == changed else n for at, n in enumerate(self.before))
+
+    def widget(self, statement: Document) -> Widget | None:
+        return fields_widget([f"Was {n}" for n in self.before], between_commas(len(self.before), "(", ")"))

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document
-from gamegrader.solvers.impartial import LEAVES_TWO, EqualSplit, Game, Octal
+from gamegrader.solvers.impartial import LEAVES_TWO, EqualSplit, Game, HalfOrMore, Octal, Subtraction
 
-EQUAL_SPLIT = "equal-split"
+EQUAL_SPLIT, HALF_OR_MORE = "equal-split", "take-half-or-more"
 LARGEST_HEAP = 200
 MOST_DIGITS = 12
+RULES = (
+    "An octal code, such as `0.77` for Kayles; a subtraction set, such as `take 1, 3, 4`; "
+    f"`{HALF_OR_MORE}`; or `{EQUAL_SPLIT}`."
+)
 
 _DIGIT_IN_WORDS = {
     1: "take a whole heap of exactly {}",
@@ -29,11 +33,16 @@ _DIGIT_IN_WORDS = {
 def _normalise(rule: object) -> str:
     if not isinstance(rule, str):
         raise ValueError('a rule is text, so it needs quotes: "0.77"')
-    if (rule := rule.strip().lower()) == EQUAL_SPLIT:
+    if (rule := rule.strip().lower()) in (EQUAL_SPLIT, HALF_OR_MORE):
         return rule
+    if rule.startswith("take "):
+        if not re.fullmatch(r"take( *,? *(?<![0-9])[1-9][0-9]{0,2}){1,20}", rule):
+            raise ValueError("a subtraction set is 1 to 20 whole numbers from 1 to 999, as in “take 1, 3, 4”")
+        return f"take {', '.join(map(str, _amounts(rule)))}"
     if not (code := re.fullmatch(rf"([04]?)[.·]([0-7]{{1,{MOST_DIGITS}}})", rule)):
         raise ValueError(
-            f"a rule is “{EQUAL_SPLIT}” or an octal code such as 0.77: 0 or 4, a point, "
+            f"a rule is “{EQUAL_SPLIT}”, “{HALF_OR_MORE}”, a subtraction set such as “take 1, 3, 4”, "
+            "or an octal code such as 0.77: 0 or 4, a point, "
             f"then up to {MOST_DIGITS} digits from 0 to 7"
         )
     if (normalised := f"{code[1] or 0}.{code[2].rstrip('0') or 0}") == "0.0":
@@ -44,8 +53,27 @@ def _normalise(rule: object) -> str:
 Rule = Annotated[
     str,
     BeforeValidator(_normalise),
-    Field(description=f"An octal code, such as `0.77` for Kayles, or `{EQUAL_SPLIT}`.", examples=["0.77"]),
+    Field(description=RULES, examples=["0.77"]),
 ]
+
+
+class HeapGame(Problem):
+    """A heap game. `take = [1, 3]` is another way to write `rule = "take 1, 3"`."""
+
+    position_kind = "impartial"
+
+    rule: Rule
+
+    @model_validator(mode="before")
+    @classmethod
+    def take_as_rule(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or not isinstance(take := data.get("take"), list | tuple):
+            return data
+        if "rule" in data:
+            raise ValueError("give “rule” or “take”, not both")
+        return {name: data[name] for name in data if name != "take"} | {
+            "rule": f"take {', '.join(map(str, take))}"
+        }
 
 
 class RuleOptions(Problem.Options):
@@ -65,12 +93,28 @@ class RuleOptions(Problem.Options):
 
 
 def game_of(rule: str) -> Game:
+    if rule.startswith("take"):
+        return HalfOrMore() if rule == HALF_OR_MORE else Subtraction(_amounts(rule))
     return EqualSplit() if rule == EQUAL_SPLIT else Octal(tuple(map(int, rule.replace(".", ""))))
+
+
+def _amounts(rule: str) -> tuple[int, ...]:
+    return tuple(sorted(set(map(int, re.findall("[0-9]+", rule)))))
 
 
 def in_words(rule: str) -> Document:
     ending = "A player who cannot move loses."
     game = game_of(rule)
+    if isinstance(game, Subtraction | HalfOrMore):
+        amount = (
+            "half or more of the stones"
+            if isinstance(game, HalfOrMore)
+            else f"exactly {stones(game.amounts)}"
+        )
+        return [
+            f"Two players take turns with heaps of stones. A move takes {amount} from one heap, and may "
+            f"empty it. {ending}"
+        ]
     if isinstance(game, EqualSplit):
         return [
             "Two players take turns with heaps of stones. A move either takes one stone from a heap, or "

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationInfo, field_validator
 from sympy import Rational
 
-from gamegrader.generators import Part, Problem, by_key, part
+from gamegrader.generators import Part, by_key, part
 from gamegrader.generators.documents import Document, Piles
 from gamegrader.generators.games.impartial.heap_sum import HeapSum, Mistake
 from gamegrader.generators.games.impartial.notation import Nimber
-from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, Rule, RuleOptions, game_of, in_words
+from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, HeapGame, RuleOptions, game_of, in_words
 from gamegrader.generators.games.impartial.working import size_tables, worked_values
 from gamegrader.generators.notation import denotes
 from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, winning_moves
@@ -24,7 +24,7 @@ _SIZES_TRIED = 9
 _LARGEST_DRAWN = 40
 
 
-class ImpartialWinningMove(Problem):
+class ImpartialWinningMove(HeapGame):
     """Find the nim-sum of several heaps of an impartial game, and a winning move.
 
     Any winning move is right, one that raises a heap's Grundy value too. It is typed as `6 -> 3+1`, as the
@@ -37,10 +37,8 @@ class ImpartialWinningMove(Problem):
 
     name = "impartial.winning-move"
     title = "Sums of heap games"
-    position_kind = "impartial"
     mistakes = Mistake.meanings()
 
-    rule: Rule
     heaps: tuple[Annotated[int, Field(ge=0, le=LARGEST_HEAP, strict=True)], ...] = Field(
         min_length=1, max_length=12, description="The size of each heap.", examples=[[7, 10, 12]]
     )

@@ -3,13 +3,15 @@
 from gamegrader.generators import FormHints, Hint
 
 _FRACTIONS = "Fractions such as `1/3` are kept exact."
+_FROM_ZERO = Hint("Largest payoff", "The least is 0.")
 
 HINTS = FormHints(
     {
         "rows": Hint("Rows", ""),
         "cols": Hint("Columns", ""),
         "largest": Hint("Largest payoff", "Payoffs may be as far below 0."),
-        "matrix.nash:largest": Hint("Largest payoff", "The least is 0."),
+        **{f"matrix.{name}:largest": _FROM_ZERO for name in ("nash", "pure", "dominance", "all-equilibria")},
+        "mixed": Hint("A mix of strategies may dominate", ""),
         "denominator": Hint("Largest denominator", "Of the strategies' probabilities."),
         "pure": Hint("Allow games with a pure equilibrium", ""),
         "matrix": Hint("The row player's payoffs", _FRACTIONS),

@@ -259,3 +259,27 @@ class Profile(_ForEachPlayer[Mix]):
     def widget(self, statement: Document) -> Widget | None:
         rows = between_commas(self.row.length, "row = (", "); column = (")
         return _beside_the_matrix(["row", "column"], rows + between_commas(self.column.length, "", ")")[1:])
+
+
+@dataclass(frozen=True)
+class Profiles(Notation[tuple[Mixes, ...]]):
+    item: Profile
+
+    multiline = True
+    form = "each equilibrium on a line of its own, as in row = (…, …); column = (…, …)"
+    syntax = r"""
+        value: some(bullet? (line_start drop(numbering) spaced)? item, between)
+        between: (",|;|.|\n|and" | bar) (",|;|\n|and" | bar)*
+        guarded: item.guarded
+        qualifiers: item.qualifiers
+        another: item
+    """
+
+    def read_plain(self, text: str) -> tuple[Mixes, ...]:
+        return tuple(map(self.item.read_plain, text.split("\n")))
+
+    def write(self, value: tuple[Mixes, ...]) -> str:
+        return "\n".join(map(self.item.write, value))
+
+    def guess(self, rng: Random) -> tuple[Mixes, ...]:
+        return (self.item.guess(rng),)

@@ -1,39 +1,28 @@
 """The fields that the matrix types share: payoffs and probabilities, as exact numbers."""
 
-from functools import partial
+from functools import cached_property, partial
+from random import Random
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, ValidationInfo, field_validator
 from sympy import Rational
 
-from gamegrader.generators import Problem
+from gamegrader.generators import Problem, exact_number, stored_number
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.matrix.explanations.nash import game_table
 from gamegrader.generators.games.matrix.explanations.payoffs import payoff_table
-from gamegrader.generators.notation import MAX_NUMBER_LENGTH, Number, Precision, Unreadable, face_value
+from gamegrader.generators.notation import MAX_NUMBER_LENGTH
 from gamegrader.solvers import OverBudget
+from gamegrader.solvers.bimatrix import Game
 from gamegrader.solvers.matrix import Matrix, Strategy
 
 LARGEST_MATRIX = 12
-LARGEST_TERM = 10**6
+LARGEST_GAME = 6
 BAD_MIX = (
     "Gave probabilities that are negative or do not sum to 1.",
     "A player's probabilities are 0 or more, and sum to 1.",
 )
 """The meaning and the hint of a mistake that every matrix type has."""
-
-_EXACT = Number(precision=Precision(exact=True))
-
-
-def _exact(noun: str, entry: object) -> Rational:
-    """Reads a number, or text such as `-3/2`. The 0.1 in a file means a tenth, not the nearest float."""
-    try:
-        is_exact = type(entry) is int or isinstance(entry, Rational)
-        value = Rational(entry) if is_exact else face_value(_EXACT.read(str(entry)))
-    except Unreadable:
-        raise ValueError(f'a {noun} is a number such as 1, 0.5 or "1/3"') from None
-    if max(abs(value.numerator), value.denominator) > LARGEST_TERM:
-        raise ValueError(f"a {noun}'s numerator and denominator may be {LARGEST_TERM:,} at most")
-    return value
 
 
 def _rectangular(rows: Matrix) -> Matrix:
@@ -51,10 +40,10 @@ def _distribution(probabilities: Strategy) -> Strategy:
 
 
 def _reading(noun: str) -> PlainValidator:
-    return PlainValidator(partial(_exact, noun), json_schema_input_type=float | str)
+    return PlainValidator(partial(exact_number, noun=noun), json_schema_input_type=float | str)
 
 
-_STORED = PlainSerializer(lambda number: int(number) if number.denominator == 1 else str(number))
+_STORED = PlainSerializer(stored_number)
 _LENGTH = Field(min_length=1, max_length=LARGEST_MATRIX)
 _Payoff = Annotated[Rational, _reading("payoff"), _STORED]
 _Probability = Annotated[Rational, _reading("probability"), _STORED]
@@ -81,3 +70,49 @@ class ConstantSumPosition(Problem):
             "player's payoff, which the row player wants high and the column player wants low.",
             payoff_table(self.matrix),
         ]
+
+
+class BimatrixPosition(Problem):
+    """A matrix game in which each player has payoffs of their own."""
+
+    position_kind = "bimatrix"
+
+    row_payoffs: Payoffs = Field(
+        description="The row player's payoffs, row by row.", examples=[[[3, 0], [1, 2]]]
+    )
+    column_payoffs: Payoffs = Field(
+        description="The column player's payoffs, in the same rows and columns.", examples=[[[0, 2], [4, 1]]]
+    )
+
+    @field_validator("row_payoffs", "column_payoffs")
+    @classmethod
+    def check_shape(cls, payoffs: Payoffs, info: ValidationInfo) -> Payoffs:
+        shape, other = (len(payoffs), len(payoffs[0])), info.data.get("row_payoffs", payoffs)
+        if max(shape) > LARGEST_GAME:
+            raise ValueError(f"the game may have {LARGEST_GAME} rows and {LARGEST_GAME} columns at most")
+        if shape != (len(other), len(other[0])):
+            raise ValueError(f"it must be {len(other)}×{len(other[0])}, as “row_payoffs” is")
+        return payoffs
+
+    @cached_property
+    def game(self) -> Game:
+        return Game(self.row_payoffs, self.column_payoffs)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.row_payoffs), len(self.row_payoffs[0])
+
+    def statement(self) -> Document:
+        return [
+            "Two players choose at the same time, one a row and the other a column. Each cell gives the row "
+            "player's payoff, then the column player's. Each wants their own payoff high, and may mix.",
+            game_table(self.game),
+        ]
+
+
+def random_payoffs(rng: Random, rows: int, cols: int, largest: int) -> dict[str, Matrix]:
+    """The fields of a `BimatrixPosition`."""
+    return {
+        field: tuple(tuple(rng.choices(range(largest + 1), k=cols)) for _ in range(rows))
+        for field in ("row_payoffs", "column_payoffs")
+    }

@@ -9,8 +9,8 @@ from sympy import Rational
 
 from gamegrader.generators import Part, Verdict, by_key, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.trees.explanations.alpha_beta import trace, visits_table
-from gamegrader.generators.games.trees.label_notation import Bounds, WindowPair, Windows
+from gamegrader.generators.games.trees.explanations.alpha_beta import RULES, trace, visits_table
+from gamegrader.generators.games.trees.label_notation import Bounds, FractionalWindow, WindowPair, Windows
 from gamegrader.generators.games.trees.marking import alpha_beta as marking
 from gamegrader.generators.games.trees.marking.alpha_beta import VARIANTS, Mistake
 from gamegrader.generators.games.trees.notation import LeafNumber, LeafSet
@@ -58,7 +58,7 @@ class TreeAlphaBeta(TreePosition):
     def draw(cls, rng: Random, options: Options) -> Self | None:
         if not (tree := random_tree(rng, options)):
             return None
-        problem = cls(tree=tree)
+        problem = cls(tree=tree, root=options.root)
         pruned, leaves = problem._search.pruned, len(problem.nodes.leaves)
         if not leaves <= 6 * len(pruned) <= 4 * leaves:
             return None
@@ -70,13 +70,7 @@ class TreeAlphaBeta(TreePosition):
         return problem if all(AlphaBeta(problem.nodes, v).pruned != pruned for v in variants) else None
 
     def statement(self) -> Document:
-        return [
-            *super().statement(),
-            "Search it with alpha-beta, from left to right. A is passed the window (α, β) = (−∞, ∞), and "
-            "each node passes its current window to the child that it searches. When a child returns a "
-            "value, MAX raises α to it if it is greater, and MIN lowers β to it if it is less. A node skips "
-            "its remaining children as soon as **α ≥ β**. Values and windows are never negated.",
-        ]
+        return [*super().statement(), RULES]
 
     @part("value")
     def ask_value(self) -> Part[Rational]:
@@ -87,14 +81,15 @@ class TreeAlphaBeta(TreePosition):
             return mistake(f"The search does not return {given}.", feedback=shown)
 
         prompt = "What value does the search return at A?"
-        return Part(prompt, Count(), lambda: Rational(self._search.value), by_key(refute))
+        return Part(prompt, self.number, lambda: Rational(self._search.value), by_key(refute))
 
     @part("windows", weight=4)
     def ask_windows(self) -> Part[dict[str, Bounds]]:
+        window = WindowPair() if isinstance(self.number, Count) else FractionalWindow()
         return Part(
             "Give the window that is passed to each lettered node, before its own children change it. "
             "Leave out any node that the search never visits.",
-            Windows(WindowPair(), [node.name for node in self.nodes.inner], every=False),
+            Windows(window, [node.name for node in self.nodes.inner], every=False),
             lambda: marking.windows_passed(self._search),
             by_key(partial(marking.mark_windows, self.nodes), working=lambda: trace(self)),
         )

@@ -11,7 +11,13 @@ _RATIO = {"rule": ["ratio"]}
 
 HINTS = FormHints(
     {
-        "tree": Hint("Tree", "MAX moves at the root.", "tree", settings={"leaf": 0}),
+        "tree": Hint("Tree", "", "tree", settings={"leaf": 0}),
+        "tree.backward-induction:tree": Hint("Tree", control="value"),
+        "tree.prune-range:tree": Hint("Tree", control="value"),
+        "root": Hint("At the root", "", choices={"max": "MAX moves", "min": "MIN moves"}),
+        "levels": Hint("Levels", item="level"),
+        "probabilities": Hint("Probabilities", item="node"),
+        "leaf": Hint("The marked leaf"),
         "mcts.step:tree": Hint(
             "Tree",
             "Each node shows wins/visits. Black moves at the root.",

@@ -1,12 +1,13 @@
 """Answers that label the nodes of a tree: alpha-beta windows, and wins out of visits."""
 
+from dataclasses import dataclass, field
 from random import Random
 
 from sympy import Rational, oo
 
 from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.games.trees.notation import typed_name
-from gamegrader.generators.notation import NATURAL, ByNode, PairOf, Widget, figure_widget, plain_match
+from gamegrader.generators.notation import NATURAL, ByNode, Number, PairOf, Widget, figure_widget, plain_match
 from gamegrader.solvers.trees.mcts import Tally
 
 Bounds = tuple[Rational, Rational]
@@ -32,6 +33,19 @@ class WindowPair(PairOf[Bounds]):
         return rng.choice((-oo, Rational(rng.randint(-9, 9)))), rng.choice((oo, Rational(rng.randint(-9, 9))))
 
 
+@dataclass(frozen=True)
+class FractionalWindow(WindowPair):
+    bound: Number = field(default_factory=lambda: Number(infinite=True))
+
+    syntax = r"""
+        number: bound.number
+        between: ",|;|and|, and|\t" | bar | spaced
+    """
+
+    def snapped(self, given: Bounds, key: Bounds) -> Bounds:
+        return self.bound.snapped(given[0], key[0]), self.bound.snapped(given[1], key[1])
+
+
 class Windows(ByNode[Bounds]):
     """A window for each node visited. `α=1, β=2` is one too, and `G=pruned` is the same as leaving G out."""
 
@@ -45,6 +59,21 @@ class Windows(ByNode[Bounds]):
     def widget(self, statement: Document) -> Widget | None:
         settings = {"pairs": True, "example": "-inf, 3", "placeholder": "α, β"}
         return (widget := super().widget(statement)) and widget | settings
+
+
+class ChildrenTaken(ByNode[Rational]):
+    @property
+    def form(self) -> str:
+        return (
+            "the number of a child for each node, as in "
+            f"{', '.join(f'{label}=…' for label in self.labels[:3])}"
+        )
+
+    def guess(self, rng: Random) -> dict[str, Rational]:
+        return {label: Rational(rng.randint(1, 2)) for label in self.labels}
+
+    def widget(self, statement: Document) -> Widget | None:
+        return (widget := super().widget(statement)) and widget | {"example": "2"}
 
 
 class WinsOfVisits(PairOf[Tally]):

@@ -10,7 +10,7 @@ from gamegrader.generators.games.trees.marking import minimax as marking
 from gamegrader.generators.games.trees.marking.minimax import Values, best_moves, inner_values
 from gamegrader.generators.games.trees.notation import RootMove
 from gamegrader.generators.games.trees.position import TreePosition, player, random_tree, title
-from gamegrader.generators.notation import ByNode, Count
+from gamegrader.generators.notation import ByNode
 from gamegrader.solvers.trees import minimax
 
 
@@ -34,9 +34,10 @@ class TreeMinimax(TreePosition):
     def draw(cls, rng: Random, options: TreePosition.Options) -> Self | None:
         if not (tree := random_tree(rng, options)):
             return None
-        problem = cls(tree=tree)
+        problem = cls(tree=tree, root=options.root)
         nodes = problem.nodes
-        true, greedy, swapped = (inner_values(nodes, c) for c in [(max, min), (max, max), (min, max)])
+        own = max if nodes.root.maximises else min
+        true, greedy, swapped = (inner_values(nodes, c) for c in [(max, min), (own, own), (min, max)])
         best = best_moves(nodes, true)
         shows_mistakes = best != best_moves(nodes, greedy) and true["A"] != swapped["A"]
         return problem if len(best) == 1 and shows_mistakes else None
@@ -45,7 +46,7 @@ class TreeMinimax(TreePosition):
     def ask_values(self) -> Part[Values]:
         return Part(
             "Give the minimax value, for MAX, of each lettered node.",
-            ByNode(Count(), [node.name for node in self.nodes.inner]),
+            ByNode(self.number, [node.name for node in self.nodes.inner]),
             lambda: inner_values(self.nodes),
             by_entry(partial(marking.refute_values, self), slips=partial(marking.slips, self.nodes)),
         )
@@ -56,7 +57,8 @@ class TreeMinimax(TreePosition):
             return marking.is_worked_out(self.nodes, values) and given in best_moves(self.nodes, values)
 
         return Part(
-            "Give a best move for MAX: a child of A. Name a leaf by its number, not its value.",
+            f"Give a best move for {self.root.upper()}: a child of A. Name a leaf by its number, not its "
+            "value.",
             RootMove(self.nodes),
             lambda: best_moves(self.nodes, inner_values(self.nodes))[0],
             partial(marking.mark_move, self),
@@ -74,7 +76,7 @@ class TreeMinimax(TreePosition):
         return [
             "Work up from the leaves. MAX takes the greatest of the children's values, and MIN the least.",
             "\n".join(steps),
-            f"MAX gets {values['A']} by moving to {moves}. A line of best play is marked.",
+            f"{self.root.upper()} gets {values['A']} by moving to {moves}. A line of best play is marked.",
             marking.best_play_figure(self),
         ]
 

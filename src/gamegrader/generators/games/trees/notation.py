@@ -67,16 +67,21 @@ class RootMove(_InTree[str]):
     form = "the letter of a child of A, or # and its number if it is a leaf"
     syntax = r"""
         value: verb{4} listed("from"? node (note | &behind(lower) skip(":" signed_whole))?, down) -> _first
-        verb: "max|should|would|choose|chooses|pick|picks|play|plays|move|moves|go|goes|to|the"
+        verb: mover | "should|would|choose|chooses|pick|picks|play|plays|move|moves|go|goes|to|the"
         node: inner | leaf_mark integer -> _leaf | meanings(_sides) "most"? "child|branch|one"?
             | signed_whole -> _bare
-        answer: value "for max|is the best move for max"?
+        answer: value ("for|is the best move for" mover)?
+        mover: when(_is_max) "max" | !when(_is_max) "min"
         guarded: lower | leaf_mark integer | side
-        qualifiers: "min"
+        qualifiers: !mover "min|max"
     """
 
     def read_plain(self, text: str) -> str:
         return self._first([self._plain_node(text)])
+
+    @property
+    def _is_max(self) -> bool:
+        return self.tree.root.maximises
 
     @property
     def _sides(self) -> dict[str, Node]:

@@ -2,19 +2,21 @@
 
 from functools import cached_property
 from random import Random
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
+from sympy import Rational
 
-from gamegrader.generators import Problem
+from gamegrader.generators import Problem, exact_number, stored_number
 from gamegrader.generators.documents import Document, GameTree
-from gamegrader.solvers.trees.minimax import LARGEST_VALUE
+from gamegrader.generators.notation import Count, Number
 from gamegrader.solvers.trees.nodes import Node, Tree
 
 PLAYERS = ("MAX", "MIN")
 DEEPEST = 20
 USUAL_LEAVES = 18
 SEE_ROOT = "You have the players the wrong way round. See who moves at the root."
+_ROOT = "Who moves at the root. Values are always for MAX."
 DEPTH = "How many moves deep the tree is."
 
 
@@ -23,12 +25,34 @@ def check_depth(tree: Tree) -> None:
         raise ValueError(f"a tree may be {DEEPEST} moves deep at most")
 
 
+def checked_leaves(nested: list[Any], unknown: str | None = None) -> list[Any]:
+    """The same tree with each leaf as it is stored. A leaf may also be the text `unknown`."""
+    check_depth(tree := Tree(nested))
+
+    def checked(node: Node) -> Any:
+        if node.children or (unknown and node.content == unknown):
+            return list(map(checked, node.children)) or unknown
+        try:
+            return stored_number(exact_number(node.content))
+        except ValueError as error:
+            raise ValueError(f"leaf {node.name}: {error}") from None
+
+    return list(map(checked, tree.root.children))
+
+
+def with_numbers(nested: list[Any], root_maximises: bool = True) -> Tree:
+    """A fraction is stored as text."""
+    for leaf in (tree := Tree(nested, root_maximises)).leaves:
+        leaf.content = Rational(leaf.content) if "/" in str(leaf.content) else leaf.content
+    return tree
+
+
 def title(node: Node) -> str:
     return node.name if node.children else f"leaf #{node.name}"
 
 
 def player(node: Node) -> str:
-    return PLAYERS[node.depth % 2]
+    return PLAYERS[not node.maximises]
 
 
 class TreePosition(Problem):
@@ -37,9 +61,10 @@ class TreePosition(Problem):
     position_kind = "game-tree"
 
     tree: list[Any] = Field(
-        description="Nested lists, with a whole number for each leaf. The root maximises.",
+        description='Nested lists, with a number for each leaf. A fraction is in quotes, as in `"2/3"`.',
         examples=[[[3, 5], [2, [9, 1]], 4]],
     )
+    root: Literal["max", "min"] = Field("max", description=_ROOT)
 
     class Options(Problem.Options):
         depth: int = Field(3, ge=2, le=6, description=DEPTH)
@@ -54,6 +79,7 @@ class TreePosition(Problem):
         ragged: bool = Field(False, description="Cut one or two branches short, so there are fewer leaves.")
         largest: int = Field(9, ge=5, le=99, description="The largest value of a leaf.")
         negative: bool = Field(True, description="Values start at −largest. If false, they start at 0.")
+        root: Literal["max", "min"] = Field("max", description=_ROOT)
 
         @model_validator(mode="after")
         def check_leaves(self) -> Self:
@@ -67,23 +93,26 @@ class TreePosition(Problem):
     @field_validator("tree")
     @classmethod
     def check_tree(cls, nested: list[Any]) -> list[Any]:
-        check_depth(tree := Tree(nested))
-        for leaf in tree.leaves:
-            if type(leaf.content) is not int or abs(leaf.content) > LARGEST_VALUE:
-                raise ValueError(f"leaf {leaf.name} must be a whole number within ±{LARGEST_VALUE:,}")
-        return nested
+        return checked_leaves(nested)
 
     @cached_property
     def nodes(self) -> Tree:
-        return Tree(self.tree)
+        return with_numbers(self.tree, self.root == "max")
+
+    @property
+    def number(self) -> Count | Number:
+        """How its values are typed."""
+        return Count() if all(isinstance(leaf.content, int) for leaf in self.nodes.leaves) else Number()
 
     def figure(self, **marks: Any) -> GameTree:
-        return GameTree(tree=self.tree, numbered=True, players=PLAYERS, **marks)
+        return GameTree(
+            tree=self.tree, numbered=True, players=PLAYERS[:: 1 if self.root == "max" else -1], **marks
+        )
 
     def statement(self) -> Document:
         return [
-            "MAX moves at the root, A, of this game tree, and the players then take turns. Each leaf shows "
-            "its value for MAX, and has a number (#1, #2, …) counted from the left.",
+            f"{self.root.upper()} moves at the root, A, of this game tree, and the players then take turns. "
+            "Each leaf shows its value for MAX, and has a number (#1, #2, …) counted from the left.",
             self.figure(),
         ]
 

@@ -38,12 +38,12 @@ def worked_solution(game: Game, row: Strategy, column: Strategy) -> Iterator[Blo
             f"{plan} A player mixes only choices that pay the same, so each mix must level the **other** "
             "player's payoffs."
         )
-        yield from _indifference(game, "row", "p", row)
-        yield from _indifference(game, "column", "q", column)
+        yield from indifference(game, "row", "p", row)
+        yield from indifference(game, "column", "q", column)
     yield conclusion(game)
 
 
-def _indifference(game: Game, side: str, letter: str, mix: Strategy) -> Iterator[Block]:
+def indifference(game: Game, side: str, letter: str, mix: Strategy) -> Iterator[Block]:
     other, played = OTHER[side], support(mix)
     replies = lines(game.matrix(other), other)
     names = [letter, f"1 - {letter}"] if len(played) == 2 else [f"{letter}{i + 1}" for i in played]

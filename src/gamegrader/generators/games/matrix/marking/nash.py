@@ -32,21 +32,21 @@ class Mistake(NamedMistake):
 
 
 def mark_equilibrium(game: Game, given: Mixes, _: Mixes) -> Verdict:
-    if _is_equilibrium(game, given):
+    if is_equilibrium(game, given):
         return RIGHT
     if not all(map(is_distribution, given)):
         return Mistake.NOT_A_DISTRIBUTION()
     # The hint leaves out the cause, which would turn this answer into the key.
-    return _diagnose(game, given, _reason_to_switch(game, given)).explained(conclusion(game))
+    return _diagnose(game, given, reason_to_switch(game, given)).explained(conclusion(game))
 
 
-def _is_equilibrium(game: Game, given: Mixes) -> bool:
+def is_equilibrium(game: Game, given: Mixes) -> bool:
     """Whether one exact equilibrium rounds to both strategies."""
     row, column = (list(map(bounds, mix)) for mix in given)
     return any(all(family.sides_within(row, column)) for family in game.families)
 
 
-def _reason_to_switch(game: Game, given: Mixes) -> str:
+def reason_to_switch(game: Game, given: Mixes) -> str:
     """The switch that would gain a player most, in words."""
     mixes, reasons = [tuple(map(face_value, mix)) for mix in given], []
     for side, mix, other in zip(OTHER, mixes, mixes[::-1], strict=True):
@@ -61,7 +61,7 @@ def _reason_to_switch(game: Game, given: Mixes) -> str:
 
 def _diagnose(game: Game, given: Mixes, hint: str) -> Verdict:
     (row, column), ranges = given, [list(map(bounds, mix)) for mix in given]
-    if len(row) == len(column) and _is_equilibrium(game, (column, row)):
+    if len(row) == len(column) and is_equilibrium(game, (column, row)):
         cause = "You have each player's strategy in the other's place."
         return Mistake.PLAYERS_SWAPPED(hint).explained(cause)
     if is_self_indifferent(game, given):
@@ -70,7 +70,7 @@ def _diagnose(game: Game, given: Mixes, hint: str) -> Verdict:
     if all(map(games.has_optimal_strategy_within, (game.row, games.seen_by(game.row, "column")), ranges)):
         cause = "That would be right if the column player wanted the row player's payoff low."
         return Mistake.AS_ZERO_SUM(hint).explained(cause)
-    if len(row) == len(column) == 2 and _is_equilibrium(game, (row[::-1], column[::-1])):
+    if len(row) == len(column) == 2 and is_equilibrium(game, (row[::-1], column[::-1])):
         return Mistake.PROBABILITIES_REVERSED(hint).explained("Each of your lists is in reverse order.")
     if all(max(map(face_value, mix)) == 1 for mix in given):
         return Mistake.UNSTABLE_CELL(hint)
@@ -96,7 +96,7 @@ def mark_payoffs(game: Game, given: Pair, _: Pair, earlier: Mixes | None) -> Ver
     matches = _matches(game, given)
     if any(map(all, matches)):
         return RIGHT
-    if earlier and (_is_worked_out(earlier) or _is_equilibrium(game, earlier)):
+    if earlier and (_is_worked_out(earlier) or is_equilibrium(game, earlier)):
         matches.insert(0, _follow_from(game, given, earlier))
         if all(matches[0]):
             return FOLLOW_THROUGH

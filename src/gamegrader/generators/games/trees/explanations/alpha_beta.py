@@ -4,6 +4,13 @@ from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.trees.position import TreePosition, player, title
 from gamegrader.solvers.trees.minimax import AlphaBeta, Window
 
+RULES = (
+    "Search it with alpha-beta, from left to right. A is passed the window (α, β) = (−∞, ∞), and "
+    "each node passes its current window to the child that it searches. When a child returns a "
+    "value, MAX raises α to it if it is greater, and MIN lowers β to it if it is less. A node skips "
+    "its remaining children as soon as **α ≥ β**. Values and windows are never negated."
+)
+
 
 def _spell(window: Window) -> str:
     return "({}, {})".format(*window.bounds()).replace("oo", "∞")

@@ -41,7 +41,7 @@ VARIANTS = {
     Mistake.MISSED_DEEP_CUT_OFF: Variant(shallow=True),
     Mistake.CUT_ONLY_WHEN_GREATER: Variant(strict=True),
     Mistake.RIGHT_TO_LEFT: Variant(right_to_left=True),
-    Mistake.MAX_MIN_SWAPPED: Variant(root_minimises=True),
+    Mistake.MAX_MIN_SWAPPED: Variant(swapped=True),
 }
 
 

@@ -4,7 +4,8 @@ from sympy import Rational
 
 from gamegrader.generators import RIGHT, NamedMistake, Verdict, diagnose
 from gamegrader.generators.documents import GameTree
-from gamegrader.generators.games.trees.position import SEE_ROOT, TreePosition, title
+from gamegrader.generators.games.trees.position import SEE_ROOT, TreePosition, player, title
+from gamegrader.generators.notation import face_value
 from gamegrader.solvers.trees import minimax
 from gamegrader.solvers.trees.nodes import Tree
 
@@ -39,21 +40,28 @@ def inner_values(tree: Tree, choices: tuple[minimax.Choice, minimax.Choice] = (m
     return {node.name: Rational(values[node.name]) for node in tree.inner}
 
 
+def face_values(given: Values) -> Values:
+    """Rounded numbers cannot be compared or added."""
+    return {name: face_value(value) for name, value in given.items()}
+
+
 def best_moves(tree: Tree, values: Values) -> list[str]:
-    return [node.name for node in minimax.best_children(tree.root, values)]
+    return [node.name for node in minimax.best_children(tree.root, face_values(values))]
 
 
 def is_worked_out(tree: Tree, given: Values) -> bool:
     """Whether the values were worked out. Made-up ones, such as all zeros, fail next to the leaves."""
     lowest = [node for node in tree.inner if not any(child.children for child in node.children)]
-    return 2 * sum(given[node.name] == minimax.backed_up(node, given) for node in lowest) >= len(lowest)
+    return 2 * sum(given[node.name] == minimax.backed_up(node, face_values(given)) for node in lowest) >= len(
+        lowest
+    )
 
 
 def slips(tree: Tree, given: Values, key: Values) -> list[str]:
     """The nodes that lose marks, deepest first."""
     untrue = [node for node in reversed(tree.inner) if given[node.name] != key[node.name]]
     if is_worked_out(tree, given):
-        untrue = [node for node in untrue if given[node.name] != minimax.backed_up(node, given)]
+        untrue = [node for node in untrue if given[node.name] != minimax.backed_up(node, face_values(given))]
     return [node.name for node in untrue]
 
 
@@ -63,7 +71,9 @@ def refute_values(position: TreePosition, given: Values, key: Values, nodes: lis
         Mistake.MAX_MIN_SWAPPED: inner_values(tree, (min, max)),
         Mistake.MAX_AT_EVERY_LEVEL: inner_values(tree, (max, max)),
         Mistake.MIN_AT_EVERY_LEVEL: inner_values(tree, (min, min)),
-        Mistake.NEGAMAX_VALUES: {node.name: key[node.name] * (-1) ** node.depth for node in tree.inner},
+        Mistake.NEGAMAX_VALUES: {
+            node.name: key[node.name] * (1 if node.maximises else -1) for node in tree.inner
+        },
         Mistake.SIGN_IGNORED: inner_values(tree, (lambda v: max(v, key=abs), lambda v: min(v, key=abs))),
     }
     shown = f"The values to correct first: {', '.join(nodes)}.", best_play_figure(position)
@@ -74,15 +84,19 @@ def refute_values(position: TreePosition, given: Values, key: Values, nodes: lis
 
 def mark_move(position: TreePosition, given: str, _: str) -> Verdict:
     tree = position.nodes
-    node, true = tree.named[given], minimax.values(tree)
+    node, true, mover = tree.named[given], minimax.values(tree), player(tree.root)
     if node.parent is not tree.root:
-        return Mistake.NOT_A_MOVE(f"MAX cannot move from A to {title(node)}.")
+        return Mistake.NOT_A_MOVE(f"{mover} cannot move from A to {title(node)}.")
     if given in best_moves(tree, true):
         return RIGHT
-    is_greedy = [given] == best_moves(tree, inner_values(tree, (max, max)))
-    mistake = Mistake.MAX_AT_EVERY_LEVEL if is_greedy else Mistake.WORSE_MOVE
-    worth = f"The move to {title(node)} is worth {true[given]}, and MAX can get {true['A']}."
-    return mistake(f"MAX can do better than {title(node)}.", feedback=[worth, best_play_figure(position)])
+    choice, greed = (
+        (max, Mistake.MAX_AT_EVERY_LEVEL) if tree.root.maximises else (min, Mistake.MIN_AT_EVERY_LEVEL)
+    )
+    mistake = (
+        greed if [given] == best_moves(tree, inner_values(tree, (choice, choice))) else Mistake.WORSE_MOVE
+    )
+    worth = f"The move to {title(node)} is worth {true[given]}, and {mover} can get {true['A']}."
+    return mistake(f"{mover} can do better than {title(node)}.", feedback=[worth, best_play_figure(position)])
 
 
 def best_play_figure(position: TreePosition) -> GameTree:

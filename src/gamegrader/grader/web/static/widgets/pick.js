@@ -43,9 +43,11 @@ export default function pick(about, write) {
     buttons: figure ? buttons : [],
     isWhole: !figure,
     load(text) {
-      picked = namesIn(text, known);
+      const entries = text.split(joiner);
+      const areWords = entries.every((entry) => words.includes(entry));
+      picked = areWords ? entries : namesIn(text, known);
       paint();
-      return hasOnly(text, picked);
+      return areWords || hasOnly(text, picked);
     },
   };
 }

@@ -1,0 +1,1 @@
+"""Searching a graph, and the heuristics that guide a search."""

@@ -1,0 +1,1 @@
+"""Games in which the two players have different moves."""

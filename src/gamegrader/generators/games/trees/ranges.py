@@ -1,0 +1,71 @@
+"""A set of real numbers, typed as inequalities or intervals in x."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from sympy import EmptySet, FiniteSet, Interval, Rational, Set, Union, oo
+
+from gamegrader.generators.notation import Notation, Unreadable
+
+
+class Ranges(Notation[Set]):
+    """`x <= 3`, `2 < x <= 5`, `[3, inf)`, `x < 1 or x >= 4`, `always` or `never`."""
+
+    form = "a range such as 2 < x <= 5, several with “or” between, “always” or “never”"
+    syntax = r"""
+        value: some(span, "or|∪|u|, or|cup") -> _union | (none | "no x|no value|no values") -> _union
+            | ("always|all|any|r" | "for"? "all|any|every" "real"? "x|value|values|numbers") -> _everything
+        span: one_side | one_side "and|," one_side -> _both | bound less "x" less bound -> _between
+            | bound more "x" more bound -> swapped -> _between
+            | "x in|x ∈"? ("(" => True | "[" => False) bound ",|;" bound (")" => True | "]" => False) -> _interval
+        one_side: ("x" less bound | bound more "x" -> swapped) -> _below
+            | ("x" more bound | bound less "x" -> swapped) -> _above | "x =" bound -> FiniteSet
+        less: "<|is less than|less than|is below|below" => True | "<=|=<|is at most|at most" => False
+        more: ">|is greater than|greater than|is above|above" => True | ">=|is at least|at least" => False
+        bound: (infinity | sign (over -> Rational | decimal -> _value) -> times)
+        guarded: "x" | value
+    """
+
+    def _value(self, decimal: Any) -> Rational:
+        return decimal.value
+
+    def _everything(self) -> Set:
+        return Interval(-oo, oo)
+
+    def _union(self, spans: Sequence[Set] = ()) -> Set:
+        return Union(*spans)
+
+    def _both(self, one: Set, other: Set) -> Set:
+        if (both := one & other) in (one, other, EmptySet):
+            raise Unreadable("Do you mean both of these, or either? Put “or” between two ranges.")
+        return both
+
+    def _interval(self, is_low_open: bool, low: Rational, high: Rational, is_high_open: bool) -> Set:
+        if low > high:
+            raise Unreadable(f"No number is both above {low} and below {high}.")
+        return Interval(low, high, is_low_open, is_high_open)
+
+    def _between(self, low: Rational, is_low_open: bool, is_high_open: bool, high: Rational) -> Set:
+        return self._interval(is_low_open, low, high, is_high_open)
+
+    def _below(self, is_open: bool, high: Rational) -> Set:
+        return Interval(-oo, high, True, is_open)
+
+    def _above(self, is_open: bool, low: Rational) -> Set:
+        return Interval(low, oo, is_open, True)
+
+    def write(self, value: Set) -> str:
+        if isinstance(value, Union):
+            return " or ".join(map(self.write, sorted(value.args, key=lambda span: span.inf)))
+        if isinstance(value, FiniteSet):
+            return " or ".join(f"x = {point}" for point in sorted(value))
+        if value in (EmptySet, Interval(-oo, oo)):
+            return "never" if value == EmptySet else "always"
+        low, high = ("<" if is_open else "<=" for is_open in (value.left_open, value.right_open))
+        if value.end == oo:
+            return f"x {low.replace('<', '>')} {value.start}"
+        return f"{value.start} {low} " * (value.start != -oo) + f"x {high} {value.end}"
+
+    def guess(self, rng: Random) -> Set:
+        return rng.choice((self._below, self._above))(False, Rational(rng.randint(-9, 9)))
