@@ -34,7 +34,7 @@ def cases(name):
     return [json.loads(line) for line in (DATA / name).read_text("utf-8").split("\n") if line]
 
 
-CASE_FILES = "core", "typed", "verdicts", "search", "course", "boards", "hex-6x6", "hex-7x7"
+CASE_FILES = "core", "typed", "verdicts", "search", "course", "boards", "families", "hex-6x6", "hex-7x7"
 
 
 @pytest.mark.parametrize("case", [case for name in CASE_FILES for case in cases(f"{name}.jsonl")])

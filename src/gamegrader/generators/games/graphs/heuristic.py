@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from gamegrader.generators import NamedMistake, Part, Verdict, by_element, part
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.graphs.position import GraphPosition, random_graph
+from gamegrader.generators.games.graphs.position import GraphPosition, costs_to_estimate, random_graph
 from gamegrader.generators.notation import Edge, SetOf, Word
 
 Arc = tuple[str, str]
@@ -42,12 +42,12 @@ class GraphHeuristic(GraphPosition):
 
     @classmethod
     def draw(cls, rng: Random, options: GraphPosition.Options) -> Self | None:
-        if not (drawn := random_graph(rng, options)):
+        if not (fields := random_graph(rng, options)):
             return None
-        fields, costs = drawn
+        costs = costs_to_estimate(rng, fields)
         heuristic = {node: cost and max(cost + rng.randint(-4, 2), 1) for node, cost in costs.items()}
         problem = cls(**fields, heuristic=heuristic)
-        is_exact = any(heuristic[node] == cost > 0 for node, cost in costs.items())
+        is_exact = any(heuristic[node] == path.cost > 0 for node, path in problem.to_goal.items())
         is_tight = any(problem._excess(arc) == 0 for arc in problem._arcs)
         counts = len(problem._overestimates()), len(problem._inconsistent())
         return problem if is_exact and is_tight and 1 <= counts[0] <= 3 and 2 <= counts[1] <= 4 else None

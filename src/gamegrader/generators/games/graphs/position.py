@@ -6,7 +6,6 @@ from random import Random
 from typing import Any, Self
 
 from pydantic import Field, StrictBool, model_validator
-from sympy import Rational
 
 from gamegrader.generators import ExactNumber, Name, Problem, distinct_names
 from gamegrader.generators.games.graphs.figure import MOST_EDGES, MOST_NODES, Network, Place
@@ -92,13 +91,13 @@ class GraphPosition(Problem):
         return f"Each edge of this graph shows its cost, and can be followed {ways}."
 
 
-def random_graph(
-    rng: Random, options: GraphPosition.Options
-) -> tuple[dict[str, Any], dict[str, Rational]] | None:
-    """The fields of a graph on a grid whose edges do not cross, and each node's true cost to the goal."""
+def random_graph(rng: Random, options: GraphPosition.Options) -> dict[str, Any] | None:
+    """The fields of a graph on a grid, whose edges do not cross. It may have up to two dead ends."""
     columns = (options.nodes - 2) // _ROWS + 1
     cells = rng.sample(list(product(range(1, columns + 1), range(_ROWS))), options.nodes - 2)
-    places = {"S": (0, 1), **dict(zip("ABCDEFHIJKLM", cells, strict=False)), "G": (columns + 1, 1)}
+    inner = dict(zip("ABCDEFHIJKLM", cells, strict=False))
+    places = {"S": (0, 1), **inner, "G": (columns + 1, 1)}
+    dead_ends = rng.sample(list(inner), rng.randint(0, options.directed))
     pairs, edges, middles = list(combinations(sorted(places, key=places.__getitem__), 2)), [], set()
     for tail, head in rng.sample(pairs, len(pairs)):
         (x, y), (u, v) = places[tail], places[head]
@@ -106,13 +105,26 @@ def random_graph(
         if max(u - x, abs(v - y)) == 1 and (x + u, y + v) not in middles and rng.random() < 0.9:
             middles.add((x + u, y + v))
             is_turned = rng.random() < (0.5 if x == u else 0.12) and tail != "S" and head != "G"
-            edges.append((*((head, tail) if is_turned else (tail, head)), rng.randint(1, options.largest)))
-    arcs: dict[str, dict[str, Rational]] = {name: {} for name in places}
-    for tail, head, cost in edges:
-        arcs[tail][head] = cost
-        arcs[head] |= {} if options.directed else {tail: cost}
-    costs = {node: path.cost for node, path in cheapest_paths(arcs, "G").items()}
-    is_entered = {head for heads in arcs.values() for head in heads} >= places.keys() - {"S"}
-    if len(costs) < len(places) or not is_entered or len(edges) < options.nodes + 2:
+            ends = (head, tail) if is_turned else (tail, head)
+            edges += [] if ends[0] in dead_ends else [(*ends, rng.randint(1, options.largest))]
+    fields = {"edges": sorted(edges), "directed": options.directed, "places": places}
+    entered = {name for edge in edges for name in edge[options.directed : 2]}
+    if len(edges) < options.nodes + 2 or entered | {"S"} != places.keys():
         return None
-    return {"edges": sorted(edges), "directed": options.directed, "places": places}, costs
+    costs = true_costs(fields)
+    return fields if "S" in costs and len(costs) >= len(places) - 2 else None
+
+
+def true_costs(fields: dict[str, Any]) -> dict[str, int]:
+    """From each node of a random graph that can reach its goal."""
+    arcs: dict[str, dict[str, int]] = {name: {} for name in fields["places"]}
+    for tail, head, cost in fields["edges"]:
+        arcs[tail][head] = cost
+        arcs[head] |= {} if fields["directed"] else {tail: cost}
+    return {node: int(path.cost) for node, path in cheapest_paths(arcs, "G").items()}
+
+
+def costs_to_estimate(rng: Random, fields: dict[str, Any]) -> dict[str, int]:
+    """The true costs, and for a dead end one that does not give it away."""
+    costs = true_costs(fields)
+    return {node: costs.get(node, rng.randint(2, costs["S"] + 2)) for node in fields["places"]}

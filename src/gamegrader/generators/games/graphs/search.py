@@ -12,7 +12,7 @@ from sympy import Rational
 
 from gamegrader.generators import NamedMistake, Part, Verdict, by_key, diagnose, part
 from gamegrader.generators.documents import Document, Table, first_figure
-from gamegrader.generators.games.graphs.position import GraphPosition, random_graph
+from gamegrader.generators.games.graphs.position import GraphPosition, costs_to_estimate, random_graph
 from gamegrader.generators.games.graphs.rules import ALGORITHMS, INFORMED, in_words
 from gamegrader.generators.notation import ListOf, Number, Rounded, Widget, Word, figure_widget
 from gamegrader.solvers.graph_search import Algorithm, GoalTest, Path, Repeats, Rules, Step, priority, search
@@ -72,10 +72,10 @@ class GraphSearch(GraphPosition):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        if not (drawn := random_graph(rng, options)):
+        if not (fields := random_graph(rng, options)):
             return None
-        (fields, costs), rules = drawn, options.model_dump(include=set(Rules._fields))
-        heuristic = {node: rng.randint((int(cost) + 2) // 3, int(cost)) for node, cost in costs.items()}
+        costs, rules = costs_to_estimate(rng, fields), options.model_dump(include=set(Rules._fields))
+        heuristic = {node: rng.randint((cost + 2) // 3, cost) for node, cost in costs.items()}
         problem = cls(**fields, **rules, heuristic=heuristic if options.algorithm in INFORMED else {})
         order = _order(problem._steps)
         others = (

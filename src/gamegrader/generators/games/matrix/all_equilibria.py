@@ -8,8 +8,8 @@ from typing import Self
 from pydantic import Field, model_validator
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_key, part
-from gamegrader.generators.documents import Document
+from gamegrader.generators import RIGHT, NamedMistake, Part, Verdict, by_key, part
+from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.matrix.explanations.nash import game_table, indifference
 from gamegrader.generators.games.matrix.marking.nash import is_self_indifferent, reason_to_switch
 from gamegrader.generators.games.matrix.notation import Mixes, Profile, Profiles, is_distribution
@@ -17,7 +17,7 @@ from gamegrader.generators.games.matrix.position import (
     BAD_MIX,
     BimatrixPosition,
     check_typeable,
-    random_payoffs,
+    random_game,
 )
 from gamegrader.generators.notation import Count, bounds
 from gamegrader.solvers import FaultyInstance
@@ -46,7 +46,7 @@ class AllEquilibria(BimatrixPosition):
     title = "All Nash equilibria"
     mistakes = Mistake.meanings()
 
-    class Options(Problem.Options):
+    class Options(BimatrixPosition.Options):
         rows: int = Field(2, ge=2, le=LARGEST, description="How many rows.")
         cols: int = Field(3, ge=2, le=LARGEST, description="How many columns.")
         largest: int = Field(9, ge=5, le=100, description="Payoffs run from 0 to largest.")
@@ -59,7 +59,7 @@ class AllEquilibria(BimatrixPosition):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        problem = cls(**random_payoffs(rng, options.rows, options.cols, options.largest))
+        problem = cls(**random_game(rng, options))
         if any(rows[1:] or columns[1:] for rows, columns in problem.game.families):
             return None
         corners = [corner for (row,), (column,) in problem.game.families for corner in (row, column)]
@@ -102,10 +102,10 @@ class AllEquilibria(BimatrixPosition):
         return Part(prompt, Profiles(self._profile), lambda: self._equilibria, mark)
 
     def solution(self) -> Document:
-        steps = [
+        steps: list[Block] = [
             "Star the row player's best payoff in each column, and the column player's best in each row. A "
             "cell with two stars is a pure equilibrium.",
-            game_table(self.game, starred=True),
+            game_table(self.game, self.names, starred=True),
             "For mixed ones, try each set of rows with each set of as many columns. Each mix must level the "
             "**other** player's payoffs on their set, and leave nothing outside it that pays more.",
         ]
@@ -124,7 +124,7 @@ class AllEquilibria(BimatrixPosition):
 
     @property
     def _profile(self) -> Profile:
-        return Profile.of(*self.shape)
+        return Profile.of(*self.shape, self.names)
 
     @cached_property
     def _equilibria(self) -> tuple[tuple[Strategy, Strategy], ...]:

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import Field, ValidationInfo, field_validator
 from sympy import Rational
 
-from gamegrader.generators import Part, Problem, by_key, part
+from gamegrader.generators import Part, by_key, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.matrix.explanations.payoffs import payoff_list, vector, weighted_sum
 from gamegrader.generators.games.matrix.generation import random_pair
@@ -34,7 +34,7 @@ class CheckSaddle(ConstantSumPosition):
     row: Probabilities = Field(description="The probability of each row.", examples=[["2/5", "3/5"]])
     column: Probabilities = Field(description="The probability of each column.", examples=[["1/4", "3/4"]])
 
-    class Options(Problem.Options):
+    class Options(ConstantSumPosition.Options):
         rows: int = Field(3, ge=2, le=6, description="How many rows.")
         cols: int = Field(3, ge=2, le=6, description="How many columns.")
         largest: int = Field(9, ge=2, le=20, description="Payoffs run from -largest to largest.")
@@ -51,7 +51,7 @@ class CheckSaddle(ConstantSumPosition):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         pair = random_pair(rng, options.rows, options.cols, options.largest, options.denominator)
-        return cls(**pair._asdict()) if pair else None
+        return cls(**pair._asdict(), **options.naming) if pair else None
 
     def statement(self) -> Document:
         return [
@@ -82,7 +82,7 @@ class CheckSaddle(ConstantSumPosition):
     def ask_response(self) -> Part[Mix]:
         return Part(
             "Give a best response for the row player to the column player's strategy: a row, or a mix.",
-            MixedStrategy("row", len(self.row), may_tie=True),
+            MixedStrategy("row", len(self.row), may_tie=True, names=self.names),
             lambda: games.pure(self._pair.best("row")[0], len(self.row)),
             partial(marking.mark_response, self._pair),
             one_attempt=True,

@@ -7,10 +7,10 @@ from typing import Self
 
 from pydantic import Field, StrictBool
 
-from gamegrader.generators import NamedMistake, Part, Problem, by_key, part
+from gamegrader.generators import NamedMistake, Part, by_key, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.matrix.explanations.payoffs import vector
-from gamegrader.generators.games.matrix.position import BimatrixPosition, random_payoffs
+from gamegrader.generators.games.matrix.position import BimatrixPosition, random_game
 from gamegrader.generators.games.matrix.pure_notation import Choice
 from gamegrader.generators.notation import SetOf
 from gamegrader.solvers.bimatrix import Game
@@ -45,7 +45,7 @@ class Dominance(BimatrixPosition):
 
     mixed: StrictBool = Field(False, description=_MIXED)
 
-    class Options(Problem.Options):
+    class Options(BimatrixPosition.Options):
         rows: int = Field(4, ge=3, le=5, description="How many rows.")
         cols: int = Field(4, ge=3, le=5, description="How many columns.")
         largest: int = Field(9, ge=5, le=30, description="Payoffs run from 0 to largest.")
@@ -53,13 +53,14 @@ class Dominance(BimatrixPosition):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        game = Game(*(payoffs := random_payoffs(rng, options.rows, options.cols, options.largest)).values())
+        fields = random_game(rng, options)
+        game = Game(fields["row_payoffs"], fields["column_payoffs"])
         strict = removals(game, "strict")
         removed = removals(game, "mixed") if options.mixed and strict else strict
         if not removed or removed[-1].round < 3:
             return None
         mistaken = strict if options.mixed else removals(game, "weak")
-        return cls(**payoffs, mixed=options.mixed) if len(mistaken) != len(removed) else None
+        return cls(**fields, mixed=options.mixed) if len(mistaken) != len(removed) else None
 
     def statement(self) -> Document:
         rival = (
@@ -117,7 +118,7 @@ class Dominance(BimatrixPosition):
                 self._left(side, removals(Game(self.column_payoffs, self.row_payoffs), "strict")),
             )
 
-        notation = SetOf(Choice(side, len(every)), among=sorted(every))
+        notation = SetOf(Choice(side, len(every), self.names), among=sorted(every))
         mark = by_key(Mistake.WRONG_SURVIVORS(), mistaken=mistaken, working=self.solution)
         return Part(
             f"Which {side}s survive?",

@@ -11,6 +11,8 @@ HINTS = FormHints(
         "cols": Hint("Columns", ""),
         "largest": Hint("Largest payoff", "Payoffs may be as far below 0."),
         **{f"matrix.{name}:largest": _FROM_ZERO for name in ("nash", "pure", "dominance", "all-equilibria")},
+        "row_names": Hint("Names of the rows", "Answers may use them.", item="name", advanced=True),
+        "column_names": Hint("Names of the columns", "", item="name", advanced=True),
         "mixed": Hint("A mix of strategies may dominate", ""),
         "denominator": Hint("Largest denominator", "Of the strategies' probabilities."),
         "pure": Hint("Allow games with a pure equilibrium", ""),

@@ -6,13 +6,12 @@ from typing import Self
 
 from pydantic import Field
 
-from gamegrader.generators import Part, Problem, part
+from gamegrader.generators import Part, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.matrix.explanations.nash import worked_solution
 from gamegrader.generators.games.matrix.marking import nash as marking
 from gamegrader.generators.games.matrix.notation import Mixes, Pair, PayoffPair, Profile
-from gamegrader.generators.games.matrix.position import BimatrixPosition, check_typeable, random_payoffs
-from gamegrader.solvers.bimatrix import Game
+from gamegrader.generators.games.matrix.position import BimatrixPosition, check_typeable, random_game
 from gamegrader.solvers.matrix import Strategy, common_denominator, solve
 
 
@@ -30,7 +29,7 @@ class NashEquilibrium(BimatrixPosition):
     title = "Nash equilibrium"
     mistakes = marking.Mistake.meanings()
 
-    class Options(Problem.Options):
+    class Options(BimatrixPosition.Options):
         rows: int = Field(2, ge=2, le=5, description="How many rows.")
         cols: int = Field(2, ge=2, le=5, description="How many columns.")
         largest: int = Field(9, ge=3, le=100, description="Payoffs run from 0 to largest.")
@@ -38,10 +37,9 @@ class NashEquilibrium(BimatrixPosition):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        payoffs = random_payoffs(rng, options.rows, options.cols, options.largest)
-        if Game(*payoffs.values()).has_pure_equilibrium():
-            return cls(**payoffs) if options.pure else None
-        problem = cls(**payoffs)
+        problem = cls(**random_game(rng, options))
+        if problem.game.has_pure_equilibrium():
+            return problem if options.pure else None
         return problem if problem._shows_mistakes() else None
 
     @part("equilibrium", weight=2)
@@ -50,7 +48,7 @@ class NashEquilibrium(BimatrixPosition):
         if 2 in self.shape:
             prompt += " With two choices, the probability of the first will do: p for row 1, q for column 1."
         mark = partial(marking.mark_equilibrium, self.game)
-        return Part(prompt, Profile.of(*self.shape), self._equilibrium, mark)
+        return Part(prompt, Profile.of(*self.shape, self.names), self._equilibrium, mark)
 
     @part("payoffs")
     def ask_payoffs(self) -> Part[Pair]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from random import Random
 from typing import Self
@@ -10,6 +11,7 @@ from typing import Self
 from sympy import Rational
 
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.matrix.names import SIDE_WORDS, UNNAMED, Names
 from gamegrader.generators.notation import (
     Entry,
     ListOf,
@@ -35,11 +37,6 @@ from gamegrader.solvers.matrix import OTHER, has_strategy_within, pure
 
 Mix = tuple[Rational | Rounded, ...]
 
-_WORDS = {
-    "row": ["row", "rows", "top", "up", "upper", "bottom", "down", "lower"],
-    "column": ["column", "col", "left", "right"],
-}
-
 
 def is_distribution(mix: Mix) -> bool:
     return has_strategy_within(list(map(bounds, mix)))
@@ -54,6 +51,7 @@ class MixedStrategy(Notation[Mix]):
     in_profile: bool = False
     """If so, one number is the probability of the first of two choices."""
     number: Number = field(default_factory=Number)
+    names: Names = UNNAMED
 
     syntax = r"""
         value: by_name / with_tokens(_list) if _is_own -> first_of
@@ -67,7 +65,8 @@ class MixedStrategy(Notation[Mix]):
         weight: (number | round(number)) "of the time"?
         of: "*|·|on|for|of"?
         choice: (place | "p|pr|prob" bracketed(place)) -> _place
-        place: "the"? (ordinal | meanings(_ends)) !"player" (noun | "one")? | mine("p|x", "q|y") tight index
+        place: "the"? (ordinal | longest(meanings(_named))) !"player" (noun | "one")?
+            | mine("p|x", "q|y") tight index
             | (noun | "strategy") "number"? (index | spelt | roman) !(tight "/|%")
             | when(_has_two) (mine("p", "q") "*"? => 1 | "1 -" mine("p", "q") => 2) &"=|≈"
         noun: mine("row|rows|r", "column|columns|col|cols|c")
@@ -77,7 +76,7 @@ class MixedStrategy(Notation[Mix]):
         half: &"(|[|{|<" value / by_name / when(_has_two) share -> with_the_rest
             | in_a_row(share, drop(!";" separator(never))) -> collected
         share: number if _is_probability
-        own: &(always? "("? (weight of)? (ordinal noun | !ordinal choice)) by_name
+        own: &(always? "("? (weight of)? (ordinal noun | !ordinal !meanings(_theirs) choice)) by_name
     """
 
     @property
@@ -90,8 +89,12 @@ class MixedStrategy(Notation[Mix]):
         return ListOf(self.number, self.length)
 
     @property
-    def _ends(self) -> dict[str, int]:
-        return {name: at for name, at in self._list.ends.items() if name not in _WORDS[OTHER[self.side]]}
+    def _named(self) -> dict[str, int]:
+        return self.names.words(self.side, self.length)
+
+    @property
+    def _theirs(self) -> dict[str, int]:
+        return self.names.places(OTHER[self.side])
 
     @property
     def _has_two(self) -> bool:
@@ -110,7 +113,8 @@ class MixedStrategy(Notation[Mix]):
         return sequence(entry, *[between, entry] * (self.length - 1))
 
     def _is_own(self, _: Mix, tokens: list[Token]) -> bool:
-        return not any(token.text in _WORDS[OTHER[self.side]] for token in tokens)
+        foreign = {*SIDE_WORDS[OTHER[self.side]], *self._theirs} - self._named.keys()
+        return not any(token.text in foreign for token in tokens)
 
     def _place(self, place: int) -> int:
         if not 1 <= place <= self.length:
@@ -241,10 +245,9 @@ class Profile(_ForEachPlayer[Mix]):
     """
 
     @classmethod
-    def of(cls, rows: int, columns: int) -> Self:
-        return cls(
-            MixedStrategy("row", rows, in_profile=True), MixedStrategy("column", columns, in_profile=True)
-        )
+    def of(cls, rows: int, columns: int, names: Names = UNNAMED) -> Self:
+        strategy = partial(MixedStrategy, in_profile=True, names=names)
+        return cls(strategy("row", rows), strategy("column", columns))
 
     def read_plain(self, text: str) -> Mixes:
         plain_match(r"row = \(.*\); column = \(.*\)", text)
@@ -268,12 +271,17 @@ class Profiles(Notation[tuple[Mixes, ...]]):
     multiline = True
     form = "each equilibrium on a line of its own, as in row = (…, …); column = (…, …)"
     syntax = r"""
-        value: some(bullet? (line_start drop(numbering) spaced)? item, between)
+        # So `(1,1), (2,2)` is two cells, and not one pair of lists that do not sum to 1.
+        value: all_of(item if _is_sound) / all_of(item)
+        all_of(x): some(bullet? (line_start drop(numbering) spaced)? x, between)
         between: (",|;|.|\n|and" | bar) (",|;|\n|and" | bar)*
         guarded: item.guarded
         qualifiers: item.qualifiers
         another: item
     """
+
+    def _is_sound(self, given: Mixes) -> bool:
+        return any(all(map(is_distribution, mixes)) for mixes in self.item.variants(given))
 
     def read_plain(self, text: str) -> tuple[Mixes, ...]:
         return tuple(map(self.item.read_plain, text.split("\n")))

@@ -1,16 +1,26 @@
 """The fields that the matrix types share: payoffs and probabilities, as exact numbers."""
 
+from abc import abstractmethod
 from functools import cached_property, partial
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from sympy import Rational
 
 from gamegrader.generators import Problem, exact_number, stored_number
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.matrix.explanations.nash import game_table
 from gamegrader.generators.games.matrix.explanations.payoffs import payoff_table
+from gamegrader.generators.games.matrix.names import ColumnNames, Names, RowNames
 from gamegrader.generators.notation import MAX_NUMBER_LENGTH
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.bimatrix import Game
@@ -59,20 +69,61 @@ def check_typeable(*numbers: Rational) -> None:
         raise OverBudget("the answer has fractions that are too long to type")
 
 
-class ConstantSumPosition(Problem):
+class MatrixPosition(Problem):
+    """A game of rows and columns, which may have names."""
+
+    row_names: RowNames = ()
+    column_names: ColumnNames = ()
+
+    class Options(Problem.Options):
+        rows: int
+        cols: int
+        largest: int
+        row_names: RowNames = ()
+        column_names: ColumnNames = ()
+
+        @model_validator(mode="after")
+        def check_names(self) -> Self:
+            Names(self.row_names, self.column_names).check_counts(self.rows, self.cols)
+            return self
+
+        @property
+        def naming(self) -> dict[str, Any]:
+            """The fields that every instance gets."""
+            return {"row_names": self.row_names, "column_names": self.column_names}
+
+    @model_validator(mode="after")
+    def check_names(self) -> Self:
+        self.names.check_counts(*self.shape)
+        return self
+
+    @property
+    def names(self) -> Names:
+        return Names(self.row_names, self.column_names)
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]: ...
+
+
+class ConstantSumPosition(MatrixPosition):
     """A matrix game in which the row player maximises and the column player minimises."""
 
     matrix: Payoffs = Field(description="The row player's payoffs, row by row.", examples=[[[2, -1], [1, 3]]])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.matrix), len(self.matrix[0])
 
     def statement(self) -> Document:
         return [
             "Two players choose at the same time, one a row and the other a column. The table gives the row "
             "player's payoff, which the row player wants high and the column player wants low.",
-            payoff_table(self.matrix),
+            payoff_table(self.matrix, self.names),
         ]
 
 
-class BimatrixPosition(Problem):
+class BimatrixPosition(MatrixPosition):
     """A matrix game in which each player has payoffs of their own."""
 
     position_kind = "bimatrix"
@@ -106,13 +157,14 @@ class BimatrixPosition(Problem):
         return [
             "Two players choose at the same time, one a row and the other a column. Each cell gives the row "
             "player's payoff, then the column player's. Each wants their own payoff high, and may mix.",
-            game_table(self.game),
+            game_table(self.game, self.names),
         ]
 
 
-def random_payoffs(rng: Random, rows: int, cols: int, largest: int) -> dict[str, Matrix]:
+def random_game(rng: Random, options: MatrixPosition.Options) -> dict[str, Any]:
     """The fields of a `BimatrixPosition`."""
-    return {
-        field: tuple(tuple(rng.choices(range(largest + 1), k=cols)) for _ in range(rows))
+    payoffs = range(options.largest + 1)
+    return options.naming | {
+        field: tuple(tuple(rng.choices(payoffs, k=options.cols)) for _ in range(options.rows))
         for field in ("row_payoffs", "column_payoffs")
     }

@@ -7,12 +7,12 @@ from typing import Self
 from pydantic import Field
 from sympy import Rational
 
-from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_element, by_key, part
+from gamegrader.generators import NamedMistake, Part, Verdict, by_element, by_key, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.matrix.explanations.nash import game_table
 from gamegrader.generators.games.matrix.explanations.payoffs import vector
-from gamegrader.generators.games.matrix.position import BimatrixPosition, random_payoffs
-from gamegrader.generators.games.matrix.pure_notation import Choice, MatrixCell, Place
+from gamegrader.generators.games.matrix.position import BimatrixPosition, random_game
+from gamegrader.generators.games.matrix.pure_notation import MatrixCell, Place
 from gamegrader.generators.notation import Number, Rounded, SetOf
 from gamegrader.solvers.matrix import pure_values
 
@@ -41,14 +41,14 @@ class PureAnalysis(BimatrixPosition):
     title = "Pure equilibria and Pareto optima"
     mistakes = Mistake.meanings()
 
-    class Options(Problem.Options):
+    class Options(BimatrixPosition.Options):
         rows: int = Field(3, ge=2, le=6, description="How many rows.")
         cols: int = Field(4, ge=2, le=6, description="How many columns.")
         largest: int = Field(12, ge=5, le=100, description="Payoffs run from 0 to largest.")
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        problem = cls(**random_payoffs(rng, options.rows, options.cols, options.largest))
+        problem = cls(**random_game(rng, options))
         floor, ceiling = pure_values(problem.row_payoffs)
         pareto = problem._pareto()
         return problem if problem._equilibria() - pareto and len(pareto) > 1 and floor != ceiling else None
@@ -118,9 +118,7 @@ class PureAnalysis(BimatrixPosition):
 
     @property
     def _notation(self) -> SetOf[Place]:
-        return SetOf(
-            MatrixCell(Choice("row", self.shape[0]), Choice("column", self.shape[1])), among=self._cells
-        )
+        return SetOf(MatrixCell.of(*self.shape, self.names), among=self._cells)
 
     def _payoffs(self, cell: Place) -> tuple[Rational, Rational]:
         row, column = cell[0] - 1, cell[1] - 1
@@ -144,7 +142,7 @@ class PureAnalysis(BimatrixPosition):
     def _starred(self) -> Document:
         return [
             "Star the row player's best payoffs in each column, and the column player's best in each row.",
-            game_table(self.game, starred=True),
+            game_table(self.game, self.names, starred=True),
             f"The equilibria are the cells with two stars: {self._notation.write(self._equilibria())}.",
         ]
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from random import Random
+from typing import Self
 
+from gamegrader.generators.games.matrix.names import UNNAMED, Names
 from gamegrader.generators.notation import Notation, Unreadable
 
 Place = tuple[int, int]
@@ -11,13 +13,15 @@ Place = tuple[int, int]
 
 @dataclass(frozen=True)
 class Choice(Notation[int]):
-    """A row or a column: `2`, `row 2` or `R2`."""
+    """A row or a column: `2`, `row 2`, `R2` or its name."""
 
     side: str
     count: int
+    names: Names = UNNAMED
 
     syntax = r"""
-        value: (noun? "#"? integer | "the"? ordinal noun?) -> _place
+        value: (noun? "#"? integer | "the"? ordinal noun?) -> _place | noun? name
+        name: longest(meanings(_named))
         noun: when(_is_row) "row|rows|r" | !when(_is_row) "column|columns|col|cols|c"
         qualifiers: "removed|eliminated|dominated|remove|eliminate|row|rows|column|columns"
     """
@@ -34,6 +38,10 @@ class Choice(Notation[int]):
     def _is_row(self) -> bool:
         return self.side == "row"
 
+    @property
+    def _named(self) -> dict[str, int]:
+        return self.names.words(self.side, self.count)
+
     def _place(self, number: int) -> int:
         if not 1 <= number <= self.count:
             raise Unreadable(f"The {self.side}s run from 1 to {self.count}.")
@@ -45,7 +53,7 @@ class Choice(Notation[int]):
 
 @dataclass(frozen=True)
 class MatrixCell(Notation[Place]):
-    """`(1, 2)`, `row 1 column 2` or `R1C2`."""
+    """`(1, 2)`, `row 1 column 2`, `R1C2` or `(Stag, Hare)`."""
 
     row: Choice
     column: Choice
@@ -53,11 +61,16 @@ class MatrixCell(Notation[Place]):
     form = "a cell as (row, column)"
     plural_form = "cells by number, each as (row, column)"
     syntax = r"""
-        value: bracketed(row ",|;" column) -> collected | by_name | bracketed(by_name)
+        value: bracketed(row (",|;" | spaced) column) -> collected | by_name | bracketed(by_name)
+            / !behind(",|(|[") row "," column &(";|\n|and|." | at_end) -> collected
         by_name: &row.noun row ",|and"? &column.noun column -> collected
             | &column.noun column ",|and"? &row.noun row -> swapped -> collected
         qualifiers: "payoff|payoffs"
     """
+
+    @classmethod
+    def of(cls, rows: int, columns: int, names: Names) -> Self:
+        return cls(Choice("row", rows, names), Choice("column", columns, names))
 
     def write(self, value: Place) -> str:
         return "({},{})".format(*value)

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import Field
 from sympy import Rational
 
-from gamegrader.generators import RIGHT, NamedMistake, Part, Problem, Verdict, by_key, diagnose, part
+from gamegrader.generators import RIGHT, NamedMistake, Part, Verdict, by_key, diagnose, part
 from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.matrix.explanations.payoffs import payoff_list, payoff_sums, weighted_sum
 from gamegrader.generators.games.matrix.notation import Mix, MixedStrategy, is_distribution
@@ -39,7 +39,7 @@ class SolveMatrix(ConstantSumPosition):
     position_kind = "matrix"
     mistakes = Mistake.meanings()
 
-    class Options(Problem.Options):
+    class Options(ConstantSumPosition.Options):
         rows: int = Field(2, ge=2, le=8, description="How many rows.")
         cols: int = Field(2, ge=2, le=8, description="How many columns.")
         largest: int = Field(9, ge=2, le=100, description="Payoffs run from -largest to largest.")
@@ -47,7 +47,8 @@ class SolveMatrix(ConstantSumPosition):
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         payoffs = range(-options.largest, options.largest + 1)
-        problem = cls(matrix=tuple(tuple(rng.choices(payoffs, k=options.cols)) for _ in range(options.rows)))
+        matrix = tuple(tuple(rng.choices(payoffs, k=options.cols)) for _ in range(options.rows))
+        problem = cls(matrix=matrix, **options.naming)
         value, row, column = problem._solved
         guessable = value == 0 or row == column or len(set(row)) == 1 or len(set(column)) == 1
         return None if guessable or games.has_saddle_point(problem.matrix) else problem
@@ -133,4 +134,6 @@ class SolveMatrix(ConstantSumPosition):
             return Mistake.EXPLOITABLE(hint).explained(f"The value is {self._solved.value}.")
 
         prompt = f"Give an optimal strategy for the {side} player: the probability of each {side}."
-        return Part(prompt, MixedStrategy(side, len(game)), lambda: self._optimal(side), mark)
+        return Part(
+            prompt, MixedStrategy(side, len(game), names=self.names), lambda: self._optimal(side), mark
+        )

@@ -22,7 +22,8 @@ from gamegrader.generators import (
     part,
 )
 from gamegrader.generators.documents import Block, Document, Table
-from gamegrader.generators.notation import Labelled, Number, Word
+from gamegrader.generators.games.mdp.notation import ByState
+from gamegrader.generators.notation import Number, Word
 from gamegrader.solvers.matrix import common_denominator
 from gamegrader.solvers.mdp import Outcome, Policy, Process, Values
 
@@ -171,7 +172,7 @@ class ValueIteration(Problem):
             )
             return mistake(f"In {state}, another action is worth more than “{action}”.")
 
-        actions = Labelled(
+        actions = ByState(
             Word.among(distinct_names(row[1] for row in self.transitions)), list(process.outcomes)
         )
         mark = by_key(refute, is_right=lambda given, _: not slips(given), working=self._fixed_point)
@@ -197,8 +198,8 @@ class ValueIteration(Problem):
         return self._process.optimal()
 
     @property
-    def _by_state(self) -> Labelled[Rational]:
-        return Labelled(Number(), list(self._process.outcomes))
+    def _by_state(self) -> ByState[Rational]:
+        return ByState(Number(), list(self._process.outcomes))
 
     def _mistaken_sweeps(self) -> Iterator[tuple[Mistake, Values]]:
         yield Mistake.UPDATED_IN_PLACE, self._process.sweeps(self.steps, in_place=True)[-1]

@@ -32,7 +32,7 @@ class Domineering(Problem):
     """Find who wins a Domineering position, and a winning move for Left.
 
     Any winning `move` is right, and it has one attempt. Feedback plays out the game that a losing one loses.
-    In a generated position Left has a winning move, and at most one move in six wins.
+    In a generated position at most one of Left's moves in six wins, and in one position in eight none does.
     """
 
     name = "partisan.domineering"
@@ -49,7 +49,7 @@ class Domineering(Problem):
     )
 
     class Options(Problem.Options):
-        size: int = Field(4, ge=4, le=6, description="The side of the board.")
+        size: int = Field(5, ge=4, le=6, description="The side of the board.")
         free: int = Field(11, ge=10, le=14, description="How many squares are free.")
 
     @field_validator("rows")
@@ -64,16 +64,13 @@ class Domineering(Problem):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        side = range(options.size)
-        free = {(rng.choice(side), rng.choice(side))}
-        while len(free) < options.free:
-            (row, col), (down, across) = (
-                rng.choice(sorted(free)),
-                rng.choice(((0, 1), (1, 0), (0, -1), (-1, 0))),
-            )
-            free |= {(row + down, col + across)} if row + down in side and col + across in side else set()
-        problem = cls(rows=["".join("." if (row, col) in free else "#" for col in side) for row in side])
-        return problem if 0 < 6 * len(problem._winners[True]) <= len(dominoes(problem._free, True)) else None
+        is_lost = rng.random() < 1 / 8
+        for _ in range(100):
+            problem = cls(rows=_random_rows(rng, options.size, options.free))
+            winners, moves = len(problem._winners[True]), len(dominoes(problem._free, True))
+            if moves >= 6 * max(winners, 1) and is_lost == (not winners):
+                return problem
+        return None
 
     def statement(self) -> Document:
         return [
@@ -161,3 +158,15 @@ class Domineering(Problem):
 
 def _names(domino: partisan.Domino) -> tuple[str, str]:
     return cell_name(*domino[0]), cell_name(*domino[1])
+
+
+def _random_rows(rng: Random, size: int, count: int) -> list[str]:
+    """The free squares are in one piece."""
+    side = range(size)
+    free = {(rng.choice(side), rng.choice(side))}
+    while len(free) < count:
+        row, col = rng.choice(sorted(free))
+        down, across = rng.choice(((0, 1), (1, 0), (0, -1), (-1, 0)))
+        if row + down in side and col + across in side:
+            free.add((row + down, col + across))
+    return ["".join("." if (row, col) in free else "#" for col in side) for row in side]

@@ -7,6 +7,7 @@ _WINS = (
     "{} wins",
     "{} win",
     "{} always wins",
+    "{} wins whoever starts",
     "win for {}",
     "win for the {}",
     "{} player",

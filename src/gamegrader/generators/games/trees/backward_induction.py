@@ -75,7 +75,8 @@ class BackwardInduction(Problem):
                     }
             raise ValueError(f"a leaf is as in {{ payoffs = [3, 1] }}, and {DEEPEST} moves deep at most")
 
-        Tree(_faces(nested := checked(nested, 0)))
+        nested = [checked(child, 1) for child in nested]
+        Tree(_faces(nested))
         return nested
 
     @classmethod

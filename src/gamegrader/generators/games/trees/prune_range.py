@@ -9,7 +9,7 @@ from pydantic import Field, StrictInt, field_validator, model_validator
 from sympy import FiniteSet, Interval, Rational, Set, Union, oo
 
 from gamegrader.generators import NamedMistake, Part, Verdict, by_key, diagnose, part
-from gamegrader.generators.documents import Document
+from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.trees.alpha_beta import TreeAlphaBeta
 from gamegrader.generators.games.trees.explanations.alpha_beta import RULES, trace
 from gamegrader.generators.games.trees.position import TreePosition, checked_leaves, random_tree, with_numbers
@@ -39,7 +39,7 @@ class PruneRange(TreePosition):
 
     name = "tree.prune-range"
     title = "When a leaf is pruned"
-    position_kind = None
+    position_kind = "tree-with-x"
     mistakes = Mistake.meanings()
 
     tree: list[Any] = Field(
@@ -106,7 +106,7 @@ class PruneRange(TreePosition):
     def solution(self) -> Document:
         pruned = self._range()
         spans = [(pruned, "pruned"), (Interval(-oo, oo) - pruned, "evaluated")]
-        steps = [
+        steps: list[Block] = [
             "The search only compares values, so its course changes only where x meets another leaf's value."
         ]
         for values, fate in spans:

@@ -14,13 +14,17 @@ class Ranges(Notation[Set]):
 
     form = "a range such as 2 < x <= 5, several with “or” between, “always” or “never”"
     syntax = r"""
-        value: some(span, "or|∪|u|, or|cup") -> _union | (none | "no x|no value|no values") -> _union
+        value: "when|if|only if|iff|for"? "all|any"? some(span, "or|∪|u|, or|cup") -> _union
+            | (none | "no x|no value|no values") -> _union
             | ("always|all|any|r" | "for"? "all|any|every" "real"? "x|value|values|numbers") -> _everything
-        span: one_side | one_side "and|," one_side -> _both | bound less "x" less bound -> _between
-            | bound more "x" more bound -> swapped -> _between
-            | "x in|x ∈"? ("(" => True | "[" => False) bound ",|;" bound (")" => True | "]" => False) -> _interval
+        span: one_side | with_no_x | one_side "and|," one_side -> _both
+            | (bound less "x" less bound | bound more "x" more bound -> swapped) -> _between
+            | "x in|x ∈"? ("(" => True | "[" => False) bound ",|;" bound closing -> _interval
+        closing: ")" => True | "]" => False
         one_side: ("x" less bound | bound more "x" -> swapped) -> _below
             | ("x" more bound | bound less "x" -> swapped) -> _above | "x =" bound -> FiniteSet
+        with_no_x: (less bound | (=> False) "x =|x is"? bound "or less|or lower|or below") -> _below
+            | (more bound | (=> False) "x =|x is"? bound "or more|or higher|or above") -> _above
         less: "<|is less than|less than|is below|below" => True | "<=|=<|is at most|at most" => False
         more: ">|is greater than|greater than|is above|above" => True | ">=|is at least|at least" => False
         bound: (infinity | sign (over -> Rational | decimal -> _value) -> times)
@@ -65,7 +69,7 @@ class Ranges(Notation[Set]):
         low, high = ("<" if is_open else "<=" for is_open in (value.left_open, value.right_open))
         if value.end == oo:
             return f"x {low.replace('<', '>')} {value.start}"
-        return f"{value.start} {low} " * (value.start != -oo) + f"x {high} {value.end}"
+        return f"x {high} {value.end}" if value.start == -oo else f"{value.start} {low} x {high} {value.end}"
 
     def guess(self, rng: Random) -> Set:
         return rng.choice((self._below, self._above))(False, Rational(rng.randint(-9, 9)))

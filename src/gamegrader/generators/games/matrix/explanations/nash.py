@@ -9,16 +9,17 @@ from gamegrader.generators.games.matrix.explanations.payoffs import (
     vector,
     weighted_sum,
 )
+from gamegrader.generators.games.matrix.names import UNNAMED, Names
 from gamegrader.solvers.bimatrix import Game
 from gamegrader.solvers.matrix import OTHER, Strategy, best_rows, lines, support
 
 
-def game_table(game: Game, starred: bool = False) -> Table:
+def game_table(game: Game, names: Names = UNNAMED, starred: bool = False) -> Table:
     def cell(i: int, j: int) -> str:
         payoffs = zip((game.row[i][j], game.column[i][j]), game.is_best_response(i, j), strict=True)
         return ", ".join(f"{payoff}{'*' if starred and is_best else ''}" for payoff, is_best in payoffs)
 
-    return payoff_table([[cell(i, j) for j in range(len(line))] for i, line in enumerate(game.row)])
+    return payoff_table([[cell(i, j) for j in range(len(line))] for i, line in enumerate(game.row)], names)
 
 
 def worked_solution(game: Game, row: Strategy, column: Strategy) -> Iterator[Block]:

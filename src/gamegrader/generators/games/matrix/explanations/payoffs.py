@@ -5,14 +5,20 @@ from collections.abc import Sequence
 from sympy import Rational
 
 from gamegrader.generators.documents import Table
+from gamegrader.generators.games.matrix.names import UNNAMED, Names
 from gamegrader.generators.notation import write_number
 from gamegrader.solvers.matrix import Matrix, Strategy, average, lines
 
 
-def payoff_table(payoffs: Sequence[Sequence[object]]) -> Table:
+def payoff_table(payoffs: Sequence[Sequence[object]], names: Names = UNNAMED) -> Table:
+    """A name stands beside its number, since the working uses numbers."""
+
+    def heading(side: str, at: int) -> str:
+        return ": ".join([f"{side.title()} {at + 1}", *names.of(side)[at : at + 1]])
+
     return Table(
-        header=["", *(f"Column {j}" for j in range(1, len(payoffs[0]) + 1))],
-        rows=[[f"Row {i}", *map(write_number, row)] for i, row in enumerate(payoffs, 1)],
+        header=["", *(heading("column", j) for j in range(len(payoffs[0])))],
+        rows=[[heading("row", i), *map(write_number, row)] for i, row in enumerate(payoffs)],
     )
 
 
