@@ -36,7 +36,8 @@ from tests.grader.harness.spreadsheets import is_grey, pages, saved_by_libreoffi
 from tests.paths import ROOT
 
 EXAMPLES = [
-    ROOT / f"examples/{name}.toml" for name in ("practice", "secret-number", "y-and-proof-numbers", "exam")
+    ROOT / f"examples/{name}.toml"
+    for name in ("practice", "secret-number", "y-and-proof-numbers", "search", "game-theory", "exam")
 ]
 PAPER = """\
 slug = "quiz"

@@ -27,7 +27,7 @@ FAMILIES = (
 # Between them they have every sort of control.
 AUDITED = """
     nim.state-graph impartial.winning-move matrix.check-saddle hex.proof-tree go.legal-moves mcts.step
-    tiles.solve general.code-blanks general.order-lines
+    tiles.solve general.code-blanks general.order-lines matrix.all-equilibria
 """
 QUESTIONS = "/courses/games/assignments/quiz/questions"
 
@@ -96,6 +96,14 @@ def matrix(part, key):
     lines = re.compile(f"Probability of ({'|'.join(part.about['sides'])})")
     for field, value in zip(part.scope.get_by_label(lines).all(), values_in(part, key), strict=True):
         field.fill(value)
+
+
+def equilibria(part, key):
+    for number, line in enumerate(key.split("\n"), 1):
+        part.press(*["Another equilibrium"] * (number > 1))
+        own = part.own.get_by_label(f"Equilibrium {number},").all()
+        for field, value in zip(own, values_in(part, line), strict=True):
+            field.fill(value)
 
 
 def expression(part, key):
@@ -167,7 +175,7 @@ def blanks(part, key):
 ON_FIGURES = pick, labels, matrix, expression, sets, moves, colours, piles, tiles
 POINTERS = {
     pointer.__name__.replace("_", "-"): pointer
-    for pointer in (*ON_FIGURES, fields, order, graph, nim_positions, choices, blanks)
+    for pointer in (*ON_FIGURES, fields, equilibria, order, graph, nim_positions, choices, blanks)
 }
 
 

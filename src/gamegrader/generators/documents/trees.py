@@ -24,8 +24,8 @@ _RADIUS = 0.33
 _GAP = 0.14
 _NOTE = 0.36
 _EDGE = 0.85
-_ALONG = 0.68
-"""How far down an edge its label is."""
+_LABELLED_EDGE = 1.6
+"""It leaves room under the label for a widget's field."""
 
 
 class GameTree(Figure, kind="tree"):
@@ -90,7 +90,7 @@ class GameTree(Figure, kind="tree"):
         return max((text_width(name, SMALL) + 0.3 for name in self.players), default=0.1)
 
     def _centres(self, tree: Tree, spans: Mapping[Node, float]) -> dict[Node, Point]:
-        level = 2 * _RADIUS + _EDGE + (_NOTE if self.notes else 0)
+        level = 2 * _RADIUS + (_LABELLED_EDGE if self.edges else _EDGE) + (_NOTE if self.notes else 0)
         return {node: (x, node.depth * level + 0.45) for node, x in _across(tree.root, self._left, spans)}
 
     def _nodes(self) -> Tree:
@@ -133,7 +133,7 @@ class GameTree(Figure, kind="tree"):
         spans: dict[Node, float] = {}
         for node in reversed(tree.named.values()):
             captions = (text_width(caption, SMALL) for caption in self._captions(node))
-            edge = (text_width(self.edges.get(node.name, ""), SMALL) + 0.08) / _ALONG
+            edge = 2 * (text_width(self.edges.get(node.name, ""), SMALL) + 0.08)
             width = max(2 * _RADIUS, text_width(self._face(node)), edge, *captions)
             spans[node] = max(width + _GAP, sum(spans[child] for child in node.children))
         return spans
@@ -152,7 +152,7 @@ class GameTree(Figure, kind="tree"):
         if node.parent:
             (left, top), (x, y), text = centres[node.parent], centres[node], self.edges[node.name]
             top += _RADIUS + _NOTE * len(self._captions(node.parent))
-            place = left + (x - left) * _ALONG, top + (y - _RADIUS - top) * _ALONG
+            place = (left + x) / 2, (top + y - _RADIUS) / 2
             yield rectangle(place, text_width(text, SMALL) + 0.08, 0.32, "white")
             yield Label(place, text, "black", SMALL)
 

@@ -39,7 +39,9 @@ class Classic(games.Game, ABC):
 class Wythoff(games.Wythoff, Classic):
     method = (
         r"For each difference $d$ there is one lost pair, whose smaller heap is $\lfloor d \varphi \rfloor$ "
-        r"with $\varphi = 1.618\ldots$: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10), and so on."
+        r"with $\varphi = 1.618\ldots$: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10), and so on. From any other "
+        "pair, take from both heaps to reach the lost pair with the same difference. If that one is larger, "
+        "cut the larger heap down to the smaller one's partner in the list."
     )
 
     def check(self, position: Position) -> None:
@@ -74,7 +76,8 @@ class Chomp(games.Chomp, Classic):
             )
 
     def draw(self, rng: Random) -> Position:
-        return tuple(sorted((rng.randint(1, 7) for _ in range(rng.randint(3, 4))), reverse=True))
+        rows, longest = rng.choice(((3, 7), (4, 5)))
+        return tuple(sorted((rng.randint(1, longest) for _ in range(rows)), reverse=True))
 
     def statement(self, position: Position) -> Document:
         rules = (

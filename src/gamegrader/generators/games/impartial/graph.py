@@ -74,7 +74,7 @@ class GameGraph(Problem):
     def draw(cls, rng: Random, options: Options) -> Self | None:
         names, edges = rng.sample("ABCDEFGHJKLMNPQR"[: options.nodes], options.nodes), []
         for at, name in enumerate(names[2:], 2):
-            near = names[max(at - 5, 0) : at]
+            near = names[max(at - 4, 0) : at]
             edges += [(name, option) for option in rng.sample(near, min(rng.choice((1, 2, 2, 3)), at))]
         problem = cls(edges=sorted(edges))
         values = list(problem._values().values())

@@ -147,7 +147,7 @@ class AllEquilibria(BimatrixPosition):
 
     def _listed(self) -> Document:
         lines = (f"- {self._profile.write(mixes)}" for mixes in self._equilibria)
-        return [f"The equilibria number {len(self._equilibria)}:", "\n".join(lines)]
+        return [f"These are all the equilibria ({len(self._equilibria)}):", "\n".join(lines)]
 
 
 def _is_mixed(mixes: Mixes) -> bool:

@@ -44,7 +44,9 @@ class NashEquilibrium(BimatrixPosition):
 
     @part("equilibrium", weight=2)
     def ask_equilibrium(self) -> Part[Mixes]:
-        prompt = "Give a Nash equilibrium: the probability of each row, then of each column."
+        prompt = (
+            "Give a Nash equilibrium, which may be mixed: the probability of each row, then of each column."
+        )
         if 2 in self.shape:
             prompt += " With two choices, the probability of the first will do: p for row 1, q for column 1."
         mark = partial(marking.mark_equilibrium, self.game)

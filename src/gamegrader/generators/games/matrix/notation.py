@@ -259,9 +259,14 @@ class Profile(_ForEachPlayer[Mix]):
     def variants(self, given: Mixes) -> Iterator[Mixes]:
         return product(self.row.variants(given[0]), self.column.variants(given[1]))
 
-    def widget(self, statement: Document) -> Widget | None:
+    @property
+    def around(self) -> list[str]:
+        """The text round the probabilities."""
         rows = between_commas(self.row.length, "row = (", "); column = (")
-        return _beside_the_matrix(["row", "column"], rows + between_commas(self.column.length, "", ")")[1:])
+        return rows + between_commas(self.column.length, "", ")")[1:]
+
+    def widget(self, statement: Document) -> Widget | None:
+        return _beside_the_matrix(["row", "column"], self.around)
 
 
 @dataclass(frozen=True)
@@ -291,3 +296,8 @@ class Profiles(Notation[tuple[Mixes, ...]]):
 
     def guess(self, rng: Random) -> tuple[Mixes, ...]:
         return (self.item.guess(rng),)
+
+    def widget(self, statement: Document) -> Widget | None:
+        mixes = self.item.row, self.item.column
+        labels = [f"{mix.side.title()} {at + 1}" for mix in mixes for at in range(mix.length)]
+        return {"kind": "equilibria", "labels": labels, "around": self.item.around}

@@ -156,7 +156,7 @@ class BimatrixPosition(MatrixPosition):
     def statement(self) -> Document:
         return [
             "Two players choose at the same time, one a row and the other a column. Each cell gives the row "
-            "player's payoff, then the column player's. Each wants their own payoff high, and may mix.",
+            "player's payoff, then the column player's. Each wants their own payoff high.",
             game_table(self.game, self.names),
         ]
 

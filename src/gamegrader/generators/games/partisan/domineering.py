@@ -64,18 +64,18 @@ class Domineering(Problem):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        is_lost = rng.random() < 1 / 8
+        (wanted,) = rng.choices(["left", "first", "right", "second"], weights=(7, 7, 1, 1))
         for _ in range(100):
             problem = cls(rows=_random_rows(rng, options.size, options.free))
             winners, moves = len(problem._winners[True]), len(dominoes(problem._free, True))
-            if moves >= 6 * max(winners, 1) and is_lost == (not winners):
+            if moves >= 6 * max(winners, 1) and problem._outcome() == wanted:
                 return problem
         return None
 
     def statement(self) -> Document:
         return [
             "In Domineering, two players take turns to cover two free squares. **Left** places dominoes "
-            "vertically, and **Right** horizontally. Dark squares are not free. A player who cannot move "
+            "vertically, and **Right** horizontally. A cross is no square. A player who cannot move "
             "loses.",
             DominoBoard(rows=self.rows),
         ]

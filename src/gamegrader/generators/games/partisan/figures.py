@@ -64,8 +64,8 @@ class DominoBoard(Figure, kind="domineering"):
     def sketch(self) -> str:
         covered = {cell_place(name): str(n % 10) for n, pair in enumerate(self.dominoes, 1) for name in pair}
         lines = [
-            f"{row + 1:2} {' '.join(covered.get((row, col), square) for col, square in enumerate(squares))}"
-            for row, squares in enumerate(self.rows)
+            " ".join([f"{row + 1:2}", *(covered.get((row, col), at) for col, at in enumerate(squares))])
+            for row, squares in enumerate(line.replace("#", "x") for line in self.rows)
         ]
         return "\n".join([f"   {' '.join(ascii_lowercase[: len(self.rows[0])])}", *lines])
 
@@ -80,10 +80,9 @@ class DominoBoard(Figure, kind="domineering"):
         shapes: list[Shape] = [Label(_centre(-0.8, col), ascii_lowercase[col]) for col in range(width)]
         for row, squares in enumerate(self.rows):
             shapes.append(Label(_centre(row, -0.8), str(row + 1)))
-            shapes += [
-                rectangle(_centre(row, c), 1, 1, "board" if at == "." else "black")
-                for c, at in enumerate(squares)
-            ]
+            for col, square in enumerate(squares):
+                centre = _centre(row, col)
+                shapes.append(rectangle(centre, 1, 1, "board") if square == "." else Label(centre, "×"))
         for number, pair in enumerate(self.dominoes, 1):
             (row, col), (other_row, other_col) = map(cell_place, pair)
             middle, is_left = _centre((row + other_row) / 2, (col + other_col) / 2), col == other_col

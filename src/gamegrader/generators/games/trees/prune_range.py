@@ -73,8 +73,10 @@ class PruneRange(TreePosition):
         parent.content[parent.children.index(unknown)] = UNKNOWN
         problem = cls(tree=tree, root=options.root, leaf=int(marked.name))
         # The ends are tried first, as most leaves do not depend on x at all.
-        ends = {problem._is_pruned(problem._pieces[at][1]) for at in (0, -1)}
-        return problem if len(ends) == 2 else None
+        low, high = (problem._is_pruned(problem._pieces[at][1]) for at in (0, -1))
+        # By chance, nine answers in ten would point the same way.
+        is_rare = high == (options.root == "max")
+        return problem if low != high and (is_rare or rng.random() < 1 / 4) else None
 
     def statement(self) -> Document:
         words, _ = super().statement()
