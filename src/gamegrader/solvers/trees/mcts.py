@@ -15,6 +15,8 @@ _PRECISIONS = (32, 128, 512, 2048)
 
 WinsFor = Literal["moved", "to-move", "root"]
 """Whose wins a label counts: the player who moved into the node, who is to move there, or the root's."""
+ScoredFor = Literal["chooser", "root"]
+"""Whose wins a score uses: those of the player choosing, or at every level those of the root's player."""
 
 
 class Tally(NamedTuple):
@@ -74,7 +76,7 @@ def _log_bounds(number: int, bits: int) -> tuple[int, int]:
 
 
 Formula = Callable[[Tally, int], Score]
-"""A child's score, from its tally for the player choosing and its parent's visits."""
+"""A child's score, from its tally for the player who is scored and its parent's visits."""
 
 
 def ucb1(c_squared: Fraction) -> Formula:
@@ -98,6 +100,11 @@ class Policy:
     unvisited_first: bool = True
     leftmost: bool = False
     """Whether a tie goes to the leftmost child. If not, it may go to any."""
+    scored_for: ScoredFor = "chooser"
+
+    def scores_root_player(self, node: Node) -> bool:
+        """Whether the children of this node are scored by the wins of the root's player."""
+        return node.maximises or self.scored_for == "root"
 
     def counts_root_player(self, node: Node) -> bool:
         return {"moved": not node.maximises, "to-move": node.maximises, "root": True}[self.wins_for]
@@ -107,11 +114,11 @@ class Policy:
         return tally if self.counts_root_player(node) == root_player else tally.for_opponent()
 
     def scores(self, node: Node, tallies: Tallies) -> dict[Node, Score]:
-        """The children's scores, for the player to move. Empty if an unvisited child goes first."""
+        """The children's scores. Empty if an unvisited child goes first."""
         if self.unvisited_first and not all(tallies[child.name].visits for child in node.children):
             return {}
-        total = tallies[node.name].visits
-        return {c: self.formula(self.tally_for(node.maximises, c, tallies), total) for c in node.children}
+        total, player = tallies[node.name].visits, self.scores_root_player(node)
+        return {c: self.formula(self.tally_for(player, c, tallies), total) for c in node.children}
 
     def choices(self, node: Node, tallies: Tallies) -> list[Node]:
         if scores := self.scores(node, tallies):

@@ -43,6 +43,11 @@ HINTS = FormHints(
         "a": Hint("Added wins, a", "", when=_RATIO),
         "b": Hint("Added visits, b", "", when=_RATIO),
         "wins_for": Hint("A node counts the wins of", "", choices=_WINS_FOR),
+        "scored_for": Hint(
+            "A score uses the wins of",
+            "",
+            choices={"chooser": "The player choosing", "root": "The root's player, at every level"},
+        ),
         "ties": Hint(
             "Of equally good children",
             "",

@@ -12,7 +12,7 @@ from gamegrader.generators.documents import GameTree
 from gamegrader.generators.games.trees.notation import typed_name
 from gamegrader.generators.games.trees.position import check_depth
 from gamegrader.solvers.trees import mcts
-from gamegrader.solvers.trees.mcts import Policy, Tallies, Tally, WinsFor
+from gamegrader.solvers.trees.mcts import Policy, ScoredFor, Tallies, Tally, WinsFor
 from gamegrader.solvers.trees.nodes import Node, Tree
 
 MOST_VISITS = 10**6
@@ -46,6 +46,11 @@ class Conventions(BaseModel):
         description="Whose wins a label counts: the player who `moved` into the node, the one `to-move` "
         "there, or always the one to move at the `root`.",
     )
+    scored_for: ScoredFor = Field(
+        "chooser",
+        description="Whose wins w is in a score: those of the `chooser` at that step, or at every level "
+        "those of the player to move at the `root`.",
+    )
     ties: Literal["any", "leftmost"] = Field("any", description="Which of equally good children is chosen.")
     unvisited: Literal["first", "scored"] = Field(
         "first", description="An unvisited child comes `first`, or is `scored` a/b by the ratio rule."
@@ -66,7 +71,14 @@ class Conventions(BaseModel):
     @cached_property
     def policy(self) -> Policy:
         formula = mcts.ucb1(self.c_squared) if self.rule == "ucb1" else mcts.ratio(self.a, self.b)
-        return Policy(formula, self.wins_for, self.unvisited == "first", self.ties == "leftmost")
+        return Policy(
+            formula, self.wins_for, self.unvisited == "first", self.ties == "leftmost", self.scored_for
+        )
+
+    def ratio(self, wins: object, visits: object) -> str:
+        """The ratio rule, as it is written for these wins and visits."""
+        terms = (wins, self.a), (visits, self.b)
+        return "/".join(f"({count} + {added})" if added else str(count) for count, added in terms)
 
 
 class Visited(BaseModel):

@@ -23,6 +23,10 @@ _WHOSE_WINS = {
     "to-move": "the player who is **to move** at that node",
     "root": "**Black**, at every node",
 }
+_WHOSE_SCORE = {
+    "chooser": "**the player choosing** won",
+    "root": "**Black** won, even where White is choosing",
+}
 
 
 class MctsStep(MctsPosition):
@@ -33,6 +37,9 @@ class MctsStep(MctsPosition):
     `A=3/7` or `#2=(3, 7)` and are not reduced; unchanged ones may be listed too. They are right if they back
     the result up along a right path, or along the path that the student gave. Each label earns its share: on
     a path of four nodes, one wrong label earns 3/4, and two earn nothing.
+
+    For labels that count the root player's wins, and selection by the highest label at every level, set
+    `wins_for` and `scored_for` to `root`, `rule` to `ratio`, and `a` and `b` to 0.
 
     A generated tree is the record of a real search by UCB1, even if the question uses the ratio rule.
     An instructor's tree, of up to 200 nodes and 20 levels, is refused if no simulations could have
@@ -66,7 +73,7 @@ class MctsStep(MctsPosition):
         return cls(tree=tree, winner=rng.choice(("black", "white")), **rules) if tree else None
 
     def statement(self) -> Document:
-        score, parent = f"$(w + {self.a})/(v + {self.b})$", ","
+        score, parent = f"${self.ratio('w', 'v')}$", ","
         if self.rule == "ucb1":
             c = self.c.replace("sqrt(", r"\sqrt{").replace(")", "}")
             score, parent = rf"$w/v + c\sqrt{{\ln(N)/v}}$, with $c = {c}$", ", $N$ is the parent's visits,"
@@ -79,7 +86,7 @@ class MctsStep(MctsPosition):
             self.figure({}),
             "Selection starts at A and stops at a leaf. At each step, the player to move "
             f"chooses the child with the highest score {score}. Here $v$ is the child's visits{parent} and "
-            f"$w$ is how many of the child's visits **the player choosing** won. An unvisited child "
+            f"$w$ is how many of the child's visits {_WHOSE_SCORE[self.scored_for]}. An unvisited child "
             f"{unvisited}. A tie {tie}.",
         ]
 

@@ -24,13 +24,16 @@ def selection_steps(position: MctsPosition) -> Iterator[Block]:
             continue
         yield f"At {node.name}, {chooser} compares the children and chooses {choice}."
         total, places, rows = tallies[node.name].visits, _places_needed(list(scores.values())), []
+        is_black = policy.scores_root_player(node)
         for child, score in scores.items():
-            w, v = policy.tally_for(node.maximises, child, tallies)
-            ucb1, ratio = f"{w}/{v} + {c} · √(ln({total})/{v})", f"({w} + {position.a})/({v} + {position.b})"
-            working = ucb1 if position.rule == "ucb1" else ratio
+            w, v = policy.tally_for(is_black, child, tallies)
+            ucb1 = f"{w}/{v} + {c} · √(ln({total})/{v})"
+            working = ucb1 if position.rule == "ucb1" else position.ratio(w, v)
             name, tally = typed_name(child.name), label(tallies[child.name])
             rows.append([name, tally, str(w), working, _decimal(score, places)])
-        yield Table(header=["Child", "Label", f"{chooser}'s wins", "Working", "Score"], rows=rows)
+        yield Table(
+            header=["Child", "Label", f"{PLAYERS[not is_black]}'s wins", "Working", "Score"], rows=rows
+        )
     yield f"That reaches a leaf, so the path is {' → '.join(typed_name(node.name) for node in path)}."
 
 

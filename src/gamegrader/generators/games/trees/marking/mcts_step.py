@@ -18,8 +18,12 @@ _LOG10_OF_E = Fraction(434294, 10**6)
 
 class Mistake(NamedMistake):
     WRONG_PLAYERS_WINS = (
-        "Selected by the wins of the player who is not choosing.",
-        "Check whose wins each label counts, and who is choosing at each step.",
+        "Selected by the other player's wins.",
+        "Check whose wins each label counts, and whose wins the score uses at each step.",
+    )
+    SCORED_FOR_CHOOSER = (
+        "Let White select by White's wins, where every level goes by Black's.",
+        "Read again whose wins the score uses where White is choosing.",
     )
     WIN_RATE_ONLY = "Selected by w/v alone.", "The win rate w/v alone leads there, but that is not the score."
     MOST_VISITED = (
@@ -84,6 +88,8 @@ def mistaken_policies(rules: Conventions, tallies: Tallies) -> Iterator[tuple[Mi
     policy, total = rules.policy, tallies["A"].visits
     if policy.leftmost:
         yield Mistake.TIE_NOT_LEFTMOST, replace(policy, leftmost=False)
+    if policy.scored_for == "root":
+        yield Mistake.SCORED_FOR_CHOOSER, replace(policy, scored_for="chooser")
     for wins_for in ("moved", "root", "to-move"):
         if wins_for != policy.wins_for:
             yield Mistake.WRONG_PLAYERS_WINS, replace(policy, wins_for=wins_for)
