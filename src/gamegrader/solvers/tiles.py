@@ -33,10 +33,18 @@ def inversions(board: Board) -> int:
 class Puzzle:
     rows: int
     cols: int
+    other_goal: Board = b""
+    """In place of 1, 2, … with the blank last."""
 
     @cached_property
     def goal(self) -> Board:
-        return bytes([*range(1, self.rows * self.cols), BLANK])
+        return self.other_goal or bytes([*range(1, self.rows * self.cols), BLANK])
+
+    @property
+    def farthest(self) -> int:
+        """The most slides that a board needs, with at least two rows and two columns."""
+        is_blank_central = self.rows == self.cols == 3 and self.goal[4] == BLANK
+        return {4: 6, 6: 21, 9: 31}[self.rows * self.cols] - is_blank_central
 
     @property
     def reachable(self) -> int:
@@ -61,14 +69,18 @@ class Puzzle:
 
     def distances(self, board: Board) -> list[int]:
         """The Manhattan distance from home of tile 1, tile 2, and so on."""
-        return [sum(self.offset(board.index(tile), tile - 1)) for tile in range(1, len(board))]
+        return [sum(self.offset(board.index(tile), self.goal.index(tile))) for tile in range(1, len(board))]
 
     def rows_below_blank(self, board: Board) -> int:
         return self.rows - 1 - board.index(BLANK) // self.cols
 
+    def parity(self, board: Board) -> int:
+        """A vertical slide passes cols - 1 tiles, so no slide changes this."""
+        return (inversions(board) + (self.cols - 1) * self.rows_below_blank(board)) % 2
+
     def is_solvable(self, board: Board) -> bool:
-        """A vertical slide passes cols - 1 tiles, so this parity never changes. Up to 3×3 it suffices."""
-        return (inversions(board) + (self.cols - 1) * self.rows_below_blank(board)) % 2 == 0
+        """Up to 3×3, having the goal's parity suffices."""
+        return self.parity(board) == self.parity(self.goal)
 
     def solve(self, board: Board) -> Slides | None:
         """A shortest solution, by breadth-first search from both ends."""
@@ -95,7 +107,8 @@ class Puzzle:
         """Renaming tiles and mirroring change no size, so boards share them by the place of the blank."""
         row, col = divmod(board.index(BLANK), self.cols)
         blank = min(row, self.rows - 1 - row) * self.cols + min(col, self.cols - 1 - col)
-        return _layer_sizes(self, slide(self.goal, self.goal[blank]), depth)
+        usual = Puzzle(self.rows, self.cols)
+        return _layer_sizes(usual, slide(usual.goal, usual.goal[blank]), depth)
 
     def met(self, board: Board, depth: int | None) -> tuple[int, int]:
         """Bounds, over all orders of moves, on the positions met up to and with a goal at that depth."""

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from gamegrader.generators.documents import Figure, to_text
 from gamegrader.generators.documents.blocks import from_json, to_json
 from gamegrader.generators.games.tictactoe.best_move import TicTacToeBestMove
-from gamegrader.generators.games.tiles.solve import FARTHEST, SolveTiles
+from gamegrader.generators.games.tiles.solve import SolveTiles
 from gamegrader.generators.marking import model_answer, value_read
 from gamegrader.solvers.tiles import Puzzle, scrambles
 from tests.generators.judging import assert_sound, drawn, judge
@@ -257,7 +257,7 @@ def test_generated_boards_have_one_magnitude_and_a_length_in_range():
 
 @pytest.mark.parametrize(("rows", "cols"), [(2, 2), (2, 3), (3, 2)])
 def test_the_farthest_boards_are_generated_and_none_beyond(rows, cols):
-    farthest = FARTHEST[rows * cols]
+    farthest = Puzzle(rows, cols).farthest
     [problem] = drawn(SolveTiles, 1, rows=rows, cols=cols, fewest=farthest, most=31)
     assert len(problem.shortest) == farthest and not scrambles(Puzzle(rows, cols), farthest + 1, 31)
     assert "lower" in refusal(SolveTiles.Options, rows=rows, cols=cols, fewest=farthest + 1, most=31)

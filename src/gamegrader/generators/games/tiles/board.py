@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import Annotated
 
-from pydantic import Field, StrictInt, field_validator
+from pydantic import AfterValidator, Field, StrictInt, ValidationInfo, field_validator
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document, Table
@@ -12,35 +12,76 @@ from gamegrader.generators.games.tiles.figure import Panel, TileBoards
 from gamegrader.generators.games.tiles.notation import Magnitude
 from gamegrader.solvers.tiles import LONGEST_SIDE, Board, Puzzle, Slides, inversions
 
-MAGNITUDE = Magnitude(6)
 MOST_DEAD_ENDS_LISTED = 6
 
 Row = Annotated[tuple[StrictInt, ...], Field(min_length=1, max_length=LONGEST_SIDE)]
 
 
-class TilesProblem(Problem):
-    board: tuple[Row, ...] = Field(
-        min_length=1,
-        max_length=LONGEST_SIDE,
-        description="The rows of tiles, with 0 for the blank. The goal is 1, 2, … with the blank last.",
-        examples=[[[4, 1, 3], [7, 2, 5], [8, 0, 6]]],
-    )
+def _check_tiles(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    tiles = sorted(chain(*rows))
+    if len(set(map(len, rows))) > 1:
+        raise ValueError("every row has the same length")
+    if len(tiles) < 2:
+        raise ValueError("a board has a blank and at least one tile")
+    if tiles != list(range(len(tiles))):
+        raise ValueError(f"this board has each number from 0 (the blank) to {len(tiles) - 1} once")
+    return rows
 
-    @field_validator("board")
+
+def _ascending(magnitudes: tuple[int, ...]) -> tuple[int, ...]:
+    if len(set(magnitudes)) < len(magnitudes):
+        raise ValueError("a choice is given twice")
+    return tuple(sorted(magnitudes))
+
+
+Rows = Annotated[tuple[Row, ...], Field(min_length=1, max_length=LONGEST_SIDE), AfterValidator(_check_tiles)]
+Goal = Annotated[
+    Rows | None,
+    Field(
+        description="The rows of the goal. By default it is 1, 2, … with the blank last.",
+        examples=[[[1, 2, 3], [8, 0, 4], [7, 6, 5]]],
+    ),
+]
+Magnitudes = Annotated[
+    tuple[Annotated[StrictInt, Field(ge=1, le=10**12)], ...],
+    Field(min_length=2, max_length=12, description="The choices for `searched`."),
+    AfterValidator(_ascending),
+]
+POWERS_OF_TEN = tuple(10**exponent for exponent in range(1, 7))
+
+
+def puzzle_of(rows: int, cols: int, goal: Rows | None) -> Puzzle:
+    if goal and (len(goal), len(goal[0])) != (rows, cols):
+        raise ValueError(f"the goal is {len(goal)}×{len(goal[0])}, but the board is {rows}×{cols}")
+    return Puzzle(rows, cols, bytes(chain(*goal or ())))
+
+
+class TilesProblem(Problem):
+    board: Rows = Field(
+        description="The rows of tiles, with 0 for the blank.", examples=[[[4, 1, 3], [7, 2, 5], [8, 0, 6]]]
+    )
+    goal: Goal = None
+    magnitudes: Magnitudes = POWERS_OF_TEN
+
+    @field_validator("goal")
     @classmethod
-    def check_board(cls, board: tuple[Row, ...]) -> tuple[Row, ...]:
-        tiles = sorted(chain(*board))
-        if len(set(map(len, board))) > 1:
-            raise ValueError("every row has the same length")
-        if len(tiles) < 2:
-            raise ValueError("a board has a blank and at least one tile")
-        if tiles != list(range(len(tiles))):
-            raise ValueError(f"this board has each number from 0 (the blank) to {len(tiles) - 1} once")
-        return board
+    def check_goal(cls, goal: Rows | None, info: ValidationInfo) -> Rows | None:
+        if board := info.data.get("board"):
+            puzzle_of(len(board), len(board[0]), goal)
+        return goal
+
+    def canonical(self) -> object:
+        """Other choices of magnitude do not make another puzzle."""
+        is_usual = self.puzzle.goal == Puzzle(self.puzzle.rows, self.puzzle.cols).goal
+        return self.model_dump(mode="json", include={"board"} if is_usual else {"board", "goal"})
 
     @cached_property
     def puzzle(self) -> Puzzle:
-        return Puzzle(len(self.board), len(self.board[0]))
+        return puzzle_of(len(self.board), len(self.board[0]), self.goal)
+
+    @property
+    def magnitude(self) -> Magnitude:
+        return Magnitude(self.magnitudes)
 
     @property
     def start(self) -> Board:
@@ -63,16 +104,19 @@ class TilesProblem(Problem):
         return TileBoards(cols=self.puzzle.cols, panels=tuple(drawn))
 
     def why_impossible(self) -> str:
-        count, below = inversions(self.start), self.puzzle.rows_below_blank(self.start)
+        puzzle, count = self.puzzle, inversions(self.start)
         method = "Read the tiles row by row, and count the pairs that are out of order"
-        if self.puzzle.cols % 2:
+        parity, goals = "odd" if puzzle.parity(self.start) else "even", inversions(puzzle.goal)
+        if puzzle.cols % 2:
             return (
                 f"{method}: {count}. A slide takes a tile past an even number of others, so the count stays "
-                "odd. The goal's is 0, so this puzzle is impossible."
+                f"{parity}. The goal's is {goals}, so this puzzle is impossible."
             )
+        below, goals = puzzle.rows_below_blank(self.start), goals + puzzle.rows_below_blank(puzzle.goal)
         return (
             f"{method}: {count}. Add the rows below the blank: {count} + {below} = {count + below}. "
-            "A vertical slide changes each by 1, so the sum stays odd. The goal's is 0, so it is impossible."
+            f"A vertical slide changes each by 1, so the sum stays {parity}. The goal's is {goals}, so it is "
+            "impossible."
         )
 
     def _why_shortest(self, length: int) -> Document:
@@ -113,7 +157,7 @@ class TilesProblem(Problem):
 
     def search_working(self) -> Document:
         fewest, most = self.positions_met
-        nearest = " or ".join(dict.fromkeys(f"{MAGNITUDE.nearest(count):,}" for count in self.positions_met))
+        nearest = " or ".join(f"{choice:,}" for choice in self.magnitude.nearest(fewest, most))
         if not self.depth:
             reason = "stops at the start" if self.depth == 0 else f"meets all {most:,} positions within reach"
             return [f"Breadth-first search {reason}, so the nearest choice is {nearest}."]

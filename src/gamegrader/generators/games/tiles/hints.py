@@ -4,8 +4,15 @@ from gamegrader.generators import FormHints, Hint
 
 HINTS = FormHints(
     {
-        "board": Hint(
-            "Board", "Press two tiles to swap them. The goal is 1, 2, … with the blank last.", "tiles"
+        "board": Hint("Board", "Press two tiles to swap them.", "tiles"),
+        "goal": Hint(
+            "Goal", "Press two tiles to swap them. It has the board's size.", "tiles", advanced=True
+        ),
+        "magnitudes": Hint(
+            "Choices for the positions searched",
+            "Students pick the nearest by ratio.",
+            item="choice",
+            advanced=True,
         ),
         "rows": Hint("Rows", ""),
         "cols": Hint("Columns", ""),

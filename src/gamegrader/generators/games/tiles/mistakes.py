@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from gamegrader.generators import RIGHT, NamedMistake, Verdict
-from gamegrader.generators.games.tiles.board import MAGNITUDE, TilesProblem
+from gamegrader.generators.games.tiles.board import TilesProblem
 from gamegrader.solvers.tiles import BLANK, Board, Slides
 
 LONGER_SHARE = Fraction(3, 4)
@@ -14,7 +14,7 @@ class Mistake(NamedMistake):
     DIAGONAL_SLIDE = "A tile is slid diagonally."
     WRAPPED_SLIDE = "A tile is slid from the end of one row to the start of the next, or back."
     ILLEGAL_SLIDE = "A tile that is not beside the blank is slid."
-    BLANK_MISPLACED = "The tiles end in order, but the blank is not last."
+    BLANK_MISPLACED = "The tiles end in the goal's order, but the blank is elsewhere."
     STOPPED_SHORT = "The last slide is left out."
     NOT_SOLVED = "The slides are legal, but do not end at the goal."
     REPEATED_POSITION = "The slides solve it, but pass through one position twice."
@@ -45,12 +45,12 @@ def mark_slides(problem: TilesProblem, given: Slides | None, key: Slides | None)
 
 
 def estimate_mistake(problem: TilesProblem, given: int) -> Mistake:
-    depth, nearest = problem.depth, MAGNITUDE.nearest
-    if given < nearest(problem.positions_met[0]):
-        return Mistake.COUNTED_PATH if depth and given == nearest(depth) else Mistake.TOO_FEW
-    if given == nearest(problem.puzzle.reachable):
+    depth, nearest = problem.depth, problem.magnitude.nearest
+    if given < nearest(*problem.positions_met)[0]:
+        return Mistake.COUNTED_PATH if depth and given in nearest(depth) else Mistake.TOO_FEW
+    if given in nearest(problem.puzzle.reachable):
         return Mistake.COUNTED_ALL
-    is_tree = depth and given == nearest(problem.puzzle.walks(problem.start, depth))
+    is_tree = depth and given in nearest(problem.puzzle.walks(problem.start, depth))
     return Mistake.COUNTED_REPEATS if is_tree else Mistake.TOO_MANY
 
 
@@ -73,7 +73,7 @@ def _refute(problem: TilesProblem, given: Slides, last: Board, made: int) -> Ver
             mistake = Mistake.DIAGONAL_SLIDE
         hint = f"Slide {made + 1} cannot be made: tile {given[made]} shares no side with the blank."
         return mistake(hint, problem.figure((f"Before slide {made + 1}", last, given[made])))
-    is_in_order = last.replace(bytes([BLANK]), b"") == puzzle.goal[:-1]
+    is_in_order = last.replace(bytes([BLANK]), b"") == puzzle.goal.replace(bytes([BLANK]), b"")
     mistake = Mistake.BLANK_MISPLACED if is_in_order else Mistake.NOT_SOLVED
     if len(given) + 1 == problem.depth and sum(puzzle.distances(last)) == 1:
         mistake = Mistake.STOPPED_SHORT

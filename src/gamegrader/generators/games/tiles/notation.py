@@ -1,6 +1,8 @@
-"""Answers about sliding tiles: the tiles slid, and an estimate as a power of ten."""
+"""Answers about sliding tiles: the tiles slid, and an estimate from a list of magnitudes."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from gamegrader.generators.documents import Document, first_figure, to_svg
@@ -69,40 +71,43 @@ class TilesSlid(StepSequence[tuple[int, ...] | None]):
 class Magnitude(Notation[int]):
     """`10,000`, `10^4`, `1e4`, `10k` or `about ten thousand`."""
 
-    largest: int
-    """The exponent of the last choice. The first is 10."""
+    numbers: tuple[int, ...]
+    """The choices, in ascending order."""
 
     count = Count()
     syntax = r"""
         value: "≈|nearest to|closest to"? (dotted / count | "a" => 1 | scale) scale* count.unit?
             -> times -> _choice
         scale: "ten" => 10 | "hundred" => 100 | "thousand|k" => 1000 | "million|m" => 1000000
+            | "billion" => 1000000000
         # No one gives a magnitude to three decimal places, so the point in `10.000` groups digits.
-        dotted: "1.000" => 1000 | "10.000" => 10000 | "100.000" => 100000
+        dotted: like('[1-9]\d?\d?\.000') !(tight "." tight digits) -> _thousands
         guarded: scale
     """
 
     def read_plain(self, text: str) -> int:
-        return self._choice(int(plain_match("10{0,2}(,000)*", text)[0].replace(",", "")))
+        return self._choice(int(plain_match("[1-9][0-9]{0,2}(,[0-9]{3}){0,4}", text)[0].replace(",", "")))
 
-    @property
-    def powers(self) -> list[int]:
-        return [10**exponent for exponent in range(1, self.largest + 1)]
+    def _thousands(self, digits: str) -> int:
+        return int(digits.replace(".", ""))
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return tuple(map(self.write, self.powers))
+        return tuple(map(self.write, self.numbers))
 
     @property
     def form(self) -> str:
         return f"one of {'; '.join(self.choices)}"
 
-    def nearest(self, count: int) -> int:
-        """By ratio: a power is nearest until the count is √10 times as large, which it never is exactly."""
-        return next((power for power in self.powers if count**2 < 10 * power**2), self.powers[-1])
+    def nearest(self, *counts: int) -> tuple[int, ...]:
+        """The choices from the nearest by ratio to the least count to that for the greatest, with ties."""
+        # Two neighbouring choices are equally near to the square root of their product.
+        products = [lower * higher for lower, higher in pairwise(self.numbers)]
+        first, last = bisect_left(products, min(counts) ** 2), bisect_right(products, max(counts) ** 2)
+        return self.numbers[first : last + 1]
 
     def _choice(self, number: int) -> int:
-        if number not in self.powers:
+        if number not in self.numbers:
             raise Unreadable("That is not one of the choices.")
         return int(number)
 
@@ -110,4 +115,4 @@ class Magnitude(Notation[int]):
         return f"{value:,}"
 
     def guess(self, rng: Random) -> int:
-        return rng.choice(self.powers)
+        return rng.choice(self.numbers)

@@ -1,6 +1,7 @@
 """The problem type `tiles.solve`."""
 
 from functools import partial
+from math import isqrt
 from random import Random
 from typing import Self
 
@@ -8,13 +9,11 @@ from pydantic import Field, StrictInt, model_validator
 
 from gamegrader.generators import Part, Problem, Verdict, by_key, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.tiles.board import MAGNITUDE, TilesProblem
+from gamegrader.generators.games.tiles.board import POWERS_OF_TEN, Goal, Magnitudes, TilesProblem, puzzle_of
 from gamegrader.generators.games.tiles.mistakes import Mistake, estimate_mistake, mark_slides
-from gamegrader.generators.games.tiles.notation import TilesSlid
+from gamegrader.generators.games.tiles.notation import Magnitude, TilesSlid
 from gamegrader.solvers.tiles import LONGEST_SIDE, Board, Puzzle, Slides, scrambles
 
-FARTHEST = {4: 6, 6: 21, 9: 31}
-"""The longest shortest solution, by the number of cells."""
 CANDIDATES = 40
 
 
@@ -23,9 +22,10 @@ class SolveTiles(TilesProblem):
 
     Any shortest solution is right, typed as the tiles slid: `2, 8, 3`, `283` or `2->8->3`. Directions are
     unreadable, since they could be the tile's or the blank's. A longer solution, of up to 500 slides, earns
-    3/4 × shortest / its length. `searched` has one attempt; where the order of moves could tip the count
-    either way, both magnitudes are right, and generation avoids such boards if the options let it. An
-    instructor's board has up to three rows and three columns, and may be `impossible` or `already solved`.
+    3/4 × shortest / its length. `searched` has one attempt, and asks which of the `magnitudes` is nearest by
+    ratio. Where two are equally near, or the order of moves could tip the count either way, each is right,
+    and generation avoids such boards if the options let it. An instructor's board has up to three rows and
+    three columns, and may be `impossible` or `already solved`.
     """
 
     name = "tiles.solve"
@@ -47,12 +47,18 @@ class SolveTiles(TilesProblem):
             le=15,
             description="Prefer boards on which at most so many slides take a tile away from home.",
         )
+        goal: Goal = None
+        magnitudes: Magnitudes = POWERS_OF_TEN
+
+        @property
+        def puzzle(self) -> Puzzle:
+            return puzzle_of(self.rows, self.cols, self.goal)
 
         @model_validator(mode="after")
         def check_range(self) -> Self:
             if self.fewest > self.most:
                 raise ValueError(f"“fewest” is {self.fewest}, which is more than “most”, {self.most}")
-            if self.fewest > (farthest := FARTHEST[self.rows * self.cols]):
+            if self.fewest > (farthest := self.puzzle.farthest):
                 raise ValueError(
                     f"no {self.rows}×{self.cols} board needs over {farthest} slides: lower “fewest”"
                 )
@@ -60,12 +66,13 @@ class SolveTiles(TilesProblem):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self:
-        puzzle, cols = Puzzle(options.rows, options.cols), options.cols
+        puzzle, cols, magnitude = options.puzzle, options.cols, Magnitude(options.magnitudes)
         drawn = rng.choices(scrambles(puzzle, options.fewest, options.most), k=CANDIDATES)
         drawn.sort(key=lambda scramble: max(_detours(puzzle, *scramble), options.detours))
-        clear = (pair for pair in drawn if len(set(map(MAGNITUDE.nearest, puzzle.met(*pair)))) == 1)
+        clear = (pair for pair in drawn if len(magnitude.nearest(*puzzle.met(*pair))) == 1)
         board, _ = next(clear, drawn[0])
-        return cls(board=tuple(tuple(board[at : at + cols]) for at in range(0, len(board), cols)))
+        rows = tuple(tuple(board[at : at + cols]) for at in range(0, len(board), cols))
+        return cls(board=rows, goal=options.goal, magnitudes=options.magnitudes)
 
     def statement(self) -> Document:
         return [
@@ -84,9 +91,8 @@ class SolveTiles(TilesProblem):
 
     @part("searched", title="Positions searched")
     def ask_searched(self) -> Part[int]:
-        def is_nearest(given: int, _: int) -> bool:
-            fewest, most = self.positions_met
-            return MAGNITUDE.nearest(fewest) <= given <= MAGNITUDE.nearest(most)
+        def nearest() -> tuple[int, ...]:
+            return self.magnitude.nearest(*self.positions_met)
 
         def refute(given: int, _: int) -> Verdict:
             mistake = estimate_mistake(self, given)
@@ -94,14 +100,16 @@ class SolveTiles(TilesProblem):
                 f"{given:,} is not the nearest.", feedback=[mistake.meaning, *self.search_working()]
             )
 
+        lower, higher = self.magnitudes[:2]
         prompt = (
             "Breadth-first search runs from the start, trying slides in any order and skipping positions "
             "met before. It stops as soon as it generates the goal, or has nothing left to try. Which "
-            "power of ten is nearest to the number of different positions that it meets, start included? "
-            "Go by ratio: 31 is nearest to 10, and 32 to 100."
+            "choice is nearest to the number of different positions that it meets, start included? "
+            f"Go by ratio: {isqrt(lower * higher - 1):,} is nearest to {lower:,}, and "
+            f"{isqrt(lower * higher) + 1:,} to {higher:,}."
         )
-        mark = by_key(refute, is_right=is_nearest)
-        return Part(prompt, MAGNITUDE, lambda: MAGNITUDE.nearest(self.positions_met[1]), mark)
+        mark = by_key(refute, is_right=lambda given, _: given in nearest())
+        return Part(prompt, self.magnitude, lambda: nearest()[-1], mark)
 
     def solution(self) -> Document:
         return [*self.moves_working(), *self.search_working()]
