@@ -72,6 +72,7 @@ HINTS = FormHints(
         ),
         "general.declaration:text": Hint("Policy", ""),
         "group_limit": Hint("Largest discussion group", "The most classmates that a student may name."),
+        "least_words": Hint("Fewest words", "For saying what the policy asks in their own words."),
         "prompts": Hint(
             "Your own wording", "Leave one blank to keep the usual words.", choices=_PARTS, advanced=True
         ),
@@ -168,6 +169,11 @@ HINTS = FormHints(
         ),
         "notation": Hint("Students answer with", "", choices=_NOTATIONS),
         "shape": Hint("How many", "", choices=_SHAPES),
+        "factor": Hint(
+            "Right within a factor of",
+            "For “roughly how many”. With 10, an answer of 500 accepts 50 to 5,000. Students are told it.",
+            when={"notation": ["number", "count"]},
+        ),
         "length": Hint("Length of the list", "Give it only if the question does.", when={"shape": ["list"]}),
         "labels": Hint(
             "Labels",
