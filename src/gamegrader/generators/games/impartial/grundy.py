@@ -13,13 +13,15 @@ from gamegrader.generators.documents import Document
 from gamegrader.generators.games.impartial import working
 from gamegrader.generators.games.impartial.methods import WrongMethod
 from gamegrader.generators.games.impartial.notation import BySize, Nimber
-from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, HeapGame, RuleOptions, game_of, in_words
+from gamegrader.generators.games.impartial.pins_figure import Pins
+from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, HeapGame, RuleOptions
 from gamegrader.generators.notation import is_natural
-from gamegrader.solvers.impartial import Heaps, grundy_values, next_value, value_of
+from gamegrader.solvers.impartial import Heaps, grundy_values, moves, next_value, value_of
 
 Values = tuple[Rational, ...]
 
 _UPTO = 12
+_LARGEST_EXAMPLE = 12
 _SPLIT_MISTAKES = WrongMethod.SPLIT_NOT_XORED, WrongMethod.ADDED_FOR_XOR, WrongMethod.SPLITS_FORGOTTEN
 
 
@@ -39,6 +41,9 @@ class Grundy(HeapGame):
     By default each student has their own octal rule, on which the common mistakes give different tables.
     Naming `rules` gives one instance a rule. It can share the rule of an `impartial.winning-move` that does
     not show the values, and then runs to 12 or the largest heap, whichever is more.
+
+    With `pins`, a heap is a group in a row of pins, and the statement shows one move. Kayles is the rule
+    `0.77` with `pins`, and `0.777` knocks down up to three.
     """
 
     name = "impartial.grundy"
@@ -52,8 +57,8 @@ class Grundy(HeapGame):
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
-        problem = cls(rule=options.draw_rule(rng), upto=options.upto)
-        if options.rules:
+        problem = cls(rule=options.draw_rule(rng), upto=options.upto, pins=options.pins)
+        if options.named:
             return problem
         values, options_by_size = problem._values(), problem._options()
         methods = [WrongMethod.MAX_FOR_MEX, *(_SPLIT_MISTAKES if options.splits else ())]
@@ -72,7 +77,8 @@ class Grundy(HeapGame):
         return super().sharing({"upto": max([_UPTO, *source.get("heaps", ())]), **source})
 
     def statement(self) -> Document:
-        return [*in_words(self.rule), "Let $g(n)$ be the Grundy value (nim-value) of one heap of $n$ stones."]
+        definition = "Let $g(n)$ be the Grundy value (nim-value) of one heap of $n$ stones."
+        return self.worded([*self.rules(), *(self._example() if self.pins else ()), definition])
 
     @part("values")
     def ask_values(self) -> Part[Values]:
@@ -98,21 +104,33 @@ class Grundy(HeapGame):
                 " An option of several heaps is worth the XOR of their values: "
                 f"{working.plus(left)} is worth {terms} = {value_of(left, values)}."
             )
-        return [
-            method,
-            working.worked_values(game_of(self.rule), self.upto),
-            *working.size_tables({"g(n)": values}),
-        ]
+        table = working.worked_values(self.game, self.upto)
+        return self.worded([method, table, *working.size_tables({"g(n)": values})])
 
     def difficulty(self) -> int:
         """The options to evaluate."""
         return sum(map(len, self._options()))
 
+    def canonical(self) -> object:
+        return {"rule": self.code, "upto": self.upto}
+
+    def _example(self) -> Document:
+        """One move on a row of pins, which leaves a gap in it if the rule allows that."""
+        allowed = moves(self.game, range(1, min(self.upto, _LARGEST_EXAMPLE) + 1))
+        if not allowed:
+            return []
+        move = max(allowed, key=lambda move: (len(move.left), move.heap, -sum(move.left), move.left[1:]))
+        left = " and ".join(map(str, move.left)) or "nothing"
+        return [
+            f"For example, this move in a group of {move.heap} leaves {left}:",
+            Pins.of([move.heap], move),
+        ]
+
     def _values(self) -> tuple[int, ...]:
-        return grundy_values(game_of(self.rule), self.upto)
+        return grundy_values(self.game, self.upto)
 
     def _options(self) -> list[list[Heaps]]:
-        return list(map(game_of(self.rule).options, range(self.upto + 1)))
+        return list(map(self.game.options, range(self.upto + 1)))
 
     def _usable(self, given: Values) -> list[int]:
         """The student's table, with the true value in place of any entry that cannot be a value."""
@@ -133,7 +151,7 @@ class Grundy(HeapGame):
     def _refute_entry(self, heap: int, entry: Rational, table: list[int]) -> Verdict:
         if not is_natural(entry):
             return Mistake.NOT_A_VALUE(f"$g({heap})$ must be a whole number, 0 or more.")
-        if not (options := game_of(self.rule).options(heap)):
+        if not (options := self.game.options(heap)):
             return Mistake.NOT_LEAST(f"A heap of {heap} has no move, so look at $g({heap})$ again.")
         lead = f"$g({heap})$ is not {entry}"
         for left in options:

@@ -8,7 +8,8 @@ from sympy import Rational
 
 from gamegrader.generators import NamedMistake, Verdict, diagnose
 from gamegrader.generators.documents import Document, Table
-from gamegrader.generators.games.impartial.notation import HeapPlay
+from gamegrader.generators.games.impartial.notation import HeapPlay, PinPlay
+from gamegrader.generators.games.impartial.pins_figure import Pins
 from gamegrader.generators.games.impartial.working import plus, xor_sum
 from gamegrader.solvers.impartial import Game, Move, grundy_values, play, value_of, winning_moves
 from gamegrader.solvers.nim import nim_sum
@@ -34,10 +35,11 @@ class Mistake(NamedMistake):
 class HeapSum:
     game: Game
     heaps: tuple[int, ...]
+    pins: bool = False
 
     @property
     def notation(self) -> HeapPlay:
-        return HeapPlay(self.heaps, self.game)
+        return (PinPlay if self.pins else HeapPlay)(self.heaps, self.game)
 
     def values(self) -> tuple[int, ...]:
         return grundy_values(self.game, max(self.heaps))
@@ -72,6 +74,7 @@ class HeapSum:
             f"XOR with {total}.{remark}",
             Table(header=["Heap", "Value needed", "Options with that value"], rows=rows),
             f"So `{self.notation.write(winners[0])}` wins{others}.",
+            *([Pins.of(self.heaps, winners[0])] if self.pins else []),
         ]
 
     def refute_nimsum(self, given: Rational, _: Rational) -> Verdict:

@@ -23,7 +23,12 @@ HINTS = FormHints(
         "amounts": Hint("Most amounts to choose from", ""),
         "impartial.outcomes:largest": Hint("Most stones a move takes", ""),
         "impartial.winning-move:largest": Hint("Largest heap", ""),
-        "take": Hint("Stones that a move may take", "", item="amount"),
+        "impartial.outcomes:take": Hint("Stones that a move may take", "", item="amount"),
+        "take": Hint(
+            "Or the stones that a move may take", "For a subtraction game. Give no rule then.", item="amount"
+        ),
+        "impartial.outcomes:pins": Hint("Show a row of pins", "They are knocked down from one end."),
+        "pins": Hint("Show a row of pins, as in Kayles", "The rule is stated in words, with no octal code."),
         "heaps": Hint("Heap sizes", "", item="heap"),
         "options.heaps": Hint("Heaps", ""),
         "show_values": Hint("Show the table of Grundy values", ""),

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sympy import Rational
 
-from gamegrader.generators.documents import Document
+from gamegrader.generators.documents import Document, first_figure
 from gamegrader.generators.notation import (
     HOW_MANY,
     OUTCOME,
@@ -26,10 +26,11 @@ from gamegrader.generators.notation import (
     between_commas,
     by_label,
     fields_widget,
+    figure_widget,
     plain_list,
     plain_natural,
 )
-from gamegrader.solvers.impartial import EqualSplit, Game, Heaps, Move, moves
+from gamegrader.solvers.impartial import EqualSplit, Game, Heaps, Move, Octal, moves
 
 Item = TypeVar("Item")
 
@@ -196,8 +197,19 @@ class HeapPlay(HeapNotation[Move | None]):
         return Move(said.heap, meant[0])
 
     def widget(self, statement: Document) -> Widget | None:
-        splits = "equal" if isinstance(self.game, EqualSplit) else "two"
+        splits = {EqualSplit: "equal", Octal: "two"}.get(type(self.game), "")
         return (widget := super().widget(statement)) and widget | {"splits": splits, "none": "none"}
+
+
+class PinPlay(HeapPlay):
+    """The same move, in a row of pins."""
+
+    form = "a move as the group's size -> what is left, with + between the two sides of a gap, or “none”"
+    read_plain = HeapPlay.read_plain
+
+    def widget(self, statement: Document) -> Widget | None:
+        groups = [heap for heap in self.heaps if heap]
+        return figure_widget("pins", first_figure(statement), groups=groups, none="none")
 
 
 def _meanings(left: Any, rest: int, legal: list[Heaps]) -> list[Heaps]:

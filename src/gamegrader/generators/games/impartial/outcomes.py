@@ -13,9 +13,13 @@ from gamegrader.generators import FOLLOW_THROUGH, NamedMistake, Part, Problem, V
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.impartial.notation import N_OR_P, OutcomesBySize, Sizes
 from gamegrader.generators.games.impartial.outcome_table import Letters, OutcomeTable, TableMistake
+from gamegrader.generators.games.impartial.pins import AsPins, MayShowPins, adjacent_pins
+from gamegrader.generators.games.impartial.pins_figure import LARGEST_GROUP, Pins
 from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, stones
 from gamegrader.generators.notation import Count
-from gamegrader.solvers.impartial import subtraction_wins
+from gamegrader.solvers.impartial import Move, subtraction_wins
+
+_LEFT_IN_EXAMPLE = 6
 
 
 class Mistake(NamedMistake):
@@ -24,7 +28,7 @@ class Mistake(NamedMistake):
     NOT_IN_TABLE = "Lists a size outside the table."
 
 
-class Outcomes(Problem):
+class Outcomes(MayShowPins):
     """Classify the heaps of a subtraction game as N or P, in normal and in misère play.
 
     A table is typed as `P N N P`, `PNNP`, `0:P, 1:N` or `P: 0, 3`, with `L` and `W` too. An entry that
@@ -34,6 +38,8 @@ class Outcomes(Problem):
 
     `same` takes ranges such as `6-9`, earns partial credit as a set, and follows through from tables that
     each earn at least half marks.
+
+    With `pins`, the heap is a row of pins that are knocked down from one end.
     """
 
     name = "impartial.outcomes"
@@ -54,6 +60,7 @@ class Outcomes(Problem):
         amounts: int = Field(5, ge=2, le=6, description="The most amounts that a move can choose from.")
         largest: int = Field(20, ge=4, le=30, description="The most stones that a move takes.")
         upto: int = Field(24, ge=8, le=60, description="The largest heap.")
+        pins: AsPins = False
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
@@ -63,16 +70,22 @@ class Outcomes(Problem):
         tables = partial(_both_tables, upto=options.upto)
         # An amount that changes neither table would make this a classmate's question in disguise.
         is_padded = any(tables(fewer) == tables(take) for fewer in combinations(take, len(take) - 1))
-        problem = cls(take=tuple(take), upto=options.upto)
+        problem = cls(take=tuple(take), upto=options.upto, pins=options.pins)
         return None if is_padded or 6 * take[0] > max(options.upto, 12) or not problem._same() else problem
 
     def statement(self) -> Document:
-        return [
-            f"Two players take turns with one heap. A move takes exactly {stones(self.take)}, and never more "
-            "than the heap has. In **normal** play, a player who cannot move loses. In **misère** play, a "
-            f"player who cannot move wins{', even if stones remain' if self.take[0] > 1 else ''}.",
-            "A size is **N** if the player to move can force a win, and **P** if not.",
-        ]
+        move = f"with one heap. A move takes exactly {stones(self.take)}"
+        if self.pins:
+            move = (
+                f"with one group of pins in a row. A move knocks down {adjacent_pins(self.take)} at one end"
+            )
+        rules = (
+            f"Two players take turns {move}, and never more than the heap has. In **normal** play, a player "
+            "who cannot move loses. In **misère** play, a player who cannot move wins"
+            f"{', even if stones remain' if self.take[0] > 1 else ''}."
+        )
+        definition = "A size is **N** if the player to move can force a win, and **P** if not."
+        return self.worded([rules, *(self._example() if self.pins else ()), definition])
 
     @part("normal", weight=2, title="Normal play")
     def ask_normal(self) -> Part[Letters]:
@@ -108,16 +121,27 @@ class Outcomes(Problem):
             [str(heap), ", ".join(map(str, normal.reached(heap))), *reasons]
             for heap, reasons in enumerate(zip(normal.reasons(), misere.reasons(), strict=True))
         ]
-        return [
+        working: Document = [
             "A heap with no move is P in normal play and N in misère play. From there one rule fills in both "
             "tables: a size is N if some move leaves a P, and P if every move leaves an N.",
             Table(header=["n", "A move leaves", "Normal", "Misère"], rows=rows),
             f"The sizes where the outcomes agree: {Sizes(Count()).write(self._same())}.",
         ]
+        return self.worded(working)
 
     def difficulty(self) -> int:
         """The moves to look at."""
         return sum(len(self._table(False).reached(heap)) for heap in range(self.upto + 1))
+
+    def _example(self) -> Document:
+        """The smallest move, on a row of pins."""
+        size = min(self.upto, self.take[0] + _LEFT_IN_EXAMPLE, LARGEST_GROUP)
+        if (left := size - self.take[0]) < 0:
+            return []
+        return [
+            f"For example, this move in a group of {size} leaves {left}:",
+            Pins.of([size], Move(size, (left,))),
+        ]
 
     def _table(self, misere: bool) -> OutcomeTable:
         return OutcomeTable(self.take, self.upto, misere)

@@ -1,18 +1,21 @@
 """The rule of a heap game: its code, its words, and how one is drawn."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document
+from gamegrader.generators.games.impartial.pins import AsPins, MayShowPins, check_suits_pins, pin_rules
+from gamegrader.generators.games.impartial.working import either
 from gamegrader.solvers.impartial import LEAVES_TWO, EqualSplit, Game, HalfOrMore, Octal, Subtraction
 
 EQUAL_SPLIT, HALF_OR_MORE = "equal-split", "take-half-or-more"
 LARGEST_HEAP = 200
+LARGEST_AMOUNT = 999
 MOST_DIGITS = 12
 RULES = (
     "An octal code, such as `0.77` for Kayles; a subtraction set, such as `take 1, 3, 4`; "
@@ -38,7 +41,7 @@ def _normalise(rule: object) -> str:
     if rule.startswith("take "):
         if not re.fullmatch(r"take( *,? *(?<![0-9])[1-9][0-9]{0,2}){1,20}", rule):
             raise ValueError("a subtraction set is 1 to 20 whole numbers from 1 to 999, as in “take 1, 3, 4”")
-        return f"take {', '.join(map(str, _amounts(rule)))}"
+        return _subtraction_rule(_amounts(rule))
     if not (code := re.fullmatch(rf"([04]?)[.·]([0-7]{{1,{MOST_DIGITS}}})", rule)):
         raise ValueError(
             f"a rule is “{EQUAL_SPLIT}”, “{HALF_OR_MORE}”, a subtraction set such as “take 1, 3, 4”, "
@@ -50,42 +53,79 @@ def _normalise(rule: object) -> str:
     return normalised
 
 
-Rule = Annotated[
-    str,
-    BeforeValidator(_normalise),
-    Field(description=RULES, examples=["0.77"]),
+Rule = Annotated[str, BeforeValidator(_normalise)]
+Amounts = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=LARGEST_AMOUNT, strict=True)], ...],
+    Field(max_length=20),
+    AfterValidator(lambda take: tuple(sorted(set(take)))),
 ]
 
 
-class HeapGame(Problem):
-    """A heap game. `take = [1, 3]` is another way to write `rule = "take 1, 3"`."""
+def _subtraction_rule(take: Sequence[int]) -> str:
+    return f"take {', '.join(map(str, take))}"
 
+
+def rule_in(fields: Mapping[str, Any]) -> str:
+    """The rule of an instance, whether it has `rule` or `take`."""
+    return fields.get("rule") or _subtraction_rule(fields["take"])
+
+
+class HeapGame(MayShowPins):
     position_kind = "impartial"
 
-    rule: Rule
+    rule: Rule | None = Field(None, description=RULES, examples=["0.77"])
+    take: Amounts = Field(
+        (), description="In place of `rule`: how many stones a move may take.", examples=[[1, 3, 4]]
+    )
 
-    @model_validator(mode="before")
-    @classmethod
-    def take_as_rule(cls, data: Any) -> Any:
-        if not isinstance(data, dict) or not isinstance(take := data.get("take"), list | tuple):
-            return data
-        if "rule" in data:
-            raise ValueError("give “rule” or “take”, not both")
-        return {name: data[name] for name in data if name != "take"} | {
-            "rule": f"take {', '.join(map(str, take))}"
-        }
+    @model_validator(mode="after")
+    def check_rule(self) -> Self:
+        if bool(self.rule) == bool(self.take):
+            raise ValueError(f"give “rule” or “take”{', not both' if self.rule else ''}")
+        if self.pins:
+            check_suits_pins(self.game)
+        return self
+
+    @property
+    def code(self) -> str:
+        """The rule as text, even if it was given as `take`."""
+        return rule_in(vars(self))
+
+    @property
+    def game(self) -> Game:
+        return game_of(self.code)
+
+    def rules(self) -> Document:
+        return pin_rules(self.game) if self.pins else in_words(self.code)
 
 
 class RuleOptions(Problem.Options):
     rules: tuple[Rule, ...] = Field(
         (), max_length=100, description="The rules to choose from. If there are none, an octal code is drawn."
     )
+    take: Amounts = Field(
+        (), description="In place of `rules`: one subtraction set for everyone.", examples=[[1, 3, 4]]
+    )
     digits: int = Field(6, ge=3, le=8, description="The most stones that a move of a drawn rule takes.")
     splits: int = Field(2, ge=0, le=3, description="The most digits of a drawn rule that split a heap.")
+    pins: AsPins = False
+
+    @model_validator(mode="after")
+    def check_rules(self) -> Self:
+        if self.rules and self.take:
+            raise ValueError("give “rules” or “take”, not both")
+        for rule in self.rules if self.pins else ():
+            check_suits_pins(game_of(rule))
+        return self
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The instructor's own rules."""
+        return (_subtraction_rule(self.take),) if self.take else self.rules
 
     def draw_rule(self, rng: Random) -> str:
-        if self.rules:
-            return rng.choice(self.rules)
+        if self.named:
+            return rng.choice(self.named)
         digits = [rng.randrange(LEAVES_TWO) for _ in range(self.digits)]
         for place in rng.sample(range(self.digits), rng.randint(min(1, self.splits), self.splits)):
             digits[place] |= LEAVES_TWO
@@ -134,6 +174,4 @@ def in_words(rule: str) -> Document:
 
 
 def stones(amounts: Sequence[int]) -> str:
-    *others, last = amounts
-    listed = f"{', '.join(map(str, others))} or {last}" if others else str(last)
-    return "1 stone" if listed == "1" else f"{listed} stones"
+    return "1 stone" if list(amounts) == [1] else f"{either(amounts)} stones"

@@ -13,7 +13,8 @@ from gamegrader.generators import Part, by_key, part
 from gamegrader.generators.documents import Document, Piles
 from gamegrader.generators.games.impartial.heap_sum import HeapSum, Mistake
 from gamegrader.generators.games.impartial.notation import Nimber
-from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, HeapGame, RuleOptions, game_of, in_words
+from gamegrader.generators.games.impartial.pins_figure import LARGEST_GROUP, Pins
+from gamegrader.generators.games.impartial.rules import LARGEST_HEAP, HeapGame, RuleOptions, game_of, rule_in
 from gamegrader.generators.games.impartial.working import size_tables, worked_values
 from gamegrader.generators.notation import denotes
 from gamegrader.solvers.impartial import Move, grundy_values, moves, value_of, winning_moves
@@ -21,7 +22,7 @@ from gamegrader.solvers.nim import nim_sum
 
 _MOVES_PER_WINNER = 8
 _SIZES_TRIED = 9
-_LARGEST_DRAWN = 40
+_LARGEST_DRAWN = LARGEST_GROUP
 
 
 class ImpartialWinningMove(HeapGame):
@@ -33,6 +34,9 @@ class ImpartialWinningMove(HeapGame):
 
     Where the rule is drawn and splits heaps, at most one move in eight wins. When it shares the rule of an
     `impartial.grundy`, it picks three heaps from that table, with a winning move that is hard to guess.
+
+    With `pins`, the heaps are groups of up to 40 in a row of pins, and a student can click the pins to knock
+    down. Kayles is the rule `0.77` with `pins`, and `0.777` knocks down up to three.
     """
 
     name = "impartial.winning-move"
@@ -47,8 +51,11 @@ class ImpartialWinningMove(HeapGame):
     @field_validator("heaps")
     @classmethod
     def check_unfinished(cls, heaps: tuple[int, ...], info: ValidationInfo) -> tuple[int, ...]:
-        if "rule" in info.data and not moves(game_of(info.data["rule"]), heaps):
+        has_rule = info.data.get("rule") or info.data.get("take")
+        if has_rule and not moves(game_of(rule_in(info.data)), heaps):
             raise ValueError("the game is over: the rule allows no move in these heaps")
+        if info.data.get("pins") and max(heaps) > LARGEST_GROUP:
+            raise ValueError(f"a group has {LARGEST_GROUP} pins at most")
         return heaps
 
     class Options(RuleOptions):
@@ -63,23 +70,23 @@ class ImpartialWinningMove(HeapGame):
         game = game_of(rule)
         values = grundy_values(game, options.largest)
         sizes = [size for size in range(3, options.largest + 1) if game.options(size)]
-        if len(sizes) < options.heaps or not (options.rules or max(values) >= 3):
+        if len(sizes) < options.heaps or not (options.named or max(values) >= 3):
             return None
         # Several tries with one rule keep the share of losing positions near to what was asked for.
         for _ in range(30):
             heaps = tuple(rng.sample(sizes, options.heaps))
             total, winners = value_of(heaps, values), len(winning_moves(game, heaps))
-            odds = _MOVES_PER_WINNER if options.splits and not options.rules else 2
-            is_diagnostic = _exposes_mistakes(heaps, values, of_adding=not options.rules)
+            odds = _MOVES_PER_WINNER if options.splits and not options.named else 2
+            is_diagnostic = _exposes_mistakes(heaps, values, of_adding=not options.named)
             if is_lost == (total == 0) and is_diagnostic and odds * winners <= len(moves(game, heaps)):
-                return cls(rule=rule, heaps=heaps, show_values=options.show_values)
+                return cls(rule=rule, heaps=heaps, show_values=options.show_values, pins=options.pins)
         return None
 
     @classmethod
     def sharing(cls, source: Mapping[str, Any]) -> Self:
         if "heaps" in source:
             return super().sharing(source)
-        game, largest = game_of(source["rule"]), min(max(source["upto"], 4), _LARGEST_DRAWN)
+        game, largest = game_of(rule_in(source)), min(max(source["upto"], 4), _LARGEST_DRAWN)
         values = grundy_values(game, largest)
 
         def flaws(heaps: tuple[int, ...]) -> tuple[bool, bool, Fraction]:
@@ -87,15 +94,15 @@ class ImpartialWinningMove(HeapGame):
             return not odds, not _exposes_mistakes(heaps, values, of_adding=True), odds
 
         sizes = range(1, largest + 1)[-_SIZES_TRIED:]
-        return cls(rule=source["rule"], heaps=min(combinations(sizes, 3), key=flaws))
+        return super().sharing({**source, "heaps": min(combinations(sizes, 3), key=flaws)})
 
     def statement(self) -> Document:
         position = f"You are to move, with heap sizes {', '.join(map(str, self.heaps))}."
-        blocks = [*in_words(self.rule), position, Piles(sizes=self.heaps)]
+        blocks = [*self.rules(), position, Pins.of(self.heaps) if self.pins else Piles(sizes=self.heaps)]
         if self.show_values:
             blocks.append("One heap of $n$ stones has the Grundy value $g(n)$:")
             blocks += size_tables({"g(n)": self._sum.values()})
-        return blocks
+        return self.worded(blocks)
 
     @part("nimsum", title="Nim-sum")
     def ask_nimsum(self) -> Part[Rational]:
@@ -110,26 +117,24 @@ class ImpartialWinningMove(HeapGame):
         return Part(prompt, self._sum.notation, lambda: next(iter(winners()), None), mark)
 
     def solution(self) -> Document:
-        if self.show_values:
-            return self._sum.conclusion()
-        return [
+        working: Document = [
             "First find the Grundy values. A heap's value is the least that none of its options has (the "
             "mex), and an option of several heaps is worth the XOR of their values.",
-            worked_values(game_of(self.rule), max(self.heaps)),
-            *self._sum.conclusion(),
+            worked_values(self.game, max(self.heaps)),
         ]
+        return self.worded([*(() if self.show_values else working), *self._sum.conclusion()])
 
     def difficulty(self) -> int:
         """The options to evaluate: in the position, and for the table unless it is given."""
-        game, table = game_of(self.rule), () if self.show_values else range(max(self.heaps) + 1)
+        game, table = self.game, () if self.show_values else range(max(self.heaps) + 1)
         return len(moves(game, self.heaps)) + len(moves(game, table))
 
     def canonical(self) -> object:
-        return [self.rule, self.show_values, *sorted(filter(None, self.heaps))]
+        return [self.code, self.show_values, *sorted(filter(None, self.heaps))]
 
     @property
     def _sum(self) -> HeapSum:
-        return HeapSum(game_of(self.rule), self.heaps)
+        return HeapSum(self.game, self.heaps, self.pins)
 
 
 def _exposes_mistakes(heaps: tuple[int, ...], values: tuple[int, ...], of_adding: bool) -> bool:

@@ -13,6 +13,11 @@ def plus(left: Heaps) -> str:
     return "+".join(map(str, left)) or "0"
 
 
+def either(numbers: Sequence[int]) -> str:
+    *others, last = numbers
+    return f"{', '.join(map(str, others))} or {last}" if others else str(last)
+
+
 def xor_sum(numbers: Iterable[int]) -> str:
     return " ⊕ ".join(map(str, numbers))
 
