@@ -60,8 +60,7 @@ class HexAndOrBuild(PlayerProblem):
         if not (drawn := draw_won(cls, rng, options, max_cells=cap)):
             return None
         problem = drawn[0]
-        every_path = paths(problem.board, problem.side, problem.stones, problem.empty)
-        if not any(total > cap for total in accumulate(path.bit_count() for path in every_path)):
+        if problem.fits_every_path(cap):
             return None
         is_lost = options.lost and rng.random() < 1 / 5
         return problem.model_copy(update={"player": problem.opponent.lower()}) if is_lost else problem
@@ -82,9 +81,10 @@ class HexAndOrBuild(PlayerProblem):
         return Part(prompt + cap, notation, lambda: self._model.strategy.text if self._model else None, mark)
 
     def solution(self) -> Document:
-        if not self._model:
-            return self._explain_loss()
-        strategy, plan, planner = self._model
+        return self.explain_model(self._model) if self._model else self._explain_loss()
+
+    def explain_model(self, model: ModelAnswer) -> Document:
+        strategy, plan, planner = model
         return [
             *self._explain(plan, planner),
             "As an expression, a move is joined by & to the links that follow it, and a link is the | of "
@@ -95,10 +95,19 @@ class HexAndOrBuild(PlayerProblem):
         """The cells written in the model strategy, or else as many as a drawn one typically has."""
         return self._model.strategy.cells_written if self._model else (self.max_cells or 0) * 3 // 8
 
+    def fits_every_path(self, cap: int) -> bool:
+        """Whether a student could list all the winning paths, which always wins and shows nothing."""
+        every_path = paths(self.board, self.side, self.stones, self.empty)
+        return all(total <= cap for total in accumulate(path.bit_count() for path in every_path))
+
     @cached_property
     def _model(self) -> ModelAnswer | None:
+        return self.model_answer()
+
+    def model_answer(self, first_move: str | None = None) -> ModelAnswer | None:
+        """A winning strategy that fits, if the player wins. A `first_move` is for a player who is to move."""
         planner, lengths = Planner(Search(self.board), self.side), []
-        for plan in plans_for(planner, self.position):
+        for plan in plans_for(planner, self.position, self.cell(first_move) if first_move else 0):
             strategy = Strategy(self, as_written(expression_of(plan, planner), self))
             if strategy.fits(self.max_cells):
                 if not strategy.wins:

@@ -27,6 +27,14 @@ HINTS = FormHints(
             "Strategy", "Cells joined by `&` and `|`, such as `b2 & (a3 | b3)`.", settings={"is_code": True}
         ),
         "max_cells": Hint("Most cells in an answer", "Repeats count."),
+        "hex.proof-tree:max_cells": Hint(
+            "Most cells in an answer", "Repeats count.", when={"written_as": ["and-or"]}
+        ),
+        "written_as": Hint(
+            "Students write",
+            "They then count the nodes of their own tree.",
+            choices={"tree": "The proof tree", "and-or": "An AND/OR strategy that expands to one"},
+        ),
         "goal": Hint("Students aim for", "", choices={"fewest": "Few calls", "most": "Many calls"}),
         "target": Hint("Calls for full marks", ""),
         "baseline": Hint(

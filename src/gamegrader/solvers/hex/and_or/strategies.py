@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gamegrader.solvers import Budget
-from gamegrader.solvers.bitboards import Cells, Player, each
+from gamegrader.solvers.bitboards import Cell, Cells, Player, each
 from gamegrader.solvers.hex.and_or.expressions import Expression, all_of, any_of
 from gamegrader.solvers.hex.board import Board, Position
 from gamegrader.solvers.hex.plans import Link, Plan, Planner
@@ -11,11 +11,13 @@ from gamegrader.solvers.hex.plans import Link, Plan, Planner
 MOST_WRITTEN = 1500
 
 
-def plans_for(planner: Planner, position: Position) -> Iterator[Plan]:
+def plans_for(planner: Planner, position: Position, first_move: Cell = 0) -> Iterator[Plan]:
     """Winning plans for the planner's player, if there are any. The first is usually the shortest."""
     stones, empty = position.stones(planner.player), position.empty
     if position.to_move != planner.player:
         yield from filter(None, [planner.moving_second(stones, empty)])
+    elif first_move:
+        yield from filter(None, [planner.moving_first(stones, empty, first_move)])
     elif plan := planner.moving_first(stones, empty):
         yield plan
         moves = planner.search.winning_moves(position)

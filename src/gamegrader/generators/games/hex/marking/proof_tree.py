@@ -28,6 +28,7 @@ class Mistake(NamedMistake):
     TREE_EXISTS = "The answer is that there is no tree, and there is one."
     ROOT_LEFT_OUT = "A count that is one too small."
     NOT_EXPANDED = "A count of the tree as written, with “every other reply” as one node."
+    OUTSIDE_REPLIES_LEFT_OUT = "A count of an AND/OR strategy's tree with only the replies in its cells."
     NOT_SMALLEST = "The size of the student's own tree, where a smaller one exists."
     WRONG_COUNT = "Any other wrong count."
 
@@ -68,7 +69,7 @@ def mark_size(start: HexPosition, given: Rational, key: Rational, written: Fores
         return RIGHT if given == key else Mistake.WRONG_COUNT(hint)
     if given == (nodes := _nodes(start, tree)) or given == _nodes(start, tree, past_the_end=True):
         return FOLLOW_THROUGH if _flaw(start, tree) else RIGHT
-    return _miscounted(given, nodes, tree, f"Your tree has {nodes} nodes.")
+    return miscounted(given, nodes, tree, f"Your tree has {nodes} nodes.")
 
 
 def mark_smallest(start: HexPosition, given: Rational, key: Rational, written: Forest | None) -> Verdict:
@@ -78,7 +79,7 @@ def mark_smallest(start: HexPosition, given: Rational, key: Rational, written: F
     answer = f"The smallest has {key} nodes." if key else "There is no proof tree."
     if tree and given > key and given == within_budget(lambda: _nodes(start, tree), None):
         return Mistake.NOT_SMALLEST("That is the size of your own tree.", feedback=[answer])
-    return _miscounted(given, key, tree, answer)
+    return miscounted(given, key, tree, answer)
 
 
 def _flaw(start: HexPosition, tree: Tree, replies: proof_trees.ReplyOrder | None = None) -> Flaw | None:
@@ -129,7 +130,7 @@ def _losing_move(search: ConnectionSearch, stones: Cells, empty: Cells, line: tu
     return 0
 
 
-def _miscounted(given: Rational, nodes: Rational | int, tree: Tree | None, answer: str) -> Verdict:
+def miscounted(given: Rational, nodes: Rational | int, tree: Tree | None, answer: str) -> Verdict:
     hint = "That is not the count. Every node counts, and the opponent has a child for each empty cell."
     if given == nodes - 1:
         return Mistake.ROOT_LEFT_OUT(hint, feedback=[f"{answer} The root is a node too."])
