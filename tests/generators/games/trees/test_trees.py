@@ -180,6 +180,12 @@ MISTAKES = [
     (SEARCH, "pruned", "3, 4, 7-9", "cut-too-early"),
     (SEARCH, "pruned", "1, 4, 7-9", "leaf-is-evaluated"),
     (MctsStep(tree=node(5, 10, node(1, 5), node(4, 5))), "path", "1", "wrong-players-wins"),
+    (
+        MctsStep(tree=node(5, 8, node(5, 8, node(1, 4), node(4, 4))), wins_for="root", scored_for="root"),
+        "path",
+        "1",
+        "scored-for-chooser",
+    ),
     (STEP, "path", "AB1", "win-rate-only"),
     (MctsStep(tree=node(13, 20, node(1, 2), node(5, 12), node(1, 6))), "path", "2", "most-visited"),
     (
