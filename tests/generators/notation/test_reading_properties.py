@@ -20,7 +20,7 @@ from gamegrader.generators.notation.tokenizer import tokenize
 # Python reads code itself.
 TYPES = [name for name in registry.problem_types() if not name.startswith("general.code")]
 TRIES = 25
-STRAYS = ["zebra", "7919", "§", "not", "x9", "½", "☃"]
+STRAYS = ["zebra", "7919", "§", "not", "x9", "⅐", "☃"]
 LONGEST = 300
 
 

@@ -120,7 +120,14 @@ def _damage(sample: Sample, name: str, salt: str = "") -> str:
             yield from (f"{key[: last.start()]}{abs(int(last[0]) + n)}{key[last.end() :]}" for n in (1, -1))
         yield from (notation.write(notation.guess(rng)) for _ in range(20))
 
-    return next((t for t in tries() if t != key and isinstance(read(sample.problem, name, t), Reading)), "")
+    def is_damage(text: str) -> bool:
+        """Whether it reads, and is not so near as to count as the key."""
+        given, model = (read(sample.problem, name, each) for each in (text, key))
+        if text == key or not isinstance(given, Reading):
+            return False
+        return not isinstance(model, Reading) or notation.snapped(given.value, model.value) is not model.value
+
+    return next(filter(is_damage, tries()), "")
 
 
 def _marker_faults(name: str, samples: Sequence[Sample], damaged: Sequence[str]) -> Iterator[str]:

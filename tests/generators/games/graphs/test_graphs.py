@@ -77,3 +77,12 @@ def test_every_rule_can_be_drawn_and_is_stated(algorithm):
         assert_sound(problem)
         statements.add(to_text(problem.statement()[-1:]))
     assert len(statements) == 3
+
+
+def test_a_written_graph_is_laid_out_with_no_node_on_an_edge_or_another_node():
+    for problem in drawn(GraphSearch, 3, nodes=12):
+        spots = GraphSearch(edges=problem.edges, algorithm="ucs").figure().spots()
+        at = {name: complex(*spot) for name, spot in spots.items()}
+        for tail, head, _ in problem.edges:
+            line = [at[tail] + (at[head] - at[tail]) * step / 40 for step in range(41)]
+            assert all(abs(at[name] - point) > 0.7 for name in at.keys() - {tail, head} for point in line)

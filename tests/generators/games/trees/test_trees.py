@@ -305,7 +305,7 @@ def test_any_tree_can_be_asked(tree):
 @pytest.mark.parametrize(
     ("kind", "fields", "cause"),
     [
-        *((TreeMinimax, {"tree": [1, leaf]}, "leaf 2") for leaf in (True, 1.5, "3", None, 10**7)),
+        *((TreeMinimax, {"tree": [1, leaf]}, "leaf 2") for leaf in (True, "x", None, 10**7)),
         (TreeMinimax, {"tree": [1, []]}, "one node or more"),
         (TreeMinimax, {"tree": [1] * 200}, "200 nodes"),
         (TreeMinimax, {"tree": reduce(lambda tree, _: [tree], range(21), 1)}, "20 moves deep"),

@@ -1,12 +1,10 @@
 """A picture of a graph that may have cycles, with the cost of each edge."""
 
-from cmath import rect
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from math import pi
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from gamegrader.generators import ExactNumber, Name
 from gamegrader.generators.documents import (
@@ -21,6 +19,7 @@ from gamegrader.generators.documents import (
     rectangle,
     text_width,
 )
+from gamegrader.generators.games.graphs.layout import layout
 
 MOST_NODES, MOST_EDGES = 20, 60
 _MARGIN, _APART = 0.15, 0.2
@@ -34,8 +33,14 @@ class Network(Figure, kind="network"):
     notes: Mapping[Name, Annotated[str, Field(max_length=20)]] = {}
     """A few characters under a node's name."""
     places: Mapping[Name, tuple[Place, Place]] = {}
-    """Each node's column and row. Without them the nodes are on a circle, where no edge meets a third."""
+    """Each node's column and row. Without them, places are found."""
     bold: Sequence[tuple[Name, Name]] = ()
+
+    @model_validator(mode="after")
+    def check_graph(self) -> Self:
+        if len(self._names) > MOST_NODES or any(tail == head for tail, head, _ in self.edges):
+            raise ValueError(f"a network has up to {MOST_NODES} nodes, and no edge from a node to itself")
+        return self
 
     def description(self) -> str:
         return f"A{' directed' if self.directed else 'n undirected'} graph. {'. '.join(self._lines())}."
@@ -93,8 +98,8 @@ class Network(Figure, kind="network"):
         if self.places.keys() >= set(names):
             centres = {name: pitch * complex(*self.places[name]) for name in names}
         else:
-            turn = 2 * pi / len(names)
-            centres = {name: rect(1.15 * pitch / turn, pi + at * turn) for at, name in enumerate(names)}
+            laid_out = layout(tuple(edge[:2] for edge in self.edges))
+            centres = {name: pitch * place for name, place in laid_out.items()}
         corner = complex(*map(min, zip(*map(_point, centres.values()), strict=True)))
         return {
             name: centre - corner + (self._radius + _MARGIN) * (1 + 1j) for name, centre in centres.items()

@@ -33,7 +33,7 @@ class GraphPosition(Problem):
         {}, description="Each node's estimate of its cost to the goal."
     )
     places: dict[Name, tuple[Place, Place]] = Field(
-        {}, description="Each node's column and row in the picture. By default they are on a circle."
+        {}, description="Each node's column and row in the picture. By default it is laid out for you."
     )
 
     class Options(Problem.Options):
