@@ -81,7 +81,9 @@ def test_every_rule_can_be_drawn_and_is_stated(algorithm):
 
 def test_a_written_graph_is_laid_out_with_no_node_on_an_edge_or_another_node():
     for problem in drawn(GraphSearch, 3, nodes=12):
-        spots = GraphSearch(edges=problem.edges, algorithm="ucs").figure().spots()
+        # The places that were drawn may have nodes on this edge.
+        problem = GraphSearch(**problem.model_dump() | {"edges": [*problem.edges, ["S", "G", 1]]})
+        spots = problem.figure().spots()
         at = {name: complex(*spot) for name, spot in spots.items()}
         for tail, head, _ in problem.edges:
             line = [at[tail] + (at[head] - at[tail]) * step / 40 for step in range(41)]

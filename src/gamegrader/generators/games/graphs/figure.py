@@ -19,7 +19,7 @@ from gamegrader.generators.documents import (
     rectangle,
     text_width,
 )
-from gamegrader.generators.games.graphs.layout import layout
+from gamegrader.generators.games.graphs.layout import layout, tightest_gap
 
 MOST_NODES, MOST_EDGES = 20, 60
 _MARGIN, _APART = 0.15, 0.2
@@ -33,7 +33,7 @@ class Network(Figure, kind="network"):
     notes: Mapping[Name, Annotated[str, Field(max_length=20)]] = {}
     """A few characters under a node's name."""
     places: Mapping[Name, tuple[Place, Place]] = {}
-    """Each node's column and row. Without them, places are found."""
+    """Each node's column and row. If one is missing or in the way, all are laid out anew."""
     bold: Sequence[tuple[Name, Name]] = ()
 
     @model_validator(mode="after")
@@ -95,11 +95,10 @@ class Network(Figure, kind="network"):
 
     def _centres(self) -> dict[str, complex]:
         names, pitch = self._names, 2 * self._radius + 1.2
-        if self.places.keys() >= set(names):
-            centres = {name: pitch * complex(*self.places[name]) for name in names}
-        else:
-            laid_out = layout(tuple(edge[:2] for edge in self.edges))
-            centres = {name: pitch * place for name, place in laid_out.items()}
+        edges = tuple(edge[:2] for edge in self.edges)
+        given = {name: complex(*self.places[name]) for name in names if name in self.places}
+        is_usable = len(given) == len(names) and tightest_gap(given, edges) >= 1
+        centres = {name: pitch * place for name, place in (given if is_usable else layout(edges)).items()}
         corner = complex(*map(min, zip(*map(_point, centres.values()), strict=True)))
         return {
             name: centre - corner + (self._radius + _MARGIN) * (1 + 1j) for name, centre in centres.items()

@@ -36,13 +36,18 @@ def _span(places: Places) -> complex:
 
 
 def _spread(places: Places, edges: Edges) -> Places:
-    """Scaled until nothing is too near anything else."""
+    scale = 1 / max(tightest_gap(places, edges), 1e-9)
+    return {name: scale * place for name, place in places.items()}
+
+
+def tightest_gap(places: Places, edges: Edges) -> float:
+    """It is 1 or more if no node is too near another, or an edge."""
     gaps = [abs(a - b) for a, b in combinations(places.values(), 2)]
     for tail, head in edges:
         start, along = places[tail], places[head] - places[tail]
         others = ((place - start) / along for name, place in places.items() if name not in (tail, head))
         gaps += [abs(other.imag * along) / _CLEAR for other in others if 0 < other.real < 1]
-    return {name: place / max(min(gaps), 1e-9) for name, place in places.items()}
+    return min(gaps)
 
 
 def _crossings(places: Places, edges: Edges) -> int:

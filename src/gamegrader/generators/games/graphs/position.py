@@ -33,7 +33,11 @@ class GraphPosition(Problem):
         {}, description="Each node's estimate of its cost to the goal."
     )
     places: dict[Name, tuple[Place, Place]] = Field(
-        {}, description="Each node's column and row in the picture. By default it is laid out for you."
+        {},
+        description=(
+            "Each node's column and row in the picture. If one is missing or in the way, all are laid out "
+            "anew."
+        ),
     )
 
     class Options(Problem.Options):
@@ -52,20 +56,11 @@ class GraphPosition(Problem):
             seen |= {(tail, head)} if self.directed else {(tail, head), (head, tail)}
         if len(self.nodes) > MOST_NODES:
             raise ValueError(f"edges: a graph may have {MOST_NODES} nodes at most")
-        named = {
-            "start": [self.start],
-            "goal": [self.goal],
-            "heuristic": self.heuristic,
-            "places": self.places,
-        }
-        for field, names in named.items():
+        for field, names in ("start", [self.start]), ("goal", [self.goal]), ("heuristic", self.heuristic):
             if unknown := [name for name in names if name not in self.nodes]:
                 raise ValueError(f"{field}: no edge has the node {unknown[0]}")
-        for field in "heuristic", "places":
-            if named[field] and (missing := [name for name in self.nodes if name not in named[field]]):
-                raise ValueError(f"{field}: there is none for {missing[0]}")
-        if len(set(self.places.values())) < len(self.places):
-            raise ValueError("places: two nodes are in one place")
+        if self.heuristic and (missing := [name for name in self.nodes if name not in self.heuristic]):
+            raise ValueError(f"heuristic: there is none for {missing[0]}")
         return self
 
     @cached_property

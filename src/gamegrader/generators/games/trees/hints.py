@@ -7,13 +7,16 @@ _WINS_FOR = {
     "to-move": "The player to move there",
     "root": "The player to move at the root",
 }
+_PAYOFFS = {"Player 1": ["payoffs", 0], "Player 2": ["payoffs", 1]}
 _RATIO = {"rule": ["ratio"]}
 
 HINTS = FormHints(
     {
         "tree": Hint("Tree", "", "tree", settings={"leaf": 0}),
-        "tree.backward-induction:tree": Hint("Tree", control="value"),
-        "tree.prune-range:tree": Hint("Tree", control="value"),
+        "tree.backward-induction:tree": Hint(
+            "Tree", "", "tree", settings={"leaf": {"payoffs": [0, 0]}, "paths": _PAYOFFS}
+        ),
+        "tree.prune-range:tree": Hint("Tree", "Give one leaf the value `x`.", "tree", settings={"leaf": 0}),
         "root": Hint("At the root", "", choices={"max": "MAX moves", "min": "MIN moves"}),
         "levels": Hint("Levels", item="level"),
         "probabilities": Hint("Probabilities", item="node"),

@@ -1,4 +1,5 @@
 // A tree to press. It is nested lists with a `leaf` at each end, or tables that each have some `counts`.
+// A leaf that is a table has `paths`: by the label of each number in it, the steps that lead there.
 import { element, scrolling } from "../widgets/parts.js";
 import { number } from "./inputs.js";
 import { action, grouped, helpLine, oneStop, tag } from "./pieces.js";
@@ -11,7 +12,11 @@ export function tree(spec, slot) {
   const { form } = slot;
   const { counts, leaf } = spec.settings;
   const newLeaf = counts ? Object.fromEntries(counts.map((name) => [name, 0])) : leaf;
-  const hasValues = typeof leaf === "number";
+  const paths = Object.entries(spec.settings.paths ?? (typeof leaf === "number" ? { Value: [] } : {}));
+  const hasValues = paths.length > 0;
+  const numbersOf = (node) =>
+    counts?.map((name) => [capitalised(name), node.slot.at(name)]) ??
+    (node.isLeaf ? paths.map(([label, path]) => [label, path.reduce((inner, step) => inner.at(step), node.slot)]) : []);
   const root = slot.as((value) => value ?? (counts ? newLeaf : []));
 
   const childrenOf = (node) =>
@@ -20,7 +25,7 @@ export function tree(spec, slot) {
       : node.as((value) => (Array.isArray(value) ? value : []), (list) => (list.length || node === root ? list : leaf));
   const nodes = layOut(root, childrenOf);
   const chosen = () => nodes.find((node) => node.key === form.state.get(`node ${slot.key}`)) ?? nodes[0];
-  const face = (node) => (counts ? counts.map((name) => textOf(node.slot.value[name]) || "?").join("/") : node.isLeaf && hasValues ? textOf(node.slot.value) || "?" : node.name);
+  const face = (node) => numbersOf(node).map(([, each]) => textOf(each.value) || "?").join(counts ? "/" : ",") || node.name;
   const title = (node) => `${node.isLeaf ? "Leaf" : "Node"} ${node.name}`;
   const [across, height] = [nodes.filter((node) => !node.children.length).length, (nodes.at(-1).depth + 0.75) * LEVEL_PIXELS];
   /** In percent across, so that the tree narrows to fit, and in pixels down. */
@@ -42,8 +47,7 @@ export function tree(spec, slot) {
   function fillPanel() {
     const node = chosen();
     const children = childrenOf(node.slot);
-    const values = counts?.map((name) => [capitalised(name), node.slot.at(name)]) ?? (node.isLeaf && hasValues ? [["Value", node.slot]] : []);
-    const fields = values.map(([label, value]) => number({ label, required: true, isRow: true }, value));
+    const fields = numbersOf(node).map(([label, value]) => number({ label, required: true, isRow: true }, value));
     const add = () => (children.set([...children.value, newLeaf]), choose(node.key));
     function remove() {
       const siblings = childrenOf(node.parent.slot);
@@ -84,7 +88,7 @@ export function tree(spec, slot) {
   const path = edges.appendChild(document.createElementNS(SVG, "path"));
   path.setAttribute("d", nodes.slice(1).map((node) => `M${centre(node.parent)}L${centre(node)}`).join(""));
   const picture = element("div", { className: "tree-picture" }, edges, ...nodes.map((node) => node.button));
-  Object.assign(picture.style, { minWidth: `${across * (counts ? 40 : 26)}px`, maxWidth: `${across * 60}px`, height: `${height}px` });
+  Object.assign(picture.style, { minWidth: `${across * (counts || paths.length > 1 ? 40 : 26)}px`, maxWidth: `${across * 60}px`, height: `${height}px` });
   const keys = `Press a node to change it.${counts || hasValues ? " After typing a number, Enter goes on to the next." : ""}`;
   return grouped(spec, slot, tag("div", "frame", scrolling(picture)), panel, helpLine(keys));
 }
