@@ -25,6 +25,7 @@ COMMANDS = {
         "maintenance",
         "Write everything to FILE, uploads and secrets included. The service may be running.",
     ),
+    "bank": ("bank", "Bring in a Moodle or Canvas question bank, or write one."),
     "build-sandbox": (
         "maintenance",
         "Build the sandbox for code questions now, as for an image. Otherwise it is built when first needed.",

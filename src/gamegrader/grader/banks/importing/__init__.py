@@ -1,0 +1,1 @@
+"""Turns a Moodle or Canvas question bank into an assignment file."""

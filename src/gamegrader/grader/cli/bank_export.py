@@ -1,0 +1,3 @@
+import click
+
+export = click.Command("export")

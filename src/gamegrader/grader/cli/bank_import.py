@@ -1,0 +1,3 @@
+import click
+
+import_ = click.Command("import")
