@@ -1,1 +1,1 @@
-"""Authentication: accounts and passwords, API tokens, sign-in links and sessions."""
+"""Authentication: accounts, passwords, campus sign-in, API tokens, sign-in links and sessions."""

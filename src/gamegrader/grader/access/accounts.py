@@ -4,6 +4,8 @@ Whoever runs a course can download its invitations, so an invitation proves memb
 nothing about an email address. Members are therefore never joined to an account by their address, and a
 password set through an invitation opens only that course. One login can thus have several accounts. They are
 merged when someone shows a right to all of them: by a password that opens them, or by a reset link.
+
+A campus account (see `campus`) is never found by its login, so it takes no part in any of that.
 """
 
 from collections.abc import Sequence
@@ -11,7 +13,8 @@ from datetime import timedelta
 from enum import StrEnum
 from functools import cache
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, select, update
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, joinedload
 from werkzeug.security import check_password_hash, generate_password_hash
 
@@ -21,7 +24,8 @@ from gamegrader.grader.courses import service as courses
 from gamegrader.grader.db.database import detached
 from gamegrader.grader.db.models import Account, AccountKey, Course, Credential, Member
 from gamegrader.grader.db.prepared import Prepared
-from gamegrader.grader.support.errors import Conflict, NotFound, Refusal
+from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound, Refusal
+from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.support.times import now
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 500
@@ -34,13 +38,15 @@ class Key(StrEnum):
     SESSION = "session"
     RESET = "reset"
     SETUP = "setup"
+    NONCE = "nonce"
 
 
 _LIFETIMES = {Key.SESSION: timedelta(days=180), Key.RESET: timedelta(hours=2), Key.SETUP: timedelta(days=1)}
 _KEY = select(AccountKey).where(AccountKey.digest == bindparam("digest"))
 _MEMBERSHIPS = select(Member).filter_by(account_id=bindparam("account"), withdrawn_at=None)
 _MEMBERSHIPS = _MEMBERSHIPS.order_by(Member.id.desc()).options(joinedload(Member.course))
-_IS_IN_COURSE = (Member.account_id == Account.id) & Member.withdrawn_at.is_(None)
+_IS_THEIRS = (Member.account_id == Account.id) | (Member.campus_subject == Account.campus_subject)
+_IS_IN_COURSE = _IS_THEIRS & Member.withdrawn_at.is_(None)
 _SESSION = Prepared(
     select(Account.__table__, Course.__table__, Member.__table__)
     .join_from(AccountKey, Account)
@@ -50,6 +56,13 @@ _SESSION = Prepared(
     .where(AccountKey.kind == Key.SESSION)
     .order_by(Member.id.desc())
 )
+
+
+def check_passwords_are_on(settings: Settings) -> None:
+    if not settings.has_passwords:
+        raise Forbidden(
+            f"this site has no passwords or invitations; everyone signs in with {settings.oidc_name}"
+        )
 
 
 def hashed(password: str) -> str:
@@ -68,9 +81,13 @@ def with_password(candidates: Sequence[Account], password: str) -> list[Account]
 
 
 def named(db: Session, login: str) -> Sequence[Account]:
-    """The accounts of a login, oldest first."""
-    same_login = select(Account).filter_by(login=login.strip().casefold())
+    """The accounts of a login that have a password, oldest first."""
+    same_login = select(Account).filter_by(login=login.strip().casefold(), campus_subject=None)
     return db.scalars(same_login.order_by(Account.number)).all()
+
+
+def next_number(db: Session, login: str) -> int:
+    return db.scalar(select(func.max(Account.number) + 1).where(Account.login == login)) or 0
 
 
 def merge(db: Session, same_person: Sequence[Account]) -> Account:
@@ -84,7 +101,7 @@ def merge(db: Session, same_person: Sequence[Account]) -> Account:
 
 def delete_if_unused(db: Session, account_id: int | None) -> None:
     """Deletes an account that is in no course, unless it is an administrator's."""
-    is_unused = ~Account.is_admin & ~exists().where(Member.account_id == Account.id)
+    is_unused = ~Account.is_admin & ~exists().where(_IS_THEIRS)
     if db.scalar(select(Account.id).where(Account.id == account_id, is_unused)):
         db.execute(delete(AccountKey).filter_by(account_id=account_id))
         db.execute(delete(Account).filter_by(id=account_id))
@@ -95,12 +112,22 @@ def memberships(db: Session, account: Account) -> Sequence[Member]:
     return db.scalars(_MEMBERSHIPS, {"account": account.id}).all()
 
 
-def issue(db: Session, kind: Key, account: Account | None) -> str:
+def issue(db: Session, kind: Key, account: Account | None, lifetime: timedelta | None = None) -> str:
     """Makes a key for a session, a reset or the first set-up, and returns its secret."""
     db.execute(delete(AccountKey).where(AccountKey.expires_at < now()))
-    secret, owner, expiry = new_secret(), account.id if account else None, now() + _LIFETIMES[kind]
+    secret, owner = new_secret(), account.id if account else None
+    expiry = now() + (lifetime or _LIFETIMES[kind])
     db.add(AccountKey(digest=digest(secret), kind=kind, account_id=owner, expires_at=expiry))
     return secret
+
+
+def spend_nonce(db: Session, nonce: str) -> None:
+    """Lets a campus sign-in count once, even if the provider would take its code again."""
+    db.add(AccountKey(digest=digest(nonce), kind=Key.NONCE, expires_at=now() + timedelta(days=1)))
+    try:
+        db.flush()
+    except IntegrityError:
+        raise Forbidden("this sign-in has been used already") from None
 
 
 def find_key(db: Session, kind: Key, secret: str) -> AccountKey | None:
@@ -113,8 +140,9 @@ def find_session(db: Session, secret: str) -> tuple[Account, list[Member]] | Non
     account, members = None, []
     for values in map(iter, _SESSION.rows(db, digest=digest(secret), at=now())):
         account, course = detached(Account, values), detached(Course, values)
-        if course.id:
-            members.append(detached(Member, values, course=course))
+        member = detached(Member, values, course=course)
+        if course.id and (member.account_id == account.id or member.campus_holder):
+            members.append(member)
     return (account, members) if account else None
 
 
@@ -144,22 +172,39 @@ def reset(db: Session, secret: str, password_hash: str) -> Account:
     return set_password(db, merge(db, named(db, login)).id, password_hash)
 
 
-def has_administrator(db: Session) -> bool:
-    return bool(db.scalar(select(exists().where(Account.is_admin))))
+def can_sign_in(settings: Settings, account: Account) -> bool:
+    """Turning off passwords, or a provider, shuts their accounts and keeps them."""
+    if account.campus_subject:
+        return account.campus_subject.startswith(f"{settings.oidc_issuer} ")
+    return settings.has_passwords
 
 
-def setup_link(db: Session, base_url: str) -> str | None:
+def has_administrator(db: Session, settings: Settings | None = None) -> bool:
+    """With `settings`, one who can sign in."""
+    administrators = db.scalars(select(Account).where(Account.is_admin))
+    return any(not settings or can_sign_in(settings, account) for account in administrators.all())
+
+
+def setup_link(db: Session, base_url: str, settings: Settings | None = None) -> str | None:
     """The link that makes the first administrator, or None once there is one."""
-    return None if has_administrator(db) else f"{base_url.rstrip('/')}/setup/{issue(db, Key.SETUP, None)}"
+    return None if has_administrator(db, settings) else administrator_link(db, base_url)
+
+
+def administrator_link(db: Session, base_url: str) -> str:
+    return f"{base_url.rstrip('/')}/setup/{issue(db, Key.SETUP, None)}"
 
 
 def reset_link(db: Session, account: Account, base_url: str) -> str:
     return f"{base_url.rstrip('/')}/reset/{issue(db, Key.RESET, account)}"
 
 
-def set_up(db: Session, secret: str, login: str, password_hash: str) -> Account:
+def spend_setup_link(db: Session, secret: str) -> None:
     _spend_key(db, Key.SETUP, secret)
     db.execute(delete(AccountKey).filter_by(kind=Key.SETUP))
+
+
+def set_up(db: Session, secret: str, login: str, password_hash: str) -> Account:
+    spend_setup_link(db, secret)
     account = _create(db, login, password_hash)
     account.is_admin = True
     return account
@@ -205,8 +250,7 @@ def _create(db: Session, login: str, password_hash: str, former_id: int | None =
     is_theirs = former_id in [account.id for account in namesakes]
     if namesakes and not (is_theirs and len(namesakes) < MOST_ACCOUNTS_A_LOGIN):
         raise Conflict("login: an account has this name already; sign in with it first, or choose another")
-    number = namesakes[-1].number + 1 if namesakes else 0
-    db.add(account := Account(login=login, number=number, password_hash=password_hash))
+    db.add(account := Account(login=login, number=next_number(db, login), password_hash=password_hash))
     db.flush()
     return account
 

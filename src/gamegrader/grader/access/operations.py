@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.access import credentials
+from gamegrader.grader.access import accounts, campus, credentials
 from gamegrader.grader.access.credentials import TokenView
 from gamegrader.grader.courses import service as courses
 from gamegrader.grader.courses.directory import Directory
@@ -41,6 +41,7 @@ def create_signin_link(db: Session, context: Context, given: Person) -> Link:
 @writes(INSTRUCTORS, returns_secret=True)
 def invite(db: Session, context: Context, given: Person) -> Link:
     """Make a link with which a person sets their password, once."""
+    accounts.check_passwords_are_on(context.site.settings)
     member = Directory(db, context.course).find(given.person)
     return Link(url=credentials.invite(db, member, context.actor, context.site.settings.base_url))
 
@@ -53,8 +54,17 @@ def cancel_invitations(db: Session, context: Context, given: Person) -> None:
     courses.record(db, context.course, context.actor, "invitations cancelled", person=member.handle)
 
 
+@writes(INSTRUCTORS)
+def forget_campus_account(db: Session, context: Context, given: Person) -> None:
+    """Free a person's place from the campus account that first signed in to it."""
+    member = Directory(db, context.course).find(given.person)
+    campus.untie(db, member)
+    courses.record(db, context.course, context.actor, "campus account forgotten", person=member.handle)
+
+
 def invite_everyone(context: Context) -> File:
     """Make a table of invitations. Each has its own transaction, so a large class holds up no submission."""
+    accounts.check_passwords_are_on(context.site.settings)
     rows = [["student_id", "name", "email", "link"]]
     with context.site.read() as db:
         members = without_password(db, context.course)

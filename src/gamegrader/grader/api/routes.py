@@ -62,6 +62,9 @@ add_route(
     body=TABLE,
 )
 add_route("people_cancel_invitations", f"POST {COURSE}/invitations/cancel", access.cancel_invitations)
+add_route(
+    "people_forget_campus_account", f"POST {COURSE}/campus-accounts/forget", access.forget_campus_account
+)
 add_route("people_create_token", f"POST {COURSE}/tokens", access.create_token, 201)
 add_route("people_tokens", f"GET {COURSE}/tokens", access.list_tokens)
 add_route("people_revoke_token", f"DELETE {COURSE}/tokens/<int:token_id>", access.revoke_token)

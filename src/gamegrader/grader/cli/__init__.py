@@ -16,6 +16,7 @@ from gamegrader.grader.support.garbage_collection import collect_seldom
 COMMANDS = {
     "accommodation": ("accommodations", "Give students more time on every assignment."),
     "adjust": ("adjustments", "Extend, regrade, override and otherwise put grades right."),
+    "admin-link": ("people", "Print a link that makes whoever uses it an administrator, once."),
     "appeal": ("marking", "Record and answer appeals."),
     "assignment": (
         "assignments",

@@ -59,6 +59,11 @@ roster = click.Group(
         command("edit COURSE PERSON", rosters.edit_member, says="The details of {person} are saved."),
         command("correct-id COURSE OLD NEW", rosters.correct_id, says="{old} is now {new}."),
         command("withdraw COURSE PERSON", rosters.withdraw, says="{person} is withdrawn from {course}."),
+        command(
+            "forget-campus-account COURSE PERSON",
+            access.forget_campus_account,
+            says="The next campus account that matches {person} gets their place.",
+        ),
         command("export-student COURSE PERSON", export_student, _ZIP),
     ]
 )
@@ -126,6 +131,13 @@ def email(course: str, person: str | None) -> None:
 @click.argument("login")
 def reset_link(login: str) -> None:
     with open_site(redis_url=None) as site, site.write() as db:
+        accounts.check_passwords_are_on(site.settings)
         if not (named := accounts.named(db, login)):
             raise click.ClickException(f"there is no account “{login}”")
         click.echo(accounts.reset_link(db, named[0], site.settings.base_url))
+
+
+@click.command()
+def admin_link() -> None:
+    with open_site(redis_url=None) as site, site.write() as db:
+        click.echo(accounts.administrator_link(db, site.settings.base_url))

@@ -26,7 +26,7 @@ port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000
 def serve(host: str, port: int, no_workers: bool) -> None:
     def welcome() -> None:
         with site.write() as db:
-            if link := setup_link(db, site.settings.base_url):
+            if link := setup_link(db, site.settings.base_url, site.settings):
                 say(f"There is no administrator yet. To become the first, open {link}")
 
     with open_site(base_url=_base_url(port)) as site:

@@ -3,6 +3,7 @@
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
+from gamegrader.grader.access.accounts import check_passwords_are_on
 from gamegrader.grader.access.operations import without_password
 from gamegrader.grader.courses.directory import Directory
 from gamegrader.grader.db.models import INSTRUCTORS, STUDENTS, EmailKind, Member
@@ -22,6 +23,7 @@ class QueuedEmails(BaseModel):
 @writes(INSTRUCTORS)
 def email_invitations(db: Session, context: Context, given: Recipients) -> QueuedEmails:
     """Email invitations, with which people set their passwords."""
+    check_passwords_are_on(context.site.settings)
     if not context.site.settings.smtp_url:
         raise Conflict("no email can be sent until GAMEGRADER_SMTP_URL is set")
     if given.person is None:

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from gamegrader.generators import registry
 from gamegrader.generators.sandbox.cache import NoSandbox, cached_guest
-from gamegrader.grader.access import accounts
+from gamegrader.grader.access import accounts, campus
 from gamegrader.grader.db import migrate
 from gamegrader.grader.db.models import LIVE, QUEUES, Question
 from gamegrader.grader.db.site import Site
@@ -56,10 +56,12 @@ def examine(site: Site) -> Iterator[Finding]:
     with site.read() as db:
         yield from _postgresql(db) if site.settings.database_url else _sqlite(site, db)
         yield from _queues(site, db)
-        yield from _content(db)
+        yield from _content(site, db)
         yield _sandbox(sandbox.is_needed(db))
     yield _address(site)
     yield _mail(site)
+    if site.settings.oidc_issuer:
+        yield from _campus(site)
     fault = "numba is missing, so Hex and Go are slow"
     yield _finding(not find_spec("numba"), "warning", "solvers", fault, "compiled")
     fonts = ", ".join(missing_fonts(_SCRIPTS))
@@ -108,12 +110,13 @@ def _queues(site: Site, db: Session) -> Iterator[Finding]:
         yield Finding("warning", "platforms", fault)
 
 
-def _content(db: Session) -> Iterator[Finding]:
+def _content(site: Site, db: Session) -> Iterator[Finding]:
     missing = ", ".join(sorted(set(db.scalars(select(Question.problem))) - set(registry.problem_types())))
     fault = f"assignments need {missing}; install it"
     yield _finding(missing, "failed", "problem types", fault, "all installed")
-    fault = "none yet; `serve` prints a link that makes one"
-    yield _finding(not accounts.has_administrator(db), "warning", "administrator", fault, "exists")
+    exists = accounts.has_administrator(db, site.settings)
+    fault = "none who can sign in; `gamegrader admin-link` prints a link that makes one"
+    yield _finding(not exists, "warning", "administrator", fault, "exists")
 
 
 def _sandbox(is_needed: bool) -> Finding:
@@ -136,9 +139,37 @@ def _address(site: Site) -> Finding:
     return _finding(not site.settings.proxy, "warning", "address", fault, base_url)
 
 
+def _campus(site: Site) -> Iterator[Finding]:
+    from gamegrader.grader.access import openid
+
+    settings, subject = site.settings, "campus sign-in"
+    try:
+        described = openid.check(settings)
+    except Refusal as error:
+        yield Finding("failed", subject, error.cause if isinstance(error, openid.Refused) else str(error))
+    else:
+        yield Finding("ok", subject, f"the provider answers; it must allow {openid.return_url(settings)}")
+        for listing, needed in {
+            "code_challenge_methods": ["S256"],
+            "token_endpoint_auth_methods": ["client_secret_basic"],
+            "scopes": settings.oidc_scopes.split(),
+            "claims": sorted({settings.oidc_claim, settings.staff_claim}),
+        }.items():
+            # A provider need not list any of these.
+            offered = described.get(f"{listing}_supported") or needed
+            if missing := ", ".join(name for name in needed if name not in offered):
+                fault = f"the provider does not list {missing} in {listing}_supported"
+                yield Finding("warning", subject, fault)
+    with site.read() as db:
+        if count := campus.count_unmatchable(db, settings):
+            fault = f"{count:,} on the rosters cannot use it: students need their {settings.oidc_match}"
+            yield Finding("warning", subject, f"{fault}, and staff their email")
+
+
 def _mail(site: Site) -> Finding:
     if not site.settings.smtp_url:
-        return Finding("ok", "mail", "not set up, so staff hand out invitations")
+        so = ", so staff hand out invitations" if site.settings.has_passwords else ""
+        return Finding("ok", "mail", f"not set up{so}")
     try:
         with smtp.connection(site.settings):
             return Finding("ok", "mail", "the server answers")

@@ -18,6 +18,7 @@ from gamegrader.grader.scanning import owners
 
 _PERSON = "student_id name family_name email username section canvas_id withdrawn_at gets_reminders"
 _BATCH_ROW = "batch_id student typed status reason"
+_CAMPUS = "campus_subject login created_at"
 _SIGN_IN = "kind created_at created_by sent_to expires_at revoked_at"
 
 
@@ -35,6 +36,7 @@ def export(db: Session, member: m.Member) -> File:
         "course": member.course.slug,
         "person": rows(m.Member, _PERSON, id=member.id)[0],
         "account": rows(m.Account, "login created_at", id=member.account_id),
+        "campus_account": rows(m.Account, _CAMPUS, campus_subject=member.campus_holder or ""),
         "sign_ins": rows(m.Credential, _SIGN_IN, member_id=member.id),
         "emails": rows(m.Email, "kind status error requested_at updated_at", member_id=member.id),
         "platform": rows(m.Identity, "subject", member_id=member.id),

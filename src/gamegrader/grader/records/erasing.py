@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session
 
-from gamegrader.grader.access import accounts, throttling
+from gamegrader.grader.access import accounts, campus, throttling
 from gamegrader.grader.adjustments.rulings import AlsoAccept
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.courses import service as courses
@@ -156,6 +156,7 @@ def _erase_access(db: Session, member: m.Member, names: Collection[str]) -> None
     for model in (m.Credential, m.Email, m.Start, m.Accommodation):
         _delete(db, model, model.member_id == member.id)
     throttling.forget(db, names)
+    campus.untie(db, member)
     # An account that they had before a new invitation is known only by its login.
     earlier = db.scalars(select(m.Account.id).where(m.Account.login.in_(names))).all()
     current, member.account_id = member.account_id, None

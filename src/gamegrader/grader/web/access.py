@@ -1,5 +1,6 @@
 """Who is reading a page. The cookie names a stored session, so it can be ended from elsewhere."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -25,6 +26,8 @@ COURSE = "/courses/<course>"
 ASSIGNMENT = f"{COURSE}/assignments/<slug>"
 QUESTION = f"{ASSIGNMENT}/questions/<question>"
 
+LONGEST_PATH = 300
+
 # In the cookie. It saves a query for those who came by a link or from a learning platform.
 _HAS_ACCOUNT = "has_account"
 
@@ -40,6 +43,10 @@ class Visitor(UserMixin):  # type: ignore[misc]
     memberships: list[Caller]
 
     @property
+    def is_from_campus(self) -> bool:
+        return bool(self.account and self.account.campus_subject)
+
+    @property
     def may_create_courses(self) -> bool:
         teaches = any(membership.role == Role.INSTRUCTOR for membership in self.memberships)
         return bool(self.account and (self.account.is_admin or teaches))
@@ -50,7 +57,8 @@ def _load_visitor(secret: str) -> Visitor | None:
         if session.get(_HAS_ACCOUNT, True) and (signed_in := accounts.find_session(db, secret)):
             account, members = signed_in
             memberships = [Caller(0, member.course, member, Role(member.role)) for member in members]
-            return Visitor(secret, account, memberships)
+            is_open = accounts.can_sign_in(site().settings, account)
+            return Visitor(secret, account, memberships) if is_open else None
         caller = credentials.identify(db, Kind.SESSION, secret)
     return Visitor(secret, None, [caller]) if caller else None
 
@@ -64,6 +72,14 @@ def begin_session(secret: str) -> None:
     session.pop(_HAS_ACCOUNT, None)
     login_user(signed_in := _load_visitor(secret))
     session[_HAS_ACCOUNT] = bool(signed_in and signed_in.account)
+
+
+def own_path(asked: str | None) -> str:
+    """The page to go on to after signing in, or nothing if it could be on another site."""
+    is_ours = (
+        asked and len(asked) <= LONGEST_PATH and re.fullmatch(r"/[a-z][\w/.-]*(\?[\w%&=+.~@-]+)?", asked)
+    )
+    return str(asked) if is_ours else ""
 
 
 def visitor() -> Visitor:

@@ -51,7 +51,7 @@ def home() -> ResponseReturnValue:
 @page(blueprint, "GET POST", "/new-course", SIGNED_IN)
 def create() -> ResponseReturnValue:
     if not (visitor().may_create_courses and (account := visitor().account)):
-        raise Forbidden("courses are created by administrators, and by instructors who have a password")
+        raise Forbidden("courses are created by administrators, and by instructors who have an account")
     if is_posted():
         with showing_refusals("slug"), site().write() as db:
             if len(typed("title")) > courses.LONGEST_TITLE:
@@ -59,7 +59,11 @@ def create() -> ResponseReturnValue:
             slug = typed("slug") or courses.free_slug(db, typed("title"))
             course = courses.create(db, account.login, slug, typed("title"), typed("timezone"))
             email = account.login if is_email(account.login) else f"{account.id}@accounts.invalid"
-            db.add(Member(course_id=course.id, role=Role.INSTRUCTOR, email=email, account_id=account.id))
+            db.add(member := Member(course_id=course.id, role=Role.INSTRUCTOR, email=email))
+            if account.campus_subject:
+                member.tie_to_campus(account.campus_subject, "email")
+            else:
+                member.account_id = account.id
             return redirect_to(".front", course=course.slug)
     return show("new-course.html", zones=times.zone_names())
 

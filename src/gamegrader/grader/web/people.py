@@ -23,7 +23,7 @@ from gamegrader.grader.support import tables
 from gamegrader.grader.support.errors import Refusal
 from gamegrader.grader.support.times import now
 from gamegrader.grader.web import pagination
-from gamegrader.grader.web.access import COURSE, page
+from gamegrader.grader.web.access import COURSE, page, visitor
 from gamegrader.grader.web.forms import (
     held_upload,
     is_posted,
@@ -70,7 +70,8 @@ def add(who: Caller) -> ResponseReturnValue:
                 )
             with site().read() as db:
                 member = Directory(db, who.course).find(added.student_id or added.email)
-            flash(f"{member.shown_name} is in the course. Now invite them.")
+            then = "They can sign in now." if site().settings.oidc_issuer else "Now invite them."
+            flash(f"{member.shown_name} is in the course. {then}")
             return redirect_to(".person", member_id=member.id)
     return show("staff/add-person.html", is_staff="staff" in request.args)
 
@@ -117,6 +118,9 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
             elif is_posted("cancel"):
                 run(access.cancel_invitations, who, person=member.handle)
                 flash("Their invitations no longer work.")
+            elif is_posted("campus"):
+                run(access.forget_campus_account, who, person=member.handle)
+                flash("The next campus account that matches them gets this place.")
             else:
                 make_link = access.create_signin_link if is_posted("signin") else access.invite
                 link = run(make_link, who, person=member.handle).url
@@ -188,7 +192,8 @@ def _save_details(who: Caller, member: Member) -> None:
         name: typed(name) for name in ("name", "email", "section") if typed(name) != typed(f"old_{name}")
     }
     is_new_role = typed("role") != typed("old_role")
-    if is_new_role:
+    # A campus account loses its place when the address that it matched is changed.
+    if is_new_role or ("email" in changed and visitor().is_from_campus):
         _check_is_another(who, member.handle)
     saved = run(rosters.edit_member, who, person=member.handle, **changed)
     if is_new_role:

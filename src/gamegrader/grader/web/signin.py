@@ -1,6 +1,5 @@
 """Signing in and out. Mail scanners open every link, so only a form on a link's page spends it."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,19 +16,22 @@ from gamegrader.grader.db.models import Account
 from gamegrader.grader.http.context import site
 from gamegrader.grader.mail import outbox
 from gamegrader.grader.support.errors import NotFound, Refusal, TooMany
-from gamegrader.grader.web.access import ANYONE, SIGNED_IN, begin_session, page, visitor
+from gamegrader.grader.web import campus_signin
+from gamegrader.grader.web.access import ANYONE, SIGNED_IN, begin_session, own_path, page, visitor
 from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("signin", __name__, enable_openapi=False)
+blueprint.register_blueprint(campus_signin.blueprint)
 
 
 @page(blueprint, "GET POST", "/signin", ANYONE)
 def with_password() -> ResponseReturnValue:
     if is_posted():
+        _check_passwords_are_on()
         with showing_refusals("password"):
             account = _checked(typed("login"), request.form.get("password", ""))
-            response, onward = _enter(lambda _: account), request.args.get("next", "")
-            return redirect(onward, 303) if re.fullmatch(r"/[a-z][\w/.-]*", onward) else response
+            response, onward = _enter(lambda _: account), own_path(request.args.get("next"))
+            return redirect(onward, 303) if onward else response
     return show("signin/password.html")
 
 
@@ -53,10 +55,11 @@ def with_link(secret: str) -> ResponseReturnValue:
 
 @page(blueprint, "GET POST", "/invitations/<secret>", ANYONE)
 def invitation(secret: str) -> ResponseReturnValue:
+    _check_passwords_are_on()
     with site().read() as db:
         if not (invited := credentials.identify(db, Kind.INVITATION, secret)):
             raise NotFound(SPENT)
-    account = visitor().account if current_user.is_authenticated else None
+    account = _password_account() if current_user.is_authenticated else None
     with showing_refusals():
         if is_posted("join") and account:
             return _enter(lambda db: accounts.accept_with(db, secret, account))
@@ -73,11 +76,13 @@ def setup(secret: str) -> ResponseReturnValue:
 
 @page(blueprint, "GET POST", "/reset/<secret>", ANYONE)
 def reset(secret: str) -> ResponseReturnValue:
+    _check_passwords_are_on()
     return _by_key(Key.RESET, secret, lambda db, hashed: accounts.reset(db, secret, hashed))
 
 
 @page(blueprint, "GET POST", "/reset", ANYONE)
 def forgotten() -> ResponseReturnValue:
+    _check_passwords_are_on()
     if is_posted() and site().settings.smtp_url:
         with showing_refusals("login"):
             with site().write() as db:
@@ -91,7 +96,7 @@ def forgotten() -> ResponseReturnValue:
 @page(blueprint, "GET POST", "/account", SIGNED_IN)
 def account_page() -> ResponseReturnValue:
     account = visitor().account
-    if is_posted("password") and account:
+    if is_posted("password") and account and not account.campus_subject:
         with showing_refusals("current"):
             checked = _checked(account.login, request.form.get("current", ""))
             password_hash = accounts.hashed(request.form.get("password", ""))
@@ -107,24 +112,39 @@ def account_page() -> ResponseReturnValue:
 
 @page(blueprint, "POST", "/signout", ANYONE)
 def sign_out() -> ResponseReturnValue:
+    is_from_campus = current_user.is_authenticated and visitor().is_from_campus
     if current_user.is_authenticated:
         with site().write() as db:
             accounts.end_session(db, visitor().id)
             for membership in visitor().memberships:
                 credentials.revoke(db, membership.credential_id)
     session.clear()
+    if is_from_campus:
+        # Or the next person at this computer would be signed in as them with one click.
+        session[campus_signin.ASK_AGAIN] = True
+        flash("You are signed out here, but not from your campus. On a shared computer, sign out there too.")
     return redirect_to("course.home")
+
+
+def _check_passwords_are_on() -> None:
+    accounts.check_passwords_are_on(site().settings)
+
+
+def _password_account() -> Account | None:
+    return None if visitor().is_from_campus else visitor().account
 
 
 def _by_key(kind: Key, secret: str, spend: Callable[[Session, str], Account]) -> ResponseReturnValue:
     with site().read() as db:
         if not (key := accounts.find_key(db, kind, secret)):
             raise NotFound(SPENT)
+        is_first = not accounts.has_administrator(db)
     if is_posted():
+        _check_passwords_are_on()
         with showing_refusals():
             password_hash = accounts.hashed(request.form.get("password", ""))
             return _enter(lambda db: spend(db, password_hash))
-    return show("signin/new-password.html", account=key.account)
+    return show("signin/new-password.html", account=key.account, secret=secret, is_first=is_first)
 
 
 def _accept(secret: str, login: str, password: str) -> Account:

@@ -37,7 +37,14 @@ def install(app: Flask) -> None:
 
 
 def _for_every_template() -> dict[str, object]:
-    return {"who": g.get("who"), "errors": g.get("errors", {}), "has_mail": bool(site().settings.smtp_url)}
+    settings = site().settings
+    campus = settings.oidc_issuer and settings.oidc_name
+    return {
+        "who": g.get("who"),
+        "errors": g.get("errors", {}),
+        "has_mail": bool(settings.smtp_url),
+        "signing_in": {"by_password": settings.has_passwords, "campus": campus, "help": settings.oidc_help},
+    }
 
 
 @cache

@@ -27,7 +27,7 @@ def manage(who: Caller) -> ResponseReturnValue:
     if is_posted("copy"):
         with showing_refusals("slug"):
             if not visitor().may_create_courses:
-                raise Forbidden("sign in with a password to create a course")
+                raise Forbidden("sign in with a password or a campus account to create a course")
             days = request.form.get("days", 0, type=int)
             with site().read() as db:
                 slug = typed("slug") or courses.free_slug(db, typed("next_title"))

@@ -74,7 +74,10 @@ class SiteSecret(Base):
 
 
 class Account(Base):
-    """A password. It holds the places in courses whose invitations were accepted with it, and no others."""
+    """A password, or else a person at the campus's provider.
+
+    A password holds the places in courses whose invitations were accepted with it, and no others.
+    """
 
     __tablename__ = "account"
     __table_args__ = (UniqueConstraint("login", "number"),)
@@ -87,10 +90,12 @@ class Account(Base):
     password_hash: Mapped[str]
     is_admin: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    campus_subject: Mapped[str | None] = mapped_column(index=True, unique=True)
+    """The issuer, a space and the subject. Such an account has no password, and its login is only a label."""
 
 
 class AccountKey(Base):
-    """A session or a reset link of an account, or the link that makes the first administrator."""
+    """An account's session or reset link, a link that makes an administrator, or a spent nonce."""
 
     __tablename__ = "account_key"
 

@@ -64,8 +64,20 @@ class Member(Base):
     account_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"), index=True)
     withdrawn_at: Mapped[datetime | None]
     gets_reminders: Mapped[bool] = mapped_column(default=True, server_default=true())
+    campus_subject: Mapped[str | None] = mapped_column(index=True)
+    campus_match: Mapped[str | None]
+    """The field by which that campus account was matched, a space, and the field's value then."""
 
     course: Mapped[Course] = relationship()
+
+    @property
+    def campus_holder(self) -> str | None:
+        """The subject of the campus account that opens this place. Correcting what it matched frees it."""
+        field, _, value = (self.campus_match or "").partition(" ")
+        return self.campus_subject if field and getattr(self, field).lower() == value.lower() else None
+
+    def tie_to_campus(self, subject: str, field: str) -> None:
+        self.campus_subject, self.campus_match = subject, f"{field} {getattr(self, field)}"
 
     @property
     def handle(self) -> str:
