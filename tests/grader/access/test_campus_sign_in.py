@@ -30,6 +30,7 @@ from tests.grader.harness.browsing import (
 )
 from tests.grader.harness.campus_provider import query_of, running_provider
 from tests.grader.harness.doors import COURSE, JOSE, ZOE, run
+from tests.grader.harness.mail_server import configure, relay
 from tests.grader.harness.servers import free_port
 
 in_default_mode = pytest.mark.parametrize("mode", ["default"], indirect=True)
@@ -352,6 +353,15 @@ def test_passwords_off_shuts_every_way_to_one_and_on_brings_them_back(campus):
 
 
 @in_default_mode
+def test_an_invitation_that_was_waiting_when_passwords_went_off_is_not_sent(campus):
+    with relay(campus.games) as inbox:
+        assert campus.games.post("instructor", f"{COURSE}/invitations/email", 202, json={})["queued"] == 4
+        configure(campus.games, passwords="off")
+        campus.games.work()
+    assert list(inbox) == []
+
+
+@in_default_mode
 def test_an_administrator_who_is_shut_out_gets_in_by_a_link_and_creates_a_course(campus):
     with_password(campus, run("admin-link").stdout, "root")
     campus.configure(passwords="off")
@@ -366,6 +376,7 @@ def test_an_administrator_who_is_shut_out_gets_in_by_a_link_and_creates_a_course
     assert (admin.get("/platforms").status_code, opened(admin)) == (200, {"other"})
     own = post(admin, "/courses/other/people/5", form="details", email="a@example.edu", old_email=PROF)
     assert "That is you" in own.text
+    assert "That is you" in post(admin, "/courses/other/people/5", form="campus").text
     assert (
         admin.get(post(admin, "/courses/other/term", form="copy", next_title="Next").location).status_code
         == 200

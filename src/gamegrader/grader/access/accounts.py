@@ -60,9 +60,7 @@ _SESSION = Prepared(
 
 def check_passwords_are_on(settings: Settings) -> None:
     if not settings.has_passwords:
-        raise Forbidden(
-            f"this site has no passwords or invitations; everyone signs in with {settings.oidc_name}"
-        )
+        raise Forbidden(f"this site has no passwords or invitations; sign in with {settings.oidc_name}")
 
 
 def hashed(password: str) -> str:

@@ -113,10 +113,11 @@ def _tie_places(db: Session, settings: Settings, person: Person) -> tuple[bool, 
     tied = db.scalars(select(Member).filter_by(campus_subject=person.subject, withdrawn_at=None))
     entered = {member.course_id for member in tied if member.campus_holder}
     listed, doubts = defaultdict[int, list[tuple[Member, str]]](list), []
-    for is_of_kind, field, value in (
+    searches: list[tuple[ColumnElement[bool], str, str]] = [
         (Member.role == Role.STUDENT, settings.oidc_match, person.student_value),
         (Member.role != Role.STUDENT, "email", person.email),
-    ):
+    ]
+    for is_of_kind, field, value in searches:
         has_value = func.lower(getattr(Member, field)) == func.lower(value)
         found = select(Member).where(is_of_kind, has_value, Member.withdrawn_at.is_(None))
         for member in db.scalars(found.order_by(Member.id).with_for_update(key_share=True)) if value else ():

@@ -118,6 +118,8 @@ def _claim(site: Site, course_id: int) -> Email | None:
 
 
 def _send(site: Site, email: Email) -> None:
+    if not site.settings.has_passwords:
+        raise NotSent("passwords have been turned off", is_permanent=True, affects_all=False)
     base_url, is_reset = site.settings.base_url, email.kind == EmailKind.RESET
     with site.read() as db:
         member = db.get_one(Member, email.member_id)

@@ -119,6 +119,8 @@ def person(who: Caller, member_id: int) -> ResponseReturnValue:
                 run(access.cancel_invitations, who, person=member.handle)
                 flash("Their invitations no longer work.")
             elif is_posted("campus"):
+                if visitor().is_from_campus:
+                    _check_is_another(who, member.handle)
                 run(access.forget_campus_account, who, person=member.handle)
                 flash("The next campus account that matches them gets this place.")
             else:
