@@ -40,6 +40,7 @@ class LearningPlatform:
 
     def __init__(self, tool_url, tool_keys):
         self.tool_url, self.tool_keys, self.url, self.kid = tool_url, tool_keys, None, "first"
+        self.client, self.deployment = CLIENT, DEPLOYMENT
         self.people, self.links, self.columns, self.scores, self.calls = {}, [], [], {}, []
         self.hints, self.tokens, self.assertions = {}, {}, set()
         self.is_down, self.before_call, self.after_call = False, lambda: None, lambda: None
@@ -71,12 +72,16 @@ class LearningPlatform:
 
     @contextmanager
     def hosted(self):
+        with self.listening() as self.url:
+            yield self
+
+    @contextmanager
+    def listening(self):
         server = make_server("127.0.0.1", 0, self.app, threaded=True)
-        # To a browser, this name is another site than the tool's 127.0.0.1.
-        self.url = f"http://localhost:{server.port}"
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
-            yield self
+            # To a browser, this name is another site than the tool's 127.0.0.1.
+            yield f"http://localhost:{server.port}"
         finally:
             server.shutdown()
 
@@ -91,7 +96,7 @@ class LearningPlatform:
         """`link` is the place of a picked link, `pick`, or None for the course itself."""
         self.hints[hint := secrets.token_hex(8)] = user, link
         target = f"{self.tool_url}/lti/{'pick' if link == 'pick' else 'launch'}"
-        ids = {"iss": self.issuer, "client_id": CLIENT, "lti_deployment_id": DEPLOYMENT}
+        ids = {"iss": self.issuer, "client_id": self.client, "lti_deployment_id": self.deployment}
         return ids | {"login_hint": user, "lti_message_hint": hint, "target_link_uri": target}
 
     def claims(self, asked):
@@ -101,16 +106,16 @@ class LearningPlatform:
             "response_mode": "form_post",
             "prompt": "none",
         }
-        fixed |= {"client_id": CLIENT, "redirect_uri": f"{self.tool_url}/lti/launch"}
+        fixed |= {"client_id": self.client, "redirect_uri": f"{self.tool_url}/lti/launch"}
         user, link = self.hints.pop(asked["lti_message_hint"])
         assert fixed.items() <= asked.items() and asked["login_hint"] == user and asked["state"]
         person, moment = dict(self.people[user]), int(time.time()) + self.seconds_ahead
         grades = {"scope": [SCORE, COLUMNS], "lineitems": f"{self.services_url}/columns?type_id=1"}
-        claims = {"iss": self.issuer, "aud": CLIENT, "sub": user, "nonce": asked["nonce"], "iat": moment}
+        claims = {"iss": self.issuer, "aud": self.client, "sub": user, "nonce": asked["nonce"], "iat": moment}
         claims |= {
             "exp": moment + 60,
             f"{CLAIM}version": "1.3.0",
-            f"{CLAIM}deployment_id": DEPLOYMENT,
+            f"{CLAIM}deployment_id": self.deployment,
             f"{CLAIM}roles": person.pop("roles"),
             f"{CLAIM}lis": {"person_sourcedid": person.pop("lis_person_sourcedid")},
             f"{CLAIM}context": {"id": "context-1", "title": "Games on the platform"},
@@ -140,7 +145,7 @@ class LearningPlatform:
         answer = self._from_tool(token, self.issuer)
         assert answer[f"{CLAIM}message_type"] == "LtiDeepLinkingResponse" and answer["nonce"]
         assert (answer[f"{CLAIM}deployment_id"], answer[f"{LTI}-dl/claim/data"]) == (
-            DEPLOYMENT,
+            self.deployment,
             "an opaque value",
         )
         (item,) = answer[f"{LTI}-dl/claim/content_items"]
@@ -170,14 +175,14 @@ class LearningPlatform:
 
     def _from_tool(self, token, audience):
         key = jwt.PyJWKSet.from_dict(self.tool_keys())[jwt.get_unverified_header(token)["kid"]]
-        claims = jwt.decode(token, key, ["RS256"], audience=audience, issuer=CLIENT)
+        claims = jwt.decode(token, key, ["RS256"], audience=audience, issuer=self.client)
         moment = time.time() + self.seconds_ahead
         assert moment - 300 < claims["iat"] <= moment < claims["exp"]
         return claims
 
     def _token(self):
         assertion = self._from_tool(request.form["client_assertion"], request.base_url)
-        assert assertion["sub"] == CLIENT and assertion["jti"] not in self.assertions
+        assert assertion["sub"] == self.client and assertion["jti"] not in self.assertions
         assert request.form["grant_type"] == "client_credentials"
         assert (
             request.form["client_assertion_type"] == "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
@@ -254,7 +259,7 @@ class Canvas(LearningPlatform):
         super().__init__(*arguments)
         self.own_host = self.browsed_host = "localhost"
         self.answer_if_deleted, self.is_throttled = 422, lambda: False
-        self.hinted_at, self.token_hosts = {}, {}
+        self.hinted_at, self.token_hosts, self.universal_host = {}, {}, None
 
     @property
     def services_url(self):
@@ -288,6 +293,6 @@ class Canvas(LearningPlatform):
         return granted
 
     def _allow(self, *arguments):
-        if self.token_hosts.get(request.authorization.token) != request.host:
+        if self.token_hosts.get(request.authorization.token, "") not in (request.host, self.universal_host):
             abort(401)
         super()._allow(*arguments)

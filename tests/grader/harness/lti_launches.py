@@ -25,6 +25,9 @@ class Linked(LearningPlatform):
 
     def set_up(self):
         run("lti", "register", self.kind, self.url, "--client-id", CLIENT, "--deployment", DEPLOYMENT)
+        self.link_course()
+
+    def link_course(self):
         run("staff", "add", "games", PROF, "--role", "instructor")
         self.enrol("prof", "Instructor", email="another-address@example.edu")
         self.staff = sign_in(self.games, PROF)

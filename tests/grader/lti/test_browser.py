@@ -58,6 +58,7 @@ def test_a_grade_reaches_the_platform_through_an_outage_and_a_regrade(port, game
         fill(page, login="admin", password="correct horse battery")
         click(page, "Set password")
         click(page, "Learning platforms")
+        page.get_by_text("Or register one by hand").click()
         assert json.loads(page.locator("#canvas").text_content())["oidc_initiation_url"] == f"{url}/lti/login"
         page.locator("#kind").select_option("moodle")
         fill(page, address=platform.url, client_id=CLIENT, deployments=DEPLOYMENT)

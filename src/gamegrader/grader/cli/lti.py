@@ -5,13 +5,31 @@ import json
 import click
 
 from gamegrader.grader.cli.database import open_site
-from gamegrader.grader.cli.terminal import ID, say
-from gamegrader.grader.lti import keys, platforms
+from gamegrader.grader.cli.terminal import ID, counted, say, warn
+from gamegrader.grader.lti import keys, platforms, registration_links
 from gamegrader.grader.support import tables
 from gamegrader.grader.support.settings import Settings
 from gamegrader.grader.support.validation import validate
 
 lti = click.Group()
+
+
+@lti.command("registration-link")
+def registration_link() -> None:
+    """Print a secret link, which a platform's administrator pastes there to register it."""
+    with open_site() as site, site.write() as db:
+        link = registration_links.create(db, site.settings.base_url)
+    click.echo(link)
+    say(f"Keep it secret. It registers one platform, within {registration_links.LIFETIME.days} days.")
+    warn(platforms.address_warnings(site.settings))
+
+
+@lti.command("revoke-links")
+def revoke_links() -> None:
+    """Revoke every registration link that has not been used."""
+    with open_site() as site, site.write() as db:
+        count = registration_links.revoke_unused(db)
+    say(f"Revoked {counted(count, 'link')}.")
 
 
 @lti.command()
@@ -27,7 +45,7 @@ def config() -> None:
 @click.argument("kind", type=click.Choice(["canvas", "moodle", "other"]))
 @click.argument("address")
 @click.option("--client-id", required=True)
-@click.option("--deployment", "deployments", multiple=True, required=True, help="Repeat it for each.")
+@click.option("--deployment", "deployments", multiple=True, required=True, help="Repeat it, or give *.")
 @click.option("--issuer", help="This and the URLs are known for Canvas and Moodle.")
 @click.option("--auth-url")
 @click.option("--token-url")

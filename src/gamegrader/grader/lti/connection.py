@@ -18,6 +18,8 @@ from gamegrader.grader.lti import keys, platforms
 from gamegrader.grader.support.errors import Refusal
 
 TIMEOUT_SECONDS = 10.0
+LARGEST_REPLY = 32 * 2**20
+"""Moodle sends a whole roster in one reply."""
 LONGEST_REASON = 300
 CLOCK_SKEW_SECONDS = 120
 """How far a platform's clock may be from ours."""
@@ -38,24 +40,47 @@ class Throttled(PlatformError):
     """The platform turned the call away unread, because of its rate limit."""
 
 
-class PlatformSession(requests.Session):
-    """A session that calls only the platform's registered hosts, with a timeout and no redirects."""
+class LimitedSession(requests.Session):
+    """A session with a timeout, no redirects, and a limit on the size of a reply."""
+
+    def __init__(self, largest_reply: int) -> None:
+        super().__init__()
+        self.largest_reply, self.headers["User-Agent"] = largest_reply, "gamegrader"
+        self.hooks["response"].append(self._read_body)
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        response = super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "allow_redirects": False})
+        if response.is_redirect:
+            target = response.headers["Location"][:200]
+            raise PlatformError(f"the platform redirected {str(request.url)[:200]} to {target}")
+        if _is_rate_limit(response):
+            raise Throttled("the platform has had too many calls, and wants us to wait")
+        return response
+
+    def _read_body(self, response: requests.Response, **_: Any) -> None:
+        """A hook runs before requests reads the body itself, which it does with no limit."""
+        body = bytearray()
+        for chunk in response.iter_content(2**16):
+            body += chunk
+            if len(body) > self.largest_reply:
+                response.close()
+                raise PlatformError(f"the platform's answer is over {self.largest_reply >> 20} MB")
+        response._content = bytes(body)
+
+
+class PlatformSession(LimitedSession):
+    """A session that calls only the platform's registered hosts."""
 
     def __init__(self, platform: Platform) -> None:
-        super().__init__()
-        self.platform, self.headers["User-Agent"] = platform, "gamegrader"
+        super().__init__(LARGEST_REPLY)
+        self.platform = platform
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         request.url = platforms.on_registered_host(self.platform, request.url or "")
         if not platforms.is_registered_host(self.platform, request.url):
             named = request.url[:200]
             raise Refusal(f"the platform named {named}, which is on none of the hosts registered for it")
-        response = super().send(request, **options | {"timeout": TIMEOUT_SECONDS, "allow_redirects": False})
-        if response.is_redirect:
-            target = response.headers["Location"][:200]
-            raise PlatformError(f"the platform redirected {request.url} to {target}")
-        if _is_rate_limit(response):
-            raise Throttled("the platform has had too many calls, and wants us to wait")
+        response = super().send(request, **options)
         # The library knows one spelling of a link to the next page, and would take any other for the end.
         if following := response.links.get("next"):
             response.headers["Link"] = f'<{urljoin(response.url, following["url"])}>; rel="next"'
@@ -94,14 +119,19 @@ def registration(site: Site, platform: Platform) -> Registration:
     return tool.set_tool_private_key(key.private_pem).set_tool_public_key(key.public_pem)
 
 
+def summary(response: requests.Response) -> str:
+    """A reply's status and the start of its body, on one line."""
+    said = " ".join(response.text[:LONGEST_REASON].split())
+    return f"{response.status_code} {response.reason}{': ' if said else ''}{said}"
+
+
 @contextmanager
 def platform_errors() -> Iterator[None]:
     """Turns whatever goes wrong in a call into a `PlatformError` with a message for staff."""
     try:
         yield
     except LtiServiceException as error:
-        response, said = error.response, " ".join(error.response.text[:LONGEST_REASON].split())
-        words = f"{response.status_code} {response.reason}{': ' if said else ''}{said}"
+        response, words = error.response, summary(error.response)
         if "Authorization" not in response.request.headers:
             raise PlatformError(f"the platform gave us no access token ({words})") from None
         raise PlatformError(f"the platform answered {words}", response.status_code) from None

@@ -22,6 +22,7 @@ from gamegrader.grader.lti.connection import (
     platform_errors,
 )
 from gamegrader.grader.lti.messages import CLAIM, Launch
+from gamegrader.grader.lti.platforms import ANY_DEPLOYMENT
 from gamegrader.grader.support.errors import Forbidden
 from gamegrader.grader.support.times import now
 
@@ -90,7 +91,8 @@ def _check_message(platform: Platform, claims: Mapping[str, Any], nonce: str) ->
         raise jwt.InvalidAudienceError
     if claims.get("nonce") != nonce:
         raise Refused("its nonce belongs to another launch")
-    if (deployment := claims[f"{CLAIM}deployment_id"]) not in platform.deployments:
+    deployment = claims[f"{CLAIM}deployment_id"]
+    if deployment not in platform.deployments and ANY_DEPLOYMENT not in platform.deployments:
         raise Refused(f"its deployment ID, “{str(deployment)[:200]}”, is not registered here")
     for validator in get_validators():  # type: ignore[no-untyped-call]
         if validator.can_validate(claims):

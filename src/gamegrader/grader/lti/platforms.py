@@ -11,14 +11,19 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.db.database import assign
 from gamegrader.grader.db.models import Link, Platform
 from gamegrader.grader.support.errors import NotFound, Refusal
+from gamegrader.grader.support.settings import Settings
 
 SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 COLUMNS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
 MEMBERS = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
+SCOPES = COLUMNS, SCORE, MEMBERS
+DESCRIPTION = "Personal problems on games and search, marked exactly."
+CANVAS_ISSUER = "https://canvas.instructure.com"
+ANY_DEPLOYMENT = "*"
 
 _KNOWN_URLS = {
     "canvas": {
-        "issuer": "https://canvas.instructure.com",
+        "issuer": CANVAS_ISSUER,
         "auth_url": "{}/api/lti/authorize_redirect",
         "token_url": "{}/login/oauth2/token",
         "keys_url": "{}/api/lti/security/jwks",
@@ -45,7 +50,7 @@ def is_secure(url: str) -> bool:
 
 
 def _secure(url: str) -> str:
-    if not origin(url):
+    if not (origin(url) and url.isprintable()):
         raise ValueError("give a whole address, such as https://learn.example.edu")
     if not is_secure(url):
         raise ValueError("use https")
@@ -61,7 +66,9 @@ class NewPlatform(BaseModel, extra="forbid", str_strip_whitespace=True):
     client_id: str = Field(
         min_length=1, max_length=255, description="The platform gives it, once it has our URLs."
     )
-    deployments: str = Field(min_length=1, description="Each deployment id, with spaces between.")
+    deployments: str = Field(
+        min_length=1, description="Each deployment id, with spaces between, or `*` for any."
+    )
     issuer: str | None = Field(None, max_length=500, description="The rest are known for Canvas and Moodle.")
     auth_url: Address | None = None
     token_url: Address | None = None
@@ -127,6 +134,11 @@ def our_urls(base_url: str) -> dict[str, str]:
     return {name: f"{base_url.rstrip('/')}/lti/{name}" for name in ("login", "launch", "pick", "jwks")}
 
 
+def address_warnings(settings: Settings) -> list[str]:
+    remedy = "set GAMEGRADER_BASE_URL to this server's public https address"
+    return [] if settings.is_secure else [f"a real platform cannot use {settings.base_url}; {remedy}"]
+
+
 def canvas_configuration(base_url: str) -> dict[str, object]:
     urls = our_urls(base_url)
     picking = {"message_type": "LtiDeepLinkingRequest", "target_link_uri": urls["pick"]}
@@ -138,11 +150,11 @@ def canvas_configuration(base_url: str) -> dict[str, object]:
     ]
     return {
         "title": "gamegrader",
-        "description": "Personal problems on games and search, marked exactly.",
+        "description": DESCRIPTION,
         "oidc_initiation_url": urls["login"],
         "target_link_uri": urls["launch"],
         "public_jwk_url": urls["jwks"],
-        "scopes": [COLUMNS, SCORE, MEMBERS],
+        "scopes": list(SCOPES),
         "extensions": [
             {
                 "platform": "canvas.instructure.com",

@@ -2,10 +2,12 @@
 
 A session begins only in a tab of its own, where cookies work and tie the launch to the browser. Picking an
 assignment has to stay in the platform's frame, so it needs no cookie, and signs nobody in.
+Registering a platform happens in its frame too.
 """
 
 import secrets
 import time
+from contextlib import nullcontext
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
@@ -19,14 +21,23 @@ from gamegrader.grader.access import credentials
 from gamegrader.grader.access.credentials import Kind
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import Role
-from gamegrader.grader.http.context import site
-from gamegrader.grader.lti import columns, handshake, keys, links, people, platforms
+from gamegrader.grader.http.context import YIELD_TURN, site
+from gamegrader.grader.lti import (
+    columns,
+    discovery,
+    handshake,
+    keys,
+    links,
+    people,
+    platforms,
+    registration_links,
+)
 from gamegrader.grader.lti.handshake import Refused
 from gamegrader.grader.lti.messages import Launch, text
 from gamegrader.grader.support import times
 from gamegrader.grader.support.errors import Conflict, Forbidden, Refusal
 from gamegrader.grader.web.access import ANYONE, begin_session, page
-from gamegrader.grader.web.forms import redirect_to, show, showing_refusals, typed
+from gamegrader.grader.web.forms import is_posted, redirect_to, show, showing_refusals, typed
 
 blueprint = APIBlueprint("lti", __name__, enable_openapi=False)
 
@@ -40,7 +51,7 @@ _LOGIN = "iss", "client_id", "login_hint", "lti_message_hint", "target_link_uri"
 
 @blueprint.after_request
 def allow_frames(response: Response) -> Response:
-    """A frame gains nothing from these pages: what they do rests on a launch, and never on a session."""
+    """A frame gains nothing from these pages: they rest on a launch or a secret link, never on a session."""
     policy = f"default-src 'self'; base-uri 'none'; form-action 'self' {g.get('returns_to', '')}"
     response.headers["Content-Security-Policy"] = policy.strip()
     return response
@@ -49,6 +60,25 @@ def allow_frames(response: Response) -> Response:
 @page(blueprint, "GET", "/lti/jwks", ANYONE)
 def public_keys() -> ResponseReturnValue:
     return {"keys": keys.published(site())}
+
+
+@page(blueprint, "GET POST", "/lti/register/<secret>", ANYONE)
+def register(secret: str) -> ResponseReturnValue:
+    """A registration link, as the platform opens it. Only the button calls the platform."""
+    asked = discovery.Request(*(request.args.get(name, "") for name in discovery.Request._fields))
+    with showing_refusals():
+        if platform := registration_links.registered_by(site(), secret, asked):
+            return show("lti/registered.html", platform=platform, kind=platforms.kind_of(platform))
+        if is_posted():
+            with request.environ.get(YIELD_TURN, nullcontext)():
+                registration_links.register(site(), secret, asked)
+            return redirect(request.full_path, HTTPStatus.SEE_OTHER)
+    return show(
+        "lti/register.html",
+        is_usable=g.get("status") != HTTPStatus.NOT_FOUND,
+        host=platforms.origin(asked.openid_configuration) or text(asked.openid_configuration),
+        base_url=site().settings.base_url,
+    )
 
 
 @page(blueprint, "GET POST", "/lti/login", ANYONE)

@@ -14,7 +14,7 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.db.models import DONE, INSTRUCTORS, STAFF, Column, Job, Link, Role, Score
 from gamegrader.grader.http.context import site
-from gamegrader.grader.lti import columns, keys, links, people, platforms
+from gamegrader.grader.lti import columns, keys, links, people, platforms, registration_links
 from gamegrader.grader.lti.messages import Person
 from gamegrader.grader.support.errors import Conflict, Forbidden, NotFound
 from gamegrader.grader.support.validation import validate
@@ -32,21 +32,27 @@ NEW = "new"
 def registered() -> ResponseReturnValue:
     if not ((account := visitor().account) and account.is_admin):
         raise Forbidden("platforms are registered by administrators")
-    form, base_url = fields.of(platforms.NewPlatform, {}), site().settings.base_url
-    if is_posted():
+    form, base_url, link = fields.of(platforms.NewPlatform, {}), site().settings.base_url, None
+    if is_posted("link"):
+        with site().write() as db:
+            link = registration_links.create(db, base_url)
+    elif is_posted():
         with showing_refusals(), site().write() as db:
-            if is_posted("rotate"):
-                keys.rotate(db)
-            elif removed := request.form.get("remove", type=row_id):
-                platforms.remove(db, removed)
-            else:
-                platforms.register(db, validate(platforms.NewPlatform, dict(fields.changes(form)), ""))
-            flash("A new key signs from now on." if is_posted("rotate") else "The platforms are saved.")
+            flash(_change_platforms(db, form))
             return redirect_to(".registered")
-    canvas = json.dumps(platforms.canvas_configuration(base_url), indent=2)
     with site().read() as db:
-        listed, urls = platforms.registered(db), platforms.our_urls(base_url)
-        return show("lti/platforms.html", form=form, canvas=canvas, platforms=listed, urls=urls)
+        return show(
+            "lti/platforms.html",
+            link=link,
+            days=registration_links.LIFETIME.days,
+            unused=registration_links.count_unused(db),
+            warnings=platforms.address_warnings(site().settings),
+            form=form,
+            canvas=json.dumps(platforms.canvas_configuration(base_url), indent=2),
+            urls=platforms.our_urls(base_url),
+            platforms=platforms.registered(db),
+            any_deployment=platforms.ANY_DEPLOYMENT,
+        )
 
 
 @page(blueprint, "GET POST", f"{COURSE}/platform", STAFF)
@@ -110,6 +116,21 @@ def roster(who: Caller, job_id: int) -> ResponseReturnValue:
         with showing_refusals(), site().write() as db:
             preview = people.merge(db, _link(db, who), who.name, listed, withdraw, dry_run=True)
     return show("lti/roster.html", job=job, preview=preview)
+
+
+def _change_platforms(db: Session, form: list[fields.Field]) -> str:
+    """Does what the administrator's form asks, and says what was done."""
+    if is_posted("rotate"):
+        keys.rotate(db)
+        return "A new key signs from now on."
+    if is_posted("revoke"):
+        registration_links.revoke_unused(db)
+        return "The unused links no longer work."
+    if removed := request.form.get("remove", type=row_id):
+        platforms.remove(db, removed)
+    else:
+        platforms.register(db, validate(platforms.NewPlatform, dict(fields.changes(form)), ""))
+    return "The platforms are saved."
 
 
 def _act(db: Session, who: Caller, link: Link) -> ResponseReturnValue:

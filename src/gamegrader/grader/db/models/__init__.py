@@ -48,6 +48,7 @@ from gamegrader.grader.db.models.lti import (
     Link,
     Notice,
     Platform,
+    RegistrationLink,
     Score,
     SpentNonce,
     ToolKey,

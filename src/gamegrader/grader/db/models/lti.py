@@ -37,6 +37,22 @@ class Platform(Base):
     keys_asked_at: Mapped[datetime | None]
 
 
+class RegistrationLink(Base):
+    """A secret link with which one platform may register itself."""
+
+    __tablename__ = "lti_registration_link"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    expires_at: Mapped[datetime]
+    busy_until: Mapped[datetime | None]
+    """Set while a request is calling the platform."""
+    platform_id: Mapped[int | None] = mapped_column(ForeignKey("lti_platform.id", ondelete="CASCADE"))
+    request_digest: Mapped[str | None]
+    """Of the request that spent it, whose repeats are shown that it worked."""
+
+    platform: Mapped[Platform | None] = relationship(lazy="joined")
+
+
 class SpentNonce(Base):
     __tablename__ = "lti_nonce"
 
