@@ -184,6 +184,7 @@ def test_each_failure_says_why_and_leaves_the_link_usable(moodle, monkeypatch):
         fails("could not be reached", f"{link}?openid_configuration=http://127.0.0.1:{deaf.getsockname()[1]}")
     for words, overrides in (
         (f"gives {other_name} as its issuer", {"issuer": other_name}),
+        ("on different hosts", {"token_endpoint": other_name + moodle.token_path}),
         ("configuration.jwks_uri: use https", {"jwks_uri": "http://learn.invalid/keys"}),
         ("configuration.token_endpoint: give a whole address", {"token_endpoint": f"{moodle.url}/\0"}),
         ("configuration.registration_endpoint: should be", {"registration_endpoint": None}),
@@ -232,7 +233,6 @@ def test_a_registration_cannot_take_the_client_id_of_another(moodle):
     before, link = listed(), new_link()
     with Moodle(moodle.games, None).hosted() as second:
         second.answer_overrides = moodle.answer_overrides = {"client_id": moodle.client}
-        second.overrides = {"token_endpoint": moodle.url + moodle.token_path}
         for platform in (moodle, second):
             assert "registered here already" in words_of(press(platform, platform.opens(link)))
             assert listed() == before

@@ -76,6 +76,9 @@ def read_configuration(settings: Settings, request: Request) -> Configuration:
     # Any Canvas may call itself by Instructure's issuer, whichever host it is on.
     if platforms.origin(found.issuer) != platforms.origin(url) and found.issuer != platforms.CANVAS_ISSUER:
         raise Refusal(f"the platform at {platforms.origin(url)} gives {found.issuer} as its issuer")
+    # One key of ours signs for all platforms, so with another's token URL it would be sent that one's tokens.
+    if platforms.origin(found.token_endpoint) != platforms.origin(found.jwks_uri):
+        raise Refusal("the platform's keys and its token URL are on different hosts; register it by hand")
     endpoints = found.authorization_endpoint, found.token_endpoint, found.jwks_uri
     _check_urls(settings, found.address, found.registration_endpoint, *endpoints)
     return found

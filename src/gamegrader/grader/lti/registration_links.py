@@ -93,11 +93,7 @@ def _attempt(site: Site, secret: str, request: discovery.Request) -> None:
 
 
 def _add(db: Session, platform: Platform) -> None:
-    """The client id must be new under every issuer.
-
-    One key of ours signs for all platforms. With another's client id and token URL, a newcomer would be
-    sent that platform's access tokens.
-    """
+    """The client id must be new under every issuer, or we would sign for the newcomer in another's name."""
     taken = Conflict(f"the client id “{platform.client_id}” is registered here already, and stays as it is")
     if db.scalar(select(Platform.id).filter_by(client_id=platform.client_id)):
         raise taken
