@@ -17,6 +17,11 @@ def no_real_installation():
         yield
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests often wait for a browser, a server or a lease."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_collection_modifyitems(config, items):
     """The everyday run leaves out what is slow, the browser and the scaled mode, unless a file is named."""
     if os.environ.get("GAMEGRADER_TEST_EVERYTHING") or config.args_source == config.ArgsSource.ARGS:

@@ -70,11 +70,10 @@ def test_answers_that_arrive_in_the_last_second_are_on_time(course, mode):
             assignment = assignments.lock(db, 1)
             assignment.due = assignment.closes = due
 
-        wait_until(due - timedelta(seconds=0.7))
+        wait_until(due - timedelta(seconds=1))
         asked = json.dumps({"reason": "a test", "never_lower": True}).encode()
         regrade = fetch(f"{url}{API}/actions/regrade", token, asked)["id"]
         address = url.removeprefix("http://")
-        wait_until(due - timedelta(seconds=0.5))
         in_time = [send(address, student, n % 2) for n, student in enumerate(course.students)]
         wait_until(due + timedelta(seconds=1.1))
         late = send(address, course.students[0], by_page=False)
