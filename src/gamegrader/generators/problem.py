@@ -121,6 +121,8 @@ class Problem(BaseModel):
     """Types that name the same kind can be asked about one position: they share the fields that they have."""
     key_fields: ClassVar[tuple[str, ...]] = ()
     """Fields in which an instructor writes the key. Students never see them, and they can be corrected."""
+    hidden_fields: ClassVar[tuple[str, ...]] = ()
+    """Other fields that students never see, such as the drawn inputs on which a program is tried."""
     word_fields: ClassVar[tuple[str, ...]] = ()
     """Fields of an instructor's words, which no verdict depends on. They can be edited after publishing."""
     drawn_fields: ClassVar[tuple[str, ...]] = ()
@@ -186,6 +188,11 @@ class Problem(BaseModel):
         return {
             name: StoredField(v, name in cls.key_fields, name in cls.word_fields) for name, v in data.items()
         }
+
+    @classmethod
+    def has_secrets(cls) -> bool:
+        """Whether an instance's fields must be kept from its student."""
+        return bool(cls.key_fields or cls.hidden_fields)
 
     def own_mistakes(self) -> Mapping[str, str]:
         """Those that an instructor named in this instance, beside the type's `mistakes`."""

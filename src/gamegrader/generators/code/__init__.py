@@ -1,5 +1,6 @@
-"""Reading Python that people type. Nothing here runs it: `sandbox` does."""
+"""Reading and showing Python that people type. Nothing here runs it: `sandbox` does."""
 
+from gamegrader.generators.code.listings import cell_text, code_block, output_block
 from gamegrader.generators.code.program import Program, tidied
 from gamegrader.generators.code.repairs import read_repaired, repaired, same_place
 from gamegrader.generators.code.syntax import (
@@ -16,10 +17,13 @@ from gamegrader.generators.code.syntax import (
 __all__ = [
     "STRING",
     "Program",
+    "cell_text",
     "check_imports",
     "check_program",
+    "code_block",
     "depths",
     "masked",
+    "output_block",
     "parse",
     "place",
     "read_repaired",

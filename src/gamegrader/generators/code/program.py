@@ -17,6 +17,8 @@ class Program(Notation[str]):
     """A program, which is readable if it compiles and is more than the starter code."""
 
     starter: str = ""
+    thoughtless: str = ""
+    """A program that someone might send without thinking, for the conformance test."""
 
     multiline = True
 
@@ -45,7 +47,7 @@ class Program(Notation[str]):
         return value
 
     def guess(self, rng: Random) -> str:
-        return f"answer = {rng.randrange(3)}"
+        return self.thoughtless or f"answer = {rng.randrange(3)}"
 
     def is_starter(self, source: str) -> bool:
         return self.identity(source) == self.identity(self.starter)

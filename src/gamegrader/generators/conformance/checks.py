@@ -12,7 +12,8 @@ from itertools import chain
 from pkgutil import resolve_name
 from random import Random
 
-from gamegrader.generators.conformance.lazy_students import lazy_scores
+from gamegrader.generators.code import Program
+from gamegrader.generators.conformance.lazy_students import GUESSER, lazy_scores
 from gamegrader.generators.conformance.samples import Sample, Sampler
 from gamegrader.generators.documents import Document, Figure, to_html, to_text
 from gamegrader.generators.locations import located
@@ -63,6 +64,9 @@ def marking_faults(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[str]
 
 def lazy_faults(sampler: Sampler, scores: Mapping[str, Fraction]) -> Iterator[str]:
     """Whether lazy students earn too much. A declared share holds only for the default options and parts."""
+    # A right program is right for every position, so no draw can stop it from being copied.
+    if all(isinstance(sampler.draw(0).ask(name).notation, Program) for name in sampler.weights):
+        scores = {GUESSER: scores[GUESSER]}
     student, share = max(scores.items(), key=lambda entry: entry[1])
     kind, declared = sampler.kind, sampler.kind.guessable
     if declared and sampler == Sampler(kind) and abs(share - declared.share) > DECLARED_SHARE_SLACK:

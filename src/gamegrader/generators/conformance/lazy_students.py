@@ -10,6 +10,7 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
+from gamegrader.generators.code import Program
 from gamegrader.generators.conformance.samples import Answers, Sample
 from gamegrader.generators.documents import Document, Figure, to_text
 from gamegrader.generators.marking import Outcome, weighted
@@ -17,6 +18,7 @@ from gamegrader.generators.notation import Notation, Unreadable
 
 ATTEMPTS = 3
 LONGEST_MENTION = 6
+GUESSER = "guesses and reads feedback"
 
 _Read = Callable[[str], list[Any]]
 """Gives the value of a text, or no value."""
@@ -52,7 +54,7 @@ def lazy_scores(samples: Sequence[Sample], weights: Mapping[str, Fraction | int]
     students: dict[str, Callable[[int], dict[str, Fraction]]] = {
         "commonest answer": lambda index: _scores(samples[index], commonest),
         "copies a neighbour": lambda index: _scores(samples[index], samples[index - 1].keys),
-        "guesses and reads feedback": lambda index: _guess(samples[index], rng, readings),
+        GUESSER: lambda index: _guess(samples[index], rng, readings),
     }
     return {
         title: sum((weighted(student(index), weights) for index in indices), Fraction(0)) / len(samples)
@@ -77,7 +79,9 @@ def _guess(sample: Sample, rng: Random, readings: _Readings) -> dict[str, Fracti
             outcome = outcomes[asked]
             best[name] = max(best[name], outcome.score)
             if outcome.score < 1 and not part.has_few_choices:
-                mentioned = list(_mentions(readings.reader(part.notation), outcome.hint, known))
+                # Nearly any word is Python, but none is an answer.
+                hint = () if isinstance(part.notation, Program) else outcome.hint
+                mentioned = list(_mentions(readings.reader(part.notation), hint, known))
                 tried[name].append(_next_guess(part.notation, tried[name], mentioned, rng))
     return best
 

@@ -1,6 +1,14 @@
 """Statements, feedback and solutions as data, with one renderer for each medium."""
 
-from gamegrader.generators.documents.blocks import Block, Document, Figure, Table, first_figure, printable
+from gamegrader.generators.documents.blocks import (
+    Block,
+    Document,
+    Figure,
+    Table,
+    element_type,
+    first_figure,
+    printable,
+)
 from gamegrader.generators.documents.graphs import MOST_EDGES, MOST_NODES, Graph
 from gamegrader.generators.documents.html import to_html
 from gamegrader.generators.documents.instructor_text import LONGEST_TEXT, Markdown, parse_markdown
@@ -46,6 +54,7 @@ __all__ = [
     "Polygon",
     "Shape",
     "Table",
+    "element_type",
     "first_figure",
     "hexagon",
     "parse_markdown",

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 MEMORY_BYTES = 256 * 2**20
 
+Call = Callable[..., tuple[Any, int]]
+
 
 class Trapped(Exception):
     """A call ended abnormally, and the instance is of no more use."""
@@ -22,7 +24,7 @@ class Trapped(Exception):
 
 
 @contextmanager
-def new_instance() -> Iterator[Callable[..., tuple[Any, int]]]:
+def new_instance() -> Iterator[Call]:
     """A function that calls a fresh guest, and gives the result and the fuel (instructions) used."""
     linker, component = load_guest()
     from wasmtime import Store, WasmtimeError

@@ -4,7 +4,7 @@ import json
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from gamegrader.generators.sandbox.instance import MEMORY_BYTES, Trapped, new_instance
+from gamegrader.generators.sandbox.instance import MEMORY_BYTES, Call, Trapped, new_instance
 from gamegrader.generators.sandbox.values import Value, decode
 
 FUEL_A_STEP = 1_000
@@ -29,6 +29,13 @@ class Returned(NamedTuple):
     shown: str
     printed: str
     fuel: int
+    line: int | None = None
+    """In a session, the line on which the function returned."""
+    changed_arguments: bool = False
+
+    @property
+    def steps(self) -> int:
+        return -(-self.fuel // FUEL_A_STEP)
 
     def steps_for(self, runs: int) -> int:
         """The budget that would pay for this many such runs."""
@@ -40,6 +47,13 @@ class Raised(NamedTuple):
     summary: str
     traceback: str
     printed: str
+    line: int | None = None
+    """The last line of the program in the traceback."""
+
+    @property
+    def is_missing_function(self) -> bool:
+        """Whether a session's program has no function of the name that was called."""
+        return self.error == "MissingFunction" and self.line is None
 
 
 class Stopped(NamedTuple):
@@ -47,6 +61,7 @@ class Stopped(NamedTuple):
 
     reason: str
     """It quotes nothing from the program, which could reveal a hidden test."""
+    is_out_of_steps: bool = False
 
 
 Result = Returned | Raised | Stopped
@@ -61,15 +76,31 @@ def compiled(source: str) -> str:
 
 def run(source: str, test: str, steps: int, prelude: str = "") -> Result:
     """Run `prelude`, the program and then `test`, which ends with an expression, in a fresh instance."""
-    request = json.dumps([source, compiled(source), compiled(prelude), test])
+    request = load_request(source, test, prelude)
     with new_instance() as call:
-        budget, has_returned = (steps + SPARE_STEPS) * FUEL_A_STEP, False
         try:
             call("load", request, fuel=OWN_FUEL)
-            has_returned, used = call("run", fuel=budget)
-            report, _ = call("report", fuel=budget - used if has_returned else OWN_FUEL)
         except Trapped as trap:
-            return Stopped(_BAD_RESULT if has_returned else _reason(trap, steps))
+            return Stopped(_reason(trap, steps))
+        return metered(call, steps, "run")
+
+
+def load_request(source: str, test: str, prelude: str = "") -> str:
+    return json.dumps([source, compiled(source), compiled(prelude), test])
+
+
+def fuel_for(steps: int) -> int:
+    return (steps + SPARE_STEPS) * FUEL_A_STEP
+
+
+def metered(call: Call, steps: int, entry: str, *arguments: str) -> Result:
+    """Call an entry point of the guest that runs some of the program, and read its report."""
+    budget, has_returned = fuel_for(steps), False
+    try:
+        has_returned, used = call(entry, *arguments, fuel=budget)
+        report, _ = call("report", fuel=budget - used if has_returned else OWN_FUEL)
+    except Trapped as trap:
+        return Stopped(_BAD_RESULT) if has_returned else Stopped(_reason(trap, steps), trap.is_out_of_fuel)
     try:
         return _read(report, has_returned, used)
     except (ValueError, RecursionError):
@@ -86,15 +117,19 @@ def _compile(source: str) -> Any:
 
 
 def _read(report: str, has_returned: bool, fuel: int) -> Result:
-    match json.loads(report) if len(report) <= MAX_REPORT else None:
+    match told := json.loads(report) if len(report) <= MAX_REPORT else {}:
         # The report of an error has fuel of its own, which must not serve to compute a value.
         case {"value": value, "shown": str(shown), "printed": str(printed)} if has_returned:
-            return Returned(decode(value), shown, printed, fuel)
+            return Returned(decode(value), shown, printed, fuel, _line(told), told.get("changed") is True)
         case {"error": str(error), "summary": str(summary), "traceback": str(lines), "printed": str(printed)}:
-            return Raised(error, summary, lines, printed)
+            return Raised(error, summary, lines, printed, _line(told))
         case {"limit": str(limit)} if limit in _LIMITS:
             return Stopped(_LIMITS[limit])
     raise ValueError("not a report")
+
+
+def _line(report: dict[str, Any]) -> int | None:
+    return line if isinstance(line := report.get("line"), int) and 0 < line < MAX_REPORT else None
 
 
 def _reason(trap: Trapped, steps: int) -> str:

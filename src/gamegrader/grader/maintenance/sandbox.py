@@ -15,7 +15,7 @@ from gamegrader.grader.db.site import Site
 log = logging.getLogger(__name__)
 
 # By name, since loading every type to ask it would slow the start.
-CODE_TYPES = ("general.code", "general.code-blanks")
+CODE_TYPES = ("general.code", "general.code-blanks", "code.player")
 LOOK_SECONDS = 5
 
 

@@ -70,7 +70,7 @@ class Disclosure:
             id=self.slug,
             title=question.instance.question.shown_title,
             problem=question.problem.name,
-            instance=None if question.problem.key_fields else question.instance.fields(),
+            instance=None if question.problem.has_secrets() else question.instance.fields(),
             secret_number=question.instance.secret_number,
             statement=question.cached.statement if statement else LEFT_OUT,
             is_open=question.takes_answers(now()),

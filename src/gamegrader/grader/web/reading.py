@@ -70,7 +70,7 @@ def ticket_for(instance: InstanceSnapshot) -> str:
     exact, tolerance = question.precision.exact, question.precision.tolerance
     ratio = (tolerance.p, tolerance.q) if tolerance else None
     ticket = Ticket(f"member {instance.member_id}", exact, ratio, question.problem, fields)
-    if problem_type(question.problem).key_fields or len(fields) > LONGEST_FIELDS:
+    if problem_type(question.problem).has_secrets() or len(fields) > LONGEST_FIELDS:
         ticket = ticket._replace(fields=None, instance_id=instance.id)
     return ticket.signed()
 

@@ -3,10 +3,10 @@
 from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, part
-from gamegrader.generators.code import Program
+from gamegrader.generators.code import Program, code_block
 from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers import code_fields
-from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
+from gamegrader.generators.games.general.helpers.code_feedback import Mistake
 from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
 from gamegrader.generators.games.general.helpers.examples import GRUNDY, UNION_FIND
 

@@ -6,11 +6,11 @@ from textwrap import dedent
 from pydantic import Field, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, Verdict, part
-from gamegrader.generators.code import repaired
+from gamegrader.generators.code import code_block, repaired
 from gamegrader.generators.documents import Document, Markdown, parse_markdown
 from gamegrader.generators.games.general.helpers import code_fields
 from gamegrader.generators.games.general.helpers.code_blanks_notation import Fills, laid_out
-from gamegrader.generators.games.general.helpers.code_feedback import Mistake, code_block
+from gamegrader.generators.games.general.helpers.code_feedback import Mistake
 from gamegrader.generators.games.general.helpers.code_template import Template, parse_template
 from gamegrader.generators.games.general.helpers.code_tests import Suite, cached_suite
 from gamegrader.generators.games.general.helpers.examples import ALPHA_BETA, AREA_SCORING, MEX

@@ -1,4 +1,4 @@
-"""One test of a program, and the report of how it ended."""
+"""One test of a program, any calls that follow it, and the report of how each ended."""
 
 import ast
 import io
@@ -9,11 +9,15 @@ import sys
 import traceback
 from types import ModuleType
 
-from . import isolation
+from . import isolation, watching
 from .encoding import encode
 
 PROGRAM, TEST = "program.py", "<test>"
 LONGEST_TEXT, MOST_FRAMES = 2_000, 8
+
+
+class MissingFunction(Exception):
+    pass
 
 
 class Execution:
@@ -21,6 +25,7 @@ class Execution:
         """`code` and `prelude` are compiled already."""
         self.printed = io.BytesIO()
         self.error: BaseException | None = None
+        self.remarks: dict[str, object] = {}
         isolation.cut_off(self.printed)
         sys.argv = [PROGRAM]
         for name, text in (PROGRAM, source), (TEST, test):
@@ -32,7 +37,7 @@ class Execution:
         *statements, last = ast.parse(test).body
         assert isinstance(last, ast.Expr)
         self.setup = compile(ast.Module(statements, []), TEST, "exec")
-        self.call = compile(ast.Expression(last.value), TEST, "eval")
+        self.test = compile(ast.Expression(last.value), TEST, "eval")
 
     def run(self) -> bool:
         """Whether the test gave a value."""
@@ -48,19 +53,39 @@ class Execution:
             self.error = error
         return self.error is None
 
+    def call(self, name: str, arguments: list[object]) -> bool:
+        """Whether a function of the program, which has been run, gave a value."""
+        before = repr(arguments)
+        if not self.printed.closed:
+            self.printed.seek(0)
+            self.printed.truncate()
+        try:
+            if not callable(function := self.names.get(name)):
+                raise MissingFunction(name)
+            with watching.returns_of(function) as lines:
+                self.value = function(*arguments)
+            self.remarks = {
+                "line": min(lines, default=None),
+                "changed": _shown(arguments) != before[:LONGEST_TEXT],
+            }
+        except BaseException as error:
+            self.error = error
+        return self.error is None
+
     def report(self) -> str:
         printed = (
             "" if self.printed.closed else self.printed.getvalue()[:LONGEST_TEXT].decode(errors="ignore")
         )
         if self.error is None:
-            return json.dumps({"value": encode(self.value), "shown": _shown(self.value), "printed": printed})
+            returned = {"value": encode(self.value), "shown": _shown(self.value), "printed": printed}
+            return json.dumps(returned | self.remarks)
         if limit := _limit_met(self.error):
             return json.dumps({"limit": limit})
         return json.dumps({**_described(self.error), "printed": printed})
 
     def _evaluate(self) -> None:
         exec(self.setup, self.names)
-        self.value = eval(self.call, self.names)
+        self.value = eval(self.test, self.names)
 
 
 def _shown(value: object) -> str:
@@ -84,7 +109,7 @@ def _limit_met(error: BaseException) -> str | None:
     return None
 
 
-def _described(error: BaseException) -> dict[str, str]:
+def _described(error: BaseException) -> dict[str, object]:
     whole = traceback.TracebackException.from_exception(error, limit=-MOST_FRAMES)
     link: traceback.TracebackException | None = whole
     while link:
@@ -94,6 +119,7 @@ def _described(error: BaseException) -> dict[str, str]:
         link = link.__cause__ or link.__context__
     lines = "".join(whole.format()).split("\n")
     return {
+        "line": next((frame.lineno for frame in reversed(whole.stack) if frame.filename == PROGRAM), None),
         "error": type(error).__name__[:LONGEST_TEXT],
         "summary": "".join(whole.format_exception_only()).strip()[:LONGEST_TEXT],
         "traceback": "\n".join(line[:200] for line in lines)[-LONGEST_TEXT:].strip("\n"),

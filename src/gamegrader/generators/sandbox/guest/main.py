@@ -7,7 +7,7 @@ import marshal
 from importlib import import_module
 from typing import ClassVar
 
-from . import isolation, modules
+from . import isolation, modules, watching
 from .execution import PROGRAM, Execution
 
 
@@ -28,6 +28,16 @@ class WitWorld:
 
     def run(self) -> bool:
         return self.execution.run()
+
+    def call(self, request: str) -> bool:
+        return self.execution.call(*json.loads(request))
+
+    def profile(self, request: str) -> int:
+        function, arguments, lines = json.loads(request)
+        execution = self.execution
+        return watching.busiest_line(
+            lambda: execution.run() and execution.call(function, arguments), PROGRAM, lines
+        )
 
     def report(self) -> str:
         return self.execution.report()

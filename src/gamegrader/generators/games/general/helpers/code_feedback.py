@@ -1,14 +1,12 @@
 """Hints and feedback for code that fails its tests. A program's output is shown as text, never Markdown."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamegrader.generators import NamedMistake, Verdict
-from gamegrader.generators.documents import Document, Table, printable
+from gamegrader.generators.code import cell_text, output_block
+from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.sandbox import Raised, Result, Returned, Stopped, Value
-
-LONGEST_CELL, LONGEST_OUTPUT, MOST_OUTPUT_LINES = 300, 2_000, 40
 
 
 class Mistake(NamedMistake):
@@ -50,16 +48,6 @@ def diagnose_failure(trials: Sequence[Trial], failed: Sequence[Trial], shown: in
     summary = f"Your code fails {len(rows)} of the {len(trials)} tests. {mistake.meaning}"
     table = Table(header=["Test", "Expected", "Your code"], rows=rows)
     return mistake(*hint, feedback=[summary, table, *_output(first.result)])
-
-
-def cell_text(text: str) -> str:
-    return printable(text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…")
-
-
-def code_block(code: str) -> str:
-    """Markdown that shows the text as it is."""
-    fence = "```" + max(re.findall("`+", code), key=len, default="")
-    return f"{fence}python\n{code}\n{fence}"
 
 
 def _pattern(failed: Sequence[Trial], trials: Sequence[Trial], is_shown: bool) -> tuple[Mistake, str]:
@@ -108,12 +96,5 @@ def _output(result: Result) -> Document:
     """The traceback of a run, and what it printed."""
     if isinstance(result, Stopped):
         return []
-    traceback = [_as_printed(result.traceback)] if isinstance(result, Raised) else []
-    return [*traceback, *(["It printed:", _as_printed(result.printed)] if result.printed.strip() else [])]
-
-
-def _as_printed(text: str) -> str:
-    lines = text[:LONGEST_OUTPUT].rstrip().split("\n")
-    if len(lines) > MOST_OUTPUT_LINES:
-        lines[MOST_OUTPUT_LINES // 2 : -MOST_OUTPUT_LINES // 2] = ["…"]
-    return code_block("\n".join(map(printable, lines)))
+    traceback = [output_block(result.traceback)] if isinstance(result, Raised) else []
+    return [*traceback, *(["It printed:", output_block(result.printed)] if result.printed.strip() else [])]

@@ -6,9 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo
 
-from gamegrader.generators.code import tidied
+from gamegrader.generators.code import cell_text, tidied
 from gamegrader.generators.games.general.helpers.code_blanks_notation import MAX_CODE
-from gamegrader.generators.games.general.helpers.code_feedback import cell_text
 from gamegrader.generators.games.general.helpers.code_tests import parse_test
 from gamegrader.generators.notation import MAX_ANSWER_LENGTH, Unreadable
 

@@ -9,14 +9,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gamegrader.generators import RIGHT, Verdict
-from gamegrader.generators.code import parse, place
+from gamegrader.generators.code import cell_text, parse, place
 from gamegrader.generators.documents import Table
-from gamegrader.generators.games.general.helpers.code_feedback import (
-    Mistake,
-    Trial,
-    cell_text,
-    diagnose_failure,
-)
+from gamegrader.generators.games.general.helpers.code_feedback import Mistake, Trial, diagnose_failure
 from gamegrader.generators.notation import Unreadable
 from gamegrader.generators.sandbox import Raised, Returned, Stopped, agree, compiled, is_plain, run
 from gamegrader.solvers import OverBudget

@@ -1,0 +1,1 @@
+"""Programs that play a game against the solver."""
