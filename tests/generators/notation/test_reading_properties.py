@@ -18,7 +18,7 @@ from gamegrader.generators.notation import Labelled, ListOf, Prose, Unreadable
 from gamegrader.generators.notation.tokenizer import tokenize
 
 # Python reads code itself.
-TYPES = [name for name in registry.problem_types() if not name.startswith("general.code")]
+TYPES = [name for name in registry.problem_types() if not name.startswith(("general.code", "code."))]
 TRIES = 25
 STRAYS = ["zebra", "7919", "§", "not", "x9", "½", "☃"]
 LONGEST = 300

@@ -7,8 +7,8 @@ from typing import Any, Self
 from gamegrader.generators.sandbox.instance import Call, Trapped, new_instance
 from gamegrader.generators.sandbox.runner import OWN_FUEL, Result, Returned, fuel_for, load_request, metered
 
-STEPS_A_WATCHED_LINE = 20
-"""A generous guess at what a line costs while lines are being counted."""
+STEPS_A_WATCHED_LINE = 10, 250
+"""Guesses at what a line costs while lines are counted. The first that is enough gives the longest view."""
 
 
 class Session:
@@ -44,10 +44,11 @@ class Session:
 
     def busiest_line(self, function: str, *arguments: Any) -> int | None:
         """The line that runs most often as the program is loaded afresh and called, if that takes long."""
-        request = json.dumps([function, arguments, 2 * self._steps // STEPS_A_WATCHED_LINE])
-        with new_instance() as guest, suppress(Trapped):
-            guest("load", self._request, fuel=OWN_FUEL)
-            return guest("profile", request, fuel=fuel_for(2 * self._steps))[0] or None
+        for cost in STEPS_A_WATCHED_LINE:
+            request = json.dumps([function, arguments, self._steps // cost])
+            with new_instance() as guest, suppress(Trapped):
+                guest("load", self._request, fuel=OWN_FUEL)
+                return guest("profile", request, fuel=fuel_for(2 * self._steps))[0] or None
         return None
 
     def _load(self) -> None:

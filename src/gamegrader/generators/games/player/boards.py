@@ -62,6 +62,9 @@ class BoardGame(Game[Position]):
         if (move[0] - 1, move[1] - 1) in self.winning_moves(position):
             yield Mistake.COUNTS_FROM_ONE
 
+    def repeats(self, move: Move, last: Move) -> bool:
+        return False
+
     def in_words(self, move: Move) -> str:
         return "plays in row {}, column {}".format(*move)
 
@@ -85,7 +88,7 @@ class BoardGame(Game[Position]):
         rows = []
         for move in self.moves(position):
             after = self.play(position, move)
-            reply = written(self.reply(after)) if self.moves(after) else ""
+            reply = written(self.reply(after, move)) if self.moves(after) else ""
             rows.append([written(move), reply, _RESULTS[self.value(after)]])
         return [
             "Search the game to its end. A position is winning if some move leaves the opponent a losing "

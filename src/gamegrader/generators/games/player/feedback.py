@@ -44,7 +44,7 @@ class Judge:
         if confusion := self._confusion(faults):
             mistake, account = confusion, [*account, confusion.hint]
         won = len(records) - len(lost)
-        feedback = [f"Your program won {won} of its {len(records)} games.", *account]
+        feedback = [f"Games won: **{won} of {len(records)}**.", *account]
         if len(lost) > 1 and any(fault.move for fault in faults):
             feedback += ["Where each win was lost:", self._table(faults)]
         return mistake(*account, feedback=feedback, score=Fraction(won, len(records)))
@@ -132,10 +132,11 @@ class Judge:
         return Mistake.WRONG_TYPE, f"{who} returned something that is not a move. Return {form}."
 
     def _confusion(self, faults: Sequence[Turn]) -> Mistake | None:
-        """A misreading of the question that explains every lost game."""
-        if len({str(self.game.argument(fault.position)) for fault in faults}) < FEWEST_FOR_A_PATTERN:
+        """A misreading of the question that explains every wrong move."""
+        tried = {(fault.position, fault.move) for fault in faults if fault.move}
+        if len(tried) < FEWEST_FOR_A_PATTERN or len({move for _, move in tried}) == 1:
             return None
-        found = [set(self.game.confusions(f.position, f.move) if f.move else ()) for f in faults]
+        found = [set(self.game.confusions(position, move)) for position, move in tried]
         return next((mistake for mistake in Mistake if all(mistake in each for each in found)), None)
 
     def _transcript(self, turn: Turn) -> str:

@@ -29,7 +29,9 @@ WrittenMove = Annotated[str, Field(pattern=r"^([0-9]{1,3}|\([0-9]{1,3}, [0-9]{1,
 MOST_PILES, MOST_STONES, LARGEST_BOARD = 6, 100, 5
 
 _PLAYERS = "Your program", "The solver"
-_NARROWEST, _LINE = 5.4, 0.5
+_NARROWEST, _LINE, _LEGEND = 4.3, 0.5, 1.8
+_LOWEST = 2
+"""A page puts a lower figure above the editor, where a replay would be out of sight."""
 _STONE, _GROUP_GAP, _PILE_GAP = 0.56, 0.14, 0.25
 
 
@@ -50,8 +52,9 @@ class Replay(Figure):
     better: WrittenMove | None = None
     """A move that would have kept it."""
 
-    ring: ClassVar[float]
-    """The radius of a ring round a stone."""
+    radius: ClassVar[float]
+    """Of the outline round a move."""
+    sides: ClassVar[int] = 24
 
     @abstractmethod
     def start_in_words(self) -> str: ...
@@ -85,35 +88,38 @@ class Replay(Figure):
     def drawing(self) -> Drawing:
         """Captions have room kept for them, so that the board stays still as the game is played."""
         board = self.board()
-        shapes, width = list(board.shapes), max(board.width, _NARROWEST if self.thrown else 0)
+        shapes, width = list(board.shapes), max(board.width, _NARROWEST if self.thrown or self.play else 0)
         y = board.height + _LINE / 2
         if self.play:
             shapes.append(Label((width / 2, y), self._caption(len(self.play)), size=SMALL))
         for line, (words, move, paint) in enumerate(self._remarks(), 1):
             assert self.thrown
-            # A ring of each kind may go round one stone.
-            radius = self.ring * (1 if paint == "red" else 1.15)
-            shapes += [_ring(at, radius, paint) for at in self.places(self.play[: self.thrown - 1], move)]
-            shapes.append(_ring((0.3, y + line * _LINE), 0.15, paint))
+            # One stone may have both outlines.
+            radius = self.radius + (0 if paint == "red" else 0.04)
+            places = self.places(self.play[: self.thrown - 1], move)
+            shapes += [self._outline(at, radius, paint) for at in places]
+            shapes.append(self._outline((width / 2 - _LEGEND, y + line * _LINE), 0.13, paint))
             shapes.append(Label((width / 2, y + line * _LINE), words, size=SMALL))
         return Drawing(width, board.height + _LINE * (3 if self.thrown else 1), shapes)
 
     def _caption(self, number: int) -> str:
-        return f"{number}. {_PLAYERS[1 - number % 2]} plays {self.play[number - 1]}"
+        move = self.play[number - 1]
+        return f"{number}. {_PLAYERS[1 - number % 2]} {'takes' if move.isdigit() else 'plays'} {move}"
 
     def _remarks(self) -> Iterator[tuple[str, str, Paint]]:
-        """Each move that is ringed, once the game has come that far."""
+        """Each move that is outlined, once the game has come that far."""
         if self.thrown and self.thrown <= len(self.play):
-            yield f"Move {self.thrown} threw the win away", self.play[self.thrown - 1], "red"
-            if self.better:
-                yield f"{self.better} would have kept it", self.better, "marked"
+            yield f"Move {self.thrown} threw it away", self.play[self.thrown - 1], "red"
+            if better := self.better:
+                yield f"{'Taking ' * better.isdigit()}{better} wins instead", better, "marked"
 
-
-def _ring(centre: Point, radius: float, paint: Paint) -> Line:
-    points = [
-        (centre[0] + radius * cos(k * pi / 12), centre[1] + radius * sin(k * pi / 12)) for k in range(25)
-    ]
-    return Line(points, "bold", paint=paint)
+    def _outline(self, centre: Point, radius: float, paint: Paint) -> Line:
+        """It overlaps itself, so that its ends leave no notch."""
+        reach = radius / cos(pi / self.sides)
+        angles = ((2 * corner + 1) * pi / self.sides for corner in range(self.sides + 2))
+        return Line(
+            [(centre[0] + reach * cos(a), centre[1] + reach * sin(a)) for a in angles], "bold", paint=paint
+        )
 
 
 class PilesReplay(Replay, kind="piles-replay"):
@@ -123,7 +129,7 @@ class PilesReplay(Replay, kind="piles-replay"):
         min_length=1, max_length=MOST_PILES
     )
 
-    ring = 0.24
+    radius = 0.235
 
     def start_in_words(self) -> str:
         return f"{'Piles' if self.sizes[1:] else 'A pile'} of {', '.join(map(str, self.sizes))} stones."
@@ -142,7 +148,7 @@ class PilesReplay(Replay, kind="piles-replay"):
                 shapes.append(Label(at, str(turn + 1), "black", 0.7))
         right = self._place(0, min(max(*self.sizes, 1), self._across) - 1)[0]
         bottom = self._place(len(self.sizes) - 1, max(self.sizes[-1] - 1, 0))[1]
-        return Drawing(right + _STONE, bottom + _STONE, shapes)
+        return Drawing(right + _STONE, max(bottom + _STONE, _LOWEST), shapes)
 
     def board_sketch(self) -> str:
         return "\n".join(f"{size:>3} {'o' * size}".rstrip() for size in self.sizes)
@@ -184,7 +190,6 @@ class BoardReplay(Replay):
 
     rows: tuple[str, ...]
 
-    ring = 0.44
     title: ClassVar[str]
     signs: ClassVar[str]
     """What stands for the program's cells, and for the solver's."""
@@ -237,6 +242,8 @@ class TicTacToeReplay(BoardReplay, kind="tictactoe-replay"):
     rows: tuple[str, ...] = Field(min_length=3, max_length=3)
 
     title, signs = "tic-tac-toe", "xo"
+    # A ring would look like an O.
+    radius, sides = 0.53, 4
 
     def own_figure(self, play: list[str]) -> object:
         return element_type("tictactoe").model_validate({"board": "".join(self.rows), "play": play})
@@ -246,6 +253,7 @@ class HexReplay(BoardReplay, kind="hex-replay"):
     rows: tuple[str, ...] = Field(min_length=3, max_length=LARGEST_BOARD)
 
     title, signs, slant = "Hex", "bw", " "
+    radius = 0.44
 
     def own_figure(self, play: list[str]) -> object:
         black, white = ([cell_name(*cell) for cell in self._cells(sign)] for sign in self.signs)

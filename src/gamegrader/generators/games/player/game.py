@@ -64,7 +64,7 @@ class Game(ABC, Generic[Position]):
 
     @abstractmethod
     def example(self) -> tuple[str, Move]:
-        """A start and a winning move. It is found with no search."""
+        """A start and a winning move. The statement shows them, so this must be quick."""
 
     @abstractmethod
     def figure(self, start: str) -> Replay: ...
@@ -95,21 +95,26 @@ class Game(ABC, Generic[Position]):
     def quickest_win(self, position: Position) -> Move:
         return min(self.winning_moves(position), key=lambda move: self._time_left(self.play(position, move)))
 
-    def reply(self, position: Position) -> Move:
-        """The solver's move. It wins as soon as it can, and otherwise holds a draw.
+    def repeats(self, move: Move, last: Move) -> bool:
+        """Whether a program could make this move from habit: in a heap game, it takes as many as before."""
+        return move[-1] == last[-1]
 
-        If it is lost, it stops a win in one where it can. It then leaves the smallest share of winning
-        replies, and of such moves plays the one that lasts longest.
+    def reply(self, position: Position, last: Move) -> Move:
+        """The solver's answer to the program's last move. It wins soon, or else holds a draw.
+
+        If it is lost, it makes the win as hard to find as it can: not at once, not by repeating the last
+        move, and with the smallest share of the moves winning. Of such answers it gives the longest.
         """
         if (value := self.value(position)) == WIN:
             return self.quickest_win(position)
 
-        def ease(move: Move) -> tuple[int, bool, Fraction, int]:
+        def ease(move: Move) -> tuple[int, bool, bool, Fraction, int]:
             after = self.play(position, move)
-            if not (moves := self.moves(after)):
-                return self.value(after), value == LOSS, Fraction(1), 0
-            share = Fraction(len(self.winning_moves(after)), len(moves))
-            return self.value(after), self.wins_at_once(after), share, -self.length(after)
+            moves, winning = self.moves(after), self.winning_moves(after)
+            is_over = self.wins_at_once(after) or (value == LOSS and not moves)
+            is_habit = any(self.repeats(each, last) for each in winning)
+            share = Fraction(len(winning), len(moves) or 1)
+            return self.value(after), is_over, is_habit, share, -self.length(after)
 
         return min(self.moves(position), key=ease)
 

@@ -16,7 +16,7 @@ from gamegrader.solvers import impartial, nim
 
 Piles = tuple[int, ...]
 
-LARGEST_NIM_PILE = 31
+LARGEST_NIM_PILE, LARGEST_TAKE = 31, 12
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,11 @@ class Subtraction(Game[int]):
         return f"takes {_stones(move[0])}"
 
     def random_start(self, rng: Random, options: Any) -> str:
-        return str(rng.randint(options.stones // 4, options.stones))
+        return str(rng.choice(self.sizes(options.stones)))
+
+    def sizes(self, most: int) -> range:
+        """The piles from which a drawn game may start."""
+        return range(most // 4, most + 1)
 
     def rules(self) -> str:
         return (
@@ -180,7 +184,7 @@ class Subtraction(Game[int]):
         )
 
     def example(self) -> tuple[str, Move]:
-        stones = next(size for size in range(max(self.take) + 1, MOST_STONES) if self._wins[size])
+        stones = next(size for size in range(LARGEST_TAKE + 1, MOST_STONES) if self._wins[size])
         return str(stones), self.quickest_win(stones)
 
     def figure(self, start: str) -> PilesReplay:

@@ -50,7 +50,7 @@ def _play(game: Game[Any], session: Session, start: str, steps: int, plays_out: 
     position, moves, fault = game.read(start), list[Move](), None
     while legal := game.moves(position):
         if len(moves) % 2:
-            move = game.reply(position)
+            move = game.reply(position, moves[-1])
         else:
             result = session.call(FUNCTION, game.argument(position), steps=steps)
             if isinstance(result, Stopped) and not (result.is_out_of_steps or fault):

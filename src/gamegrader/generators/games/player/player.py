@@ -14,13 +14,13 @@ from gamegrader.generators.games.player.boards import Hex, TicTacToe
 from gamegrader.generators.games.player.feedback import Judge, call_text, replay
 from gamegrader.generators.games.player.figures import LARGEST_BOARD, MOST_PILES, MOST_STONES, written
 from gamegrader.generators.games.player.game import WIN, Game
-from gamegrader.generators.games.player.heaps import LARGEST_NIM_PILE, Nim, Subtraction
+from gamegrader.generators.games.player.heaps import LARGEST_NIM_PILE, LARGEST_TAKE, Nim, Subtraction
 from gamegrader.generators.games.player.match import play_match
 from gamegrader.generators.games.player.mistakes import Mistake
-from gamegrader.generators.games.player.starts import fair_starts
+from gamegrader.generators.games.player.starts import fair_starts, is_fair
 from gamegrader.solvers import FaultyInstance
 
-MOST_GAMES, LARGEST_TAKE = 30, 12
+MOST_GAMES = 30
 
 
 def _check_take(take: tuple[int, ...]) -> tuple[int, ...]:
@@ -89,6 +89,12 @@ class Player(Problem):
             _check_rules(self.game, self.take, self.misere)
             if self.game == "subtraction" and 2 * self.games > self.stones:
                 raise ValueError(f"{self.games} games need “stones” of {2 * self.games} or more")
+            game = Subtraction(self.take, self.misere)
+            if self.take and (fair := sum(is_fair(game, n) for n in game.sizes(self.stones))) < self.games:
+                raise ValueError(
+                    f"with this “take”, {fair} starts need thought to win, which is too few for "
+                    f"{self.games} games; allow more “stones” or fewer “games”, or change “take”"
+                )
             return self
 
     @model_validator(mode="after")
@@ -124,14 +130,15 @@ class Player(Problem):
             game.rules(),
             "Your function `move(position)` is called on each of your turns.",
             game.interface(self.positions),
-            f"For example, this move {game.in_words(move)}, and wins:",
-            code_block(f"{call_text(game.argument(game.read(start)))}\n{written(move)}"),
-            game.figure(start),
             f"Your program plays {games} game{'s' * (games > 1)} against our solver. It moves first, from "
-            "hidden positions that it can win. **Your mark is the share that it wins.**",
-            f"An illegal move or an error loses the game, as does taking over {self._steps:,} steps in it. "
-            "A step is about one line of Python. Each call gets a new copy of `position`, and global "
-            "variables last from call to call.",
+            "hidden positions that it can win. **Your mark is the share that it wins.** An illegal move or "
+            f"an error loses the game, as does taking over {self._steps:,} steps in it. A step is about one "
+            "line of Python.",
+            "Each call gets a new copy of `position`. Global variables last from call to call, and the clock "
+            "stands still.",
+            f"For example, here is a winning move, which {game.in_words(move)}:",
+            code_block(f"{call_text(game.argument(game.read(start)))}\n{written(move)}"),
+            replay(game, start, [move]),
         ]
 
     @part("code", title="Program")

@@ -18,15 +18,16 @@ Habit = Callable[[list[Move]], list[Move]]
 
 def fair_starts(game: Game[Any], rng: Random, options: Any) -> Iterator[str]:
     """Different winning starts, as many as a fixed number of tries finds."""
+    tries = (game.random_start(rng, options) for _ in range(TRIES_A_GAME * options.games))
     tried = set()
-    for _ in range(TRIES_A_GAME * options.games):
-        if (start := game.random_start(rng, options)) not in tried:
-            tried.add(start)
-            if _is_fair(game, game.read(start)):
-                yield start
+    for start in tries:
+        if start not in tried and is_fair(game, game.read(start)):
+            yield start
+        tried.add(start)
 
 
-def _is_fair(game: Game[Any], position: Any) -> bool:
+def is_fair(game: Game[Any], position: Any) -> bool:
+    """Whether it can be won, but not at once, by habit or by luck."""
     if not game.moves(position) or game.value(position) != WIN or game.wins_at_once(position):
         return False
     habits: list[Habit] = [lambda moves: moves[:1], lambda moves: moves[-1:], list]
@@ -41,7 +42,9 @@ def _luck(game: Game[Any], position: Any, habit: Habit, enough: Fraction) -> Fra
     if (share := Fraction(len(keeping), len(moves))) <= enough:
         return share
     chance = Fraction(0)
-    for after in (game.play(position, move) for move in keeping):
-        is_over = not game.moves(after)
-        chance += 1 if is_over else _luck(game, game.play(after, game.reply(after)), habit, enough / share)
+    for move in keeping:
+        if game.moves(after := game.play(position, move)):
+            chance += _luck(game, game.play(after, game.reply(after, move)), habit, enough / share)
+        else:
+            chance += 1
     return chance / len(moves)
