@@ -5,6 +5,9 @@ from random import Random
 import pytest
 from pydantic import ValidationError
 
+from gamegrader.generators.conformance.checks import lazy_faults
+from gamegrader.generators.conformance.lazy_students import GUESSER
+from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.documents import Figure, to_html, to_text
 from gamegrader.generators.documents.blocks import from_json, to_json
 from gamegrader.generators.games.player.boards import Hex, TicTacToe
@@ -166,6 +169,7 @@ def test_each_way_to_forfeit_is_named_with_its_line(program, code, words):
         ([(0, 3)], "illegal-move", "off the board"),
         ([(0, 2)], "throws-the-win", "and could then hold a draw"),
         ([(1, 0), (2, 2)], "throws-the-win", "Move 3 threw"),
+        ([(0, 2)], "throws-the-win", "on move 3, when your program stopped with an error on line 3"),
         ([(1, 1), (2, 0), (2, 1)], "misses-a-win", "Move 5 threw"),
     ],
 )
@@ -262,6 +266,12 @@ def test_a_replay_of_impossible_moves_is_refused(figure, fields):
 def test_a_written_instance_is_checked(fields, words):
     with pytest.raises(ValidationError, match=words):
         Player(**fields)
+
+
+def test_selftest_faults_a_question_for_guessing_but_not_for_a_copied_program():
+    sampler, copied = Sampler(Player, {"game": "nim"}), {"copies a neighbour": Fraction(1)}
+    assert not list(lazy_faults(sampler, copied | {GUESSER: Fraction(1, 10)}))
+    assert list(lazy_faults(sampler, copied | {GUESSER: Fraction(1, 2)}))
 
 
 def test_a_classic_rule_is_drawn_and_one_in_which_every_move_is_as_good_is_refused():

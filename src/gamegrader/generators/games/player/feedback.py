@@ -7,7 +7,7 @@ from typing import Any
 
 from gamegrader.generators import RIGHT, Verdict
 from gamegrader.generators.code import cell_text, output_block
-from gamegrader.generators.documents import Document, Table
+from gamegrader.generators.documents import Block, Document, Table
 from gamegrader.generators.games.player.figures import Move, Replay, written
 from gamegrader.generators.games.player.game import DRAW, Game
 from gamegrader.generators.games.player.match import FUNCTION, Record, Turn, play_match
@@ -81,13 +81,16 @@ class Judge:
             f"`{written(better)}` would have kept the win.",
         ]
         figure = replay(game, record.start, record.moves, thrown=fault.number, better=written(better))
-        account = [" ".join(filter(None, sentences)), figure, self._transcript(fault)]
+        account: list[Block] = [" ".join(filter(None, sentences)), figure, self._transcript(fault)]
         if fault.result.changed_arguments:
             account.append("That call also changed `position`. If it tries moves there, does it undo each?")
-        if record.forfeit:
-            account.append(
-                f"The game ended on move {record.forfeit.number}, when your program gave no legal move."
+        if last := record.forfeit:
+            cause = (
+                f"stopped with an error{_on_line(last.result.line)}"
+                if isinstance(last.result, Raised)
+                else "gave no legal move"
             )
+            account.append(f"The game ended on move {last.number}, when your program {cause}.")
         return mistake, account
 
     def _forfeit(self, turn: Turn) -> tuple[Mistake, str]:

@@ -191,7 +191,7 @@ class BoardReplay(Replay):
     rows: tuple[str, ...]
 
     title: ClassVar[str]
-    signs: ClassVar[str]
+    signs: ClassVar[tuple[str, str]]
     """What stands for the program's cells, and for the solver's."""
     slant: ClassVar[str] = ""
 
@@ -241,7 +241,7 @@ class BoardReplay(Replay):
 class TicTacToeReplay(BoardReplay, kind="tictactoe-replay"):
     rows: tuple[str, ...] = Field(min_length=3, max_length=3)
 
-    title, signs = "tic-tac-toe", "xo"
+    title, signs = "tic-tac-toe", ("x", "o")
     # A ring would look like an O.
     radius, sides = 0.53, 4
 
@@ -252,7 +252,7 @@ class TicTacToeReplay(BoardReplay, kind="tictactoe-replay"):
 class HexReplay(BoardReplay, kind="hex-replay"):
     rows: tuple[str, ...] = Field(min_length=3, max_length=LARGEST_BOARD)
 
-    title, signs, slant = "Hex", "bw", " "
+    title, signs, slant = "Hex", ("b", "w"), " "
     radius = 0.44
 
     def own_figure(self, play: list[str]) -> object:
