@@ -14,7 +14,8 @@ from gamegrader.generators.registry import problem_types
 @pytest.mark.parametrize("name", problem_types())
 @pytest.mark.slow
 def test_every_type_conforms(name):
-    assert faults(problem_types()[name]) == []
+    # Each answer to code.player is twenty games.
+    assert faults(problem_types()[name], 25 if name == "code.player" else 100) == []
 
 
 class Double(Problem):

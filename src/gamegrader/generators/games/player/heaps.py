@@ -149,6 +149,9 @@ class Subtraction(Game[int]):
     def value(self, position: int) -> int:
         return WIN if self._wins[position] else LOSS
 
+    def winning_moves(self, position: int) -> list[Move]:
+        return [(take,) for take in self.take if take <= position and not self._wins[position - take]]
+
     def length(self, position: int) -> int:
         return position
 

@@ -1,7 +1,6 @@
 """The referee: a program's games against the solver. The program sees one position at a time."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gamegrader.generators.games.player.figures import Move
@@ -34,16 +33,14 @@ class Record(NamedTuple):
     is_drawn: bool = False
 
 
-# A match always ends the same way, and publishing both checks the model and marks it.
-@lru_cache(maxsize=8)
-def play_match(game: Game[Any], program: str, starts: tuple[str, ...], steps: int) -> Sequence[Record]:
+def play_match(game: Game[Any], program: str, starts: Sequence[str], steps: int) -> list[Record]:
     """A game from each start. Of those lost, only the first is played out, since the solver never errs."""
     records: list[Record] = []
     with Session(program, steps) as session:
         for start in starts:
             plays_out = not any(record.fault for record in records)
             records.append(_play(game, session, start, steps, plays_out))
-    return tuple(records)
+    return records
 
 
 def _play(game: Game[Any], session: Session, start: str, steps: int, plays_out: bool) -> Record:
@@ -55,7 +52,11 @@ def _play(game: Game[Any], session: Session, start: str, steps: int, plays_out: 
             result = session.call(FUNCTION, game.argument(position), steps=steps)
             if isinstance(result, Stopped) and not (result.is_out_of_steps or fault):
                 raise OverBudget(result.reason)
-            given = _as_move(result.value, len(game.numbers)) if isinstance(result, Returned) else None
+            given = None
+            if isinstance(result, Returned):
+                given = _as_move(result.value, len(game.numbers))
+                # A value may be huge, and records are kept.
+                result = result._replace(value=Value(result.value.kind))
             turn = Turn(len(moves) + 1, position, result, given)
             if not isinstance(result, Returned) or given not in legal:
                 return Record(start, tuple(moves), steps, fault or turn, turn)

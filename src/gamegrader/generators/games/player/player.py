@@ -1,6 +1,6 @@
 """The problem type `code.player`."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
 from typing import Annotated, Any, Literal, Self
@@ -119,7 +119,7 @@ class Player(Problem):
         if len(starts := list(islice(fair_starts(game, rng, options), options.games))) < options.games:
             return None
         # A hint replays the first game that is lost, which should be one that is easy to follow.
-        starts.sort(key=lambda start: (len(game.moves(position := game.read(start))), game.length(position)))
+        starts.sort(key=partial(_size, game))
         shared = options.model_dump(include={"game", "misere", "size", "steps"})
         return cls(**shared, take=take, positions=tuple(starts))
 
@@ -147,7 +147,7 @@ class Player(Problem):
 
     def solution(self) -> Document:
         game, start = self._game, self.positions[0]
-        (record,) = play_match(game, game.model(), (start,), self._steps)
+        (record,) = play_match(game, game.model(), [start], self._steps)
         return [
             *game.method(start),
             "One way to write it:",
@@ -178,10 +178,17 @@ class Player(Problem):
         for number, start in enumerate(self.positions, 1):
             if game.value(game.read(start)) != WIN:
                 raise FaultyInstance(f"position {number} cannot be won against best play")
-        records = play_match(game, game.model(), self.positions, self._steps)
-        if any(record.fault or 2 * record.steps_left < self._steps for record in records):
+        # Publishing goes on to mark the model on every game.
+        largest = max(self.positions, key=partial(_size, game))
+        (record,) = play_match(game, game.model(), [largest], self._steps)
+        if record.fault or 2 * record.steps_left < self._steps:
             raise FaultyInstance("the model program takes over half of “steps” in a game, so allow more")
         return game.model()
+
+
+def _size(game: Game[Any], start: str) -> tuple[int, int]:
+    position = game.read(start)
+    return len(game.moves(position)), game.length(position)
 
 
 def _check_rules(game: GameName, take: tuple[int, ...], misere: bool) -> None:
