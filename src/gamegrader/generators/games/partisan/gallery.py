@@ -7,4 +7,4 @@ PICTURES = {
     "partisan.domineering": DominoBoard(rows=["....", "...#", "#..."], dominoes=[("b1", "b2"), ("c3", "d3")]),
     "partisan.hackenbush": Stalks(stalks=["BRB", "RRBR", "BR"]),
 }
-GALLERY = GalleryEntry("Partisan games", PICTURES, position=15)
+GALLERY = GalleryEntry("Partisan games", PICTURES, position=35)
