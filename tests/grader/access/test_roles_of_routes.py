@@ -23,7 +23,7 @@ ANYONE = SIGNED_IN | {None}
 # The first that matches holds.
 RULES = [
     (r"\w+ /(|static/.*|healthz|readyz|metrics|api/v1/openapi.json|lti/.*|reading/<part>)", ANYONE),
-    (r"\w+ /(signin|signout|invitations|setup|reset)(/<secret>)?", ANYONE),
+    (r"\w+ /(signin|signout|invitations|setup|reset)(/<secret>|/campus.*)?", ANYONE),
     (r"\w+ /(account|frame|api/v1/me)", SIGNED_IN),
     (r"\w+ /(new-course|platforms.*)", set()),
     (r"POST /api/v1/courses", {INSTRUCTOR, STRANGER}),
