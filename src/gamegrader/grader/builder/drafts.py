@@ -71,6 +71,11 @@ def of_document(course: Course, document: Values) -> Draft:
     return Draft(course_id=course.id, based_on=definition.UNPUBLISHED, **_columns(rewrite("", document)))
 
 
+def of_import(course: Course, text: str) -> Draft:
+    """A question bank is always a new assignment, too."""
+    return Draft(course_id=course.id, based_on=definition.UNPUBLISHED, **_columns(text))
+
+
 def of_published(db: Session, assignment: Assignment) -> Draft:
     text, revision = source.current(db, assignment), definition.revision(db, assignment)
     return Draft(course_id=assignment.course_id, based_on=revision, base=text, **_columns(text))

@@ -1,5 +1,6 @@
 """The pages for building an assignment from the gallery, and for editing a published one."""
 
+from http import HTTPStatus
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -11,9 +12,11 @@ from gamegrader.grader.access.credentials import Caller
 from gamegrader.grader.assignments import service as assignments
 from gamegrader.grader.assignments.file.reader import AssignmentFile
 from gamegrader.grader.assignments.file.toml_rewriting import rewrite
+from gamegrader.grader.banks.importing.report import Report
 from gamegrader.grader.builder import changes, documents, drafts, starting, wording
 from gamegrader.grader.builder.drafts import SavedElsewhere
 from gamegrader.grader.db.models import INSTRUCTORS, Draft
+from gamegrader.grader.files import service as files
 from gamegrader.grader.files.downloads import File
 from gamegrader.grader.files.operations import add_file, list_files
 from gamegrader.grader.http.context import site
@@ -44,10 +47,13 @@ _CAUSES = {
 
 @page(blueprint, "GET POST", f"{COURSE}/gallery", INSTRUCTORS)
 def gallery(who: Caller) -> ResponseReturnValue:
-    """A draft starts from a type, a file or a published assignment."""
+    """A draft starts from a type, a file, a question bank or a published assignment."""
     if is_posted():
         with showing_refusals("file" if is_posted("file") else ""):
-            new = _new_draft(who)
+            data = uploaded() if is_posted("file") else None
+            if data is not None and (imported := _import_bank(who, data)):
+                return imported
+            new = _new_draft(who) if data is None else drafts.of_file(who.course, _read(who, data))
             with site().write() as db:
                 kept = drafts.keep(db, who.course, new)
             if is_posted("file") and kept.source != new.source:
@@ -71,7 +77,10 @@ def draft(who: Caller, draft_id: int) -> ResponseReturnValue:
         )
     if is_posted():
         return _review(who, stored)
-    return show("builder/draft.html", draft=stored, about=about, families=cards(only_generated=False))
+    if (report := Report.heading(stored.source)) and "imported" in request.args:
+        return show("builder/imported.html", draft=stored, report=report)
+    families = cards(only_generated=False)
+    return show("builder/draft.html", draft=stored, about=about, families=families, report=report)
 
 
 @page(blueprint, "GET POST", f"{DRAFT}/toml", INSTRUCTORS)
@@ -122,9 +131,29 @@ def give_back_typing(response: Response) -> Response:
     return response
 
 
+def _import_bank(who: Caller, data: bytes) -> ResponseReturnValue | None:
+    """None if the file is an assignment file. The draft and its images are stored together or not at all."""
+    from gamegrader.grader.banks.importing.service import import_bank, is_assignment_file
+
+    name = request.files["file"].filename or ""
+    if is_assignment_file(data, name):
+        return None
+    if (start := request.form.get("start", type=int) if typed("start") else 1) is None:
+        raise Refusal("start: should be a whole number")
+    with site().read() as db:
+        taken = drafts.taken_slugs(db, who.course)
+    imported = import_bank(data, name, start, taken)
+    if not imported.source:
+        g.status = HTTPStatus.UNPROCESSABLE_ENTITY
+        return show("builder/imported.html", report=imported.report, draft=None)
+    with site().write() as db:
+        kept = drafts.keep(db, who.course, drafts.of_import(who.course, imported.source))
+        for stored_as, content in imported.files.items():
+            files.add(db, who.course, who.actor, stored_as, content)
+    return redirect_to(".draft", draft_id=kept.id, imported=1)
+
+
 def _new_draft(who: Caller) -> Draft:
-    if is_posted("file"):
-        return drafts.of_file(who.course, _read(who, uploaded()))
     with site().read() as db:
         if typed("edit"):
             return drafts.of_published(db, assignments.find(db, who.course, typed("edit")))
