@@ -149,7 +149,7 @@ def _import_bank(who: Caller, data: bytes) -> ResponseReturnValue | None:
     with site().write() as db:
         kept = drafts.keep(db, who.course, drafts.of_import(who.course, imported.source))
         for stored_as, content in imported.files.items():
-            files.add(db, who.course, who.actor, stored_as, content)
+            files.add(db, who.course, who.name, stored_as, content)
     return redirect_to(".draft", draft_id=kept.id, imported=1)
 
 

@@ -26,7 +26,10 @@ MOST_QUESTIONS, MOST_READ = 200, 1000
 MOST_BYTES = LARGEST_ASSIGNMENT * 5 // 8
 MOST_SETS_IN_A_POOL = 10
 
-_SETTINGS = "Each question has one attempt. Dates, time limits and penalties for retrying are not imported."
+_ALWAYS = (
+    "Each question has one attempt. Dates, time limits and penalties for retrying are not imported.",
+    "A question's name is now its title, which students see, unless it contains the answer.",
+)
 
 
 class Imported(NamedTuple):
@@ -52,6 +55,11 @@ class _Read:
     def label(self) -> str:
         name = one_line(self.entry.name, LONGEST_NAME)
         return f"q{self.number} “{name}”" if name else f"q{self.number}"
+
+    @property
+    def label_and_place(self) -> str:
+        place = one_line(self.entry.place, LONGEST_NAME)
+        return f"{self.label} ({place})" if place else self.label
 
     def leave_out(self, fault: LeftOut) -> None:
         self.fault, self.tables, self.passage = fault, [], None
@@ -205,8 +213,7 @@ def _held(passages: list[_Read], reads: list[_Read]) -> list[_Read]:
 
 
 def _commented(read: _Read, table: Values) -> str:
-    section = one_line(read.entry.section, LONGEST_DETAIL)
-    lines = [f"{read.label}, from {section}" if section else read.label]
+    lines = [read.label_and_place]
     for how, detail in read.found.differences.items():
         lines.append(f"Differs: {how} ({one_line(detail, LONGEST_DETAIL)})" if detail else f"Differs: {how}")
     first = {name: table[name] for name in ("id", "title", "problem") if name in table}
@@ -218,7 +225,7 @@ def _report(bank: Bank, file_name: str, done: list[_Read], rest: int | None) -> 
     report, kept = Report(), [read for read in done if not read.fault]
     for read in done:
         if read.fault:
-            report.add(LEFT_OUT, read.fault.cause, read.label, read.fault.detail)
+            report.add(LEFT_OUT, read.fault.cause, read.label_and_place, read.fault.detail)
     for read in kept:
         for how, detail in read.found.differences.items():
             report.add(CHANGED, how, read.label, detail)
@@ -233,5 +240,5 @@ def _report(bank: Bank, file_name: str, done: list[_Read], rest: int | None) -> 
             f"import the file again, starting at question {rest}."
         )
     if kept:
-        report.summary += [_SETTINGS, "A question's name is now its title, which students see."]
+        report.summary += _ALWAYS
     return report

@@ -8,9 +8,18 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from gamegrader.grader.banks.importing import inline_text, markup, parts
-from gamegrader.grader.banks.importing.model import Answer, Findings, LeftOut, Part, Question, blank, number
+from gamegrader.grader.banks.importing.model import (
+    Answer,
+    Findings,
+    LeftOut,
+    Part,
+    Question,
+    blank,
+    check_size,
+    number,
+)
 
-MOST_SETS = 200
+MOST_SETS, MOST_TAGS = 200, 5000
 
 _PROFILES = {
     "cc.multiple_choice.v0p1": "multiple_choice_question",
@@ -37,6 +46,7 @@ def metadata(element: Element) -> dict[str, str]:
 
 
 def read(item: Element, quiz: Quiz, found: Findings) -> list[Question]:
+    check_size(len(list(item.iter())), MOST_TAGS, "XML tags")
     about = metadata(item)
     kind = about.get("question_type") or _PROFILES.get(about.get("cc_profile", ""), "")
     source = _Source(item, quiz, found, kind, number(about.get("points_possible") or "1"))

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 
 from gamegrader.grader.banks.importing import inline_text, markup, parts
 from gamegrader.grader.banks.importing.model import (
@@ -30,9 +31,10 @@ _TRUTH = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 
 def read(source: str) -> Bank:
     entries, category = [], ""
-    for block in re.split(r"\n\s*\n", inline_text.UNWANTED.sub("", source)):
-        lines = [line for line in block.split("\n") if not line.lstrip().startswith("//")]
-        text = "\n".join(lines).strip()
+    numbered = enumerate(inline_text.UNWANTED.sub("", source).split("\n"), 1)
+    for _, block in groupby(numbered, lambda line: not line[1].strip()):
+        lines = {place: line for place, line in block if not line.lstrip().startswith("//")}
+        text = "\n".join(lines.values()).strip()
         if text.startswith("$CATEGORY:"):
             line, _, text = text.partition("\n")
             category = category_name(line.removeprefix("$CATEGORY:"))
@@ -40,7 +42,8 @@ def read(source: str) -> Bank:
             named = re.match(r"::(.*?)::(.*)", text, re.S)
             name, text = named.groups() if named else ("", text)
             name = html.unescape(name.translate(_RESTORED))
-            entries.append(Entry(name, category, partial(_question, text.strip())))
+            place = f"{category}, line {min(lines)}".removeprefix(", ")
+            entries.append(Entry(name, place, partial(_question, text.strip())))
     return Bank("GIFT", entries)
 
 

@@ -58,10 +58,15 @@ def paragraph(found: Findings, text: str, ready: Sequence[str]) -> str:
             plain = ""
     text = "".join([*pieces, escaped(plain)])
 
+    def piece_at(place: re.Match[str]) -> str:
+        # Two pieces of code that touched would be read as one.
+        piece = ready[int(place[1])]
+        return piece + " " * (piece.endswith("`") and place.string.startswith(OPEN, place.end()))
+
     def finished(bold: str, italic: str) -> str:
         lines = (line.strip() for line in text.replace(BOLD, bold).replace(ITALIC, italic).split(BREAK))
         joined = _STARTS_A_BLOCK.sub(r"\g<0>\\", "\\\n".join(filter(None, lines)))
-        return _READY.sub(lambda place: ready[int(place[1])], joined)
+        return _READY.sub(piece_at, joined)
 
     # Markdown cannot put emphasis everywhere, and stray stars could change a question's meaning.
     marked, bare = finished("**", "*"), finished("", "")

@@ -74,8 +74,8 @@ class Group:
 
 class Entry(NamedTuple):
     name: str
-    section: str
-    """Its category or quiz."""
+    place: str
+    """Its category, its quiz or its line."""
     read: Callable[[Findings], list[Question]]
     """Gives the question, once for each set of values if it is calculated. Raises `LeftOut`."""
     group: Group | None = None
@@ -85,6 +85,11 @@ class Bank(NamedTuple):
     format: str
     entries: list[Entry]
     title: str = ""
+
+
+def check_size(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise LeftOut(f"It has more than {most:,} {what}.")
 
 
 def number(text: str) -> Fraction:

@@ -9,12 +9,21 @@ from math import ceil
 from string import ascii_uppercase
 
 from gamegrader.grader.banks.importing import inline_text
-from gamegrader.grader.banks.importing.model import Answer, Findings, LeftOut, Part, number, written
+from gamegrader.grader.banks.importing.model import (
+    Answer,
+    Findings,
+    LeftOut,
+    Part,
+    check_size,
+    number,
+    written,
+)
 
 # Moodle writes a third as 33.33333%.
 FULL = Fraction(9999, 10000)
 TOLERANCE_UNIT, WIDEST_TOLERANCE = Fraction(1, 10**12), 10**6
 ANYTHING = "*"
+MOST_ANSWERS = 200
 
 _WILDCARD = re.compile(r"(?<!\\)\*")
 _NO_KEY = "No answer to it earns full marks."
@@ -77,6 +86,7 @@ def words(found: Findings, answers: Sequence[Answer]) -> Part:
 
 def patterns(found: Findings, answers: Sequence[Answer], heeds_case: bool) -> Part:
     """Moodle's short answer: the first pattern that fits gives the mark, and `*` fits anything."""
+    check_size(len(answers), MOST_ANSWERS, "answers")
     earlier: list[str] = []
     for answer in answers:
         text = answer.text.strip()
@@ -94,6 +104,7 @@ def patterns(found: Findings, answers: Sequence[Answer], heeds_case: bool) -> Pa
 
 def numeric(found: Findings, answers: Sequence[Answer]) -> Part:
     """The first answer that is within its tolerance gives the mark."""
+    check_size(len(answers), MOST_ANSWERS, "answers")
     right, earlier = list[tuple[Fraction, Fraction]](), list[Answer]()
     for answer in answers:
         if answer.credit < FULL:

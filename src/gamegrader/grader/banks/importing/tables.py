@@ -9,17 +9,26 @@ from gamegrader.generators import marking
 from gamegrader.grader.assignments.file import reader, text_checks
 from gamegrader.grader.assignments.file.toml_edits import spell
 from gamegrader.grader.assignments.file.toml_rewriting import LONGEST_LINE, Values
-from gamegrader.grader.banks.importing.model import Findings, LeftOut, Part, Question, blank, decimal
+from gamegrader.grader.banks.importing.model import (
+    Findings,
+    LeftOut,
+    Part,
+    Question,
+    blank,
+    check_size,
+    decimal,
+)
 from gamegrader.grader.support.errors import BadFile
 from gamegrader.grader.support.problem_types import precision, problem_type
 
-MOST_PARTS, POINT_PLACES = 12, 4
+MOST_PARTS, MOST_RUNS, POINT_PLACES = 12, 10, 4
 
 Numbered = list[tuple[int, Part]]
 
 
 def of_question(found: Findings, question: Question) -> list[Values]:
     """Usually one table. Parts that one question cannot hold go in further ones, with the same text."""
+    check_size(len(question.parts), MOST_PARTS * MOST_RUNS, "parts")
     runs, whole = _runs(question.parts), sum(part.weight for part in question.parts) or 1
     if len(runs) > 1:
         how = "It is split, with its text repeated, since a question here has one tolerance and 12 parts."
