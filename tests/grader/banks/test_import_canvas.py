@@ -18,7 +18,8 @@ def item(kind, boxes="", conditions="", more="", stem="Which?", ident="i"):
         for name, value in (("question_type", f"{kind}_question"), ("points_possible", "2.0"))
     )
     return (
-        f'<item ident="{ident}" title="Question"><itemmetadata><qtimetadata>{about}</qtimetadata></itemmetadata>'
+        f'<item ident="{ident}" title="Question">'
+        f"<itemmetadata><qtimetadata>{about}</qtimetadata></itemmetadata>"
         f"<presentation>{material(stem, 'html')}{boxes}</presentation>"
         f"<resprocessing>{conditions}</resprocessing>{more}</item>"
     )
@@ -26,7 +27,8 @@ def item(kind, boxes="", conditions="", more="", stem="Which?", ident="i"):
 
 def box(*options, name="", ident="r"):
     labels = "".join(f'<response_label ident="{each}">{material(each)}</response_label>' for each in options)
-    return f'<response_lid ident="{ident}">{name and material(name)}<render_choice>{labels}</render_choice></response_lid>'
+    inner = f"{name and material(name)}<render_choice>{labels}</render_choice>"
+    return f'<response_lid ident="{ident}">{inner}</response_lid>'
 
 
 def equal(value, ident="r"):
@@ -44,7 +46,8 @@ def when(condition, score=100, feedback=""):
 
 
 def quiz(*items):
-    return f'<questestinterop {SPACE}><assessment ident="z" title="Week 1"><section>{"".join(items)}</section></assessment></questestinterop>'
+    inner = f'<assessment ident="z" title="Week 1"><section>{"".join(items)}</section></assessment>'
+    return f"<questestinterop {SPACE}>{inner}</questestinterop>"
 
 
 def group(pick, *items, bank=""):
@@ -52,7 +55,8 @@ def group(pick, *items, bank=""):
         f"{bank and f'<sourcebank_ref>{bank}</sourcebank_ref>'}<selection_number>{pick}</selection_number>"
     )
     points = "<selection_extension><points_per_item>5</points_per_item></selection_extension>"
-    return f'<section title="Drawn"><selection_ordering><selection>{selection}{points}</selection></selection_ordering>{"".join(items)}</section>'
+    rule = f"<selection_ordering><selection>{selection}{points}</selection></selection_ordering>"
+    return f'<section title="Drawn">{rule}{"".join(items)}</section>'
 
 
 def choice(stem="Which?", ident="i"):

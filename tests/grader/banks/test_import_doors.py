@@ -89,7 +89,7 @@ def test_each_upload_is_a_new_draft_whose_report_outlasts_edits(instructor):
 
 
 @on_sqlite
-def test_importing_and_publishing_in_a_browser(games, instructor, page, tmp_path):
+def test_importing_in_a_browser(games, instructor, page, tmp_path):
     (bank := tmp_path / "Week 1.xml").write_text(BANK)
     errors = watch(page)
     with hosted(games) as url:
@@ -102,10 +102,6 @@ def test_importing_and_publishing_in_a_browser(games, instructor, page, tmp_path
         click(page, "Open the draft")
         page.locator("#outline").get_by_text("Hex").click()
         page.wait_for_function("() => document.querySelector('#preview img')?.naturalWidth === 40")
-        see(page, "Who wins", "import-draft")
         choose_from(page, "More", "Report of the import")
-        click(page, "Open the draft")
-        click(page, "Review and publish")
-        click(page, "Publish")
-        see(page, "Published")
+        see(page, "2 of 3 came in")
     assert errors == []

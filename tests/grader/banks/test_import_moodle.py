@@ -19,7 +19,8 @@ def datasets(**columns):
             f"<dataset_item><number>{n}</number><value>{value}</value></dataset_item>"
             for n, value in enumerate(values, 1)
         )
-        return f"<dataset_definition><name>{text(name)}</name><dataset_items>{items}</dataset_items></dataset_definition>"
+        inner = f"<name>{text(name)}</name><dataset_items>{items}</dataset_items>"
+        return f"<dataset_definition>{inner}</dataset_definition>"
 
     return (
         f"<dataset_definitions>{''.join(definition(*each) for each in columns.items())}</dataset_definitions>"
@@ -31,7 +32,8 @@ def test_a_choice_keeps_its_points_order_and_feedback():
         "multichoice",
         "<defaultgrade>2.5000000</defaultgrade><shuffleanswers>0</shuffleanswers>",
         f"<generalfeedback>{text('Steal it.')}</generalfeedback>",
-        f"<correctfeedback>{text('Your answer is correct.')}</correctfeedback><hint>{text('No draws.')}</hint>",
+        f"<correctfeedback>{text('Your answer is correct.')}</correctfeedback>",
+        f"<hint>{text('No draws.')}</hint>",
         answer("Second", 0, "A stone never hurts.") + answer("First"),
     )
     assert bank.scores("A", "B") == [0, 1]
@@ -69,7 +71,7 @@ def test_a_number_has_exactly_its_tolerance(key, tolerance, right, wrong):
 
 
 def test_what_is_said_of_typed_answers_is_so():
-    assert one("numerical", answer("5")).scores("2+3", "10/2") == [1, 1]
+    assert one("numerical", answer("5")).scores("2+3", "10/2", "500%", "5 moves") == [1, 1, 1, 1]
     words = one("shortanswer", answer("café au lait"), answer(r"A\*"))
     assert words.scores("it is cafe-au, lait", "a*", "a", "tea") == [1, 1, 0, 0]
 

@@ -24,7 +24,8 @@ from tests.grader.banks.imports import Result, moodle, picture, question, zipped
         (r"\(\nosuch\)", r"`\nosuch`"),
         ("<ol start=3><li>a<ul><li>b</li></ul></li></ol>", "3. a\n\n   - b"),
         ('<ol type="a"><li>x</li><li>y</li></ol>', "(a)\nx\n\n(b)\ny"),
-        ("<table><tr><td></td><th>L</th></tr><tr><td>a|b</td><td>1</td></tr></table>", "|  | L |\n| --- | --- |\n| a\\|b | 1 |"),
+        ("<table><tr><td></td><th>L</th></tr><tr><td>a|b</td><td>1</td></tr></table>",
+         "|  | L |\n| --- | --- |\n| a\\|b | 1 |"),
         ("<pre>if a &lt; b:<br>  ```</pre>", "````\nif a < b:\n  ```\n````"),
         ("<code>a</code><code>b</code>", "`a` `b`"),
         ("List<String> x<y", r"List\<String> x\<y"),
@@ -71,11 +72,14 @@ def test_no_text_draws_a_figure(form):
 
 
 def test_no_text_shows_a_value():
-    stem = r"{{6*7}} {<i></i>{6*7}} <code>{{6*7}}</code> \(x^{{6*7}}\) {1:MC:={{6*7\}\}~b} {1:SA:={{6*7\}\}#{{6*7\}\}}"
+    stem = (
+        r"{{6+36}} {<i></i>{6+36}} <code>{{6+36}}</code> \(x^{{6+36}}\) "
+        r"{1:MC:={{6+36\}\}~b} {1:SA:={{6+36\}\}#{{6+36\}\}}"
+    )
     bank = Result(moodle(question("cloze", stem=stem)))
     problem = problem_type("general.parts").model_validate(bank.instance)
     shown = str([problem.statement(), problem.ask("blank_1").prompt, problem.solution()])
-    assert "6*7" in shown
+    assert "6+36" in shown
     assert "42" not in shown
     assert "between the braces" in bank.differences
 

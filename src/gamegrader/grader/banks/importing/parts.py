@@ -79,7 +79,7 @@ def words(found: Findings, answers: Sequence[Answer]) -> Part:
     if not (right := list(dict.fromkeys(answer.text for answer in answers if answer.credit >= FULL))):
         raise LeftOut(_NO_KEY)
     _note_other_credit(found, answers)
-    found.differs("Accents, spacing, commas, hyphens and words such as “it is” make no difference here.")
+    found.differs("Accents, spacing, most punctuation and words such as “it is” make no difference here.")
     wrong = [answer.text for answer in answers if answer.credit < FULL and answer.text != ANYTHING]
     return Part("short", {"answer": right}, list(_feedback(answers, True)), right=right, wrong=wrong)
 
@@ -122,7 +122,7 @@ def numeric(found: Findings, answers: Sequence[Answer]) -> Part:
     if not all(any(abs(value - key) + tolerance <= widest for key in keys) for value, tolerance in right):
         raise LeftOut("Its right answers have different tolerances, and a question here has one.")
     _note_other_credit(found, answers)
-    found.differs("A fraction or a calculation, such as 1/2 or 2+3, is read as its value here.")
+    found.differs("A number may be typed in more ways here, such as 1/2, 50%, 2+3 or “5 moves”.")
     tolerance = _storable(found, widest)
     ends = {key + side * tolerance for key in keys for side in (-1, 1)}
     beyond = (end + side * TOLERANCE_UNIT for end in ends for side in (-1, 1))
