@@ -70,6 +70,12 @@ def test_a_number_has_exactly_its_tolerance(key, tolerance, right, wrong):
     assert bank.scores(*right, *wrong) == [1] * len(right) + [0] * len(wrong)
 
 
+def test_a_key_to_twelve_digits_beside_its_roundings():
+    bank = one("numerical", answer("0.333"), answer("0.333333333333", tolerance="5e-13"))
+    assert bank.scores("0.333", "1/3", "0.3331") == [1, 1, 0]
+    assert "share its widest tolerance" in bank.differences
+
+
 def test_what_is_said_of_typed_answers_is_so():
     assert one("numerical", answer("5")).scores("2+3", "10/2", "500%", "5 moves") == [1, 1, 1, 1]
     words = one("shortanswer", answer("café au lait"), answer(r"A\*"))
@@ -215,6 +221,9 @@ def test_formulas_mean_what_they_do_in_php(formula, value):
 
 def test_passages_go_above_the_next_question():
     passages = [question("description", stem=words) for words in ("Welcome.", "Now Hex.", "The end.")]
+    assert (
+        "too long" in Result(moodle(question("description", stem="a" * 60_000), question("essay"))).left_out
+    )
     bank = Result(moodle(passages[0], question("essay"), passages[1], question("essay"), passages[2]))
     assert (bank.values["intro"], bank.questions[1]["prompt"]) == ("Welcome.", "Now Hex.")
     assert "no question follows" in bank.left_out

@@ -27,6 +27,7 @@ from tests.grader.banks.imports import Result, moodle, picture, question, zipped
         ("<table><tr><td></td><th>L</th></tr><tr><td>a|b</td><td>1</td></tr></table>",
          "|  | L |\n| --- | --- |\n| a\\|b | 1 |"),
         ("<pre>if a &lt; b:<br>  ```</pre>", "````\nif a < b:\n  ```\n````"),
+        ("<![if x]>a<![endif]> <![iffy]>", r"a \<![iffy]>"),
         ("<code>a</code><code>b</code>", "`a` `b`"),
         ("List<String> x<y", r"List\<String> x\<y"),
         ('<a href="javascript:x()">a</a> !<a href="https://example.edu/(1)">b</a>', r"a \![b](https://example.edu/%281%29)"),

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from gamegrader.generators.documents import LONGEST_TEXT
+from pydantic import TypeAdapter, ValidationError
+
+from gamegrader.generators.documents import Markdown
 from gamegrader.grader.assignments.file.reader import LARGEST_ASSIGNMENT
 from gamegrader.grader.assignments.file.toml_rewriting import Values
 from gamegrader.grader.banks.importing import tables
@@ -26,6 +28,7 @@ MOST_QUESTIONS, MOST_READ = 200, 1000
 MOST_BYTES = LARGEST_ASSIGNMENT * 5 // 8
 MOST_SETS_IN_A_POOL = 10
 
+_MARKDOWN = TypeAdapter[str](Markdown)
 _ALWAYS = (
     "Each question has one attempt. Dates, time limits and penalties for retrying are not imported.",
     "A question's name is now its title, which students see, unless it contains the answer.",
@@ -72,7 +75,7 @@ def assemble(bank: Bank, file_name: str, settings: Values, start: int) -> Import
     for reads in _batches(bank.entries, start):
         questions, pool = _questions(reads)
         if questions and passages:
-            words = "\n\n".join(filter(None, (each.passage for each in passages)))
+            words = _words(passages)
             if texts:
                 questions = [(read, {"prompt": words} | table) for read, table in questions]
             else:
@@ -206,10 +209,16 @@ def _held(passages: list[_Read], reads: list[_Read]) -> list[_Read]:
     """The passages that wait for a question."""
     if reads[0].passage is None:
         return passages
-    if sum(len(read.passage or "") + 2 for read in (*passages, reads[0])) > LONGEST_TEXT:
+    try:
+        _MARKDOWN.validate_python(_words([*passages, reads[0]]))
+    except ValidationError:
         reads[0].leave_out(LeftOut("A text in it is too long."))
         return passages
     return [*passages, reads[0]]
+
+
+def _words(passages: list[_Read]) -> str:
+    return "\n\n".join(filter(None, (read.passage for read in passages)))
 
 
 def _commented(read: _Read, table: Values) -> str:

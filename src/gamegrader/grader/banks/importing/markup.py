@@ -39,7 +39,7 @@ _OTHERS = "a br img sub sup span font small big abbr acronym label q wbr nobr no
 _MATHML = r"m(?:[inos]|row|frac|sqrt|root|text|su[bp]|subsup|style)|semantics|annotation"
 _KNOWN = "|".join([*_BLOCKS, *_UNSEEN, *_ACTIVE, *_STYLED, *_CODE, *_EMPHASIS, *_OTHERS.split(), _MATHML])
 # So that `x<y` and `List<String>` stay as their author typed them.
-_NO_TAG = re.compile(rf"<(?!!--|!doctype|!\[(?:end)?if|\?xml|/?(?:{_KNOWN}|[a-z]\w?:\w+)[\s/>])", re.I)
+_NO_TAG = re.compile(rf"<(?!!--|!doctype|!\[(?:end)?if[\s\]]|\?xml|/?(?:{_KNOWN}|[a-z]\w?:\w+)[\s/>])", re.I)
 _DATA = re.compile(r"""(?<=["'])data:[\w/+.=;-]{0,80};base64,([\w+/=%\s]*)""")
 _HIDDEN = re.compile(r"display: *none|visibility: *hidden")
 _LOST_STYLE = re.compile(

@@ -22,6 +22,7 @@ from gamegrader.grader.banks.importing.model import (
 # Moodle writes a third as 33.33333%.
 FULL = Fraction(9999, 10000)
 TOLERANCE_UNIT, WIDEST_TOLERANCE = Fraction(1, 10**12), 10**6
+NEGLIGIBLE = Fraction(1, 10**9)
 ANYTHING = "*"
 MOST_ANSWERS = 200
 
@@ -117,13 +118,9 @@ def numeric(found: Findings, answers: Sequence[Answer]) -> Part:
             right.append((number(answer.text), abs(answer.tolerance)))
     if not right:
         raise LeftOut(_NO_KEY)
-    widest = max(tolerance for _, tolerance in right)
-    keys = list(dict.fromkeys(key for key, tolerance in right if tolerance == widest))
-    if not all(any(abs(value - key) + tolerance <= widest for key in keys) for value, tolerance in right):
-        raise LeftOut("Its right answers have different tolerances, and a question here has one.")
+    keys, tolerance = _with_one_tolerance(found, right)
     _note_other_credit(found, answers)
     found.differs("A number may be typed in more ways here, such as 1/2, 50%, 2+3 or “5 moves”.")
-    tolerance = _storable(found, widest)
     ends = {key + side * tolerance for key in keys for side in (-1, 1)}
     beyond = (end + side * TOLERANCE_UNIT for end in ends for side in (-1, 1))
     return Part(
@@ -183,12 +180,22 @@ def _overlap(right: Answer, other: Answer) -> bool:
     return other.text == ANYTHING or abs(number(right.text) - number(other.text)) <= reach
 
 
-def _storable(found: Findings, tolerance: Fraction) -> Fraction:
-    stored = ceil(tolerance / TOLERANCE_UNIT) * TOLERANCE_UNIT
-    if stored > WIDEST_TOLERANCE or stored - tolerance > tolerance / 1000:
-        raise LeftOut(
-            "Its tolerance is over a million, or needs more than 12 places.", f"{float(tolerance):g}"
+def _with_one_tolerance(
+    found: Findings, right: Sequence[tuple[Fraction, Fraction]]
+) -> tuple[list[Fraction], Fraction]:
+    """The keys and the tolerance that accept what these values do, each with its own."""
+    widest = max(tolerance for _, tolerance in right)
+    stored = ceil(widest / TOLERANCE_UNIT) * TOLERANCE_UNIT
+    keys = list(dict.fromkeys(key for key, tolerance in right if tolerance == widest))
+    if not all(any(abs(value - key) + tolerance <= widest for key in keys) for value, tolerance in right):
+        if any(stored > abs(value) * NEGLIGIBLE for value, _ in right):
+            raise LeftOut("Its right answers have different tolerances, and a question here has one.")
+        found.differs(
+            "All its right answers now share its widest tolerance, which is under a billionth of each."
         )
-    if stored != tolerance:
+        return list(dict.fromkeys(value for value, _ in right)), stored
+    if stored > WIDEST_TOLERANCE or stored - widest > max(widest / 1000, min(map(abs, keys)) * NEGLIGIBLE):
+        raise LeftOut("Its tolerance is over a million, or needs more than 12 places.", f"{float(widest):g}")
+    if stored != widest:
         found.differs("Its tolerance is rounded up at the twelfth decimal place.")
-    return stored
+    return keys, stored
