@@ -134,6 +134,7 @@ def test_one_bad_question_does_not_stop_the_others(stem, reason):
         (lambda: zipped({"a.txt": "words"}), "no quiz"),
         (lambda: "<quiz>" + "<a/>" * 1_000_000, "tags"),
         (lambda: "\n<quiz>\n<question></quiz>", "line 3: mismatched tag"),
+        (lambda: "", "empty"),
         (lambda: "<quiz/>", "no questions"),
         (lambda: "name,mark\n", "not Moodle XML"),
         (lambda: 'slug = "a"\n', "assignment file already"),

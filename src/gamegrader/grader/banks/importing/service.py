@@ -45,6 +45,8 @@ def import_bank(data: bytes, file_name: str, start: int = 1, taken: Collection[s
 
 
 def _read(data: bytes) -> Bank:
+    if not data:
+        raise Refusal("it is empty")
     if len(data) > LARGEST_BANK:
         raise TooLarge(f"a bank may have {LARGEST_BANK >> 20} MB at most")
     if data.startswith(b"PK\x03\x04"):
