@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import typst
 
 _PROBE = b'#set text(font: "Libertinus Serif")\n#sys.inputs.text'
+_PICTURE = b'#set page(width: auto, height: auto, margin: 3pt)\n#image(bytes(sys.inputs.svg), format: "svg")'
 _SCRIPT_FONTS = dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA", "HANGUL"), "Noto Sans CJK")
 
 
@@ -50,6 +51,13 @@ def measure(paper: dict[str, Any], folder: str) -> Measured:
         compiler = typst.Compiler(_template(), root=folder, font_paths=_fonts(), sys_inputs=inputs)
         *answers, pages = json.loads(compiler.query("<place>", "value"))
     return Measured(pages, {column: place for column, *place in answers})
+
+
+def to_png(svg: str, scale: int) -> bytes:
+    """On white, with `scale` pixels for each of the picture's."""
+    png = _compiler().compile(_PICTURE, format="png", ppi=72.0 * scale, sys_inputs={"svg": svg})
+    assert isinstance(png, bytes)
+    return png
 
 
 def _as_json(paper: dict[str, Any]) -> str:
