@@ -138,7 +138,7 @@ def _full_marks(marking: Element) -> Element:
 
 
 def _html(parent: Element, html: str) -> None:
-    html = html.replace(FILE, f'="%24IMS-CC-FILEBASE%24/{_FOLDER}/')
+    html = html.replace(FILE, f'="{_FOLDER}/')
     add(parent, "material/mattext", f"<div>{html}</div>", texttype="text/html")
 
 

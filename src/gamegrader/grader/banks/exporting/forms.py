@@ -11,14 +11,15 @@ from typing import Any
 
 from gamegrader.generators import Part, marking
 from gamegrader.generators.conformance.samples import Sample
-from gamegrader.generators.notation import Labelled, Notation, Precision, Shading
+from gamegrader.generators.notation import Labelled, ListOf, Notation, Precision, Shading
 from gamegrader.grader.banks.exporting import numbers
 from gamegrader.grader.banks.exporting.boxes import Box, ChoiceBox, Form, Rules, TickBoxes, Unfit, digits
 from gamegrader.grader.paper.bubbles import picks_for
 
 LONGEST_LIST = 32
 """A set or a table with no more possible answers can be asked as one choice among them."""
-GUESSES = 5
+TRIES = 5
+"""How many tables are marked for each number of wrong entries."""
 
 
 def forms_of(variants: Sequence[Sample], name: str, rules: Rules) -> list[Form]:
@@ -45,16 +46,15 @@ class _Trial:
     def form(self, as_list: bool = False) -> Form:
         if self.variant.problem.is_declaration or not self.part.mark:
             raise Unfit("it is a declaration" if self.variant.problem.is_declaration else "staff mark it")
+        earlier = " and ".join(name for name in self.part.follows if name in self.variant.keys)
+        # `follow_through` only adds marks, but a marker that is given the earlier answers may change the key.
+        if earlier and not self.part.follow_through:
+            raise Unfit(f"it is marked with the student's own answer to {earlier}")
         form = self._choice(self.whole_answers) if as_list and self.whole_answers else self._by_notation()
         if self.score(form.key) != 1:
             raise Unfit(f"its key cannot be written in a way that {self.rules.name} reads")
-        if not (asked := [name for name in self.part.follows if name in self.variant.keys]):
-            return form
-        for earlier in self._earlier_answers(asked):
-            if self.variant.mark(self.name, {**earlier, self.name: form.key}).score != 1:
-                raise Unfit(f"what is right depends on the student's answer to {' and '.join(asked)}")
-        lost = f"{self.rules.name} gives nothing for following through from {' and '.join(asked)}."
-        return form._replace(differences=[*form.differences, lost])
+        lost = [f"{self.rules.name} gives nothing for following through from {earlier}."] * bool(earlier)
+        return form._replace(differences=[*form.differences, *lost])
 
     @cached_property
     def part(self) -> Part[Any]:
@@ -98,22 +98,15 @@ class _Trial:
             box, differences = numbers.box_for(self._keys(), self.score, self.rules)
             how = numbers.instruction(self.notation, self.rules)
             return Form("a number", how, [("", box)], digits(box.key), differences)
-        # A labelled table has fields, even where its own widget puts them on a figure.
-        kind: Any = Labelled if isinstance(self.notation, Labelled) else type(self.notation)
-        widget = kind.widget(self.notation, self.variant.problem.statement())
-        if widget and widget["kind"] == "fields":
-            return self._table(widget["labels"], widget["around"], widget["choices"])
+        # A table has fields, even where its own widget puts them on a figure.
+        for kind in Labelled, ListOf:
+            if isinstance(self.notation, kind) and (fields := kind.widget(self.notation, ())):
+                return self._table(self.notation.item, fields["labels"], fields["around"])
         raise Unfit(f"{self.rules.name} cannot read its answer: {self.notation.form}")
 
     def _keys(self) -> list[Any]:
         read = self.part.notation.with_precision(Precision(exact=True)).read
         return list(map(read, self.part.accepted or [self.variant.keys[self.name]]))
-
-    def _earlier_answers(self, names: Sequence[str]) -> Iterator[Mapping[str, str]]:
-        yield self.variant.keys
-        notations = {name: self.variant.problem.ask(name).notation for name in names}
-        for _ in range(GUESSES):
-            yield {name: each.write(each.guess(self.rng)) for name, each in notations.items()}
 
     def _choice(self, options: Sequence[str]) -> Form:
         scores = {option: self.score(option) for option in options}
@@ -181,16 +174,15 @@ class _Trial:
         theirs = {(h, m): max(Fraction(h, len(right)) - cost * m, 0) for h, m in by_counts}
         return cost, theirs != by_counts or any(score for (_, misses), score in by_counts.items() if misses)
 
-    def _table(self, labels: Sequence[str], around: Sequence[str], choices: Sequence[str]) -> Form:
+    def _table(self, item: Notation[Any], labels: Sequence[str], around: Sequence[str]) -> Form:
         """A box for each entry. A platform adds up the right ones, so gamegrader must give as much."""
         name, (key, *other_keys) = self.rules.name, self._keys()
         if not self.rules.has_several_boxes:
             raise Unfit(f"it is a table, and {name} marks one answer in a question")
-        values = list(key.values()) if isinstance(key, Mapping) else key
-        item = getattr(self.notation, "item", None)
-        if other_keys or not item or not isinstance(values, Sequence) or len(values) != len(labels):
-            raise Unfit("its right answers are not one table of single entries")
-        entries = list(map(item.write, values))
+        if other_keys:
+            raise Unfit("more than one table is right")
+        values = [key[label] for label in labels] if isinstance(key, Mapping) else key
+        entries, choices = list(map(item.write, values)), item.choices
 
         def typed(changes: Mapping[int, str]) -> str:
             texts = [changes.get(at, entry) for at, entry in enumerate(entries)]
@@ -218,10 +210,10 @@ class _Trial:
     ) -> list[str]:
         places, is_less = range(len(entries)), False
         slips = [[at] for at in places] + [
-            self.rng.sample(places, n) for n in places[2:] for _ in range(GUESSES)
+            self.rng.sample(places, n) for n in places[2:] for _ in range(TRIES)
         ]
         for slipped in reversed(slips):
-            pool = choices or [str(self.rng.randrange(10**6, 10**7)) for _ in range(GUESSES)]
+            pool = choices or [str(self.rng.randrange(10**6, 10**7)) for _ in range(TRIES)]
             wrong = {at: self.rng.choice([each for each in pool if each != entries[at]]) for at in slipped}
             score, share = self.score(typed(wrong)), 1 - Fraction(len(slipped), len(entries))
             if score < share:

@@ -23,6 +23,7 @@ FILE = '="file:'
 SHARPNESS, COLOURS = 2, 128
 
 _CELL = "border: 1px solid #999; padding: 0.25em 0.75em"
+_SIXTH = "\u2006"
 _RULES = {"solid": "1px solid", "dashed": "1px dashed", "heavy": "2px solid"}
 _STYLES = {
     "bold": "font-weight: bold",
@@ -139,8 +140,14 @@ def _maths(tokens: Sequence[Token], index: int, *_: Any) -> str:
         return f"<code>{escape(formula.typed)}</code>"
     opening, _bracket, body = to_mathml(tree, formula.is_display).removesuffix("</math>").partition(">")
     body = re.sub(' class="([^"]*)"', _inline_style, body)
+    # Canvas strips the width from a space, so it is made of sixths of an em.
+    body = re.sub(r'<mspace width="([\d.]+)em"></mspace>', _space, body)
     source = f'<annotation encoding="application/x-tex">{escape(formula.latex)}</annotation>'
     return f"{opening}><semantics><mrow>{body}</mrow>{source}</semantics></math>"
+
+
+def _space(width: re.Match[str]) -> str:
+    return f"<mtext>{_SIXTH * round(6 * float(width[1]))}</mtext>"
 
 
 def _inline_style(classes: re.Match[str]) -> str:

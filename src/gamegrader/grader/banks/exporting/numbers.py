@@ -51,14 +51,18 @@ def box_for(keys: Sequence[Any], score: Score, rules: Rules) -> tuple[NumberBox,
     ranges = list(dict.fromkeys(each for key in exact for each in _right_near(key, score)))
     if not _holds(ranges[:1], shown := Context(DIGITS).plus(exact[0])):
         raise Unfit(f"its key must be given exactly, and {rules.name} reads no fraction or formula")
-    ranges += [(each, each) for each in _in_binary(shown) if not _holds(ranges, each) and score(str(each)) == 1]
+    ranges += [
+        (each, each)
+        for each in _other_spellings(shown)
+        if not _holds(ranges, each) and score(digits(each)) == 1
+    ]
     if rules.places and not _holds(ranges, round(exact[0], rules.places)):
         raise Unfit(f"{rules.name} rounds what is typed to {rules.places} places, too few for its key")
     others = [score(_typed(number)) for number in _others(shown) if not _holds(ranges, number)]
     if 1 in others:
         raise Unfit(OTHER_ANSWERS)
     differences = [f"{rules.name} gives nothing for a near miss."] * any(others)
-    if any(low == high and low not in (*exact, *_in_binary(shown)) for low, high in ranges):
+    if any(low == high and low not in (*exact, *_other_spellings(shown)) for low, high in ranges):
         differences.append(f"{rules.name} ignores zeros at the end, so to it 0.67 is the same as 0.670.")
     return NumberBox(shown, ranges), differences
 
@@ -104,15 +108,15 @@ def _furthest(start: Decimal, step: Decimal, is_right: Callable[[Decimal], bool]
     return (_UP if step < 0 else _DOWN).plus(start + right * step)
 
 
-def _in_binary(key: Decimal) -> list[Decimal]:
-    """A marker may take a nim-sum's bits for the number."""
-    return [Decimal(f"{int(key):b}")] if key == int(key) and 0 <= key < 2**DIGITS else []
+def _other_spellings(key: Decimal) -> list[Decimal]:
+    """Numbers that a marker may take for the key: a loss with its sign, or the bits of a nim-sum."""
+    return [-key, *[Decimal(f"{int(key):b}")] * (key == int(key) and 0 <= key < 2**DIGITS)]
 
 
 def _others(key: Decimal) -> set[Decimal]:
     """Where a second right answer is likeliest, as in “give any pile size that wins”."""
     small = map(Decimal, range(-3, 21))
-    return {*small, *(key + step for step in range(-5, 6)), -key, 2 * key, key / 2, 1 - key, Decimal(10**6)}
+    return {*small, *(key + step for step in range(-5, 6)), 2 * key, key / 2, 1 - key, Decimal(10**6)}
 
 
 def _holds(ranges: Iterable[Range], number: Decimal) -> bool:
