@@ -43,7 +43,10 @@ id = "near"
 problem = "general.short"
 points = 1
 tolerance = 0.5
-versions = [{ text = "One?", notation = "number", answer = 1 }, { text = "Two?", notation = "number", answer = 2 }]
+versions = [
+  { text = "One?", notation = "number", answer = 1 },
+  { text = "Two?", notation = "number", answer = 2 },
+]
 [[question]]
 id = "ticks"
 problem = "general.choice"
@@ -164,7 +167,8 @@ def test_every_key_in_a_canvas_bank_gets_full_marks(export, tmp_path):
     for name, group in groups.items():
         slug, part = name.split(".")
         for number, item in enumerate(group.iterfind("{*}item"), 1):
-            assert (keys := list(canvas_keys(item)))
+            keys = list(canvas_keys(item))
+            assert keys
             answered += [(lines[slug, number], part, key) for key in keys]
     assert_full_marks(answered)
     assert "nim: Canvas draws each part apart" in report

@@ -1,7 +1,6 @@
 """`gamegrader bank export`."""
 
 import secrets
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -9,7 +8,7 @@ from typing import BinaryIO
 import click
 
 from gamegrader.grader.assignments.file import reader, text_checks
-from gamegrader.grader.banks.exporting import bank, canvas, moodle
+from gamegrader.grader.banks.exporting import bank, canvas, moodle, report
 from gamegrader.grader.banks.exporting.variants import MOST_VARIANTS
 from gamegrader.grader.cli.output_files import Output, check_ending, replacing
 from gamegrader.grader.cli.terminal import FILE, beside, counted, progress_bar, reading, say, warn
@@ -44,28 +43,27 @@ def export(file: BinaryIO, format_: str, count: int, out: Path, seed: str | None
     check_ending(out, platform.ENDING, what=f"a bank for {platform.RULES.name}")
     if keys and keys.resolve() == out.resolve():
         raise click.UsageError("--keys and --out name the same file.")
-    with ExitStack() as outputs:
-        # They are opened first, so that a wrong path is known before the work is done.
-        output, key_file = (path and outputs.enter_context(replacing(path)) for path in (out, keys))
-        with (
-            reading(file) as data,
-            progress_bar("Drawing and solving") as progress,
-            process_pool.every_core() as mapper,
-        ):
-            checked = reader.read(data, "UTC", partial(beside, file))
-            text_checks.check(checked)
-            shown = {name: content for name in checked.files if (content := beside(file, name)) is not None}
-            if absent := [(at, name) for name, at in checked.files.items() if name not in shown]:
-                raise checked.refuse((at, f"“{name}” is not beside the file") for at, name in absent)
-            made = bank.build(
-                checked, shown, platform.RULES, count, seed or secrets.token_hex(), progress, mapper
-            )
-        say("\n".join(made.report()))
-        if not made.groups:
-            raise click.ClickException(f"No part can go to {platform.RULES.name}, so nothing was written.")
+    with (
+        reading(file) as data,
+        progress_bar("Drawing and solving") as progress,
+        process_pool.every_core() as mapper,
+    ):
+        checked = reader.read(data, "UTC", partial(beside, file))
+        text_checks.check(checked)
+        shown = {name: content for name in checked.files if (content := beside(file, name)) is not None}
+        if absent := [(at, name) for name, at in checked.files.items() if name not in shown]:
+            raise checked.refuse((at, f"“{name}” is not beside the file") for at, name in absent)
+        secret = seed or secrets.token_hex()
+        made = bank.build(checked, shown, platform.RULES, count, secret, progress, mapper)
+    say("\n".join(report.lines(made)))
+    if not made.groups:
+        raise click.ClickException(f"No part can go to {platform.RULES.name}, so nothing was written.")
+    with replacing(out) as output:
         output.write(platform.write(made))
-        if key_file:
-            key_file.write("".join(f"{line}\n" for line in made.key_lines()).encode())
-    warn(made.warnings(count))
-    going, staying = (sum(len(getattr(q, name)) for q in made.questions) for name in ("forms", "reasons"))
+        if keys:
+            with replacing(keys) as key_file:
+                key_file.writelines(line.encode() for line in report.key_lines(made))
+    warn(report.warnings(made, count))
+    going = sum(len(each.forms) for each in made.questions)
+    staying = sum(len(each.reasons) for each in made.questions)
     say(f"Wrote {out}, with {going} of {counted(going + staying, 'part')}.")

@@ -1,11 +1,9 @@
-"""A bank for any platform: which parts go out, how each variant reads, and the report on it."""
+"""A bank for any platform: which parts go out, and how each variant reads."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
-from itertools import groupby
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -19,7 +17,6 @@ from gamegrader.grader.banks.exporting.forms import forms_of
 from gamegrader.grader.banks.exporting.markup import Markup
 from gamegrader.grader.db.job_queue import Progress
 from gamegrader.grader.db.models import Question
-from gamegrader.grader.grading.points import show
 from gamegrader.grader.support.process_pool import Mapper
 
 NOT_ASKED = "You do not enter this answer here."
@@ -113,54 +110,6 @@ class Bank:
                 yield f"<p><em>{escape(remark)}</em></p>"
             if form:
                 yield Asked(form, question.part_points[name])
-
-    def key_lines(self) -> Iterator[str]:
-        """Each variant with the answers that the bank holds as right, as `gamegrader check` reads it."""
-        for exported in self.questions:
-            question = exported.question
-            for at, variant in enumerate(exported.variants if exported.forms else ()):
-                line = {"question": question.slug, "variant": at + 1, "problem": question.problem}
-                line |= {"exact": question.exact, "tolerance": question.tolerance}
-                answers = {part: forms[at].key for part, forms in exported.forms.items()}
-                yield json.dumps(
-                    line | {"instance": variant.problem.model_dump(mode="json"), "answers": answers}
-                )
-
-    def report(self) -> Iterator[str]:
-        for exported in self.questions:
-            question, count = exported.question, len(exported.variants)
-            points = sum((question.part_points[part] for part in exported.forms), Fraction(0))
-            share = (
-                f"{count} variant{'s' * (count != 1)}, {show(points)} of {show(question.total_points)} points"
-            )
-            yield f"{question.slug}: {share if exported.forms else 'left out'}"
-            for part in question.part_points:
-                forms = exported.forms.get(part, [])
-                kinds = " or ".join(dict.fromkeys(form.kind for form in forms))
-                yield f"  {part}: {kinds or f'needs gamegrader: {exported.reasons[part]}'}"
-                yield from dict.fromkeys(f"    {text}" for form in forms for text in form.differences)
-
-    def warnings(self, count: int) -> Iterator[str]:
-        """What the file says and the bank cannot."""
-        name, going = self.rules.name, [each for each in self.questions if each.forms]
-        for exported in going:
-            question = exported.question
-            if len(exported.variants) < min(count, len(question.versions or ())):
-                yield f"{question.slug}: some of its versions are the same."
-            elif count < len(question.versions or ()):
-                yield f"{question.slug}: only the first {count} of its versions are used."
-            elif len(exported.variants) < count and question.options is not None:
-                yield f"{question.slug}: these options gave only {len(exported.variants)} different instances."
-            if question.bonus or question.mastery:
-                yield f"{question.slug}: {name} has no {'bonus' if question.bonus else 'mastery'}, so it is an ordinary question."
-            if not self.rules.has_several_boxes and (question.same_instance_as or len(exported.forms) > 1):
-                yield f"{question.slug}: {name} draws each part apart, so a student's positions will differ."
-        for pool, members in groupby(
-            sorted((e.question for e in going), key=lambda q: q.pool), lambda q: q.pool
-        ):
-            if pool:
-                slugs = ", ".join(question.slug for question in members)
-                yield f"{pool}: a pool is not kept, so choose which of {slugs} the quiz asks."
 
 
 def build(

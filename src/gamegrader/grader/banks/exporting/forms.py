@@ -11,7 +11,7 @@ from typing import Any
 
 from gamegrader.generators import Part, marking
 from gamegrader.generators.conformance.samples import Sample
-from gamegrader.generators.notation import Labelled, ListOf, Notation, Precision, Shading
+from gamegrader.generators.notation import Labelled, ListOf, Notation, Precision, SetOf, Shading
 from gamegrader.grader.banks.exporting import numbers
 from gamegrader.grader.banks.exporting.boxes import Box, ChoiceBox, Form, Rules, TickBoxes, Unfit, digits
 from gamegrader.grader.paper.bubbles import picks_for
@@ -95,7 +95,7 @@ class _Trial:
         if self.shading and self.shading.kind == "several":
             return self._ticks(self.shading)
         if numbers.is_number(self.part.notation):
-            box, differences = numbers.box_for(self._keys(), self.score, self.rules)
+            box, differences = numbers.box_for(self.notation, self._keys(), self.score, self.rules)
             how = numbers.instruction(self.notation, self.rules)
             return Form("a number", how, [("", box)], digits(box.key), differences)
         # A table has fields, even where its own widget puts them on a figure.
@@ -137,6 +137,8 @@ class _Trial:
         cost = Fraction(ceil(100 * cost), 100) if self.rules.sets_credit else Fraction(1, len(right))
         costs = {o: Fraction(1) if o == shading.none else cost for o in options if o not in right}
         how = f"Tick all that apply, or only “{shading.none}”." if shading.none else "Tick all that apply."
+        if isinstance(self.notation, SetOf) and not self.notation.item.choices:
+            how += f" Each is {self.notation.item.form}."
         differences = [f"{self.rules.name} gives some partly right sets less credit."] * is_less
         return Form(
             "tick boxes", how, [("", TickBoxes(options, right, costs))], ", ".join(right), differences
@@ -199,7 +201,7 @@ class _Trial:
                 if any(score_of_entry(at, each) for each in choices if each != entries[at]):
                     raise Unfit(numbers.OTHER_ANSWERS)
             else:
-                box, more = numbers.box_for([value], partial(score_of_entry, at), self.rules)
+                box, more = numbers.box_for(item, [value], partial(score_of_entry, at), self.rules)
                 boxes.append((label, box))
                 keys[at], differences = digits(box.key), differences + more
         how = "" if choices else numbers.instruction(item, self.rules).replace("Type", "In each box, type", 1)

@@ -40,12 +40,13 @@ def instruction(notation: Notation[Any], rules: Rules) -> str:
         return f"{how} It must be right to within {digits(_decimal(notation.precision.tolerance))}."
     if notation.precision.exact:
         return f"{how} Do not round it."
-    return (
-        f"{how} If you round it, keep 3 {f'to {rules.places} places' if rules.places else 'places or more'}."
-    )
+    places = f"3 to {rules.places} places" if rules.places else "3 places or more"
+    return f"{how} If you round it, keep {places}."
 
 
-def box_for(keys: Sequence[Any], score: Score, rules: Rules) -> tuple[NumberBox, list[str]]:
+def box_for(
+    notation: Notation[Any], keys: Sequence[Any], score: Score, rules: Rules
+) -> tuple[NumberBox, list[str]]:
     """The box that accepts just the decimals to which `score` gives full marks, and how it still differs."""
     exact = list(map(_decimal, keys))
     ranges = list(dict.fromkeys(each for key in exact for each in _right_near(key, score)))
@@ -63,7 +64,11 @@ def box_for(keys: Sequence[Any], score: Score, rules: Rules) -> tuple[NumberBox,
         raise Unfit(OTHER_ANSWERS)
     differences = [f"{rules.name} gives nothing for a near miss."] * any(others)
     if any(low == high and low not in (*exact, *_other_spellings(shown)) for low, high in ranges):
-        differences.append(f"{rules.name} ignores zeros at the end, so to it 0.67 is the same as 0.670.")
+        differences.append(
+            f"{rules.name} ignores zeros at the end of a rounded number, so 0.6670 passes for 2/3."
+        )
+    if shown == int(shown) and not isinstance(notation, Count):
+        differences.append(f"{rules.name} reads only the top of a fraction, so 3/2 passes for 3.")
     return NumberBox(shown, ranges), differences
 
 
