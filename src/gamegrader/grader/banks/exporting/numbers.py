@@ -59,7 +59,8 @@ def box_for(
     ]
     if rules.places and not _holds(ranges, round(exact[0], rules.places)):
         raise Unfit(f"{rules.name} rounds what is typed to {rules.places} places, too few for its key")
-    others = [score(_typed(number)) for number in _others(shown) if not _holds(ranges, number)]
+    untried = (number for number in _others(shown) if not _holds(ranges, number))
+    others = [score(digits(number) if number == int(number) else _typed(number)) for number in untried]
     if 1 in others:
         raise Unfit(OTHER_ANSWERS)
     differences = [f"{rules.name} gives nothing for a near miss."] * any(others)
