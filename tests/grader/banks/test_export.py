@@ -15,6 +15,7 @@ from PIL import Image
 
 from gamegrader.generators import registry
 from gamegrader.grader.support import process_pool
+from tests.grader.banks.imports import Result
 from tests.grader.harness.doors import run
 
 HEAD = 'slug = "hw"\ntitle = "Homework"\n'
@@ -258,3 +259,22 @@ def test_a_refusal_leaves_the_old_bank_alone(export, tmp_path, source, options, 
     report, data = export(source, "moodle", "--count", 1, *options, status=status)
     assert message in report
     assert data == b"old" and {path.name for path in tmp_path.iterdir()} == {"bank.xml", "hw.toml"}
+
+
+@pytest.mark.parametrize("platform", ENDINGS)
+def test_a_bank_is_imported_again_with_its_keys(export, platform, tmp_path):
+    source = (
+        HEAD + '[[question]]\nid = "stalks"\nproblem = "partisan.hackenbush"\npoints = 2\nparts = ["value"]\n'
+    )
+    _, data = export(source, platform, "--count", 3, "--keys", "keys.jsonl")
+    keys = [
+        json.loads(line)["answers"]["value"] for line in (tmp_path / "keys.jsonl").read_text().splitlines()
+    ]
+    imported = Result(data)
+    places = [(at, n) for at, q in enumerate(imported.questions) for n in range(len(q.get("versions", [q])))]
+    assert not imported.left_out and len(imported.files) == 3
+    for (at, version), key in zip(places, keys, strict=True):
+        assert [imported.score(text, question=at, version=version) for text in (key, f"{key} + 1/64")] == [
+            1,
+            0,
+        ]
