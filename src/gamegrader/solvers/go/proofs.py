@@ -7,7 +7,7 @@ Each leaf is a finished game whose score meets the bound.
 from typing import NamedTuple
 
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import Move, Player, Position, legal_moves
+from gamegrader.solvers.go.rules import Move, Player, Position, Value, legal_moves
 from gamegrader.solvers.go.search import Search
 
 LARGEST_PROOF = 1_000
@@ -34,7 +34,7 @@ _LEAF = Proof(1, frozenset([0]), ())
 
 
 def smallest_proof(
-    search: Search, position: Position, prover: Player, value: int, most_nodes: int = LARGEST_PROOF
+    search: Search, position: Position, prover: Player, value: Value, most_nodes: int = LARGEST_PROOF
 ) -> Proof:
     """The proof with the fewest nodes that the prover secures `value`, which must be so."""
     finder, limit = _Finder(search, prover, value), 0
@@ -49,7 +49,7 @@ def smallest_proof(
 class _Finder:
     """Branch and bound. A position includes its history, so it is a sound key."""
 
-    def __init__(self, search: Search, prover: Player, value: int) -> None:
+    def __init__(self, search: Search, prover: Player, value: Value) -> None:
         self.search, self.prover, self.value = search, prover, value
         self.proofs: dict[Position, Proof] = {}
         self.least: dict[Position, int] = {}

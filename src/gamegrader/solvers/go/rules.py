@@ -5,6 +5,7 @@ A set of points is an integer. Each row ends with one unused bit, so that no shi
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ Move = int
 PASS: Move = 0
 Stones = tuple[Points, Points]
 """Black's and White's, so that a `Player` is an index."""
+Value = int | Fraction
+"""A score or a komi."""
 
 
 class Fault(Enum):
@@ -113,6 +116,8 @@ class Position(NamedTuple):
     to_move: Player = Player.BLACK
     passes: int = 0
     """How many passes in a row were just made."""
+    komi: Value = 0
+    """The points that White is given."""
 
     @property
     def stones(self) -> Stones:
@@ -127,8 +132,12 @@ class Position(NamedTuple):
         return self.passes >= 2
 
     @property
-    def score(self) -> int:
-        return self.board.score(self.stones)
+    def score(self) -> Value:
+        return self.board.score(self.stones) - self.komi
+
+    def best_score(self, player: Player) -> Value:
+        """The score if the player takes the whole board."""
+        return (self.board.area if player is Player.BLACK else -self.board.area) - self.komi
 
     def fault(self, move: Move) -> Fault | None:
         if self.is_over:
@@ -143,7 +152,7 @@ class Position(NamedTuple):
 
     def legal_points(self) -> list[Move]:
         """The points where a stone may go, in row order. A pass is legal too, until the game is over."""
-        board, history, player, _ = self
+        board, history, player = self.board, self.history, self.to_move
         return [
             point
             for point in each(0 if self.is_over else self.empty)
@@ -158,13 +167,13 @@ class Position(NamedTuple):
         """The position after a move, which is not checked for a `fault`."""
         stones = self.board.placed(self.stones, self.to_move, move) if move else self.stones
         passes = 0 if move else self.passes + 1
-        return Position(self.board, (*self.history, stones), self.to_move.opponent, passes)
+        return Position(self.board, (*self.history, stones), self.to_move.opponent, passes, self.komi)
 
 
 def legal_moves(position: Position) -> list[Move]:
     return [] if position.is_over else [*position.legal_points(), PASS]
 
 
-def for_player(player: Player, score: int) -> int:
+def for_player(player: Player, score: Value) -> Value:
     """Black's score as the player sees it, or the reverse."""
     return score if player is Player.BLACK else -score

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from math import ceil
 from typing import Any
 
 from gamegrader.solvers import OverBudget
@@ -13,6 +14,7 @@ from gamegrader.solvers.go.rules import (
     Player,
     Position,
     Stones,
+    Value,
     each,
     for_player,
     legal_moves,
@@ -40,14 +42,15 @@ class Search:
         self._memories: dict[tuple[Player, int], Any] = {}
         self._searches = 0
 
-    def secures(self, position: Position, player: Player, value: int) -> bool:
+    def secures(self, position: Position, player: Player, value: Value) -> bool:
         """Whether the player can end the game with that score, or one that suits them better.
 
         Either they can prove it or the opponent can prove otherwise, so both try, with equal effort.
         """
-        goal = for_player(player, value)
         if position.is_over:
-            return for_player(player, position.score) >= goal
+            return for_player(player, position.score - value) >= 0
+        # The kernel knows no komi: its goal is the least lead on the board that is enough.
+        goal = ceil(for_player(player, value + position.komi))
         if goal <= -self.board.area:
             return True
         attempts = {player: self._deepen(position, player, goal)}
@@ -62,28 +65,28 @@ class Search:
                 del effort[prover]
         raise OverBudget(f"the search needs lines of more than {self._bounds.DEEPEST} moves")
 
-    def value(self, position: Position) -> int:
+    def value(self, position: Position) -> Value:
         # One side usually takes the whole board, and that is quick to prove.
         for player in (position.to_move, position.to_move.opponent):
-            if self.secures(position, player, everything := for_player(player, self.board.area)):
+            if self.secures(position, player, everything := position.best_score(player)):
                 return everything
         least, most = 1 - self.board.area, self.board.area - 1
         while least < most:
             middle = (least + most + 1) // 2
-            if self.secures(position, Player.BLACK, middle):
+            if self.secures(position, Player.BLACK, middle - position.komi):
                 least = middle
             else:
                 most = middle - 1
-        return least
+        return least - position.komi
 
-    def keeps(self, position: Position, move: Move, value: int) -> bool:
+    def keeps(self, position: Position, move: Move, value: Value) -> bool:
         """Whether the player to move still secures the value after this move."""
         return self.secures(position.play(move), position.to_move, value)
 
-    def best_moves(self, position: Position, value: int) -> list[Move]:
+    def best_moves(self, position: Position, value: Value) -> list[Move]:
         return [move for move in legal_moves(position) if self.keeps(position, move, value)]
 
-    def best_play(self, position: Position, value: int) -> Iterator[Move]:
+    def best_play(self, position: Position, value: Value) -> Iterator[Move]:
         """Best moves to the end of the game. They are natural ones, and a lost fight is not dragged out."""
         start = len(position.history)
         while not position.is_over:
@@ -95,10 +98,10 @@ class Search:
             yield move
             position = position.play(move)
 
-    def best_line(self, position: Position, value: int) -> list[Move]:
+    def best_line(self, position: Position, value: Value) -> list[Move]:
         return list(self.best_play(position, value))
 
-    def solve(self, position: Position) -> tuple[int, list[Move]]:
+    def solve(self, position: Position) -> tuple[Value, list[Move]]:
         """The value, and a line of best play."""
         value = self.value(position)
         return value, self.best_line(position, value)

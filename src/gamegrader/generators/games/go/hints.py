@@ -11,6 +11,9 @@ HINTS = FormHints(
         "go.extra-stone:cols": Hint("Columns", "The board may have 9 points in all."),
         "go.minimax:options.cols": Hint("Columns", "The board may have 9 points in all."),
         "go.proof-tree:options.cols": Hint("Columns", "The board may have 9 points in all."),
+        "komi": Hint("Komi", "The points that White is given, such as 6.5."),
+        "stone": Hint("Colour of the extra stone", ""),
+        "options.stone": Hint("Colour of the extra stone", "", choices={"either": "Varies by student"}),
         "to_move": Hint("To move", ""),
         "black": Hint("Black stones", "", "stones", settings=_BOARD | {"colour": "black"}),
         "white": Hint("White stones", "", "stones", settings=_BOARD | {"colour": "white"}),
@@ -29,6 +32,8 @@ HINTS = FormHints(
         "max_search": Hint("Most positions for the solver to search", "", advanced=True),
         "go.proof-tree:max_nodes": Hint("Most nodes in a proof", "Of the smallest proof of either bound."),
         "go.search-cost:max_nodes": Hint("Most nodes visited"),
+        "window": Hint("The root's window", "α, then β. Leave it out for the full window."),
+        "narrow_window": Hint("Give each student a narrower root window", "Otherwise the value is easy to guess."),
         "neutral": Hint("Include points that count for nobody", ""),
         "pass_first": Hint("The search tries passing first", ""),
         "options.pass_first": Hint(

@@ -83,7 +83,7 @@ class GoLegalMoves(GoGame):
     def statement(self) -> Document:
         numbered = picture(Position(self.board), list(map(self.move_named, self.moves)))
         record: Document = ["The same game, with its moves numbered:", numbered] if self.moves else []
-        return [*self.introduction(scored=False, marked=self.points(self._marked)), *record]
+        return [*self.introduction(marked=self.points(self._marked)), *record]
 
     @part("legal", weight=3, title="Legal points")
     def ask_legal(self) -> Part[frozenset[str]]:

@@ -12,6 +12,8 @@ from gamegrader.generators.games.go.helpers import position_value
 from gamegrader.generators.games.go.helpers.moves import why_illegal
 from gamegrader.generators.games.go.helpers.position_value import FEEDBACK_BUDGET, VALUE, show_line
 from gamegrader.generators.games.go.helpers.random_positions import random_game
+from gamegrader.generators.games.go.helpers.scoring import KomiMistake
+from gamegrader.generators.games.go.notation import written
 from gamegrader.generators.notation import Cell
 from gamegrader.solvers.go.rules import PASS, Fault, Move, each, legal_moves
 from gamegrader.solvers.go.search import Search
@@ -44,7 +46,7 @@ class GoMinimax(position_value.SolvedGoGame):
     name = "go.minimax"
     title = "Value of a Go position"
     has_few_instances = True
-    mistakes = position_value.ValueMistake.meanings() | Mistake.meanings()
+    mistakes = position_value.ValueMistake.meanings() | KomiMistake.meanings() | Mistake.meanings()
 
     class Options(position_value.BoardOptions):
         moves: StrictInt | None = Field(
@@ -65,17 +67,17 @@ class GoMinimax(position_value.SolvedGoGame):
     def draw(cls, rng: Random, options: Options) -> Self | None:
         board = options.board(rng, _USUAL_BOARDS)
         length = rng.randint(board.area // 2, board.area) if options.moves is None else options.moves
-        problem = cls.on(board, moves=random_game(rng, board, length))
+        problem = cls.on(board, moves=random_game(rng, board, length), komi=options.komi)
         position, search = problem.position, Search(board, options.max_search)
         value = search.value(position)
         # In most random positions one player takes the whole board, which would be easy to guess.
-        is_dropped = abs(value) == board.area and rng.random() > _WHOLE_BOARD_WINS_KEPT
+        is_dropped = position_value.is_whole_board(position, value) and rng.random() > _WHOLE_BOARD_WINS_KEPT
         if is_dropped or search.nodes < _FEWEST_NODES:
             return None
         return problem if 2 * len(search.best_moves(position, value)) <= len(legal_moves(position)) else None
 
     def statement(self) -> Document:
-        return [*self.introduction(), VALUE]
+        return [*self.scored_introduction(), VALUE]
 
     @part("move", title="Best move")
     def ask_move(self) -> Part[str]:
@@ -91,7 +93,7 @@ class GoMinimax(position_value.SolvedGoGame):
                 return RIGHT
             hint = f"{self.mover} can do better than {given}."
             verdict = within_budget(lambda: self._refute_move(move, hint), Mistake.WORSE_MOVE(hint))
-            return verdict.explained(f"With {key}, the score is {self.value}.")
+            return verdict.explained(f"With {key}, the score is {written(self.value)}.")
 
         prompt = f"Give a best move for {self.mover}, a point or `pass`: any that keeps the value."
         return Part(prompt, Cell(self.rows, self.cols, may_pass=True), solve, mark, one_attempt=True)
@@ -99,7 +101,8 @@ class GoMinimax(position_value.SolvedGoGame):
     def solution(self) -> Document:
         search, aim = Search(self.board), "lowest" if self.position.to_move else "highest"
         best = " or ".join(map(self.name_of, search.best_moves(self.position, self.value)))
-        result = f"{self.mover} takes the {aim} score, so the value is **{self.value}**, with **{best}**."
+        value = written(self.value)
+        result = f"{self.mover} takes the {aim} score, so the value is **{value}**, with **{best}**."
         return [*self._try_each_move(search), result, *self.best_play()]
 
     def difficulty(self) -> int:
@@ -116,7 +119,7 @@ class GoMinimax(position_value.SolvedGoGame):
         for move in legal_moves(position):
             value, line = search.solve(position.play(move))
             replies = " ".join(map(self.name_of, line))
-            rows.append((self.name_of(move), replies or "the game is over", str(value)))
+            rows.append((self.name_of(move), replies or "the game is over", written(value)))
         yield "Try each legal move, and play on with the best replies until two passes end the game."
         yield Table(header=("Move", f"Then, {opponent} first", "Score"), rows=rows)
 

@@ -15,10 +15,34 @@ from gamegrader.generators.notation import (
     Labelled,
     MoveTree,
     NotPlain,
+    Number,
+    Rounded,
     Widget,
     Word,
     board_widget,
+    face_value,
 )
+from gamegrader.solvers.go.rules import Value
+
+_SCORE_WORDS = r"""
+        difference: "black|b|black's" "area|score"? "-|minus" "white|w|white's" "area|score"? less_komi?
+        less_komi: ","? "-|minus" "the"? "komi"
+        margin: colour leads? "+|by" amount unit?
+            | "+"? amount unit? wrapped(","? (reason | "for|to|in favour of|in favor of")? colour leads?)
+            | "-" amount unit? wrapped(","? reason? "white" leads) (=> -1) | "draw|tie|jigo" => 0
+        leads: "wins|won|leads|is ahead|ahead|is winning|is up"
+        colour: "black|b" => 1 | "white|w" => -1
+        # `White: 3` may be White's lead, or Black's area minus White's.
+        qualifiers: scale | "white|w|white's"
+"""
+
+
+def written(score: Value | Rational) -> str:
+    """As players write it: `-3.5`. A number that is no short decimal stays a fraction."""
+    if score.denominator == 1 or 100 % score.denominator:
+        return str(score)
+    whole, hundredths = divmod(int(abs(score) * 100), 100)
+    return f"{'-' if score < 0 else ''}{whole}.{hundredths:02}".rstrip("0")
 
 
 @dataclass(frozen=True)
@@ -28,17 +52,11 @@ class Score(Count):
     area: int = 0
 
     form = "a whole number, negative if White is ahead"
-    syntax = r"""
+    syntax = rf"""
         answer: (wrapped(difference) "=|:|is")?
             once(value | (margin -> times | integer "-" integer -> _minus) -> Rational) round(difference)?
-        difference: "black|b|black's" "area|score"? "-|minus" "white|w|white's" "area|score"?
-        margin: colour leads? "+|by" whole unit?
-            | "+"? whole unit? wrapped(","? (reason | "for|to|in favour of|in favor of")? colour leads?)
-            | "-" whole unit? wrapped(","? reason? "white" leads) (=> -1) | "draw|tie|jigo" => 0
-        leads: "wins|won|leads|is ahead|ahead|is winning|is up"
-        colour: "black|b" => 1 | "white|w" => -1
-        # `White: 3` may be White's lead, or Black's area minus White's.
-        qualifiers: scale | "white|w|white's"
+        amount: whole
+        {_SCORE_WORDS}
     """
     read_plain_entry = Count.read_plain_entry
 
@@ -47,6 +65,35 @@ class Score(Count):
 
     def guess(self, rng: Random) -> Rational:
         return Rational(rng.randint(-self.area, self.area))
+
+
+@dataclass(frozen=True)
+class FractionalScore(Number):
+    """A score under a komi that is not whole: `-3.5`, `W+3.5` or `White wins by 3½`."""
+
+    area: int = 0
+    komi: Value = 0
+
+    form = "a number, negative if White is ahead"
+    syntax = rf"""
+        answer: (wrapped(difference) "=|:|is")? once(value | margin -> times -> Rational) round(difference)?
+        amount: !"-|+|minus|negative" number -> _face_value
+        {_SCORE_WORDS}
+    """
+    read_plain_entry = Number.read_plain_entry
+
+    def _face_value(self, number: Rational | Rounded) -> Rational:
+        return face_value(number)
+
+    def write(self, value: Rational | Rounded) -> str:
+        return super().write(value) if isinstance(value, Rounded) else written(value)
+
+    def guess(self, rng: Random) -> Rational:
+        return Rational(rng.randint(-self.area, self.area) - self.komi)
+
+
+def score_notation(area: int, komi: Value) -> Score | FractionalScore:
+    return Score(area=area) if komi.denominator == 1 else FractionalScore(area=area, komi=komi)
 
 
 EFFECT = Word(
@@ -81,7 +128,7 @@ class Effects(Labelled[str]):
 class ExtraStone(Cell):
     """A point, perhaps in a sentence: `an extra stone on b2`."""
 
-    syntax = 'value: ("extra"? "black"? "stone" "on|at"? "the"?)? "point"? cell'
+    syntax = 'value: ("extra"? "black|white"? "stone" "on|at"? "the"?)? "point"? cell'
     read_plain_entry = Cell.read_plain_entry
 
 
@@ -96,7 +143,7 @@ class GoTree(MoveTree):
         move: barring(in_a_list, 'A comma starts another branch. Do these two passes follow one another?')
             longest(cell | passing skip(":|="? score | bracketed(score)) | any_other => OTHERS)
         passing: &("black|white|b|w"? "["? "pass|passes") cell
-        score: "score"? ":|="? signed_whole !"."
+        score: "score"? ":|="? (signed_whole | sign (like('\d+\.\d+') | mixed | over)) !"."
         # As branches, these would leave a line unfinished, so they are likelier to be the moves of one line.
         in_a_list: !behind("pass|]") passing "," passing (at_end | ",|;|)|\n")
     """

@@ -15,7 +15,8 @@ from gamegrader.generators.games.go.helpers import position_value
 from gamegrader.generators.games.go.helpers.moves import picture
 from gamegrader.generators.games.go.helpers.proof_trees import Mistake, Tree, as_outline, as_tree, first_flaw
 from gamegrader.generators.games.go.helpers.random_positions import random_game
-from gamegrader.generators.games.go.notation import GoTree
+from gamegrader.generators.games.go.helpers.scoring import KomiMistake
+from gamegrader.generators.games.go.notation import GoTree, written
 from gamegrader.generators.notation import Cell, Count
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.proofs import Proof, smallest_proof
@@ -46,7 +47,7 @@ class GoProofTree(position_value.SolvedGoGame):
     name = "go.proof-tree"
     title = "Proof trees in Go"
     has_few_instances = True
-    mistakes = position_value.ValueMistake.meanings() | Mistake.meanings()
+    mistakes = position_value.ValueMistake.meanings() | KomiMistake.meanings() | Mistake.meanings()
 
     class Options(position_value.BoardOptions):
         max_nodes: StrictInt = Field(
@@ -57,11 +58,11 @@ class GoProofTree(position_value.SolvedGoGame):
     def draw(cls, rng: Random, options: Options) -> Self | None:
         board = options.board(rng, _USUAL_BOARDS)
         moves = random_game(rng, board, rng.randint(board.area - 1, board.area + 8), pass_chance=0.1)
-        problem, search = cls.on(board, moves=moves), Search(board, _DRAW_BUDGET)
+        problem, search = cls.on(board, moves=moves, komi=options.komi), Search(board, _DRAW_BUDGET)
         position = problem.position
         value = search.value(position)
         # If one player takes the whole board, one of the bounds goes without saying.
-        if abs(value) == board.area and rng.random() > _WHOLE_BOARD_WINS_KEPT:
+        if position_value.is_whole_board(position, value) and rng.random() > _WHOLE_BOARD_WINS_KEPT:
             return None
         # The opponent's proof starts with every move, so it is the likelier to be too large.
         provers = position.to_move.opponent, position.to_move
@@ -70,7 +71,7 @@ class GoProofTree(position_value.SolvedGoGame):
 
     def statement(self) -> Document:
         return [
-            *self.introduction(),
+            *self.scored_introduction(),
             position_value.VALUE,
             "A **proof tree** for a player starts from this position. Where that player is to move it has "
             "one move, and where the opponent is to move it has every legal move, the pass included. Every "
@@ -113,7 +114,7 @@ class GoProofTree(position_value.SolvedGoGame):
 
     def solution(self) -> Document:
         proofs = [within_budget(partial(self._show_proof, prover), ()) for prover in Player]
-        lead = f"The value is **{self.value}**. Here is one line of best play."
+        lead = f"The value is **{written(self.value)}**. Here is one line of best play."
         return [lead, *self.best_play(), *chain(*proofs)]
 
     def difficulty(self) -> int:
@@ -158,7 +159,7 @@ class GoProofTree(position_value.SolvedGoGame):
         proof = self._proof(prover)
         return [
             f"This smallest proof for {prover.name.title()} shows that the value is {_BOUNDS[prover]} "
-            f"{self.value}. It has **{proof.nodes}** nodes with the root, and **{proof.depth}** moves on "
-            "its longest line.",
+            f"{written(self.value)}. It has **{proof.nodes}** nodes with the root, and **{proof.depth}** "
+            "moves on its longest line.",
             "\n".join(as_outline(self.position, proof)),
         ]

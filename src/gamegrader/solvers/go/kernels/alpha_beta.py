@@ -23,7 +23,7 @@ _WORST = -1000
 def value_and_nodes(
     position: Position, alpha: int, beta: int, pass_first: bool, budget: int
 ) -> tuple[int, int]:
-    """The window and the value are from Black's side. The board has `LARGEST_AREA` points at most."""
+    """The window and the value are Black's, without komi. The board has `LARGEST_AREA` points at most."""
     board, mover, root = position.board, position.to_move, len(position.history)
     stack, buckets = np.zeros((root + DEEPEST, 9), np.int64), np.zeros(_BUCKETS, np.int64)
     for row, (black, white) in enumerate(position.history, 1):

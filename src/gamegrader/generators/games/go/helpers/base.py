@@ -9,6 +9,7 @@ from pydantic import Field, StrictInt, StringConstraints, ValidationInfo, field_
 from gamegrader.generators import Problem
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.go.helpers.moves import move_named, name_of, names_of, picture, replay
+from gamegrader.generators.games.go.helpers.scoring import Komi, as_value, scoring_rule
 from gamegrader.solvers.go.rules import Board, Move, Points, Position, Stones, board_of
 
 LARGEST_BOARD = 19
@@ -16,10 +17,6 @@ LONGEST_GAME = 400
 ROWS = "The rows of the board, numbered from the top."
 COLS = "The columns of the board, lettered from the left."
 
-SCORING = (
-    "The score is Black's area minus White's, with no komi. A player's area is their stones, all of which "
-    "count as alive, and the empty points from which only their stones can be reached."
-)
 PLAYING = (
     "A move first captures the opposing blocks that it leaves with no liberty. It is illegal if its own "
     "block then has no liberty (suicide), or if the board then looks as it did at any earlier time, "
@@ -56,12 +53,17 @@ class GoProblem(Problem):
     def names(self, points: Points) -> tuple[str, ...]:
         return names_of(self.board, points)
 
+    def canonical(self) -> object:
+        """Komi moves every score alike, so it makes no new question."""
+        return self.model_dump(mode="json", exclude={"komi"})
+
 
 class GoStones(GoProblem):
     """Stones set on a board, with no moves behind them. Every block must have a liberty."""
 
     black: tuple[PointName, ...] = Field((), max_length=361, description="The points of Black's stones.")
     white: tuple[PointName, ...] = Field((), max_length=361, description="The points of White's stones.")
+    komi: Komi = 0
 
     @field_validator("black", "white")
     @classmethod
@@ -82,6 +84,10 @@ class GoStones(GoProblem):
     @cached_property
     def stones(self) -> Stones:
         return self.points(self.black), self.points(self.white)
+
+    @cached_property
+    def position(self) -> Position:
+        return Position(self.board, (self.stones,), komi=as_value(self.komi))
 
 
 class GoGame(GoProblem):
@@ -109,9 +115,9 @@ class GoGame(GoProblem):
     def mover(self) -> str:
         return self.position.to_move.name.title()
 
-    def introduction(self, scored: bool = True, marked: Points = 0) -> Document:
+    def introduction(self, scoring: str = "", marked: Points = 0) -> Document:
         """The rules, the game so far and the board now."""
-        rules = f"This is Go on a {self.rows}×{self.cols} board. {PLAYING} {SCORING * scored}".strip()
+        rules = f"This is Go on a {self.rows}×{self.cols} board. {PLAYING} {scoring}".strip()
         figure = picture(self.position, marked=marked)
         if not self.moves:
             return [rules, "The board is empty, and **Black** is to move.", figure]
@@ -121,3 +127,16 @@ class GoGame(GoProblem):
         now = f"From the empty board the game went {record}. **{self.mover}** is to move"
         ending = ", and a pass would end the game." if self.position.passes else "."
         return [rules, now + ending, figure]
+
+
+class ScoredGoGame(GoGame):
+    """A game in which the score matters."""
+
+    komi: Komi = 0
+
+    @cached_property
+    def position(self) -> Position:
+        return replay(self.board, self.moves)._replace(komi=as_value(self.komi))
+
+    def scored_introduction(self) -> Document:
+        return self.introduction(scoring_rule(self.position.komi))

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 from random import Random
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, StrictInt, ValidationInfo, model_validator
 from sympy import Rational
 
-from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, part
+from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, diagnose, part
 from gamegrader.generators.documents import Document
-from gamegrader.generators.games.go.helpers.base import COLS, ROWS, GoGame
+from gamegrader.generators.games.go.helpers.base import COLS, ROWS, ScoredGoGame
 from gamegrader.generators.games.go.helpers.moves import name_of, picture
-from gamegrader.generators.games.go.notation import Score
+from gamegrader.generators.games.go.helpers.scoring import Komi, as_value, komi_slips, result, score_meaning
+from gamegrader.generators.games.go.notation import score_notation, written
+from gamegrader.generators.notation import Rounded
 from gamegrader.solvers import OverBudget
-from gamegrader.solvers.go.rules import Board, Move, Position, board_of
+from gamegrader.solvers.go.rules import Board, Move, Player, Position, Value, board_of
 from gamegrader.solvers.go.search import MOST_POINTS, Search
 
 # Naming or showing a mistake is not worth a longer wait.
@@ -50,6 +52,7 @@ class BoardOptions(Problem.Options):
 
     rows: Rows | None = Field(None, description=f"{ROWS} By default the board varies.", examples=[3])
     cols: Cols | None = Field(None, description=_SMALL_COLS, examples=[3])
+    komi: Komi = 0
 
     @model_validator(mode="after")
     def check_board(self) -> Self:
@@ -61,42 +64,51 @@ class BoardOptions(Problem.Options):
         return board_of(*((self.rows, self.cols) if self.rows else rng.choice(usual)))
 
 
+def is_whole_board(position: Position, value: Value) -> bool:
+    return value in map(position.best_score, Player)
+
+
 def show_line(position: Position, line: Sequence[Move]) -> Document:
     """A line of play that ends the game: its moves, its final count, and a figure with numbered stones."""
     board, end = position.board, reduce(Position.play, line, position)
     black, white = board.areas(end.stones)
     moves = ", ".join(name_of(board, move) for move in line)
-    count = f"Black's area is {black} and White's {white}, so the score is {end.score}."
+    count = f"Black's area is {black} and White's {white}, so the score is {written(end.score)}."
+    if end.komi:
+        count = f"{count[:-1]} with the komi of {written(end.komi)}: {result(end.score)}."
     return [f"{position.to_move.name.title()} first: {moves}. {count}", picture(position, line)]
 
 
-class SolvedGoGame(GoGame):
+class SolvedGoGame(ScoredGoGame):
     """A game on a board small enough to solve, whose first part asks for its value."""
 
     rows: Rows
     cols: Cols
 
     @part("value")
-    def ask_value(self) -> Part[Rational]:
-        prompt = "What is the value of the position, as Black's area minus White's?"
-        return Part(prompt, Score(area=self.board.area), lambda: Rational(self.value), by_key(self._refute))
+    def ask_value(self) -> Part[Any]:
+        prompt = f"What is the value of the position, as {score_meaning(self.position.komi)}?"
+        notation = score_notation(self.board.area, self.position.komi)
+        return Part(prompt, notation, lambda: Rational(self.value), by_key(self._refute))
 
     @cached_property
-    def value(self) -> int:
+    def value(self) -> Value:
         return Search(self.board).value(self.position)
 
     def best_play(self) -> Document:
         return show_line(self.position, Search(self.board).best_line(self.position, self.value))
 
-    def _refute(self, given: Rational, key: Rational) -> Verdict:
+    def _refute(self, given: Rational | Rounded, key: Rational) -> Verdict:
         position, search = self.position, Search(self.board, FEEDBACK_BUDGET)
         mistake = ValueMistake.SIGN_SWAPPED if given == -key else ValueMistake.WRONG_VALUE
-        feedback: Document = [f"The value is {key}."]
+        feedback: Document = [lead := f"The value is {written(key)}."]
         with suppress(OverBudget):
-            line = search.best_line(position, int(key))
-            feedback = [f"The value is {key}. Here is one line of best play.", *show_line(position, line)]
-            if given == search.value(position._replace(history=(position.stones,))):
+            line = search.best_line(position, as_value(key))
+            feedback = [f"{lead} Here is one line of best play.", *show_line(position, line)]
+            if given == Rational(search.value(position._replace(history=(position.stones,)))):
                 mistake = ValueMistake.IGNORED_HISTORY
-        if given == position.score:
+        if given == Rational(position.score):
             mistake = ValueMistake.SCORED_TOO_SOON
+        if slip := diagnose(given, komi_slips(key, position.komi), None):
+            return slip.explained(*feedback)
         return mistake("That is not the score that best play leads to.", feedback=feedback)

@@ -5,10 +5,21 @@ from typing import NamedTuple
 
 from gamegrader.generators import NamedMistake
 from gamegrader.generators.games.go.helpers.moves import move_named, name_of, why_illegal
+from gamegrader.generators.games.go.notation import written
 from gamegrader.generators.notation import OTHERS, Branch
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.go.proofs import Proof
-from gamegrader.solvers.go.rules import PASS, Board, Fault, Move, Player, Position, for_player, legal_moves
+from gamegrader.solvers.go.rules import (
+    PASS,
+    Board,
+    Fault,
+    Move,
+    Player,
+    Position,
+    Value,
+    for_player,
+    legal_moves,
+)
 
 MOST_POSITIONS = 20_000
 
@@ -38,7 +49,7 @@ class Flaw(NamedTuple):
     reason: str
 
 
-def first_flaw(start: Position, tree: Tree, prover: Player, value: int) -> Flaw | None:
+def first_flaw(start: Position, tree: Tree, prover: Player, value: Value) -> Flaw | None:
     """The flaw nearest the root, or None if the tree proves that the prover secures `value`.
 
     Branches that could never be played do no harm to a proof, so they are passed over.
@@ -52,7 +63,7 @@ def first_flaw(start: Position, tree: Tree, prover: Player, value: int) -> Flaw 
         played = {move: replies for replies in others for move in legal} | named
         if position.is_over:
             if for_player(prover, position.score) < for_player(prover, value):
-                reason = f"the score is {position.score}, and {prover.name.title()} can do better"
+                reason = f"the score is {written(position.score)}, and {prover.name.title()} can do better"
                 return Flaw(Mistake.BOUND_NOT_MET, line, reason)
         elif not played:
             reason = "the tree stops, but only two passes in a row end the game"
@@ -87,5 +98,5 @@ def as_outline(start: Position, proof: Proof) -> Iterator[str]:
             if len(below.children) != 1:
                 break
             [(move, below)] = below.children
-        yield f"- {' '.join(run)}" + (f": score {position.score}" if position.is_over else "")
+        yield f"- {' '.join(run)}" + (f": score {written(position.score)}" if position.is_over else "")
         yield from (f"  {line}" for line in as_outline(position, below))

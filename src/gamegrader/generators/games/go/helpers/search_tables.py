@@ -2,6 +2,7 @@
 
 from gamegrader.generators.documents import Document, Table
 from gamegrader.generators.games.go.helpers.moves import name_of
+from gamegrader.generators.games.go.notation import written
 from gamegrader.solvers.go.alpha_beta import Visit
 from gamegrader.solvers.go.rules import Move, each
 
@@ -17,7 +18,7 @@ def nodes_table(root: Visit) -> Document:
         return f"node {numbers[line[:-1]]}, {'BW'[parent.to_move]}[{name_of(parent.board, line[-1])}]"
 
     rows = [
-        [str(numbers[line]), origin(line), _board(visit), _window(visit), str(visit.value), _notes(visit)]
+        [str(numbers[line]), origin(line), _board(visit), _window(visit), written(visit.value), _notes(visit)]
         for line, visit in visits.items()
     ]
     return [
@@ -29,7 +30,7 @@ def nodes_table(root: Visit) -> Document:
 
 def first_moves_table(root: Visit) -> Document:
     rows = [
-        [name_of(root.position.board, move), _window(child), f"{child.nodes:,}", str(child.value)]
+        [name_of(root.position.board, move), _window(child), f"{child.nodes:,}", written(child.value)]
         for move, child in root.children.items()
     ]
     return [
@@ -45,12 +46,13 @@ def _board(visit: Visit) -> str:
 
 
 def _window(visit: Visit) -> str:
-    return f"({visit.window[0]}, {visit.window[1]})"
+    return f"({', '.join(map(written, visit.window))})"
 
 
 def _notes(visit: Visit) -> str:
     position, board = visit.position, visit.position.board
-    notes = [f"a second pass scores {child.value}" for child in visit.children.values() if not child.nodes]
+    ends = (child.value for child in visit.children.values() if not child.nodes)
+    notes = [f"a second pass scores {written(score)}" for score in ends]
     for point in each(position.empty):
         if fault := position.fault(point):
             notes.append(f"{name_of(board, point)} is {fault.name.lower()}")
