@@ -45,6 +45,11 @@ def best_spaces(coins: Coins) -> list[int]:
     return choices(coins)[-1]
 
 
+def turns_at_risk(coins: Coins, space: int, chance: Rational, lost: int) -> Rational:
+    """After a first choice that works only with this chance, and otherwise costs `lost` turns for nothing."""
+    return chance * turns_after(outcomes(coins, space)) + (1 - chance) * (lost + expected_turns(coins))
+
+
 def choices(coins: Coins) -> list[list[int]]:
     """The runs of empty spaces. Within a run, every space has the same outcomes."""
     runs = (list(range(before + 1, coin)) for before, coin in zip((-1, *coins), coins, strict=False))

@@ -1,7 +1,9 @@
 """Nim, by Bouton's theorem (1901)."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
+from itertools import product
 from operator import xor
 from typing import NamedTuple
 
@@ -55,9 +57,23 @@ def winning_moves(piles: Piles, misere: bool = False) -> list[Move]:
     )
 
 
-def win_probability(piles: int, bits: int) -> Rational:
-    """The chance that uniform piles of exactly `bits` bits are a win in normal play.
+def nim_sum_counts(choices: Sequence[Piles]) -> Counter[int]:
+    """In how many ways each nim-sum comes about, if one number is taken from each list."""
+    return Counter(map(nim_sum, product(*choices)))
 
-    An odd number of top bits cannot cancel. An even number does, and each lower column is a fair coin.
+
+def cancelling_chance(piles: int, starts: Sequence[Piles] = (), others: int = 1) -> Rational:
+    """The chance that the piles' leading bits have a nim-sum of 0.
+
+    Those of the first piles are uniform on their lists in `starts`, and those of the rest are `others`.
     """
-    return Rational(1) if piles % 2 else 1 - Rational(1, 2 ** (bits - 1))
+    counts = nim_sum_counts(starts)
+    return Rational(counts[others * ((piles - len(starts)) % 2)], counts.total())
+
+
+def win_probability(piles: int, bits: int, starts: Sequence[Piles] = (), others: int = 1) -> Rational:
+    """The chance that piles of exactly `bits` bits are a win in normal play.
+
+    To lose, the leading bits must cancel. The rest are uniform, so each lower column is a fair coin.
+    """
+    return 1 - cancelling_chance(piles, starts, others) / 2 ** (bits - others.bit_length())

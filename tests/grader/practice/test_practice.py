@@ -180,6 +180,7 @@ def test_practice_shows_no_sign_of_a_hidden_exam(games, monkeypatch, when):
     def menu():
         return re.findall(r"<button.*?</button>", browser.get(MENU).text, re.S)
 
+    monkeypatch.setattr(registry.problem_type("nim.state-graph"), "has_few_instances", True)
     browser = sign_in(games, ZOE)
     before = menu()
     games.publish(asking(when, "nim.state-graph", "piles = [3, 2]") + NOUGHTS)
@@ -199,6 +200,7 @@ def test_a_kept_problem_is_withheld_while_its_type_is_off(games, when):
 
 
 def test_a_type_with_few_instances_comes_back_whole(games, monkeypatch):
+    monkeypatch.setattr(registry.problem_type("nim.state-graph"), "has_few_instances", True)
     games.publish(asking(CLOSED, "nim.state-graph", "piles = [3, 2]"))
     deal(monkeypatch, {"piles": [3, 2]})
     browser, address = begin(games, problem="nim.state-graph")

@@ -41,7 +41,9 @@ def trace_search(position: Position, pass_first: bool, budget: int, window: Wind
     return _Search(pass_first, budget, budget).root(position, window)
 
 
-def count_search(position: Position, pass_first: bool, budget: int = NODE_BUDGET, window: Window | None = None) -> Visit:
+def count_search(
+    position: Position, pass_first: bool, budget: int = NODE_BUDGET, window: Window | None = None
+) -> Visit:
     """The root and its children, whose subtrees are only counted."""
     return _Search(pass_first, budget, 1).root(position, window)
 

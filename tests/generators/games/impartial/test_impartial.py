@@ -56,6 +56,7 @@ MISTAKES = [
     (GRAPH, "edges", "21->11, 2, 1; 11->1; 2->1", "end-forgotten"),
     (GRAPH, "edges", f"{EDGES}, 11->0", "two-piles-changed"),
     (GRAPH, "edges", f"{EDGES}, 2->11", "illegal-edge"),
+    (NimStateGraph(piles=(1, 2), take=(1,)), "edges", EDGES, "amount-not-allowed"),
     (GRAPH, "edges", f"{EDGES}, 3->1", "unreachable"),
     (NimStateGraph(piles=(1, 2), misere=True), "losing", "0, 11", "normal-rule-in-misere"),
     (GRAPH, "losing", "1", "misere-rule-in-normal"),
@@ -221,6 +222,6 @@ def test_graphs_and_tables_get_a_box_of_several_lines():
     assert all(part.notation.multiline for part in parts)
 
 
-def test_the_reference_counts_the_default_graphs():
-    distinct = {tuple(problem.canonical()) for problem in drawn(NimStateGraph, 250)}
-    assert f"give {len(distinct)}\n" in NimStateGraph.__doc__
+def test_the_reference_counts_the_plain_graphs():
+    distinct = {tuple(problem.canonical()) for problem in drawn(NimStateGraph, 250, limited=False)}
+    assert f"{len(distinct)} instances" in NimStateGraph.__doc__

@@ -4,13 +4,14 @@ from functools import cached_property
 from random import Random
 from typing import Annotated, Self
 
-from pydantic import Field, StrictInt, field_validator, model_validator
+from pydantic import Field, StrictInt, ValidationInfo, field_validator, model_validator
 from sympy import Rational
 
 from gamegrader.generators import Part, Problem, Verdict, by_key, diagnose, part
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.coins import working
 from gamegrader.generators.games.coins.figure import LAST_SPACE, CoinRow
+from gamegrader.generators.games.coins.first_choice import FirstChoice, Offer, random_offers
 from gamegrader.generators.games.coins.mistakes import Mistake, mistaken_turns
 from gamegrader.generators.games.coins.notation import Spaces
 from gamegrader.generators.notation import Number, Rounded, face_value
@@ -30,6 +31,10 @@ class ExpectedTurns(Problem):
     Only a few dozen whole games are small enough to work by hand, so by default the student works out three
     positions of a larger game, from values that the statement gives. With `to_work = 0`, a generated game has
     30 positions at most, and a large class will share them.
+
+    In the plain game the last run of empty spaces is always best. So by default `space` is a choice among six
+    `offers`, each of which may fail at a cost, and any of which is as likely to be best. `turns` is about the
+    plain game either way.
     """
 
     name = "coins.expected-turns"
@@ -40,11 +45,17 @@ class ExpectedTurns(Problem):
         min_length=1, description="The occupied spaces, counted from 0.", examples=[[1, 3, 4, 6]]
     )
     to_work: StrictInt = Field(0, ge=0, le=MOST_WORKED, description=_TO_WORK)
+    offers: tuple[Offer, ...] = Field(
+        (), description="For `space`: the first choices, with their risks. By default any space, at no risk."
+    )
 
     class Options(Problem.Options):
         coins: int = Field(4, ge=2, le=6, description="The most coins. There may be one fewer.")
         spaces: int = Field(18, ge=4, le=20, description="The most spaces in the row.")
         to_work: int = Field(3, ge=0, le=MOST_WORKED, description=_TO_WORK)
+        may_fail: bool = Field(
+            True, description="For `space`, the first choice may fail. Otherwise the last gap is always best."
+        )
 
         @model_validator(mode="after")
         def check_room(self) -> Self:
@@ -61,6 +72,17 @@ class ExpectedTurns(Problem):
             raise ValueError("the game is already over, since no coin has an empty space to its left")
         return tuple(sorted(coins))
 
+    @field_validator("offers")
+    @classmethod
+    def check_offers(cls, offers: tuple[Offer, ...], info: ValidationInfo) -> tuple[Offer, ...]:
+        spaces = [offer.space for offer in offers]
+        for space in spaces if "coins" in info.data else ():
+            if space not in game.gaps(info.data["coins"]):
+                raise ValueError(f"space {space} is not an empty space with a coin to its right")
+            if spaces.count(space) > 1:
+                raise ValueError(f"space {space} is offered twice")
+        return offers
+
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:
         count = max(options.coins - (rng.random() < 1 / 5), 2)
@@ -72,7 +94,8 @@ class ExpectedTurns(Problem):
         )
         if is_too_long or len(game.choices(coins)) < 2:
             return None
-        return cls(coins=coins, to_work=options.to_work)
+        offers = random_offers(rng, coins) if options.may_fail else ()
+        return cls(coins=coins, to_work=options.to_work, offers=offers)
 
     def statement(self) -> Document:
         home = f"spaces 0 to {len(self.coins) - 1}" if len(self.coins) > 1 else "space 0"
@@ -108,24 +131,13 @@ class ExpectedTurns(Problem):
 
     @part("space", title="First choice")
     def ask_space(self) -> Part[frozenset[int]]:
-        best = game.best_spaces(self.coins)
-
-        def refute(given: frozenset[int], _: frozenset[int]) -> Verdict:
-            if (space := min(given.difference(best))) in self.coins:
-                return Mistake.OCCUPIED_SPACE(f"Space {space} has a coin, so you cannot choose it.")
-            proof = (
-                f"Space {space} takes {working.turns_sum(self.coins, space)} turns on average. "
-                f"A space with a cross takes only {game.expected_turns(self.coins)}."
-            )
-            hint = f"Another space is quicker on average than {space}."
-            return Mistake.SLOWER_SPACE(hint, feedback=[proof, CoinRow(coins=self.coins, marked=best)])
-
-        prompt = "Which space do you choose first? If several are best, give any one."
-        mark = by_key(refute, is_right=lambda given, _: given.issubset(best))
-        return Part(prompt, Spaces(self.coins[-1] + 1), lambda: frozenset(best[-1:]), mark, one_attempt=True)
+        choice = FirstChoice(self.coins, self.offers)
+        mark = by_key(choice.refute, is_right=lambda given, _: given.issubset(choice.best()))
+        spaces = Spaces(self.coins[-1] + 1)
+        return Part(choice.prompt(), spaces, lambda: frozenset(choice.best()[-1:]), mark, one_attempt=True)
 
     def solution(self) -> Document:
-        best, shortcut = game.best_spaces(self.coins), working.shortcut(self.coins)
+        shortcut = working.shortcut(self.coins)
         later = working.led_to(self._worked)
         denominator = working.common_denominator(self._worked) if later else 1
         method: Document = [
@@ -133,9 +145,8 @@ class ExpectedTurns(Problem):
             "move would leave. Choosing a space costs one turn, plus the average of what is still needed "
             "after a coin to its right moves. Empty spaces side by side are the same choice.",
             *(block for coins in self._worked for block in working.worked_out(coins, denominator)),
-            f"So expect {game.expected_turns(self.coins)} turns, and start with "
-            f"{'space' if len(best) == 1 else 'any of the spaces'} {working.listed(best)}.",
-            CoinRow(coins=self.coins, marked=best),
+            f"So expect {game.expected_turns(self.coins)} turns.",
+            *FirstChoice(self.coins, self.offers).solution(),
         ]
         if self.to_work or not later:
             return [*method, shortcut]
@@ -148,7 +159,7 @@ class ExpectedTurns(Problem):
         return sum(len(game.choices(coins)) for coins in positions)
 
     def canonical(self) -> tuple[int, ...]:
-        """Coins that are already home play no part."""
+        """Coins that are already home play no part, and other `offers` leave most of the work the same."""
         home = game.gaps(self.coins)[0]
         return (self.to_work, *(coin - home for coin in self.coins[home:]))
 

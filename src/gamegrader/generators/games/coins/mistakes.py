@@ -13,6 +13,7 @@ class Mistake(NamedMistake):
     COUNTED_DISTANCE = "Added the distances that the coins travel, as if none could jump."
     WRONG_TURNS = "Gave some other number of turns."
     OCCUPIED_SPACE = "Chose a space that has a coin."
+    NOT_OFFERED = "Chose a space that is not among those offered."
     SLOWER_SPACE = "Chose a space after which more turns are expected."
 
 

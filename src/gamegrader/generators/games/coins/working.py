@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import lcm
 
+from sympy import Rational
+
 from gamegrader.generators.documents import Document, Table
 from gamegrader.solvers import coins as game
 from gamegrader.solvers.coins import Coins
@@ -62,9 +64,12 @@ def turns_sum(coins: Coins, space: int, denominator: int = 1) -> str:
     results = game.outcomes(coins, space)
     terms = " + ".join(_over(denominator, after) for after in results)
     average = terms if len(results) == 1 else f"({terms})/{len(results)}"
-    turns = game.turns_after(results)
+    return f"1 + {average} = {with_decimal(game.turns_after(results))}"
+
+
+def with_decimal(turns: Rational) -> str:
     decimal = "" if turns.is_integer else f" {'≈' if 1000 % turns.denominator else '='} {float(turns):.3f}"
-    return f"1 + {average} = {turns}{decimal}"
+    return f"{turns}{decimal}"
 
 
 def shortcut(coins: Coins) -> str:

@@ -33,7 +33,9 @@ HINTS = FormHints(
         "go.proof-tree:max_nodes": Hint("Most nodes in a proof", "Of the smallest proof of either bound."),
         "go.search-cost:max_nodes": Hint("Most nodes visited"),
         "window": Hint("The root's window", "α, then β. Leave it out for the full window."),
-        "narrow_window": Hint("Give each student a narrower root window", "Otherwise the value is easy to guess."),
+        "narrow_window": Hint(
+            "Give each student a narrower root window", "Otherwise the value is easy to guess."
+        ),
         "neutral": Hint("Include points that count for nobody", ""),
         "pass_first": Hint("The search tries passing first", ""),
         "options.pass_first": Hint(

@@ -11,9 +11,15 @@ from sympy import Rational
 from gamegrader.generators import NamedMistake, Part, Problem, Verdict, by_key, diagnose, part, within_budget
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.go.helpers.base import COLS, ROWS, ScoredGoGame
-from gamegrader.generators.games.go.helpers.short_searches import USUAL_BOARDS, ShortSearches
-from gamegrader.generators.games.go.helpers.scoring import Komi, KomiMistake, as_value, komi_slips, score_meaning
+from gamegrader.generators.games.go.helpers.scoring import (
+    Komi,
+    KomiMistake,
+    as_value,
+    komi_slips,
+    score_meaning,
+)
 from gamegrader.generators.games.go.helpers.search_tables import first_moves_table, nodes_table
+from gamegrader.generators.games.go.helpers.short_searches import USUAL_BOARDS, ShortSearches
 from gamegrader.generators.games.go.notation import score_notation, written
 from gamegrader.generators.notation import Count, Notation, Rounded
 from gamegrader.solvers.go.alpha_beta import LARGEST_AREA, Visit, count_search, full_window, trace_search
@@ -184,5 +190,3 @@ class GoSearchCost(ScoredGoGame):
 
     def _every_node(self) -> Document:
         return nodes_table(self._trace) if self._trace else []
-
-

@@ -28,21 +28,38 @@ class CountMistake(NamedMistake):
 @dataclass(frozen=True)
 class FullTree:
     piles: Sequence[int]
+    take: nim_graph.Take = ()
+
+    def root_children(self) -> int:
+        return len(nim_graph.children(tuple(self.piles), self.take))
+
+    def nodes(self) -> int:
+        return sum(nim_graph.nodes_by_depth(self.piles, self.take))
 
     def children_working(self) -> Document:
+        if self.take:
+            moves = " + ".join(str(len(nim_graph.sizes_left(pile, self.take))) for pile in self.piles)
+            return [
+                f"Pile by pile, the amounts that fit give the root {moves} = {self.root_children()} children."
+            ]
         return [f"A pile of $n$ allows $n$ moves, so the root has a child for each stone: {sum(self.piles)}."]
 
     def nodes_working(self) -> Document:
-        if not (graph := within_budget(lambda: nim_graph.state_graph(self.piles, MOST_EDGES), None)):
-            depths = nim_graph.nodes_by_depth(self.piles)
+        if not (graph := within_budget(self._graph, None)):
+            depths = nim_graph.nodes_by_depth(self.piles, self.take)
+            runs = (
+                "Count each pile's runs of $k$ moves"
+                if self.take
+                else r"A pile of $n$ allows $\binom{n}{k}$ runs of $k$ moves"
+            )
             return [
-                r"A node of the full tree is a sequence of moves. A pile of $n$ allows $\binom{n}{k}$ runs "
-                r"of $k$ moves, and runs of $j$ and $k$ moves interleave in $\binom{j+k}{k}$ ways. "
+                f"A node of the full tree is a sequence of moves. {runs}, "
+                r"and runs of $j$ and $k$ moves interleave in $\binom{j+k}{k}$ ways. "
                 f"Depth by depth, that gives {' + '.join(map(str, depths))} = {sum(depths)} nodes."
             ]
-        sizes, rows, name = nim_graph.subtree_sizes(graph), [], NimPosition(self.piles).write
+        sizes, rows, name = nim_graph.subtree_sizes(graph, self.take), [], NimPosition(self.piles).write
         for node, size in sizes.items():
-            counts = Counter(nim_graph.children(node))
+            counts = Counter(nim_graph.children(node, self.take))
             factors = {child: f"{times}×" if times > 1 else "" for child, times in counts.items()}
             terms = [f"{factor}{sizes[child]}" for child, factor in factors.items()]
             listed = [f"{factor}{name(child)}" for child, factor in factors.items()]
@@ -55,7 +72,7 @@ class FullTree:
 
     def mistaken_children(self, _: Rational) -> MistakenAnswers[Verdict]:
         merged = CountMistake.MERGED_EQUAL_PILES("In the full tree, equal piles give separate children.")
-        yield merged, sum(set(self.piles))
+        yield merged, FullTree(tuple(set(self.piles)), self.take).root_children()
         yield CountMistake.COUNTED_PILES("A pile can allow more than one move."), sum(map(bool, self.piles))
 
     def mistaken_nodes(self, key: Rational) -> MistakenAnswers[Verdict]:
@@ -64,11 +81,14 @@ class FullTree:
         yield CountMistake.ROOT_FORGOTTEN(hint, feedback=["That leaves out the root."]), key - 1
         yield (
             CountMistake.COUNTED_LEAVES("That counts only the leaves."),
-            nim_graph.complete_games(self.piles),
+            nim_graph.complete_games(self.piles, self.take),
         )
         hint = "That counts positions, but the tree has a node for each way of reaching one."
         yield CountMistake.COUNTED_POSITIONS(hint), prod(pile + 1 for pile in self.piles)
-        graph = nim_graph.state_graph(self.piles, MOST_EDGES)
+        graph = self._graph()
         yield CountMistake.COUNTED_POSITIONS(hint), len(graph)
         hint = "That merges moves in equal piles."
         yield CountMistake.MERGED_EQUAL_PILES(hint), nim_graph.merged_tree_size(graph)
+
+    def _graph(self) -> nim_graph.Graph:
+        return nim_graph.state_graph(self.piles, MOST_EDGES, self.take)

@@ -9,15 +9,16 @@ from gamegrader.generators import MistakenAnswers, NamedMistake, Verdict, by_ele
 from gamegrader.generators.documents import Document
 from gamegrader.generators.games.nim.full_tree import MOST_EDGES
 from gamegrader.generators.games.nim.notation import NimEdge, NimEdges, NimPosition, Step, position_set
-from gamegrader.solvers.nim_graph import Graph, Position, losing_nodes, state_graph
+from gamegrader.solvers.nim_graph import Graph, Position, Take, losing_nodes, state_graph
 
 
 class GraphMistake(NamedMistake):
     REVERSED_EDGES = "Draws each edge from the child to the parent."
     ONE_STONE_ONLY = "Draws only the moves that take one stone."
     FIRST_MOVES_ONLY = "Draws only the moves from the start."
-    END_FORGOTTEN = "Leaves out the position with no stones."
+    END_FORGOTTEN = "Leaves out the positions in which the game is over."
     TWO_PILES_CHANGED = "Draws an edge that changes more than one pile."
+    AMOUNT_NOT_ALLOWED = "Draws an edge that takes a number of stones that the rules do not allow."
     ILLEGAL_EDGE = "Draws another edge that is not a move."
     UNREACHABLE = "Gives a position that the game cannot reach."
     NORMAL_RULE_IN_MISERE = "Gives the losing positions of normal play in misère play."
@@ -30,14 +31,15 @@ class GraphMistake(NamedMistake):
 class StateGraph:
     piles: Sequence[int]
     misere: bool
+    take: Take = ()
 
     @cached_property
     def graph(self) -> Graph:
-        return state_graph(self.piles, MOST_EDGES)
+        return state_graph(self.piles, MOST_EDGES, self.take)
 
     @property
     def node(self) -> NimPosition:
-        return NimPosition(self.piles)
+        return NimPosition(self.piles, self.take)
 
     @property
     def notation(self) -> NimEdges:
@@ -72,9 +74,9 @@ class StateGraph:
             "List the moves from the start, then from each new position, with the piles sorted so that "
             "equal positions meet in one node.",
             *(self.picture(self.losing()) or [f"`{self.notation.write(self.edges())}`"]),
-            f"The end is {'winning' if self.misere else 'losing'} for the player to move. Work upwards: "
-            "a position is losing when none of its edges leads to a losing one. The losing positions "
-            f"are `{position_set(self.piles).write(self.losing())}`.",
+            f"A position with no move is {'winning' if self.misere else 'losing'} for the player to move. "
+            "Work upwards: any other is losing when none of its edges leads to a losing one. The losing "
+            f"positions are `{position_set(self.piles).write(self.losing())}`.",
         ]
 
     def show_losing(self) -> Document:
@@ -91,14 +93,14 @@ class StateGraph:
     def _mistaken_edges(self, key: frozenset[Step]) -> MistakenAnswers[GraphMistake]:
         yield GraphMistake.REVERSED_EDGES, {(head, tail) for tail, head in key}
         yield GraphMistake.ONE_STONE_ONLY, {(tail, head) for tail, head in key if sum(tail) - sum(head) == 1}
-        yield GraphMistake.END_FORGOTTEN, {(tail, head) for tail, head in key if head}
+        yield GraphMistake.END_FORGOTTEN, {(tail, head) for tail, head in key if self.graph[head]}
         yield GraphMistake.FIRST_MOVES_ONLY, {(tail, head) for tail, head in key if tail == max(self.graph)}
 
     def mistaken_losing(self, key: frozenset[Position]) -> MistakenAnswers[GraphMistake]:
         other_rule = GraphMistake.NORMAL_RULE_IN_MISERE if self.misere else GraphMistake.MISERE_RULE_IN_NORMAL
         yield other_rule, losing_nodes(self.graph, not self.misere)
         yield GraphMistake.LISTED_WINNING, self.graph.keys() - key
-        yield GraphMistake.END_FORGOTTEN, key - {()}
+        yield GraphMistake.END_FORGOTTEN, {node for node in key if self.graph[node]}
 
     def follows(self, given: frozenset[Position], edges: frozenset[Step]) -> bool:
         """Whether the nodes follow from the student's edges, which must be nearly right and make a game."""
@@ -106,7 +108,7 @@ class StateGraph:
         for tail, head in edges:
             drawn[tail].append(head)
         is_game = all(sum(t) > sum(h) for t, h in edges) and all(
-            heads for node, heads in drawn.items() if node
+            heads for node, heads in drawn.items() if not self.node.is_end(node)
         )
         is_near = 4 * len(edges ^ self.edges()) <= len(self.edges())
         return is_game and is_near and given == losing_nodes(drawn, self.misere)
@@ -119,14 +121,16 @@ class StateGraph:
             return GraphMistake.ILLEGAL_EDGE(f"`{text}` takes no stones away.")
         if (Counter(tail) - Counter(head)).total() > 1:
             return GraphMistake.TWO_PILES_CHANGED(f"`{text}` changes more than one pile.")
-        return GraphMistake.ILLEGAL_EDGE(f"`{text}` splits a pile.")
+        if (Counter(head) - Counter(tail)).total() > 1:
+            return GraphMistake.ILLEGAL_EDGE(f"`{text}` splits a pile.")
+        return GraphMistake.AMOUNT_NOT_ALLOWED(f"`{text}` takes {sum(tail) - sum(head)}, which no move may.")
 
     def refute_node(self, node: Position) -> Verdict:
         if node not in self.graph:
             return self._unreachable(node)
         hint = f"`{self.node.write(node)}` is not losing"
         replies = [self.node.write(head) for head in self.graph[node] if head in self.losing()]
-        why = f"it has a move to `{replies[0]}`" if replies else "the opponent has taken the last stone"
+        why = f"it has a move to `{replies[0]}`" if replies else "the opponent has made the last move"
         return GraphMistake.WINNING_NODE(f"{hint}.", feedback=[f"{hint}: {why}."])
 
     def _unreachable(self, node: Position) -> Verdict:

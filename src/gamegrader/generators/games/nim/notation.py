@@ -10,7 +10,7 @@ from random import Random
 
 from gamegrader.generators.documents import Document
 from gamegrader.generators.notation import NATURAL, Notation, NotPlain, SetOf, Unreadable, Widget, plain_match
-from gamegrader.solvers.nim_graph import Position, children, position
+from gamegrader.solvers.nim_graph import Position, Take, children, position
 
 Step = tuple[Position, Position]
 
@@ -18,6 +18,7 @@ Step = tuple[Position, Position]
 @dataclass(frozen=True)
 class NimPosition(Notation[Position]):
     piles: Sequence[int]
+    take: Take = ()
 
     form = "a position: its pile sizes in brackets"
     plural_form = "positions (each as its pile sizes in brackets)"
@@ -48,7 +49,7 @@ class NimPosition(Notation[Position]):
         said(node, gap): node arrow (group(node !arrow, gap) | "\n" several(node !arrow, gap)) -> _fan
             | node arrow node arrow node (arrow node)* !(gap node !arrow) -> _path
             | drop(rare(node arrow ("none|nothing" | &(",|;|\n" | at_end))))
-            | drop(line_start node !arrow if _is_empty)
+            | drop(line_start node !arrow if is_end)
             | !(line_start round(like('\d') "," like('\d'))) round(node "," node)
     """
 
@@ -57,6 +58,9 @@ class NimPosition(Notation[Position]):
         if not all(map(self._is_size, sizes)):
             raise NotPlain
         return position(map(int, sizes))
+
+    def is_end(self, piles: Position) -> bool:
+        return not children(piles, self.take)
 
     def _has_runs(self, _: str) -> bool:
         """Whether a digit may stand for a pile, as in `21`."""
@@ -73,10 +77,6 @@ class NimPosition(Notation[Position]):
 
     def guess(self, rng: Random) -> Position:
         return position(rng.randint(0, pile) for pile in self.piles)
-
-
-def _is_empty(piles: Position) -> bool:
-    return not any(piles)
 
 
 def _is_plain(nodes: Sequence[Position]) -> bool:
@@ -153,13 +153,18 @@ class NimEdges(SetOf[Step]):
 
     def read_plain(self, text: str) -> frozenset[Step]:
         ends = [end for edge in text.split(", ") for end in plain_match("(.+?)->(.+)", edge).groups()]
-        nodes = {end: self.item.node.plain_position(end) for end in set(ends)}
+        nodes = {end: self.item.node.plain_position(end) or (0,) for end in set(ends)}
         return self._edges([nodes[end] for end in ends])
 
     def _edges(self, typed: Sequence[Position]) -> frozenset[Step]:
-        ends = list(map(position, typed))
-        # `0 -> {}` says that the end has no children.
-        if not (edges := frozenset(filter(any, zip(ends[::2], ends[1::2], strict=True)))):
+        pairs = zip(typed[::2], typed[1::2], strict=True)
+        # `1 -> {}` says that an end has no children, where `1 -> 0` is an edge.
+        said = (
+            (position(tail), position(head))
+            for tail, head in pairs
+            if head or not self.item.node.is_end(tail)
+        )
+        if not (edges := frozenset(filter(any, said))):
             raise Unreadable("There is no edge here.")
         return edges
 

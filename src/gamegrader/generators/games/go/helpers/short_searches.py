@@ -15,7 +15,7 @@ from gamegrader.solvers.go.rules import Board, Position, Value
 
 USUAL_BOARDS = (1, 5), (1, 6), (2, 3), (3, 2), (2, 4), (3, 3)
 _GAMES_A_BOARD = 6
-_OBVIOUS_VALUES_KEPT = 0.4
+_OBVIOUS_VALUES_KEPT = 0.3
 _MOST_LEGAL_POINTS = 2
 """With more than this at the root, a search is seldom short enough to be worth trying."""
 
