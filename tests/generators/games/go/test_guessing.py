@@ -34,4 +34,5 @@ def test_searches_differ_in_their_counts_and_values():
         right.update(
             n for n, guess in enumerate((*problem.window, *whole_board, position.score)) if guess == value
         )
-    assert max(right.values()) <= len(problems) / 4
+    # The shares are under a fifth, and fifty draws measure them to within about 0.06.
+    assert max(right.values()) <= 0.3 * len(problems)

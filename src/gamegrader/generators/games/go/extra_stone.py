@@ -14,7 +14,8 @@ from gamegrader.generators.games.go.helpers.base import PLAYING, GoStones, Point
 from gamegrader.generators.games.go.helpers.harmful_stones import (
     USUAL_BOARDS,
     free_points,
-    harmful_points,
+    greatest_loss,
+    harm,
     random_start,
     with_stone,
 )
@@ -96,7 +97,7 @@ class GoExtraStone(GoStones):
     @part("point")
     def ask_point(self) -> Part[str | None]:
         def solve() -> str | None:
-            return next(map(self.name_of, self._harmful(Search(self.board))), None)
+            return next(map(self.name_of, harm(self._start(), self._owner).points), None)
 
         def mark(given: str | None, key: str | None) -> Verdict:
             if given == key:
@@ -121,11 +122,6 @@ class GoExtraStone(GoStones):
 
     @part("loss", title="Greatest loss")
     def ask_loss(self) -> Part[Rational]:
-        def solve() -> Rational:
-            search = Search(self.board)
-            losses = [self._loss(search.value(self._start(point))) for point in self._harmful(search)]
-            return Rational(max(losses, default=0))
-
         def mark(given: Rational, key: Rational) -> Verdict:
             if abs(given) == key:
                 return RIGHT
@@ -139,7 +135,7 @@ class GoExtraStone(GoStones):
             f"By how many points, at most, can one extra stone {self._worsen} the value? "
             "Answer 0 if none does."
         )
-        return Part(prompt, Count(), solve, mark)
+        return Part(prompt, Count(), lambda: Rational(greatest_loss(self._start(), self._owner)), mark)
 
     def solution(self) -> Document:
         search = Search(self.board)
@@ -166,9 +162,7 @@ class GoExtraStone(GoStones):
 
     def difficulty(self) -> int:
         """The positions that the search looks at."""
-        search = Search(self.board)
-        self._harmful(search)
-        return search.nodes
+        return harm(self._start(), self._owner).nodes
 
     @property
     def _owner(self) -> Player:
@@ -192,9 +186,6 @@ class GoExtraStone(GoStones):
 
     def _loss(self, value: Value) -> Value:
         return for_player(self._owner, self._value - value)
-
-    def _harmful(self, search: Search) -> list[Move]:
-        return harmful_points(search, self._start(), self._owner)
 
     def _refute_point(self, point: Move, hint: str) -> Verdict:
         value, line = Search(self.board, FEEDBACK_BUDGET).solve(self._start(point))

@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from gamegrader.generators import within_budget
-from gamegrader.solvers.go.rules import Board, Move, Player, Position, board_of, each
+from gamegrader.solvers.go.rules import Board, Move, Player, Position, Value, board_of, each, for_player
 from gamegrader.solvers.go.search import Search
 
 USUAL_BOARDS = ((2, 4), (4, 2), (3, 3), (3, 3))
@@ -34,9 +35,29 @@ def free_points(start: Position, owner: Player) -> list[Move]:
     return [p for p in points if start.board.all_have_liberties(with_stone(start, owner, p).stones)]
 
 
-def harmful_points(search: Search, start: Position, owner: Player) -> list[Move]:
+def _harmful_points(search: Search, start: Position, owner: Player) -> list[Move]:
     value, points = search.value(start), free_points(start, owner)
     return [point for point in points if not search.secures(with_stone(start, owner, point), owner, value)]
+
+
+class Harm(NamedTuple):
+    points: tuple[Move, ...]
+    nodes: int
+    """The positions searched to find them."""
+
+
+# Finding different positions for a whole class means drawing the same ones many times.
+@lru_cache(maxsize=1 << 12)
+def harm(start: Position, owner: Player) -> Harm:
+    search = Search(start.board)
+    return Harm(tuple(_harmful_points(search, start, owner)), search.nodes)
+
+
+@lru_cache(maxsize=1 << 12)
+def greatest_loss(start: Position, owner: Player) -> Value:
+    search = Search(start.board)
+    value, afters = search.value(start), (with_stone(start, owner, p) for p in harm(start, owner).points)
+    return max((for_player(owner, value - search.value(after)) for after in afters), default=0)
 
 
 def random_start(rng: Random, board: Board, owner: Player, budget: int) -> Position | None:
@@ -50,8 +71,8 @@ def random_start(rng: Random, board: Board, owner: Player, budget: int) -> Posit
         if rng.random() < _chance_to_keep(_least_image(rows), owner_moves, budget):
             start = _position(rows, owner, owner_moves)
             first, *_, last = free_points(start, owner)
-            # What is first depends on how the board is turned, so it is not cached.
-            is_at_an_end = not {first, last}.isdisjoint(harmful_points(Search(board), start, owner))
+            # What is first depends on how the board is turned.
+            is_at_an_end = not {first, last}.isdisjoint(harm(start, owner).points)
             if not is_at_an_end or rng.random() < _FIRST_OR_LAST_KEPT:
                 return start
     return None
@@ -80,7 +101,7 @@ def _chance_to_keep(rows: _Rows, owner_moves: bool, budget: int) -> float:
     board, choices = start.board, free_points(start, Player.BLACK)
     if len(choices) < _FEWEST_CHOICES:
         return 0
-    harmful = within_budget(lambda: harmful_points(Search(board, budget), start, Player.BLACK), [])
+    harmful = within_budget(lambda: _harmful_points(Search(board, budget), start, Player.BLACK), [])
     if not 0 < 3 * len(harmful) < start.empty.bit_count():
         return 0
     corners = (board.corners & sum(choices)).bit_count()
@@ -90,7 +111,12 @@ def _chance_to_keep(rows: _Rows, owner_moves: bool, budget: int) -> float:
     # Other boards have too few positions to be choosy.
     if (board.rows, board.cols) not in USUAL_BOARDS:
         return 1
-    search = Search(board)
-    loss = search.value(start) - search.value(with_stone(start, Player.BLACK, harmful[0]))
     chance = _KEPT_BY_FREE_CORNERS[corners] if in_corners else 1
-    return chance * _USUAL_LOSSES_KEPT if loss == _USUAL_LOSS else chance
+    return chance * _USUAL_LOSSES_KEPT if _costs(start, harmful[0], _USUAL_LOSS) else chance
+
+
+def _costs(start: Position, point: Move, loss: int) -> bool:
+    """Whether a Black stone there costs just that much, which is quicker to tell than what it does cost."""
+    search, after = Search(start.board), with_stone(start, Player.BLACK, point)
+    value = search.value(start) - loss
+    return not search.secures(after, Player.BLACK, value + 1) and search.secures(after, Player.BLACK, value)

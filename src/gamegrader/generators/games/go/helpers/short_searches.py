@@ -15,7 +15,7 @@ from gamegrader.solvers.go.rules import Board, Position, Value
 
 USUAL_BOARDS = (1, 5), (1, 6), (2, 3), (3, 2), (2, 4), (3, 3)
 _GAMES_A_BOARD = 6
-_OBVIOUS_VALUES_KEPT = 0.3
+_OBVIOUS_VALUES_KEPT = 0.35
 _MOST_LEGAL_POINTS = 2
 """With more than this at the root, a search is seldom short enough to be worth trying."""
 
@@ -39,7 +39,7 @@ class ShortSearches:
         """A few counts and one board would be most of what is found, so the rarer ones are preferred."""
         found = [search for board in list(boards) * _GAMES_A_BOARD for search in self._in_a_game(board)]
         by_count, by_board = Counter(s.nodes for s in found), Counter(s.board for s in found)
-        weights = [1 / (by_count[search.nodes] ** 2 * by_board[search.board]) for search in found]
+        weights = [1 / (by_count[search.nodes] ** 3 * by_board[search.board]) for search in found]
         return self.rng.choices(found, weights)[0] if found else None
 
     def _in_a_game(self, board: Board) -> Iterator[ShortSearch]:
