@@ -49,7 +49,8 @@ class GoExtraStone(GoStones):
 
     A generated position has four to six empty points, of which one hurts. By default the stone is Black or
     White and the board is 2×4, 4×2 or 3×3, which gives about two thousand positions. In most of them the
-    point is a corner, so the others are drawn more often. A class of several hundred uses those up.
+    point is a corner, so the others are drawn more often. A class of several hundred uses those up,
+    and a free corner then answers about a third of it.
     """
 
     name = "go.extra-stone"

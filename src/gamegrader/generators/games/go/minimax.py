@@ -132,6 +132,6 @@ class GoMinimax(position_value.SolvedGoGame):
             mistake = Mistake.MISSED_PASS
         else:
             mistake = Mistake.SELF_ATARI if line[0] and move & after.captures(line[0]) else Mistake.WORSE_MOVE
-        name, loss = self.name_of(move), abs(self.value - value)
+        name, loss = self.name_of(move), int(max(self.value, value) - min(self.value, value))
         cost = f"With best play after it, {name} costs {self.mover} {loss} point{'s' * (loss > 1)}."
         return mistake(hint, feedback=[cost, *show_line(self.position, [move, *line])])

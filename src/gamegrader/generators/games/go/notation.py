@@ -41,7 +41,7 @@ def written(score: Value | Rational) -> str:
     """As players write it: `-3.5`. A number that is no short decimal stays a fraction."""
     if score.denominator == 1 or 100 % score.denominator:
         return str(score)
-    whole, hundredths = divmod(int(abs(score) * 100), 100)
+    whole, hundredths = divmod(abs(score.numerator) * 100 // score.denominator, 100)
     return f"{'-' if score < 0 else ''}{whole}.{hundredths:02}".rstrip("0")
 
 
