@@ -1,13 +1,16 @@
-"""Who wins a Hex position, up to 7×7."""
+"""Who wins a Hex position, up to 9×9."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.bitboards import Cell, Cells, each
 from gamegrader.solvers.compiling import compiled
 from gamegrader.solvers.hex.board import Board, Position
 
+LARGEST_SEARCHED = 9
 LARGEST_SOLVED = 7
+"""The largest board for a problem that needs many searches, or a whole strategy."""
 NODE_BUDGET = 1_000_000
 
 
@@ -22,14 +25,13 @@ class Search:
 
     def __init__(self, board: Board, budget: int = NODE_BUDGET) -> None:
         # The kernels bring in numpy, which a process that never searches should not wait for.
-        from gamegrader.solvers.hex.kernels import dfpn, grid, table
+        from gamegrader.solvers.hex.kernels import dfpn, table
 
-        if board.size > LARGEST_SOLVED:
-            raise OverBudget(f"the search takes boards up to {LARGEST_SOLVED}×{LARGEST_SOLVED}")
+        if board.size > LARGEST_SEARCHED:
+            raise OverBudget(f"the search takes boards up to {LARGEST_SEARCHED}×{LARGEST_SEARCHED}")
         self.board, self.budget = board, budget
-        self._dfpn, self._tables, self._solve = dfpn, table, compiled(dfpn.solve)
-        self._grid = grid.grid_of(board)
-        self._table = table.new_table(budget)
+        self._dfpn, self._tables, (self._solve, storage) = dfpn, table, _solver()
+        self._table = table.new_table(budget, storage)
 
     @property
     def nodes(self) -> int:
@@ -38,9 +40,9 @@ class Search:
     def prove(self, position: Position) -> Proof:
         _, mine, theirs, mover = position
         while True:
-            result, carrier = self._solve(self._grid, self._table, int(mover), mine, theirs)
+            result, carrier = self._solve(self._table, self.board.size, int(mover), mine, theirs)
             if result != self._dfpn.UNFINISHED:
-                return Proof(result == self._dfpn.WON, int(carrier))
+                return Proof(result == self._dfpn.WON, carrier)
             if (room := self._tables.room(self._table)) >= self.budget:
                 raise OverBudget(f"the search needs more than {self.budget:,} positions")
             self._table = self._tables.with_room(self._table, min(4 * room, self.budget))
@@ -60,6 +62,18 @@ class Search:
                 else:
                     winners |= cell
         return list(each(winners))
+
+
+@cache
+def _solver() -> tuple[Any, Any]:
+    """`dfpn.solve`, compiled if it can be, and the storage for its tables."""
+    from gamegrader.solvers.hex.kernels import dfpn, table, words
+
+    if (dispatcher := compiled(dfpn.solve)) is dfpn.solve:
+        return dfpn.solve, words.PLAIN
+    from gamegrader.solvers.hex.kernels.machine_words import entry_point
+
+    return entry_point(dispatcher, table.new_table(1, words.PACKED)), words.PACKED
 
 
 def from_the_centre(board: Board, cells: Cells) -> list[Cell]:

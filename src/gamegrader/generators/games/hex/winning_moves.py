@@ -14,7 +14,7 @@ from gamegrader.generators.games.hex.position import SIDE, HexProblem
 from gamegrader.generators.notation import SetOf
 from gamegrader.solvers.bitboards import Cells
 from gamegrader.solvers.hex.distance import either_wins_in_one
-from gamegrader.solvers.hex.search import LARGEST_SOLVED, Search, from_the_centre
+from gamegrader.solvers.hex.search import LARGEST_SEARCHED, Search, from_the_centre
 
 MOST_WINS_EXPLAINED = 4
 
@@ -31,10 +31,10 @@ class HexWinningMoves(HexProblem):
     version = 2
     mistakes = Mistake.meanings()
 
-    size: StrictInt = Field(ge=1, le=LARGEST_SOLVED, description=SIDE)
+    size: StrictInt = Field(ge=1, le=LARGEST_SEARCHED, description=SIDE)
 
     class Options(Problem.Options):
-        size: int = Field(5, ge=3, le=LARGEST_SOLVED, description=SIDE)
+        size: int = Field(5, ge=3, le=LARGEST_SEARCHED, description=SIDE)
         stones: int | None = Field(
             None, ge=1, le=32, description="Stones on the board; by default about a third.", examples=[8]
         )

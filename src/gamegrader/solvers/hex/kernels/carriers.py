@@ -1,12 +1,17 @@
 """Short lists of carriers: the sets of empty cells that a connection needs. Entry 0 is the length."""
 
-from gamegrader.solvers.compiling import count, kernel
-from gamegrader.solvers.hex.kernels.grid import Array
+from gamegrader.solvers.compiling import kernel
+from gamegrader.solvers.hex.kernels.words import Array, count, low_half, word
+
+
+@kernel
+def length(carriers: Array) -> int:
+    return low_half(carriers[0])
 
 
 @kernel
 def has_subset(carriers: Array, carrier: int) -> bool:
-    for index in range(1, carriers[0] + 1):  # noqa: SIM110 (numba has no generator expressions)
+    for index in range(1, length(carriers) + 1):  # noqa: SIM110 (numba has no generator expressions)
         if not carriers[index] & ~carrier:
             return True
     return False
@@ -14,7 +19,7 @@ def has_subset(carriers: Array, carrier: int) -> bool:
 
 @kernel
 def common_to(carriers: Array, cells: int) -> int:
-    for index in range(1, carriers[0] + 1):
+    for index in range(1, length(carriers) + 1):
         cells &= carriers[index]
     return cells
 
@@ -23,7 +28,7 @@ def common_to(carriers: Array, cells: int) -> int:
 def keep(carriers: Array, carrier: int, most: int) -> bool:
     """Add a carrier in place of any that contain it or, where there is no room, of a larger one."""
     kept, largest = 0, 1
-    for index in range(1, carriers[0] + 1):
+    for index in range(1, length(carriers) + 1):
         if carrier & ~carriers[index]:
             kept += 1
             carriers[kept] = carriers[index]
@@ -40,8 +45,8 @@ def keep(carriers: Array, carrier: int, most: int) -> bool:
 def narrow(carriers: Array, common: int, union: int) -> tuple[int, int]:
     """Intersect `common` with carriers until none shrinks it, greedily adding few cells to `union`."""
     while common:
-        best, least_cost = 0, -1
-        for index in range(1, carriers[0] + 1):
+        best, least_cost = word(0), -1
+        for index in range(1, length(carriers) + 1):
             carrier = carriers[index]
             cost = 2 * count(common & carrier) + count(carrier & ~union)
             if common & ~carrier and (cost < least_cost or least_cost < 0):

@@ -12,10 +12,13 @@ at a fraction of the cost of all pairs. Those from the two borders are then join
 
 from typing import NamedTuple
 
-from gamegrader.solvers.compiling import count, kernel
-from gamegrader.solvers.hex.kernels.carriers import common_to, has_subset, keep, narrow
-from gamegrader.solvers.hex.kernels.grid import Array, lowest, place, zeros
+from numpy import zeros
+
+from gamegrader.solvers.compiling import kernel
+from gamegrader.solvers.hex.kernels.carriers import common_to, has_subset, keep, length, narrow
+from gamegrader.solvers.hex.kernels.grid import lowest
 from gamegrader.solvers.hex.kernels.network import NEAR, POINTS, Network, find_links
+from gamegrader.solvers.hex.kernels.words import Array, Storage, bit, count, low_half, place, word
 
 NONE = -1
 _FULL, _SEMI = 0, 1
@@ -32,27 +35,29 @@ class Connections(NamedTuple):
     """The carriers of semi connections between the borders."""
 
 
-def new_connections() -> Connections:
+def new_connections(kinds: Storage) -> Connections:
     return Connections(
-        zeros(2, POINTS, 2, _MOST_SEMI + 1), zeros(_LONGEST_QUEUE, 3), zeros(_MOST_THREATS + 1)
+        zeros((2, POINTS, 2, _MOST_SEMI + 1), kinds.word),
+        zeros((_LONGEST_QUEUE, 3), kinds.word),
+        zeros(_MOST_THREATS + 1, kinds.word),
     )
 
 
 @kernel
 def connect(network: Network, found: Connections, empty: int, groups: int) -> int:
     """Find the threats, and return the carrier of a full connection between the borders, or `NONE`."""
-    points, best = empty | groups, NONE
+    points, best = empty | groups, word(NONE)
     find_links(network, points)
     for side in range(2):
-        _grow(network, found.lists[side], found.queue, NEAR + side, groups | 1 << (NEAR + side))
+        _grow(network, found.lists[side], found.queue, NEAR + side, groups | bit(NEAR + side))
     found.threats[0] = 0
     while points:
         point, key = place(points), lowest(points) & empty
         points &= points - 1
         for kinds in range(1 if key else 3):
             nears, fars = found.lists[0, point, kinds & _SEMI], found.lists[1, point, kinds >> 1]
-            for near in nears[1 : nears[0] + 1]:
-                for far in fars[1 : fars[0] + 1]:
+            for near in nears[1 : length(nears) + 1]:
+                for far in fars[1 : length(fars) + 1]:
                     if near & far:
                         continue
                     if not (key or kinds):
@@ -68,16 +73,16 @@ def _grow(network: Network, lists: Array, queue: Array, border: int, groups: int
     for point in range(POINTS):
         lists[point, _FULL, 0] = lists[point, _SEMI, 0] = 0
     done = queue[0, 0] = 0
-    _add_full(lists, queue, border, 0)
-    while done < queue[0, 0]:
+    _add_full(lists, queue, border, word(0))
+    while done < length(queue[0]):
         done += 1
-        point, kind, carrier = queue[done, 0], queue[done, 1], queue[done, 2]
+        point, kind, carrier = low_half(queue[done, 0]), low_half(queue[done, 1]), queue[done, 2]
         if not _is_listed(lists[point, kind], carrier):
             continue
-        key = 1 << point & ~groups
+        key = bit(point) & ~groups
         for index in range(network.link_counts[point]):
             end, link = network.ends[point, index], network.carriers[point, index]
-            if carrier & (link | 1 << end) or has_subset(lists[end, _FULL], carrier | link | key):
+            if carrier & (link | bit(end)) or has_subset(lists[end, _FULL], carrier | link | key):
                 continue
             if kind == _FULL and not key:
                 _add_full(lists, queue, end, carrier | link)
@@ -90,7 +95,7 @@ def _add_semi(lists: Array, queue: Array, point: int, carrier: int, groups: int)
     """The OR rule, with each other semi in turn as the second."""
     semis = lists[point, _SEMI]
     if not common_to(semis, carrier):
-        for other in semis[1 : semis[0] + 1]:
+        for other in semis[1 : length(semis) + 1]:
             if carrier & ~other and not has_subset(lists[point, _FULL], carrier | other):
                 union = narrow(semis, carrier & other, carrier | other)[1]
                 if not has_subset(lists[point, _FULL], union):
@@ -108,7 +113,7 @@ def _add_full(lists: Array, queue: Array, point: int, carrier: int) -> None:
 
 @kernel
 def _enqueue(queue: Array, point: int, kind: int, carrier: int) -> None:
-    row = queue[0, 0] + 1
+    row = length(queue[0]) + 1
     if row < _LONGEST_QUEUE:
         queue[0, 0], queue[row, 0], queue[row, 1], queue[row, 2] = row, point, kind, carrier
 
@@ -116,6 +121,6 @@ def _enqueue(queue: Array, point: int, kind: int, carrier: int) -> None:
 @kernel
 def _is_listed(carriers: Array, carrier: int) -> bool:
     is_listed = False
-    for index in range(1, carriers[0] + 1):
+    for index in range(1, length(carriers) + 1):
         is_listed |= carriers[index] == carrier
     return is_listed

@@ -5,9 +5,10 @@ not keep changing its mind (Pawlewicz and Lew 2007).
 """
 
 from gamegrader.solvers.compiling import kernel
-from gamegrader.solvers.hex.kernels.grid import Grid
+from gamegrader.solvers.hex.kernels.grid import grid_of
 from gamegrader.solvers.hex.kernels.mustplay import catch_up, needed, node_of
 from gamegrader.solvers.hex.kernels.table import INFINITY, Node, Table, is_full, is_solved
+from gamegrader.solvers.hex.kernels.words import bit
 
 LOST, WON, UNFINISHED = 0, 1, 2
 _MOVES_TO_ONE_IN_FOCUS = 5
@@ -15,10 +16,11 @@ _SLACK = 4
 
 
 @kernel
-def solve(grid: Grid, table: Table, player: int, mine: int, theirs: int) -> tuple[int, int]:
+def solve(table: Table, size: int, player: int, mine: int, theirs: int) -> tuple[int, int]:
     """The result for the player to move, and the empty cells that the winner needs."""
+    grid = grid_of(size)
     if is_full(table):
-        return UNFINISHED, 0
+        return UNFINISHED, grid.cells
     root, path, depth = node_of(grid, table, player, mine, theirs), table.path, 0
     path[0, 0], path[0, 1], path[0, 2] = root, INFINITY, INFINITY
     while depth >= 0:
@@ -31,8 +33,8 @@ def solve(grid: Grid, table: Table, player: int, mine: int, theirs: int) -> tupl
         others = node["disproof"] - _numbers(table, best)[0]
         if not table.children[best]:
             if is_full(table):
-                return UNFINISHED, 0
-            stones = node["mine"] | table.moves[best]
+                return UNFINISHED, grid.cells
+            stones = node["mine"] | bit(table.moves[best])
             table.children[best] = node_of(grid, table, 1 - node["player"], node["theirs"], stones)
         depth += 1
         path[depth, 0], path[depth, 1] = table.children[best], disproof_limit - others
@@ -47,7 +49,7 @@ def _update_numbers(table: Table, node: Node, moves_left: int) -> tuple[int, int
     in_focus = 2 + (moves_left - 1) // _MOVES_TO_ONE_IN_FOCUS
     best, least, runner_up, total = 0, INFINITY, INFINITY, 0
     for edge in range(node["first_edge"], node["end_edge"]):
-        if in_focus and table.moves[edge] & node["mustplay"]:
+        if in_focus and bit(table.moves[edge]) & node["mustplay"]:
             in_focus -= 1
             proof, disproof = _numbers(table, edge)
             total += proof

@@ -1,20 +1,12 @@
-"""The board as the kernels see it. Up to 7×7, a set of cells fits in a signed 64-bit word."""
+"""The board as the kernels see it: the bitboards of `Board`, up to 9×9."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from gamegrader.solvers.compiling import count, kernel
-from gamegrader.solvers.hex.board import Board
+from gamegrader.solvers.compiling import kernel
+from gamegrader.solvers.hex.kernels.words import bit, word
 
 BLACK = 0
-PLACES = 56
-
-Array = Any
-
-
-def zeros(*shape: int) -> Array:
-    return np.zeros(shape, np.int64)
+PLACES = 90
 
 
 class Grid(NamedTuple):
@@ -26,8 +18,18 @@ class Grid(NamedTuple):
     right: int
 
 
-def grid_of(board: Board) -> Grid:
-    return Grid(board.size, board.cells, *board.borders[0], *board.borders[1])
+@kernel
+def grid_of(size: int) -> Grid:
+    top, left = bit(size) - 1, bit(0)
+    for row in range(size):
+        left |= bit(row * (size + 1))
+    return Grid(size, (left << size) - left, top, top << (size * size - 1), left, left << (size - 1))
+
+
+@kernel
+def stride(grid: Grid) -> int:
+    """The mask tells the compiler that a shift by this is a short one, which is quicker."""
+    return (grid.size & 15) + 1
 
 
 @kernel
@@ -41,21 +43,15 @@ def lowest(cells: int) -> int:
 
 
 @kernel
-def place(cells: int) -> int:
-    """The index of the lowest cell."""
-    return count(~cells & (cells - 1))
-
-
-@kernel
 def around(grid: Grid, cells: int) -> int:
     """The cells and their neighbours."""
-    left, right, down = cells | cells >> 1, cells | cells << 1, grid.size + 1
+    left, right, down = cells | cells >> 1, cells | cells << 1, stride(grid)
     return (left | right | left << down | right >> down) & grid.cells
 
 
 @kernel
 def flood(grid: Grid, start: int, stones: int) -> int:
-    reached, grown = 0, start & stones
+    reached, grown = word(0), start & stones
     while grown != reached:
         reached, grown = grown, around(grid, grown) & stones
     return reached

@@ -5,7 +5,8 @@ Each test looks at the six neighbours of every cell at once.
 """
 
 from gamegrader.solvers.compiling import kernel
-from gamegrader.solvers.hex.kernels.grid import BLACK, Grid
+from gamegrader.solvers.hex.kernels.grid import BLACK, Grid, stride
+from gamegrader.solvers.hex.kernels.words import word
 
 Ring = tuple[int, int, int, int, int, int]
 """A set of cells for each direction, anticlockwise from the right."""
@@ -20,7 +21,7 @@ def dead(grid: Grid, player: int, own: int, other: int) -> int:
 @kernel
 def captured(grid: Grid, player: int, own: int, other: int) -> int:
     """Pairs in which the player's stone on either cell kills the other. Both are as good as the player's."""
-    killable, pairs = _killable(grid, player, own, other), 0
+    killable, pairs = _killable(grid, player, own, other), word(0)
     for direction, step in enumerate(_steps(grid)):
         pairs |= killable[direction] & _moved(killable[(direction + 3) % 6], -step)
     return pairs
@@ -29,7 +30,7 @@ def captured(grid: Grid, player: int, own: int, other: int) -> int:
 @kernel
 def fill_in(grid: Grid, player: int, own: int, other: int) -> tuple[int, int]:
     """Both players' stones with the dead and captured cells added, which leaves the winner the same."""
-    before = -1
+    before = word(-1)
     while before != own | other:
         before = own | other
         lifeless = dead(grid, player, own, other) & ~before
@@ -45,7 +46,7 @@ def vulnerable(grid: Grid, player: int, own: int, other: int, cells: int) -> tup
 
     A player who can win has a winning move that is not vulnerable, though one that is may win too.
     """
-    killable, found, replies = _killable(grid, 1 - player, other, own), 0, 0
+    killable, found, replies = _killable(grid, 1 - player, other, own), word(0), word(0)
     for direction, step in enumerate(_steps(grid)):
         replies |= _moved(killable[direction] & cells & ~found, step)
         found |= killable[direction] & cells
@@ -54,20 +55,21 @@ def vulnerable(grid: Grid, player: int, own: int, other: int, cells: int) -> tup
 
 @kernel
 def _steps(grid: Grid) -> Ring:
-    return 1, -grid.size, -grid.size - 1, -1, grid.size, grid.size + 1
+    down = stride(grid)
+    return 1, 1 - down, -down, -1, down - 1, down
 
 
 @kernel
 def _moved(cells: int, step: int) -> int:
-    return cells << step if step > 0 else cells >> -step
+    return cells << (step & 31) if step > 0 else cells >> (-step & 31)
 
 
 @kernel
 def _ring(grid: Grid, player: int, stones: int) -> Ring:
     """The cells whose neighbour in each direction is one of the stones, or the player's border."""
-    top, bottom = (grid.top, grid.bottom) if player == BLACK else (0, 0)
-    left, right = (0, 0) if player == BLACK else (grid.left, grid.right)
-    slant, down = grid.size, grid.size + 1
+    edges = grid.cells if player == BLACK else word(0)
+    top, bottom, left, right = grid.top & edges, grid.bottom & edges, grid.left & ~edges, grid.right & ~edges
+    slant, down = stride(grid) - 1, stride(grid)
     return (
         stones >> 1 | right,
         stones << slant | top | right,
@@ -86,7 +88,7 @@ def _turned(ring: Ring, last: int) -> Ring:
 @kernel
 def _dead(a: Ring, b: Ring) -> int:
     """Four neighbours in a row of one colour; three, facing one of the other; or two facing two."""
-    found = 0
+    found = word(0)
     for _ in range(6):
         found |= a[0] & a[1] & (a[2] & (a[3] | b[4]) | b[3] & b[4]) | b[0] & b[1] & b[2] & (b[3] | a[4])
         a, b = _turned(a, a[0]), _turned(b, b[0])

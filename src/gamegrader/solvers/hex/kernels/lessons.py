@@ -6,11 +6,10 @@ winner has those stones and the loser has none of those cells, whatever else is 
 
 from typing import NamedTuple
 
-import numpy as np
-
 from gamegrader.solvers.compiling import kernel
 from gamegrader.solvers.hex.kernels import inferior
-from gamegrader.solvers.hex.kernels.grid import Array, Grid, around, flood, lowest
+from gamegrader.solvers.hex.kernels.grid import Grid, around, flood, lowest
+from gamegrader.solvers.hex.kernels.words import Array, word
 
 REMEMBERED = 8192
 """Only the latest lessons are looked through. Older ones seldom apply."""
@@ -29,7 +28,7 @@ class Lessons(NamedTuple):
 @kernel
 def shrunk(grid: Grid, winner: int, stones: int, carrier: int) -> int:
     """Given all other cells, the loser may capture some of the carrier, which was then not needed."""
-    before = -1
+    before = word(-1)
     while before != carrier:
         before = carrier
         carrier &= ~inferior.dead(grid, winner, stones, grid.cells & ~(stones | carrier))
@@ -60,7 +59,7 @@ def next_that_applies(lessons: Lessons, winner: int, start: int, own: int, other
         # With no branch inside, and an index that cannot be negative, this loop is vectorised.
         hits = 0
         for offset in range(_BLOCK):
-            index = np.uint64(start + offset)
+            index = start + offset
             hits += (stones[index] & ~own | carriers[index] & lost) == 0
         if hits:
             break

@@ -13,6 +13,7 @@ from gamegrader.solvers.hex.kernels.grid import Grid, borders, flood
 from gamegrader.solvers.hex.kernels.network import survey
 from gamegrader.solvers.hex.kernels.ordering import add_currents, busiest
 from gamegrader.solvers.hex.kernels.table import EDGES, INFINITY, Node, Table, find_or_add, is_solved
+from gamegrader.solvers.hex.kernels.words import bit, word
 
 
 @kernel
@@ -39,14 +40,14 @@ def catch_up(grid: Grid, table: Table, node: Node) -> int:
         return 0
     empty, moves_left = _empty(grid, node), 0
     for edge in range(node["first_edge"], node["end_edge"]):
-        child, move = table.nodes[table.children[edge]], table.moves[edge]
+        child, move = table.nodes[table.children[edge]], bit(table.moves[edge])
         if table.children[edge] and move & node["mustplay"] and is_solved(child):
             if child["proof"]:
                 _settle(grid, table, node, True, needed(child, empty) | move, True)
                 return 0
             _must_stop(node, needed(child, empty))
     for edge in range(node["first_edge"], node["end_edge"]):
-        moves_left += table.moves[edge] & node["mustplay"] != 0
+        moves_left += bit(table.moves[edge]) & node["mustplay"] != 0
     if not moves_left:
         _resign(grid, table, node, True)
     return moves_left
@@ -59,7 +60,7 @@ def _open(grid: Grid, table: Table, node: Node) -> None:
     near, far = borders(grid, player)
     has_won = flood(grid, near, node["mine"]) & far != 0
     if has_won or not flood(grid, near, node["mine"] | empty) & far:
-        _settle(grid, table, node, has_won, 0, False)
+        _settle(grid, table, node, has_won, word(0), False)
         return
     node["mustplay"] = empty
     _recall(grid, table, node)
@@ -95,7 +96,7 @@ def _list_moves(grid: Grid, table: Table, node: Node, moves: int) -> None:
     while moves:
         table.moves[table.used[EDGES]] = move = busiest(table.currents, moves)
         table.used[EDGES] += 1
-        moves ^= move
+        moves ^= bit(move)
     node["end_edge"] = table.used[EDGES]
 
 

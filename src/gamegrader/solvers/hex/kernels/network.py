@@ -2,18 +2,11 @@
 
 from typing import NamedTuple
 
+from numpy import zeros
+
 from gamegrader.solvers.compiling import kernel
-from gamegrader.solvers.hex.kernels.grid import (
-    PLACES,
-    Array,
-    Grid,
-    around,
-    borders,
-    flood,
-    lowest,
-    place,
-    zeros,
-)
+from gamegrader.solvers.hex.kernels.grid import PLACES, Grid, around, borders, flood, lowest
+from gamegrader.solvers.hex.kernels.words import Array, Storage, bit, place, word
 
 NEAR, FAR = PLACES, PLACES + 1
 """A border stands for the groups that touch it too. Any other group goes by its lowest stone."""
@@ -30,9 +23,14 @@ class Network(NamedTuple):
     link_counts: Array
 
 
-def new_network() -> Network:
+def new_network(kinds: Storage) -> Network:
     links = POINTS, _BRIDGES_A_PAIR * POINTS
-    return Network(zeros(POINTS), zeros(*links), zeros(*links), zeros(POINTS))
+    return Network(
+        zeros(POINTS, kinds.word),
+        zeros(links, kinds.point),
+        zeros(links, kinds.word),
+        zeros(POINTS, kinds.index),
+    )
 
 
 @kernel
@@ -46,7 +44,7 @@ def survey(grid: Grid, network: Network, player: int, stones: int, empty: int) -
         group = flood(grid, border, stones)
         liberties[NEAR + side] = (border | around(grid, group)) & empty
         stones &= ~group
-    groups = 0
+    groups = word(0)
     while stones:
         group = flood(grid, lowest(stones), stones)
         liberties[place(group)] = shared = touching = around(grid, group) & empty
@@ -61,18 +59,18 @@ def survey(grid: Grid, network: Network, player: int, stones: int, empty: int) -
 @kernel
 def find_links(network: Network, points: int) -> None:
     """Points that touch are linked, and so are those with two liberties in common: a bridge."""
-    liberties, starts = network.liberties, points | 1 << NEAR | 1 << FAR
+    liberties, starts = network.liberties, points | bit(NEAR) | bit(FAR)
     network.link_counts.fill(0)
     while starts:
         start = place(starts)
         starts &= starts - 1
-        ends = points & ((1 << start) - 1)
+        ends = points & (bit(start) - 1)
         while ends:
             end = place(ends)
             ends &= ends - 1
             common = liberties[start] & liberties[end]
             if liberties[start] >> end & 1 or liberties[end] >> start & 1:
-                _link(network, start, end, 0)
+                _link(network, start, end, word(0))
                 continue
             for _ in range(_BRIDGES_A_PAIR):
                 first = lowest(common)

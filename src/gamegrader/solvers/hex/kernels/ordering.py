@@ -4,9 +4,9 @@ Each player's network is a circuit between their borders (Shannon 1953), and the
 currents. Voltages are whole numbers, so that every machine searches alike.
 """
 
-from gamegrader.solvers.compiling import count, kernel
-from gamegrader.solvers.hex.kernels.grid import Array, place
+from gamegrader.solvers.compiling import kernel
 from gamegrader.solvers.hex.kernels.network import FAR, NEAR
+from gamegrader.solvers.hex.kernels.words import Array, count, low_half, place
 
 _SUPPLY = 1 << 16
 _SWEEPS = 10
@@ -39,7 +39,7 @@ def busiest(currents: Array, cells: int) -> int:
         if currents[place(cells)] > currents[best]:
             best = place(cells)
         cells &= cells - 1
-    return 1 << best
+    return best
 
 
 @kernel
@@ -61,5 +61,5 @@ def _relax(liberties: Array, empty: int, volts: Array) -> None:
 
 @kernel
 def _wires(liberties: Array, border: int, cell: int) -> int:
-    wires: int = _WIRES_TO_A_BORDER * (liberties[border] >> cell & 1)
+    wires: int = _WIRES_TO_A_BORDER * (low_half(liberties[border] >> cell) & 1)
     return wires

@@ -3,12 +3,14 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import zeros
 
 from gamegrader.solvers.compiling import kernel
 from gamegrader.solvers.hex.kernels.connections import Connections, new_connections
-from gamegrader.solvers.hex.kernels.grid import PLACES, Array, zeros
+from gamegrader.solvers.hex.kernels.grid import PLACES
 from gamegrader.solvers.hex.kernels.lessons import Lessons
 from gamegrader.solvers.hex.kernels.network import Network, new_network
+from gamegrader.solvers.hex.kernels.words import Array, Storage, low_half
 
 INFINITY = 1 << 40
 NODES, EDGES = 0, 1
@@ -17,11 +19,14 @@ _FIRST_ROOM = 1024
 
 Node = Any
 """A record with these fields."""
-_NODE_FIELDS = (
-    *("player", "mine", "theirs"),
-    *("proof", "disproof"),  # Of a win for the player to move. One is 0 once the node is solved.
+_WORDS = (
+    *("mine", "theirs"),
     "mustplay",  # The moves that are not yet known to lose.
     "carrier",  # The empty cells that the winner needs; until solved, that the refutations so far need.
+)
+_NUMBERS = ("proof", "disproof")  # Of a win for the player to move. One is 0 once the node is solved.
+_INDICES = (
+    "player",
     *("first_edge", "end_edge"),  # Its moves, best first.
     *("my_lessons", "their_lessons"),  # How many have been looked through.
     "next_in_bucket",
@@ -45,13 +50,16 @@ class Table(NamedTuple):
     path: Array
 
 
-def new_table(most_nodes: int) -> Table:
+def new_table(most_nodes: int, kinds: Storage) -> Table:
     """It starts small, since most searches are, and has the buckets for its full size."""
-    nodes = np.zeros(1, [(name, np.int64) for name in _NODE_FIELDS])
+    word, number, index, point = kinds
+    fields = (_WORDS, word), (_NUMBERS, number), (_INDICES, index)
+    nodes = zeros(1, [(name, kind) for names, kind in fields for name in names])
+    lessons = Lessons(zeros((2, 0), word), zeros((2, 0), word), zeros((2, 0), point), zeros(2, number))
     empty = Table(
-        *(nodes, zeros(most_nodes // 4 + 1), zeros(0), zeros(0), zeros(2)),
-        *(Lessons(zeros(2, 0), zeros(2, 0), zeros(2, 0), zeros(2)), new_network(), new_connections()),
-        *(zeros(PLACES), zeros(PLACES), zeros(PLACES, 3)),
+        *(nodes, zeros(most_nodes // 4 + 1, index), zeros(0, point), zeros(0, index), zeros(2, number)),
+        *(lessons, new_network(kinds), new_connections(kinds)),
+        *(zeros(PLACES, number), zeros(PLACES, number), zeros((PLACES, 3), number)),
     )
     return with_room(empty, min(most_nodes, _FIRST_ROOM))
 
@@ -88,9 +96,14 @@ def is_solved(node: Node) -> bool:
 
 
 @kernel
+def _digest(cells: int) -> int:
+    return low_half(cells) % 2_147_483_647 + low_half(cells >> 64) * 1021
+
+
+@kernel
 def find_or_add(table: Table, player: int, mine: int, theirs: int) -> tuple[int, bool]:
     """The node's index, and whether it is new."""
-    bucket = (mine % 2_147_483_647 * 1_000_003 + theirs % 2_147_483_629 + player) % len(table.buckets)
+    bucket = (_digest(mine) * 1_000_003 + _digest(theirs) + player) % len(table.buckets)
     index: int = table.buckets[bucket]
     while index:
         node = table.nodes[index]
