@@ -72,10 +72,17 @@ class Planner:
     def moving_second(self, stones: Cells, empty: Cells) -> Plan | None:
         if (carrier := self._carrier(stones, empty)) is None:
             return None
-        for cell in reversed(from_the_centre(self.search.board, carrier)):
-            if cell & carrier and carrier.bit_count() <= _MOST_CELLS_MINIMISED:
-                smaller = self._carrier(stones, carrier & ~cell)
-                carrier = carrier if smaller is None else smaller
+        carrier, before = self._trimmed(stones, carrier), 0
+        # A carrier that is too large to trim whole may have parts that are not. A pair stands as it is.
+        while carrier != before and carrier.bit_count() > _MOST_CELLS_MINIMISED:
+            before, carrier = (
+                carrier,
+                sum(
+                    part if part.bit_count() == 2 else self._trimmed(stones | carrier & ~part, part)
+                    for part in self._parts(stones, carrier)
+                ),
+            )
+            carrier = self._trimmed(stones, carrier)
         parts = sorted(self._parts(stones, carrier), key=lambda cells: cells & -cells)
         return Plan(0, tuple(Link(cells, stones | carrier & ~cells) for cells in parts))
 
@@ -100,6 +107,13 @@ class Planner:
     def _carrier(self, stones: Cells, empty: Cells) -> Cells | None:
         proof = self.search.prove(self._position(stones, empty, self.player.opponent))
         return None if proof.mover_wins else proof.carrier
+
+    def _trimmed(self, stones: Cells, carrier: Cells) -> Cells:
+        for cell in reversed(from_the_centre(self.search.board, carrier)):
+            if cell & carrier and carrier.bit_count() <= _MOST_CELLS_MINIMISED:
+                smaller = self._carrier(stones, carrier & ~cell)
+                carrier = carrier if smaller is None else smaller
+        return carrier
 
     def _parts(self, stones: Cells, cells: Cells) -> Iterator[Cells]:
         if part := self._before_a_cut(stones, cells) or self._a_pair(stones, cells):

@@ -54,6 +54,12 @@ class Search:
         is outside the carrier of a refutation.
         """
         mustplay, winners = position.empty, 0
+        if most is None:
+            # No move is worse than a pass, so one proof settles many moves, or all of them.
+            after_pass = self.prove(position.play(0))
+            if not after_pass.mover_wins:
+                return list(each(mustplay))
+            mustplay = after_pass.carrier
         for cell in from_the_centre(self.board, mustplay):
             if cell & mustplay and winners.bit_count() != most:
                 reply = self.prove(position.play(cell))

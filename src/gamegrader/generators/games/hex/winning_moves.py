@@ -36,7 +36,7 @@ class HexWinningMoves(HexProblem):
     class Options(Problem.Options):
         size: int = Field(5, ge=3, le=LARGEST_SEARCHED, description=SIDE)
         stones: int | None = Field(
-            None, ge=1, le=32, description="Stones on the board; by default about a third.", examples=[8]
+            None, ge=1, le=54, description="Stones on the board; by default about a third.", examples=[8]
         )
         max_winning: int = Field(3, ge=1, description="The most winning moves that a position may have.")
 

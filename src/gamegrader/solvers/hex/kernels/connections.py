@@ -6,121 +6,150 @@ A full connection holds even if the opponent moves first, and a semi connection 
   empty cell, which must be played, two full ones make a semi.
 - OR: semis between the same points make a full connection if no cell is in all of them.
 
+An empty cell counts as played in a connection that ends on it. The cells that its stone would capture are as
+good as stones too, so carriers may overlap there (Henderson, Arneson and Hayward 2009).
+
 Only connections that start at a border are built, one link at a time. That finds edge templates and ladders
 at a fraction of the cost of all pairs. Those from the two borders are then joined.
 """
 
-from typing import NamedTuple
-
-from numpy import zeros
-
 from gamegrader.solvers.compiling import kernel
-from gamegrader.solvers.hex.kernels.carriers import common_to, has_subset, keep, length, narrow
+from gamegrader.solvers.hex.kernels.carriers import (
+    NONE,
+    avoiding,
+    clear,
+    common_to,
+    containing,
+    drop_supersets,
+    has_subset,
+    keep,
+    narrow,
+    smaller,
+    used,
+)
 from gamegrader.solvers.hex.kernels.grid import lowest
-from gamegrader.solvers.hex.kernels.network import NEAR, POINTS, Network, find_links
-from gamegrader.solvers.hex.kernels.words import Array, Storage, bit, count, low_half, place, word
+from gamegrader.solvers.hex.kernels.network import LONGEST_QUEUE, NEAR, POINTS, Network
+from gamegrader.solvers.hex.kernels.words import Array, bit, count, place, word
 
-NONE = -1
-_FULL, _SEMI = 0, 1
-# Dropping a connection for want of room costs search, never soundness.
-_MOST_FULL, _MOST_SEMI, _MOST_THREATS, _LONGEST_QUEUE = 6, 12, 64, 4096
-
-
-class Connections(NamedTuple):
-    lists: Array
-    """Carriers, by border, point and kind."""
-    queue: Array
-    """Connections still to extend: a point, a kind and a carrier. Row 0 holds the last row used."""
-    threats: Array
-    """The carriers of semi connections between the borders."""
-
-
-def new_connections(kinds: Storage) -> Connections:
-    return Connections(
-        zeros((2, POINTS, 2, _MOST_SEMI + 1), kinds.word),
-        zeros((_LONGEST_QUEUE, 3), kinds.word),
-        zeros(_MOST_THREATS + 1, kinds.word),
-    )
+# From one border. Larger ones crowd the lists and are seldom of use.
+_LARGEST_CARRIER = 16
 
 
 @kernel
-def connect(network: Network, found: Connections, empty: int, groups: int) -> int:
+def connect(network: Network) -> int:
     """Find the threats, and return the carrier of a full connection between the borders, or `NONE`."""
-    points, best = empty | groups, word(NONE)
-    find_links(network, points)
+    fulls, semis, points = network["fulls"], network["semis"], network["empty"] | network["groups"]
     for side in range(2):
-        _grow(network, found.lists[side], found.queue, NEAR + side, groups | bit(NEAR + side))
-    found.threats[0] = 0
+        _grow(network, side)
+    clear(network["threats"])
+    best = word(NONE)
     while points:
-        point, key = place(points), lowest(points) & empty
+        point, key = place(points), lowest(points) & network["empty"]
         points &= points - 1
-        for kinds in range(1 if key else 3):
-            nears, fars = found.lists[0, point, kinds & _SEMI], found.lists[1, point, kinds >> 1]
-            for near in nears[1 : length(nears) + 1]:
-                for far in fars[1 : length(fars) + 1]:
-                    if near & far:
-                        continue
-                    if not (key or kinds):
-                        best = near | far if best == NONE or count(near | far) < count(best) else best
-                    elif not has_subset(found.threats, near | far | key):
-                        keep(found.threats, near | far | key, _MOST_THREATS)
+        both = _join(network, fulls[0, point], fulls[1, point], key, network["captures"][point])
+        if not key:
+            best = smaller(best, both)
+            _join(network, semis[0, point], fulls[1, point], key, word(0))
+            _join(network, fulls[0, point], semis[1, point], key, word(0))
     return best
 
 
 @kernel
-def _grow(network: Network, lists: Array, queue: Array, border: int, groups: int) -> None:
+def _join(network: Network, nears: Array, fars: Array, key: int, captured: int) -> int:
+    """Add the sums to the threats, and return the smallest, or `NONE`."""
+    best, slots = word(NONE), used(nears)
+    while slots:
+        near = nears[place(slots)]
+        slots &= slots - 1
+        others = avoiding(fars, near & ~captured)
+        while others:
+            far = fars[place(others)]
+            others &= others - 1
+            carrier = near | far | key | (captured if near & far else word(0))
+            if not has_subset(network["threats"], carrier):
+                keep(network["threats"], carrier)
+            best = smaller(best, carrier)
+    return best
+
+
+@kernel
+def _grow(network: Network, side: int) -> None:
     """The AND rule."""
-    for point in range(POINTS):
-        lists[point, _FULL, 0] = lists[point, _SEMI, 0] = 0
-    done = queue[0, 0] = 0
-    _add_full(lists, queue, border, word(0))
-    while done < length(queue[0]):
+    fulls, semis, touching = network["fulls"][side], network["semis"][side], network["touching"]
+    points = network["empty"] | network["groups"] | bit(NEAR + side)
+    while points:
+        clear(fulls[place(points)])
+        clear(semis[place(points)])
+        points &= points - 1
+    done = network["queued"] = 0
+    _add_full(network, side, NEAR + side, word(0))
+    while done < network["queued"]:
+        point, carrier = network["queued_points"][done] % POINTS, network["queued_carriers"][done]
+        is_full = network["queued_points"][done] < POINTS
         done += 1
-        point, kind, carrier = low_half(queue[done, 0]), low_half(queue[done, 1]), queue[done, 2]
-        if not _is_listed(lists[point, kind], carrier):
+        listed = fulls[point] if is_full else semis[point]
+        if not avoiding(listed, ~carrier) & containing(listed, carrier):
             continue
-        key = bit(point) & ~groups
-        for index in range(network.link_counts[point]):
-            end, link = network.ends[point, index], network.carriers[point, index]
-            if carrier & (link | bit(end)) or has_subset(lists[end, _FULL], carrier | link | key):
+        key, ends = bit(point) & network["empty"], (touching[point] | network["bridged"][point]) & ~carrier
+        while ends:
+            end, total, is_bridged = place(ends), carrier | key, lowest(ends) & ~touching[point]
+            ends &= ends - 1
+            if is_bridged:
+                common = touching[point] & touching[end] & network["empty"] & ~carrier
+                if not common & (common - 1):
+                    continue
+                total |= lowest(common) | lowest(common & (common - 1))
+            if has_subset(fulls[end], total) or count(total) > _LARGEST_CARRIER:
                 continue
-            if kind == _FULL and not key:
-                _add_full(lists, queue, end, carrier | link)
-            elif not has_subset(lists[end, _SEMI], carrier | link | key):
-                _add_semi(lists, queue, end, carrier | link | key, groups)
+            if is_full and not key:
+                _add_full(network, side, end, total)
+            elif not has_subset(semis[end], total):
+                _add_semi(network, side, end, total)
 
 
 @kernel
-def _add_semi(lists: Array, queue: Array, point: int, carrier: int, groups: int) -> None:
+def _add_semi(network: Network, side: int, point: int, carrier: int) -> None:
     """The OR rule, with each other semi in turn as the second."""
-    semis = lists[point, _SEMI]
-    if not common_to(semis, carrier):
-        for other in semis[1 : length(semis) + 1]:
-            if carrier & ~other and not has_subset(lists[point, _FULL], carrier | other):
-                union = narrow(semis, carrier & other, carrier | other)[1]
-                if not has_subset(lists[point, _FULL], union):
-                    _add_full(lists, queue, point, union)
+    fulls, semis = network["fulls"][side, point], network["semis"][side, point]
+    captured = network["captures"][point]
+    exposed = carrier & ~captured
+    slots = 0 if common_to(semis, exposed) else used(semis) & ~containing(semis, exposed)
+    while slots:
+        other = semis[place(slots)]
+        slots &= slots - 1
+        if other != NONE and not has_subset(fulls, carrier | other):
+            common, union = narrow(semis, exposed & other, carrier | other)
+            # The captured cells are needed only if the semis overlap in them.
+            if _common_within(semis, union, carrier & captured):
+                union |= captured
+            if not (common or has_subset(fulls, union)):
+                _add_full(network, side, point, union)
     # A semi connection that ends on an empty cell would need two moves to be extended.
-    if keep(semis, carrier, _MOST_SEMI) and groups >> point & 1:
-        _enqueue(queue, point, _SEMI, carrier)
+    if not has_subset(fulls, carrier) and keep(semis, carrier) and network["groups"] & bit(point):
+        _enqueue(network, POINTS + point, carrier)
 
 
 @kernel
-def _add_full(lists: Array, queue: Array, point: int, carrier: int) -> None:
-    if keep(lists[point, _FULL], carrier, _MOST_FULL):
-        _enqueue(queue, point, _FULL, carrier)
+def _common_within(carriers: Array, union: int, cells: int) -> int:
+    """Those of `cells` that are in every carrier within `union`."""
+    slots = avoiding(carriers, ~union)
+    while slots and cells:
+        cells &= carriers[place(slots)]
+        slots &= slots - 1
+    return cells
 
 
 @kernel
-def _enqueue(queue: Array, point: int, kind: int, carrier: int) -> None:
-    row = length(queue[0]) + 1
-    if row < _LONGEST_QUEUE:
-        queue[0, 0], queue[row, 0], queue[row, 1], queue[row, 2] = row, point, kind, carrier
+def _add_full(network: Network, side: int, point: int, carrier: int) -> None:
+    if keep(network["fulls"][side, point], carrier):
+        drop_supersets(network["semis"][side, point], carrier)
+        _enqueue(network, point, carrier)
 
 
 @kernel
-def _is_listed(carriers: Array, carrier: int) -> bool:
-    is_listed = False
-    for index in range(1, length(carriers) + 1):
-        is_listed |= carriers[index] == carrier
-    return is_listed
+def _enqueue(network: Network, point: int, carrier: int) -> None:
+    """For a semi connection, `POINTS` is added to the point."""
+    row = network["queued"]
+    if row < LONGEST_QUEUE:
+        network["queued_points"][row], network["queued_carriers"][row] = point, carrier
+        network["queued"] = row + 1

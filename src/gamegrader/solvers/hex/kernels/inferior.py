@@ -6,7 +6,7 @@ Each test looks at the six neighbours of every cell at once.
 
 from gamegrader.solvers.compiling import kernel
 from gamegrader.solvers.hex.kernels.grid import BLACK, Grid, stride
-from gamegrader.solvers.hex.kernels.words import word
+from gamegrader.solvers.hex.kernels.words import Array, bit, place, word
 
 Ring = tuple[int, int, int, int, int, int]
 """A set of cells for each direction, anticlockwise from the right."""
@@ -51,6 +51,25 @@ def vulnerable(grid: Grid, player: int, own: int, other: int, cells: int) -> tup
         replies |= _moved(killable[direction] & cells & ~found, step)
         found |= killable[direction] & cells
     return found, replies
+
+
+@kernel
+def find_captures(grid: Grid, player: int, own: int, empty: int, captures: Array) -> None:
+    """For each empty cell, the pairs of its neighbours that the player's stone there would capture."""
+    a, b = _ring(grid, player, own), _ring(grid, 1 - player, grid.cells & ~(own | empty))
+    # For each direction, the cells that stones on that neighbour and the next would kill.
+    killed, steps = a, _steps(grid)
+    for _ in range(6):
+        killed = _turned(killed, empty & (a[2] & (a[3] | a[5] | b[4]) | a[5] & (a[4] | b[3]) | b[3] & b[4]))
+        a, b = _turned(a, a[0]), _turned(b, b[0])
+    captures.fill(word(0))
+    for direction in range(6):
+        first, second = steps[direction], steps[(direction + 1) % 6]
+        cells = empty & _moved(killed[(direction + 2) % 6], -first)
+        cells &= _moved(killed[(direction + 4) % 6], -second)
+        while cells:
+            captures[place(cells)] |= bit(place(cells) + first) | bit(place(cells) + second)
+            cells &= cells - 1
 
 
 @kernel

@@ -6,23 +6,38 @@ winner has those stones and the loser has none of those cells, whatever else is 
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gamegrader.solvers.compiling import kernel
 from gamegrader.solvers.hex.kernels import inferior
-from gamegrader.solvers.hex.kernels.grid import Grid, around, flood, lowest
-from gamegrader.solvers.hex.kernels.words import Array, word
+from gamegrader.solvers.hex.kernels.grid import PLACES, Grid, around, flood, lowest
+from gamegrader.solvers.hex.kernels.words import Array, Storage, bit, place, word
 
-REMEMBERED = 8192
+REMEMBERED = 32_768
 """Only the latest lessons are looked through. Older ones seldom apply."""
-_BLOCK = 32
+BLOCK = 64
+_MOST_RECALLED = 64
 
 
 class Lessons(NamedTuple):
-    """Each field is by winner, and then in the order learnt."""
-
-    stones: Array
-    carriers: Array
-    moving_first: Array
+    learnt: Array
+    """By winner, and then in the order learnt."""
+    needs: Array
+    """By winner, a bit for each lesson: a row for each cell as a stone, then for each in a carrier."""
     counts: Array
+    ruled_out: Array
+    recalled: Array
+
+
+def new_lessons(kinds: Storage) -> Lessons:
+    """With room for none."""
+    return Lessons(
+        learnt=np.zeros((2, 0), [("carrier", kinds.word), ("moving_first", kinds.point)]),
+        needs=np.zeros((2, 2 * PLACES, 0), kinds.number),
+        counts=np.zeros(2, kinds.number),
+        ruled_out=np.zeros(REMEMBERED // BLOCK + 1, kinds.number),
+        recalled=np.zeros(_MOST_RECALLED, kinds.number),
+    )
 
 
 @kernel
@@ -44,26 +59,37 @@ def learn(grid: Grid, lessons: Lessons, winner: int, stones: int, carrier: int, 
         stones &= ~(lowest(rest) & inferior.dead(grid, winner, stones, grid.cells & ~(stones | carrier)))
         rest &= rest - 1
     index = lessons.counts[winner]
-    lessons.stones[winner, index], lessons.carriers[winner, index] = stones, carrier
-    lessons.moving_first[winner, index] = moving_first
+    lesson = lessons.learnt[winner, index]
+    lesson["carrier"], lesson["moving_first"] = carrier, moving_first
+    for kind, cells in enumerate((stones, carrier)):
+        rest = cells
+        while rest:
+            lessons.needs[winner, kind * PLACES + place(rest), index // BLOCK] |= 1 << index % BLOCK
+            rest &= rest - 1
     lessons.counts[winner] += 1
 
 
 @kernel
-def next_that_applies(lessons: Lessons, winner: int, start: int, own: int, other: int) -> int:
-    """The index of a lesson from `start` on, or else the number of lessons."""
-    stones, carriers, lost = lessons.stones[winner], lessons.carriers[winner], other & ~own
-    stop: int = lessons.counts[winner]
-    start = max(start, stop - REMEMBERED)
-    while start + _BLOCK <= stop:
-        # With no branch inside, and an index that cannot be negative, this loop is vectorised.
-        hits = 0
-        for offset in range(_BLOCK):
-            index = start + offset
-            hits += (stones[index] & ~own | carriers[index] & lost) == 0
-        if hits:
-            break
-        start += _BLOCK
-    while start < stop and stones[start] & ~own | carriers[start] & lost:
-        start += 1
-    return start
+def recall(grid: Grid, lessons: Lessons, winner: int, start: int, own: int, other: int) -> int:
+    """Put the latest lessons that apply, of those from `start` on, in `recalled`. Returns how many."""
+    stop, found = lessons.counts[winner], 0
+    if start == stop:
+        return 0
+    first, end = max(start, stop - REMEMBERED) // BLOCK, (stop - 1) // BLOCK + 1
+    ruled_out = lessons.ruled_out
+    for block in range(end - first):
+        ruled_out[block] = 0
+    for kind, cells in enumerate((grid.cells & ~own, other & ~own)):
+        rest = cells
+        while rest:
+            row = lessons.needs[winner, kind * PLACES + place(rest), first:end]
+            rest &= rest - 1
+            for block in range(len(row)):
+                ruled_out[block] |= row[block]
+    for block in range(end - 1, first - 1, -1):
+        left = ~word(ruled_out[block - first]) & (bit(min(BLOCK, stop - block * BLOCK)) - 1)
+        while left and found < _MOST_RECALLED:
+            lessons.recalled[found] = block * BLOCK + place(left)
+            found += lessons.recalled[found] >= start
+            left &= left - 1
+    return found

@@ -28,6 +28,8 @@ _BITS, _HALF = ir.IntType(128), ir.IntType(64)
 class Word(types.Type):  # type: ignore[misc]
     """A signed integer. One of numba's own that meets it is widened."""
 
+    bitwidth = 128
+
     def can_convert_from(self, context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, types.Integer) else None
 
@@ -43,9 +45,25 @@ class Row(types.Record):  # type: ignore[misc]
         return np.dtype(f"V{self.size}")
 
 
+class WordModel(models.PrimitiveModel):  # type: ignore[misc]
+    """In memory a word is a packed struct, since LLVM would take a bare one to be aligned to 16 bytes."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _BITS)
+
+    def get_data_type(self) -> Any:
+        return ir.LiteralStructType([_BITS], packed=True)
+
+    def as_data(self, builder: Any, value: Any) -> Any:
+        return builder.insert_value(self.get_data_type()(None), value, 0)
+
+    def from_data(self, builder: Any, value: Any) -> Any:
+        return builder.extract_value(value, 0)
+
+
+register_model(Word)(WordModel)
 register_model(Row)(models.RecordModel)
 WORD = Word("word128")
-register_model(Word)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BITS))
 
 
 def entry_point(dispatcher: Any, table: Any) -> Any:
@@ -60,6 +78,8 @@ def _type_of(value: Any) -> Any:
 
 
 def _element(dtype: Any) -> Any:
+    if dtype.shape:
+        return types.NestedArray(_element(dtype.base), dtype.shape)
     if not dtype.names:
         return WORD if dtype == words.PACKED.word else from_dtype(dtype)
     fields = [(name, {"type": _element(kind), "offset": at}) for name, (kind, at) in dtype.fields.items()]
@@ -80,6 +100,31 @@ def _define(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[..
     typer = (lambda a: fits(a)) if len(takes) == 1 else (lambda a, b: fits(a, b))
     type_callable(function)(lambda context: typer)
     lower_builtin(function, *takes)(lower)
+
+
+def _define_test(function: Any, prepare: Callable[..., Any]) -> None:
+    """Tests several words in vector instructions. Their lower halves and their upper ones are merged."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def pick(vector: Any, lanes: list[int]) -> Any:
+            return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
+
+        array, start, cells = values
+        first = builder.gep(context.make_array(signature.args[0])(context, builder, array).data, [start])
+        halves = builder.load(builder.bitcast(first, ir.VectorType(_HALF, 2 * width).as_pointer()), align=1)
+        repeated = pick(builder.bitcast(cells, ir.VectorType(_HALF, 2)), [0, 1] * width)
+        met = builder.and_(prepare(builder, halves), repeated)
+        merged = builder.or_(*(pick(met, list(range(half, 2 * width, 2))) for half in (0, 1)))
+        is_clear = builder.icmp_signed("==", merged, merged.type(None))
+        return builder.zext(builder.bitcast(is_clear, ir.IntType(width)), _HALF)
+
+    width = words.AT_ONCE
+    type_callable(function)(lambda context: lambda array, start, cells: types.int64)
+    lower_builtin(function, types.Array, types.Integer, Word)(lower)
+
+
+def _trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.trunc(builder.cttz(word, ir.IntType(1)(1)), _HALF)
 
 
 def _is_set(builder: Any, word: Any) -> Any:
@@ -105,13 +150,11 @@ _define(bool, (Word,), types.boolean, _is_set)
 _define(words.word, (types.Integer,), WORD, lambda builder, a: a)
 _define(words.bit, (types.Integer,), WORD, lambda builder, a: _shift("shl")(builder, _BITS(1), a))
 _define(words.low_half, (Word,), types.int64, lambda builder, a: builder.trunc(a, _HALF))
-_define(words.count, (Word,), types.int64, lambda builder, a: builder.trunc(builder.ctpop(a), _HALF))
-_define(
-    words.place,
-    (Word,),
-    types.int64,
-    lambda builder, a: builder.trunc(builder.cttz(a, ir.IntType(1)(0)), _HALF),
-)
+for _takes in (Word,), (types.Integer,):
+    _define(words.count, _takes, types.int64, lambda builder, a: builder.trunc(builder.ctpop(a), _HALF))
+    _define(words.place, _takes, types.int64, _trailing_zeros)
+_define_test(words.clear_in, lambda builder, halves: halves)
+_define_test(words.set_in, ir.IRBuilder.not_)
 
 
 @lower_cast(types.Integer, Word)  # type: ignore[untyped-decorator]

@@ -1,89 +1,90 @@
 """One player's view of a position. Its points are the empty cells, the player's groups and the borders."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any
 
-from numpy import zeros
+import numpy as np
 
 from gamegrader.solvers.compiling import kernel
+from gamegrader.solvers.hex.kernels import inferior
 from gamegrader.solvers.hex.kernels.grid import PLACES, Grid, around, borders, flood, lowest
 from gamegrader.solvers.hex.kernels.words import Array, Storage, bit, place, word
 
 NEAR, FAR = PLACES, PLACES + 1
 """A border stands for the groups that touch it too. Any other group goes by its lowest stone."""
 POINTS = PLACES + 2
-_BRIDGES_A_PAIR = 2
+# Dropping a connection for want of room costs search, never soundness.
+_MOST_FULL, _MOST_SEMI, _MOST_THREATS, LONGEST_QUEUE = 8, 8, 32, 1024
+
+Network = Any
+"""A record with the fields below."""
 
 
-class Network(NamedTuple):
-    liberties: Array
-    """The empty cells next to each point. A cell shares those of the groups that it touches."""
-    ends: Array
-    carriers: Array
-    """For each point, the other end of each of its links, and the empty cells that the link needs."""
-    link_counts: Array
+def new_networks(kinds: Storage) -> Array:
+    """One for each player."""
+    return np.zeros(2, _record(kinds))
 
 
-def new_network(kinds: Storage) -> Network:
-    links = POINTS, _BRIDGES_A_PAIR * POINTS
-    return Network(
-        zeros(POINTS, kinds.word),
-        zeros(links, kinds.point),
-        zeros(links, kinds.word),
-        zeros(POINTS, kinds.index),
+@cache
+def _record(kinds: Storage) -> Any:
+    return np.dtype(
+        [
+            ("empty", kinds.word),
+            ("groups", kinds.word),
+            # For each point, the points next to it. A cell shares the neighbours of groups that it touches.
+            ("touching", kinds.word, POINTS),
+            ("bridged", kinds.word, POINTS),  # The other points with two empty neighbours in common.
+            ("captures", kinds.word, POINTS),  # What a stone there would capture.
+            # Carriers of connections, by border and point; and of semi connections between the borders.
+            ("fulls", kinds.word, (2, POINTS, _MOST_FULL)),
+            ("semis", kinds.word, (2, POINTS, _MOST_SEMI)),
+            ("threats", kinds.word, _MOST_THREATS),
+            # Connections still to extend.
+            ("queued_carriers", kinds.word, LONGEST_QUEUE),
+            ("queued_points", kinds.number, LONGEST_QUEUE),
+            ("queued", kinds.number),
+            # The circuit: see `circuit.py`.
+            ("current", kinds.real),
+            ("volts", kinds.real, PLACES),
+            ("leads", kinds.real, (2, PLACES)),
+            ("shares", kinds.real, PLACES),
+            ("wires", kinds.point, (PLACES, PLACES)),
+        ]
     )
 
 
 @kernel
-def survey(grid: Grid, network: Network, player: int, stones: int, empty: int) -> int:
-    """Find the liberties, and return the groups."""
-    liberties, rest = network.liberties, empty
+def survey(grid: Grid, network: Network, player: int, stones: int, empty: int) -> None:
+    """Find the points, and which of them touch or are a bridge apart."""
+    touching, rest = network["touching"], empty
+    network["empty"], network["groups"] = empty, word(0)
+    inferior.find_captures(grid, player, stones, empty, network["captures"])
     while rest:
-        liberties[place(rest)] = around(grid, lowest(rest)) & empty & ~lowest(rest)
+        touching[place(rest)] = around(grid, lowest(rest)) & empty & ~lowest(rest)
         rest &= rest - 1
     for side, border in enumerate(borders(grid, player)):
         group = flood(grid, border, stones)
-        liberties[NEAR + side] = (border | around(grid, group)) & empty
+        touching[NEAR + side] = (border | around(grid, group)) & empty
         stones &= ~group
-    groups = word(0)
     while stones:
         group = flood(grid, lowest(stones), stones)
-        liberties[place(group)] = shared = touching = around(grid, group) & empty
-        while touching:
-            liberties[place(touching)] |= shared & ~lowest(touching)
-            touching &= touching - 1
-        groups |= lowest(group)
+        touching[place(group)] = liberties = rest = around(grid, group) & empty
+        while rest:
+            touching[place(rest)] |= liberties & ~lowest(rest) | lowest(group)
+            rest &= rest - 1
+        network["groups"] |= lowest(group)
         stones &= ~group
-    return groups
+    _find_bridges(network)
 
 
 @kernel
-def find_links(network: Network, points: int) -> None:
-    """Points that touch are linked, and so are those with two liberties in common: a bridge."""
-    liberties, starts = network.liberties, points | bit(NEAR) | bit(FAR)
-    network.link_counts.fill(0)
-    while starts:
-        start = place(starts)
-        starts &= starts - 1
-        ends = points & (bit(start) - 1)
-        while ends:
-            end = place(ends)
-            ends &= ends - 1
-            common = liberties[start] & liberties[end]
-            if liberties[start] >> end & 1 or liberties[end] >> start & 1:
-                _link(network, start, end, word(0))
-                continue
-            for _ in range(_BRIDGES_A_PAIR):
-                first = lowest(common)
-                common ^= first
-                if common:
-                    _link(network, start, end, first | lowest(common))
-
-
-@kernel
-def _link(network: Network, one: int, other: int, carrier: int) -> None:
-    """No link leads to a border: connections grow out of them."""
-    for start, end in ((one, other), (other, one)):
-        if end < NEAR:
-            index = network.link_counts[start]
-            network.ends[start, index], network.carriers[start, index] = end, carrier
-            network.link_counts[start] += 1
+def _find_bridges(network: Network) -> None:
+    touching, points = network["touching"], network["empty"] | network["groups"] | bit(NEAR) | bit(FAR)
+    while points:
+        point, once, twice = place(points), word(0), word(0)
+        rest = touching[point] & network["empty"]
+        while rest:
+            once, twice = once | touching[place(rest)], twice | once & touching[place(rest)]
+            rest &= rest - 1
+        network["bridged"][point] = twice & ~(touching[point] | lowest(points))
+        points &= points - 1

@@ -1,65 +1,52 @@
 """Which move to try first. The order changes how long a search takes, never its result.
 
-Each player's network is a circuit between their borders (Shannon 1953), and the best cells carry much of both
-currents. Voltages are whole numbers, so that every machine searches alike.
+The weights are from a logistic regression on solved nodes of random positions. Only arithmetic and square
+roots are used, which every machine rounds alike, so that a position is within its budget on all or on none.
 """
 
+from math import sqrt
+
 from gamegrader.solvers.compiling import kernel
-from gamegrader.solvers.hex.kernels.network import FAR, NEAR
-from gamegrader.solvers.hex.kernels.words import Array, count, low_half, place
+from gamegrader.solvers.hex.kernels.circuit import energise, share_of_current
+from gamegrader.solvers.hex.kernels.grid import lowest
+from gamegrader.solvers.hex.kernels.words import Array, count, place, word
 
-_SUPPLY = 1 << 16
-_SWEEPS = 10
-_WIRES_TO_A_BORDER = 3
+_BIAS, _MY_SHARE, _THEIR_SHARE, _MY_CURRENT = -8.2, 3.8, 3.1, 2.1
+_CAPTURE, _DOMINATED, _FEW_MOVES = 0.25, -0.4, -1.0
 
 
 @kernel
-def add_currents(liberties: Array, empty: int, volts: Array, currents: Array) -> None:
-    """Add to each empty cell its share of one player's current."""
-    _relax(liberties, empty, volts)
-    total, rest = 1, liberties[NEAR]
+def list_moves(networks: Array, moves: int, edges: Array, first: int) -> None:
+    """Write the moves with their odds, best first, in the edges from `first` on."""
+    mine, theirs, dominated, rest = networks[0], networks[1], word(0), moves
+    for turn in range(2):
+        energise(networks[turn])
     while rest:
-        total += _WIRES_TO_A_BORDER * abs(_SUPPLY - volts[place(rest)])
+        dominated |= mine["captures"][place(rest)]
         rest &= rest - 1
-    while empty:
-        cell = place(empty)
-        empty &= empty - 1
-        near, far, others = _wires(liberties, NEAR, cell), _wires(liberties, FAR, cell), liberties[cell]
-        flow = near * abs(_SUPPLY - volts[cell]) + far * abs(volts[cell])
-        while others:
-            flow += abs(volts[place(others)] - volts[cell])
-            others &= others - 1
-        currents[cell] += flow * _SUPPLY // total
+    base, end = _BIAS + _MY_CURRENT * sqrt(mine["current"]) + _FEW_MOVES / sqrt(count(moves)), first
+    while moves:
+        move = place(moves)
+        odds = _exp(
+            base
+            + _MY_SHARE * sqrt(share_of_current(mine, move))
+            + _THEIR_SHARE * sqrt(share_of_current(theirs, move))
+            + _CAPTURE * count(mine["captures"][move])
+            + _DOMINATED * count(lowest(moves) & dominated)
+        )
+        at = end
+        while at > first and edges[at - 1]["odds"] < odds:
+            edges[at]["move"], edges[at]["odds"] = edges[at - 1]["move"], edges[at - 1]["odds"]
+            at -= 1
+        edges[at]["move"], edges[at]["odds"] = move, odds
+        moves &= moves - 1
+        end += 1
 
 
 @kernel
-def busiest(currents: Array, cells: int) -> int:
-    best = place(cells)
-    while cells:
-        if currents[place(cells)] > currents[best]:
-            best = place(cells)
-        cells &= cells - 1
-    return best
-
-
-@kernel
-def _relax(liberties: Array, empty: int, volts: Array) -> None:
-    """Successive over-relaxation: each voltage moves to half as far again as the mean of its neighbours."""
-    volts.fill(_SUPPLY // 2)
-    for _ in range(_SWEEPS):
-        rest = empty
-        while rest:
-            cell = place(rest)
-            rest &= rest - 1
-            near, others = _wires(liberties, NEAR, cell), liberties[cell]
-            total, wires = near * _SUPPLY, near + _wires(liberties, FAR, cell) + count(others)
-            while others:
-                total += volts[place(others)]
-                others &= others - 1
-            volts[cell] += (total // max(wires, 1) - volts[cell]) * 3 // 2
-
-
-@kernel
-def _wires(liberties: Array, border: int, cell: int) -> int:
-    wires: int = _WIRES_TO_A_BORDER * (low_half(liberties[border] >> cell) & 1)
-    return wires
+def _exp(power: float) -> float:
+    """Roughly, and within bounds. The library's differs between machines."""
+    result = 1 + min(max(power, -10.0), 10.0) / 64
+    for _ in range(6):
+        result *= result
+    return result

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 Array = Any
+AT_ONCE = 8
+"""How many words of an array one test takes in."""
 
 
 class Storage(NamedTuple):
@@ -17,11 +19,12 @@ class Storage(NamedTuple):
     number: Any
     index: Any
     point: Any
+    real: Any
 
 
-PLAIN = Storage(object, object, object, object)
+PLAIN = Storage(object, object, object, object, object)
 """For kernels that run as Python."""
-PACKED = Storage(np.dtype("V16"), np.int64, np.int32, np.int8)
+PACKED = Storage(np.dtype("V16"), np.int64, np.int32, np.uint8, np.float64)
 
 
 def word(number: int) -> int:
@@ -40,6 +43,16 @@ def count(cells: int) -> int:
 def place(cells: int) -> int:
     """The index of the lowest cell."""
     return (cells & -cells).bit_length() - 1
+
+
+def clear_in(words: Array, start: int, cells: int) -> int:
+    """A bit for each of the words from `start` on, set if it has none of the cells."""
+    return sum(1 << slot for slot in range(AT_ONCE) if not words[start + slot] & cells)
+
+
+def set_in(words: Array, start: int, cells: int) -> int:
+    """The same, if it has all of them."""
+    return sum(1 << slot for slot in range(AT_ONCE) if not ~words[start + slot] & cells)
 
 
 def low_half(cells: int) -> int:
