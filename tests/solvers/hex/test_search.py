@@ -4,7 +4,7 @@ from hypothesis import given
 from gamegrader.solvers import OverBudget
 from gamegrader.solvers.bitboards import Player, each
 from gamegrader.solvers.hex.board import Position, board_of
-from gamegrader.solvers.hex.kernels import dfpn
+from gamegrader.solvers.hex.kernels import dfpn, table, words
 from gamegrader.solvers.hex.plans import Planner
 from gamegrader.solvers.hex.search import Search
 from tests.solvers.hex.plain_hex import joined, positions, winning_moves, wins
@@ -14,12 +14,12 @@ def empty_board(size):
     return Position(board_of(size), 0, 0, Player.BLACK)
 
 
-@given(positions())
+@given(positions(largest=9))
 def test_winning_moves_agree_with_plain_search(position):
     assert Search(position.board).winning_moves(position) == winning_moves(position)
 
 
-@given(positions())
+@given(positions(largest=9))
 def test_the_winner_needs_only_the_carrier(position):
     board, mine, theirs, mover = position
     mover_wins, carrier = Search(board).prove(position)
@@ -34,10 +34,22 @@ def test_a_move_is_left_out_only_if_a_search_of_its_own_refutes_it(position):
 
 
 def test_the_search_is_the_same_without_numba():
-    compiled, plain = Search(board_of(4)), Search(board_of(4))
-    plain._solve = dfpn.solve
-    assert plain.winning_moves(empty_board(4)) == compiled.winning_moves(empty_board(4))
-    assert plain.nodes == compiled.nodes
+    """The empty cells lie on both sides of bit 64, where a slip in the wide words would show."""
+    board = board_of(9)
+    black = sum(board.cell(row, col) for row in range(4) for col in range(4, 9))
+    white = sum(board.cell(row, col) for row in range(4, 9) for col in range(4))
+    corner = sum(board.cell(row, col) for row in range(4) for col in range(4))
+    position = Position(board, black | corner, white, Player.BLACK)
+    compiled, plain = Search(board), Search(board)
+    plain._solve, plain._table = dfpn.solve, table.new_table(plain.budget, words.PLAIN)
+    assert plain.winning_moves(position) == compiled.winning_moves(position)
+    assert plain.prove(position) == compiled.prove(position)
+    assert plain.nodes == compiled.nodes > 20
+
+
+def test_a_board_beyond_the_words_is_refused():
+    with pytest.raises(OverBudget, match="up to 9×9"):
+        Search(board_of(10))
 
 
 def test_the_budget_is_counted_in_nodes():

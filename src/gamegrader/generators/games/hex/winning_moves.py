@@ -23,7 +23,8 @@ class HexWinningMoves(HexProblem):
     """Find every winning move of a Hex position.
 
     A move that wins is right even if another is plainly better. The search may visit 1,000,000 positions,
-    which is enough for the empty 6×6 board and for 7×7 with a few stones.
+    which is enough for the empty 6×6 board, for 7×7 with a few stones, and for nearly all positions of 8×8
+    with 14 stones and of 9×9 with 24. A position that needs more, such as a 9×9 opening, is refused.
     """
 
     name = "hex.winning-moves"

@@ -1,6 +1,6 @@
 """Refuting a move that does not win, by the reply that beats it."""
 
-from gamegrader.generators import NamedMistake, Verdict
+from gamegrader.generators import NamedMistake, Verdict, within_budget
 from gamegrader.generators.games.hex.explanations.plans import PAIR_RULE, explain_plan
 from gamegrader.generators.games.hex.position import HexPosition
 from gamegrader.solvers import OverBudget
@@ -34,9 +34,9 @@ def refute_move(start: HexPosition, given: frozenset[str], key: frozenset[str], 
         assert plan, "the reply wins"
         lead = f"After {name}, {start.opponent} wins with {start.name_of(reply)}."
         feedback = [*explain_plan(start, planner, plan, lead, move, most_replies=0), PAIR_RULE]
-        mistake = _mistake(start, search, move, start.cells(given))
     except OverBudget:
         return Mistake.LOSING_MOVE(vague)
+    mistake = within_budget(lambda: _mistake(start, search, move, start.cells(given)), Mistake.LOSING_MOVE)
     return mistake(*([vague] if reply & winners else [lead, start.figure([move, reply])]), feedback=feedback)
 
 
