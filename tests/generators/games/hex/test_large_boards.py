@@ -50,6 +50,13 @@ def test_a_plan_with_a_large_carrier_has_no_link_that_is_not_needed():
     assert links and not any(problem.board.joins(problem.side, link.stones) for link in links)
 
 
+@pytest.mark.parametrize(("size", "fewest"), [(8, 12), (9, 20)])
+def test_a_large_board_is_not_drawn_with_too_few_stones(size, fewest):
+    assert HexWinningMoves.Options(size=size, stones=fewest).stones == fewest
+    with pytest.raises(ValidationError, match=f"{size}×{size} needs at least {fewest} stones"):
+        HexWinningMoves.Options(size=size, stones=fewest - 1)
+
+
 def test_an_opening_runs_out_of_budget():
     problem = HexWinningMoves(size=9, black=["e5"], to_move="white")
     with pytest.raises(OverBudget, match="more than 500 positions"):

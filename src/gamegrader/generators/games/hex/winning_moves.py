@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from random import Random
 from typing import Self
 
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictInt, ValidationInfo, field_validator
 
 from gamegrader.generators import Part, Problem, Verdict, mark_set, part
 from gamegrader.generators.documents import Document
@@ -17,6 +17,8 @@ from gamegrader.solvers.hex.distance import either_wins_in_one
 from gamegrader.solvers.hex.search import LARGEST_SEARCHED, Search, from_the_centre
 
 MOST_WINS_EXPLAINED = 4
+FEWEST_STONES = {8: 12, 9: 20}
+"""By size. With fewer, so many draws are too hard to solve that a class would wait hours for its problems."""
 
 
 class HexWinningMoves(HexProblem):
@@ -37,9 +39,23 @@ class HexWinningMoves(HexProblem):
     class Options(Problem.Options):
         size: int = Field(5, ge=3, le=LARGEST_SEARCHED, description=SIDE)
         stones: int | None = Field(
-            None, ge=1, le=54, description="Stones on the board; by default about a third.", examples=[8]
+            None,
+            ge=1,
+            le=54,
+            description="Stones on the board; by default about a third. At least 12 on 8×8, and 20 on 9×9.",
+            examples=[8],
         )
         max_winning: int = Field(3, ge=1, description="The most winning moves that a position may have.")
+
+        @field_validator("stones")
+        @classmethod
+        def check_stones(cls, stones: int | None, info: ValidationInfo) -> int | None:
+            size = info.data.get("size", 0)
+            if stones and stones < FEWEST_STONES.get(size, 0):
+                raise ValueError(
+                    f"{size}×{size} needs at least {FEWEST_STONES[size]} stones to be solved quickly"
+                )
+            return stones
 
     @classmethod
     def draw(cls, rng: Random, options: Options) -> Self | None:

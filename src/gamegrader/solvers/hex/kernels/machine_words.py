@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import from_dtype, types
 from numba.core.cgutils import get_or_insert_function
 from numba.core.typeconv import Conversion
@@ -150,9 +150,9 @@ _define(bool, (Word,), types.boolean, _is_set)
 _define(words.word, (types.Integer,), WORD, lambda builder, a: a)
 _define(words.bit, (types.Integer,), WORD, lambda builder, a: _shift("shl")(builder, _BITS(1), a))
 _define(words.low_half, (Word,), types.int64, lambda builder, a: builder.trunc(a, _HALF))
-for _takes in (Word,), (types.Integer,):
-    _define(words.count, _takes, types.int64, lambda builder, a: builder.trunc(builder.ctpop(a), _HALF))
-    _define(words.place, _takes, types.int64, _trailing_zeros)
+for _kind in Word, types.Integer:
+    _define(words.count, (_kind,), types.int64, lambda builder, a: builder.trunc(builder.ctpop(a), _HALF))
+    _define(words.place, (_kind,), types.int64, _trailing_zeros)
 _define_test(words.clear_in, lambda builder, halves: halves)
 _define_test(words.set_in, ir.IRBuilder.not_)
 
