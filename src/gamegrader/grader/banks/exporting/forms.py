@@ -99,9 +99,10 @@ class _Trial:
             how = numbers.instruction(self.notation, self.rules)
             return Form("a number", how, [("", box)], digits(box.key), differences)
         # A table has fields, even where its own widget puts them on a figure.
-        for kind in Labelled, ListOf:
-            if isinstance(self.notation, kind) and (fields := kind.widget(self.notation, ())):
-                return self._table(self.notation.item, fields["labels"], fields["around"])
+        if isinstance(table := self.notation, Labelled | ListOf):
+            fields = Labelled.widget(table, ()) if isinstance(table, Labelled) else ListOf.widget(table, ())
+            if fields:
+                return self._table(table.item, fields["labels"], fields["around"])
         raise Unfit(f"{self.rules.name} cannot read its answer: {self.notation.form}")
 
     def _keys(self) -> list[Any]:
