@@ -7,7 +7,7 @@ A full connection holds even if the opponent moves first, and a semi connection 
 - OR: semis between the same points make a full connection if no cell is in all of them.
 
 An empty cell counts as played in a connection that ends on it. The cells that its stone would capture are as
-good as stones too, so carriers may overlap there (Henderson, Arneson and Hayward 2009).
+good as stones too, so carriers may overlap there.
 
 Only connections that start at a border are built, one link at a time. That finds edge templates and ladders
 at a fraction of the cost of all pairs. Those from the two borders are then joined.

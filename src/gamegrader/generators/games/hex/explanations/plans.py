@@ -7,11 +7,13 @@ from gamegrader.generators.documents import Block, Document
 from gamegrader.generators.games.hex.position import LABELS, HexPosition
 from gamegrader.solvers.bitboards import Cell, Cells
 from gamegrader.solvers.hex.plans import Link, Plan, Planner
-from gamegrader.solvers.hex.search import Search, from_the_centre
+from gamegrader.solvers.hex.search import NODE_BUDGET, Search, from_the_centre
 
 PAIR_RULE = "To hold a pair such as a1/b1, answer a stone on either cell with one on the other."
 TOO_LARGE = "The remaining strategies are too large to write out."
 MOST_MUSTPLAY_MOVES_EXPLAINED = 6
+# Solving the hardest position and then explaining it must fit in a worker's time limit.
+_BUDGET = NODE_BUDGET // 2
 
 
 def explain_mustplay(start: HexPosition, carriers: Sequence[Cells], winners: Cells) -> Document:
@@ -35,7 +37,8 @@ def explain_moves(
     start: HexPosition, moves: Sequence[Cell], winners: Cells, in_groups: bool = False
 ) -> Iterator[Block]:
     """How each move wins or is beaten. With `in_groups`, moves that one reply beats are taken together."""
-    ours, theirs = (Planner(Search(start.board), player) for player in (start.side, start.side.opponent))
+    search = Search(start.board, _BUDGET)
+    ours, theirs = (Planner(search, player) for player in (start.side, start.side.opponent))
     losers = sum(moves) & ~winners
     for move in moves:
         if move & winners and (plan := ours.moving_first(start.stones, start.empty, move)):
