@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 from string import ascii_lowercase
+from tempfile import TemporaryDirectory
 
 DATA = Path(__file__).parent.parent / "tests/data"
 POSITIONS = DATA / "hex-benchmark.jsonl", DATA / "hex-benchmark-large.jsonl"
@@ -84,7 +85,10 @@ def main():
     )
     with ExitStack() as stack:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        peer = path and stack.enter_context(subprocess.Popen([path], text=True, **pipes))
+        folder = stack.enter_context(TemporaryDirectory())  # For the log that the peer writes.
+        peer = path and stack.enter_context(
+            subprocess.Popen([path.resolve()], cwd=folder, text=True, **pipes)
+        )
         for size, group in groupby(cases, lambda case: case["size"]):
             times = []
             for number, case in enumerate(group, 1):
