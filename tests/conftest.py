@@ -1,7 +1,10 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
+
+from gamegrader.grader.support.garbage_collection import collect_seldom
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,6 +18,12 @@ def no_real_installation():
             if name.startswith("GAMEGRADER_") and not name.startswith("GAMEGRADER_TEST_"):
                 patch.delenv(name)
         yield
+
+
+def pytest_collection_finish():
+    """As in the service. Otherwise Python keeps searching thousands of collected tests for cycles."""
+    collect_seldom()
+    gc.freeze()
 
 
 def pytest_xdist_auto_num_workers():

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.server.app import App
 from gamegrader.grader.support.settings import Settings
-from tests.grader.harness import servers
+from tests.grader.harness import servers, warm_start
 from tests.grader.harness.doors import QUIZ_FILE, ROSTER, Games, run
 from tests.grader.harness.lti_launches import Linked
 
@@ -28,9 +28,13 @@ def scaled_servers():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled_templates(tmp_path_factory):
-    """Each test has an app of its own, which would compile every template again."""
+def compiled_once(tmp_path_factory):
+    """Each test has an app of its own, which would compile every template, route and statement again."""
     App.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(str(tmp_path_factory.mktemp("jinja")))}
+    with pytest.MonkeyPatch.context() as patch:
+        warm_start.share_compiled_routes(patch)
+        warm_start.share_compiled_sql(patch)
+        yield
 
 
 @pytest.fixture(scope="session")

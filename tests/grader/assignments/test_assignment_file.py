@@ -37,7 +37,7 @@ def read(text):
         ("points = 2", "points = -2", "greater than or equal to 0"),
         ("points = 2", "points = 1e999999999", "question[3].points"),
         ("points = 2", "points = nan", "finite"),
-        ("size = 5", "size = 9", "less than or equal to 7"),
+        ("size = 5", "size = 10", "less than or equal to 9"),
         ("rows = 2", "row = 2", "did you mean “rows”"),
         ("[47, 80, 101, 118]", "[47, -80]", "versions[2].piles[2]"),
         ('["probability"]', '["probabilty"]', "did you mean “probability”"),

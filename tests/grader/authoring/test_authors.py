@@ -55,7 +55,7 @@ def test_the_formula_question_in_the_manual_passes(selftest_file):
 
 def test_the_code_questions_in_the_manual_pass(selftest_file):
     result = selftest_file("".join(blocks("code-questions.md", "toml")))
-    assert (result.exit_code, result.stdout.count(": passes\n")) == (0, 3)
+    assert (result.exit_code, result.stdout.count(": passes\n")) == (0, 4)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,13 @@ class Restored(Games):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    ("mode", "backup"),
+    # The oldest goes through every migration, and the newest has every table.
+    [*(("default", backup) for backup in BACKUPS), ("scaled", BACKUPS[0]), ("scaled", BACKUPS[-1])],
+    indirect=["mode"],
+    ids=lambda value: getattr(value, "stem", value),
+)
 def test_a_stored_course_opens_with_the_same_instances_and_grades(mode, clock, backup):
     then = expected_of(backup)
     clock(then["at"])

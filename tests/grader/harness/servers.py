@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from http.client import HTTPException
 from pathlib import Path
 
 import psycopg
@@ -34,7 +35,7 @@ def free_port():
 def eventually(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(OSError, psycopg.OperationalError, redis.ConnectionError):
+        with suppress(OSError, HTTPException, psycopg.OperationalError, redis.ConnectionError):
             if result := condition():
                 return result
         time.sleep(0.1)

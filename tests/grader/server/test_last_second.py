@@ -35,21 +35,24 @@ def course(tmp_path_factory):
     return Class(tmp_path_factory.mktemp("class"), STUDENTS, HOMEWORK)
 
 
-def send(address, student, by_page):
+def post(address, path, body, headers):
     """Without waiting for the response."""
     connection = HTTPConnection(address, timeout=300)
-    if by_page:
-        headers = {
-            "Cookie": f"gamegrader={student.cookie}",
-            "Content-Type": "application/x-www-form-urlencoded",
-        }
-        form = urlencode({"csrf_token": student.csrf, "answer.value": "1/2"})
-        connection.request("POST", f"{PAGE}/questions/game", form, headers)
-    else:
-        headers = {"Authorization": f"Bearer {student.token}", "Content-Type": "application/json"}
-        body = json.dumps({"answers": {"value": "1/2"}})
-        connection.request("POST", f"{API}/questions/game/submissions", body, headers)
+    connection.request("POST", path, body, headers)
     return connection
+
+
+def call(address, token, path, body):
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    return post(address, f"{API}/{path}", json.dumps(body), headers)
+
+
+def send(address, student, by_page):
+    if not by_page:
+        return call(address, student.token, "questions/game/submissions", {"answers": {"value": "1/2"}})
+    headers = {"Cookie": f"gamegrader={student.cookie}", "Content-Type": "application/x-www-form-urlencoded"}
+    form = urlencode({"csrf_token": student.csrf, "answer.value": "1/2"})
+    return post(address, f"{PAGE}/questions/game", form, headers)
 
 
 def wait_until(moment):
@@ -71,15 +74,15 @@ def test_answers_that_arrive_in_the_last_second_are_on_time(course, mode):
             assignment.due = assignment.closes = due
 
         wait_until(due - timedelta(seconds=1))
-        asked = json.dumps({"reason": "a test", "never_lower": True}).encode()
-        regrade = fetch(f"{url}{API}/actions/regrade", token, asked)["id"]
         address = url.removeprefix("http://")
+        regrading = call(address, token, "actions/regrade", {"reason": "a test", "never_lower": True})
         in_time = [send(address, student, n % 2) for n, student in enumerate(course.students)]
         wait_until(due + timedelta(seconds=1.1))
         late = send(address, course.students[0], by_page=False)
 
         assert [one.getresponse().status for one in in_time] == [202, 303] * (STUDENTS // 2)
         assert late.getresponse().status == 409
+        regrade = json.load(regrading.getresponse())["id"]
         eventually(lambda: fetch(f"{url}/api/v1/jobs/{regrade}", token)["status"] == "done", 300)
         with night.site.read() as db:
             received = db.scalars(select(Submission.received_at).filter_by(batch_id=None)).all()

@@ -120,3 +120,8 @@ def test_a_faulty_tree_is_refused(kind, fields, cause):
 def test_other_options_can_be_drawn(kind, options):
     for problem in drawn(kind, 2, **options):
         assert_sound(problem)
+
+
+@pytest.mark.parametrize("text", ["x <= 4 or x >= 2147483648", "x <= 4.000000001"])
+def test_a_range_with_an_extreme_end_is_refuted_too(text):
+    assert "is evaluated. The search goes as it does for" in to_text(judge(RANGE, "range", text).feedback)

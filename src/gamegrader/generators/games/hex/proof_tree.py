@@ -65,7 +65,10 @@ class HexProofTree(HexProblem):
     )
     written_as: WrittenAs = "tree"
     max_cells: StrictInt | None = Field(
-        None, ge=1, description="The most cells that an AND/OR strategy may write; by default any."
+        None,
+        ge=1,
+        description="The most cells that an AND/OR strategy may write; by default any.",
+        examples=[12],
     )
 
     class Options(Problem.Options):

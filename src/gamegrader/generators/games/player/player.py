@@ -70,7 +70,7 @@ class Player(Problem):
         max_length=MOST_GAMES,
         description="Where the games start, such as `37`, `3 4 5`, `xo./.../...` or `.b./w../...`.",
     )
-    steps: Steps | None = Field(None, description=_STEPS)
+    steps: Steps | None = Field(None, description=_STEPS, examples=[500_000])
 
     class Options(Problem.Options):
         game: GameName = Field("subtraction", description=_GAME)
@@ -82,7 +82,7 @@ class Player(Problem):
         misere: bool = Field(False, description=_MISERE)
         size: int = Field(4, ge=3, le=LARGEST_BOARD, description=_SIZE)
         empty: int = Field(7, ge=7, le=9, description="The most empty cells in Hex.")
-        steps: Steps | None = Field(None, description=_STEPS)
+        steps: Steps | None = Field(None, description=_STEPS, examples=[500_000])
 
         @model_validator(mode="after")
         def check_rules(self) -> Self:

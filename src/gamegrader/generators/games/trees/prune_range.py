@@ -90,6 +90,8 @@ class PruneRange(TreePosition):
                 min(differing.args, key=lambda each: each.inf) if isinstance(differing, Union) else differing
             )
             x = _inside(span.inf, span.sup) if isinstance(span, Interval) else span.inf
+            # A tree cannot hold every number that can be typed, but one in the same stretch does as well.
+            alike = next(value for piece, value in self._pieces if x in piece)
             mistaken = {
                 Mistake.COMPLEMENT: Interval(-oo, oo) - key,
                 Mistake.MISSED_DEEP_CUT_OFF: self._range(Variant(shallow=True)),
@@ -97,7 +99,8 @@ class PruneRange(TreePosition):
             is_near = differing.is_finite_set
             mistake = Mistake.WRONG_AT_THE_END if is_near else diagnose(given, mistaken, Mistake.WRONG_RANGE)
             fate = f"With x = {x}, leaf #{self.leaf} is {'pruned' if x in key else 'evaluated'}."
-            shown = [fate, *trace(self._with(x)), f"It is pruned just when `{_WRITE(key)}`."]
+            fate += f" The search goes as it does for x = {alike}:" * (alike != x)
+            shown = [fate, *trace(self._with(alike)), f"It is pruned just when `{_WRITE(key)}`."]
             return mistake(
                 mistake.hint or "For some x, that gives the wrong fate for the leaf.", feedback=shown
             )
