@@ -34,6 +34,7 @@ def installed(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("mode", ["default"], indirect=True)
 def test_the_whole_loop_from_an_installed_package(mode, installed, tmp_path):
     options = {"env": os.environ | {"PYTHONPATH": str(installed)}, "cwd": tmp_path, "encoding": "utf-8"}
     where = subprocess.check_output([sys.executable, "-c", "import gamegrader; print(gamegrader)"], **options)

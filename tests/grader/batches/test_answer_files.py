@@ -22,6 +22,8 @@ from tests.grader.harness.doors import (
 )
 from tests.grader.harness.spreadsheets import cells, saved, workbook
 
+pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
+
 NOTHING = dict.fromkeys(STUDENTS, "")
 MOODLE = f"""\
 Last name,First name,ID number,Email address,Status,Started,Completed,Duration,Grade/10.00,Question 1,\

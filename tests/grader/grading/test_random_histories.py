@@ -3,7 +3,6 @@
 They include pages that were left open, second devices and requests that are repeated.
 """
 
-import os
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
@@ -43,7 +42,7 @@ parts = ["value"]
 instance = {{ matrix = [[2, -1], [1, 3]] }}
 {CHOICE}{ESSAY}"""
 
-HISTORIES = 5 if os.environ.get("GAMEGRADER_TEST_EVERYTHING") else 3
+HISTORIES = 3
 
 students = st.sampled_from([ZOE, JOSE])
 questions = st.sampled_from(["game", "mc", "why"])

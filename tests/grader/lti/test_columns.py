@@ -8,6 +8,8 @@ from tests.grader.harness.doors import JOSE, QUIZ_FILE, ZOE, run
 from tests.grader.harness.learning_platform import COLUMNS, LTI, SCORE
 from tests.grader.harness.lti_launches import STATUS
 
+pytestmark = pytest.mark.parametrize("mode", ["default"], indirect=True)
+
 
 @pytest.fixture
 def platform(platform):

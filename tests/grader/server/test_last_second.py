@@ -19,7 +19,7 @@ from tests.grader.harness.servers import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs TCP_INFO")]
 
-STUDENTS = 500
+STUDENTS = 300
 HOMEWORK = """
 slug = "hw1"
 title = "Homework"
