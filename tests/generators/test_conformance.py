@@ -15,7 +15,7 @@ from gamegrader.generators.registry import problem_types
 @pytest.mark.slow
 def test_every_type_conforms(name):
     # Each answer to code.player is twenty games.
-    assert faults(problem_types()[name], 25 if name == "code.player" else 60) == []
+    assert faults(problem_types()[name], 25 if name == "code.player" else 100) == []
 
 
 class Double(Problem):
