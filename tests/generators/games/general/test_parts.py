@@ -61,10 +61,30 @@ def test_a_slip_that_is_carried_on_rightly_costs_once():
     }
 
 
+@pytest.mark.parametrize(
+    ("second", "typed"),
+    [
+        ({"kind": "short", "answer": "{{leaves}} leaves", "also": ["{{leaves}} ends"]}, "{leaves} ends"),
+        ({"kind": "short", "notation": "number", "answer": "{{sqrt(leaves):3}}"}, "{root}"),
+    ],
+)
+def test_a_form_that_is_right_for_the_key_is_right_for_the_students_own_numbers(second, typed):
+    parts = [PARTS[0], {"id": "x", "text": "?"} | second]
+    problem = Parts.model_validate(STEM | {"parts": parts, "values": {"b": 3, "d": 3}})
+    answers = ({"leaves": str(n), "x": typed.format(leaves=n, root=f"{n**0.5:.4f}")} for n in (27, 32))
+    assert [mark(problem, "x", each).code for each in answers] == ["right", "follow-through"]
+
+
 @pytest.mark.parametrize("earlier", ["", "what?", "0", "-4", "9^9^9"])
 def test_an_earlier_answer_that_leads_nowhere_earns_nothing(earlier):
     outcomes = [mark(PROBLEM, name, {"leaves": earlier, name: "2"}).status for name in ("root", "share")]
     assert outcomes == ["wrong", "wrong"]
+
+
+def test_a_variable_with_the_name_of_a_choice_is_refused():
+    stem = STEM | {"variables": STEM["variables"] | {"A": "b^d"}}
+    with pytest.raises(ValidationError, match="“A” is both a variable and the letter of a choice"):
+        Parts.model_validate(stem | {"parts": [PARTS[0] | {"answer": "A"}, PARTS[5]]})
 
 
 def test_numbers_are_drawn_again_until_every_part_has_an_answer():

@@ -128,14 +128,15 @@ class Parts(Problem):
         return sum(question.difficulty() for question in self._questions.values())
 
     def _follows_on(self, part: WrittenPart, names: tuple[str, ...], given: Any, *earlier: Constant) -> bool:
-        """Whether the answer is right for the student's own earlier numbers."""
+        """Whether the answer is right for the student's own earlier numbers, and not simply right."""
         theirs = dict(zip(names, map(as_expression, earlier), strict=True))
         try:
             asked = _only_part(self._question(self._drawn, part, theirs))
-            key = asked.solve()
+            keys = _keys(asked)
         except (ValueError, Undefined, OverBudget):
             return False
-        return asked.verdict(given, key, ()).score == 1
+        own = _only_part(self._questions[part.id])
+        return _is_right(asked, given, keys) and not _is_right(own, given, _keys(own))
 
     def _earlier(self, part: WrittenPart) -> dict[str, str]:
         """The key of each number before it. One with a function's name, such as `sum`, cannot be used."""
@@ -186,6 +187,14 @@ class Parts(Problem):
 
 def _only_part(question: Problem) -> Part[Any]:
     return question.ask(next(iter(question.weights)))
+
+
+def _keys(asked: Part[Any]) -> list[Any]:
+    return [*map(asked.notation.read, asked.accepted)] or [asked.solve()]
+
+
+def _is_right(asked: Part[Any], given: Any, keys: list[Any]) -> bool:
+    return any(asked.verdict(asked.notation.snapped(given, key), key, ()).score == 1 for key in keys)
 
 
 @contextmanager

@@ -98,6 +98,8 @@ class WrittenPart(BaseModel):
         right = self.answer
         if not _LETTERS.fullmatch(right):
             places = {letter: str(n) for n, letter in enumerate(ascii_uppercase[: len(self.choices)])}
+            if both := sorted(places.keys() & stem.variables):
+                raise ValueError(f"“{both[0]}” is both a variable and the letter of a choice; rename it")
             by_number = calculation(places, answer=right)
             chosen = str(by_number.work_out(right, by_number.numbers, Calculator()))
             right = next((letter for letter, place in places.items() if place == chosen), "?")
