@@ -154,6 +154,14 @@ def test_claims_come_from_userinfo_if_the_token_lacks_them_and_only_for_its_subj
 
 
 @in_default_mode
+def test_an_address_that_the_token_calls_unverified_is_not_trusted_in_userinfo(campus):
+    campus.configure(oidc_claim="upn")
+    campus.provider.knows("mallory", EMAIL, email_verified=False, upn=EMAIL)
+    campus.provider.rewrite["/userinfo"] = lambda answer: {"sub": answer["sub"], "upn": EMAIL}
+    assert "did not give a usable “upn”" in campus.refusal("mallory")
+
+
+@in_default_mode
 def test_a_bad_token_signs_nobody_in(campus):
     moment, ours = int(now().timestamp()), campus.games.site.settings.oidc_client_id
     for changes, cause in (

@@ -49,8 +49,12 @@ class Person:
 
     @classmethod
     def of(cls, settings: Settings, *sources: Mapping[str, Any]) -> Self:
+        # The token and the user info have different claims, so what one doubts is doubted in both.
+        doubted = [_text(claims.get("email")) for claims in sources if _verified(claims) == "false"]
+
         def first(claim: str) -> str:
-            return next(filter(None, (_vouched_for(claims, claim) for claims in sources)), "")
+            given = filter(None, (_vouched_for(claims, claim) for claims in sources))
+            return next((text for text in given if not any(_same(text, each) for each in doubted)), "")
 
         if not (isinstance(subject := sources[0]["sub"], str) and subject and subject.isprintable()):
             raise ValueError("the subject is not text")
@@ -164,11 +168,12 @@ def _has_subject(subject: str) -> ColumnElement[bool]:
 
 
 def _vouched_for(claims: Mapping[str, Any], claim: str) -> str:
-    """A claim as text, or nothing if it is an address that the provider has not verified."""
-    text, is_verified = _text(claims.get(claim)), str(claims.get("email_verified")).lower()
-    if claim == "email":
-        return text if is_verified == "true" else ""
-    return "" if is_verified == "false" and _same(text, _text(claims.get("email"))) else text
+    """A claim as text, or nothing if it is `email` and the provider has not verified it."""
+    return "" if claim == "email" and _verified(claims) != "true" else _text(claims.get(claim))
+
+
+def _verified(claims: Mapping[str, Any]) -> str:
+    return str(claims.get("email_verified")).lower()
 
 
 def _text(value: object) -> str:
