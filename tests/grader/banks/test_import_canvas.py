@@ -3,6 +3,8 @@
 from fractions import Fraction
 from html import escape
 
+import pytest
+
 from tests.grader.banks.imports import Result, picture, zipped
 
 SPACE = 'xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"'
@@ -115,6 +117,11 @@ def test_numbers():
     assert "significant digits" in bank.differences
 
 
+def test_a_key_that_relied_on_canvas_s_rounding_is_reported():
+    thirds, half = (Result(quiz(item("numerical", "", when(equal(key))))) for key in ("0.3333", "0.5"))
+    assert "four places" in thirds.differences and "four places" not in half.differences
+
+
 def test_a_formula_question_is_marked_by_its_stored_answers():
     sets = "".join(f'<var_set><var name="x">{x}</var><answer>{x * 10}</answer></var_set>' for x in (2, -4))
     more = f"<calculated><answer_tolerance>5%</answer_tolerance><var_sets>{sets}</var_sets></calculated>"
@@ -154,10 +161,27 @@ def test_groups_become_versions_or_pools():
     assert "bank that is not in the file" in bank.left_out
 
 
-def test_a_course_export_has_each_question_once():
-    def bank_of(name, *items):
-        return f'<questestinterop><objectbank ident="{name}">{"".join(items)}</objectbank></questestinterop>'
+def bank_of(name, *items):
+    return f'<questestinterop><objectbank ident="{name}">{"".join(items)}</objectbank></questestinterop>'
 
+
+def test_an_export_of_quizzes_keeps_them_beside_their_banks():
+    members = {
+        "z/z.xml": quiz(choice("Own"), group(1, bank="b")),
+        "non_cc_assessments/b.xml.qti": bank_of("b", choice("One", "1"), choice("Two", "2")),
+    }
+    own, drawn = Result(zipped(members)).questions
+    assert (own["instance"]["text"], len(drawn["versions"]), drawn["points"]) == ("Own", 2, 5)
+
+
+@pytest.mark.parametrize("kind", ["survey", "graded_survey"])
+def test_a_survey_s_answers_are_not_marked_wrong(kind):
+    settings = f'<quiz identifier="z"><quiz_type>{kind}</quiz_type></quiz>'
+    bank = Result(zipped({"z/z.xml": quiz(choice()), "z/assessment_meta.xml": settings}))
+    assert "survey" in bank.left_out and not bank.questions
+
+
+def test_a_course_export_has_each_question_once():
     members = {
         "z/assessment_qti.xml": quiz(choice("The lesser copy")),
         "non_cc_assessments/z.xml.qti": quiz(group(1, bank="b")),

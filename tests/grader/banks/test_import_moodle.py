@@ -101,6 +101,7 @@ SEVERAL = "<single>false</single>"
         ("numerical", answer("five"), "should be a number"),
         ("numerical", answer("5") + "<defaultgrade>-1</defaultgrade>", "does not fit"),
         ("multichoice", answer("a", 50) + answer("b", 0), "No answer"),
+        ("multichoice", answer("<u>re</u>cord") + answer("re<u>cord</u>", 0), "read the same"),
         ("multichoice", answer("a") * 27, "2 to 26"),
         ("calculated", answer("{a}"), "no values"),
         ("calculated", answer("1/{a}") + datasets(a=[1, 0]), "has no value"),
@@ -126,6 +127,11 @@ def test_what_cannot_be_marked_is_left_out_with_its_reason(kind, more, reason):
         ("multichoice", SEVERAL + answer("a") + answer("b", 0), "cost nothing"),
         ("multichoice", SEVERAL + answer("a") + answer("b"), "were enough"),
         ("numerical", answer("5") + answer("5", 50, tolerance=1), "partial credit"),
+        (
+            "multichoice",
+            answer('<span style="text-decoration: overline">a</span>') + answer("b", 0),
+            "lining",
+        ),
         ("numerical", answer("5") + UNIT, "Units"),
         ("ordering", "<selectcount>2</selectcount>" + answer("a") + answer("b") + answer("c"), "only some"),
         ("essay", f"<graderinfo>{text('Look for parity.')}</graderinfo>", "notes for markers"),
@@ -150,6 +156,10 @@ def test_cloze_weights_tolerances_and_escapes():
     assert bank.score("1.61", "c & d", "B", "C") == Fraction(4, 8)
     assert [part.get("shuffle") for part in bank.instance["parts"]] == [None, None, True, False]
     assert "cost nothing" not in bank.differences
+
+
+def test_a_box_with_a_long_weight_is_not_shown_with_its_key():
+    assert "Bouton" not in one("cloze", stem="{1:SA:=Nim} {10000:SA:=Bouton}").source
 
 
 def test_parts_with_different_tolerances_are_split_and_keep_their_points():
@@ -197,6 +207,20 @@ def test_a_relative_tolerance_is_exact_for_each_set_of_values():
     assert bank.values["pool"] == [{"id": "pool1", "pick": 1, "questions": ["q1-1", "q1-2"]}]
     assert bank.scores("99", "101", "98.99", "101.01") == [1, 1, 0, 0]
     assert bank.scores("-505", "-505.01", question=1) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "tolerance", "right", "wrong"),
+    [
+        ("pow({a}, 31)", "0.5", 3**31, 3**31 + 100),
+        ("pow({a}, 35)", "0", 3**35, 3**35 + 10**4),
+        ("1/{a}", "0", "0.3333333333333333", "0.333"),
+        ("0.1*{a}", "0", "0.3", "0.3000000000001"),
+    ],
+)
+def test_a_long_calculated_key_takes_the_true_answer(formula, tolerance, right, wrong):
+    bank = one("calculated", answer(formula, tolerance=tolerance, tolerancetype=2), datasets(a=[3]))
+    assert bank.scores(str(right), str(wrong)) == [1, 0]
 
 
 def test_a_geometric_tolerance():

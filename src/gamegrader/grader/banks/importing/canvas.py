@@ -18,9 +18,10 @@ MOST_ENTRIES = 100_000
 
 def read_archive(archive: Archive) -> Bank:
     names = [name for name in archive.names if name.endswith((".xml", ".qti")) and "__MACOSX" not in name]
+    files = {name: archive.xml(name) for name in names if b"questestinterop" in archive.read(name)[:2000]}
     # A course's export has each quiz twice, and only this copy has every kind of question.
-    names = [name for name in names if name.endswith(".xml.qti")] or names
-    roots = [archive.xml(name) for name in names if b"questestinterop" in archive.read(name)[:2000]]
+    whole = {ident for name, root in files.items() if name.endswith(".xml.qti") for ident in _idents(root)}
+    roots = [root for name, root in files.items() if name.endswith(".xml.qti") or not whole & _idents(root)]
     if not roots:
         raise Refusal("this zip file has no quiz in QTI 1.2, which is what Canvas exports")
     settings = [archive.xml(name) for name in archive.names if name.endswith("/assessment_meta.xml")]
@@ -34,7 +35,8 @@ def read(roots: list[Element], settings: dict[str | None, Element], fetch: marku
     walk, entries = _Walk(banks, items, set(), Quiz("", False, fetch)), list[Entry]()
     for quiz in quizzes:
         own = settings.get(quiz.get("ident"), Element("quiz"))
-        about = Quiz(quiz.get("title", ""), own.findtext("shuffle_answers") == "true", fetch)
+        is_survey = own.findtext("quiz_type") in ("survey", "graded_survey")
+        about = Quiz(quiz.get("title", ""), own.findtext("shuffle_answers") == "true", fetch, is_survey)
         if description := own.findtext("description", "").strip():
             entries.append(Entry(about.title, about.title, partial(_passage, description, fetch)))
         for entry in replace(walk, quiz=about).entries(quiz):
@@ -89,6 +91,10 @@ class _Walk:
             )
 
         return Entry(element.get("title", ""), self.quiz.title, refuse)
+
+
+def _idents(root: Element) -> set[str | None]:
+    return {each.get("ident") for each in root}
 
 
 def _group(name: str, selection: Element) -> Group | None:

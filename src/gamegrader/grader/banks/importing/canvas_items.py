@@ -36,6 +36,7 @@ class Quiz(NamedTuple):
     title: str
     shuffles: bool
     fetch: markup.Fetch
+    is_survey: bool = False
 
 
 def metadata(element: Element) -> dict[str, str]:
@@ -47,6 +48,8 @@ def metadata(element: Element) -> dict[str, str]:
 
 def read(item: Element, quiz: Quiz, found: Findings) -> list[Question]:
     check_size(len(list(item.iter())), MOST_TAGS, "XML tags")
+    if quiz.is_survey:
+        raise LeftOut("It is in a survey, where no answer is wrong, whatever key the file gives.")
     about = metadata(item)
     kind = about.get("question_type") or _PROFILES.get(about.get("cc_profile", ""), "")
     source = _Source(item, quiz, found, kind, number(about.get("points_possible") or "1"))
@@ -83,7 +86,7 @@ class _Source:
             key, tolerance = each.findtext("answer", "").strip(), number(margin.removesuffix("%"))
             tolerance *= number(key) / 100 if margin.endswith("%") else 1
             values = {var.get("name", ""): (var.text or "").strip() for var in each.findall("var")}
-            part = parts.numeric(self.found, [Answer(key, Fraction(1), tolerance=tolerance)])
+            part = self._numeric([Answer(key, Fraction(1), tolerance=tolerance)])
             yield replace(self, names=values)._asking([part])
 
     def _asking(self, asked: list[Part]) -> Question:
@@ -108,7 +111,7 @@ class _Source:
                 typed = self._credits(None).items()
                 return [parts.words(found, [Answer(t, credit, self._comment(t)) for t, credit in typed])]
             case "numerical_question":
-                return [parts.numeric(found, [self._number(*each) for each in self._scoring()])]
+                return [self._numeric([self._number(*each) for each in self._scoring()])]
             case "matching_question":
                 return self._matching(boxes)
             case "ordering_question":
@@ -182,6 +185,14 @@ class _Source:
                 if each not in negated and box in (None, each.get("respident")):
                     credits[inline_text.UNWANTED.sub("", each.text or "").strip()] = credit
         return credits
+
+    def _numeric(self, answers: list[Answer]) -> Part:
+        """Canvas rounds what is typed to four places, which a key such as 0.3333 relies on."""
+        part = parts.numeric(self.found, answers)
+        keys = map(number, part.fields["answer"])
+        if (part.tolerance or 0) < Fraction(1, 20_000) and any(round(key, 3) != key for key in keys):
+            self.found.differs("What was typed was rounded to four places, and here it is not.")
+        return part
 
     def _number(self, condition: Element, credit: Fraction) -> Answer:
         def bound(*names: str) -> str:

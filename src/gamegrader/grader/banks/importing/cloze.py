@@ -15,7 +15,7 @@ _KINDS = {
     "one": "MULTICHOICE(?:_(?:[VH]S?|S))?|MC[VH]?S?",
     "several": "MULTIRESPONSE(?:_(?:HS?|S))?|MRH?S?",
 }
-_START = re.compile(r"\{([0-9]{0,4}):([A-Z_]+):")
+_START = re.compile(r"\{([0-9]{0,100}):([A-Z_]+):")
 # A backslash or an ampersand before one of these makes it part of the answer.
 _END, _NEXT, _FEEDBACK = (re.compile(rf"(?<![\\&])(?<!&amp;){sign}") for sign in (r"\}", "~", "#"))
 _CREDIT = re.compile(r"=|%(-?[0-9]+(?:[.,][0-9]*)?)%")

@@ -10,7 +10,7 @@ from gamegrader.grader.banks.importing.model import Findings
 # Noncharacters stand for markup until the text round them has been escaped.
 BREAK, BOLD, ITALIC, OPEN, CLOSE = "\ufde0\ufde1\ufde2\ufde3\ufde4"
 UNWANTED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
-LOST_STYLE = "Its colours, underlining or striking out are not shown."
+LOST_STYLE = "Its colours, underlining, overlining or striking out are not shown."
 
 _READY = re.compile(f"{OPEN}([0-9]+){CLOSE}")
 _MARKUP = re.compile(f"[{BREAK}{BOLD}{ITALIC}]")

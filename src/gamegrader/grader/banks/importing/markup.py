@@ -43,7 +43,7 @@ _NO_TAG = re.compile(rf"<(?!!--|!doctype|!\[(?:end)?if[\s\]]|\?xml|/?(?:{_KNOWN}
 _DATA = re.compile(r"""(?<=["'])data:[\w/+.=;-]{0,80};base64,([\w+/=%\s]*)""")
 _HIDDEN = re.compile(r"display: *none|visibility: *hidden")
 _LOST_STYLE = re.compile(
-    r"underline|line-through|(?<![\w-])color: *+(?!black|inherit|initial|windowtext|var|currentcolor"
+    r"(?:under|over)line|line-through|(?<![\w-])color: *+(?!black|inherit|initial|windowtext|var|currentcolor"
     r"|#[0-4]{3}\b|#([0-4].){3}|rgba?\(( *[0-7]?\d\b,?){3})",
     re.I,
 )

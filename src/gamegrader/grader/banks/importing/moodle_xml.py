@@ -34,6 +34,8 @@ _FEEDBACK = {
 }
 _STOCK_FEEDBACK = re.compile(r"Your answer is (partially |in)?correct\.")
 _RELATIVE, _GEOMETRIC = "1", "3"
+# Moodle adds this share of the key to every tolerance.
+_EPSILON = Fraction(1, 10**14)
 
 
 def read(quiz: Element) -> Bank:
@@ -156,13 +158,22 @@ class _Source:
         tolerance = abs(number(element.findtext("tolerance", "").strip() or "0"))
         if not self.values or text == parts.ANYTHING:
             return self._answer(element, text)._replace(tolerance=tolerance)
-        answer = self._answer(element, calculated.shown(calculated.value_of(text, self.values)))
-        key, kind = number(answer.text), element.findtext("tolerancetype", _RELATIVE).strip()
+        value, kind = (
+            calculated.value_of(text, self.values),
+            element.findtext("tolerancetype", _RELATIVE).strip(),
+        )
+        answer = self._answer(element, calculated.shown(value))
+        key = number(answer.text)
+        reach = tolerance * abs(key) if kind in (_RELATIVE, _GEOMETRIC) else tolerance
+        # Cutting a long key to 14 digits could put the true answer outside so small a tolerance.
+        is_long = calculated.shown(value, 12) != answer.text or abs(key) * _EPSILON >= 1
+        if is_long and reach < 10 * _EPSILON * abs(key):
+            return answer._replace(text=repr(value), tolerance=reach + _EPSILON * abs(key))
         if kind == _GEOMETRIC:
             self.found.differs("The key that is shown is the middle of the range of right answers.")
             least = number(calculated.shown(float(key / (1 + tolerance))))
             return parts.between(least, key * (1 + tolerance), answer.credit, answer.feedback)
-        return answer._replace(tolerance=tolerance * abs(key) if kind == _RELATIVE else tolerance)
+        return answer._replace(tolerance=reach)
 
     def _unit(self) -> str:
         """A sentence that names the unit in which the key is, if there is one."""

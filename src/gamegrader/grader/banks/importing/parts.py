@@ -150,6 +150,10 @@ def _choice(answers: Sequence[Answer], are_right: Sequence[bool], shuffle: bool)
         raise LeftOut(_NO_KEY)
     if not all(answer.text for answer in answers):
         raise LeftOut("One of its choices is empty.")
+    right = {answer.text for answer, is_right in zip(answers, are_right, strict=True) if is_right}
+    for answer, is_right in zip(answers, are_right, strict=True):
+        if answer.text in right and not is_right:
+            raise LeftOut("A right and a wrong choice read the same here.", f"“{answer.text}”")
     letters = " ".join(letter for letter, right in zip(ascii_uppercase, are_right, strict=False) if right)
     fields = {"choices": [answer.text for answer in answers], "answer": letters, "shuffle": shuffle}
     return Part("choice", fields, list(_feedback(answers, False)))
