@@ -9,7 +9,7 @@ import time_machine
 from playwright.sync_api import expect
 
 from gamegrader.grader.http.context import RECEIVED_AT
-from gamegrader.grader.worker import sweeper
+from gamegrader.grader.worker import job_kinds, sweeper
 from tests.grader.harness.browsing import audit, click, enter, filled, hosted, see, sign_in, watch, words_of
 from tests.grader.harness.doors import (
     ANN,
@@ -146,6 +146,35 @@ def test_what_arrived_in_time_counts_even_if_an_older_draft_was_collected_first(
 
 
 @default_mode
+def test_a_draft_does_not_replace_an_essay_that_is_stored_while_it_is_being_collected(clock, games):
+    games.publish(TIMED.replace("attempts = 1", "attempts = 2") + ESSAY)
+    clock("2030-01-10 09:00")
+    start(games)
+    (tab := Tab(games, "why")).send("/draft", essay="Half of")
+    clock("2030-01-10 09:20:05")
+    save = job_kinds.KINDS["collect"].work(games.site, {"assignment": 1, "members": [1]}, lambda *_: None)
+    assert tab.send("", "2030-01-10 09:19:59", essay="All of it.") == 200
+    with games.site.write() as db:
+        save(db)
+    sweep(games, clock, "2030-01-10 09:20:10")
+    assert games.part("why", "essay")["answer"]["text"] == "All of it."
+
+
+@default_mode
+def test_a_draft_that_is_refused_does_not_hold_up_the_others(timed, clock, monkeypatch):
+    def attach(path, field, data):
+        essay.browser.post(essay.address + path, data=essay.form | {field: (BytesIO(data), "a.pdf")})
+
+    monkeypatch.setattr("gamegrader.grader.files.service.MOST_FILES_AN_ANSWER", 1)
+    start(timed)
+    essay = Tab(timed, "why")
+    attach("", "upload.essay", PDF), attach("/draft/files/essay", "file", PDF + b"\n")
+    Tab(timed).send("/draft", value="7/5")
+    sweep(timed, clock, "2030-01-10 09:20:05")
+    assert timed.part("game", "value")["points"] == 2
+
+
+@default_mode
 def test_staff_add_minutes_reopen_and_watch_the_room(timed, clock):
     def act(name, **fields):
         return timed.post("ta", f"{QUIZ}/actions/{name}", json={"reason": "a test", **fields})
@@ -187,6 +216,31 @@ def test_staff_add_minutes_reopen_and_watch_the_room(timed, clock):
     assert exported()[ZOE] == "4" and timed.get(JOSE, QUIZ)["solutions_are_open"]
     assert timed.adjust("undo", action=added["action"])["movements"] == []
     assert added["description"] == "2.5 more minutes for everyone"
+
+
+@default_mode
+def test_reopening_keeps_the_limit_and_the_penalty_and_takes_added_minutes(games, clock):
+    games.publish(f"{TIMED}closes = 2030-01-10T12:00:00\nlate = {{ per_day = 50 }}\n{QUESTIONS}")
+    clock("2030-01-10 11:00")
+    start(games), games.answer("game", value="7/5")
+    clock("2030-01-10 13:00")
+    games.adjust("reopen", student=ZOE, minutes=5), games.adjust("reopen", student=JOSE, minutes=600)
+    games.adjust("add-minutes", minutes=3)
+    start(games, JOSE), games.answer("game", JOSE, value="7/5")
+    grades = exported()
+    assert [(minutes_left(games, each), grades[each]) for each in (ZOE, JOSE)] == [(8, "1"), (23, "2")]
+
+
+@default_mode
+def test_staff_are_told_that_later_dates_do_not_restart_a_clock(timed, clock):
+    start(timed)
+    clock("2030-01-10 11:00")
+    warned = {
+        student: timed.adjust("extend", student=student, due="2030-01-11 10:00")["warnings"]
+        for student in (ZOE, JOSE)
+    }
+    assert "Reopen" in str(warned[ZOE]) and not warned[JOSE]
+    assert "Reopen" in timed.adjust("reissue", student=ZOE)["warnings"][-1]
 
 
 @default_mode
@@ -260,6 +314,7 @@ def test_each_section_has_its_sitting_and_nothing_is_released_before_the_last_cl
         (f"{HEAD}time_limit = 61\n{WINDOWS}", "window[2]: the limit of 61"),
         (HEAD + WINDOWS.replace('"b"', '"a"'), "window[2].section: already has window 1"),
         (HEAD + 'window = [{ section = "A" }]\n', "line 4: window[1]: needs a “due” or a “closes”"),
+        (HEAD + WINDOWS.replace("opens = 2030-01-10T09:00:00,", ""), "window[1]: needs an “opens” time"),
         (HEAD + WINDOWS.replace("11T10", "11T08"), "window[2].closes: is before “opens”"),
         (HEAD + 'mode = "paper"\ntime_limit = 5\n', "line 5: time_limit: is not for an assignment on paper"),
         (HEAD + "time_limit = 0\n", "line 4: time_limit: should be greater than 0"),

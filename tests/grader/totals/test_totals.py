@@ -111,6 +111,14 @@ def term(clock, games):
     return games
 
 
+@default_mode
+def test_work_with_only_a_closing_time_does_not_count_until_then(games, clock):
+    publish(games, "quiz1", "Quiz", "closes = 2030-01-10T12:00:00")
+    assert totals()[ZOE] == ("", "")
+    clock("2030-01-10 12:00:01")
+    assert totals()[ZOE] == ("0", "")
+
+
 def test_a_term_by_hand(term, clock):
     # Only hw1 is due, and one grade is always kept. Zoë's was two days late.
     assert totals() == {ZOE: ("80", "B"), JOSE: ("100", "A"), ANN: ("0", "F"), SOREN: ("0", "F")}

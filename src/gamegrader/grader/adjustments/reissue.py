@@ -154,4 +154,5 @@ def _already_closed(db: Session, assignment: Assignment, member_ids: set[int]) -
     students = [Student(member.id, member.section, {}) for member in members]
     closings = [timing.policy_for(policy, student).closes for student in students if student.id in member_ids]
     if closed := sum(timing.is_past(closes, now()) for closes in closings if not policy.is_paper):
-        yield f"it has closed for {closed} of them. Extend them first, or they cannot answer."
+        remedy = "Reopen it for them" if policy.time_limit else "Extend them first"
+        yield f"it has closed for {closed} of them. {remedy}, or they cannot answer."

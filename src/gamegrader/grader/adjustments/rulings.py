@@ -31,6 +31,7 @@ from gamegrader.grader.db.models import (
     Instance,
     Member,
     Question,
+    Start,
     points_of,
 )
 from gamegrader.grader.gradebook import loading
@@ -82,6 +83,17 @@ class Extend(Adjustment):
         stored = {name: moment and moment.isoformat() for name, moment in dates.items()}
         summary = f"extend {scope.whom}: {'; '.join(granted)}"
         return self.change(db, assignment, context, scope, summary, attempts=self.attempts, **stored)
+
+    def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
+        if assignment.time_limit and (self.due or self.closes):
+            starts = set(db.scalars(select(Start.member_id).filter_by(assignment_id=assignment.id)))
+            if started := sum(
+                each.id in starts for each in self.scope(db, assignment).students(db, assignment)
+            ):
+                yield (
+                    f"{started} of them started already, and later dates do not restart a clock. "
+                    "Reopen it for them, or add minutes."
+                )
 
     def _later(self, assignment: Assignment, name: str) -> datetime | None:
         if not (text := getattr(self, name)):

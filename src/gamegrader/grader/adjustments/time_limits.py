@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from gamegrader.grader.adjustments.base import Adjustment, AdjustmentContext
 from gamegrader.grader.adjustments.scope import OnlySection, OnlyStudent
 from gamegrader.grader.assignments.file.format import Minutes
-from gamegrader.grader.db.models import STAFF, Assignment
+from gamegrader.grader.db.models import STAFF, Assignment, Start
 from gamegrader.grader.gradebook.effects import Change
 from gamegrader.grader.grading.facts import Kind
 from gamegrader.grader.support import times
@@ -48,7 +48,8 @@ class Reopen(Adjustment):
         until = times.now().replace(microsecond=0) + timedelta(seconds=ceil(60 * self.minutes))
         summary = f"reopen for {scope.whom} for {self.minutes} minutes"
         details = {"minutes": str(self.minutes), "until": until.isoformat()}
-        return self.change(db, assignment, context, scope, summary, **details)
+        before_start = not (scope.student and db.get(Start, (assignment.id, scope.student.id)))
+        return self.change(db, assignment, context, scope, summary, before_start=before_start, **details)
 
 
 def _check_is_timed(assignment: Assignment) -> None:

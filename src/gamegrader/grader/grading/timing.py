@@ -59,24 +59,37 @@ def _own_policy(
     due, closes, limit = sitting.due, sitting.closes, policy.time_limit
     if extra.extra_days:
         due, closes = (at and times.days_later(at, extra.extra_days, policy.timezone) for at in (due, closes))
-    due, closes = _latest(due, rulings, Kind.EXTEND, "due"), _latest(closes, rulings, Kind.EXTEND, "closes")
+    due, closes = _extended(due, rulings, "due"), _extended(closes, rulings, "closes")
     if limit:
-        more = limit * (extra.time_factor - 1) + sum(
-            Fraction(r.details["minutes"]) for r in rulings if r.kind == Kind.ADD_MINUTES
-        )
+        more = limit * (extra.time_factor - 1) + _minutes_added(rulings)
         due, closes, limit = due and due + _span(more), closes and closes + _span(more), limit + more
-        if start:
-            closes = min(filter(None, (closes, start.at.replace(microsecond=0) + _span(limit))))
-        due, closes = (_latest(at, rulings, Kind.REOPEN, "until") for at in (due, closes))
+        runs_out = start.at.replace(microsecond=0) + _span(limit) if start else None
+        closes = min(filter(None, (closes, runs_out)), default=None)
+        for ruling in (each for each in rulings if each.kind == Kind.REOPEN):
+            until = datetime.fromisoformat(ruling.details["until"]) + _span(
+                _minutes_added(rulings, ruling.id)
+            )
+            was_absent = ruling.details.get("before_start")
+            if was_absent and runs_out:
+                until = min(until, runs_out)
+            # Going on does not excuse a late start.
+            if was_absent or not (start and is_past(due, start.at)):
+                due = due and max(due, until)
+            closes = closes and max(closes, until)
     return StudentPolicy(due, closes, rulings, sitting, limit, bool(start) or not policy.needs_start)
+
+
+def _minutes_added(rulings: Sequence[Ruling], after: int = 0) -> Fraction:
+    added = (Fraction(r.details["minutes"]) for r in rulings if r.kind == Kind.ADD_MINUTES and r.id > after)
+    return sum(added, Fraction(0))
 
 
 def _span(minutes: Fraction) -> timedelta:
     return timedelta(seconds=ceil(60 * minutes))
 
 
-def _latest(usual: datetime | None, rulings: Sequence[Ruling], kind: Kind, name: str) -> datetime | None:
-    granted = (r.details[name] for r in rulings if r.kind == kind and r.details.get(name))
+def _extended(usual: datetime | None, rulings: Sequence[Ruling], name: str) -> datetime | None:
+    granted = (r.details[name] for r in rulings if r.kind == Kind.EXTEND and r.details.get(name))
     return usual and max([usual, *map(datetime.fromisoformat, granted)])
 
 

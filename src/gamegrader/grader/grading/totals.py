@@ -116,10 +116,11 @@ class Total(NamedTuple):
 
 
 def why_left_out(policy: Policy, student_policy: StudentPolicy, state: State, at: datetime) -> LeftOut | None:
-    """Work with no due time counts once it opens. A paper counts once its marks are released."""
+    """Work with no due or closing time counts once it opens. A paper counts once its marks are released."""
     if state == State.EXCUSED:
         return LeftOut.EXCUSED
-    is_due = policy.is_paper or not student_policy.due or timing.is_past(student_policy.due, at)
+    deadline = student_policy.due or student_policy.closes
+    is_due = policy.is_paper or not deadline or timing.is_past(deadline, at)
     if not (is_due and timing.has_opened(student_policy, at)):
         return LeftOut.NOT_DUE
     if not timing.marks_are_released(policy, student_policy, at):

@@ -17,13 +17,13 @@ from gamegrader.grader.db.prepared import Among, Prepared
 from gamegrader.grader.db.site import Site
 from gamegrader.grader.grading import timing
 from gamegrader.grader.grading.facts import Handling, Started, Student
-from gamegrader.grader.submissions import accepting, assignment_cache, drafts, issued
+from gamegrader.grader.submissions import accepting, assignment_cache, drafts, issued, merging
 from gamegrader.grader.submissions.accepting import ParsedSubmission
 from gamegrader.grader.submissions.assignment_cache import AssignmentSnapshot
 from gamegrader.grader.submissions.drafts import Owner, PartDraft, Writer
 from gamegrader.grader.submissions.merging import Edits
 from gamegrader.grader.submissions.student_work import StudentAssignment, StudentQuestion
-from gamegrader.grader.support.errors import Refusal
+from gamegrader.grader.support.errors import Refusal, Stale
 from gamegrader.grader.support.times import now
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,7 @@ GRACE = timedelta(seconds=1)
 """For drafts that arrived in time to be stored. One that takes longer is collected afterwards."""
 STUDENTS_A_JOB = 10
 
+_NOT_COLLECTED = "a draft of instance %s was not collected: %s"
 _RUNNING = Prepared(
     select(*assignment_cache.STAMP, Start.member_id, Start.at, Start.section, Member.section)
     .join_from(Start, Assignment)
@@ -90,10 +91,22 @@ def collect_job(site: Site, payload: Payload, progress: Progress) -> Save:
         # A change by staff has every student looked at again.
         if db.scalar(select(Assignment.revision).filter_by(id=payload["assignment"])) == revision:
             for parsed, saved in found:
-                accepting.accept(db, parsed)
-                _end_drafts(db, parsed, saved)
+                _submit(db, parsed, saved)
 
     return save
+
+
+def _submit(db: Session, parsed: ParsedSubmission, saved: dict[str, PartDraft]) -> None:
+    """A draft that is refused stays saved, and does not hold up the student's others."""
+    try:
+        accepting.accept(db, parsed)
+    except Stale:
+        # An answer that arrived in time was stored after the draft was read. The next sweep compares them.
+        expect_drafts(db, parsed.issued.assignment.id, parsed.student.id)
+    except Refusal as refusal:
+        log.warning(_NOT_COLLECTED, parsed.instance.id, refusal)
+    else:
+        _end_drafts(db, parsed, saved)
 
 
 def _unsent(
@@ -114,15 +127,11 @@ def _unsent(
         texts = {part: draft.text for part, draft in saved.items() if draft.text is not None}
         added = {part: draft.files for part, draft in saved.items() if draft.files}
         if (texts or added) and question.takes_answers(end):
+            edits = Edits(texts, added=added, seen=merging.latest(question))
             try:
-                yield (
-                    accepting.parse(
-                        db, theirs, question.instance.question.slug, student, Edits(texts, added=added), end
-                    ),
-                    saved,
-                )
+                yield accepting.parse(db, theirs, question.instance.question.slug, student, edits, end), saved
             except Refusal as refusal:
-                log.warning("a draft of instance %s was not collected: %s", question.instance.id, refusal)
+                log.warning(_NOT_COLLECTED, question.instance.id, refusal)
 
 
 def _is_latest(question: StudentQuestion, part: str, draft: PartDraft) -> bool:

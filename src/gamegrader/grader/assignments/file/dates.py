@@ -56,6 +56,9 @@ def faults(keys: AssignmentKeys, timezone: str) -> Faults:
     for path, table, dates in zip(paths, tables, sittings, strict=True):
         if any(getattr(table, name) for name in DATES):
             yield from _sitting_faults(path, table, dates, keys)
+        # Its section would not see the assignment until another sitting opened.
+        if usual["opens"] and not dates["opens"]:
+            yield path, "needs an “opens” time, since the last sitting has one"
     sections = [window["section"].casefold() for window in usual["windows"]]
     for index, section in enumerate(sections):
         if section in sections[:index]:
