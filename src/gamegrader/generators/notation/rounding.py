@@ -35,6 +35,9 @@ class Rounded:
     def __hash__(self) -> int:
         return hash((self.value, self.slack))
 
+    def __str__(self) -> str:
+        return self.text
+
 
 def face_value(number: Rational | Rounded) -> Rational:
     return number.value if isinstance(number, Rounded) else number

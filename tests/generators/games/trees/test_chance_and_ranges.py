@@ -20,6 +20,7 @@ def paid(*pairs):
 
 CHANCE = Expectimax(tree=[[8, 0], [2, 3]], levels=["max", "chance"], probabilities={"B": ["1/4", "3/4"]})
 RANGE = PruneRange(tree=[[4, 9], ["x", 6]], leaf=4)
+THIRDS = PruneRange(tree=[["4/3", 9], ["x", 6]], leaf=4)
 ENTRY = BackwardInduction(tree=[paid([3, 1], [0, 2]), *paid([1, 4])])
 TIED = BackwardInduction(tree=[paid([3, 1], [0, 1]), *paid([1, 4])])
 MINIMISING = TreeMinimax(tree=[["1/2", -1], ["2/3", 0]], root="min")
@@ -35,6 +36,11 @@ MINIMISING = TreeMinimax(tree=[["1/2", -1], ["2/3", 0]], root="min")
         (CHANCE, "move", "C", "right"),
         (CHANCE, "move", "B", "worse-move"),
         (RANGE, "range", "x <= 4", "right"),
+        (RANGE, "range", "x is less than or equal to 4", "right"),
+        (RANGE, "range", "x <= 4/0", "unreadable"),
+        *((THIRDS, "range", text, "right") for text in ("x <= 1.333", "x <= 1 1/3", "(-inf, 1.333...]")),
+        (THIRDS, "range", "x <= 1.334", "wrong-range"),
+        (THIRDS, "range", "x < 1.333", "wrong-at-the-end"),
         (RANGE, "range", "x < 4", "wrong-at-the-end"),
         (RANGE, "range", "x > 4", "complement"),
         (RANGE, "range", "x <= 6", "wrong-range"),
@@ -125,3 +131,13 @@ def test_other_options_can_be_drawn(kind, options):
 @pytest.mark.parametrize("text", ["x <= 4 or x >= 2147483648", "x <= 4.000000001"])
 def test_a_range_with_an_extreme_end_is_refuted_too(text):
     assert "is evaluated. The search goes as it does for" in to_text(judge(RANGE, "range", text).feedback)
+
+
+def test_a_rounded_number_is_quoted_as_it_was_typed():
+    problem = TreeAlphaBeta(tree=[["1/3", -1], ["2/3", 0]], root="min")
+    assert judge(problem, "windows", "A=(-inf,inf), C=(-inf,0.333)").read_as.endswith("C=(-inf,0.333)")
+    assert "does not return 0.667." in to_text(judge(problem, "value", "0.667").hint)
+
+
+def test_a_leaf_that_is_always_pruned_is_said_to_be():
+    assert "pruned for every x." in to_text(PruneRange(tree=[4, [2, "x"]], leaf=3).solution())

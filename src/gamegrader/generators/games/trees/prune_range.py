@@ -17,7 +17,6 @@ from gamegrader.generators.games.trees.ranges import Ranges
 from gamegrader.solvers.trees.minimax import TEXTBOOK, AlphaBeta, Variant
 
 UNKNOWN = "x"
-_WRITE = Ranges().write
 
 
 class Mistake(NamedMistake):
@@ -35,6 +34,7 @@ class PruneRange(TreePosition):
 
     The answer is any set of real numbers, typed as `x <= 3`, `2 < x <= 5`, `[3, inf)`, several of those with
     `or` between, `always` or `never`. A wrong one is refuted with a value of x, and the search that it gives.
+    An end may be a leaf's value, rounded.
     """
 
     name = "tree.prune-range"
@@ -100,13 +100,13 @@ class PruneRange(TreePosition):
             mistake = Mistake.WRONG_AT_THE_END if is_near else diagnose(given, mistaken, Mistake.WRONG_RANGE)
             fate = f"With x = {x}, leaf #{self.leaf} is {'pruned' if x in key else 'evaluated'}."
             fate += f" The search goes as it does for x = {alike}:" * (alike != x)
-            shown = [fate, *trace(self._with(alike)), f"It is pruned just when `{_WRITE(key)}`."]
+            shown = [fate, *trace(self._with(alike)), f"It is pruned {_when(key)}."]
             return mistake(
                 mistake.hint or "For some x, that gives the wrong fate for the leaf.", feedback=shown
             )
 
         prompt = f"For which values of x is the marked leaf, #{self.leaf}, never evaluated?"
-        return Part(prompt, Ranges(), self._range, by_key(refute), one_attempt=True)
+        return Part(prompt, Ranges(self._known), self._range, by_key(refute), one_attempt=True)
 
     def solution(self) -> Document:
         pruned = self._range()
@@ -118,7 +118,7 @@ class PruneRange(TreePosition):
             if inside := [x for _, x in self._pieces if x in values]:
                 x = inside[len(inside) // 2]
                 steps += [
-                    f"Leaf #{self.leaf} is **{fate}** when `{_WRITE(values)}`. Take x = {x}:",
+                    f"Leaf #{self.leaf} is **{fate}** {_when(values)}. Take x = {x}:",
                     *trace(self._with(x)),
                 ]
         return steps
@@ -128,9 +128,15 @@ class PruneRange(TreePosition):
         return self.leaf
 
     @cached_property
+    def _known(self) -> tuple[Rational, ...]:
+        return tuple(
+            sorted({Rational(leaf.content) for leaf in self.nodes.leaves if leaf.content != UNKNOWN})
+        )
+
+    @cached_property
     def _pieces(self) -> list[tuple[Set, Rational]]:
         """From the left, the stretches on which the search is the same, each with a value in it."""
-        known = sorted({Rational(leaf.content) for leaf in self.nodes.leaves if leaf.content != UNKNOWN})
+        known = self._known
         gaps = [(Interval.open(low, high), _inside(low, high)) for low, high in pairwise([-oo, *known, oo])]
         return sorted([*gaps, *((FiniteSet(value), value) for value in known)], key=lambda piece: piece[1])
 
@@ -155,6 +161,11 @@ class PruneRange(TreePosition):
         return Union(
             *(Interval(a.inf, b.sup, isinstance(a, Interval), isinstance(b, Interval)) for a, b in ends)
         )
+
+
+def _when(values: Set) -> str:
+    written = Ranges().write(values)
+    return {"always": "for every x", "never": "for no x"}.get(written, f"just when `{written}`")
 
 
 def _inside(low: Rational, high: Rational) -> Rational:

@@ -1,16 +1,21 @@
 """A set of real numbers, typed as inequalities or intervals in x."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any
 
 from sympy import EmptySet, FiniteSet, Interval, Rational, Set, Union, oo
 
-from gamegrader.generators.notation import Notation, Unreadable
+from gamegrader.generators.notation import Notation, Number, Rounded, Unreadable, face_value
 
 
+@dataclass(frozen=True)
 class Ranges(Notation[Set]):
     """`x <= 3`, `2 < x <= 5`, `[3, inf)`, `x < 1 or x >= 4`, `always` or `never`."""
+
+    ends: tuple[Rational, ...] = ()
+    """The numbers in the statement. A rounded bound stands for the nearest of them that rounds to it."""
+    number: Number = field(default_factory=Number)
 
     form = "a range such as 2 < x <= 5, several with “or” between, “always” or “never”"
     syntax = r"""
@@ -25,14 +30,19 @@ class Ranges(Notation[Set]):
             | ("x" more bound | bound less "x" -> swapped) -> _above | "x =" bound -> FiniteSet
         with_no_x: (less bound | (=> False) "x =|x is"? bound "or less|or lower|or below") -> _below
             | (more bound | (=> False) "x =|x is"? bound "or more|or higher|or above") -> _above
-        less: "<|is less than|less than|is below|below" => True | "<=|=<|is at most|at most" => False
-        more: ">|is greater than|greater than|is above|above" => True | ">=|is at least|at least" => False
-        bound: (infinity | sign (over -> Rational | decimal -> _value) -> times)
+        less: ("<" | "is"? "less than|below") => True
+            | ("<=|=<" | "is"? "at most|less than or equal to") => False
+        more: (">" | "is"? "greater than|above") => True
+            | (">=|=>" | "is"? "at least|greater than or equal to") => False
+        bound: infinity | number.said -> _end
         guarded: "x" | value
     """
 
-    def _value(self, decimal: Any) -> Rational:
-        return decimal.value
+    def _end(self, said: tuple[Rational | Rounded, Rational]) -> Rational:
+        typed = face_value(number := said[0])
+        return min(
+            (end for end in self.ends if number == end), key=lambda end: abs(end - typed), default=typed
+        )
 
     def _everything(self) -> Set:
         return Interval(-oo, oo)
