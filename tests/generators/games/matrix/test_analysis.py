@@ -42,6 +42,12 @@ MIXED = "row = (2/3, 1/3); column = (1/3, 2/3)"
         (BATTLE, "count", "2", "only-pure"),
         (BATTLE, "equilibria", f"(1,1)\n(2,2)\n{MIXED}", "right"),
         (BATTLE, "equilibria", "p = 0.667, q = 0.333; (2,2); (1,1)", "right"),
+        (BATTLE, "equilibria", "(1,0),(1,0)\n(0,1),(0,1)\n(2/3,1/3),(1/3,2/3)", "right"),
+        (BATTLE, "equilibria", "{((1,0),(1,0)), ((0,1),(0,1)), ((2/3,1/3),(1/3,2/3))}", "right"),
+        (BATTLE, "equilibria", f"pure: (1,1), (2,2); mixed: {MIXED}", "right"),
+        (BATTLE, "equilibria", "(1,1)\n(2,2)\n(2/3,1/3)", "unreadable"),
+        (BATTLE, "equilibria", "(1,1)\n(2,2)\n(0.6,0.3), (0.5,0.5)", "not-a-distribution"),
+        (BATTLE, "equilibria", "{(1,1), (2,2)}", "incomplete"),
         (BATTLE, "equilibria", "(1,1), (2,2)", "incomplete"),
         (BATTLE, "equilibria", "(1,1), (2,2), (1,2)", "not-an-equilibrium"),
         (BATTLE, "equilibria", "row = (1/3, 2/3); column = (2/3, 1/3)", "self-indifferent"),
@@ -107,3 +113,9 @@ def test_every_type_shows_the_names_in_its_options(kind):
 def test_names_that_could_be_misread_are_refused(names, cause):
     with pytest.raises(ValueError, match=cause):
         PureAnalysis(**DILEMMA, column_names=names)
+
+
+def test_the_method_finds_an_equilibrium_with_more_columns_than_rows():
+    problem = AllEquilibria(row_payoffs=[[1, 1], [2, 0], [0, 2]], column_payoffs=[[1, 1], [0, 1], [0, 1]])
+    assert "different sizes" in to_text(problem.solution())
+    assert "different sizes" not in to_text(BATTLE.solution())

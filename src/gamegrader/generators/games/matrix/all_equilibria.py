@@ -109,9 +109,10 @@ class AllEquilibria(BimatrixPosition):
             "For mixed ones, try each set of rows with each set of as many columns. Each mix must level the "
             "**other** player's payoffs on their set, and leave nothing outside it that pays more.",
         ]
+        if any(len(support(row)) != len(support(column)) for row, column in self._equilibria):
+            steps += ["Payoffs tie in this game, so sets of different sizes must be tried too."]
         for row, column in filter(_is_mixed, self._equilibria):
-            rows, columns = (" and ".join(str(at + 1) for at in support(mix)) for mix in (row, column))
-            steps += [f"Rows {rows} pass, with columns {columns}."]
+            steps += [f"One pair that passes is {_played('row', row)}, with {_played('column', column)}."]
             steps += [
                 *indifference(self.game, "row", "p", row),
                 *indifference(self.game, "column", "q", column),
@@ -152,6 +153,11 @@ class AllEquilibria(BimatrixPosition):
 
 def _is_mixed(mixes: Mixes) -> bool:
     return any(len(support(mix)) > 1 for mix in mixes)
+
+
+def _played(side: str, mix: Strategy) -> str:
+    places = [str(at + 1) for at in support(mix)]
+    return f"{side}{'s' * (len(places) > 1)} {' and '.join(places)}"
 
 
 def _weight(mixes: Mixes) -> int:

@@ -237,7 +237,8 @@ class Profile(_ForEachPlayer[Mix]):
     syntax = """
         value: barring(one_mix, 'Is this one strategy, or p and q? Give a list for each player.') both
             | "p = q =" &columns rows -> _for_both
-        one_mix: !"p =|p * =|q" _two "."? at_end if _is_a_mix
+        one_mix: bare_mix at_end
+        bare_mix: !"p =|p * =|q" _two "."? if _is_a_mix
         rows: row.half
         columns: column.half
         of_rose: row.own / whose(rose_by_name, rose, rows)
@@ -276,9 +277,13 @@ class Profiles(Notation[tuple[Mixes, ...]]):
     multiline = True
     form = "each equilibrium on a line of its own, as in row = (…, …); column = (…, …)"
     syntax = r"""
-        # So `(1,1), (2,2)` is two cells, and not one pair of lists that do not sum to 1.
-        value: all_of(item if _is_sound) / all_of(item)
-        all_of(x): some(bullet? (line_start drop(numbering) spaced)? x, between)
+        # Line breaks settle whether `(1,0)` is one player's mix, or p and q.
+        value: all_of(whole_line, ",|;|."? "\n" "\n"*) / wrapped(all_of(sound, between))
+            / wrapped(all_of(sound | rare(with_tokens(item) if _has_no_cell -> first_of), between))
+        whole_line: !(item.bare_mix ",|;"? "\n") with_tokens(sound) if _is_one_line -> first_of
+        sound: item if _is_sound
+        all_of(x, gap): some(bullet? (line_start drop(numbering) spaced)? heading? x, gap)
+        heading: "pure|mixed" "equilibrium|equilibria|ne"? ":" "\n"?
         between: (",|;|.|\n|and" | bar) (",|;|\n|and" | bar)*
         guarded: item.guarded
         qualifiers: item.qualifiers
@@ -287,6 +292,14 @@ class Profiles(Notation[tuple[Mixes, ...]]):
 
     def _is_sound(self, given: Mixes) -> bool:
         return any(all(map(is_distribution, mixes)) for mixes in self.item.variants(given))
+
+    def _is_one_line(self, _: Mixes, tokens: list[Token]) -> bool:
+        return all(token.text != "\n" for token in tokens)
+
+    def _has_no_cell(self, given: Mixes, tokens: list[Token]) -> bool:
+        """Without a label, `(2,2)` is an entry of its own, and not a mix that fails to sum to 1."""
+        cells = (mix for mix in given if len(mix) == 2 and not 0 < max(map(face_value, mix)) < 1)
+        return any(token.kind == "word" for token in tokens) or all(map(is_distribution, cells))
 
     def read_plain(self, text: str) -> tuple[Mixes, ...]:
         return tuple(map(self.item.read_plain, text.split("\n")))
