@@ -22,6 +22,8 @@ HEURISTIC = GraphHeuristic(edges=[*EDGES, ["S", "E", 1]], heuristic=ESTIMATES)
         (UCS, "order", "S A B C G", "other-algorithm"),
         (UCS, "order", "S B A C G", "wrong-order"),
         (UCS, "path", "S A C B G", "right"),
+        *((UCS, "path", text, "right") for text in ("S->A, A->C, C->B, B->G", "SA AC CB BG")),
+        (UCS, "path", "S->A, C->B, B->G", "not-a-path"),
         (UCS, "path", "S C G", "not-a-path"),
         (UCS, "path", "S B G", "wrong-path"),
         (BFS, "path", "S A G", "right"),
@@ -88,3 +90,9 @@ def test_a_written_graph_is_laid_out_with_no_node_on_an_edge_or_another_node():
         for tail, head, _ in problem.edges:
             line = [at[tail] + (at[head] - at[tail]) * step / 40 for step in range(41)]
             assert all(abs(at[name] - point) > 0.7 for name in at.keys() - {tail, head} for point in line)
+
+
+def test_an_order_of_names_that_is_not_obvious_is_stated():
+    problem = GraphSearch(edges=[["S", "N2", 1], ["S", "N10", 1], ["N2", "G", 1]], algorithm="dfs")
+    assert "is G, N10, N2, S." in to_text(problem.statement())
+    assert "order of the nodes" not in to_text(BFS.statement())

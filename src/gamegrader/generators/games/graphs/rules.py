@@ -1,5 +1,7 @@
 """The rules of a search in words. Textbooks differ, so a statement leaves nothing to convention."""
 
+from collections.abc import Sequence
+
 from gamegrader.solvers.graph_search import Algorithm, Rules
 
 ALGORITHMS: dict[Algorithm, str] = {
@@ -25,10 +27,13 @@ _STOPS = {
 }
 
 
-def in_words(rules: Rules) -> str:
-    return "\n".join(
-        f"- {rule}" for rule in (_TAKEN[rules.algorithm], _repeats(rules), _STOPS[rules.goal_test])
-    )
+def in_words(rules: Rules, nodes: Sequence[str]) -> str:
+    """The `nodes` are in alphabetical order."""
+    lines = [_TAKEN[rules.algorithm], _repeats(rules), _STOPS[rules.goal_test]]
+    # Nobody would guess that N10 comes before N2, or a before B.
+    if not (all(map(str.isalpha, nodes)) and sorted(nodes) == list(nodes)):
+        lines.append(f"The alphabetical order of the nodes is {', '.join(nodes)}.")
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _repeats(rules: Rules) -> str:

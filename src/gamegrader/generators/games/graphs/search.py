@@ -41,6 +41,20 @@ class NodeOnGraph(Word):
         return figure_widget("pick", first_figure(statement), mode="one")
 
 
+class Route(ListOf[str]):
+    """A path as its nodes, or as its edges: `S->A, A->G`."""
+
+    syntax = "value: in_turn -> _joined"
+
+    def read_plain(self, text: str) -> Nodes:
+        return self._joined(super().read_plain(text))
+
+    def _joined(self, nodes: Nodes) -> Nodes:
+        # No edge is a loop, so a node comes twice in a row only where two edges meet.
+        is_by_edges = len(nodes) % 2 == 0 and nodes[1:-1:2] == nodes[2::2]
+        return (*nodes[:1], *nodes[1::2]) if is_by_edges else nodes
+
+
 class GraphSearch(GraphPosition):
     """Trace a depth-first, breadth-first, uniform-cost, greedy or A* search of a graph.
 
@@ -89,7 +103,7 @@ class GraphSearch(GraphPosition):
         return [
             f"{self.introduction()} {lead}",
             self.figure(self.algorithm in INFORMED),
-            in_words(self._rules),
+            in_words(self._rules, self.nodes),
         ]
 
     @part("order", weight=3, title="Nodes expanded")
@@ -117,9 +131,8 @@ class GraphSearch(GraphPosition):
             )
 
         mark = by_key(refute, working=self._conclusion)
-        return Part(
-            "Which path does it return?", self._nodes, lambda: self._found.nodes, mark, one_attempt=True
-        )
+        route = Route(self._nodes.item)
+        return Part("Which path does it return?", route, lambda: self._found.nodes, mark, one_attempt=True)
 
     @part("cost")
     def ask_cost(self) -> Part[Rational | Rounded]:
