@@ -26,6 +26,8 @@ GRAPH = GameGraph(edges=[["A", "B"], ["A", "C"], ["B", "C"], ["D", "A"], ["E", "
         *((ClassicGame(game="fibonacci", position=[2, 2]), "move", f"0, {n}", "right") for n in (0, 4)),
         (ClassicGame(game="wythoff", position=[3, 5]), "move", "none", "right"),
         (GRAPH, "values", "A=2, B=1, C=0, D=0, E=2", "right"),
+        (GRAPH, "values", "g(A)=2, g(B)=1, G(C)=0, g(D)=0, g(E)=2", "right"),
+        *((GRAPH, "values", text, "right") for text in ("A=E=2, B=1, C=D=0", "C, D = 0; B = 1; A, E = 2")),
         (GRAPH, "values", "A=2, B=1, C=0, D=3, E=4", "max-for-mex"),
         (GRAPH, "values", "A=1, B=1, C=0, D=0, E=1", "outcomes-only"),
         (GRAPH, "losing", "C, D", "right"),

@@ -14,6 +14,8 @@ TIED = ValueIteration(transitions=[["A", "go", "T", 1, 4], ["A", "wait", "A", 1,
     ("problem", "name", "text", "code"),
     [
         *((PROCESS, "values", text, "right") for text in ("A=5, B=3", "V(B)=3, V(A)=5", "V_2(A)=5; V2(B)=3")),
+        *((PROCESS, "values", text, "right") for text in ("V(A)=5, V(B)=3, V(T)=0", "T=0, V_A=5, V_B=3")),
+        *((PROCESS, "values", text, "unreadable") for text in ("A=5, B=3, T=1", "A=5, B=3, T=0.5", "T=0")),
         (PROCESS, "values", "A=5, B=7/2", "updated-in-place"),
         (PROCESS, "values", "A=4, B=1", "wrong-sweeps"),
         (PROCESS, "values", "A=7, B=5", "no-discount"),

@@ -23,8 +23,8 @@ from gamegrader.generators import (
     part,
 )
 from gamegrader.generators.documents import MOST_EDGES, Document, Graph, Table
-from gamegrader.generators.games.impartial.notation import Nimber
-from gamegrader.generators.notation import Labelled, SetOf, Word
+from gamegrader.generators.games.impartial.notation import Nimber, NodeValues
+from gamegrader.generators.notation import SetOf, Word
 from gamegrader.solvers.impartial import mex
 
 Values = dict[str, Rational]
@@ -99,7 +99,7 @@ class GameGraph(Problem):
 
         mark = by_entry(refute, slips=self._slips, guessed=Fraction(2, 5))
         return Part(
-            "Give the Grundy value of each node.", Labelled(Nimber(), self._nodes), self._values, mark
+            "Give the Grundy value of each node.", NodeValues(Nimber(), self._nodes), self._values, mark
         )
 
     @part("losing", title="Losing nodes")

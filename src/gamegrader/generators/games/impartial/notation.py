@@ -15,6 +15,7 @@ from gamegrader.generators.notation import (
     Entry,
     HeapMove,
     HeapNotation,
+    Labelled,
     ListOf,
     Notation,
     SetOf,
@@ -49,6 +50,16 @@ class Nimber(Count):
             -> Rational
     """
     read_plain_entry = Count.read_plain_entry
+
+
+class NodeValues(Labelled[Rational]):
+    """`A=0`, also written `g(A)=0`. Nodes may share a value, as in `A=B=0` or `A, B = 0`."""
+
+    syntax = r"""
+        label: node ("=|,|&|and|, and" node){30}
+        node: "node"? named(labels) | "g|sg|grundy|nim|v" bracketed(named(labels))
+    """
+    read_plain = Labelled.read_plain
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,7 @@ class ValueIteration(Problem):
         )
 
     def statement(self) -> Document:
-        final = sorted({row[2] for row in self.transitions} - self._process.outcomes.keys())
+        final = self._final
         ending = (
             f" A state with no action ({', '.join(final)}) ends the process, and is worth 0." if final else ""
         )
@@ -198,8 +198,12 @@ class ValueIteration(Problem):
         return self._process.optimal()
 
     @property
+    def _final(self) -> list[str]:
+        return sorted({row[2] for row in self.transitions} - self._process.outcomes.keys())
+
+    @property
     def _by_state(self) -> ByState[Rational]:
-        return ByState(Number(), list(self._process.outcomes))
+        return ByState(Number(), list(self._process.outcomes), final=self._final)
 
     def _mistaken_sweeps(self) -> Iterator[tuple[Mistake, Values]]:
         yield Mistake.UPDATED_IN_PLACE, self._process.sweeps(self.steps, in_place=True)[-1]

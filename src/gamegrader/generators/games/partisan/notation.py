@@ -7,7 +7,6 @@ _WINS = (
     "{} wins",
     "{} win",
     "{} always wins",
-    "{} wins whoever starts",
     "win for {}",
     "win for the {}",
     "{} player",
@@ -15,16 +14,26 @@ _WINS = (
 )
 
 
-def _said(letter: str, *players: str) -> tuple[str, ...]:
-    return letter, f"{letter}-position", *(form.format(player) for player in players for form in _WINS)
+_BY_SIDE = tuple(
+    f"{{}}{wins}{comma} {start}"
+    for wins in ("", " wins")
+    for comma in ("", ",")
+    for start in ("whoever starts", "no matter who starts", "regardless of who starts")
+)
+_BY_TURN = "whoever moves {}", "whoever moves {} wins"
+
+
+def _said(letter: str, forms: tuple[str, ...], *players: str) -> tuple[str, ...]:
+    phrases = (form.format(player) for player in players for form in (*_WINS, *forms))
+    return letter, f"{letter}-position", *phrases
 
 
 WINNER = Word(
     {
-        "left": _said("l", "left", "blue", "vertical"),
-        "right": _said("r", "right", "red", "horizontal"),
-        "first": _said("n", "first", "1st", "next"),
-        "second": _said("p", "second", "2nd", "previous"),
+        "left": _said("l", _BY_SIDE, "left", "blue", "vertical"),
+        "right": _said("r", _BY_SIDE, "right", "red", "horizontal"),
+        "first": _said("n", _BY_TURN, "first", "1st", "next"),
+        "second": _said("p", _BY_TURN, "second", "2nd", "previous"),
     }
 )
 WHO_WINS = (
