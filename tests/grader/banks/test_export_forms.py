@@ -60,6 +60,10 @@ def accepts(box, text):
         (number("1/8", {"exact": True}), "0.125", "0.13 0.1251"),
         (number("1/3", {"tolerance": Rational(1, 100)}), "0.33 0.3234 0.3433", "0.3233 0.3434"),
         (number("2", {"tolerance": Rational(1, 10)}), "1.9 2.1", "1.8999 2.1001"),
+        (number(["3", "10"], {"tolerance": Rational(2)}), "1 5 8 12", "5.001 6 7 7.999 12.001"),
+        (number(["1", "2.01"], {"tolerance": Rational(1, 2)}), "0.5 1.5 1.51 2.51", "1.505"),
+        (number(["1", "2"], {"tolerance": Rational(1)}), "0 1.5 3", "3.001"),
+        (number(["100", "401"], factor=2), "50 200 200.5 802", "200.25"),
         (number("3000", factor=10), "300 30000 4567.8", "299.99 30001"),
         (written("formula", answer="sqrt(2)"), "1.414 1.41421 1.4142135623730951", "1.41 1.4143"),
     ],
@@ -141,6 +145,11 @@ class Novel(Problem):
     def ask_least(self):
         return Part("", Count(), lambda: Rational(100), by_key(NO, is_right=lambda given, key: given >= key))
 
+    @part("gap")
+    def ask_gap(self):
+        mark = by_key(NO, is_right=lambda given, _: 0 <= given <= 12 and given != 7)
+        return Part("", Count(), lambda: Rational(3), mark)
+
     @part("maybe")
     def ask_maybe(self):
         return Part("", OrNone(Count()), lambda: Rational(3), by_key(NO))
@@ -181,6 +190,7 @@ NOVEL = sample(Novel())
     [
         ("even", "other right answers"),
         ("least", "other right answers"),
+        ("gap", "other right answers"),
         ("maybe", "cannot read its answer"),
         ("pair", "more than gamegrader for part of the right set"),
         ("any", "more than one set is right"),

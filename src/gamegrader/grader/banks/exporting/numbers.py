@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from gamegrader.generators.notation import Count, Notation, Number, Unreadable
@@ -13,7 +14,7 @@ Score = Callable[[str], Fraction]
 Range = tuple[Decimal, Decimal]
 
 OTHER_ANSWERS = "it has other right answers than the key, which cannot all be listed"
-_WIDEST = 10 ** (2 * DIGITS)
+_WIDEST, _STEPS = 10 ** (2 * DIGITS), 16
 _DOWN, _UP = Context(DIGITS, ROUND_FLOOR), Context(DIGITS, ROUND_CEILING)
 
 
@@ -49,8 +50,11 @@ def box_for(
 ) -> tuple[NumberBox, list[str]]:
     """The box that accepts just the decimals to which `score` gives full marks, and how it still differs."""
     exact = list(map(_decimal, keys))
-    ranges = list(dict.fromkeys(each for key in exact for each in _right_near(key, score)))
-    if not _holds(ranges[:1], shown := Context(DIGITS).plus(exact[0])):
+    shown = Context(DIGITS).plus(exact[0])
+    tried = {n: score(digits(n) if n == int(n) else _typed(n)) for n in _others(shown) | _between(exact)}
+    wrong = [number for number in tried if tried[number] < 1]
+    ranges = list(dict.fromkeys(each for key in exact for each in _right_near(key, score, wrong)))
+    if not _holds(ranges[:1], shown):
         raise Unfit(f"its key must be given exactly, and {rules.name} reads no fraction or formula")
     ranges += [
         (each, each)
@@ -59,8 +63,7 @@ def box_for(
     ]
     if rules.places and not _holds(ranges, round(exact[0], rules.places)):
         raise Unfit(f"{rules.name} rounds what is typed to {rules.places} places, too few for its key")
-    untried = (number for number in _others(shown) if not _holds(ranges, number))
-    others = [score(digits(number) if number == int(number) else _typed(number)) for number in untried]
+    others = [tried[number] for number in tried if not _holds(ranges, number)]
     if 1 in others:
         raise Unfit(OTHER_ANSWERS)
     differences = [f"{rules.name} gives nothing for a near miss."] * any(others)
@@ -79,12 +82,14 @@ def _decimal(number: Any) -> Decimal:
     return Context(2 * DIGITS).create_decimal(str(value.evalf(3 * DIGITS)))
 
 
-def _right_near(key: Decimal, score: Score) -> list[Range]:
+def _right_near(key: Decimal, score: Score, wrong: Sequence[Decimal]) -> list[Range]:
     """The stretch around the key that is right, then each rounding of the key that is."""
     nearest, unit = Context(DIGITS).plus(key), _unit(key)
 
     def is_right(number: Decimal) -> bool:
-        return score(_typed(number)) == 1
+        # Bisection could leap over a gap, into the stretch around another key.
+        is_cut_off = any(nearest < each <= number or number <= each < nearest for each in wrong)
+        return not is_cut_off and score(_typed(number)) == 1
 
     if not is_right(nearest):
         return []
@@ -123,6 +128,14 @@ def _others(key: Decimal) -> set[Decimal]:
     """Where a second right answer is likeliest, as in “give any pile size that wins”."""
     small = map(Decimal, range(-3, 21))
     return {*small, *(key + step for step in range(-5, 6)), 2 * key, key / 2, 1 - key, Decimal(10**6)}
+
+
+def _between(keys: Sequence[Decimal]) -> set[Decimal]:
+    """Where two keys' stretches may not meet. A tolerance's gap holds their mean, a factor's the geometric."""
+    pairs = list(pairwise(sorted(keys)))
+    evenly = (low + (high - low) * step / _STEPS for low, high in pairs for step in range(1, _STEPS))
+    geometric = ((low * high).sqrt() for low, high in pairs if low > 0)
+    return set(map(Context(DIGITS).plus, (*evenly, *geometric)))
 
 
 def _holds(ranges: Iterable[Range], number: Decimal) -> bool:
