@@ -101,13 +101,13 @@ class Hand:
         if others and rng.random() < self.world.changes_mind:
             x, y = rng.choice(others)
             if is_untidy := self.has_pen or rng.random() < self.world.crosses_out:
-                self._mark(page, x, y, "neat")
+                self.mark(page, x, y, "neat")
                 self._strokes(page, x, y, self._cross(rng.uniform(2.9, 3.6)), self.darkness)
             else:
-                self._mark(page, x, y, "neat", self.darkness * rng.uniform(*self.world.residue), smear=0.4)
+                self.mark(page, x, y, "neat", self.darkness * rng.uniform(*self.world.residue), smear=0.4)
         for is_chosen, x, y in places:
             if is_chosen:
-                self._mark(page, x, y, self.habit)
+                self.mark(page, x, y, self.habit)
         if (
             area["shading"]["kind"] == "several"
             and any(picks)
@@ -116,7 +116,7 @@ class Hand:
         ):
             is_untidy = True
             for x, y in rng.sample(others, min(len(others), rng.randint(1, 3))):
-                self._mark(page, x, y, "cross")
+                self.mark(page, x, y, "cross")
         if rng.random() < self.world.stray:
             is_untidy, angle, length = True, rng.uniform(0, pi), rng.uniform(1, 7)
             line = [(-length * cos(angle), -length * sin(angle)), (length * cos(angle), length * sin(angle))]
@@ -129,12 +129,14 @@ class Hand:
             )
         return is_untidy
 
-    def _mark(self, page, x, y, habit, darkness=None, smear=0.0):
+    def mark(self, page, x, y, habit, darkness=None, smear=0.0):
         rng = self.rng
         darkness = darkness or min(self.darkness * rng.uniform(0.85, 1.15), 0.97)
         x, y, size = x + rng.gauss(0, 0.13), y + rng.gauss(0, 0.13), rng.uniform(1.65, 2.1)
         if habit == "cross":
             lines = self._cross(rng.uniform(1.4, 2))
+        elif habit == "slash":
+            lines = self._cross(rng.uniform(1, 2))[:1]
         elif habit == "tick":
             lines = [[(-1.3, -0.1), (-0.3, 1.1), (rng.uniform(1.2, 2), -rng.uniform(1.3, 2.2))]]
         else:

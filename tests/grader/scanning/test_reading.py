@@ -8,15 +8,15 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from gamegrader.generators import registry
 from gamegrader.generators.conformance.samples import Sampler
 from gamegrader.generators.marking import mark, model_answer
 from gamegrader.generators.notation.shading import Shading, Unclear, fraction, whole_number
 from gamegrader.grader.paper import bubbles
-from gamegrader.grader.scanning import files, reading
-from gamegrader.grader.scanning.pages import BadSheet, Sheet
+from gamegrader.grader.scanning import files, reading, shapes, straightening
+from gamegrader.grader.scanning.pages import PIXELS, BadSheet, Sheet
 from tests.grader.harness import paper_simulator
 from tests.grader.harness.doors import ZOE
 from tests.grader.harness.exam_papers import CAREFUL
@@ -60,6 +60,27 @@ def test_a_number_is_read_as_it_was_shaded(text):
 def test_shading_that_is_no_answer_goes_to_a_person(shading, picks):
     with pytest.raises(Unclear):
         shading.text(picks)
+
+
+@pytest.mark.parametrize(
+    ("habit", "states"),
+    [
+        ("neat", {"SHADED"}),
+        ("partial", {"SHADED", "TICKED"}),
+        ("tick", {"TICKED"}),
+        ("cross", {"CROSSED"}),
+        ("slash", set()),
+    ],
+)
+def test_a_light_mark_is_never_taken_for_another_kind(habit, states):
+    read, centre = set(), 10 * PIXELS
+    for seed in range(100):
+        page = Image.new("L", (20 * paper_simulator.PIXELS,) * 2, 255)
+        paper_simulator.Hand(Random(seed), CAREFUL).mark(page, 10, 10, habit, darkness=0.36 + seed / 500)
+        ink = straightening.ink(page.filter(ImageFilter.GaussianBlur(0.8)).resize((2 * centre,) * 2))
+        around = slice(centre - shapes.REACH, centre + shapes.REACH + 1)
+        read.add(shapes.state_of(ink[around, around]).name)
+    assert read - {"SMUDGED", "UNSURE"} == states
 
 
 def saved(image, kind, **options):

@@ -1,7 +1,6 @@
 """Reading the answers on a straightened page. Whatever is not plain goes to a person, with the reason."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from gamegrader.generators.notation.shading import Unclear
 from gamegrader.grader.paper import page_codes
 from gamegrader.grader.paper.bubbles import RADIUS, WIDTH
 from gamegrader.grader.scanning.pages import PIXELS
+from gamegrader.grader.scanning.shapes import DISTANCE, INSIDE, REACH, STROKE, TRACE, State, state_of
 from gamegrader.grader.scanning.straightening import Ink
 
 Reading = dict[str, str]
@@ -28,32 +28,14 @@ _MAY_BE_LOST = "A mark may be missing, since this scan loses faint pencil."
 
 # In pixels: how far the paper may have curled, and the width over which that counts as even.
 SLIP, TILE = 12, 170
-# In millimetres: the parts of a bubble, and how far a mark may spill from it.
-INSIDE, RING, SPILL = 1.3, 0.3, 2.75
-# Darkness: of anything but paper, of a definite stroke, and of the lightest shading that is taken as meant.
-TRACE, STROKE, SHADED = 0.13, 0.3, 0.25
+# In millimetres: half the width of a bubble's outline, and how far a mark may spill from its centre.
+RING, SPILL = 0.3, 2.75
 ERASED = 0.3
 """A smudge is an erasure if it has this share of the darkness of the answer's real marks, or less."""
 # In square millimetres, the least ink that is more than dust.
 LEAST_WRITING, LEAST_STRAY, LEAST_CROSSING = 0.6, 2.0, 0.45
 
-_REACH = 4 * PIXELS + 2
-_DISTANCE = np.hypot(*np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]) / PIXELS
-_INSIDE, _ON_RING = _DISTANCE <= INSIDE, abs(_DISTANCE - RADIUS) <= RING
-_EIGHTH = np.round(np.arctan2(*np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]) * 4 / np.pi) % 8
-_SECTORS = [(eighth == _EIGHTH) & (_DISTANCE > 0.9) & (_DISTANCE < 1.55) for eighth in range(8)]
-
-
-class State(Enum):
-    EMPTY = auto()
-    SMUDGED = auto()
-    TICKED = auto()
-    """Or partly filled."""
-    CROSSED = auto()
-    SHADED = auto()
-    UNSURE = auto()
-
-
+_ON_RING = abs(DISTANCE - RADIUS) <= RING
 _STROKES = State.TICKED, State.CROSSED
 _MARKS = State.SHADED, *_STROKES
 
@@ -82,6 +64,9 @@ def read_page(seen: Ink, printed: Ink, areas: Mapping[str, Any]) -> dict[str, Re
             text = area.read(meant)
             if loses_faint and area.could_have_lost(text, bool(is_dark_hand)):
                 raise Unclear(_MAY_BE_LOST)
+            # Specks with no other mark to compare them with may be an erasure.
+            if loses_faint and text and len(meant) == 1 and not is_dark_hand:
+                raise Unclear(_FAINT)
             readings[column] = {"text": text}
         except Unclear as doubt:
             words = str(doubt)
@@ -94,8 +79,8 @@ class _Area:
 
     def __init__(self, seen: Ink, printed: Ink, area: Mapping[str, Any]) -> None:
         _, left, top = (round(length * PIXELS) for length in area["place"])
-        rows = slice(top - _REACH, top + round(area["height"] * PIXELS) + _REACH)
-        columns = slice(left - _REACH, left + WIDTH * PIXELS + _REACH)
+        rows = slice(top - REACH, top + round(area["height"] * PIXELS) + REACH)
+        columns = slice(left - REACH, left + WIDTH * PIXELS + REACH)
         self.printed, self.seen = printed[rows, columns], _aligned(seen, printed, rows, columns)
         self.shading = Shading(**area["shading"]) if "shading" in area else None
         self.bubbles = [[self._bubble(x, y) for x, y in group] for group in area.get("bubbles", ())]
@@ -123,10 +108,8 @@ class _Area:
                 bubble.state == State.SMUDGED and bubble.darkness > ERASED * faintest
             ):
                 raise Unclear(_FAINT)
-        # A mark unlike the student's others may be a slip, and so may a stroke that is their only mark.
-        if marked and (
-            faintest < 0.45 * median(on_the_page) or (len(on_the_page) == 1 and faintest < SHADED)
-        ):
+        # A mark unlike the student's others may be a slip.
+        if marked and faintest < 0.45 * median(on_the_page):
             raise Unclear(_FAINT)
         # Among several, a cross may mean “not this”.
         states, is_most = {bubble.state for bubble in marked}, 2 * len(marked) > len(every)
@@ -138,11 +121,11 @@ class _Area:
     def _check_nothing_else(self, marked: Sequence[Bubble]) -> None:
         """Ink that is neither printed nor in a bubble."""
         free = _spread(self.printed > 0.08, 3) == 0
-        free[:_REACH] = free[-_REACH:] = free[:, :_REACH] = free[:, -_REACH:] = False
+        free[:REACH] = free[-REACH:] = free[:, :REACH] = free[:, -REACH:] = False
         for bubble in (bubble for group in self.bubbles for bubble in group):
             free[bubble.window] &= (
                 SPILL + 0.6 * (bubble.state in _STROKES) if bubble in marked else RADIUS
-            ) < _DISTANCE
+            ) < DISTANCE
         is_inked = self.seen > (STROKE - 0.08 if marked else TRACE)
         # A pixel on its own is noise.
         extra = free & is_inked & (_spread(is_inked, 1) >= 3)
@@ -157,23 +140,11 @@ class _Area:
 
     def _bubble(self, x: float, y: float) -> Bubble:
         column, row = round(x * PIXELS), round(y * PIXELS)
-        window = slice(row, row + 2 * _REACH + 1), slice(column, column + 2 * _REACH + 1)
-        inside, ring = self.seen[window][_INSIDE], self.seen[window][_ON_RING]
-        darkness, traced, stroked = float(inside.mean()), (inside > TRACE).mean(), (inside > STROKE).mean()
-        is_seen = bool(ring.mean() > 0.06)
-        if darkness < 0.07 and traced < 0.12:
-            return Bubble(State.EMPTY, darkness, is_seen, True, window)
-        sectors = np.array([self.seen[window][sector].mean() for sector in _SECTORS])
-        diagonals, between = sectors[1::2], sectors[::2].mean()
-        if stroked >= 0.25 and diagonals.min() > max(1.7 * between, TRACE):
-            state = State.CROSSED
-        elif darkness >= SHADED and traced >= 0.8:
-            state = State.SHADED
-        elif stroked >= 0.15 and (inside < TRACE).mean() >= 0.1:
-            state = State.TICKED
-        else:
-            state = State.SMUDGED if (inside > 1.3 * STROKE).mean() < 0.04 else State.UNSURE
-        return Bubble(state, darkness, is_seen, bool((inside > 0.75).mean() >= 0.3 * traced), window)
+        window = slice(row, row + 2 * REACH + 1), slice(column, column + 2 * REACH + 1)
+        picture = self.seen[window]
+        inside, is_seen = picture[INSIDE], bool(picture[_ON_RING].mean() > 0.06)
+        is_solid = bool((inside > 0.75).mean() >= 0.3 * (inside > TRACE).mean())
+        return Bubble(state_of(picture), float(inside.mean()), is_seen, is_solid, window)
 
 
 def _aligned(seen: Ink, printed: Ink, rows: slice, columns: slice) -> Ink:
