@@ -131,7 +131,7 @@ def _others(key: Decimal) -> set[Decimal]:
 
 
 def _between(keys: Sequence[Decimal]) -> set[Decimal]:
-    """Where two keys' stretches may not meet. A tolerance's gap holds their mean, a factor's the geometric."""
+    """Where keys' stretches may not meet. A tolerance's gap holds the mean, a factor's the geometric."""
     pairs = list(pairwise(sorted(keys)))
     evenly = (low + (high - low) * step / _STEPS for low, high in pairs for step in range(1, _STEPS))
     geometric = ((low * high).sqrt() for low, high in pairs if low > 0)
