@@ -21,6 +21,8 @@ GRAPH = GameGraph(edges=[["A", "B"], ["A", "C"], ["B", "C"], ["D", "A"], ["E", "
         (WYTHOFF, "move", "none", "win-missed"),
         *((CHOMP, "move", text, "right") for text in ("2, 1", "2, 1, 0")),
         (CHOMP, "move", "0", "illegal-move"),
+        (CHOMP, "move", "21", "unreadable"),
+        (ClassicGame(game="chomp", position=[12, 1]), "move", "12", "losing-move"),
         (FIBONACCI, "move", "3, 2", "right"),
         (FIBONACCI, "move", "3, 3", "illegal-move"),
         *((ClassicGame(game="fibonacci", position=[2, 2]), "move", f"0, {n}", "right") for n in (0, 4)),

@@ -275,6 +275,9 @@ class PositionLeft(Notation[tuple[int, ...]]):
     def _padded(self, numbers: Sequence[int]) -> tuple[int, ...]:
         if any(numbers[len(self.before) :]):
             raise Unreadable(f"This position has {len(self.before)} numbers at most.")
+        # Books write the rows (3, 2) as 32.
+        if len(numbers) == 1 and numbers[0] > max(9, *self.before):
+            raise Unreadable(f"Is {numbers[0]} one number, or several? Put commas between them.")
         return (*numbers, *[0] * len(self.before))[: len(self.before)]
 
     def write(self, value: tuple[int, ...]) -> str:
