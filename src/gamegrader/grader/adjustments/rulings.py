@@ -31,7 +31,6 @@ from gamegrader.grader.db.models import (
     Instance,
     Member,
     Question,
-    Start,
     points_of,
 )
 from gamegrader.grader.gradebook import loading
@@ -86,10 +85,9 @@ class Extend(Adjustment):
 
     def warnings(self, db: Session, assignment: Assignment, context: AdjustmentContext) -> Iterator[str]:
         if assignment.time_limit and (self.due or self.closes):
-            starts = set(db.scalars(select(Start.member_id).filter_by(assignment_id=assignment.id)))
-            if started := sum(
-                each.id in starts for each in self.scope(db, assignment).students(db, assignment)
-            ):
+            starts = loading.policy_without_hand_marks(db, assignment).starts
+            students = self.scope(db, assignment).students(db, assignment)
+            if started := sum(each.id in starts for each in students):
                 yield (
                     f"{started} of them started already, and later dates do not restart a clock. "
                     "Reopen it for them, or add minutes."

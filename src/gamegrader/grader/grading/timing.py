@@ -65,18 +65,28 @@ def _own_policy(
         due, closes, limit = due and due + _span(more), closes and closes + _span(more), limit + more
         runs_out = start.at.replace(microsecond=0) + _span(limit) if start else None
         closes = min(filter(None, (closes, runs_out)), default=None)
-        for ruling in (each for each in rulings if each.kind == Kind.REOPEN):
-            until = datetime.fromisoformat(ruling.details["until"]) + _span(
-                _minutes_added(rulings, ruling.id)
-            )
-            was_absent = ruling.details.get("before_start")
-            if was_absent and runs_out:
-                until = min(until, runs_out)
-            # Going on does not excuse a late start.
-            if was_absent or not (start and is_past(due, start.at)):
-                due = due and max(due, until)
-            closes = closes and max(closes, until)
+        due, closes = _reopened(due, closes, rulings, start, runs_out)
     return StudentPolicy(due, closes, rulings, sitting, limit, bool(start) or not policy.needs_start)
+
+
+def _reopened(
+    due: datetime | None,
+    closes: datetime | None,
+    rulings: Sequence[Ruling],
+    start: Started | None,
+    runs_out: datetime | None,
+) -> tuple[datetime | None, datetime | None]:
+    """The due and closing times after each reopening. `runs_out` is when the student's own clock does."""
+    for ruling in (each for each in rulings if each.kind == Kind.REOPEN):
+        until = datetime.fromisoformat(ruling.details["until"]) + _span(_minutes_added(rulings, ruling.id))
+        was_absent = ruling.details.get("before_start")
+        if was_absent and runs_out:
+            until = min(until, runs_out)
+        # Going on does not excuse a late start.
+        if was_absent or not (start and is_past(due, start.at)):
+            due = due and max(due, until)
+        closes = closes and max(closes, until)
+    return due, closes
 
 
 def _minutes_added(rulings: Sequence[Ruling], after: int = 0) -> Fraction:

@@ -158,12 +158,9 @@ class _Source:
         tolerance = abs(number(element.findtext("tolerance", "").strip() or "0"))
         if not self.values or text == parts.ANYTHING:
             return self._answer(element, text)._replace(tolerance=tolerance)
-        value, kind = (
-            calculated.value_of(text, self.values),
-            element.findtext("tolerancetype", _RELATIVE).strip(),
-        )
+        value = calculated.value_of(text, self.values)
         answer = self._answer(element, calculated.shown(value))
-        key = number(answer.text)
+        key, kind = number(answer.text), element.findtext("tolerancetype", _RELATIVE).strip()
         reach = tolerance * abs(key) if kind in (_RELATIVE, _GEOMETRIC) else tolerance
         # Cutting a long key to 14 digits could put the true answer outside so small a tolerance.
         is_long = calculated.shown(value, 12) != answer.text or abs(key) * _EPSILON >= 1
